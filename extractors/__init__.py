@@ -1,0 +1,1 @@
+"""Functions from a parsed page to typed values. No Django, network or database."""

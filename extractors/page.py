@@ -1,0 +1,114 @@
+"""A page decoded, parsed and walked once. Every extractor works from the result."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+
+from lxml import etree
+from w3lib.encoding import html_to_unicode
+
+from extractors.lines import Element, Line, Walk
+from extractors.urls import web_url
+
+MAX_PAGE_BYTES = 10_000_000
+MAX_ELEMENTS = 200_000
+# Browsers show what follows these tags; lxml would drop it.
+_DOCUMENT_END = re.compile(rb"</(?i:body|html)>")
+
+
+class PageError(Exception):
+    """The page cannot be read; the message says why in one line."""
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    element: Element
+    href: str
+    """As written. `Page.resolve` makes it absolute, which is too slow to do for every link."""
+    text: str
+    line: int
+
+
+class Page:
+    """The tree, and its visible text as numbered lines. Extractors never change either."""
+
+    def __init__(self, url: str, root: Element) -> None:
+        self.url = url
+        self.root = root
+        self._walk = Walk(root)
+        self.lines: list[Line] = self._walk.lines
+
+    @classmethod
+    def parse(cls, html: bytes | str, url: str = "", content_type: str | None = None) -> "Page":
+        if len(html) > MAX_PAGE_BYTES:
+            raise PageError(f"The page is larger than {MAX_PAGE_BYTES // 1_000_000} MB.")
+        text = html if isinstance(html, str) else html_to_unicode(content_type, html)[1]
+        # huge_tree lifts the nesting limit from 256, which unclosed <font> tags reach, to 2,048.
+        parser = etree.HTMLParser(
+            encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
+        )
+        source = _DOCUMENT_END.sub(b"", text.encode("utf-8", "replace"))
+        if source.count(b"<") > 2 * MAX_ELEMENTS:
+            raise PageError(f"The page has more than {MAX_ELEMENTS:,} elements.")
+        root = etree.fromstring(source, parser)
+        if any("depth" in error.message for error in parser.error_log.filter_from_fatals()):
+            raise PageError("The page's elements are nested too deeply.")
+        return cls(url, etree.Element("html") if root is None else root)
+
+    @cached_property
+    def text(self) -> str:
+        """The lines, joined by line feeds."""
+        return "\n".join([line.text for line in self.lines])
+
+    @cached_property
+    def title(self) -> str:
+        titles = (t for t in self.root.iter("title") if next(t.iterancestors("svg"), None) is None)
+        return next((" ".join((title.text or "").split()) for title in titles), "")
+
+    @cached_property
+    def meta(self) -> dict[str, str]:
+        """Each meta tag's first content, by its name or property in lower case."""
+        found: dict[str, str] = {}
+        for tag in self.root.iter("meta"):
+            key = tag.get("property") or tag.get("name") or tag.get("http-equiv")
+            if key and (content := " ".join(tag.get("content", "").split())):
+                found.setdefault(key.strip().lower(), content)
+        return found
+
+    @cached_property
+    def language(self) -> str | None:
+        """The declared language without its region, such as "fi"."""
+        declared = self.root.get("lang") or self.meta.get("content-language", "")
+        return declared.strip()[:2].lower() or None
+
+    @cached_property
+    def links(self) -> list[Link]:
+        return [
+            Link(element, element.get("href", "").strip(), text, self.span(element).start)
+            for element, text in self._walk.anchors
+        ]
+
+    @cached_property
+    def base_url(self) -> str:
+        declared = next((tag.get("href") for tag in self.root.iter("base")), None)
+        return (declared and web_url(declared, self.url)) or self.url
+
+    def resolve(self, href: str) -> str | None:
+        """The absolute form of a link on this page, if that is http or https."""
+        return web_url(href, self.base_url)
+
+    def span(self, element: Element) -> range:
+        """The lines that the element's text is on. Without text, `start` still tells its place."""
+        spans = self._walk.spans
+        if element in spans:
+            return range(*spans[element])
+        start = next((spans[outer][0] for outer in element.iterancestors() if outer in spans), 0)
+        return range(start, start)
+
+    def text_of(self, lines: range) -> str:
+        return "\n".join([line.text for line in self.lines[lines.start : lines.stop]])
+
+    def line_at(self, offset: int) -> Line:
+        """The line that holds `text[offset]`."""
+        return self.lines[bisect_right(self.lines, offset, key=lambda line: line.start) - 1]

@@ -1,0 +1,65 @@
+"""What the extractors find on a page."""
+
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+
+from extractors.markup import Thing
+from gazetteer.lookup import Address, Pin
+
+
+class Function(StrEnum):
+    SINGLE = "single"
+    BRAND = "brand"
+    DIRECTORY = "directory"
+    NON_SERVICE = "non-service"
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """One option that was weighed, for `mopsi extract --explain`."""
+
+    value: str
+    score: float
+    reasons: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class FoundAddress:
+    """One address, however often the page's text and markup repeat it."""
+
+    address: Address
+    pin: Pin | None
+    mentions: tuple[range, ...]
+    """The lines of each mention in the visible text; none if only markup gives it."""
+    thing: Thing | None = None
+    """The business or venue whose address the markup says it is."""
+    score: float = 1.0
+    reasons: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Service:
+    name: str | None
+    address: Address
+    pin: Pin | None
+    lines: range
+    """The part of the page that is about this service and no other."""
+    phone: str | None = None
+    opening_hours: str | None = None
+    image: str | None = None
+    link: str | None = None
+    """A directory entry's or a branch's own page."""
+
+
+@dataclass(frozen=True, slots=True)
+class Extraction:
+    url: str
+    function: Function
+    name: str | None
+    image: str | None
+    logo: str | None
+    updated: date | None
+    services: tuple[Service, ...]
+    explanation: dict[str, list[Candidate]]
+    """The candidates behind each choice, best first, by the name of the field."""

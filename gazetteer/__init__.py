@@ -1,0 +1,1 @@
+"""Addresses, postcodes, towns and points of interest, and geocoding both ways."""

@@ -1,0 +1,51 @@
+"""The `mopsi` command: Django's management commands, with Mopsi's own in front."""
+
+import os
+import sys
+
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line, get_commands, load_command_class
+
+from mopsi import __version__
+
+# Django's commands that an operator may run before anything else has made the database.
+ACCOUNT_COMMANDS = ("createsuperuser", "changepassword")
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "mopsi.settings"
+    try:
+        _run(sys.argv[1:])
+    except ImproperlyConfigured as error:
+        sys.exit(f"mopsi: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _run(arguments: list[str]) -> None:
+    if arguments == ["--version"]:
+        print(f"mopsi {__version__}")
+        return
+    django.setup()
+    if arguments in ([], ["-h"], ["--help"], ["help"]):
+        print(_overview())
+        return
+    if arguments[0] in ACCOUNT_COMMANDS:
+        from mopsi.home import prepare_database
+
+        prepare_database()
+    execute_from_command_line(["mopsi", *arguments])
+
+
+def _overview() -> str:
+    ours = sorted(name for name, app in get_commands().items() if app == "mopsi")
+    rows = [f"  {name:<17}{load_command_class('mopsi', name).help}" for name in ours]
+    return "\n".join(
+        [
+            "usage: mopsi COMMAND [--help]\n",
+            *rows,
+            f"  {'createsuperuser':<17}Make an operator's account for /admin/.",
+            "\nDjango's other commands work too: mopsi help --commands",
+        ]
+    )

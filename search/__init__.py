@@ -1,0 +1,1 @@
+"""From words and a position to ranked places: providers, fetching, storage and views."""

@@ -1,0 +1,20 @@
+"""One time limit, shared by all the work that a request starts."""
+
+import time
+
+
+class Deadline:
+    def __init__(self, seconds: float) -> None:
+        self._end = time.monotonic() + seconds
+
+    @property
+    def remaining(self) -> float:
+        return max(0.0, self._end - time.monotonic())
+
+    @property
+    def passed(self) -> bool:
+        return self.remaining == 0
+
+    def cancel(self) -> None:
+        """End it now: nobody is waiting any more."""
+        self._end = time.monotonic()

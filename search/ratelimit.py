@@ -1,0 +1,44 @@
+"""Counts what each client does in a time window, without keeping its address."""
+
+import ipaddress
+import time
+
+from django.core.cache import cache
+from django.http import HttpRequest
+from django.utils.crypto import salted_hmac
+
+from search.errors import SearchError
+
+
+class RateLimitError(SearchError):
+    def __init__(self, retry_after: int) -> None:
+        super().__init__(f"Too many requests. Try again in {retry_after} seconds.")
+        self.retry_after = retry_after
+
+
+def client_of(request: HttpRequest) -> str:
+    """The client's address; for IPv6 its network, since one subscriber has all of it."""
+    address = str(request.META.get("REMOTE_ADDR", ""))
+    try:
+        parsed = ipaddress.IPv6Address(address)
+    except ValueError:
+        return address
+    return str(parsed.ipv4_mapped or ipaddress.ip_network((parsed, 64), strict=False))
+
+
+def throttle(action: str, client: str, limit: int, seconds: int = 60) -> None:
+    """Count one action, and raise past `limit` in a window. A limit of 0 allows everything."""
+    if not limit:
+        return
+    now = time.time()
+    key = f"rate:{action}:{salted_hmac('rate', client).hexdigest()}"
+    # The window starts with the client's first action, so a burst cannot straddle two windows.
+    window_end = cache.get_or_set(key, now + seconds, seconds) or now + seconds
+    counter = f"{key}:{window_end}"
+    cache.add(counter, 0, seconds + 1)
+    try:
+        count = cache.incr(counter)
+    except ValueError:  # The cache is down or full; people may still search.
+        return
+    if count > limit:
+        raise RateLimitError(max(1, round(window_end - now)))
