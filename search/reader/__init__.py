@@ -1,0 +1,1 @@
+"""The reader: any result page, made readable on a phone."""

@@ -1,0 +1,51 @@
+"""Signed links into the reader, which keep the server from being an open proxy.
+
+Signing every link of every page read would, link by link, reach the whole web. So a signature
+also covers a number of steps, and following a link uses some of them up.
+"""
+
+import base64
+from urllib.parse import quote
+
+from django.utils.crypto import constant_time_compare, salted_hmac
+
+from extractors.urls import site_of
+
+READER_PATH = "/read"
+STEPS_FROM_A_RESULT = 15
+# More than half of the above, so that a chain of links changes site once at most.
+STEPS_TO_ANOTHER_SITE = 8
+_SIGNATURE_BYTES = 12
+
+
+def reader_url(url: str, query: str = "") -> str:
+    """The path that opens a result in the reader, for anyone. `query` is highlighted there."""
+    return signed_url(url, STEPS_FROM_A_RESULT, query)
+
+
+def signed_url(url: str, steps: int, query: str = "") -> str:
+    path = f"{READER_PATH}?url={_escape(url)}&sig={sign(url, steps)}"
+    return f"{path}&q={_escape(query)}" if query else path
+
+
+def sign(url: str, steps: int) -> str:
+    message = f"{steps} {url}".encode(errors="replace")
+    digest = salted_hmac("search.reader", message, algorithm="sha256").digest()
+    return f"{steps}.{base64.urlsafe_b64encode(digest[:_SIGNATURE_BYTES]).decode()}"
+
+
+def steps_granted(url: str, signature: str) -> int | None:
+    """How many steps the signature leaves, or None if Mopsi did not issue it for this URL."""
+    steps = signature.partition(".")[0]
+    if steps.isdecimal() and len(steps) <= 2:
+        return int(steps) if constant_time_compare(signature, sign(url, int(steps))) else None
+    return None
+
+
+def steps_after(steps: int, source: str, target: str) -> int:
+    """What is left after following a link; below zero, it may not be followed."""
+    return steps - (1 if site_of(source) == site_of(target) else STEPS_TO_ANOTHER_SITE)
+
+
+def _escape(value: str) -> str:
+    return quote(value, safe=":/", errors="replace")

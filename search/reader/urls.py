@@ -1,0 +1,5 @@
+"""The reader's routes."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []
