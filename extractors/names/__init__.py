@@ -1,0 +1,1 @@
+"""The name of a page's site or service."""
