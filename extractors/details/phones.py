@@ -1,0 +1,150 @@
+"""A service's telephone number, in E.164."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+import phonenumbers
+
+from extractors.markup import Thing
+from extractors.page import Page
+
+LABELS = {
+    "en": "phone telephone tel ph call t p office main mobile mob cell voice local reservations",
+    "fi": "puh puhelin puhelinnumero soita gsm vaihde pöytävaraukset",
+    "sv, da, no": "telefon tfn tlf ring växel mobil",
+    "de": "fon telefonnummer rufnummer telefonisch handy",
+    "fr": "tél téléphone appelez portable",
+    "nl, es, it": "telefoon teléfono telefono",
+}
+OTHER_NUMBERS = {
+    "fax": "fax f fx facsimile faksi telefax télécopie télécopieur tty tdd",
+    "registers": """vat abn acn ein iban isbn sku license licence lic reg registration company
+        charity account order tunnus org orgnr organisationsnummer bankgiro plusgiro cvr ust idnr
+        steuernummer hrb blz konto siret siren rcs tva kvk btw""",
+}
+FILLERS = frozenset("no nr nro number numero nummer us at on line free toll is our n".split())
+
+# Costs, in lines of distance from the address.
+BEFORE_ADDRESS_FACTOR = 1.5
+"""Numbers mostly follow their address, so one above it may be the previous entry's."""
+LABEL_BONUS = 3
+FARTHEST_UNLABELLED = 8
+"""Farther from the address, digits need a label, a tel: link or a telephone number's look."""
+MOST_TRIES = 8
+LABEL_REACH = 32
+"""How many characters before a number are read for its label."""
+
+_LABELS = frozenset(" ".join(LABELS.values()).split())
+_OTHER_NUMBERS = frozenset(" ".join(OTHER_NUMBERS.values()).split())
+_DIGITS = re.compile(r"[\d(+](?:[ ()./\-–‑‐·•]{0,3}\d){6,24}")
+_NOT_A_PHONE = re.compile(
+    r"""\d\d?[./-]\d\d?[./-](?:19|20)?\d\d(?!\d)(?![./-]\d\d[./-]) | (?:19|20)\d\d[./-]\d\d?[./-]\d\d?\b
+    | (?:19|20)\d\d\ ?[-–/]\ ?(?:19|20)\d\d$ | \d\d?\.\d\d\ ?[-–]\ ?\d\d?\.\d\d\b | \d+\.\d+$
+    | \d{7}-\d$""",
+    re.VERBOSE,
+)
+_PHONE_LOOK = re.compile(r"\+|\(\d{2,5}\)|(?:1[-. ])?\d{3}[-. ]\d{3}[-.]\d{4}$")
+_POSTCODE_FIRST = re.compile(r"\d{5}(?:-\d{4})? [ ./\-–·•]*(?=[(\d]\d\d.{8})")
+_FAX_AFTER = re.compile(r" ?[-(]? ?(?:fax|f\))(?![ .:#]*[\d(+])", re.IGNORECASE)
+_WORD = re.compile(r"[^\W\d_]+")
+_DASHES = str.maketrans("–‑‐·•", "-----")
+
+
+@dataclass(frozen=True, slots=True)
+class _Mention:
+    digits: str
+    line: int
+    is_labelled: bool
+
+
+def find_phone(
+    page: Page,
+    lines: range,
+    country_code: str | None,
+    thing: Thing | None = None,
+    near_line: int | None = None,
+) -> str | None:
+    """The markup's number, or else the one in `lines` nearest to `near_line`. Never a fax."""
+    for declared in thing.texts("telephone") if thing else ():
+        if number := _e164(declared, country_code):
+            return number
+    origin = lines.start if near_line is None else near_line
+
+    def cost(mention: _Mention) -> float:
+        distance = max(mention.line - origin, (origin - mention.line) * BEFORE_ADDRESS_FACTOR)
+        return distance - LABEL_BONUS * mention.is_labelled
+
+    mentions = [
+        mention
+        for mention in (*_in_text(page, lines), *_in_links(page, lines))
+        if mention.is_labelled
+        or _PHONE_LOOK.match(mention.digits)
+        or abs(mention.line - origin) <= FARTHEST_UNLABELLED
+    ]
+    nearest = sorted(mentions, key=cost)[:MOST_TRIES]
+    numbers = (_e164(m.digits, country_code, not m.is_labelled) for m in nearest)
+    return next(filter(None, numbers), None)
+
+
+def _in_text(page: Page, lines: range) -> Iterator[_Mention]:
+    if not (lines := range(lines.start, min(lines.stop, len(page.lines)))):
+        return
+    text, first, last = page.text, page.lines[lines.start], page.lines[lines.stop - 1]
+    for match in _DIGITS.finditer(text, first.start, last.start + len(last.text)):
+        start, digits = match.start(), match[0]
+        if postcode := _POSTCODE_FIRST.match(digits):
+            start, digits = start + postcode.end(), digits[postcode.end() :]
+        before = text[max(first.start, start - LABEL_REACH) : start]
+        label = _label(before)
+        if label in _OTHER_NUMBERS or _FAX_AFTER.match(text, match.end()):
+            continue
+        is_labelled = label in _LABELS
+        is_in_code = before[-1:].isalnum() or before.endswith(("/", "=", "_", "#", "$", "€", "£"))
+        if is_labelled or not (is_in_code or _NOT_A_PHONE.match(digits)):
+            yield _Mention(digits, page.line_at(start).index, is_labelled)
+
+
+def _label(before: str) -> str | None:
+    """The word that introduces a number. In "Phone/Fax" that is the first."""
+    since_last_number = re.split(r"\d", before.lower())[-1]
+    words = [word for word in _WORD.findall(since_last_number) if word not in FILLERS]
+    if not words:
+        return None
+    is_shared = len(words) > 1 and words[-2] in _LABELS and re.search(r"[/&] ?\w+\W*$", before)
+    return words[-2] if is_shared else words[-1]
+
+
+def _in_links(page: Page, lines: range) -> Iterator[_Mention]:
+    """Links such as an icon or "Call us". Where a link shows its number, the text tells more."""
+    links = page.links
+    first = bisect_left(links, lines.start, key=lambda link: link.line)
+    for link in links[first : bisect_left(links, lines.stop, first, key=lambda link: link.line)]:
+        if link.href[:4].lower() != "tel:":
+            continue
+        line = page.lines[min(link.line, len(page.lines) - 1)] if page.lines else None
+        if line is None or "fax" not in line.text[:200].lower():
+            shown = _DIGITS.search(link.text)
+            yield _Mention(shown[0] if shown else unquote(link.href[4:]), link.line, True)
+
+
+def _e164(written: str, country_code: str | None, must_be_whole: bool = False) -> str | None:
+    """`must_be_whole` demands the prefix with which the number is dialled inside its country."""
+    region = country_code.upper() if country_code else None
+    written = written[:60].translate(_DASHES)
+    # Two numbers may stand side by side, or a number and the start of something else.
+    for text in dict.fromkeys((written, *re.split(r" [/-] |(?<=[-.]\d{4}) ", written)[:1])):
+        try:
+            number = phonenumbers.parse(text, region)
+        except phonenumbers.NumberParseException:
+            continue
+        if phonenumbers.is_valid_number(number) and (not must_be_whole or _is_whole(text, region)):
+            return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
+    return None
+
+
+def _is_whole(written: str, region: str | None) -> bool:
+    has_trunk_zero = region and phonenumbers.ndd_prefix_for_region(region, True) == "0"
+    return not written.isdigit() and (not has_trunk_zero or written.lstrip("( ")[0] in "0+")
