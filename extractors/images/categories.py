@@ -1,9 +1,8 @@
 """The five categories of Gali, Tabarcea and Fränti (2015), and a ranking by them alone."""
 
-import re
 from enum import IntEnum
 
-from extractors.images.sources import Image
+from extractors.images.sources import Image, words_in
 
 
 class Category(IntEnum):
@@ -26,12 +25,6 @@ ADVERTISEMENT_WORDS = frozenset(
 FORMATTING_WORDS = frozenset("background bg sprite templates".split())
 
 GOOD_AREA = 10_000
-_WORD = re.compile(r"[^\W\d_]{2,}")
-
-
-def words_in(text: str) -> set[str]:
-    """Whole words, so that "now" is not found in "snow"."""
-    return set(_WORD.findall(text.lower()))
 
 
 def aspect_ratio(image: Image) -> float:
@@ -44,8 +37,8 @@ def is_small(image: Image) -> bool:
     return 0 < image.width < SMALLEST_SIDE or 0 < image.height < SMALLEST_SIDE
 
 
-def categorise(image: Image, words: set[str]) -> Category:
-    """`words` are those of the image's address, class and id."""
+def categorise(image: Image) -> Category:
+    words = image.words
     if "logo" in words:
         return Category.LOGO
     if is_small(image) or not words.isdisjoint(FORMATTING_WORDS):
@@ -68,6 +61,6 @@ def best_by_category(images: list[Image], title_words: set[str]) -> Image | None
             not title_words.isdisjoint(words_in(f"{image.alt} {image.file_name}")),
             image.file_name.endswith((".jpg", ".jpeg")),
         )
-        return categorise(image, words_in(f"{image.src} {image.label}")), -sum(points)
+        return categorise(image), -sum(points)
 
     return min(images, key=rank, default=None)

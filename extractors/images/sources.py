@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import islice
 from urllib.parse import unquote
@@ -10,23 +10,29 @@ from urllib.parse import unquote
 from lxml import etree
 
 from extractors.lines import Element
+from extractors.markup import Thing
 from extractors.page import Page
 
 WANTED_WIDTH = 640
 """Of several sizes, the smallest that fills the largest thumbnail is taken."""
-LONGEST_URL = 1500
+WASTEFUL_WIDTH = 2600
+LONGEST_URL, LONGEST_SET = 1500, 6000
 LONGEST_STYLE_SHEET = 30_000
 """A longer one is a framework's, whose pictures say nothing about this page."""
-MOST_STYLE_SHEET_IMAGES = 20
+MOST_TAGS, MOST_BACKGROUNDS = 120, 20
 
-_SOURCE_ATTRIBUTES = (
-    "data-src data-lazy-src data-original data-lazyload data-lazy data-orig-src nitro-lazy-src src"
+_LAZY_ATTRIBUTES = (
+    "data-src data-lazy-src data-original data-lazyload data-lazy data-orig-src nitro-lazy-src"
 ).split()
-_SET_ATTRIBUTES = ("data-srcset", "data-lazy-srcset", "srcset")
-_BACKGROUND_ATTRIBUTES = ("data-bg", "data-background", "data-background-image", "data-bg-image")
+_SET_ATTRIBUTES = ("data-srcset", "data-lazy-srcset", "nitro-lazy-srcset", "srcset")
+_BACKGROUND_ATTRIBUTES = ("background", "data-bg", "data-background", "data-background-image")
 _BACKGROUNDS = etree.XPath(
-    "/descendant::*/@style[contains(., 'url(')] | /descendant::*/@*[starts-with(name(), 'data-b')]"
+    "/descendant::*/@style[contains(., 'url(')]"
+    + "".join(f" | /descendant::*/@{name}" for name in _BACKGROUND_ATTRIBUTES)
 )
+_SHARING_TAGS = ("og:image", "og:image:secure_url", "og:image:url", "twitter:image")
+_PAGE_TYPES = frozenset("webpage article newsarticle blogposting product event".split())
+_WORD = re.compile(r"[^\W\d_]{2,}")
 _CSS_URL = re.compile(r"""url\(\s{0,9}['"]?([^'"()]{4,1500})""")
 _CSS_PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif)\b", re.IGNORECASE)
 _SET_ENTRY = re.compile(r"(?<![^\s,])([^\s,]\S{0,1500}+)\s++(\d{1,5})(?:\.\d+)?([wx])")
@@ -34,6 +40,11 @@ _PIXELS = re.compile(r"\s*(\d{1,5})(?:\.\d*)?(?:px)?\s*$")
 _STYLE_SIZE = re.compile(r"(?<![\w-])(width|height): ?(\d{1,5})(?:\.\d*)?px")
 _SIZE_IN_URL = re.compile(r"[-_/=](\d{2,4})(?:x|,h_|&h=|&height=)(\d{2,4})(?!\d)")
 _RESIZED_ORIGINAL = re.compile(r"[?&]url=((?:https?%3A|%2F)[^&]+)")
+
+
+def words_in(text: str) -> set[str]:
+    """Whole words, so that "now" is not found in "snow"."""
+    return set(_WORD.findall(text.lower()))
 
 
 class Origin(StrEnum):
@@ -57,18 +68,46 @@ class Image:
     """In pixels; 0 while unknown."""
     widest: int = 0
     """The largest width on offer, where the page offers several."""
+    name_words: set[str] = field(init=False)
+    """Those of its file's name."""
+    words: set[str] = field(init=False)
+    """Those of its path, class and id."""
+
+    def __post_init__(self) -> None:
+        path = self.src.partition("?")[0]
+        if "//" in path[:8]:
+            path = path[8:].partition("/")[2]
+        folder, _, name = path[-200:].rpartition("/")
+        self.name_words = words_in(name)
+        self.words = self.name_words | words_in(f"{folder} {self.label[:200]}")
+        if "logo" in name.lower() or "logo" in self.label.lower():  # Also as in "sitelogo".
+            self.words.add("logo")
 
     @property
     def file_name(self) -> str:
         return self.src.partition("?")[0].rpartition("/")[2].lower()
 
+    @property
+    def is_vector(self) -> bool:
+        return ".svg" in self.src[-40:].lower()
+
+
+def gather(page: Page) -> list[Image]:
+    """The first images of each kind. Drawings in SVG are left out: they give no thumbnail."""
+    tags = filter(None, map(from_tag, page.root.iter("img")))
+    limited = (
+        islice(tags, MOST_TAGS),
+        islice(from_styles(page), MOST_BACKGROUNDS),
+        islice(from_style_sheets(page), MOST_BACKGROUNDS),
+    )
+    return [image for images in limited for image in images if not image.is_vector]
+
 
 def from_tag(tag: Element) -> Image | None:
     """The image that an img element shows once its page's scripts have run."""
     attributes = dict(tag.items())
-    src = next((s for name in _SOURCE_ATTRIBUTES if _is_file(s := attributes.get(name, ""))), "")
-    offered, widest = _from_set(tag, attributes, has_source=bool(src))
-    if not _is_file(src := offered or src):
+    src, widest = _source(tag, attributes)
+    if not _is_file(src):
         return None
     width, height = _size(attributes, src)
     if original := _RESIZED_ORIGINAL.search(src):
@@ -81,8 +120,6 @@ def from_tag(tag: Element) -> Image | None:
 def from_styles(page: Page) -> Iterator[Image]:
     """Backgrounds that elements set for themselves."""
     for value in _BACKGROUNDS(page.root):
-        if value.attrname != "style" and value.attrname not in _BACKGROUND_ATTRIBUTES:
-            continue
         src = match[1] if (match := _CSS_URL.search(value)) else str(value)
         if _is_file(src) and (match or _CSS_PICTURE.search(src)):
             element = value.getparent()
@@ -93,8 +130,7 @@ def from_styles(page: Page) -> Iterator[Image]:
 
 
 def from_style_sheets(page: Page) -> Iterator[Image]:
-    rules = (image for sheet in page.root.iter("style") for image in _from_style_sheet(sheet))
-    return islice(rules, MOST_STYLE_SHEET_IMAGES)
+    return (image for sheet in page.root.iter("style") for image in _from_style_sheet(sheet))
 
 
 def _from_style_sheet(sheet: Element) -> Iterator[Image]:
@@ -109,22 +145,57 @@ def _from_style_sheet(sheet: Element) -> Iterator[Image]:
             yield Image(match[1].strip(), Origin.STYLE_SHEET, sheet, "", selector, width, height)
 
 
+def from_markup(page: Page, things: list[Thing]) -> Iterator[Image]:
+    """What the page declares as its picture: a business's own first, then the one for sharing."""
+    subjects = [thing for thing in things if "image" in thing.properties and _is_subject(thing)]
+    businesses = [thing for thing in subjects if "address" in thing.properties]
+    sources = [
+        *(businesses[0].texts("image")[:3] if len(businesses) == 1 else ()),
+        *(page.meta.get(name, "") for name in _SHARING_TAGS),
+        *(thing.text("image") or "" for thing in subjects if thing.types & _PAGE_TYPES),
+    ]
+    for src in filter(_is_file, dict.fromkeys(sources)):
+        attributes = {}
+        if src == page.meta.get("og:image"):
+            attributes = {s: page.meta.get(f"og:image:{s}", "") for s in ("width", "height")}
+        yield Image(src, Origin.DECLARED, page.root, "", "", *_size(attributes, src))
+
+
+def _is_subject(thing: Thing) -> bool:
+    return thing.role in (None, "mainentity", "about")
+
+
 def _is_file(src: str) -> bool:
     """Neither empty, nor a placeholder's inline data, nor a template's slot."""
     return 1 < len(src) <= LONGEST_URL and "data:" not in src[:8] and "{" not in src
 
 
-def _from_set(tag: Element, attributes: dict[str, str], has_source: bool) -> tuple[str, int]:
-    """The best of the sizes offered, and the largest width among them."""
-    offer = next(filter(None, map(attributes.get, _SET_ATTRIBUTES)), "")
+def _source(tag: Element, attributes: dict[str, str]) -> tuple[str, int]:
+    """The tag's own file, unless another on offer is of a better size; and the widest on offer."""
+    src = next(filter(_is_file, filter(None, map(attributes.get, _LAZY_ATTRIBUTES))), "")
+    is_lazy_set, offer = _offer(tag)
     if not offer and (source := tag.getprevious()) is not None and source.tag == "source":
-        offer = next(filter(None, map(source.get, _SET_ATTRIBUTES)), "")
-    if not offer or offer.startswith("data:"):
-        return "", 0
-    widths = sorted((int(n), url) for url, n, unit in _SET_ENTRY.findall(offer) if unit == "w")
+        is_lazy_set, offer = _offer(source)
+    if not src and not is_lazy_set and _is_file(attributes.get("src", "")):
+        src = attributes["src"]
+    if not offer:
+        return src, 0
+    widths = {url: int(n) for url, n, unit in _SET_ENTRY.findall(offer) if unit == "w"}
     if not widths:
-        return ("" if has_source else "".join(offer.split()[:1]).rstrip(",")), 0
-    return next((url for n, url in widths if n >= WANTED_WIDTH), widths[-1][1]), widths[-1][0]
+        return src or "".join(offer.split()[:1]).rstrip(","), 0
+    widest = max(widths.values())
+    enough = min(WANTED_WIDTH, widest)
+    if not src or not enough <= (widths.get(src) or _size({}, src)[0] or enough) <= WASTEFUL_WIDTH:
+        src = min((width, url) for url, width in widths.items() if width >= enough)[1]
+    return src, widest
+
+
+def _offer(tag: Element) -> tuple[bool, str]:
+    """Whether a script is to load the set of sizes, which makes `src` a placeholder; and the set."""
+    for name in _SET_ATTRIBUTES:
+        if (offer := tag.get(name)) and not offer.startswith("data:"):
+            return name != "srcset", offer[:LONGEST_SET]
+    return False, ""
 
 
 def _size(attributes: dict[str, str], src: str) -> tuple[int, int]:

@@ -1,0 +1,183 @@
+"""Scores the choice of pictures by cross-validation over sites, and learns the shipped weights.
+
+python -m benchmarks.pictures DATA [--train] [--errors]
+"""
+
+import argparse
+import json
+import re
+import time
+import zlib
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from statistics import fmean
+from urllib.parse import unquote, urlsplit
+
+import numpy as np
+from warcio import ArchiveIterator
+
+from extractors.images import Pictures, choose_images
+from extractors.images.categories import best_by_category
+from extractors.images.logos import find_logo
+from extractors.images.ranking import WEIGHTS_FILE, Weights, rank
+from extractors.images.sources import gather, words_in
+from extractors.markup import read_markup
+from extractors.page import Page
+from extractors.segmentation import segment
+from extractors.urls import site_of
+
+SCORED_SETS = ("images", "undeclared-images")
+# How much a page counts in training. The last three have no image labels: there the picture that
+# a page declares stands in, which the ranking never sees. Old pages are few, so they count more.
+PAGE_WEIGHTS = {
+    "images": 5.0,
+    "undeclared-images": 1.0,
+    "modern": 0.7,
+    "europe": 0.7,
+    "reader": 0.7,
+}
+FOLDS = 10
+RIDGE, STEPS, STEP_SIZE, MOMENTUM = 6.0, 150, 0.5, 0.9
+
+Files = dict[str, tuple[str | None, bytes]]
+
+
+@dataclass
+class Example:
+    set_name: str
+    page: Page
+    files: Files
+    right: set[str]
+    options: list[tuple[list[str], bool]]
+    """Each image's facts, and whether it is a right answer."""
+
+    @property
+    def fold(self) -> int:
+        return zlib.crc32(site_of(self.page.url).encode()) % FOLDS
+
+    def load(self, url: str) -> bytes | None:
+        return self.files.get(url.replace(" ", "%20"), (None, None))[1]
+
+
+def image_key(url: str | None) -> str:
+    """A picture is the same in any folder, format and size."""
+    return re.sub(
+        r"[-_]\d+x\d*$", "", PurePosixPath(unquote(urlsplit(url or "").path)).stem.lower()
+    )
+
+
+def read_warc(path: Path) -> Files:
+    with path.open("rb") as file:
+        return {
+            record.rec_headers["WARC-Target-URI"]: (
+                record.http_headers["Content-Type"],
+                record.content_stream().read(),
+            )
+            for record in ArchiveIterator(file)
+            if record.rec_type == "response"
+        }
+
+
+def read_examples(folder: Path) -> Iterator[Example]:
+    seen = set()
+    for name in PAGE_WEIGHTS:
+        files = read_warc(folder / f"{name}.warc.gz")
+        for label in map(json.loads, (folder / f"{name}.jsonl").read_bytes().splitlines()):
+            if (url := label["url"]) in seen:
+                continue
+            seen.add(url)
+            page = Page.parse(files[url][1], url, files[url][0])
+            declared = page.meta.get("og:image", "logo")
+            right = set(map(image_key, label.get("images", [declared] * ("logo" not in declared))))
+            ranked = rank(page, find_logo(page), {}) if right else []
+            options = [(one.facts, image_key(one.image.src) in right) for one in ranked]
+            if name in SCORED_SETS or any(is_right for _, is_right in options):
+                yield Example(name, page, files if name in SCORED_SETS else {}, right, options)
+
+
+def train(examples: list[Example]) -> Weights:
+    """Softmax regression: the weights that make each page's right images likeliest."""
+    examples = [e for e in examples if any(is_right for _, is_right in e.options)]
+    options = [option for example in examples for option in example.options]
+    names = sorted({fact for facts, _ in options for fact in facts})
+    columns = {name: column for column, name in enumerate(names)}
+    table = np.zeros((len(options), len(names)), np.float32)
+    for row, (facts, _) in enumerate(options):
+        table[row, [columns[fact] for fact in facts]] = 1
+    is_right = np.array([right for _, right in options])
+    pages = np.repeat(np.arange(len(examples)), [len(e.options) for e in examples])
+    counts = np.array([PAGE_WEIGHTS[example.set_name] for example in examples])
+    weights, velocity = np.zeros(len(names)), np.zeros(len(names))
+    for _ in range(STEPS):
+        odds = np.exp(table @ weights.astype(np.float32))
+        chosen = odds / np.bincount(pages, odds)[pages]
+        wanted = odds * is_right / np.bincount(pages, odds * is_right)[pages]
+        slope = (counts[pages] * (chosen - wanted)).astype(np.float32) @ table + RIDGE * weights
+        velocity = MOMENTUM * velocity - STEP_SIZE * slope / counts.sum()
+        weights += velocity
+    return {name: round(float(weight), 2) for name, weight in zip(names, weights, strict=True)}
+
+
+def answers(example: Example, weights: Weights) -> dict[str, str | None]:
+    page, things = example.page, read_markup(example.page)
+    published = best_by_category(gather(page), words_in(page.title))
+    return {
+        "published categories alone": published.src if published else None,
+        "Mopsi, from the page alone": Pictures(page, things, None, weights).image,
+        "Mopsi, with the image files": Pictures(page, things, example.load, weights).image,
+    }
+
+
+def report_accuracy(examples: list[Example], list_errors: bool) -> None:
+    hits: dict[tuple[str, str], list[bool]] = defaultdict(list)
+    for fold in range(FOLDS):
+        weights = train([example for example in examples if example.fold != fold])
+        for example in (e for e in examples if e.fold == fold and e.set_name in SCORED_SETS):
+            for method, url in answers(example, weights).items():
+                hits[example.set_name, method].append(image_key(url) in example.right)
+            if list_errors and image_key(url) not in example.right:
+                print(f"{example.page.url}: {url}, not {sorted(example.right)}")
+    for (name, method), found in hits.items():
+        print(f"{name:18} {method:28} {fmean(found):.2f} of {len(found)} pages")
+
+
+def report_speed(folder: Path) -> None:
+    def pictures(page: Page) -> object:
+        chosen = choose_images(page, things)
+        return chosen.image, chosen.logo, chosen.logo_alt
+
+    jobs: dict[str, Callable[[Page], object]] = {"pictures": pictures, "segmentation": segment}
+    seconds: dict[str, float] = defaultdict(float)
+    files = read_warc(folder / "modern.warc.gz")
+    for url, (content_type, body) in files.items():
+        start = time.process_time()
+        page = Page.parse(body, url, content_type)
+        seconds["decoding, parsing and walking"] += time.process_time() - start
+        things = read_markup(page)
+        for name, job in jobs.items():
+            start = time.process_time()
+            job(page)
+            seconds[name] += time.process_time() - start
+    for name, total in seconds.items():
+        print(f"{name:30} {1000 * total / len(files):.1f} ms of CPU a page of the modern set")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds pages/")
+    parser.add_argument("--train", action="store_true", help="write the shipped weights anew")
+    parser.add_argument("--errors", action="store_true", help="list each wrong choice")
+    arguments = parser.parse_args()
+    examples = list(read_examples(arguments.data / "pages"))
+    if arguments.train:
+        learnt = json.dumps({"version": 1, "weights": train(examples)}, indent=1)
+        WEIGHTS_FILE.write_text(learnt + "\n", encoding="utf-8")
+    report_accuracy(examples, arguments.errors)
+    del examples
+    report_speed(arguments.data / "pages")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,174 @@
+"""Describes each image by named facts, which the ranking weighs and `--explain` shows."""
+
+from bisect import bisect_right
+from collections import Counter
+from functools import lru_cache
+from itertools import islice
+
+from extractors.images.categories import categorise
+from extractors.images.logos import leads_home
+from extractors.images.sources import Image, words_in
+from extractors.images.vocabulary import FILLER, OWN_WORDS, SURROUNDING_WORDS
+from extractors.lines import Element
+from extractors.page import Page
+
+NEAR_ANCESTORS = 5
+"""Classes farther out describe the page's layout, as in "has-sidebar". Tags count at any depth."""
+LANDMARKS = {
+    "nav": "navigation",
+    "header": "header",
+    "footer": "footer",
+    "aside": "sidebar",
+    "main": "main content",
+    "article": "main content",
+}
+LEAST_SIDE = 40
+"""Pixels. An image declared smaller is not weighed at all."""
+LEAST_PICTURE_WIDTH = 160
+
+
+class _Scale:
+    """Names the band that a value lies in."""
+
+    def __init__(self, name: str, *bounds: float) -> None:
+        self._bounds = bounds
+        self._names = [f"{name} under {bounds[0]}", *(f"{name} from {b}" for b in bounds)]
+
+    def __call__(self, value: float) -> str:
+        return self._names[bisect_right(self._bounds, value)]
+
+
+_WIDTH = _Scale("width", 100, 160, 300, 600, 1000)
+_RATIO = _Scale("width to height", 0.9, 1.1, 1.95, 3, 5)
+_LINES_AFTER_HEADING = _Scale("lines after the heading", -30, -6, 0, 10, 30, 100)
+_EARLIER_PICTURES = _Scale("earlier pictures", 1, 2, 4, 8, 16)
+_PICTURES_SINCE_HEADING = _Scale("pictures since the heading", 1, 2, 4)
+_TEXT_ABOVE = _Scale("share of the text above", 0.02, 0.15, 0.5, 0.9)
+_ALT_IN_TITLE = _Scale("title words in alt", 0.01, 0.4, 0.8)
+_FILE_IN_TITLE = _Scale("title words in file name", 0.01, 0.3, 0.6)
+_SIBLINGS = _Scale("images of its kind", 2, 3, 6)
+
+
+def is_worth_weighing(image: Image) -> bool:
+    is_tiny = 0 < image.width < LEAST_SIDE or 0 < image.height < LEAST_SIDE
+    return not is_tiny and FILLER.isdisjoint(image.name_words)
+
+
+def describe(page: Page, images: list[Image], logo: Image | None) -> list[list[str]]:
+    """For each image, what holds of it whatever its size. `describe_size` gives the rest."""
+    heading = next((h for h in page.root.iter("h1") if page.span(h)), None)
+    heading_text = page.text_of(page.span(heading))[:200] if heading is not None else ""
+    title_words = words_in(heading_text or page.title[:200])
+    heading_line = page.span(heading).start if heading is not None else None
+    kinds = Counter(map(_kind, images))
+    files = Counter(image.src for image in images)
+    surroundings = _Surroundings(page)
+    described = []
+    earlier = since_heading = 0
+    for image in images:
+        line = page.span(image.element).start
+        facts = [
+            *_own_facts(image),
+            *surroundings.of(image.element),
+            _ALT_IN_TITLE(_share(title_words, image.alt)),
+            _FILE_IN_TITLE(_share(title_words, image.file_name)),
+            _SIBLINGS(kinds[_kind(image)]),
+            _EARLIER_PICTURES(earlier),
+            _TEXT_ABOVE(line / max(1, len(page.lines))),
+        ]
+        if logo and image.element is logo.element:
+            facts.append("the site's logo")
+        elif files[image.src] > 1:
+            facts.append("repeated")
+        is_picture = _is_picture(image, facts)
+        earlier += is_picture
+        if heading_line is not None:
+            facts.append(_LINES_AFTER_HEADING(line - heading_line))
+            if line >= heading_line:
+                facts.append(_PICTURES_SINCE_HEADING(since_heading))
+                since_heading += is_picture
+        described.append(facts)
+    return described
+
+
+def describe_size(image: Image) -> list[str]:
+    category = categorise(image)
+    facts = [f"category {category.name.lower()}"]
+    if width := image.width or image.widest:
+        facts.append(_WIDTH(width))
+    if image.width and image.height:
+        facts.append(_RATIO(image.width / image.height))
+    if image.widest >= 1000:
+        facts.append("offered large")
+    return facts
+
+
+def _is_picture(image: Image, facts: list[str]) -> bool:
+    is_logo = "logo" in image.words or "the site's logo" in facts
+    return not (is_logo or 0 < image.width < LEAST_PICTURE_WIDTH or "in navigation" in facts)
+
+
+def _own_facts(image: Image) -> list[str]:
+    facts = [f"from {image.origin}", *_named(image.words)]
+    name, element = image.file_name, image.element
+    if ".jp" in name:
+        facts.append("JPEG")
+    elif name.endswith((".gif", ".png")):
+        facts.append(name[-3:].upper())
+    if image.alt:
+        facts.append("has alt")
+    if element.get("fetchpriority") == "high" or element.get("loading") == "eager":
+        facts.append("loaded first")
+    elif element.get("loading") == "lazy":
+        facts.append("loaded late")
+    return facts
+
+
+def _named(words: set[str]) -> list[str]:
+    return [f"named as {name}" for name, own in OWN_WORDS.items() if not own.isdisjoint(words)]
+
+
+def _kind(image: Image) -> tuple[object, ...]:
+    """Images of one kind are the items of a list or a gallery."""
+    parent = image.element.getparent()
+    return image.label[:24], image.width, parent is not None and parent.get("class")
+
+
+def _share(title_words: set[str], text: str) -> float:
+    return len(title_words & words_in(text[:200])) / len(title_words) if title_words and text else 0
+
+
+class _Surroundings:
+    """What the elements around an image say. Neighbours share most of theirs, so it is kept."""
+
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self._said: dict[Element, frozenset[str]] = {}
+
+    def of(self, element: Element) -> list[str]:
+        facts = {f"in {LANDMARKS[str(e.tag)]}" for e in element.iterancestors(*LANDMARKS)}
+        for outer in islice(element.iterancestors(), NEAR_ANCESTORS):
+            if (said := self._said.get(outer)) is None:
+                said = self._said[outer] = self._said_by(outer)
+            facts |= said
+        return sorted(facts)
+
+    def _said_by(self, element: Element) -> frozenset[str]:
+        if element.tag in ("body", "html"):
+            return frozenset()
+        said = _regions(f"{element.tag!s} {element.get('class', '')[:120]} {element.get('id', '')}")
+        href = element.get("href")
+        return said if href is None else said | {self._link(href)}
+
+    def _link(self, href: str) -> str:
+        if href[-5:].lower().endswith((".jpg", ".jpeg", ".png", ".webp")):
+            return "links to an image"
+        if leads_home(href, self._page):
+            return "links home"
+        return "links to another page"
+
+
+@lru_cache(maxsize=2048)
+def _regions(label: str) -> frozenset[str]:
+    words = words_in(label)
+    return frozenset(f"in {name}" for name, own in SURROUNDING_WORDS.items() if own & words)

@@ -1,0 +1,110 @@
+"""Ranks a page's images by learnt weights, then looks into the files of the best few."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cache
+from pathlib import Path
+
+from extractors.images.categories import aspect_ratio
+from extractors.images.features import describe, describe_size, is_worth_weighing
+from extractors.images.sources import Image, gather
+from extractors.page import Page
+
+Weights = Mapping[str, float]
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+"""Written by `python -m benchmarks.pictures DATA --train`."""
+
+MOST_FILES_OPENED = 10
+INSPECTED_SIDE = 64
+# Set by eye on the `images` set.
+PHOTO_ENTROPY = 6.0
+"""Bits in a pixel's shade. Photographs have 6 to 8, and drawings and text mostly under 5."""
+LARGE_WIDTH, VERY_LARGE_WIDTH, LARGE_RATIO = 260, 600, 3.3
+PICTURE_AREA, PICTURE_RATIO = 10_000, 4.0
+
+
+class Grade(IntEnum):
+    """What an image's file shows it to be, best first."""
+
+    LARGE_PICTURE = 0
+    SITE_LOGO = 1
+    SMALL_PHOTOGRAPH = 2
+    DRAWING = 3
+    STRIP_OR_ICON = 4
+    UNSEEN = 5
+    UNUSABLE = 6
+
+
+@dataclass(slots=True)
+class Ranked:
+    image: Image
+    facts: list[str]
+    score: float
+    grade: Grade = Grade.UNSEEN
+    finding: str = ""
+    """What its file showed."""
+
+
+@cache
+def learnt_weights() -> Weights:
+    weights: Weights = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))["weights"]
+    return weights
+
+
+def rank(page: Page, logo: Image | None, weights: Weights) -> list[Ranked]:
+    """Every image worth weighing, best first, by what the page alone says."""
+    images = [image for image in gather(page) if is_worth_weighing(image)]
+    ranked = []
+    for image, facts in zip(images, describe(page, images, logo), strict=True):
+        facts += describe_size(image)
+        ranked.append(Ranked(image, facts, sum([weights.get(fact, 0) for fact in facts])))
+    return sorted(ranked, key=lambda one: -one.score)
+
+
+def inspect_best(ranked: list[Ranked], load: Callable[[Image], bytes | None]) -> list[Ranked]:
+    """The same images in a new order, after opening files until one is a large picture."""
+    distinct: dict[str, Ranked] = {}
+    for one in ranked:
+        distinct.setdefault(one.image.src, one)
+    shortlist = list(distinct.values())
+    logos = [one for one in shortlist[MOST_FILES_OPENED:] if "the site's logo" in one.facts]
+    for one in shortlist[:MOST_FILES_OPENED] + logos:
+        inspect(one, load(one.image))
+        if one.grade is Grade.LARGE_PICTURE:
+            break
+    return sorted(shortlist, key=lambda one: one.grade)
+
+
+def inspect(one: Ranked, data: bytes | None) -> None:
+    """Grades an image by its file, if that could be had."""
+    if data is None:
+        return
+    from extractors.images.files import UnusableImageError, decode  # Searches need no pillow.
+
+    try:
+        picture, (width, height) = decode(data, INSPECTED_SIDE)
+    except UnusableImageError as error:
+        one.grade, one.finding = Grade.UNUSABLE, str(error)
+        return
+    is_photograph = picture.convert("L").entropy() >= PHOTO_ENTROPY
+    shown = _as_shown(one.image, width, height)
+    one.grade = Grade.SITE_LOGO if "the site's logo" in one.facts else _grade(shown, is_photograph)
+    one.finding = f"{one.grade.name.lower().replace('_', ' ')} of {width} x {height} pixels"
+
+
+def _as_shown(image: Image, width: int, height: int) -> Image:
+    """With its size on the page: the file's, unless the page shrinks it."""
+    scale = min(1, image.width / width if image.width else image.height / height or 1)
+    return replace(image, width=round(width * scale), height=round(height * scale))
+
+
+def _grade(image: Image, is_photograph: bool) -> Grade:
+    ratio = aspect_ratio(image)
+    least_width = LARGE_WIDTH if is_photograph else VERY_LARGE_WIDTH
+    if image.width >= least_width and ratio <= LARGE_RATIO:
+        return Grade.LARGE_PICTURE
+    if image.width * image.height < PICTURE_AREA or ratio > PICTURE_RATIO:
+        return Grade.STRIP_OR_ICON
+    return Grade.SMALL_PHOTOGRAPH if is_photograph else Grade.DRAWING

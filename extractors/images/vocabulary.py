@@ -1,0 +1,58 @@
+"""What the words in an image's address, class and surroundings say about it."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# Never a picture of a place, whatever else speaks for it.
+FILLER = _words(
+    """spacer blank pixel transparent clear trans placeholder loader loading spinner captcha sprite
+    sprites gravatar emoji smiley smilies adserver doubleclick favicon noimage qr qrcode"""
+)
+OTHERS_BRANDS = _words(
+    """facebook fb twitter instagram linkedin youtube pinterest yelp tripadvisor tiktok whatsapp
+    paypal visa mastercard amex bbb trustpilot appstore googleplay flickr rss skype"""
+)
+NOT_OWN_LOGO = OTHERS_BRANDS | _words(
+    "flag flags english deutsch espanol francais suomi svenska arrow close search cart"
+)
+
+# In the image's own address, class or id.
+OWN_WORDS = {
+    "featured": _words("featured feature hero primary main cover lead headline"),
+    "post": _words("post article blog entry attachment"),
+    "slide": _words("slide slider slides slideshow carousel gallery"),
+    "thumbnail": _words("thumb thumbs thumbnail thumbnails small mini tn"),
+    "photo": _words("photo photos foto fotos kuva kuvat bild bilder dsc dscn uploads"),
+    "theme": _words("theme themes template templates layout layouts skin skins assets static"),
+    "ornament": _words(
+        """icon icons ico btn button buttons arrow bullet line divider border corner shadow nav menu
+        flag flags badge seal star stars rating search close cart top bottom left right"""
+    ),
+    "person": _words("avatar avatars author authors profile headshot user users testimonial"),
+    "advertisement": _words("ad ads advert sponsor sponsors promo partner partners award awards"),
+    "another's brand": OTHERS_BRANDS,
+}
+
+# In the tag, class or id of an element around it.
+SURROUNDING_WORDS = {
+    "navigation": _words("nav navbar navigation menu megamenu submenu dropdown"),
+    "header": _words("header masthead"),
+    "footer": _words("footer"),
+    "sidebar": _words("aside sidebar"),
+    "main content": _words("main article entry"),
+    "figure": _words("figure picture caption"),
+    "hero": _words("hero featured feature cover lead banner intro"),
+    "slider": _words("slide slider slides slideshow carousel gallery swiper"),
+    "list": _words("li related card cards teaser recommended latest recent popular"),
+    "byline": _words("author avatar byline comment comments testimonial bio"),
+    "overlay": _words("modal popup cookie cookies consent newsletter subscribe cta"),
+    "logo": _words("logo logos brand branding"),
+}
+
+# What a directory shows beside every entry.
+NEVER_AN_ENTRY = OTHERS_BRANDS | _words(
+    """icon icons ico btn button arrow bullet divider flag badge star stars rating marker pin map
+    staticmap avatar ad ads advert default"""
+)

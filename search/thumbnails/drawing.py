@@ -1,0 +1,69 @@
+"""Redraws a fetched picture as a small WebP. Nothing but its pixels survives."""
+
+from io import BytesIO
+
+from PIL import Image, ImageOps, ImageStat
+
+from extractors.images.files import decode
+from search.thumbnails.links import Size
+
+CARD_SIDE = 240
+"""Sharp at 80 to 120 CSS pixels on a phone."""
+READER_WIDTH, READER_HEIGHT = 640, 1280
+QUALITY = 75
+LONGEST_CROPPED_RATIO = 3
+"""A longer picture would lose too much to a square, and is shown whole."""
+GRAPHIC_SHARE = 0.5
+"""A picture with this much of one shade is a logo or a product on a plain ground: shown whole."""
+GRAPHIC_MARGIN = 14
+LIGHT_INK = 200
+"""Of 255. Lighter drawings on a clear ground were made for a dark page."""
+LIGHT_GROUND, DARK_GROUND = "#ffffff", "#30343b"
+
+
+def draw(data: bytes, size: Size) -> bytes:
+    """Raises UnusableImageError for a file that is broken, blank or past the limits."""
+    if size is Size.CARD:
+        picture = _square(decode(data, CARD_SIDE * LONGEST_CROPPED_RATIO)[0])
+    else:
+        picture = _opaque(decode(data, READER_HEIGHT)[0])
+        picture.thumbnail((READER_WIDTH, READER_HEIGHT))
+    file = BytesIO()
+    picture.save(file, "WEBP", quality=QUALITY, method=2)
+    return file.getvalue()
+
+
+def _square(picture: Image.Image) -> Image.Image:
+    """A photograph fills the square. A logo is set in it whole, on its own ground."""
+    picture = _opaque(picture)
+    short, long = sorted(picture.size)
+    is_graphic = _commonest_shade_share(picture) >= GRAPHIC_SHARE
+    if not is_graphic and long <= LONGEST_CROPPED_RATIO * short:
+        # Faces and signs are more often above the middle than below it.
+        return ImageOps.fit(picture, (CARD_SIDE, CARD_SIDE), centering=(0.5, 0.4))
+    room = CARD_SIDE - 2 * GRAPHIC_MARGIN * is_graphic
+    square = Image.new("RGB", (CARD_SIDE, CARD_SIDE), _edge_colour(picture))
+    picture.thumbnail((room, room))
+    square.paste(picture, ((CARD_SIDE - picture.width) // 2, (CARD_SIDE - picture.height) // 2))
+    return square
+
+
+def _opaque(picture: Image.Image) -> Image.Image:
+    if picture.mode != "RGBA":
+        return picture
+    ink = ImageStat.Stat(picture.convert("L"), picture.getchannel("A")).mean[0]
+    ground = Image.new("RGB", picture.size, DARK_GROUND if ink > LIGHT_INK else LIGHT_GROUND)
+    ground.paste(picture, mask=picture)
+    return ground
+
+
+def _commonest_shade_share(picture: Image.Image) -> float:
+    shades = picture.convert("L").histogram()
+    # Compression blurs a plain ground over a few neighbouring shades.
+    return max(sum(shades[shade : shade + 6]) for shade in range(256)) / sum(shades)
+
+
+def _edge_colour(picture: Image.Image) -> tuple[int, ...]:
+    edge = Image.new("L", picture.size, 255)
+    edge.paste(0, (1, 1, picture.width - 1, picture.height - 1))
+    return tuple(ImageStat.Stat(picture, edge).median)

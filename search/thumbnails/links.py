@@ -1,0 +1,35 @@
+"""Signed addresses of thumbnails. The signature keeps the server from being an open proxy."""
+
+import base64
+import json
+from enum import StrEnum
+from urllib.parse import urlencode
+
+from django.utils.crypto import constant_time_compare, salted_hmac
+
+THUMBNAILS_PATH = "/thumbnails/"
+_SIGNATURE_BYTES = 12
+
+
+class Size(StrEnum):
+    CARD = "card"
+    """A square beside a result."""
+    READER = "reader"
+    """The whole picture, as wide as a phone."""
+
+
+def thumbnail_url(url: str, size: str = Size.CARD, fallback: str | None = None) -> str:
+    """The path of a picture's thumbnail. `fallback`, usually the logo, stands in if it fails."""
+    sources = [url, fallback] if fallback and fallback != url else [url]
+    query = urlencode({"url": sources}, doseq=True, safe=":/", errors="replace")
+    return f"{THUMBNAILS_PATH}{Size(size)}/{_sign(size, sources)}?{query}"
+
+
+def is_signed(size: str, sources: list[str], signature: str) -> bool:
+    return constant_time_compare(signature, _sign(size, sources))
+
+
+def _sign(size: str, sources: list[str]) -> str:
+    message = json.dumps([size, *sources])
+    digest = salted_hmac("search.thumbnails", message, algorithm="sha256").digest()
+    return base64.urlsafe_b64encode(digest[:_SIGNATURE_BYTES]).decode()

@@ -1,0 +1,7 @@
+"""The thumbnails' route."""
+
+from django.urls import path
+
+from search.thumbnails.views import thumbnail
+
+urlpatterns = [path("<slug:size>/<slug:signature>", thumbnail, name="thumbnail")]
