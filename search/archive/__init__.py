@@ -1,0 +1,7 @@
+"""Saved pages that the operator added: searched by a provider, and fetched before the network."""
+
+from search.archive.errors import ArchiveError
+from search.archive.reading import ArchivedFile, list_files, look_up, version
+from search.archive.searching import search
+
+__all__ = ["ArchiveError", "ArchivedFile", "list_files", "look_up", "search", "version"]

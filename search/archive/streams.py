@@ -1,0 +1,104 @@
+"""A file's bytes, unpacked if it is gzipped, with positions that one can come back to."""
+
+import gzip
+import io
+import zlib
+from collections import deque
+from typing import IO, Any, NamedTuple
+
+from search.archive.errors import WarcError
+
+_GZIP_MARK = b"\x1f\x8b"
+_READ_BYTES = 16_384
+# Reading one record from a repacked file unpacks half a block in vain, in about 0.3 ms.
+BLOCK_BYTES = 131_072
+MAX_LINE_BYTES = 65_536
+CUT_SHORT = "is cut short"
+DAMAGED = "is damaged"
+
+
+class Position(NamedTuple):
+    offset: int
+    """In the file: where a gzip member starts."""
+    skip: int
+    """Unpacked bytes from there."""
+
+
+class Unpacked(io.BufferedReader):
+    """Reads from where `file` stands, and fails only when it needs a byte that is not there."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._members = _Members(file)
+        super().__init__(self._members, _READ_BYTES * 4)
+
+    @property
+    def position(self) -> Position:
+        return self._members.position_of(self.tell())
+
+    def readline(self, size: int | None = -1, /) -> bytes:
+        whole = size is None or not 0 <= size <= MAX_LINE_BYTES
+        return super().readline(MAX_LINE_BYTES if whole else size)
+
+
+class _Members(io.RawIOBase):
+    """`gzip.GzipFile` does not tell where its members start, which random access needs."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self._origin = file.tell()
+        self._input = file.read(_READ_BYTES)
+        self._gzipped = self._input.startswith(_GZIP_MARK)
+        self._member: Any = None
+        self._given = 0
+        self._starts: deque[tuple[int, int]] = deque()
+
+    def readable(self) -> bool:
+        return True
+
+    def tell(self) -> int:
+        return self._given
+
+    def position_of(self, unpacked: int) -> Position:
+        if not self._gzipped:
+            return Position(self._origin + unpacked, 0)
+        while len(self._starts) > 1 and self._starts[1][0] <= unpacked:
+            self._starts.popleft()
+        start, offset = self._starts[0]
+        return Position(offset, unpacked - start)
+
+    def readinto(self, buffer: Any) -> int:
+        if self._gzipped:
+            data = self._unpack(len(buffer))
+        else:
+            data = self._input[: len(buffer)] or self._file.read(len(buffer))
+            self._input = self._input[len(buffer) :]
+        buffer[: len(data)] = data
+        self._given += len(data)
+        return len(data)
+
+    def _unpack(self, size: int) -> bytes:
+        while True:
+            self._input = self._input or self._file.read(_READ_BYTES)
+            if self._member is None:
+                if not self._input:
+                    return b""
+                self._member = zlib.decompressobj(zlib.MAX_WBITS | 16)
+                self._starts.append((self._given, self._file.tell() - len(self._input)))
+            starved = not self._input
+            try:
+                data: bytes = self._member.decompress(self._input, size)
+            except zlib.error:
+                raise WarcError(DAMAGED) from None
+            if self._member.eof:
+                self._input, self._member = self._member.unused_data, None
+            elif starved and not data:
+                raise WarcError(CUT_SHORT)
+            else:
+                self._input = self._member.unconsumed_tail
+            if data:
+                return data
+
+
+def pack_block(block: bytes) -> bytes:
+    """One gzip member. The quickest level gives files a sixth larger, in a third of the time."""
+    return gzip.compress(block, compresslevel=1, mtime=0)

@@ -1,0 +1,121 @@
+"""Reads the pages, images and redirects in a WARC file."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import IO, Any
+from urllib.parse import unquote, urlsplit
+
+from warcio.bufferedreaders import BufferedReader, ChunkedDataReader
+from warcio.exceptions import ArchiveLoadFailed
+from warcio.recordloader import ArcWarcRecordLoader
+
+from extractors.page import MAX_PAGE_BYTES
+from extractors.urls import site_of, web_url
+from search.archive.errors import WarcError
+from search.archive.streams import BLOCK_BYTES, CUT_SHORT, DAMAGED, Position, Unpacked
+from search.responses import Response
+
+_MARK = b"WARC/"
+_KEPT_HEADERS = ("content-type", "date", "last-modified", "location")
+_ENCODINGS = {"gzip": "gzip", "x-gzip": "gzip", "deflate": "deflate"}
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    response: Response
+    """A body past MAX_PAGE_BYTES is cut one byte after that, so that parsing refuses it."""
+    position: Position
+    captured: str
+    """In ISO form, which sorts by time."""
+
+
+def is_warc(stream: Unpacked) -> bool:
+    return stream.peek(len(_MARK)).lstrip().startswith(_MARK)
+
+
+def read_records(file: IO[bytes]) -> Iterator[Record]:
+    """Every whole record of use to Mopsi; then a WarcError, if the file does not end properly."""
+    stream = Unpacked(file)
+    if not is_warc(stream):
+        raise WarcError("is not a WARC file")
+    while _find_record(stream):
+        if record := _read_record(stream):
+            yield record
+
+
+def read_response(file: IO[bytes], position: Position) -> Response:
+    file.seek(position.offset)
+    stream = Unpacked(file)
+    stream.read(position.skip)
+    record = _read_record(stream) if _find_record(stream) else None
+    if record is None:
+        raise WarcError(DAMAGED)
+    return record.response
+
+
+def address_key(url: str) -> str:
+    """What the spellings of one address share. Links are careless about scheme, www and slash."""
+    parts = urlsplit(url)
+    site = site_of(url).removesuffix(":443" if parts.scheme == "https" else ":80")
+    return unquote(f"{site}{parts.path.rstrip('/')}?{parts.query}")
+
+
+def _find_record(stream: Unpacked) -> bool:
+    """Passes the blank lines between records."""
+    while (ahead := stream.peek(1)[:1]).isspace():
+        stream.read(1)
+    return bool(ahead)
+
+
+def _read_record(stream: Unpacked) -> Record | None:
+    # warcio's own iterator takes a file that is cut short for a whole one, so we drive its loader.
+    position = stream.position
+    try:
+        raw = ArcWarcRecordLoader(verify_http=False).parse_record_stream(stream, None, "warc")
+    except (ArchiveLoadFailed, AttributeError, EOFError):  # AttributeError: it has no address.
+        raise _broken(stream) from None
+    if not raw.rec_headers.get_header("Content-Length", "").isdecimal():
+        raise _broken(stream)
+    head = _head(raw)
+    wanted = head and head.ok and (head.may_be_html or head.may_be_image)
+    payload = raw.raw_stream.read(MAX_PAGE_BYTES + 1) if wanted else b""
+    while raw.raw_stream.read(BLOCK_BYTES):
+        pass
+    # Blank lines close every record, so even an empty one cannot end with its headers.
+    if raw.raw_stream.limit or not (raw.length or stream.peek(1)):
+        raise WarcError(CUT_SHORT)
+    if head is None or not (wanted or head.redirect):
+        return None
+    response = replace(head, body=_decode(payload, raw.http_headers))
+    return Record(response, position, raw.rec_headers.get_header("WARC-Date", ""))
+
+
+def _broken(stream: Unpacked) -> WarcError:
+    return WarcError(DAMAGED if stream.peek(1) else CUT_SHORT)
+
+
+def _head(raw: Any) -> Response | None:
+    url = raw.rec_headers.get_header("WARC-Target-URI", "")
+    if not web_url(url):
+        return None
+    if raw.rec_type == "resource":
+        return Response(url, 200, {"content-type": raw.content_type or ""})
+    if raw.rec_type != "response" or not raw.http_headers:
+        return None
+    status = raw.http_headers.get_statuscode()
+    if len(status) != 3 or not status.isdecimal():
+        return None
+    headers = {name: raw.http_headers.get_header(name) for name in _KEPT_HEADERS}
+    return Response(url, int(status), {name: value for name, value in headers.items() if value})
+
+
+def _decode(payload: bytes, headers: Any) -> bytes:
+    """Undoes what the server did for the transfer, which crawlers save as it came."""
+    if not headers or len(payload) > MAX_PAGE_BYTES:
+        return payload
+    if headers.get_header("transfer-encoding", "").lower() == "chunked":
+        payload = ChunkedDataReader(io.BytesIO(payload)).read()
+    if encoding := _ENCODINGS.get(headers.get_header("content-encoding", "").lower()):
+        payload = BufferedReader(io.BytesIO(payload), decomp_type=encoding).read(MAX_PAGE_BYTES + 1)
+    return payload

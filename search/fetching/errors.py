@@ -1,0 +1,34 @@
+"""Why an address could not be fetched."""
+
+from enum import StrEnum
+
+from search.errors import SearchError
+
+
+class Failure(StrEnum):
+    GONE = "gone"
+    """The site says that there is no such page: 404 or 410."""
+    ROBOTS = "robots"
+    NOT_HTML = "not-html"
+    """Not a page or, where an image was asked for, not an image."""
+    TOO_LARGE = "too-large"
+    REFUSED_ADDRESS = "refused-address"
+    OFFLINE = "offline"
+    TIMEOUT = "timeout"
+    OTHER = "other"
+
+
+class FetchError(SearchError):
+    """The message never quotes the address, which may hold what someone searched for."""
+
+    def __init__(self, kind: Failure, message: str) -> None:
+        super().__init__(kind, message)
+        self.kind = kind
+        self._message = message
+
+    def __str__(self) -> str:
+        return self._message
+
+
+def too_late() -> FetchError:
+    return FetchError(Failure.TIMEOUT, "The site did not answer in time.")

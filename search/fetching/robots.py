@@ -1,0 +1,64 @@
+"""robots.txt, as RFC 9309 has it."""
+
+from functools import lru_cache
+from urllib.parse import urlsplit
+
+from django.core.cache import caches
+from protego import Protego
+
+from search.fetching.cache import cache_key
+from search.fetching.client import Client
+from search.fetching.errors import Failure, FetchError
+from search.fetching.waiting import Turns
+from search.responses import MAX_REDIRECTS
+
+AGENT = "Mopsi"
+MAX_ROBOTS_BYTES = 512_000
+KEEP_RULES_SECONDS = 24 * 3600
+KEEP_FAILURE_SECONDS = 60
+
+# One thread asks a site; the others wait, and then find its answer in the cache.
+_asking = Turns(1)
+
+
+def check_robots(url: str, client: Client) -> None:
+    """Raises unless the site lets Mopsi fetch the address."""
+    origin = origin_of(url)
+    key = cache_key("robots", origin)
+    with _asking.take(origin, client.deadline):
+        rules: str | FetchError | None = caches["pages"].get(key)
+        if rules is None:
+            rules = _download(origin, client)
+            keep = KEEP_RULES_SECONDS if isinstance(rules, str) else KEEP_FAILURE_SECONDS
+            caches["pages"].set(key, rules, keep)
+    if isinstance(rules, FetchError):
+        raise rules
+    if rules and not _parse(rules).can_fetch(url, AGENT):
+        raise FetchError(Failure.ROBOTS, "The site's robots.txt does not let Mopsi fetch this.")
+
+
+def origin_of(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.lower()}"
+
+
+def _download(origin: str, client: Client) -> str | FetchError:
+    """The rules, or the site's own word that it is in trouble. Without an answer it raises."""
+    url = f"{origin}/robots.txt"
+    for _ in range(MAX_REDIRECTS + 1):
+        response = client.get(url, {"Accept": "text/plain, */*;q=0.5"}, MAX_ROBOTS_BYTES)
+        if response.ok:
+            return response.body.decode("utf-8-sig", "replace")
+        if response.status >= 500 or response.status == 429:
+            # Not Failure.ROBOTS: the site has forbidden nothing, and may be well again soon.
+            message = f"The site answered {response.status} for its robots.txt."
+            return FetchError(Failure.OTHER, message)
+        if not response.redirect:
+            break
+        url = response.redirect
+    return ""
+
+
+@lru_cache(maxsize=32)
+def _parse(rules: str) -> Protego:
+    return Protego.parse(rules)

@@ -1,0 +1,20 @@
+"""The pages that the operator added with `mopsi archive add`."""
+
+from search import archive
+from search.deadline import Deadline
+from search.providers import web_api
+from search.providers.base import Fault, Hit, Provider, ProviderError, Question
+
+
+class ArchiveProvider(Provider):
+    name = "archive"
+    local = True
+
+    def search(self, question: Question, deadline: Deadline) -> list[Hit]:
+        try:
+            matches = archive.search(question.words, question.town, question.language, deadline)
+        except archive.ArchiveError as error:
+            if deadline.passed:
+                raise web_api.late() from None
+            raise ProviderError(Fault.NO_ANSWER, str(error)) from None
+        return [Hit(*match) for match in matches]

@@ -1,0 +1,93 @@
+"""The Brave Search API."""
+
+import html
+
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+
+from search.deadline import Deadline
+from search.providers import web_api
+from search.providers.base import Fault, Hit, Provider, ProviderError, Question
+from search.responses import Response
+
+ENDPOINT = "https://api.search.brave.com/res/v1/web/search"
+MAX_QUERY_WORDS = 50
+MAX_QUERY_LENGTH = 400
+# Brave rejects a request that names a country or a language outside its lists.
+COUNTRIES = frozenset(
+    """AR AT AU BE BR CA CH CL CN DE DK ES FI FR GB HK ID IN IT JP KR MX MY NL NO NZ PH PL PT RU SA
+    SE TR TW US ZA""".split()
+)
+LANGUAGES = {
+    code: code
+    for code in """ar bg bn ca cs da de en es et eu fi fr gl gu he hi hr hu is it kn ko lt lv ml mr
+    ms nb nl pa pl ro ru sk sl sr sv ta te th tr uk vi""".split()
+} | {"ja": "jp", "no": "nb", "pt": "pt-pt", "zh": "zh-hans"}
+REGIONAL_LANGUAGES = {
+    ("en", "GB"): "en-gb",
+    ("pt", "BR"): "pt-br",
+    ("zh", "HK"): "zh-hant",
+    ("zh", "TW"): "zh-hant",
+}
+
+
+class BraveProvider(Provider):
+    name = "brave"
+
+    def __init__(self) -> None:
+        self._key: str = settings.MOPSI_BRAVE_KEY
+        if not self._key:
+            raise ImproperlyConfigured("The brave provider needs MOPSI_BRAVE_KEY.")
+
+    @property
+    def account(self) -> str:
+        return self._key
+
+    def search(self, question: Question, deadline: Deadline) -> list[Hit]:
+        response = web_api.request(
+            ENDPOINT, _parameters(question), self._headers(question), deadline
+        )
+        if response.status == 422 and b"SUBSCRIPTION_TOKEN_INVALID" in response.body:
+            raise ProviderError(Fault.DENIED, "It does not accept MOPSI_BRAVE_KEY.")
+        if response.status == 429 and (wait := _until_reset(response)):
+            raise ProviderError(Fault.RATE_LIMITED, "Its quota is used up for now (429).", wait)
+        reply = web_api.read_json(response, "Check the key and its spending cap.")
+        web = reply.get("web") or {}  # Missing or null when nothing was found.
+        if not isinstance(web, dict) or "error" in reply:
+            raise web_api.bad_reply()
+        hits = [
+            Hit.of(result.get("url"), result.get("title"), result.get("description"))
+            for result in web_api.objects(web.get("results") or [])
+        ]
+        return [Hit(hit.url, html.unescape(hit.title), html.unescape(hit.snippet)) for hit in hits]
+
+    def _headers(self, question: Question) -> dict[str, str]:
+        headers = {"Accept": "application/json", "X-Subscription-Token": self._key}
+        if centre := question.centre:
+            headers |= {"X-Loc-Lat": f"{centre.lat:.2f}", "X-Loc-Long": f"{centre.lon:.2f}"}
+        return headers
+
+
+def _parameters(question: Question) -> dict[str, object]:
+    country, language = question.country_code, question.language
+    return {
+        # Cut from the front, because the town comes last.
+        "q": " ".join(question.query.split()[-MAX_QUERY_WORDS:])[-MAX_QUERY_LENGTH:],
+        "country": country if country in COUNTRIES else "ALL",
+        "search_lang": REGIONAL_LANGUAGES.get((language, country), LANGUAGES.get(language, "en")),
+        "count": 20,
+        "result_filter": "web",
+        "text_decorations": "false",
+        "operators": "false",
+    }
+
+
+def _until_reset(response: Response) -> int | None:
+    """Each header has one number for the second and one for the month. A limit of 0 is none."""
+    columns = (
+        map(web_api.seconds, response.headers.get(f"x-ratelimit-{name}", "").split(","))
+        for name in ("limit", "remaining", "reset")
+    )
+    windows = list(zip(*columns, strict=False))
+    spent = [reset or 1 for limit, remaining, reset in windows if limit and remaining == 0]
+    return max(spent, default=None)

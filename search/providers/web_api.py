@@ -1,0 +1,74 @@
+"""What the providers that answer JSON over HTTP share."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import urlencode
+
+from search.deadline import Deadline
+from search.fetching import Failure, FetchError
+from search.fetching.client import Client
+from search.fetching.guard import service_addresses
+from search.providers.base import Fault, ProviderError
+from search.responses import Response
+
+MAX_REPLY_BYTES = 2_000_000
+_CHALLENGE = re.compile(
+    rb"captcha|cf-chl|challenge-platform|unusual traffic|not a (?:ro)?bot", re.IGNORECASE
+)
+
+
+def request(
+    url: str, parameters: Mapping[str, object], headers: Mapping[str, str], deadline: Deadline
+) -> Response:
+    """It follows no redirect, which could carry the query or the key to someone else."""
+    try:
+        with Client(deadline, service_addresses) as client:
+            query = urlencode(parameters, errors="replace")
+            return client.get(f"{url}?{query}", headers, MAX_REPLY_BYTES)
+    except FetchError as error:
+        if error.kind is Failure.TIMEOUT:
+            raise late() from None
+        raise ProviderError(Fault.UNREACHABLE, f"It could not be reached. {error}") from None
+
+
+def read_json(response: Response, denial: str) -> dict[str, Any]:
+    """The reply's object. `denial` says what 401 or 403 means from this service."""
+    try:
+        data = json.loads(response.body)
+    except (ValueError, RecursionError):
+        data = None
+    if response.ok and isinstance(data, dict):
+        return data
+    if response.media_type == "text/html" and _CHALLENGE.search(response.body):
+        raise ProviderError(Fault.CAPTCHA, "It asks for a CAPTCHA.")
+    if response.status == 429:
+        wait = seconds(response.headers.get("retry-after", ""))
+        raise ProviderError(Fault.RATE_LIMITED, "It has had too many requests (429).", wait)
+    if response.status in (401, 402, 403):
+        raise ProviderError(Fault.DENIED, f"It refused the request ({response.status}). {denial}")
+    if response.status in (400, 414, 422):
+        raise ProviderError(Fault.NO_ANSWER, f"It did not accept the query ({response.status}).")
+    if response.ok:
+        raise bad_reply()
+    raise ProviderError(Fault.BAD_REPLY, f"It answered {response.status}.")
+
+
+def objects(value: object) -> list[dict[str, Any]]:
+    """The objects in what should be a list of them."""
+    if not isinstance(value, list):
+        raise bad_reply()
+    return [item for item in value if isinstance(item, dict)]
+
+
+def seconds(header: str) -> int | None:
+    return int(header) if re.fullmatch(r"\s*\d{1,9}\s*", header) else None
+
+
+def bad_reply() -> ProviderError:
+    return ProviderError(Fault.BAD_REPLY, "Its reply is not the JSON that was expected.")
+
+
+def late() -> ProviderError:
+    return ProviderError(Fault.LATE, "It did not answer in time.")

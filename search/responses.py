@@ -1,0 +1,100 @@
+"""What an address answered, whether just now or when it was saved."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+from email.utils import parsedate_to_datetime
+
+from extractors.urls import web_url
+
+REDIRECTS = frozenset({301, 302, 303, 307, 308})
+MAX_REDIRECTS = 5
+HTML_TYPES = frozenset({"text/html", "application/xhtml+xml"})
+# What servers say when they don't know.
+VAGUE_TYPES = frozenset({"", "application/octet-stream", "binary/octet-stream"})
+# A page that is built for each request calls itself modified at that moment.
+GENERATED_WITHIN_SECONDS = 60
+
+_SNIFFED_BYTES = 4096
+_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+_BINARY = re.compile(rb"\A(?:%PDF-|\x89PNG|GIF8[79]a|\xff\xd8\xff|PK\x03\x04|\x1f\x8b|RIFF)")
+_HTML_TAG = re.compile(
+    rb"<(?:!doctype html|html|head|body|title|meta|script|style|div|span|p|a|br|h[1-6]|img|table"
+    rb"|ul|address|article|footer|header|main|nav|section)[\s/>]",
+    re.IGNORECASE,
+)
+_OTHER_TEXT = re.compile(rb"\A\W*?(?:[{\[]\s*[\"{\[]|(?:<\?xml[^>]*>\s*)?<(?:rss|feed|svg|osm)\b)")
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A page or an image."""
+
+    url: str
+    """After redirects."""
+    body: bytes
+    content_type: str | None
+    modified: date | None
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    url: str
+    status: int
+    headers: dict[str, str]
+    """By their names in lower case."""
+    body: bytes = b""
+
+    @property
+    def ok(self) -> bool:
+        return 200 <= self.status < 300
+
+    @property
+    def media_type(self) -> str:
+        return self.headers.get("content-type", "").partition(";")[0].strip().lower()
+
+    @property
+    def redirect(self) -> str | None:
+        """Where it sends us, if that is a web address."""
+        location = self.headers.get("location")
+        return web_url(location, self.url) if location and self.status in REDIRECTS else None
+
+    @property
+    def may_be_html(self) -> bool:
+        """As far as the headers tell."""
+        return self.media_type in HTML_TYPES or self.media_type in VAGUE_TYPES
+
+    @property
+    def is_html(self) -> bool:
+        if self.media_type in HTML_TYPES:
+            return not _BINARY.match(self.body)
+        return self.media_type in VAGUE_TYPES and looks_like_html(self.body)
+
+    @property
+    def may_be_image(self) -> bool:
+        return self.media_type.startswith("image/") or self.media_type in VAGUE_TYPES
+
+    @property
+    def document(self) -> Document:
+        return Document(self.url, self.body, self.headers.get("content-type"), self._modified())
+
+    def _modified(self) -> date | None:
+        try:
+            modified = parsedate_to_datetime(self.headers.get("last-modified", ""))
+            if "date" in self.headers:
+                age = parsedate_to_datetime(self.headers["date"]) - modified
+                if age.total_seconds() < GENERATED_WITHIN_SECONDS:
+                    return None
+        except (ValueError, TypeError, OverflowError):
+            return None
+        return modified.date()
+
+
+def looks_like_html(content: bytes) -> bool:
+    """Tells HTML from other kinds of file by how it starts."""
+    start = content[:_SNIFFED_BYTES]
+    if start.startswith(_UTF16_MARKS):
+        start = start.replace(b"\0", b"")
+    if b"\0" in start or _BINARY.match(start) or _OTHER_TEXT.match(start):
+        return False
+    return bool(_HTML_TAG.search(start)) or b"<!--" in start
