@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable
 from functools import cached_property
+from itertools import islice
 
 from extractors.images.categories import Category, aspect_ratio, categorise
 from extractors.images.features import is_worth_weighing
@@ -33,6 +34,7 @@ LEAST_SCORE = -1.5
 ENTRY_WIDTH, ENTRY_RATIO = 60, 4
 """The narrowest and the longest picture of a directory's entry."""
 MOST_ENTRY_TAGS = 6
+FILES_PROBED = 2
 
 
 class Pictures:
@@ -98,7 +100,7 @@ class Pictures:
 
     @cached_property
     def _declared(self) -> list[Ranked]:
-        """The first declared picture that is no logo or icon, and is not known to be broken."""
+        """The first declared picture that is no logo, and is not known to be small or broken."""
         logos = declared_logos(self._things)
         for image in self._in_markup:
             is_logo = categorise(image) is Category.LOGO or image.src in logos
@@ -106,9 +108,17 @@ class Pictures:
                 continue
             one = Ranked(image, [], 0)
             inspect(one, self._load(image))
-            if one.grade not in (Grade.UNUSABLE, Grade.STRIP_OR_ICON):
+            if one.grade is Grade.LARGE_PICTURE:
+                return [one]
+            if one.grade is Grade.UNSEEN and not self._has_files:
                 return [one]
         return []
+
+    @cached_property
+    def _has_files(self) -> bool:
+        """Where the page's first images can be had, one that cannot is a dead link."""
+        tags = islice(self._page.root.iter("img"), FILES_PROBED if self._load_image else 0)
+        return any(self._load(image) for image in map(from_tag, tags) if image)
 
     @cached_property
     def _ranked(self) -> list[Ranked]:
@@ -142,7 +152,7 @@ class Pictures:
 
     @staticmethod
     def _is_good_enough(one: Ranked) -> bool:
-        return one.grade < Grade.STRIP_OR_ICON or (
+        return one.grade < Grade.ORNAMENT or (
             one.grade is not Grade.UNUSABLE and one.score >= LEAST_SCORE
         )
 

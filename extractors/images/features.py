@@ -60,23 +60,28 @@ def describe(page: Page, images: list[Image], logo: Image | None) -> list[list[s
     heading_text = page.text_of(page.span(heading))[:200] if heading is not None else ""
     title_words = words_in(heading_text or page.title[:200])
     heading_line = page.span(heading).start if heading is not None else None
+    logo_src = logo.src if logo else None
     kinds = Counter(map(_kind, images))
     files = Counter(image.src for image in images)
     surroundings = _Surroundings(page)
-    described = []
+    described, seen = [], set()
     earlier = since_heading = 0
     for image in images:
         line = page.span(image.element).start
+        kind = _kind(image)
         facts = [
             *_own_facts(image),
             *surroundings.of(image.element),
             _ALT_IN_TITLE(_share(title_words, image.alt)),
             _FILE_IN_TITLE(_share(title_words, image.file_name)),
-            _SIBLINGS(kinds[_kind(image)]),
+            _SIBLINGS(kinds[kind]),
             _EARLIER_PICTURES(earlier),
             _TEXT_ABOVE(line / max(1, len(page.lines))),
         ]
-        if logo and image.element is logo.element:
+        if kind in seen:
+            facts.append("not the first of its kind")
+        seen.add(kind)
+        if image.src == logo_src:
             facts.append("the site's logo")
         elif files[image.src] > 1:
             facts.append("repeated")

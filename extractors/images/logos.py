@@ -11,8 +11,10 @@ from extractors.urls import site_of
 FIRST_TAGS = 12
 """A site's logo is among its first images."""
 ENCLOSING_ELEMENTS = 3
-# Points. No one sign is enough without a place among the very first.
+# Points for each sign.
 NAMED, HOME_LINK, OTHER_SITE_LINK, NAMES_SITE, EACH_EARLIER_IMAGE = 3, 2.2, -3, 1, -0.3
+MASTHEAD, MASTHEAD_LINES = 2, 2
+"""For the first image of all, with at most this much text above it."""
 LEAST_POINTS = 2
 LEAST_LENGTH, MOST_LENGTH = 40, 700
 """Pixels: shorter is an icon, longer a banner. An image named a logo may be longer."""
@@ -23,6 +25,8 @@ def find_logo(page: Page) -> Image | None:
     best, most = None, 0.0
     for place, image in enumerate(filter(_may_be_logo, images)):
         points = _points(image, page) + EACH_EARLIER_IMAGE * place
+        if place == 0 and _is_masthead(image, page):
+            points += MASTHEAD
         if points >= LEAST_POINTS and points > most:
             best, most = image, points
         if most >= NAMED + HOME_LINK + EACH_EARLIER_IMAGE * place:
@@ -56,6 +60,12 @@ def _may_be_logo(image: Image) -> bool:
     is_icon = 0 < image.width < LEAST_LENGTH and image.height < LEAST_LENGTH
     words = image.name_words
     return not is_icon and FILLER.isdisjoint(words) and NOT_OWN_LOGO.isdisjoint(words)
+
+
+def _is_masthead(image: Image, page: Page) -> bool:
+    is_photograph = ".jp" in image.file_name and "logo" not in image.words
+    is_on_top = page.span(image.element).start <= MASTHEAD_LINES
+    return is_on_top and not is_photograph and image.width <= MOST_LENGTH
 
 
 def _points(image: Image, page: Page) -> float:

@@ -7,9 +7,10 @@ from enum import IntEnum
 from functools import cache
 from pathlib import Path
 
-from extractors.images.categories import aspect_ratio
+from extractors.images.categories import FORMATTING_WORDS, aspect_ratio
 from extractors.images.features import describe, describe_size, is_worth_weighing
-from extractors.images.sources import Image, gather
+from extractors.images.sources import Image, Origin, gather
+from extractors.images.vocabulary import NOT_A_PICTURE
 from extractors.page import Page
 
 Weights = Mapping[str, float]
@@ -23,6 +24,7 @@ PHOTO_ENTROPY = 6.0
 """Bits in a pixel's shade. Photographs have 6 to 8, and drawings and text mostly under 5."""
 LARGE_WIDTH, VERY_LARGE_WIDTH, LARGE_RATIO = 260, 600, 3.3
 PICTURE_AREA, PICTURE_RATIO = 10_000, 4.0
+LOGO_HEIGHT, LOGO_RATIO = 32, 8.0
 
 
 class Grade(IntEnum):
@@ -30,9 +32,9 @@ class Grade(IntEnum):
 
     LARGE_PICTURE = 0
     SITE_LOGO = 1
-    SMALL_PHOTOGRAPH = 2
+    PICTURE = 2
     DRAWING = 3
-    STRIP_OR_ICON = 4
+    ORNAMENT = 4
     UNSEEN = 5
     UNUSABLE = 6
 
@@ -89,8 +91,7 @@ def inspect(one: Ranked, data: bytes | None) -> None:
         one.grade, one.finding = Grade.UNUSABLE, str(error)
         return
     is_photograph = picture.convert("L").entropy() >= PHOTO_ENTROPY
-    shown = _as_shown(one.image, width, height)
-    one.grade = Grade.SITE_LOGO if "the site's logo" in one.facts else _grade(shown, is_photograph)
+    one.grade = _grade(_as_shown(one.image, width, height), one.facts, is_photograph)
     one.finding = f"{one.grade.name.lower().replace('_', ' ')} of {width} x {height} pixels"
 
 
@@ -100,11 +101,22 @@ def _as_shown(image: Image, width: int, height: int) -> Image:
     return replace(image, width=round(width * scale), height=round(height * scale))
 
 
-def _grade(image: Image, is_photograph: bool) -> Grade:
+def _grade(image: Image, facts: list[str], is_photograph: bool) -> Grade:
     ratio = aspect_ratio(image)
+    if "the site's logo" in facts:
+        fills_a_card = image.height >= LOGO_HEIGHT and ratio <= LOGO_RATIO
+        return Grade.SITE_LOGO if fills_a_card else Grade.DRAWING
+    if _is_ornament(image) or image.width * image.height < PICTURE_AREA or ratio > PICTURE_RATIO:
+        return Grade.ORNAMENT
     least_width = LARGE_WIDTH if is_photograph else VERY_LARGE_WIDTH
-    if image.width >= least_width and ratio <= LARGE_RATIO:
+    is_large = image.width >= least_width and ratio <= LARGE_RATIO
+    # A picture that links to another page shows what that page is about.
+    if is_large and "links to another page" not in facts:
         return Grade.LARGE_PICTURE
-    if image.width * image.height < PICTURE_AREA or ratio > PICTURE_RATIO:
-        return Grade.STRIP_OR_ICON
-    return Grade.SMALL_PHOTOGRAPH if is_photograph else Grade.DRAWING
+    return Grade.PICTURE if is_photograph or is_large else Grade.DRAWING
+
+
+def _is_ornament(image: Image) -> bool:
+    is_background = image.origin in (Origin.STYLE, Origin.STYLE_SHEET)
+    is_wallpaper = image.element.tag in ("body", "style") or FORMATTING_WORDS & image.words
+    return bool((is_background and is_wallpaper) or NOT_A_PICTURE & image.name_words)

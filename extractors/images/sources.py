@@ -33,6 +33,7 @@ _BACKGROUNDS = etree.XPath(
 _SHARING_TAGS = ("og:image", "og:image:secure_url", "og:image:url", "twitter:image")
 _PAGE_TYPES = frozenset("webpage article newsarticle blogposting product event".split())
 _WORD = re.compile(r"[^\W\d_]{2,}")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _CSS_URL = re.compile(r"""url\(\s{0,9}['"]?([^'"()]{4,1500})""")
 _CSS_PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif)\b", re.IGNORECASE)
 _SET_ENTRY = re.compile(r"(?<![^\s,])([^\s,]\S{0,1500}+)\s++(\d{1,5})(?:\.\d+)?([wx])")
@@ -78,7 +79,7 @@ class Image:
         if "//" in path[:8]:
             path = path[8:].partition("/")[2]
         folder, _, name = path[-200:].rpartition("/")
-        self.name_words = words_in(name)
+        self.name_words = words_in(f"{name} {_CAMEL_HUMP.sub(' ', name)}")
         self.words = self.name_words | words_in(f"{folder} {self.label[:200]}")
         if "logo" in name.lower() or "logo" in self.label.lower():  # Also as in "sitelogo".
             self.words.add("logo")
@@ -191,7 +192,7 @@ def _source(tag: Element, attributes: dict[str, str]) -> tuple[str, int]:
 
 
 def _offer(tag: Element) -> tuple[bool, str]:
-    """Whether a script is to load the set of sizes, which makes `src` a placeholder; and the set."""
+    """Whether a script loads the set of sizes, which makes `src` a placeholder; and the set."""
     for name in _SET_ATTRIBUTES:
         if (offer := tag.get(name)) and not offer.startswith("data:"):
             return name != "srcset", offer[:LONGEST_SET]

@@ -14,6 +14,11 @@ OTHERS_BRANDS = _words(
     """facebook fb twitter instagram linkedin youtube pinterest yelp tripadvisor tiktok whatsapp
     paypal visa mastercard amex bbb trustpilot appstore googleplay flickr rss skype"""
 )
+# Large and colourful though they may be.
+NOT_A_PICTURE = OTHERS_BRANDS | _words(
+    """map maps staticmap karte kartta karta lageplan btn button sponsor sponsors ad ads advert
+    avatar badge coupon"""
+)
 NOT_OWN_LOGO = OTHERS_BRANDS | _words(
     "flag flags english deutsch espanol francais suomi svenska arrow close search cart"
 )
