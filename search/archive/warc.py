@@ -30,6 +30,12 @@ class Record:
     """In ISO form, which sorts by time."""
 
 
+class _Loader(ArcWarcRecordLoader):  # type: ignore[misc]
+    def _ensure_target_uri_format(self, headers: Any) -> str:
+        """warcio would rewrite an address with spaces, and log a warning for each."""
+        return _address(headers)
+
+
 def is_warc(stream: Unpacked) -> bool:
     return stream.peek(len(_MARK)).lstrip().startswith(_MARK)
 
@@ -72,8 +78,8 @@ def _read_record(stream: Unpacked) -> Record | None:
     # warcio's own iterator takes a file that is cut short for a whole one, so we drive its loader.
     position = stream.position
     try:
-        raw = ArcWarcRecordLoader(verify_http=False).parse_record_stream(stream, None, "warc")
-    except (ArchiveLoadFailed, AttributeError, EOFError):  # AttributeError: it has no address.
+        raw = _Loader(verify_http=False).parse_record_stream(stream, None, "warc")
+    except (ArchiveLoadFailed, EOFError):
         raise _broken(stream) from None
     if not raw.rec_headers.get_header("Content-Length", "").isdecimal():
         raise _broken(stream)
@@ -95,8 +101,13 @@ def _broken(stream: Unpacked) -> WarcError:
     return WarcError(DAMAGED if stream.peek(1) else CUT_SHORT)
 
 
+def _address(headers: Any) -> str:
+    written: str = headers.get_header("WARC-Target-URI", "")
+    return written.removeprefix("<").removesuffix(">")  # As wget writes it.
+
+
 def _head(raw: Any) -> Response | None:
-    url = raw.rec_headers.get_header("WARC-Target-URI", "")
+    url = _address(raw.rec_headers)
     if not web_url(url):
         return None
     if raw.rec_type == "resource":

@@ -23,7 +23,7 @@ Progress = Callable[[], object]
 """Called once for each record."""
 
 
-def add(paths: Sequence[Path], progress: Progress) -> list[ArchivedFile | None]:
+def add(paths: Sequence[Path], progress: Progress = lambda: None) -> list[ArchivedFile | None]:
     """For each file, what it brought; None if the archive already held the same content."""
     with _alone():
         if not exists():
@@ -58,7 +58,7 @@ def remove(names: Sequence[str]) -> list[ArchivedFile]:
     return chosen
 
 
-def rebuild(progress: Progress) -> list[ArchivedFile]:
+def rebuild(progress: Progress = lambda: None) -> list[ArchivedFile]:
     with _alone(), new_index() as index:
         for path in stored_files():
             try:
