@@ -1,20 +1,33 @@
 """Everything that a page says about its services, from all the extractors together."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from extractors.addresses import find_addresses
-from extractors.details import find_date, find_opening_hours, find_phone
-from extractors.images import choose_images
-from extractors.markup import read_markup
-from extractors.names.title_tag import analyse_title_tag
+from extractors.details import find_date
+from extractors.function import classify
+from extractors.images import Pictures, choose_images
+from extractors.markup import Thing, read_markup
+from extractors.names import Clues, rank_names
+from extractors.names.model import shipped_model
+from extractors.names.site import with_site_names
+from extractors.names.tagging import tagger
 from extractors.page import Page
-from extractors.results import Extraction, Function, Service
+from extractors.results import Candidate, Extraction, FoundAddress
+from extractors.services.assembly import Assembler
+from extractors.services.entries import Entry, find_entries
 from gazetteer.geometry import Point
 from gazetteer.lookup import Lookup
+
+KEPT_CANDIDATES = 6
+LONGEST_OWN_LIST = 2
+"""The titles of more entries than this are taken for other people's names."""
 
 
 def warm_up() -> None:
     """Loads what the first page would otherwise wait for."""
+    shipped_model()
+    tagger()
 
 
 def extract(
@@ -26,31 +39,67 @@ def extract(
     load_image: Callable[[str], bytes | None] | None = None,
     explain: bool = False,
 ) -> Extraction:
+    """`site_names` are the names that the site's other pages gave."""
     things = read_markup(page)
     addresses = find_addresses(page, things, lookup, near)
+    entries = find_entries(page, addresses)
     pictures = choose_images(page, things, load_image)
-    names = analyse_title_tag(page)
+    names = rank_names(page, name_clues(things, entries, pictures), explain)
+    names = with_site_names(names, site_names)[:KEPT_CANDIDATES]
     name = names[0].value if names else None
-    lines = range(len(page.lines))
-    services = tuple(
-        Service(
-            name,
-            found.address,
-            found.pin,
-            lines,
-            find_phone(page, lines, found.address.country_code, found.thing),
-            find_opening_hours(page, lines, found.thing),
-            pictures.image,
-        )
-        for found in addresses
-    )
+    verdict = classify(page, things, addresses, entries, name or "", lookup)
+    services = Assembler(page, verdict.function, name, pictures).services(addresses, entries)
+    explanation = {}
+    if explain:
+        explanation = {
+            "function": verdict.explanation(),
+            "name": names,
+            "image": pictures.candidates[:KEPT_CANDIDATES],
+            "addresses": [Candidate(_label(a), a.score, a.reasons) for a in addresses],
+        } | {f"title of {_label(entry.found)}": _explain_titles(entry) for entry in entries}
     return Extraction(
         page.url,
-        Function.BRAND if len(services) > 1 else Function.SINGLE,
+        verdict.function,
         name,
         pictures.image,
         pictures.logo,
         find_date(page, things, bool(services)),
-        services,
-        {"name": names} if explain else {},
+        tuple(services),
+        explanation,
+        tuple(names),
     )
+
+
+def name_clues(things: Sequence[Thing], entries: Sequence[Entry], pictures: Pictures) -> Clues:
+    is_list = sum(not entry.in_frame for entry in entries) > LONGEST_OWN_LIST
+    own = [entry for entry in entries if entry.in_frame or not is_list][:LONGEST_OWN_LIST]
+    addresses = [entry.found.address for entry in own]
+    return Clues(
+        things,
+        pictures.logo_alt,
+        [title.text for entry in own for title in entry.titles[:2]],
+        [place for address in addresses for place in (address.street, address.city) if place],
+    )
+
+
+def renamed(extraction: Extraction, names: Sequence[Candidate]) -> Extraction:
+    """With the best of these names, for the page and for the services that bore the page's."""
+    old, new = extraction.name, names[0].value if names else None
+    services = [replace(s, name=new) if old and s.name == old else s for s in extraction.services]
+    explanation = extraction.explanation and extraction.explanation | {"name": list(names)}
+    return replace(
+        extraction, name=new, services=tuple(services), explanation=explanation, names=tuple(names)
+    )
+
+
+def _label(found: FoundAddress) -> str:
+    address = found.address
+    parts = (address.street, address.housenumber, address.postcode, address.city)
+    return " ".join(filter(None, parts))
+
+
+def _explain_titles(entry: Entry) -> list[Candidate]:
+    return [
+        Candidate(t.text, t.score, tuple(f"{why} {n:+.2f}" for why, n in t.scores.items() if n))
+        for t in entry.titles[:KEPT_CANDIDATES]
+    ]

@@ -63,3 +63,7 @@ class Extraction:
     services: tuple[Service, ...]
     explanation: dict[str, list[Candidate]]
     """The candidates behind each choice, best first, by the name of the field."""
+    names: tuple[Candidate, ...] = ()
+    """The likeliest names, which the site's other pages may yet decide between."""
+    error: str | None = None
+    """Why nothing could be read from the page."""

@@ -1,32 +1,128 @@
-"""Comparing names, however they are spelt."""
+"""Comparing names, however they are spelt, and cutting them out of the words around them."""
 
 import re
-import unicodedata
-from collections import Counter
+from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
+from operator import add
 
-from extractors.names.vocabulary import LEGAL_FORMS
+from extractors.names.vocabulary import (
+    JOINING_WORDS,
+    LEAD_INS,
+    LEGAL_FORMS,
+    PAGE_WORDS,
+    SILENT_WORDS,
+    TAILS,
+)
+from gazetteer.text import fold
+
+LONGEST_NAME = 70
+LONGEST_AFFIX_WORDS = 4
+RELATED_LIKENESS = 0.6
 
 _WORD = re.compile(r"[^\W_]+")
-_SILENT = re.compile("[.'’`´™®©\u0300-\u036f]")
+_MARKS = re.compile("[™®©℠\u200b\ufeff\ufffd]")
+_SILENT_CHARACTERS = re.compile("[.'`´]")
+_DELIMITER = re.compile(r" [-/~+*<>]+(?: |$)|[|•·»«›‹–—│♦★]|:+ | :+|::|- | -(?=[A-Z])")
+_EDGES = ' ,;:|-–—/*•·"“”„«»<>[]_=~'
+_ABBREVIATION_LENGTH = 3
 
 
-def plain_words(text: str) -> list[str]:
+@lru_cache(maxsize=8192)
+def plain_words(text: str) -> tuple[str, ...]:
     """In lower case, without accents or punctuation."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFKD", _SILENT.sub("", text))
-    return _WORD.findall(_SILENT.sub("", text.casefold()).replace("&", " and "))
+    folded = fold(text if text.isascii() else _MARKS.sub("", text))
+    return tuple(_WORD.findall(_SILENT_CHARACTERS.sub("", folded).replace("&", " and ")))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=8192)
 def name_key(name: str) -> str:
     """What "The Cat & Fiddle Ltd." and "cat and fiddle" have in common."""
-    return "".join([word for word in plain_words(name) if word not in LEGAL_FORMS])
+    return "".join([word for word in plain_words(name) if word not in SILENT_WORDS])
+
+
+@lru_cache(maxsize=1024)
+def _pairs(text: str) -> frozenset[str]:
+    return frozenset(map(add, text, text[1:]))
 
 
 def dice(first: str, second: str) -> float:
     """Likeness by shared character pairs, from 0 to 1."""
-    ours, theirs = Counter(pairwise(first)), Counter(pairwise(second))
-    total = ours.total() + theirs.total()
-    return 2 * (ours & theirs).total() / total if total else 0.0
+    ours, theirs = _pairs(first), _pairs(second)
+    return 2 * len(ours & theirs) / (len(ours) + len(theirs)) if ours and theirs else 0.0
+
+
+def segments(text: str) -> list[str]:
+    """The parts between delimiters, such as the bars and dashes of a title."""
+    return [part for raw in _DELIMITER.split(text) if (part := tidy(raw))]
+
+
+def tidy(text: str) -> str:
+    """Without trade marks, and without the punctuation that joined it to its neighbours."""
+    if not text.isascii():
+        text = " ".join(_MARKS.sub("", text).split())
+    text = text.strip(_EDGES).lstrip(". ")
+    if text.endswith("."):
+        last = text.rpartition(" ")[2]
+        if "." not in last[:-1] and last[:-1].lower() not in LEGAL_FORMS:
+            text = text.rstrip(". ")
+    if text.count("(") != text.count(")"):
+        text = text.partition("(")[0].rstrip(_EDGES + ")")
+    return text
+
+
+def is_generic(text: str) -> bool:
+    """Whether it could head a page of any site, as "Contact us" or "Etusivu" could."""
+    return all(
+        word in PAGE_WORDS or word in JOINING_WORDS or word in LEGAL_FORMS or word.isdigit()
+        for word in plain_words(text)
+    )
+
+
+def without_affixes(text: str) -> str:
+    """The name in "Welcome to Acme" or "Acme logo"."""
+    words = text.split()
+    for size in range(min(LONGEST_AFFIX_WORDS, len(words) - 1), 0, -1):
+        if fold(" ".join(words[:size])) in LEAD_INS:
+            words = words[size:]
+            break
+    for size in range(min(LONGEST_AFFIX_WORDS, len(words) - 1), 0, -1):
+        if fold(" ".join(words[-size:])) in TAILS:
+            words = words[:-size]
+            break
+    return tidy(" ".join(words))
+
+
+def is_capitalised(word: str) -> bool:
+    """True of "Acme", "ioSafe" and "A31"."""
+    return word != word.lower()
+
+
+def capitalised_runs(words: list[str]) -> Iterator[range]:
+    """The longest stretches of capitalised words, with joining words inside but no punctuation."""
+    start = stop = None
+    for index, word in enumerate([*words, ""]):
+        if is_capitalised(word):
+            start, stop = index if start is None else start, index + 1
+            following = words[index + 1 : index + 2]
+            if not ends_phrase(word) or (following and not name_key(following[0])):
+                continue
+        elif word in ("&", "+") or word in JOINING_WORDS:
+            continue
+        if start is not None and stop is not None:
+            yield range(start, stop)
+        start = None
+
+
+def ends_phrase(word: str) -> bool:
+    """Whether punctuation follows it. The full stop of "St." or "W." does not count."""
+    if word[-1] == ".":
+        return len(word) > _ABBREVIATION_LENGTH and "." not in word[:-1]
+    return word[-1] in ',;:!?)"”'
+
+
+def are_related(first: str, second: str) -> bool:
+    """Whether one name holds the other, or they are much alike."""
+    ours, theirs = name_key(first), name_key(second)
+    if not (ours and theirs):
+        return False
+    return ours in theirs or theirs in ours or dice(ours, theirs) >= RELATED_LIKENESS

@@ -1,18 +1,69 @@
-"""Method A, the title tag analyser: the best segment of the title and meta tags."""
+"""Method A, the title tag analyser (Tabarcea, Gali and Fränti 2017).
 
-import re
+The title and meta tags are cut at delimiters. Each segment is scored by its place in the tag, its
+popularity in the headings and its likeness to the URL.
+"""
 
-from extractors.names.text import dice, name_key
+from urllib.parse import unquote
+
+from extractors.names.hosts import Host
+from extractors.names.text import LONGEST_NAME, dice, is_generic, name_key, segments
 from extractors.page import Page
 from extractors.results import Candidate
-from extractors.urls import site_of
 
-_DELIMITER = re.compile(r"\s[-–—/]+\s|[|•·»«]|:+\s")
+TITLE_META_TAGS = ("og:site_name", "og:title", "title")
+LONGEST_TITLE = 400
+MOST_HEADINGS = 40
+
+EDGE_BONUS = 0.1
+HEADING_WEIGHTS = {"h1": 6, "h2": 5, "h3": 4, "h4": 3, "h5": 2, "h6": 1}
+POPULARITY_WEIGHT = 1.0
+HOST_WEIGHT, PATH_WEIGHT, FILE_WEIGHT = 1.0, 1.5, 3.0
 
 
 def analyse_title_tag(page: Page) -> list[Candidate]:
-    host = name_key(site_of(page.url).rpartition(".")[0])
-    segments = [segment.strip() for segment in _DELIMITER.split(page.title)]
-    segments.append(page.meta.get("og:site_name", ""))
-    found = [Candidate(text, dice(name_key(text), host)) for text in segments if text]
-    return sorted(found, key=lambda candidate: -candidate.score)
+    """The segments, best first."""
+    places = _places(page)
+    headings = [(name_key(text), HEADING_WEIGHTS[tag]) for tag, text in page_headings(page)]
+    popularity = {
+        text: sum(weight for heading, weight in headings if name_key(text) in heading)
+        for text in places
+    }
+    most_popular = max(popularity.values(), default=0) or 1
+    url_parts = _url_parts(page)
+    candidates = []
+    for text, at_edge in places.items():
+        scores = {
+            "place in the tag": EDGE_BONUS * at_edge,
+            "in headings": POPULARITY_WEIGHT * popularity[text] / most_popular,
+            "like the URL": sum(weight * dice(name_key(text), part) for part, weight in url_parts),
+        }
+        reasons = tuple(f"{reason} {score:+.2f}" for reason, score in scores.items() if score)
+        candidates.append(Candidate(text, sum(scores.values()), reasons))
+    return sorted(candidates, key=lambda candidate: -candidate.score)
+
+
+def page_headings(page: Page) -> list[tuple[str, str]]:
+    """The tag and text of the first headings."""
+    lines = [line for line in page.lines if line.element.tag in HEADING_WEIGHTS]
+    return [(str(line.element.tag), line.text[:LONGEST_TITLE]) for line in lines[:MOST_HEADINGS]]
+
+
+def _places(page: Page) -> dict[str, bool]:
+    """Each segment, and whether it is the first or last of a tag."""
+    places: dict[str, bool] = {}
+    for tag in (page.title, *(page.meta.get(name, "") for name in TITLE_META_TAGS)):
+        parts = segments(tag[:LONGEST_TITLE])
+        for text in parts:
+            if len(text) <= LONGEST_NAME and not is_generic(text):
+                places[text] = places.get(text, False) or text in (parts[0], parts[-1])
+    return places
+
+
+def _url_parts(page: Page) -> list[tuple[str, float]]:
+    path = unquote(page.url.partition("?")[0]).split("/")[3:] or [""]
+    return [
+        (Host.of(page).key, HOST_WEIGHT),
+        (name_key(" ".join(path[:-1])), PATH_WEIGHT),
+        (name_key(path[-1].partition(".")[0]), FILE_WEIGHT),
+    ]

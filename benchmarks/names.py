@@ -1,0 +1,208 @@
+"""Measures each way of finding a name, by cross-validation over sites, and trains the weights.
+
+python -m benchmarks.names DATA [--train] [--errors]
+"""
+
+import argparse
+import json
+import os
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import fmean
+
+import django
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from sklearn.feature_extraction import DictVectorizer
+
+from extractors.addresses import find_addresses
+from extractors.extract import name_clues
+from extractors.images import choose_images
+from extractors.markup import read_markup
+from extractors.names import Clues
+from extractors.names.combination import Evidence
+from extractors.names.hosts import Host
+from extractors.names.model import BIAS, WEIGHTS_FILE, Features, Model, rank
+from extractors.names.site import is_doubtful, with_site_names
+from extractors.names.tagging import pattern_of
+from extractors.names.text import name_key
+from extractors.names.title_tag import analyse_title_tag
+from extractors.names.titler import LONGEST_NGRAM, describe_phrases
+from extractors.page import Page
+from extractors.results import Candidate
+from extractors.services.entries import find_entries
+from extractors.urls import site_of
+from gazetteer.lookup import Lookup
+
+SETS = ("business", "modern", "europe")
+FOLDS = 10
+REGULARISATION = 0.5
+
+Options = dict[str, Features]
+
+
+@dataclass
+class Example:
+    page_set: str
+    page: Page
+    clues: Clues
+    names: list[str]
+    phrases: Options = field(default_factory=dict)
+    evidence: Options = field(default_factory=dict)
+    choices: dict[str, list[Candidate]] = field(default_factory=dict)
+    """By method, from models that never saw this site."""
+
+    @property
+    def site(self) -> str:
+        return Host.of(self.page).label
+
+    @property
+    def fold(self) -> int:
+        return zlib.crc32(self.site.encode()) % FOLDS
+
+    def is_right(self, name: str) -> bool:
+        return name_key(name) in map(name_key, self.names)
+
+
+def read_examples(data: Path, lookup: Lookup) -> Iterator[Example]:
+    from search.sources import read_sources
+
+    for page_set in SETS:
+        rows = (data / "pages" / f"{page_set}.jsonl").read_text(encoding="utf-8").splitlines()
+        labels = {row["url"]: row.get("names") for row in map(json.loads, rows)}
+        for source in read_sources([data / "pages" / f"{page_set}.warc.gz"]):
+            if names := labels.get(source.url):
+                page = source.parse()
+                things = read_markup(page)
+                entries = find_entries(page, find_addresses(page, things, lookup))
+                clues = name_clues(things, entries, choose_images(page, things))
+                yield Example(page_set, page, clues, names)
+
+
+def learn_patterns(examples: Sequence[Example]) -> frozenset[str]:
+    names = (name.split() for example in examples for name in example.names)
+    return frozenset(pattern_of(words) for words in names if len(words) <= LONGEST_NGRAM)
+
+
+def learn_weights(
+    examples: Sequence[Example], options_of: Callable[[Example], Options]
+) -> Features:
+    """Logistic regression over each page's candidates and "none of these", which scores 0."""
+    rows: list[Features] = []
+    is_right: list[bool] = []
+    starts = []
+    for example in examples:
+        options = options_of(example)
+        verdicts = [example.is_right(name) for name in options]
+        starts.append(len(rows))
+        rows += [{}, *(features | {BIAS: 1} for features in options.values())]
+        is_right += [not any(verdicts), *verdicts]
+    vectoriser = DictVectorizer()
+    matrix, right = vectoriser.fit_transform(rows), np.array(is_right)
+    page_of_row = np.repeat(np.arange(len(starts)), np.diff([*starts, len(rows)]))
+    pages_of_site = Counter(example.site for example in examples)
+    shares = np.array([pages_of_site[example.site] ** -0.5 for example in examples])
+
+    def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        odds = np.exp(matrix @ weights)
+        of_all, of_right = np.add.reduceat(odds, starts), np.add.reduceat(odds * right, starts)
+        slopes = odds * ((shares / of_all)[page_of_row] - right * (shares / of_right)[page_of_row])
+        return (
+            shares @ np.log(of_all / of_right) + REGULARISATION * weights @ weights,
+            matrix.T @ slopes + 2 * REGULARISATION * weights,
+        )
+
+    best = minimize(loss, np.zeros(matrix.shape[1]), jac=True, method="L-BFGS-B").x
+    return {name: round(w, 2) for name, w in zip(vectoriser.feature_names_, best, strict=True)}
+
+
+def folds(examples: Sequence[Example]) -> Iterator[tuple[list[Example], list[Example]]]:
+    """The examples to learn from, and those to try."""
+    by_fold = defaultdict(list)
+    for example in examples:
+        by_fold[example.fold].append(example)
+    for fold, tried in by_fold.items():
+        yield [e for other, some in by_fold.items() if other != fold for e in some], tried
+
+
+def cross_validate(examples: Sequence[Example]) -> None:
+    for known, tried in folds(examples):
+        patterns = learn_patterns(known)
+        for example in tried:
+            example.phrases = describe_phrases(example.page, patterns)
+    for known, tried in folds(examples):
+        weights = learn_weights(known, lambda example: example.phrases)
+        for example in tried:
+            by_titler = rank(example.phrases, weights)
+            example.choices = {
+                "title tag as it is": [Candidate(example.page.title, 0)],
+                "title tag analyser": analyse_title_tag(example.page),
+                "Titler": by_titler,
+            }
+            evidence = Evidence(example.page, example.clues)
+            evidence.add_methods([] if evidence.is_conclusive() else by_titler)
+            example.evidence = evidence.describe()
+    for known, tried in folds(examples):
+        weights = learn_weights(known, lambda example: example.evidence)
+        for example in tried:
+            example.choices["combination"] = rank(example.evidence, weights)
+    _add_site_names(examples)
+
+
+def _add_site_names(examples: Sequence[Example]) -> None:
+    sure = defaultdict(list)
+    for example in examples:
+        if not is_doubtful(example.choices["combination"]):
+            sure[site_of(example.page.url)].append(example)
+    for example in examples:
+        others = [other for other in sure[site_of(example.page.url)] if other is not example]
+        example.choices["with the site's other pages"] = with_site_names(
+            example.choices["combination"], [o.choices["combination"][0].value for o in others]
+        )
+
+
+def report(examples: Sequence[Example], list_errors: bool) -> None:
+    print(f"{'Share of names exactly right':<30}", *(f"{name:>9}" for name in SETS))
+    for method in examples[0].choices:
+        hits = defaultdict(list)
+        for example in examples:
+            best = example.choices[method][:1]
+            hits[example.page_set].append(any(example.is_right(c.value) for c in best))
+        print(f"{method:<30}", *(f"{fmean(hits[name]):9.2f}" for name in SETS))
+    for example in examples if list_errors else ():
+        chosen = [candidate.value for candidate in example.choices["combination"][:3]]
+        if not any(map(example.is_right, chosen[:1])):
+            print(example.page.url[:60], chosen, "instead of", example.names)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds pages/")
+    parser.add_argument("--train", action="store_true", help=f"write {WEIGHTS_FILE.name}")
+    parser.add_argument("--errors", action="store_true", help="list the wrong names")
+    options = parser.parse_args()
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mopsi.settings")
+    django.setup()
+    from gazetteer.current import current_gazetteer
+
+    examples = list(read_examples(options.data, current_gazetteer()))
+    cross_validate(examples)
+    report(examples, options.errors)
+    if options.train:
+        train(examples).save(WEIGHTS_FILE)
+
+
+def train(examples: Sequence[Example]) -> Model:
+    return Model(
+        learn_patterns(examples),
+        learn_weights(examples, lambda example: example.phrases),
+        learn_weights(examples, lambda example: example.evidence),
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,163 @@
+"""The pre-filter: what speaks for a page being a service's, and what for its being only reading.
+
+The weights are set by hand. The labelled pages would teach that a page without an address is no
+service's, and a shop's home page often has none.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from extractors.function import vocabulary as marks
+from extractors.markup import Thing
+from extractors.names.mentions import is_organisation
+from extractors.page import Page
+
+Signs = dict[str, float]
+
+PARAGRAPH_LENGTH = 140
+LONG_TEXT = 3500
+"""Characters in paragraphs. Few firms say more than this about themselves on one page."""
+SAMPLED_CHARACTERS = 2500
+HEADLINE_WORDS = 5
+BYLINE_REACH = 6
+FORUM_REPEATS = 3
+
+_DATE_IN_PATH = re.compile(r"/(?:19|20)\d\d[/-](?:\d\d?|[a-z]{3})[/-]")
+_HOME_PATH = re.compile(r"/?(?:\w\w/?)?(?:(?:index|default|home)(?:\.\w+)?)?")
+_PHONE_NUMBER = re.compile(r"\d\d\d\)?[ .-]\d{3}[ .-]?\d{3,4}\b")
+
+
+@dataclass(frozen=True, slots=True)
+class Genre:
+    """Each kind of reading, and of business, with its signs. Signs that sum to 1 are convincing."""
+
+    forum: Signs
+    reference: Signs
+    news: Signs
+    article: Signs
+    catalogue: Signs
+    business: Signs
+
+    @property
+    def is_others_words(self) -> bool:
+        """Whether the text is about other people's places, as in a forum or an encyclopedia."""
+        return max(total(self.forum), total(self.reference)) >= 1
+
+    @property
+    def reading(self) -> Signs:
+        return self.forum | self.reference | self.news | self.article | self.catalogue
+
+
+def total(signs: Signs) -> float:
+    return sum(signs.values())
+
+
+def read_genre(page: Page, things: Sequence[Thing]) -> Genre:
+    reader = _SignReader(page, things)
+    kinds = (reader.forum, reader.reference, reader.news, reader.article, reader.catalogue)
+    found = [kind() for kind in (*kinds, reader.business)]
+    return Genre(*({sign: weight for sign, weight in s.items() if weight} for s in found))
+
+
+class _SignReader:
+    def __init__(self, page: Page, things: Sequence[Thing]) -> None:
+        self._page, self._things = page, things
+        self._types = {kind for thing in things if thing.parent is None for kind in thing.types}
+        host, self._path = _host_and_path(page.url)
+        folders = [part.partition(".")[0] for part in self._path.split("/")]
+        self._folders = {*host.split(".")[:-1], *folders}
+        self._generator = page.meta.get("generator", "").lower()
+        paragraphs = [
+            line.text
+            for line in page.lines
+            if len(line.text) - line.link_length >= PARAGRAPH_LENGTH
+        ]
+        self._prose_length = sum(map(len, paragraphs))
+        sample = " ".join(paragraphs)[:SAMPLED_CHARACTERS] or page.text[:SAMPLED_CHARACTERS]
+        self._words = Counter(sample.lower().replace(",", " ").replace(".", " ").split())
+        self._short_lines = Counter(line.text.lower() for line in page.lines if len(line.text) < 30)
+
+    def _count(self, words: frozenset[str]) -> int:
+        return sum(self._words[word] for word in words & self._words.keys())
+
+    def forum(self) -> Signs:
+        root, text = self._page.root, "\n".join(self._short_lines.elements())
+        software = f"{self._generator} {root.get('id', '')}".lower()
+        repeats = max(text.count(f"\n{phrase}") for phrase in marks.FORUM_PHRASES)
+        is_comments = not self._types.isdisjoint(marks.ARTICLE_TYPES)
+        return {
+            "forum markup": 1.0 * bool(self._types & marks.FORUM_TYPES),
+            "forum software": 1.0 * bool(marks.FORUM_SOFTWARE.search(software)),
+            "forum URL": 0.6 * bool(self._folders & marks.FORUM_PATHS),
+            "forum in the title": 0.5 * bool(marks.FORUM_TITLE.search(self._page.title.lower())),
+            "posts with replies": 0.6 * (repeats >= FORUM_REPEATS and not is_comments),
+        }
+
+    def reference(self) -> Signs:
+        opening = f"{self._page.text[:SAMPLED_CHARACTERS]}\n{self._page.title}".lower()
+        return {
+            "wiki or manual software": 1.0 * bool(marks.REFERENCE_SOFTWARE.search(self._generator)),
+            "reference URL": 0.7 * bool(self._folders & marks.REFERENCE_PATHS),
+            "calls itself an encyclopedia": 0.7 * bool(marks.REFERENCE_PHRASES.search(opening)),
+            "cites sources": 0.4 * bool(marks.REFERENCE_HEADINGS & self._short_lines.keys()),
+            "footnotes": 0.4 * ("[1]" in opening),
+        }
+
+    def news(self) -> Signs:
+        return {
+            "news markup": 1.0 * bool(self._types & marks.NEWS_TYPES),
+            "news URL": 0.4 * bool(self._folders & marks.NEWS_PATHS),
+            "newspaper's name": 0.4 * bool(marks.NEWS_TITLE.search(self._page.title.lower())),
+            "reported speech": 0.25 * min(4, self._count(marks.REPORTED_SPEECH)),
+        }
+
+    def article(self) -> Signs:
+        page = self._page
+        slug = self._path.rstrip("/").rpartition("/")[2]
+        heading = next((page.span(h1).stop for h1 in page.root.iter("h1")), 0)
+        by_heading = page.lines[max(0, heading - 2) : heading + BYLINE_REACH]
+        return {
+            "article markup": 0.6 * bool(self._types & marks.ARTICLE_TYPES),
+            "publication time": 0.3 * ("article:published_time" in page.meta),
+            "article URL": 0.5 * bool(self._folders & marks.ARTICLE_PATHS),
+            "date in the URL": 0.5 * bool(_DATE_IN_PATH.search(self._path)),
+            "headline in the URL": 0.4 * (slug.count("-") + 1 >= HEADLINE_WORDS),
+            "byline": 0.5 * any(marks.BYLINE.match(line.text) for line in by_heading),
+            "long text": 0.3 * min(2, self._prose_length // LONG_TEXT),
+        }
+
+    def catalogue(self) -> Signs:
+        is_product = "product" in self._page.meta.get("og:type", "")
+        return {
+            "product markup": 0.5 * bool(is_product or self._types & marks.PRODUCT_TYPES),
+            "web shop URL": 0.4 * bool(self._folders & marks.SHOP_PATHS),
+        }
+
+    def business(self) -> Signs:
+        page = self._page
+        is_local = any(
+            is_organisation(thing) and not thing.types <= marks.NOT_LOCAL_TYPES
+            for thing in self._things
+            if thing.parent is None
+        )
+        ends = f"{page.text[:SAMPLED_CHARACTERS]}\n{page.text[-SAMPLED_CHARACTERS:]}".lower()
+        has_phone = any(link.href.startswith("tel:") for link in page.links)
+        return {
+            "local business markup": 0.8 * is_local,
+            "home page": 1.0 * bool(_HOME_PATH.fullmatch(self._path) and "?" not in page.url),
+            "phone number": 0.4 * bool(has_phone or _PHONE_NUMBER.search(ends)),
+            "invites callers": 0.4 * any(phrase in ends for phrase in marks.INVITATIONS),
+            "speaks of itself": 0.1 * min(4, self._count(marks.OWN_VOICE)),
+        }
+
+
+def _host_and_path(url: str) -> tuple[str, str]:
+    try:
+        parts = urlsplit(url.lower())
+    except ValueError:
+        return "", ""
+    # A saved file's folders say nothing of the page.
+    return (parts.netloc, parts.path) if parts.netloc else ("", "/saved")

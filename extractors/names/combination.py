@@ -1,0 +1,175 @@
+"""All the evidence together: each possible name, with everything that speaks for or against it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from math import log1p
+
+from extractors.markup import Thing
+from extractors.names import mentions
+from extractors.names.host_phrases import HostPhrases
+from extractors.names.hosts import Host, abbreviates, handles, spellings
+from extractors.names.mentions import PIECE, Mention
+from extractors.names.model import Features
+from extractors.names.text import (
+    LONGEST_NAME,
+    dice,
+    is_capitalised,
+    is_generic,
+    name_key,
+    plain_words,
+)
+from extractors.names.title_tag import LONGEST_TITLE, analyse_title_tag
+from extractors.names.vocabulary import JOINING_WORDS, LEGAL_FORMS, PAGE_WORDS, TRADE_WORDS
+from extractors.page import Page
+from extractors.results import Candidate
+
+TITLER_CANDIDATES = 3
+MOST_ADDRESS_LABELS = 4
+AGREEING_SOURCES = 4
+COUNTED_CHARACTERS = 30_000
+
+_DOMAIN = re.compile(r"\w\w\.(?:com|net|org|info|edu|gov|[a-z]{2})\b", re.IGNORECASE)
+_SENTENCE_MARKS = re.compile(r"[?!:$€%#]|\d{4}")
+
+
+@dataclass(frozen=True, slots=True)
+class Clues:
+    """What the other extractors, and the site's other pages, know."""
+
+    things: Sequence[Thing] = ()
+    logo_alt: str | None = None
+    address_labels: Sequence[str] = ()
+    localities: Sequence[str] = ()
+    """The streets and towns of the page's addresses."""
+
+
+class Evidence:
+    def __init__(self, page: Page, clues: Clues) -> None:
+        self._page = page
+        self._host, self._handles = Host.of(page), handles(page)
+        self._localities = {name_key(locality) for locality in clues.localities}
+        # The one letter whose lower case is longer would shift every offset after it.
+        self._lower_text = page.text.replace("İ", "I").lower()
+        self._mentions: dict[str, list[Mention]] = defaultdict(list)
+        labels = clues.address_labels[:MOST_ADDRESS_LABELS]
+        self.add(mentions.in_meta_tags(page))
+        self.add(mentions.in_title(page))
+        self.add(mentions.in_markup(clues.things))
+        self.add(mentions.in_header(page, clues.logo_alt))
+        self.add(mentions.in_copyright(page, self._lower_text))
+        self.add(Mention(label, "beside the address") for label in labels)
+        self._add_host_phrases()
+
+    def add(self, found: Iterable[Mention]) -> None:
+        for mention in found:
+            text = mention.text
+            if len(text) > LONGEST_NAME or "@" in text or "://" in text or is_generic(text):
+                continue
+            if len(key := name_key(text)) > 1:
+                self._mentions[key].append(mention)
+
+    def _add_host_phrases(self) -> None:
+        page, host = self._page, self._host
+        phrases = HostPhrases("\n".join([page.title, page.meta.get("description", ""), page.text]))
+        self.add(phrases.spelling(host.key, "host"))
+        self.add(phrases.spelling(name_key(host.subdomain), "subdomain"))
+        for handle in self._handles[:2]:
+            if handle != host.key:
+                self.add(phrases.spelling(handle, "e-mail or social account"))
+        if host.key not in self._mentions:
+            self.add([Mention(host.label.replace("-", " ").title(), "host", "not in the text")])
+
+    def is_conclusive(self) -> bool:
+        """Whether so many sources agree that searching the text for phrases would add nothing."""
+        return any(len(_witnesses(found)) >= AGREEING_SOURCES for found in self._mentions.values())
+
+    def add_methods(self, by_titler: Sequence[Candidate]) -> None:
+        """Adds what the two published methods chose."""
+        for method, best in (("title tag", analyse_title_tag(self._page)), ("Titler", by_titler)):
+            self.add(Mention(c.value, method, "first choice") for c in best[:1])
+        self.add(Mention(c.value, "Titler", PIECE) for c in by_titler[1:TITLER_CANDIDATES])
+
+    def describe(self) -> dict[str, Features]:
+        """Each name in its best spelling, with its features."""
+        page = self._page
+        text = self._lower_text[-COUNTED_CHARACTERS:]
+        witnesses = {key: _witnesses(found) for key, found in self._mentions.items()}
+        title = name_key(page.title[:LONGEST_TITLE])
+        description = name_key(page.meta.get("description", "")[:LONGEST_TITLE])
+        described = {}
+        for key, found in self._mentions.items():
+            name = _best_spelling(found)
+            features: Features = {f"{m.source}, {m.role}": 1 for m in found}
+            features |= dict.fromkeys(witnesses[key], 1)
+            features["sources agree"] = log1p(len(witnesses[key]))
+            features["frequent"] = log1p(text.count(name.lower()))
+            features["within the title"] = key in title
+            features["within the description"] = key in description
+            features |= _relations(key, witnesses) | self._likeness(name, key) | _shape(name, found)
+            described[name] = features
+        return described
+
+    def _likeness(self, name: str, key: str) -> Features:
+        host, forms = self._host.key, spellings(name)
+        return {
+            "spells the host": host in forms,
+            "like the host": dice(key, host),
+            "begins the host": host not in forms and len(key) > 3 and host.startswith(key),
+            "holds the host": host not in forms and len(host) > 2 and host in key,
+            "shortens to the host": host not in forms and abbreviates(host, name),
+            "like the subdomain": dice(key, name_key(self._host.subdomain)),
+            "like an account": max([dice(key, handle) for handle in self._handles], default=0),
+            "is a street or town": key in self._localities,
+            "holds a street or town": any(place in key for place in self._localities),
+        }
+
+
+def _witnesses(found: list[Mention]) -> set[str]:
+    return {mention.source for mention in found if mention.role != PIECE}
+
+
+def _relations(key: str, witnesses: dict[str, set[str]]) -> Features:
+    """What the sources of longer and shorter names say of this one."""
+    longer: set[str] = set()
+    shorter: set[str] = set()
+    for other, sources in witnesses.items():
+        if key in other and key != other:
+            longer |= sources
+        elif other in key and key != other:
+            shorter |= sources
+    own = witnesses[key]
+    return {
+        "part of other candidates": log1p(len(longer - own)),
+        "holds other candidates": log1p(len(shorter - own)),
+    }
+
+
+def _shape(name: str, found: list[Mention]) -> Features:
+    words, written = plain_words(name), name.split()
+    lower = [word for word in written if word.isalpha() and not is_capitalised(word)]
+    return {
+        "one word": len(written) == 1,
+        "long": max(0, len(written) - 4) / 3,
+        "words in lower case": log1p(sum(word not in JOINING_WORDS for word in lower)),
+        "has a legal form": any(plain_words(m.text)[-1] in LEGAL_FORMS for m in found),
+        "has a trade word": words[0] in TRADE_WORDS or words[-1] in TRADE_WORDS,
+        "has a page word": words[0] in PAGE_WORDS or words[-1] in PAGE_WORDS,
+        "has a joining word": any(word in JOINING_WORDS and word != "and" for word in words),
+        "has a comma": "," in name and words[-1] not in LEGAL_FORMS,
+        "reads as a sentence": bool(_SENTENCE_MARKS.search(name)),
+        "is a domain": bool(_DOMAIN.search(name)),
+    }
+
+
+def _best_spelling(found: list[Mention]) -> str:
+    """As the owner would write it: spaced, in mixed case, and without the legal form."""
+    texts = [mention.text for mention in found]
+
+    def merit(text: str) -> tuple[bool, bool, bool, int]:
+        is_mixed_case = text not in (text.lower(), text.upper())
+        is_bare = plain_words(text)[-1] not in LEGAL_FORMS or "& co" in text.lower()
+        return not _DOMAIN.search(text), is_mixed_case and " " in text, is_bare, texts.count(text)
+
+    return max(dict.fromkeys(texts), key=merit)

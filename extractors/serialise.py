@@ -1,0 +1,53 @@
+"""An extraction as JSON, in the form that `mopsi extract` prints."""
+
+from typing import Any
+
+from extractors.results import Candidate, Extraction, Service
+
+COORDINATE_DECIMALS = 6
+
+
+def extraction_json(extraction: Extraction) -> dict[str, Any]:
+    record: dict[str, Any] = {
+        "url": extraction.url,
+        "function": extraction.function.value,
+        "name": extraction.name,
+        "image": extraction.image,
+        "updated": extraction.updated and extraction.updated.isoformat(),
+        "services": [_service_json(service) for service in extraction.services],
+    }
+    if extraction.error:
+        record["error"] = extraction.error
+    if extraction.explanation:
+        record["explanation"] = {
+            choice: [_candidate_json(candidate) for candidate in candidates]
+            for choice, candidates in extraction.explanation.items()
+        }
+    return record
+
+
+def _service_json(service: Service) -> dict[str, Any]:
+    address, pin = service.address, service.pin
+    return {
+        "name": service.name,
+        "street": address.street,
+        "housenumber": address.housenumber,
+        "postcode": address.postcode,
+        "city": address.city,
+        "country_code": address.country_code,
+        "lat": pin and round(pin.point.lat, COORDINATE_DECIMALS),
+        "lon": pin and round(pin.point.lon, COORDINATE_DECIMALS),
+        "precision": pin and pin.precision.value,
+        "phone": service.phone,
+        "opening_hours": service.opening_hours,
+        "image": service.image,
+        "link": service.link,
+    }
+
+
+def _candidate_json(candidate: Candidate) -> dict[str, Any]:
+    return {
+        "value": candidate.value,
+        "score": round(candidate.score, 2),
+        "reasons": list(candidate.reasons),
+    }

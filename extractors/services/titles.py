@@ -1,0 +1,159 @@
+"""The text that may name the entry to which an address belongs."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+from extractors.lines import Element, Line
+from extractors.names.text import (
+    LONGEST_NAME,
+    capitalised_runs,
+    is_capitalised,
+    is_generic,
+    name_key,
+    plain_words,
+    segments,
+    tidy,
+)
+from extractors.names.vocabulary import JOINING_WORDS
+from extractors.page import Page
+from extractors.services.vocabulary import LOCATING_WORDS, NAME_CLASS, NAME_LABELS
+from gazetteer.lookup import Address
+
+# How strongly each kind of styling marks a name. They were set on the test layouts, and checked on
+# the directories of the evaluation pages.
+STYLES = {
+    "h1": 2.0, "h2": 3.4, "h3": 3.2, "h4": 3.0, "h5": 2.8, "h6": 2.8, "dt": 2.5, "summary": 2.5,
+    "labelled": 5.0, "name class": 2.5, "bold": 2.0, "link": 1.5, "plain": 0.5,
+}  # fmt: skip
+SAME_LINE = 1.5
+SENTENCE_COST = 3.0
+"""For text wholly in lower case; less in proportion."""
+MOST_WORDS = 10
+
+_NUMBERING = re.compile(r"^(?:#\d{1,3}[.:)]?|\d{1,3}[.):]|\d{1,3} [-–—]|No\. ?\d{1,3}[.:]?) +")
+_DETAIL = re.compile(
+    r"@|://|^www\.|\d[\d ()./-]{5,}\d|[$€£%]|\d ?[-–] ?\d|^[a-z\d-]+\.[a-z.]{2,6}$"
+)
+_REMARK = re.compile(r" \([^()]*\)$")
+_HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6", "dt", "summary"))
+
+
+@dataclass(slots=True)
+class Title:
+    text: str
+    line: int
+    style: tuple[str, ...]
+    """Equal for the titles of entries that were made from one template."""
+    scores: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def score(self) -> float:
+        return sum(self.scores.values())
+
+    @property
+    def is_styled(self) -> bool:
+        return self.style[0] != "plain"
+
+
+class TitleReader:
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self._leads: dict[Element, dict[int, tuple[str, str]]] = {}
+
+    def of_line(self, line: Line) -> Title | None:
+        """The name that a line without an address is, or begins with."""
+        style, text = self._styled_start(line)
+        return self._title(text, line, style)
+
+    def before_address(self, line: Line, address: Address) -> Title | None:
+        """The name in "Acme, 12 High Street" or "Acme is at 12 High Street"."""
+        before = line.text[: _address_start(line.text, address)]
+        style, text = self._styled_start(line)
+        if len(text) > len(before):
+            text = before
+        words = text.split()
+        while words and words[-1] in LOCATING_WORDS:
+            words.pop()
+        if len(words) > MOST_WORDS:
+            words = next((words[: r.stop] for r in capitalised_runs(words) if r.start < 2), [])
+        text = " ".join(words)
+        if title := self._title(text if style != "plain" else _first_clause(text), line, style):
+            title.style += ("same line",)
+            title.scores["on the address's line"] = SAME_LINE
+        return title
+
+    def _title(self, text: str, line: Line, style: str) -> Title | None:
+        text = _NUMBERING.sub("", text[: 4 * LONGEST_NAME])
+        parts = segments(text)
+        if len(parts) > 1 and name_key(parts[0]) in NAME_LABELS:
+            style, parts = "labelled", parts[1:]
+        elif line.element.tag == "td" and _is_in_name_column(line.element):
+            style = "labelled"
+        name = tidy(_REMARK.sub("", parts[0])) if parts else ""
+        words = name.split()
+        if not 0 < len(words) <= MOST_WORDS or len(name) > LONGEST_NAME:
+            return None
+        if _DETAIL.search(name) or is_generic(name) or len(name_key(name)) < 2:
+            return None
+        telling = [word for word in words if word.isalpha() and word not in JOINING_WORDS]
+        lower_share = sum(not is_capitalised(word) for word in telling) / len(words)
+        scores = {style: STYLES[style], "reads as a sentence": -SENTENCE_COST * lower_share}
+        classes = line.element.get("class", "").split()[:1]
+        template = (style, str(line.element.tag), *(c.rstrip("0123456789") for c in classes))
+        return Title(name, line.index, template, scores)
+
+    def _styled_start(self, line: Line) -> tuple[str, str]:
+        """How the line begins, and the text that is styled so."""
+        element = line.element
+        if element.tag in _HEADINGS:
+            return str(element.tag), line.text
+        if element not in self._leads:
+            self._leads[element] = dict(reversed(list(self._inline_starts(element))))
+        style, text = self._leads[element].get(line.index, ("plain", line.text))
+        if plain_words(text)[:1] and name_key(text) in NAME_LABELS:
+            return "plain", line.text
+        if NAME_CLASS.search(element.get("class", "").lower()):
+            return "name class", text
+        return "link" if style == "plain" and line.link_length == len(text) else style, text
+
+    def _inline_starts(self, block: Element) -> Iterator[tuple[int, tuple[str, str]]]:
+        lines = self._page.lines
+        for inline in block.iterdescendants("b", "strong", "a", "span"):
+            style = "link" if inline.tag == "a" else "bold"
+            if inline.tag == "span":
+                if not NAME_CLASS.search(f"{inline.get('class')} {inline.get('itemprop')}".lower()):
+                    continue
+                style = "name class"
+            span = self._page.span(inline)
+            if not span or lines[span.start].element is not block:
+                continue
+            line = _NUMBERING.sub("", lines[span.start].text)
+            text = " ".join("".join(map(str, islice(inline.itertext(), 8))).split())
+            text = _NUMBERING.sub("", text + " ").strip()
+            if text and (line.startswith(text) or len(span) > 1):
+                yield span.start, (style, text if line.startswith(text) else line)
+
+
+def _address_start(text: str, address: Address) -> int:
+    """Where in its first line the address begins; 0 if it is written otherwise there."""
+    first_word = (address.street or "").partition(" ")[0].rstrip(".")
+    start = max(0, text.lower().find(first_word.lower()))
+    number = re.search(r"(?<!\S)\d[\w/–-]*,? (?:\w\.? )?$", text[max(0, start - 16) : start])
+    is_number_first = number and address.housenumber and number[0][0] == address.housenumber[0]
+    return start - len(number[0]) if number and is_number_first else start
+
+
+def _first_clause(text: str) -> str:
+    first, _, rest = text.partition(", ")
+    return f"{first}, {rest}" if rest and not name_key(rest) else first
+
+
+def _is_in_name_column(cell: Element) -> bool:
+    table, row = next(cell.iterancestors("table"), None), cell.getparent()
+    header = next(table.iter("tr"), None) if table is not None else None
+    if row is None or header is None or header is row or len(header) != len(row):
+        return False
+    words = plain_words("".join(map(str, islice(header[row.index(cell)].itertext(), 4))))
+    return 0 < len(words) <= 2 and words[-1] in NAME_LABELS

@@ -1,0 +1,60 @@
+"""`mopsi extract`: what each page says about its services, as JSON Lines."""
+
+import json
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from django.core.management.base import CommandParser
+
+from extractors.page import PageError
+from extractors.results import Extraction, Function
+from extractors.serialise import extraction_json
+from mopsi.management.base import MopsiCommand
+
+if TYPE_CHECKING:
+    from search.sources import SourcePage
+
+
+class Command(MopsiCommand):
+    help = "Print each page's function, name, picture and services, as a line of JSON."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "sources", nargs="+", metavar="SOURCE", help="a WARC file, an HTML file or a URL"
+        )
+        parser.add_argument("--url", help="the address of an HTML file")
+        parser.add_argument(
+            "--explain",
+            action="store_true",
+            help="add the candidates and scores behind each choice",
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        from extractors.extract import warm_up
+        from extractors.sites import share_site_names
+        from search.parallel import map_in_processes
+        from search.sources import read_sources
+
+        warm_up()
+        pages = read_sources(options["sources"], options["url"])
+        results = map_in_processes(partial(_extract, explain=options["explain"]), pages)
+        for extraction in share_site_names(results):
+            if extraction.error:
+                self.warn(f"{extraction.url}: {extraction.error}")
+            self.stdout.write(json.dumps(extraction_json(extraction), ensure_ascii=False))
+
+
+def _extract(source: "SourcePage", explain: bool) -> Extraction:
+    from extractors.extract import extract
+    from gazetteer.current import current_gazetteer
+
+    lookup = current_gazetteer()
+    try:
+        found = extract(source.parse(), lookup, load_image=source.load_image, explain=explain)
+    except Exception as error:  # One broken page must not cost the others their lines.
+        reason = str(error) if isinstance(error, PageError) else f"Extraction failed: {error!r}"
+        return Extraction(
+            source.url, Function.NON_SERVICE, None, None, None, None, (), {}, error=reason
+        )
+    return replace(found, url=source.url)
