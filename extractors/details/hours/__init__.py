@@ -1,0 +1,38 @@
+"""A service's opening hours, in OpenStreetMap's syntax. Where there is doubt, there are none."""
+
+from extractors.details.hours.markup import declared_week
+from extractors.details.hours.text import Timetable, timetables
+from extractors.details.hours.week import Week, to_osm
+from extractors.markup import Thing
+from extractors.page import Page
+
+NEAR_LINES = 12
+"""Of timetables that disagree, one this near the address wins, if the others are twice as far."""
+
+
+def find_opening_hours(
+    page: Page, lines: range, thing: Thing | None = None, near_line: int | None = None
+) -> str | None:
+    """The markup's hours, or else those in `lines`. `near_line` is where the address stands."""
+    week = (thing and declared_week(thing)) or _choose(list(timetables(page, lines)), near_line)
+    return to_osm(week) if week else None
+
+
+def _choose(tables: list[Timetable], near_line: int | None) -> Week | None:
+    tables = [table for table in tables if table.is_labelled] or tables
+    if not tables:
+        return None
+    fullest = max((table.week or {} for table in tables), key=len)
+    # A header may repeat a part of the week: "Open today", or the weekdays alone.
+    if all(table.week and table.week.items() <= fullest.items() for table in tables):
+        return fullest
+    if near_line is None:
+        return None
+
+    def distance(table: Timetable) -> int:
+        return max(table.first_line - near_line, near_line - table.last_line, 1)
+
+    nearest = min(tables, key=distance)
+    rivals = (table for table in tables if table.week != nearest.week)
+    is_clear = all(distance(rival) >= 2 * distance(nearest) + 2 for rival in rivals)
+    return nearest.week if is_clear and distance(nearest) <= NEAR_LINES else None

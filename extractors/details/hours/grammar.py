@@ -1,0 +1,117 @@
+"""Pairs days with times: "Mon-Fri 9-5", "9-5 Mon-Fri", or a column of days beside one of times."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby, zip_longest
+
+from extractors.details.hours.tokens import Kind, Token
+from extractors.details.hours.week import HOLIDAY, DoubtError, Hours, Span, Week, in_order
+
+Rule = tuple[list[int], Hours]
+EXCEPTION_DAYS = 2
+
+
+@dataclass(slots=True)
+class _Cell:
+    """Days or times that stand together on one line."""
+
+    line: int
+    days: list[int] = field(default_factory=list)
+    spans: list[Span] = field(default_factory=list)
+    is_closed: bool = False
+
+
+def read_week(tokens: list[Token]) -> Week:
+    """From a run of days, spans and "closed". It is empty where either kind is missing."""
+    week: Week = {}
+    breadth: dict[int, int] = {}
+    for days, hours in _rules(list(_cells(tokens))):
+        for day in days:
+            # "Daily 10-18, Thursday 10-20" makes an exception; anything else contradicts itself.
+            if week.get(day, hours) != hours and not len(days) <= EXCEPTION_DAYS < breadth[day] - 2:
+                raise DoubtError
+            week[day], breadth[day] = hours, len(days)
+    return week
+
+
+def _cells(tokens: list[Token]) -> Iterator[_Cell]:
+    cell: _Cell | None = None
+    is_range = False
+    for token in tokens:
+        if token.kind is Kind.DOUBT:
+            raise DoubtError
+        if token.kind in (Kind.UNTIL, Kind.OPEN):
+            is_range = token.kind is Kind.UNTIL
+            continue
+        if cell is None or not _continues(cell, token, is_range):
+            if cell:
+                yield cell
+            cell, is_range = _Cell(token.line), False
+        if token.kind is Kind.DAYS:
+            cell.days += _range(cell.days[-1], token.days) if is_range else token.days
+        elif token.kind is Kind.SPAN:
+            cell.spans.append(token.span)
+        else:
+            cell.is_closed = True
+        is_range = False
+    if cell:
+        yield cell
+
+
+def _continues(cell: _Cell, token: Token, is_range: bool) -> bool:
+    if token.kind is Kind.DAYS:
+        return bool(cell.days) and (token.line == cell.line or is_range)
+    return token.kind is Kind.SPAN and bool(cell.spans) and token.line == cell.line
+
+
+def _range(first: int, last: tuple[int, ...]) -> tuple[int, ...]:
+    """The days after `first`, up to the last. "Sonn- und Feiertage" is no range."""
+    if HOLIDAY in (first, *last) or len(last) > 1:
+        return last
+    return tuple((first + step) % 7 for step in range(1, (last[0] - first) % 7 + 1))
+
+
+def _rules(cells: list[_Cell]) -> Iterator[Rule]:
+    """A "closed" may come before or after its days, whichever way round the other rules go."""
+    others: list[_Cell] = []
+    closures: list[Rule] = []
+    for cell, following in zip_longest(cells, cells[1:]):
+        if others and others[-1].is_closed and _is_closed_on(others, cell):
+            others.pop()
+            closures.append((cell.days, ()))
+        elif cell.is_closed and following and following.spans and following.line == cell.line:
+            raise DoubtError  # A break in the day.
+        else:
+            others.append(cell)
+    yield from _pairs(others)
+    yield from closures
+
+
+def _is_closed_on(earlier: list[_Cell], cell: _Cell) -> bool:
+    """Whether the "closed" that ends `earlier` belongs to this cell's days, not to days before."""
+    answers_days = len(earlier) > 1 and earlier[-2].days and earlier[0].days
+    return bool(cell.days) and cell.line == earlier[-1].line and not answers_days
+
+
+def _pairs(cells: list[_Cell]) -> Iterator[Rule]:
+    groups = [list(group) for _, group in groupby(cells, lambda cell: bool(cell.days))]
+    if len(groups) > 2 and not groups[0][0].days and groups[0][-1].line != groups[1][0].line:
+        starts_alone = len(groups) % 2 or groups[1][-1].line == groups[2][0].line
+        groups = groups[1:] if starts_alone else groups
+    if len(groups) % 2 and any(cell.spans for cell in groups[-1]) and len(groups) > 1:
+        raise DoubtError
+    for first, second in zip(groups[::2], groups[1::2], strict=False):
+        days, times = (first, second) if first[0].days else (second, first)
+        if len(days) == 1:
+            yield days[0].days, _hours(times)
+        elif len(days) == len(times):
+            yield from ((day.days, _hours([time])) for day, time in zip(days, times, strict=True))
+        else:
+            raise DoubtError
+
+
+def _hours(times: list[_Cell]) -> Hours:
+    """A stray "closed" after the times is about something else, or says "closed now"."""
+    if times[0].is_closed and len(times) > 1 and times[1].spans:
+        raise DoubtError
+    return in_order([span for cell in times for span in cell.spans])

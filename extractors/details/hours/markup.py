@@ -1,0 +1,44 @@
+"""Opening hours from schema.org's `openingHoursSpecification` and `openingHours`."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from extractors.details.hours.text import read_timetables
+from extractors.details.hours.week import DoubtError, Span, Week, in_order, open_days
+from extractors.markup import Thing
+
+MOST_RULES, LONGEST_RULE = 30, 400
+UNEDITED: Week = dict.fromkeys(range(7), ((9 * 60, 17 * 60),))
+"""What site builders fill in, and owners leave as it is."""
+
+
+def declared_week(thing: Thing) -> Week | None:
+    rules = list(_specifications(thing)) or thing.texts("openinghours")
+    spans: dict[int, list[Span]] = defaultdict(list)
+    for rule in rules[:MOST_RULES]:
+        for table in read_timetables({0: rule[:LONGEST_RULE]}, "en"):
+            if table.week is None:
+                return None
+            for day, hours in table.week.items():
+                spans[day] += hours
+    try:
+        week = {day: in_order(own) for day, own in spans.items()}
+    except DoubtError:
+        return None
+    return week if open_days(week) and week != UNEDITED else None
+
+
+def _specifications(thing: Thing) -> Iterator[str]:
+    """Each as a line of text, since sites write its days and times in every way that text does."""
+    for rule in thing.things("openinghoursspecification"):
+        days = [day.rpartition("/")[2] for day in rule.texts("dayofweek")]
+        opens, closes = _time(rule.text("opens")), _time(rule.text("closes"))
+        # Opening and closing at once means closed. A rule with an end is a holiday's or a season's.
+        if opens and closes and opens != closes and not rule.text("validthrough"):
+            yield f"{','.join(days).replace('PublicHolidays', 'PH')} {opens}-{closes}"
+
+
+def _time(value: str | None) -> str | None:
+    """Without the zone, and with the leading zero that marks a 24-hour clock."""
+    time = (value or "").removeprefix("T").partition("+")[0].partition("-")[0].removesuffix("Z")
+    return f"0{time}" if time[1:2] == ":" and time[-1].isdigit() else time

@@ -1,0 +1,170 @@
+"""Finds the timetables in a page's text, and what their headings say they are."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from extractors.details.hours.clock import DASHES, UNTIL
+from extractors.details.hours.grammar import read_week
+from extractors.details.hours.tokens import Kind, Token, tokenise
+from extractors.details.hours.week import ALL_DAY, DoubtError, Week, open_days
+from extractors.page import Page
+
+MOST_TIMES = 60
+"""Spans of time looked at for one service. A page with more is a programme or a price list."""
+LONGEST_LINE = 400
+LINES_ABOVE, LINES_BELOW = 9, 4
+"""Read around each span: a column of seven days and a heading above, closed days below."""
+SHORT_LINE = 60
+LABEL_TOKENS = 7
+"""How far before a timetable its label may be, on its own line or the one above."""
+LEAST_UNLABELLED_DAYS = 3
+"""Fewer, without a word such as "open", are an event or a class."""
+
+# A cheap first look, which lets most of a page go unread. It starts at the first time's last digit.
+_MAY_BE_TIMES = re.compile(
+    rf"""\d(?<!\d{{3}})(?:
+        (?:\ ?[apuhn][.a-z]{{0,4}})?\ ?(?:[{DASHES}]{{1,2}}|{UNTIL}|à)\ ?(?:\d\d?(?!\d)|[nm][oi]|kl)
+        | (?<=24)\ ?(?:/\ ?7|h|stunden))""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_IN_TIMETABLE = frozenset((Kind.DAYS, Kind.SPAN, Kind.UNTIL, Kind.CLOSED, Kind.OPEN, Kind.DOUBT))
+
+
+@dataclass(slots=True)
+class Timetable:
+    week: Week | None
+    """None if it is in doubt."""
+    first_line: int
+    last_line: int
+    is_labelled: bool
+    """As opening hours."""
+    is_other: bool
+    """Labelled as the hours of lunch, a telephone line or a season."""
+
+
+def timetables(page: Page, lines: range) -> Iterator[Timetable]:
+    """Those that may be a service's opening hours, in the page's order."""
+    for passage in _passages(page, lines):
+        for table in read_timetables(passage, page.language):
+            is_enough = table.is_labelled or open_days(table.week or {}) >= LEAST_UNLABELLED_DAYS
+            if is_enough and not table.is_other:
+                yield table
+
+
+def read_timetables(lines: dict[int, str], language: str | None) -> list[Timetable]:
+    tokens = tokenise(lines, language)
+    tables: list[Timetable] = []
+    for run in _runs(tokens):
+        if table := _timetable(tokens, run):
+            if tables and _carries_on(tables[-1], table):
+                _join(tables[-1], table)
+            else:
+                tables.append(table)
+    return [table for table in tables if table.week is None or open_days(table.week)]
+
+
+def _passages(page: Page, lines: range) -> Iterator[dict[int, str]]:
+    """The lines that have times, with the short lines around them."""
+    own = page.lines[lines.start : lines.stop]
+    if not own:
+        return
+    matches = _MAY_BE_TIMES.finditer(page.text, own[0].start, own[-1].start + len(own[-1].text))
+    timed = {page.line_at(match.start()).index for match in islice(matches, MOST_TIMES)}
+    wanted = {number for number in timed if len(page.lines[number].text) <= LONGEST_LINE}
+    for number in sorted(wanted):
+        above = range(number - 1, max(lines.start, number - LINES_ABOVE) - 1, -1)
+        below = range(number + 1, min(own[-1].index, number + LINES_BELOW) + 1)
+        for side in above, below:
+            for near in side:
+                if near in timed or len(page.lines[near].text) > SHORT_LINE:
+                    break
+                wanted.add(near)
+    passage: dict[int, str] = {}
+    for number in sorted(wanted):
+        passage[number] = page.lines[number].text
+        if number + 1 not in wanted:
+            yield passage
+            passage = {}
+
+
+def _runs(tokens: list[Token]) -> Iterator[range]:
+    """Stretches of days and times. Any other word ends one, and so does a new heading."""
+    start = 0
+    for position, token in enumerate(tokens):
+        if token.kind not in _IN_TIMETABLE:
+            yield range(start, position)
+            start = position + 1
+        elif token.kind is Kind.OPEN and _is_heading(tokens, position):
+            yield range(start, position)
+            start = position
+    yield range(start, len(tokens))
+
+
+def _is_heading(tokens: list[Token], position: int) -> bool:
+    """As against "Monday: open 9-5"."""
+    after_days = position > 0 and tokens[position - 1].kind in (Kind.DAYS, Kind.UNTIL)
+    return not after_days or tokens[position - 1].line != tokens[position].line
+
+
+def _timetable(tokens: list[Token], run: range) -> Timetable | None:
+    own = tokens[run.start : run.stop]
+    content = [token for token in own if token.kind not in (Kind.OPEN, Kind.UNTIL)]
+    if not content:
+        return None
+    first, last = content[0].line, content[-1].line
+    before = tokens[max(0, run.start - LABEL_TOKENS) : run.start]
+    label = _label([*before, *own[: own.index(content[0])]], first)
+    after = [token.kind for token in tokens[run.stop : run.stop + 3] if token.line == last]
+    is_labelled = Kind.OPEN in label or any(token.kind is Kind.OPEN for token in own)
+    is_other = Kind.OTHER_HOURS in label or Kind.OTHER_HOURS in after[:2]
+    if [token.span for token in content if token.kind is Kind.SPAN] == [ALL_DAY] * len(content):
+        is_always_open = label[-1:] == [Kind.OPEN] and own[0].line == first and not after
+        week = dict.fromkeys(range(7), (ALL_DAY,))
+        return Timetable(week, first, last, True, is_other) if is_always_open else None
+    if all(token.kind is not Kind.DAYS for token in content):
+        return None
+    try:
+        if _is_cut_short(before, own, after):
+            raise DoubtError
+        week = read_week(own)
+    except DoubtError:
+        return Timetable(None, first, last, is_labelled, is_other)
+    return Timetable(week, first, last, is_labelled, is_other) if week else None
+
+
+def _label(before: list[Token], line: int) -> list[Kind]:
+    """The words before a timetable: on its line, or else on the one above. None precede a time."""
+    label: list[Kind] = []
+    for token in reversed(before):
+        is_too_far = token.line < line - 1 or (token.line < line and Kind.OPEN in label[-1:])
+        if token.kind is Kind.SPAN or is_too_far:
+            break
+        label.append(token.kind)
+    return label[::-1]
+
+
+def _is_cut_short(before: list[Token], own: list[Token], after: list[Kind]) -> bool:
+    """Whether a day or a time that belongs to it was not understood: "T-F 9-5", "Sat from 10"."""
+    kinds = [token.kind for token in own]
+    if Kind.SPAN not in kinds:
+        return False
+    follows_word = bool(before) and before[-1].line == own[0].line and before[-1].kind is Kind.WORD
+    lacks_first_day = follows_word and kinds[:3] == [Kind.UNTIL, Kind.DAYS, Kind.SPAN]
+    is_days_first = next(k for k in kinds if k in (Kind.DAYS, Kind.SPAN)) is Kind.DAYS
+    lacks_last_time = is_days_first and kinds[-1] is Kind.DAYS and after[:1] == [Kind.NUMBER]
+    return (lacks_first_day and len(own[1].days) == 1) or lacks_last_time
+
+
+def _carries_on(table: Timetable, following: Timetable) -> bool:
+    """A remark, such as "(by appointment)", may stand between the days of one timetable."""
+    if following.first_line - table.last_line > 2 or following.is_labelled or following.is_other:
+        return False
+    return table.week is None or table.week.keys().isdisjoint(following.week or {})
+
+
+def _join(table: Timetable, following: Timetable) -> None:
+    is_clear = table.week is not None and following.week is not None
+    table.week = (table.week or {}) | (following.week or {}) if is_clear else None
+    table.last_line = following.last_line
