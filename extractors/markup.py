@@ -1,9 +1,11 @@
-"""Schema.org markup, from JSON-LD and microdata alike, however loosely the page wrote it."""
+"""Schema.org markup, from JSON-LD, microdata and RDFa alike, however loosely the page wrote it."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import unescape
+from itertools import islice
 
 from lxml import etree
 
@@ -11,8 +13,16 @@ from extractors.lines import Element
 from extractors.page import Page
 
 MAX_DEPTH = 12
-_SCOPES = etree.XPath("//@itemscope/..")
-_VALUE_ATTRIBUTES = {"a": "href", "link": "href", "img": "src", "time": "datetime"}
+# A property's text is a name or an address. Reading whole articles, nested, would be quadratic.
+MAX_TEXT_NODES = 60
+_SCOPES = etree.XPath("//@itemscope | //@typeof")
+_VALUE_ATTRIBUTES = {"a": "href", "link": "href", "img": "src", "time": "datetime", "data": "value"}
+# These are often wrapped in a link, and mean its text.
+_TEXT_PROPERTIES = frozenset({"name", "telephone", "address", "streetaddress", "addresslocality"})
+# What templates leave in JSON: a comma before a closing bracket, and comments. Strings are skipped.
+_JSON_LITTER = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*+[}\]])|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
+_FOLLOWED_ROLES = frozenset({"address", "geo", "image", "logo", "openinghoursspecification"})
+_JSON_START = re.compile(r'\[\s*\{|\{')
 
 
 @dataclass(slots=True, eq=False)
@@ -24,7 +34,7 @@ class Thing:
     role: str | None = None
     """The parent's property that holds it, such as "address" or "publisher"."""
     element: Element | None = None
-    """Where microdata stands in the page."""
+    """Where microdata or RDFa stands in the page."""
     properties: dict[str, list["str | Thing"]] = field(default_factory=dict)
 
     def texts(self, name: str) -> list[str]:
@@ -41,79 +51,130 @@ class Thing:
     def things(self, name: str) -> list["Thing"]:
         return [value for value in self.properties.get(name, ()) if isinstance(value, Thing)]
 
-    def _as_text(self) -> str | None:
+    def _as_text(self, depth: int = 0) -> str | None:
         order = ("url", "contenturl") if "imageobject" in self.types else ("name", "value", "url")
-        return next(filter(None, map(self.text, order)), None)
+        for name in order if depth < MAX_DEPTH else ():
+            for value in self.properties.get(name, ()):
+                if text := value if isinstance(value, str) else value._as_text(depth + 1):
+                    return text
+        return None
 
 
 def read_markup(page: Page) -> list[Thing]:
-    """Every item on the page, nested ones included, each after its parent."""
-    return [thing for top in _json_ld(page) for thing in _with_descendants(top)] + _microdata(page)
+    """Every item on the page, nested ones included, each after the item that it is written in."""
+    linked = [thing for top in _json_ld(page) for thing in _with_descendants(top)]
+    _follow_references(linked)
+    scopes = _SCOPES(page.root)
+    for scope, kind, name in (("itemscope", "itemtype", "itemprop"), ("typeof", "typeof", "property")):
+        if elements := [found.getparent() for found in scopes if found.attrname == scope]:
+            linked += _in_attributes(page, elements, kind, name)
+    return linked
 
 
 def _json_ld(page: Page) -> Iterator[Thing]:
     for script in page.root.iter("script"):
-        if "ld+json" not in script.get("type", "").lower():
-            continue
+        if "ld+json" in script.get("type", "").lower():
+            values = _values(_parse_json(script.text or ""), None, None, 0)
+            yield from (value for value in values if isinstance(value, Thing))
+
+
+def _parse_json(source: str) -> object:
+    """The first value, whatever comment marks or semicolons stand around it."""
+    decoder = json.JSONDecoder(strict=False)
+    start = _JSON_START.search(source)
+    source = source[start.start() :] if start else ""
+    try:
         try:
-            data = json.loads(script.text or "", strict=False)
-        except (ValueError, RecursionError):
-            continue
-        yield from (value for value in _values(data, None, None, 0) if isinstance(value, Thing))
+            return decoder.raw_decode(source)[0]
+        except ValueError:
+            return decoder.raw_decode(_JSON_LITTER.sub(r"\1", source))[0]
+    except (ValueError, RecursionError):
+        return None
 
 
 def _values(
     data: object, parent: Thing | None, role: str | None, depth: int
 ) -> Iterator[str | Thing]:
-    if depth > MAX_DEPTH:
+    if isinstance(data, str):
+        yield " ".join(unescape(data).split()).encode("utf-8", "replace").decode()
+    elif depth > MAX_DEPTH:
         return
-    if isinstance(data, list):
+    elif isinstance(data, list):
         for item in data:
             yield from _values(item, parent, role, depth + 1)
     elif isinstance(data, dict):
         if "@graph" in data:
             yield from _values(data["@graph"], parent, role, depth + 1)
-            return
+            if "@type" not in data:
+                return
         thing = Thing(frozenset(), parent, role)
         for key, value in data.items():
-            name = _local_name(key)
-            thing.properties[name] = list(_values(value, thing, name, depth + 1))
+            if key not in ("@graph", "@context"):
+                name = _local_name(key)
+                thing.properties[name] = list(_values(value, thing, name, depth + 1))
         thing.types = frozenset(map(_local_name, thing.texts("type")))
         yield thing
     elif data is not None:
-        yield " ".join(unescape(str(data)).split())
+        yield str(data)
 
 
 def _with_descendants(thing: Thing) -> Iterator[Thing]:
     yield thing
-    for name in thing.properties:
-        for child in thing.things(name):
-            yield from _with_descendants(child)
+    for values in thing.properties.values():
+        for child in values:
+            if isinstance(child, Thing):
+                yield from _with_descendants(child)
 
 
-def _microdata(page: Page) -> list[Thing]:
+def _follow_references(things: list[Thing]) -> None:
+    """Puts the item itself where `{"@id": ...}` names it, for the parts of a place.
+
+    Other references stay as they are: they run in circles, and callers walk up by `parent`.
+    """
+    described = {t.text("id"): t for t in things if t.types and t.text("id")}
+    for thing in things:
+        for role in _FOLLOWED_ROLES.intersection(thing.properties) if described else ():
+            values = thing.properties[role]
+            for index, value in enumerate(values):
+                if isinstance(value, Thing) and value.properties.keys() - {"id", "type"}:
+                    continue
+                target = described.get(value if isinstance(value, str) else value.text("id"))
+                if target and _FOLLOWED_ROLES.isdisjoint(target.properties):
+                    values[index] = target
+                    if target.parent is None and not any(target is t for t in _ancestors(thing)):
+                        target.parent, target.role = thing, role
+
+
+def _ancestors(thing: Thing | None) -> Iterator[Thing]:
+    while thing:
+        yield thing
+        thing = thing.parent
+
+
+def _in_attributes(page: Page, scopes: list[Element], kind: str, naming: str) -> list[Thing]:
+    """Microdata and RDFa differ only in the names of their attributes."""
     things = {
-        scope: Thing(frozenset(map(_local_name, scope.get("itemtype", "").split())), element=scope)
-        for scope in _SCOPES(page.root)
+        scope: Thing(frozenset(map(_local_name, scope.get(kind, "").split())), element=scope)
+        for scope in scopes
     }
-    for element in page.root.iterfind(".//*[@itemprop]") if things else ():
+    for element in page.root.iterfind(f".//*[@{naming}]"):
         owner = next((things[outer] for outer in element.iterancestors() if outer in things), None)
         if owner is None:
             continue
-        value = things.get(element) or _microdata_text(element)
-        for name in map(_local_name, element.get("itemprop", "").split()):
+        for name in map(_local_name, element.get(naming, "").split()):
+            value = things.get(element) or _attribute_text(element, name)
             owner.properties.setdefault(name, []).append(value)
             if isinstance(value, Thing):
                 value.parent, value.role = owner, name
     return list(things.values())
 
 
-def _microdata_text(element: Element) -> str:
+def _attribute_text(element: Element, name: str) -> str:
     given = element.get("content")
-    if not given and element.get("itemprop") not in ("name", "telephone", "streetAddress"):
-        given = element.get(_VALUE_ATTRIBUTES.get(str(element.tag), "content"))
-    return " ".join((given or " ".join(element.itertext())).split())
+    if not given and name not in _TEXT_PROPERTIES:
+        given = element.get(_VALUE_ATTRIBUTES.get(str(element.tag), "resource"))
+    return " ".join((given or " ".join(islice(element.itertext(), MAX_TEXT_NODES))).split())
 
 
 def _local_name(name: str) -> str:
-    return name.rpartition("/")[2].rpartition(":")[2].lstrip("@").lower()
+    return name.rpartition("/")[2].rpartition(":")[2].rpartition("#")[2].lstrip("@").lower()

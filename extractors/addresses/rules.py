@@ -1,0 +1,143 @@
+"""The rules of countries.toml and languages.toml, arranged for look-up by word."""
+
+import re
+import tomllib
+from collections import defaultdict
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Any
+
+from gazetteer.text import fold
+
+Table = dict[str, Any]
+
+
+def key_of(text: str) -> str:
+    """Words as the rules compare them."""
+    return fold(text).replace(".", "")
+
+
+@dataclass(frozen=True, slots=True)
+class StreetType:
+    languages: frozenset[str]
+    sure: bool
+    """False for a word that as often means something else, such as "Park"."""
+
+
+@dataclass(frozen=True, slots=True)
+class Country:
+    code: str | None
+    languages: frozenset[str]
+    postcode: re.Pattern[str]
+    distinctive: bool
+    prefixes: frozenset[str]
+    town_first: bool
+    unit_separator: str | None
+
+
+def _read(name: str) -> dict[str, Table]:
+    return tomllib.loads(files(__package__).joinpath(name).read_text(encoding="utf-8"))
+
+
+def _keys(listed: str) -> list[str]:
+    return [key_of(" ".join(item.split())) for item in listed.split(",") if item.strip()]
+
+
+_LANGUAGES = _read("languages.toml")
+_COUNTRIES = _read("countries.toml")
+_GENERIC = _COUNTRIES.pop("generic")
+
+
+def _words(*lists: str) -> frozenset[str]:
+    tables = _LANGUAGES.values()
+    return frozenset(key for table in tables for name in lists for key in _keys(table.get(name, "")))
+
+
+def _street_types(name: str) -> dict[str, StreetType]:
+    languages: defaultdict[str, set[str]] = defaultdict(set)
+    for language, table in _LANGUAGES.items():
+        for key in _keys(f"{table.get(name, '')}, {table.get(f'weak_{name}', '')}"):
+            languages[key].add(language)
+    sure = _words(name)
+    return {key: StreetType(frozenset(found), key in sure) for key, found in languages.items()}
+
+
+def _pairs(name: str) -> dict[str, str]:
+    listed = ",".join(table.get(name, "") for table in _LANGUAGES.values())
+    return dict(re.findall(r"(\w+)>(\w*)", listed))
+
+
+def _languages_with(name: str, *values: object) -> frozenset[str]:
+    return frozenset(code for code, table in _LANGUAGES.items() if table.get(name) in values)
+
+
+TYPES_AFTER = _street_types("after")
+TYPES_BEFORE = _street_types("before")
+TYPE_ENDINGS = _street_types("endings")
+ROUTES = _words("routes")
+DIRECTIONS = _words("directions")
+QUALIFIERS = _words("qualifiers")
+CONNECTORS = _words("connectors")
+UNITS = _words("units")
+PREMISES = _words("premises")
+BOXES = _words("boxes")
+NUMBER_SIGNS = _words("number_signs")
+NUMBER_ENDINGS = _words("number_endings")
+MEASURES = _words("measures")
+LABELS = _words("labels")
+PREPOSITIONS = _words("prepositions")
+CONTACTS = _words("contacts")
+ONE_WORD_NAMES = tuple(_words("one_word_names"))
+NUMBER_WORDS = _pairs("number_words")
+STREET_CASES = _pairs("street_cases")
+TOWN_CASES = _pairs("town_cases")
+NUMBER_FIRST = _languages_with("number", "first", "either")
+NUMBER_LAST = _languages_with("number", "last", "either")
+COMMA_BEFORE_NUMBER = _languages_with("comma_before_number", True)
+INTERNATIONAL = _languages_with("international", True)
+BARE_NAMES = _languages_with("bare_names", True)
+LONG_COMPOUNDS = _languages_with("long_compounds", True)
+
+
+def _country(code: str | None, table: Table) -> Country:
+    return Country(
+        code,
+        frozenset(_keys(table.get("languages", ""))),
+        re.compile(rf"(?:{table.get('postcode', _GENERIC['postcode'])})(?![\w@]|[-.,:/]\d)"),
+        table.get("distinctive", False),
+        frozenset(_keys(table.get("prefixes", ""))),
+        table.get("town_first", False),
+        table.get("unit_separator"),
+    )
+
+
+def _english_names() -> dict[str, str]:
+    rows = files("tzdata.zoneinfo").joinpath("iso3166.tab").read_text(encoding="utf-8")
+    return dict(row.split("\t") for row in rows.splitlines() if not row.startswith("#"))
+
+
+def _country_names() -> dict[str, str]:
+    names = {key_of(name.partition(" (")[0]): code for code, name in _english_names().items()}
+    for code, table in _COUNTRIES.items():
+        names |= dict.fromkeys(_keys(table.get("names", "")), code)
+    return names
+
+
+def _regions() -> dict[str, dict[str, str]]:
+    regions: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for country, table in _COUNTRIES.items():
+        for code, spellings in table.get("regions", {}).items():
+            for key in _keys(f"{code}, {spellings}"):
+                regions[key][country] = code
+    return dict(regions)
+
+
+ANY_COUNTRY = _country(None, {})
+COUNTRIES = {code: _country(code, table) for code, table in _COUNTRIES.items()}
+COUNTRY_NAMES = _country_names()
+REGIONS = _regions()
+"""For each spelling, the region's code by country: "wa" is in both US and AU."""
+
+
+def country_of(code: str | None) -> Country:
+    return COUNTRIES.get(code or "") or _country(code, {})

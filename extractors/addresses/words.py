@@ -1,0 +1,88 @@
+"""The words on either side of a place in the text. Only text near a number is ever split."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from extractors.addresses.rules import CONNECTORS, TYPES_AFTER, TYPES_BEFORE, key_of
+
+MAX_ABBREVIATION_LENGTH = 4
+_LETTERS = r"(?:[^\W\d_]|[\u0300-\u036f\u00ad])+"
+_WORD = re.compile(
+    rf"""(?:[A-Z]\.){{2,}}(?:[A-Z]\b)?       # P.O., U.S.A
+    | [cC]/(?![oO]\b)                        # C/ Mayor
+    | [A-Za-z][.:](?:t|ta|so|le|zza)\b       # S:t, P.zza
+    | {_LETTERS}(?:[-'’·]{_LETTERS})*
+    | \d+(?:[^\W\d_]{{1,3}}\b)?              # 12, 12a, 42nd
+    """,
+    re.VERBOSE,
+)
+_JOINING_GAPS = frozenset({"", " ", " & ", "- ", "' ", "’ "})
+
+
+@dataclass(slots=True)
+class Word:
+    text: str
+    key: str
+    start: int
+    end: int
+    gap: str
+    """What stands between the word before and this one."""
+    joined: bool
+    """Whether the two could be words of one name."""
+
+    @property
+    def capitalised(self) -> bool:
+        """Also "l'Église", and words of scripts that have no capitals."""
+        return not self.text.islower() and not self.numeric
+
+    @property
+    def numeric(self) -> bool:
+        return self.text[0].isdigit()
+
+    @property
+    def name_like(self) -> bool:
+        return self.capitalised or self.key in CONNECTORS
+
+
+def words_between(text: str, start: int, stop: int) -> Iterator[Word]:
+    previous = None
+    for match in _WORD.finditer(text, start, stop):
+        first, end = match.span()
+        gap = text[start:first]
+        joined = gap in _JOINING_GAPS or (gap in (". ", ".") and _is_abbreviation(previous))
+        previous = Word(match[0], key_of(match[0]), first, end, gap, joined)
+        yield previous
+        start = end
+
+
+def _is_abbreviation(word: Word | None) -> bool:
+    return word is not None and (
+        (len(word.text) <= MAX_ABBREVIATION_LENGTH and not word.text.islower())
+        or word.key in TYPES_BEFORE
+        or word.key in TYPES_AFTER
+    )
+
+
+def words_before(text: str, stop: int, reach: int) -> list[Word]:
+    """The words in the `reach` characters before `stop`. The first may be cut short."""
+    start = max(0, stop - reach)
+    words = list(words_between(text, start, stop))
+    if words and start == 0:
+        words[0].joined, words[0].gap = False, "\n"
+    return words
+
+
+def runs(words: Sequence[Word]) -> list[list[Word]]:
+    """The words, cut at commas, line ends and other separators."""
+    found: list[list[Word]] = []
+    for word in words:
+        if found and word.joined:
+            found[-1].append(word)
+        else:
+            found.append([word])
+    return found
+
+
+def written(words: Sequence[Word]) -> str:
+    return words[0].text + "".join([word.gap + word.text for word in words[1:]]).replace("\n", " ")
