@@ -1,0 +1,78 @@
+"""Countries, and the regions that postal addresses name."""
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from gazetteer.geometry import Point
+from gazetteer.keys import town_key
+from gazetteer.vocabulary import POSTAL_COUNTRIES
+
+COUNTRIES_FILE = Path(__file__).parent / "data" / "countries.json"
+
+
+class Country(NamedTuple):
+    name: str
+    other_names: list[str]
+    capital: list[float] | None
+    """The latitude and longitude of its capital or largest town."""
+    regions: dict[str, str]
+    """Names by postal abbreviation, in the countries whose addresses have one."""
+
+
+@cache
+def _countries() -> dict[str, Country]:
+    listed = json.loads(COUNTRIES_FILE.read_text(encoding="utf-8"))
+    return {code: Country(**country) for code, country in listed.items()}
+
+
+@cache
+def _codes_by_name() -> dict[str, str]:
+    return {
+        town_key(name): code
+        for code, country in _countries().items()
+        for name in (code, country.name, *country.other_names)
+    }
+
+
+@cache
+def _regions_by_name() -> dict[str, dict[str, str]]:
+    regions: dict[str, dict[str, str]] = {}
+    for country_code, country in _countries().items():
+        for code, name in country.regions.items():
+            for key in (town_key(code), town_key(name), " ".join(code.lower())):
+                regions.setdefault(key, {})[country_code] = code
+    return regions
+
+
+def country_name(code: str | None) -> str | None:
+    """The English name for an ISO 3166 code."""
+    country = _countries().get(code or "")
+    return country.name if country else None
+
+
+def country_code(name: str) -> str | None:
+    """The ISO 3166 code for a name or a code: "Suomi", "finland" and "FIN" give "FI"."""
+    return _codes_by_name().get(town_key(name))
+
+
+def country_point(code: str) -> Point | None:
+    capital = _countries()[code].capital
+    return Point(*capital) if capital else None
+
+
+def same_country(one: str, other: str) -> bool:
+    one, other = one.upper(), other.upper()
+    return POSTAL_COUNTRIES.get(one, one) == POSTAL_COUNTRIES.get(other, other)
+
+
+def region_code(name: str, country: str | None) -> str | None:
+    """The postal abbreviation of a state or province, in that country or, with None, in any."""
+    codes = _regions_by_name().get(town_key(name), {}) if name else {}
+    return codes.get(country) if country else next(iter(codes.values()), None)
+
+
+def region_name(code: str | None, country: str | None) -> str | None:
+    known = _countries().get(country or "")
+    return known.regions.get(code or "") if known else None

@@ -1,0 +1,28 @@
+"""The gazetteer of this installation."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from django.conf import settings
+
+from gazetteer.catalogue import CATALOGUE
+from gazetteer.index import Gazetteer, open_gazetteer
+
+
+def gazetteer_folder() -> Path:
+    return Path(settings.MOPSI_HOME, "gazetteer")
+
+
+def current_gazetteer() -> Gazetteer:
+    """The latest publication, by any process. It costs one `stat`, so ask for each request."""
+    folder = gazetteer_folder()
+    try:
+        status = (folder / CATALOGUE).stat()
+    except FileNotFoundError:
+        return _opened(folder, ())
+    return _opened(folder, (status.st_ino, status.st_mtime_ns, status.st_size))
+
+
+@lru_cache(maxsize=1)
+def _opened(folder: Path, publication: tuple[int, ...]) -> Gazetteer:
+    return open_gazetteer(folder)

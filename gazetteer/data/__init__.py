@@ -1,0 +1,1 @@
+"""The built-in towns and countries, and the script that makes them."""

@@ -1,0 +1,94 @@
+"""From a position, a pin or a place to a Location, which has all four levels."""
+
+from gazetteer.atlas import Atlas
+from gazetteer.countries import country_name, country_point
+from gazetteer.errors import GazetteerError
+from gazetteer.formatting import format_address, format_street, format_town
+from gazetteer.geometry import Point
+from gazetteer.localities import POSTAL_REACH_M
+from gazetteer.lookup import Address, Location, Pin, Precision
+from gazetteer.pinning import Pinner
+from gazetteer.tables import Place, StreetTable
+
+# The search for the nearest house or street widens by these steps.
+STREET_SEARCH_M = (50, 250)
+HOUSE_REACH_M = 120  # Farther than this from a house, one is only on its street.
+HOUSE_PREFERENCE_M = 40  # A house wins over a point of a street that is this much nearer.
+COVERAGE_M = 1_500
+
+
+class Locator:
+    def __init__(self, atlas: Atlas, pinner: Pinner) -> None:
+        self._atlas = atlas
+        self._pinner = pinner
+
+    def reverse(self, point: Point) -> Location:
+        if not (-90 <= point.lat <= 90 and -180 <= point.lon <= 180):
+            raise GazetteerError("A latitude is from -90 to 90, and a longitude from -180 to 180.")
+        if nearest := self._nearest(point):
+            return self._on_street(point, *nearest)
+        if town := self._atlas.town_at(point):
+            address = Address(city=town.name, region=town.region, country_code=town.country_code)
+            return Location(point, format_town(town), address, town, Precision.TOWN)
+        return Location(point, f"{point.lat:.4f}, {point.lon:.4f}", Address(), None, None)
+
+    def covers(self, point: Point) -> bool:
+        return any(any(table.within(point, COVERAGE_M)) for table in self._atlas.streets)
+
+    def of_place(self, place: Place) -> Location:
+        town = self._atlas.town_of(place)
+        address = Address(city=town.name, region=town.region, country_code=town.country_code)
+        label = format_town(town, district=place.town.name)
+        return Location(place.town.point, label, address, town, Precision.TOWN)
+
+    def of_pin(self, pin: Pin) -> Location:
+        """The label holds only what was found, so that it tells how exact the pin is."""
+        known = pin.address
+        address = Address(
+            known.street if pin.precision in (Precision.HOUSE, Precision.STREET) else None,
+            known.housenumber if pin.precision is Precision.HOUSE else None,
+            known.postcode if pin.precision is not Precision.TOWN else None,
+            known.city,
+            known.region,
+            known.country_code,
+        )
+        place = self._atlas.place_called(known.city or "", pin.point, POSTAL_REACH_M)
+        if place and pin.precision is Precision.TOWN:
+            return self.of_place(place)
+        town = self._atlas.town_of(place) if place else self._atlas.town_at(pin.point)
+        label = ", ".join(filter(None, [format_address(address), country_name(known.country_code)]))
+        return Location(pin.point, label, address, town, pin.precision)
+
+    def of_country(self, code: str) -> Location | None:
+        """A country stands at its capital."""
+        point, name = country_point(code), country_name(code)
+        if point is None or name is None:
+            return None
+        return Location(point, name, Address(country_code=code), self._atlas.town_at(point), None)
+
+    def _nearest(self, point: Point) -> tuple[StreetTable, int, float] | None:
+        for reach in STREET_SEARCH_M:
+            found = [
+                (metres - HOUSE_PREFERENCE_M * table.is_house(row), table, row, metres)
+                for table in self._atlas.streets
+                for metres, row in table.within(point, reach)
+            ]
+            if found:
+                return min(found, key=lambda each: each[0])[1:]
+        return None
+
+    def _on_street(self, point: Point, table: StreetTable, row: int, metres: float) -> Location:
+        stretch = table.stretch_of(row)
+        town = self._pinner.town_of_stretch(stretch)
+        at_house = table.is_house(row) and metres <= HOUSE_REACH_M
+        address = Address(
+            street=stretch.street,
+            housenumber=table.house(row).label if at_house else None,
+            postcode=stretch.postcode or None,
+            city=town.name if town else stretch.city or None,
+            region=town.region if town else None,
+            country_code=town.country_code if town else stretch.country or None,
+        )
+        label = ", ".join(filter(None, [format_street(address), address.city]))
+        precision = Precision.HOUSE if at_house else Precision.STREET
+        return Location(point, label, address, town, precision)

@@ -1,0 +1,112 @@
+"""The ways in which a typed text can be cut into street, number, postcode, town and country."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from gazetteer.countries import country_code, region_code
+from gazetteer.lookup import Address
+
+MOST_WORDS = 16
+LONGEST_NAME_WORDS = 5
+
+_POSTCODE = (
+    r"(?:[A-Z]{1,3}-)?\d{4,6}(?:-\d{3,4})?|\d{3} \d{2}|\d{2,4}-\d{3,4}|\d{4} ?[A-Z]{2}"
+    r"|[A-Z]{1,2}\d[A-Z\d]?(?: ?\d[A-Z]{2}| ?\d[A-Z]\d| [A-Z\d]{4})?"
+)
+_IS_POSTCODE = re.compile(_POSTCODE, re.IGNORECASE).fullmatch
+_NUMBER = r"\d{1,5}(?: ?(?:bis|ter|[a-z]))?(?: ?[-–/] ?\d{1,5}[a-z]?)*"
+_STREET_LINES = (
+    re.compile(rf"(?P<street>.*?[^\W\d].*?) (?P<number>{_NUMBER}(?: \d{{1,3}})?)", re.IGNORECASE),
+    re.compile(rf"(?P<number>{_NUMBER}) (?P<street>.*[^\W\d].*)", re.IGNORECASE),
+    re.compile(r"(?P<number>\d{1,5}) (?P<street>[nsew] .+)", re.IGNORECASE),
+)
+
+Words = tuple[str, ...]
+
+
+class Query(NamedTuple):
+    address: Address
+    is_clear: bool
+    """Whether a number or comma sets the street apart, so that the town stands even without it."""
+
+
+def queries_in(text: str) -> Iterator[Query]:
+    """Every reading, most of them wrong: the gazetteer tells which names exist."""
+    words = tuple(re.findall(r"[^\s,]+,?", re.sub(r"\s*,", ",", text)))
+    if len(words) > MOST_WORDS:
+        return
+    seen = set()
+    for rest, area in _without_country(words):
+        for query in _with_postcode(rest, area):
+            if query not in seen:
+                seen.add(query)
+                yield query
+
+
+def _text(words: Words) -> str:
+    return " ".join(words).replace(",", "")
+
+
+def _endings(words: Words) -> Iterator[tuple[Words, str]]:
+    """Each way to take a name off the end that leaves something."""
+    for length in range(1, min(LONGEST_NAME_WORDS, len(words) - 1) + 1):
+        yield words[:-length], _text(words[-length:])
+
+
+def _without_country(words: Words) -> Iterator[tuple[Words, Address]]:
+    yield words, Address()
+    for rest, name in _endings(words):
+        if code := country_code(name):
+            yield rest, Address(country_code=code)
+
+
+def _with_postcode(words: Words, area: Address) -> Iterator[Query]:
+    yield from _with_region(words, area)
+    for start in range(len(words)):
+        for stop in range(start + 1, min(start + 2, len(words)) + 1):
+            if not _IS_POSTCODE(code := _text(words[start:stop])):
+                continue
+            coded, before, after = replace(area, postcode=code), words[:start], words[stop:]
+            if after:
+                yield from _with_street(
+                    before, replace(coded, city=_text(after)), is_set_apart=True
+                )
+                if len(after) > 1 and after[0].endswith(","):  # "80130, Kanervala, Joensuu"
+                    yield from _with_street(before, replace(coded, city=_text(after[1:])), True)
+            else:
+                yield from _with_region(before, coded)
+
+
+def _with_region(words: Words, area: Address) -> Iterator[Query]:
+    yield from _with_town(words, area)
+    for rest, name in _endings(words):
+        if region_code(name, area.country_code):
+            yield from _with_town(rest, replace(area, region=name))
+
+
+def _with_town(words: Words, area: Address) -> Iterator[Query]:
+    yield from _with_street(words, area, is_set_apart=bool(area.postcode))
+    if words:
+        yield Query(replace(area, city=_text(words)), is_clear=False)
+    for rest, name in _endings(words):
+        if not name[0].isdigit():
+            yield from _with_street(rest, replace(area, city=name), rest[-1].endswith(","))
+    for length, word in enumerate(words[:-1], 1):  # "Helsinki, Mannerheimintie 5"
+        if word.endswith(",") and any(c.isdigit() for c in _text(words[length:])):
+            yield from _with_street(words[length:], replace(area, city=_text(words[:length])), True)
+            break
+
+
+def _with_street(words: Words, area: Address, is_set_apart: bool) -> Iterator[Query]:
+    if not words:
+        if area.postcode:
+            yield Query(area, is_clear=False)
+        return
+    line = _text(words)
+    for shape in _STREET_LINES:
+        if parts := shape.fullmatch(line):
+            address = replace(area, street=parts["street"], housenumber=parts["number"])
+            yield Query(address, is_clear=True)
+    yield Query(replace(area, street=line), is_set_apart)

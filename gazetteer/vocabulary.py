@@ -1,0 +1,66 @@
+"""How addresses are spelt in each country and language. Words are written folded."""
+
+import re
+
+
+def _shortest_first(groups: str) -> dict[str, str]:
+    """From "st street, rd road" to a table that gives each word the first of its group."""
+    return {word: group.split()[0] for group in groups.split(",") for word in group.split()}
+
+
+SAINTS = _shortest_first("st saint sankt sint skt sct, ste sainte, mt mount, ft fort")
+
+STREET_WORDS = SAINTS | _shortest_first(
+    # English
+    "st street, rd road, av ave avenue avenida avda avinguda, bd blvd boulevard boul bld bvd,"
+    "ln lane, dr drive doktor docteur doctor, ct court, pl place plaza plass plads plein placa,"
+    "sq square, ter terr tce terrace, cres cr crescent, cl close, hwy highway, pkwy parkway,"
+    "cir circle, trl trail, gdns gardens, pde parade, expy expressway, fwy freeway, aly alley,"
+    "tpke turnpike, hts heights, bldgs buildings, gr grove, yd yard, esp esplanade, cct circuit,"
+    "n north, s south, e east, w west, ne northeast, nw northwest, se southeast, sw southwest,"
+    "1 first, 2 second, 3 third, 4 fourth, 5 fifth, 6 sixth, 7 seventh, 8 eighth, 9 ninth,"
+    "10 tenth, 11 eleventh, 12 twelfth,"
+    # French, Spanish and Italian
+    "r rue, ch chemin, imp impasse, rte route, all allee alle, fbg faubourg, gal general,"
+    "c calle carrer, pso paseo, ctra carretera, pza piazza, cso corso, vle viale,"
+    # German and the Nordic languages
+    "prof professor, bgm burgermeister, gl gammel gamle, ndr nordre, sdr sondre"
+)
+
+# Types that are written onto the name as well as apart from it.
+STREET_ENDINGS = _shortest_first(
+    "str strasse straat, pl platz plads plass plein, gt gatan gata gate gade, vag vagen,"
+    "vei veien vegen veg, all allee alle, ln laan, bd boulevard, mnt maantee, pst puiestee,"
+    # Finnish, with the cases that say "on" and "of"
+    "katu kadulla kadun, tie tiella tien, kuja kujalla kujan, polku polulla, tori torilla,"
+    "aukio aukiolla, ranta rannassa, kaari kaarella, vayla vaylalla, raitti raitilla"
+)
+
+# Endings that may be cut to one letter and a full stop: "Storg. 5", "Mannerheimint. 5".
+CLIPPED_ENDINGS = {
+    "g": ("gatan", "gasse"),
+    "v": ("vägen", "vej", "veien"),
+    "k": ("katu", "kuja"),
+    "t": ("tie",),
+    "w": ("weg",),
+}
+
+# Where postcode files hold only the first part of a code, the shape of a whole one.
+POSTCODE_FIRST_PARTS = {
+    "GB": re.compile(r"([A-Z]{1,2}\d[A-Z\d]?)\d[A-Z]{2}"),
+    "CA": re.compile(r"([A-Z]\d[A-Z])\d[A-Z]\d"),
+    "IE": re.compile(r"([A-Z]\d[\dW])[A-Z\d]{4}"),
+    "NL": re.compile(r"(\d{4})[A-Z]{2}"),
+    "US": re.compile(r"(\d{5})\d{4}"),
+}
+
+# Territories whose addresses often name the country that runs their post.
+POSTAL_COUNTRIES = {"AX": "FI", "PR": "US", "GU": "US", "VI": "US"}
+
+NUMBER_FIRST_COUNTRIES = frozenset("AU CA FR GB IE IN LU MC MY NZ PH SG TH US VN ZA ZZ".split())
+TOWN_LINES = (
+    dict.fromkeys(("US", "CA"), "{city}, {region} {postcode}")
+    | dict.fromkeys(("GB", "IE", "IN", "NP", "NZ", "SG", "ZA"), "{city} {postcode}")
+    | {"AU": "{city} {region} {postcode}"}
+)
+USUAL_TOWN_LINE = "{postcode} {city}"
