@@ -45,12 +45,15 @@ PHRASES = {
         "fr, es, it": "à propos, qui sommes nous, quiénes somos, chi siamo",
     },
 }
+FALSE_FRIENDS = (
+    "contact lens*, kontaktlins*, email address, e mail address, ip address, address book"
+)
 MOST_LINKS = 5
-LONGEST_LABEL_WORDS = 6
+LONGEST_LABEL, LONGEST_LABEL_WORDS = 60, 6
 """A longer link text or file name is a headline that happens to use the word."""
 PATH_WEIGHT = 0.8
 EXTRA_WORD_COST = 0.12
-"""So that "Contact" beats "Contact lenses", and "Contact us" still beats "About"."""
+"""So that "Contact" beats "Contact our press office", and "Contact us" still beats "About"."""
 DEPTH_COST = 0.01
 
 _NOT_A_PAGE = re.compile(r"\.(?:pdf|jpe?g|png|gif|webp|svg|vcf|docx?|zip)$", re.IGNORECASE)
@@ -68,6 +71,7 @@ _PROMISES = [
     (worth, re.compile(rf"\b(?:{_pattern(','.join(by_language.values()))})\b"))
     for worth, by_language in PHRASES.items()
 ]
+_FALSE_FRIENDS = re.compile(rf"\b(?:{_pattern(FALSE_FRIENDS)})\b")
 
 
 def contact_links(page: Page) -> list[str]:
@@ -77,7 +81,8 @@ def contact_links(page: Page) -> list[str]:
     for link in page.links:
         path = link.href.partition("#")[0].partition("?")[0].rstrip("/")
         file_name = _PAGE_SUFFIX.sub("", unquote(path.rpartition("/")[2]))
-        score = _promise(_label(link)) + PATH_WEIGHT * _promise(file_name)
+        query = link.href.partition("?")[2].rpartition("=")[2]  # As in "index.php?page=contact".
+        score = _promise(_label(link)) + PATH_WEIGHT * (_promise(file_name) or _promise(query))
         if not score or _NOT_A_PAGE.search(path) or not (url := page.resolve(link.href)):
             continue
         url = urldefrag(url).url
@@ -94,10 +99,12 @@ def _label(link: Link) -> str:
 
 
 def _promise(label: str) -> float:
-    found = words(label)
+    found = words(label) if 0 < len(label) <= LONGEST_LABEL else []
     if not 0 < len(found) <= LONGEST_LABEL_WORDS:
         return 0
     text = " ".join(found)
+    if _FALSE_FRIENDS.search(text):
+        return 0
     for worth, pattern in _PROMISES:
         if match := pattern.search(text):
             return worth * (1 - EXTRA_WORD_COST * (len(found) - len(match[0].split())))

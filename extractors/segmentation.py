@@ -7,7 +7,7 @@ The page is cut once for each kind of delimiter. The cut that is kept has the gr
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from heapq import nlargest
 from itertools import chain, combinations, pairwise
 from statistics import fmean
@@ -16,7 +16,7 @@ from lxml import etree
 
 from extractors.lines import Element
 from extractors.page import Page
-from extractors.terms import terms
+from extractors.terms import is_stop_word, words
 
 DELIMITERS = {
     "main headings": ("h1", "h2"),
@@ -29,13 +29,13 @@ DELIMITERS = {
 }
 _OPENING_DELIMITERS = frozenset(DELIMITERS["headings"])
 """A heading begins a block; the other delimiters also end one."""
-_COLOURED = etree.XPath(
-    "/descendant::*/@bgcolor/.. | /descendant::*/@style[contains(., 'background')]/.."
-)
+_COLOURS = etree.XPath("descendant::*/@bgcolor | descendant::*/@style[contains(., 'background')]")
 _COLOUR = re.compile(r"background(?:-color)?\s{0,3}:\s{0,3}(?!url|none|transparent)")
 
-MOST_CHARACTERS = 20_000
+MOST_CHARACTERS = 8_000
 """The cap: the choice is made on this much text, and then applied to all of it."""
+TERM_LENGTH = 6
+"""Cutting words short joins their forms well enough here, at a fraction of a stemmer's cost."""
 PAIRED_TERMS = 6
 """Pairs are quadratic, so a block's coherence is that of its heaviest terms."""
 SHORTEST_BLOCK, LONGEST_BLOCK = 120, 3000
@@ -63,10 +63,11 @@ def segment(page: Page, lines: range | None = None) -> list[range]:
 
 def _boundaries(page: Page, lines: range) -> Iterator[set[int]]:
     """For each kind of delimiter, the lines at which it would start a block."""
+    holder = _holder(page, lines)
     for tags in DELIMITERS.values():
-        yield _edges(page, list(_holder(page, lines).iter(tags)))
-    coloured = _COLOURED(page.root) if len(lines) == len(page.lines) else []
-    yield _edges(page, [e for e in coloured if e.get("bgcolor") or _COLOUR.search(e.get("style"))])
+        yield _edges(page, holder.iter(tags))
+    colours = (c for c in _COLOURS(holder) if c.attrname == "bgcolor" or _COLOUR.search(c))
+    yield _edges(page, (colour.getparent() for colour in colours))
 
 
 def _holder(page: Page, lines: range) -> Element:
@@ -76,7 +77,7 @@ def _holder(page: Page, lines: range) -> Element:
     return next((e for e in around if page.span(e).stop >= lines.stop), page.root)
 
 
-def _edges(page: Page, delimiters: list[Element]) -> set[int]:
+def _edges(page: Page, delimiters: Iterable[Element]) -> set[int]:
     edges: set[int] = set()
     for element in delimiters:
         span = page.span(element)
@@ -113,7 +114,8 @@ class _Collection:
         """For each term, a bit for each line that has it."""
         room = MOST_CHARACTERS
         for bit, line in enumerate(page.lines[lines.start : lines.stop]):
-            self._terms[line.index] = found = terms(line.text[:room], page.language)
+            found = [w[:TERM_LENGTH] for w in words(line.text[:room]) if not is_stop_word(w)]
+            self._terms[line.index] = found
             for term in found:
                 self._documents[term] = self._documents.get(term, 0) | 1 << bit
             if (room := room - len(line.text)) <= 0:

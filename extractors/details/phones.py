@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-import phonenumbers
-
 from extractors.markup import Thing
 from extractors.page import Page
+from extractors.urls import site_of
 
 LABELS = {
     "en": "phone telephone tel ph call t p office main mobile mob cell voice local reservations",
@@ -26,6 +25,8 @@ OTHER_NUMBERS = {
         steuernummer hrb blz konto siret siren rcs tva kvk btw""",
 }
 FILLERS = frozenset("no nr nro number numero nummer us at on line free toll is our n".split())
+WORLDWIDE_DOMAINS = frozenset("AI CC CO EU FM IO LY ME NU TO TV WS".split())
+"""Endings of host names that tell nothing of the site's country."""
 
 # Costs, in lines of distance from the address.
 BEFORE_ADDRESS_FACTOR = 1.5
@@ -47,6 +48,9 @@ _NOT_A_PHONE = re.compile(
     re.VERBOSE,
 )
 _PHONE_LOOK = re.compile(r"\+|\(\d{2,5}\)|(?:1[-. ])?\d{3}[-. ]\d{3}[-.]\d{4}$")
+_NORTH_AMERICAN = re.compile(
+    r"(?:1[-. ]{1,2})?(?:\([2-9]\d\d\)[- ]?|[2-9]\d\d[-.])\d{3}[-.]\d{4}\b"
+)
 _POSTCODE_FIRST = re.compile(r"\d{5}(?:-\d{4})? [ ./\-–·•]*(?=[(\d]\d\d.{8})")
 _FAX_AFTER = re.compile(r" ?[-(]? ?(?:fax|f\))(?![ .:#]*[\d(+])", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]+")
@@ -68,6 +72,7 @@ def find_phone(
     near_line: int | None = None,
 ) -> str | None:
     """The markup's number, or else the one in `lines` nearest to `near_line`. Never a fax."""
+    country_code = country_code or _country_of_site(page.url)
     for declared in thing.texts("telephone") if thing else ():
         if number := _e164(declared, country_code):
             return number
@@ -89,6 +94,11 @@ def find_phone(
     return next(filter(None, numbers), None)
 
 
+def _country_of_site(url: str) -> str | None:
+    ending = site_of(url).rpartition(".")[2].upper().replace("UK", "GB")
+    return ending if len(ending) == 2 and ending not in WORLDWIDE_DOMAINS else None
+
+
 def _in_text(page: Page, lines: range) -> Iterator[_Mention]:
     if not (lines := range(lines.start, min(lines.stop, len(page.lines)))):
         return
@@ -102,7 +112,8 @@ def _in_text(page: Page, lines: range) -> Iterator[_Mention]:
         if label in _OTHER_NUMBERS or _FAX_AFTER.match(text, match.end()):
             continue
         is_labelled = label in _LABELS
-        is_in_code = before[-1:].isalnum() or before.endswith(("/", "=", "_", "#", "$", "€", "£"))
+        is_glued = before[-1:].isalnum() and digits[0].isdigit()
+        is_in_code = is_glued or before.endswith(("/", "=", "_", "#", "$", "€", "£"))
         if is_labelled or not (is_in_code or _NOT_A_PHONE.match(digits)):
             yield _Mention(digits, page.line_at(start).index, is_labelled)
 
@@ -132,19 +143,21 @@ def _in_links(page: Page, lines: range) -> Iterator[_Mention]:
 
 def _e164(written: str, country_code: str | None, must_be_whole: bool = False) -> str | None:
     """`must_be_whole` demands the prefix with which the number is dialled inside its country."""
-    region = country_code.upper() if country_code else None
+    import phonenumbers  # Its tables take a while to load, and most commands need none.
+
     written = written[:60].translate(_DASHES)
+    region = (country_code or ("US" if _NORTH_AMERICAN.match(written) else "")).upper() or None
     # Two numbers may stand side by side, or a number and the start of something else.
     for text in dict.fromkeys((written, *re.split(r" [/-] |(?<=[-.]\d{4}) ", written)[:1])):
         try:
             number = phonenumbers.parse(text, region)
         except phonenumbers.NumberParseException:
             continue
-        if phonenumbers.is_valid_number(number) and (not must_be_whole or _is_whole(text, region)):
+        prefix = region and phonenumbers.ndd_prefix_for_region(region, True)
+        if phonenumbers.is_valid_number(number) and (not must_be_whole or _is_whole(text, prefix)):
             return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
     return None
 
 
-def _is_whole(written: str, region: str | None) -> bool:
-    has_trunk_zero = region and phonenumbers.ndd_prefix_for_region(region, True) == "0"
-    return not written.isdigit() and (not has_trunk_zero or written.lstrip("( ")[0] in "0+")
+def _is_whole(written: str, trunk_prefix: str | None) -> bool:
+    return not written.isdigit() and (trunk_prefix != "0" or written.lstrip("( ")[0] in "0+")

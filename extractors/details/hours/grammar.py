@@ -100,6 +100,8 @@ def _pairs(cells: list[_Cell]) -> Iterator[Rule]:
         groups = groups[1:] if starts_alone else groups
     if len(groups) % 2 and any(cell.spans for cell in groups[-1]) and len(groups) > 1:
         raise DoubtError
+    if _runs_across_lines(groups):
+        raise DoubtError
     for first, second in zip(groups[::2], groups[1::2], strict=False):
         days, times = (first, second) if first[0].days else (second, first)
         if len(days) == 1:
@@ -108,6 +110,12 @@ def _pairs(cells: list[_Cell]) -> Iterator[Rule]:
             yield from ((day.days, _hours([time])) for day, time in zip(days, times, strict=True))
         else:
             raise DoubtError
+
+
+def _runs_across_lines(groups: list[list[_Cell]]) -> bool:
+    """Whether a pair is split by a line break while its second half shares a line with the next."""
+    triples = zip(groups[::2], groups[1::2], groups[2::2], strict=False)
+    return any(a[-1].line != b[0].line == c[0].line for a, b, c in triples)
 
 
 def _hours(times: list[_Cell]) -> Hours:

@@ -21,6 +21,7 @@ LABEL_TOKENS = 7
 """How far before a timetable its label may be, on its own line or the one above."""
 LEAST_UNLABELLED_DAYS = 3
 """Fewer, without a word such as "open", are an event or a class."""
+LONGEST_UNLABELLED_LINE = 140
 
 # A cheap first look, which lets most of a page go unread. It starts at the first time's last digit.
 _MAY_BE_TIMES = re.compile(
@@ -48,9 +49,15 @@ def timetables(page: Page, lines: range) -> Iterator[Timetable]:
     """Those that may be a service's opening hours, in the page's order."""
     for passage in _passages(page, lines):
         for table in read_timetables(passage, page.language):
-            is_enough = table.is_labelled or open_days(table.week or {}) >= LEAST_UNLABELLED_DAYS
-            if is_enough and not table.is_other:
+            is_prose = len(passage[table.first_line]) > LONGEST_UNLABELLED_LINE
+            if not table.is_other and (table.is_labelled or (_is_usual(table) and not is_prose)):
                 yield table
+
+
+def _is_usual(table: Timetable) -> bool:
+    """Whether it looks like opening hours without a label. Help desks too are there all day."""
+    week = table.week or {}
+    return open_days(week) >= LEAST_UNLABELLED_DAYS and set(week.values()) != {(ALL_DAY,)}
 
 
 def read_timetables(lines: dict[int, str], language: str | None) -> list[Timetable]:
@@ -109,6 +116,7 @@ def _is_heading(tokens: list[Token], position: int) -> bool:
 
 
 def _timetable(tokens: list[Token], run: range) -> Timetable | None:
+    run = _without_next_sentence(tokens, run)
     own = tokens[run.start : run.stop]
     content = [token for token in own if token.kind not in (Kind.OPEN, Kind.UNTIL)]
     if not content:
@@ -134,11 +142,23 @@ def _timetable(tokens: list[Token], run: range) -> Timetable | None:
     return Timetable(week, first, last, is_labelled, is_other) if week else None
 
 
+def _without_next_sentence(tokens: list[Token], run: range) -> range:
+    """A line that only begins like a rule is none: "Friday specials", "24/7 emergency calls"."""
+    following = tokens[run.stop : run.stop + 1]
+    if not following or following[0].kind is Kind.NUMBER:
+        return run
+    tail = [token for token in tokens[run.start : run.stop] if token.line == following[0].line]
+    kinds = {token.kind for token in tail} - {Kind.UNTIL}
+    has_times = any(token.kind is Kind.SPAN and token.span != ALL_DAY for token in tail)
+    is_rule = has_times or len(kinds) > 1 or Kind.DOUBT in kinds
+    return run if is_rule or len(tail) == len(run) else range(run.start, run.stop - len(tail))
+
+
 def _label(before: list[Token], line: int) -> list[Kind]:
     """The words before a timetable: on its line, or else on the one above. None precede a time."""
     label: list[Kind] = []
     for token in reversed(before):
-        is_too_far = token.line < line - 1 or (token.line < line and Kind.OPEN in label[-1:])
+        is_too_far = token.line < line - 1 or (token.line < line and Kind.OPEN in label)
         if token.kind is Kind.SPAN or is_too_far:
             break
         label.append(token.kind)
