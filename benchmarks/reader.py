@@ -1,0 +1,123 @@
+"""Measures the reader: python -m benchmarks.reader DATA [--cross-validate]"""
+
+import argparse
+import os
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+from statistics import mean, median
+
+import django
+import trafilatura
+
+from benchmarks.reader_pages import FOLDS, LabelledPage, load_pages, word_f1
+from extractors.page import PageError
+from extractors.reader.kind import PUBLISHED_THRESHOLD, Kind, link_ratio
+from extractors.reader.layout import Layout
+from extractors.reader.model import Model
+from extractors.reader.summary import read_page
+
+Figures = dict[str, float]
+
+
+def read(page: LabelledPage, model: Model | None = None) -> tuple[str, str, str]:
+    """Kind, text and HTML, from the page's bytes."""
+    from gazetteer.current import current_gazetteer
+
+    try:
+        reading = read_page(page.parse(), current_gazetteer(), model=model)
+    except PageError:
+        return Kind.CONTENT, "", ""
+    return reading["kind"], reading["text"], reading["html"]
+
+
+def read_with_peer(page: LabelledPage) -> tuple[str, str, str]:
+    return "", trafilatura.extract(page.document.body, url=page.document.url) or "", ""
+
+
+def sent_bytes(page: LabelledPage) -> int:
+    """The whole uncompressed answer of /read, as a result links to it."""
+    from django.contrib.auth.models import AnonymousUser
+    from django.test import RequestFactory
+
+    from search.reader.links import STEPS_FROM_A_RESULT
+    from search.reader.presentation import adapted_page
+    from search.reader.visit import Visit
+
+    request = RequestFactory().get("/read")
+    request.user = AnonymousUser()
+    visit = Visit(page.document.url, STEPS_FROM_A_RESULT, "pizza", None)
+    return len(adapted_page(request, visit, page.parse()).content)
+
+
+def measure(page: LabelledPage, model: Model | None) -> Figures:
+    figures: Figures = {}
+    readers: dict[str, Callable[[], tuple[str, str, str]]] = {
+        "peer": lambda: read_with_peer(page),
+        "ours": lambda: read(page, model),
+    }
+    for name, reader in readers.items():
+        start = time.process_time()
+        kind, text, html = reader()
+        figures[f"{name} seconds"] = time.process_time() - start
+        figures[f"{name} F1"] = word_f1(text, page.text)
+    size = len(page.document.body)
+    return figures | {
+        "index": kind == Kind.INDEX,
+        "published index": link_ratio(Layout(page.parse())) > PUBLISHED_THRESHOLD,
+        "html": len(html.encode()) / size,
+        "sent": sent_bytes(page) / size,
+    }
+
+
+def report(pages: list[LabelledPage], results: list[Figures]) -> None:
+    groups: dict[str, list[Figures]] = defaultdict(list)
+    for page, figures in zip(pages, results, strict=True):
+        groups[page.type].append(figures)
+    print("type           pages  text F1  trafilatura  as index  CPU ratio  html bytes  sent bytes")
+    for name, rows in [*sorted(groups.items()), ("all", results)]:
+        means = {key: mean(row[key] for row in rows) for key in rows[0]}
+        html, sent = (median(row[key] for row in rows) for key in ("html", "sent"))
+        print(
+            f"{name:<14}{len(rows):>6}{means['ours F1']:>9.3f}{means['peer F1']:>13.3f}"
+            f"{means['index']:>10.0%}{means['ours seconds'] / means['peer seconds']:>11.2f}"
+            f"{html:>12.1%}{sent:>12.1%}"
+        )
+    print(f"CPU a page: {means['ours seconds']:.4f} s; trafilatura {means['peer seconds']:.4f} s")
+    for key in ("index", "published index"):
+        recalls = [
+            mean(
+                figures[key] == (kind is Kind.INDEX)
+                for page, figures in zip(pages, results, strict=True)
+                if page.kind == kind
+            )
+            for kind in Kind
+        ]
+        print(f"kind, balanced accuracy ({key}): {mean(recalls):.3f}")
+
+
+def held_out_models(pages: list[LabelledPage]) -> list[Model | None]:
+    from benchmarks.reader_training import prepare, train
+
+    examples = prepare(pages)
+    return [train([e for e in examples if e.page.fold != fold]) for fold in range(FOLDS)]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds pages/")
+    parser.add_argument(
+        "--cross-validate", action="store_true", help="read each site with weights from the others"
+    )
+    options = parser.parse_args()
+    os.environ["DJANGO_SETTINGS_MODULE"] = "mopsi.settings"
+    django.setup()
+    pages = load_pages(options.data)
+    models = held_out_models(pages) if options.cross_validate else [None] * FOLDS
+    measure(pages[0], None)  # Both readers load what they need on first use.
+    report(pages, [measure(page, models[page.fold]) for page in pages])
+
+
+if __name__ == "__main__":
+    main()

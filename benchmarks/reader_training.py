@@ -1,0 +1,155 @@
+"""Learns the reader's weights: python -m benchmarks.reader_training DATA"""
+
+import argparse
+import json
+from dataclasses import dataclass, fields, replace
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from rapidfuzz.distance import LCSseq
+from sklearn.linear_model import LogisticRegression
+from sklearn.neural_network import MLPClassifier
+
+from benchmarks.reader_pages import LabelledPage, load_pages, words_of
+from extractors.reader.features import context_features, line_features
+from extractors.reader.kind import Kind, kind_features
+from extractors.reader.layout import Floats, Layout, Mask
+from extractors.reader.model import FORMAT, WEIGHT_UNIT, WEIGHTS_PATH, Model, Network
+
+HIDDEN_UNITS = 32
+ROUNDS = 12
+"""Each draws new lines. The weights of the later half are averaged."""
+LINES_PER_PAGE = 100
+DROPOUT = 0.15
+"""The share of features hidden from each drawn line, so that none becomes indispensable."""
+PENALTY = 0.02
+KIND_PENALTY = 5
+# Services, products and forums have no kind in the labels. People read them as content.
+WEIGHT_OF_UNLABELLED_KIND = 0.3
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    page: LabelledPage
+    layout: Layout
+    features: Floats
+    is_main: Mask
+
+
+def prepare(pages: list[LabelledPage]) -> list[Example]:
+    layouts = ((page, Layout(page.parse())) for page in pages)
+    return [
+        Example(page, layout, line_features(layout), _main_lines(layout, page.text))
+        for page, layout in layouts
+        if layout.page.lines
+    ]
+
+
+def _main_lines(layout: Layout, text: str) -> Mask:
+    """Finds the labelled text in the page, by aligning their word pairs."""
+    lines, truth = [words_of(line.text) for line in layout.page.lines], words_of(text)
+    words = [word for line in lines for word in line]
+    aligned = np.zeros(len(words) + 1, np.bool_)
+    for block in LCSseq.editops(list(pairwise(words)), list(pairwise(truth))).as_matching_blocks():
+        aligned[block.a : block.a + block.size + bool(block.size)] = True
+    parts = np.split(aligned, np.cumsum([len(line) for line in lines]))[:-1]
+    is_main = np.array([2 * part.sum() > len(part) for part in parts])
+    # Some labels have paragraphs in another order than the page's source.
+    whole = " ".join(truth)
+    seen = {" ".join(line) for line, found in zip(lines, is_main, strict=True) if found}
+    for number, line in enumerate(lines):
+        if len(line) >= 6 and (phrase := " ".join(line)) not in seen and phrase in whole:
+            is_main[number] = True
+            seen.add(phrase)
+    return is_main
+
+
+def train(examples: list[Example]) -> Model:
+    lines, first = _fit_with_held_out_chances(examples)
+    in_context = [
+        replace(e, features=np.hstack([e.features, context_features(e.layout, chances)]))
+        for e, chances in zip(examples, first, strict=True)
+    ]
+    lines_in_context, second = _fit_with_held_out_chances(in_context)
+    chances = [(a + b) / 2 for a, b in zip(first, second, strict=True)]
+    return Model(lines, lines_in_context, _fit_kind(examples, chances))
+
+
+def _fit_with_held_out_chances(examples: list[Example]) -> tuple[Network, list[Floats]]:
+    """The next stage must learn from opinions as unsure as those on unseen sites."""
+    others = [_fit_lines([e for e in examples if e.page.fold % 3 != part]) for part in range(3)]
+    return _fit_lines(examples), [others[e.page.fold % 3].chances(e.features) for e in examples]
+
+
+def _fit_lines(examples: list[Example]) -> Network:
+    random = np.random.default_rng(0)
+    features = np.vstack([example.features for example in examples])
+    is_main = np.concatenate([example.is_main for example in examples])
+    worth = np.concatenate([_worth_of_lines(example) for example in examples])
+    scaler = _scaler(features)
+    perceptron = MLPClassifier(
+        (HIDDEN_UNITS,), alpha=PENALTY, batch_size=256, learning_rate_init=0.003, random_state=0
+    )
+    snapshots = []
+    for _ in range(ROUNDS):
+        drawn = random.choice(len(worth), LINES_PER_PAGE * len(examples), p=worth / worth.sum())
+        inputs = scaler.standardised(features[drawn])
+        inputs *= (random.random(inputs.shape, np.float32) > DROPOUT) / np.float32(1 - DROPOUT)
+        perceptron.partial_fit(inputs, is_main[drawn], classes=[False, True])
+        layers = zip(perceptron.coefs_, perceptron.intercepts_, strict=True)
+        snapshots.append([np.vstack(layer) for layer in layers])
+    later = zip(*snapshots[ROUNDS // 2 :], strict=True)
+    return replace(scaler, layers=[np.mean(layer, axis=0) for layer in later])
+
+
+def _worth_of_lines(example: Example) -> np.ndarray:
+    """About what each line does to its page's F1, but with more say for short lines."""
+    lengths = example.layout.lengths.astype(np.float64)
+    damped = lengths**0.7
+    main_share = max(lengths[example.is_main].sum() / lengths.sum(), 0.25)
+    return np.asarray(damped / damped.sum() / main_share)
+
+
+def _fit_kind(examples: list[Example], chances: list[Floats]) -> Network:
+    features = np.array(
+        [kind_features(e.layout, c) for e, c in zip(examples, chances, strict=True)]
+    )
+    is_index = np.array([example.page.kind == Kind.INDEX for example in examples])
+    weights = np.array([1 if e.page.kind else WEIGHT_OF_UNLABELLED_KIND for e in examples])
+    weights[is_index] *= weights[~is_index].sum() / is_index.sum()
+    scaler = _scaler(features)
+    regression = LogisticRegression(C=1 / KIND_PENALTY, max_iter=1000)
+    regression.fit(scaler.standardised(features), is_index, sample_weight=weights)
+    layer = np.vstack([regression.coef_.T, regression.intercept_]).astype(np.float32)
+    return replace(scaler, layers=[layer])
+
+
+def _scaler(features: Floats) -> Network:
+    # The floor keeps a rare flag from counting as many deviations.
+    return Network(features.mean(axis=0), np.maximum(features.std(axis=0), 0.15), [])
+
+
+def save(model: Model) -> None:
+    networks = {field.name: _stored(getattr(model, field.name)) for field in fields(model)}
+    stored = {"format": FORMAT, "networks": networks}
+    WEIGHTS_PATH.write_text(json.dumps(stored, separators=(",", ":")) + "\n")
+
+
+def _stored(network: Network) -> dict[str, object]:
+    return {
+        "means": network.means.astype(float).round(3).tolist(),
+        "deviations": network.deviations.astype(float).round(3).tolist(),
+        "layers": [np.rint(layer / WEIGHT_UNIT).astype(int).tolist() for layer in network.layers],
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds pages/")
+    save(train(prepare(load_pages(parser.parse_args().data))))
+    print(f"Wrote {WEIGHTS_PATH}")
+
+
+if __name__ == "__main__":
+    main()

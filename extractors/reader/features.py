@@ -1,0 +1,234 @@
+"""What is measured about each line, to tell a page's main text from what surrounds it.
+
+Li, Liu, Hu and Zhu use text density and link density. Here those two are taken for the line, its
+neighbours and the boxes around it, beside the line's place, its punctuation and the markup's names.
+Each function gives rows with one value a line.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from extractors.reader.layout import Floats, Integers, Layout, Mask
+from extractors.reader.vocabulary import CUE_WORDS
+
+SCREEN_COLUMNS = 80
+BOX_LEVELS = 4
+PROSE_LENGTH = 80
+LONGEST_CUE_LINE = 160
+HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+
+_TAG_GROUPS = ("", "p", "h1", "h2", "h3", "h4 h5 h6", "li", "td th", "dt dd", "div")
+_GROUP_OF_TAG = {tag: group for group, tags in enumerate(_TAG_GROUPS) for tag in tags.split()}
+_CUE_OF_WORD = {word: cue for cue, words in enumerate(CUE_WORDS.values()) for word in words.split()}
+_WORD = re.compile(r"\w+|©")
+_CHARACTER_CLASSES = (
+    " ",
+    ",;",
+    ".!。",
+    "?",
+    ":",
+    "0123456789",
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZÅÄÖÜ",
+    "$£€",
+    "|·•»›→/",
+    "…]",
+)
+_CLASS_OF_CHARACTER = np.zeros(0x10000, np.uint8)
+for _number, _characters in enumerate(_CHARACTER_CLASSES, 1):
+    _CLASS_OF_CHARACTER[list(map(ord, _characters))] = _number
+
+
+def line_features(layout: Layout) -> Floats:
+    """A row for each line of a page that has some."""
+    tags = np.array([_GROUP_OF_TAG.get(str(line.element.tag), 0) for line in layout.page.lines])
+    cues = _cues(layout)
+    prose = (layout.lengths - layout.link_lengths) * (layout.lengths >= PROSE_LENGTH)
+    headings = (tags >= 2) & (tags <= 5)
+    rows = [
+        *_densities(layout),
+        *_characters(layout),
+        *(tags == group for group in range(1, len(_TAG_GROUPS))),
+        *cues,
+        *cues[:, last_marked(headings)],
+        *_repetition(layout),
+        *_place(layout, prose, tags == 2, headings),
+        *_boxes(layout, prose),
+        *layout.roles,
+    ]
+    return np.array(rows, np.float32).T
+
+
+def context_features(layout: Layout, chances: Floats) -> Floats:
+    """How a first opinion of the lines looks from each of them: main text comes in stretches."""
+    lengths = layout.lengths
+    mass = chances * lengths
+    total = mass.sum() + 1
+    rows = [chances, np.cumsum(mass) / total, np.full_like(mass, np.log1p(total))]
+    rows += [_shifted(chances, step) for step in (-2, -1, 1, 2)]
+    for first, last in ((-4, -1), (1, 4), (-15, -1), (1, 15)):
+        rows.append(_window(mass, first, last) / (_window(lengths, first, last) + 1))
+    box_mass, box_length = layout.totals(mass), layout.totals(lengths)
+    box_mean = layout.totals(chances) / (layout.stops - layout.starts)
+    for boxes in _enclosing(layout):
+        rows += [box_mass[boxes] / box_length[boxes], box_mass[boxes] / total, box_mean[boxes]]
+    for share in (0.5, 0.75, 0.9):
+        rows.append(_inside(layout, box_mass >= share * (total - 1), box_length))
+    rows.append(_inside(layout, box_length > 0, box_length - 2 * box_mass))
+    alike = _shapes(layout)
+    rows.append((np.bincount(alike, mass) / np.maximum(np.bincount(alike, lengths), 1))[alike])
+    rows.append(np.bincount(alike, mass)[alike] / total)
+    section = last_marked(heading_lines(layout))
+    rows.append((np.bincount(section, mass) / (np.bincount(section, lengths) + 1))[section])
+    return np.array(rows, np.float32).T
+
+
+def heading_lines(layout: Layout) -> Mask:
+    return np.array([line.element.tag in HEADING_TAGS for line in layout.page.lines], np.bool_)
+
+
+def last_marked(marks: Mask) -> Integers:
+    """For each line, the nearest marked line at or before it, or else the first line."""
+    return np.maximum.accumulate(np.arange(len(marks)) * marks)
+
+
+def _densities(layout: Layout) -> Iterator[Floats]:
+    lengths, links = layout.lengths, layout.link_lengths
+    size, link_density = np.log1p(lengths), links / lengths
+    yield lengths / (np.ceil(lengths / SCREEN_COLUMNS) * SCREEN_COLUMNS)
+    for step in (-2, -1, 0, 1, 2):
+        yield _shifted(size, step)
+        yield _shifted(link_density, step)
+    for first, last in ((-6, -1), (1, 6)):
+        around = _window(lengths, first, last)
+        yield np.log1p(around)
+        yield _window(links, first, last) / (around + 1)
+
+
+def _characters(layout: Layout) -> Iterator[Floats | Mask]:
+    """The share of each kind of character, and the kind that ends the line."""
+    codes = np.frombuffer(f"{layout.page.text}\n".encode("utf-32-le", "replace"), np.uint32)
+    classes = _CLASS_OF_CHARACTER.take(codes, mode="clip")
+    widths = layout.lengths.astype(np.intp) + 1
+    kinds = len(_CHARACTER_CLASSES) + 1
+    cells = np.repeat(np.arange(len(widths)) * kinds, widths) + classes
+    counts = np.bincount(cells, minlength=len(widths) * kinds).reshape(-1, kinds).T
+    yield from np.sqrt(counts[1:] / layout.lengths)
+    endings = classes[np.cumsum(widths) - 2]
+    yield from (endings == kind for kind in (3, 4, 5, 10))
+
+
+def _cues(layout: Layout) -> Floats:
+    """A row for each kind of cue word, and one for the words shared with the page's title."""
+    found = np.zeros((len(CUE_WORDS) + 1, len(layout.lengths)), np.float32)
+    title = set(_WORD.findall(layout.page.title.lower()))
+    for line in layout.page.lines:
+        if len(line.text) <= LONGEST_CUE_LINE:
+            words = set(_WORD.findall(line.text.lower()))
+            for word in words & _CUE_OF_WORD.keys():
+                found[_CUE_OF_WORD[word], line.index] = 1
+            if shared := len(words & title):
+                found[-1, line.index] = 2 * shared / (len(words) + len(title))
+    return found
+
+
+def _repetition(layout: Layout) -> Iterator[Floats | Mask]:
+    lines = layout.page.lines
+    counts = Counter(line.text for line in lines)
+    firsts = {line.text: line.index for line in reversed(lines)}
+    copies = np.array([counts[line.text] for line in lines], np.float32)
+    repeats = np.array([firsts[line.text] != line.index for line in lines])
+    yield np.log(copies)
+    yield repeats
+    yield _window(repeats, -3, 3) / 7
+    yield np.log(np.array([len(line.pieces) for line in lines], np.float32))
+    alike = _shapes(layout)
+    number = np.bincount(alike)[alike]
+    text = np.bincount(alike, layout.lengths)[alike]
+    yield from (np.log(number), np.log(text / number), text / layout.lengths.sum())
+
+
+def _place(layout: Layout, prose: Floats, titles: Mask, headings: Mask) -> Iterator[Floats | Mask]:
+    lengths = layout.lengths
+    numbers = np.arange(len(lengths), dtype=np.float32)
+    yield numbers / len(lengths)
+    yield (np.cumsum(lengths) - lengths / 2) / lengths.sum()
+    yield (np.cumsum(prose) - prose / 2) / (prose.sum() + 1)
+    from_title = numbers - titles.argmax()
+    yield from_title < 0
+    yield np.log1p(np.abs(from_title))
+    yield np.log1p(numbers - last_marked(headings))
+    yield np.log1p(numbers - last_marked(prose > 0))
+    yield np.log1p(numbers - last_marked(prose[::-1] > 0))[::-1]
+    yield layout.depths[layout.box_of_line].astype(np.float32)
+    box_prose, box_length = layout.totals(prose), layout.totals(lengths)
+    for share in (0.5, 0.8):
+        yield _inside(layout, box_prose >= share * prose.sum(), box_length)
+    whole_page = (
+        titles.any(),
+        np.log1p(prose.sum()),
+        np.log(len(lengths)),
+        prose.sum() / lengths.sum(),
+        layout.link_lengths.sum() / lengths.sum(),
+        *layout.roles[:2].any(axis=1),
+    )
+    yield from (np.full_like(lengths, value) for value in whole_page)
+
+
+def _boxes(layout: Layout, prose: Floats) -> Iterator[Floats]:
+    length, box_prose = layout.totals(layout.lengths), layout.totals(prose)
+    measures = np.array(
+        [
+            np.log(length),
+            np.log(length / (layout.stops - layout.starts)),
+            layout.totals(layout.link_lengths) / length,
+            box_prose / (box_prose[0] + 1),
+            np.log1p(np.bincount(layout.parents, minlength=len(length))),
+        ]
+    )
+    for boxes in _enclosing(layout):
+        yield from measures[:, boxes]
+
+
+def _enclosing(layout: Layout) -> Iterator[Integers]:
+    """For each line, the smallest box with more than that line; then that box's parent, and on."""
+    boxes = layout.box_of_line
+    boxes = np.where((layout.stops - layout.starts)[boxes] > 1, boxes, layout.parents[boxes])
+    for _ in range(BOX_LEVELS):
+        yield boxes
+        boxes = layout.parents[boxes]
+
+
+def _shapes(layout: Layout) -> Integers:
+    """A number for each line, shared by the lines of one tag and class at one depth."""
+    numbers: dict[object, int] = {}
+    depths = layout.depths[layout.box_of_line].tolist()
+    shapes = (
+        (line.element.tag, line.element.get("class"), depth)
+        for line, depth in zip(layout.page.lines, depths, strict=True)
+    )
+    return np.array([numbers.setdefault(shape, len(numbers)) for shape in shapes], np.intp)
+
+
+def _inside(layout: Layout, eligible: Mask, costs: Floats) -> Mask:
+    """The lines of the cheapest eligible box."""
+    box = np.where(eligible, costs, np.inf).argmin()
+    inside = np.zeros(len(layout.lengths), np.bool_)
+    inside[layout.starts[box] : layout.stops[box]] = True
+    return inside
+
+
+def _shifted(values: Floats, step: int) -> Floats:
+    return values.take(np.arange(len(values)) + step, mode="clip")
+
+
+def _window(values: Floats | Mask, first: int, last: int) -> Floats:
+    """For each line, the sum over the lines from `first` to `last` steps away."""
+    running = np.concatenate(([0], np.cumsum(values, dtype=np.float64)))
+    numbers = np.arange(len(values))
+    sums = running.take(numbers + last + 1, mode="clip") - running.take(
+        numbers + first, mode="clip"
+    )
+    return sums.astype(np.float32)

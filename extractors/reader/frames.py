@@ -1,0 +1,56 @@
+"""Reads a page's same-site frames in place."""
+
+from collections.abc import Iterator, Mapping
+from copy import deepcopy
+
+from lxml import etree
+
+from extractors.lines import Element
+from extractors.page import Page
+from extractors.urls import site_of
+
+MOST_FRAMES = 6
+FRAME_MARK = "data-mopsi-frame"
+_ADDRESS_ATTRIBUTES = ("href", "src", "data-src")
+
+
+def frame_addresses(page: Page) -> list[str]:
+    site = site_of(page.url)
+    urls = (url for _, url in _frames(page, page.root) if site_of(url) == site and url != page.url)
+    return list(dict.fromkeys(urls))[:MOST_FRAMES]
+
+
+def with_frames(page: Page, frames: Mapping[str, Page]) -> Page:
+    """A new page, in which each of the given frames is replaced by its content."""
+    if not frames:
+        return page
+    root, waiting = deepcopy(page.root), dict(frames)
+    for element, url in list(_frames(page, root)):
+        if (parent := element.getparent()) is not None and url in waiting:
+            content = _content(waiting.pop(url))
+            content.tail = element.tail
+            parent.replace(element, content)
+    return Page(page.url, root)
+
+
+def _frames(page: Page, root: Element) -> Iterator[tuple[Element, str]]:
+    for element in root.iter("iframe", "frame"):
+        address = element.get("src") or element.get("data-src")
+        if address and (url := page.resolve(address)):
+            yield element, url.partition("#")[0]
+
+
+def _content(frame: Page) -> Element:
+    content = deepcopy(frame.root)
+    etree.strip_elements(content, "title", "base", "meta", with_tail=False)
+    etree.strip_tags(content, "head", "body")
+    content.tag = "div"
+    content.set(FRAME_MARK, "")
+    for element in content.iter("a", "img", "iframe", "frame"):
+        element.attrib.pop("srcset", "")
+        for name in _ADDRESS_ATTRIBUTES:
+            address = element.get(name, "")
+            if address[:1] not in ("", "#") and (url := frame.resolve(address)):
+                if url.isprintable():  # lxml refuses control characters.
+                    element.set(name, url)
+    return content

@@ -1,0 +1,63 @@
+"""The reader's learnt weights, which `python -m benchmarks.reader_training` makes."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from extractors.reader.layout import Floats
+
+WEIGHTS_PATH = Path(__file__).with_name("weights.json")
+FORMAT = 1
+# A page unlike any that was learnt from must not outvote everything by one extreme value.
+FURTHEST_DEVIATION = 5
+WEIGHT_UNIT = 0.002
+"""Weights are stored as whole numbers of this."""
+
+
+@dataclass(frozen=True, slots=True)
+class Network:
+    """A perceptron over standardised features. With one layer it is logistic regression."""
+
+    means: Floats
+    deviations: Floats
+    layers: list[Floats]
+    """In each, the last row holds the biases."""
+
+    def standardised(self, features: Floats) -> Floats:
+        scores = (features - self.means) / self.deviations
+        return np.clip(scores, -FURTHEST_DEVIATION, FURTHEST_DEVIATION)
+
+    def chances(self, features: Floats) -> Floats:
+        values = self.standardised(features)
+        for number, layer in enumerate(self.layers):
+            inputs = np.maximum(values, 0) if number else values
+            # Unlike @, einsum starts no threads, which would cost more than they save here.
+            values = np.einsum("ij,jk->ik", inputs, layer[:-1]) + layer[-1]
+        chances: Floats = (1 + np.tanh(values[:, 0] / 2)) / 2
+        return chances
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    lines: Network
+    lines_in_context: Network
+    kind: Network
+
+
+@cache
+def shipped_model() -> Model:
+    stored = json.loads(WEIGHTS_PATH.read_text())
+    if stored["format"] != FORMAT:
+        raise ValueError(f"{WEIGHTS_PATH} is not in format {FORMAT}.")
+    networks = {
+        name: Network(
+            np.array(network["means"], np.float32),
+            np.array(network["deviations"], np.float32),
+            [np.array(layer, np.float32) * WEIGHT_UNIT for layer in network["layers"]],
+        )
+        for name, network in stored["networks"].items()
+    }
+    return Model(**networks)

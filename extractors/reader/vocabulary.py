@@ -1,0 +1,156 @@
+"""The words that tell the parts of a page apart. Changing them calls for new weights."""
+
+from enum import IntEnum, auto
+
+
+class Role(IntEnum):
+    """What an element's tag, class, id or ARIA role says that it is."""
+
+    MAIN = 0
+    ARTICLE = auto()
+    CONTENT = auto()
+    BODY_TEXT = auto()
+    NAVIGATION = auto()
+    MENU = auto()
+    """Apart from navigation, because a restaurant's menu is its content."""
+    BREADCRUMB = auto()
+    HEADER = auto()
+    FOOTER = auto()
+    SIDEBAR = auto()
+    WIDGET = auto()
+    ADVERT = auto()
+    PROMOTION = auto()
+    RELATED = auto()
+    SOCIAL = auto()
+    COMMENT = auto()
+    REVIEW = auto()
+    BYLINE = auto()
+    TAGS = auto()
+    OVERLAY = auto()
+    CONSENT = auto()
+    FORM = auto()
+    BUTTON = auto()
+    FACET = auto()
+    PAGER = auto()
+    CONTENTS = auto()
+    HIDDEN = auto()
+    CARD = auto()
+    PRODUCT = auto()
+    CAROUSEL = auto()
+    QUESTIONS = auto()
+    HERO = auto()
+    FORUM = auto()
+    FIGURE = auto()
+    LIST = auto()
+    TABLE = auto()
+    CODE = auto()
+    QUOTE = auto()
+    SECTION = auto()
+    LINK = auto()
+
+
+ROLE_TAGS = {
+    Role.MAIN: "main",
+    Role.ARTICLE: "article",
+    Role.NAVIGATION: "nav",
+    Role.HEADER: "header",
+    Role.FOOTER: "footer",
+    Role.SIDEBAR: "aside",
+    Role.OVERLAY: "dialog",
+    Role.FORM: "form fieldset label",
+    Role.BUTTON: "button",
+    Role.HIDDEN: "noscript",
+    Role.QUESTIONS: "details",
+    Role.FIGURE: "figure figcaption",
+    Role.LIST: "ul ol dl",
+    Role.TABLE: "table",
+    Role.CODE: "pre",
+    Role.QUOTE: "blockquote",
+    Role.SECTION: "section",
+    Role.LINK: "a",
+}
+ROLE_WORDS = {
+    Role.MAIN: "main maincontent primary",
+    Role.ARTICLE: "article post entry story blog hentry",
+    Role.CONTENT: "content contents inhalt sisalto",
+    Role.BODY_TEXT: """articlebody body prose rich richtext rte wysiwyg markdown text editor
+        description paragraph copy cooked bbwrapper""",
+    Role.NAVIGATION: """nav navbar navigation navi topnav mainnav subnav sidenav megamenu mega
+        submenu mainmenu topmenu menubar dropdown drawer offcanvas skip""",
+    Role.MENU: "menu menus valikko",
+    Role.BREADCRUMB: "breadcrumb breadcrumbs crumbs crumb",
+    Role.HEADER: "header masthead topbar banner toolbar announcement",
+    Role.FOOTER: "footer foot contentinfo copyright colophon legal disclaimer disclosure bottom",
+    Role.SIDEBAR: "sidebar aside side rail complementary secondary sticky",
+    Role.WIDGET: "widget widgets",
+    Role.ADVERT: """ad ads advert adverts advertisement advertising adsbygoogle adsense sponsor
+        sponsored sponsors dfp taboola outbrain mainos mainokset werbung anzeige annons""",
+    Role.PROMOTION: "promo promotion cta newsletter subscribe subscription signup optin donate",
+    Role.RELATED: """related recommended recommendations recommend similar popular trending recent
+        latest more upsell upsells recirc recirculation""",
+    Role.SOCIAL: "share sharing sharedaddy social socials follow facebook twitter reactions",
+    Role.COMMENT: "comment comments commentlist respond disqus",
+    Role.REVIEW: "review reviews testimonial testimonials rating ratings",
+    Role.BYLINE: """author byline bio meta metadata date time avatar user profile signature stats
+        published credit""",
+    Role.TAGS: "tags tag categories category topics badge label",
+    Role.OVERLAY: "modal popup dialog overlay lightbox tooltip popover alert cart minicart",
+    Role.CONSENT: "cookie cookies consent gdpr onetrust cmplz cky cookiebot",
+    Role.FORM: "form search login gform wpcf field",
+    Role.BUTTON: "button btn buttons actions controls",
+    Role.FACET: "filter filters facet facets sort refinement swatch",
+    Role.PAGER: "pagination pager paging prev previous next pagenav",
+    Role.CONTENTS: "toc toctree",
+    Role.HIDDEN: "sr visually visuallyhidden hidden hide invisible",
+    Role.CARD: "card cards teaser tile excerpt listing grid results",
+    Role.PRODUCT: "product products price collection",
+    Role.CAROUSEL: "carousel slider swiper slick slide gallery",
+    Role.QUESTIONS: "faq faqs accordion tab tabs tabpanel question answer",
+    Role.HERO: "hero intro lead summary subtitle headline title",
+    Role.FORUM: "forum thread topic message reply discussion postbody",
+    Role.FIGURE: "caption",
+    Role.CODE: "code highlight",
+}
+
+# Words that mark a short line as a site's furniture, by the piece of furniture.
+CUE_WORDS = {
+    "legal": """© copyright reserved privacy terms cookie cookies consent affiliate trademarks
+        evästeitä evästeet tietosuojaseloste datenschutz impressum kakor""",
+    "appeal": """subscribe newsletter sign signup login log register inbox email uutiskirje tilaa
+        kirjaudu anmelden abonnieren prenumerera""",
+    "sharing": "share facebook twitter linkedin pinterest instagram tweet follow jaa teilen dela",
+    "onward": """related recommended popular latest recent similar trending also more next previous
+        categories tags archives lisää mehr weiterlesen ähnliche mer""",
+    "discussion": "comment comments reply replies says kommentit kommentare kommentarer",
+    "byline": "by posted published updated author ago min joined posts views photo credit",
+    "shop": "cart checkout shipping stock sale quantity wishlist ostoskori warenkorb varukorg",
+    "contact": "contact call touch demo started quote book yhteystiedot kontakt",
+    "questions": "faq faqs frequently conclusion references sources",
+}
+ADVERT_LABELS = frozenset(
+    "ad ads advert advertisement sponsored mainos ilmoitus anzeige werbung annons".split()
+)
+ADVERT_HOSTS = frozenset(
+    """ad ads adserver adservice adclick doubleclick googlesyndication googleadservices
+    googletagmanager adform adnxs taboola outbrain criteo""".split()
+)
+DECORATION_WORDS = frozenset(
+    "avatar avatars gravatar icon icons emoji sprite spacer pixel spinner placeholder".split()
+)
+INDEX_PATH_WORDS = frozenset(
+    """category categories collection collections tag tags topics section archive shop browse
+    search catalog kategoria kategorie kategori""".split()
+)
+CONTENT_PATH_WORDS = frozenset(
+    "article articles blog blogs post posts doc docs guide guides wiki artikkeli artikel".split()
+)
+
+# Folded words of links, for searching a site: where it lists its offer, and where it doesn't.
+OFFER_WORDS = frozenset(
+    """menu menus food lunch dinner drinks products services prices pricing shop ruokalista lounas
+    hinnasto palvelut tuotteet meny priser speisekarte karte preise angebot carte tarifs""".split()
+)
+UNPROMISING_WORDS = frozenset(
+    """login logout signin register account cart basket checkout privacy terms cookies feed
+    kirjaudu ostoskori tietosuoja tietosuojaseloste datenschutz agb warenkorb""".split()
+)
