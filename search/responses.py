@@ -17,10 +17,10 @@ GENERATED_WITHIN_SECONDS = 60
 
 _SNIFFED_BYTES = 4096
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
-_BINARY = re.compile(rb"\A(?:%PDF-|\x89PNG|GIF8[79]a|\xff\xd8\xff|PK\x03\x04|\x1f\x8b|RIFF)")
+_BINARY_MARK = re.compile(rb"\A(?:%PDF-|\x89PNG|GIF8[79]a|\xff\xd8\xff|PK\x03\x04|\x1f\x8b|RIFF)")
 _HTML_TAG = re.compile(
     rb"<(?:!doctype html|html|head|body|title|meta|script|style|div|span|p|a|br|h[1-6]|img|table"
-    rb"|ul|address|article|footer|header|main|nav|section)[\s/>]",
+    rb"|ul|li|b|font|center|form|address|article|footer|header|main|nav|section)[\s/>]",
     re.IGNORECASE,
 )
 _OTHER_TEXT = re.compile(rb"\A\W*?(?:[{\[]\s*[\"{\[]|(?:<\?xml[^>]*>\s*)?<(?:rss|feed|svg|osm)\b)")
@@ -67,12 +67,17 @@ class Response:
     @property
     def is_html(self) -> bool:
         if self.media_type in HTML_TYPES:
-            return not _BINARY.match(self.body)
+            return not _is_binary(self.body)
         return self.media_type in VAGUE_TYPES and looks_like_html(self.body)
 
     @property
     def may_be_image(self) -> bool:
         return self.media_type.startswith("image/") or self.media_type in VAGUE_TYPES
+
+    @property
+    def is_image(self) -> bool:
+        """Whether it decodes is for its user to find out."""
+        return self.may_be_image and not self.is_html
 
     @property
     def document(self) -> Document:
@@ -92,9 +97,18 @@ class Response:
 
 def looks_like_html(content: bytes) -> bool:
     """Tells HTML from other kinds of file by how it starts."""
-    start = content[:_SNIFFED_BYTES]
-    if start.startswith(_UTF16_MARKS):
-        start = start.replace(b"\0", b"")
-    if b"\0" in start or _BINARY.match(start) or _OTHER_TEXT.match(start):
+    start = _start(content)
+    if b"\0" in start or _BINARY_MARK.match(start) or _OTHER_TEXT.match(start):
         return False
     return bool(_HTML_TAG.search(start)) or b"<!--" in start
+
+
+def _is_binary(content: bytes) -> bool:
+    """Real pages hold a stray zero byte now and then, but also a tag."""
+    start = _start(content)
+    return bool(_BINARY_MARK.match(start)) or (b"\0" in start and not _HTML_TAG.search(start))
+
+
+def _start(content: bytes) -> bytes:
+    start = content.lstrip()[:_SNIFFED_BYTES]
+    return start.replace(b"\0", b"") if start.startswith(_UTF16_MARKS) else start

@@ -50,7 +50,7 @@ class SourcePage:
         """From the same WARC or, for a fetched page, from the web."""
         if self.warc:
             response = find_in_warc(self.warc, url)
-            return response.body if response and response.may_be_image else None
+            return response.body if response and response.is_image else None
         try:
             return fetch_image(url, Deadline(NEIGHBOUR_SECONDS)).body if self.fetched else None
         except FetchError:

@@ -38,7 +38,7 @@ def make_entry(record: Record) -> Entry:
     if not response.ok:
         return Entry(*where, Kind.REDIRECT)
     if not response.is_html:
-        return Entry(*where, Kind.IMAGE if response.may_be_image else Kind.UNREADABLE)
+        return Entry(*where, Kind.IMAGE if response.is_image else Kind.UNREADABLE)
     try:
         page = Page.parse(response.body, response.url, response.headers.get("content-type"))
     except PageError:

@@ -63,7 +63,7 @@ def index_path() -> Path:
 
 def stored_files() -> list[Path]:
     """In the order in which they were added."""
-    return sorted(folder().glob("[0-9]*.warc.gz"))
+    return sorted(folder().glob("[0-9]" * 6 + "-*-*.warc.gz"))
 
 
 def exists() -> bool:

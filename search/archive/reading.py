@@ -35,7 +35,7 @@ def look_up(url: str) -> Response | None:
             SELECT name, offset, skip FROM records JOIN files ON number = file WHERE key = :key
             ORDER BY url = :url DESC, kind = 'redirect', captured DESC, id DESC
             """,
-            {"key": address_key(url), "url": url.encode(errors="replace").decode()},
+            {"key": address_key(url), "url": url},
         ).fetchone()
     if row is None:
         return None
@@ -53,7 +53,7 @@ def look_up(url: str) -> Response | None:
 def version() -> str:
     """Changes whenever the archive's content does."""
     try:
-        names = [name for [name] in _stored_names()]
+        names = _stored_names()
     except ArchiveError:
         return "unusable"
     return hashlib.sha256(" ".join(names).encode()).hexdigest()[:16]
@@ -79,8 +79,8 @@ def describe_files(index: sqlite3.Connection) -> list[ArchivedFile]:
     return [ArchivedFile(*row) for row in rows]
 
 
-def _stored_names() -> list[tuple[str]]:
+def _stored_names() -> list[str]:
     if not exists():
         return []
     with open_index() as index:
-        return index.execute("SELECT name FROM files ORDER BY number").fetchall()
+        return [name for [name] in index.execute("SELECT name FROM files ORDER BY number")]

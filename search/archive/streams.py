@@ -12,7 +12,7 @@ _GZIP_MARK = b"\x1f\x8b"
 _READ_BYTES = 16_384
 # Reading one record from a repacked file unpacks half a block in vain, in about 0.3 ms.
 BLOCK_BYTES = 131_072
-MAX_LINE_BYTES = 65_536
+MAX_HEADER_BYTES = 1_000_000
 CUT_SHORT = "is cut short"
 DAMAGED = "is damaged"
 
@@ -29,15 +29,22 @@ class Unpacked(io.BufferedReader):
 
     def __init__(self, file: IO[bytes]) -> None:
         self._members = _Members(file)
+        self._record_start = 0
         super().__init__(self._members, _READ_BYTES * 4)
 
-    @property
-    def position(self) -> Position:
-        return self._members.position_of(self.tell())
+    def find_record(self) -> Position | None:
+        """Passes the blank lines between records. None at the end of the file."""
+        while (ahead := self.peek(1)) and ahead[:1].isspace():
+            self.read(len(ahead) - len(ahead.lstrip()))
+        self._record_start = self.tell()
+        return self._members.position_of(self._record_start) if ahead else None
 
-    def readline(self, size: int | None = -1, /) -> bytes:
-        whole = size is None or not 0 <= size <= MAX_LINE_BYTES
-        return super().readline(MAX_LINE_BYTES if whole else size)
+    def readline(self, size: int | None = None, /) -> bytes:
+        """Only headers are read by line, and warcio would read endless ones into memory."""
+        line = super().readline(min(size, MAX_HEADER_BYTES) if size else MAX_HEADER_BYTES)
+        if self.tell() - self._record_start >= MAX_HEADER_BYTES:
+            raise WarcError(DAMAGED)
+        return line
 
 
 class _Members(io.RawIOBase):

@@ -45,8 +45,8 @@ def read_records(file: IO[bytes]) -> Iterator[Record]:
     stream = Unpacked(file)
     if not is_warc(stream):
         raise WarcError("is not a WARC file")
-    while _find_record(stream):
-        if record := _read_record(stream):
+    while position := stream.find_record():
+        if record := _read_record(stream, position):
             yield record
 
 
@@ -54,7 +54,7 @@ def read_response(file: IO[bytes], position: Position) -> Response:
     file.seek(position.offset)
     stream = Unpacked(file)
     stream.read(position.skip)
-    record = _read_record(stream) if _find_record(stream) else None
+    record = _read_record(stream, position) if stream.find_record() else None
     if record is None:
         raise WarcError(DAMAGED)
     return record.response
@@ -67,16 +67,8 @@ def address_key(url: str) -> str:
     return unquote(f"{site}{parts.path.rstrip('/')}?{parts.query}")
 
 
-def _find_record(stream: Unpacked) -> bool:
-    """Passes the blank lines between records."""
-    while (ahead := stream.peek(1)[:1]).isspace():
-        stream.read(1)
-    return bool(ahead)
-
-
-def _read_record(stream: Unpacked) -> Record | None:
+def _read_record(stream: Unpacked, position: Position) -> Record | None:
     # warcio's own iterator takes a file that is cut short for a whole one, so we drive its loader.
-    position = stream.position
     try:
         raw = _Loader(verify_http=False).parse_record_stream(stream, None, "warc")
     except (ArchiveLoadFailed, EOFError):

@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 import sqlite3
+import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -88,25 +89,33 @@ def _discard_drafts() -> None:
 def _add_file(
     index: sqlite3.Connection, path: Path, drafts: dict[str, Path], progress: Progress
 ) -> int | None:
-    [number] = index.execute("SELECT coalesce(max(number), 0) + 1 FROM files").fetchone()
-    # Left by a command that was killed just before it committed, or while it removed.
-    for unlisted in folder().glob(f"{number:06}-*"):
-        unlisted.unlink()
-    draft = folder() / f"draft-{number}-{len(drafts)}"
+    draft = folder() / f"draft-{uuid.uuid4().hex}"
     try:
         digest = _repack(path, draft)
         held = index.execute("SELECT name FROM files WHERE name GLOB ?", [f"*-{digest}-*"])
         if row := held.fetchone():
             drafts[row[0]] = draft  # Adding a file again mends a damaged copy.
             return None
-        label = re.sub(r"[^\w.-]+", "_", path.name.removesuffix(".gz").removesuffix(".warc"))
-        name = f"{number:06}-{digest}-{label[:50]}.warc.gz"
+        name = _stored_name(index, path, digest)
         drafts[name] = draft
         return _index_file(index, name, draft, progress)
     except WarcError as error:
         raise ArchiveError(f"{path} {error}. Nothing was added.") from None
     except OSError as error:
         raise ArchiveError(f"{path}: {error.strerror}. Nothing was added.") from None
+
+
+def _stored_name(index: sqlite3.Connection, original: Path, digest: str) -> str:
+    if left := next(folder().glob(f"*-{digest}-*"), None):
+        return left.name  # By a command that was killed just before it committed.
+    [indexed] = index.execute("SELECT coalesce(max(number), 0) FROM files").fetchone()
+    number = max([indexed, *(_number(file.name) for file in stored_files())]) + 1
+    label = re.sub(r"[^\w.-]+", "_", original.name.removesuffix(".gz").removesuffix(".warc"))
+    return f"{number:06}-{digest}-{label[:50]}.warc.gz"
+
+
+def _number(stored_name: str) -> int:
+    return int(stored_name.partition("-")[0])
 
 
 def _repack(source: Path, target: Path) -> str:
@@ -125,7 +134,7 @@ def _repack(source: Path, target: Path) -> str:
 
 
 def _index_file(index: sqlite3.Connection, name: str, path: Path, progress: Progress) -> int:
-    number = int(name.partition("-")[0])
+    number = _number(name)
     index.execute("INSERT INTO files VALUES (?, ?)", (number, name))
     with path.open("rb") as file:
         for entry in map_in_processes(make_entry, read_records(file)):

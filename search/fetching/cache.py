@@ -5,9 +5,9 @@ import time
 from dataclasses import dataclass, replace
 
 from django.conf import settings
-from django.core.cache import caches
 from django.utils.crypto import salted_hmac
 
+from search import caching
 from search.responses import Response
 
 FORMAT = 1
@@ -44,7 +44,7 @@ class Copy:
 
 
 def recall(url: str) -> Copy | None:
-    copy: Copy | None = caches["pages"].get(cache_key("page", url))
+    copy: Copy | None = caching.load("pages", cache_key("page", url))
     return copy
 
 
@@ -53,16 +53,16 @@ def keep(response: Response) -> None:
     key = cache_key("page", response.url)
     control = response.headers.get("cache-control", "").lower()
     if "no-store" in control or not (response.ok or response.redirect):
-        caches["pages"].delete(key)
+        caching.drop("pages", key)
         return
     headers = {name: value for name, value in response.headers.items() if name in _KEPT_HEADERS}
     copy = Copy(replace(response, headers=headers), time.time() + _freshness(control))
-    caches["pages"].set(key, copy, KEEP_SECONDS)
+    caching.store("pages", key, copy, KEEP_SECONDS)
 
 
 def cache_key(kind: str, url: str) -> str:
     # What was fetched from a network must not outlive the permission to fetch from it.
-    subject = f"{settings.MOPSI_ALLOW_NETWORKS} {url}".encode(errors="replace")
+    subject = f"{settings.MOPSI_ALLOW_NETWORKS} {url}"
     return f"{kind}:{FORMAT}:{salted_hmac(kind, subject).hexdigest()}"
 
 

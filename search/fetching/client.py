@@ -5,8 +5,10 @@ import ssl
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
+from dataclasses import replace
 from functools import cache
 from typing import Any, Self
+from urllib.parse import quote
 
 import requests
 import urllib3
@@ -24,7 +26,7 @@ Guard = Callable[[str, int], list[Address]]
 
 # How long to try one of a host's addresses while it has others, such as IPv4 after IPv6.
 NEXT_ADDRESS_AFTER_SECONDS = 1.0
-# Redirects and errors are read only this far, so that their connection can be used again.
+# An error's body may explain it, and once it is read the connection can be used again.
 MAX_ERROR_BYTES = 64_000
 _CHUNK_BYTES = 65_536
 
@@ -82,13 +84,19 @@ class Client:
             head = Response(url, reply.status_code, _read_headers(reply))
             if head.ok:
                 vet(head)
-            limit = max_bytes if head.ok else MAX_ERROR_BYTES
-            body = bytearray()
-            for chunk in reply.iter_content(_CHUNK_BYTES):
-                body += chunk
-                if len(body) > limit or self._closed:
-                    break
-        return Response(url, head.status, head.headers, bytes(body))
+                return replace(head, body=self._read(reply, max_bytes))
+            if not head.redirect or head.headers.get("content-length") == "0":
+                with suppress(requests.RequestException):  # The status is answer enough.
+                    return replace(head, body=self._read(reply, MAX_ERROR_BYTES))
+            return head
+
+    def _read(self, reply: requests.Response, max_bytes: int) -> bytes:
+        body = bytearray()
+        for chunk in reply.iter_content(_CHUNK_BYTES):
+            body += chunk
+            if len(body) > max_bytes or self._closed:
+                break
+        return bytes(body)
 
     def _connect(self, host: str, port: int) -> socket.socket:
         *others, last = self._guard(host, port)
@@ -168,7 +176,7 @@ def _tls_context() -> ssl.SSLContext:
 def _read_headers(reply: requests.Response) -> dict[str, str]:
     headers = {name.lower(): value for name, value in reply.headers.items()}
     if "location" in headers:  # Headers are read as Latin-1, but servers write addresses in UTF-8.
-        headers["location"] = requests.utils.quote(
+        headers["location"] = quote(
             headers["location"], safe="%/:?#[]@!$&'()*+,;=", encoding="latin-1"
         )
     return headers

@@ -54,7 +54,7 @@ _IMAGE = _Wanted(
     "an image",
     "image/webp, image/png, image/jpeg, image/*;q=0.8",
     lambda head: head.may_be_image,
-    lambda response: response.may_be_image,
+    lambda response: response.is_image,
 )
 
 
@@ -85,7 +85,9 @@ def _fetch(url: str, deadline: Deadline, wanted: _Wanted, archive_only: bool) ->
 
 
 def _checked(url: str) -> str:
-    checked = web_url(url) if len(url) <= MAX_URL_LENGTH else None
+    if len(url) > MAX_URL_LENGTH:
+        raise FetchError(Failure.REFUSED_ADDRESS, "The address is too long.")
+    checked = web_url(url.encode(errors="replace").decode())
     if checked is None:
         raise FetchError(Failure.REFUSED_ADDRESS, "That is not an http or https address.")
     # Parsers disagree about which host these name.

@@ -3,9 +3,10 @@
 from functools import lru_cache
 from urllib.parse import urlsplit
 
-from django.core.cache import caches
 from protego import Protego
+from urllib3.util import parse_url
 
+from search import caching
 from search.fetching.cache import cache_key
 from search.fetching.client import Client
 from search.fetching.errors import Failure, FetchError
@@ -26,15 +27,20 @@ def check_robots(url: str, client: Client) -> None:
     origin = origin_of(url)
     key = cache_key("robots", origin)
     with _asking.take(origin, client.deadline):
-        rules: str | FetchError | None = caches["pages"].get(key)
+        rules: str | FetchError | None = caching.load("pages", key)
         if rules is None:
             rules = _download(origin, client)
             keep = KEEP_RULES_SECONDS if isinstance(rules, str) else KEEP_FAILURE_SECONDS
-            caches["pages"].set(key, rules, keep)
+            caching.store("pages", key, rules, keep)
     if isinstance(rules, FetchError):
         raise rules
-    if rules and not _parse(rules).can_fetch(url, AGENT):
+    if rules and not allows(rules, url):
         raise FetchError(Failure.ROBOTS, "The site's robots.txt does not let Mopsi fetch this.")
+
+
+def allows(rules: str, url: str) -> bool:
+    # As it will be sent: "/open/../closed" is "/closed".
+    return _parse(rules).can_fetch(parse_url(url).url, AGENT)
 
 
 def origin_of(url: str) -> str:
@@ -48,7 +54,9 @@ def _download(origin: str, client: Client) -> str | FetchError:
     for _ in range(MAX_REDIRECTS + 1):
         response = client.get(url, {"Accept": "text/plain, */*;q=0.5"}, MAX_ROBOTS_BYTES)
         if response.ok:
-            return response.body.decode("utf-8-sig", "replace")
+            text = response.body.decode("utf-8-sig", "replace")
+            # Half a rule would cover more than the whole one.
+            return text.rpartition("\n")[0] if len(response.body) > MAX_ROBOTS_BYTES else text
         if response.status >= 500 or response.status == 429:
             # Not Failure.ROBOTS: the site has forbidden nothing, and may be well again soon.
             message = f"The site answered {response.status} for its robots.txt."

@@ -11,6 +11,8 @@ class ArchiveProvider(Provider):
     local = True
 
     def search(self, question: Question, deadline: Deadline) -> list[Hit]:
+        if deadline.passed:
+            raise web_api.late()
         try:
             matches = archive.search(question.words, question.town, question.language, deadline)
         except archive.ArchiveError as error:

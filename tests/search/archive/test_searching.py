@@ -1,0 +1,63 @@
+import pytest
+
+from search import archive
+from search.archive.searching import MAX_PAGES, PAGES_PER_SITE
+from search.deadline import Deadline
+
+
+def found(text, town="Joensuu", language="en"):
+    matches = archive.search(text, town, language, Deadline(60))
+    return [match.url.removeprefix("http://") for match in matches]
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "page", "matches"),
+    [
+        ("bakery", "en", "Two bakeries", True),
+        ("BAKERIES", "fi", "A bakery", True),
+        ("cafe", "en", "Café", True),
+        ("kahvilät", "fi", "Tervetuloa kahvilaan", True),
+        ("pizza", "fi", "Pizzaravintola", True),
+        ("the who", "en", "The Who", True),
+        ("кафе", "ru", "КАФЕ", True),
+        ("florist", "en", '<img alt="Florist">', True),
+        ("car", "en", "Carpets", False),
+        ("pizza", "en", "<script>pizza()</script>Joensuu", False),
+    ],
+)
+def test_words_match_whatever_their_form(add, text, language, page, matches):
+    add({"http://a/": f"<p>{page}"})
+    assert found(text, language=language) == (["a/"] if matches else [])
+
+
+@pytest.mark.parametrize(
+    "text", ['"pizza', "pizza*", "NOT pizza", "body:pizza", "NEAR(pizza", "^-pizza"]
+)
+def test_no_word_is_syntax(add, text):
+    add({"http://a/": "<p>Pizza"})
+    assert found(text, town=text) == found(text, town="") == ["a/"]
+    assert found('"*') == []
+
+
+def test_the_town_on_any_page_puts_a_site_first_but_is_not_required(add):
+    elsewhere = {f"http://far{n}/": "<title>Pizza</title><p>Pizza" for n in range(MAX_PAGES + 5)}
+    add(elsewhere | {"http://near/": "<p>We also bake pizza", "http://near/contact": "<p>Joensuu"})
+    hits = found("pizza")
+    assert hits[0] == "near/"
+    assert len(hits) == MAX_PAGES
+
+
+def test_one_site_cannot_crowd_out_the_others(add):
+    add({f"http://big/{n}": "<title>Pizza</title>" for n in range(50)} | {"http://a/": "<p>pizza"})
+    assert len(found("pizza")) == PAGES_PER_SITE + 1
+
+
+def test_pages_with_every_word_come_first(add):
+    add({"http://some/": "<title>Wash</title><p>Joensuu", "http://all/": "<p>We wash your car"})
+    assert found("car wash") == ["all/", "some/"]
+
+
+def test_only_the_latest_copy_of_a_page_is_searched(add):
+    add({"http://a/": "<p>Sushi"}, date="2026-02-01T00:00:00Z")
+    add({"http://a/": "<p>Pizza"}, date="2020-02-01T00:00:00Z")
+    assert (found("sushi"), found("pizza")) == (["a/"], [])

@@ -1,0 +1,16 @@
+import pytest
+
+from search.deadline import Deadline
+from search.fetching import FetchError, fetch_page
+
+
+@pytest.fixture
+def failure():
+    """The kind of error with which a fetch must end."""
+
+    def fetch_in_vain(url, seconds=10, fetch=fetch_page, **options):
+        with pytest.raises(FetchError) as raised:
+            fetch(url, Deadline(seconds), **options)
+        return raised.value.kind
+
+    return fetch_in_vain

@@ -1,0 +1,81 @@
+import itertools
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from search import parallel
+from search.errors import SearchError
+from search.parallel import map_in_processes
+from tests.support.installation import kill
+
+
+@pytest.fixture(autouse=True)
+def two_cores(monkeypatch):
+    monkeypatch.setattr(parallel, "_cores", lambda: 2)
+
+
+def process_id(_):
+    return os.getpid()
+
+
+def die(_):
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def test_only_larger_inputs_go_to_other_processes():
+    assert set(map_in_processes(process_id, range(3))) == {os.getpid()}
+    assert os.getpid() not in set(map_in_processes(process_id, range(20)))
+
+
+def test_results_keep_their_order_and_few_items_are_read_ahead():
+    endless = itertools.count()
+    results = map_in_processes(str, endless)
+    assert list(itertools.islice(results, 100)) == [str(n) for n in range(100)]
+    results.close()
+    assert next(endless) < 140
+
+
+@pytest.mark.parametrize("count", [2, 30])
+def test_results_come_before_the_inputs_error(count):
+    def cut_short():
+        yield from range(count)
+        raise SearchError("cut short")
+
+    results = []
+    with pytest.raises(SearchError, match="cut short"):
+        results.extend(map_in_processes(abs, cut_short()))
+    assert results == list(range(count))
+
+
+def test_a_killed_worker_is_a_clear_error():
+    with pytest.raises(SearchError, match="killed"):
+        list(map_in_processes(die, range(20)))
+
+
+def test_workers_die_with_their_parent(mopsi):
+    program = """if True:
+        import time, django
+        from search import parallel
+        django.setup()
+        parallel._cores = lambda: 2
+        for _ in parallel.map_in_processes(time.sleep, [0] + [600] * 20):
+            print("working", flush=True)
+    """
+    parent = subprocess.Popen(
+        [sys.executable, "-c", program],
+        env=mopsi.environment | {"DJANGO_SETTINGS_MODULE": "mopsi.settings"},
+        cwd=Path(__file__).parents[2],
+        stdout=subprocess.PIPE,
+        start_new_session=True,
+    )
+    try:
+        assert parent.stdout.readline() == b"working\n"
+        parent.kill()
+        # The pipe ends only when the last worker that holds it has gone.
+        assert parent.communicate(timeout=30)[0] == b""
+    finally:
+        kill(parent)
