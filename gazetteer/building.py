@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gazetteer.atlas import Atlas
-from gazetteer.geometry import Box
+from gazetteer.geometry import Box, Point
 from gazetteer.indexfile import TRIE, Section, write_index
 from gazetteer.keys import house_keys, postcode_key, street_key, town_keys
 from gazetteer.localities import Localities
@@ -35,6 +35,7 @@ class IndexBuilder:
         self._labels: dict[str, int] = {}
         self._texts: dict[str, str] = {}
         self._other_names: defaultdict[tuple[str, int, int], set[str]] = defaultdict(set)
+        self._places: list[tuple[float, float]] = []
         self._houses = array("i")  # Stretch, number, label, latitude and longitude of each.
 
     def add(self, record: HouseRecord | PostcodeRecord | TownRecord) -> None:
@@ -43,15 +44,21 @@ class IndexBuilder:
         else:
             self._localities.add(record)
 
+    def extend_area(self, point: Point) -> None:
+        """For a source that has only points of interest, which the index does not hold."""
+        if not self._houses:
+            self._places.append((point.lat, point.lon))
+
     def write(self, path: Path) -> Box | None:
         """Write the index, and return the area that it covers."""
         houses = np.frombuffer(self._houses, dtype=np.int32).reshape(-1, 5)
         sections = self._street_sections(houses)
         postcodes, towns = self._localities.finish()
         write_index(path, sections | _postcode_sections(postcodes) | _town_sections(towns))
-        points = houses[:, 3:] / UNITS_PER_DEGREE
-        if not len(points):
-            points = np.array([code[:2] for code, _ in postcodes] + [town[:2] for town in towns])
+        corners = [code[:2] for code, _ in postcodes] + [town[:2] for town in towns]
+        if len(houses):
+            corners = [f(houses[:, 3:], axis=0) / UNITS_PER_DEGREE for f in (np.min, np.max)]
+        points = np.array(corners or self._places)
         if not len(points):
             return None
         (south, west), (north, east) = points.min(axis=0).tolist(), points.max(axis=0).tolist()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gazetteer.geometry import Point
 from gazetteer.keys import town_key
-from gazetteer.vocabulary import POSTAL_COUNTRIES
+from gazetteer.vocabulary import NUMBERED_REGIONS, POSTAL_COUNTRIES
 
 COUNTRIES_FILE = Path(__file__).parent / "data" / "countries.json"
 
@@ -22,7 +22,7 @@ class Country(NamedTuple):
 
 
 @cache
-def _countries() -> dict[str, Country]:
+def countries() -> dict[str, Country]:
     listed = json.loads(COUNTRIES_FILE.read_text(encoding="utf-8"))
     return {code: Country(**country) for code, country in listed.items()}
 
@@ -31,7 +31,7 @@ def _countries() -> dict[str, Country]:
 def _codes_by_name() -> dict[str, str]:
     return {
         town_key(name): code
-        for code, country in _countries().items()
+        for code, country in countries().items()
         for name in (code, country.name, *country.other_names)
     }
 
@@ -39,7 +39,7 @@ def _codes_by_name() -> dict[str, str]:
 @cache
 def _regions_by_name() -> dict[str, dict[str, str]]:
     regions: dict[str, dict[str, str]] = {}
-    for country_code, country in _countries().items():
+    for country_code, country in countries().items():
         for code, name in country.regions.items():
             for key in (town_key(code), town_key(name), " ".join(code.lower())):
                 regions.setdefault(key, {})[country_code] = code
@@ -48,7 +48,7 @@ def _regions_by_name() -> dict[str, dict[str, str]]:
 
 def country_name(code: str | None) -> str | None:
     """The English name for an ISO 3166 code."""
-    country = _countries().get(code or "")
+    country = countries().get(code or "")
     return country.name if country else None
 
 
@@ -58,7 +58,7 @@ def country_code(name: str) -> str | None:
 
 
 def country_point(code: str) -> Point | None:
-    capital = _countries()[code].capital
+    capital = countries()[code].capital
     return Point(*capital) if capital else None
 
 
@@ -74,5 +74,11 @@ def region_code(name: str, country: str | None) -> str | None:
 
 
 def region_name(code: str | None, country: str | None) -> str | None:
-    known = _countries().get(country or "")
+    known = countries().get(country or "")
     return known.regions.get(code or "") if known else None
+
+
+def region_of_division(country: str, division: str) -> str:
+    """The postal abbreviation for GeoNames' code of a first-level division, else empty."""
+    numbered = NUMBERED_REGIONS.get(country, {})
+    return numbered[division][0] if division in numbered else region_code(division, country) or ""

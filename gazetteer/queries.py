@@ -110,3 +110,10 @@ def _with_street(words: Words, area: Address, is_set_apart: bool) -> Iterator[Qu
             address = replace(area, street=parts["street"], housenumber=parts["number"])
             yield Query(address, is_clear=True)
     yield Query(replace(area, street=line), is_set_apart)
+
+
+def street_and_number(line: str) -> tuple[str, str]:
+    """Its two parts, whichever comes first. The number is empty if there is none."""
+    shapes = _STREET_LINES[::-1] if line[:1].isdigit() else _STREET_LINES
+    parts = next(filter(None, (shape.fullmatch(line) for shape in shapes)), None)
+    return (parts["street"], parts["number"]) if parts else (line, "")

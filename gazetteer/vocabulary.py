@@ -64,3 +64,22 @@ TOWN_LINES = (
     | {"AU": "{city} {region} {postcode}"}
 )
 USUAL_TOWN_LINE = "{postcode} {city}"
+
+# In countries whose postcodes are numbers that may begin with a zero.
+POSTCODE_DIGITS = dict.fromkeys(("DE", "ES", "FI", "FR", "IT", "US"), 5) | dict.fromkeys(
+    ("AU", "DK", "NO"), 4
+)
+
+# Abbreviation and name by GeoNames' code. In the United States, the code is the abbreviation.
+NUMBERED_REGIONS = {
+    country: {row.split()[0]: row.split(maxsplit=2)[1:] for row in rows.split(",")}
+    for country, rows in {
+        "CA": "01 AB Alberta, 02 BC British Columbia, 03 MB Manitoba, 04 NB New Brunswick,"
+        "05 NL Newfoundland and Labrador, 07 NS Nova Scotia, 08 ON Ontario,"
+        "09 PE Prince Edward Island, 10 QC Quebec, 11 SK Saskatchewan, 12 YT Yukon,"
+        "13 NT Northwest Territories, 14 NU Nunavut",
+        "AU": "01 ACT Australian Capital Territory, 02 NSW New South Wales, 03 NT Northern Territory,"
+        "04 QLD Queensland, 05 SA South Australia, 06 TAS Tasmania, 07 VIC Victoria,"
+        "08 WA Western Australia",
+    }.items()
+}

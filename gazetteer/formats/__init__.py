@@ -1,0 +1,1 @@
+"""Readers of the formats that can be loaded. Each turns a file into records."""

@@ -1,0 +1,168 @@
+"""Unpacks a file and tells its format from its content."""
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+import shutil
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any, cast
+
+from gazetteer.atlas import Atlas
+from gazetteer.errors import GazetteerError
+from gazetteer.formats import addresses, geonames
+from gazetteer.formats.base import Content
+from gazetteer.formats.osm import read_osm
+from gazetteer.spreadsheet import NoHeaderError
+
+HEAD_BYTES = 2**16
+# Real address files pack to between a half and a twentieth.
+MOST_EXPANSION, EXPANSION_ALLOWANCE = 200, 50 * 2**20
+MOST_MEMBERS = 10_000
+UNKNOWN = (
+    "it is not map data that Mopsi reads: OSM PBF or XML, GeoNames, OpenAddresses, Ryhti, or CSV"
+    " with columns named street, number, latitude and longitude"
+)
+
+_OSM_XML = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)?<osm[\s>]", re.S)
+_FEATURE_LINE = re.compile(rb'(?:\xef\xbb\xbf)?[\s\x1e]*\{[^\n]*"Feature"')
+_WORKBOOK_MEMBERS = ("xl/workbook.xml", "content.xml")
+_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
+_WORKBOOK = "it is a workbook: save the sheet as CSV and load that"
+
+
+class UnknownFormatError(GazetteerError):
+    pass
+
+
+class Source:
+    """A file to load, which may be packed, and may hold several."""
+
+    def __init__(self, path: Path, workspace: Path, known: Atlas) -> None:
+        self._path, self._workspace, self._known = path, workspace, known
+        self._size = path.stat().st_size
+        self._allowance = self._size * MOST_EXPANSION + EXPANSION_ALLOWANCE
+        self._file: IO[bytes] | None = None
+
+    def position(self) -> tuple[int, int] | None:
+        """The bytes read and their total, unless osmium is doing the reading."""
+        return (self._file.tell(), self._size) if self._file else None
+
+    @contextmanager
+    def contents(self) -> Iterator[Iterator[Content]]:
+        """Each must be read before the next is taken."""
+        try:
+            with self._path.open("rb") as file:
+                yield self._unpacked(file)
+        except (
+            EOFError,
+            zlib.error,
+            lzma.LZMAError,
+            gzip.BadGzipFile,
+            zipfile.BadZipFile,
+        ) as error:
+            raise GazetteerError(f"it is cut short or damaged ({error})") from error
+
+    def _unpacked(self, file: IO[bytes]) -> Iterator[Content]:
+        if not self._size:
+            raise GazetteerError("it is empty")
+        if _head(file).startswith(b"PK\x03\x04"):
+            yield from self._members(zipfile.ZipFile(file), file)
+        else:
+            yield self._recognised(file, file)
+
+    def _members(self, archive: zipfile.ZipFile, file: IO[bytes]) -> Iterator[Content]:
+        members = [m for m in archive.infolist() if m.file_size and "__MACOSX" not in m.filename]
+        if any(member.filename in _WORKBOOK_MEMBERS for member in members):
+            raise GazetteerError(_WORKBOOK)
+        if len(members) > MOST_MEMBERS:
+            raise GazetteerError(f"it holds more than {MOST_MEMBERS:,} files")
+        if sum(member.file_size for member in members) > self._allowance:
+            raise _too_expansive()
+        found = False
+        for member in members:
+            try:
+                stream = archive.open(member)
+            except (RuntimeError, NotImplementedError) as error:
+                raise GazetteerError(
+                    "it needs a password, or is packed in an unusual way"
+                ) from error
+            try:
+                content = self._recognised(stream, file)
+            except UnknownFormatError:  # A licence or a read-me.
+                continue
+            found = True
+            yield content
+        if not found:
+            raise UnknownFormatError(UNKNOWN)
+
+    def _recognised(self, stream: IO[bytes], file: IO[bytes]) -> Content:
+        head = _head(stream)
+        if head.startswith((b"\x1f\x8b", b"BZh")):
+            unpack: Callable[..., Any] = bz2.open if head.startswith(b"B") else gzip.open
+            stream = cast(IO[bytes], io.BufferedReader(_Capped(unpack(stream), self._allowance)))
+            head = _head(stream)
+        self._file = file
+        if b"OSMHeader" in head[:20] or _OSM_XML.match(head):
+            return self._osm(stream, file, "pbf" if b"OSMHeader" in head[:20] else "osm")
+        if geonames.POSTCODE_LINE.search(head):
+            return geonames.read_postcodes(stream)
+        if geonames.TOWN_LINE.search(head):
+            return geonames.read_towns(stream)
+        if b'"FeatureCollection"' in head:
+            raise UnknownFormatError("it is a FeatureCollection: write one Feature on each line")
+        if _FEATURE_LINE.match(head):
+            return addresses.read_features(stream, self._known)
+        if head.startswith(_OLD_WORKBOOK):
+            raise GazetteerError(_WORKBOOK)
+        try:
+            return addresses.read_table(stream, self._known)
+        except NoHeaderError as error:
+            raise UnknownFormatError(UNKNOWN) from error
+
+    def _osm(self, stream: IO[bytes], file: IO[bytes], syntax: str) -> Content:
+        path, self._file = self._path, None
+        if stream is not file:  # osmium reads several times, and by name.
+            path = self._workspace / "unpacked"
+            with path.open("wb") as unpacked:
+                shutil.copyfileobj(stream, unpacked)
+        return read_osm(path, syntax, self._workspace)
+
+
+class _Capped(io.RawIOBase):
+    """Stops a compression bomb."""
+
+    def __init__(self, stream: io.BufferedIOBase, allowance: int) -> None:
+        self._stream, self._allowance = stream, allowance
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = 0) -> int:
+        return self._stream.seek(offset, whence)
+
+    def tell(self) -> int:
+        return self._stream.tell()
+
+    def readinto(self, buffer: Any) -> int:
+        if self._stream.tell() > self._allowance:
+            raise _too_expansive()
+        return self._stream.readinto(buffer)
+
+
+def _too_expansive() -> GazetteerError:
+    return GazetteerError(f"it unpacks to over {MOST_EXPANSION} times its size")
+
+
+def _head(stream: IO[bytes]) -> bytes:
+    head = stream.read(HEAD_BYTES)
+    stream.seek(0)
+    return head
