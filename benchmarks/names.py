@@ -29,7 +29,7 @@ from extractors.names.hosts import Host
 from extractors.names.model import BIAS, WEIGHTS_FILE, Features, Model, rank
 from extractors.names.site import is_doubtful, with_site_names
 from extractors.names.tagging import pattern_of
-from extractors.names.text import name_key
+from extractors.names.text import plain_words
 from extractors.names.title_tag import analyse_title_tag
 from extractors.names.titler import LONGEST_NGRAM, describe_phrases
 from extractors.page import Page
@@ -39,6 +39,7 @@ from extractors.urls import site_of
 from gazetteer.lookup import Lookup
 
 SETS = ("business", "modern", "europe")
+IGNORED_WORDS = "the inc llc llp ltd limited co corp pc pa plc oy ab gmbh ev".split()
 FOLDS = 10
 REGULARISATION = 0.5
 
@@ -65,7 +66,11 @@ class Example:
         return zlib.crc32(self.site.encode()) % FOLDS
 
     def is_right(self, name: str) -> bool:
-        return name_key(name) in map(name_key, self.names)
+        return exact_key(name) in map(exact_key, self.names)
+
+
+def exact_key(name: str) -> str:
+    return "".join(word for word in plain_words(name) if word not in IGNORED_WORDS)
 
 
 def read_examples(data: Path, lookup: Lookup) -> Iterator[Example]:

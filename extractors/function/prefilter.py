@@ -24,6 +24,7 @@ SAMPLED_CHARACTERS = 2500
 HEADLINE_WORDS = 5
 BYLINE_REACH = 6
 FORUM_REPEATS = 3
+OTHERS_WORDS = 0.65
 
 _DATE_IN_PATH = re.compile(r"/(?:19|20)\d\d[/-](?:\d\d?|[a-z]{3})[/-]")
 _HOME_PATH = re.compile(r"/?(?:\w\w/?)?(?:(?:index|default|home)(?:\.\w+)?)?")
@@ -44,7 +45,8 @@ class Genre:
     @property
     def is_others_words(self) -> bool:
         """Whether the text is about other people's places, as in a forum or an encyclopedia."""
-        return max(total(self.forum), total(self.reference)) >= 1
+        signs = max(total(self.forum), total(self.reference))
+        return signs - total(self.business) / 2 >= OTHERS_WORDS
 
     @property
     def reading(self) -> Signs:
@@ -69,6 +71,7 @@ class _SignReader:
         host, self._path = _host_and_path(page.url)
         folders = [part.partition(".")[0] for part in self._path.split("/")]
         self._folders = {*host.split(".")[:-1], *folders}
+        self._sections = {*host.split(".")[:-1], *self._path.rstrip("/").split("/")[:-1]}
         self._generator = page.meta.get("generator", "").lower()
         paragraphs = [
             line.text
@@ -91,7 +94,7 @@ class _SignReader:
         return {
             "forum markup": 1.0 * bool(self._types & marks.FORUM_TYPES),
             "forum software": 1.0 * bool(marks.FORUM_SOFTWARE.search(software)),
-            "forum URL": 0.6 * bool(self._folders & marks.FORUM_PATHS),
+            "forum URL": 0.7 * bool(self._folders & marks.FORUM_PATHS),
             "forum in the title": 0.5 * bool(marks.FORUM_TITLE.search(self._page.title.lower())),
             "posts with replies": 0.6 * (repeats >= FORUM_REPEATS and not is_comments),
         }
@@ -109,7 +112,7 @@ class _SignReader:
     def news(self) -> Signs:
         return {
             "news markup": 1.0 * bool(self._types & marks.NEWS_TYPES),
-            "news URL": 0.4 * bool(self._folders & marks.NEWS_PATHS),
+            "news URL": 0.4 * bool(self._sections & marks.NEWS_PATHS),
             "newspaper's name": 0.4 * bool(marks.NEWS_TITLE.search(self._page.title.lower())),
             "reported speech": 0.25 * min(4, self._count(marks.REPORTED_SPEECH)),
         }

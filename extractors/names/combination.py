@@ -14,6 +14,7 @@ from extractors.names.mentions import PIECE, Mention
 from extractors.names.model import Features
 from extractors.names.text import (
     LONGEST_NAME,
+    core_words,
     dice,
     is_capitalised,
     is_generic,
@@ -78,8 +79,6 @@ class Evidence:
         for handle in self._handles[:2]:
             if handle != host.key:
                 self.add(phrases.spelling(handle, "e-mail or social account"))
-        if host.key not in self._mentions:
-            self.add([Mention(host.label.replace("-", " ").title(), "host", "not in the text")])
 
     def is_conclusive(self) -> bool:
         """Whether so many sources agree that searching the text for phrases would add nothing."""
@@ -90,6 +89,8 @@ class Evidence:
         for method, best in (("title tag", analyse_title_tag(self._page)), ("Titler", by_titler)):
             self.add(Mention(c.value, method, "first choice") for c in best[:1])
         self.add(Mention(c.value, "Titler", PIECE) for c in by_titler[1:TITLER_CANDIDATES])
+        if not self._mentions:
+            self.add([Mention(self._host.label.replace("-", " ").title(), "host", "last resort")])
 
     def describe(self) -> dict[str, Features]:
         """Each name in its best spelling, with its features."""
@@ -98,6 +99,7 @@ class Evidence:
         witnesses = {key: _witnesses(found) for key, found in self._mentions.items()}
         title = name_key(page.title[:LONGEST_TITLE])
         description = name_key(page.meta.get("description", "")[:LONGEST_TITLE])
+        initials = {_initials(found[0].text) for found in self._mentions.values()}
         described = {}
         for key, found in self._mentions.items():
             name = _best_spelling(found)
@@ -107,12 +109,16 @@ class Evidence:
             features["frequent"] = log1p(text.count(name.lower()))
             features["within the title"] = key in title
             features["within the description"] = key in description
+            features["the initials of another"] = key in initials
+            features["has its initials too"] = _initials(name) in self._mentions
             features |= _relations(key, witnesses) | self._likeness(name, key) | _shape(name, found)
             described[name] = features
         return described
 
     def _likeness(self, name: str, key: str) -> Features:
         host, forms = self._host.key, spellings(name)
+        if _DOMAIN.search(name):  # It is like the host whatever the firm is called.
+            return {"is a domain": 1}
         return {
             "spells the host": host in forms,
             "like the host": dice(key, host),
@@ -128,6 +134,11 @@ class Evidence:
 
 def _witnesses(found: list[Mention]) -> set[str]:
     return {mention.source for mention in found if mention.role != PIECE}
+
+
+def _initials(name: str) -> str:
+    letters = [word[0] for word in core_words(name) if word not in JOINING_WORDS]
+    return "".join(letters) if len(letters) > 2 else ""
 
 
 def _relations(key: str, witnesses: dict[str, set[str]]) -> Features:
@@ -159,7 +170,6 @@ def _shape(name: str, found: list[Mention]) -> Features:
         "has a joining word": any(word in JOINING_WORDS and word != "and" for word in words),
         "has a comma": "," in name and words[-1] not in LEGAL_FORMS,
         "reads as a sentence": bool(_SENTENCE_MARKS.search(name)),
-        "is a domain": bool(_DOMAIN.search(name)),
     }
 
 
@@ -167,9 +177,10 @@ def _best_spelling(found: list[Mention]) -> str:
     """As the owner would write it: spaced, in mixed case, and without the legal form."""
     texts = [mention.text for mention in found]
 
-    def merit(text: str) -> tuple[bool, bool, bool, int]:
+    def merit(text: str) -> tuple[int, ...]:
         is_mixed_case = text not in (text.lower(), text.upper())
         is_bare = plain_words(text)[-1] not in LEGAL_FORMS or "& co" in text.lower()
-        return not _DOMAIN.search(text), is_mixed_case and " " in text, is_bare, texts.count(text)
+        is_spaced = len(core_words(text)) > 1
+        return not _DOMAIN.search(text), is_spaced, is_mixed_case, is_bare, texts.count(text)
 
     return max(dict.fromkeys(texts), key=merit)

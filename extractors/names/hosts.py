@@ -3,13 +3,12 @@
 import re
 from dataclasses import dataclass
 
-from extractors.names.text import name_key, plain_words
+from extractors.names.text import core_words, name_key, plain_words
 from extractors.names.vocabulary import (
     JOINING_WORDS,
     MAIL_HOSTS,
     SECOND_LEVEL_DOMAINS,
     SHARED_HOSTS,
-    SILENT_WORDS,
     SOCIAL_SITES,
 )
 from extractors.page import Page
@@ -74,12 +73,8 @@ def handles(page: Page) -> list[str]:
 
 def spellings(name: str) -> set[str]:
     """The ways in which a host name might spell it out in full."""
-    words = plain_words(name)
-    found = {
-        "".join(words),
-        name_key(name),
-        "".join([word for word in words if word not in SILENT_WORDS and word != "and"]),
-    }
+    without_and = [word for word in core_words(name) if word != "and"]
+    found = {"".join(plain_words(name)), name_key(name), "".join(without_and)}
     if not name.isascii():
         found.add(name_key(name.lower().replace("ä", "ae").replace("ö", "oe").replace("ü", "ue")))
     return found
@@ -87,7 +82,7 @@ def spellings(name: str) -> set[str]:
 
 def abbreviates(label: str, name: str) -> bool:
     """Whether the label is the start of each word in turn, as "woodsins" or "smcm" may be."""
-    words = [word for word in plain_words(name) if word not in SILENT_WORDS]
+    words = core_words(name)
     reached = {0}
     for word in words:
         skipped = reached if word in JOINING_WORDS else set()

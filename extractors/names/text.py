@@ -8,9 +8,9 @@ from operator import add
 from extractors.names.vocabulary import (
     JOINING_WORDS,
     LEAD_INS,
+    LEADING_LEGAL_FORMS,
     LEGAL_FORMS,
     PAGE_WORDS,
-    SILENT_WORDS,
     TAILS,
 )
 from gazetteer.text import fold
@@ -25,6 +25,7 @@ _SILENT_CHARACTERS = re.compile("[.'`´]")
 _DELIMITER = re.compile(r" [-/~+*<>]+(?: |$)|[|•·»«›‹–—│♦★]|:+ | :+|::|- | -(?=[A-Z])")
 _EDGES = ' ,;:|-–—/*•·"“”„«»<>[]_=~'
 _ABBREVIATION_LENGTH = 3
+_GENERIC_WORDS = PAGE_WORDS | JOINING_WORDS | LEGAL_FORMS
 
 
 @lru_cache(maxsize=8192)
@@ -37,7 +38,15 @@ def plain_words(text: str) -> tuple[str, ...]:
 @lru_cache(maxsize=8192)
 def name_key(name: str) -> str:
     """What "The Cat & Fiddle Ltd." and "cat and fiddle" have in common."""
-    return "".join([word for word in plain_words(name) if word not in SILENT_WORDS])
+    return "".join(core_words(name))
+
+
+def core_words(name: str) -> list[str]:
+    """Without the article and the legal form, which inside a name may be ordinary words."""
+    words = [word for word in plain_words(name) if word != "the"]
+    while words and words[-1] in LEGAL_FORMS:
+        words.pop()
+    return words[1:] if words and words[0] in LEADING_LEGAL_FORMS else words
 
 
 @lru_cache(maxsize=1024)
@@ -72,10 +81,10 @@ def tidy(text: str) -> str:
 
 def is_generic(text: str) -> bool:
     """Whether it could head a page of any site, as "Contact us" or "Etusivu" could."""
-    return all(
-        word in PAGE_WORDS or word in JOINING_WORDS or word in LEGAL_FORMS or word.isdigit()
-        for word in plain_words(text)
-    )
+    words = plain_words(text)
+    if len(words) == 2 and words[0] == "the":  # A pub may well be The Office.
+        return False
+    return all(word in _GENERIC_WORDS or word.isdigit() for word in words)
 
 
 def without_affixes(text: str) -> str:
@@ -83,7 +92,7 @@ def without_affixes(text: str) -> str:
     words = text.split()
     for size in range(min(LONGEST_AFFIX_WORDS, len(words) - 1), 0, -1):
         if fold(" ".join(words[:size])) in LEAD_INS:
-            words = words[size:]
+            words = [*words[size:-1], words[-1].rstrip("!")]
             break
     for size in range(min(LONGEST_AFFIX_WORDS, len(words) - 1), 0, -1):
         if fold(" ".join(words[-size:])) in TAILS:

@@ -17,8 +17,10 @@ MOST_HEADINGS = 40
 
 EDGE_BONUS = 0.1
 HEADING_WEIGHTS = {"h1": 6, "h2": 5, "h3": 4, "h4": 3, "h5": 2, "h6": 1}
-POPULARITY_WEIGHT = 1.0
-HOST_WEIGHT, PATH_WEIGHT, FILE_WEIGHT = 1.0, 1.5, 3.0
+# Headings, path and file name tell an inner page's topic, not its site's name. With the starting
+# weights of 1, 1.5 and 3 for them, 0.21 of the modern set's names are right; with a tenth, 0.67.
+POPULARITY_WEIGHT = 0.1
+HOST_WEIGHT, PATH_WEIGHT, FILE_WEIGHT = 1.0, 0.15, 0.3
 
 
 def analyse_title_tag(page: Page) -> list[Candidate]:

@@ -16,8 +16,7 @@ LEGAL_FORMS = _words(
     "inc incorporated llc llp lp pllc ltd limited co corp pc pa plc pty pvt",
     "oy oyj ky ry tmi ab hb aps gmbh ev ug kg gbr ohg ag bv sarl sas srl lda",
 )
-SILENT_WORDS = LEGAL_FORMS | {"the"}
-"""Two spellings that differ only in these are one name."""
+LEADING_LEGAL_FORMS = _words("oy ab tmi sarl")
 
 JOINING_WORDS = _words(
     "and of the for by at on in n",
@@ -32,7 +31,8 @@ PAGE_WORDS = _words(
     login untitled document default logo logos image icon header footer skip content back go link
     click here read more learn view all rights reserved copyright address office offices mailing
     headquarters head corporate phone tel telephone fax email mail map visit find get touch follow
-    new open opening registered postal physical street call now today sitemap to me navigation""",
+    new open opening registered postal physical street call now today sitemap to me navigation
+    company name testimonials gallery calendar reviews prices pricing team staff""",
     """etusivu tervetuloa yhteystiedot yhteys ota yhteytta lounas lounaslista ruokalista
     meista osoite kayntiosoite postiosoite aukioloajat avoinna sijainti palvelut kotisivu kotisivut
     puhelin puh kartta lisaa lue""",

@@ -48,7 +48,7 @@ class Assembler:
             found.pin,
             whole_page,
             find_phone(page, whole_page, country, found.thing, line),
-            find_opening_hours(page, whole_page, found.thing),
+            find_opening_hours(page, whole_page, found.thing, line),
             self.pictures.image,
         )
 
@@ -59,6 +59,8 @@ class Assembler:
         is_owners = entry.in_frame or self.function in (Function.SINGLE, Function.BRAND)
         if is_owners:
             name, image = self._branch_name(title, found), image or self.pictures.image
+        elif self.function is Function.NON_SERVICE:
+            name = _declared_name(found)
         else:
             name = title or _declared_name(found)
         return Service(
@@ -69,7 +71,7 @@ class Assembler:
             find_phone(
                 page, entry.lines, found.address.country_code, found.thing, entry.mention.start
             ),
-            find_opening_hours(page, entry.lines, found.thing),
+            find_opening_hours(page, entry.lines, found.thing, entry.mention.start),
             image,
             None if entry.in_frame else entry_link(page, entry),
         )

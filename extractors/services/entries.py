@@ -8,20 +8,19 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
 
 from extractors.lines import Element
-from extractors.names.text import name_key
+from extractors.names.text import is_generic, name_key
 from extractors.page import Page
 from extractors.results import FoundAddress
+from extractors.services.frame import Frame
 from extractors.services.titles import Title, TitleReader
-from extractors.services.vocabulary import CARD_CLASS, FRAME_CLASS, FRAME_TAGS
 
 LIST_REACH, LONE_REACH, REACH_BELOW = 30, 3, 3
 """How many lines from an address its title may be: in a list, on its own, and after it."""
 MOST_ANCESTORS = 30
-LARGEST_FRAME_SHARE = 0.8
-"""An element around nearly all the text is a wrapper, whatever its class says."""
+HEADING_RANKS = {f"h{rank}": rank for rank in range(1, 7)}
 PROSE_WORDS = 6
 """An address is part of a sentence when its line has this many words in lower case."""
 
@@ -57,37 +56,25 @@ class Entry:
 
 def find_entries(page: Page, addresses: Sequence[FoundAddress]) -> list[Entry]:
     """In the page's order. An address has several only if it is listed under several names."""
+    frame = Frame(page)
     entries = [
-        Entry(found, mention, _in_frame(page, mention), _in_prose(page, mention))
+        Entry(found, mention, mention.start in frame, _in_prose(page, mention))
         for found in addresses
         for mention in found.mentions
         if mention
     ]
     entries.sort(key=lambda entry: entry.mention.start)
     _own_subtrees(page, entries)
-    _read_titles(page, entries)
+    _read_titles(page, frame, entries)
     entries = _without_repeats(entries)
     _own_subtrees(page, entries)
-    _extend_flat_runs(page, entries)
+    _fit_to_titles(page, frame, entries)
     return entries
 
 
 def _around(page: Page, line: int) -> Iterator[Element]:
     element = page.lines[line].element
     return islice(chain([element], element.iterancestors()), MOST_ANCESTORS)
-
-
-def _in_frame(page: Page, mention: range) -> bool:
-    in_frame = False
-    for element in _around(page, mention.start):
-        label = f"{element.get('id', '')} {element.get('class', '')}".lower().strip()
-        is_part = len(page.span(element)) < LARGEST_FRAME_SHARE * len(page.lines)
-        if element.tag == "article":  # It has a header and a footer of its own.
-            in_frame = False
-        elif element.tag in FRAME_TAGS or (is_part and FRAME_CLASS.search(label)):
-            is_of_card = any(CARD_CLASS.search(c) and FRAME_CLASS.search(c) for c in label.split())
-            in_frame = in_frame or not is_of_card
-    return in_frame or "©" in page.lines[mention.start].text
 
 
 def _in_prose(page: Page, mention: range) -> bool:
@@ -109,16 +96,17 @@ def _own_subtrees(page: Page, entries: list[Entry]) -> None:
             entry.lines = range(span.start, max(span.stop, entry.mention.stop))
 
 
-def _read_titles(page: Page, entries: list[Entry]) -> None:
+def _read_titles(page: Page, frame: Frame, entries: list[Entry]) -> None:
     reader = TitleReader(page)
     listed = [entry for entry in entries if not entry.in_frame]
     is_list = len({id(entry.found) for entry in listed}) > 1
     previous_stop = 0
     for entry in entries:
         reach = LIST_REACH if is_list and not entry.in_frame else LONE_REACH
-        above = range(max(previous_stop, entry.mention.start - reach), entry.mention.start)
+        within_reach = range(max(previous_stop, entry.mention.start - reach), entry.mention.start)
+        above = [index for index in within_reach if entry.in_frame or index not in frame]
         entry.titles = _titles_near(page, reader, entry, above, is_list)
-        previous_stop = entry.mention.stop
+        previous_stop = entry.lines.stop
     if is_list:
         _reward_templates(listed)
     for entry in entries:
@@ -126,7 +114,7 @@ def _read_titles(page: Page, entries: list[Entry]) -> None:
 
 
 def _titles_near(
-    page: Page, reader: TitleReader, entry: Entry, above: range, is_list: bool
+    page: Page, reader: TitleReader, entry: Entry, above: list[int], is_list: bool
 ) -> list[Title]:
     mention, address = entry.mention, entry.found.address
     below = range(mention.stop, min(entry.lines.stop, mention.stop + REACH_BELOW * is_list))
@@ -176,42 +164,50 @@ def _without_repeats(entries: list[Entry]) -> list[Entry]:
             others[key] = entry
         elif entry.in_frame:
             first.in_frame = True
-        elif entry.title and first.title and entry.title.style == first.title.style:
-            if styles[entry.title.style] > 1:
-                others.setdefault(key, entry)
+        elif entry.title and styles[entry.title.style] > 1:
+            others.setdefault(key, entry)
     chosen = [entry for others in kept.values() for entry in others.values()]
     return sorted(chosen, key=lambda entry: entry.mention.start)
 
 
-def _extend_flat_runs(page: Page, entries: list[Entry]) -> None:
+def _fit_to_titles(page: Page, frame: Frame, entries: list[Entry]) -> None:
     """An entry whose title is outside its subtree runs from there to the next entry."""
-    subtrees = [entry.lines for entry in entries]
+    in_flat_list = [_is_in_flat_list(page, entry) for entry in entries]
     for entry in entries:
-        if entry.title and entry.title.line < entry.lines.start:
-            entry.lines = range(entry.title.line, entry.lines.stop)
+        title = entry.title
+        if title and (title.line < entry.lines.start or _follows_its_like(title, entry)):
+            entry.lines = range(title.line, entry.lines.stop)
     following = [entry.lines.start for entry in entries[1:]] + [len(page.lines)]
-    for entry, subtree, limit in zip(entries, subtrees, following, strict=False):
-        if entry.title and not entry.in_frame and (entry.lines != subtree or _is_bare(page, entry)):
-            entry.lines = range(entry.lines.start, _run_end(page, entry, limit))
-    for entry, after in pairwise(entries):
-        stop = max(entry.mention.stop, min(entry.lines.stop, after.lines.start))
-        entry.lines = range(entry.lines.start, stop)
+    for entry, is_flat, limit in zip(entries, in_flat_list, following, strict=False):
+        stop = _container(page, entry).stop if is_flat else entry.lines.stop
+        stop = min(stop, limit, entry.lines.stop + LIST_REACH)
+        after = range(entry.mention.stop, 0 if entry.in_frame else stop)
+        stop = next((i for i in after if i in frame or _heads_another(page, entry, i)), stop)
+        entry.lines = range(entry.lines.start, max(stop, entry.mention.stop))
 
 
-def _is_bare(page: Page, entry: Entry) -> bool:
-    """Whether its lines share their element with other entries, as between <br> tags."""
-    return page.span(page.lines[entry.mention.start].element).stop > entry.lines.stop
+def _is_in_flat_list(page: Page, entry: Entry) -> bool:
+    """Whether its title is outside its subtree, or it has none, as between <br> tags."""
+    if entry.in_frame or not entry.title:
+        return False
+    own_element = page.span(page.lines[entry.mention.start].element)
+    return entry.title.line < entry.lines.start or own_element.stop > entry.lines.stop
 
 
-def _run_end(page: Page, entry: Entry, limit: int) -> int:
-    """A run also ends with its container, and at the next heading of its title's rank."""
+def _follows_its_like(title: Title, entry: Entry) -> bool:
+    """Whether its subtree also holds an earlier entry, which has no address."""
+    earlier = range(entry.lines.start, title.line)
+    return any(other.line in earlier and other.style == title.style for other in entry.titles)
+
+
+def _container(page: Page, entry: Entry) -> range:
     spans = map(page.span, _around(page, entry.lines.start))
-    container = next((span for span in spans if span.stop > entry.lines.stop), entry.lines)
-    stop = min(limit, container.stop, entry.lines.stop + LIST_REACH)
-    rank = str(page.lines[entry.lines.start].element.tag)
-    for line in page.lines[entry.lines.stop : stop]:
-        tag = str(line.element.tag)
-        is_heading = tag[0] == "h" and tag[1:].isdigit()
-        if tag in FRAME_TAGS or (is_heading and (not rank[1:].isdigit() or tag <= rank)):
-            return line.index
-    return max(stop, entry.lines.stop)
+    return next((span for span in spans if span.stop >= entry.lines.stop), entry.lines)
+
+
+def _heads_another(page: Page, entry: Entry, index: int) -> bool:
+    line = page.lines[index]
+    if not entry.title or index <= entry.title.line or line.element.tag not in HEADING_RANKS:
+        return False
+    own_rank = HEADING_RANKS.get(str(page.lines[entry.title.line].element.tag), len(HEADING_RANKS))
+    return HEADING_RANKS[str(line.element.tag)] <= own_rank and not is_generic(line.text)

@@ -27,6 +27,6 @@ def _links(page: Page, lines: range) -> Iterator[tuple[int, str]]:
     for link in page.links[first : first + MOST_LINKS]:
         if link.line not in lines:
             return
-        if not MAP_AND_SHARING_LINKS.search(link.href) and (url := page.resolve(link.href)):
-            if urldefrag(url).url != page.url:
-                yield link.line, url
+        url = None if MAP_AND_SHARING_LINKS.search(link.href) else page.resolve(link.href)
+        if url and urldefrag(url).url != page.url:
+            yield link.line, url

@@ -31,6 +31,7 @@ SAME_LINE = 1.5
 SENTENCE_COST = 3.0
 """For text wholly in lower case; less in proportion."""
 MOST_WORDS = 10
+STREET_STEM, NUMBER_REACH = 6, 16
 
 _NUMBERING = re.compile(r"^(?:#\d{1,3}[.:)]?|\d{1,3}[.):]|\d{1,3} [-–—]|No\. ?\d{1,3}[.:]?) +")
 _DETAIL = re.compile(
@@ -73,7 +74,7 @@ class TitleReader:
         style, text = self._styled_start(line)
         if len(text) > len(before):
             text = before
-        words = text.split()
+        words = text.rstrip(" (").split()
         while words and words[-1] in LOCATING_WORDS:
             words.pop()
         if len(words) > MOST_WORDS:
@@ -138,11 +139,13 @@ class TitleReader:
 
 def _address_start(text: str, address: Address) -> int:
     """Where in its first line the address begins; 0 if it is written otherwise there."""
-    first_word = (address.street or "").partition(" ")[0].rstrip(".")
-    start = max(0, text.lower().find(first_word.lower()))
-    number = re.search(r"(?<!\S)\d[\w/–-]*,? (?:\w\.? )?$", text[max(0, start - 16) : start])
-    is_number_first = number and address.housenumber and number[0][0] == address.housenumber[0]
-    return start - len(number[0]) if number and is_number_first else start
+    text, street = text.lower(), (address.street or "").lower()
+    number = (address.housenumber or "").lower()
+    start = text.find(street)
+    if start < 0:  # It is inflected, or abbreviated in another way.
+        start = max(0, text.find(street.partition(" ")[0][:STREET_STEM]))
+    number_start = text.rfind(number, max(0, start - NUMBER_REACH), start) if number else -1
+    return start if number_start < 0 else number_start
 
 
 def _first_clause(text: str) -> str:

@@ -3,9 +3,12 @@
 import re
 
 FRAME_TAGS = frozenset(("footer", "header", "nav"))
-FRAME_CLASS = re.compile(r"footer|colophon|copyright|masthead|top-?bar|site-?(?:header|info)|^foot")
+FRAME_CLASS = re.compile(
+    r"footer|colophon|copyright|masthead|top-?bar|site-?(?:header|info)|\bfoot\b"
+)
 """Classes and ids of what a site repeats around every page."""
-CARD_CLASS = re.compile(r"card|item|entry|post|article|listing|result|modal|panel|box")
+NOT_FRAME_CLASS = re.compile(r"card|item|entry|post|article|listing|result|(?:has|with|no)-foot")
+CARD_CLASS = re.compile(r"(?:card|listing|result)\b")
 NAME_CLASS = re.compile(r"name|title|head|\bfn\b|\borg\b|nimi|namn|otsikko|rubrik|titel")
 
 NAME_LABELS = frozenset(
@@ -25,7 +28,8 @@ BRANCH_WORDS = frozenset(
     showroom warehouse factory plant division region north south east west downtown
     toimipiste toimipisteet toimisto myymala myymalat keskusta paakonttori
     kontor huvudkontor butik butiker filial
-    filiale filialen niederlassung standort standorte zentrale geschaftsstelle agence siege""".split()
+    filiale filialen niederlassung standort standorte zentrale geschaftsstelle
+    agence siege""".split()
 )
 """They label one owner's places."""
 

@@ -1,0 +1,45 @@
+"""The frame: the header, menus and footer that a site repeats around every page."""
+
+from extractors.lines import Element
+from extractors.page import Page
+from extractors.services.vocabulary import CARD_CLASS, FRAME_CLASS, FRAME_TAGS, NOT_FRAME_CLASS
+
+LARGEST_SHARE = 0.8
+"""An element around nearly all the text is a wrapper, whatever its class says."""
+
+_PAGE, _FRAME, _CARD = range(3)
+
+
+class Frame:
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self._regions: dict[Element, int] = {}
+
+    def __contains__(self, line_index: int) -> bool:
+        line = self._page.lines[line_index]
+        unknown = []
+        element: Element | None = line.element
+        while element is not None and element not in self._regions:
+            unknown.append(element)
+            element = element.getparent()
+        region = _PAGE if element is None else self._regions[element]
+        for inner in reversed(unknown):
+            self._regions[inner] = region = self._region(inner, region)
+        return region == _FRAME or (region == _PAGE and line.text.startswith(("©", "Copyright")))
+
+    def _region(self, element: Element, outer: int) -> int:
+        if outer == _FRAME:
+            return outer
+        label = f"{element.get('id', '')} {element.get('class', '')}".lower().strip()
+        is_part = len(self._page.span(element)) < LARGEST_SHARE * len(self._page.lines)
+        if outer == _PAGE and (element.tag in FRAME_TAGS or (is_part and _names_frame(label))):
+            return _FRAME
+        # A card has a header and a footer of its own.
+        is_card = element.tag in ("article", "li") or CARD_CLASS.match(label)
+        return _CARD if is_card and is_part else outer
+
+
+def _names_frame(label: str) -> bool:
+    return bool(FRAME_CLASS.search(label)) and any(
+        FRAME_CLASS.search(name) and not NOT_FRAME_CLASS.search(name) for name in label.split()
+    )
