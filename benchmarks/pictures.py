@@ -18,6 +18,7 @@ from urllib.parse import unquote, urlsplit
 import numpy as np
 from warcio import ArchiveIterator
 
+from extractors.details import find_date, find_opening_hours, find_phone
 from extractors.images import Pictures, choose_images
 from extractors.images.categories import best_by_category
 from extractors.images.logos import find_logo
@@ -148,20 +149,30 @@ def report_speed(folder: Path) -> None:
         chosen = choose_images(page, things)
         return chosen.image, chosen.logo, chosen.logo_alt
 
-    jobs: dict[str, Callable[[Page], object]] = {"pictures": pictures, "segmentation": segment}
+    def details(page: Page) -> object:
+        lines = range(len(page.lines))
+        hours = find_opening_hours(page, lines)
+        return find_phone(page, lines, "US"), hours, find_date(page, things, has_service=True)
+
+    jobs: dict[str, Callable[[Page], object]] = {
+        "pictures": pictures,
+        "phone, hours and date": details,
+        "segmentation": segment,
+    }
     seconds: dict[str, float] = defaultdict(float)
     files = read_warc(folder / "modern.warc.gz")
     for url, (content_type, body) in files.items():
         start = time.process_time()
         page = Page.parse(body, url, content_type)
-        seconds["decoding, parsing and walking"] += time.process_time() - start
+        seconds["Page.parse"] += time.process_time() - start
         things = read_markup(page)
         for name, job in jobs.items():
             start = time.process_time()
             job(page)
             seconds[name] += time.process_time() - start
     for name, total in seconds.items():
-        print(f"{name:30} {1000 * total / len(files):.1f} ms of CPU a page of the modern set")
+        share = total / seconds["Page.parse"]
+        print(f"{name:22} {1000 * total / len(files):4.1f} ms a page, {share:.2f} of Page.parse")
 
 
 def main() -> None:

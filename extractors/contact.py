@@ -1,7 +1,8 @@
 """The links likeliest to lead to a site's address."""
 
 import re
-from urllib.parse import unquote, urldefrag
+from operator import itemgetter
+from urllib.parse import unquote, urldefrag, urlsplit
 
 from extractors.page import Link, Page
 from extractors.terms import words
@@ -55,8 +56,13 @@ PATH_WEIGHT = 0.8
 EXTRA_WORD_COST = 0.12
 """So that "Contact" beats "Contact our press office", and "Contact us" still beats "About"."""
 DEPTH_COST = 0.01
+OWN_BRANCH_BONUS = 0.3
+"""From a chain's /turku, /turku/contact has the branch's address and /contact the head office's."""
+FORM_COST = 0.6
+"""A contact form seldom shows an address; the legal notice beside it must."""
 
 _NOT_A_PAGE = re.compile(r"\.(?:pdf|jpe?g|png|gif|webp|svg|vcf|docx?|zip)$", re.IGNORECASE)
+_FORM = re.compile(r"form(?:ular|ulaire|ulär)?\b|lomake", re.IGNORECASE)
 _PAGE_SUFFIX = re.compile(r"\.\w{2,5}$")
 
 
@@ -76,8 +82,8 @@ _FALSE_FRIENDS = re.compile(rf"\b(?:{_pattern(FALSE_FRIENDS)})\b")
 
 def contact_links(page: Page) -> list[str]:
     """Other pages of the same site, likeliest first."""
-    site, here = site_of(page.url), urldefrag(page.url).url
-    scores: dict[str, float] = {}
+    site, here = site_of(page.url), _path(page.url)
+    found: dict[str, tuple[float, str]] = {}
     for link in page.links:
         path = link.href.partition("#")[0].partition("?")[0].rstrip("/")
         file_name = _PAGE_SUFFIX.sub("", unquote(path.rpartition("/")[2]))
@@ -86,9 +92,17 @@ def contact_links(page: Page) -> list[str]:
         if not score or _NOT_A_PAGE.search(path) or not (url := page.resolve(link.href)):
             continue
         url = urldefrag(url).url
-        if site_of(url) == site and url != here:
-            scores[url] = max(scores.get(url, 0), score - DEPTH_COST * url.count("/"))
-    return sorted(scores, key=scores.__getitem__, reverse=True)[:MOST_LINKS]
+        if site_of(url) == site and (path := _path(url)) != here:
+            score += OWN_BRANCH_BONUS * (bool(here) and path.startswith(f"{here}/"))
+            score -= DEPTH_COST * path.count("/") + FORM_COST * bool(_FORM.search(path))
+            found[path] = max(found.get(path, (score, url)), (score, url), key=itemgetter(0))
+    return [url for _, url in sorted(found.values(), key=itemgetter(0), reverse=True)[:MOST_LINKS]]
+
+
+def _path(url: str) -> str:
+    """What tells the pages of one site apart."""
+    parts = urlsplit(url)
+    return parts.path.rstrip("/") + (f"?{parts.query}" if parts.query else "")
 
 
 def _label(link: Link) -> str:

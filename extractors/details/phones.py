@@ -42,9 +42,12 @@ _LABELS = frozenset(" ".join(LABELS.values()).split())
 _OTHER_NUMBERS = frozenset(" ".join(OTHER_NUMBERS.values()).split())
 _DIGITS = re.compile(r"[\d(+](?:[ ()./\-–‑‐·•]{0,3}\d){6,24}")
 _NOT_A_PHONE = re.compile(
-    r"""\d\d?[./-]\d\d?[./-](?:19|20)?\d\d(?!\d)(?![./-]\d\d[./-]) | (?:19|20)\d\d[./-]\d\d?[./-]\d\d?\b
-    | (?:19|20)\d\d\ ?[-–/]\ ?(?:19|20)\d\d$ | \d\d?\.\d\d\ ?[-–]\ ?\d\d?\.\d\d\b | \d+\.\d+$
-    | \d{7}-\d$""",
+    r"""\d\d?[./-]\d\d?[./-](?:19|20)?\d\d(?!\d)(?![./-]\d\d[./-])  # 31.12.2026
+    | (?:19|20)\d\d[./-]\d\d?[./-]\d\d?\b  # 2026-12-31
+    | (?:19|20)\d\d\ ?[-–/]\ ?(?:19|20)\d\d$  # 2010-2026
+    | \d\d?\.\d\d\ ?[-–]\ ?\d\d?\.\d\d\b  # 10.30-14.00
+    | \d+\.\d+$  # 62.6012
+    | \d{7}-\d$  # A Finnish business ID""",
     re.VERBOSE,
 )
 _PHONE_LOOK = re.compile(r"\+|\(\d{2,5}\)|(?:1[-. ])?\d{3}[-. ]\d{3}[-.]\d{4}$")
@@ -53,6 +56,7 @@ _NORTH_AMERICAN = re.compile(
 )
 _POSTCODE_FIRST = re.compile(r"\d{5}(?:-\d{4})? [ ./\-–·•]*(?=[(\d]\d\d.{8})")
 _FAX_AFTER = re.compile(r" ?[-(]? ?(?:fax|f\))(?![ .:#]*[\d(+])", re.IGNORECASE)
+_NUMBERS_END = re.compile(r"\d(?: ?[-(]? ?\w+\)?\n)?")
 _WORD = re.compile(r"[^\W\d_]+")
 _DASHES = str.maketrans("–‑‐·•", "-----")
 
@@ -120,7 +124,8 @@ def _in_text(page: Page, lines: range) -> Iterator[_Mention]:
 
 def _label(before: str) -> str | None:
     """The word that introduces a number. In "Phone/Fax" that is the first."""
-    since_last_number = re.split(r"\d", before.lower())[-1]
+    # What follows a number on its line, as in "555-0143 (fax)", is not about the next line's.
+    since_last_number = _NUMBERS_END.split(before.lower())[-1]
     words = [word for word in _WORD.findall(since_last_number) if word not in FILLERS]
     if not words:
         return None

@@ -9,6 +9,7 @@ from extractors.images.categories import Category, aspect_ratio, categorise
 from extractors.images.features import is_worth_weighing
 from extractors.images.logos import declared_logos, find_logo, touch_icon
 from extractors.images.ranking import (
+    LEAST_SCORE,
     Grade,
     Ranked,
     Weights,
@@ -29,8 +30,6 @@ ImageLoader = Callable[[str], bytes | None]
 MOST_EXPLAINED = 8
 NOTABLE_WEIGHT = 0.3
 """Lighter facts are left out of explanations."""
-LEAST_SCORE = -1.5
-"""Below it, the best image is an ornament, and the logo or the category's icon looks better."""
 ENTRY_WIDTH, ENTRY_RATIO = 60, 4
 """The narrowest and the longest picture of a directory's entry."""
 MOST_ENTRY_TAGS = 6

@@ -26,6 +26,8 @@ LEAST_SIDE = 40
 """Pixels. An image declared smaller is not weighed at all."""
 LEAST_PICTURE_WIDTH = 160
 
+OWN_LOGO, TEASER, JPEG = "the site's logo", "links to another page", "JPEG"
+
 
 class _Scale:
     """Names the band that a value lies in."""
@@ -82,7 +84,7 @@ def describe(page: Page, images: list[Image], logo: Image | None) -> list[list[s
             facts.append("not the first of its kind")
         seen.add(kind)
         if image.src == logo_src:
-            facts.append("the site's logo")
+            facts.append(OWN_LOGO)
         elif files[image.src] > 1:
             facts.append("repeated")
         is_picture = _is_picture(image, facts)
@@ -109,7 +111,7 @@ def describe_size(image: Image) -> list[str]:
 
 
 def _is_picture(image: Image, facts: list[str]) -> bool:
-    is_logo = "logo" in image.words or "the site's logo" in facts
+    is_logo = "logo" in image.words or OWN_LOGO in facts
     return not (is_logo or 0 < image.width < LEAST_PICTURE_WIDTH or "in navigation" in facts)
 
 
@@ -117,7 +119,7 @@ def _own_facts(image: Image) -> list[str]:
     facts = [f"from {image.origin}", *_named(image.words)]
     name, element = image.file_name, image.element
     if ".jp" in name:
-        facts.append("JPEG")
+        facts.append(JPEG)
     elif name.endswith((".gif", ".png")):
         facts.append(name[-3:].upper())
     if image.alt:
@@ -170,7 +172,7 @@ class _Surroundings:
             return "links to an image"
         if leads_home(href, self._page):
             return "links home"
-        return "links to another page"
+        return TEASER
 
 
 @lru_cache(maxsize=2048)

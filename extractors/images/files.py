@@ -6,17 +6,27 @@ from io import BytesIO
 from PIL import Image, ImageOps
 
 FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "AVIF", "BMP")
-MOST_BYTES = 8_000_000
+MOST_BYTES = 5_000_000
 MOST_PIXELS = 12_500_000
 """That may be decoded: 50 MB of memory. A JPEG may have more, if it can be decoded smaller."""
-MOST_JPEG_PIXELS = 52_000_000
+MOST_JPEG_PIXELS, MOST_PROGRESSIVE_PIXELS = 52_000_000, 25_000_000
+"""A progressive JPEG is held in memory whole, however small it is decoded."""
 SMALLEST_SIDE = 16
 """Anything thinner is a spacer, a rule or a tracking pixel."""
 LEAST_CONTRAST = 12
 """Of 255, between the darkest and the lightest pixel in the band that varies most."""
 
 # What pillow's decoders raise on damaged files.
-_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, IndexError, struct.error)
+_DAMAGE = (
+    OSError,
+    ValueError,
+    SyntaxError,
+    EOFError,
+    RuntimeError,
+    LookupError,
+    TypeError,
+    struct.error,
+)
 
 
 class UnusableImageError(Exception):
@@ -29,7 +39,7 @@ def decode(data: bytes, side: int) -> tuple[Image.Image, tuple[int, int]]:
         raise UnusableImageError("too large a file")
     try:
         picture, size = _decode(data, side)
-    except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning, MemoryError) as error:
         raise UnusableImageError("too many pixels") from error
     except _DAMAGE as error:
         raise UnusableImageError("broken file") from error
@@ -45,7 +55,8 @@ def _decode(data: bytes, side: int) -> tuple[Image.Image, tuple[int, int]]:
         raise UnusableImageError("too small")
     scale = min(1, side / max(width, height))
     file.draft("RGB", (max(1, round(width * scale)), max(1, round(height * scale))))
-    if width * height > MOST_JPEG_PIXELS or file.width * file.height > MOST_PIXELS:
+    most = MOST_PROGRESSIVE_PIXELS if file.info.get("progressive") else MOST_JPEG_PIXELS
+    if width * height > most or file.width * file.height > MOST_PIXELS:
         raise UnusableImageError("too many pixels")
     mode = "RGBA" if file.has_transparency_data else "RGB"
     picture = file if file.mode == mode else file.convert(mode)

@@ -7,8 +7,15 @@ from enum import IntEnum
 from functools import cache
 from pathlib import Path
 
-from extractors.images.categories import FORMATTING_WORDS, aspect_ratio
-from extractors.images.features import describe, describe_size, is_worth_weighing
+from extractors.images.categories import FORMATTING_WORDS, Category, aspect_ratio, categorise
+from extractors.images.features import (
+    JPEG,
+    OWN_LOGO,
+    TEASER,
+    describe,
+    describe_size,
+    is_worth_weighing,
+)
 from extractors.images.sources import Image, Origin, gather
 from extractors.images.vocabulary import NOT_A_PICTURE
 from extractors.page import Page
@@ -16,6 +23,10 @@ from extractors.page import Page
 Weights = Mapping[str, float]
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 """Written by `python -m benchmarks.pictures DATA --train`."""
+
+LEAST_SCORE = -1.5
+"""Below it, an image is an ornament, and the logo or the category's icon looks better."""
+_SIDES = frozenset(("in navigation", "in sidebar", "in footer", "in byline"))
 
 MOST_FILES_OPENED = 10
 INSPECTED_SIDE = 64
@@ -62,7 +73,20 @@ def rank(page: Page, logo: Image | None, weights: Weights) -> list[Ranked]:
     for image, facts in zip(images, describe(page, images, logo), strict=True):
         facts += describe_size(image)
         ranked.append(Ranked(image, facts, sum([weights.get(fact, 0) for fact in facts])))
-    return sorted(ranked, key=lambda one: -one.score)
+    ranked.sort(key=lambda one: -one.score)
+    # Labels accept a logo as readily as a picture, but a result looks better with the picture.
+    if ranked and OWN_LOGO in ranked[0].facts:
+        picture = next(filter(_looks_like_a_picture, ranked), None)
+        ranked.sort(key=lambda one: one is not picture)
+    return ranked
+
+
+def _looks_like_a_picture(one: Ranked) -> bool:
+    image = one.image
+    is_elsewhere = TEASER in one.facts or not _SIDES.isdisjoint(one.facts)
+    is_photograph = categorise(image) is Category.REPRESENTATIVE and JPEG in one.facts
+    is_fit = is_photograph and not (is_elsewhere or NOT_A_PICTURE & image.name_words)
+    return is_fit and one.score >= LEAST_SCORE and OWN_LOGO not in one.facts
 
 
 def inspect_best(ranked: list[Ranked], load: Callable[[Image], bytes | None]) -> list[Ranked]:
@@ -71,7 +95,7 @@ def inspect_best(ranked: list[Ranked], load: Callable[[Image], bytes | None]) ->
     for one in ranked:
         distinct.setdefault(one.image.src, one)
     shortlist = list(distinct.values())
-    logos = [one for one in shortlist[MOST_FILES_OPENED:] if "the site's logo" in one.facts]
+    logos = [one for one in shortlist[MOST_FILES_OPENED:] if OWN_LOGO in one.facts]
     for one in shortlist[:MOST_FILES_OPENED] + logos:
         inspect(one, load(one.image))
         if one.grade is Grade.LARGE_PICTURE:
@@ -103,7 +127,7 @@ def _as_shown(image: Image, width: int, height: int) -> Image:
 
 def _grade(image: Image, facts: list[str], is_photograph: bool) -> Grade:
     ratio = aspect_ratio(image)
-    if "the site's logo" in facts:
+    if OWN_LOGO in facts:
         fills_a_card = image.height >= LOGO_HEIGHT and ratio <= LOGO_RATIO
         return Grade.SITE_LOGO if fills_a_card else Grade.DRAWING
     if _is_ornament(image) or image.width * image.height < PICTURE_AREA or ratio > PICTURE_RATIO:
@@ -111,7 +135,7 @@ def _grade(image: Image, facts: list[str], is_photograph: bool) -> Grade:
     least_width = LARGE_WIDTH if is_photograph else VERY_LARGE_WIDTH
     is_large = image.width >= least_width and ratio <= LARGE_RATIO
     # A picture that links to another page shows what that page is about.
-    if is_large and "links to another page" not in facts:
+    if is_large and TEASER not in facts:
         return Grade.LARGE_PICTURE
     return Grade.PICTURE if is_photograph or is_large else Grade.DRAWING
 

@@ -175,8 +175,8 @@ def _source(tag: Element, attributes: dict[str, str]) -> tuple[str, int]:
     """The tag's own file, unless another on offer is of a better size; and the widest on offer."""
     src = next(filter(_is_file, filter(None, map(attributes.get, _LAZY_ATTRIBUTES))), "")
     is_lazy_set, offer = _offer(tag)
-    if not offer and (source := tag.getprevious()) is not None and source.tag == "source":
-        is_lazy_set, offer = _offer(source)
+    if not offer and (picture := next(tag.iterancestors("picture"), None)) is not None:
+        is_lazy_set, offer = _offer(next(picture.iter("source"), tag))
     if not src and not is_lazy_set and _is_file(attributes.get("src", "")):
         src = attributes["src"]
     if not offer:

@@ -16,7 +16,7 @@ def declared_week(thing: Thing) -> Week | None:
     rules = list(_specifications(thing)) or thing.texts("openinghours")
     spans: dict[int, list[Span]] = defaultdict(list)
     for rule in rules[:MOST_RULES]:
-        for table in read_timetables({0: rule[:LONGEST_RULE]}, "en"):
+        for table in read_timetables({0: f"Open {rule[:LONGEST_RULE]}"}, "en"):
             if table.week is None:
                 return None
             for day, hours in table.week.items():

@@ -27,7 +27,7 @@ LONGEST_UNLABELLED_LINE = 140
 _MAY_BE_TIMES = re.compile(
     rf"""\d(?<!\d{{3}})(?:
         (?:\ ?[apuhn][.a-z]{{0,4}})?\ ?(?:[{DASHES}]{{1,2}}|{UNTIL}|à)\ ?(?:\d\d?(?!\d)|[nm][oi]|kl)
-        | (?<=24)\ ?(?:/\ ?7|h|stunden))""",
+        | \ ?[ap]\.?m\b | (?<=24)\ ?(?:/\ ?7|h|stunden))""",
     re.VERBOSE | re.IGNORECASE,
 )
 _IN_TIMETABLE = frozenset((Kind.DAYS, Kind.SPAN, Kind.UNTIL, Kind.CLOSED, Kind.OPEN, Kind.DOUBT))
@@ -155,12 +155,14 @@ def _without_next_sentence(tokens: list[Token], run: range) -> range:
 
 
 def _label(before: list[Token], line: int) -> list[Kind]:
-    """The words before a timetable: on its line, or else on the one above. None precede a time."""
+    """The words just before a timetable, on its line and the one above, since the last time."""
     label: list[Kind] = []
+    first_line = line - 1
     for token in reversed(before):
-        is_too_far = token.line < line - 1 or (token.line < line and Kind.OPEN in label)
-        if token.kind is Kind.SPAN or is_too_far:
+        if token.kind is Kind.SPAN or token.line < first_line:
             break
+        if token.kind is Kind.OPEN:
+            first_line = token.line
         label.append(token.kind)
     return label[::-1]
 
@@ -174,7 +176,8 @@ def _is_cut_short(before: list[Token], own: list[Token], after: list[Kind]) -> b
     lacks_first_day = follows_word and kinds[:3] == [Kind.UNTIL, Kind.DAYS, Kind.SPAN]
     is_days_first = next(k for k in kinds if k in (Kind.DAYS, Kind.SPAN)) is Kind.DAYS
     lacks_last_time = is_days_first and kinds[-1] is Kind.DAYS and after[:1] == [Kind.NUMBER]
-    return (lacks_first_day and len(own[1].days) == 1) or lacks_last_time
+    lacks_last_span = kinds[-1] is Kind.SPAN and after[:2] == [Kind.WORD, Kind.SPAN]
+    return (lacks_first_day and len(own[1].days) == 1) or lacks_last_time or lacks_last_span
 
 
 def _carries_on(table: Timetable, following: Timetable) -> bool:

@@ -42,7 +42,7 @@ def tokenise(lines: dict[int, str], page_language: str | None) -> list[Token]:
     """`lines` are by their numbers. All are read in the language whose days they name."""
     pieces = {number: list(_pieces(fold(text))) for number, text in lines.items()}
     words = {piece for line in pieces.values() for piece in line if isinstance(piece, str)}
-    code = max(LANGUAGES, key=lambda code: (_evidence(words, code), code == page_language))
+    code = max(LANGUAGES, key=lambda code: (*_evidence(words, code), code == page_language))
     return [token for number, line in pieces.items() for token in _tokens(line, number, code)]
 
 
@@ -55,9 +55,10 @@ def _pieces(text: str) -> Iterator[str | re.Match[str]]:
     yield from _WORD.findall(text, position)
 
 
-def _evidence(words: set[str], code: str) -> int:
-    """Long words tell more: "to" and "do" are days in some languages only."""
-    return sum(len(word) ** 2 for word in words & _telling_words(code))
+def _evidence(words: set[str], code: str) -> tuple[int, int]:
+    """Long names of days tell most, since "to" and "do" are words too. Other words break ties."""
+    days = sum(len(word) ** 2 for word in words & _telling_words(code))
+    return days, len(words & _meanings(code).keys())
 
 
 def _tokens(pieces: list[str | re.Match[str]], line: int, code: str) -> Iterator[Token]:
