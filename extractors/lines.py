@@ -35,6 +35,11 @@ class Line:
     """Its text nodes, as written."""
 
 
+def parts_words(before: str, after: str) -> bool:
+    """Style sheets part <span>7</span><span>80100</span>, but not the halves of one word."""
+    return after.isalnum() and not (before.isalpha() and after.islower())
+
+
 class Walk:
     """Visits each element once, and notes the lines, the links and where each element lies."""
 
@@ -86,17 +91,12 @@ class Walk:
                 abuts_sibling = False
 
     def _add(self, text: str, abuts_sibling: bool) -> None:
-        # Style sheets part <span>7</span><span>80100</span>, but not the halves of one word.
-        if abuts_sibling and self._pieces and self._parts_words(self._pieces[-1][-1], text[0]):
+        if abuts_sibling and self._pieces and parts_words(self._pieces[-1][-1], text[0]):
             text = " " + text
         self._pieces.append(text)
         if self._link_pieces is not None:
             self._link_pieces.append(text)
             self._link_length += len(text.strip())
-
-    @staticmethod
-    def _parts_words(before: str, after: str) -> bool:
-        return after.isalnum() and not (before.isalpha() and after.islower())
 
     def _end_line(self) -> None:
         text = " ".join("".join(self._pieces).split())

@@ -31,6 +31,7 @@ MOPSI_GEOFABRIK_URL = env.text("MOPSI_GEOFABRIK_URL", "https://download.geofabri
 MOPSI_GEONAMES_URL = env.text("MOPSI_GEONAMES_URL", "https://download.geonames.org")
 MOPSI_PHOTON_URL = env.text("MOPSI_PHOTON_URL")
 MOPSI_NOMINATIM_URL = env.text("MOPSI_NOMINATIM_URL")
+MOPSI_ADDRESS_FINDER = "extractors.addresses.find_addresses_in_text"
 
 # Pages, reader and accounts
 MOPSI_TILE_URL = env.text("MOPSI_TILE_URL", "https://tile.openstreetmap.org/{z}/{x}/{y}.png")
@@ -57,6 +58,8 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "mopsi.middleware.ContentSecurityPolicyMiddleware",
+    "mopsi.middleware.WholeReplyGZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",

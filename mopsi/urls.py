@@ -1,8 +1,15 @@
 """All routes."""
 
 from django.contrib import admin
-from django.urls import path
+from django.urls import include, path
+
+from mopsi.health import healthz
+
+admin.site.site_header = admin.site.site_title = "Mopsi"
 
 urlpatterns = [
+    path("healthz", healthz),
     path("admin/", admin.site.urls),
+    path("thumbnails/", include("search.thumbnails.urls")),
+    path("", include("search.reader.urls")),
 ]

@@ -37,7 +37,7 @@ def map_in_processes(function: Callable[[Item], Result], items: Iterable[Item]) 
     failures: list[Exception] = []
     remaining = _until_failure(items, failures)
     first = list(islice(remaining, MIN_ITEMS_FOR_POOL))
-    workers = min(_cores(), MAX_WORKERS)
+    workers = worker_count()
     if len(first) < MIN_ITEMS_FOR_POOL or workers == 1:
         yield from map(function, chain(first, remaining))
     else:
@@ -61,7 +61,7 @@ def _map_in_pool(
             connection.close()  # A forked worker must open its own.
     # Forked workers start at once and share what is already loaded; only Linux forks safely.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    pool = ProcessPoolExecutor(workers, context, _start_worker)
+    pool = ProcessPoolExecutor(workers, context, start_worker)
     pending: deque[Future[Result]] = deque()
     try:
         for item in items:
@@ -76,11 +76,12 @@ def _map_in_pool(
         pool.shutdown(cancel_futures=True)
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+def worker_count() -> int:
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return min(cores, MAX_WORKERS)
 
 
-def _start_worker() -> None:
+def start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C for all.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     django.setup()

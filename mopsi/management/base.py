@@ -38,7 +38,7 @@ class MopsiCommand(BaseCommand):
 
     def add_base_argument(self, parser: CommandParser, *args: Any, **kwargs: Any) -> None:
         """Django's own options keep working, but stay out of the help."""
-        parser.add_argument(*args, **kwargs | {"help": argparse.SUPPRESS})
+        parser.add_argument(*args, **kwargs).help = argparse.SUPPRESS
 
     def run_from_argv(self, argv: list[str]) -> None:
         try:

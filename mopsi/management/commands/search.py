@@ -1,0 +1,49 @@
+"""`mopsi search`: one search, as a table or as the API's GeoJSON."""
+
+import json
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from mopsi.management.base import MopsiCommand
+from search.answer import Answer
+from search.formats.geojson import feature_collection
+from search.formats.table import table
+from search.pipeline import search
+from search.request import DEFAULT_LIMIT, Parameters, Sort, make_request
+from search.web.warming import warm_up_reading
+
+
+class Command(MopsiCommand):
+    help = "Search for services near a place."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("query", help="such as pizza, or 'pizza in Turku'")
+        parser.add_argument("--near", metavar="PLACE", help="a town, postcode or address")
+        parser.add_argument("--lat", type=float, metavar="N")
+        parser.add_argument("--lon", type=float, metavar="N")
+        parser.add_argument("--radius", type=float, metavar="M", help="in metres")
+        parser.add_argument("--sort", choices=[sort.value for sort in Sort], default="best")
+        parser.add_argument("--open-now", action="store_true", help="only places known to be open")
+        parser.add_argument("--limit", type=int, default=DEFAULT_LIMIT, metavar="N")
+        parser.add_argument("--json", action="store_true", help="print GeoJSON")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        names = ("near", "lat", "lon", "radius", "open_now", "limit")
+        given = {name: options[name] for name in names}
+        request = make_request(Parameters(q=options["query"], sort=Sort(options["sort"]), **given))
+        warm_up_reading()  # Its second of imports should not come out of the deadline.
+        answer = search(request, refresh_behind=False)
+        if options["json"]:
+            self.stdout.write(json.dumps(feature_collection(answer), ensure_ascii=False))
+        else:
+            self.stdout.write(table(answer))
+        self._warn_about(answer)
+
+    def _warn_about(self, answer: Answer) -> None:
+        for problem in answer.problems:
+            self.warn(f"{problem.source}: {problem.message}")
+        for notice in answer.notices:
+            self.warn(notice.message)
+        if namesakes := answer.request.namesakes:
+            self.warn(f"Other places of that name: {'; '.join(one.label for one in namesakes)}.")

@@ -1,0 +1,57 @@
+"""What a search answers. The page, the API and the command each show it in their own way."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from search.ranking.results import Result
+from search.request import SearchRequest
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """A source that failed or was cut off. `source` is a provider's name, "web" or "storage"."""
+
+    source: str
+    message: str
+
+
+class NoticeKind(StrEnum):
+    NO_MAP_DATA = "no_map_data"
+    CORRECTED = "corrected"
+    SOME_WORDS = "some_words"
+    BEYOND_RADIUS = "beyond_radius"
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """Something that the user should know about the results, in their language."""
+
+    kind: NoticeKind
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    pages_read: int = 0
+    pages_found: int = 0
+    finished: bool = True
+    problems: tuple[Problem, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    request: SearchRequest
+    results: list[Result]
+    """Those that `limit` and `offset` ask for."""
+    has_more: bool
+    progress: Progress
+    notices: list[Notice]
+    attribution: str
+
+    @property
+    def problems(self) -> tuple[Problem, ...]:
+        return self.progress.problems
+
+    @property
+    def complete(self) -> bool:
+        return self.progress.finished and not self.problems

@@ -1,0 +1,1 @@
+"""An answer, written out for programs and terminals."""

@@ -1,0 +1,21 @@
+"""Prometheus metrics of each stage and provider. They hold no query, position or address."""
+
+from contextlib import AbstractContextManager
+
+from prometheus_client import Counter, Histogram
+
+_SECONDS = (0.001, 0.005, 0.02, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10)
+
+STAGE_SECONDS = Histogram("mopsi_stage_seconds", "Time in each stage", ["stage"], buckets=_SECONDS)
+PROVIDER_SECONDS = Histogram(
+    "mopsi_provider_seconds", "Time to a provider's reply", ["provider"], buckets=_SECONDS
+)
+PROVIDER_REPLIES = Counter(
+    "mopsi_provider_replies", "Replies of providers", ["provider", "outcome"]
+)
+PAGES = Counter("mopsi_pages", "Result pages, by how reading them ended", ["outcome"])
+SEARCHES = Counter("mopsi_searches", "Searches, by how the web was consulted", ["web"])
+
+
+def timed(stage: str) -> AbstractContextManager[object]:
+    return STAGE_SECONDS.labels(stage).time()

@@ -1,0 +1,150 @@
+"""Known places, stored as what each source says about them."""
+
+from django.conf import settings
+from django.db import models
+
+from gazetteer.geometry import Point
+from gazetteer.lookup import Address, Precision
+
+ID_LENGTH = 16
+
+
+class Source(models.TextChoices):
+    DIRECTORY = "directory"
+    WEB = "web"
+    MAP = "osm"
+    POST = "post"
+
+
+class Authority(models.IntegerChoices):
+    """Whose word it is. The higher one wins where listings of one place disagree."""
+
+    THIRD_PARTY = 1
+    MAP = 2
+    OWNER = 3
+    OPERATOR = 4
+
+
+class Audience(models.TextChoices):
+    PUBLIC = "public"
+    FOLLOWERS = "followers"
+    PRIVATE = "private"
+
+
+class Listing(models.Model):
+    """What one page, map entry, directory row or post says about one place.
+
+    Write listings through `search.places.store`, which keeps the derived fields in step.
+    """
+
+    key = models.CharField(max_length=ID_LENGTH, editable=False)
+    """The same whenever this source names this place again."""
+    place_id = models.CharField(max_length=ID_LENGTH, editable=False)
+    """Shared by the listings of one real place: the key of the first."""
+    source = models.CharField(max_length=9, choices=Source)
+    authority = models.SmallIntegerField(choices=Authority)
+    dataset = models.CharField(max_length=64, blank=True)
+    """A map listing shows only while the gazetteer has this data set."""
+    page = models.TextField(blank=True)
+    """Where a web listing was found, or the path of a post."""
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True)
+    audience = models.CharField(max_length=9, choices=Audience, default=Audience.PUBLIC)
+
+    name = models.TextField(blank=True)
+    street = models.TextField(blank=True)
+    housenumber = models.TextField(blank=True)
+    postcode = models.TextField(blank=True)
+    city = models.TextField(blank=True)
+    region = models.TextField(blank=True)
+    country_code = models.CharField(max_length=2, blank=True)
+    lat = models.FloatField()
+    lon = models.FloatField()
+    precision = models.CharField(max_length=8, default=Precision.HOUSE.value)
+    url = models.TextField(blank=True)
+    image = models.TextField(blank=True)
+    logo = models.TextField(blank=True)
+    phone = models.TextField(blank=True)
+    opening_hours = models.TextField(blank=True)
+    categories = models.TextField(blank=True)
+    """Map tags such as "amenity=cafe", parted by spaces, the main one first."""
+    heading = models.TextField(blank=True)
+    """What else counts as much as the name: other names, or the page's title."""
+    passages = models.TextField(blank=True)
+    """The text about the place, one block a line."""
+    language = models.CharField(max_length=2, blank=True)
+    updated = models.DateField(null=True, blank=True)
+
+    seen_at = models.DateTimeField(null=True, blank=True)
+    """When the page last named the place."""
+    checked_at = models.DateTimeField(null=True, blank=True)
+    missing_since = models.DateTimeField(null=True, blank=True)
+
+    # Derived from the above, for the indexes.
+    cell = models.BigIntegerField(editable=False)
+    door = models.CharField(max_length=ID_LENGTH, blank=True, editable=False)
+    site = models.CharField(max_length=260, blank=True, editable=False)
+    head_terms = models.TextField(blank=True, editable=False)
+    passage_terms = models.TextField(blank=True, editable=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["key", "dataset"], name="listing_key")]
+        indexes = [
+            models.Index(fields=["place_id"], name="listing_place"),
+            models.Index(fields=["cell"], name="listing_cell"),
+            models.Index(fields=["door"], name="listing_door"),
+            models.Index(fields=["site"], name="listing_site"),
+            models.Index(fields=["source", "dataset"], name="listing_source"),
+            models.Index(
+                fields=["page"], name="listing_page", condition=models.Q(source=Source.WEB)
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def point(self) -> Point:
+        return Point(self.lat, self.lon)
+
+    @point.setter
+    def point(self, point: Point) -> None:
+        self.lat, self.lon = point.lat, point.lon
+
+    @property
+    def address(self) -> Address:
+        return Address(*(getattr(self, part) or None for part in Address.__match_args__))
+
+    @address.setter
+    def address(self, address: Address) -> None:
+        for part in Address.__match_args__:
+            setattr(self, part, getattr(address, part) or "")
+
+
+class Word(models.Model):
+    """A word that some public listing has: what a typing slip may have meant."""
+
+    text = models.CharField(max_length=32, primary_key=True)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class HiddenPlace(models.Model):
+    """Never shown again, whichever source names it."""
+
+    place_id = models.CharField(max_length=ID_LENGTH, unique=True)
+    name = models.TextField(blank=True)
+    hidden_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name or self.place_id
+
+
+class HiddenSite(models.Model):
+    """Nothing that this site or its subdomains say is shown."""
+
+    site = models.CharField(max_length=260, unique=True, help_text="Such as example.com")
+    hidden_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.site

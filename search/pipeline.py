@@ -1,0 +1,61 @@
+"""The one path of a search: known places at once, and the web's as they are understood."""
+
+from collections.abc import Collection, Iterator
+from contextlib import closing
+
+from django.utils.translation import gettext as _
+
+from gazetteer.current import current_gazetteer
+from gazetteer.lookup import FICTIONAL_COUNTRY
+from gazetteer.regions import region_for
+from search.answer import Answer, Notice, NoticeKind, Progress
+from search.known import KnownPlaces
+from search.metrics import timed
+from search.models import Listing
+from search.request import SearchRequest
+from search.web.consulting import consult_web
+
+
+def search(request: SearchRequest, *, refresh_behind: bool = True) -> Answer:
+    """Waits for the sources or the deadline, unless the same was asked in that town before.
+
+    A process that is about to exit can refresh nothing behind its answer, and must wait instead.
+    """
+    *_earlier, last = consult_web(request, refresh_behind)
+    return _answer(request, last.progress, last.unsaved)
+
+
+def stream(request: SearchRequest) -> Iterator[Answer]:
+    """Ever fuller answers; the last is finished. Closing it stops work that no one else awaits.
+
+    While nothing happens it repeats itself now and then, so that a server can notice that its
+    client has gone.
+    """
+    with closing(consult_web(request, refresh_behind=True)) as reports:
+        for report in reports:
+            yield _answer(request, report.progress, report.unsaved)
+
+
+def _answer(request: SearchRequest, progress: Progress, unsaved: Collection[Listing]) -> Answer:
+    with timed("rank"):
+        found = KnownPlaces(request, unsaved).find(last_resorts=progress.finished)
+    end = request.offset + request.limit
+    return Answer(
+        request=request,
+        results=found.results[request.offset : end],
+        has_more=len(found.results) > end,
+        progress=progress,
+        notices=[notice for notice in (found.notice, _map_data_notice(request)) if notice],
+        attribution=current_gazetteer().attribution,
+    )
+
+
+def _map_data_notice(request: SearchRequest) -> Notice | None:
+    place = request.surroundings
+    if place.address.country_code == FICTIONAL_COUNTRY or current_gazetteer().covers(place.point):
+        return None
+    message = _("No map data is loaded here, so pins are only as exact as the town or postcode.")
+    if region := region_for(place):
+        command = f"mopsi gazetteer load --region {region}"
+        message += " " + _("To load it, run: %(command)s") % {"command": command}
+    return Notice(NoticeKind.NO_MAP_DATA, message)

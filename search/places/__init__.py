@@ -1,0 +1,1 @@
+"""Known places: stored as listings, merged by identity, and found by words and area."""

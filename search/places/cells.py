@@ -1,0 +1,50 @@
+"""The globe as cells numbered along a Z-order curve, so that an area is a few ranges of numbers.
+
+A cell is about 300 m high, and 600 m wide at the equator.
+"""
+
+from gazetteer.geometry import Box, Point
+
+BITS_PER_AXIS = 16
+_LAST = 2**BITS_PER_AXIS - 1
+
+
+def cell_of(point: Point) -> int:
+    return _interleave(*_column_and_row(point))
+
+
+def cell_ranges(box: Box, most_across: int = 3) -> list[tuple[int, int]]:
+    """First and last cells of the runs that cover the box. Fewer runs cover more outside it."""
+    merged: list[tuple[int, int]] = []
+    for part in box.split_at_date_line():
+        for first, last in sorted(_squares(part, most_across)):
+            if merged and merged[-1][1] + 1 == first:
+                first = merged.pop()[0]
+            merged.append((first, last))
+    return merged
+
+
+def _squares(box: Box, most_across: int) -> list[tuple[int, int]]:
+    west, south = _column_and_row(Point(box.south, box.west))
+    east, north = _column_and_row(Point(box.north, box.east))
+    level = 0
+    while max(east - west, north - south) >= most_across:
+        west, south, east, north, level = west // 2, south // 2, east // 2, north // 2, level + 1
+    size = 4**level
+    starts = (
+        _interleave(column, row) * size
+        for column in range(west, east + 1)
+        for row in range(south, north + 1)
+    )
+    return [(start, start + size - 1) for start in starts]
+
+
+def _column_and_row(point: Point) -> tuple[int, int]:
+    column = int((point.lon + 180) / 360 * (_LAST + 1))
+    row = int((point.lat + 90) / 180 * (_LAST + 1))
+    return min(column, _LAST), min(row, _LAST)
+
+
+def _interleave(column: int, row: int) -> int:
+    # Read in base 4, binary digits land on every other bit.
+    return int(f"{column:b}", 4) | int(f"{row:b}", 4) << 1

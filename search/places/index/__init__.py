@@ -1,0 +1,13 @@
+"""Search of listings by words and area: the one part that each database implements itself."""
+
+from django.db import connection
+
+from search.places.index.contract import Field, Index, Spot, Wanted
+from search.places.index.postgresql import PostgresIndex
+from search.places.index.sqlite import SqliteIndex
+
+__all__ = ["Field", "Index", "Spot", "Wanted", "listing_index"]
+
+
+def listing_index() -> Index:
+    return PostgresIndex() if connection.vendor == "postgresql" else SqliteIndex()

@@ -1,0 +1,45 @@
+"""What an index of listings must do."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple, Protocol
+
+from gazetteer.geometry import Box
+
+
+class Field(Enum):
+    HEAD = auto()
+    """A service's name, heading and categories."""
+    ANYWHERE = auto()
+    """Those, or its passages."""
+    POST = auto()
+    """Any text of a post. Posts are kept apart, so that no number of them hides a service."""
+
+
+@dataclass(frozen=True, slots=True)
+class Wanted:
+    """Listings that have, in the field, some term of every group."""
+
+    groups: Sequence[Collection[str]]
+    field: Field
+
+
+class Spot(NamedTuple):
+    listing_id: int
+    lat: float
+    lon: float
+
+
+class Index(Protocol):
+    def install(self) -> None:
+        """Make whatever is missing. From then on the database keeps it in step with the rows."""
+        ...
+
+    def rebuild(self) -> None:
+        """Make it anew from the rows."""
+        ...
+
+    def find(self, wanted: Wanted, box: Box, limit: int) -> list[Spot]:
+        """Any `limit` of the matches in the box, or all if there are fewer."""
+        ...

@@ -1,0 +1,25 @@
+"""A token that changes whenever the known places do, so that every process can cache matches."""
+
+import secrets
+
+from django.core.cache import cache
+from django.db import transaction
+
+_KEY = "places:revision"
+
+
+def current_revision() -> str:
+    """With the cache down it is new each time, and nothing stale is served."""
+    return str(cache.get(_KEY) or _renew())
+
+
+def places_changed() -> None:
+    # Now for this transaction's own reads, and again for those that others make before it ends.
+    _renew()
+    transaction.on_commit(_renew)
+
+
+def _renew() -> str:
+    token = secrets.token_hex(8)
+    cache.set(_KEY, token, None)
+    return token

@@ -1,0 +1,59 @@
+"""Reads places as one viewer may see them. Every route to a listing goes through here."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from django.db.models import QuerySet
+
+from gazetteer.current import current_gazetteer
+from search.models import HiddenPlace, HiddenSite, Listing, Source
+from search.places.place import Place, presence
+from search.viewer import ANONYMOUS, Viewer
+
+
+def place_by_id(place_id: str, viewer: Viewer = ANONYMOUS) -> Place | None:
+    """An id from before two places were found to be one still leads to it."""
+    if not (place_id.isascii() and place_id.isalnum()):
+        return None
+    found = visible_places(Listing.objects.filter(place_id=place_id), viewer)
+    found = found or places_of(Listing.objects.filter(key=place_id), viewer)
+    return found[0] if found else None
+
+
+def places_of(
+    listings: QuerySet[Listing], viewer: Viewer, unsaved: Collection[Listing] = ()
+) -> list[Place]:
+    """The whole places that these listings belong to."""
+    all_listings = Listing.objects.filter(place_id__in=listings.values("place_id"))
+    return visible_places([*all_listings, *unsaved], viewer)
+
+
+def visible_places(listings: Iterable[Listing], viewer: Viewer) -> list[Place]:
+    published = {"", *(dataset.id for dataset in current_gazetteer().datasets)}
+    shown = [
+        listing
+        for listing in listings
+        if listing.dataset in published and viewer.may_see(listing) and presence(listing)
+    ]
+    hidden_sites = _hidden_sites({one.site for one in shown if one.source == Source.WEB})
+    by_place = defaultdict(list)
+    for listing in shown:
+        if listing.source != Source.WEB or listing.site not in hidden_sites:
+            by_place[listing.place_id].append(listing)
+    hidden = HiddenPlace.objects.filter(place_id__in=list(by_place))
+    for place_id in hidden.values_list("place_id", flat=True):
+        del by_place[place_id]
+    return [Place.of(group) for group in by_place.values()]
+
+
+def _hidden_sites(sites: set[str]) -> set[str]:
+    """Those that are hidden themselves, or lie under a domain that is."""
+    domains = {site: _domains(site) for site in sites}
+    rows = HiddenSite.objects.filter(site__in=set().union(*domains.values()))
+    hidden = set(rows.values_list("site", flat=True))
+    return {site for site in sites if domains[site] & hidden}
+
+
+def _domains(site: str) -> set[str]:
+    labels = site.partition(":")[0].split(".")
+    return {site, *(".".join(labels[start:]) for start in range(len(labels)))}

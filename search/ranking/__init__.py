@@ -1,0 +1,1 @@
+"""The four aspects of relevance, and the order that they give together."""

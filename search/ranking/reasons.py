@@ -1,0 +1,65 @@
+"""Says in words why a result is where it is."""
+
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
+from gazetteer.lookup import Precision
+from search.ranking.network import Tie
+from search.ranking.results import Result
+
+TOLD_AT_LENGTH = 0.45
+NEAR = 0.5
+RECENT, OLD = 0.8, 0.2
+
+
+def reasons(result: Result) -> list[str]:
+    """One short sentence for each thing that raised or lowered it, in the user's language."""
+    return [_content(result), _location(result), *_time(result), *_network(result)]
+
+
+def _content(result: Result) -> str:
+    content = result.match.content
+    if content.coverage < 1:
+        return _("It matches some of your words.")
+    if content.in_head:
+        return _("Its name or kind matches your words.")
+    if content.score >= TOLD_AT_LENGTH:
+        return _("A passage about it matches your words.")
+    return _("Its text mentions your words in passing.")
+
+
+def _location(result: Result) -> str:
+    if result.beyond_radius:
+        return _("It is among the nearest beyond your radius.")
+    if result.place.precision is Precision.TOWN:
+        return _("Only its town is known, so it may be farther than it seems.")
+    if result.location_score >= NEAR:
+        return _("It is among the nearest.")
+    return _("It is some way off.")
+
+
+def _time(result: Result) -> Iterator[str]:
+    time = result.match.time
+    if time.open_now is not None:
+        yield _("It is open now.") if time.open_now else _("It is closed now.")
+    if not time.in_season:
+        yield _("It is out of season.")
+    if result.match.content.listing.missing_since:
+        yield _("Its page no longer names it.")
+    elif time.recency >= RECENT:
+        yield _("Its information is recent.")
+    elif time.recency <= OLD:
+        yield _("Its information is old.")
+
+
+def _network(result: Result) -> list[str]:
+    if not result.match.ties:
+        return []
+    sentences = {
+        Tie.SAVED: _("You saved it."),
+        Tie.POSTED_BY_FOLLOWED: _("Someone you follow posted it."),
+        Tie.SAVED_BY_FOLLOWED: _("Someone you follow saved it."),
+        Tie.INTEREST: _("It meets one of your interests."),
+    }
+    return [sentences[tie] for tie in result.match.ties]

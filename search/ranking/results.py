@@ -1,0 +1,103 @@
+"""A place that answers a search, with its scores."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from gazetteer.lookup import Precision
+from search.models import Authority, Source
+from search.places.place import Place, presence
+from search.ranking.content import Content
+from search.ranking.network import Tie, score_network
+from search.ranking.snippets import snippet
+from search.ranking.timeliness import Timeliness
+from search.vocabulary.query import Query
+
+# The aspects multiply, and a floor is the share of its score that a place keeps when that aspect
+# is at its worst. The evidence is tests/search/relevance.toml, where each of these decides a case.
+LOCATION_FLOOR = 0.4
+"""Above a passing mention's content score, so that a true match beats one however near."""
+TIME_FLOOR = 0.8
+"""Open and fresh beats closed and stale one street nearer, but not one suburb nearer."""
+OUT_OF_SEASON = 0.4
+NETWORK_FLOOR = 0.7
+"""A saved place beats an equal one that is a few times nearer."""
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    """What holds of a result wherever exactly the user stands."""
+
+    place: Place
+    query: Query
+    content: Content
+    time: Timeliness
+    ties: tuple[Tie, ...]
+
+    @cached_property
+    def weight(self) -> float:
+        return (
+            self.content.score
+            * presence(self.content.listing)
+            * _above(TIME_FLOOR, self.time.score)
+            * (1 if self.time.in_season else OUT_OF_SEASON)
+            * _above(NETWORK_FLOOR, score_network(self.ties))
+        )
+
+    @cached_property
+    def snippet(self) -> str:
+        return snippet(self.content, self.query)
+
+    @cached_property
+    def url(self) -> str | None:
+        """The page that matched, unless a more trusted source gives an address."""
+        matched, trusted = self.content.listing, self.place.listings[0]
+        is_own_page = matched.authority == trusted.authority == Authority.OWNER
+        return matched.url if is_own_page and matched.source == Source.WEB else self.place.url
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    total: float
+    content: float
+    location: float
+    time: float
+    network: float
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    match: Match
+    distance_m: float
+    location_score: float
+    beyond_radius: bool
+
+    @property
+    def place(self) -> Place:
+        return self.match.place
+
+    @property
+    def open_now(self) -> bool | None:
+        return self.match.time.open_now
+
+    @property
+    def approximate(self) -> bool:
+        return self.place.precision in (Precision.POSTCODE, Precision.TOWN)
+
+    @property
+    def score(self) -> Score:
+        match = self.match
+        return Score(
+            total_score(match, self.location_score),
+            match.content.score,
+            self.location_score,
+            match.time.score,
+            score_network(match.ties),
+        )
+
+
+def total_score(match: Match, location_score: float) -> float:
+    return match.weight * _above(LOCATION_FLOOR, location_score)
+
+
+def _above(floor: float, score: float) -> float:
+    return floor + (1 - floor) * score

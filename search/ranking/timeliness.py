@@ -1,0 +1,82 @@
+"""Time: how recent a place's information is, whether it is in season, and whether it is open."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import lru_cache
+from typing import TYPE_CHECKING
+from zoneinfo import ZoneInfo
+
+from gazetteer.geometry import Point
+from search.places.place import Place
+
+if TYPE_CHECKING:
+    from opening_hours import OpeningHours
+
+# A business outlives its page's last edit by years; a post tells of one day.
+HALF_LIFE_DAYS, POST_HALF_LIFE_DAYS = 730, 90
+UNDATED = 0.4
+"""As a page three years old. Most small firms' pages give no date, and are no worse for it."""
+RECENCY_SHARE = 0.5
+_OPENNESS = {True: 1.0, None: 0.6, False: 0.0}
+_MONTHS_IN_THE_NORTH = {"winter": (11, 12, 1, 2, 3, 4), "summer": (4, 5, 6, 7, 8, 9, 10)}
+SEASONS_BEGIN_AT_LATITUDE = 30
+_UTC = ZoneInfo("UTC")
+
+
+@dataclass(frozen=True, slots=True)
+class Timeliness:
+    recency: float
+    in_season: bool
+    open_now: bool | None
+
+    @property
+    def score(self) -> float:
+        current = RECENCY_SHARE * self.recency + (1 - RECENCY_SHARE) * _OPENNESS[self.open_now]
+        return current if self.in_season else 0.0
+
+
+def timeliness(place: Place, now: datetime) -> Timeliness:
+    return Timeliness(_recency(place, now.date()), _in_season(place, now), is_open(place, now))
+
+
+def is_open(place: Place, now: datetime) -> bool | None:
+    """By the clock and the public holidays where the place is. None if its hours don't say."""
+    if not place.opening_hours:
+        return None
+    area = Point(round(place.point.lat, 2), round(place.point.lon, 2))
+    return hours_say_open(place.opening_hours, area, now.replace(second=0, microsecond=0))
+
+
+def _recency(place: Place, today: date) -> float:
+    if place.updated is None:
+        return UNDATED
+    half_life = POST_HALF_LIFE_DAYS if place.is_post else HALF_LIFE_DAYS
+    return float(0.5 ** (max(0, (today - place.updated).days) / half_life))
+
+
+def _in_season(place: Place, now: datetime) -> bool:
+    seasons = {kind.season for kind in place.kinds}
+    if not seasons or None in seasons or abs(place.point.lat) < SEASONS_BEGIN_AT_LATITUDE:
+        return True
+    month = now.month if place.point.lat > 0 else (now.month + 5) % 12 + 1
+    return any(month in _MONTHS_IN_THE_NORTH[season] for season in seasons if season)
+
+
+@lru_cache(maxsize=4096)
+def hours_say_open(hours: str, area: Point, minute: datetime) -> bool | None:
+    from opening_hours import State
+
+    if (schedule := _schedule(hours, area)) is None:
+        return None
+    state, _comment = schedule.state(minute.astimezone(_UTC))
+    return None if state == State.UNKNOWN else bool(state == State.OPEN)
+
+
+@lru_cache(maxsize=4096)
+def _schedule(hours: str, area: Point) -> "OpeningHours | None":
+    from opening_hours import OpeningHours, ParserError
+
+    try:
+        return OpeningHours(hours, coords=(area.lat, area.lon))
+    except ParserError:
+        return None

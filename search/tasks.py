@@ -1,0 +1,12 @@
+"""Background jobs. Each finds its work in the database, so a job lost in a crash loses nothing."""
+
+from huey import crontab
+from huey.contrib.djhuey import db_periodic_task
+
+import search.thumbnails.tasks  # noqa: F401 - huey only looks for tasks at the top of an app
+from search.web.refreshing import refresh_due_pages
+
+
+@db_periodic_task(crontab(minute="*/10"))  # type: ignore[untyped-decorator]
+def refresh_pages() -> None:
+    refresh_due_pages()

@@ -1,0 +1,35 @@
+"""Typing slips: one letter missing, added, wrong or swapped."""
+
+from collections.abc import Iterable
+
+from gazetteer.keys import edits
+from search.models import Word
+from search.vocabulary.indexing import LONGEST_WORD
+from search.vocabulary.kinds import keywords, kind_named, kind_words
+
+SHORTEST_CORRECTED = 4
+"""Every shorter word is one letter from several others."""
+MOST_CORRECTIONS = 3
+
+
+def learn_words(texts: Iterable[str]) -> None:
+    found = {word for text in texts for word in keywords(text) if _is_correctable(word)}
+    Word.objects.bulk_create([Word(word) for word in sorted(found)], ignore_conflicts=True)
+
+
+def corrections(word: str, languages: tuple[str, ...]) -> list[str]:
+    """What else a folded word may have been meant as, likeliest first."""
+    if not _is_correctable(word) or kind_named([word], languages):
+        return []
+    neighbours = edits(word)
+    kinds = sorted(neighbours & kind_words())
+    if Word.objects.filter(text=word).exists():
+        # It is a real word elsewhere, unless a page made the same slip in a common word.
+        return [kind for kind in kinds if kind[0] == word[0] and len(kind) > SHORTEST_CORRECTED]
+    known = Word.objects.filter(text__in=neighbours).values_list("text", flat=True)
+    likeliest = sorted(known, key=lambda other: (other[0] != word[0], other))
+    return list(dict.fromkeys([*kinds, *likeliest]))[:MOST_CORRECTIONS]
+
+
+def _is_correctable(word: str) -> bool:
+    return SHORTEST_CORRECTED <= len(word) <= LONGEST_WORD and word.isalpha()
