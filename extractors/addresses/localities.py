@@ -7,6 +7,7 @@ from itertools import product
 
 from extractors.addresses import evidence, rules
 from extractors.addresses.evidence import Clue
+from extractors.addresses.numbers import YEARS
 from extractors.addresses.rules import Country, country_of
 from extractors.addresses.streets import Street
 from extractors.addresses.tails import Phrase, Tail
@@ -14,6 +15,7 @@ from gazetteer.lookup import FICTIONAL_COUNTRY, Lookup, Postcode, Town
 
 # Of the gazetteer's smaller places, too many are also everyday words: Home, Price, Welcome.
 MIN_TOWN_POPULATION = 10_000
+MAX_STRAY_AFTER_BARE_NAME = 2
 POSTCODE_REACH_M = 30_000
 MAX_STRAY_RUNS = 6
 _POSTCODE_DIGITS = re.compile(r"(?<=^\d\d)[ .](?=\d{3}$)")
@@ -48,7 +50,9 @@ class LocalityReader:
             plain, by_country = name, dict[str, list[Town]]()
             for spelling in _spellings(name):
                 for town in self._lookup.towns(spelling):
-                    by_country.setdefault(town.country_code, []).append(town)
+                    # Short second names are airport codes and the like.
+                    if len(spelling) > 3 or rules.key_of(town.name) == rules.key_of(spelling):
+                        by_country.setdefault(town.country_code, []).append(town)
                 if by_country:
                     plain = spelling
                     break
@@ -99,15 +103,25 @@ class LocalityReader:
         clues = _postcode_clues(tail, country, name, code, region, bool(areas)) if code else []
         if agrees:
             clues.append(evidence.POSTCODE_IN_TOWN)
+        elif areas and towns:
+            clues.append(evidence.POSTCODE_ELSEWHERE)
         if name and (towns or agrees):
-            clues += _town_clues(name, towns, region_code, confirmed=len(parts) > 1)
+            confirmed = bool(region or nation or agrees or (code and _is_telling(code, country)))
+            clues += _town_clues(name, towns, region_code, confirmed)
         clues += [evidence.REGION] if region else []
         clues += [evidence.COUNTRY] if nation else []
-        if not clues or not _suffices(tail, street, name, code, clues):
+        if not clues or not _suffices(tail, street, country, name, code, clues):
             return None
         identified = not _IDENTIFYING.isdisjoint(clues)
         clues += self._language_clues(street, country, nation is not None or agrees)
-        clues += [evidence.STRAY_WORDS] * tail.runs_before(min(parts, key=lambda p: p.first))
+        stray = tail.runs_before(min(parts, key=lambda part: part.first))
+        if not street.is_sure and stray > MAX_STRAY_AFTER_BARE_NAME:
+            return None
+        # An address that is written out to its country often names its districts too.
+        in_full = bool(name and nation and nation.first > name.last)
+        clues += [evidence.STRAY_WORDS] * (min(stray, 1) if in_full else stray)
+        if street.is_bare and not (code or in_full or evidence.BARE_NAME in clues):
+            clues.append(evidence.UNCONFIRMED_NAME)
         if not identified and not _is_implied(street, country, clues):
             country = rules.ANY_COUNTRY
         start = min(tail.words[part.first].start for part in parts)
@@ -118,8 +132,11 @@ class LocalityReader:
     def _language_clues(self, street: Street, country: Country, certain: bool) -> list[Clue]:
         clues = [evidence.SITE_COUNTRY] if country.code and country.code == self._site_country else []
         if street.type is None:
-            return clues + ([evidence.BARE_NAME] if country.languages & rules.BARE_NAMES else [])
-        if street.type.languages & country.languages or country.code == FICTIONAL_COUNTRY:
+            usual = rules.NUMBER_FIRST if street.number_first else rules.NUMBER_LAST
+            if country.languages and country.languages[0] not in usual:
+                clues.append(evidence.UNUSUAL_ORDER)
+            return clues + [evidence.BARE_NAME] * (not rules.BARE_NAMES.isdisjoint(country.languages))
+        if not street.type.languages.isdisjoint(country.languages) or country.code == FICTIONAL_COUNTRY:
             return [*clues, evidence.LOCAL_LANGUAGE]
         usable = not country.languages and street.type.languages & (rules.INTERNATIONAL | {"other"})
         return clues if certain or usable or not country.code else [*clues, evidence.FOREIGN_LANGUAGE]
@@ -139,18 +156,35 @@ _IDENTIFYING = frozenset(
 
 def _is_implied(street: Street, country: Country, clues: Sequence[Clue]) -> bool:
     """Whether the site or the street's language tells the country, where the words don't."""
-    local = street.type.languages & country.languages if street.type else frozenset()
+    local = street.type.languages.intersection(country.languages) if street.type else frozenset()
     return evidence.SITE_COUNTRY in clues or bool(local - rules.INTERNATIONAL)
 
 
+def _is_telling(code: Phrase, country: Country) -> bool:
+    """Whether it has a particular country's shape, and is no year."""
+    is_year = len(code.text) == 4 and code.text.isdigit() and int(code.text) in YEARS
+    return bool(country.languages) and not is_year
+
+
 def _suffices(
-    tail: Tail, street: Street, name: Phrase | None, code: Phrase | None, clues: Sequence[Clue]
+    tail: Tail,
+    street: Street,
+    country: Country,
+    name: Phrase | None,
+    code: Phrase | None,
+    clues: Sequence[Clue],
 ) -> bool:
     """A lone number is no postcode, and a bare name must not be the first word of the town's."""
     if code and not name and _IDENTIFYING.isdisjoint(clues):
-        return False
+        return street.is_sure and _is_telling(code, country) and tail.is_alone(code)
+    if code and not street.is_sure and not _is_telling(code, country):
+        whole_town = name and name.whole and evidence.KNOWN_TOWN in clues
+        if not whole_town and {evidence.REGION, evidence.COUNTRY}.isdisjoint(clues):
+            return False
     runs_into_tail = tail.words[0].joined and not tail.words[0].numeric and not tail.has_unit
-    return not (street.is_bare and runs_into_tail and evidence.KNOWN_TOWN not in clues)
+    if runs_into_tail and not street.is_sure and evidence.KNOWN_STREET not in street.clues:
+        return bool(code) and (evidence.KNOWN_TOWN in clues or street.type is not None)
+    return True
 
 
 def _postcode_clues(
@@ -198,6 +232,8 @@ def _spellings(name: str) -> Iterator[str]:
     for ending, plain in rules.TOWN_CASES.items():
         if name.endswith(ending):
             yield name.removesuffix(ending) + plain
+    if "-" in name:
+        yield name.partition("-")[0]  # Berlin-Mitte
 
 
 def _tidy(postcode: str) -> str:

@@ -13,11 +13,12 @@ _ENDINGS = "|".join(sorted(NUMBER_ENDINGS))
 # Starts with a plain digit, which lets the search skip quickly over the text between numbers.
 NUMBER = re.compile(
     rf"""(?P<first>[0-9](?<![0-9$€£+=_%][0-9])(?<![0-9][.,:/-][0-9])[0-9]{{0,5}})
-    (?P<letter>\ ?(?i:{_ENDINGS})\b|[A-Za-z]\b|\ ?½|\ 1/2\b|-[A-D]\b)?
+    (?P<letter>\ ?(?i:{_ENDINGS})\b|[A-Za-z]\b|\ ?½|\ 1/2\b|[-/][A-Ha-h]\b)?
     (?:(?P<joint>\ ?[-–/+&]\ ?)(?P<second>[0-9]{{1,5}})[A-Za-z]?\b(?![.:,][0-9]))?
     (?![\w%€$°@]|[.:][0-9]|,[0-9]{{2,3}}\b|\ [%€])""",
     re.VERBOSE,
 )
+_GRID_NUMBER = re.compile(r"\b[NSEW]\d{3}")
 _LETTER_APART = re.compile(r" (?:[A-Z](?![\w.'’/:]|-\d)|[A-Za-h](?=[,.;)\n]| \d| [-–|·•]|$))")
 _FLAT_AFTER_STAIRCASE = re.compile(r" ?\d{1,3}\b(?! \d\d\b|\.)")
 _STAIRCASE_AND_FLAT = re.compile(r"(?:[-/]\w{1,4}\b)*")
@@ -51,8 +52,14 @@ def _tidy(text: str) -> str:
     return re.sub(r" ?([-–/+&]) ?", r"\1", text).replace("–", "-")
 
 
-def before_street(match: re.Match[str]) -> HouseNumber:
-    return HouseNumber(_tidy(match[0]), match.start(), match.end())
+def before_street(match: re.Match[str]) -> HouseNumber | None:
+    """None for the digits of a code, such as "M25". A compass letter may lead: "N7450"."""
+    text, start = match.string, match.start()
+    if start and text[start - 1].isupper():
+        if not _GRID_NUMBER.match(text, start - 1):
+            return None
+        start -= 1
+    return HouseNumber(_tidy(text[start : match.end()]), start, match.end())
 
 
 def after_street(match: re.Match[str]) -> HouseNumber:

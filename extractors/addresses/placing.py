@@ -14,7 +14,7 @@ SAME_POINT_M = 30
 
 def pin_address(address: Address, lookup: Lookup, near: Point | None) -> Pin | None:
     # "Unit 5" stands in for a house number, but house 5 is another door.
-    if address.housenumber and not address.housenumber[0].isdigit():
+    if address.housenumber and address.housenumber.split()[0].isalpha():
         address = replace(address, housenumber=None)
     return lookup.pin(address, near)
 

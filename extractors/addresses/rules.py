@@ -27,7 +27,8 @@ class StreetType:
 @dataclass(frozen=True, slots=True)
 class Country:
     code: str | None
-    languages: frozenset[str]
+    languages: tuple[str, ...]
+    """The main one first."""
     postcode: re.Pattern[str]
     distinctive: bool
     prefixes: frozenset[str]
@@ -74,6 +75,8 @@ def _languages_with(name: str, *values: object) -> frozenset[str]:
 TYPES_AFTER = _street_types("after")
 TYPES_BEFORE = _street_types("before")
 TYPE_ENDINGS = _street_types("endings")
+SURE_TYPES_BEFORE = _words("before")
+SURE_TYPES = _words("before", "after")
 ROUTES = _words("routes")
 DIRECTIONS = _words("directions")
 QUALIFIERS = _words("qualifiers")
@@ -84,6 +87,9 @@ BOXES = _words("boxes")
 NUMBER_SIGNS = _words("number_signs")
 NUMBER_ENDINGS = _words("number_endings")
 MEASURES = _words("measures")
+DATES = _words("dates")
+NOT_NAMES = _words("measures", "boxes", "dates", "numbered")
+FIELD_NAMES = _words("field_names")
 LABELS = _words("labels")
 PREPOSITIONS = _words("prepositions")
 CONTACTS = _words("contacts")
@@ -102,7 +108,7 @@ LONG_COMPOUNDS = _languages_with("long_compounds", True)
 def _country(code: str | None, table: Table) -> Country:
     return Country(
         code,
-        frozenset(_keys(table.get("languages", ""))),
+        tuple(_keys(table.get("languages", ""))),
         re.compile(rf"(?:{table.get('postcode', _GENERIC['postcode'])})(?![\w@]|[-.,:/]\d)"),
         table.get("distinctive", False),
         frozenset(_keys(table.get("prefixes", ""))),

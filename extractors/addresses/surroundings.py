@@ -4,7 +4,7 @@ import re
 
 from extractors.addresses import evidence, rules
 from extractors.addresses.evidence import Clue
-from extractors.addresses.words import words_before, words_between
+from extractors.addresses.words import Word, words_before, words_between
 
 LABEL_REACH = 40
 LABEL_WORDS = 3
@@ -12,10 +12,10 @@ CONTACT_REACH = 40
 _PINS = "📍🏠📌"
 _PART_END = re.compile(r"\.?(?:$|\n| ?[,|•·–—(/] ?| - )")
 _PART_START = re.compile(rf"(?:^|\n|[,|•·–—:{_PINS}-] ?)\Z")
-_PHONE_OR_EMAIL = re.compile(r"\(?\d{2,5}\)?[ ./-]{0,3}\d{3}[ .-]?\d{2,4}|\w@\w")
+_PHONE_OR_EMAIL = re.compile(r"(?:\+|\b0)\d[\d ()./-]{6,}\d|\d{3}\)?[ .-]{1,3}\d{3}[ .-]\d{4}|\w@\w")
 
 
-def surroundings(text: str, start: int, end: int, has_unit: bool) -> list[Clue]:
+def surroundings(text: str, start: int, end: int, has_unit: bool, has_postcode: bool) -> list[Clue]:
     clues = []
     head = text[max(0, start - LABEL_REACH) : start]
     labels = [word.key for word in words_before(text, start, LABEL_REACH)[-LABEL_WORDS:]]
@@ -25,11 +25,14 @@ def surroundings(text: str, start: int, end: int, has_unit: bool) -> list[Clue]:
     ends_part = has_unit or _PART_END.match(text, end)
     if ends_part and _PART_START.search(head[-3:]):
         clues.append(evidence.STANDS_ALONE)
-    elif not ends_part and following and following[0].joined and following[0].text.islower():
-        if following[0].key not in rules.PREPOSITIONS and evidence.LABEL not in clues:
-            clues.append(evidence.RUNS_ON)
+    elif not (ends_part or has_postcode or clues) and following and _runs_on(following[0]):
+        clues.append(evidence.RUNS_ON)
     if _PHONE_OR_EMAIL.search(text, end, end + CONTACT_REACH) or any(
         word.key in rules.CONTACTS for word in following[:LABEL_WORDS]
     ):
         clues.append(evidence.CONTACT_DETAILS)
     return clues
+
+
+def _runs_on(word: Word) -> bool:
+    return word.joined and word.text.islower() and word.key not in rules.PREPOSITIONS

@@ -1,5 +1,6 @@
 """The words after a street, sorted into units, postcodes, regions, countries and place names."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -16,6 +17,8 @@ MAX_WORDS_AFTER_POSTCODE = 9
 # A county or two may stand between a British town and its postcode.
 MAX_RUNS_TO_POSTCODE = 2
 _SMALL_WORDS = rules.CONNECTORS | rules.PREPOSITIONS | rules.UNITS | rules.BOXES
+_LAST_WORD = re.compile(r"(\w+) \Z")
+_AFTER_FIELD_NAME = re.compile(r" ?[:/\n]| [A-Z]*\d| [Cc]ode")
 _SHAPES = [
     (shape, [c for c in (*rules.COUNTRIES.values(), rules.ANY_COUNTRY) if c.postcode == shape])
     for shape in dict.fromkeys(c.postcode for c in (*rules.COUNTRIES.values(), rules.ANY_COUNTRY))
@@ -62,7 +65,14 @@ class Tail:
                 or not {"@", "©", "+", "!", "?"}.isdisjoint(word.gap)
             ):
                 return
-            yield word
+            if word.key not in rules.FIELD_NAMES or not self._is_field_name(word):
+                yield word
+
+    def _is_field_name(self, word: Word) -> bool:
+        """The "City" of "City: Salem" or "Zip Code 97301", but not that of "Kansas City"."""
+        after_field = _LAST_WORD.search(self._text, max(0, word.start - 20), word.start)
+        starts = not word.joined or (after_field and rules.key_of(after_field[1]) in rules.FIELD_NAMES)
+        return bool(starts and _AFTER_FIELD_NAME.match(self._text, word.end))
 
     def _phrase(self, first: int, last: int, whole: bool = True) -> Phrase:
         words = self.words[first : last + 1]
@@ -79,7 +89,7 @@ class Tail:
                     break
 
     def _may_be_code(self, index: int) -> bool:
-        """ "OR" is Oregon; "or" and "Or" are, only before a postcode."""
+        """In capitals, "OR" is Oregon; otherwise only where a state would stand."""
         word, following = self.words[index], self.words[index + 1 : index + 2]
         if word.text.isupper() or (word.capitalised and len(word.key) > 2):
             return True
@@ -88,12 +98,12 @@ class Tail:
         )
 
     def _unit_words(self) -> Iterator[int]:
-        """ "Suite 200", "3rd Floor", "#4186" and "PO Box 61": their numbers are no postcodes."""
+        """The numbers of "Suite 200", "3rd Floor", "#4186" and "PO Box 61" are no postcodes."""
         words, regions = self.words, {region.first for region in self.regions}
         for index, word in enumerate(words):
             following = words[index + 1] if index + 1 < len(words) else None
             leads = following and "\n" not in following.gap and "," not in following.gap
-            if "#" in word.gap or word.key == "po":
+            if "#" in word.gap:
                 yield index
             elif word.key in rules.UNITS or word.key in rules.BOXES:
                 counted = index > 0 and word.joined and words[index - 1].numeric
@@ -157,7 +167,8 @@ class Tail:
         for run in self._runs:
             stops = [stop for stop in run[1:] if stop in after_names] + [run.stop]
             spans = {(first, stop): first == run.start for stop in stops for first in run}
-            spans = {(run.start, stop): False for stop in run[1:]} | spans
+            # What follows a town is often its district's letter: København K.
+            spans = {(run.start, i): len(self.words[i].text) <= 2 for i in run[1:]} | spans
             for (first, stop), whole in sorted(spans.items(), key=lambda s: s[0][0] - s[0][1]):
                 if 0 < stop - first <= MAX_NAME_WORDS and first <= limit:
                     yield self._phrase(first, stop - 1, whole)
@@ -168,6 +179,11 @@ class Tail:
             return None
         before = self.words[code.first - 1]
         return before.key if before.key in _PREFIXES and before.text.isupper() else None
+
+    def is_alone(self, code: Phrase) -> bool:
+        """Whether a postcode follows the street directly, and nothing follows the postcode."""
+        after = self.words[code.last + 1 : code.last + 2]
+        return code.first == 0 and "\n" not in self.words[0].gap and not any(w.joined for w in after)
 
     def runs_before(self, phrase: Phrase) -> int:
         """How many other names, lines and stray words stand between the street and the phrase."""
@@ -189,7 +205,9 @@ class Tail:
             return name.first == code.last + 1
         between = self._between(name, code)
         runs = sum(run.start in between for run in self._runs)
-        return runs <= MAX_RUNS_TO_POSTCODE and not any(self.words[i].numeric for i in between)
+        return runs <= MAX_RUNS_TO_POSTCODE and not any(
+            self.words[i].numeric and len(self.words[i].text) > 2 for i in between
+        )
 
     def is_in_place(self, name: Phrase, country: Country, code: Phrase, region: Phrase | None) -> bool:
         """Whether the name stands where this country writes the town."""

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from extractors.addresses.rules import CONNECTORS, TYPES_AFTER, TYPES_BEFORE, key_of
 
 MAX_ABBREVIATION_LENGTH = 4
-_LETTERS = r"(?:[^\W\d_]|[\u0300-\u036f\u00ad])+"
+_LETTERS = r"[^\W\d_]+(?:[\u0300-\u036f\u00ad]+[^\W\d_]*)*+"
 _WORD = re.compile(
     rf"""(?:[A-Z]\.){{2,}}(?:[A-Z]\b)?       # P.O., U.S.A
     | [cC]/(?![oO]\b)                        # C/ Mayor
     | [A-Za-z][.:](?:t|ta|so|le|zza)\b       # S:t, P.zza
-    | {_LETTERS}(?:[-'’·]{_LETTERS})*
+    | (?:['’](?=s-))?{_LETTERS}(?:(?:\.?-|['’·]){_LETTERS})*
     | \d+(?:[^\W\d_]{{1,3}}\b)?              # 12, 12a, 42nd
     """,
     re.VERBOSE,
@@ -51,6 +51,8 @@ def words_between(text: str, start: int, stop: int) -> Iterator[Word]:
         first, end = match.span()
         gap = text[start:first]
         joined = gap in _JOINING_GAPS or (gap in (". ", ".") and _is_abbreviation(previous))
+        if gap == "-" and previous and previous.text.isupper() and len(previous.text) <= 2:
+            joined = True  # I-35
         previous = Word(match[0], key_of(match[0]), first, end, gap, joined)
         yield previous
         start = end
