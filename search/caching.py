@@ -1,6 +1,7 @@
 """Caches that may be full, locked or down without failing the work that they only speed up."""
 
 import logging
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -10,6 +11,7 @@ from django.conf import settings
 from django.core.cache import BaseCache, caches
 
 logger = logging.getLogger(__name__)
+_opening = threading.Lock()
 
 
 def load(alias: str, key: str) -> Any:
@@ -29,7 +31,8 @@ def drop(alias: str, key: str) -> None:
 
 
 def _backend(alias: str) -> BaseCache:
-    return _shared_backend(alias, repr(settings.CACHES[alias]))
+    with _opening:
+        return _shared_backend(alias, repr(settings.CACHES[alias]))
 
 
 @cache

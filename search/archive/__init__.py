@@ -2,6 +2,5 @@
 
 from search.archive.errors import ArchiveError
 from search.archive.reading import ArchivedFile, list_files, look_up, version
-from search.archive.searching import search
 
-__all__ = ["ArchiveError", "ArchivedFile", "list_files", "look_up", "search", "version"]
+__all__ = ["ArchiveError", "ArchivedFile", "list_files", "look_up", "version"]

@@ -1,19 +1,19 @@
 """Full-text search over the archived pages.
 
 The index holds words unstemmed, since few pages declare their language truly. A word of the query
-is instead widened to the words in the index that share its stem.
+is instead widened to the words in the index that share its stem, or a synonym's.
 """
 
 import sqlite3
 from typing import NamedTuple
 
-from extractors.terms import is_stop_word, stem, words
+from extractors.terms import stem, words
 from search.archive.index import exists, open_index
 from search.deadline import Deadline
+from search.vocabulary.query import Concept, parse_query
 
 MAX_PAGES = 40
 PAGES_PER_SITE = 3
-MAX_QUERY_WORDS = 12
 MAX_WORD_FORMS = 40
 # From this length a stem also finds longer words: "pizza" finds "pizzaravintola". Below it, "car"
 # would find "carpet".
@@ -47,38 +47,45 @@ class Match(NamedTuple):
     summary: str
 
 
-def search(text: str, town: str, language: str, deadline: Deadline) -> list[Match]:
+def search(text: str, town: str, country_code: str, deadline: Deadline) -> list[Match]:
     """Pages with all the words; where those are few, then pages with some of them."""
-    typed = list(dict.fromkeys(words(text)))
-    wanted = ([word for word in typed if not is_stop_word(word)] or typed)[:MAX_QUERY_WORDS]
-    if not wanted or not exists():
+    if not exists():
         return []
-    # `words` leaves only letters and digits, so nothing can break out of the quotes.
-    town_phrase = f'"{" ".join(words(town))}"'
+    wanted = parse_query(text, country_code)
     found: dict[str, Match] = {}
     with open_index() as index:
         index.set_progress_handler(lambda: deadline.passed, _STEPS_BETWEEN_GLANCES)
-        groups = [_any_form(index, word, language) for word in wanted]
+        groups = [_any_form(index, concept, wanted.languages) for concept in wanted.concepts]
         for query in dict.fromkeys((" AND ".join(groups), " OR ".join(groups))):
-            if len(found) < MAX_PAGES:
-                for row in index.execute(_BEST_PAGES, {"query": query, "town": town_phrase}):
+            if query and len(found) < MAX_PAGES:
+                for row in index.execute(_BEST_PAGES, {"query": query, "town": _quoted(town)}):
                     found.setdefault(row[0], Match(*row))
     return list(found.values())[:MAX_PAGES]
 
 
-def _any_form(index: sqlite3.Connection, word: str, language: str) -> str:
-    forms = {word}
-    for code in {language, "en"}:
-        root = stem(word, code)
-        start = root[:-1] if len(root) > 3 else root  # A stem may end otherwise: bakery, bakeri.
-        neighbours = index.execute(
-            "SELECT term FROM vocabulary WHERE term >= ? AND term < ?", (start, start + "\uffff")
-        )
-        forms.update(
-            term
-            for [term] in neighbours
-            if (len(root) >= MIN_COMPOUND_STEM and term.startswith(root))
-            or stem(term, code) == root
-        )
-    nearest = sorted(forms, key=lambda form: (abs(len(form) - len(word)), form != word, form))
-    return "(" + " OR ".join(f'"{form}"' for form in nearest[:MAX_WORD_FORMS]) + ")"
+def _any_form(index: sqlite3.Connection, concept: Concept, languages: tuple[str, ...]) -> str:
+    """Full-text syntax for the word, its synonyms, and their forms in the index."""
+    weights = {concept.word: 2.0}
+    for root in concept.terms.keys() - concept.tags:
+        for form in _forms(index, root, languages):
+            weights[form] = max(weights.get(form, 0), concept.terms[root])
+    best = sorted(weights, key=lambda form: (-weights[form], len(form), form))[:MAX_WORD_FORMS]
+    return f"({' OR '.join(map(_quoted, best))})"
+
+
+def _forms(index: sqlite3.Connection, root: str, languages: tuple[str, ...]) -> list[str]:
+    start = root[:-1] if len(root) > 3 else root  # A stem may end otherwise: bakery, bakeri.
+    neighbours = index.execute(
+        "SELECT term FROM vocabulary WHERE term >= ? AND term < ?", (start, start + "\uffff")
+    )
+    return [
+        term
+        for [term] in neighbours
+        if (len(root) >= MIN_COMPOUND_STEM and term.startswith(root))
+        or any(stem(term, language) == root for language in languages)
+    ]
+
+
+def _quoted(text: str) -> str:
+    """`words` leaves only letters and digits, so nothing can break out of the quotes."""
+    return f'"{" ".join(words(text))}"'

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
+from django.conf import settings
+
 from extractors.urls import web_url
 from search import archive, sample
 from search.deadline import Deadline
 from search.fetching import cache
-from search.fetching.client import Client
+from search.fetching.client import Client, tls_context
 from search.fetching.errors import Failure, FetchError
 from search.fetching.guard import site_addresses
 from search.fetching.robots import check_robots, origin_of
@@ -65,6 +67,13 @@ def fetch_page(url: str, deadline: Deadline, *, archive_only: bool = False) -> D
 
 def fetch_image(url: str, deadline: Deadline) -> Document:
     return _fetch(url, deadline, _IMAGE, archive_only=False)
+
+
+def warm_up() -> None:
+    """Does what the first fetch would otherwise wait for."""
+    cache.recall("")
+    if not settings.MOPSI_OFFLINE:
+        tls_context()
 
 
 def _fetch(url: str, deadline: Deadline, wanted: _Wanted, archive_only: bool) -> Document:

@@ -1,6 +1,7 @@
 """The pages that the operator added with `mopsi archive add`."""
 
-from search import archive
+from search.archive import ArchiveError
+from search.archive.searching import search
 from search.deadline import Deadline
 from search.providers import web_api
 from search.providers.base import Fault, Hit, Provider, ProviderError, Question
@@ -14,8 +15,8 @@ class ArchiveProvider(Provider):
         if deadline.passed:
             raise web_api.late()
         try:
-            matches = archive.search(question.words, question.town, question.language, deadline)
-        except archive.ArchiveError as error:
+            matches = search(question.words, question.town, question.country_code, deadline)
+        except ArchiveError as error:
             if deadline.passed:
                 raise web_api.late() from None
             raise ProviderError(Fault.NO_ANSWER, str(error)) from None

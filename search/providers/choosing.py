@@ -3,7 +3,7 @@
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
-from search import sample
+from gazetteer.lookup import FICTIONAL_COUNTRY
 from search.providers.archive import ArchiveProvider
 from search.providers.base import Provider, Question
 from search.providers.brave import BraveProvider
@@ -18,7 +18,7 @@ PROVIDERS: dict[str, type[Provider]] = {
 
 def configured_providers(question: Question | None = None) -> list[Provider]:
     """Raises ImproperlyConfigured, so a call without a question serves as a start-up check."""
-    if question and question.country_code == sample.COUNTRY_CODE:
+    if question and question.country_code == FICTIONAL_COUNTRY:
         return [SampleProvider()]
     if settings.MOPSI_PROVIDERS:
         return [_named(name) for name in dict.fromkeys(settings.MOPSI_PROVIDERS)]

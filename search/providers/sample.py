@@ -5,6 +5,7 @@ from extractors.terms import terms
 from search import sample
 from search.deadline import Deadline
 from search.providers.base import Hit, Provider, Question
+from search.vocabulary.query import parse_query
 
 
 class SampleProvider(Provider):
@@ -12,7 +13,8 @@ class SampleProvider(Provider):
     local = True
 
     def search(self, question: Question, deadline: Deadline) -> list[Hit]:
-        wanted = set(terms(question.words))
+        concepts = parse_query(question.words, question.country_code).concepts
+        wanted = {term for concept in concepts for term in concept.terms}
         pages = [Page.parse(response.body, response.url) for response in sample.front_pages()]
         return [
             Hit(page.url, page.title, page.meta["description"])

@@ -7,7 +7,6 @@ from urllib.parse import urlsplit
 
 from search.responses import Response
 
-COUNTRY_CODE = "ZZ"
 DOMAIN = ".mopsiville.example"
 _SITES = Path(__file__).with_name("sites")
 

@@ -10,6 +10,7 @@ import pytest
 from search import archive
 from search.archive import ArchiveError, writing
 from search.archive.index import folder, index_path, stored_files
+from search.archive.searching import search
 from search.deadline import Deadline
 from search.fetching import fetch_image, fetch_page
 from tests.support.installation import kill
@@ -25,7 +26,7 @@ def body(url):
 
 
 def pizza():
-    return [match.url for match in archive.search("pizza", "", "en", Deadline(60))]
+    return [match.url for match in search("pizza", "", "US", Deadline(60))]
 
 
 def state():

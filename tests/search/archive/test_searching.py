@@ -1,33 +1,33 @@
 import pytest
 
-from search import archive
-from search.archive.searching import MAX_PAGES, PAGES_PER_SITE
+from search.archive.searching import MAX_PAGES, PAGES_PER_SITE, search
 from search.deadline import Deadline
 
 
-def found(text, town="Joensuu", language="en"):
-    matches = archive.search(text, town, language, Deadline(60))
+def found(text, town="Joensuu", country="US"):
+    matches = search(text, town, country, Deadline(60))
     return [match.url.removeprefix("http://") for match in matches]
 
 
 @pytest.mark.parametrize(
-    ("text", "language", "page", "matches"),
+    ("text", "country", "page", "matches"),
     [
-        ("bakery", "en", "Two bakeries", True),
-        ("BAKERIES", "fi", "A bakery", True),
-        ("cafe", "en", "Café", True),
-        ("kahvilät", "fi", "Tervetuloa kahvilaan", True),
-        ("pizza", "fi", "Pizzaravintola", True),
-        ("the who", "en", "The Who", True),
-        ("кафе", "ru", "КАФЕ", True),
-        ("florist", "en", '<img alt="Florist">', True),
-        ("car", "en", "Carpets", False),
-        ("pizza", "en", "<script>pizza()</script>Joensuu", False),
+        ("bakery", "US", "Two bakeries", True),
+        ("BAKERIES", "FI", "A bakery", True),
+        ("cafe", "US", "Café", True),
+        ("kahvilät", "FI", "Tervetuloa kahvilaan", True),
+        ("pizza", "FI", "Pizzaravintola", True),
+        ("кафе", "RU", "КАФЕ", True),
+        ("florist", "US", '<img alt="Florist">', True),
+        ("roofer", "US", "Roofing", True),
+        ("dentist", "US", "Dental care", True),
+        ("car", "US", "Carpets", False),
+        ("pizza", "US", "<script>pizza()</script>Joensuu", False),
     ],
 )
-def test_words_match_whatever_their_form(add, text, language, page, matches):
+def test_words_match_whatever_their_form(add, text, country, page, matches):
     add({"http://a/": f"<p>{page}"})
-    assert found(text, language=language) == (["a/"] if matches else [])
+    assert found(text, country=country) == (["a/"] if matches else [])
 
 
 @pytest.mark.parametrize(
