@@ -36,7 +36,7 @@ DISTRICT_PENALTY = 0.3
 NEARNESS_BONUSES = ((2.5, 60_000), (1.0, 800_000))  # Each fades over its metres.
 
 # What post offices add to a town's name: "København K", "Paris Cedex 08", "Dublin 2".
-_POSTAL_SUFFIX = re.compile(r"( cedex)?( \d{1,2}(e|er|eme)?| [a-z]{1,2})?$")
+_POSTAL_SUFFIX = re.compile(r"( cedex)?( \d{1,2}(e|er|eme)?| [a-z]| [ns][vo])?$")
 
 
 def radius_m(population: int) -> float:
@@ -61,7 +61,7 @@ class Atlas:
         self.towns = [each.towns for each in tables if each.towns.names.trie]
         self.postcodes = [each.postcodes for each in tables if each.postcodes.codes.trie]
         self.streets = [each.streets for each in tables if each.streets]
-        self._populated = [table for table in self.towns if not all(table.name_only)]
+        self.populated = [table for table in self.towns if not all(table.name_only)]
         self.places_by_key = lru_cache(maxsize=10_000)(self._places_by_key)
         self.place_at = lru_cache(maxsize=10_000)(self._place_at)
 
@@ -130,11 +130,10 @@ class Atlas:
     def _place_at(self, point: Point) -> Place | None:
         for reach in TOWN_SEARCH_M:
             best: tuple[float, TownTable, int] | None = None
-            for table in self._populated:
+            for table in self.populated:
                 for metres, row in table.within(point, reach):
-                    radius = radius_m(table.populations[row])
-                    # Inside several towns, the one whose middle it is in; else the nearest edge.
-                    remoteness = metres / radius if metres < radius else 1 + metres - radius
+                    # A town draws farther than a village, but not so far as to swallow it.
+                    remoteness = metres / sqrt(radius_m(table.populations[row]))
                     if (best is None or remoteness < best[0]) and not table.name_only[row]:
                         best = remoteness, table, row
             if best:

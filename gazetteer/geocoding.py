@@ -1,9 +1,10 @@
-"""Finds what a person typed: lists the readings of the text, prices each, and keeps the cheapest."""
+"""Finds what a person typed: lists the readings of the text, tries each, and keeps the best."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import log10
+from typing import NamedTuple
 
 from gazetteer.atlas import Atlas, nearness, radius_m
 from gazetteer.countries import country_code
@@ -16,7 +17,10 @@ from gazetteer.queries import Query, queries_in
 
 LONGEST_TEXT = 200
 SHORTEST_SLIP_KEY = 5  # Shorter words are one letter away from too many names.
+LONGEST_SLIP_KEY = 40
 LEAST_SLIP_POPULATION = 1_000
+MOST_MENDED = 24
+SLIP_WORDS = 0.5  # Mending a word is better than leaving it unused.
 
 # Scores are in powers of ten of population, like the likelihoods of towns.
 PRECISION_BONUS = {
@@ -26,14 +30,20 @@ PRECISION_BONUS = {
     Precision.TOWN: 0,
 }
 BARE_STREET_PENALTY = 6.0  # "Broadway" alone: a town of that name comes before a distant street.
-IGNORED_PART_PENALTY = 3.0
-SLIP_PENALTY = 2.0
 COUNTRY_SCORE = 5.5  # "Georgia" is the country, but "Singapore" and "Mexico City" are the towns.
 WORTH_MENTIONING = 4.0  # Readings that score this much less than the best are left out.
 
 _COORDINATES = re.compile(r"(?:geo:)?([-+]?\d{1,2}\.\d+)\s*[,; ]\s*([-+]?\d{1,3}\.\d+)")
 
 Scored = tuple[float, Location]
+
+
+class Answer(NamedTuple):
+    unused: float
+    """The words of the text that it does not account for. Only the fullest answers are given."""
+    score: float
+    location: Location
+    query: Query | None
 
 
 class Geocoder:
@@ -51,40 +61,36 @@ class Geocoder:
             is_valid = abs(lat) <= 90 and abs(lon) <= 180
             return [self.locator.reverse(Point(lat, lon))] if is_valid else []
         queries = list(queries_in(text))
-        answers = [(query, each) for query in queries for each in self._answers(query, near)]
-        found = [each for _, each in answers] + list(self._country(text))
-        if (
-            not found
-            or all(_ignores_part(query, each[1]) for query, each in answers or [])
-            and answers
-        ):
-            found += [
-                (score - SLIP_PENALTY, location)
-                for query in queries
+        answers = [answer for query in queries for answer in self._answers(query, near)]
+        answers += self._country(text)
+        if all(answer.unused for answer in answers):
+            # Where the town is known, only the street can have the slip.
+            suspects = list(dict.fromkeys(answer.query for answer in answers)) or queries
+            answers += [
+                answer._replace(unused=answer.unused + SLIP_WORDS)
+                for query in filter(None, suspects[:MOST_MENDED])
                 for mended in self._mended(query)
-                for score, location in self._answers(mended, near)
-                if not _ignores_part(mended, location) or not answers
+                for answer in self._answers(mended, near)
             ]
-        return best_of(found, limit)
+        least = min((answer.unused for answer in answers), default=0)
+        return best_of([(a.score, a.location) for a in answers if a.unused == least], limit)
 
-    def _country(self, text: str) -> Iterator[Scored]:
+    def _country(self, text: str) -> Iterator[Answer]:
         code = country_code(text)
         if code and code != FICTIONAL_COUNTRY and (location := self.locator.of_country(code)):
-            is_a_code = len(text) <= 3 and not text.isupper()  # "Ii" and "Are" are towns.
-            yield (0 if is_a_code else COUNTRY_SCORE), location
+            may_be_a_word = len(text) <= 3 and not text.isupper()  # "Are" is a town.
+            yield Answer(0, 0 if may_be_a_word else COUNTRY_SCORE, location, None)
 
-    def _answers(self, query: Query, near: Point | None) -> Iterator[Scored]:
+    def _answers(self, query: Query, near: Point | None) -> Iterator[Answer]:
         address = query.address
         if not address.city and not address.postcode:
-            yield from self._streets_anywhere(address, near)
+            for pin in self._pinner.street_pins(address, near):
+                yield Answer(query.skipped, *self._scored_street(pin, near), query)
             return
         for reading in self._pinner.readings(address, near):
-            if address.city and not reading.place and not (query.is_clear or address.street):
-                continue
             if location := self._in_reading(query, reading):
                 score = reading.likelihood + PRECISION_BONUS[location.precision or Precision.TOWN]
-                unused = _ignores_part(query, location) + bool(address.city and not reading.place)
-                yield score - IGNORED_PART_PENALTY * unused, location
+                yield Answer(_unused_words(query, reading, location), score, location, query)
 
     def _in_reading(self, query: Query, reading: Reading) -> Location | None:
         address = query.address
@@ -93,8 +99,10 @@ class Geocoder:
                 return self.locator.of_pin(pin)
             if district := self._district(address, reading):
                 return district
-            if not query.is_clear or not (reading.is_certain or not address.city):
+            if not query.is_clear:
                 return None
+        if address.city and not reading.is_certain:
+            return None
         if reading.place and not reading.area:
             return self.locator.of_place(reading.place)
         return self.locator.of_pin(self._pinner.pin_on_area(address, reading))
@@ -107,11 +115,7 @@ class Geocoder:
         place = self._atlas.place_called(address.street or "", reading.point, reach)
         return self.locator.of_place(place) if place else None
 
-    def _streets_anywhere(self, address: Address, near: Point | None) -> Iterator[Scored]:
-        for pin in self._pinner.street_pins(address, near):
-            yield self.scored_street(pin, near)
-
-    def scored_street(self, pin: Pin, near: Point | None) -> Scored:
+    def _scored_street(self, pin: Pin, near: Point | None) -> Scored:
         location = self.locator.of_pin(pin)
         size = log10((location.town.population if location.town else 0) + 100)
         bonus = PRECISION_BONUS[pin.precision] - BARE_STREET_PENALTY * (not pin.address.housenumber)
@@ -121,8 +125,10 @@ class Geocoder:
         """The query with one typing slip undone, in the town or in the street."""
         address = query.address
         city, street = town_key(address.city or ""), street_key(address.street or "")
+        if max(len(city), len(street)) > LONGEST_SLIP_KEY:
+            return
         if len(city) >= SHORTEST_SLIP_KEY and not self._atlas.places_by_key(city):
-            for table in self._atlas.towns:
+            for table in self._atlas.populated:
                 for key in sorted(table.names.slips(city)):
                     town = self._atlas.places_by_key(key)[0][1].town
                     if town.population >= LEAST_SLIP_POPULATION:
@@ -132,12 +138,16 @@ class Geocoder:
                 yield query._replace(address=replace(address, street=name))
 
 
-def _ignores_part(query: Query, location: Location) -> bool:
-    """Whether the street that was typed went unused."""
-    street = query.address.street
-    if not street or location.address.street:
-        return False
-    return not town_key(location.label).startswith(town_key(street))
+def _unused_words(query: Query, reading: Reading, location: Location) -> int:
+    address = query.address
+    is_district = town_key(location.label).startswith(town_key(address.street or ""))
+    unused = [
+        None if location.address.street or is_district else address.street,
+        None if location.address.street else address.housenumber,
+        None if reading.place else address.city,
+        None if reading.area else address.postcode,
+    ]
+    return query.skipped + sum(len(part.split()) for part in unused if part)
 
 
 def best_of(found: Sequence[Scored], limit: int) -> list[Location]:

@@ -30,6 +30,8 @@ class Query(NamedTuple):
     address: Address
     is_clear: bool
     """Whether a number or comma sets the street apart, so that the town stands even without it."""
+    skipped: int = 0
+    """How many words it leaves out."""
 
 
 def queries_in(text: str) -> Iterator[Query]:
@@ -39,7 +41,7 @@ def queries_in(text: str) -> Iterator[Query]:
         return
     seen = set()
     for rest, area in _without_country(words):
-        for query in _with_postcode(rest, area):
+        for query in (*_with_postcode(rest, area), *_without_county(rest, area)):
             if query not in seen:
                 seen.add(query)
                 yield query
@@ -60,6 +62,19 @@ def _without_country(words: Words) -> Iterator[tuple[Words, Address]]:
     for rest, name in _endings(words):
         if code := country_code(name):
             yield rest, Address(country_code=code)
+
+
+def _without_county(words: Words, area: Address) -> Iterator[Query]:
+    """In "Bath, Somerset" the last part is a division that the gazetteer has no name for."""
+    parts = " ".join(words).rstrip(",").split(", ")
+    last = parts[-1]
+    if len(parts) > 1 and not (
+        re.search(r"\d", last) or country_code(last) or region_code(last, None)
+    ):
+        skipped = len(last.split())
+        for query in _with_postcode(words[:-skipped], area):
+            if query.address.city or query.address.postcode:
+                yield query._replace(skipped=skipped)
 
 
 def _with_postcode(words: Words, area: Address) -> Iterator[Query]:

@@ -64,7 +64,10 @@ class Outcome:
 class Store:
     def __init__(self, root: Path) -> None:
         self.root = root
-        (root / SETS).mkdir(parents=True, exist_ok=True)
+        self.incoming = root / "incoming"
+        """Where uploads and downloads wait to be loaded."""
+        for folder in (root / SETS, self.incoming):
+            folder.mkdir(parents=True, exist_ok=True)
 
     def datasets(self) -> list[Dataset]:
         return catalogue.read_catalogue(self.root)

@@ -1,0 +1,19 @@
+"""What the gazetteer may reach."""
+
+import ipaddress
+from urllib.parse import urlsplit
+
+from django.conf import settings
+
+
+def may_reach(url: str) -> bool:
+    """Offline, only services on this machine."""
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https"):
+        return False
+    if not settings.MOPSI_OFFLINE or parts.hostname == "localhost":
+        return True
+    try:
+        return ipaddress.ip_address(parts.hostname or "").is_loopback
+    except ValueError:
+        return False
