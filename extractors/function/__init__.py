@@ -41,29 +41,34 @@ def classify(
     listed = [entry for entry in entries if not entry.in_frame]
     declared = [found for found in addresses if not found.mentions]
     by_count = Function.BRAND if len(addresses) > 1 else Function.SINGLE
-    if entries and not listed and len(declared) < 2:
-        return Verdict(by_count, "every address is in the site's header or footer", {})
     genre = read_genre(page, things)
     reading = genre.reading | {sign: -weight for sign, weight in genre.business.items()}
     if not addresses:
         is_reading = genre.is_others_words or total(reading) > READING_MARGIN
         return Verdict(Function.NON_SERVICE if is_reading else by_count, "no address", reading)
-    if listed and genre.is_others_words:
+    if genre.is_others_words:
         return Verdict(Function.NON_SERVICE, "a forum or a work of reference", reading)
+    only_mentions = genre.is_publishers or (
+        _are_mentions(page, listed, site_name, genre) and total(reading) > MENTION_MARGIN
+    )
     signs: Signs = {}
     if len(listed) + len(declared) > 1:
         signs = directory_signs(page, site_name, listed, declared, lookup)
         headed = [e for e in listed if e.title and (e.title.is_styled or not e.in_prose)]
         is_guide = len(headed) + len(declared) >= SHORTEST_GUIDE
-        if total(signs) > 0 and (is_guide or not _only_mentions(listed, genre, reading)):
+        if total(signs) > 0 and (is_guide or not only_mentions):
             return Verdict(Function.DIRECTORY, "a list of other people's services", signs)
-    if _only_mentions(listed, genre, reading):
+    if only_mentions:
         return Verdict(Function.NON_SERVICE, "an article that mentions an address", reading)
     return Verdict(by_count, "the addresses are the site owner's", signs)
 
 
-def _only_mentions(listed: Sequence[Entry], genre: Genre, reading: Signs) -> bool:
+def _are_mentions(page: Page, listed: Sequence[Entry], site_name: str, genre: Genre) -> bool:
     """Whether the addresses in the text are what a writer tells of, not where to find the site."""
-    in_prose = bool(listed) and all(entry.in_prose for entry in listed)
-    is_news = bool(listed) and total(genre.news) >= 1
-    return (in_prose or is_news) and total(reading) > MENTION_MARGIN
+    return bool(listed) and (
+        total(genre.news) >= 1
+        or all(
+            entry.in_prose and not (site_name and site_name in page.text_of(entry.mention))
+            for entry in listed
+        )
+    )

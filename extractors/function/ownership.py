@@ -12,11 +12,13 @@ from extractors.services.entries import Entry
 from extractors.services.links import entry_link
 from extractors.services.vocabulary import BRANCH_WORDS
 from extractors.urls import site_of
+from gazetteer.countries import country_code
 from gazetteer.lookup import Lookup
 from gazetteer.text import fold
 
 SAMPLED_ENTRIES = 20
 LONG_LIST = 5
+MOST = 0.7
 
 
 def directory_signs(
@@ -28,7 +30,7 @@ def directory_signs(
 ) -> Signs:
     """Above 0 in sum for a directory. `declared` are the addresses that only markup gives."""
     entries = entries[:SAMPLED_ENTRIES]
-    named = [(entry.title.text if entry.title else "", entry.found) for entry in entries]
+    named = [(_listed_name(entry), entry.found) for entry in entries]
     named += [((f.thing and f.thing.text("name")) or "", f) for f in declared[:SAMPLED_ENTRIES]]
     own_names = {
         name_key(name)
@@ -43,15 +45,25 @@ def directory_signs(
     labels = [fold(text[:200]) for text in (page.title, heading, page.url.split("/", 3)[-1])]
     first_words = [plain_words(name)[:1] for name, _ in named]
     shared = fmean(bool(w) and w != ("the",) and first_words.count(w) > 1 for w in first_words)
+    one_word = fmean(" " not in name for name, _ in named)
+    own_mail = sum(f"@{site_of(page.url)}" in page.text_of(entry.lines) for entry in entries)
     return {
         "entries have names of their own": 4 * (len(own_names) / len(named) - 0.6),
         "entries link to other sites": 2 * max(0, len(other_sites) - 1) / len(named),
         "a long list": 0.5 * (len(own_names) >= LONG_LIST),
         "only two entries": -0.8 * (len(named) == 2),
-        "names begin alike": -1.5 * (shared > 0.7),
+        "names of one word, like districts": -1.8 * (one_word > MOST),
+        "e-mail at the site's own domain": -2.0 * (own_mail / len(named) > MOST),
+        "names begin alike": -1.5 * (shared > MOST),
         "titled as a guide": 1.0 * any(marks.LISTING_PAGE.search(label) for label in labels),
         "titled as the owner's places": -2.0 * any(map(marks.OWN_PLACES_PAGE.search, labels)),
     }
+
+
+def _listed_name(entry: Entry) -> str:
+    """Any address has some text above it. In a list, that text is styled as the others' is."""
+    title = entry.title
+    return title.text if title and title.scores.get("styled as the others") else ""
 
 
 def _labels_branch(name: str, found: FoundAddress, site_name: str, lookup: Lookup) -> bool:
@@ -63,5 +75,5 @@ def _labels_branch(name: str, found: FoundAddress, site_name: str, lookup: Looku
         or are_related(name, site_name)
         or any(key in locality or len(key.replace(locality, "")) < 3 for locality in localities)
         or not BRANCH_WORDS.isdisjoint(plain_words(name))
-        or bool(lookup.towns(name.partition(",")[0]))
+        or bool(country_code(name) or lookup.towns(name.partition(",")[0]))
     )

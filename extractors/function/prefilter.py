@@ -24,10 +24,14 @@ SAMPLED_CHARACTERS = 2500
 HEADLINE_WORDS = 5
 BYLINE_REACH = 6
 FORUM_REPEATS = 3
+MANY_PRICES, MANY_LINKS = 15, 200
 OTHERS_WORDS = 0.65
+SURELY_NEWS = 1.2
+"""More than markup alone, which firms put on their announcements too."""
 
 _DATE_IN_PATH = re.compile(r"/(?:19|20)\d\d[/-](?:\d\d?|[a-z]{3})[/-]")
 _HOME_PATH = re.compile(r"/?(?:\w\w/?)?(?:(?:index|default|home)(?:\.\w+)?)?")
+_ROUTING = re.compile(r"[?&](?:p|t|q|id|page_id|title|topic)=")
 _PHONE_NUMBER = re.compile(r"\d\d\d\)?[ .-]\d{3}[ .-]?\d{3,4}\b")
 
 
@@ -47,6 +51,11 @@ class Genre:
         """Whether the text is about other people's places, as in a forum or an encyclopedia."""
         signs = max(total(self.forum), total(self.reference))
         return signs - total(self.business) / 2 >= OTHERS_WORDS
+
+    @property
+    def is_publishers(self) -> bool:
+        """Whether the site's own address is only that of the office which publishes the text."""
+        return self.is_others_words or total(self.news) - total(self.business) / 2 >= SURELY_NEWS
 
     @property
     def reading(self) -> Signs:
@@ -127,15 +136,21 @@ class _SignReader:
             "publication time": 0.3 * ("article:published_time" in page.meta),
             "article URL": 0.5 * bool(self._folders & marks.ARTICLE_PATHS),
             "date in the URL": 0.5 * bool(_DATE_IN_PATH.search(self._path)),
-            "headline in the URL": 0.4 * (slug.count("-") + 1 >= HEADLINE_WORDS),
+            "headline in the URL": 0.3 * (slug.count("-") + 1 >= HEADLINE_WORDS),
             "byline": 0.5 * any(marks.BYLINE.match(line.text) for line in by_heading),
-            "long text": 0.3 * min(2, self._prose_length // LONG_TEXT),
+            "long text": 0.25 * min(4, self._prose_length // LONG_TEXT),
         }
 
     def catalogue(self) -> Signs:
+        """Only of a large site: a menu has prices too, and a small shop has product pages."""
+        if len(self._page.links) < MANY_LINKS:
+            return {}
+        sample = self._page.text[: 4 * SAMPLED_CHARACTERS]
         is_product = "product" in self._page.meta.get("og:type", "")
         return {
             "product markup": 0.5 * bool(is_product or self._types & marks.PRODUCT_TYPES),
+            "many prices": 0.5 * (len(marks.PRICE.findall(sample)) >= MANY_PRICES),
+            "very many links": 0.4,
             "web shop URL": 0.4 * bool(self._folders & marks.SHOP_PATHS),
         }
 
@@ -150,10 +165,12 @@ class _SignReader:
         has_phone = any(link.href.startswith("tel:") for link in page.links)
         return {
             "local business markup": 0.8 * is_local,
-            "home page": 1.0 * bool(_HOME_PATH.fullmatch(self._path) and "?" not in page.url),
+            "home page": 1.0
+            * bool(_HOME_PATH.fullmatch(self._path) and not _ROUTING.search(page.url)),
+            "contact page": 1.0 * bool(marks.CONTACT_PATH.search(self._path)),
             "phone number": 0.4 * bool(has_phone or _PHONE_NUMBER.search(ends)),
             "invites callers": 0.4 * any(phrase in ends for phrase in marks.INVITATIONS),
-            "speaks of itself": 0.1 * min(4, self._count(marks.OWN_VOICE)),
+            "speaks of itself": 0.05 * min(6, self._count(marks.OWN_VOICE)),
         }
 
 

@@ -32,7 +32,7 @@ ARTICLE_PATHS = _words(
     "blogi artikkeli artikkelit blogg magazin ratgeber",
 )
 FORUM_PATHS = _words(
-    "forum forums thread threads topic questions viewtopic showthread discussion comments",
+    "forum forums thread threads viewtopic showthread discussion comments",
     "keskustelu keskustelut foorumi ketju trad thema",
 )
 REFERENCE_PATHS = _words("wiki wikipedia docs documentation api manual encyclopedia dictionary")
@@ -69,8 +69,11 @@ INVITATIONS = (
 )  # fmt: skip
 """What a business that wants callers or visitors writes."""
 
+PRICE = re.compile(r"[$£€] ?\d|\d ?(?:€|kr\b)")
+
+CONTACT_PATH = re.compile(r"/(?:contact(?:.?us)?|kontakt|yhteystiedot|impressum)(?:\.\w+|/)?$")
 OWN_PLACES_PAGE = re.compile(
-    r"contact|locations|our (?:stores|shops|offices)|branches|offices|store.?(?:finder|locator)"
+    r"contact|locations|our (?:stores|shops|offices)|branches|store.?(?:finder|locator)"
     r"|yhteystie|toimipis|myymal|kontakt|butiker|filial|standort|impressum|find.us"
 )
 LISTING_PAGE = re.compile(

@@ -22,7 +22,7 @@ RELATED_LIKENESS = 0.6
 _WORD = re.compile(r"[^\W_]+")
 _MARKS = re.compile("[™®©℠\u200b\ufeff\ufffd]")
 _SILENT_CHARACTERS = re.compile("[.'`´]")
-_DELIMITER = re.compile(r" [-/~+*<>]+(?: |$)|[|•·»«›‹–—│♦★]|:+ | :+|::|- | -(?=[A-Z])")
+_DELIMITER = re.compile(r" [-/~*<>]+(?: |$)|[|•·»«›‹–—│♦★]|:+ | :+|::|- | -(?=[A-Z])")
 _EDGES = ' ,;:|-–—/*•·"“”„«»<>[]_=~'
 _ABBREVIATION_LENGTH = 3
 _GENERIC_WORDS = PAGE_WORDS | JOINING_WORDS | LEGAL_FORMS

@@ -1,18 +1,27 @@
 """Puts each address together with its name, phone, hours, picture and link."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from extractors.details import find_opening_hours, find_phone
 from extractors.images import Pictures
-from extractors.names.text import are_related, is_generic, name_key, tidy
+from extractors.names.text import (
+    are_related,
+    core_words,
+    is_capitalised,
+    is_generic,
+    name_key,
+    tidy,
+    without_affixes,
+)
 from extractors.page import Page
 from extractors.results import FoundAddress, Function, Service
 from extractors.services.entries import Entry
 from extractors.services.links import entry_link
 
-DETAIL_REACH = 40
-"""Phone and hours are looked for within this many lines of a mention of the address."""
+LONGEST_BRANCH_LABEL = 3
+"""The words that a branch's name may add to its brand's."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +36,11 @@ class Assembler:
         """Those in the text, in order; then those that only markup gives."""
         whole_page = range(len(self.page.lines))
         is_alone = len(addresses) == 1 and self.function is Function.SINGLE
-        services = [self._alone(e.found, e) if is_alone else self._listed(e) for e in entries]
+        uses = Counter(id(entry.found) for entry in entries)
+        services = [
+            self._alone(e.found, e) if is_alone else self._listed(e, uses[id(e.found)] > 1)
+            for e in entries
+        ]
         return services + [
             self._alone(found, None) if is_alone else self._declared(found, whole_page)
             for found in addresses
@@ -40,10 +53,9 @@ class Assembler:
         whole_page = range(len(page.lines))
         line = entry.mention.start if entry else None
         declared = _declared_name(found)
-        is_anothers = declared and not (entry and entry.in_frame)
-        is_anothers = is_anothers and not are_related(declared or "", self.name or "")
+        is_sites = (entry and entry.in_frame) or are_related(declared or "", self.name or "")
         return Service(
-            declared if is_anothers else self.name,
+            self.name if is_sites else declared or self.name,
             found.address,
             found.pin,
             whole_page,
@@ -52,8 +64,10 @@ class Assembler:
             self.pictures.image,
         )
 
-    def _listed(self, entry: Entry) -> Service:
+    def _listed(self, entry: Entry, shares_address: bool) -> Service:
         page, found = self.page, entry.found
+        if shares_address:  # The markup describes only one of those in the building.
+            found = replace(found, thing=None)
         title = entry.title.text if entry.title else None
         image = self.pictures.within(entry.lines)
         is_owners = entry.in_frame or self.function in (Function.SINGLE, Function.BRAND)
@@ -62,7 +76,7 @@ class Assembler:
         elif self.function is Function.NON_SERVICE:
             name = _declared_name(found)
         else:
-            name = title or _declared_name(found)
+            name = _declared_name(found) or title
         return Service(
             name,
             found.address,
@@ -92,12 +106,21 @@ class Assembler:
         )
 
     def _branch_name(self, title: str | None, found: FoundAddress) -> str | None:
-        """ "Acme Kamppi" where the page says so; a heading such as "Kamppi" names no service."""
-        key = name_key(self.name or "")
-        for name in filter(None, (title, _declared_name(found))):
-            if key in name_key(name) and key != name_key(name):
-                return name
-        return self.name
+        """The brand's name, or "Acme Kamppi" if the page says so. "Kamppi" alone is no name."""
+        names = map(without_affixes, filter(None, (title, _declared_name(found))))
+        return next((name for name in names if _names_branch(name, self.name or "")), self.name)
+
+
+def _names_branch(name: str, brand: str) -> bool:
+    words, brand_words = core_words(name), core_words(brand)
+    added = " ".join(word for word in words if word not in brand_words)
+    return (
+        (name_key(brand) in name_key(name) or words[:1] == brand_words[:1])
+        and name_key(brand) != name_key(name)
+        and not is_generic(added)
+        and len(words) <= len(brand_words) + LONGEST_BRANCH_LABEL
+        and is_capitalised(name.rpartition(" ")[2])
+    )
 
 
 def _declared_name(found: FoundAddress) -> str | None:

@@ -26,10 +26,13 @@ PROSE_WORDS = 6
 
 # Added to a title's own score. See `titles.STYLES`.
 SAME_TEMPLATE = 4.0
+LOOSELY_ALIKE = 0.75
+OVERTAKEN = -1.5
 REPEATED_TEXT = -6.0
 FIRST_IN_BLOCK = 1.5
 OUTSIDE_BLOCK = -1.0
 JUST_ABOVE = 0.8
+ALSO_ABOVE = 1.5
 BELOW = -1.5
 PER_LINE = -0.03
 IS_LOCALITY = -1.0
@@ -58,7 +61,9 @@ def find_entries(page: Page, addresses: Sequence[FoundAddress]) -> list[Entry]:
     """In the page's order. An address has several only if it is listed under several names."""
     frame = Frame(page)
     entries = [
-        Entry(found, mention, mention.start in frame, _in_prose(page, mention))
+        Entry(
+            found, _before_heading(page, mention), mention.start in frame, _in_prose(page, mention)
+        )
         for found in addresses
         for mention in found.mentions
         if mention
@@ -75,6 +80,13 @@ def find_entries(page: Page, addresses: Sequence[FoundAddress]) -> list[Entry]:
 def _around(page: Page, line: int) -> Iterator[Element]:
     element = page.lines[line].element
     return islice(chain([element], element.iterancestors()), MOST_ANCESTORS)
+
+
+def _before_heading(page: Page, mention: range) -> range:
+    """The next entry's heading may read like this address's town."""
+    tags = [line.element.tag for line in page.lines[mention.start : mention.stop]]
+    cut = next((n for n, tag in enumerate(tags) if tag in HEADING_RANKS and tag != tags[0]), None)
+    return mention[:cut]
 
 
 def _in_prose(page: Page, mention: range) -> bool:
@@ -131,6 +143,17 @@ def _titles_near(
             scores["first in the block"] = FIRST_IN_BLOCK * (title is inside[0])
             scores["outside the block"] = OUTSIDE_BLOCK * (title.line not in entry.lines)
         scores["is the town"] = IS_LOCALITY * (name_key(title.text) == name_key(address.city or ""))
+        # An entry that has no address leaves its title above the next one's.
+        is_overtaken = title.is_styled and any(
+            t.kind == title.kind and 0 <= mention.start - t.line < distance for t in titles
+        )
+        scores["a nearer one is like it"] = OVERTAKEN * (
+            is_overtaken and title.line not in entry.lines
+        )
+        if distance == 0:  # "Lunch by the lake at Acme", and below it "Acme, 12 High Street".
+            key = name_key(title.text)
+            is_in_heading = any(key in name_key(t.text) for t in titles if t.line < title.line)
+            scores["also above"] = ALSO_ABOVE * is_in_heading
         if not title.is_styled:  # Only their place tells plain lines apart.
             is_first = bool(inside) and title is inside[0] and len(entry.lines) > len(mention)
             title.style += ("first" if is_first else str(distance),)
@@ -142,11 +165,13 @@ def _reward_templates(entries: list[Entry]) -> None:
     places = {(id(e.found), name_key(title.text)) for e in entries for title in e.titles}
     repeats = Counter(key for _, key in places)
     styles = Counter(style for e in entries for style in {title.style for title in e.titles})
+    kinds = Counter(kind for e in entries for kind in {title.kind for title in e.titles})
     commonest = max(2, max(styles.values(), default=0))
     for entry in entries:
         for title in entry.titles:
             others = repeats[name_key(title.text)] - 1
-            share = (styles[title.style] - 1) / (commonest - 1)
+            alike = (kinds[title.kind] - 1) * LOOSELY_ALIKE
+            share = min(1, max(styles[title.style] - 1, alike) / (commonest - 1))
             title.scores["styled as the others"] = SAME_TEMPLATE * share
             title.scores["repeated"] = REPEATED_TEXT * min(1, 2 * others / len(entries))
 
@@ -164,10 +189,14 @@ def _without_repeats(entries: list[Entry]) -> list[Entry]:
             others[key] = entry
         elif entry.in_frame:
             first.in_frame = True
-        elif entry.title and styles[entry.title.style] > 1:
+        elif _style(entry) == _style(first) and styles[_style(entry)] > 1:
             others.setdefault(key, entry)
     chosen = [entry for others in kept.values() for entry in others.values()]
     return sorted(chosen, key=lambda entry: entry.mention.start)
+
+
+def _style(entry: Entry) -> tuple[str, ...]:
+    return entry.title.style if entry.title else ()
 
 
 def _fit_to_titles(page: Page, frame: Frame, entries: list[Entry]) -> None:

@@ -28,15 +28,21 @@ class Frame:
         return region == _FRAME or (region == _PAGE and line.text.startswith(("©", "Copyright")))
 
     def _region(self, element: Element, outer: int) -> int:
-        if outer == _FRAME:
-            return outer
+        if outer == _FRAME:  # A header that is never closed holds the page's content too.
+            return _PAGE if element.tag == "main" else outer
         label = f"{element.get('id', '')} {element.get('class', '')}".lower().strip()
         is_part = len(self._page.span(element)) < LARGEST_SHARE * len(self._page.lines)
-        if outer == _PAGE and (element.tag in FRAME_TAGS or (is_part and _names_frame(label))):
+        if outer == _PAGE and self._is_frame(element, label, is_part):
             return _FRAME
         # A card has a header and a footer of its own.
         is_card = element.tag in ("article", "li") or CARD_CLASS.match(label)
         return _CARD if is_card and is_part else outer
+
+    @staticmethod
+    def _is_frame(element: Element, label: str, is_part: bool) -> bool:
+        return element.tag == "footer" or (
+            is_part and (element.tag in FRAME_TAGS or _names_frame(label))
+        )
 
 
 def _names_frame(label: str) -> bool:

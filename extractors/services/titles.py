@@ -27,7 +27,8 @@ STYLES = {
     "h1": 2.0, "h2": 3.4, "h3": 3.2, "h4": 3.0, "h5": 2.8, "h6": 2.8, "dt": 2.5, "summary": 2.5,
     "labelled": 5.0, "name class": 2.5, "bold": 2.0, "link": 1.5, "plain": 0.5,
 }  # fmt: skip
-SAME_LINE = 1.5
+SAME_LINE, SAME_LINE_STYLE = 1.5, "same line"
+USUAL_WORDS, EXTRA_WORD_COST = 5, 0.3
 SENTENCE_COST = 3.0
 """For text wholly in lower case; less in proportion."""
 MOST_WORDS = 10
@@ -35,7 +36,7 @@ STREET_STEM, NUMBER_REACH = 6, 16
 
 _NUMBERING = re.compile(r"^(?:#\d{1,3}[.:)]?|\d{1,3}[.):]|\d{1,3} [-–—]|No\. ?\d{1,3}[.:]?) +")
 _DETAIL = re.compile(
-    r"@|://|^www\.|\d[\d ()./-]{5,}\d|[$€£%]|\d ?[-–] ?\d|^[a-z\d-]+\.[a-z.]{2,6}$"
+    r"\w@\w|://|^www\.|\d[\d ()./-]{5,}\d|[$€£%]|\d ?[-–] ?\d|^[a-z\d-]+\.[a-z.]{2,6}$"
 )
 _REMARK = re.compile(r" \([^()]*\)$")
 _HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6", "dt", "summary"))
@@ -52,6 +53,13 @@ class Title:
     @property
     def score(self) -> float:
         return sum(self.scores.values())
+
+    @property
+    def kind(self) -> tuple[str, ...]:
+        """The style, as far as a list that was typed by hand keeps to it."""
+        if SAME_LINE_STYLE in self.style:
+            return (SAME_LINE_STYLE,)
+        return self.style[:1] if self.is_styled else self.style
 
     @property
     def is_styled(self) -> bool:
@@ -81,13 +89,13 @@ class TitleReader:
             words = next((words[: r.stop] for r in capitalised_runs(words) if r.start < 2), [])
         text = " ".join(words)
         if title := self._title(text if style != "plain" else _first_clause(text), line, style):
-            title.style += ("same line",)
+            title.style = (title.style[0], SAME_LINE_STYLE)
             title.scores["on the address's line"] = SAME_LINE
         return title
 
     def _title(self, text: str, line: Line, style: str) -> Title | None:
         text = _NUMBERING.sub("", text[: 4 * LONGEST_NAME])
-        parts = segments(text)
+        parts = [] if text.startswith("©") else segments(text)
         if len(parts) > 1 and name_key(parts[0]) in NAME_LABELS:
             style, parts = "labelled", parts[1:]
         elif line.element.tag == "td" and _is_in_name_column(line.element):
@@ -101,6 +109,7 @@ class TitleReader:
         telling = [word for word in words if word.isalpha() and word not in JOINING_WORDS]
         lower_share = sum(not is_capitalised(word) for word in telling) / len(words)
         scores = {style: STYLES[style], "reads as a sentence": -SENTENCE_COST * lower_share}
+        scores["long"] = -EXTRA_WORD_COST * max(0, len(words) - USUAL_WORDS)
         classes = line.element.get("class", "").split()[:1]
         template = (style, str(line.element.tag), *(c.rstrip("0123456789") for c in classes))
         return Title(name, line.index, template, scores)

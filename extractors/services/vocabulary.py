@@ -3,9 +3,7 @@
 import re
 
 FRAME_TAGS = frozenset(("footer", "header", "nav"))
-FRAME_CLASS = re.compile(
-    r"footer|colophon|copyright|masthead|top-?bar|site-?(?:header|info)|\bfoot\b"
-)
+FRAME_CLASS = re.compile(r"footer|\bfoot\b|colophon|masthead|top-?bar|site-?(?:header|info)")
 """Classes and ids of what a site repeats around every page."""
 NOT_FRAME_CLASS = re.compile(r"card|item|entry|post|article|listing|result|(?:has|with|no)-foot")
 CARD_CLASS = re.compile(r"(?:card|listing|result)\b")

@@ -27,6 +27,10 @@ READING = {
         REPORT + "<footer>Salem Courier, 1 Press Street, Salem, OR 97301, 503-555-0100</footer>",
         "Fire closes bakery | Salem Courier", "https://sc.example/2026/05/03/fire",
     ),
+    "news report whose only address is the paper's": (
+        REPORT.replace(ADDRESS, "the square") + f"<footer>Salem Courier, {ADDRESS}</footer>",
+        "Fire closes bakery | Salem Courier", "https://sc.example/news/fire", markup("NewsArticle"),
+    ),
     "news report with only markup to show it": (
         f"<h1>Bakery to close</h1><p>The bakery at {ADDRESS} will close.</p>",
         "Bakery to close", "https://sc.example/a/1", markup("NewsArticle"),
@@ -84,7 +88,7 @@ READING = {
 }  # fmt: skip
 
 SINGLE = {
-    "home page without an address": (NAV + "<h1>Fresh bread daily</h1>", "Aamu", "https://a.example/"),
+    "home page without an address": (NAV + "<h1>Fresh bread</h1>", "Aamu", "https://a.example/"),
     "home page that is a picture": ("<img src=front.jpg>", "", "https://a.example/index.html"),
     "wordy home page marked as an article": (
         NAV + ESSAY * 8, "Aamu", "https://a.example/", markup("Article"),
@@ -93,13 +97,16 @@ SINGLE = {
         NAV + "<h1>Aamu</h1><p>Posted on 3 May 2026</p><p>We have a new oven, said our baker.</p>",
         "Aamu News", "https://a.example/fi/",
     ),
-    "inner page without an address": (NAV + "<h1>Cakes</h1>" + ESSAY, "Cakes", "https://a.example/cakes"),
+    "inner page without an address": (NAV + ESSAY, "Cakes", "https://a.example/cakes"),
     "service page that a plug-in marks as an article": (
         NAV + "<h1>Drains</h1><p>We clear drains. Call us on (503) 555-0141.</p>" + ESSAY * 7,
         "Drains", "https://a.example/emergency-drain-cleaning-in-salem", markup("Article"),
     ),
+    "menu full of prices": (
+        NAV + "<p>Pizza €12</p>" * 40, "Menu", "https://a.example/our-pizza-and-pasta-menu",
+    ),
     "shop's product page": (
-        NAV + "<h1>Rye loaf</h1><p>Call us on 503-555-0141 to order.</p>", "Rye loaf",
+        NAV + "<h1>Rye loaf</h1>", "Rye loaf",
         "https://a.example/products/rye", markup("Product"),
     ),
     "address in a sentence": (
@@ -108,7 +115,7 @@ SINGLE = {
     ),
     "firm's own announcement": (
         f"""<h1>We have moved</h1><p>Posted on 3 May 2026</p><p>From Monday we will welcome you to
-        our new shop at {ADDRESS}, where we have room for our ovens. Visit us or call 503-555-0141.""",
+        our new shop at {ADDRESS}, where we have room for our ovens. Call us on 503-555-0141.""",
         "We have moved", "https://a.example/news/moved",
     ),
     "firm's blog post": (

@@ -58,8 +58,8 @@ LAYOUTS = {
     ),
     "definitions": ("<dl>{}</dl>", "<dt>{f.name}<dd>{f.address}<dd>{f.phone}"),
     "flat lines": ("<div>{}</div>", "{f.name}<br>{f.street}<br>{f.town}<br>{f.phone}<br><br>"),
-    "flat lines with blurbs": ("<p>{}</p>", "{f.name}<br>{f.blurb}<br>{f.address}<br>{f.phone}<br>"),
-    "flat with the phone first": ("<div>{}</div>", "<b>{f.name}</b><br>{f.phone}<br>{f.address}<hr>"),
+    "flat with blurbs": ("<p>{}</p>", "{f.name}<br>{f.blurb}<br>{f.address}<br>{f.phone}<br>"),
+    "flat, phone first": ("<div>{}</div>", "<b>{f.name}</b><br>{f.phone}<br>{f.address}<hr>"),
     "flat paragraphs": ("{}", "<p>{f.name}</p><p>{f.address}</p><p>{f.phone}</p><p>{f.blurb}</p>"),
     "labelled fields": (
         "{}",
@@ -207,7 +207,7 @@ def test_a_single_service_owns_the_whole_page():
 
 
 FRAGMENTS = """<div>|</div>|<ul><li>|</ul>|<table><tr><td>|<td>|</table>|<h2>|</h2>|<br>|<b>|</b>
-    |<a href=/x>|</a>|<footer>|</footer>|<title>|</title>|©|İ|&| – |:|(|)|.|The|Oy|Name|Acme Tools|1.
+    |<a href=/x>|</a>|<footer>|</footer>|<title>|</title>|©|İ|&| – |:|(|)|.|The|Oy|Name|Acme|1.
     |Tikkakuja 7, 80100 Joensuu |58 Alder Lane<br>Salem, OR 97301 |Rantakatu 21, 80100 Joensuu """
 
 
