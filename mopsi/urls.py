@@ -12,4 +12,5 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("thumbnails/", include("search.thumbnails.urls")),
     path("", include("search.reader.urls")),
+    path("", include("search.pages.urls")),
 ]
