@@ -47,6 +47,8 @@ INSTALLED_APPS = [
     "mopsi",
     "gazetteer",
     "search",
+    "search.people",
+    "search.directory",
     "ninja",
     "huey.contrib.djhuey",
     "django.contrib.admin",

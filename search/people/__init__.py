@@ -1,0 +1,1 @@
+"""Accounts, following, saved places, and posts: geo-tagged photos with descriptions."""

@@ -1,0 +1,159 @@
+"""What an account holds. All of it goes when the user is deleted."""
+
+import secrets
+from dataclasses import asdict
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from django.conf import settings
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+from django.utils.text import Truncator
+
+from gazetteer.geometry import Point
+from gazetteer.lookup import Address, Location, Precision
+from search.models import ID_LENGTH, Audience, HiddenPlace
+from search.people import limits
+from search.viewer import Viewer
+
+TITLE_LENGTH = 60
+
+
+def new_post_id() -> str:
+    return secrets.token_hex(ID_LENGTH // 2)
+
+
+class PostQuerySet(models.QuerySet["Post"]):
+    def visible_to(self, viewer: Viewer) -> "PostQuerySet":
+        """`Viewer.may_see`, as a query. A post that the operator hid stays with its owner."""
+        shared = Q(audience=Audience.PUBLIC) | Q(
+            audience=Audience.FOLLOWERS, owner__in=viewer.followed
+        )
+        hidden = Q(id__in=HiddenPlace.objects.values("place_id"))
+        return self.filter((shared & ~hidden) | Q(owner=viewer.user_id)).select_related("owner")
+
+
+class Post(models.Model):
+    """Its id is also its place's id in search, and names its files."""
+
+    id = models.CharField(
+        primary_key=True, max_length=ID_LENGTH, default=new_post_id, editable=False
+    )
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="posts")
+    audience = models.CharField(max_length=9, choices=Audience, default=Audience.PRIVATE)
+    description = models.TextField()
+    lat = models.FloatField()
+    lon = models.FloatField()
+    precision = models.CharField(max_length=8)
+    place = models.TextField(blank=True)
+    """The position in words."""
+    address_parts = models.JSONField(default=dict)
+    timezone = models.CharField(max_length=64, default="UTC")
+    taken_at = models.DateTimeField()
+    created_at = models.DateTimeField(auto_now_add=True)
+    width = models.PositiveSmallIntegerField()
+    height = models.PositiveSmallIntegerField()
+
+    objects = PostQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-created_at", "id"]
+        indexes = [models.Index(fields=["owner", "-created_at"], name="post_owner")]
+
+    def __str__(self) -> str:
+        # Never its words: the admin writes this in its log.
+        return self.id
+
+    def get_absolute_url(self) -> str:
+        return reverse("people:post", args=[self.id])
+
+    @property
+    def photo_url(self) -> str:
+        return reverse("people:photo", args=[self.id])
+
+    @property
+    def thumbnail_url(self) -> str:
+        return reverse("people:thumbnail", args=[self.id])
+
+    @property
+    def title(self) -> str:
+        return Truncator(self.description.partition("\n")[0]).chars(TITLE_LENGTH)
+
+    @property
+    def point(self) -> Point:
+        return Point(self.lat, self.lon)
+
+    @property
+    def address(self) -> Address:
+        return Address(**self.address_parts)
+
+    @property
+    def local_time(self) -> datetime:
+        """When it was taken, by the clock of that place."""
+        return self.taken_at.astimezone(ZoneInfo(self.timezone))
+
+    def move_to(self, location: Location) -> None:
+        self.lat, self.lon = location.point.lat, location.point.lon
+        self.precision = (location.precision or Precision.HOUSE).value
+        self.place, self.address_parts = location.label, asdict(location.address)
+        self.timezone = (location.town and location.town.timezone) or "UTC"
+
+
+class Follow(models.Model):
+    """A request, until the one followed approves it."""
+
+    follower = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="following")
+    followed = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="followers")
+    approved = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["follower", "followed"], name="follow_once"),
+            models.CheckConstraint(condition=~Q(follower=F("followed")), name="follow_another"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.follower} → {self.followed}"
+
+
+class Save(models.Model):
+    """Only the id is kept, so that nothing stays of a post that is no longer shared."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="saves")
+    place_id = models.CharField(max_length=ID_LENGTH)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "place_id"], name="save_once")]
+
+    def __str__(self) -> str:
+        return self.place_id
+
+
+class Interest(models.Model):
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="interests")
+    words = models.CharField(max_length=limits.INTEREST_LENGTH)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.words
+
+
+class Token(models.Model):
+    """Lets a map client act as the user. The secret itself is shown once and never stored."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=60)
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+    last_used = models.DateField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name

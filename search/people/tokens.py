@@ -1,0 +1,42 @@
+"""Makes and checks the tokens of map clients."""
+
+import hashlib
+import secrets
+from contextlib import suppress
+
+from django.contrib.auth.models import User
+from django.db import DatabaseError
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from search.people import limits
+from search.people.errors import BadTokenError, QuotaError
+from search.people.models import Token
+
+PREFIX = "mopsi_"
+"""So that a token that has leaked into a file can be told for what it is."""
+
+
+def issue_token(user: User, name: str) -> str:
+    if user.tokens.count() >= limits.TOKENS:
+        message = _("You can have %(count)d tokens. Revoke one first.")
+        raise QuotaError(message % {"count": limits.TOKENS})
+    secret = PREFIX + secrets.token_urlsafe(32)
+    Token.objects.create(user=user, name=name, digest=_digest(secret))
+    return secret
+
+
+def user_with_token(secret: str) -> User:
+    tokens = Token.objects.filter(digest=_digest(secret), user__is_active=True)
+    if (token := tokens.select_related("user").first()) is None:
+        raise BadTokenError(_("This token is unknown or has been revoked."))
+    # Only the day, which is no history of searches and costs one write.
+    if token.last_used != (today := timezone.localdate()):
+        with suppress(DatabaseError):
+            Token.objects.filter(pk=token.pk).update(last_used=today)
+    return token.user
+
+
+def _digest(secret: str) -> str:
+    # The secret is random and long, so a slow hash would add nothing.
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
