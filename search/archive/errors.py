@@ -8,4 +8,4 @@ class ArchiveError(SearchError):
 
 
 class WarcError(ArchiveError):
-    """The file is no WARC, or stops being one. The message reads on from the file's name."""
+    """The file is of the wrong kind, cut short or damaged. The message follows its name."""

@@ -8,6 +8,7 @@ import sqlite3
 from typing import NamedTuple
 
 from extractors.terms import stem, words
+from extractors.urls import site_of
 from search.archive.index import exists, open_index
 from search.deadline import Deadline
 from search.vocabulary.query import Concept, parse_query
@@ -48,7 +49,7 @@ class Match(NamedTuple):
 
 
 def search(text: str, town: str, country_code: str, deadline: Deadline) -> list[Match]:
-    """Pages with all the words; where those are few, then pages with some of them."""
+    """Pages with all the words; where those are few, then other sites' pages with some."""
     if not exists():
         return []
     wanted = parse_query(text, country_code)
@@ -58,8 +59,9 @@ def search(text: str, town: str, country_code: str, deadline: Deadline) -> list[
         groups = [_any_form(index, concept, wanted.languages) for concept in wanted.concepts]
         for query in dict.fromkeys((" AND ".join(groups), " OR ".join(groups))):
             if query and len(found) < MAX_PAGES:
-                for row in index.execute(_BEST_PAGES, {"query": query, "town": _quoted(town)}):
-                    found.setdefault(row[0], Match(*row))
+                sites = {site_of(url) for url in found}
+                rows = index.execute(_BEST_PAGES, {"query": query, "town": _quoted(town)})
+                found |= {row[0]: Match(*row) for row in rows if site_of(row[0]) not in sites}
     return list(found.values())[:MAX_PAGES]
 
 

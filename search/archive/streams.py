@@ -10,7 +10,7 @@ from search.archive.errors import WarcError
 
 _GZIP_MARK = b"\x1f\x8b"
 _READ_BYTES = 16_384
-# Reading one record from a repacked file unpacks half a block in vain, in about 0.3 ms.
+# Larger blocks pack better, but reading one record unpacks half a block in vain.
 BLOCK_BYTES = 131_072
 MAX_HEADER_BYTES = 1_000_000
 CUT_SHORT = "is cut short"
@@ -107,5 +107,5 @@ class _Members(io.RawIOBase):
 
 
 def pack_block(block: bytes) -> bytes:
-    """One gzip member. The quickest level gives files a sixth larger, in a third of the time."""
+    """One gzip member. At the quickest level, since one process packs for all the workers."""
     return gzip.compress(block, compresslevel=1, mtime=0)

@@ -102,7 +102,8 @@ def _add_file(
     except WarcError as error:
         raise ArchiveError(f"{path} {error}. Nothing was added.") from None
     except OSError as error:
-        raise ArchiveError(f"{path}: {error.strerror}. Nothing was added.") from None
+        culprit = path if error.filename == str(path) else f"Writing to {folder()} failed"
+        raise ArchiveError(f"{culprit}: {error.strerror}. Nothing was added.") from None
 
 
 def _stored_name(index: sqlite3.Connection, original: Path, digest: str) -> str:

@@ -117,7 +117,7 @@ def test_a_full_disk_adds_nothing(add, monkeypatch):
     add(PAGES)
     before = state()
     monkeypatch.setattr("os.fsync", full)
-    with pytest.raises(ArchiveError, match="No space left"):
+    with pytest.raises(ArchiveError, match=r"Writing to .* No space left"):
         add({f"{SHOP}a": "<p>Pizza"})
     assert state() == before
 
