@@ -14,8 +14,8 @@ from tests.support.installation import kill
 
 
 @pytest.fixture(autouse=True)
-def two_cores(monkeypatch):
-    monkeypatch.setattr(parallel, "_cores", lambda: 2)
+def two_workers(monkeypatch):
+    monkeypatch.setattr(parallel, "worker_count", lambda: 2)
 
 
 def process_id(_):
@@ -61,7 +61,7 @@ def test_workers_die_with_their_parent(mopsi):
         import time, django
         from search import parallel
         django.setup()
-        parallel._cores = lambda: 2
+        parallel.worker_count = lambda: 2
         for _ in parallel.map_in_processes(time.sleep, [0] + [600] * 20):
             print("working", flush=True)
     """
