@@ -20,9 +20,11 @@ _VALUE_ATTRIBUTES = {"a": "href", "link": "href", "img": "src", "time": "datetim
 # These are often wrapped in a link, and mean its text.
 _TEXT_PROPERTIES = frozenset({"name", "telephone", "address", "streetaddress", "addresslocality"})
 # What templates leave in JSON: a comma before a closing bracket, and comments. Strings are skipped.
-_JSON_LITTER = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*+[}\]])|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
+_JSON_LITTER = re.compile(
+    r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*+[}\]])|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL
+)
 _FOLLOWED_ROLES = frozenset({"address", "geo", "image", "logo", "openinghoursspecification"})
-_JSON_START = re.compile(r'\[\s*\{|\{')
+_JSON_START = re.compile(r"\[\s*\{|\{")
 
 
 @dataclass(slots=True, eq=False)
@@ -65,7 +67,10 @@ def read_markup(page: Page) -> list[Thing]:
     linked = [thing for top in _json_ld(page) for thing in _with_descendants(top)]
     _follow_references(linked)
     scopes = _SCOPES(page.root)
-    for scope, kind, name in (("itemscope", "itemtype", "itemprop"), ("typeof", "typeof", "property")):
+    for scope, kind, name in (
+        ("itemscope", "itemtype", "itemprop"),
+        ("typeof", "typeof", "property"),
+    ):
         if elements := [found.getparent() for found in scopes if found.attrname == scope]:
             linked += _in_attributes(page, elements, kind, name)
     return linked

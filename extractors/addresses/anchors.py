@@ -1,125 +1,73 @@
-"""The few places in a text that can hold an address, and the streets that could be read there.
-
-A page has hundreds of numbers. Each gets a few cheap tests on the raw text, and only those that
-pass have their neighbours split into words.
-"""
+"""The streets that could be read beside each number in a text, or before a postcode."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from extractors.addresses import evidence, numbers, rules
 from extractors.addresses.numbers import HouseNumber
-from extractors.addresses.street_names import MAX_NAME_WORDS, names_after, names_before
-from extractors.addresses.streets import Street, ends_like_street, street, type_of, uninflected
+from extractors.addresses.screening import POSTCODE_REACH, Screen
+from extractors.addresses.street_names import names_after, names_before
+from extractors.addresses.streets import (
+    MAX_NAME_WORDS,
+    Street,
+    ends_like_sure_street,
+    street,
+    type_of,
+    uninflected,
+)
 from extractors.addresses.words import Word, runs, words_before, words_between
 from gazetteer.lookup import Lookup
 
 NAME_REACH = 64
-POSTCODE_REACH = 110
-LEADING_POSTCODE_REACH = 50
 MAX_RUNS_BACK = 6
-MAX_DIGITS_BEFORE_STREET = 5
 MAX_DIGITS_AFTER_STREET = 4
-MAX_KNOWN_BARE_WORDS = 3
 # A table cell, a line break or a comma may part the number from the name.
-_RUN_AFTER = re.compile(rf"(,? ?\n|,? | - (?=\d))(\w[^\n,|;:()!?]{{0,{NAME_REACH}}})")
+_RUN_AFTER = re.compile(rf"(,? ?\n|,? | - (?=\d))([^\W_][^\n,|;:()!?]{{0,{NAME_REACH}}})")
 # Matched on the reversed text, since a pattern cannot run backwards.
-_RUN_BEFORE = re.compile(rf"([ .,\n°:#)]{{0,4}})([^\n,|;()!?]{{0,{NAME_REACH}}})")
+_RUN_BEFORE = re.compile(
+    rf"([ .,\n°:#)]{{0,4}})(([^\s,|;()]{{0,30}})[^\n,|;()!?]{{0,{NAME_REACH // 2}}})"
+)
 _USUAL_GAP = re.compile(r"\.?[)°]?(?:,? ?\n?| ?[:#] ?)")
 _PART_END = re.compile(r"$|\n|,| [-–|·•]")
-_MONTH = re.compile(r"\.? (\w{3,9})\b")
-_TOWN_AFTER_COMMA = re.compile(r", ?[^\W\d_a-z]")
-_POSTCODE = re.compile(
-    r"""[0-9](?<![0-9#$€£][0-9])(?<![0-9][.,:/-][0-9])(?:
-        [0-9]{4,5}\b | [0-9]?[ .][0-9]{3}\ [A-Z] | [0-9]{2}\ [0-9]{2}\ [A-Z] | [0-9]-[0-9]{3}\ [A-Z]
-      | [0-9]{3}(?:-[0-9]{3})?(?:[ \n]?[A-ZÄÖÅØÜÉ]|(?<=[A-Za-z,]\ [0-9]{4})(?=[,.]|$))
-      | (?<=[A-Z][0-9])[A-Z0-9]?\s?[0-9]?[A-Z][A-Z0-9]                 # NW1 6XE, V6X 3M1
-      | (?<=[A-Z][0-9])[0-9A-Z]\ ?[A-Z0-9]{4}\b | [A-Z]\ [0-9][A-Z]
-    )""",
-    re.VERBOSE | re.MULTILINE,
-)
-_TYPE_WORDS = frozenset(rules.TYPES_AFTER.keys() | rules.TYPES_BEFORE.keys())
+_NEXT_WORD = re.compile(r"(\.?) (\w{2,12})\b")
 
 
 class Anchors:
     def __init__(self, text: str, lookup: Lookup) -> None:
         self._text, self._lookup = text, lookup
-        self._backwards = text[::-1]
-        self.postcodes = [match.start() for match in _POSTCODE.finditer(text)]
-        """Where something shaped like a postcode stands."""
+        self.screen = Screen(text, lookup)
 
     def numbered_streets(self, trusted: bool = False) -> Iterator[list[Street]]:
         """For each number that may be a house's, every reading of its street."""
-        text = self._text
+        text, screen, backwards = self._text, self.screen, self._text[::-1]
         for match in numbers.NUMBER.finditer(text):
-            digits = match["first"]
-            if len(digits) > MAX_DIGITS_BEFORE_STREET or not digits.strip("0"):
-                continue
-            before = _RUN_BEFORE.match(self._backwards, len(text) - match.start())
+            before = _RUN_BEFORE.match(backwards, len(text) - match.start())
             assert before
-            gap, head = before[1][::-1], before[2][::-1].split()
-            key = rules.key_of(head[-1]) if head and "\n" not in gap and "," not in gap else ""
-            if key in rules.BOXES or key.endswith("©"):
+            gap, previous = before[1][::-1], before[3][::-1]
+            key = previous.lower() if "\n" not in gap and "," not in gap else ""
+            if key in rules.BOXES or key[-1:] == "©":
                 continue
             after = _RUN_AFTER.match(text, match.end())
-            following = after[2].split() if after else []
-            if after and after[1] == " " and following[0].rstrip(".") in rules.MEASURES:
+            if after and after[1] == " " and after[2].partition(" ")[0] in rules.MEASURES:
                 continue
-            unit = head[-1] if key in rules.UNITS else "#" if "#" in gap else None
+            unit = previous if key in rules.UNITS else "#" if "#" in gap else None
             found: list[Street] = []
-            if after and (trusted or self._may_lead(match, following, after.end())):
+            if after and (trusted or screen.may_lead(match, after)):
                 found += self._number_first(match, after, gap, key, unit)
-            if head and not unit and (trusted or self._may_follow(match, head)):
-                found += self._number_last(match, gap, following)
+            if previous[-1:].isalpha() and not unit:
+                if trusted or screen.may_follow(match, before[2][::-1]):
+                    found += self._number_last(match, gap)
             if found:
                 yield found
-
-    def _postcode_near(self, number: re.Match[str], reach_back: int = 0) -> bool:
-        index = bisect_left(self.postcodes, number.start() - reach_back)
-        return any(
-            place < number.end() + POSTCODE_REACH and place != number.start()
-            for place in self.postcodes[index : index + 2]
-        )
-
-    def _is_known(self, words: Sequence[str]) -> bool:
-        short = len(words) <= MAX_KNOWN_BARE_WORDS
-        return short and (0, len(words)) in self._lookup.street_spans(words)
-
-    def _may_lead(self, number: re.Match[str], following: Sequence[str], run_end: int) -> bool:
-        keys = [rules.key_of(word) for word in following[:MAX_NAME_WORDS]]
-        if not _TYPE_WORDS.isdisjoint(keys) or ends_like_street(keys[0]):
-            return True
-        if following[0].islower() or following[0].isdigit():
-            return False
-        if self._postcode_near(number) or self._is_known(following):
-            return True
-        short = len(following) <= MAX_KNOWN_BARE_WORDS
-        return short and _TOWN_AFTER_COMMA.match(self._text, run_end) is not None
-
-    def _may_follow(self, number: re.Match[str], head: Sequence[str]) -> bool:
-        if len(number["first"]) > MAX_DIGITS_AFTER_STREET or not head[-1][-1].isalpha():
-            return False
-        keys = [rules.key_of(word) for word in head[-MAX_NAME_WORDS:]]
-        last = keys[-2] if len(keys) > 1 and keys[-1] in rules.NUMBER_SIGNS else keys[-1]
-        if last in rules.TYPES_AFTER or ends_like_street(last):
-            return True
-        if any(key in rules.SURE_TYPES_BEFORE or key[:2] == "c/" for key in keys[:-1]):
-            return True
-        if head[-1].islower() and keys[-1] not in rules.NUMBER_SIGNS:
-            return False
-        return bool(
-            self._postcode_near(number, LEADING_POSTCODE_REACH)
-            or _TOWN_AFTER_COMMA.match(self._text, number.end())
-            or (_PART_END.match(self._text, number.end()) and self._is_known(head))
-        )
 
     def _number_first(
         self, match: re.Match[str], after: re.Match[str], gap: str, key: str, unit: str | None
     ) -> Iterator[Street]:
         starts_part = match.start() == 0 or "\n" in gap or "," in gap
-        if "\n" in after[1] and not (starts_part and len(match["first"]) <= MAX_DIGITS_AFTER_STREET):
+        if "\n" in after[1] and not (
+            starts_part and len(match["first"]) <= MAX_DIGITS_AFTER_STREET
+        ):
             return
         number = numbers.before_street(match)
         words = _first_run(words_between(self._text, after.start(2), after.start(2) + NAME_REACH))
@@ -137,12 +85,10 @@ class Anchors:
             if (reading.type or not clues) and not is_cut:
                 yield reading
 
-    def _number_last(self, match: re.Match[str], gap: str, after: Sequence[str]) -> Iterator[Street]:
+    def _number_last(self, match: re.Match[str], gap: str) -> Iterator[Street]:
         if len(match["first"]) > MAX_DIGITS_AFTER_STREET or not _USUAL_GAP.fullmatch(gap):
             return
-        if after and not match["letter"] and rules.key_of(after[0]) in rules.MEASURES:
-            return
-        if _is_date(self._text, match.end()):
+        if _counts_something(self._text, match.end()):
             return
         words = words_before(self._text, match.start(), NAME_REACH)
         if len(words) > 1 and words[-1].key in rules.NUMBER_SIGNS:
@@ -165,9 +111,11 @@ class Anchors:
             yield replace(reading, clues=(*reading.clues, evidence.SPLIT))
 
 
-def _is_date(text: str, after_number: int) -> bool:
-    month = _MONTH.match(text, after_number)
-    return month is not None and rules.key_of(month[1]) in rules.DATES
+def _counts_something(text: str, after_number: int) -> bool:
+    """As in "24 Stunden" and "7. Mai"."""
+    word = _NEXT_WORD.match(text, after_number)
+    key = rules.key_of(word[2]) if word else ""
+    return key in rules.DATES or (key in rules.MEASURES and word is not None and not word[1])
 
 
 def _is_unit(words: Sequence[Word]) -> bool:
@@ -187,9 +135,9 @@ def _first_run(words: Iterator[Word]) -> list[Word]:
 
 def unnumbered_street(text: str, postcode: int, floor: int) -> Street | None:
     """The nearest part before a postcode that is a street's name and nothing else."""
-    reach = min(POSTCODE_REACH + NAME_REACH, postcode - floor)
+    reach = min(POSTCODE_REACH, postcode - floor)
     keys = rules.key_of(text[postcode - reach : postcode]).replace(",", " ").split()
-    if rules.SURE_TYPES.isdisjoint(keys) and not any(map(ends_like_street, keys[-3:])):
+    if rules.SURE_TYPES.isdisjoint(keys) and not any(map(ends_like_sure_street, keys[-3:])):
         return None
     parts = runs(words_before(text, postcode, reach))[-MAX_RUNS_BACK - 2 :]
     for index in reversed(range(max(0, len(parts) - MAX_RUNS_BACK), len(parts))):

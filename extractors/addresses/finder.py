@@ -96,7 +96,9 @@ class Finder:
         address = candidate.address
         if not address.city and not address.postcode and self._page_town:
             town = self._page_town
-            address = replace(address, city=town.city, region=town.region, country_code=town.country_code)
+            address = replace(
+                address, city=town.city, region=town.region, country_code=town.country_code
+            )
         pin = pin_address(address, self._lookup, self._near)
         if pin and pin.precision is Precision.HOUSE:
             candidate.clues.append(evidence.KNOWN_HOUSE)
@@ -106,7 +108,9 @@ class Finder:
     def _page_town(self) -> Address | None:
         """For an address without a town: that of the page's other addresses, or of its title."""
         addresses = [c.address for c in self._candidates.all if c.score >= evidence.ACCEPTED]
-        towns = Counter(Address(None, None, None, a.city, a.region, a.country_code) for a in addresses if a.city)
+        towns = Counter(
+            Address(None, None, None, a.city, a.region, a.country_code) for a in addresses if a.city
+        )
         if len({town.city for town in towns}) == 1:
             return towns.most_common(1)[0][0]
         return self._title_town()
@@ -131,7 +135,11 @@ class Finder:
         positioned = [(link.lines.start, link.position) for link in maps if link.position]
         positioned.sort(key=lambda each: not each[1].exact)
         if len(accepted) == 1 and len({position.point for _, position in positioned}) <= 2:
-            options = [accepted[0].position, *(p for _, p in positioned), tagged_position(self._page)]
+            options = [
+                accepted[0].position,
+                *(p for _, p in positioned),
+                tagged_position(self._page),
+            ]
             accepted[0].position = next(filter(None, options), None)
             return
         mentions = sorted(((m, c) for c in accepted for m in c.mentions), key=lambda e: e[0].start)
@@ -159,7 +167,9 @@ def _result(candidate: Candidate, found: Pin | None) -> FoundAddress:
     if position and pin is not found:
         reasons.append(f"placed by {position.source}")
     score = round(candidate.score / (candidate.score + evidence.ACCEPTED), 2)
-    return FoundAddress(address, pin, tuple(candidate.mentions), candidate.thing, score, tuple(reasons))
+    return FoundAddress(
+        address, pin, tuple(candidate.mentions), candidate.thing, score, tuple(reasons)
+    )
 
 
 def _site_country(url: str) -> str | None:

@@ -3,19 +3,19 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
 
 from extractors.addresses import evidence, rules
 from extractors.addresses.evidence import Clue
 from extractors.addresses.numbers import YEARS
 from extractors.addresses.rules import Country, country_of
 from extractors.addresses.streets import Street
-from extractors.addresses.tails import Phrase, Tail
+from extractors.addresses.tails import MAX_RUNS_TO_POSTCODE, Phrase, Tail
 from gazetteer.lookup import FICTIONAL_COUNTRY, Lookup, Postcode, Town
 
 # Of the gazetteer's smaller places, too many are also everyday words: Home, Price, Welcome.
 MIN_TOWN_POPULATION = 10_000
 MAX_STRAY_AFTER_BARE_NAME = 2
+LONE_POSTCODE_LENGTH = 5
 POSTCODE_REACH_M = 30_000
 MAX_STRAY_RUNS = 6
 _POSTCODE_DIGITS = re.compile(r"(?<=^\d\d)[ .](?=\d{3}$)")
@@ -30,6 +30,11 @@ class Locality:
     start: int = 0
     end: int = 0
     clues: tuple[Clue, ...] = ()
+    population: int = 0
+
+
+def _merit(locality: Locality) -> tuple[float, int]:
+    return evidence.total(locality.clues), locality.population
 
 
 class LocalityReader:
@@ -42,7 +47,7 @@ class LocalityReader:
 
     def read(self, tail: Tail, street: Street) -> Locality:
         readings = self._readings(tail, street)
-        return max(readings, key=lambda found: evidence.total(found.clues), default=Locality())
+        return max(readings, key=_merit, default=Locality())
 
     def towns(self, name: str) -> tuple[str, dict[str, list[Town]]]:
         """The name without any case ending, and the towns so named by country."""
@@ -60,24 +65,56 @@ class LocalityReader:
         return self._towns[name]
 
     def _readings(self, tail: Tail, street: Street) -> Iterator[Locality]:
-        names = tail.place_names
+        is_settled = False
+        most_stray = MAX_STRAY_RUNS if street.is_sure else MAX_STRAY_AFTER_BARE_NAME
         for code, countries in tail.postcodes:
-            areas = self._lookup.postcodes(_tidy(code.text))
-            near = [name for name in names if tail.is_near(name, code)]
-            named = {name for phrase in tail.countries for name in phrase.countries}
-            named.update(*[self.towns(name.text)[1] for name in near])
-            others = [country_of(name) for name in sorted(named - {c.code for c in countries})]
-            fitting = countries + [c for c in others if c.postcode.fullmatch(code.text)]
-            for country, name in product(fitting, [*near, None]):
-                local = [area for area in areas if area.country_code == country.code]
-                if found := self._weigh(tail, street, country, name, code, local):
+            if tail.runs_before(code) > most_stray + MAX_RUNS_TO_POSTCODE:
+                break
+            likely = [c for c in countries if self._is_likely(c, street, tail.prefix_of(code))]
+            for country, name, areas in self._choices(tail, code, likely or [rules.ANY_COUNTRY]):
+                if found := self._weigh(tail, street, country, name, code, areas):
+                    is_settled = is_settled or evidence.POSTCODE_IN_TOWN in found.clues
                     yield found
-        for name in names:
-            if tail.runs_before(name) <= MAX_STRAY_RUNS:
-                named = {country for region in tail.regions for country in region.countries}
-                for country_code in dict.fromkeys([*self.towns(name.text)[1], *sorted(named)]):
-                    if found := self._weigh(tail, street, country_of(country_code), name, None, []):
+            if is_settled:
+                return
+        in_regions = sorted({country for region in tail.regions for country in region.countries})
+        for name in tail.place_names:
+            if tail.runs_before(name) <= most_stray:
+                for code_of_country in dict.fromkeys([*self.towns(name.text)[1], *in_regions]):
+                    country = country_of(code_of_country)
+                    if found := self._weigh(tail, street, country, name, None, []):
                         yield found
+
+    def _is_likely(self, country: Country, street: Street, prefix: str | None) -> bool:
+        """Whether something tells the country of a postcode whose town is not known."""
+        languages = street.type.languages - rules.INTERNATIONAL if street.type else frozenset()
+        return bool(country.code) and (
+            country.distinctive
+            or prefix in country.prefixes
+            or country.code == self._site_country
+            or not languages.isdisjoint(country.languages)
+        )
+
+    def _choices(
+        self, tail: Tail, code: Phrase, likely: Sequence[Country]
+    ) -> Iterator[tuple[Country, Phrase | None, Sequence[Postcode]]]:
+        """The pairs of country and town that are worth weighing with a postcode."""
+        areas: dict[str | None, list[Postcode]] = {}
+        for area in self._lookup.postcodes(_tidy(code.text)):
+            areas.setdefault(area.country_code, []).append(area)
+        names = [name for name in tail.place_names if tail.is_near(name, code)]
+        stated = {c for phrase in (*tail.regions, *tail.countries) for c in phrase.countries}
+        confirmed = False
+        for name in names:
+            by_place = {c for c, own in areas.items() if c and _has_place(own, name)}
+            for country in map(country_of, sorted(by_place.union(self.towns(name.text)[1]))):
+                if country.postcode.fullmatch(code.text):
+                    confirmed = confirmed or country.code in by_place
+                    yield country, name, areas.get(country.code, [])
+        others = [c for c in map(country_of, sorted(stated)) if c.postcode.fullmatch(code.text)]
+        for country in [] if confirmed else others or likely:
+            for guess in (*(name for name in names if name.whole), None):
+                yield country, guess, areas.get(country.code, [])
 
     def _weigh(
         self,
@@ -91,6 +128,8 @@ class LocalityReader:
         city, by_country = self.towns(name.text) if name else (None, {})
         towns = by_country.get(country.code or "", [])
         agrees = name is not None and _agree(name, towns, areas)
+        if name and name.key in rules.NOT_NAMES and not agrees:
+            return None
         if name and not (towns or agrees or tail.is_whole_name(name, country, code)):
             return None
         parts = [part for part in (name, code) if part]
@@ -112,34 +151,40 @@ class LocalityReader:
         clues += [evidence.COUNTRY] if nation else []
         if not clues or not _suffices(tail, street, country, name, code, clues):
             return None
-        identified = not _IDENTIFYING.isdisjoint(clues)
         clues += self._language_clues(street, country, nation is not None or agrees)
         stray = tail.runs_before(min(parts, key=lambda part: part.first))
-        if not street.is_sure and stray > MAX_STRAY_AFTER_BARE_NAME:
-            return None
         # An address that is written out to its country often names its districts too.
         in_full = bool(name and nation and nation.first > name.last)
         clues += [evidence.STRAY_WORDS] * (min(stray, 1) if in_full else stray)
         if street.is_bare and not (code or in_full or evidence.BARE_NAME in clues):
             clues.append(evidence.UNCONFIRMED_NAME)
-        if not identified and not _is_implied(street, country, clues):
-            country = rules.ANY_COUNTRY
         start = min(tail.words[part.first].start for part in parts)
         end = max(tail.words[part.last].end for part in parts)
         postcode = _tidy(code.text) if code else None
-        return Locality(country, postcode, city, region_code, start, end, tuple(clues))
+        population = max([town.population for town in towns], default=0)
+        return Locality(country, postcode, city, region_code, start, end, tuple(clues), population)
 
     def _language_clues(self, street: Street, country: Country, certain: bool) -> list[Clue]:
-        clues = [evidence.SITE_COUNTRY] if country.code and country.code == self._site_country else []
+        clues = (
+            [evidence.SITE_COUNTRY] if country.code and country.code == self._site_country else []
+        )
         if street.type is None:
             usual = rules.NUMBER_FIRST if street.number_first else rules.NUMBER_LAST
             if country.languages and country.languages[0] not in usual:
                 clues.append(evidence.UNUSUAL_ORDER)
-            return clues + [evidence.BARE_NAME] * (not rules.BARE_NAMES.isdisjoint(country.languages))
-        if not street.type.languages.isdisjoint(country.languages) or country.code == FICTIONAL_COUNTRY:
+            return clues + [evidence.BARE_NAME] * (
+                not rules.BARE_NAMES.isdisjoint(country.languages)
+            )
+        if (
+            not street.type.languages.isdisjoint(country.languages)
+            or country.code == FICTIONAL_COUNTRY
+        ):
             return [*clues, evidence.LOCAL_LANGUAGE]
+        certain = certain or not street.is_sure
         usable = not country.languages and street.type.languages & (rules.INTERNATIONAL | {"other"})
-        return clues if certain or usable or not country.code else [*clues, evidence.FOREIGN_LANGUAGE]
+        return (
+            clues if certain or usable or not country.code else [*clues, evidence.FOREIGN_LANGUAGE]
+        )
 
 
 _IDENTIFYING = frozenset(
@@ -154,16 +199,13 @@ _IDENTIFYING = frozenset(
 )
 
 
-def _is_implied(street: Street, country: Country, clues: Sequence[Clue]) -> bool:
-    """Whether the site or the street's language tells the country, where the words don't."""
-    local = street.type.languages.intersection(country.languages) if street.type else frozenset()
-    return evidence.SITE_COUNTRY in clues or bool(local - rules.INTERNATIONAL)
-
-
 def _is_telling(code: Phrase, country: Country) -> bool:
     """Whether it has a particular country's shape, and is no year."""
-    is_year = len(code.text) == 4 and code.text.isdigit() and int(code.text) in YEARS
-    return bool(country.languages) and not is_year
+    return bool(country.languages) and not _is_year(code)
+
+
+def _is_year(code: Phrase) -> bool:
+    return len(code.text) == 4 and code.text.isdigit() and int(code.text) in YEARS
 
 
 def _suffices(
@@ -176,10 +218,11 @@ def _suffices(
 ) -> bool:
     """A lone number is no postcode, and a bare name must not be the first word of the town's."""
     if code and not name and _IDENTIFYING.isdisjoint(clues):
-        return street.is_sure and _is_telling(code, country) and tail.is_alone(code)
+        return street.is_sure and len(code.text) >= LONE_POSTCODE_LENGTH and tail.is_alone(code)
     if code and not street.is_sure and not _is_telling(code, country):
         whole_town = name and name.whole and evidence.KNOWN_TOWN in clues
-        if not whole_town and {evidence.REGION, evidence.COUNTRY}.isdisjoint(clues):
+        is_next = code.first == 0 and not _is_year(code) and not street.number_first
+        if not (whole_town or is_next) and {evidence.REGION, evidence.COUNTRY}.isdisjoint(clues):
             return False
     runs_into_tail = tail.words[0].joined and not tail.words[0].numeric and not tail.has_unit
     if runs_into_tail and not street.is_sure and evidence.KNOWN_STREET not in street.clues:
@@ -221,9 +264,15 @@ def _town_clues(
     return clues
 
 
+def _has_place(areas: Sequence[Postcode], name: Phrase) -> bool:
+    return name.key in [rules.key_of(area.place) for area in areas]
+
+
 def _agree(name: Phrase, towns: Sequence[Town], areas: Sequence[Postcode]) -> bool:
-    return any(rules.key_of(area.place) == name.key for area in areas) or any(
-        town.point.distance_to(area.point) < POSTCODE_REACH_M for area in areas[:1] for town in towns
+    return _has_place(areas, name) or any(
+        town.point.distance_to(area.point) < POSTCODE_REACH_M
+        for area in areas[:1]
+        for town in towns
     )
 
 

@@ -23,7 +23,9 @@ _PAIR = rf"(?P<lat>{_DEGREES}) ?[,~] ?(?P<lon>{_DEGREES})"
 _MARKERS = (
     re.compile(rf"!3d(?P<lat>{_DEGREES})!4d(?P<lon>{_DEGREES})"),
     re.compile(rf"mlat=(?P<lat>{_DEGREES})&mlon=(?P<lon>{_DEGREES})"),
-    re.compile(rf"(?:^geo:|/place/|/dir//|[?&](?:q|query|daddr|destination|markers?|coordinate)=(?:loc:)?){_PAIR}"),
+    re.compile(
+        rf"(?:^geo:|/place/|/dir//|[?&](?:q|query|daddr|destination|markers?|coordinate)=(?:loc:)?){_PAIR}"
+    ),
 )
 _VIEWS = (
     re.compile(rf"!2d(?P<lon>{_DEGREES})!3d(?P<lat>{_DEGREES})"),
@@ -34,7 +36,7 @@ _ADDRESS_PARAMETERS = frozenset({"q", "query", "daddr", "destination", "address"
 _ADDRESS_IN_PATH = re.compile(r"/maps/(?:place/|search/|dir/[^/]*/)([^/?@]+)|!2s([^!]{8,})")
 _GEO_TAG = re.compile(rf"({_DEGREES})\s*[;, ]\s*({_DEGREES})")
 _GEO_PREFIXES = ("place:location:", "og:", "geo.")
-_WIDGETS = etree.XPath("//@data-lat/.. | //@data-latitude/..")
+_WIDGETS = etree.XPath("//div/@data-lat/.. | //div/@data-latitude/..")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +56,12 @@ class MapLink:
 
 
 def map_links(page: Page) -> Iterator[MapLink]:
-    sources = [(link.element, link.href) for link in page.links]
+    hrefs = (
+        link
+        for link in page.links
+        if "map" in link.href or "geo:" in link.href or "waze" in link.href
+    )
+    sources = [(link.element, link.href) for link in hrefs]
     for frame in page.root.iter("iframe"):
         sources += [(frame, frame.get(name, "")) for name in ("src", "data-src", "data-lazy-src")]
     for element, url in sources:

@@ -12,7 +12,7 @@ YEARS = range(1900, 2040)
 _ENDINGS = "|".join(sorted(NUMBER_ENDINGS))
 # Starts with a plain digit, which lets the search skip quickly over the text between numbers.
 NUMBER = re.compile(
-    rf"""(?P<first>[0-9](?<![0-9$€£+=_%][0-9])(?<![0-9][.,:/-][0-9])[0-9]{{0,5}})
+    rf"""(?P<first>[0-9](?<![0-9$€£+=_%][0-9])(?<![0-9][.,:/-][0-9])(?:(?<!0)[0-9]{{0,4}}|[1-9]))
     (?P<letter>\ ?(?i:{_ENDINGS})\b|[A-Za-z]\b|\ ?½|\ 1/2\b|[-/][A-Ha-h]\b)?
     (?:(?P<joint>\ ?[-–/+&]\ ?)(?P<second>[0-9]{{1,5}})[A-Za-z]?\b(?![.:,][0-9]))?
     (?![\w%€$°@]|[.:][0-9]|,[0-9]{{2,3}}\b|\ [%€])""",

@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
@@ -51,7 +52,9 @@ _GENERIC = _COUNTRIES.pop("generic")
 
 def _words(*lists: str) -> frozenset[str]:
     tables = _LANGUAGES.values()
-    return frozenset(key for table in tables for name in lists for key in _keys(table.get(name, "")))
+    return frozenset(
+        key for table in tables for name in lists for key in _keys(table.get(name, ""))
+    )
 
 
 def _street_types(name: str) -> dict[str, StreetType]:
@@ -145,5 +148,6 @@ REGIONS = _regions()
 """For each spelling, the region's code by country: "wa" is in both US and AU."""
 
 
+@cache
 def country_of(code: str | None) -> Country:
     return COUNTRIES.get(code or "") or _country(code, {})

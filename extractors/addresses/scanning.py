@@ -53,12 +53,23 @@ class Scanner:
         for streets in numbered:
             taken = found[-1].end if found else 0
             if streets[0].start < taken and found[-1].score >= BEYOND_DOUBT:
-                streets = [s for s in streets if not s.is_bare or found[-1].street.is_bare]
-            readings = [self._read(text, s, _next(borders, s.end, len(text)), taken) for s in streets]
+                streets = [s for s in streets if s.is_sure or not found[-1].street.is_sure]
+            readings = self._readings(text, streets, borders, taken)
             best = max(readings, key=lambda mention: mention.score, default=None)
             if best and best.score >= least:
                 _add(found, best)
-        return self._with_unnumbered(text, anchors.postcodes, found)
+        return self._with_unnumbered(text, anchors.screen.postcodes, found)
+
+    def _readings(
+        self, text: str, streets: Sequence[Street], borders: Sequence[int], taken: int
+    ) -> Iterator[Mention]:
+        """The likeliest first, and no more once one leaves nothing in doubt."""
+        for street in sorted(streets, key=lambda street: -evidence.total(street.clues)):
+            mention = self._read(text, street, _next(borders, street.end, len(text)), taken)
+            yield mention
+            is_whole = evidence.WHOLE_NAME in street.clues and mention.address.city
+            if is_whole and mention.score >= BEYOND_DOUBT:
+                return
 
     def _with_unnumbered(
         self, text: str, postcodes: Sequence[int], numbered: Sequence[Mention]
@@ -138,7 +149,9 @@ def _borders(text: str, numbered: Sequence[Sequence[Street]]) -> Iterator[int]:
     doubts = {evidence.UNIT_NUMBER, evidence.LOWER_CASE, evidence.UNUSUAL_ORDER, evidence.SPLIT}
     for previous, streets in pairwise(numbered):
         for street in streets:
-            is_zip = street.number_first and _STATE_BEFORE.fullmatch(text, street.start - 4, street.start)
+            is_zip = street.number_first and _STATE_BEFORE.fullmatch(
+                text, street.start - 4, street.start
+            )
             if street.is_sure and doubts.isdisjoint(street.clues) and not is_zip:
                 if not any(_is_translation(text, other, street) for other in previous):
                     yield street.start

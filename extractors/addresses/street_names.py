@@ -7,6 +7,7 @@ from extractors.addresses import evidence, rules
 from extractors.addresses.evidence import Clue
 from extractors.addresses.numbers import HouseNumber
 from extractors.addresses.streets import (
+    MAX_NAME_WORDS,
     Street,
     compound_type,
     has_capitals,
@@ -19,7 +20,6 @@ from extractors.addresses.streets import (
 from extractors.addresses.words import Word
 from gazetteer.lookup import Lookup
 
-MAX_NAME_WORDS = 7
 MAX_BARE_NAME_WORDS = 4
 MAX_ROUTE_DIGITS = 4
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th|d|e|er|re|eme)")

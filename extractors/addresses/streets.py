@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from extractors.addresses import evidence, rules
@@ -11,12 +11,17 @@ from extractors.addresses.numbers import HouseNumber
 from extractors.addresses.rules import StreetType
 from extractors.addresses.words import Word, written
 
+MAX_NAME_WORDS = 7
 LONG_NAME_WORDS = 5
 MAX_CODE_LENGTH = 4
 MIN_COMPOUND_STEM = 3
 _ENDING = re.compile(rf".{{{MIN_COMPOUND_STEM},}}?({'|'.join(map(re.escape, rules.TYPE_ENDINGS))})")
+_ENDINGS = tuple(rules.TYPE_ENDINGS)
 _STREET_CASES = tuple(rules.STREET_CASES)
-_ALL_ENDINGS = (*rules.TYPE_ENDINGS, *map(rules.key_of, _STREET_CASES))
+_SURE_ENDINGS = (
+    *(ending for ending, kind in rules.TYPE_ENDINGS.items() if kind.sure),
+    *map(rules.key_of, _STREET_CASES),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,13 +50,18 @@ class Street:
 
 @lru_cache(maxsize=4096)
 def compound_type(key: str) -> StreetType | None:
-    match = _ENDING.fullmatch(key)
+    match = _ENDING.fullmatch(key) if key.endswith(_ENDINGS) else None
     return rules.TYPE_ENDINGS[match[1]] if match else None
 
 
 def ends_like_street(key: str) -> bool:
-    """A quick test that lets through every compound, inflected or not."""
-    return key.endswith(_ALL_ENDINGS)
+    return compound_type(key) is not None
+
+
+@lru_cache(maxsize=4096)
+def ends_like_sure_street(key: str) -> bool:
+    """Also when inflected."""
+    return key.endswith(_SURE_ENDINGS)
 
 
 def uninflected(word: Word) -> Word:
@@ -62,7 +72,7 @@ def uninflected(word: Word) -> Word:
     ending = next(ending for ending in _STREET_CASES if lower.endswith(ending))
     text = word.text[: -len(ending)] + rules.STREET_CASES[ending]
     text = text.upper() if word.text.isupper() else word.text[0] + text[1:]
-    return Word(text, rules.key_of(text), word.start, word.end, word.gap, word.joined)
+    return replace(word, text=text, key=rules.key_of(text))
 
 
 def type_of(name: Sequence[Word]) -> tuple[StreetType | None, Clue | None]:

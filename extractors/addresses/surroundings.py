@@ -12,7 +12,9 @@ CONTACT_REACH = 40
 _PINS = "📍🏠📌"
 _PART_END = re.compile(r"\.?(?:$|\n| ?[,|•·–—(/] ?| - )")
 _PART_START = re.compile(rf"(?:^|\n|[,|•·–—:{_PINS}-] ?)\Z")
-_PHONE_OR_EMAIL = re.compile(r"(?:\+|\b0)\d[\d ()./-]{6,}\d|\d{3}\)?[ .-]{1,3}\d{3}[ .-]\d{4}|\w@\w")
+_PHONE_OR_EMAIL = re.compile(
+    r"(?:\+|\b0)\d[\d ()./-]{6,}\d|\d{3}\)?[ .-]{1,3}\d{3}[ .-]\d{4}|\w@\w"
+)
 
 
 def surroundings(text: str, start: int, end: int, has_unit: bool, has_postcode: bool) -> list[Clue]:
@@ -35,4 +37,9 @@ def surroundings(text: str, start: int, end: int, has_unit: bool, has_postcode: 
 
 
 def _runs_on(word: Word) -> bool:
-    return word.joined and word.text.islower() and word.key not in rules.PREPOSITIONS
+    return (
+        word.joined
+        and word.text.isalpha()
+        and word.text.islower()
+        and word.key not in rules.PREPOSITIONS
+    )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from extractors.addresses import rules
 from extractors.addresses.rules import Country
@@ -17,6 +18,7 @@ MAX_WORDS_AFTER_POSTCODE = 9
 # A county or two may stand between a British town and its postcode.
 MAX_RUNS_TO_POSTCODE = 2
 _SMALL_WORDS = rules.CONNECTORS | rules.PREPOSITIONS | rules.UNITS | rules.BOXES
+_POSTCODE_START = re.compile(r"\d{3}|\d\d[ .-]\d{3}|[A-Za-z]{1,2}\d")
 _LAST_WORD = re.compile(r"(\w+) \Z")
 _AFTER_FIELD_NAME = re.compile(r" ?[:/\n]| [A-Z]*\d| [Cc]ode")
 _SHAPES = [
@@ -51,6 +53,7 @@ class Tail:
         self.postcodes = list(self._postcodes())[:MAX_POSTCODES]
         self._runs = list(self._name_runs())
         self.place_names = list(self._place_names())
+        self._strays = list(accumulate(self._stray_marks(), initial=0))
 
     def _collect(self, start: int, stop: int) -> Iterator[Word]:
         lines = lower_case = 0
@@ -71,7 +74,9 @@ class Tail:
     def _is_field_name(self, word: Word) -> bool:
         """The "City" of "City: Salem" or "Zip Code 97301", but not that of "Kansas City"."""
         after_field = _LAST_WORD.search(self._text, max(0, word.start - 20), word.start)
-        starts = not word.joined or (after_field and rules.key_of(after_field[1]) in rules.FIELD_NAMES)
+        starts = not word.joined or (
+            after_field and rules.key_of(after_field[1]) in rules.FIELD_NAMES
+        )
         return bool(starts and _AFTER_FIELD_NAME.match(self._text, word.end))
 
     def _phrase(self, first: int, last: int, whole: bool = True) -> Phrase:
@@ -122,9 +127,11 @@ class Tail:
         covered = -1
         for first, word in enumerate(self.words):
             glued = first + 1 < len(self.words) and not self.words[first + 1].gap
+            if first and not word.gap and self.words[first - 1].key not in _CODE_LEADS:
+                continue
             if first in self._units or first <= covered or not (word.numeric or glued):
                 continue
-            if len(word.text) < 2 and not glued:
+            if not _POSTCODE_START.match(self._text, word.start):
                 continue
             fits: dict[int, list[Country]] = {}
             for shape, countries in _SHAPES:
@@ -146,7 +153,9 @@ class Tail:
         taken.update(p.first for p in (*self.regions, *self.countries) if len(p.key) <= 3)
         run: list[int] = []
         for index, word in enumerate(self.words):
-            usable = index not in taken and (word.name_like or (self._any_case and not word.numeric))
+            usable = index not in taken and (
+                word.name_like or (self._any_case and not word.numeric)
+            )
             if run and not (usable and word.joined):
                 yield from self._trimmed(run)
                 run = []
@@ -163,7 +172,9 @@ class Tail:
     def _place_names(self) -> Iterator[Phrase]:
         """Each run, its beginnings and its ends, the longest first."""
         after_names = {phrase.first for phrase in (*self.regions, *self.countries)}
-        limit = self.postcodes[-1][0].last + MAX_WORDS_AFTER_POSTCODE if self.postcodes else MAX_WORDS
+        limit = (
+            self.postcodes[-1][0].last + MAX_WORDS_AFTER_POSTCODE if self.postcodes else MAX_WORDS
+        )
         for run in self._runs:
             stops = [stop for stop in run[1:] if stop in after_names] + [run.stop]
             spans = {(first, stop): first == run.start for stop in stops for first in run}
@@ -183,19 +194,20 @@ class Tail:
     def is_alone(self, code: Phrase) -> bool:
         """Whether a postcode follows the street directly, and nothing follows the postcode."""
         after = self.words[code.last + 1 : code.last + 2]
-        return code.first == 0 and "\n" not in self.words[0].gap and not any(w.joined for w in after)
+        return (
+            code.first == 0 and "\n" not in self.words[0].gap and not any(w.joined for w in after)
+        )
 
     def runs_before(self, phrase: Phrase) -> int:
         """How many other names, lines and stray words stand between the street and the phrase."""
-        names = sum(run.start < phrase.first for run in self._runs)
-        stray = sum(
-            index not in self._units
-            and not word.name_like
-            and word.key not in _SMALL_WORDS
-            and (index > 1 or not word.numeric or len(word.text) > 3)
-            for index, word in enumerate(self.words[: phrase.first])
-        )
-        return names + stray
+        return self._strays[phrase.first]
+
+    def _stray_marks(self) -> Iterator[bool]:
+        starts = {run.start for run in self._runs}
+        for index, word in enumerate(self.words):
+            is_flat = index <= 1 and word.numeric and len(word.text) <= 3 and "\n" not in word.gap
+            expected = index in self._units or word.key in _SMALL_WORDS or is_flat
+            yield index in starts or not (word.name_like or expected)
 
     def _between(self, one: Phrase, other: Phrase) -> range:
         return range(min(one.last, other.last) + 1, max(one.first, other.first))
@@ -209,7 +221,9 @@ class Tail:
             self.words[i].numeric and len(self.words[i].text) > 2 for i in between
         )
 
-    def is_in_place(self, name: Phrase, country: Country, code: Phrase, region: Phrase | None) -> bool:
+    def is_in_place(
+        self, name: Phrase, country: Country, code: Phrase, region: Phrase | None
+    ) -> bool:
         """Whether the name stands where this country writes the town."""
         if name.first > code.last:
             return not country.town_first
@@ -252,3 +266,4 @@ class Tail:
 
 _COUNTRY_CODES = {name: (code,) for name, code in rules.COUNTRY_NAMES.items()}
 _PREFIXES = frozenset().union(*[country.prefixes for country in rules.COUNTRIES.values()])
+_CODE_LEADS = _PREFIXES.union(rules.REGIONS)

@@ -30,15 +30,9 @@ class Word:
     """What stands between the word before and this one."""
     joined: bool
     """Whether the two could be words of one name."""
-
-    @property
-    def capitalised(self) -> bool:
-        """Also "l'Église", and words of scripts that have no capitals."""
-        return not self.text.islower() and not self.numeric
-
-    @property
-    def numeric(self) -> bool:
-        return self.text[0].isdigit()
+    numeric: bool
+    capitalised: bool
+    """Also "l'Église", and words of scripts that have no capitals."""
 
     @property
     def name_like(self) -> bool:
@@ -53,7 +47,10 @@ def words_between(text: str, start: int, stop: int) -> Iterator[Word]:
         joined = gap in _JOINING_GAPS or (gap in (". ", ".") and _is_abbreviation(previous))
         if gap == "-" and previous and previous.text.isupper() and len(previous.text) <= 2:
             joined = True  # I-35
-        previous = Word(match[0], key_of(match[0]), first, end, gap, joined)
+        word = match[0]
+        numeric = word[0].isdigit()
+        capitalised = not (numeric or word.islower())
+        previous = Word(word, key_of(word), first, end, gap, joined, numeric, capitalised)
         yield previous
         start = end
 
