@@ -18,15 +18,15 @@ from extractors.reader.layout import Floats, Layout, Mask
 from extractors.reader.model import FORMAT, WEIGHT_UNIT, WEIGHTS_PATH, Model, Network
 
 HIDDEN_UNITS = 32
-ROUNDS = 12
+ROUNDS = 8
 """Each draws new lines. The weights of the later half are averaged."""
 LINES_PER_PAGE = 100
 DROPOUT = 0.15
 """The share of features hidden from each drawn line, so that none becomes indispensable."""
-PENALTY = 0.02
-KIND_PENALTY = 5
+PENALTY = 0.15
+KIND_PENALTY = 25
 # Services, products and forums have no kind in the labels. People read them as content.
-WEIGHT_OF_UNLABELLED_KIND = 0.3
+WEIGHTS_OF_TYPES = {"product": 0.3, "forum": 0.3}
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,7 +116,7 @@ def _fit_kind(examples: list[Example], chances: list[Floats]) -> Network:
         [kind_features(e.layout, c) for e, c in zip(examples, chances, strict=True)]
     )
     is_index = np.array([example.page.kind == Kind.INDEX for example in examples])
-    weights = np.array([1 if e.page.kind else WEIGHT_OF_UNLABELLED_KIND for e in examples])
+    weights = np.array([WEIGHTS_OF_TYPES.get(e.page.type, 1.0) for e in examples])
     weights[is_index] *= weights[~is_index].sum() / is_index.sum()
     scaler = _scaler(features)
     regression = LogisticRegression(C=1 / KIND_PENALTY, max_iter=1000)

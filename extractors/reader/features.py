@@ -5,25 +5,19 @@ neighbours and the boxes around it, beside the line's place, its punctuation and
 Each function gives rows with one value a line.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
 
-from extractors.reader.layout import Floats, Integers, Layout, Mask
+from extractors.reader.layout import TAG_GROUPS, Floats, Integers, Layout, Mask, running_total
 from extractors.reader.vocabulary import CUE_WORDS
 
 SCREEN_COLUMNS = 80
 BOX_LEVELS = 4
 PROSE_LENGTH = 80
 LONGEST_CUE_LINE = 160
-HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-
-_TAG_GROUPS = ("", "p", "h1", "h2", "h3", "h4 h5 h6", "li", "td th", "dt dd", "div")
-_GROUP_OF_TAG = {tag: group for group, tags in enumerate(_TAG_GROUPS) for tag in tags.split()}
 _CUE_OF_WORD = {word: cue for cue, words in enumerate(CUE_WORDS.values()) for word in words.split()}
-_WORD = re.compile(r"\w+|©")
 _CHARACTER_CLASSES = (
     " ",
     ",;",
@@ -43,18 +37,16 @@ for _number, _characters in enumerate(_CHARACTER_CLASSES, 1):
 
 def line_features(layout: Layout) -> Floats:
     """A row for each line of a page that has some."""
-    tags = np.array([_GROUP_OF_TAG.get(str(line.element.tag), 0) for line in layout.page.lines])
     cues = _cues(layout)
     prose = (layout.lengths - layout.link_lengths) * (layout.lengths >= PROSE_LENGTH)
-    headings = (tags >= 2) & (tags <= 5)
     rows = [
         *_densities(layout),
         *_characters(layout),
-        *(tags == group for group in range(1, len(_TAG_GROUPS))),
+        *(layout.tags == np.arange(1, len(TAG_GROUPS))[:, np.newaxis]),
         *cues,
-        *cues[:, last_marked(headings)],
+        *cues[:, last_marked(layout.headings)],
         *_repetition(layout),
-        *_place(layout, prose, tags == 2, headings),
+        *_place(layout, prose),
         *_boxes(layout, prose),
         *layout.roles,
     ]
@@ -77,16 +69,12 @@ def context_features(layout: Layout, chances: Floats) -> Floats:
     for share in (0.5, 0.75, 0.9):
         rows.append(_inside(layout, box_mass >= share * (total - 1), box_length))
     rows.append(_inside(layout, box_length > 0, box_length - 2 * box_mass))
-    alike = _shapes(layout)
+    alike = layout.shapes
     rows.append((np.bincount(alike, mass) / np.maximum(np.bincount(alike, lengths), 1))[alike])
     rows.append(np.bincount(alike, mass)[alike] / total)
-    section = last_marked(heading_lines(layout))
+    section = last_marked(layout.headings)
     rows.append((np.bincount(section, mass) / (np.bincount(section, lengths) + 1))[section])
     return np.array(rows, np.float32).T
-
-
-def heading_lines(layout: Layout) -> Mask:
-    return np.array([line.element.tag in HEADING_TAGS for line in layout.page.lines], np.bool_)
 
 
 def last_marked(marks: Mask) -> Integers:
@@ -123,15 +111,20 @@ def _characters(layout: Layout) -> Iterator[Floats | Mask]:
 def _cues(layout: Layout) -> Floats:
     """A row for each kind of cue word, and one for the words shared with the page's title."""
     found = np.zeros((len(CUE_WORDS) + 1, len(layout.lengths)), np.float32)
-    title = set(_WORD.findall(layout.page.title.lower()))
-    for line in layout.page.lines:
-        if len(line.text) <= LONGEST_CUE_LINE:
-            words = set(_WORD.findall(line.text.lower()))
-            for word in words & _CUE_OF_WORD.keys():
-                found[_CUE_OF_WORD[word], line.index] = 1
-            if shared := len(words & title):
-                found[-1, line.index] = 2 * shared / (len(words) + len(title))
+    title = set(_words(layout.page.title))
+    telling = title | _CUE_OF_WORD.keys()
+    lines = layout.page.lines
+    for number in np.flatnonzero(layout.lengths <= LONGEST_CUE_LINE).tolist():
+        words = _words(lines[number].text)
+        if not telling.isdisjoint(words):
+            for word in _CUE_OF_WORD.keys() & words:
+                found[_CUE_OF_WORD[word], number] = 1
+            found[-1, number] = 2 * len(title.intersection(words)) / (len(words) + len(title))
     return found
+
+
+def _words(text: str) -> list[str]:
+    return text.lower().rstrip(".:!?…").split()
 
 
 def _repetition(layout: Layout) -> Iterator[Floats | Mask]:
@@ -144,13 +137,14 @@ def _repetition(layout: Layout) -> Iterator[Floats | Mask]:
     yield repeats
     yield _window(repeats, -3, 3) / 7
     yield np.log(np.array([len(line.pieces) for line in lines], np.float32))
-    alike = _shapes(layout)
+    alike = layout.shapes
     number = np.bincount(alike)[alike]
     text = np.bincount(alike, layout.lengths)[alike]
     yield from (np.log(number), np.log(text / number), text / layout.lengths.sum())
 
 
-def _place(layout: Layout, prose: Floats, titles: Mask, headings: Mask) -> Iterator[Floats | Mask]:
+def _place(layout: Layout, prose: Floats) -> Iterator[Floats | Mask]:
+    titles = layout.tags == TAG_GROUPS.index("h1")
     lengths = layout.lengths
     numbers = np.arange(len(lengths), dtype=np.float32)
     yield numbers / len(lengths)
@@ -159,7 +153,7 @@ def _place(layout: Layout, prose: Floats, titles: Mask, headings: Mask) -> Itera
     from_title = numbers - titles.argmax()
     yield from_title < 0
     yield np.log1p(np.abs(from_title))
-    yield np.log1p(numbers - last_marked(headings))
+    yield np.log1p(numbers - last_marked(layout.headings))
     yield np.log1p(numbers - last_marked(prose > 0))
     yield np.log1p(numbers - last_marked(prose[::-1] > 0))[::-1]
     yield layout.depths[layout.box_of_line].astype(np.float32)
@@ -201,17 +195,6 @@ def _enclosing(layout: Layout) -> Iterator[Integers]:
         boxes = layout.parents[boxes]
 
 
-def _shapes(layout: Layout) -> Integers:
-    """A number for each line, shared by the lines of one tag and class at one depth."""
-    numbers: dict[object, int] = {}
-    depths = layout.depths[layout.box_of_line].tolist()
-    shapes = (
-        (line.element.tag, line.element.get("class"), depth)
-        for line, depth in zip(layout.page.lines, depths, strict=True)
-    )
-    return np.array([numbers.setdefault(shape, len(numbers)) for shape in shapes], np.intp)
-
-
 def _inside(layout: Layout, eligible: Mask, costs: Floats) -> Mask:
     """The lines of the cheapest eligible box."""
     box = np.where(eligible, costs, np.inf).argmin()
@@ -221,14 +204,11 @@ def _inside(layout: Layout, eligible: Mask, costs: Floats) -> Mask:
 
 
 def _shifted(values: Floats, step: int) -> Floats:
-    return values.take(np.arange(len(values)) + step, mode="clip")
+    return values.take(np.arange(step, len(values) + step), mode="clip")
 
 
 def _window(values: Floats | Mask, first: int, last: int) -> Floats:
     """For each line, the sum over the lines from `first` to `last` steps away."""
-    running = np.concatenate(([0], np.cumsum(values, dtype=np.float64)))
-    numbers = np.arange(len(values))
-    sums = running.take(numbers + last + 1, mode="clip") - running.take(
-        numbers + first, mode="clip"
-    )
-    return sums.astype(np.float32)
+    running, count = running_total(values), len(values)
+    stops, starts = np.arange(last + 1, count + last + 1), np.arange(first, count + first)
+    return (running.take(stops, mode="clip") - running.take(starts, mode="clip")).astype(np.float32)

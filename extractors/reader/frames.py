@@ -10,7 +10,8 @@ from extractors.page import Page
 from extractors.urls import site_of
 
 MOST_FRAMES = 6
-FRAME_MARK = "data-mopsi-frame"
+FRAME_TAG = "mopsi-frame"
+"""Stands around each frame's content."""
 _ADDRESS_ATTRIBUTES = ("href", "src", "data-src")
 
 
@@ -43,14 +44,15 @@ def _frames(page: Page, root: Element) -> Iterator[tuple[Element, str]]:
 def _content(frame: Page) -> Element:
     content = deepcopy(frame.root)
     etree.strip_elements(content, "title", "base", "meta", with_tail=False)
-    etree.strip_tags(content, "head", "body")
-    content.tag = "div"
-    content.set(FRAME_MARK, "")
+    etree.strip_tags(content, "head")
+    for body in content.findall("body"):
+        body.tag = "div"
+    content.tag = FRAME_TAG
     for element in content.iter("a", "img", "iframe", "frame"):
         element.attrib.pop("srcset", "")
         for name in _ADDRESS_ATTRIBUTES:
             address = element.get(name, "")
-            if address[:1] not in ("", "#") and (url := frame.resolve(address)):
-                if url.isprintable():  # lxml refuses control characters.
-                    element.set(name, url)
+            url = address[:1] not in ("", "#") and frame.resolve(address)
+            if url and url.isprintable():  # lxml refuses control characters.
+                element.set(name, url)
     return content

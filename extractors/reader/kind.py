@@ -10,12 +10,18 @@ from urllib.parse import urlsplit
 
 import numpy as np
 
-from extractors.reader.features import PROSE_LENGTH, heading_lines
-from extractors.reader.layout import Floats, Layout
+from extractors.reader.features import PROSE_LENGTH
+from extractors.reader.layout import Floats, Layout, Mask
 from extractors.reader.model import Model
 from extractors.reader.vocabulary import CONTENT_PATH_WORDS, INDEX_PATH_WORDS, Role
 
 PUBLISHED_THRESHOLD = 0.6
+# Small or unusual pages are outside what was learnt, so the plain cases are settled by rule.
+MOST_LINKS_ON_A_SMALL_SITE, FEWEST_INDEX_LINKS = 50, 4
+PLAINLY_INDEX = 0.65
+"""The link density outside header, menus and footer."""
+INDEX_CHANCE = 0.42
+"""Balanced accuracy was 0.91 at 0.35 and 0.89 at 0.5, but more services' pages become indexes."""
 _PATH_WORD = re.compile(r"[a-z]+")
 
 
@@ -25,8 +31,14 @@ class Kind(StrEnum):
 
 
 def judge_kind(layout: Layout, chances: Floats, model: Model) -> Kind:
-    is_index = model.kind.chances(kind_features(layout, chances)[np.newaxis])[0] > 0.5
-    return Kind.INDEX if is_index else Kind.CONTENT
+    body = _body(layout)
+    is_small = len(layout.page.links) <= MOST_LINKS_ON_A_SMALL_SITE
+    if is_small and (body & layout.linked).sum() < FEWEST_INDEX_LINKS:
+        return Kind.CONTENT
+    if layout.link_lengths[body].sum() > PLAINLY_INDEX * layout.lengths[body].sum():
+        return Kind.INDEX
+    chance = model.kind.chances(kind_features(layout, chances)[np.newaxis])[0]
+    return Kind.INDEX if chance > INDEX_CHANCE else Kind.CONTENT
 
 
 def link_ratio(layout: Layout) -> float:
@@ -39,8 +51,8 @@ def kind_features(layout: Layout, chances: Floats) -> Floats:
     page, lengths = layout.page, layout.lengths
     main = chances * lengths
     prose = main * (lengths >= PROSE_LENGTH) * ~layout.linked
-    body = ~layout.within(Role.NAVIGATION, Role.MENU, Role.HEADER, Role.FOOTER, Role.SIDEBAR)
-    headings = heading_lines(layout) & body
+    body = _body(layout)
+    headings = layout.headings & body
     # An article's paragraphs share one parent; an index has each snippet in a box of its own.
     largest_text = np.bincount(layout.parents[layout.box_of_line], prose).max()
     path = urlsplit(page.url).path.lower().strip("/") if page.url.startswith("http") else ""
@@ -73,3 +85,7 @@ def kind_features(layout: Layout, chances: Floats) -> Floats:
         not CONTENT_PATH_WORDS.isdisjoint(path_words[:-1]),
     )
     return np.array(features, np.float32)
+
+
+def _body(layout: Layout) -> Mask:
+    return ~layout.within(Role.NAVIGATION, Role.MENU, Role.HEADER, Role.FOOTER, Role.SIDEBAR)

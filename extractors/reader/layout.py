@@ -14,8 +14,12 @@ Floats = NDArray[np.float32]
 Integers = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
-_ROLE_OF_TAG = {tag: role for role, tags in ROLE_TAGS.items() for tag in tags.split()}
-_ROLE_OF_WORD = {word: role for role, words in ROLE_WORDS.items() for word in words.split()}
+TAG_GROUPS = ("", "p", "h1", "h2", "h3", "h4 h5 h6", "li", "td th", "dt dd", "div")
+LONGEST_NAMES = 200
+
+_GROUP_OF_TAG = {tag: group for group, tags in enumerate(TAG_GROUPS) for tag in tags.split()}
+_BIT_OF_TAG = {tag: 1 << role for role, tags in ROLE_TAGS.items() for tag in tags.split()}
+_BIT_OF_WORD = {word: 1 << role for role, words in ROLE_WORDS.items() for word in words.split()}
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # Classes that describe a state, a style or a post's topics say nothing of the element's job.
 _INCIDENTAL_CLASS = re.compile(r"(?:has|no|with|is|tag|category|text|overflow)-|.*[:\[]")
@@ -34,52 +38,75 @@ class Layout:
         self.link_lengths = np.array([line.link_length for line in lines], np.float32)
         self.elements = [page.root]
         """Each box's outermost element."""
-        self._boxes = [(0, len(lines), 0, 0)]
-        self._box_of = {page.root: 0}
-        self._named: list[tuple[range, frozenset[Role]]] = []
-        self.box_of_line = np.array([self._enter(line.element) for line in lines], np.intp)
-        self.starts, self.stops, self.parents, self.depths = np.array(self._boxes, np.intp).T
+        self._spans, self._parents, self._depths = [range(len(lines))], [0], [0]
+        self._role_bits = [0]
+        self._known: dict[Element | None, tuple[int, str, int]] = {page.root: (0, "", 0)}
+        """Each element's box, tag, and a number for its tag and names together."""
+        known = [self._enter(line.element) for line in lines]
+        self.box_of_line = np.array([box for box, _, _ in known], np.intp)
+        self.tags = np.array([_GROUP_OF_TAG.get(tag, 0) for _, tag, _ in known], np.intp)
+        """Each line's place in TAG_GROUPS."""
+        self._looks = np.array([look for _, _, look in known], np.int64)
+        self.starts = np.array([span.start for span in self._spans], np.intp)
+        self.stops = np.array([span.stop for span in self._spans], np.intp)
+        self.parents, self.depths = np.array([self._parents, self._depths], np.intp)
 
-    def _enter(self, element: Element) -> int:
-        unseen = []
-        while element not in self._box_of:
-            unseen.append(element)
-            parent = element.getparent()
-            element = self.page.root if parent is None else parent
-        box = self._box_of[element]
+    def _enter(self, element: Element) -> tuple[int, str, int]:
+        known, unseen = self._known, []
+        outer: Element | None = element
+        while outer is not None and outer not in known:
+            unseen.append(outer)
+            outer = outer.getparent()
+        box = known[outer][0]
         for inner in reversed(unseen):
             span = self.page.span(inner)
-            start, stop, _, depth = self._boxes[box]
-            if span.start != start or span.stop != stop:
-                self._boxes.append((span.start, span.stop, box, depth + 1))
+            if span != self._spans[box]:
+                self._spans.append(span)
+                self._parents.append(box)
+                self._depths.append(self._depths[box] + 1)
+                self._role_bits.append(0)
                 self.elements.append(inner)
-                box = len(self._boxes) - 1
-            self._box_of[inner] = box
-            if roles := roles_of(inner):
-                self._named.append((span, roles))
-        return box
+                box = len(self._spans) - 1
+            tag = str(inner.tag)
+            bits, look = _read_names(tag, _names_of(inner))
+            self._role_bits[box] |= bits
+            known[inner] = (box, tag, look)
+        return known[element]
 
     def totals(self, values: Floats | Mask) -> Floats:
         """The sum of the lines' values in each box."""
-        running = np.concatenate(([0], np.cumsum(values, dtype=np.float64)))
-        sums: Floats = (running[self.stops] - running[self.starts]).astype(np.float32)
-        return sums
+        running = running_total(values)
+        return (running[self.stops] - running[self.starts]).astype(np.float32)
 
     @cached_property
     def roles(self) -> Floats:
-        """By role and line: 0 outside the role, and nearer to 1 the smaller the element with it."""
-        found = np.zeros((len(Role), len(self.lengths)), np.float32)
-        before = [0.0, *np.cumsum(self.lengths).tolist()]
-        for span, roles in self._named:
-            smallness = 1 - 0.9 * (before[span.stop] - before[span.start]) / before[-1]
-            for role in roles:
-                found[role, span.start : span.stop] = smallness
-        return found
+        """By role and line: 0 outside the role, and nearer to 1 the smaller the box with it."""
+        sizes = self.totals(self.lengths)
+        is_named = np.array(self._role_bits)[:, np.newaxis] >> np.arange(len(Role)) & 1
+        found = (is_named * (1 - 0.9 * sizes / sizes[0])[:, np.newaxis]).astype(np.float32)
+        # Each round doubles the number of ancestors that a box has inherited from.
+        ancestors = self.parents
+        for _ in range(int(self.depths.max()).bit_length()):
+            found, ancestors = np.maximum(found, found[ancestors]), ancestors[ancestors]
+        return np.ascontiguousarray(found[self.box_of_line].T)
 
     def within(self, *roles: Role) -> Mask:
         """The lines in a part of the page that has one of the roles."""
-        inside: Mask = self.roles[list(roles)].max(axis=0) > 1 - 0.9 * LARGEST_PART
-        return inside
+        return np.asarray(self._parts & sum(1 << role for role in roles) != 0)
+
+    @cached_property
+    def _parts(self) -> NDArray[np.int64]:
+        is_part = self.roles > 1 - 0.9 * LARGEST_PART
+        return np.asarray((1 << np.arange(len(Role))) @ is_part)
+
+    @cached_property
+    def headings(self) -> Mask:
+        return (self.tags >= TAG_GROUPS.index("h1")) & (self.tags <= TAG_GROUPS.index("h4 h5 h6"))
+
+    @cached_property
+    def shapes(self) -> Integers:
+        """A number for each line, shared by the lines of one tag and class at one depth."""
+        return np.unique(self._looks + self.depths[self.box_of_line], return_inverse=True)[1]
 
     @cached_property
     def linked(self) -> Mask:
@@ -87,29 +114,47 @@ class Layout:
         return self.link_lengths >= 0.7 * self.lengths
 
 
-def roles_of(element: Element) -> frozenset[Role]:
-    names = ""
+def running_total(values: Floats | Mask) -> NDArray[np.float64]:
+    """Item n is the sum of the first n values."""
+    running = np.zeros(len(values) + 1)
+    np.add.accumulate(values, dtype=np.float64, out=running[1:])
+    return running
+
+
+def has_role(element: Element, *roles: Role) -> bool:
+    bits, _ = _read_names(str(element.tag), _names_of(element))
+    return any(bits >> role & 1 for role in roles)
+
+
+def _names_of(element: Element) -> tuple[str, str]:
+    """Its classes; and its id and whatever else names it."""
+    classes = others = ""
     for name, value in element.items():
-        if name in ("class", "id", "role", "itemprop"):
-            names += " " + value
+        if name == "class":
+            classes = value[:LONGEST_NAMES]
+        elif name in ("id", "role", "itemprop"):
+            others += " " + value[:LONGEST_NAMES]
         elif (
             name == "hidden"
             or (name == "aria-hidden" and value == "true")
             or (name == "style" and _UNDISPLAYED.search(value))
         ):
-            names += " hidden"
-    return _roles_named(element.tag, names[:300])
+            others += " hidden"
+    return classes, others
 
 
 @lru_cache(maxsize=4096)
-def _roles_named(tag: str, names: str) -> frozenset[Role]:
-    if tag == "body":
-        return frozenset()
-    roles = {role for name in names.split() for role in _roles_in(name)}
-    return frozenset(roles | {_ROLE_OF_TAG[tag]} if tag in _ROLE_OF_TAG else roles)
+def _read_names(tag: str, names: tuple[str, str]) -> tuple[int, int]:
+    """A bit for each role, and a number for the tag and classes."""
+    bits = _BIT_OF_TAG.get(tag, 0)
+    for name in " ".join(names).split() if tag != "body" else ():
+        bits |= _bits_in(name)
+    return bits, hash((tag, names[0])) >> 1
 
 
-@lru_cache(maxsize=8192)
-def _roles_in(name: str) -> tuple[Role, ...]:
-    words = () if _INCIDENTAL_CLASS.match(name) else map(str.lower, _NAME_WORD.findall(name))
-    return tuple(_ROLE_OF_WORD[word] for word in words if word in _ROLE_OF_WORD)
+@lru_cache(maxsize=16384)
+def _bits_in(name: str) -> int:
+    bits = 0
+    for word in () if _INCIDENTAL_CLASS.match(name) else _NAME_WORD.findall(name):
+        bits |= _BIT_OF_WORD.get(word.lower(), 0)
+    return bits

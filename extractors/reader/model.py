@@ -13,6 +13,8 @@ WEIGHTS_PATH = Path(__file__).with_name("weights.json")
 FORMAT = 1
 # A page unlike any that was learnt from must not outvote everything by one extreme value.
 FURTHEST_DEVIATION = 5
+# For a larger product numpy wakes threads, which burn more CPU time than they save.
+ROWS_AT_ONCE = 40
 WEIGHT_UNIT = 0.002
 """Weights are stored as whole numbers of this."""
 
@@ -27,15 +29,17 @@ class Network:
     """In each, the last row holds the biases."""
 
     def standardised(self, features: Floats) -> Floats:
-        scores = (features - self.means) / self.deviations
-        return np.clip(scores, -FURTHEST_DEVIATION, FURTHEST_DEVIATION)
+        scores = features - self.means
+        scores /= self.deviations
+        return np.clip(scores, -FURTHEST_DEVIATION, FURTHEST_DEVIATION, out=scores)
 
     def chances(self, features: Floats) -> Floats:
         values = self.standardised(features)
+        starts = range(0, len(values), ROWS_AT_ONCE)
         for number, layer in enumerate(self.layers):
-            inputs = np.maximum(values, 0) if number else values
-            # Unlike @, einsum starts no threads, which would cost more than they save here.
-            values = np.einsum("ij,jk->ik", inputs, layer[:-1]) + layer[-1]
+            inputs, weights = np.maximum(values, 0) if number else values, layer[:-1]
+            values = np.concatenate([inputs[n : n + ROWS_AT_ONCE] @ weights for n in starts])
+            values += layer[-1]
         chances: Floats = (1 + np.tanh(values[:, 0] / 2)) / 2
         return chances
 

@@ -86,6 +86,6 @@ def _site_links(page: Page) -> Iterator[Link]:
 
 
 def _print(link: Link) -> int:
-    """Only the path's end counts, because pages in different folders write one address differently."""
+    """Only the path's end counts: pages in different folders write one address differently."""
     name = link.href.rstrip("/").rpartition("/")[2]
     return zlib.crc32(f"{link.text} {name}".encode(errors="replace"))

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from extractors.reader.features import heading_lines, last_marked
-from extractors.reader.frames import FRAME_MARK
+from extractors.reader.features import last_marked
+from extractors.reader.frames import FRAME_TAG
 from extractors.reader.kind import Kind
 from extractors.reader.layout import Floats, Layout, Mask
 from extractors.reader.main_text import likeliest_lines
@@ -18,19 +18,20 @@ SMALL_PAGE_CHARACTERS = 2500
 """On a smaller page the learnt weights have little to go by, and a line too many costs little."""
 LEAST_INDEX_CHANCE = 0.08
 LARGEST_WHOLE_LINES = 300
+LONGEST_ADVERT_LABEL = max(map(len, ADVERT_LABELS))
 FEWEST_PRICES = 3
+LONGEST_PRICE_LINE = 200
 
 _FURNITURE = (
     Role.NAVIGATION, Role.BREADCRUMB, Role.FOOTER, Role.SIDEBAR, Role.SOCIAL, Role.OVERLAY,
     Role.PROMOTION, Role.FACET, Role.BUTTON,
 )  # fmt: skip
-_PRICE = re.compile(r"[$£€] ?\d|\d ?(?:[€£$]|kr\b|:-|,-|e\b|eur\b|chf\b)|^\d{1,3}[.,]\d\d$", re.I)
+_PRICE = re.compile(r"[$£€] ?\d|\d(?: ?(?:[€£$]|[:,]-|(?:kr|e|eur|EUR|CHF)\b)|[.,]\d[05]$)")
 _WHOLE_TAGS = frozenset({"table", "tbody", "tr", "ul", "ol", "dl", "p", "pre"})
 
 
 def choose_lines(layout: Layout, chances: Floats, kind: Kind, navigation: Mask) -> Mask:
     noise = (navigation | layout.within(Role.ADVERT, Role.CONSENT)) & (chances < SURE)
-    noise |= _advert_lines(layout)
     menus = layout.within(Role.MENU, Role.HEADER) & layout.linked
     plain = ~(noise | menus | layout.within(*_FURNITURE))
     keep = likeliest_lines(layout, chances) & ~noise
@@ -44,26 +45,30 @@ def choose_lines(layout: Layout, chances: Floats, kind: Kind, navigation: Mask) 
         keep |= _price_lists(layout, plain)
     keep |= _framed(layout) & plain & ~layout.linked
     keep |= _rest_of_wholes(layout, keep) & ~noise
-    headings = heading_lines(layout) & plain
+    keep &= ~_advert_lines(layout, keep)
+    headings = layout.headings & plain
     keep[:-1] |= headings[:-1] & keep[1:]
     return keep & ~_bare_headings(layout, keep)
 
 
-def _advert_lines(layout: Layout) -> Mask:
-    lines = layout.page.lines
-    found = np.array([len(line.text) < 20 and line.text.lower() in ADVERT_LABELS for line in lines])
-    for link in layout.page.links:
-        if link.text and layout.linked[link.line]:
+def _advert_lines(layout: Layout, keep: Mask) -> Mask:
+    found = np.zeros(len(layout.lengths), np.bool_)
+    for number in np.flatnonzero(keep & (layout.lengths <= LONGEST_ADVERT_LABEL)).tolist():
+        found[number] = layout.page.lines[number].text.lower() in ADVERT_LABELS
+    suspects = set(np.flatnonzero(keep & layout.linked).tolist())
+    for link in layout.page.links if suspects else ():
+        if link.line in suspects and link.text:
             is_paid = "sponsored" in link.element.get("rel", "")
             found[link.line] |= is_paid or is_advert_address(link.href)
     return found
 
 
 def _price_lists(layout: Layout, plain: Mask) -> Mask:
-    """A menu's lines are short and full of digits, as boilerplate is; a shop's teasers are links."""
+    """A menu's lines are as short as boilerplate. Unlike a shop's teasers, they are not links."""
     lines = layout.page.lines
-    prices = np.array([len(line.text) < 200 and bool(_PRICE.search(line.text)) for line in lines])
-    prices &= plain & ~layout.linked
+    prices = plain & ~layout.linked & (layout.lengths < LONGEST_PRICE_LINE)
+    for number in np.flatnonzero(prices).tolist():
+        prices[number] = _PRICE.search(lines[number].text) is not None
     counts, sizes = layout.totals(prices), layout.stops - layout.starts
     is_list = (counts >= FEWEST_PRICES) & (counts * 6 >= sizes)
     is_list &= layout.totals(layout.linked) * 2 < counts
@@ -84,7 +89,7 @@ def _rest_of_wholes(layout: Layout, keep: Mask) -> Mask:
 
 def _bare_headings(layout: Layout, keep: Mask) -> Mask:
     """Headings after the last kept text, such as "Related posts" without its posts."""
-    headings = heading_lines(layout)
+    headings = layout.headings
     text = keep & ~(headings & ~layout.linked)
     if not text.any():
         return text
@@ -93,7 +98,7 @@ def _bare_headings(layout: Layout, keep: Mask) -> Mask:
 
 def _framed(layout: Layout) -> Mask:
     found = np.zeros(len(layout.lengths), np.bool_)
-    for element in layout.page.root.iterfind(f".//div[@{FRAME_MARK}]"):
+    for element in layout.page.root.iter(FRAME_TAG):
         span = layout.page.span(element)
         found[span.start : span.stop] = True
     return found

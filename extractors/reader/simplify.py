@@ -7,12 +7,11 @@ from urllib.parse import unquote, urlsplit
 from lxml import etree
 
 from extractors.images.sources import from_tag
-from extractors.lines import BLOCK_TAGS, UNSEEN_TAGS, Element, Walk
+from extractors.lines import BLOCK_TAGS, UNSEEN_TAGS, Element, parts_words
 from extractors.page import Page
 from extractors.reader.tidy import tidied
 from extractors.reader.tree import BLOCKS, CELLS, Node
 from extractors.reader.vocabulary import ADVERT_HOSTS, DECORATION_WORDS
-from extractors.urls import site_of
 
 ANCHOR_PREFIX = "at-"
 """Keeps the page's ids apart from those of the page that shows it."""
@@ -21,12 +20,15 @@ SMALLEST_PICTURE = 64
 # Elements below these depths give up their tags, which keeps recursion over the tree safe.
 DEEPEST_INLINE, DEEPEST_BLOCK = 60, 100
 
-_PLAIN_TAGS = {tag: tag for tag in BLOCKS - {"article", "section"}} | {
+_PLAIN_TAGS = {
+    **dict.fromkeys(BLOCK_TAGS, "div"),
+    **{tag: tag for tag in BLOCKS - {"article", "section"}},
     "strong": "b", "em": "i", "cite": "i", "s": "del", "strike": "del", "kbd": "code",
     "tt": "code", "menu": "ul",
     **{tag: tag for tag in ("a", "b", "i", "code", "del", "sub", "sup")},
 }  # fmt: skip
 _NUMBERS = {"td": ("colspan", "rowspan"), "th": ("colspan", "rowspan"), "ol": ("start",)}
+_ADVERT_ADDRESS = re.compile(rf"(?:https?:)?//(?:[\w-]+\.){{0,4}}(?:{'|'.join(ADVERT_HOSTS)})\.")
 _SPACES = re.compile(r"\s+")
 _CONTACT_LINK = re.compile(r"(?:tel|mailto):[^\s<>]{3,200}$", re.IGNORECASE)
 
@@ -37,7 +39,7 @@ def simplify(page: Page, keep: Sequence[bool] | None = None) -> Node:
 
 
 def is_advert_address(url: str) -> bool:
-    return not ADVERT_HOSTS.isdisjoint(site_of(url).split(".")[:-1])
+    return _ADVERT_ADDRESS.match(url) is not None
 
 
 class _Builder:
@@ -82,8 +84,11 @@ class _Builder:
         if tag in BLOCK_TAGS:
             span = self._page.span(element)
             self._line, self._last_character = span.start, ""
-            if not self._is_wanted(element, span):
-                self._break_line()
+            if True not in self._keep[span.start : span.stop] and not self._is_wanted(
+                element, span
+            ):
+                if self._open[-1].children and isinstance(self._open[-1].children[-1], str):
+                    self._break_line()
                 return False
         elif tag in ("br", "img", "iframe", "frame"):
             self._add_leaf(element)
@@ -92,9 +97,10 @@ class _Builder:
             return False
         if self._targets and (name := element.get("id") or element.get("name")) in self._targets:
             self._awaited_anchors.append(ANCHOR_PREFIX + str(name))
-        deepest = DEEPEST_BLOCK if tag in BLOCK_TAGS or tag == "a" else DEEPEST_INLINE
-        if len(self._open) < deepest:
-            plain = _PLAIN_TAGS.get(tag) or ("div" if tag in BLOCK_TAGS else "span")
+        plain = _PLAIN_TAGS.get(tag, "span")
+        if plain == "span" and not self._whole:  # Only filtering has a use for spans.
+            return True
+        if len(self._open) < (DEEPEST_BLOCK if plain in BLOCKS or tag == "a" else DEEPEST_INLINE):
             self._open.append(Node(plain, [], {}, element))
             self._preformatted += tag == "pre"
         elif tag in BLOCK_TAGS:
@@ -102,11 +108,10 @@ class _Builder:
         return True
 
     def _is_wanted(self, element: Element, span: range) -> bool:
-        if element.tag in CELLS or element.tag == "body":  # A row needs all its cells.
+        """Whether a block without kept text is needed: as a row's cell, or for its pictures."""
+        if element.tag in CELLS or element.tag == "body":
             return True
-        if span and element.tag != "figure":
-            return True in self._keep[span.start : span.stop]
-        return self._is_amid_kept(element, span)
+        return (not span or element.tag == "figure") and self._is_amid_kept(element, span)
 
     def _is_amid_kept(self, element: Element, span: range) -> bool:
         """Whether a line is kept in the element, or next to it in the smallest box with text."""
@@ -157,7 +162,7 @@ class _Builder:
             if "  " in text or not text.isprintable():
                 text = _SPACES.sub(" ", text)
             last = self._last_character
-            if self._abuts_sibling and last not in ("", " ") and Walk._parts_words(last, text[0]):
+            if self._abuts_sibling and last not in ("", " ") and parts_words(last, text[0]):
                 text = " " + text
         self._abuts_sibling, self._last_character = False, text[-1]
         if self._awaited_anchors and self._open[-1].tag != "a":
@@ -170,9 +175,7 @@ class _Builder:
     def _break_line(self) -> None:
         """At most one empty line in a row."""
         children = self._open[-1].children
-        if self._preformatted or not all(_is_break(child) for child in children[-2:]):
-            children.append(Node("br"))
-        elif not children and self._open[-1].tag not in BLOCKS:
+        if self._preformatted or sum(map(_is_break, children[-2:])) < 2:
             children.append(Node("br"))
 
     def _add_leaf(self, element: Element) -> None:

@@ -9,7 +9,7 @@ import re
 from dataclasses import dataclass
 
 from extractors.lines import Element
-from extractors.reader.layout import roles_of
+from extractors.reader.layout import has_role
 from extractors.reader.tree import HEADINGS, Node, inline_text, link_share
 from extractors.reader.vocabulary import Role
 
@@ -17,7 +17,7 @@ SHORTEST_PROSE = 60
 # What may stand between two paragraphs of one text: headings, a list, a picture, a small table.
 LONGEST_INTERRUPTION = 40
 
-_ZONE_ROLES = frozenset({Role.NAVIGATION, Role.ADVERT, Role.COMMENT, Role.FOOTER, Role.SIDEBAR})
+_ZONE_ROLES = (Role.NAVIGATION, Role.ADVERT, Role.COMMENT, Role.FOOTER, Role.SIDEBAR)
 _ZONE_TAGS = ("article", "main")
 # A list or a quotation belongs with the paragraphs beside it.
 _WITHIN_TEXT = frozenset(
@@ -100,7 +100,7 @@ class _Places:
 
 
 def _is_zone(element: Element) -> bool:
-    return element.tag in _ZONE_TAGS or not _ZONE_ROLES.isdisjoint(roles_of(element))
+    return element.tag in _ZONE_TAGS or has_role(element, *_ZONE_ROLES)
 
 
 def _is_data_cell(element: Element) -> bool:

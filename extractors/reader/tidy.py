@@ -25,7 +25,8 @@ def tidied(node: Node) -> Node | None:
         return node
     if not any(map(is_block, node.children)):
         return _paragraph(node) if node.tag in BLOCKS else node if node.children else None
-    node.children = _as_blocks(node)
+    if not all(map(is_block, node.children)):
+        node.children = _as_blocks(node)
     if node.tag == "a":
         _link_best_paragraph(node)
     if node.tag not in BLOCKS or node.tag == "p":
@@ -50,7 +51,7 @@ def _paragraph(node: Node) -> Node | None:
         children.pop()
     if not children:
         return node if node.tag in CELLS else None
-    if node.tag != "pre":
+    if node.tag != "pre" and _is_blank(children[0]):
         del children[: next(n for n, child in enumerate(children) if not _is_blank(child))]
     if node.tag in ("div", "table", "tr", "ul", "ol", "dl"):
         node.tag = "p"

@@ -1,7 +1,7 @@
 """The plain tree that the reader filters, cuts and shows: structure and text, nothing else."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from extractors.lines import Element
 
@@ -35,7 +35,7 @@ class Node:
         return bool(self.children) and is_block(self.children[0])
 
     def holding(self, children: list["Node | str"]) -> "Node":
-        return replace(self, children=children)
+        return Node(self.tag, children, self.attributes, self.source)
 
     def find(self, tag: str) -> Iterator["Node"]:
         for child in self.children:

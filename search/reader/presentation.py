@@ -47,7 +47,8 @@ def adapted_page(request: HttpRequest, visit: Visit, page: Page) -> HttpResponse
 def whole_page(request: HttpRequest, visit: Visit, page: Page) -> HttpResponse:
     body = simplify(page)
     number_texts(body)
-    context = _context(visit, page) | {"body": _html(highlighted(body, visit.highlights), visit)}
+    context = _context(visit, page)
+    context |= {"is_whole": True, "body": _html(highlighted(body, visit.highlights), visit)}
     return render(request, "reader/whole.html", context)
 
 

@@ -113,6 +113,5 @@ def _message(
         "original": original,
         "site": site_of(original),
         "offer_sign_in": offer_sign_in,
-        "sign_in_url": settings.LOGIN_URL,
     }
     return render(request, "reader/message.html", context, status=status)
