@@ -125,8 +125,8 @@ def _in_text(page: Page, lines: range) -> Iterator[_Mention]:
 def _label(before: str) -> str | None:
     """The word that introduces a number. In "Phone/Fax" that is the first."""
     # What follows a number on its line, as in "555-0143 (fax)", is not about the next line's.
-    since_last_number = _NUMBERS_END.split(before.lower())[-1]
-    words = [word for word in _WORD.findall(since_last_number) if word not in FILLERS]
+    since_last_number: str = _NUMBERS_END.split(before.lower())[-1]
+    words: list[str] = [word for word in _WORD.findall(since_last_number) if word not in FILLERS]
     if not words:
         return None
     is_shared = len(words) > 1 and words[-2] in _LABELS and re.search(r"[/&] ?\w+\W*$", before)

@@ -3,18 +3,20 @@
 from itertools import islice
 
 from extractors.images.sources import Image, from_tag, words_in
-from extractors.images.vocabulary import FILLER, NOT_OWN_LOGO
+from extractors.images.vocabulary import CONTROLS, FILLER, OTHERS_BRANDS
 from extractors.markup import Thing
 from extractors.page import Page
 from extractors.urls import site_of
 
-FIRST_TAGS = 12
+FIRST_TAGS = 20
 """A site's logo is among its first images."""
 ENCLOSING_ELEMENTS = 3
 # Points for each sign.
-NAMED, HOME_LINK, OTHER_SITE_LINK, NAMES_SITE, EACH_EARLIER_IMAGE = 3, 2.2, -3, 1, -0.3
+NAMED, HOME_LINK, OTHER_SITE_LINK, NAMES_SITE, EACH_EARLIER_IMAGE = 3, 2.2, -3, 1, -0.15
 MASTHEAD, MASTHEAD_LINES = 2, 2
 """For the first image of all, with at most this much text above it."""
+LOW_ON_PAGE, TOP_LINES = -2, 25
+"""For an image below these lines and below the page's first third, where partners' logos are."""
 LEAST_POINTS = 2
 LEAST_LENGTH, MOST_LENGTH = 40, 700
 """Pixels: shorter is an icon, longer a banner. An image named a logo may be longer."""
@@ -58,8 +60,8 @@ def leads_home(href: str, page: Page) -> bool:
 
 def _may_be_logo(image: Image) -> bool:
     is_icon = 0 < image.width < LEAST_LENGTH and image.height < LEAST_LENGTH
-    words = image.name_words
-    return not is_icon and FILLER.isdisjoint(words) and NOT_OWN_LOGO.isdisjoint(words)
+    is_control = "logo" not in image.words and CONTROLS & image.words
+    return not (is_icon or is_control or (FILLER | OTHERS_BRANDS) & image.name_words)
 
 
 def _is_masthead(image: Image, page: Page) -> bool:
@@ -80,6 +82,8 @@ def _points(image: Image, page: Page) -> float:
         points += HOME_LINK
     elif href and "//" in href and site_of(href) != site_of(page.url):
         points += OTHER_SITE_LINK
+    if page.span(image.element).start > max(TOP_LINES, len(page.lines) / 3):
+        points += LOW_ON_PAGE
     site = site_of(page.url).rpartition(".")[0]
     if any(len(word) > 3 and word in site for word in image.name_words | words_in(image.alt[:80])):
         points += NAMES_SITE

@@ -17,7 +17,7 @@ from extractors.images.features import (
     is_worth_weighing,
 )
 from extractors.images.sources import Image, Origin, gather
-from extractors.images.vocabulary import NOT_A_PICTURE
+from extractors.images.vocabulary import NOT_A_PICTURE, OWN_WORDS
 from extractors.page import Page
 
 Weights = Mapping[str, float]
@@ -73,7 +73,7 @@ def rank(page: Page, logo: Image | None, weights: Weights) -> list[Ranked]:
     for image, facts in zip(images, describe(page, images, logo), strict=True):
         facts += describe_size(image)
         ranked.append(Ranked(image, facts, sum([weights.get(fact, 0) for fact in facts])))
-    ranked.sort(key=lambda one: -one.score)
+    ranked.sort(key=lambda one: (OWN_LOGO not in one.facts and _is_ornament(one.image), -one.score))
     # Labels accept a logo as readily as a picture, but a result looks better with the picture.
     if ranked and OWN_LOGO in ranked[0].facts:
         picture = next(filter(_looks_like_a_picture, ranked), None)
@@ -85,7 +85,7 @@ def _looks_like_a_picture(one: Ranked) -> bool:
     image = one.image
     is_elsewhere = TEASER in one.facts or not _SIDES.isdisjoint(one.facts)
     is_photograph = categorise(image) is Category.REPRESENTATIVE and JPEG in one.facts
-    is_fit = is_photograph and not (is_elsewhere or NOT_A_PICTURE & image.name_words)
+    is_fit = is_photograph and not (is_elsewhere or _is_ornament(image))
     return is_fit and one.score >= LEAST_SCORE and OWN_LOGO not in one.facts
 
 
@@ -130,7 +130,7 @@ def _grade(image: Image, facts: list[str], is_photograph: bool) -> Grade:
     if OWN_LOGO in facts:
         fills_a_card = image.height >= LOGO_HEIGHT and ratio <= LOGO_RATIO
         return Grade.SITE_LOGO if fills_a_card else Grade.DRAWING
-    if _is_ornament(image) or image.width * image.height < PICTURE_AREA or ratio > PICTURE_RATIO:
+    if _is_ornament(image):
         return Grade.ORNAMENT
     least_width = LARGE_WIDTH if is_photograph else VERY_LARGE_WIDTH
     is_large = image.width >= least_width and ratio <= LARGE_RATIO
@@ -141,6 +141,13 @@ def _grade(image: Image, facts: list[str], is_photograph: bool) -> Grade:
 
 
 def _is_ornament(image: Image) -> bool:
-    is_background = image.origin in (Origin.STYLE, Origin.STYLE_SHEET)
-    is_wallpaper = image.element.tag in ("body", "style") or FORMATTING_WORDS & image.words
-    return bool((is_background and is_wallpaper) or NOT_A_PICTURE & image.name_words)
+    is_small = 0 < image.width * image.height < PICTURE_AREA
+    is_strip = aspect_ratio(image) > PICTURE_RATIO
+    return is_small or is_strip or _is_wallpaper(image) or bool(NOT_A_PICTURE & image.name_words)
+
+
+def _is_wallpaper(image: Image) -> bool:
+    """A background, unless it is named as the page's opening picture."""
+    if image.origin in (Origin.TAG, Origin.DECLARED) or OWN_WORDS["featured"] & image.words:
+        return False
+    return image.element.tag in ("body", "style") or bool(FORMATTING_WORDS & image.words)

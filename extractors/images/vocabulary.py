@@ -19,8 +19,10 @@ NOT_A_PICTURE = OTHERS_BRANDS | _words(
     """map maps staticmap karte kartta karta lageplan btn button sponsor sponsors ad ads advert
     avatar badge coupon"""
 )
-NOT_OWN_LOGO = OTHERS_BRANDS | _words(
-    "flag flags english deutsch espanol francais suomi svenska arrow close search cart"
+# What stands beside a logo at the top of a page.
+CONTROLS = _words(
+    """flag flags language languages english deutsch espanol francais suomi svenska icon icons arrow
+    close search cart email phone btn button"""
 )
 
 # In the image's own address, class or id.

@@ -11,7 +11,7 @@ CARD_SIDE = 240
 """Sharp at 80 to 120 CSS pixels on a phone."""
 READER_WIDTH, READER_HEIGHT = 640, 1280
 QUALITY = 75
-LONGEST_CROPPED_RATIO = 3
+LONGEST_CROPPED_RATIO = 4
 """A longer picture would lose too much to a square, and is shown whole."""
 GRAPHIC_SHARE = 0.5
 """A picture with this much of one shade is a logo or a product on a plain ground: shown whole."""
@@ -21,10 +21,10 @@ LIGHT_INK = 200
 LIGHT_GROUND, DARK_GROUND = "#ffffff", "#30343b"
 
 
-def draw(data: bytes, size: Size) -> bytes:
+def draw(data: bytes, size: Size, is_logo: bool = False) -> bytes:
     """Raises UnusableImageError for a file that is broken, blank or past the limits."""
     if size is Size.CARD:
-        picture = _square(decode(data, CARD_SIDE * LONGEST_CROPPED_RATIO)[0])
+        picture = _square(decode(data, CARD_SIDE * LONGEST_CROPPED_RATIO)[0], is_logo)
     else:
         picture = _opaque(decode(data, READER_HEIGHT)[0])
         picture.thumbnail((READER_WIDTH, READER_HEIGHT))
@@ -33,11 +33,11 @@ def draw(data: bytes, size: Size) -> bytes:
     return file.getvalue()
 
 
-def _square(picture: Image.Image) -> Image.Image:
+def _square(picture: Image.Image, is_logo: bool) -> Image.Image:
     """A photograph fills the square. A logo is set in it whole, on its own ground."""
     picture = _opaque(picture)
     short, long = sorted(picture.size)
-    is_graphic = _commonest_shade_share(picture) >= GRAPHIC_SHARE
+    is_graphic = is_logo or _commonest_shade_share(picture) >= GRAPHIC_SHARE
     if not is_graphic and long <= LONGEST_CROPPED_RATIO * short:
         # Faces and signs are more often above the middle than below it.
         return ImageOps.fit(picture, (CARD_SIDE, CARD_SIDE), centering=(0.5, 0.4))

@@ -70,7 +70,7 @@ def _fetch_and_draw(url: str, size: Size, deadline: Deadline) -> tuple[bytes, in
     try:
         original = fetch_image(url, deadline).body
         with _drawings:
-            return draw(original, size), KEEP_SECONDS
+            return draw(original, size, is_logo="logo" in url.lower()), KEEP_SECONDS
     except FetchError as error:
         may_pass = error.kind in _PASSING_FAILURES
         return _FAILED, RETRY_UNREACHABLE_SECONDS if may_pass else RETRY_UNUSABLE_SECONDS

@@ -129,7 +129,7 @@ def _timetable(tokens: list[Token], run: range) -> Timetable | None:
     is_other = Kind.OTHER_HOURS in label or Kind.OTHER_HOURS in after[:2]
     if [token.span for token in content if token.kind is Kind.SPAN] == [ALL_DAY] * len(content):
         is_always_open = label[-1:] == [Kind.OPEN] and own[0].line == first and not after
-        week = dict.fromkeys(range(7), (ALL_DAY,))
+        week: Week = dict.fromkeys(range(7), (ALL_DAY,))
         return Timetable(week, first, last, True, is_other) if is_always_open else None
     if all(token.kind is not Kind.DAYS for token in content):
         return None
