@@ -9,7 +9,8 @@ import os
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import fmean
 
@@ -52,14 +53,18 @@ class Example:
     page: Page
     clues: Clues
     names: list[str]
+    site: str
+    is_bare: bool = False
     phrases: Options = field(default_factory=dict)
     evidence: Options = field(default_factory=dict)
     choices: dict[str, list[Candidate]] = field(default_factory=dict)
     """By method, from models that never saw this site."""
 
-    @property
-    def site(self) -> str:
-        return Host.of(self.page).label
+    def bare(self) -> "Example":
+        """As a site without markup, meta tags or a domain of its own would have it."""
+        page = copy(self.page)
+        page.url, page.meta = "", {}
+        return replace(self, page=page, clues=replace(self.clues, things=()), is_bare=True)
 
     @property
     def fold(self) -> int:
@@ -85,7 +90,8 @@ def read_examples(data: Path, lookup: Lookup) -> Iterator[Example]:
                 things = read_markup(page)
                 entries = find_entries(page, find_addresses(page, things, lookup))
                 clues = name_clues(things, entries, choose_images(page, things))
-                yield Example(page_set, page, clues, names)
+                example = Example(page_set, page, clues, names, Host.of(page).label)
+                yield from (example, example.bare())
 
 
 def learn_patterns(examples: Sequence[Example]) -> frozenset[str]:
@@ -149,13 +155,13 @@ def cross_validate(examples: Sequence[Example]) -> None:
                 "Titler": by_titler,
             }
             evidence = Evidence(example.page, example.clues)
-            evidence.add_methods([] if evidence.is_conclusive() else by_titler)
+            evidence.widen(by_titler.copy)
             example.evidence = evidence.describe()
     for known, tried in folds(examples):
         weights = learn_weights(known, lambda example: example.evidence)
         for example in tried:
             example.choices["combination"] = rank(example.evidence, weights)
-    _add_site_names(examples)
+    _add_site_names([example for example in examples if not example.is_bare])
 
 
 def _add_site_names(examples: Sequence[Example]) -> None:
@@ -170,15 +176,21 @@ def _add_site_names(examples: Sequence[Example]) -> None:
         )
 
 
+def print_row(label: str, examples: Sequence[Example], method: str) -> None:
+    hits = defaultdict(list)
+    for example in examples:
+        best = example.choices[method][:1]
+        hits[example.page_set].append(any(example.is_right(c.value) for c in best))
+    print(f"{label:<30}", *(f"{fmean(hits[name]):9.2f}" for name in SETS))
+
+
 def report(examples: Sequence[Example], list_errors: bool) -> None:
     print(f"{'Share of names exactly right':<30}", *(f"{name:>9}" for name in SETS))
-    for method in examples[0].choices:
-        hits = defaultdict(list)
-        for example in examples:
-            best = example.choices[method][:1]
-            hits[example.page_set].append(any(example.is_right(c.value) for c in best))
-        print(f"{method:<30}", *(f"{fmean(hits[name]):9.2f}" for name in SETS))
-    for example in examples if list_errors else ():
+    whole = [example for example in examples if not example.is_bare]
+    for method in whole[0].choices:
+        print_row(method, whole, method)
+    print_row("combination, on bare pages", [e for e in examples if e.is_bare], "combination")
+    for example in whole if list_errors else ():
         chosen = [candidate.value for candidate in example.choices["combination"][:3]]
         if not any(map(example.is_right, chosen[:1])):
             print(example.page.url[:60], chosen, "instead of", example.names)

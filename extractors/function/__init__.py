@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from extractors.function.ownership import directory_signs
-from extractors.function.prefilter import Genre, Signs, read_genre, total
+from extractors.function.prefilter import Genre, Signs, total
 from extractors.markup import Thing
 from extractors.page import Page
 from extractors.results import Candidate, FoundAddress, Function
@@ -40,16 +40,15 @@ def classify(
 ) -> Verdict:
     listed = [entry for entry in entries if not entry.in_frame]
     declared = [found for found in addresses if not found.mentions]
-    by_count = Function.BRAND if len(addresses) > 1 else Function.SINGLE
-    genre = read_genre(page, things)
-    reading = genre.reading | {sign: -weight for sign, weight in genre.business.items()}
+    genre = Genre(page, things)
     if not addresses:
-        is_reading = genre.is_others_words or total(reading) > READING_MARGIN
-        return Verdict(Function.NON_SERVICE if is_reading else by_count, "no address", reading)
+        is_reading = genre.is_others_words or total(genre.balance) > READING_MARGIN
+        function = Function.NON_SERVICE if is_reading else Function.SINGLE
+        return Verdict(function, "no address", genre.balance)
     if genre.is_others_words:
-        return Verdict(Function.NON_SERVICE, "a forum or a work of reference", reading)
+        return Verdict(Function.NON_SERVICE, "a forum or a work of reference", genre.balance)
     only_mentions = genre.is_publishers or (
-        _are_mentions(page, listed, site_name, genre) and total(reading) > MENTION_MARGIN
+        _are_mentions(page, listed, site_name, genre) and total(genre.balance) > MENTION_MARGIN
     )
     signs: Signs = {}
     if len(listed) + len(declared) > 1:
@@ -59,8 +58,9 @@ def classify(
         if total(signs) > 0 and (is_guide or not only_mentions):
             return Verdict(Function.DIRECTORY, "a list of other people's services", signs)
     if only_mentions:
-        return Verdict(Function.NON_SERVICE, "an article that mentions an address", reading)
-    return Verdict(by_count, "the addresses are the site owner's", signs)
+        return Verdict(Function.NON_SERVICE, "an article that mentions an address", genre.balance)
+    function = Function.BRAND if len(addresses) > 1 else Function.SINGLE
+    return Verdict(function, "the addresses are the site owner's", signs)
 
 
 def _are_mentions(page: Page, listed: Sequence[Entry], site_name: str, genre: Genre) -> bool:

@@ -38,16 +38,20 @@ FORUM_PATHS = _words(
 REFERENCE_PATHS = _words("wiki wikipedia docs documentation api manual encyclopedia dictionary")
 SHOP_PATHS = _words("product products itm item collections category dp tuote produkt")
 
-FORUM_PHRASES = (
-    "reply", "replies", "posts:", "joined", "quote", "wrote:",
-    "vastaa", "lainaa", "viestit:", "svara", "citera", "inlägg:", "antworten", "zitieren",
-    "beiträge:",
-)  # fmt: skip
-"""A forum repeats these beside every post."""
-REFERENCE_PHRASES = re.compile(
-    r"encyclopa?edia|tietosanakirja|encyklopedi|enzyklopädie|encyclopédie|wikipedia$"
+FORUM_TITLE = re.compile(r"forums?\b|foorumi|keskustelu|\bthread\b|^re: |message board")
+POST_LABEL = re.compile(
+    r"\n(Reply|Quote|Posts:|Joined|Vastaa|Lainaa|Viestit:|Svara|Citera|Inlägg:|Antworten|Zitieren"
+    r"|Beiträge:)"
 )
-REFERENCE_HEADINGS = _words("references lähteet viitteet referenser källor einzelnachweise")
+"""A forum repeats these beside every post."""
+ENCYCLOPEDIA = _words(
+    "encyclopedia encyclopaedia", "tietosanakirja encyklopedi enzyklopädie encyclopédie"
+)
+NEWSPAPER_ENDINGS = tuple(
+    """news times herald gazette tribune chronicle journal courier daily post echo observer
+    sanomat uutiset lehti tidning tidningen nyheter bladet posten zeitung nachrichten anzeiger
+    """.split()
+)
 BYLINE = re.compile(
     r"(?:[Bb]y|Written by|Von|Av|Text:|Teksti:?|Par) [A-ZÅÄÖ][\w.'’-]+ [A-ZÅÄÖ]"
     r"|(?:Published|Posted|Julkaistu|Publicerad|Veröffentlicht|Publié)\b.{0,24}\d"
@@ -80,9 +84,4 @@ LISTING_PAGE = re.compile(
     r"\b(?:best|top|directory|guide|list|listings?|near|places|things to|where to|members|parhaat"
     r"|parasta|hakemisto|yritykset|basta|besten?|verzeichnis|branchenbuch|meilleure?s|annuaire)\b"
     r"|^\d{1,3} "
-)
-FORUM_TITLE = re.compile(r"forums?\b|foorumi|keskustelu|\bthread\b|^re: |message board")
-NEWS_TITLE = re.compile(
-    r"(?:news|times|herald|gazette|tribune|chronicle|journal|courier|daily|post|echo|observer"
-    r"|sanomat|uutiset|lehti|tidning(?:en)?|nyheter|bladet|posten|zeitung|nachrichten|anzeiger)$"
 )

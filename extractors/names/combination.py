@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from math import log1p
 
@@ -22,13 +22,19 @@ from extractors.names.text import (
     plain_words,
 )
 from extractors.names.title_tag import LONGEST_TITLE, analyse_title_tag
-from extractors.names.vocabulary import JOINING_WORDS, LEGAL_FORMS, PAGE_WORDS, TRADE_WORDS
+from extractors.names.vocabulary import (
+    JOINING_WORDS,
+    LEGAL_FORMS,
+    LOCATING_WORDS,
+    PAGE_WORDS,
+    TRADE_WORDS,
+)
 from extractors.page import Page
 from extractors.results import Candidate
 
 TITLER_CANDIDATES = 3
 MOST_ADDRESS_LABELS = 4
-AGREEING_SOURCES = 4
+AGREEING_SOURCES = 3
 COUNTED_CHARACTERS = 30_000
 
 _DOMAIN = re.compile(r"\w\w\.(?:com|net|org|info|edu|gov|[a-z]{2})\b", re.IGNORECASE)
@@ -48,8 +54,9 @@ class Clues:
 
 class Evidence:
     def __init__(self, page: Page, clues: Clues) -> None:
-        self._page = page
-        self._host, self._handles = Host.of(page), handles(page)
+        self._page, self._clues = page, clues
+        self._host = Host.of(page)
+        self._handles: list[str] = []
         self._localities = {name_key(locality) for locality in clues.localities}
         # The one letter whose lower case is longer would shift every offset after it.
         self._lower_text = page.text.replace("İ", "I").lower()
@@ -58,10 +65,8 @@ class Evidence:
         self.add(mentions.in_meta_tags(page))
         self.add(mentions.in_title(page))
         self.add(mentions.in_markup(clues.things))
-        self.add(mentions.in_header(page, clues.logo_alt))
         self.add(mentions.in_copyright(page, self._lower_text))
         self.add(Mention(label, "beside the address") for label in labels)
-        self._add_host_phrases()
 
     def add(self, found: Iterable[Mention]) -> None:
         for mention in found:
@@ -71,8 +76,17 @@ class Evidence:
             if len(key := name_key(text)) > 1:
                 self._mentions[key].append(mention)
 
+    def widen(self, by_titler: Callable[[], Sequence[Candidate]]) -> None:
+        """Turns to the slower sources, for as long as those read so far leave doubt."""
+        if not self._is_conclusive():
+            self.add(mentions.in_header(self._page, self._clues.logo_alt))
+            self._add_host_phrases()
+        if not self._is_conclusive():
+            self._add_methods(by_titler())
+
     def _add_host_phrases(self) -> None:
         page, host = self._page, self._host
+        self._handles = handles(page)
         phrases = HostPhrases("\n".join([page.title, page.meta.get("description", ""), page.text]))
         self.add(phrases.spelling(host.key, "host"))
         self.add(phrases.spelling(name_key(host.subdomain), "subdomain"))
@@ -80,14 +94,13 @@ class Evidence:
             if handle != host.key:
                 self.add(phrases.spelling(handle, "e-mail or social account"))
 
-    def is_conclusive(self) -> bool:
-        """Whether so many sources agree that searching the text for phrases would add nothing."""
+    def _is_conclusive(self) -> bool:
         return any(len(_witnesses(found)) >= AGREEING_SOURCES for found in self._mentions.values())
 
-    def add_methods(self, by_titler: Sequence[Candidate]) -> None:
+    def _add_methods(self, by_titler: Sequence[Candidate]) -> None:
         """Adds what the two published methods chose."""
         for method, best in (("title tag", analyse_title_tag(self._page)), ("Titler", by_titler)):
-            self.add(Mention(c.value, method, "first choice") for c in best[:1])
+            self.add(Mention(c.value, method) for c in best[:1])
         self.add(Mention(c.value, "Titler", PIECE) for c in by_titler[1:TITLER_CANDIDATES])
         if not self._mentions:
             self.add([Mention(self._host.label.replace("-", " ").title(), "host", "last resort")])
@@ -103,7 +116,7 @@ class Evidence:
         described = {}
         for key, found in self._mentions.items():
             name = _best_spelling(found)
-            features: Features = {f"{m.source}, {m.role}": 1 for m in found}
+            features: Features = {f"{m.source}, {m.role}": 1 for m in found if m.role}
             features |= dict.fromkeys(witnesses[key], 1)
             features["sources agree"] = log1p(len(witnesses[key]))
             features["frequent"] = log1p(text.count(name.lower()))
@@ -168,7 +181,9 @@ def _shape(name: str, found: list[Mention]) -> Features:
         "has a trade word": words[0] in TRADE_WORDS or words[-1] in TRADE_WORDS,
         "has a page word": words[0] in PAGE_WORDS or words[-1] in PAGE_WORDS,
         "has a joining word": any(word in JOINING_WORDS and word != "and" for word in words),
-        "has a comma": "," in name and words[-1] not in LEGAL_FORMS,
+        "says where": not LOCATING_WORDS.isdisjoint(words[1:-1]),
+        "has a comma": "," in name and words[-1] not in LEGAL_FORMS and "and" not in words,
+        "never stands whole": all(mention.role == PIECE for mention in found),
         "reads as a sentence": bool(_SENTENCE_MARKS.search(name)),
     }
 

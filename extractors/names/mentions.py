@@ -51,7 +51,7 @@ class Mention(NamedTuple):
     text: str
     source: str
     """Mentions from one source repeat one another, and so are not separate witnesses."""
-    role: str = "whole"
+    role: str = ""
 
 
 def in_title(page: Page) -> Iterator[Mention]:
@@ -113,7 +113,7 @@ def in_header(page: Page, logo_alt: str | None) -> Iterator[Mention]:
         for label in dict.fromkeys(filter(None, labels)):
             yield from _in_label(" ".join(label.split()), "logo", "link to the home page")
     for heading in islice(page.root.iter("h1"), 2):
-        yield from _in_label(page.text_of(page.span(heading)[:1]), "main heading", "whole")
+        yield from _in_label(page.text_of(page.span(heading)[:1]), "main heading")
 
 
 def in_copyright(page: Page, lower_text: str) -> Iterator[Mention]:
@@ -133,7 +133,7 @@ def in_copyright(page: Page, lower_text: str) -> Iterator[Mention]:
                 notice = before[0] if before and _owner(before[0]) else after
             notices.append(notice)
     for owner in dict.fromkeys(filter(None, map(_owner, dict.fromkeys(notices)))):
-        yield from _with_pieces(owner, "copyright line", "whole")
+        yield from _with_pieces(owner, "copyright line")
 
 
 def _owner(notice: str) -> str | None:
@@ -144,13 +144,13 @@ def _owner(notice: str) -> str | None:
     return None
 
 
-def _in_label(label: str, source: str, role: str) -> Iterator[Mention]:
+def _in_label(label: str, source: str, role: str = "") -> Iterator[Mention]:
     parts = segments(label[:LONGEST_TITLE])
     for part in parts[:MOST_OF_A_KIND]:
-        yield from _with_pieces(part, source, role if len(parts) == 1 else f"segment of {role}")
+        yield from _with_pieces(part, source, role if len(parts) == 1 else "a segment")
 
 
-def _with_pieces(text: str, source: str, role: str) -> Iterator[Mention]:
+def _with_pieces(text: str, source: str, role: str = "") -> Iterator[Mention]:
     """The text, and the parts of it that may be a name where the whole is a phrase."""
     bare = without_affixes(text)
     yield Mention(bare, source, role)

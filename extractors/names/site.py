@@ -9,16 +9,19 @@ from extractors.names.text import name_key
 from extractors.results import Candidate
 
 SITE_BONUS = 2.0
-"""Added to a name that all the other pages gave. A page that is sure of another name keeps it."""
+"""Added to a name that all the other pages gave."""
 
 
 def with_site_names(candidates: Sequence[Candidate], site_names: Sequence[str]) -> list[Candidate]:
-    """Ranked again. A name that this page lacks starts from 0, the score of "none of these"."""
+    """Ranked again. A page in doubt may take a name that it lacks, which starts from 0."""
+    if not site_names:
+        return list(candidates)
     votes = Counter(map(name_key, site_names))
-    options = {name_key(name): Candidate(name, 0.0) for name in reversed(site_names)}
+    borrowed = reversed(site_names) if is_doubtful(candidates) else ()
+    options = {name_key(name): Candidate(name, 0.0) for name in borrowed}
     options |= {name_key(candidate.value): candidate for candidate in candidates}
-    for key, count in votes.items():
-        bonus, old = SITE_BONUS * count / votes.total(), options[key]
+    for key in votes.keys() & options.keys():
+        bonus, old = SITE_BONUS * votes[key] / votes.total(), options[key]
         reasons = (f"on the site's other pages {bonus:+.2f}", *old.reasons)
         options[key] = replace(old, score=old.score + bonus, reasons=reasons)
     return sorted(options.values(), key=lambda candidate: -candidate.score)

@@ -20,10 +20,10 @@ LONGEST_AFFIX_WORDS = 4
 RELATED_LIKENESS = 0.6
 
 _WORD = re.compile(r"[^\W_]+")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _MARKS = re.compile("[™®©℠\u200b\ufeff\ufffd]")
-_SILENT_CHARACTERS = re.compile("[.'`´]")
 _DELIMITER = re.compile(r" [-/~*<>]+(?: |$)|[|•·»«›‹–—│♦★]|:+ | :+|::|- | -(?=[A-Z])")
-_EDGES = ' ,;:|-–—/*•·"“”„«»<>[]_=~'
+_EDGES = ' ,;:|-–—/*•·"“”„«»[]_=~'
 _ABBREVIATION_LENGTH = 3
 _GENERIC_WORDS = PAGE_WORDS | JOINING_WORDS | LEGAL_FORMS
 
@@ -32,7 +32,7 @@ _GENERIC_WORDS = PAGE_WORDS | JOINING_WORDS | LEGAL_FORMS
 def plain_words(text: str) -> tuple[str, ...]:
     """In lower case, without accents or punctuation."""
     folded = fold(text if text.isascii() else _MARKS.sub("", text))
-    return tuple(_WORD.findall(_SILENT_CHARACTERS.sub("", folded).replace("&", " and ")))
+    return tuple(_WORD.findall(folded.replace(".", "").replace("'", "").replace("&", " and ")))
 
 
 @lru_cache(maxsize=8192)
@@ -84,7 +84,9 @@ def is_generic(text: str) -> bool:
     words = plain_words(text)
     if len(words) == 2 and words[0] == "the":  # A pub may well be The Office.
         return False
-    return all(word in _GENERIC_WORDS or word.isdigit() for word in words)
+    return all(word in _GENERIC_WORDS or _YEAR.fullmatch(word) for word in words) or (
+        "".join(words).isdigit()
+    )
 
 
 def without_affixes(text: str) -> str:

@@ -73,6 +73,8 @@ TAILS = _phrases(
     logo image, main logo, header logo, site logo, footer logo, white logo, logo white, icon""",
     "etusivu, yhteystiedot, startsida, logotyp, startseite, webseite, kontakt, accueil",
 )
+LOCATING_WORDS = _words("in near serving i nara")
+"""They mark "Café in Bremen" as a description."""
 OWNER_PREPOSITIONS = _words("at by from with bei von hos chez")
 """In "Home loans from Acme Bank", the name comes after one of these."""
 

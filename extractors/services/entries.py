@@ -118,6 +118,7 @@ def _read_titles(page: Page, frame: Frame, entries: list[Entry]) -> None:
         within_reach = range(max(previous_stop, entry.mention.start - reach), entry.mention.start)
         above = [index for index in within_reach if entry.in_frame or index not in frame]
         entry.titles = _titles_near(page, reader, entry, above, is_list)
+        _score_places(entry, is_list)
         previous_stop = entry.lines.stop
     if is_list:
         _reward_templates(listed)
@@ -128,36 +129,36 @@ def _read_titles(page: Page, frame: Frame, entries: list[Entry]) -> None:
 def _titles_near(
     page: Page, reader: TitleReader, entry: Entry, above: list[int], is_list: bool
 ) -> list[Title]:
-    mention, address = entry.mention, entry.found.address
+    mention = entry.mention
     below = range(mention.stop, min(entry.lines.stop, mention.stop + REACH_BELOW * is_list))
     options = [reader.of_line(page.lines[index]) for index in above]
-    options.append(reader.before_address(page.lines[mention.start], address))
+    options.append(reader.before_address(page.lines[mention.start], entry.found.address))
     options += [reader.of_line(page.lines[index]) for index in below]
-    titles = [title for title in options if title]
-    inside = [title for title in titles if title.line in entry.lines]
+    return [title for title in options if title]
+
+
+def _score_places(entry: Entry, is_list: bool) -> None:
+    titles, address_line = entry.titles, entry.mention.start
+    town = name_key(entry.found.address.city or "")
+    first = next((title for title in titles if title.line in entry.lines), None)
+    nearest = {title.kind: title for title in titles if title.line <= address_line}
     for title in titles:
-        distance, scores = mention.start - title.line, title.scores
+        key, distance, scores = name_key(title.text), address_line - title.line, title.scores
+        is_outside = title.line not in entry.lines
         scores["distance"] = BELOW if distance < 0 else PER_LINE * distance
         scores["just above"] = JUST_ABOVE * (distance == 1)
-        if inside and is_list:
-            scores["first in the block"] = FIRST_IN_BLOCK * (title is inside[0])
-            scores["outside the block"] = OUTSIDE_BLOCK * (title.line not in entry.lines)
-        scores["is the town"] = IS_LOCALITY * (name_key(title.text) == name_key(address.city or ""))
-        # An entry that has no address leaves its title above the next one's.
-        is_overtaken = title.is_styled and any(
-            t.kind == title.kind and 0 <= mention.start - t.line < distance for t in titles
-        )
-        scores["a nearer one is like it"] = OVERTAKEN * (
-            is_overtaken and title.line not in entry.lines
-        )
+        scores["is the town"] = IS_LOCALITY * (key == town)
+        if first and is_list:
+            scores["first in the block"] = FIRST_IN_BLOCK * (title is first)
+            scores["outside the block"] = OUTSIDE_BLOCK * is_outside
         if distance == 0:  # "Lunch by the lake at Acme", and below it "Acme, 12 High Street".
-            key = name_key(title.text)
-            is_in_heading = any(key in name_key(t.text) for t in titles if t.line < title.line)
-            scores["also above"] = ALSO_ABOVE * is_in_heading
-        if not title.is_styled:  # Only their place tells plain lines apart.
-            is_first = bool(inside) and title is inside[0] and len(entry.lines) > len(mention)
-            title.style += ("first" if is_first else str(distance),)
-    return titles
+            is_above = any(key in name_key(t.text) for t in titles if t.line < title.line)
+            scores["also above"] = ALSO_ABOVE * is_above
+        elif not title.is_styled:  # Only their place tells plain lines apart.
+            opens_block = title is first and len(entry.lines) > len(entry.mention)
+            title.style += ("first" if opens_block else str(distance),)
+        elif is_outside:  # An entry that has no address leaves its title above the next one's.
+            scores["a nearer one is like it"] = OVERTAKEN * (nearest[title.kind] is not title)
 
 
 def _reward_templates(entries: list[Entry]) -> None:

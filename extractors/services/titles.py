@@ -18,7 +18,7 @@ from extractors.names.text import (
 )
 from extractors.names.vocabulary import JOINING_WORDS
 from extractors.page import Page
-from extractors.services.vocabulary import LOCATING_WORDS, NAME_CLASS, NAME_LABELS
+from extractors.services.vocabulary import LINKING_WORDS, NAME_CLASS, NAME_LABELS
 from gazetteer.lookup import Address
 
 # How strongly each kind of styling marks a name. They were set on the test layouts, and checked on
@@ -83,7 +83,7 @@ class TitleReader:
         if len(text) > len(before):
             text = before
         words = text.rstrip(" (").split()
-        while words and words[-1] in LOCATING_WORDS:
+        while words and words[-1] in LINKING_WORDS:
             words.pop()
         if len(words) > MOST_WORDS:
             words = next((words[: r.stop] for r in capitalised_runs(words) if r.start < 2), [])

@@ -15,7 +15,7 @@ NAME_LABELS = frozenset(
 )
 """They head the column, or begin the line, that gives an entry's name."""
 
-LOCATING_WORDS = frozenset(
+LINKING_WORDS = frozenset(
     """at is located are on in near sijaitsee osoitteessa ligger pa finns liegt an der befindet sich
     unter au""".split()
 )

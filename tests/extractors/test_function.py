@@ -115,7 +115,7 @@ SINGLE = {
     ),
     "firm's own announcement": (
         f"""<h1>We have moved</h1><p>Posted on 3 May 2026</p><p>From Monday we will welcome you to
-        our new shop at {ADDRESS}, where we have room for our ovens. Call us on 503-555-0141.""",
+        our shop at {ADDRESS}, where we have room for our ovens. Call us on 503-555-0141.""",
         "We have moved", "https://a.example/news/moved",
     ),
     "firm's blog post": (
