@@ -35,7 +35,6 @@ MOPSI_ADDRESS_FINDER = "extractors.addresses.find_addresses_in_text"
 
 # Pages, reader and accounts
 MOPSI_TILE_URL = env.text("MOPSI_TILE_URL", "https://tile.openstreetmap.org/{z}/{x}/{y}.png")
-MOPSI_CORS_ORIGINS = env.items("MOPSI_CORS_ORIGINS")
 MOPSI_OPEN_READER = env.flag("MOPSI_OPEN_READER")
 MOPSI_SIGNUP = env.flag("MOPSI_SIGNUP", default=True)
 
@@ -49,6 +48,7 @@ INSTALLED_APPS = [
     "search",
     "search.people",
     "search.directory",
+    "corsheaders",
     "ninja",
     "huey.contrib.djhuey",
     "django.contrib.admin",
@@ -63,6 +63,8 @@ MIDDLEWARE = [
     "mopsi.middleware.ContentSecurityPolicyMiddleware",
     "mopsi.middleware.WholeReplyGZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "corsheaders.middleware.CorsMiddleware",
+    "search.api.errors.OneErrorShapeMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -70,6 +72,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "search.people.middleware.RefusalMiddleware",
 ]
 ROOT_URLCONF = "mopsi.urls"
 TEMPLATES = [
@@ -86,6 +89,17 @@ TEMPLATES = [
         },
     },
 ]
+CORS_URLS_REGEX = r"^/(api|thumbnails)/"
+CORS_ALLOW_ALL_ORIGINS = "*" in env.items("MOPSI_CORS_ORIGINS")
+CORS_ALLOWED_ORIGINS = [one.rstrip("/") for one in env.items("MOPSI_CORS_ORIGINS") if one != "*"]
+CORS_EXPOSE_HEADERS = ["Retry-After"]
+LOGIN_URL = "people:sign_in"
+LOGIN_REDIRECT_URL = "people:account"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{rule}Validator"}
+    for rule in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 
@@ -135,7 +149,7 @@ LOGGING: dict[str, Any] = {
     "loggers": {
         # These quote the URLs that they handle, and with them what people searched for.
         name: {"level": "CRITICAL"}
-        for name in ("urllib3", "ddgs", "primp", "geopy", "htmldate")
+        for name in ("urllib3", "ddgs", "primp", "geopy")
     }
     | {"django": {"handlers": [], "level": "ERROR"}},
 }

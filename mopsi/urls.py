@@ -10,7 +10,10 @@ admin.site.site_header = admin.site.site_title = "Mopsi"
 urlpatterns = [
     path("healthz", healthz),
     path("admin/", admin.site.urls),
+    path("api/v1/", include("search.api.urls")),
     path("thumbnails/", include("search.thumbnails.urls")),
     path("", include("search.reader.urls")),
+    path("", include("search.people.urls")),
+    path("", include("search.directory.urls")),
     path("", include("search.pages.urls")),
 ]

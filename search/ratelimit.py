@@ -3,11 +3,14 @@
 import ipaddress
 import time
 
+from django.conf import settings
 from django.core.cache import cache
 from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 
 from search.errors import SearchError
+
+LOOKUPS_PER_SEARCH = 20
 
 
 class RateLimitError(SearchError):
@@ -24,6 +27,15 @@ def client_of(request: HttpRequest) -> str:
     except ValueError:
         return address
     return str(parsed.ipv4_mapped or ipaddress.ip_network((parsed, 64), strict=False))
+
+
+def throttle_search(request: HttpRequest) -> None:
+    throttle("search", client_of(request), settings.MOPSI_RATE_LIMIT)
+
+
+def throttle_lookup(request: HttpRequest) -> None:
+    """For cheap requests, of which typing one name makes many."""
+    throttle("lookup", client_of(request), settings.MOPSI_RATE_LIMIT * LOOKUPS_PER_SEARCH)
 
 
 def throttle(action: str, client: str, limit: int, seconds: int = 60) -> None:

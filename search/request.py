@@ -77,9 +77,9 @@ def make_request(
     given: Parameters, viewer: Viewer = ANONYMOUS, language: str = "en"
 ) -> SearchRequest:
     """A place in the words beats `near`, which beats `lat` and `lon`, which beat the box."""
-    _check_range("radius", given.radius, 1, LARGEST_RADIUS_M)
-    _check_range("limit", given.limit, 1, LARGEST_LIMIT)
-    _check_range("offset", given.offset, 0, LARGEST_OFFSET)
+    check_range("radius", given.radius, 1, LARGEST_RADIUS_M)
+    check_range("limit", given.limit, 1, LARGEST_LIMIT)
+    check_range("offset", given.offset, 0, LARGEST_OFFSET)
     text = clean_text("q", given.q).lower()
     if not keywords(text):
         raise ParameterError("q", _("Type what you are looking for, such as “pizza”."))
@@ -120,8 +120,8 @@ def clean_text(parameter: str, text: str) -> str:
 
 
 def parse_position(lat: float | None, lon: float | None) -> Point | None:
-    _check_range("lat", lat, -90, 90)
-    _check_range("lon", lon, -180, 180)
+    check_range("lat", lat, -90, 90)
+    check_range("lon", lon, -180, 180)
     if lat is None and lon is None:
         return None
     if lat is None or lon is None:
@@ -150,7 +150,7 @@ def locate(near: str, position: Point | None) -> list[Location]:
     raise ParameterError("near", message % {"name": name})
 
 
-def _check_range(parameter: str, value: float | None, least: int, most: int) -> None:
+def check_range(parameter: str, value: float | None, least: int, most: int) -> None:
     if value is not None and not least <= value <= most:  # NaN fails it too.
         message = _("Give a number from %(least)d to %(most)d.")
         raise ParameterError(parameter, message % {"least": least, "most": most})

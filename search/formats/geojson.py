@@ -1,5 +1,6 @@
 """An answer as GeoJSON. The types here are also the API's published schema."""
 
+from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Literal
 
@@ -10,6 +11,8 @@ from search.answer import Answer, NoticeKind
 from search.places.pictures import picture_path
 from search.places.place import Place
 from search.ranking.results import Match, Result
+from search.ranking.snippets import description
+from search.ranking.timeliness import is_open
 from search.reader.links import reader_url
 
 
@@ -32,7 +35,7 @@ class PlaceProperties(TypedDict):
     address: str | None
     precision: Precision
     image: str | None
-    thumbnail: str | None
+    image_source: str | None
     reader: str | None
     icon: str
     categories: list[str]
@@ -96,8 +99,9 @@ class FeatureCollection(Summary):
     features: list[Feature]
 
 
-def feature_collection(answer: Answer) -> FeatureCollection:
-    features = [feature(result) for result in answer.results]
+def feature_collection(answer: Answer, server: str = "") -> FeatureCollection:
+    """`server` is this one's address. Without it, there are no thumbnails or reader to link to."""
+    features = [feature(result, server) for result in answer.results]
     return {"type": "FeatureCollection", **summary(answer), "features": features}
 
 
@@ -116,8 +120,8 @@ def summary(answer: Answer) -> Summary:
     }
 
 
-def feature(result: Result) -> Feature:
-    fixed, score = _match_feature(result.match), result.score
+def feature(result: Result, server: str) -> Feature:
+    fixed, score = _match_feature(result.match, server), result.score
     properties: ResultProperties = {
         **fixed["properties"],
         "distance_m": round(result.distance_m),
@@ -134,22 +138,38 @@ def feature(result: Result) -> Feature:
     return {"type": "Feature", "id": fixed["id"], "geometry": geometry, "properties": properties}
 
 
-def place_feature(
-    place: Place, url: str | None, snippet: str, open_now: bool | None, words: str = ""
+def place_feature(place: Place, server: str) -> PlaceFeature:
+    """A place outside any search."""
+    open_now = is_open(place, datetime.now(UTC))
+    return _feature(place, server, place.url, description(place.listings[0]), open_now)
+
+
+@lru_cache(maxsize=1000)
+def _match_feature(match: Match, server: str) -> PlaceFeature:
+    """Matches are shared between searches, and signing their links is most of the work here."""
+    words = " ".join(match.query.words)
+    return _feature(match.place, server, match.url, match.snippet, match.time.open_now, words)
+
+
+def _feature(
+    place: Place, server: str, url: str | None, snippet: str, open_now: bool | None, words: str = ""
 ) -> PlaceFeature:
-    point = place.point
+    point, thumbnail = place.point, picture_path(place)
+    source = None if place.is_post else place.image or place.logo
     return {
         "type": "Feature",
         "id": place.id,
         "geometry": {"type": "Point", "coordinates": (round(point.lon, 7), round(point.lat, 7))},
         "properties": {
             "name": place.name,
-            "url": url,
+            "url": f"{server}{url}" if place.is_post else url,
             "address": place.address_text or None,
             "precision": place.precision,
-            "image": place.image or place.logo,
-            "thumbnail": picture_path(place),
-            "reader": reader_url(url, words) if url and not place.is_post else None,
+            "image": server + thumbnail if server and thumbnail else source,
+            "image_source": source,
+            "reader": server + reader_url(url, words)
+            if server and url and not place.is_post
+            else None,
             "icon": place.icon,
             "categories": place.categories,
             "snippet": snippet or None,
@@ -160,10 +180,3 @@ def place_feature(
             "sources": place.sources,
         },
     }
-
-
-@lru_cache(maxsize=1000)
-def _match_feature(match: Match) -> PlaceFeature:
-    """Matches are shared between searches, and signing their links is most of the work here."""
-    words = " ".join(match.query.words)
-    return place_feature(match.place, match.url, match.snippet, match.time.open_now, words)

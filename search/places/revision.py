@@ -2,15 +2,17 @@
 
 import secrets
 
-from django.core.cache import cache
 from django.db import transaction
 
+from search import caching
+
 _KEY = "places:revision"
+_KEPT_SECONDS = 24 * 3600
 
 
 def current_revision() -> str:
     """With the cache down it is new each time, and nothing stale is served."""
-    return str(cache.get(_KEY) or _renew())
+    return str(caching.load("default", _KEY) or _renew())
 
 
 def places_changed() -> None:
@@ -21,5 +23,5 @@ def places_changed() -> None:
 
 def _renew() -> str:
     token = secrets.token_hex(8)
-    cache.set(_KEY, token, None)
+    caching.store("default", _KEY, token, _KEPT_SECONDS)
     return token

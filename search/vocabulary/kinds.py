@@ -4,6 +4,7 @@ import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 from extractors.terms import is_stop_word, stem, words
@@ -55,7 +56,7 @@ def kinds_of(categories: str, name: str) -> tuple[Kind, ...]:
         return tuple(kind for tag in categories.split() if (kind := _by_tag().get(tag)))
     named = keywords(name)
     parts = [(part,) for word in reversed(named) for part in (word, *compound_parts(word))]
-    phrases = [*zip(named, named[1:], strict=False), *parts]
+    phrases = [*pairwise(named), *parts]
     return tuple(kind for phrase in phrases if (kind := _by_phrase(None).get(phrase)))
 
 
@@ -98,5 +99,5 @@ def _by_phrase(stemmed_in: str | None) -> dict[tuple[str, ...], Kind]:
 @cache
 def _by_tag() -> dict[str, Kind]:
     """The narrowest kind that has each tag."""
-    widest_first = sorted(reversed(_kinds()), key=lambda kind: -len(kind.tags))
-    return {tag: kind for kind in widest_first for tag in kind.tags}
+    narrowest_first = sorted(_kinds(), key=lambda kind: len(kind.tags))
+    return {tag: kind for kind in reversed(narrowest_first) for tag in kind.tags}

@@ -13,7 +13,7 @@ from search.vocabulary.languages import query_languages
 SYNONYM = 0.9
 SAME_ROOT = 0.8
 # "Roofer" should find "roofing", which Snowball leaves apart.
-_AGENT_ENDINGS = ("er", "or")
+_DOER_AND_TRADE = (("er", "ing"), ("or", "ing"), ("ist", "y"), ("pher", "phy"))
 _SHORTEST_ROOT = 4
 MOST_WORDS = 8
 
@@ -79,7 +79,10 @@ def _weighted(found: Iterable[str], languages: tuple[str, ...], weight: float) -
 
 
 def _same_root(word: str) -> list[str]:
-    root = stem(word, "en")
-    if root.endswith(_AGENT_ENDINGS) and len(root) - 2 >= _SHORTEST_ROOT:
-        return [root[:-2] + "ing"]
-    return [word[:-3] + "er"] if word.endswith("ing") and len(root) >= _SHORTEST_ROOT else []
+    word = word.removesuffix("s")
+    return [
+        word.removesuffix(ending) + other
+        for pair in _DOER_AND_TRADE
+        for ending, other in (pair, pair[::-1])
+        if word.endswith(ending) and len(word) - len(ending) >= _SHORTEST_ROOT
+    ]

@@ -6,11 +6,10 @@ A note holds neither the words nor the town: its key is a keyed hash of them.
 import time
 from dataclasses import dataclass
 
-from django.core.cache import cache
 from django.utils.crypto import salted_hmac
 
 from gazetteer.current import current_gazetteer
-from search import archive
+from search import archive, caching
 from search.answer import Problem
 from search.providers import Provider, Question
 
@@ -41,10 +40,10 @@ def memo_key(provider: Provider, question: Question) -> str:
 
 
 def recall(key: str) -> Memo | None:
-    stored = cache.get(key)
+    stored = caching.load("default", key)
     return stored and Memo(stored[0], tuple(Problem(*problem) for problem in stored[1]))
 
 
 def note(key: str, fresh_seconds: float, problems: tuple[Problem, ...]) -> None:
     plain = [(problem.source, problem.message) for problem in problems]
-    cache.set(key, (time.time() + fresh_seconds, plain), KEPT_SECONDS)
+    caching.store("default", key, (time.time() + fresh_seconds, plain), KEPT_SECONDS)

@@ -1,7 +1,7 @@
 """From a page to the listings that it gives. It uses no network and no database."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 from extractors.contact import contact_links
@@ -11,6 +11,7 @@ from extractors.results import Extraction, Function, Service
 from extractors.segmentation import segment
 from gazetteer.current import current_gazetteer
 from gazetteer.geometry import Point
+from gazetteer.lookup import Address, Pin
 from search.fetching import Document
 from search.models import Authority, Listing, Source
 from search.places.identity import digest, door_of
@@ -33,6 +34,8 @@ class Task:
     site_names: tuple[str, ...] = ()
     contact_page: Extraction | None = None
     """Its services stand in for those that the page itself does not give."""
+    pins: Mapping[Address, Pin] = field(default_factory=dict)
+    """From the operator's geocoding server, where it knows better than the gazetteer."""
     segmented: bool = True
 
 
@@ -56,9 +59,9 @@ def read(task: Task) -> Reading:
         return Reading(found, [], list(contact_links(page))[:MOST_CONTACT_LINKS])
     text = _Text(page, found, task.segmented)
     listings = (
-        _listing(service, found, page, text, document.modified)
+        _listing(service, pin, found, page, text, document.modified)
         for service in found.services[:MOST_SERVICES]
-        if service.pin
+        if (pin := task.pins.get(service.address, service.pin))
     )
     return Reading(found, list({listing.key: listing for listing in listings}.values()), [])
 
@@ -82,16 +85,15 @@ def _with_services_of(contact_page: Extraction, found: Extraction, page: Page) -
 
 
 def _listing(
-    service: Service, found: Extraction, page: Page, text: "_Text", modified: date | None
+    service: Service, pin: Pin, found: Extraction, page: Page, text: "_Text", modified: date | None
 ) -> Listing:
-    assert service.pin
     own = found.function is not Function.DIRECTORY
     listing = Listing(
         source=Source.WEB,
         authority=Authority.OWNER if own else Authority.THIRD_PARTY,
         page=page.url,
         name=_field(service.name or (found.name if own else None)),
-        precision=service.pin.precision.value,
+        precision=pin.precision.value,
         url=_url(None if found.function is Function.SINGLE else service.link) or page.url,
         image=_url(service.image or (found.image if own else None)),
         logo=_url(found.logo if own else None),
@@ -102,8 +104,8 @@ def _listing(
         language=page.language or "",
         updated=found.updated or modified,
     )
-    listing.point = service.pin.point
-    known = service.pin.address
+    listing.point = pin.point
+    known = pin.address
     listing.address = replace(
         service.address,
         city=service.address.city or known.city,

@@ -4,8 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from extractors.page import PageError
+from extractors.results import Function
 from extractors.urls import site_of
+from gazetteer.external import refine
 from gazetteer.geometry import Point
+from gazetteer.lookup import Address, Pin
 from search.deadline import Deadline
 from search.fetching import Document, Failure, FetchError, fetch_page
 from search.metrics import timed
@@ -42,9 +45,22 @@ class Visitor:
             self.publish({url}, [])
             return
         self.publish({url, document.url}, reading.listings)
-        if reading.listings and not task.segmented:
+        if reading.listings:
             self.in_a_hurry = False
-            self.publish({url, document.url}, self._read(task)[1].listings)
+        pins = self._better_pins(reading)
+        if pins or (reading.listings and not task.segmented):
+            self.publish({url, document.url}, self._read(replace(task, pins=pins))[1].listings)
+
+    def _better_pins(self, reading: Reading) -> dict[Address, Pin]:
+        if reading.extraction.function is Function.NON_SERVICE:
+            return {}
+        return {
+            service.address: pin
+            for service in reading.extraction.services
+            if not self.deadline.passed
+            and (pin := refine(service.address, service.pin))
+            and pin != service.pin
+        }
 
     def _follow(self, links: list[str], archive_only: bool) -> Reading | None:
         failure = None

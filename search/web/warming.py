@@ -2,13 +2,10 @@
 
 from datetime import UTC, datetime
 
-from django.conf import settings
-
 from extractors.extract import warm_up
 from gazetteer.current import current_gazetteer
 from gazetteer.geometry import Point
-from search.fetching import Document
-from search.fetching.client import tls_context
+from search import fetching
 from search.ranking.timeliness import hours_say_open
 from search.vocabulary.query import parse_query
 from search.web.reading import Task, read
@@ -19,12 +16,11 @@ _PAGE = b"""<title>Pizzeria</title><h1>Pizzeria</h1><p>1 Harbour Lane, 99901 Mop
 
 def warm_up_reading() -> None:
     warm_up()
-    read(Task(Document("https://mopsiville.example/", _PAGE, "text/html", None), None))
+    read(Task(fetching.Document("https://mopsiville.example/", _PAGE, "text/html", None), None))
 
 
 def warm_up_searching() -> None:
     parse_query("ice cream", "FI")
     current_gazetteer().reverse(Point(60, 25))
     hours_say_open("24/7", Point(60, 25), datetime.now(UTC))
-    if not settings.MOPSI_OFFLINE:
-        tls_context()
+    fetching.warm_up()

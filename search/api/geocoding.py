@@ -1,0 +1,67 @@
+"""Routes to the gazetteer, in GeocodeJSON."""
+
+from typing import Any, Literal
+
+from django.http import HttpRequest, HttpResponse
+from ninja import Query, Router
+from typing_extensions import TypedDict
+
+from gazetteer.current import current_gazetteer
+from gazetteer.geocodejson import feature_collection
+from gazetteer.geometry import Point
+from search.api.errors import errors
+from search.api.parameters import MOST_LOCATIONS, Lookup
+from search.api.replies import geojson_reply
+from search.errors import ParameterError
+from search.formats.geojson import Geometry
+from search.ratelimit import throttle_lookup
+from search.request import check_range, clean_text, parse_position
+
+router = Router(tags=["Geocoding"])
+
+
+class GeocodeFeature(TypedDict):
+    type: Literal["Feature"]
+    geometry: Geometry
+    properties: dict[Literal["geocoding"], dict[str, str]]
+
+
+class GeocodeJSON(TypedDict):
+    type: Literal["FeatureCollection"]
+    geocoding: dict[str, str]
+    features: list[GeocodeFeature]
+
+
+_REPLIES: dict[int, Any] = {200: GeocodeJSON, **errors()}
+
+
+@router.get("/geocode", response=_REPLIES)
+def geocode(request: HttpRequest, given: Query[Lookup]) -> HttpResponse:
+    """The places that a name or address may be, likeliest first; a position favours the near."""
+    text, near = _checked(request, given)
+    found = current_gazetteer().geocode(text, near, given.limit)
+    return geojson_reply(feature_collection(found, text))
+
+
+@router.get("/suggest", response=_REPLIES)
+def suggest(request: HttpRequest, given: Query[Lookup]) -> HttpResponse:
+    """Places for a name that is still being typed. Each `label` can be given as `near`."""
+    text, near = _checked(request, given)
+    found = current_gazetteer().suggest(text, near, given.limit)
+    return geojson_reply(feature_collection(found, text))
+
+
+@router.get("/reverse", response=_REPLIES)
+def reverse(request: HttpRequest, lat: float, lon: float) -> HttpResponse:
+    """The address, town and country at a position, as far as they are known."""
+    throttle_lookup(request)
+    parse_position(lat, lon)
+    return geojson_reply(feature_collection([current_gazetteer().reverse(Point(lat, lon))]))
+
+
+def _checked(request: HttpRequest, given: Lookup) -> tuple[str, Point | None]:
+    throttle_lookup(request)
+    check_range("limit", given.limit, 1, MOST_LOCATIONS)
+    if not (text := clean_text("q", given.q)):
+        raise ParameterError("q", "Give a town, postcode or address.")
+    return text, parse_position(given.lat, given.lon)

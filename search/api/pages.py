@@ -1,0 +1,65 @@
+"""Routes that fetch a client's own URL. They are for signed-in clients: Mopsi is no open proxy."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from ninja import Query, Router
+from ninja.errors import HttpError
+from pydantic_core import to_json
+
+from extractors.reader.filtering import MAX_TOLERANCE, Filter
+from extractors.serialise import extraction_json
+from extractors.urls import web_url
+from search.api.errors import errors
+from search.api.replies import reply
+from search.deadline import Deadline
+from search.errors import ParameterError
+from search.fetching import fetch_page
+from search.people.viewers import viewer_of
+from search.ratelimit import throttle_search
+from search.reader.pages import PAGE_SECONDS, read_url
+from search.request import check_range, clean_text
+from search.web.reading import Task
+from search.web.workers import readers
+
+router = Router(tags=["Pages"])
+_REPLIES: dict[int, Any] = {200: dict[str, Any], **errors(422)}
+_NEEDS_TOKEN: dict[str, Any] = {"security": [{"TokenAuth": []}]}
+
+
+@router.get("/extract", response=_REPLIES, openapi_extra=_NEEDS_TOKEN)
+def extract(request: HttpRequest, url: str) -> HttpResponse:
+    """What `mopsi extract` prints for the page."""
+    deadline = Deadline(PAGE_SECONDS)
+    document = fetch_page(_permitted(request, url), deadline)
+    with readers.turn(deadline):
+        extraction = readers.read(Task(document, near=None, segmented=False)).extraction
+    return _private(extraction_json(extraction) | {"url": url})
+
+
+@router.get("/read", response=_REPLIES, openapi_extra=_NEEDS_TOKEN)
+def read(
+    request: HttpRequest,
+    url: str,
+    words: str = Query("", alias="filter"),  # type: ignore[type-arg]
+    tolerance: int = 0,
+    invert: bool = False,
+) -> HttpResponse:
+    """What `mopsi read --json` prints for the page."""
+    address = _permitted(request, url)
+    check_range("tolerance", tolerance, 0, MAX_TOLERANCE)
+    wanted = Filter(text, tolerance, invert) if (text := clean_text("filter", words)) else None
+    return _private(read_url(address, wanted))
+
+
+def _permitted(request: HttpRequest, url: str) -> str:
+    throttle_search(request)
+    if viewer_of(request).user_id is None:
+        raise HttpError(401, "Sign in, or send a token from your account page.")
+    if (address := web_url(url)) is None:
+        raise ParameterError("url", "Give an address that begins with http:// or https://.")
+    return address
+
+
+def _private(content: object) -> HttpResponse:
+    return reply(to_json(content), "application/json", shareable=False)

@@ -1,0 +1,62 @@
+"""The parameters of the routes, as OpenAPI shows them. `search.request` checks their values."""
+
+from enum import StrEnum
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field, model_validator
+
+from search import request
+from search.request import Sort
+
+MOST_LOCATIONS = 20
+Text = Annotated[str, Field(json_schema_extra={"minLength": 1, "maxLength": request.LONGEST_TEXT})]
+
+
+def _between(least: int, most: int, description: str, default: int | None = None) -> Any:
+    bounds: dict[str, Any] = {"minimum": least, "maximum": most}
+    return Field(default, description=description, json_schema_extra=bounds)
+
+
+class Format(StrEnum):
+    GEOJSON = "geojson"
+    GPX = "gpx"
+    CSV = "csv"
+
+
+class Position(BaseModel):
+    lat: float | None = _between(-90, 90, "Latitude in WGS84 degrees")
+    lon: float | None = _between(-180, 180, "Longitude in WGS84 degrees")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_blanks(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """Forms and OpenSearch clients send the fields that they have no value for."""
+        return {name: value for name, value in given.items() if value != "" or name == "q"}
+
+
+class Lookup(Position):
+    q: Text = Field(description="A town, postcode or address", examples=["Joensuu"])
+    limit: int = _between(1, MOST_LOCATIONS, "How many at most", 5)
+
+
+class Search(Position):
+    q: Text = Field(
+        description="What to find. “pizza in Turku” sets the place.", examples=["pizza"]
+    )
+    near: Text | None = Field(
+        None, description="A town, postcode or address; beats lat and lon", examples=["Mopsiville"]
+    )
+    bbox: str | None = Field(
+        None, description="west,south,east,north. West of east, it spans the date line."
+    )
+    radius: float | None = _between(
+        1, request.LARGEST_RADIUS_M, f"In metres; {request.DEFAULT_RADIUS_M} by default"
+    )
+    sort: Sort = Sort.BEST
+    open_now: bool = Field(False, description="Only places known to be open")
+    limit: int = _between(1, request.LARGEST_LIMIT, "How many at most", request.DEFAULT_LIMIT)
+    offset: int = _between(0, request.LARGEST_OFFSET, "How many to skip", 0)
+
+
+class FormattedSearch(Search):
+    format: Format = Format.GEOJSON
