@@ -10,6 +10,7 @@ from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
 from django.utils.text import Truncator
+from django.utils.translation import gettext_lazy as _
 
 from gazetteer.geometry import Point
 from gazetteer.lookup import Address, Location, Precision
@@ -18,6 +19,11 @@ from search.people import limits
 from search.viewer import Viewer
 
 TITLE_LENGTH = 60
+AUDIENCES = {
+    Audience.PRIVATE: _("Only me"),
+    Audience.FOLLOWERS: _("My followers"),
+    Audience.PUBLIC: _("Everyone"),
+}
 
 
 def new_post_id() -> str:
@@ -79,6 +85,10 @@ class Post(models.Model):
     @property
     def title(self) -> str:
         return Truncator(self.description.partition("\n")[0]).chars(TITLE_LENGTH)
+
+    @property
+    def audience_label(self) -> str:
+        return str(AUDIENCES[Audience(self.audience)])
 
     @property
     def point(self) -> Point:

@@ -1,0 +1,128 @@
+"""The operator's services, and users' reports of places that are wrong."""
+
+import secrets
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from gazetteer.geometry import Point
+from gazetteer.lookup import Address, Precision
+from search.models import ID_LENGTH, Listing
+from search.places.identity import digest
+
+
+def new_service_id() -> str:
+    """It starts with a letter, so that no spreadsheet takes it for a number."""
+    return f"s{secrets.token_hex(ID_LENGTH)}"[:ID_LENGTH]
+
+
+class Service(models.Model):
+    """Saving or deleting one does the same to its listing."""
+
+    id = models.CharField(
+        primary_key=True, max_length=ID_LENGTH, default=new_service_id, editable=False
+    )
+    place_id = models.CharField(max_length=ID_LENGTH, blank=True, editable=False)
+    """The found place that it was promoted from."""
+    name = models.CharField(_("name"), max_length=200)
+    kinds = models.CharField(
+        _("kinds"),
+        max_length=500,
+        blank=True,
+        help_text=_("Everyday words or map tags, the main one first: cafe, lunch, shop=books"),
+    )
+    description = models.TextField(_("description"), max_length=4000, blank=True)
+    street = models.CharField(
+        _("street"),
+        max_length=200,
+        blank=True,
+        help_text=_("You can type the whole address here."),
+    )
+    housenumber = models.CharField(_("house number"), max_length=40, blank=True)
+    postcode = models.CharField(_("postcode"), max_length=20, blank=True)
+    city = models.CharField(_("town"), max_length=100, blank=True)
+    region = models.CharField(_("state or province"), max_length=100, blank=True)
+    country_code = models.CharField(_("country"), max_length=2, blank=True)
+    lat = models.FloatField(
+        _("latitude"), validators=[MinValueValidator(-90), MaxValueValidator(90)]
+    )
+    lon = models.FloatField(
+        _("longitude"), validators=[MinValueValidator(-180), MaxValueValidator(180)]
+    )
+    precision = models.CharField(_("pinned at"), max_length=8, default=Precision.HOUSE.value)
+    phone = models.CharField(_("phone"), max_length=40, blank=True)
+    opening_hours = models.CharField(
+        _("opening hours"),
+        max_length=500,
+        blank=True,
+        help_text=_("Such as: Mon-Fri 9-17, Sat 10-14. OpenStreetMap's syntax works too."),
+    )
+    url = models.URLField(_("website"), max_length=2000, blank=True)
+    image = models.URLField(_("picture's address"), max_length=2000, blank=True)
+    updated = models.DateField(_("updated"), auto_now=True)
+
+    class Meta:
+        ordering = ["name", "id"]
+        verbose_name = _("service")
+        verbose_name_plural = _("services")
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return f"/places/{self.listing_key}"
+
+    @property
+    def listing_key(self) -> str:
+        return digest("directory", self.id)
+
+    @property
+    def point(self) -> Point:
+        return Point(self.lat, self.lon)
+
+    @property
+    def address(self) -> Address:
+        return Address(*(getattr(self, part) or None for part in Address.__match_args__))
+
+
+class FoundPlace(Listing):
+    """What the web and the map say, as the admin lists it."""
+
+    class Meta:
+        proxy = True
+        default_permissions = ["view"]
+        verbose_name = _("found place")
+        verbose_name_plural = _("found places")
+
+
+class Report(models.Model):
+    """It does not say who made it."""
+
+    class Reason(models.TextChoices):
+        CLOSED = "closed", _("It has closed")
+        MISPLACED = "misplaced", _("The address or the pin is wrong")
+        WRONG = "wrong", _("The name, hours or other details are wrong")
+        UNFIT = "unfit", _("It is not a real place, or is spam or abuse")
+
+    class Status(models.TextChoices):
+        OPEN = "open", _("Open")
+        HIDDEN = "hidden", _("Hidden")
+        CORRECTED = "corrected", _("Corrected")
+        DISMISSED = "dismissed", _("Dismissed")
+
+    place_id = models.CharField(max_length=ID_LENGTH, db_index=True)
+    name = models.TextField(_("place"), blank=True)
+    """Empty for a post, whose words must go when its owner takes them back."""
+    reason = models.CharField(_("reason"), max_length=9, choices=Reason)
+    note = models.TextField(_("note"), max_length=1000, blank=True)
+    status = models.CharField(_("status"), max_length=9, choices=Status, default=Status.OPEN)
+    created_at = models.DateTimeField(_("reported"), auto_now_add=True)
+
+    class Meta:
+        ordering = ["created_at", "id"]
+        verbose_name = _("report")
+        verbose_name_plural = _("reports")
+
+    def __str__(self) -> str:
+        return self.name or self.place_id

@@ -1,0 +1,51 @@
+"""Users and public posts in the admin. It shows no one the words of a post that is not public."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+
+from search.models import Audience
+from search.people.account_forms import AdminSignInForm
+from search.people.models import Post
+
+admin.site.login_form = AdminSignInForm
+admin.site.unregister(User)
+
+
+@admin.register(User)
+class AccountAdmin(UserAdmin[User]):
+    list_display = ["username", "date_joined", "is_active", "is_staff"]
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Django would name each thing that goes with the user. Here they are only counted."""
+        _named, counts, _permissions, protected = super().get_deleted_objects(objs, request)
+        return [str(user) for user in objs], counts, set(), protected
+
+
+@admin.register(Post)
+class PostAdmin(admin.ModelAdmin[Post]):
+    """For taking down what should not be public."""
+
+    list_display = ["picture", "title", "owner", "place", "created_at"]
+    list_display_links = ["picture", "title"]
+    search_fields = ["description", "owner__username", "=id"]
+    fields = readonly_fields = ["picture", "description", "owner", "place", "taken_at"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Post]:
+        return super().get_queryset(request).filter(audience=Audience.PUBLIC)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Post | None = None) -> bool:
+        return False
+
+    @admin.display(description=_("Photo"))
+    def picture(self, post: Post) -> str:
+        return format_html('<img src="{}" alt="" width="64" height="64">', post.thumbnail_url)

@@ -1,0 +1,186 @@
+"""Posts and saved places for map clients. Only a token signs in here, so no CSRF check is needed."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Literal
+
+from django.contrib.auth.models import User
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+from ninja import Field, File, Form, Path, Query, Router, Schema, UploadedFile
+from ninja.decorators import decorate_view
+from ninja.errors import HttpError
+from ninja.security import HttpBearer
+from typing_extensions import TypedDict
+
+from search.errors import ParameterError
+from search.formats.geojson import Geometry, PlaceFeature, place_feature
+from search.models import Audience
+from search.people import limits
+from search.people.models import Post
+from search.people.post_forms import NewPostForm, PostForm
+from search.people.saves import save_place, saved_places, unsave_place
+from search.people.tokens import user_with_token
+from search.people.uploads import takes_photo
+from search.people.viewers import viewer_for, viewer_of
+from search.ranking.timeliness import is_open
+from search.request import DEFAULT_LIMIT, LARGEST_LIMIT
+
+Id = Annotated[str, Path(pattern=r"^[\w-]+$")]
+LARGEST_OFFSET = limits.POSTS * limits.FOLLOWED
+
+
+class TokenRequest(HttpRequest):
+    auth: User
+
+
+class TokenAuth(HttpBearer):
+    def authenticate(self, request: HttpRequest, token: str) -> User:
+        return user_with_token(token.strip())
+
+
+class PostChanges(Schema):
+    description: str | None = None
+    audience: Audience | None = Field(None, description="A new post is private by default.")
+    near: str | None = Field(None, description="An address or a town, in place of lat and lon.")
+    lat: float | None = None
+    lon: float | None = None
+    taken_at: datetime | None = Field(None, description="Without an offset, the place's own time.")
+
+
+class NewPost(PostChanges):
+    description: str
+
+
+class Paging(Schema):
+    feed: bool = Field(False, description="Add the posts of the people whom the user follows.")
+    limit: int = Field(DEFAULT_LIMIT, ge=1, le=LARGEST_LIMIT)
+    offset: int = Field(0, ge=0, le=LARGEST_OFFSET)
+
+
+class PostProperties(TypedDict):
+    owner: str
+    description: str
+    audience: str
+    place: str
+    precision: str
+    taken_at: datetime
+    created_at: datetime
+    url: str
+    photo: str
+    thumbnail: str
+
+
+class PostFeature(TypedDict):
+    type: Literal["Feature"]
+    id: str
+    geometry: Geometry
+    properties: PostProperties
+
+
+class Posts(TypedDict):
+    type: Literal["FeatureCollection"]
+    has_more: bool
+    features: list[PostFeature]
+
+
+class SavedPlaces(TypedDict):
+    type: Literal["FeatureCollection"]
+    features: list[PlaceFeature]
+
+
+router = Router(auth=TokenAuth(), tags=["account"])
+
+
+@router.get("/posts", response=Posts)
+def list_posts(request: TokenRequest, paging: Query[Paging]) -> Posts:
+    """The user's posts, the newest first."""
+    viewer = viewer_for(request.auth)
+    owners = {request.auth.pk, *(viewer.followed if paging.feed else ())}
+    posts = Post.objects.visible_to(viewer).filter(owner__in=owners)
+    page = list(posts[paging.offset : paging.offset + paging.limit + 1])
+    features = [_feature(post) for post in page[: paging.limit]]
+    return {"type": "FeatureCollection", "has_more": len(page) > paging.limit, "features": features}
+
+
+@router.post("/posts", response={201: PostFeature})
+@decorate_view(takes_photo)
+def create_post(
+    request: TokenRequest, fields: Form[NewPost], photo: File[UploadedFile]
+) -> PostFeature:
+    """A place and a time that are not given come from the photo's EXIF."""
+    limits.UPLOADS.spend(request.auth.pk)
+    return _saved(NewPostForm(Post(owner=request.auth), fields.dict(), {"photo": photo}))
+
+
+@router.get("/posts/{post_id}", response=PostFeature, auth=None)
+def read_post(request: HttpRequest, post_id: Id) -> PostFeature:
+    """A public post needs no token."""
+    return _feature(_found(Post.objects.visible_to(viewer_of(request)).filter(id=post_id).first()))
+
+
+@router.patch("/posts/{post_id}", response=PostFeature)
+def change_post(request: TokenRequest, post_id: Id, changes: PostChanges) -> PostFeature:
+    """What is left out stays as it is."""
+    post = _found(request.auth.posts.filter(id=post_id).first())
+    fields = {"description": post.description} | changes.dict(exclude_none=True)
+    return _saved(PostForm(post, fields))
+
+
+@router.delete("/posts/{post_id}", response={204: None})
+def delete_post(request: TokenRequest, post_id: Id) -> HttpResponse:
+    _found(request.auth.posts.filter(id=post_id).first()).delete()
+    return HttpResponse(status=204)
+
+
+@router.get("/saves", response=SavedPlaces)
+def list_saves(request: TokenRequest) -> SavedPlaces:
+    """The user's saved places, the last saved first."""
+    now, places = datetime.now(UTC), saved_places(request.auth)
+    features = [place_feature(place, place.url, "", is_open(place, now)) for place in places]
+    return {"type": "FeatureCollection", "features": features}
+
+
+@router.put("/saves/{place_id}", response={204: None})
+def save(request: TokenRequest, place_id: Id) -> HttpResponse:
+    if save_place(request.auth, place_id) is None:
+        raise HttpError(404, _("There is no such place."))
+    return HttpResponse(status=204)
+
+
+@router.delete("/saves/{place_id}", response={204: None})
+def unsave(request: TokenRequest, place_id: Id) -> HttpResponse:
+    unsave_place(request.auth, place_id)
+    return HttpResponse(status=204)
+
+
+def _found(post: Post | None) -> Post:
+    if post is None:
+        raise HttpError(404, _("There is no such post."))
+    return post
+
+
+def _saved(form: PostForm) -> PostFeature:
+    for parameter, problems in form.errors.items():
+        raise ParameterError(parameter, str(problems[0]))
+    form.save()
+    return _feature(form.post)
+
+
+def _feature(post: Post) -> PostFeature:
+    return {
+        "type": "Feature",
+        "id": post.id,
+        "geometry": {"type": "Point", "coordinates": (round(post.lon, 7), round(post.lat, 7))},
+        "properties": {
+            "owner": post.owner.username,
+            "description": post.description,
+            "audience": post.audience,
+            "place": post.place,
+            "precision": post.precision,
+            "taken_at": post.local_time,
+            "created_at": post.created_at,
+            "url": post.get_absolute_url(),
+            "photo": post.photo_url,
+            "thumbnail": post.thumbnail_url,
+        },
+    }
