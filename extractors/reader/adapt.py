@@ -42,7 +42,7 @@ def adapt(
     chances = main_text_chances(layout, model)
     kind = judge_kind(layout, chances, model)
     navigation = repeated_lines(layout, second_page)
-    keep = choose_lines(layout, chances, kind, navigation)
+    keep = choose_lines(layout, chances, kind, navigation, is_service=bool(card.contacts))
     for lines in card.listed:
         keep[lines.start : lines.stop] = True
     body = simplify(page, keep.tolist())

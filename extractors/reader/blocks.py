@@ -49,7 +49,7 @@ def _cut(container: Node, blocks: list[_Block]) -> None:
         elif _is_subtitle(child, opens_box=number == 0 and len(children) > 1):
             blocks.append(_Block(child))
         elif child in entries and (len(entries) > 1 or container.tag != "div"):
-            blocks[-1].items.append(Node("article", child.children))
+            blocks[-1].items.append(_entry(child))
         elif child.is_container and (child.tag in ("div", "li") or _lists_entries(child)):
             apart = _stands_apart(child)
             if apart:
@@ -59,6 +59,24 @@ def _cut(container: Node, blocks: list[_Block]) -> None:
                 _end_block(blocks)
         else:
             blocks[-1].items.append(Node("p", child.children) if child.tag == "li" else child)
+
+
+def _entry(node: Node) -> Node:
+    """Sites repeat an entry's text for each screen size, and link every part of it to one page."""
+    paragraphs = {inline_text(p).strip() or p: p for p in node.paragraphs()}.values()
+    titles_first = sorted(
+        paragraphs, key=lambda p: (p.tag not in HEADINGS, not inline_text(p).strip())
+    )
+    targets = set()
+    for paragraph in titles_first:
+        if paragraph.tag not in HEADINGS:
+            paragraph.tag, paragraph.attributes = "p", {}
+        for link in paragraph.find("a"):
+            if link.attributes["href"] in targets:
+                link.tag, link.attributes = "span", {}
+            else:
+                targets.add(link.attributes["href"])
+    return Node("article", [*paragraphs])
 
 
 def _end_block(blocks: list[_Block]) -> None:
@@ -82,6 +100,8 @@ def _is_entry(node: Node) -> bool:
         return False
     paragraphs = list(node.paragraphs())
     if len(paragraphs) > MOST_ENTRY_PARAGRAPHS or sum(p.tag == "li" for p in paragraphs) > 1:
+        return False
+    if any(node.find("table")):
         return False
     targets = {link.attributes["href"] for link in node.find("a")}
     has_title = sum(paragraph.tag in HEADINGS for paragraph in paragraphs) <= 2

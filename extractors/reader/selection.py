@@ -14,86 +14,59 @@ from extractors.reader.vocabulary import ADVERT_LABELS, Role
 
 SURE = 0.8
 """A line this likely stays, whatever a class name or a second page says."""
-SMALL_PAGE_CHARACTERS = 2500
-"""On a smaller page the learnt weights have little to go by, and a line too many costs little."""
-LEAST_INDEX_CHANCE = 0.08
+# The weights were learnt from large sites and few menus. On a small page, or a service's, a line
+# too many costs its reader little, and a dish too few costs much: all plain text stays.
+SMALL_PAGE_CHARACTERS, SMALL_SERVICE_PAGE_CHARACTERS = 2500, 6000
+LEAST_INDEX_CHANCE = 0.12
+LEAST_FILLING_CHANCE = 0.05
+LONGEST_FILLED_GAP = 3
 LARGEST_WHOLE_LINES = 300
-LONGEST_ADVERT_LABEL = max(map(len, ADVERT_LABELS))
-FEWEST_PRICES = 3
+FEWEST_PRICES, MOST_LINES_PER_PRICE = 3, 8
 LONGEST_PRICE_LINE = 200
 
 _FURNITURE = (
     Role.NAVIGATION, Role.BREADCRUMB, Role.FOOTER, Role.SIDEBAR, Role.SOCIAL, Role.OVERLAY,
     Role.PROMOTION, Role.FACET, Role.BUTTON,
 )  # fmt: skip
-_PRICE = re.compile(r"[$£€] ?\d|\d(?: ?(?:[€£$]|[:,]-|(?:kr|e|eur|EUR|CHF)\b)|[.,]\d[05]$)")
+_LONGEST_ADVERT_LABEL = max(map(len, ADVERT_LABELS))
+_PRICE = re.compile(r"[$£€] ?\d|\d(?: ?(?:[€£$]|[:,]-|(?:kr|e|[eE]ur|EUR|CHF)\b)|[.,]\d[05]$)")
 _WHOLE_TAGS = frozenset({"table", "tbody", "tr", "ul", "ol", "dl", "p", "pre"})
 
 
-def choose_lines(layout: Layout, chances: Floats, kind: Kind, navigation: Mask) -> Mask:
+def choose_lines(
+    layout: Layout, chances: Floats, kind: Kind, navigation: Mask, is_service: bool
+) -> Mask:
+    """`navigation` marks the links that a second page repeats."""
     noise = (navigation | layout.within(Role.ADVERT, Role.CONSENT)) & (chances < SURE)
     menus = layout.within(Role.MENU, Role.HEADER) & layout.linked
     plain = ~(noise | menus | layout.within(*_FURNITURE))
+    text = plain & ~layout.linked
     keep = likeliest_lines(layout, chances) & ~noise
-    is_small = layout.lengths[plain].sum() < SMALL_PAGE_CHARACTERS
-    if is_small:
+    size = layout.lengths[plain].sum()
+    if size < (SMALL_SERVICE_PAGE_CHARACTERS if is_service else SMALL_PAGE_CHARACTERS):
         keep &= plain | (chances > 0.5)
-        keep |= plain & ~layout.linked & ~layout.within(Role.HEADER, Role.HIDDEN, Role.RELATED)
+        keep |= text & ~layout.within(Role.HEADER, Role.RELATED, Role.FORM)
     if kind is Kind.INDEX:
+        is_small = size < SMALL_PAGE_CHARACTERS
         keep |= plain & layout.linked & (is_small | (chances > LEAST_INDEX_CHANCE))
-    else:
-        keep |= _price_lists(layout, plain)
-    keep |= _framed(layout) & plain & ~layout.linked
+    keep |= _price_lists(layout, text) & plain
+    keep |= _framed(layout) & text
+    keep |= _short_gaps(keep) & text & (chances > LEAST_FILLING_CHANCE)
     keep |= _rest_of_wholes(layout, keep) & ~noise
-    keep &= ~_advert_lines(layout, keep)
-    headings = layout.headings & plain
-    keep[:-1] |= headings[:-1] & keep[1:]
+    keep[:-1] |= (layout.headings & plain)[:-1] & keep[1:]
+    keep &= ~_adverts_and_shortcuts(layout, keep, chances)
     return keep & ~_bare_headings(layout, keep)
 
 
-def _advert_lines(layout: Layout, keep: Mask) -> Mask:
-    found = np.zeros(len(layout.lengths), np.bool_)
-    for number in np.flatnonzero(keep & (layout.lengths <= LONGEST_ADVERT_LABEL)).tolist():
-        found[number] = layout.page.lines[number].text.lower() in ADVERT_LABELS
-    suspects = set(np.flatnonzero(keep & layout.linked).tolist())
-    for link in layout.page.links if suspects else ():
-        if link.line in suspects and link.text:
-            is_paid = "sponsored" in link.element.get("rel", "")
-            found[link.line] |= is_paid or is_advert_address(link.href)
-    return found
-
-
-def _price_lists(layout: Layout, plain: Mask) -> Mask:
+def _price_lists(layout: Layout, text: Mask) -> Mask:
     """A menu's lines are as short as boilerplate. Unlike a shop's teasers, they are not links."""
     lines = layout.page.lines
-    prices = plain & ~layout.linked & (layout.lengths < LONGEST_PRICE_LINE)
+    prices = text & (layout.lengths < LONGEST_PRICE_LINE)
     for number in np.flatnonzero(prices).tolist():
         prices[number] = _PRICE.search(lines[number].text) is not None
     counts, sizes = layout.totals(prices), layout.stops - layout.starts
-    is_list = (counts >= FEWEST_PRICES) & (counts * 6 >= sizes)
-    is_list &= layout.totals(layout.linked) * 2 < counts
-    return _lines_of(layout, is_list) & plain
-
-
-def _rest_of_wholes(layout: Layout, keep: Mask) -> Mask:
-    """Half a table, list or paragraph is worse than all of it."""
-    lengths, sizes = layout.lengths, layout.stops - layout.starts
-    is_whole = np.array([element.tag in _WHOLE_TAGS for element in layout.elements])
-    is_whole &= layout.totals(keep * lengths) > layout.totals(lengths) / 2
-    is_whole &= (sizes > 1) & (sizes <= LARGEST_WHOLE_LINES)
-    for box in np.flatnonzero(is_whole):  # A table around tables or headings is a page's layout.
-        inner = layout.elements[box].iterdescendants("table", "h1", "h2")
-        is_whole[box] = layout.elements[box].tag[0] != "t" or next(inner, None) is None
-    return _lines_of(layout, is_whole)
-
-
-def _bare_headings(layout: Layout, keep: Mask) -> Mask:
-    """Headings after the last kept text, such as "Related posts" without its posts."""
-    headings = layout.headings
-    text = keep & ~(headings & ~layout.linked)
-    if not text.any():
-        return text
-    return headings & (np.arange(len(keep)) > last_marked(text)[-1])
+    is_list = (counts >= FEWEST_PRICES) & (counts * MOST_LINES_PER_PRICE >= sizes)
+    return _lines_of(layout, is_list & (layout.totals(layout.linked) * 2 < counts))
 
 
 def _framed(layout: Layout) -> Mask:
@@ -102,6 +75,48 @@ def _framed(layout: Layout) -> Mask:
         span = layout.page.span(element)
         found[span.start : span.stop] = True
     return found
+
+
+def _short_gaps(keep: Mask) -> Mask:
+    before, after = last_marked(keep), len(keep) - 1 - last_marked(keep[::-1])[::-1]
+    return np.asarray(keep[before] & keep[after] & (after - before <= LONGEST_FILLED_GAP + 1))
+
+
+def _rest_of_wholes(layout: Layout, keep: Mask) -> Mask:
+    """Half a table, list or paragraph is worse than all of it."""
+    kept, length = layout.totals(keep * layout.lengths), layout.totals(layout.lengths)
+    is_whole = (kept > length / 2) & (kept < length)
+    is_whole &= layout.stops - layout.starts <= LARGEST_WHOLE_LINES
+    for box in np.flatnonzero(is_whole):
+        element = layout.elements[box]
+        # A table around tables or headings is a page's layout.
+        is_whole[box] = element.tag in _WHOLE_TAGS and not (
+            element.tag in ("table", "tbody", "tr") and list(element.iterdescendants("table", "h1"))
+        )
+    return _lines_of(layout, is_whole)
+
+
+def _adverts_and_shortcuts(layout: Layout, keep: Mask, chances: Floats) -> Mask:
+    """Paid links and their labels, and links like "Skip to content"."""
+    found = np.zeros(len(layout.lengths), np.bool_)
+    for number in np.flatnonzero(keep & (layout.lengths <= _LONGEST_ADVERT_LABEL)).tolist():
+        found[number] = layout.page.lines[number].text.lower() in ADVERT_LABELS
+    suspects = set(np.flatnonzero(keep & layout.linked).tolist())
+    for link in layout.page.links if suspects else ():
+        if link.line in suspects and link.text:
+            is_paid = "sponsored" in link.element.get("rel", "") or is_advert_address(link.href)
+            is_shortcut = link.href.startswith("#") and not layout.headings[link.line]
+            is_shortcut = is_shortcut and link.line < 2 and chances[link.line] < 0.5
+            found[link.line] |= is_paid or is_shortcut
+    return found
+
+
+def _bare_headings(layout: Layout, keep: Mask) -> Mask:
+    """Headings after the last kept text, such as "Related posts" without its posts."""
+    text = keep & ~(layout.headings & ~layout.linked)
+    if not text.any():
+        return text
+    return np.asarray(layout.headings & (np.arange(len(keep)) > last_marked(text)[-1]))
 
 
 def _lines_of(layout: Layout, boxes: Mask) -> Mask:

@@ -198,10 +198,7 @@ class _Builder:
         if not url or url in self._pictures or is_advert_address(url):
             return None
         self._pictures.add(url)
-        attributes = {"src": url, "alt": image.alt[:200]}
-        if image.width and image.height:
-            attributes |= {"width": str(image.width), "height": str(image.height)}
-        return Node("img", [], attributes)
+        return Node("img", [], {"src": url, "alt": image.alt[:200]})
 
     def _picture_as_label(self, element: Element) -> Node | None:
         """An icon may be all that marks a dish as vegan, or all that a link shows."""

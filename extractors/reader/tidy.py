@@ -14,7 +14,10 @@ from extractors.reader.tree import (
 # A cell with more than this is a column of the page, and its table is there for layout.
 LARGEST_CELL_CHARACTERS = 600
 LARGEST_CELL_PARAGRAPHS = 6
+LONGEST_UNBROKEN_CELL = 12
+"""A price or a time stays on one line."""
 
+_BLANKS = " \t\r\n\u00a0\u200b\ufeff"
 _ROW_GROUPS = frozenset({"thead", "tbody", "tfoot"})
 _TABLE_PARTS = CELLS | _ROW_GROUPS | {"table", "caption", "tr"}
 
@@ -31,10 +34,13 @@ def tidied(node: Node) -> Node | None:
         _link_best_paragraph(node)
     if node.tag not in BLOCKS or node.tag == "p":
         node.tag, node.attributes = "div", {}
-    if node.tag == "table" and not _holds_data(node):
-        _dissolve_table(node)
-    elif node.tag == "tr" and not any(cell.children for cell in node.nodes):
-        return None
+    if node.tag == "table":
+        if _holds_data(node):
+            _tidy_rows(node)
+        else:
+            _dissolve_table(node)
+        if not node.children:
+            return None
     blocks = node.nodes
     if node.tag == "pre" or node.tag in HEADINGS:
         node.children = _as_lines(node)
@@ -60,7 +66,7 @@ def _paragraph(node: Node) -> Node | None:
 
 def _is_blank(child: Node | str) -> bool:
     if isinstance(child, str):
-        return child.isspace()
+        return not child.strip(_BLANKS)
     return child.tag != "img" and all(map(_is_blank, child.children))
 
 
@@ -98,6 +104,20 @@ def _holds_data(table: Node) -> bool:
     if any(cell.tag not in CELLS for row in rows for cell in row.nodes):
         return False
     return any(table.find("th")) or not any(_is_column(cell) for cell in table.find("td"))
+
+
+def _tidy_rows(table: Node) -> None:
+    cells = list(table.find("td"))
+    for cell in cells:
+        if " " in (text := inline_text(cell).strip()) and len(text) <= LONGEST_UNBROKEN_CELL:
+            cell.attributes["class"] = "short"
+    if not any("rowspan" in cell.attributes for cell in cells):
+        for group in (table, *table.nodes):
+            group.children = [r for r in group.children if not _is_empty_row(r)]
+
+
+def _is_empty_row(child: Node | str) -> bool:
+    return isinstance(child, Node) and child.tag == "tr" and _is_blank(child)
 
 
 def _is_column(cell: Node) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
@@ -117,11 +118,13 @@ def _tolerance_links(visit: Visit, wanted: Filter, **view: str) -> dict[str, str
 
 def _take_heading(body: Node) -> str | None:
     """Moves the text's own title out of it, so that the card can stand under the title."""
-    for paragraph in list(body.paragraphs())[:PARAGRAPHS_BEFORE_TITLE]:
-        if paragraph.tag == "h1" and (heading := " ".join(inline_text(paragraph).split())):
-            paragraph.tag, paragraph.children = "div", []
-            return heading
-    return None
+    titles = list(body.find("h1"))
+    if len(titles) != 1 or titles[0] not in islice(body.paragraphs(), PARAGRAPHS_BEFORE_TITLE):
+        return None
+    heading = " ".join(inline_text(titles[0]).split())
+    if heading:
+        titles[0].tag, titles[0].children = "div", []
+    return heading
 
 
 def _html(node: Node, visit: Visit, hops: int = 0) -> SafeString:
