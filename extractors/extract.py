@@ -9,8 +9,9 @@ from extractors.function import classify
 from extractors.images import Pictures, choose_images
 from extractors.markup import Thing, read_markup
 from extractors.names import Clues, rank_names
+from extractors.names.logo_text import read_logo, with_logo_text
 from extractors.names.model import shipped_model
-from extractors.names.site import with_site_names
+from extractors.names.site import is_doubtful, with_site_names
 from extractors.names.tagging import tagger
 from extractors.page import Page
 from extractors.results import Candidate, Extraction, FoundAddress
@@ -38,14 +39,21 @@ def extract(
     site_names: Sequence[str] = (),
     load_image: Callable[[str], bytes | None] | None = None,
     explain: bool = False,
+    ocr: bool = False,
 ) -> Extraction:
-    """`site_names` are the names that the site's other pages gave."""
+    """`site_names` are the names that the site's other pages gave.
+
+    With `ocr`, a doubtful name is checked against the logo, which is too slow for a search.
+    """
     things = read_markup(page)
     addresses = find_addresses(page, things, lookup, near)
     entries = find_entries(page, addresses)
     pictures = choose_images(page, things, load_image)
     names = rank_names(page, name_clues(things, entries, pictures), explain)
-    names = with_site_names(names, site_names)[:KEPT_CANDIDATES]
+    names = with_site_names(names, site_names)
+    if ocr and load_image and is_doubtful(names) and pictures.logo:
+        names = with_logo_text(names, read_logo(load_image(pictures.logo) or b""))
+    names = names[:KEPT_CANDIDATES]
     name = names[0].value if names else None
     verdict = classify(page, things, addresses, entries, name or "", lookup)
     services = Assembler(page, verdict.function, name, pictures).services(addresses, entries)

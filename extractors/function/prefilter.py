@@ -160,8 +160,7 @@ class Genre:
         has_phone = any(link.href.startswith("tel:") for link in page.links)
         return {
             "local business markup": 0.8 * is_local,
-            "home page": 1.0
-            * bool(_HOME_PATH.fullmatch(self._path) and not _ROUTING.search(page.url)),
+            "home page": 1.0 * bool(is_home),
             "contact page": 1.0 * bool(marks.CONTACT_PATH.search(self._path)),
             "phone number": 0.4 * bool(has_phone or _PHONE_NUMBER.search(ends)),
             "invites callers": 0.4 * any(phrase in ends for phrase in marks.INVITATIONS),

@@ -20,6 +20,7 @@ from extractors.results import FoundAddress, Function, Service
 from extractors.services.entries import Entry
 from extractors.services.links import entry_link
 
+MOST_ON_OWNERS_LINE = 3
 LONGEST_BRANCH_LABEL = 3
 """The words that a branch's name may add to its brand's."""
 
@@ -37,10 +38,15 @@ class Assembler:
         whole_page = range(len(self.page.lines))
         is_alone = len(addresses) == 1 and self.function is Function.SINGLE
         uses = Counter(id(entry.found) for entry in entries)
-        services = [
-            self._alone(e.found, e) if is_alone else self._listed(e, uses[id(e.found)] > 1)
-            for e in entries
-        ]
+        sharers = Counter(entry.mention.start for entry in entries)
+        services = []
+        for entry in entries:
+            if uses[id(entry.found)] > 1:  # The markup describes only one firm of the building.
+                entry = replace(entry, found=replace(entry.found, thing=None))
+            if is_alone:
+                services.append(self._alone(entry.found, entry))
+            else:
+                services.append(self._listed(entry, sharers[entry.mention.start]))
         return services + [
             self._alone(found, None) if is_alone else self._declared(found, whole_page)
             for found in addresses
@@ -64,12 +70,13 @@ class Assembler:
             self.pictures.image,
         )
 
-    def _listed(self, entry: Entry, shares_address: bool) -> Service:
+    def _listed(self, entry: Entry, on_its_line: int) -> Service:
         page, found = self.page, entry.found
-        if shares_address:  # The markup describes only one of those in the building.
-            found = replace(found, thing=None)
+        # Details are found by the line, so on a shared line they might be a neighbour's.
+        is_crowded = on_its_line > (MOST_ON_OWNERS_LINE if entry.in_frame else 1)
+        own = range(0) if is_crowded else entry.lines
         title = entry.title.text if entry.title else None
-        image = self.pictures.within(entry.lines)
+        image = self.pictures.within(own)
         is_owners = entry.in_frame or self.function in (Function.SINGLE, Function.BRAND)
         if is_owners:
             name, image = self._branch_name(title, found), image or self.pictures.image
@@ -82,12 +89,10 @@ class Assembler:
             found.address,
             found.pin,
             entry.lines,
-            find_phone(
-                page, entry.lines, found.address.country_code, found.thing, entry.mention.start
-            ),
-            find_opening_hours(page, entry.lines, found.thing, entry.mention.start),
+            find_phone(page, own, found.address.country_code, found.thing, entry.mention.start),
+            find_opening_hours(page, own, found.thing, entry.mention.start),
             image,
-            None if entry.in_frame else entry_link(page, entry),
+            None if entry.in_frame or is_crowded else entry_link(page, entry),
         )
 
     def _declared(self, found: FoundAddress, whole_page: range) -> Service:

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
-from extractors.lines import Element, Line
+from lxml import etree
+
+from extractors.lines import BLOCK_TAGS, Element, Line
 from extractors.names.text import (
     LONGEST_NAME,
     capitalised_runs,
@@ -32,6 +34,7 @@ USUAL_WORDS, EXTRA_WORD_COST = 5, 0.3
 SENTENCE_COST = 3.0
 """For text wholly in lower case; less in proportion."""
 MOST_WORDS = 10
+LONGEST_LEAD = 1500
 STREET_STEM, NUMBER_REACH = 6, 16
 
 _NUMBERING = re.compile(r"^(?:#\d{1,3}[.:)]?|\d{1,3}[.):]|\d{1,3} [-–—]|No\. ?\d{1,3}[.:]?) +")
@@ -69,6 +72,8 @@ class Title:
 class TitleReader:
     def __init__(self, page: Page) -> None:
         self._page = page
+        self._read_up_to: dict[int, int] = {}
+        """For a line with several addresses, where the last one read was."""
         self._leads: dict[Element, dict[int, tuple[str, str]]] = {}
 
     def of_line(self, line: Line) -> Title | None:
@@ -78,17 +83,15 @@ class TitleReader:
 
     def before_address(self, line: Line, address: Address) -> Title | None:
         """The name in "Acme, 12 High Street" or "Acme is at 12 High Street"."""
-        before = line.text[: _address_start(line.text, address)]
-        style, text = self._styled_start(line)
-        if len(text) > len(before):
-            text = before
-        words = text.rstrip(" (").split()
-        while words and words[-1] in LINKING_WORDS:
-            words.pop()
-        if len(words) > MOST_WORDS:
-            words = next((words[: r.stop] for r in capitalised_runs(words) if r.start < 2), [])
-        text = " ".join(words)
-        if title := self._title(text if style != "plain" else _first_clause(text), line, style):
+        is_first_on_line = line.index not in self._read_up_to
+        start = self._read_up_to.get(line.index, 0)
+        before = line.text[start : start + LONGEST_LEAD]
+        before = before[: _address_start(before, address)]
+        self._read_up_to[line.index] = start + len(before) + len(address.street or "")
+        style, text = self._styled_start(line) if is_first_on_line else ("plain", "")
+        if style == "plain" or len(text) > len(before):
+            text = _name_before(before, is_first_on_line)
+        if title := self._title(text, line, style):
             title.style = (title.style[0], SAME_LINE_STYLE)
             title.scores["on the address's line"] = SAME_LINE
         return title
@@ -122,7 +125,7 @@ class TitleReader:
         if element not in self._leads:
             self._leads[element] = dict(reversed(list(self._inline_starts(element))))
         style, text = self._leads[element].get(line.index, ("plain", line.text))
-        if plain_words(text)[:1] and name_key(text) in NAME_LABELS:
+        if name_key(text[:LONGEST_NAME]) in NAME_LABELS:
             return "plain", line.text
         if NAME_CLASS.search(element.get("class", "").lower()):
             return "name class", text
@@ -130,7 +133,7 @@ class TitleReader:
 
     def _inline_starts(self, block: Element) -> Iterator[tuple[int, tuple[str, str]]]:
         lines = self._page.lines
-        for inline in block.iterdescendants("b", "strong", "a", "span"):
+        for inline in _emphasised(block):
             style = "link" if inline.tag == "a" else "bold"
             if inline.tag == "span":
                 if not NAME_CLASS.search(f"{inline.get('class')} {inline.get('itemprop')}".lower()):
@@ -139,11 +142,21 @@ class TitleReader:
             span = self._page.span(inline)
             if not span or lines[span.start].element is not block:
                 continue
-            line = _NUMBERING.sub("", lines[span.start].text)
+            line = _NUMBERING.sub("", lines[span.start].text[:LONGEST_LEAD])
             text = " ".join("".join(map(str, islice(inline.itertext(), 8))).split())
             text = _NUMBERING.sub("", text + " ").strip()
             if text and (line.startswith(text) or len(span) > 1):
                 yield span.start, (style, text if line.startswith(text) else line)
+
+
+def _emphasised(block: Element) -> Iterator[Element]:
+    """The inline elements that may mark a name, without those of inner blocks."""
+    walker = etree.iterwalk(block, events=("start",))
+    for _, element in islice(walker, 1, None):
+        if element.tag in BLOCK_TAGS:
+            walker.skip_subtree()
+        elif element.tag in ("b", "strong", "a", "span"):
+            yield element
 
 
 def _address_start(text: str, address: Address) -> int:
@@ -157,8 +170,17 @@ def _address_start(text: str, address: Address) -> int:
     return start if number_start < 0 else number_start
 
 
-def _first_clause(text: str) -> str:
-    first, _, rest = text.partition(", ")
+def _name_before(text: str, opens_line: bool) -> str:
+    """The first clause if the text opens its line, and otherwise the last name in it."""
+    words = text.rstrip(" (").split()
+    while words and words[-1] in LINKING_WORDS:
+        words.pop()
+    runs = list(capitalised_runs(words))
+    if not opens_line:
+        words = words[runs[-1].start :] if runs and runs[-1].stop == len(words) else []
+    elif len(words) > MOST_WORDS:
+        words = words[: runs[0].stop] if runs and runs[0].start < 2 else []
+    first, _, rest = " ".join(words).partition(", ")
     return f"{first}, {rest}" if rest and not name_key(rest) else first
 
 

@@ -115,7 +115,7 @@ SINGLE = {
     ),
     "firm's own announcement": (
         f"""<h1>We have moved</h1><p>Posted on 3 May 2026</p><p>From Monday we will welcome you to
-        our shop at {ADDRESS}, where we have room for our ovens. Call us on 503-555-0141.""",
+        our shop at {ADDRESS}, where we have more room. Call us on 503-555-0141.""",
         "We have moved", "https://a.example/news/moved",
     ),
     "firm's blog post": (
@@ -135,7 +135,7 @@ SINGLE = {
         "Salem Makers", "https://a.example/", "<meta name=generator content=DokuWiki>",
     ),
     "pub named like a newspaper": (
-        f"<h1>The Trading Post</h1><p>The pub stands at {ADDRESS} and has served ale for a century.",
+        f"<h1>The Trading Post</h1><p>The pub stands at {ADDRESS} and has long served ale.",
         "The Trading Post", "https://a.example/story",
     ),
 }  # fmt: skip

@@ -153,6 +153,11 @@ def test_a_guide_in_sentences_names_each_place():
     assert [s.name for s in listing(each(entry, AMERICAN)).services] == [f.name for f in AMERICAN]
 
 
+def test_a_list_in_one_paragraph_names_each_place_and_mixes_up_no_phones():
+    found = listing("<p>" + each("{f.name}, {f.address}, {f.phone}; ", AMERICAN))
+    assert [(s.name, s.phone) for s in found.services] == [(f.name, None) for f in AMERICAN]
+
+
 def test_a_directory_in_markup_alone():
     items = [
         {"@type": "Restaurant", "name": f.name, "address": f.address, "url": f"/p/{f.slug}"}

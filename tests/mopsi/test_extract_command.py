@@ -2,7 +2,7 @@ import io
 import json
 
 import pytest
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 
 from search.errors import SearchError
 from tests.support.warc import write_warc
@@ -91,3 +91,9 @@ def test_many_pages_come_in_order_from_several_processes(mopsi, tmp_path):
     pages = {f"https://site{n}.example/ä": BAKERY for n in range(50)}
     result = mopsi.run("extract", write_warc(tmp_path / "a.warc.gz", pages))
     assert [json.loads(line)["url"] for line in result.stdout.splitlines()] == list(pages)
+
+
+def test_ocr_without_its_extra_is_refused(bakery, monkeypatch):
+    monkeypatch.setattr("extractors.names.logo_text.is_available", lambda: False)
+    with pytest.raises(CommandError, match=r"mopsi\[ocr\]"):
+        run(bakery, "--ocr")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from django.core.management.base import CommandParser
+from django.core.management.base import CommandError, CommandParser
 
 from extractors.page import PageError
 from extractors.results import Extraction, Function
@@ -29,29 +29,39 @@ class Command(MopsiCommand):
             action="store_true",
             help="add the candidates and scores behind each choice",
         )
+        parser.add_argument(
+            "--ocr",
+            action="store_true",
+            help="read the logo where the name is in doubt",
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         from extractors.extract import warm_up
+        from extractors.names import logo_text
         from extractors.sites import share_site_names
         from search.parallel import map_in_processes
         from search.sources import read_sources
 
+        if options["ocr"] and not logo_text.is_available():
+            raise CommandError("--ocr needs the ocr extra: pip install 'mopsi[ocr]'.")
         warm_up()
         pages = read_sources(options["sources"], options["url"])
-        results = map_in_processes(partial(_extract, explain=options["explain"]), pages)
+        work = partial(_extract, explain=options["explain"], ocr=options["ocr"])
+        results = map_in_processes(work, pages)
         for extraction in share_site_names(results):
             if extraction.error:
                 self.warn(f"{extraction.url}: {extraction.error}")
             self.stdout.write(json.dumps(extraction_json(extraction), ensure_ascii=False))
 
 
-def _extract(source: "SourcePage", explain: bool) -> Extraction:
+def _extract(source: "SourcePage", explain: bool, ocr: bool) -> Extraction:
     from extractors.extract import extract
     from gazetteer.current import current_gazetteer
 
     lookup = current_gazetteer()
     try:
-        found = extract(source.parse(), lookup, load_image=source.load_image, explain=explain)
+        page = source.parse()
+        found = extract(page, lookup, load_image=source.load_image, explain=explain, ocr=ocr)
     except Exception as error:  # One broken page must not cost the others their lines.
         reason = str(error) if isinstance(error, PageError) else f"Extraction failed: {error!r}"
         return Extraction(
