@@ -1,26 +1,17 @@
-"""The streets that could be read beside each number in a text, or before a postcode."""
+"""The streets that could be read beside each number in a text."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from extractors.addresses import evidence, numbers, rules
-from extractors.addresses.numbers import HouseNumber
-from extractors.addresses.screening import POSTCODE_REACH, Screen
+from extractors.addresses.screening import Screen
 from extractors.addresses.street_names import names_after, names_before
-from extractors.addresses.streets import (
-    MAX_NAME_WORDS,
-    Street,
-    ends_like_sure_street,
-    street,
-    type_of,
-    uninflected,
-)
+from extractors.addresses.streets import MAX_NAME_WORDS, Street
 from extractors.addresses.words import Word, runs, words_before, words_between
 from gazetteer.lookup import Lookup
 
 NAME_REACH = 64
-MAX_RUNS_BACK = 6
 MAX_DIGITS_AFTER_STREET = 4
 # A table cell, a line break or a comma may part the number from the name.
 _RUN_AFTER = re.compile(rf"(,? ?\n|,? | - (?=\d))([^\W_][^\n,|;:()!?]{{0,{NAME_REACH}}})")
@@ -55,9 +46,9 @@ class Anchors:
             found: list[Street] = []
             if after and (trusted or screen.may_lead(match, after)):
                 found += self._number_first(match, after, gap, key, unit)
-            if previous[-1:].isalpha() and not unit:
-                if trusted or screen.may_follow(match, before[2][::-1]):
-                    found += self._number_last(match, gap)
+            follows_word = previous[-1:].isalpha() and not unit
+            if follows_word and (trusted or screen.may_follow(match, before[2][::-1])):
+                found += self._number_last(match, gap)
             if found:
                 yield found
 
@@ -127,39 +118,11 @@ def _first_run(words: Iterator[Word]) -> list[Word]:
     """The words up to a separator, and the one after it."""
     run: list[Word] = []
     for word in words:
+        is_wrapped = word.gap == "\n" and word.key in rules.FINAL_TYPES  # Upper Middle / Rd. E
+        is_route = word.gap == " #" and len(run) == 1 and run[0].key in rules.ROUTES  # Hwy #7
+        if is_route or (is_wrapped and not any(before.key in rules.TYPES_AFTER for before in run)):
+            word.joined = True
         run.append(word)
         if not word.joined or len(run) > MAX_NAME_WORDS + 1:
             break
     return run
-
-
-def unnumbered_street(text: str, postcode: int, floor: int) -> Street | None:
-    """The nearest part before a postcode that is a street's name and nothing else."""
-    reach = min(POSTCODE_REACH, postcode - floor)
-    keys = rules.key_of(text[postcode - reach : postcode]).replace(",", " ").split()
-    if rules.SURE_TYPES.isdisjoint(keys) and not any(map(ends_like_sure_street, keys[-3:])):
-        return None
-    parts = runs(words_before(text, postcode, reach))[-MAX_RUNS_BACK - 2 :]
-    for index in reversed(range(max(0, len(parts) - MAX_RUNS_BACK), len(parts))):
-        name = [*parts[index][:-1], uninflected(parts[index][-1])]
-        kind, _ = type_of(name)
-        if name[0].joined or len(name) > MAX_NAME_WORDS or not (kind and kind.sure):
-            continue
-        if len(name) > 2 and name[0].key in rules.NUMBER_WORDS:
-            number = HouseNumber(rules.NUMBER_WORDS[name[0].key], name[0].start, name[0].end)
-            return street(name[1:], number, [evidence.WHOLE_NAME])
-        if not any(word.text.isdigit() for word in name):
-            return street(name, _premises(text, parts[:index]), [evidence.WHOLE_NAME])
-    return None
-
-
-def _premises(text: str, parts: Sequence[Sequence[Word]]) -> HouseNumber | None:
-    """The "Unit 5" or "No. 63" that stands some parts before its street."""
-    for part in reversed(parts[-3:]):
-        for at, sign in enumerate(part[:2]):
-            words = part[at + 1 : at + 3]
-            words = words if words[1:] and not words[1].gap else words[:1]
-            if sign.key in rules.PREMISES and words and words[-1].numeric:
-                start = words[0].start if sign.key in rules.NUMBER_SIGNS else sign.start
-                return HouseNumber(text[start : words[-1].end], part[0].start, words[-1].end)
-    return None

@@ -1,16 +1,22 @@
 """Addresses that a page declares in schema.org markup or Open Graph tags."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
 
-from extractors.addresses import evidence, rules
-from extractors.addresses.scanning import Scanner
+from extractors.addresses import rules
+from extractors.addresses.localities import LocalityReader
+from extractors.addresses.scanning import MAX_ADDRESSES, Scanner
+from extractors.addresses.streets import type_of
 from extractors.addresses.words import words_between
 from extractors.markup import Thing
 from extractors.page import Page
+from gazetteer.countries import country_code
 from gazetteer.lookup import Address
 
 MAX_FIELD_LENGTH = 200
+MAX_TEXT_LENGTH = 1_000
 _FIELDS = {
     "street": ("streetaddress", "street-address"),
     "postcode": ("postalcode", "postal-code"),
@@ -18,6 +24,8 @@ _FIELDS = {
     "region": ("addressregion", "region"),
     "country": ("addresscountry", "country-name"),
 }
+_ADDRESS_PROPERTIES = frozenset({*_FIELDS["street"], "address", "location"})
+_ADDRESS_TYPES = frozenset({"postaladdress", "address"})
 _META_PREFIXES = ("og:", "business:contact_data:", "restaurant:contact_info:")
 _META_NAMES = {
     "street": "street-address",
@@ -30,15 +38,21 @@ _META_NAMES = {
 _PRIVATE_ROLES = frozenset({"deliveryaddress", "billingaddress", "homelocation", "birthplace"})
 
 
-@dataclass(frozen=True, slots=True)
-class Declared:
+class Declared(NamedTuple):
     address: Address
     owner: Thing | None
     """The business or venue."""
 
 
-def declared_addresses(page: Page, things: Sequence[Thing], scanner: Scanner) -> Iterator[Declared]:
-    for thing in things:
+def declared_addresses(
+    page: Page, things: Sequence[Thing], localities: LocalityReader
+) -> Iterator[Declared]:
+    with_address = (
+        thing
+        for thing in things
+        if thing.role == "address" or not _ADDRESS_PROPERTIES.isdisjoint(thing.properties)
+    )
+    for thing in islice(with_address, MAX_ADDRESSES):
         if thing.role in _PRIVATE_ROLES:
             continue
         fields = {
@@ -46,15 +60,15 @@ def declared_addresses(page: Page, things: Sequence[Thing], scanner: Scanner) ->
             for field, names in _FIELDS.items()
             if (value := ", ".join([text for name in names for text in thing.texts(name)[:2]]))
         }
-        is_address = thing.role in ("address", "location") and "address" not in thing.properties
-        owner = thing.parent if is_address or "postaladdress" in thing.types else thing
-        if "street" in fields and (address := _from_fields(fields, scanner)):
+        is_address = thing.role == "address" or not _ADDRESS_TYPES.isdisjoint(thing.types)
+        owner = thing.parent if is_address else thing
+        if "street" in fields and (address := _from_fields(fields, localities)):
             yield Declared(address, owner)
         for written in _written_out(thing, "street" in fields):
-            for mention in scanner.scan(written[: 2 * MAX_FIELD_LENGTH], evidence.POSSIBLE):
+            for mention in Scanner(written[:MAX_TEXT_LENGTH], localities).mentions():
                 yield Declared(mention.address, owner)
     fields = _meta_fields(page)
-    if "street" in fields and (address := _from_fields(fields, scanner)):
+    if "street" in fields and (address := _from_fields(fields, localities)):
         yield Declared(address, None)
 
 
@@ -76,16 +90,16 @@ def _meta_fields(page: Page) -> dict[str, str]:
     }
 
 
-def _from_fields(fields: dict[str, str], scanner: Scanner) -> Address | None:
+def _from_fields(fields: dict[str, str], localities: LocalityReader) -> Address | None:
     """The street field often holds a building, a suite or the whole address, so it is scanned."""
-    code = _country_code(fields.get("country", ""))
+    code = country_code(fields.get("country", ""))
     order = ("city", "region", "postcode") if "region" in fields else ("postcode", "city")
     town = " ".join(fields[field] for field in order if field in fields)
-    mentions = scanner.scan(f"{fields['street']}\n{town}", least=-evidence.ACCEPTED)
+    mentions = Scanner(f"{fields['street']}\n{town}", localities).mentions(trusted=True)
     in_street = [mention for mention in mentions if mention.start < len(fields["street"])]
     if in_street:
         read = max(in_street, key=lambda mention: mention.score).address
-    elif _is_plain_name(fields["street"]) and fields["street"] != fields.get("city") and town:
+    elif _is_plain_name(fields["street"]) and town:
         read = Address(fields["street"])
     else:
         return None
@@ -101,9 +115,8 @@ def _from_fields(fields: dict[str, str], scanner: Scanner) -> Address | None:
 
 
 def _is_plain_name(street: str) -> bool:
+    """Whether it is a street's name and no more."""
     words = list(words_between(street, 0, len(street)))
-    return bool(words) and not any(w.numeric or w.key in rules.BOXES or not w.joined for w in words)
-
-
-def _country_code(name: str) -> str | None:
-    return rules.COUNTRY_NAMES.get(rules.key_of(name)) or (name.upper() if len(name) == 2 else None)
+    if not words or any(w.numeric or w.key in rules.BOXES or not w.joined for w in words):
+        return False
+    return type_of(words)[0] is not None

@@ -1,6 +1,7 @@
 """Gathers the mentions of one address, in text, markup and map links, into one candidate."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 
 from extractors.addresses import evidence
@@ -8,7 +9,7 @@ from extractors.addresses.evidence import Clue
 from extractors.addresses.maps import Position
 from extractors.markup import Thing
 from gazetteer.keys import house_keys, postcode_key, street_key, town_key
-from gazetteer.lookup import Address
+from gazetteer.lookup import Address, Pin, Precision
 
 # "Main Street" and "Main Street West" at one number are one address, written with less care.
 MIN_SHARED_NAME = 4
@@ -22,11 +23,17 @@ class Candidate:
     clues: list[Clue]
     mentions: list[range] = field(default_factory=list)
     thing: Thing | None = None
+    pin: Pin | None = None
     position: Position | None = None
+    """Where the page itself puts it."""
 
     @property
     def score(self) -> float:
         return evidence.total(self.clues)
+
+    @property
+    def is_accepted(self) -> bool:
+        return self.score >= evidence.ACCEPTED
 
 
 class Candidates:
@@ -34,13 +41,16 @@ class Candidates:
         self.all: list[Candidate] = []
         self._by_house: defaultdict[object, list[Candidate]] = defaultdict(list)
 
-    def find(self, address: Address) -> Candidate | None:
+    def find(self, address: Address, any_town: bool = False) -> Candidate | None:
         others = self._by_house[_house(address)][-MAX_COMPARISONS:]
-        return next((other for other in others if _same(address, other.address)), None)
+        return next((other for other in others if _same(address, other.address, any_town)), None)
 
-    def add(self, address: Address, clues: list[Clue]) -> Candidate:
-        """The better-attested spelling stays, and the other fills its gaps."""
-        candidate = self.find(address)
+    def add(self, address: Address, clues: list[Clue], any_town: bool = False) -> Candidate:
+        """The better-attested spelling stays, and the other fills its gaps.
+
+        `any_town` is for markup, which may name the district where the text names the town.
+        """
+        candidate = self.find(address) or (self.find(address, any_town) if any_town else None)
         if candidate is None:
             candidate = Candidate(address, clues)
             self.all.append(candidate)
@@ -52,12 +62,37 @@ class Candidates:
         return candidate
 
 
+def without_echoes(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Without those that repeat another in a way that their words alone do not show."""
+    numbered = {street_key(c.address.street or "") for c in candidates if c.address.housenumber}
+    shown_towns = {town_key(c.address.city or "") for c in candidates if c.mentions}
+    is_lone_markup = sum(not candidate.mentions for candidate in candidates) == 1
+    doors: dict[object, Candidate] = {}
+    for candidate in candidates:
+        address, pin, thing = candidate.address, candidate.pin, candidate.thing
+        if not address.housenumber and street_key(address.street or "") in numbered:
+            continue
+        # A site's template outlives a move. The address that visitors see is the one kept up.
+        is_template = is_lone_markup and not candidate.mentions and not (thing and thing.parent)
+        if is_template and town_key(address.city or "") in shown_towns:
+            continue
+        # One door under its street's names in two languages.
+        is_at_door = pin is not None and pin.precision is Precision.HOUSE
+        first = doors.setdefault(
+            (pin.point, address.housenumber) if pin and is_at_door else candidate, candidate
+        )
+        if first is not candidate:
+            first.mentions = sorted([*first.mentions, *candidate.mentions], key=lambda m: m.start)
+            first.thing = first.thing or candidate.thing
+    return list(doors.values())
+
+
 def _house(address: Address) -> object:
     houses = house_keys(address.housenumber or "")
     return houses[0][0] if houses else None
 
 
-def _same(one: Address, other: Address) -> bool:
+def _same(one: Address, other: Address, any_town: bool) -> bool:
     shorter, longer = sorted((street_key(a.street or "") for a in (one, other)), key=len)
     if shorter != longer and (len(shorter) < MIN_SHARED_NAME or shorter not in longer):
         return False
@@ -67,7 +102,7 @@ def _same(one: Address, other: Address) -> bool:
     if one.postcode and other.postcode:
         codes = {postcode_key(a.postcode or "")[:POSTCODE_WITHOUT_EXTENSION] for a in (one, other)}
         return len(codes) == 1 or (shorter == longer and _same_town(one, other))
-    return not (one.city and other.city) or _same_town(one, other)
+    return any_town or not (one.city and other.city) or _same_town(one, other)
 
 
 def _same_town(one: Address, other: Address) -> bool:

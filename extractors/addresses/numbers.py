@@ -24,6 +24,10 @@ _FLAT_AFTER_STAIRCASE = re.compile(r" ?\d{1,3}\b(?! \d\d\b|\.)")
 _STAIRCASE_AND_FLAT = re.compile(r"(?:[-/]\w{1,4}\b)*")
 
 
+def is_year(text: str) -> bool:
+    return len(text) == 4 and text.isdecimal() and int(text) in YEARS
+
+
 @dataclass(frozen=True, slots=True)
 class HouseNumber:
     text: str
@@ -33,7 +37,7 @@ class HouseNumber:
 
     @property
     def may_be_year(self) -> bool:
-        return self.text[:4].isdigit() and int(self.text[:4]) in YEARS and len(self.text) != 5
+        return is_year(self.text.partition("-")[0])
 
     def in_country(self, country: Country) -> str:
         """The number without a unit before it, where the country writes one: 101-5811, 3/45."""
@@ -53,8 +57,10 @@ def _tidy(text: str) -> str:
 
 
 def before_street(match: re.Match[str]) -> HouseNumber | None:
-    """None for the digits of a code, such as "M25". A compass letter may lead: "N7450"."""
+    """None for "24/7" and the digits of a code, as in "M25". A compass letter may lead: "N7450"."""
     text, start = match.string, match.start()
+    if match[0] == "24/7":
+        return None
     if start and text[start - 1].isupper():
         if not _GRID_NUMBER.match(text, start - 1):
             return None

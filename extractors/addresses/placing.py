@@ -1,8 +1,12 @@
 """Pins an address by the gazetteer, and sharpens a coarse pin by the page's own coordinates."""
 
+from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import replace
 
-from extractors.addresses.maps import Position
+from extractors.addresses.maps import MapLink, Position, map_widgets, tagged_position
+from extractors.addresses.merging import Candidate
+from extractors.page import Page
 from gazetteer.geometry import Point
 from gazetteer.lookup import Address, Lookup, Pin, Precision
 
@@ -10,6 +14,9 @@ from gazetteer.lookup import Address, Lookup, Pin, Precision
 PLAUSIBLE_M = {Precision.STREET: 2_000, Precision.POSTCODE: 12_000, Precision.TOWN: 25_000}
 # Coordinates this near a town's or a postcode's middle were looked up from that, not from the door.
 SAME_POINT_M = 30
+MAX_LINES_TO_MAP = 6
+# A link's marker and an embedded view of the same place differ by this much.
+SAME_PLACE_M = 500
 
 
 def pin_address(address: Address, lookup: Lookup, near: Point | None) -> Pin | None:
@@ -17,6 +24,27 @@ def pin_address(address: Address, lookup: Lookup, near: Point | None) -> Pin | N
     if address.housenumber and address.housenumber.split()[0].isalpha():
         address = replace(address, housenumber=None)
     return lookup.pin(address, near)
+
+
+def share_out_positions(page: Page, found: Sequence[Candidate], links: Sequence[MapLink]) -> None:
+    """A lone address gets the position that the page agrees on; one of several, its own map's."""
+    maps = [(m.lines.start, m.position) for m in (*links, *map_widgets(page)) if m.position]
+    maps.sort(key=lambda each: not each[1].exact)
+    agree = all(position.point.distance_to(maps[0][1].point) < SAME_PLACE_M for _, position in maps)
+    if len(found) == 1 and agree:
+        found[0].position = found[0].position or (maps[0][1] if maps else tagged_position(page))
+        return
+    mentions = [(lines, candidate) for candidate in found for lines in candidate.mentions]
+    mentions.sort(key=lambda each: each[0].start)
+    owned = []
+    for line, position in maps:
+        index = bisect_right(mentions, line, key=lambda each: each[0].start) - 1
+        if index < 0:
+            return  # The maps stand above their addresses, or belong to none.
+        if line < mentions[index][0].stop + MAX_LINES_TO_MAP:
+            owned.append((mentions[index][1], position))
+    for candidate, position in owned:
+        candidate.position = candidate.position or position
 
 
 def sharpened(pin: Pin | None, address: Address, position: Position | None) -> Pin | None:

@@ -8,9 +8,12 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from gazetteer.countries import countries
 from gazetteer.text import fold
 
 Table = dict[str, Any]
+_CODE_END = r"(?:(?![\w@]|[-.,:/]\d)|(?=[A-Z][a-z]))"
+_PAIR = re.compile(r"(\w+)>(\w*)")
 
 
 def key_of(text: str) -> str:
@@ -25,7 +28,7 @@ class StreetType:
     """False for a word that as often means something else, such as "Park"."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Country:
     code: str | None
     languages: tuple[str, ...]
@@ -68,7 +71,7 @@ def _street_types(name: str) -> dict[str, StreetType]:
 
 def _pairs(name: str) -> dict[str, str]:
     listed = ",".join(table.get(name, "") for table in _LANGUAGES.values())
-    return dict(re.findall(r"(\w+)>(\w*)", listed))
+    return dict(_PAIR.findall(listed))
 
 
 def _languages_with(name: str, *values: object) -> frozenset[str]:
@@ -80,6 +83,7 @@ TYPES_BEFORE = _street_types("before")
 TYPE_ENDINGS = _street_types("endings")
 SURE_TYPES_BEFORE = _words("before")
 SURE_TYPES = _words("before", "after")
+FINAL_TYPES = _words("final")
 ROUTES = _words("routes")
 DIRECTIONS = _words("directions")
 QUALIFIERS = _words("qualifiers")
@@ -92,6 +96,7 @@ NUMBER_ENDINGS = _words("number_endings")
 MEASURES = _words("measures")
 DATES = _words("dates")
 NOT_NAMES = _words("measures", "boxes", "dates", "numbered")
+PLACEHOLDERS = _words("placeholders")
 FIELD_NAMES = _words("field_names")
 LABELS = _words("labels")
 PREPOSITIONS = _words("prepositions")
@@ -112,7 +117,7 @@ def _country(code: str | None, table: Table) -> Country:
     return Country(
         code,
         tuple(_keys(table.get("languages", ""))),
-        re.compile(rf"(?:{table.get('postcode', _GENERIC['postcode'])})(?![\w@]|[-.,:/]\d)"),
+        re.compile(rf"(?:{table.get('postcode', _GENERIC['postcode'])}){_CODE_END}"),
         table.get("distinctive", False),
         frozenset(_keys(table.get("prefixes", ""))),
         table.get("town_first", False),
@@ -120,13 +125,14 @@ def _country(code: str | None, table: Table) -> Country:
     )
 
 
-def _english_names() -> dict[str, str]:
-    rows = files("tzdata.zoneinfo").joinpath("iso3166.tab").read_text(encoding="utf-8")
-    return dict(row.split("\t") for row in rows.splitlines() if not row.startswith("#"))
-
-
 def _country_names() -> dict[str, str]:
-    names = {key_of(name.partition(" (")[0]): code for code, name in _english_names().items()}
+    """Without the three-letter codes, of which many are words: AND, ARE, CAN."""
+    names = {
+        key_of(name): code
+        for code, country in countries().items()
+        for name in (country.name, *country.other_names)
+        if not re.fullmatch("[A-Z]{3}", name)
+    }
     for code, table in _COUNTRIES.items():
         names |= dict.fromkeys(_keys(table.get("names", "")), code)
     return names
@@ -135,9 +141,11 @@ def _country_names() -> dict[str, str]:
 def _regions() -> dict[str, dict[str, str]]:
     regions: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for country, table in _COUNTRIES.items():
-        for code, spellings in table.get("regions", {}).items():
-            for key in _keys(f"{code}, {spellings}"):
-                regions[key][country] = code
+        spellings = _PAIR.findall(table.get("regions", ""))
+        for code, name in countries()[country].regions.items():
+            spellings += [(code, code), (name, code)]
+        for spelling, code in spellings:
+            regions[key_of(spelling)][country] = code
     return dict(regions)
 
 
@@ -150,4 +158,4 @@ REGIONS = _regions()
 
 @cache
 def country_of(code: str | None) -> Country:
-    return COUNTRIES.get(code or "") or _country(code, {})
+    return COUNTRIES.get(code) or _country(code, {}) if code else ANY_COUNTRY

@@ -2,25 +2,39 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import islice, pairwise
 
-from extractors.addresses import evidence
-from extractors.addresses.anchors import Anchors, unnumbered_street
+from extractors.addresses import evidence, rules
+from extractors.addresses.anchors import Anchors
 from extractors.addresses.evidence import Clue
 from extractors.addresses.localities import Locality, LocalityReader
 from extractors.addresses.streets import Street
 from extractors.addresses.surroundings import surroundings
 from extractors.addresses.tails import Tail
+from extractors.addresses.unnumbered import unnumbered_street
 from extractors.addresses.words import runs, words_before
-from gazetteer.lookup import Address, Lookup
+from gazetteer.lookup import Address
 
+MAX_ADDRESSES = 5_000
 LEADING_TOWN_REACH = 50
 # What stands around an address that scores this much cannot change the outcome.
 BEYOND_DOUBT = evidence.ACCEPTED + 1
 _STATE_BEFORE = re.compile(r"\W[A-Z]{2} ")
 _BETWEEN_LANGUAGES = re.compile(r" ?[/(–-] ?")
+_DOUBTS = {evidence.UNIT_NUMBER, evidence.LOWER_CASE, evidence.UNUSUAL_ORDER, evidence.SPLIT}
+_PROOFS_OF_POSTCODE = {
+    evidence.POSTCODE_IN_TOWN,
+    evidence.DISTINCTIVE_POSTCODE,
+    evidence.REGION,
+    evidence.COUNTRY,
+}
+_PLAIN_POSTCODE_AND_TOWN = {
+    evidence.KNOWN_TOWN,
+    evidence.POSTCODE_BESIDE_TOWN,
+    evidence.LOCAL_LANGUAGE,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,141 +51,154 @@ class Mention:
 
 
 class Scanner:
-    def __init__(self, lookup: Lookup, site_country: str | None = None) -> None:
-        self._lookup = lookup
-        self.localities = LocalityReader(lookup, site_country)
+    def __init__(
+        self,
+        text: str,
+        localities: LocalityReader,
+        is_heading: Callable[[int], bool] = lambda offset: False,
+    ) -> None:
+        self._text, self._localities, self._is_heading = text, localities, is_heading
+        self._anchors = Anchors(text, localities.lookup)
 
-    def scan(self, text: str, least: float = evidence.POSSIBLE) -> list[Mention]:
-        """The readings that score at least that much, in order and without overlaps.
+    def mentions(self, trusted: bool = False) -> list[Mention]:
+        """The possible addresses, in order and without overlaps.
 
-        Below zero, the text is taken to be an address, and every number in it is tried.
+        A `trusted` text is said to be an address: all its numbers are tried, and all results kept.
         """
-        anchors = Anchors(text, self._lookup)
-        numbered = list(anchors.numbered_streets(trusted=least < 0))
-        borders = sorted(set(_borders(text, numbered)))
+        numbered = list(islice(self._anchors.numbered_streets(trusted), MAX_ADDRESSES))
+        borders = sorted(set(self._borders(numbered)))
         found: list[Mention] = []
         for streets in numbered:
-            taken = found[-1].end if found else 0
-            if streets[0].start < taken and found[-1].score >= BEYOND_DOUBT:
-                streets = [s for s in streets if s.is_sure or not found[-1].street.is_sure]
-            readings = self._readings(text, streets, borders, taken)
+            last = found[-1] if found else None
+            if last and streets[0].start < last.end and last.score >= BEYOND_DOUBT:
+                streets = [s for s in streets if s.is_sure or not last.street.is_sure]
+            readings = self._readings(streets, borders, last.end if last else 0)
             best = max(readings, key=lambda mention: mention.score, default=None)
-            if best and best.score >= least:
+            if best and (trusted or best.score >= evidence.POSSIBLE):
                 _add(found, best)
-        return self._with_unnumbered(text, anchors.screen.postcodes, found)
+        return _overlaid(found, list(self._unnumbered(found)))
+
+    def _borders(self, numbered: Sequence[Sequence[Street]]) -> Iterator[int]:
+        """Where an address surely begins, so that the one before it has ended."""
+        for previous, streets in pairwise(numbered):
+            for street in streets:
+                state = _STATE_BEFORE.fullmatch(self._text, street.start - 4, street.start)
+                if (
+                    street.is_sure
+                    and _DOUBTS.isdisjoint(street.clues)
+                    and not (state and street.number_first)
+                    and not any(self._is_translation(other, street) for other in previous)
+                ):
+                    yield street.start
+
+    def _is_translation(self, first: Street, second: Street) -> bool:
+        """As in "Rue Haute 12 / Hoogstraat 12"."""
+        same = first.number and second.number and first.number.text == second.number.text
+        return bool(same and _BETWEEN_LANGUAGES.fullmatch(self._text, first.end, second.start))
 
     def _readings(
-        self, text: str, streets: Sequence[Street], borders: Sequence[int], taken: int
+        self, streets: Sequence[Street], borders: Sequence[int], taken: int
     ) -> Iterator[Mention]:
         """The likeliest first, and no more once one leaves nothing in doubt."""
         for street in sorted(streets, key=lambda street: -evidence.total(street.clues)):
-            mention = self._read(text, street, _next(borders, street.end, len(text)), taken)
+            mention = self._read(street, self._next(borders, street.end), taken)
             yield mention
             is_whole = evidence.WHOLE_NAME in street.clues and mention.address.city
             if is_whole and mention.score >= BEYOND_DOUBT:
                 return
 
-    def _with_unnumbered(
-        self, text: str, postcodes: Sequence[int], numbered: Sequence[Mention]
-    ) -> list[Mention]:
+    def _unnumbered(self, numbered: Sequence[Mention]) -> Iterator[Mention]:
         """Looks back from each postcode that no street has, or only a unit in a business park."""
         settled = [
             mention
             for mention in numbered
             if mention.score >= evidence.ACCEPTED and evidence.UNIT_NUMBER not in mention.clues
         ]
-        starts = [mention.start for mention in settled]
-        added: list[Mention] = []
-        for place in postcodes:
+        starts, taken = [mention.start for mention in settled], 0
+        for place in self._anchors.screen.postcodes[:MAX_ADDRESSES]:
             before = bisect_right(starts, place)
-            floor = max(added[-1].end if added else 0, settled[before - 1].end if before else 0)
-            if place > floor and (street := unnumbered_street(text, place, floor)):
-                mention = self._read(text, street, _next(starts, place, len(text)), len(text))
-                if mention.address.postcode and mention.score >= evidence.ACCEPTED:
-                    added.append(mention)
-        ends = [mention.end for mention in added]
-        kept = [
-            mention
-            for mention in numbered
-            if (index := bisect_right(ends, mention.start)) == len(added)
-            or added[index].start >= mention.end
-        ]
-        return sorted([*kept, *added], key=lambda mention: mention.start)
+            floor = max(taken, settled[before - 1].end if before else 0)
+            if place > floor and (street := unnumbered_street(self._text, place, floor)):
+                mention = self._read(street, self._next(starts, place), len(self._text))
+                clues = set(mention.clues)
+                is_proven = clues & _PROOFS_OF_POSTCODE or clues >= _PLAIN_POSTCODE_AND_TOWN
+                if is_proven and mention.address.postcode and mention.score >= evidence.ACCEPTED:
+                    taken = mention.end
+                    yield mention
 
-    def _read(self, text: str, street: Street, stop: int, taken: int) -> Mention:
-        tail = Tail(text, street.end, stop, any_case=street.name.islower())
-        locality = self.localities.read(tail, street)
-        if not locality.city or "\n" in text[street.end : locality.start]:
-            locality = _either(self._leading_locality(text, street, taken), locality)
+    def _next(self, places: Sequence[int], after: int) -> int:
+        index = bisect_left(places, after)
+        return places[index] if index < len(places) else len(self._text)
+
+    def _read(self, street: Street, stop: int, taken: int) -> Mention:
+        """The street with its town. The text up to `taken` belongs to the address before."""
+        tail = Tail(self._text, street.end, stop, any_case=street.name.islower())
+        locality = self._locality(street, tail, taken)
         start = min(street.start, locality.start) if locality.clues else street.start
         end = max(street.end, locality.end)
         clues = [*street.clues, *locality.clues]
+        if any(name.key in rules.PLACEHOLDERS for name in tail.place_names):
+            clues.append(evidence.PLACEHOLDER)
         if tail.has_unit and street.is_sure and not locality.postcode:
             clues.append(evidence.UNIT)
         if evidence.total(clues) < BEYOND_DOUBT and (locality.clues or not street.is_bare):
-            clues += surroundings(text, start, end, tail.has_unit, bool(locality.postcode))
+            clues += surroundings(self._text, start, end, tail, bool(locality.postcode))
         country = locality.country
         number = street.number.in_country(country) if street.number else None
         town = (locality.postcode, locality.city, locality.region, country.code)
         return Mention(Address(street.name, number, *town), street, start, end, tuple(clues))
 
-    def _leading_locality(self, text: str, street: Street, taken: int) -> Locality:
-        """The town before the street on its line: "1010 Wien, Graben 5", "Tallinn, Vene 18"."""
+    def _locality(self, street: Street, tail: Tail, taken: int) -> Locality:
+        trailing = self._localities.read(tail, street)
+        is_below = "\n" in self._text[street.end : trailing.start]
+        if trailing.city and not is_below:
+            return trailing
+        if is_below and not trailing.postcode and self._is_heading(trailing.start):
+            trailing = Locality()
+        is_firm = bool(trailing.postcode or trailing.region)
+        leading = self._leading_locality(street, taken, may_be_above=not is_firm)
+        if leading.postcode or (leading.city and not is_firm):
+            return leading
+        if leading.city and not trailing.city:
+            clues = (*leading.clues, evidence.POSTCODE)
+            return replace(leading, postcode=trailing.postcode, end=trailing.end, clues=clues)
+        return trailing
+
+    def _leading_locality(self, street: Street, taken: int, may_be_above: bool) -> Locality:
+        """The town before the street: "1010 Wien, Graben 5", or a branch list's subheading."""
+        text = self._text
+        is_above = text[street.start - 1 : street.start] == "\n"
         floor = max(taken, street.start - LEADING_TOWN_REACH)
-        floor = max(floor, text.rfind("\n", floor, street.start))
-        if floor >= street.start - 2:
+        floor = max(floor, text.rfind("\n", floor, street.start - 1))
+        if floor >= street.start - 2 or (is_above and not (may_be_above and street.is_sure)):
             return Locality()
         parts = runs(words_before(text, street.start, street.start - floor))
         if not parts or not parts[-1][-1].capitalised:
             return Locality()
         words = parts[-1]
-        first = max((i for i, word in enumerate(words) if word.numeric), default=0)
+        first = max((index for index, word in enumerate(words) if word.numeric), default=0)
         first -= first > 0 and words[first - 1].numeric
-        tail = Tail(text, words[first].start, street.start)
-        locality = self.localities.read(tail, street)
-        if locality.end != words[-1].end or (street.number_first and not locality.postcode):
-            return Locality()
-        return locality
-
-
-def _either(leading: Locality, trailing: Locality) -> Locality:
-    """A town before the street beats one on a later line only with its postcode."""
-    if leading.postcode or not trailing.clues:
-        return leading
-    if leading.city and not trailing.city:
-        clues = (*leading.clues, evidence.POSTCODE)
-        return replace(leading, postcode=trailing.postcode, end=trailing.end, clues=clues)
-    return trailing
-
-
-def _borders(text: str, numbered: Sequence[Sequence[Street]]) -> Iterator[int]:
-    """Where an address surely begins, so that the one before it has ended."""
-    doubts = {evidence.UNIT_NUMBER, evidence.LOWER_CASE, evidence.UNUSUAL_ORDER, evidence.SPLIT}
-    for previous, streets in pairwise(numbered):
-        for street in streets:
-            is_zip = street.number_first and _STATE_BEFORE.fullmatch(
-                text, street.start - 4, street.start
-            )
-            if street.is_sure and doubts.isdisjoint(street.clues) and not is_zip:
-                if not any(_is_translation(text, other, street) for other in previous):
-                    yield street.start
-
-
-def _is_translation(text: str, first: Street, second: Street) -> bool:
-    """As in "Rue Haute 12 / Hoogstraat 12"."""
-    same_number = first.number and second.number and first.number.text == second.number.text
-    return bool(same_number and _BETWEEN_LANGUAGES.fullmatch(text, first.end, second.start))
-
-
-def _next(places: Sequence[int], after: int, default: int) -> int:
-    index = bisect_left(places, after)
-    return places[index] if index < len(places) else default
+        found = self._localities.read(Tail(text, words[first].start, street.start), street)
+        is_whole_part = found.start == words[0].start and not words[0].joined
+        is_plain = evidence.KNOWN_TOWN in found.clues and is_whole_part
+        is_enough = found.postcode or is_plain or not (is_above or street.number_first)
+        return found if is_enough and found.end == words[-1].end else Locality()
 
 
 def _add(found: list[Mention], mention: Mention) -> None:
     """Of two readings that share words, the better stays."""
-    if found and mention.start < found[-1].end:
-        if mention.score > found[-1].score:
-            found[-1] = mention
-    else:
+    if not found or mention.start >= found[-1].end:
         found.append(mention)
+    elif mention.score > found[-1].score:
+        found[-1] = mention
+
+
+def _overlaid(below: Sequence[Mention], above: Sequence[Mention]) -> list[Mention]:
+    ends = [mention.end for mention in above]
+    uncovered = [
+        mention
+        for mention in below
+        if (index := bisect_right(ends, mention.start)) == len(above)
+        or above[index].start >= mention.end
+    ]
+    return sorted([*uncovered, *above], key=lambda mention: mention.start)

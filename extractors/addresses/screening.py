@@ -9,14 +9,15 @@ from collections.abc import Sequence
 from functools import cache
 
 from extractors.addresses import rules
-from extractors.addresses.numbers import YEARS
+from extractors.addresses.numbers import is_year
 from extractors.addresses.streets import MAX_NAME_WORDS, ends_like_street, ends_like_sure_street
 from gazetteer.lookup import Lookup
 
 POSTCODE_REACH = 110
 LEADING_POSTCODE_REACH = 40
 MAX_BARE_WORDS = 4
-MAX_LINES_TO_POSTCODE = 4
+MAX_BARE_DIGITS = 3
+MAX_LINES_TO_POSTCODE = 6
 _POSTCODE = re.compile(
     r"""[0-9](?:
         (?<=[A-Z][0-9])(?P<lettered>[A-Z0-9]?\s?[0-9][A-Z]{2}|[A-Z][ -]?[0-9][A-Z][0-9]
@@ -24,7 +25,7 @@ _POSTCODE = re.compile(
       | (?<=[a-z][0-9])[a-z0-9]?\ [0-9][a-z]{2}\b(?P<lower>)
       | (?<![0-9#$€£][0-9])(?<![0-9][.,:/-][0-9])
         (?:[0-9]{3}(?:[0-9]{1,2}|-[0-9]{3}|(?P<dutch>\ ?[A-Z]{2}(?=[ ,\n]+(?:\|\ )?[A-Z'’])))?
-          |[0-9][ .-][0-9]{3}|[0-9]{2}\ [0-9]{2})(?!\w|[.,:/][0-9])
+          |[0-9][ .-][0-9]{3}|[0-9]{2}\ [0-9]{2})(?![^\WA-Z]|[A-Z][^a-z]|[.,:/][0-9])
     )""",
     re.VERBOSE,
 )
@@ -54,8 +55,7 @@ class Screen:
         """Where something stands that may be a postcode."""
 
     def _may_be_code(self, code: re.Match[str]) -> bool:
-        is_year = len(code[0]) == 4 and code[0].isdigit() and int(code[0]) in YEARS
-        if not is_year:
+        if not is_year(code[0]):
             return True
         around = self._text[max(0, code.start() - 2) : code.end() + 2]
         return bool(_YEAR_AS_POSTCODE.search(around)) and self._has_place(code.start())
@@ -71,7 +71,7 @@ class Screen:
             return True
         after = _NAME_AFTER.match(text, code.end())
         if after and rules.key_of(after[2]) not in rules.NOT_NAMES:
-            is_name = after[2][0].isupper() or not code[0].isdigit() or int(code[0]) not in YEARS
+            is_name = after[2][0].isupper() or not is_year(code[0])
             if is_name and (self._is_town(after[2]) or (after[3] and self._is_town(after[1]))):
                 return True
         return rules.key_of(word) not in rules.NOT_NAMES and self._is_town(word)
@@ -111,9 +111,10 @@ class Screen:
             return False
         if last in rules.NOT_NAMES and rules.SURE_TYPES.isdisjoint(keys):
             return False
-        return bool(
-            _POSTCODE_AND_NAME.match(self._text, number.end())
-            or self._postcode_follows(number.end())
+        if _POSTCODE_AND_NAME.match(self._text, number.end()):
+            return True
+        return len(number["first"]) <= MAX_BARE_DIGITS and (
+            self._postcode_follows(number.end())
             or self._postcode_leads(number.start())
             or self._may_stand(words, number.end(), has_weak_type)
         )

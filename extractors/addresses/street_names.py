@@ -77,14 +77,15 @@ def _is_number_in_name(words: Sequence[Word], index: int) -> bool:
         return False
     if _ORDINAL.fullmatch(word.key):
         return True
-    if not word.text.isdigit() or len(word.text) > MAX_ROUTE_DIGITS:
+    if len(word.text) > MAX_ROUTE_DIGITS:
         return False
     if before in rules.ROUTES or word.gap == "-":
         return True
     if words[0].key in rules.TYPES_BEFORE and index > 1:
         return words[index - 2].numeric or (before in rules.CONNECTORS and after.isalpha())
-    is_first = index == 0 or (index == 1 and before in rules.DIRECTIONS)
-    return is_first and (after in rules.TYPES_AFTER or after in rules.DIRECTIONS)
+    if index == 1 and before in rules.DIRECTIONS:
+        return after.isalpha()
+    return index == 0 and (after in rules.TYPES_AFTER or after in rules.DIRECTIONS)
 
 
 def _starts_unit(words: Sequence[Word], index: int) -> bool:

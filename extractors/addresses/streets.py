@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 
 from extractors.addresses import evidence, rules
 from extractors.addresses.evidence import Clue
@@ -116,6 +117,8 @@ def street(name: Sequence[Word], number: HouseNumber | None, clues: Sequence[Clu
         found.append(evidence.LOWER_CASE)
     if len(name) >= LONG_NAME_WORDS and not is_type(name[0]):
         found.append(evidence.LONG_NAME)
+    if any(a.key in rules.FINAL_TYPES and _goes_on(b) for a, b in pairwise(name[1:])):
+        found.append(evidence.TWO_STREETS)
     if number is None:
         found.append(evidence.NO_NUMBER)
         return Street(written(name), None, name[0].start, name[-1].end, kind, tuple(found))
@@ -126,10 +129,20 @@ def street(name: Sequence[Word], number: HouseNumber | None, clues: Sequence[Clu
         found.append(evidence.COUNTED)
     elif not kind and len(name[0 if number_first else -1].text) <= MAX_CODE_LENGTH:
         found += [evidence.CODE] * all(word.text.isupper() for word in name[-2:])
-    if number.may_be_year and not (number_first and kind and kind.sure):
+    if number.may_be_year and not (number_first and _is_formal(name, kind)):
         found.append(evidence.YEAR)
     start, end = min(number.start, name[0].start), max(number.end, name[-1].end)
     return Street(written(name), number, start, end, kind, tuple(found))
+
+
+def _is_formal(name: Sequence[Word], kind: StreetType | None) -> bool:
+    """Whether it is written as "2014 Elm Street" is, and "2014 Taking place" is not."""
+    starts_well = not name[0].text.isalpha() or name[0].capitalised or is_type(name[0])
+    return kind is not None and kind.sure and starts_well and not name[-1].text.islower()
+
+
+def _goes_on(word: Word) -> bool:
+    return not (word.numeric or word.key in rules.DIRECTIONS or word.key in rules.TYPES_AFTER)
 
 
 def has_capitals(name: Sequence[Word]) -> bool:

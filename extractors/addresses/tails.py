@@ -11,7 +11,7 @@ from extractors.addresses.words import Word, words_between, written
 
 MAX_CHARACTERS = 200
 MAX_WORDS = 26
-MAX_LINES = 5
+MAX_LINES = 6
 MAX_NAME_WORDS = 5
 MAX_POSTCODES = 3
 MAX_WORDS_AFTER_POSTCODE = 9
@@ -19,6 +19,8 @@ MAX_WORDS_AFTER_POSTCODE = 9
 MAX_RUNS_TO_POSTCODE = 2
 _SMALL_WORDS = rules.CONNECTORS | rules.PREPOSITIONS | rules.UNITS | rules.BOXES
 _POSTCODE_START = re.compile(r"\d{3}|\d\d[ .-]\d{3}|[A-Za-z]{1,2}\d")
+_ENDING_MARKS = frozenset("@©+!?$€£")
+_GOES_ON = re.compile(r" [^\W\d]|:")
 _LAST_WORD = re.compile(r"(\w+) \Z")
 _AFTER_FIELD_NAME = re.compile(r" ?[:/\n]| [A-Z]*\d| [Cc]ode")
 _SHAPES = [
@@ -65,7 +67,7 @@ class Tail:
                 or lines > MAX_LINES
                 or (lower_case > 2 and not self._any_case)
                 or word.key in rules.CONTACTS
-                or not {"@", "©", "+", "!", "?"}.isdisjoint(word.gap)
+                or not _ENDING_MARKS.isdisjoint(word.gap)
             ):
                 return
             if word.key not in rules.FIELD_NAMES or not self._is_field_name(word):
@@ -127,7 +129,7 @@ class Tail:
         covered = -1
         for first, word in enumerate(self.words):
             glued = first + 1 < len(self.words) and not self.words[first + 1].gap
-            if first and not word.gap and self.words[first - 1].key not in _CODE_LEADS:
+            if first and self._continues_code(word, self.words[first - 1]):
                 continue
             if first in self._units or first <= covered or not (word.numeric or glued):
                 continue
@@ -142,6 +144,11 @@ class Tail:
                 code = self._text[word.start : end]
                 covered = max(covered, last)
                 yield Phrase(code, code, first, last), countries
+
+    @staticmethod
+    def _continues_code(word: Word, before: Word) -> bool:
+        """As the last digits of "SKU12345" and "13-6572" do."""
+        return before.key not in _CODE_LEADS if not word.gap else word.gap == "-" and before.numeric
 
     def _name_runs(self) -> Iterator[range]:
         """Stretches of capitalised words. A region's or country's code parts them."""
@@ -212,9 +219,30 @@ class Tail:
     def _between(self, one: Phrase, other: Phrase) -> range:
         return range(min(one.last, other.last) + 1, max(one.first, other.first))
 
+    def _has_name_before(self, code: Phrase) -> bool:
+        return "\n" not in self.words[code.first].gap and any(
+            r.stop == code.first for r in self._runs
+        )
+
+    def lines_before(self, phrase: Phrase) -> int:
+        """A line that ends in a comma goes on, and is not counted."""
+        gaps = [word.gap for word in self.words[: phrase.first + 1]]
+        return sum(["\n" in gap and "," not in gap for gap in gaps])
+
+    def fills_part(self, name: Phrase) -> bool:
+        """Whether nothing but a district's number or letter follows it before a separator."""
+        after = self.words[name.last + 1 : name.last + 2]
+        return not any(word.joined and len(word.text) > 3 for word in after) and not (
+            not after and _GOES_ON.match(self._text, self.words[name.last].end)
+        )
+
+    def has_box_before(self, phrase: Phrase) -> bool:
+        return any(word.key in rules.BOXES for word in self.words[: phrase.first])
+
     def is_near(self, name: Phrase, code: Phrase) -> bool:
         if name.first > code.last:
-            return name.first == code.last + 1
+            ends_line = "\n" in self.words[name.first].gap and self._has_name_before(code)
+            return name.first == code.last + 1 and not (ends_line and code.text.isdigit())
         between = self._between(name, code)
         runs = sum(run.start in between for run in self._runs)
         return runs <= MAX_RUNS_TO_POSTCODE and not any(
