@@ -1,0 +1,69 @@
+"""Distances, directions and clock times as people say them in the country searched."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.utils import dateformat
+from django.utils.formats import number_format
+from django.utils.translation import gettext_lazy as _
+
+
+@dataclass(frozen=True, slots=True)
+class Unit:
+    symbol: str
+    metres: float
+
+
+@dataclass(frozen=True, slots=True)
+class Measures:
+    short: Unit
+    long: Unit
+    radii: tuple[float, ...]
+    """The choices that the page offers, in the long unit."""
+
+    def distance(self, metres: float) -> str:
+        """No more exact than a phone's position: tens of the short unit, tenths of the long."""
+        if (short := max(10, round(metres / self.short.metres, -1))) < 1000:
+            return f"{short:.0f}\N{NO-BREAK SPACE}{self.short.symbol}"
+        long = round(metres / self.long.metres, 1)
+        number = number_format(long if long < 10 and long % 1 else round(long))
+        return f"{number}\N{NO-BREAK SPACE}{self.long.symbol}"
+
+    @property
+    def radii_m(self) -> list[int]:
+        return [round(radius * self.long.metres) for radius in self.radii]
+
+
+_MILE, _MILE_RADII = Unit("mi", 1609.344), (0.5, 1, 2, 5, 25, 50, 100)
+METRIC = Measures(Unit("m", 1), Unit("km", 1000), (0.5, 1, 2, 5, 10, 50, 100))
+_BY_COUNTRY = {
+    **dict.fromkeys(
+        "US PR GU VI AS MP LR MM".split(), Measures(Unit("ft", 0.3048), _MILE, _MILE_RADII)
+    ),
+    **dict.fromkeys("GB GG IM JE".split(), Measures(Unit("yd", 0.9144), _MILE, _MILE_RADII)),
+}
+_TWELVE_HOUR_COUNTRIES = frozenset("US PR CA AU NZ IN PH".split())
+_COMPASS = (
+    _("north"),
+    _("north-east"),
+    _("east"),
+    _("south-east"),
+    _("south"),
+    _("south-west"),
+    _("west"),
+    _("north-west"),
+)
+
+
+def measures_in(country_code: str | None) -> Measures:
+    return _BY_COUNTRY.get(country_code or "", METRIC)
+
+
+def compass_point(bearing: float) -> str:
+    return str(_COMPASS[round(bearing / 360 * len(_COMPASS)) % len(_COMPASS)])
+
+
+def clock_time(moment: datetime, country_code: str | None) -> str:
+    return dateformat.format(
+        moment, "f\N{NO-BREAK SPACE}a" if country_code in _TWELVE_HOUR_COUNTRIES else "G:i"
+    )

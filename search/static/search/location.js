@@ -1,0 +1,26 @@
+// The device's position. The browser is made to ask for it only after a tap.
+
+const DECIMALS = 4; // About ten metres.
+const OPTIONS = { maximumAge: 60_000, timeout: 10_000 };
+
+/** Its message is "denied", "unavailable" or "insecure". */
+export class LocationError extends Error {}
+
+/** Whether `locate` will answer without a question to the user. */
+export async function isAllowed() {
+  const permission = await navigator.permissions?.query({ name: "geolocation" });
+  return permission?.state === "granted";
+}
+
+export function locate() {
+  return new Promise((resolve, reject) => {
+    const fail = (reason) => reject(new LocationError(reason));
+    if (!isSecureContext) return fail("insecure");
+    navigator.geolocation.getCurrentPosition(
+      ({ coords }) =>
+        resolve({ lat: coords.latitude.toFixed(DECIMALS), lon: coords.longitude.toFixed(DECIMALS) }),
+      (error) => fail(error.code === error.PERMISSION_DENIED ? "denied" : "unavailable"),
+      OPTIONS,
+    );
+  });
+}

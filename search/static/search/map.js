@@ -1,0 +1,192 @@
+// The Leaflet map. Nothing here is fetched before the user opens it.
+
+const CLOSEST_ZOOM = 19;
+const CLOSEST_FITTED_ZOOM = 17;
+const CLUSTER_RADIUS_PX = 38;
+const PIN_PX = 32;
+const MARGIN_PX = 56;
+// Far places must not push the best ones together into one cluster.
+const FITTED_PLACES = 10;
+// The area that sample-town.svg draws. Tile servers have only ocean there.
+const SAMPLE_TOWN = [[-35.008, -20.01], [-34.99, -19.986]];
+
+const asset = (path) => new URL(path, import.meta.url).href;
+
+/** `onPick` gets the id of a tapped pin; `onUserMove` follows a pan or zoom that was not ours. */
+export async function createMap(element, handlers = {}) {
+  const styles = ["vendor/leaflet/leaflet.css", "vendor/markercluster/markercluster.css", "map.css"];
+  await Promise.all([
+    ...styles.map((path) => load("link", { rel: "stylesheet", href: asset(path) })),
+    ...["vendor/leaflet/leaflet.js", "vendor/markercluster/markercluster.js"].map((path) =>
+      load("script", { src: asset(path), async: false }),
+    ),
+  ]);
+  return new PlaceMap(element, handlers);
+}
+
+class PlaceMap {
+  #map;
+  #words;
+  #onPick;
+  #clusters;
+  #tiles;
+  #sampleTown = L.imageOverlay(asset("sample-town.svg"), SAMPLE_TOWN);
+  #origin;
+  #markers = new Map();
+  #selected;
+  #steering = false;
+
+  constructor(element, { onPick, onUserMove }) {
+    const words = (this.#words = element.dataset);
+    this.#onPick = onPick;
+    this.#map = L.map(element, { zoomControl: false, maxZoom: CLOSEST_ZOOM, worldCopyJump: true });
+    this.#map.attributionControl
+      .setPrefix('<a href="https://leafletjs.com">Leaflet</a>')
+      .addAttribution(`© <a href="https://www.openstreetmap.org/copyright">${words.contributors}</a>`);
+    L.control
+      .zoom({ position: "topright", zoomInTitle: words.zoomIn, zoomOutTitle: words.zoomOut })
+      .addTo(this.#map);
+    // OpenStreetMap's servers refuse requests without a referrer. This one holds no query.
+    this.#tiles = L.tileLayer(words.tiles, { maxZoom: CLOSEST_ZOOM, referrerPolicy: "origin" });
+    this.#origin = L.marker([0, 0], {
+      icon: L.divIcon({ className: "origin", iconSize: [18, 18] }),
+      title: words.origin,
+      keyboard: false,
+      zIndexOffset: -1000,
+    });
+    this.#clusters = L.markerClusterGroup({
+      maxClusterRadius: CLUSTER_RADIUS_PX,
+      showCoverageOnHover: false,
+      spiderfyDistanceMultiplier: 1.6,
+      iconCreateFunction: clusterIcon,
+    }).addTo(this.#map);
+    this.#clusters.on("animationend spiderfied unspiderfied", () => this.#decorate());
+    this.#map.on("moveend", () => this.#decorate());
+    this.#map.on("dragend zoomend", () => this.#steering || onUserMove?.());
+  }
+
+  get bbox() {
+    const view = this.#map.getBounds();
+    const [south, north] = [Math.max(view.getSouth(), -90), Math.min(view.getNorth(), 90)];
+    return [view.getWest(), south, view.getEast(), north].map((edge) => edge.toFixed(5)).join();
+  }
+
+  /** `places`, best first, and `origin` are the data attributes of cards and of the heading. */
+  show(places, origin) {
+    this.#map.invalidateSize();
+    const inSampleTown = [origin, ...places].some((each) => each && "sampleTown" in each);
+    this.#map.getContainer().classList.toggle("sample-town", inSampleTown);
+    this.#toggle(this.#sampleTown, inSampleTown);
+    this.#toggle(this.#tiles, !inSampleTown && this.#words.tiles);
+    if (origin) this.#origin.setLatLng([origin.lat, origin.lon]);
+    this.#toggle(this.#origin, origin);
+
+    const old = this.#markers;
+    const look = (place) => JSON.stringify(place);
+    const reusable = (place) => look(old.get(place.id)?.options.place) === look(place);
+    this.#markers = new Map(
+      places.map((place) => [place.id, reusable(place) ? old.get(place.id) : this.#marker(place)]),
+    );
+    const markers = [...this.#markers.values()];
+    this.#clusters.removeLayers([...old.values()].filter((marker) => !markers.includes(marker)));
+    this.#clusters.addLayers(markers);
+    this.#decorate();
+  }
+
+  /** `covered` is how many pixels at the bottom lie behind cards. */
+  fit(covered = 0) {
+    const best = [...this.#markers.values()].slice(0, FITTED_PLACES);
+    const points = [...best, ...(this.#map.hasLayer(this.#origin) ? [this.#origin] : [])];
+    const options = { ...margins(covered), maxZoom: CLOSEST_FITTED_ZOOM, animate: false };
+    this.#steer(() => {
+      if (points.length) this.#map.fitBounds(points.map((marker) => marker.getLatLng()), options);
+      else this.#map.fitWorld({ animate: false });
+    });
+  }
+
+  select(id) {
+    this.#selected = id;
+    this.#decorate();
+  }
+
+  reveal(id, covered) {
+    this.#map.panInside(this.#markers.get(id).getLatLng(), margins(covered));
+  }
+
+  #steer(move) {
+    this.#steering = true;
+    move();
+    this.#steering = false;
+  }
+
+  #toggle(layer, shown) {
+    if (shown) layer.addTo(this.#map);
+    else layer.remove();
+  }
+
+  #marker(place) {
+    const approximate = "approximate" in place;
+    const html = document.createElement("div");
+    html.className = "pin-body";
+    html.innerHTML = `<span class="pin-head"><svg class="icon"><use/></svg></span><span class="pin-name"></span>`;
+    html.querySelector("use").setAttribute("href", asset(`icons.svg#${place.kind}`));
+    html.lastChild.textContent = place.name;
+    const className = `pin kind-${place.kind} ${approximate ? "approximate" : ""}`;
+    const marker = L.marker([place.lat, place.lon], {
+      icon: L.divIcon({ html, className, iconSize: [PIN_PX, PIN_PX] }),
+      title: approximate ? `${place.name} (${this.#words.approximate})` : place.name,
+      place: { ...place },
+    });
+    const pick = () => this.#onPick?.(place.id);
+    marker.on("keypress", ({ originalEvent }) => originalEvent.key === "Enter" && pick());
+    return marker.on("click", pick);
+  }
+
+  /** Marks the selected pin or its cluster, and names as many pins as fit, the best first. */
+  #decorate() {
+    const container = this.#map.getContainer();
+    const selected = this.#markers.get(this.#selected);
+    container.querySelector(".selected")?.classList.remove("selected");
+    if (selected) this.#clusters.getVisibleParent(selected)?.getElement()?.classList.add("selected");
+
+    const taken = [...container.querySelectorAll(".pin-head, .cluster")].map(boxOf);
+    for (const marker of new Set([selected, ...this.#markers.values()])) {
+      const name = marker?.getElement()?.querySelector(".pin-name");
+      if (!name) continue;
+      const box = boxOf(name);
+      const crowded = marker !== selected && taken.some((other) => overlap(box, other));
+      name.classList.toggle("crowded", crowded);
+      if (!crowded) taken.push(box);
+    }
+  }
+}
+
+function clusterIcon(cluster) {
+  const approximate = cluster.getAllChildMarkers().every(({ options }) => "approximate" in options.place);
+  return L.divIcon({
+    html: `<span class="cluster ${approximate ? "approximate" : ""}">${cluster.getChildCount()}</span>`,
+    className: "pin",
+    iconSize: [PIN_PX + 4, PIN_PX + 4],
+  });
+}
+
+function margins(covered) {
+  return {
+    paddingTopLeft: [MARGIN_PX, MARGIN_PX + PIN_PX],
+    paddingBottomRight: [MARGIN_PX, MARGIN_PX + covered],
+  };
+}
+
+function boxOf(element) {
+  return element.getBoundingClientRect();
+}
+
+function overlap(one, other) {
+  return one.left < other.right && other.left < one.right && one.top < other.bottom && other.top < one.bottom;
+}
+
+function load(tag, properties) {
+  return new Promise((onload, onerror) => {
+    document.head.append(Object.assign(document.createElement(tag), properties, { onload, onerror }));
+  });
+}
