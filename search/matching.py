@@ -2,8 +2,10 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import lru_cache
+
+from django.utils import timezone
 
 from gazetteer.current import current_gazetteer
 from gazetteer.geometry import Box
@@ -40,7 +42,7 @@ class Scope:
 
 def find_matches(scope: Scope, unsaved: Collection[Listing] = ()) -> list[Match]:
     """`unsaved` are listings from the web that the database could not take."""
-    minute = datetime.now(UTC).replace(second=0, microsecond=0)
+    minute = timezone.now().replace(second=0, microsecond=0)
     if unsaved:
         return _match(scope, minute, unsaved)
     return _remembered(scope, minute, current_revision(), current_gazetteer().version)

@@ -1,9 +1,9 @@
 """An answer as GeoJSON. The types here are also the API's published schema."""
 
-from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Literal
 
+from django.utils import timezone
 from typing_extensions import TypedDict  # pydantic cannot read the standard one before Python 3.12
 
 from gazetteer.lookup import Precision
@@ -140,7 +140,7 @@ def feature(result: Result, server: str) -> Feature:
 
 def place_feature(place: Place, server: str) -> PlaceFeature:
     """A place outside any search."""
-    open_now = is_open(place, datetime.now(UTC))
+    open_now = is_open(place, timezone.now())
     return _feature(place, server, place.url, description(place.listings[0]), open_now)
 
 

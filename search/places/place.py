@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, timedelta
 from functools import cached_property
+
+from django.utils import timezone
 
 from gazetteer.formatting import format_address
 from gazetteer.geometry import Point
@@ -113,7 +115,7 @@ def presence(listing: Listing) -> float:
     """1 while its page names it; from when that is missed, it fades to 0."""
     if listing.missing_since is None:
         return 1.0
-    faded = (datetime.now(UTC) - listing.missing_since) / FADING_TIME
+    faded = (timezone.now() - listing.missing_since) / FADING_TIME
     return PRESENCE_WHEN_MISSED * max(0.0, 1 - faded)
 
 

@@ -13,7 +13,7 @@ from search.ranking.timeliness import Timeliness
 from search.vocabulary.query import Query
 
 # The aspects multiply, and a floor is the share of its score that a place keeps when that aspect
-# is at its worst. The evidence is tests/search/relevance.toml, where each of these decides a case.
+# is at its worst. The evidence is tests/search/ranking/relevance.toml.
 LOCATION_FLOOR = 0.4
 """Above a passing mention's content score, so that a true match beats one however near."""
 TIME_FLOOR = 0.8

@@ -108,7 +108,7 @@ def _join_or_start(
         return None
     seconds = settings.MOPSI_DEADLINE * (PATIENCE_BEHIND if behind else 1)
     _inquiries[key] = inquiry = Inquiry(question, providers, seconds)
-    threading.Thread(target=_run, args=(key, inquiry, behind), daemon=True).start()
+    threading.Thread(target=_run, args=(key, inquiry, behind), name="inquiry", daemon=True).start()
     return inquiry
 
 

@@ -94,7 +94,7 @@ class Inquiry:
                     self._announce()
 
         self._running += 1
-        threading.Thread(target=counted, daemon=True).start()
+        threading.Thread(target=counted, name="inquiry", daemon=True).start()
 
     def _ask(self, key: str, provider: Provider) -> None:
         with metrics.PROVIDER_SECONDS.labels(provider.name).time(), metrics.timed("ask"):

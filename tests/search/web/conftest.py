@@ -1,0 +1,34 @@
+import threading
+import time
+
+import pytest
+
+from search.web import consulting
+from tests.support.searxng import Searxng
+from tests.support.town import load_addresses
+
+
+@pytest.fixture
+def engine(settings, tmp_path, transactional_db, monkeypatch):
+    """The only provider, in a town whose addresses are known."""
+    from search.web.warming import warm_up_reading
+
+    load_addresses(tmp_path)
+    warm_up_reading()
+    monkeypatch.setattr(consulting, "prepare_thumbnails", lambda pictures: None)
+    with Searxng() as running:
+        settings.MOPSI_PROVIDERS, settings.MOPSI_SEARXNG_URL = ["searxng"], running.url
+        settings.MOPSI_DEADLINE = 20
+        yield running
+    wait_for_inquiries()
+
+
+def wait_for_inquiries():
+    wait_until(lambda: not any(one.name == "inquiry" for one in threading.enumerate()))
+
+
+def wait_until(condition, patience=30):
+    end = time.monotonic() + patience
+    while not condition():
+        assert time.monotonic() < end, "It did not happen."
+        time.sleep(0.02)
