@@ -61,7 +61,7 @@ def context_features(layout: Layout, chances: Floats) -> Floats:
     rows = [chances, np.cumsum(mass) / total, np.full_like(mass, np.log1p(total))]
     rows += [_shifted(chances, step) for step in (-2, -1, 1, 2)]
     for first, last in ((-4, -1), (1, 4), (-15, -1), (1, 15)):
-        rows.append(_window(mass, first, last) / (_window(lengths, first, last) + 1))
+        rows.append(window_totals(mass, first, last) / (window_totals(lengths, first, last) + 1))
     box_mass, box_length = layout.totals(mass), layout.totals(lengths)
     box_mean = layout.totals(chances) / (layout.stops - layout.starts)
     for boxes in _enclosing(layout):
@@ -90,9 +90,9 @@ def _densities(layout: Layout) -> Iterator[Floats]:
         yield _shifted(size, step)
         yield _shifted(link_density, step)
     for first, last in ((-6, -1), (1, 6)):
-        around = _window(lengths, first, last)
+        around = window_totals(lengths, first, last)
         yield np.log1p(around)
-        yield _window(links, first, last) / (around + 1)
+        yield window_totals(links, first, last) / (around + 1)
 
 
 def _characters(layout: Layout) -> Iterator[Floats | Mask]:
@@ -135,7 +135,7 @@ def _repetition(layout: Layout) -> Iterator[Floats | Mask]:
     repeats = np.array([firsts[line.text] != line.index for line in lines])
     yield np.log(copies)
     yield repeats
-    yield _window(repeats, -3, 3) / 7
+    yield window_totals(repeats, -3, 3) / 7
     yield np.log(np.array([len(line.pieces) for line in lines], np.float32))
     alike = layout.shapes
     number = np.bincount(alike)[alike]
@@ -207,7 +207,7 @@ def _shifted(values: Floats, step: int) -> Floats:
     return values.take(np.arange(step, len(values) + step), mode="clip")
 
 
-def _window(values: Floats | Mask, first: int, last: int) -> Floats:
+def window_totals(values: Floats | Mask, first: int, last: int) -> Floats:
     """For each line, the sum over the lines from `first` to `last` steps away."""
     running, count = running_total(values), len(values)
     stops, starts = np.arange(last + 1, count + last + 1), np.arange(first, count + first)

@@ -21,7 +21,8 @@ _SANITISER = nh3.Cleaner(
         "th": {"colspan", "rowspan"},
     },
     allowed_classes={"span": {"gap"}, "td": {"short"}},
-    set_tag_attribute_values={"img": {"loading": "lazy"}},
+    # A wide table scrolls, which the keyboard must be able to do too.
+    set_tag_attribute_values={"img": {"loading": "lazy"}, "table": {"tabindex": "0"}},
     url_schemes={"http", "https", "mailto", "tel"},
     link_rel=None,
 )

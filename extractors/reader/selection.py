@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from extractors.reader.features import last_marked
+from extractors.reader.features import last_marked, window_totals
 from extractors.reader.frames import FRAME_TAG
 from extractors.reader.kind import Kind
 from extractors.reader.layout import Floats, Layout, Mask
@@ -66,7 +66,9 @@ def _price_lists(layout: Layout, text: Mask) -> Mask:
         prices[number] = _PRICE.search(lines[number].text) is not None
     counts, sizes = layout.totals(prices), layout.stops - layout.starts
     is_list = (counts >= FEWEST_PRICES) & (counts * MOST_LINES_PER_PRICE >= sizes)
-    return _lines_of(layout, is_list & (layout.totals(layout.linked) * 2 < counts))
+    is_list &= layout.totals(layout.linked) * 2 < counts
+    in_a_run = prices & (window_totals(prices, -2, 2) >= FEWEST_PRICES)
+    return _lines_of(layout, is_list) | in_a_run
 
 
 def _framed(layout: Layout) -> Mask:

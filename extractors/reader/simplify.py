@@ -27,6 +27,12 @@ _PLAIN_TAGS = {
     "tt": "code", "menu": "ul",
     **{tag: tag for tag in ("a", "b", "i", "code", "del", "sub", "sup")},
 }  # fmt: skip
+# Outside these, a browser would ignore the tag.
+_PARENTS = {
+    **dict.fromkeys(CELLS, ("tr",)),
+    **dict.fromkeys(("caption", "thead", "tbody", "tfoot"), ("table",)),
+    "tr": ("table", "thead", "tbody", "tfoot"),
+}
 _NUMBERS = {"td": ("colspan", "rowspan"), "th": ("colspan", "rowspan"), "ol": ("start",)}
 _ADVERT_ADDRESS = re.compile(rf"(?:https?:)?//(?:[\w-]+\.){{0,4}}(?:{'|'.join(ADVERT_HOSTS)})\.")
 _SPACES = re.compile(r"\s+")
@@ -97,15 +103,20 @@ class _Builder:
             return False
         if self._targets and (name := element.get("id") or element.get("name")) in self._targets:
             self._awaited_anchors.append(ANCHOR_PREFIX + str(name))
+        self._open_node(element, tag)
+        return True
+
+    def _open_node(self, element: Element, tag: str) -> None:
         plain = _PLAIN_TAGS.get(tag, "span")
-        if plain == "span" and not self._whole:  # Only filtering has a use for spans.
-            return True
+        if plain in _PARENTS and self._open[-1].tag not in _PARENTS[plain]:
+            plain = "div"
+        elif plain == "span" and not self._whole:  # Only filtering has a use for spans.
+            return
         if len(self._open) < (DEEPEST_BLOCK if plain in BLOCKS or tag == "a" else DEEPEST_INLINE):
             self._open.append(Node(plain, [], {}, element))
             self._preformatted += tag == "pre"
         elif tag in BLOCK_TAGS:
             self._break_line()
-        return True
 
     def _is_wanted(self, element: Element, span: range) -> bool:
         """Whether a block without kept text is needed: as a row's cell, or for its pictures."""

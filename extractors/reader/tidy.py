@@ -39,8 +39,10 @@ def tidied(node: Node) -> Node | None:
             _tidy_rows(node)
         else:
             _dissolve_table(node)
-        if not node.children:
-            return None
+    return _without_needless_levels(node) if node.children else None
+
+
+def _without_needless_levels(node: Node) -> Node:
     blocks = node.nodes
     if node.tag == "pre" or node.tag in HEADINGS:
         node.children = _as_lines(node)
@@ -67,7 +69,9 @@ def _paragraph(node: Node) -> Node | None:
 def _is_blank(child: Node | str) -> bool:
     if isinstance(child, str):
         return not child.strip(_BLANKS)
-    return child.tag != "img" and all(map(_is_blank, child.children))
+    return (
+        child.tag != "img" and "id" not in child.attributes and all(map(_is_blank, child.children))
+    )
 
 
 def _as_blocks(node: Node) -> list[Node | str]:

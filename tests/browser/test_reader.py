@@ -6,7 +6,7 @@ from tests.browser.checks import DESKTOP, assert_accessible, assert_no_sideways_
 from tests.extractors.reader.pages import PARAGRAPHS, menu, site_page, story
 
 LINK_RICH = """<p><a href="/menu">Rye bread</a> is a <a href="/a">staple food</a> of
-<i><a href="/b">North Karelia</a></i> and <a href="/c">Savonia</a>.<sup><a href="/d">[1]</a></sup>"""
+<i><a href="/b">North Karelia</a></i> and <a href="/c">Savonia</a>.<sup><a href="/d">[1]</a>"""
 WIDE = f"<table><tr>{'<td>Wednesday' * 9}</table><pre>{'x' * 200}</pre><p>{'y' * 200}.</p>"
 
 

@@ -43,7 +43,7 @@ filters = st.builds(
 def assert_harmless(fragment):
     for element in html.fragment_fromstring(fragment, create_parent=True).iterdescendants():
         assert element.tag in BLOCKS | INLINES
-        assert set(element.attrib) <= {"href", "src", "alt", "loading", "id", "class", "colspan"}
+        assert set(element.attrib) <= set("href src alt loading id class colspan tabindex".split())
         assert re.match(r"https?://|#|tel:", element.get("href", element.get("src", "#")))
 
 

@@ -56,7 +56,7 @@ def test_nothing_of_the_foreign_page_runs_or_loads(client, serve_site):
     {{ 7|add:7 }} &lt;script&gt;<link rel="stylesheet" href="/a.css"></p>"""
     site = serve_site({"/": site_page(story(attack), "&lt;script&gt;alert(1)&lt;/script&gt;")})
     for view in ("", "&view=page", "&filter=look", "&filter=look&view=site"):
-        response = client.get(reader_url(f"{site.url}/", '"><script>') + view)
+        response = client.get(reader_url(f"{site.url}/", '"><link>') + view)
         main = main_of(response)
         assert not main.xpath(".//script | .//link | .//@onclick | .//@onerror | .//@style")
         assert main.xpath(".//form/@action") == ["/read"]
@@ -166,7 +166,7 @@ def test_a_frameset_behind_a_refresh_is_read_in_place(client, serve_site):
     site = serve_site(
         {
             "/": '<meta http-equiv="refresh" content="0; URL=frames">',
-            "/frames": '<frameset><frame src="top"><frame src="/frames"><frame src="gone"></frameset>',
+            "/frames": '<frameset><frame src="top"><frame src="/frames"><frame src="gone">',
             "/top": f'<iframe src="menu"></iframe><iframe src="{other.url}/"></iframe>',
             "/menu": menu() + '<iframe src="top"></iframe>',
         }
