@@ -1,6 +1,5 @@
 """Towns, postcodes and streets, looked up across all data sets as if they were one."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from math import exp, log10, sqrt
@@ -17,14 +16,17 @@ from gazetteer.keys import (
     town_keys,
 )
 from gazetteer.lookup import FICTIONAL_COUNTRY, Town
-from gazetteer.tables import Place, PostalArea, Stretch, Tables, TownTable
+from gazetteer.tables import Place, Placing, PostalArea, Stretch, Tables, TownTable
 from gazetteer.text import fold
+from gazetteer.vocabulary import POSTAL_SUFFIX, TOWN_CASE_ENDINGS, TOWN_STEMS
 
 BUILT_IN_INDEX = Path(__file__).parent / "data" / "towns.index"
 WORLD = Box(-180, -90, 180, 90)
 
 # Two entries of one name and country that are this close are the same place.
 SAME_PLACE_M = 25_000
+POSTAL_REACH_M = 60_000  # How far from a town an address may bear its name.
+UNMISTAKABLE_POPULATION = 30_000  # The name of such a town outweighs a postcode that disagrees.
 # The search for a position's town widens by these steps. Beyond the last, there is none.
 TOWN_SEARCH_M = (12_000, 50_000, 250_000)
 SAMPLE_TOWN_REACH_M = 30_000
@@ -34,9 +36,6 @@ TYPE_LETTERS = 9  # Enough for "boulevard".
 OTHER_NAME_PENALTY = 1.2  # "Monaco" is also Munich, which is 45 times the size.
 DISTRICT_PENALTY = 0.3
 NEARNESS_BONUSES = ((2.5, 60_000), (1.0, 800_000))  # Each fades over its metres.
-
-# What post offices add to a town's name: "København K", "Paris Cedex 08", "Dublin 2".
-_POSTAL_SUFFIX = re.compile(r"( cedex)?( \d{1,2}(e|er|eme)?| [a-z]| [ns][vo])?$")
 
 
 def radius_m(population: int) -> float:
@@ -67,12 +66,12 @@ class Atlas:
 
     def places(self, name: str) -> Sequence[tuple[float, Place]]:
         """The places of that name with their likelihoods, likeliest first."""
-        return self.places_by_key(town_key(name))
+        key = town_key(name)
+        return self.places_by_key(key) or self._inflected(key)
 
     def postal_places(self, name: str) -> Sequence[tuple[float, Place]]:
         """The same for a name as it stands in an address."""
-        key = town_key(name)
-        return self.places_by_key(key) or self.places_by_key(_POSTAL_SUFFIX.sub("", key))
+        return self.places(name) or self.places_by_key(POSTAL_SUFFIX.sub("", town_key(name)))
 
     def place_called(self, name: str, point: Point, reach_m: float) -> Place | None:
         """The nearest place in reach that has this name."""
@@ -117,7 +116,24 @@ class Atlas:
         return place.whole
 
     def _areas(self, key: str) -> list[PostalArea]:
-        return [table[row] for table in self.postcodes for row in table.codes[key]]
+        """What addresses tell of a code counts only in countries that have not listed it."""
+        areas = [table[row] for table in self.postcodes for row in table.codes[key]]
+        listed = [area for area in areas if area.placing is not Placing.ADDRESSES]
+        countries = {area.postcode.country_code for area in listed}
+        return listed + [area for area in areas if area.postcode.country_code not in countries]
+
+    def _inflected(self, key: str) -> Sequence[tuple[float, Place]]:
+        """Finnish for "in Turku" is "Turussa"."""
+        if not key.endswith(TOWN_CASE_ENDINGS):
+            return ()
+        stem = key[:-3]
+        return [
+            (likelihood, place)
+            for weak, strong in TOWN_STEMS
+            if stem.endswith(weak)
+            for likelihood, place in self.places_by_key(stem.removesuffix(weak) + strong)
+            if place.town.country_code == "FI" and not place.name_only
+        ]
 
     def _places_by_key(self, key: str) -> Sequence[tuple[float, Place]]:
         places: list[Place] = []

@@ -16,7 +16,7 @@ from gazetteer.indexfile import TRIE, Section, write_index
 from gazetteer.keys import house_keys, postcode_key, street_key, town_keys
 from gazetteer.localities import Localities
 from gazetteer.records import HouseRecord, PostcodeRecord, TownRecord
-from gazetteer.tables import HOUSE_BAND, NO_NUMBER, TOWN_BAND, UNITS_PER_DEGREE
+from gazetteer.tables import HOUSE_BAND, NO_NUMBER, TOWN_BAND, UNITS_PER_DEGREE, Placing
 
 # A street is cut into stretches at the lines of this grid, which are about 2 km apart.
 STRETCH_LAT, STRETCH_LON = 20_000, 30_000
@@ -130,14 +130,14 @@ class IndexBuilder:
 def _central_rows(
     owners: NDArray[Any], lats: NDArray[Any], lons: NDArray[Any], sizes: NDArray[Any]
 ) -> NDArray[Any]:
-    """For each stretch, the house nearest to its mean: the mean itself may lie off a bent street."""
+    """For each stretch, the house nearest to its mean, which itself may lie off a bent street."""
     offsets = np.zeros(len(owners))
     for values in (lats, lons):
         offsets += np.abs(values - (np.bincount(owners, values) / sizes)[owners])
     return np.lexsort((offsets, owners))[np.cumsum(sizes) - sizes]
 
 
-def _postcode_sections(areas: Sequence[tuple[PostcodeRecord, bool]]) -> Sections:
+def _postcode_sections(areas: Sequence[tuple[PostcodeRecord, Placing]]) -> Sections:
     codes = [code for code, _ in areas]
     return {
         **_key_index("postcodes", ({postcode_key(code.code)} for code in codes)),
@@ -145,7 +145,7 @@ def _postcode_sections(areas: Sequence[tuple[PostcodeRecord, bool]]) -> Sections
         **_text_column("postcodes.code", [code.code for code in codes]),
         **_text_column("postcodes.place", [code.place for code in codes]),
         **_text_column("postcodes.zone", [_zone(code.country, code.region) for code in codes]),
-        "postcodes.placed": _column([is_placed for _, is_placed in areas]),
+        "postcodes.placed": _column([placing for _, placing in areas]),
     }
 
 

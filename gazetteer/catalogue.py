@@ -17,6 +17,7 @@ CATALOGUE = "catalogue.json"
 SETS = "sets"
 # The files in a data set's folder. The source is kept so that the others can be made again.
 INDEX, POINTS, SOURCE, DESCRIPTION = "index", "points.jsonl.gz", "source", "dataset.json"
+BUILDING = "building"  # Holds the id of a data set that other apps are taking in.
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,22 +19,25 @@ MUNICIPAL_LEVELS = (
 )
 # Where a town beside a city is its own, unless GeoNames says otherwise.
 SUBURBS_ARE_TOWNS = frozenset("CA GB US".split())
-# Cities that are made of whole divisions, whose seats GeoNames lists as towns.
+# Cities that are made of whole divisions, whose seats GeoNames lists as towns. By first-level
+# division: the city, and its second-level divisions unless it has them all.
 COMPOSITE_CITIES = {
-    "BE.BRU": ("Brussels", {"BRU"}),
-    "GB.ENG": ("London", {"GLA"}),
-    "MC.00": ("Monaco", {""}),
-    "US.DC": ("Washington", {"001"}),
-    "US.NY": ("New York", {"005", "047", "061", "081", "085"}),
+    "BE.BRU": ("Brussels", ""),
+    "GB.ENG": ("London", "GLA"),
+    "HU.05": ("Budapest", ""),
+    "MC.00": ("Monaco", ""),
+    "MX.09": ("Mexico City", ""),
+    "US.DC": ("Washington", ""),
+    "US.NY": ("New York", "005 047 061 081 085"),
 }
 
 # How far out a place may lie and be a part of a city, in radii of the city, by what else is known.
-MARKED_AS_DISTRICT = 4.0
-SAME_MUNICIPALITY = 2.5
-UNCODED = 1.6
+PROBABLY_A_DISTRICT = 4.0
 NO_EVIDENCE = 1.0
 PROBABLY_A_TOWN = 0.6
+FARTHEST_OUTSKIRTS_M = 12_000  # Beyond the radius.
 LEAST_SIZE_RATIO = 3  # Where it is a guess.
+NEIGHBOUR_M = 12_000
 
 
 class Listed(NamedTuple):
@@ -58,46 +61,66 @@ def usual_names(names: Iterable[str]) -> tuple[str, ...]:
 
 def with_districts(places: Sequence[Listed]) -> Iterator[TownRecord]:
     """The same places, with each district's town filled in."""
-    cities: defaultdict[tuple[str, int], list[Listed]] = defaultdict(list)
+    coded, cities = _Grid(), _Grid()
+    for place in places:
+        if place.feature:
+            coded.add(place)
     for place in sorted(places, key=lambda place: -place.town.population):
-        town, division = place.town, place.division
-        point = Point(town.lat, town.lon)
+        if not place.feature:
+            place = _with_neighbours_divisions(place, coded)
         around = [
-            (depth, city.town)
-            for band in {int((town.lat + step) * 2) for step in (-0.4, 0, 0.4)}
-            for city in cities[division, band]
-            if abs(city.town.lon - town.lon) < 1
-            and (depth := _depth(point, city.town)) < _reach(place, city)
+            (metres / radius, city.town)
+            for metres, city in cities.around(place)
+            if metres < (radius := radius_m(city.town.population)) + FARTHEST_OUTSKIRTS_M
+            and metres < radius * _reach(place, city)
         ]
         if around:
-            yield town._replace(part_of=min(around, key=lambda each: each[0])[1])
+            yield place.town._replace(part_of=min(around, key=lambda each: each[0])[1])
             continue
-        yield town
-        if town.population >= LEAST_CITY_POPULATION:
-            cities[division, int(town.lat * 2)].append(place)
+        yield place.town
+        if place.town.population >= LEAST_CITY_POPULATION:
+            cities.add(place)
 
 
-def _depth(point: Point, city: TownRecord) -> float:
-    return point.distance_to(Point(city.lat, city.lon)) / radius_m(city.population)
+class _Grid:
+    """Places by division and third of a degree of latitude."""
+
+    def __init__(self) -> None:
+        self._bands: defaultdict[tuple[str, int], list[Listed]] = defaultdict(list)
+
+    def add(self, place: Listed) -> None:
+        self._bands[place.division, round(place.town.lat * 3)].append(place)
+
+    def around(self, place: Listed) -> Iterator[tuple[float, Listed]]:
+        town = place.town
+        point, middle = Point(town.lat, town.lon), round(town.lat * 3)
+        for band in (middle - 1, middle, middle + 1):
+            for other in self._bands[place.division, band]:
+                if abs(other.town.lon - town.lon) < 0.5:
+                    yield point.distance_to(Point(other.town.lat, other.town.lon)), other
+
+
+def _with_neighbours_divisions(place: Listed, coded: _Grid) -> Listed:
+    metres, nearest = min(coded.around(place), key=lambda each: each[0], default=(0, place))
+    return place._replace(subdivisions=nearest.subdivisions) if metres < NEIGHBOUR_M else place
 
 
 def _reach(place: Listed, city: Listed) -> float:
-    name, parts = COMPOSITE_CITIES.get(place.division, ("", set()))
-    if place.feature and name in (city.town.name, *city.town.other_names):
-        return MARKED_AS_DISTRICT if place.subdivisions[0] in parts else 0
+    name, parts = COMPOSITE_CITIES.get(place.division, ("", ""))
+    if name in (city.town.name, *city.town.other_names):
+        return PROBABLY_A_DISTRICT if not parts or place.subdivisions[0] in parts.split() else 0
     if level := MUNICIPAL_LEVELS.get(place.town.country):
         own, other = place.subdivisions[level - 2], city.subdivisions[level - 2]
         if own and other:
-            reach = MARKED_AS_DISTRICT if place.feature == DISTRICT_FEATURE else SAME_MUNICIPALITY
-            return reach if own == other else 0
+            return PROBABLY_A_DISTRICT if own == other else 0
     if place.feature == DISTRICT_FEATURE:
-        return MARKED_AS_DISTRICT
+        return PROBABLY_A_DISTRICT
     if city.town.population < LEAST_SIZE_RATIO * place.town.population:
         return 0
-    if not place.feature:
-        return UNCODED
+    own, other = place.subdivisions[0], city.subdivisions[0]
+    is_across_a_border = bool(own and other) and own != other
+    if not place.feature:  # GeoNames has had the towns for long: what it adds are districts.
+        return 0 if is_across_a_border else 2 * NO_EVIDENCE
     if place.town.country in SUBURBS_ARE_TOWNS or level:
-        is_seat = place.feature.startswith("PPLA")
-        is_across_a_border = place.subdivisions[0] != city.subdivisions[0]
-        return 0 if is_seat or is_across_a_border else PROBABLY_A_TOWN
+        return 0 if place.feature.startswith("PPLA") or is_across_a_border else PROBABLY_A_TOWN
     return NO_EVIDENCE

@@ -33,7 +33,7 @@ class NotPublishedError(GazetteerError):
 def load_region(
     store: Store, name: str, progress: Progress, replaces: str = ""
 ) -> Iterator[Outcome | str]:
-    """Yields each data set as it is published, and any warning. Nothing is until all has arrived."""
+    """Yields warnings, and each data set as it is published, which is after all have arrived."""
     with tempfile.TemporaryDirectory(dir=store.incoming) as folder:
         regions = _regions(Path(folder, "regions.json"), progress)
         region = find_region(name, regions)

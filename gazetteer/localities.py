@@ -4,15 +4,17 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from gazetteer.atlas import SAME_PLACE_M, Atlas
+from rapidfuzz.distance import OSA
+
+from gazetteer.atlas import POSTAL_REACH_M, SAME_PLACE_M, UNMISTAKABLE_POPULATION, Atlas
 from gazetteer.geometry import Point
 from gazetteer.keys import town_key
 from gazetteer.lookup import Town
 from gazetteer.records import PostcodeRecord, TownRecord
+from gazetteer.tables import Placing
+from gazetteer.vocabulary import COMPANY_NAME
 
-# A postal place with the name of a town this large, and no namesake near, is that town, misplaced.
-UNMISTAKABLE_POPULATION = 30_000
-POSTAL_REACH_M = 60_000
+SHORTEST_MISSPELT = 7
 _POSTCODE = re.compile(r"(?=.*\d)[A-Za-z\d][A-Za-z\d -]{1,9}")
 
 
@@ -44,7 +46,7 @@ class Localities:
     def __init__(self, known: Atlas) -> None:
         self._known = known
         self._towns: list[TownRecord] = []
-        self._postcodes: list[tuple[PostcodeRecord, bool]] = []
+        self._postcodes: list[tuple[PostcodeRecord, Placing]] = []
         # By the square degree too, so that namesakes stay apart.
         self._codes: defaultdict[tuple[str, int, int], _Cluster] = defaultdict(_Cluster)
         self._names: defaultdict[tuple[str, int, int], _Cluster] = defaultdict(_Cluster)
@@ -53,10 +55,13 @@ class Localities:
         if isinstance(record, TownRecord):
             self._towns.append(record)
         elif town := self._town_far_from(record):
-            self._postcodes.append((record._replace(lat=town.point.lat, lon=town.point.lon), False))
+            self._postcodes.append(
+                (record._replace(lat=town.point.lat, lon=town.point.lon), Placing.TOWN)
+            )
         else:
-            self._postcodes.append((record, True))
-            self._names[record.place, int(record.lat), int(record.lon)].add(record, 1)
+            self._postcodes.append((record, Placing.LIST))
+            if not COMPANY_NAME.search(record.place):
+                self._names[record.place, int(record.lat), int(record.lon)].add(record, 1)
 
     def add_houses(self, where: PostcodeRecord, count: int) -> None:
         if _POSTCODE.fullmatch(where.code):
@@ -64,14 +69,14 @@ class Localities:
         if where.place:
             self._names[where.place, int(where.lat), int(where.lon)].add(where, count)
 
-    def finish(self) -> tuple[list[tuple[PostcodeRecord, bool]], list[TownRecord]]:
-        """The postcodes, each with whether its own position is known, and the towns."""
+    def finish(self) -> tuple[list[tuple[PostcodeRecord, Placing]], list[TownRecord]]:
+        """The postcodes, and the towns."""
         listed = {record.code for record, _ in self._postcodes}
         for (code, _, _), cluster in sorted(self._codes.items(), key=lambda c: -c[1].weight):
             if code not in listed:
                 town = self._completed(TownRecord(cluster.lat, cluster.lon, *cluster.commonest()))
                 record = PostcodeRecord(*town[:2], code, town.name, town.country, town.region)
-                self._postcodes.append((record, True))
+                self._postcodes.append((record, Placing.ADDRESSES))
 
         towns = [town for town in self._towns if not town.name_only]
         localities = [town for town in self._towns if town.name_only] + [
@@ -86,7 +91,9 @@ class Localities:
             is_taken = any(point.distance_to(other) < SAME_PLACE_M for other in taken[key])
             if key and not is_taken and not self._is_known(locality.name, point):
                 taken[key].append(point)
-                towns.append(self._completed(locality))
+                around = self._known.town_at(point)
+                if not (around and _is_misspelt(key, town_key(around.name))):
+                    towns.append(self._completed(locality))
         return self._postcodes, towns
 
     def _is_known(self, name: str, point: Point) -> bool:
@@ -124,3 +131,8 @@ class Localities:
             region=town.region or region or "",
             timezone=town.timezone or around.timezone,
         )
+
+
+def _is_misspelt(key: str, town: str) -> bool:
+    """A mapper's "Heldinki" in Helsinki is no locality."""
+    return len(town) >= SHORTEST_MISSPELT and OSA.distance(key, town) == 1

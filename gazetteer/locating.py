@@ -1,11 +1,10 @@
 """From a position, a pin or a place to a Location, which has all four levels."""
 
-from gazetteer.atlas import Atlas
+from gazetteer.atlas import POSTAL_REACH_M, Atlas
 from gazetteer.countries import country_name, country_point
 from gazetteer.errors import GazetteerError
 from gazetteer.formatting import format_address, format_street, format_town
 from gazetteer.geometry import Point
-from gazetteer.localities import POSTAL_REACH_M
 from gazetteer.lookup import Address, Location, Pin, Precision
 from gazetteer.pinning import Pinner
 from gazetteer.tables import Place, StreetTable

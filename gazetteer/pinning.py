@@ -1,16 +1,23 @@
-"""Puts an address on the map: first the readings of its town and postcode, then street and house."""
+"""Puts an address on the map: first by its town and postcode, then by street and house."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
-from gazetteer.atlas import Atlas, nearness, radius_m
+from gazetteer.atlas import (
+    POSTAL_REACH_M,
+    UNMISTAKABLE_POPULATION,
+    WORLD,
+    Atlas,
+    nearness,
+    radius_m,
+)
 from gazetteer.countries import region_code, same_country
 from gazetteer.geometry import Box, Point
 from gazetteer.keys import house_keys, postcode_key, street_key, town_key
-from gazetteer.localities import POSTAL_REACH_M, UNMISTAKABLE_POPULATION
 from gazetteer.lookup import FICTIONAL_COUNTRY, Address, Pin, Postcode, Precision, Town
-from gazetteer.tables import House, Place, PostalArea, Stretch
+from gazetteer.tables import House, Place, Placing, PostalArea, Stretch
 from gazetteer.vocabulary import CLIPPED_ENDINGS
 
 NEIGHBOURHOOD_M = 3_000  # Stretches this close are one street, whatever their postcodes.
@@ -18,6 +25,8 @@ NEAR_USER_M = 25_000  # How far from the user an address with no town is looked 
 POSTCODE_REACH_M = 15_000  # How far from its middle a rural postcode may reach.
 METROPOLIS_POPULATION = 2_000_000  # Such a city repeats street names, and its postcodes are small.
 METROPOLIS_POSTCODE_REACH_M = 4_000
+SAME_POINT_M = 100
+MOST_STRETCHES = 200  # Enough to tell a unique street from a common one.
 RIVAL_MARGIN = 1.0  # The street may decide for a namesake that is up to ten times less likely.
 NEIGHBOUR_NUMBERS = 12  # An unknown house is pinned beside a known one this close in number.
 
@@ -34,7 +43,7 @@ class Reading:
 
     @property
     def postcode(self) -> Postcode | None:
-        return self.area.postcode if self.area and self.area.is_placed else None
+        return self.area.postcode if self.area and self.area.placing is not Placing.TOWN else None
 
     @property
     def point(self) -> Point:
@@ -116,7 +125,7 @@ class Pinner:
         if near:
             around.sort(key=lambda stretch: stretch.point.distance_to(near))
         towns: dict[Town, list[Stretch]] = {}
-        for stretch in around or self._some_stretches(address):
+        for stretch in around or islice(self._stretches(address, WORLD), MOST_STRETCHES):
             town = self.town_of_stretch(stretch)
             is_real = stretch.country != FICTIONAL_COUNTRY or self._in_sample(address, near)
             if town and is_real and _lies_in(town, address):
@@ -127,15 +136,6 @@ class Pinner:
     def town_of_stretch(self, stretch: Stretch) -> Town | None:
         named = self._atlas.place_called(stretch.city, stretch.point, POSTAL_REACH_M)
         return self._atlas.town_of(named) if named else self._atlas.town_at(stretch.point)
-
-    def _some_stretches(self, address: Address) -> list[Stretch]:
-        """Enough to tell a unique street from a common one, without reading every Main Street."""
-        return [
-            s
-            for s, _ in zip(
-                self._stretches(address, Box(-180, -90, 180, 90)), range(200), strict=False
-            )
-        ]
 
     def _stretches(self, address: Address, box: Box) -> Iterator[Stretch]:
         street = address.street or ""
@@ -163,7 +163,8 @@ class Pinner:
         if place is None:
             return metres <= NEIGHBOURHOOD_M
         town = self._atlas.town_of(place)
-        if reading.postcode:
+        # Some lists put all of a city's postcodes at its centre, which rules nothing out.
+        if reading.postcode and reading.point.distance_to(town.point) > SAME_POINT_M:
             if town.population >= METROPOLIS_POPULATION:
                 return metres <= METROPOLIS_POSTCODE_REACH_M
             if stretch.postcode and metres > POSTCODE_REACH_M:

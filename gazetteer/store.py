@@ -19,7 +19,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from gazetteer import catalogue, signals
-from gazetteer.catalogue import DESCRIPTION, INDEX, POINTS, SETS, SOURCE, Dataset
+from gazetteer.catalogue import BUILDING, DESCRIPTION, INDEX, POINTS, SETS, SOURCE, Dataset
 from gazetteer.errors import DamagedIndexError, GazetteerError
 from gazetteer.geometry import Box
 from gazetteer.indexfile import IndexFile
@@ -105,7 +105,7 @@ class Store:
             dataset = self.find(name)
             catalogue.write_catalogue(self.root, [d for d in self.datasets() if d != dataset])
             self._retire(dataset)
-        signals.datasets_changed.send(Store)
+        self._announce_change()
         return dataset
 
     def check(self) -> list[str]:
@@ -133,7 +133,10 @@ class Store:
     def sweep(self) -> None:
         """Deletes what replaced data sets and killed loads left, unless a load is running."""
         with suppress(Timeout), FileLock(self.root / "load.lock", timeout=0):
+            was_killed = bool(self._being_built())
             self._sweep()
+            if was_killed:
+                self._announce_change()
 
     def _build(self, folder: Path, dataset_id: str, origin: Origin, progress: Progress) -> Outcome:
         from gazetteer.importing import (
@@ -162,11 +165,24 @@ class Store:
             index_written_ns=(folder / INDEX).stat().st_mtime_ns,
         )
         try:
+            (folder / BUILDING).write_text(dataset.id, encoding="ascii")
             _announce(dataset, folder, made.counts[POINTS_OF_INTEREST], progress)
             progress("Publishing", 0, None)
             return Outcome(dataset, True, self._publish(dataset, origin.replaces))
         finally:
-            signals.datasets_changed.send(Store)
+            (folder / BUILDING).unlink(missing_ok=True)
+            self._announce_change()
+
+    def _announce_change(self) -> None:
+        kept = self._being_built() + [dataset.id for dataset in self.datasets()]
+        signals.datasets_changed.send(Store, kept_ids=kept)
+
+    def _being_built(self) -> list[str]:
+        ids = []
+        for path in (self.root / SETS).glob(f"*/{BUILDING}"):
+            with suppress(FileNotFoundError):
+                ids.append(path.read_text(encoding="ascii"))
+        return ids
 
     def _publish(self, dataset: Dataset, replaces: str) -> list[Dataset]:
         with self._catalogue_lock():
@@ -181,7 +197,7 @@ class Store:
         return [old for old in older if old.id != dataset.id]
 
     def _retire(self, dataset: Dataset) -> None:
-        for file in (DESCRIPTION, SOURCE):
+        for file in (DESCRIPTION, SOURCE, BUILDING):
             dataset.path(self.root, file).unlink(missing_ok=True)
 
     def _damage(self, dataset: Dataset) -> DamagedIndexError | None:
@@ -248,6 +264,7 @@ class Store:
             is_live = folder.name in published if published else (folder / DESCRIPTION).exists()
             was_retired = (folder / INDEX).exists() and not (folder / SOURCE).exists()
             is_in_grace = was_retired and time.time() - folder.stat().st_mtime < RETIREMENT_SECONDS
+            (folder / BUILDING).unlink(missing_ok=True)
             if not is_live and not is_in_grace:
                 shutil.rmtree(folder, ignore_errors=True)
 
@@ -289,7 +306,7 @@ def _is_edition(new: Dataset, old: Dataset) -> bool:
         return False
     same_name = _EDITION.sub("", new.name).lower() == _EDITION.sub("", old.name).lower()
     return same_name and (
-        bool(new.region) and new.region == old.region or _overlap(new.area, old.area)
+        (bool(new.region) and new.region == old.region) or _overlap(new.area, old.area)
     )
 
 

@@ -33,7 +33,9 @@ def suggest(
     ]
     # Streets fill the places that towns leave, and are sure of half.
     found = towns[: max(limit // 2, limit - len(streets))] + streets
-    return found[:limit] or geocoder.geocode(prefix, near, limit)
+    return list({location.label: location for location in found}.values())[
+        :limit
+    ] or geocoder.geocode(prefix, near, limit)
 
 
 def _towns(atlas: Atlas, geocoder: Geocoder, prefix: str, near: Point | None) -> Iterator[Scored]:

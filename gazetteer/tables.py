@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from math import cos, hypot, radians
 from typing import NamedTuple
 
@@ -95,10 +96,18 @@ class TownTable:
         return Town(self._titles[row], country, point, population, timezone, region or None)
 
 
+class Placing(IntEnum):
+    """Where a postcode's position comes from."""
+
+    TOWN = 0
+    """Only its town is known, as for a code of post office boxes."""
+    LIST = 1
+    ADDRESSES = 2
+
+
 class PostalArea(NamedTuple):
     postcode: Postcode
-    is_placed: bool
-    """False where only its town is known, as for a code of post office boxes."""
+    placing: Placing
 
 
 class PostcodeTable:
@@ -114,7 +123,7 @@ class PostcodeTable:
         country, region = self._zones[row].split("|")
         code, place, point = self._titles[row], self._places[row], self._positions[row]
         return PostalArea(
-            Postcode(code, country, place, point, region or None), bool(self._placed[row])
+            Postcode(code, country, place, point, region or None), Placing(self._placed[row])
         )
 
 

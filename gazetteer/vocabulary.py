@@ -78,8 +78,20 @@ NUMBERED_REGIONS = {
         "05 NL Newfoundland and Labrador, 07 NS Nova Scotia, 08 ON Ontario,"
         "09 PE Prince Edward Island, 10 QC Quebec, 11 SK Saskatchewan, 12 YT Yukon,"
         "13 NT Northwest Territories, 14 NU Nunavut",
-        "AU": "01 ACT Australian Capital Territory, 02 NSW New South Wales, 03 NT Northern Territory,"
-        "04 QLD Queensland, 05 SA South Australia, 06 TAS Tasmania, 07 VIC Victoria,"
-        "08 WA Western Australia",
+        "AU": "01 ACT Australian Capital Territory, 02 NSW New South Wales,"
+        "03 NT Northern Territory, 04 QLD Queensland, 05 SA South Australia, 06 TAS Tasmania,"
+        "07 VIC Victoria, 08 WA Western Australia",
     }.items()
 }
+
+# What post offices add to a town's name: "København K", "Paris Cedex 08", "Dublin 2".
+POSTAL_SUFFIX = re.compile(r"( cedex)?( \d{1,2}(e|er|eme)?| [a-z]| [ns][vo])?$")
+# Large German firms and offices have postcodes of their own, listed under their names.
+COMPANY_NAME = re.compile(r"\b(?:GmbH|AG|KG|SE|eG|mbH|e\. ?V|für)\b|\w(?:amt|bank|kasse)\b|&")
+
+# Finnish for "in", and how a name's stem changes before it: Helsinki, Helsingissä.
+TOWN_CASE_ENDINGS = ("ssa", "lla")
+TOWN_STEMS = [
+    tuple(change.split(">"))
+    for change in "> ngi>nki uru>urku ee>e de>ti oe>oki ae>aki e>i nna>nta si>nen".split()
+]

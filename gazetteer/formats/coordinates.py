@@ -94,14 +94,14 @@ def _converter(system: int) -> Callable[[float, float], tuple[float, float]]:
 
 
 class Plausibility:
-    """Judges positions by the built-in towns. Its answers are remembered by the tenth of a degree."""
+    """Judges positions by the built-in towns. Answers are remembered by the tenth of a degree."""
 
     def __init__(self, known: Atlas) -> None:
         self._known = known
         self._verdicts: dict[tuple[int, int, str, str], str | None] = {}
 
     def country_at(self, lat: float, lon: float, city: str, country: str) -> str:
-        """The country of a row, empty if unknown. Refuses a position that is the wrong way round."""
+        """The country of a row, empty if unknown. Refuses a swapped position."""
         cell = int(lat * 10), int(lon * 10), city, country
         if cell not in self._verdicts:
             self._verdicts[cell] = self._judge(Point(lat, lon), city, country)

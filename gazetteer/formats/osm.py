@@ -25,7 +25,7 @@ LONGEST_SEGMENT_M = 20_000  # A longer straight line is a mapping error, or a fe
 # A file past this size keeps its nodes' positions on disk: a country has a hundred million.
 IN_MEMORY_BYTES = 50 * 2**20
 
-_WANTED_KEYS = ("name", "brand", "addr:housenumber")
+_WANTED_KEYS = ("name", "brand", "piste:name", "addr:housenumber")
 _NOT_STREETS = frozenset("bus_stop platform proposed construction elevator corridor".split())
 _LOCALITIES = frozenset("city town village hamlet suburb borough quarter neighbourhood".split())
 

@@ -21,11 +21,11 @@ CATEGORY_KEYS = (
     "office",
     "historic",
     "club",
+    "piste:type",
 )
 # ...and of other keys, only these.
 OTHER_CATEGORIES = frozenset(
-    "railway=station railway=halt aeroway=aerodrome natural=beach landuse=winter_sports"
-    " piste:type=nordic piste:type=downhill".split()
+    "railway=station railway=halt aeroway=aerodrome natural=beach landuse=winter_sports".split()
 )
 NOT_PLACES = frozenset(
     "shop=vacant shop=no office=vacant amenity=bench amenity=waste_basket amenity=parking_entrance"
@@ -59,7 +59,7 @@ def other_names(tags: Tags, key: str) -> tuple[str, ...]:
 def point_of_interest(
     key: str, point: Point, tags: Tags, edited: date | None
 ) -> PointOfInterest | None:
-    name = tags.get("name") or tags.get("brand")
+    name = tags.get("name") or tags.get("brand") or tags.get("piste:name")
     if not name or tags.get("disused") == "yes" or not (categories := _categories(tags)):
         return None
     details = {
