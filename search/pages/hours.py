@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from itertools import islice
+from zoneinfo import ZoneInfo
 
 from django.utils import dateformat
 from django.utils.translation import gettext as _
@@ -77,6 +78,8 @@ def _spells(place: Place, start: datetime, end: datetime) -> list[Spell]:
 
     if (schedule := _schedule(place.opening_hours or "", place.point)) is None:
         return []
+    # The library knows only named time zones.
+    start, end = (moment.astimezone(ZoneInfo("UTC")) for moment in (start, end))
     spells: list[Spell] = []
     for begins, ends, state, _comment in islice(schedule.intervals(start, end), MOST_CHANGES):
         spells.append(Spell(begins, ends, None if state == State.UNKNOWN else state == State.OPEN))
