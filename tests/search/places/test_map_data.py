@@ -17,7 +17,7 @@ DOOR = {"addr:street": "Tikkakuja", "addr:housenumber": "7", "addr:city": "Joens
 def load_map(tmp_path):
     def load(*nodes, name="map.osm"):
         written = [
-            f'<node id="{number}" version="1" lat="{JOENSUU.lat + number / 10_000}" lon="{JOENSUU.lon}">'
+            f'<node id="{number}" lat="{JOENSUU.lat + number / 10_000}" lon="{JOENSUU.lon}">'
             + "".join(f'<tag k="{key}" v="{value}"/>' for key, value in tags.items())
             + "</node>"
             for number, tags in enumerate(nodes, 1)

@@ -1,11 +1,11 @@
 import threading
-import time
 
 import pytest
 
 from search.web import consulting
 from tests.support.searxng import Searxng
 from tests.support.town import load_addresses
+from tests.support.waiting import wait_until
 
 
 @pytest.fixture
@@ -25,10 +25,3 @@ def engine(settings, tmp_path, transactional_db, monkeypatch):
 
 def wait_for_inquiries():
     wait_until(lambda: not any(one.name == "inquiry" for one in threading.enumerate()))
-
-
-def wait_until(condition, patience=30):
-    end = time.monotonic() + patience
-    while not condition():
-        assert time.monotonic() < end, "It did not happen."
-        time.sleep(0.02)

@@ -12,11 +12,12 @@ from search.models import Listing
 from search.pipeline import stream
 from search.web import consulting, inquiry, memos
 from search.web.refreshing import refresh_due_pages
-from tests.search.web.conftest import wait_for_inquiries, wait_until
+from tests.search.web.conftest import wait_for_inquiries
 from tests.support.places import JOENSUU, add_place, north_of
 from tests.support.searching import answer_to, names, names_for, request_for
 from tests.support.sites import Reply
 from tests.support.town import AT_400_M, AT_900_M, shop_page
+from tests.support.waiting import wait_until
 
 BREAD = "Our bakery has fresh rye bread every morning."
 

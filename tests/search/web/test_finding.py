@@ -49,9 +49,9 @@ def test_the_engine_is_told_the_town_and_never_the_position(engine):
 
 def test_an_article_that_mentions_an_address_gives_no_place(engine, serve_site):
     history = "A bakery is an establishment that makes and sells food baked in an oven. " * 12
-    article = f"""<title>Bakery - Free Encyclopedia</title><meta property="og:type" content="article">
+    article = f"""<title>Bakery - Encyclopedia</title><meta property="og:type" content="article">
         <article><h1>Bakery</h1><p>{history}<h2>History</h2><p>{history} The first one in the town
-        stood at {AT_900_M}, until it burnt down in 1921.<h2>References</h2><p>{history}</article>"""
+        stood at {AT_900_M}, until it burnt in 1921.<h2>References</h2><p>{history}</article>"""
     site = serve_site({"/wiki/Bakery": article, "/": shop_page("Leipomo Aamu", BREAD, AT_400_M)})
     engine.results = [f"{site.url}/wiki/Bakery", f"{site.url}/"]
     assert names_for("bakery") == ["Leipomo Aamu"]
@@ -118,8 +118,8 @@ def test_the_first_page_is_segmented_too_in_the_end(engine, serve_site):
 
 
 def test_broken_pages_fail_nothing(engine, serve_site):
-    marked_up = """<script type="application/ld+json">{"@type": "Bakery", "name": "Aamu\\u0000\\ud800",
-        "image": "http://x.example/\\ud800"}</script>"""
+    marked_up = """<script type="application/ld+json">{"@type": "Bakery",
+        "name": "Aamu\\u0000\\ud800", "image": "http://x.example/\\ud800"}</script>"""
     site = serve_site(
         {
             "/deep": "<div>" * 100_000,
