@@ -37,11 +37,10 @@ def _import_points(
     import_points(dataset_id, points, progress)
 
 
-def _follow_datasets(**_: Any) -> None:
-    from gazetteer.current import current_gazetteer
+def _follow_datasets(kept_ids: Iterable[str], **_: Any) -> None:
     from search.places.map_data import follow_datasets
 
-    follow_datasets(dataset.id for dataset in current_gazetteer().datasets)
+    follow_datasets(kept_ids)
 
 
 def _places_changed(**_: Any) -> None:
