@@ -1,16 +1,30 @@
 """Reads settings from the environment, and refuses a bad value by name."""
 
+import atexit
 import ipaddress
 import math
 import os
+import re
 import secrets
+import shutil
+import tempfile
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 
+Network = ipaddress.IPv4Network | ipaddress.IPv6Network
+
+METRICS_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
+SHORTEST_TOKEN = 16
+
+known_names: set[str] = set()
+"""Every variable that was asked for, so that a misspelt one can be told from them."""
+
 
 def text(name: str, default: str = "") -> str:
+    known_names.add(name)
     return os.environ.get(name, "").strip() or default
 
 
@@ -25,22 +39,85 @@ def flag(name: str, default: bool = False) -> bool:
     return value in ("1", "true", "yes", "on")
 
 
-def number(name: str, default: float, least: float = 0) -> float:
+def number(name: str, default: float, least: float, most: float) -> float:
     written = text(name, str(default))
     try:
         value = float(written)
     except ValueError:
         value = math.nan
-    if not least <= value < math.inf:
-        raise ImproperlyConfigured(f"{name} must be a number from {least:g} up, not {written!r}.")
+    if not least <= value <= most:
+        raise ImproperlyConfigured(
+            f"{name} must be a number from {least:g} to {most:g}, not {written!r}."
+        )
     return value
 
 
-def networks(name: str) -> list[ipaddress.IPv4Network | ipaddress.IPv6Network]:
+def count(name: str, default: int) -> int:
+    written = text(name, str(default))
+    if not re.fullmatch(r"[0-9]{1,18}", written):
+        raise ImproperlyConfigured(f"{name} must be a whole number from 0 up, not {written!r}.")
+    return int(written)
+
+
+def networks(name: str, default: str = "") -> list[Network]:
     try:
-        return [ipaddress.ip_network(item, strict=False) for item in items(name)]
+        return [ipaddress.ip_network(item, strict=False) for item in items(name, default)]
     except ValueError as error:
         raise ImproperlyConfigured(f"{name} must list networks like 10.0.0.0/8: {error}.") from None
+
+
+def hosts(name: str) -> list[str]:
+    for host in items(name):
+        if not re.fullmatch(r"\*|[\w.-]+|\[[0-9a-fA-F:.]+\]", host):
+            raise ImproperlyConfigured(
+                f"{name} must list names like mopsi.example.org, with no scheme or port,"
+                f" not {host!r}."
+            )
+    return items(name)
+
+
+def origins(name: str) -> list[str]:
+    found = [origin.rstrip("/") for origin in items(name)]
+    for origin in found:
+        if not re.fullmatch(r"\*|null|[a-z][a-z0-9+.-]*://[^/\s?#]+", origin):
+            raise ImproperlyConfigured(
+                f"{name} must be * or list origins like https://example.org, not {origin!r}."
+            )
+    return found
+
+
+def web_address(name: str, default: str = "") -> str:
+    """The refusal does not repeat it, since it may hold a password."""
+    url = text(name, default)
+    try:
+        parts = urlsplit(url)
+        is_good = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        is_good = False
+    if url and not is_good:
+        raise ImproperlyConfigured(f"{name} must be an address like https://example.org:8080.")
+    return url
+
+
+def tile_address(name: str, default: str) -> str:
+    """It may also be a path on this server, for tiles that the reverse proxy serves."""
+    url = text(name) if text(name).startswith("/") else web_address(name, default)
+    if not all(part in url.replace("{-y}", "{y}") for part in ("{z}", "{x}", "{y}")):
+        raise ImproperlyConfigured(f"{name} must hold {{z}}, {{x}} and {{y}}, as in {default}.")
+    return url
+
+
+def token(name: str) -> str:
+    if 0 < len(text(name)) < SHORTEST_TOKEN:
+        raise ImproperlyConfigured(f"{name} must have at least {SHORTEST_TOKEN} characters.")
+    return text(name)
+
+
+def folder(name: str, default: str) -> Path:
+    try:
+        return Path(text(name, default)).expanduser().resolve()
+    except (OSError, RuntimeError) as error:
+        raise ImproperlyConfigured(f"{name}: cannot use {text(name)}: {error}") from None
 
 
 def stored_secret(home: Path) -> str:
@@ -51,10 +128,32 @@ def stored_secret(home: Path) -> str:
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
             with FileLock(home / "setup.lock"):
                 if not path.exists():
-                    draft = path.with_suffix(".new")
-                    draft.touch(mode=0o600)
-                    draft.write_text(secrets.token_urlsafe(50))
-                    draft.replace(path)
-        return path.read_text().strip()
+                    _write_secret(path)
+        secret = path.read_text("ascii", "replace").strip()
     except OSError as error:
-        raise ImproperlyConfigured(f"MOPSI_HOME: cannot use {home}: {error.strerror}.") from None
+        reason = "Not a directory" if home.is_file() else error.strerror
+        raise ImproperlyConfigured(f"MOPSI_HOME: cannot use {home}: {reason}.") from None
+    if not secret:
+        raise ImproperlyConfigured(f"{path} is empty. Delete it, and Mopsi makes a new one.")
+    return secret
+
+
+def _write_secret(path: Path) -> None:
+    draft = path.with_suffix(".new")
+    draft.touch(mode=0o600)
+    with draft.open("w") as file:
+        file.write(secrets.token_urlsafe(50))
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
+
+
+def share_metrics_with_children() -> None:
+    """prometheus_client reads the variable when it is imported, and then counts in files there."""
+    if METRICS_FOLDER in os.environ:
+        return
+    owner = os.getpid()
+    # systemd's runtime directory is in memory, and is cleared even after a kill.
+    path = tempfile.mkdtemp(prefix="mopsi-metrics-", dir=os.environ.get("RUNTIME_DIRECTORY"))
+    os.environ[METRICS_FOLDER] = path
+    atexit.register(lambda: os.getpid() == owner and shutil.rmtree(path, ignore_errors=True))

@@ -18,16 +18,19 @@ from django.db import connections
 from django.urls import get_resolver
 
 from mopsi.jobs import JobProcess
+from mopsi.operations.services import pool_connections
 
 THREADS = 64
 
 
-def serve(listener: socket.socket, on_ready: Callable[[], None]) -> None:
+def serve(listener: socket.socket, on_ready: Callable[[], None], with_jobs: bool) -> None:
     jobs = JobProcess()
 
     def start() -> WSGIHandler:
+        pool_connections(connections["default"].settings_dict)
         application = _warm_application()
-        jobs.start()
+        if with_jobs:
+            jobs.start()
         on_ready()
         return application
 

@@ -2,45 +2,70 @@
 
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import django_stubs_ext
 import platformdirs
+from django.core.exceptions import ImproperlyConfigured
 
 from mopsi import __version__
 from mopsi import environment as env
+from mopsi.operations import services
 
 django_stubs_ext.monkeypatch()
 
 MOPSI_VERSION = __version__
-MOPSI_HOME = (
-    Path(env.text("MOPSI_HOME", platformdirs.user_data_dir("mopsi"))).expanduser().resolve()
-)
+MOPSI_HOME = env.folder("MOPSI_HOME", platformdirs.user_data_dir("mopsi"))
 MOPSI_OFFLINE = env.flag("MOPSI_OFFLINE")
 MOPSI_USER_AGENT = f"Mopsi/{__version__} (self-hosted local search)"
 
 # Searching
 MOPSI_PROVIDERS = [name.lower() for name in env.items("MOPSI_PROVIDERS")]
-MOPSI_SEARXNG_URL = env.text("MOPSI_SEARXNG_URL")
+MOPSI_SEARXNG_URL = env.web_address("MOPSI_SEARXNG_URL")
 MOPSI_BRAVE_KEY = env.text("MOPSI_BRAVE_KEY")
 MOPSI_ALLOW_NETWORKS = env.networks("MOPSI_ALLOW_NETWORKS")
-MOPSI_DEADLINE = env.number("MOPSI_DEADLINE", 5, least=0.1)
-MOPSI_RATE_LIMIT = int(env.number("MOPSI_RATE_LIMIT", 30))
+MOPSI_DEADLINE = env.number("MOPSI_DEADLINE", 5, least=0.1, most=600)
+MOPSI_RATE_LIMIT = env.count("MOPSI_RATE_LIMIT", 30)
 
 # Gazetteer
-MOPSI_GEOFABRIK_URL = env.text("MOPSI_GEOFABRIK_URL", "https://download.geofabrik.de")
-MOPSI_GEONAMES_URL = env.text("MOPSI_GEONAMES_URL", "https://download.geonames.org")
-MOPSI_PHOTON_URL = env.text("MOPSI_PHOTON_URL")
-MOPSI_NOMINATIM_URL = env.text("MOPSI_NOMINATIM_URL")
+MOPSI_GEOFABRIK_URL = env.web_address("MOPSI_GEOFABRIK_URL", "https://download.geofabrik.de")
+MOPSI_GEONAMES_URL = env.web_address("MOPSI_GEONAMES_URL", "https://download.geonames.org")
+MOPSI_PHOTON_URL = env.web_address("MOPSI_PHOTON_URL")
+MOPSI_NOMINATIM_URL = env.web_address("MOPSI_NOMINATIM_URL")
 MOPSI_ADDRESS_FINDER = "extractors.addresses.find_addresses_in_text"
 
 # Pages, reader and accounts
-MOPSI_TILE_URL = env.text("MOPSI_TILE_URL", "https://tile.openstreetmap.org/{z}/{x}/{y}.png")
+MOPSI_TILE_URL = env.tile_address(
+    "MOPSI_TILE_URL", "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
+)
 MOPSI_OPEN_READER = env.flag("MOPSI_OPEN_READER")
 MOPSI_SIGNUP = env.flag("MOPSI_SIGNUP", default=True)
 
+# In public
+MOPSI_HOSTS = env.hosts("MOPSI_HOSTS")
+MOPSI_HTTPS = env.flag("MOPSI_HTTPS")
+MOPSI_TRUSTED_PROXIES = env.networks(
+    "MOPSI_TRUSTED_PROXIES", "127.0.0.1,::1" if MOPSI_HTTPS else ""
+)
+MOPSI_CORS_ORIGINS = env.origins("MOPSI_CORS_ORIGINS")
+MOPSI_METRICS_TOKEN = env.token("MOPSI_METRICS_TOKEN")
+if MOPSI_HTTPS and not MOPSI_HOSTS:
+    raise ImproperlyConfigured("MOPSI_HTTPS=1 needs MOPSI_HOSTS, such as mopsi.example.org.")
+if MOPSI_METRICS_TOKEN:
+    env.share_metrics_with_children()
+
+# On several machines
+MOPSI_DATABASE_URL = env.text("MOPSI_DATABASE_URL")
+MOPSI_REDIS_URL = services.redis_url(env.text("MOPSI_REDIS_URL"))
+
 SECRET_KEY = env.stored_secret(MOPSI_HOME)
 DEBUG = False
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.items("MOPSI_HOSTS")]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *MOPSI_HOSTS]
+SECURE_SSL_REDIRECT = MOPSI_HTTPS
+SECURE_REDIRECT_EXEMPT = [r"^(healthz|metrics)$"]
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if MOPSI_HTTPS else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = MOPSI_HTTPS
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = MOPSI_HTTPS
 
 INSTALLED_APPS = [
     "mopsi",
@@ -59,10 +84,13 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
 ]
 MIDDLEWARE = [
+    "mopsi.operations.middleware.TrustedProxyMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "mopsi.middleware.ContentSecurityPolicyMiddleware",
     "mopsi.middleware.WholeReplyGZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "mopsi.operations.middleware.MonitoringMiddleware",
+    "mopsi.operations.middleware.DatabaseFaultMiddleware",
     "corsheaders.middleware.CorsMiddleware",
     "search.api.errors.OneErrorShapeMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -90,8 +118,8 @@ TEMPLATES = [
     },
 ]
 CORS_URLS_REGEX = r"^/(api|thumbnails)/"
-CORS_ALLOW_ALL_ORIGINS = "*" in env.items("MOPSI_CORS_ORIGINS")
-CORS_ALLOWED_ORIGINS = [one.rstrip("/") for one in env.items("MOPSI_CORS_ORIGINS") if one != "*"]
+CORS_ALLOW_ALL_ORIGINS = "*" in MOPSI_CORS_ORIGINS
+CORS_ALLOWED_ORIGINS = [origin for origin in MOPSI_CORS_ORIGINS if origin != "*"]
 CORS_EXPOSE_HEADERS = ["Retry-After"]
 LOGIN_URL = "people:sign_in"
 LOGIN_REDIRECT_URL = "people:account"
@@ -104,38 +132,15 @@ STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-DATABASES: dict[str, Any] = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": MOPSI_HOME / "mopsi.sqlite3",
-        "CONN_MAX_AGE": None,
-        "OPTIONS": {
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 10,
-        },
-    }
-}
-
-CACHE_MEGABYTES = {"default": 32, "pages": 256, "thumbnails": 128}
-CACHES: dict[str, Any] = {
-    name: {
-        "BACKEND": "diskcache.DjangoCache",
-        "LOCATION": str(MOPSI_HOME / "cache" / name),
-        "SHARDS": 2,
-        "DATABASE_TIMEOUT": 0.2,
-        "OPTIONS": {"size_limit": megabytes * 2**20 // 2},
-    }
-    for name, megabytes in CACHE_MEGABYTES.items()
-}
-HUEY: dict[str, Any] = {
-    "huey_class": "huey.SqliteHuey",
-    "name": "mopsi",
-    "filename": str(MOPSI_HOME / "jobs.sqlite3"),
-    "results": False,
-    "immediate": False,
-    "consumer": {"workers": 3, "max_delay": 1.0},
-}
+_database = services.database(MOPSI_DATABASE_URL, MOPSI_HOME)
+DATABASES = {"default": _database}
+CACHES = services.caches(MOPSI_REDIS_URL, MOPSI_HOME, services.namespace(_database))
+HUEY = services.queue(MOPSI_REDIS_URL, MOPSI_HOME, services.namespace(_database))
+if MOPSI_OFFLINE:
+    services.refuse_remote("MOPSI_DATABASE_URL", _database.get("HOST"), MOPSI_ALLOW_NETWORKS)
+    services.refuse_remote(
+        "MOPSI_REDIS_URL", urlsplit(MOPSI_REDIS_URL).hostname, MOPSI_ALLOW_NETWORKS
+    )
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("fi", "Suomi")]

@@ -1,14 +1,11 @@
-"""All routes."""
+"""All routes but /healthz and /metrics, which MonitoringMiddleware answers."""
 
 from django.contrib import admin
 from django.urls import include, path
 
-from mopsi.health import healthz
-
 admin.site.site_header = admin.site.site_title = "Mopsi"
 
 urlpatterns = [
-    path("healthz", healthz),
     path("admin/", admin.site.urls),
     path("api/v1/", include("search.api.urls")),
     path("thumbnails/", include("search.thumbnails.urls")),

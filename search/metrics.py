@@ -15,6 +15,12 @@ PROVIDER_REPLIES = Counter(
 )
 PAGES = Counter("mopsi_pages", "Result pages, by how reading them ended", ["outcome"])
 SEARCHES = Counter("mopsi_searches", "Searches, by how the web was consulted", ["web"])
+REQUEST_SECONDS = Histogram(
+    "mopsi_request_seconds", "Time to the start of a reply", ["route", "status"], buckets=_SECONDS
+)
+JOBS = Counter("mopsi_jobs", "Background jobs, by how they ended", ["job", "outcome"])
+RATE_LIMITED = Counter("mopsi_rate_limited", "Requests refused as too many", ["action"])
+CACHE_FAILURES = Counter("mopsi_cache_failures", "Failures of a cache's store", ["cache"])
 
 
 def timed(stage: str) -> AbstractContextManager[object]:

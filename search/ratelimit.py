@@ -9,6 +9,7 @@ from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 
 from search.errors import SearchError
+from search.metrics import RATE_LIMITED
 
 LOOKUPS_PER_SEARCH = 20
 
@@ -50,7 +51,8 @@ def throttle(action: str, client: str, limit: int, seconds: int = 60) -> None:
     cache.add(counter, 0, seconds + 1)
     try:
         count = cache.incr(counter)
-    except ValueError:  # The cache is down or full; people may still search.
+    except ValueError:  # The window has just ended, or the cache has just failed.
         return
     if count > limit:
+        RATE_LIMITED.labels(action).inc()
         raise RateLimitError(max(1, round(window_end - now)))

@@ -11,9 +11,10 @@ from django.db import DatabaseError
 from extractors.page import PageError
 from gazetteer.errors import GazetteerError
 from mopsi.home import prepare_database
+from search.database import describe_fault_to_operator
 from search.errors import SearchError
 
-REFUSALS = (DatabaseError, GazetteerError, OSError, PageError, SearchError)
+REFUSALS = (GazetteerError, OSError, PageError, SearchError)
 
 
 class TerseParser(CommandParser):
@@ -45,6 +46,8 @@ class MopsiCommand(BaseCommand):
             super().run_from_argv(argv)
         except BrokenPipeError:  # The reader of our output, such as `head`, has had enough.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except DatabaseError as error:
+            sys.exit(f"mopsi: {describe_fault_to_operator(error)}")
         except REFUSALS as error:
             sys.exit(f"mopsi: {' '.join(str(error).split())}")
 

@@ -12,7 +12,7 @@ _KEPT_SECONDS = 24 * 3600
 
 def current_revision() -> str:
     """With the cache down it is new each time, and nothing stale is served."""
-    return str(caching.load("default", _KEY) or _renew())
+    return str(caching.load_shared("default", _KEY) or _renew())
 
 
 def places_changed() -> None:

@@ -2,12 +2,30 @@
 
 from typing import Any
 
+from django.conf import settings
+from django.core.management.base import CommandError, CommandParser
+
 from mopsi.jobs import run_jobs
 from mopsi.management.base import MopsiCommand
+from mopsi.operations.monitoring import serve_metrics
 
 
 class Command(MopsiCommand):
     help = "Run background jobs only: loading, refreshing and thumbnails."
 
-    def handle(self, *args: Any, **options: Any) -> None:
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--port", type=int, help="serve /metrics on this port")
+        parser.add_argument("--host", default="127.0.0.1", help="and on this address")
+
+    def handle(self, *args: Any, host: str, port: int | None, **options: Any) -> None:
+        if port is not None:
+            if not settings.MOPSI_METRICS_TOKEN:
+                raise CommandError("--port serves metrics, which need MOPSI_METRICS_TOKEN.")
+            try:
+                serve_metrics(host, port)
+            except (OSError, OverflowError) as error:
+                reason = getattr(error, "strerror", error)
+                raise CommandError(f"Cannot listen on {host} port {port}: {reason}.") from None
+        self.stdout.write("Mopsi's worker is ready (Ctrl-C stops it)")
+        self.stdout.flush()
         run_jobs()

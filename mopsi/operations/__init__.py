@@ -1,0 +1,1 @@
+"""What an operator needs: PostgreSQL and Redis, the proxy, metrics, backups and the doctor."""

@@ -1,0 +1,99 @@
+"""Gives Prometheus the metrics of all the processes of one server or worker."""
+
+import os
+import shutil
+import socket
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from django.utils.crypto import constant_time_compare
+from prometheus_client import REGISTRY, CollectorRegistry, generate_latest
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.multiprocess import MultiProcessCollector
+from prometheus_client.registry import Collector
+
+from mopsi.environment import METRICS_FOLDER
+
+EXPOSITION = "text/plain; version=0.0.4; charset=utf-8"
+
+
+class Scrape(NamedTuple):
+    status: HTTPStatus
+    headers: dict[str, str]
+    body: bytes = b""
+
+
+def scrape(authorization: str) -> Scrape:
+    if not settings.MOPSI_METRICS_TOKEN:
+        return Scrape(HTTPStatus.NOT_FOUND, {})
+    scheme, _, token = authorization.partition(" ")
+    if scheme.lower() != "bearer" or not constant_time_compare(token, settings.MOPSI_METRICS_TOKEN):
+        return Scrape(HTTPStatus.UNAUTHORIZED, {"WWW-Authenticate": "Bearer"})
+    registry = CollectorRegistry()
+    if METRICS_FOLDER in os.environ:
+        MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
+    else:
+        registry.register(REGISTRY)
+    registry.register(_State())
+    return Scrape(HTTPStatus.OK, {"Content-Type": EXPOSITION}, generate_latest(registry))
+
+
+class _State(Collector):
+    """What is looked up at each scrape, and not counted as it happens."""
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        from huey.contrib.djhuey import HUEY
+
+        from gazetteer.models import Load
+
+        loads = _reading(Load.objects.filter(state__in=Load.UNFINISHED).count)
+        queued = _reading(HUEY.pending_count)
+        free = _reading(lambda: shutil.disk_usage(settings.MOPSI_HOME).free)
+        up = GaugeMetricFamily("mopsi_service_up", "Whether it answers", labels=["service"])
+        for service, reading in {"database": loads, "queue": queued, "data_folder": free}.items():
+            up.add_metric([service], reading is not None)
+        yield up
+        for name, meaning, reading in [
+            ("mopsi_loads_unfinished", "Loads of map data that wait or run", loads),
+            ("mopsi_jobs_queued", "Jobs that no worker has taken yet", queued),
+            ("mopsi_disk_free_bytes", "Room in the data folder", free),
+        ]:
+            if reading is not None:
+                yield GaugeMetricFamily(name, meaning, reading)
+
+
+def _reading(read: Callable[[], int]) -> int | None:
+    with suppress(Exception):  # Whatever the fault, the other metrics are needed most now.
+        return read()
+    return None
+
+
+def serve_metrics(host: str, port: int) -> None:
+    """For a worker, which has no web server."""
+
+    class Server(ThreadingHTTPServer):
+        address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
+
+    threading.Thread(target=Server((host, port), _Handler).serve_forever, daemon=True).start()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    timeout = 10
+
+    def do_GET(self) -> None:
+        reply = Scrape(HTTPStatus.NOT_FOUND, {})
+        if self.path == "/metrics":
+            reply = scrape(self.headers.get("Authorization", ""))
+        self.send_response(reply.status)
+        for name, value in reply.headers.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(reply.body)
+
+    def log_message(self, format: str, *args: Any) -> None:
+        pass
