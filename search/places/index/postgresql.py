@@ -1,43 +1,52 @@
-"""The index on PostgreSQL: GIN over the terms and GiST over the points."""
+"""The index on PostgreSQL: for each field, one GiST tree over the points and the terms together.
+
+The tree is divided by area, and each branch has a signature of the terms below it. So a search for
+a common word stops at its limit, and one for a rare word skips most of its area. GIN could not
+stop early: it lists a word's matches in the whole database first.
+"""
 
 from django.db import connection
 
 from gazetteer.geometry import Box
 from search.places.index.contract import Field, Spot, Wanted
 
+SIGNATURE_BYTES = 512
+"""The terms of a page of listings set about a tenth of these bits."""
+
 # The terms are stemmed already, so they go in as they are, past PostgreSQL's own parser.
 _TERMS = "array_to_tsvector(array_remove(string_to_array(translate({}, E'\\n', ' '), ' '), ''))"
 _HEAD = _TERMS.format("head_terms")
 _ALL = _TERMS.format("head_terms || ' ' || passage_terms")
-_FIELDS = {
+_CONTENT = {
     Field.HEAD: (_HEAD, "source != 'post'"),
     Field.ANYWHERE: (_ALL, "source != 'post'"),
     Field.POST: (_ALL, "source = 'post'"),
 }
-_INDEXES = {
-    "search_points": "gist (point(lon, lat))",
-    **{
-        f"search_terms_{field.name.lower()}": f"gin (({terms})) WHERE {rows}"
-        for field, (terms, rows) in _FIELDS.items()
-    },
-}
+_NAMES = {field: f"search_terms_{field.name.lower()}" for field in Field}
 
 
 class PostgresIndex:
     def install(self) -> None:
         with connection.cursor() as cursor:
-            for name, method in _INDEXES.items():
+            for field, (terms, rows) in _CONTENT.items():
                 cursor.execute(
-                    f"CREATE INDEX IF NOT EXISTS {name} ON search_listing USING {method}"
+                    f"""CREATE INDEX IF NOT EXISTS {_NAMES[field]} ON search_listing USING gist
+                    (point(lon, lat), ({terms}) tsvector_ops (siglen = {SIGNATURE_BYTES}))
+                    WHERE {rows}"""
                 )
 
     def rebuild(self) -> None:
         self.install()
         with connection.cursor() as cursor:
-            cursor.execute("REINDEX TABLE search_listing")
+            for name in _NAMES.values():
+                cursor.execute(f"REINDEX INDEX CONCURRENTLY {name}")
+
+    def tidy(self) -> None:
+        with connection.cursor() as cursor:
+            cursor.execute("ANALYZE search_listing")
 
     def find(self, wanted: Wanted, box: Box, limit: int) -> list[Spot]:
-        terms, rows = _FIELDS[wanted.field]
+        terms, rows = _CONTENT[wanted.field]
         query = " & ".join(f"({' | '.join(map(_quoted, group))})" for group in wanted.groups)
         spots: list[Spot] = []
         with connection.cursor() as cursor:
