@@ -1,5 +1,6 @@
 """The database's faults in plain words, and its connections shared among threads."""
 
+import logging
 import sqlite3
 
 from django.db import Error, OperationalError, connection
@@ -30,6 +31,15 @@ _POSTGRESQL_FAULTS = {
     "XX001": DAMAGED,
     "XX002": DAMAGED_INDEX,
 }
+
+logger = logging.getLogger(__name__)
+
+
+def report_fault(error: Error) -> str:
+    """Logs it, and gives what a searcher is told."""
+    message = describe_fault(error)
+    logger.error("%s (%s)", message, type(error.__cause__ or error).__name__)
+    return message
 
 
 def describe_fault(error: Error) -> str:

@@ -3,12 +3,14 @@
 from collections.abc import Collection, Iterator
 from contextlib import closing
 
+from django.db import DatabaseError
 from django.utils.translation import gettext as _
 
 from gazetteer.current import current_gazetteer
 from gazetteer.lookup import FICTIONAL_COUNTRY
 from gazetteer.regions import region_for
-from search.answer import Answer, Notice, NoticeKind, Progress
+from search.answer import Answer, Notice, NoticeKind, Problem, Progress
+from search.database import report_fault
 from search.known import KnownPlaces
 from search.metrics import timed
 from search.models import Listing
@@ -32,8 +34,12 @@ def stream(request: SearchRequest) -> Iterator[Answer]:
     client has gone.
     """
     with closing(consult_web(request, refresh_behind=True)) as reports:
-        for report in reports:
-            yield _answer(request, report.progress, report.unsaved)
+        try:
+            for report in reports:
+                yield _answer(request, report.progress, report.unsaved)
+        except DatabaseError as error:  # The reply has begun, so its status cannot say it.
+            problem = Problem("storage", report_fault(error))
+            yield Answer(request, [], False, Progress(problems=(problem,)), [], "")
 
 
 def _answer(request: SearchRequest, progress: Progress, unsaved: Collection[Listing]) -> Answer:

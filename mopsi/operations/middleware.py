@@ -1,7 +1,6 @@
 """Between the reverse proxy and the views: who is asking, and what to say if the database fails."""
 
 import ipaddress
-import logging
 import time
 from collections.abc import Callable
 
@@ -12,14 +11,12 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
 from mopsi.health import healthz, metrics
 from search.api.errors import API_PATH, error_reply
-from search.database import describe_fault
+from search.database import report_fault
 from search.metrics import REQUEST_SECONDS
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
 RETRY_SECONDS = 10
-
-logger = logging.getLogger(__name__)
 
 
 class TrustedProxyMiddleware:
@@ -94,8 +91,7 @@ class DatabaseFaultMiddleware:
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not isinstance(error, Error) or isinstance(error, IntegrityError):
             return None
-        message = describe_fault(error)
-        logger.error("%s (%s)", message, type(error.__cause__ or error).__name__)
+        message = report_fault(error)
         reply: HttpResponse
         if request.path_info.startswith(API_PATH):
             reply = error_reply(503, message)

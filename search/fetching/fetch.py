@@ -8,6 +8,7 @@ from django.conf import settings
 
 from extractors.urls import web_url
 from search import archive, sample
+from search.database import release_connection
 from search.deadline import Deadline
 from search.fetching import cache
 from search.fetching.client import Client, tls_context
@@ -62,6 +63,7 @@ _IMAGE = _Wanted(
 
 def fetch_page(url: str, deadline: Deadline, *, archive_only: bool = False) -> Document:
     """With `archive_only`, only the archive and the sample town are looked in."""
+    release_connection()
     return _fetch(url, deadline, _PAGE, archive_only)
 
 

@@ -11,6 +11,7 @@ from dataclasses import replace
 from django.conf import settings
 
 from search.answer import Problem, Progress
+from search.database import release_connection
 from search.metrics import SEARCHES
 from search.providers import Provider, Question, configured_providers
 from search.request import SearchRequest
@@ -74,6 +75,7 @@ def _question(request: SearchRequest) -> Question | None:
 def _reports(inquiry: Inquiry) -> Iterator[Report]:
     seen = -1
     while True:
+        release_connection()
         seen, report = inquiry.watch(seen, HEARTBEAT_SECONDS)
         yield report
         if report.progress.finished:

@@ -10,6 +10,7 @@ from django.db import DatabaseError, connection
 
 from search import metrics
 from search.answer import Problem, Progress
+from search.database import release_connection
 from search.deadline import Deadline
 from search.fetching import Failure, FetchError
 from search.models import Listing
@@ -137,6 +138,8 @@ class Inquiry:
         except DatabaseError as error:
             logger.error("Storing a page's places raised %s.", type(error).__name__)
             return
+        finally:
+            release_connection()
         with self._changed:
             for listing in listings:
                 self._unsaved.pop(listing.key, None)

@@ -1,7 +1,8 @@
 """Reads known pages again, so that places whose pages are gone fade out."""
 
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
+from datetime import datetime, timedelta
+from itertools import repeat
 
 from django.conf import settings
 from django.db import connection
@@ -36,14 +37,15 @@ def refresh_due_pages() -> None:
     rows = due.values_list("page", "lat", "lon")[:PAGES_AT_A_TIME]
     pages = {page: Point(lat, lon) for page, lat, lon in rows}
     with ThreadPoolExecutor(THREADS) as threads:
-        list(threads.map(_refresh, pages, pages.values()))
+        list(threads.map(_refresh, pages, pages.values(), repeat(now)))
 
 
-def _refresh(page: str, near: Point) -> None:
+def _refresh(page: str, near: Point, round_began: datetime) -> None:
     listings = Listing.objects.filter(source=Source.WEB, page=page)
     try:
         # Marked first, so that a page that cannot be read does not head the queue for ever.
-        listings.update(checked_at=timezone.now())
+        if not listings.filter(checked_at__lt=round_began).update(checked_at=timezone.now()):
+            return  # Another worker has taken it.
         Visitor(Deadline(settings.MOPSI_DEADLINE * 6), near, remember_page).visit(page)
     except FetchError as error:
         given_up = listings.filter(seen_at__lt=timezone.now() - GIVE_UP_AFTER)
