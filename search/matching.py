@@ -72,15 +72,14 @@ def _candidates(scope: Scope) -> set[int]:
     groups = [concept.terms.keys() for concept in scope.query.concepts]
     ids: set[int] = set()
     for wanted in [groups] if scope.every_word else [[group] for group in groups]:
-        anywhere = _nearest(Wanted(wanted, Field.ANYWHERE), scope)
-        ids.update(anywhere, _nearest(Wanted(wanted, Field.POST), scope))
-        if len(anywhere) == scope.pool:  # Passing mentions may have crowded out true matches.
-            ids.update(_nearest(Wanted(wanted, Field.HEAD), scope))
+        # True matches are sought by themselves, so that passing mentions cannot crowd them out.
+        named = nearest(Wanted(wanted, Field.HEAD), scope.box, scope.pool)
+        # They are among the mentions too, so enough of those are no farther than the last of them.
+        reach = named[-1].metres if len(named) == scope.pool else None
+        mentions = nearest(Wanted(wanted, Field.ANYWHERE), scope.box, scope.pool, reach)
+        posts = nearest(Wanted(wanted, Field.POST), scope.box, scope.pool)
+        ids.update(one.listing_id for one in (*named, *mentions, *posts))
     return ids | set(_favourites(scope))
-
-
-def _nearest(wanted: Wanted, scope: Scope) -> list[int]:
-    return nearest(wanted, scope.box, scope.box.centre, scope.pool)
 
 
 def _favourites(scope: Scope) -> Iterable[int]:

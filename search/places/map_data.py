@@ -11,6 +11,7 @@ from gazetteer.current import current_gazetteer
 from gazetteer.lookup import PointOfInterest, Precision
 from search.models import Authority, Listing, Source
 from search.places.identity import digest, sameness
+from search.places.index import listing_index
 from search.places.revision import places_changed
 from search.places.store import delete_listings, derive_fields, identify, save_listings
 from search.vocabulary.slips import learn_words
@@ -41,6 +42,8 @@ def import_points(
         with transaction.atomic():
             for listing in batch:
                 identify(listing)
+    if namesakes:
+        listing_index().tidy()
     places_changed()
 
 

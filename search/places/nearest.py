@@ -1,7 +1,8 @@
 """The nearest matches in an area, from an index that can only list those in a box."""
 
 from heapq import nsmallest
-from math import cos, radians, sqrt
+from math import cos, hypot, radians, sqrt
+from typing import NamedTuple
 
 from gazetteer.geometry import Box, Point
 from search.places.index import Spot, Wanted, listing_index
@@ -11,27 +12,37 @@ LISTED_PER_WANTED = 4
 SMALLEST_REACH_M = 30
 SHRINK = 4
 CLOSE_ENOUGH = 1.2
+METRES_PER_DEGREE = 111_200
 
 
-def nearest(wanted: Wanted, box: Box, centre: Point, count: int) -> list[int]:
-    """The ids of the `count` listings in the box that are nearest to its centre."""
-    index, most = listing_index(), count * LISTED_PER_WANTED
-    spots = index.find(wanted, box, most)
-    too_short, too_long = 0.0, centre.distance_to(Point(box.north, box.west))
+class Near(NamedTuple):
+    metres: float
+    """As on a flat map, which is near enough for choosing."""
+    listing_id: int
+
+
+def nearest(wanted: Wanted, box: Box, count: int, reach: float | None = None) -> list[Near]:
+    """The `count` listings in the box that are nearest to its centre, the nearest first.
+
+    Give the `reach` within which there are that many, if it is known.
+    """
+    index, centre, most = listing_index(), box.centre, count * LISTED_PER_WANTED
+    too_short, too_long = 0.0, reach or centre.distance_to(Point(box.north, box.west))
+    spots = index.find(wanted, Box.around(centre, reach) if reach else box, most)
     inner: list[Spot] = []
     # Narrow down to a reach whose matches are enough, but few enough to be listed in full.
     while len(spots) == most and too_long > max(too_short * CLOSE_ENOUGH, SMALLEST_REACH_M):
-        reach = sqrt(too_short * too_long) or too_long / SHRINK
-        found = index.find(wanted, Box.around(centre, reach), most)
+        tried = sqrt(too_short * too_long) or too_long / SHRINK
+        found = index.find(wanted, Box.around(centre, tried), most)
         if len(found) < count:
-            too_short, inner = reach, found
+            too_short, inner = tried, found
         else:
-            too_long, spots = reach, found
-    inside = [spot for spot in {*spots, *inner} if Point(spot.lat, spot.lon) in box]
+            too_long, spots = tried, found
     narrowing = cos(radians(centre.lat))
 
-    def remoteness(spot: Spot) -> tuple[float, int]:
+    def near(spot: Spot) -> Near:
         across = ((spot.lon - centre.lon + 180) % 360 - 180) * narrowing
-        return across**2 + (spot.lat - centre.lat) ** 2, spot.listing_id
+        return Near(METRES_PER_DEGREE * hypot(across, spot.lat - centre.lat), spot.listing_id)
 
-    return [spot.listing_id for spot in nsmallest(count, inside, key=remoteness)]
+    inside = (spot for spot in {*spots, *inner} if Point(spot.lat, spot.lon) in box)
+    return nsmallest(count, map(near, inside))

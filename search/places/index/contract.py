@@ -40,6 +40,10 @@ class Index(Protocol):
         """Make it anew from the rows."""
         ...
 
+    def tidy(self) -> None:
+        """Make it quick again after many rows were added."""
+        ...
+
     def find(self, wanted: Wanted, box: Box, limit: int) -> list[Spot]:
         """Any `limit` of the matches in the box, or all if there are fewer."""
         ...

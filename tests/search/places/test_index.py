@@ -77,6 +77,13 @@ def test_the_index_can_be_rebuilt():
     assert found(["fox"]) == {"Fox", "Fox cub"}
 
 
+@pytest.mark.django_db(transaction=True)
+def test_tidying_the_index_loses_nothing():
+    names = {add_place(f"Fox {n}", north_of(JOENSUU, 500 * n)).name for n in range(6)}
+    listing_index().tidy()
+    assert found(["fox"]) == names
+
+
 @pytest.mark.django_db
 def test_an_area_may_span_the_date_line():
     for name, lon in [("Kava west", 179.99), ("Kava east", -179.98), ("Kava far", 170)]:
@@ -95,7 +102,7 @@ def test_the_nearest_are_found_in_and_beside_a_dense_town(metres_away):
     listings = Listing.objects.bulk_create(make_listing("Fox", point) for point in scattered)
     user = north_of(JOENSUU, metres_away)
 
-    ids = nearest(Wanted([["fox"]], Field.HEAD), Box.around(user, 20_000), user, 20)
+    near = nearest(Wanted([["fox"]], Field.HEAD), Box.around(user, 20_000), 20)
 
     truly = sorted(listings, key=lambda listing: user.distance_to(listing.point))
-    assert {listing.pk for listing in truly[:15]} <= set(ids)
+    assert {listing.pk for listing in truly[:15]} <= {one.listing_id for one in near}
