@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from search.pages.measures import clock_time
 from search.places.place import Place
-from search.ranking.timeliness import _schedule
+from search.ranking.timeliness import schedule_of
 
 DAY = timedelta(days=1)
 DAYS_SHOWN = 7
@@ -76,7 +76,7 @@ def _hours_from(midnight: datetime, opened: list[Spell], place: Place) -> list[s
 def _spells(place: Place, start: datetime, end: datetime) -> list[Spell]:
     from opening_hours import State
 
-    if (schedule := _schedule(place.opening_hours or "", place.point)) is None:
+    if (schedule := schedule_of(place.opening_hours or "", place.point)) is None:
         return []
     # The library knows only named time zones.
     start, end = (moment.astimezone(ZoneInfo("UTC")) for moment in (start, end))

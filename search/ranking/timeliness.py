@@ -66,14 +66,15 @@ def _in_season(place: Place, now: datetime) -> bool:
 def hours_say_open(hours: str, area: Point, minute: datetime) -> bool | None:
     from opening_hours import State
 
-    if (schedule := _schedule(hours, area)) is None:
+    if (schedule := schedule_of(hours, area)) is None:
         return None
     state, _comment = schedule.state(minute.astimezone(_UTC))
     return None if state == State.UNKNOWN else bool(state == State.OPEN)
 
 
 @lru_cache(maxsize=4096)
-def _schedule(hours: str, area: Point) -> "OpeningHours | None":
+def schedule_of(hours: str, area: Point) -> "OpeningHours | None":
+    """In the area's time zone, with its holidays. None unless the hours are in OSM's syntax."""
     from opening_hours import OpeningHours, ParserError
 
     try:
