@@ -62,6 +62,7 @@ class Atlas:
         self.streets = [each.streets for each in tables if each.streets]
         self.populated = [table for table in self.towns if not all(table.name_only)]
         self.places_by_key = lru_cache(maxsize=10_000)(self._places_by_key)
+        self.areas = lru_cache(maxsize=10_000)(self._postal_areas)
         self.place_at = lru_cache(maxsize=10_000)(self._place_at)
 
     def places(self, name: str) -> Sequence[tuple[float, Place]]:
@@ -78,14 +79,6 @@ class Atlas:
         places = [(p.town.point.distance_to(point), p) for _, p in self.postal_places(name)]
         metres, place = min(places, key=lambda each: each[0], default=(0, None))
         return place if metres <= reach_m else None
-
-    def areas(self, code: str) -> list[PostalArea]:
-        """The areas with that code: those known by the whole of it first, the fictional last."""
-        key = postcode_key(code)
-        areas = self._areas(key)
-        for country, first_part in postcode_first_parts(key):
-            areas += [a for a in self._areas(first_part) if a.postcode.country_code == country]
-        return sorted(areas, key=lambda area: area.postcode.country_code == FICTIONAL_COUNTRY)
 
     def stretches(self, key: str, box: Box = WORLD) -> Iterator[Stretch]:
         for table in self.streets:
@@ -114,6 +107,14 @@ class Atlas:
             if around.part_of or metres <= radius_m(around.town.population):
                 return around.whole
         return place.whole
+
+    def _postal_areas(self, code: str) -> Sequence[PostalArea]:
+        """The areas with that code: those known by the whole of it first, the fictional last."""
+        key = postcode_key(code)
+        areas = self._areas(key)
+        for country, first_part in postcode_first_parts(key):
+            areas += [a for a in self._areas(first_part) if a.postcode.country_code == country]
+        return sorted(areas, key=lambda area: area.postcode.country_code == FICTIONAL_COUNTRY)
 
     def _areas(self, key: str) -> list[PostalArea]:
         """What addresses tell of a code counts only in countries that have not listed it."""

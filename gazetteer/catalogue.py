@@ -18,6 +18,13 @@ SETS = "sets"
 # The files in a data set's folder. The source is kept so that the others can be made again.
 INDEX, POINTS, SOURCE, DESCRIPTION = "index", "points.jsonl.gz", "source", "dataset.json"
 BUILDING = "building"  # Holds the id of a data set that other apps are taking in.
+SINGULARS = {
+    "addresses": "address",
+    "streets": "street",
+    "postcodes": "postcode",
+    "towns": "town",
+    "points of interest": "point of interest",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +55,10 @@ class Dataset:
 
     @property
     def contents(self) -> str:
-        return ", ".join(f"{count:,} {kind}" for kind, count in self.counts.items())
+        return ", ".join(
+            f"{count:,} {SINGULARS[kind] if count == 1 else kind}"
+            for kind, count in self.counts.items()
+        )
 
     def path(self, root: Path, file: str = "") -> Path:
         return root / SETS / self.folder / file

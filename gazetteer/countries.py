@@ -19,6 +19,8 @@ class Country(NamedTuple):
     """The latitude and longitude of its capital or largest town."""
     regions: dict[str, str]
     """Names by postal abbreviation, in the countries whose addresses have one."""
+    seats: dict[str, list[float]]
+    """The latitude and longitude of each region's largest town."""
 
 
 @cache
@@ -62,6 +64,10 @@ def country_point(code: str) -> Point | None:
     return Point(*capital) if capital else None
 
 
+def region_point(code: str, country: str) -> Point:
+    return Point(*countries()[country].seats[code])
+
+
 def same_country(one: str, other: str) -> bool:
     one, other = one.upper(), other.upper()
     return POSTAL_COUNTRIES.get(one, one) == POSTAL_COUNTRIES.get(other, other)
@@ -71,6 +77,13 @@ def region_code(name: str, country: str | None) -> str | None:
     """The postal abbreviation of a state or province, in that country or, with None, in any."""
     codes = _regions_by_name().get(town_key(name), {}) if name else {}
     return codes.get(country) if country else next(iter(codes.values()), None)
+
+
+def regions_called(name: str) -> dict[str, str]:
+    """The postal abbreviation by country, of each state or province that has this full name."""
+    key = town_key(name)
+    codes = _regions_by_name().get(key, {})
+    return {c: code for c, code in codes.items() if town_key(countries()[c].regions[code]) == key}
 
 
 def region_name(code: str | None, country: str | None) -> str | None:

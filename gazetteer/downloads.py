@@ -4,6 +4,7 @@ import hashlib
 import json
 import shutil
 import tempfile
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from http import HTTPStatus
@@ -48,6 +49,8 @@ def load_region(
             url = f"{settings.MOPSI_GEONAMES_URL.rstrip('/')}/export/zip/{path.name}"
             try:
                 _download(url, path, LARGEST_SOURCE, progress)
+                if not zipfile.is_zipfile(path):
+                    raise GazetteerError(f"{url} is not a whole zip file. Try again.")
                 postcodes.append(path)
             except NotPublishedError:
                 yield f"GeoNames has no postcodes for {country}."
@@ -120,4 +123,6 @@ def _opened(url: str) -> Iterator[requests.Response]:
         except requests.RequestException as error:
             host = urlsplit(url).netloc
             raise GazetteerError(f"The connection to {host} failed or broke off.") from error
+        except ValueError as error:
+            raise GazetteerError(f"{url} redirects to what is not a web address.") from error
     raise GazetteerError(f"{url} was not downloaded: it redirects too many times.")

@@ -34,7 +34,7 @@ def feature_collection(locations: Iterable[Location], query: str | None = None) 
 
 def _feature(location: Location) -> dict[str, Any]:
     address, precision = location.address, location.precision
-    vaguest = "country" if address.country_code else "coordinates"
+    vaguest = "region" if address.region else "country" if address.country_code else "coordinates"
     properties = {
         "type": _TYPES[precision] if precision else vaguest,
         "label": location.label,

@@ -1,19 +1,19 @@
 """Finds what a person typed: lists the readings of the text, tries each, and keeps the best."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import log10
 from typing import NamedTuple
 
 from gazetteer.atlas import Atlas, nearness, radius_m
-from gazetteer.countries import country_code
+from gazetteer.countries import country_code, regions_called
 from gazetteer.geometry import Point
 from gazetteer.keys import street_key, town_key
 from gazetteer.locating import Locator
 from gazetteer.lookup import FICTIONAL_COUNTRY, Address, Location, Pin, Precision
 from gazetteer.pinning import Pinner, Reading
-from gazetteer.queries import Query, queries_in
+from gazetteer.queries import Query, position_in, queries_in
+from gazetteer.vocabulary import STREET_WORDS
 
 LONGEST_TEXT = 200
 SHORTEST_SLIP_KEY = 5  # Shorter words are one letter away from too many names.
@@ -30,10 +30,10 @@ PRECISION_BONUS = {
     Precision.TOWN: 0,
 }
 BARE_STREET_PENALTY = 6.0  # "Broadway" alone: a town of that name comes before a distant street.
+POSTCODE_TOWN_SHARE = 0.1
 COUNTRY_SCORE = 5.5  # "Georgia" is the country, but "Singapore" and "Mexico City" are the towns.
+REGION_SCORE = 5.4  # "Texas" is the state, but "Washington" and "New York" are the towns.
 WORTH_MENTIONING = 4.0  # Readings that score this much less than the best are left out.
-
-_COORDINATES = re.compile(r"(?:geo:)?([-+]?\d{1,2}\.\d+)\s*[,; ]\s*([-+]?\d{1,3}\.\d+)")
 
 Scored = tuple[float, Location]
 
@@ -56,13 +56,11 @@ class Geocoder:
         text = text.strip()
         if len(text) > LONGEST_TEXT:
             return []
-        if position := _COORDINATES.fullmatch(text):
-            lat, lon = float(position[1]), float(position[2])
-            is_valid = abs(lat) <= 90 and abs(lon) <= 180
-            return [self.locator.reverse(Point(lat, lon))] if is_valid else []
+        if point := position_in(text):
+            is_valid = abs(point.lat) <= 90 and abs(point.lon) <= 180
+            return [self.locator.reverse(point)] if is_valid else []
         queries = list(queries_in(text))
-        answers = [answer for query in queries for answer in self._answers(query, near)]
-        answers += self._country(text)
+        answers = [*self._up_to_a_house(queries, near), *self._country_or_region(text)]
         if all(answer.unused for answer in answers):
             # Where the town is known, only the street can have the slip.
             suspects = list(dict.fromkeys(answer.query for answer in answers)) or queries
@@ -75,7 +73,19 @@ class Geocoder:
         least = min((answer.unused for answer in answers), default=0)
         return best_of([(a.score, a.location) for a in answers if a.unused == least], limit)
 
-    def _country(self, text: str) -> Iterator[Answer]:
+    def _up_to_a_house(self, queries: Sequence[Query], near: Point | None) -> Iterator[Answer]:
+        """Whole addresses are tried first. One that leads to a house leaves no doubt."""
+        for query in sorted(queries, key=lambda query: not query.is_whole):
+            answers = list(self._answers(query, near))
+            yield from answers
+            if any(not a.unused and a.location.precision is Precision.HOUSE for a in answers):
+                return
+
+    def _country_or_region(self, text: str) -> Iterator[Answer]:
+        name, _, rest = text.partition(",")
+        for country, region in regions_called(name).items():
+            if not rest or country_code(rest) == country:
+                yield Answer(0, REGION_SCORE, self.locator.of_region(country, region), None)
         code = country_code(text)
         if code and code != FICTIONAL_COUNTRY and (location := self.locator.of_country(code)):
             may_be_a_word = len(text) <= 3 and not text.isupper()  # "Are" is a town.
@@ -90,6 +100,8 @@ class Geocoder:
         for reading in self._pinner.readings(address, near):
             if location := self._in_reading(query, reading):
                 score = reading.likelihood + PRECISION_BONUS[location.precision or Precision.TOWN]
+                if not reading.place:  # A postcode alone, which several countries may have.
+                    score += POSTCODE_TOWN_SHARE * _size(location)
                 yield Answer(_unused_words(query, reading, location), score, location, query)
 
     def _in_reading(self, query: Query, reading: Reading) -> Location | None:
@@ -99,8 +111,8 @@ class Geocoder:
                 return self.locator.of_pin(pin)
             if district := self._district(address, reading):
                 return district
-            if not query.is_clear:
-                return None
+            if not query.is_clear or town_key(address.city or "") in STREET_WORDS:
+                return None  # "5 Alder Street" is not in the town called Street.
         if address.city and not reading.is_certain:
             return None
         if reading.place and not reading.area:
@@ -117,9 +129,8 @@ class Geocoder:
 
     def _scored_street(self, pin: Pin, near: Point | None) -> Scored:
         location = self.locator.of_pin(pin)
-        size = log10((location.town.population if location.town else 0) + 100)
         bonus = PRECISION_BONUS[pin.precision] - BARE_STREET_PENALTY * (not pin.address.housenumber)
-        return size + bonus + nearness(pin.point, near), location
+        return _size(location) + bonus + nearness(pin.point, near), location
 
     def _mended(self, query: Query) -> Iterator[Query]:
         """The query with one typing slip undone, in the town or in the street."""
@@ -131,11 +142,17 @@ class Geocoder:
             for table in self._atlas.populated:
                 for key in sorted(table.names.slips(city)):
                     town = self._atlas.places_by_key(key)[0][1].town
-                    if town.population >= LEAST_SLIP_POPULATION:
+                    # "Bavaria" is no slip for Savaria, which Szombathely was once called.
+                    is_likely = key[0] == city[0] or key == town_key(town.name)
+                    if is_likely and town.population >= LEAST_SLIP_POPULATION:
                         yield query._replace(address=replace(address, city=key))
         elif len(street) >= SHORTEST_SLIP_KEY:
             for name in sorted(self._atlas.street_slips(address.street or "")):
                 yield query._replace(address=replace(address, street=name))
+
+
+def _size(location: Location) -> float:
+    return log10((location.town.population if location.town else 0) + 100)
 
 
 def _unused_words(query: Query, reading: Reading, location: Location) -> int:

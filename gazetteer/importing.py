@@ -115,7 +115,7 @@ class Importer:
                     f"in {faults[fault]:,} of its {faults.total() + self._used:,} rows, {fault}"
                 )
         if not self._used and rejections:
-            line, reason = rejections[0]
+            line, reason, _ = rejections[0]
             raise GazetteerError(f"none of its rows can be used (line {line}: {reason})")
         if not self._used:
             raise GazetteerError("it holds no addresses, streets, postcodes, towns or places")

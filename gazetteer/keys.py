@@ -23,6 +23,7 @@ def words_of(text: str) -> list[str]:
     return _WORD.findall(fold(text).replace("'", ""))
 
 
+@lru_cache(maxsize=10_000)
 def town_key(name: str) -> str:
     return " ".join(SAINTS.get(word, word) for word in words_of(name))
 

@@ -1,7 +1,7 @@
 """From a position, a pin or a place to a Location, which has all four levels."""
 
 from gazetteer.atlas import POSTAL_REACH_M, Atlas
-from gazetteer.countries import country_name, country_point
+from gazetteer.countries import country_name, country_point, region_name, region_point
 from gazetteer.errors import GazetteerError
 from gazetteer.formatting import format_address, format_street, format_town
 from gazetteer.geometry import Point
@@ -55,7 +55,9 @@ class Locator:
         if place and pin.precision is Precision.TOWN:
             return self.of_place(place)
         town = self._atlas.town_of(place) if place else self._atlas.town_at(pin.point)
-        label = ", ".join(filter(None, [format_address(address), country_name(known.country_code)]))
+        label, country = format_address(address), country_name(known.country_code)
+        if country and country != known.city:
+            label += f", {country}"
         return Location(pin.point, label, address, town, pin.precision)
 
     def of_country(self, code: str) -> Location | None:
@@ -64,6 +66,12 @@ class Locator:
         if point is None or name is None:
             return None
         return Location(point, name, Address(country_code=code), self._atlas.town_at(point), None)
+
+    def of_region(self, country: str, code: str) -> Location:
+        """A state or province stands at its largest town."""
+        point, address = region_point(code, country), Address(region=code, country_code=country)
+        label = f"{region_name(code, country)}, {country_name(country)}"
+        return Location(point, label, address, self._atlas.town_at(point), None)
 
     def _nearest(self, point: Point) -> tuple[StreetTable, int, float] | None:
         for reach in STREET_SEARCH_M:

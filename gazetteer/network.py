@@ -8,7 +8,10 @@ from django.conf import settings
 
 def may_reach(url: str) -> bool:
     """Offline, only services on this machine."""
-    parts = urlsplit(url)
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        return False
     if parts.scheme not in ("http", "https"):
         return False
     if not settings.MOPSI_OFFLINE or parts.hostname == "localhost":

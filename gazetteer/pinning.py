@@ -185,7 +185,7 @@ class Pinner:
         known = replace(
             area,
             street=stretch.street,
-            housenumber=asked.housenumber,
+            housenumber=found[1].label if found else asked.housenumber,
             postcode=(found and stretch.postcode) or asked.postcode or None,
         )
         return Pin(house.point if house else stretch.point, precision, known)

@@ -47,6 +47,8 @@ class Rejection(NamedTuple):
 
     line: int
     reason: str
+    member: str = ""
+    """The file that it is in, where an archive holds several."""
 
 
 Record = HouseRecord | PostcodeRecord | TownRecord | PointOfInterest | Rejection

@@ -74,11 +74,11 @@ class Spreadsheet:
         line = self._header_line + 1
         try:
             for cells in self._reader:
-                cells += [""] * (width - len(cells))
-                picked = {column: cells[at].strip() for column, at in positions}
                 last_line = self._header_line + self._reader.line_num
                 if last_line > line and cells[-1].endswith(("\n", "\r")) and not any(cells[width:]):
                     raise SpreadsheetError(f"line {line} opens a quotation mark that never closes")
+                cells += [""] * (width - len(cells))
+                picked = {column: cells[at].strip() for column, at in positions}
                 if len(cells) > width and "".join(cells[width:]).strip():
                     yield Row(line, picked, f"it has {len(cells)} cells, the header has {width}")
                 elif any(picked.values()) and cells != self.headings:

@@ -56,7 +56,8 @@ class Outcome:
         dataset = self.dataset
         if not self.is_new:
             return f"{dataset.name} is already loaded: nothing changed."
-        left_out = f"; {dataset.rejected:,} rows left out" if dataset.rejected else ""
+        rows = "row" if dataset.rejected == 1 else "rows"
+        left_out = f"; {dataset.rejected:,} {rows} left out" if dataset.rejected else ""
         replaced = "".join(f" It replaces {old.name} ({old.id})." for old in self.replaced)
         return f"Loaded {dataset.name} ({dataset.kind}): {dataset.contents}{left_out}.{replaced}"
 
@@ -117,18 +118,15 @@ class Store:
 
     def rebuild(self, progress: Progress = quietly) -> Iterator[Dataset]:
         """Makes whatever is damaged again, from the sources that were kept."""
+        refusals = []
         with self._turn(progress):
-            for dataset in self._recovered_datasets():
-                if self._damage(dataset):
-                    with self._draft(dataset.file_name) as folder:
-                        source = dataset.path(self.root, SOURCE)
-                        if (
-                            not source.exists()
-                            or _copy(source, folder / SOURCE, progress) != dataset.id
-                        ):
-                            raise GazetteerError("its kept copy is damaged too: load it again")
-                        origin = Origin(dataset.file_name, dataset.region)
-                        yield self._build(folder, dataset.id, origin, progress).dataset
+            for dataset in filter(self._damage, self._recovered_datasets()):
+                try:
+                    yield self._rebuilt(dataset, progress)
+                except GazetteerError as error:
+                    refusals.append(str(error))
+        if refusals:
+            raise GazetteerError(" ".join(refusals))
 
     def sweep(self) -> None:
         """Deletes what replaced data sets and killed loads left, unless a load is running."""
@@ -138,11 +136,17 @@ class Store:
             if was_killed:
                 self._announce_change()
 
+    def _rebuilt(self, dataset: Dataset, progress: Progress) -> Dataset:
+        with self._draft(dataset.file_name) as folder:
+            source = dataset.path(self.root, SOURCE)
+            if not source.exists() or _copy(source, folder / SOURCE, progress) != dataset.id:
+                raise GazetteerError("its kept copy is damaged too: load it again")
+            origin = Origin(dataset.file_name, dataset.region)
+            return self._build(folder, dataset.id, origin, progress).dataset
+
     def _build(self, folder: Path, dataset_id: str, origin: Origin, progress: Progress) -> Outcome:
-        from gazetteer.importing import (
-            POINTS_OF_INTEREST,
-            Importer,
-        )  # numpy and osmium are slow to import.
+        # numpy and osmium are slow to import.
+        from gazetteer.importing import POINTS_OF_INTEREST, Importer
 
         made = Importer(folder, progress).run()
         assert made.format
@@ -260,7 +264,7 @@ class Store:
         with suppress(DamagedIndexError):
             if (self.root / catalogue.CATALOGUE).exists():
                 published = {dataset.folder for dataset in self.datasets()}
-        for folder in (self.root / SETS).iterdir():
+        for folder in filter(Path.is_dir, (self.root / SETS).iterdir()):
             is_live = folder.name in published if published else (folder / DESCRIPTION).exists()
             was_retired = (folder / INDEX).exists() and not (folder / SOURCE).exists()
             is_in_grace = was_retired and time.time() - folder.stat().st_mtime < RETIREMENT_SECONDS

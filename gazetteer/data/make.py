@@ -72,11 +72,12 @@ def main(dump: Path) -> None:
             ],
             "capital": _capital(country, towns),
             "regions": regions.get(code, {}),
+            "seats": {region: _seat(code, region, towns) for region in regions.get(code, {})},
         }
         for code, country in sorted(source.get_countries().items())
     }
     countries[FICTIONAL_COUNTRY] = {
-        "name": "Sample Island", "other_names": [], "capital": None, "regions": {},
+        "name": "Sample Island", "other_names": [], "capital": None, "regions": {}, "seats": {},
     }  # fmt: skip
     lines = [
         f'"{code}": {json.dumps(each, ensure_ascii=False)}' for code, each in countries.items()
@@ -114,6 +115,11 @@ def _capital(country: dict[str, Any], towns: list[TownRecord]) -> list[float] | 
     capital = country["capital"].strip()
     best = max(own, key=lambda t: (capital in t.other_names, t.population), default=None)
     return [best.lat, best.lon] if best else None
+
+
+def _seat(country: str, region: str, towns: list[TownRecord]) -> list[float]:
+    own = (town for town in towns if (town.country, town.region) == (country, region))
+    return list(max(own, key=lambda town: town.population)[:2])
 
 
 if __name__ == "__main__":

@@ -9,13 +9,18 @@ from typing import IO, Any
 
 from gazetteer.atlas import Atlas
 from gazetteer.countries import country_code
-from gazetteer.errors import GazetteerError
 from gazetteer.formats import coordinates
-from gazetteer.formats.base import Content, Format, RowError, clean
+from gazetteer.formats.base import (
+    Content,
+    Format,
+    RowError,
+    UnreadableError,
+    clean,
+    with_leading_zeros,
+)
 from gazetteer.queries import street_and_number
 from gazetteer.records import HouseRecord, Record, Rejection
 from gazetteer.spreadsheet import Row, Spreadsheet, text_lines
-from gazetteer.vocabulary import POSTCODE_DIGITS
 
 OPENADDRESSES = Format("OpenAddresses", "Set by each source", "OpenAddresses")
 RYHTI = Format("Ryhti addresses", "CC BY 4.0", "Lähde: Syke Ryhti")
@@ -58,9 +63,9 @@ Cells = dict[str, str]
 def read_table(file: IO[bytes], known: Atlas) -> Content:
     sheet = Spreadsheet(file, COLUMNS)
     if not sheet.columns & {"street", "address", "address_name_fin"}:
-        raise GazetteerError("it has no column named street or address")
+        raise UnreadableError("it has no column named street or address")
     if "position" not in sheet.columns and not sheet.columns >= {"latitude", "longitude"}:
-        raise GazetteerError("it has no columns named latitude and longitude")
+        raise UnreadableError("it has no columns named latitude and longitude")
     if "address_name_fin" in sheet.columns:
         return Content(RYHTI, _records(sheet, _ryhti_house))
     system = next(filter(None, map(coordinates.system_named, sheet.headings)), None)
@@ -166,6 +171,4 @@ def _country(text: str) -> str:
 
 @lru_cache(maxsize=100_000)
 def _postcode(text: str, country: str) -> str:
-    """With the leading zeros back that a spreadsheet took for a number's."""
-    code = clean(text).removesuffix(".0").lstrip("'").upper()
-    return code.zfill(POSTCODE_DIGITS.get(country, 0)) if code.isdigit() else code
+    return with_leading_zeros(clean(text).removesuffix(".0").lstrip("'").upper(), country)

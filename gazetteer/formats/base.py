@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from gazetteer.errors import GazetteerError
 from gazetteer.records import Record
+from gazetteer.vocabulary import POSTCODE_DIGITS
 
 LONGEST_FIELD = 200
 
@@ -24,8 +26,17 @@ class Content:
     edition: str = ""
 
 
+class UnreadableError(GazetteerError):
+    """A file is of no format that can be loaded. In an archive, the others still are."""
+
+
 class RowError(ValueError):
     """Why a row can't be used."""
+
+
+def with_leading_zeros(postcode: str, country: str) -> str:
+    """Puts back what a spreadsheet dropped, taking the postcode for a number."""
+    return postcode.zfill(POSTCODE_DIGITS.get(country, 0)) if postcode.isdigit() else postcode
 
 
 def clean(text: str) -> str:

@@ -8,7 +8,7 @@ from math import isfinite
 from gazetteer.atlas import Atlas
 from gazetteer.countries import same_country
 from gazetteer.formats.base import RowError
-from gazetteer.geometry import Point
+from gazetteer.geometry import Box, Point
 from gazetteer.spreadsheet import parse_number
 
 SWAPPED = "latitude and longitude are swapped"
@@ -16,9 +16,11 @@ PROJECTED = (
     "the coordinates are projected or out of range: give degrees, or name their system"
     " in an EPSG column"
 )
+OUTSIDE = "the coordinates lie outside the area of the coordinate system that is named"
 # If most rows have one of these faults, the others are not to be trusted either.
-SYSTEMATIC_FAULTS = (SWAPPED, PROJECTED)
+SYSTEMATIC_FAULTS = (SWAPPED, PROJECTED, OUTSIDE)
 
+AREA_MARGIN_DEGREES = 12  # A country often uses one UTM zone for all of its width.
 TOWN_REACH_M = 100_000
 # With no town or country to go by: nowhere near a town as given, and in one the other way round.
 WILDERNESS_M, SETTLED_M = 30_000, 10_000
@@ -88,9 +90,23 @@ def _converter(system: int) -> Callable[[float, float], tuple[float, float]]:
     import pyproj
 
     try:
-        return pyproj.Transformer.from_crs(system, 4326, always_xy=True).transform
+        transform = pyproj.Transformer.from_crs(system, 4326, always_xy=True).transform
+        area = pyproj.CRS(system).area_of_use
     except pyproj.exceptions.ProjError:
         raise RowError(f"EPSG:{system} is not a known coordinate system") from None
+    west, south, east, north = area.bounds if area else (-180, -90, 180, 90)
+    margin = AREA_MARGIN_DEGREES
+    box = Box(west - margin, south - margin, east + margin, north + margin)
+
+    def convert(x: float, y: float) -> tuple[float, float]:
+        """Surveyors in many countries call the northing X, so the system's area decides."""
+        for given in ((x, y), (y, x)):
+            lon, lat = transform(*given)
+            if Point(lat, lon) in box:
+                return lon, lat
+        raise RowError(OUTSIDE)
+
+    return convert
 
 
 class Plausibility:

@@ -6,7 +6,7 @@ from typing import IO, TypeVar
 
 from gazetteer.countries import region_code, region_of_division
 from gazetteer.districts import Listed, usual_names, with_districts
-from gazetteer.formats.base import Content, Format, RowError, clean
+from gazetteer.formats.base import Content, Format, RowError, clean, with_leading_zeros
 from gazetteer.formats.coordinates import coordinate, to_degrees
 from gazetteer.records import PostcodeRecord, Record, Rejection, TownRecord
 from gazetteer.spreadsheet import text_lines
@@ -15,7 +15,10 @@ POSTCODES = Format("GeoNames postcodes", "CC BY 4.0", "GeoNames (CC BY 4.0)")
 TOWNS = Format("GeoNames towns", "CC BY 4.0", "GeoNames (CC BY 4.0)")
 
 POSTCODE_LINE = re.compile(
-    rb"^(?:\xef\xbb\xbf)?[A-Z]{2}(?:\t[^\t\n]*){8}\t-?[\d.]+\t-?[\d.]+", re.M
+    rb"^(?:\xef\xbb\xbf)?[A-Z]{2}(?:\t[^\t\n]*){8}\t-?[\d.,]+\t-?[\d.,]+", re.M
+)
+RESAVED_POSTCODE_LINE = re.compile(
+    rb'^"?[A-Z]{2}"?([,;\t])[^\n]{8,400}?\1"?-?\d+[.,]\d+"?\1"?-?\d+[.,]\d+'
 )
 TOWN_LINE = re.compile(rb"^(?:\xef\xbb\xbf)?\d+(?:\t[^\t\n]*){3}(?:\t-?[\d.]+){2}\t[A-Z]\t", re.M)
 
@@ -52,7 +55,7 @@ def _postcode(cells: list[str]) -> PostcodeRecord:
     if not code:
         raise RowError("it has no postcode")
     lat, lon = to_degrees(coordinate(cells[10]), coordinate(cells[9]), None)
-    code = re.sub(r" (CEDEX|SP|AIR|CITYSSIMO)\b.*", "", code)
+    code = with_leading_zeros(re.sub(r" (CEDEX|SP|AIR|CITYSSIMO)\b.*", "", code), country)
     return PostcodeRecord(lat, lon, code, place, country, region_code(division, country) or "")
 
 

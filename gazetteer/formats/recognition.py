@@ -1,6 +1,7 @@
 """Unpacks a file and tells its format from its content."""
 
 import bz2
+import errno
 import gzip
 import io
 import lzma
@@ -8,16 +9,19 @@ import re
 import shutil
 import zipfile
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any, cast
 
 from gazetteer.atlas import Atlas
 from gazetteer.errors import GazetteerError
 from gazetteer.formats import addresses, geonames
-from gazetteer.formats.base import Content
+from gazetteer.formats.base import Content, UnreadableError
 from gazetteer.formats.osm import read_osm
+from gazetteer.records import Record, Rejection
 from gazetteer.spreadsheet import NoHeaderError
 
 HEAD_BYTES = 2**16
@@ -30,14 +34,14 @@ UNKNOWN = (
 )
 
 _OSM_XML = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)?<osm[\s>]", re.S)
-_FEATURE_LINE = re.compile(rb'(?:\xef\xbb\xbf)?[\s\x1e]*\{[^\n]*"Feature"')
+_FEATURE_LINE = re.compile(rb'^(?:\xef\xbb\xbf)?[ \t\x1e]*\{.*"Feature"', re.M)
 _WORKBOOK_MEMBERS = ("xl/workbook.xml", "content.xml")
 _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 _WORKBOOK = "it is a workbook: save the sheet as CSV and load that"
-
-
-class UnknownFormatError(GazetteerError):
-    pass
+_WHOLE_GEOJSON = (
+    "it is GeoJSON, but not one Feature on each line: `ogr2ogr -f GeoJSONSeq` makes that"
+)
+_RESAVED = "it is a GeoNames file that a spreadsheet has rewritten: load it as it was downloaded"
 
 
 class Source:
@@ -59,13 +63,9 @@ class Source:
         try:
             with self._path.open("rb") as file:
                 yield self._unpacked(file)
-        except (
-            EOFError,
-            zlib.error,
-            lzma.LZMAError,
-            gzip.BadGzipFile,
-            zipfile.BadZipFile,
-        ) as error:
+        except (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
+            if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+                raise  # The disk's fault, not the file's.
             raise GazetteerError(f"it is cut short or damaged ({error})") from error
 
     def _unpacked(self, file: IO[bytes]) -> Iterator[Content]:
@@ -84,7 +84,7 @@ class Source:
             raise GazetteerError(f"it holds more than {MOST_MEMBERS:,} files")
         if sum(member.file_size for member in members) > self._allowance:
             raise _too_expansive()
-        found = False
+        found, refusal = False, UNKNOWN
         for member in members:
             try:
                 stream = archive.open(member)
@@ -94,12 +94,15 @@ class Source:
                 ) from error
             try:
                 content = self._recognised(stream, file)
-            except UnknownFormatError:  # A licence or a read-me.
+            except UnreadableError as error:  # A licence, a read-me or a summary.
+                refusal = refusal if str(error) == UNKNOWN else f"in {member.filename}, {error}"
                 continue
             found = True
+            if len(members) > 1:
+                content = replace(content, records=_from_member(content.records, member.filename))
             yield content
         if not found:
-            raise UnknownFormatError(UNKNOWN)
+            raise UnreadableError(refusal)
 
     def _recognised(self, stream: IO[bytes], file: IO[bytes]) -> Content:
         head = _head(stream)
@@ -114,16 +117,17 @@ class Source:
             return geonames.read_postcodes(stream)
         if geonames.TOWN_LINE.search(head):
             return geonames.read_towns(stream)
-        if b'"FeatureCollection"' in head:
-            raise UnknownFormatError("it is a FeatureCollection: write one Feature on each line")
-        if _FEATURE_LINE.match(head):
+        if b'"Feature"' in head or b'"FeatureCollection"' in head:
+            if b'"FeatureCollection"' in head or not _FEATURE_LINE.search(head):
+                raise UnreadableError(_WHOLE_GEOJSON)
             return addresses.read_features(stream, self._known)
         if head.startswith(_OLD_WORKBOOK):
             raise GazetteerError(_WORKBOOK)
         try:
             return addresses.read_table(stream, self._known)
         except NoHeaderError as error:
-            raise UnknownFormatError(UNKNOWN) from error
+            is_resaved = geonames.RESAVED_POSTCODE_LINE.match(head.removeprefix(BOM_UTF8))
+            raise UnreadableError(_RESAVED if is_resaved else UNKNOWN) from error
 
     def _osm(self, stream: IO[bytes], file: IO[bytes], syntax: str) -> Content:
         path, self._file = self._path, None
@@ -156,6 +160,12 @@ class _Capped(io.RawIOBase):
         if self._stream.tell() > self._allowance:
             raise _too_expansive()
         return self._stream.readinto(buffer)
+
+
+def _from_member(records: Iterator[Record], name: str) -> Iterator[Record]:
+    """A line number alone does not tell which of an archive's files to mend."""
+    for record in records:
+        yield record._replace(member=name) if isinstance(record, Rejection) else record
 
 
 def _too_expansive() -> GazetteerError:

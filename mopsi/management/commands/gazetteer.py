@@ -47,8 +47,8 @@ class Command(MopsiCommand):
             case "list":
                 self._list(store)
             case "remove":
-                for dataset in [store.find(name) for name in dict.fromkeys(options["names"])]:
-                    self.stdout.write(f"Removed {store.remove(dataset.id).name}.")
+                for dataset_id in dict.fromkeys(store.find(name).id for name in options["names"]):
+                    self.stdout.write(f"Removed {store.remove(dataset_id).name}.")
             case "check":
                 if problems := store.check():
                     self._refuse(problems)
@@ -86,8 +86,8 @@ class Command(MopsiCommand):
             return
         dataset = result.dataset
         if result.is_new:
-            for line, reason in dataset.rejections:
-                self.warn(f"{dataset.file_name}, line {line}: {reason}")
+            for line, reason, member in dataset.rejections:
+                self.warn(f"{member or dataset.file_name}, line {line}: {reason}")
             if unlisted := dataset.rejected - len(dataset.rejections):
                 self.warn(f"{dataset.file_name}: {unlisted:,} more rows could not be used")
         self.stdout.write(str(result))

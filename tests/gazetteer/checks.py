@@ -1,0 +1,17 @@
+"""What the published gazetteer knows."""
+
+from gazetteer.current import current_gazetteer
+from gazetteer.geometry import Point
+from gazetteer.lookup import Address, Precision
+
+
+def knows(house):
+    pin = current_gazetteer().pin(Address(house.street, house.number, house.postcode, house.city))
+    return pin.precision is Precision.HOUSE and pin.point.distance_to(Point(*house[:2])) < 1
+
+
+def assert_knows(houses):
+    for house in houses:
+        assert knows(house)
+        found = current_gazetteer().reverse(Point(*house[:2])).address
+        assert (found.street, found.housenumber, found.postcode, found.city) == house[2:6]

@@ -1,0 +1,37 @@
+import pytest
+
+from gazetteer.current import gazetteer_folder
+from gazetteer.index import open_gazetteer
+from gazetteer.store import Store
+from tests.gazetteer.files import osm_pbf
+from tests.gazetteer.mirror import publish
+
+
+@pytest.fixture
+def store(db):
+    return Store(gazetteer_folder())
+
+
+@pytest.fixture
+def load(store, tmp_path):
+    """Loads bytes under a file name, which by default tells nothing of their format."""
+
+    def load(content, name="download", **options):
+        path = tmp_path / name
+        path.write_bytes(content)
+        return store.load(path, **options)
+
+    return load
+
+
+@pytest.fixture(scope="session")
+def towns_only(tmp_path_factory):
+    return open_gazetteer(tmp_path_factory.mktemp("nothing"))
+
+
+@pytest.fixture
+def mirror(serve_site, settings):
+    site = serve_site()
+    publish(site, osm_pbf())
+    settings.MOPSI_GEOFABRIK_URL = settings.MOPSI_GEONAMES_URL = site.url
+    return site

@@ -1,0 +1,36 @@
+"""Geofabrik's and GeoNames' downloads on loopback."""
+
+import hashlib
+import json
+
+from tests.gazetteer import files
+from tests.support.sites import Reply
+
+LATEST, DATED = "/finland-latest.osm.pbf", "/finland-260501.osm.pbf"
+POSTCODES = "/export/zip/FI.zip"
+REGIONS = [
+    {"id": "europe", "name": "Europe"},
+    {"id": "finland", "name": "Finland", "parent": "europe", "iso3166-1:alpha2": ["FI"]},
+    {"id": "germany", "name": "Germany", "parent": "europe", "iso3166-1:alpha2": ["DE"]},
+    {"id": "bayern", "name": "Bayern", "parent": "germany", "iso3166-2": ["DE-BY"]},
+    {"id": "oberbayern", "name": "Oberbayern", "parent": "bayern"},
+    {"id": "georgia", "name": "Georgia", "parent": "europe", "iso3166-1:alpha2": ["GE"]},
+    {"id": "us/georgia", "name": "us/georgia", "parent": "north-america", "iso3166-2": ["US-GA"]},
+    {"id": "us/oregon", "name": "us/oregon", "parent": "north-america", "iso3166-2": ["US-OR"]},
+    {"id": "senegal-and-gambia", "name": "Senegal and Gambia", "iso3166-1:alpha2": ["SN", "GM"]},
+]
+
+
+def index(url):
+    listed = [each | {"urls": {"pbf": f"{url}/{each['id']}-latest.osm.pbf"}} for each in REGIONS]
+    return {"type": "FeatureCollection", "features": [{"properties": each} for each in listed]}
+
+
+def publish(site, extract):
+    site.pages |= {
+        "/index-v1-nogeom.json": json.dumps(index(site.url)),
+        LATEST: Reply(status=302, headers={"Location": DATED}),
+        DATED: Reply(extract),
+        f"{DATED}.md5": f"{hashlib.md5(extract).hexdigest()}  {DATED[1:]}\n",
+        POSTCODES: Reply(files.zipped({"readme.txt": "Credit us.", "FI.txt": files.postcodes()})),
+    }
