@@ -1,0 +1,147 @@
+"""Restores a backup into an empty installation. It never replaces data."""
+
+import shutil
+import zlib
+from pathlib import Path
+from zipfile import BadZipFile, ZipFile
+
+from django.apps import apps
+from django.conf import settings
+from django.core.cache import caches
+from django.core.management import call_command
+from django.core.management.color import no_style
+from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.template.defaultfilters import filesizeformat
+
+from gazetteer.catalogue import read_catalogue
+from gazetteer.current import gazetteer_folder
+from mopsi.backup.manifest import FILES, TABLES, BackupError, Manifest, too_new
+from mopsi.backup.tables import read_rows, stored_models
+from mopsi.home import RESTORING, setup_lock
+from search.archive import writing
+from search.archive.index import stored_files
+from search.people.models import Post
+from search.places.index import listing_index
+
+RESTORED = ("archive", "gazetteer", "photos", "secret")
+BOOKKEEPING = ("auth_permission", "django_content_type", "django_session")
+"""Tables that may have rows though nothing was ever stored."""
+
+
+def restore(path: Path) -> Manifest:
+    try:
+        with ZipFile(path) as backup, setup_lock():
+            manifest = Manifest.read(backup)
+            if not manifest.migrations.items() <= MigrationLoader(None).graph.nodes.keys():
+                raise too_new(backup)
+            _refuse_unless_empty()
+            _refuse_unless_room(backup)
+            if backup.testzip():
+                raise BadZipFile
+            _restore(backup, manifest)
+    except (BadZipFile, EOFError, zlib.error):
+        raise BackupError(f"{path} is damaged, or is not a backup of Mopsi.") from None
+    except OSError as error:
+        raise BackupError(f"{error.filename or settings.MOPSI_HOME}: {error.strerror}.") from None
+    return manifest
+
+
+def _restore(backup: ZipFile, manifest: Manifest) -> None:
+    """Until the marker is gone other commands refuse to start, and this one may be repeated."""
+    home: Path = settings.MOPSI_HOME
+    (home / RESTORING).write_text(_database_name())
+    _drop_tables()
+    _restore_rows(backup, manifest)
+    _restore_files(backup, home)
+    call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+    listing_index().tidy()
+    Post.objects.filter(id__in=manifest.deleted_posts).delete()
+    if stored_files():
+        writing.rebuild()
+    for cache in caches.all():  # They say which searches the database has the answers to.
+        cache.clear()
+    (home / RESTORING).unlink()
+
+
+def _refuse_unless_empty() -> None:
+    home: Path = settings.MOPSI_HOME
+    marker = home / RESTORING
+    if not marker.exists() and (
+        read_catalogue(gazetteer_folder()) or stored_files() or any(home.glob("photos/*/*.jpg"))
+    ):
+        raise _not_empty()
+    if marker.exists() and marker.read_text() == _database_name():
+        return
+    with connection.cursor() as cursor:
+        for table in _our_tables() - {*BOOKKEEPING, "django_migrations"}:
+            cursor.execute(f"SELECT 1 FROM {connection.ops.quote_name(table)} LIMIT 1")
+            if cursor.fetchone():
+                if connection.vendor == "sqlite":
+                    raise _not_empty()
+                raise BackupError(
+                    "The database holds data, which a restore never replaces."
+                    " Name an empty one in MOPSI_DATABASE_URL."
+                )
+
+
+def _not_empty() -> BackupError:
+    return BackupError(
+        f"{settings.MOPSI_HOME} holds data, which a restore never replaces."
+        " Stop Mopsi and move that folder aside, or name a new one in MOPSI_HOME."
+    )
+
+
+def _refuse_unless_room(backup: ZipFile) -> None:
+    is_local = connection.vendor == "sqlite"
+    members = (one for one in backup.infolist() if is_local or one.filename.startswith(FILES))
+    needed = sum(member.file_size for member in members)
+    if needed > (free := shutil.disk_usage(settings.MOPSI_HOME).free):
+        raise BackupError(
+            f"The backup needs at least {filesizeformat(needed)},"
+            f" and {settings.MOPSI_HOME} has {filesizeformat(free)} free."
+        )
+
+
+def _database_name() -> str:
+    return " ".join(str(connection.settings_dict[part]) for part in ("HOST", "PORT", "NAME"))
+
+
+def _our_tables() -> set[str]:
+    known = {"django_migrations", *(model._meta.db_table for model in stored_models(apps))}
+    return known & set(connection.introspection.table_names())
+
+
+def _drop_tables() -> None:
+    """The backup's may have the shape of an older release, and load quicker with no text index."""
+    if connection.vendor == "sqlite":
+        connection.close()
+        for suffix in ("-wal", "-shm", ""):
+            Path(f"{connection.settings_dict['NAME']}{suffix}").unlink(missing_ok=True)
+    elif tables := ", ".join(map(connection.ops.quote_name, _our_tables())):
+        with connection.cursor() as cursor:
+            cursor.execute(f"DROP TABLE {tables}")
+
+
+def _restore_rows(backup: ZipFile, manifest: Manifest) -> None:
+    state = MigrationExecutor(connection).migrate(list(manifest.migrations.items()))
+    models = stored_models(state.apps)
+    with transaction.atomic(), connection.cursor() as cursor:
+        for model in models:
+            table = model._meta.db_table
+            try:
+                with backup.open(f"{TABLES}/{table}.jsonl") as file:
+                    read_rows(model, file)
+            except (KeyError, ValueError):
+                raise BackupError(f"The backup's table {table} cannot be read.") from None
+        for statement in connection.ops.sequence_reset_sql(no_style(), models):
+            cursor.execute(statement)
+
+
+def _restore_files(backup: ZipFile, home: Path) -> None:
+    for member in backup.infolist():
+        top, _, name = member.filename.partition("/")
+        if top == FILES and name.partition("/")[0] in RESTORED:
+            member.filename = name
+            backup.extract(member, home)  # It keeps any name inside the folder.

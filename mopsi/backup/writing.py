@@ -1,0 +1,95 @@
+"""Makes a backup. Searches, posts and loads go on meanwhile."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+
+from django.apps import apps
+from django.conf import settings
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from django.utils import timezone
+from filelock import FileLock
+
+from gazetteer.catalogue import CATALOGUE
+from gazetteer.current import gazetteer_folder
+from gazetteer.models import Load
+from gazetteer.store import Store
+from mopsi import __version__
+from mopsi.backup.manifest import FILES, TABLES, BackupError, Manifest
+from mopsi.backup.tables import snapshot, stored_models, write_rows
+from search.archive.index import stored_files
+from search.people.models import Post
+from search.people.photo_files import photo_path, thumbnail_path
+
+DRAFT_SUFFIX = ".partial"
+
+
+def back_up(target: Path) -> Manifest:
+    if target.exists():
+        raise BackupError(f"{target} exists already. Name a new file, or a folder.")
+    try:
+        with (
+            _whole_or_absent(target) as file,
+            ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as backup,
+        ):
+            return _fill(backup)
+    except OSError as error:
+        is_source = error.filename and not str(error.filename).endswith(DRAFT_SUFFIX)
+        culprit = error.filename if is_source else target
+        raise BackupError(f"No backup was made: {culprit}: {error.strerror}.") from None
+
+
+@contextmanager
+def _whole_or_absent(target: Path) -> Iterator[IO[bytes]]:
+    """Only its owner can read it, since it holds the secret and private posts."""
+    descriptor, draft = tempfile.mkstemp(DRAFT_SUFFIX, f"{target.name}.", target.parent)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            yield file
+            file.flush()
+            os.fsync(descriptor)
+        Path(draft).replace(target)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+
+
+def _fill(backup: ZipFile) -> Manifest:
+    store, rows = Store(gazetteer_folder()), {}
+    # A data set's places are stored before it is published, so these rows fit these files.
+    with FileLock(store.root / "catalogue.lock"):
+        with snapshot():
+            for model in stored_models(apps):
+                table = model._meta.db_table
+                with backup.open(f"{TABLES}/{table}.jsonl", "w", force_zip64=True) as file:
+                    rows[table] = write_rows(model, file)
+            posts = list(Post.objects.values_list("id", flat=True))
+            waiting = Load.objects.filter(state__in=Load.UNFINISHED).exclude(upload="")
+            uploads = [store.incoming / load.upload for load in waiting]
+        sets = [path for one in store.datasets() for path in one.path(store.root).glob("*")]
+        for path in [settings.MOPSI_HOME / "secret", store.root / CATALOGUE, *sets, *uploads]:
+            _add(backup, path)
+    gone = [
+        post
+        for post in posts
+        if not (_add(backup, photo_path(post)) & _add(backup, thumbnail_path(post)))
+        and not Post.objects.filter(id=post).exists()
+    ]
+    for path in stored_files():  # They never change, and the archive's index is made from them.
+        _add(backup, path)
+    migrations = dict(MigrationLoader(connection).graph.leaf_nodes())
+    manifest = Manifest(__version__, timezone.now().isoformat(), migrations, rows, gone)
+    manifest.write(backup)
+    return manifest
+
+
+def _add(backup: ZipFile, path: Path) -> bool:
+    """False if it was deleted meanwhile. Nearly all of these files are packed already."""
+    with suppress(FileNotFoundError):
+        backup.write(path, f"{FILES}/{path.relative_to(settings.MOPSI_HOME)}", ZIP_STORED)
+        return True
+    return False
