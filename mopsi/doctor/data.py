@@ -1,0 +1,126 @@
+"""Checks of what is stored."""
+
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+
+from django.conf import settings
+from django.db import DatabaseError, connection, transaction
+from django.template.defaultfilters import filesizeformat
+
+from gazetteer.current import gazetteer_folder
+from gazetteer.models import Load
+from gazetteer.store import Store
+from mopsi.doctor.findings import Finding, fault, ok, warning
+from mopsi.home import prepare_database
+from search import archive, database
+from search.archive.index import folder as archive_folder
+from search.models import Listing
+from search.people.models import Post
+from search.people.photo_files import photo_path
+from search.places.index import listing_index
+
+LOW_DISK_BYTES = 2**30
+"""The caches alone may grow to 0.4 GB."""
+_REMEDIES = {
+    database.LOCKED: "End the program that holds a transaction open in it.",
+    database.FULL: "Free some room, and check who owns its files.",
+    database.DAMAGED: "Move the data aside, and run: mopsi restore FILE",
+    database.DAMAGED_INDEX: "Run: mopsi reindex",
+    database.UNREACHABLE: "Check that it runs, and MOPSI_DATABASE_URL or the rights to its file.",
+    database.FAILED: "Check that Mopsi's user owns the database.",
+}
+
+
+def check_disk() -> Iterator[Finding]:
+    home = settings.MOPSI_HOME
+    try:
+        with tempfile.TemporaryFile(dir=home, buffering=0) as file:
+            file.write(bytes(4096))
+            os.fsync(file.fileno())
+    except OSError as error:
+        yield fault(f"Cannot write to {home}: {error.strerror}. Free room, or mend its rights.")
+        return
+    free = shutil.disk_usage(home).free
+    if free < LOW_DISK_BYTES:
+        yield warning(f"Only {_size(free)} is free. Free some room, or move MOPSI_HOME.")
+    else:
+        yield ok(f"{_size(free)} is free.")
+    if sys.platform != "win32" and (home / "secret").stat().st_mode & 0o077:
+        yield warning(f"Other users can read the secret. Run: chmod 600 {home / 'secret'}")
+
+
+def check_database() -> Iterator[Finding]:
+    prepare_database()
+    with transaction.atomic(), connection.cursor() as cursor:  # Shows that it is not locked.
+        version = ".".join(map(str, connection.get_database_version()))
+        if connection.vendor == "postgresql":
+            cursor.execute("SHOW server_encoding")
+            if cursor.fetchone()[0] != "UTF8":
+                yield fault("Its encoding is not UTF8. Restore a backup into one that is.")
+    if connection.vendor == "sqlite" and not _sqlite_tables_are_whole():
+        yield fault(f"{connection.settings_dict['NAME']} is damaged. {_REMEDIES[database.DAMAGED]}")
+    else:
+        yield ok(f"{connection.display_name} {version} answers, and can be written to.")
+
+
+def _sqlite_tables_are_whole() -> bool:
+    """Each by itself, since the index of places is in the same file and can be made again."""
+    with connection.cursor() as cursor:
+        return all(
+            cursor.execute(f"PRAGMA quick_check({table})").fetchall() == [("ok",)]
+            for table in connection.introspection.django_table_names(only_existing=True)
+        )
+
+
+def database_advice(error: DatabaseError) -> str:
+    return database.describe_fault_to_operator(error, _REMEDIES[database.describe_fault(error)])
+
+
+def check_places() -> Iterator[Finding]:
+    if listing_index().is_whole():
+        yield ok(f"Listings: {Listing.objects.count():,}. Their index is whole.")
+    else:
+        yield fault(database.DAMAGED_INDEX)
+
+
+def check_photos() -> Iterator[Finding]:
+    posts = list(Post.objects.values_list("id", flat=True))
+    if missing := [photo_path(post) for post in posts if not photo_path(post).exists()]:
+        yield fault(
+            f"Photos missing: {len(missing):,} of {len(posts):,}, such as {missing[0]}. Share one"
+            " MOPSI_HOME among all machines, or unzip them from files/photos in a backup."
+        )
+    elif posts:
+        yield ok(f"Posts: {len(posts):,}. Each has its photo.")
+
+
+def check_loads() -> Iterator[Finding]:
+    if (last := Load.objects.first()) and last.state == Load.State.FAILED:
+        reason = " ".join(last.message.split())
+        yield warning(f"Loading {last} failed: {reason} Load it again in /admin/.")
+
+
+def check_map_data() -> Iterator[Finding]:
+    store = Store(gazetteer_folder())
+    if damage := store.check():
+        yield from map(fault, damage)
+    elif datasets := store.datasets():
+        yield ok(f"Data sets: {len(datasets)}. Their files are whole.")
+    else:
+        yield warning("Only towns are known. Run: mopsi gazetteer load --region NAME")
+
+
+def check_archive() -> Iterator[Finding]:
+    files = archive.list_files()
+    missing = [file for file in files if not (archive_folder() / file.stored_name).exists()]
+    for file in missing:
+        yield fault(f"archive/{file.stored_name} is missing. Add its original again.")
+    if files and not missing:
+        yield ok(f"Saved pages: {sum(file.pages for file in files):,}.")
+
+
+def _size(count: int) -> str:
+    return filesizeformat(count).replace("\xa0", " ")
