@@ -77,7 +77,8 @@ def _candidates(scope: Scope) -> set[int]:
         # They are among the mentions too, so enough of those are no farther than the last of them.
         reach = named[-1].metres if len(named) == scope.pool else None
         mentions = nearest(Wanted(wanted, Field.ANYWHERE), scope.box, scope.pool, reach)
-        posts = nearest(Wanted(wanted, Field.POST), scope.box, scope.pool)
+        shown = [*wanted, scope.viewer.audience_terms]
+        posts = nearest(Wanted(shown, Field.POST), scope.box, scope.pool)
         ids.update(one.listing_id for one in (*named, *mentions, *posts))
     return ids | set(_favourites(scope))
 

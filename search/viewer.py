@@ -21,5 +21,19 @@ class Viewer:
             or (listing.audience == Audience.FOLLOWERS and listing.owner_id in self.followed)
         )
 
+    @property
+    def audience_terms(self) -> list[str]:
+        """Each post that they may see has one, so that no others take up a search's room."""
+        own = [_audience_term(audience, self.user_id) for audience in Audience]
+        return [*own, *(_audience_term(Audience.FOLLOWERS, owner) for owner in self.followed)]
+
+
+def audience_term(post: Listing) -> str:
+    return _audience_term(post.audience, post.owner_id)
+
+
+def _audience_term(audience: str, owner_id: int | None) -> str:
+    return "_public" if audience == Audience.PUBLIC else f"_{audience}_{owner_id}"
+
 
 ANONYMOUS = Viewer()

@@ -11,6 +11,7 @@ from search.models import HiddenPlace, Listing, Source
 from search.places.cells import cell_of, cell_ranges
 from search.places.identity import digest, door_of, sameness
 from search.places.revision import places_changed
+from search.viewer import audience_term
 from search.vocabulary.indexing import index_terms, tag_term
 from search.vocabulary.languages import text_languages
 from search.vocabulary.slips import learn_words
@@ -28,6 +29,8 @@ def derive_fields(listing: Listing) -> Listing:
     tags = listing.categories.split()
     head = " ".join([listing.name, listing.heading, *(tag.partition("=")[2] for tag in tags)])
     listing.head_terms = " ".join([index_terms(head, languages), *map(tag_term, tags)])
+    if listing.source == Source.POST:
+        listing.head_terms += f" {audience_term(listing)}"
     passages = listing.passages.split("\n")
     listing.passage_terms = "\n".join([index_terms(passage, languages) for passage in passages])
     listing.cell = cell_of(listing.point)
