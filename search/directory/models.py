@@ -4,12 +4,12 @@ import secrets
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from gazetteer.geometry import Point
 from gazetteer.lookup import Address, Precision
 from search.models import ID_LENGTH, Listing
-from search.places.identity import digest
 
 
 def new_service_id() -> str:
@@ -18,7 +18,7 @@ def new_service_id() -> str:
 
 
 class Service(models.Model):
-    """Saving or deleting one does the same to its listing."""
+    """Saving or deleting one does the same to its listing, whose key is its id."""
 
     id = models.CharField(
         primary_key=True, max_length=ID_LENGTH, default=new_service_id, editable=False
@@ -30,7 +30,7 @@ class Service(models.Model):
         _("kinds"),
         max_length=500,
         blank=True,
-        help_text=_("Everyday words or map tags, the main one first: cafe, lunch, shop=books"),
+        help_text=_("Words or map tags, the main one first: cafe, lunch, shop=books"),
     )
     description = models.TextField(_("description"), max_length=4000, blank=True)
     street = models.CharField(
@@ -56,10 +56,10 @@ class Service(models.Model):
         _("opening hours"),
         max_length=500,
         blank=True,
-        help_text=_("Such as: Mon-Fri 9-17, Sat 10-14. OpenStreetMap's syntax works too."),
+        help_text=_("Such as Mon-Fri 9-17, Sat 10-14, or in OpenStreetMap’s syntax."),
     )
     url = models.URLField(_("website"), max_length=2000, blank=True)
-    image = models.URLField(_("picture's address"), max_length=2000, blank=True)
+    image = models.URLField(_("picture’s address"), max_length=2000, blank=True)
     updated = models.DateField(_("updated"), auto_now=True)
 
     class Meta:
@@ -71,11 +71,7 @@ class Service(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return f"/places/{self.listing_key}"
-
-    @property
-    def listing_key(self) -> str:
-        return digest("directory", self.id)
+        return reverse("pages:place", args=[self.id])
 
     @property
     def point(self) -> Point:
@@ -84,6 +80,9 @@ class Service(models.Model):
     @property
     def address(self) -> Address:
         return Address(*(getattr(self, part) or None for part in Address.__match_args__))
+
+    def move_to(self, point: Point, precision: Precision) -> None:
+        self.lat, self.lon, self.precision = point.lat, point.lon, precision.value
 
 
 class FoundPlace(Listing):

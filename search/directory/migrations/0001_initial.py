@@ -80,7 +80,7 @@ class Migration(migrations.Migration):
                     "kinds",
                     models.CharField(
                         blank=True,
-                        help_text="Everyday words or map tags, the main one first: cafe, lunch, shop=books",
+                        help_text="Words or map tags, the main one first: cafe, lunch, shop=books",
                         max_length=500,
                         verbose_name="kinds",
                     ),
@@ -141,7 +141,7 @@ class Migration(migrations.Migration):
                     "opening_hours",
                     models.CharField(
                         blank=True,
-                        help_text="Such as: Mon-Fri 9-17, Sat 10-14. OpenStreetMap's syntax works too.",
+                        help_text="Such as Mon-Fri 9-17, Sat 10-14, or in OpenStreetMap’s syntax.",
                         max_length=500,
                         verbose_name="opening hours",
                     ),
@@ -149,7 +149,7 @@ class Migration(migrations.Migration):
                 ("url", models.URLField(blank=True, max_length=2000, verbose_name="website")),
                 (
                     "image",
-                    models.URLField(blank=True, max_length=2000, verbose_name="picture's address"),
+                    models.URLField(blank=True, max_length=2000, verbose_name="picture’s address"),
                 ),
                 ("updated", models.DateField(auto_now=True, verbose_name="updated")),
             ],

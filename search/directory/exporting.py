@@ -1,0 +1,23 @@
+"""The directory as CSV that is safe to open in a spreadsheet, and that `importing` reads back."""
+
+import csv
+import io
+from collections.abc import Iterable
+
+from search.directory.models import Service
+from search.formats.spreadsheet import as_text
+
+FORMAT = 1
+FIELDS = """id name kinds description street housenumber postcode city region country_code lat lon
+    precision phone opening_hours url image""".split()
+
+
+def export_services(services: Iterable[Service]) -> bytes:
+    written = io.StringIO()
+    rows = csv.writer(written, quoting=csv.QUOTE_NONNUMERIC)
+    rows.writerow([*FIELDS, "mopsi_format"])
+    for service in services:
+        values = (getattr(service, field) for field in FIELDS)
+        rows.writerow([*(as_text(one) if isinstance(one, str) else one for one in values), FORMAT])
+    # Excel reads UTF-8 only after a byte order mark.
+    return written.getvalue().encode("utf-8-sig")

@@ -1,0 +1,153 @@
+"""A service as the admin's form and a spreadsheet's row give it."""
+
+import re
+from dataclasses import asdict, replace
+from functools import cache
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.core.validators import URLValidator
+from django.utils.translation import gettext_lazy as _
+
+from gazetteer.atlas import Atlas, built_in_tables
+from gazetteer.countries import country_code, region_code
+from gazetteer.current import current_gazetteer
+from gazetteer.formats.base import RowError
+from gazetteer.formats.coordinates import Plausibility, coordinate
+from gazetteer.geometry import Point
+from gazetteer.lookup import FICTIONAL_COUNTRY, Address, Precision
+from search.directory.models import Service
+from search.directory.services import is_more_exact
+from search.directory.typed import international_phone, osm_hours, split_address, whole_postcode
+from search.places.identity import UNCERTAINTY_M
+
+ADDRESS_FIELDS = Address.__match_args__
+_ROUNDED_BY_A_SPREADSHEET = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+
+
+class DegreesField(forms.FloatField):
+    widget = forms.TextInput
+
+    def to_python(self, value: Any) -> float | None:
+        if value is None:
+            return None
+        try:
+            return coordinate(written) if (written := str(value).strip()) else None
+        except RowError as error:
+            raise ValidationError(_("Give degrees, such as 62.6010.")) from error
+
+
+class LinkField(forms.URLField):
+    default_validators = [URLValidator(["http", "https"])]
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options | {"assume_scheme": "https"})
+        self.widget = forms.TextInput({"class": "vURLField", "inputmode": "url"})
+
+
+class ServiceForm(forms.ModelForm[Service]):
+    """Finds the pin from the address, or the town from the pin."""
+
+    country_code = forms.CharField(label=_("Country"), max_length=100, required=False)
+    lat = DegreesField(label=_("Latitude"), min_value=-90, max_value=90, required=False)
+    lon = DegreesField(
+        label=_("Longitude"),
+        min_value=-180,
+        max_value=180,
+        required=False,
+        help_text=_("Leave both empty to pin the service at its address."),
+    )
+    url = LinkField(label=_("Website"), max_length=2000, required=False)
+    image = LinkField(label=_("Picture’s address"), max_length=2000, required=False)
+
+    class Meta:
+        model = Service
+        fields = [
+            *("name", "kinds", "description", *ADDRESS_FIELDS),
+            *("lat", "lon", "phone", "opening_hours", "url", "image"),
+        ]
+
+    def clean_name(self) -> str:
+        return " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", self.cleaned_data["name"]).split())
+
+    def clean_country_code(self) -> str:
+        written: str = self.cleaned_data["country_code"]
+        if written in ("", FICTIONAL_COUNTRY):
+            return written
+        if code := country_code(written):
+            return code
+        raise ValidationError(_("Give a country’s name or its code, such as FI."))
+
+    def clean_phone(self) -> str:
+        written: str = self.cleaned_data["phone"]
+        if _ROUNDED_BY_A_SPREADSHEET.fullmatch(written):
+            raise ValidationError(_("A spreadsheet has rounded this. Format the column as text."))
+        return written
+
+    def clean_opening_hours(self) -> str:
+        written = ", ".join(self.cleaned_data["opening_hours"].splitlines())
+        return osm_hours(written) or written
+
+    def clean(self) -> dict[str, Any]:
+        given = self.cleaned_data
+        if self.errors:
+            return given
+        if (given["lat"] is None) != (given["lon"] is None):
+            raise ValidationError(_("Give both latitude and longitude, or neither."))
+        point = None if given["lat"] is None else Point(given["lat"], given["lon"])
+        typed = Address(*(given[part] or None for part in ADDRESS_FIELDS))
+        if not (point or typed.street or typed.city or typed.postcode):
+            raise ValidationError(_("Give an address, or latitude and longitude."))
+        address = split_address(typed, is_placed=bool(point or typed.city or typed.postcode))
+        if point and {"lat", "lon"}.intersection(self.changed_data):
+            _refuse_swapped(point, address)
+        point, precision = self._pin(_tidied(address), point)
+        around = current_gazetteer().reverse(point).address
+        city, country = address.city or around.city, address.country_code or around.country_code
+        address = _tidied(replace(address, city=city, country_code=country))
+        given |= {part: value or "" for part, value in asdict(address).items()}
+        given["lat"], given["lon"], self.instance.precision = point.lat, point.lon, precision.value
+        given["phone"] = international_phone(given["phone"], country)
+        return given
+
+    def _pin(self, address: Address, point: Point | None) -> tuple[Point, Precision]:
+        """Typed coordinates are exact. Untouched ones give way when the address has moved."""
+        old = None if self.instance._state.adding else self.instance
+        if point and (old is None or point != old.point):
+            return point, Precision.HOUSE
+        pin = current_gazetteer().pin(address, old and old.point)
+        if point and old:
+            has_moved = pin and (
+                is_more_exact(pin, old)
+                or pin.point.distance_to(point) > UNCERTAINTY_M[pin.precision]
+            )
+            if address == old.address or not has_moved:
+                return point, Precision(old.precision)
+        if pin is None:
+            raise ValidationError(
+                _("This address was not found. Check the town, or give latitude and longitude.")
+            )
+        return pin.point, pin.precision
+
+
+def _tidied(address: Address) -> Address:
+    country, region, postcode = address.country_code, address.region, address.postcode
+    return replace(
+        address,
+        region=region and (region_code(region, country) or region),
+        postcode=postcode and whole_postcode(postcode, country),
+    )
+
+
+def _refuse_swapped(point: Point, address: Address) -> None:
+    city, country = address.city or "", address.country_code or ""
+    try:
+        Plausibility(_towns()).country_at(point.lat, point.lon, city, country)
+    except RowError as error:
+        raise ValidationError(_("Latitude and longitude seem to be swapped.")) from error
+
+
+@cache
+def _towns() -> Atlas:
+    return Atlas([built_in_tables()])

@@ -1,0 +1,98 @@
+"""Keeps each service's listing in step with it, and makes services of found places."""
+
+from dataclasses import asdict
+
+from django.db import transaction
+
+from gazetteer.current import current_gazetteer
+from gazetteer.lookup import Pin, Precision
+from search.directory.models import Service
+from search.models import Authority, Listing, Source
+from search.places.place import Place
+from search.places.store import delete_listings, derive_fields, save_listings
+from search.ranking.content import LINKS_MARK
+from search.vocabulary.kinds import keywords, kind_named
+
+LANGUAGES = ("en", "fi")
+_EXACT_FIRST = list(Precision)
+
+
+def list_service(service: Service) -> None:
+    kinds = [kind for part in service.kinds.replace(";", ",").split(",") if (kind := part.strip())]
+    listing = Listing(
+        key=service.id,
+        place_id=service.place_id,
+        source=Source.DIRECTORY,
+        authority=Authority.OPERATOR,
+        name=service.name,
+        precision=service.precision,
+        url=service.url,
+        image=service.image,
+        phone=service.phone,
+        opening_hours=service.opening_hours,
+        categories=" ".join(dict.fromkeys(filter(None, map(_map_tag, kinds)))),
+        heading=" ".join(kind for kind in kinds if "=" not in kind),
+        passages="\n".join(filter(None, map(str.strip, service.description.splitlines()))),
+        updated=service.updated,
+    )
+    listing.point, listing.address = service.point, service.address
+    save_listings([derive_fields(listing)])
+
+
+def unlist_service(service: Service) -> None:
+    delete_listings(Listing.objects.filter(key=service.id))
+
+
+def service_of(place: Place) -> Service | None:
+    return Service.objects.filter(id__in=[listing.key for listing in place.listings]).first()
+
+
+@transaction.atomic
+def promote(place: Place) -> Service:
+    """The place's service. A new one says what the place's page says now, and keeps its id."""
+    if (service := service_of(place)) is None:
+        service = _draft_of(place)
+        service.save()
+    return service
+
+
+def _draft_of(place: Place) -> Service:
+    texts = (text for listing in place.listings for text in listing.passages.split("\n"))
+    details = asdict(place.address) | {
+        "name": place.name,
+        "kinds": ", ".join(place.categories),
+        "description": next((t for t in texts if t and not t.startswith(LINKS_MARK)), ""),
+        "phone": place.phone,
+        "opening_hours": place.opening_hours,
+        "url": place.url,
+        "image": place.image,
+    }
+    fitted = {name: _fitted(name, value or "") for name, value in details.items()}
+    point, precision = place.point, place.precision.value
+    return Service(place_id=place.id, lat=point.lat, lon=point.lon, precision=precision, **fitted)
+
+
+def pin_services_better() -> None:
+    """With new map data, a service that stood at its town's centre may find its house."""
+    for service in Service.objects.exclude(precision=Precision.HOUSE):
+        pin = current_gazetteer().pin(service.address, service.point)
+        if pin and is_more_exact(pin, service):
+            service.move_to(pin.point, pin.precision)
+            service.save(update_fields=["lat", "lon", "precision"])
+
+
+def is_more_exact(pin: Pin, service: Service) -> bool:
+    return _EXACT_FIRST.index(pin.precision) < _EXACT_FIRST.index(Precision(service.precision))
+
+
+def _map_tag(kind: str) -> str | None:
+    if "=" in kind:
+        return "=".join("_".join(part.lower().split()) for part in kind.split("=", 1))
+    named = kind_named(keywords(kind), LANGUAGES)
+    return named.tags[0] if named and named.tags else None
+
+
+def _fitted(field: str, text: str) -> str:
+    """Prose may be cut. Half a link or half a timetable would mislead."""
+    longest = getattr(Service._meta.get_field(field), "max_length", 0)
+    return text[:longest] if len(text) <= longest or field in ("name", "description") else ""

@@ -1,0 +1,79 @@
+import pytest
+from django.forms import model_to_dict
+
+from search.directory.models import Report, Service
+from search.directory.views import REPORTS
+from tests.support.people import add_post, add_user, browser_of
+from tests.support.places import add_place
+from tests.support.searching import names_for
+
+QUEUE = "/admin/directory/report/"
+
+
+@pytest.fixture
+def forno():
+    return add_place("Forno", categories="cuisine=pizza")
+
+
+def report(place_id, **fields):
+    return browser_of(None).post(f"/places/{place_id}/report", {"reason": "closed"} | fields)
+
+
+def statuses():
+    return [one.status for one in Report.objects.all()]
+
+
+def test_anyone_reports_a_place_into_the_queue_and_it_stays_shown(operator, forno):
+    assert report(forno.key, note="<b>Gone</b> since May").url == f"/places/{forno.key}"
+
+    queue = operator.get(QUEUE).text
+    assert all(text in queue for text in ("Forno", "It has closed", "&lt;b&gt;Gone"))
+    assert names_for("pizza") == ["Forno"]
+
+
+def test_a_report_needs_a_place_and_a_reason(forno):
+    assert report("nowhere").status_code == 404
+    assert "errorlist" in report(forno.key, reason="").text
+    assert "errorlist" in report(forno.key, note="x" * 1001).text
+    assert statuses() == []
+
+
+def test_one_client_cannot_flood_the_queue(forno):
+    *_, last = (report(forno.key) for _ in range(REPORTS.times + 1))
+    assert (last.status_code, Report.objects.count()) == (429, REPORTS.times)
+
+
+def test_hiding_answers_all_the_reports_of_the_place(act, forno):
+    report(forno.key)
+    report(forno.key)
+
+    act("report", "hide", Report.objects.first())
+
+    assert (names_for("pizza"), statuses()) == ([], ["hidden", "hidden"])
+
+
+def test_correcting_opens_the_service_and_saving_it_closes_the_report(operator, act, forno):
+    report(forno.key, reason="wrong")
+
+    form = act("report", "correct", Report.objects.get()).request["PATH_INFO"]
+    assert statuses() == ["open"]
+    operator.post(form, model_to_dict(Service.objects.get()) | {"name": "Forno Nuovo"})
+
+    assert (names_for("pizza"), statuses()) == (["Forno Nuovo"], ["corrected"])
+
+
+def test_a_dismissed_report_leaves_the_queue(operator, act, forno):
+    report(forno.key)
+
+    assert "Forno" not in act("report", "dismiss", Report.objects.get()).text
+    assert "Forno" in operator.get(f"{QUEUE}?status=dismissed").text
+
+
+def test_a_reported_post_can_be_hidden_but_stays_with_its_owner(act):
+    post = add_post(add_user("aino"))
+    report(post.id, reason="unfit")
+
+    act("report", "hide", Report.objects.get())
+
+    assert browser_of(None).get(post.photo_url).status_code == 404
+    assert "has hidden this post" in browser_of(post.owner).get(post.get_absolute_url()).text

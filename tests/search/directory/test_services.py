@@ -1,0 +1,133 @@
+"""Adding and correcting services in the admin."""
+
+import pytest
+from django.forms import model_to_dict
+
+from gazetteer.geometry import Point
+from gazetteer.lookup import Address
+from search.directory.models import Service
+from search.directory.typed import split_address
+from search.models import Listing
+from tests.support.places import JOENSUU, north_of
+from tests.support.searching import answer_to, names_for
+from tests.support.town import AT_400_M, AT_900_M, load_addresses
+
+SERVICES = "/admin/directory/service/"
+
+
+def add(operator, **fields):
+    given = {"name": "Aamu", "kinds": "bakery", "street": AT_400_M} | fields
+    return operator.post(f"{SERVICES}add/", given, follow=True).text
+
+
+def correct(operator, **fields):
+    service = Service.objects.get()
+    given = model_to_dict(service) | fields
+    return operator.post(f"{SERVICES}{service.id}/change/", given, follow=True).text
+
+
+def metres_north():
+    return round(Service.objects.get().point.distance_to(JOENSUU), -1)
+
+
+def test_a_service_is_typed_as_people_write_and_is_found_at_once(operator, town):
+    add(operator, phone="013 123456", opening_hours="ma-pe 7-17, la 9-14", url="aamu.example")
+
+    [result] = answer_to("leipomo").results
+
+    place = result.place
+    assert (place.name, place.address_text, round(result.distance_m)) == ("Aamu", AT_400_M, 400)
+    assert (place.phone, place.url) == ("+35813123456", "https://aamu.example")
+    assert place.opening_hours == "Mo-Fr 07:00-17:00; Sa 09:00-14:00"
+    assert (place.sources, place.icon) == (["directory"], "food")
+    assert "Aamu" in operator.get(Service.objects.get().get_absolute_url()).text
+
+
+@pytest.mark.parametrize("words", ["cafe", "bookshop", "origami", "cardamom buns"])
+def test_it_is_found_by_each_of_its_kinds_and_by_its_description(operator, words):
+    add(operator, kinds="Kahvilat; shop=books, origami", description="Warm\r\n\r\ncardamom buns")
+    assert names_for(words) == ["Aamu"]
+
+
+@pytest.mark.parametrize(
+    ("line", "is_placed", "parts"),
+    [
+        ("Tikkakuja 7 B 15, 80100 Joensuu", False, ("Tikkakuja", "7 B 15", "80100", "Joensuu")),
+        ("Tikkakuja 7 Joensuu", False, ("Tikkakuja", "7", None, "Joensuu")),
+        ("72 9th Street, Salem OR 97301", False, ("9th Street", "72", "97301", "Salem", "OR")),
+        ("Kauppatori, Oulu, Finland", False, ("Kauppatori", None, None, "Oulu", None, "FI")),
+        ("Rantatie 1, 82999 Peräkolo", True, ("Rantatie", "1", "82999", "Peräkolo")),
+        ("12 Main Street", True, ("Main Street", "12")),
+    ],
+)
+def test_the_street_field_takes_a_whole_address(line, is_placed, parts):
+    assert split_address(Address(line), is_placed) == Address(*parts)
+
+
+def test_coordinates_alone_find_their_town(operator):
+    add(operator, street="", lat="62,6010", lon="29.7636 E")
+
+    service = Service.objects.get()
+    assert (service.point, service.precision) == (JOENSUU, "house")
+    assert (service.city, service.country_code) == ("Joensuu", "FI")
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"street": ""}, "Give an address"),
+        ({"street": "Tikkakuja 7, Xyzzyqwerty"}, "was not found"),
+        ({"lat": 62.6}, "Give both"),
+        ({"lat": 29.7636, "lon": 62.601}, "swapped"),
+        ({"lat": "nan", "lon": 29}, "Give degrees"),
+        ({"country_code": "Atlantis"}, "country’s name"),
+        ({"url": "javascript:alert(1)"}, "valid URL"),
+        ({"image": "ftp://aamu.example/front.jpg"}, "valid URL"),
+    ],
+)
+def test_a_bad_service_is_refused_with_the_reason(operator, fields, message):
+    assert message in add(operator, **fields)
+    assert not Service.objects.exists()
+
+
+def test_hours_that_are_not_understood_stay_as_text_with_a_warning(operator):
+    assert "not understood" in add(operator, opening_hours="By appointment")
+    assert "By appointment" in operator.get(Service.objects.get().get_absolute_url()).text
+
+
+def test_a_rough_pin_is_admitted_and_mends_itself_when_map_data_comes(operator, tmp_path):
+    assert "not in the map data" in add(operator)
+    correct(operator, phone="013 123456")
+    assert Listing.objects.get().precision == "town"
+
+    load_addresses(tmp_path)
+
+    assert (Listing.objects.get().precision, metres_north()) == ("house", 400)
+
+
+def test_the_pin_follows_a_new_address_and_the_id_stays(operator, town):
+    add(operator)
+    place_id = Listing.objects.get().place_id
+
+    correct(operator, street=AT_900_M, housenumber="")
+
+    assert (metres_north(), Listing.objects.get().place_id) == (900, place_id)
+
+
+def test_a_pin_set_by_hand_outlives_a_small_correction_but_not_a_move(operator):
+    add(operator, lat=north_of(JOENSUU, 700).lat, lon=JOENSUU.lon)
+
+    correct(operator, housenumber="7 B")
+    assert (metres_north(), Service.objects.get().precision) == (700, "house")
+
+    correct(operator, city="Oulu", postcode="")
+    assert Service.objects.get().point.distance_to(Point(65.01, 25.47)) < 2000
+
+
+def test_a_deleted_service_is_no_longer_found(operator):
+    add(operator)
+    assert names_for("bakery") == ["Aamu"]
+
+    operator.post(f"{SERVICES}{Service.objects.get().id}/delete/", {"post": "yes"})
+
+    assert names_for("bakery") == []

@@ -1,0 +1,175 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from search.directory import importing
+from search.directory.exporting import export_services
+from search.directory.importing import DirectoryFileError, import_services
+from search.directory.models import Service
+from search.models import Listing
+from tests.support.people import upload
+from tests.support.searching import names_for
+
+CLEAN = """name,kinds,street,postcode,city,lat,lon,phone,hours
+Café Lokki,"cafe, lunch",Lokkikuja 5,00100,Helsinki,60.17,24.94,09 1234567,Mon-Fri 7-17
+"""
+LOKKI = ("Café Lokki", "Lokkikuja", "5", "00100", "Helsinki", 60.17, "+35891234567")
+FINNISH = """Palvelut 2026;;;;;;
+
+Puhelin;NIMI;Osoite;Postinumero;Kaupunki;Leveysaste;Pituusaste
+91234567; Café Lokki ;Lokkikuja 5;100;Helsinki;60,17;24,94
+;;;;;;
+"""
+WHOLE_ADDRESS = """Name\tAddress\tCoordinates\tTel.
+Café Lokki\tLokkikuja 5, 00100 Helsinki, Finland\t60.17, 24.94\t'+358 9 1234567
+"""
+
+
+def load(text):
+    return import_services(io.BytesIO(text if isinstance(text, bytes) else text.encode()))
+
+
+def exported():
+    return export_services(Service.objects.all())
+
+
+def stored():
+    fields = ("name", "street", "housenumber", "postcode", "city", "lat", "phone")
+    return list(Service.objects.values_list(*fields))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+        CLEAN + CLEAN,
+        FINNISH.encode("cp1252"),
+        WHOLE_ADDRESS.encode("utf-16"),
+    ],
+    ids=["clean", "windows", "pasted twice", "finnish excel", "whole address"],
+)
+def test_a_file_as_people_save_it_gives_the_same_service(content):
+    load(content)
+    assert stored() == [LOKKI]
+
+
+def test_the_admin_imports_and_exports(operator):
+    file = {"file": upload(CLEAN.encode(), "services.csv")}
+
+    page = operator.post("/admin/directory/service/import/", file, follow=True)
+
+    assert "1 added, 0 changed, 0 unchanged." in page.text
+    assert names_for("lounas", near="Helsinki") == ["Café Lokki"]
+    assert operator.get("/admin/directory/service/export/").content == exported()
+
+
+def test_the_admin_lists_the_bad_lines_and_imports_none(operator):
+    file = {"file": upload(f"{CLEAN},cafe,,,Oulu\n<b>x</b>,,,,Oulu,<b>,25\n".encode())}
+
+    page = operator.post("/admin/directory/service/import/", file).text
+
+    assert "Line 3: name" in page
+    assert "Line 4: lat “&lt;b&gt;”" in page
+    assert stored() == []
+
+
+def test_the_command_imports_and_exports(mopsi, tmp_path):
+    (file := tmp_path / "services.csv").write_text(CLEAN, "utf-8")
+
+    assert mopsi.run("directory", "import", file).stdout == "1 added, 0 changed, 0 unchanged.\n"
+    assert '"Café Lokki"' in mopsi.run("directory", "export").stdout
+
+
+def test_importing_again_corrects_and_keeps_what_the_file_does_not_say():
+    load(CLEAN)
+    assert str(load(CLEAN)) == "0 added, 0 changed, 1 unchanged."
+
+    load('name,address,lat,lon,website\nCafé Lokki,"lokkikuja 5, Helsinki",,,lokki.example')
+    load(f"id,street\n{Service.objects.get().id},Lokkikuja 5")
+
+    assert stored() == [LOKKI]
+    assert Service.objects.get().url == "https://lokki.example"
+
+
+def test_an_export_moves_the_directory_with_its_ids_and_rough_pins():
+    load(CLEAN)
+    load('name,city,description\n=Aamu,Oulu,"Rye\n-and ""wheat"""')
+    before, ids = exported(), set(Listing.objects.values_list("place_id", "precision"))
+    assert load(before).unchanged == 2
+
+    Service.objects.all().delete()
+    load(before)
+
+    assert exported() == before
+    assert set(Listing.objects.values_list("place_id", "precision")) == ids
+
+
+def test_coordinates_typed_into_an_export_make_the_pin_exact():
+    load("name,city\nAamu,Oulu")
+    load(exported().replace(str(Service.objects.get().lat).encode(), b"65.02"))
+    assert Service.objects.values_list("lat", "precision").get() == (65.02, "house")
+
+
+def test_no_exported_cell_can_become_a_formula():
+    load('name,city,kinds,description,phone\n=1+1,Oulu,@SUM(A1),"-2;=3",+358 9 1234567')
+
+    [row] = csv.DictReader(io.StringIO(exported().decode("utf-8-sig")))
+
+    cells = [row[column] for column in ("name", "kinds", "description", "phone")]
+    assert cells == ["'=1+1", "'@SUM(A1)", "'-2;=3", "'+35891234567"]
+
+
+def test_branches_of_one_name_stay_apart():
+    assert load("name,lat,lon\nKiosk,60.17,24.94\nKiosk,60.18,24.95").added == 2
+
+
+def test_columns_and_hours_that_were_not_understood_are_told_of():
+    columns, hours = load("name,city,owner,hours\nAamu,Oulu,Aino,when it suits").warnings
+    assert "1 of the columns" in columns
+    assert hours.startswith("Line 2")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "it is empty"),
+        (b"PK\x03\x04\0\0\0\x08\0\xff\xfe\xfd", "not text"),
+        ("street,city\nTikkakuja 7,Joensuu", "no column called name"),
+        ("name,city\nAamu,Oulu\nBread, cakes,Oulu", "Line 3: it has 3 cells"),
+        ("name,city\nAamu,Xyzzyqwerty", "Line 2: This address was not found"),
+        ("name,city,lat,lon\nAamu,Joensuu,29.76,62.6", "swapped"),
+        ("name,city,phone\nAamu,Oulu,3.58501E+11", "has rounded"),
+        ("name,city,phone\nAamu,Oulu,1\nAamu,Oulu,2", "Line 3: line 2 has the same service"),
+        ("name,city,mopsi_format\nAamu,Oulu,2", "mopsi_format is not 1"),
+        ("name,city\n" + "Aamu,\n" * 100, "Line 21: Give an address.* were not checked"),
+        ("name,city\n" + "Aamu,Oulu\n" * (importing.MOST_ROWS + 1), "over 10,000 rows"),
+        (bytes(importing.MOST_BYTES + 1), "over 10 MB"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and "\n" not in value else "file",
+)
+def test_a_bad_file_is_refused_whole_with_the_cause(content, message):
+    with pytest.raises(DirectoryFileError, match=message):
+        load(content)
+    assert stored() == []
+
+
+_CELLS = st.sampled_from(["", "Oulu", "Tikkakuja 7, Oulu", "65", "-0", "'=", "Mo 9-5"]) | st.text(
+    st.characters(codec="utf-8"), max_size=12
+)
+
+
+@given(st.dictionaries(st.sampled_from(list(importing.COLUMNS)), _CELLS, max_size=3))
+def test_any_row_is_refused_or_comes_back_from_an_export_unchanged(cells):
+    row, written = {"name": "Aamu", "city": "Oulu"} | cells, io.StringIO()
+    csv.writer(written).writerows([row, row.values()])
+    Service.objects.all().delete()
+    try:
+        load(written.getvalue().encode("utf-8-sig"))
+    except DirectoryFileError:
+        assert stored() == []
+    else:
+        assert load(exported()).unchanged == Service.objects.count()
