@@ -57,10 +57,10 @@ def describe_fault(error: Error) -> str:
     return UNREACHABLE if isinstance(error, OperationalError) else FAILED
 
 
-def describe_fault_to_operator(error: Error) -> str:
+def describe_fault_to_operator(error: Error, remedy: str = "") -> str:
     detail = " ".join(str(error).partition("\n")[0].split())
     fault, _, advice = describe_fault(error).partition(". ")
-    return f"{fault} ({detail}). {advice}"
+    return f"{fault} ({detail}). {remedy or advice}"
 
 
 def release_connection() -> None:

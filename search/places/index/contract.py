@@ -40,6 +40,10 @@ class Index(Protocol):
         """Make it anew from the rows."""
         ...
 
+    def is_whole(self) -> bool:
+        """Whether all its parts are there, and pass what checks the database has."""
+        ...
+
     def tidy(self) -> None:
         """Make it quick again after many rows were added."""
         ...

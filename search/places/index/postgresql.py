@@ -39,7 +39,16 @@ class PostgresIndex:
         self.install()
         with connection.cursor() as cursor:
             for name in _NAMES.values():
-                cursor.execute(f"REINDEX INDEX CONCURRENTLY {name}")
+                cursor.execute(f"REINDEX INDEX {name}")
+
+    def is_whole(self) -> bool:
+        with connection.cursor() as cursor:
+            cursor.execute(
+                """SELECT count(*) FROM pg_index WHERE indisvalid
+                AND indexrelid::regclass::text = ANY(%s)""",
+                [list(_NAMES.values())],
+            )
+            return bool(cursor.fetchone()[0] == len(_NAMES))
 
     def tidy(self) -> None:
         with connection.cursor() as cursor:

@@ -7,9 +7,10 @@ because a filter on columns would read on past the area until it met a match.
 
 import json
 
-from django.db import connection, transaction
+from django.db import DatabaseError, connection, transaction
 
 from gazetteer.geometry import Box
+from search.database import DAMAGED, DAMAGED_INDEX, describe_fault
 from search.places.cells import cell_ranges
 from search.places.index.contract import Field, Spot, Wanted
 
@@ -61,10 +62,25 @@ class SqliteIndex:
                     cursor.execute(f"CREATE TRIGGER IF NOT EXISTS {table}_{name} AFTER {trigger}")
 
     def rebuild(self) -> None:
-        with transaction.atomic(), connection.cursor() as cursor:
-            for table in _TABLES.values():
-                cursor.execute(f"DROP TABLE IF EXISTS {table}")
-            self.install()
+        with connection.cursor() as cursor:
+            with transaction.atomic():
+                # DROP TABLE reads what it drops, and so fails on the damage that is to be mended.
+                cursor.execute("PRAGMA writable_schema = ON")
+                cursor.execute("DELETE FROM sqlite_master WHERE name GLOB 'search_terms_*'")
+                cursor.execute("PRAGMA writable_schema = RESET")
+                self.install()
+            cursor.execute("VACUUM")  # Frees the pages of the old tables.
+
+    def is_whole(self) -> bool:
+        try:
+            with connection.cursor() as cursor:
+                for table in _TABLES.values():
+                    cursor.execute(f"INSERT INTO {table}({table}) VALUES ('integrity-check')")
+        except DatabaseError as error:
+            if describe_fault(error) not in (DAMAGED, DAMAGED_INDEX):
+                raise
+            return False
+        return True
 
     def tidy(self) -> None:
         """Merges each table's segments into one, since a search seeks every term in each."""
