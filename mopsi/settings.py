@@ -90,7 +90,7 @@ MIDDLEWARE = [
     "mopsi.middleware.WholeReplyGZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "mopsi.operations.middleware.MonitoringMiddleware",
-    "mopsi.operations.middleware.DatabaseFaultMiddleware",
+    "mopsi.operations.faults.StorageFaultMiddleware",
     "corsheaders.middleware.CorsMiddleware",
     "search.api.errors.OneErrorShapeMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

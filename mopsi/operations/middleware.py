@@ -1,4 +1,4 @@
-"""Between the reverse proxy and the views: who is asking, and what to say if the database fails."""
+"""Between the reverse proxy and the views: who is asking, and how long they wait."""
 
 import ipaddress
 import time
@@ -6,17 +6,12 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.core.exceptions import MiddlewareNotUsed
-from django.db import Error, IntegrityError
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponseBase
 
 from mopsi.health import healthz, metrics
-from search.api.errors import API_PATH, error_reply
-from search.database import report_fault
 from search.metrics import REQUEST_SECONDS
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
-
-RETRY_SECONDS = 10
 
 
 class TrustedProxyMiddleware:
@@ -77,25 +72,3 @@ class MonitoringMiddleware:
         labels = "/admin/" if route.startswith("/admin/") else route, response.status_code
         REQUEST_SECONDS.labels(*labels).observe(time.perf_counter() - started)
         return response
-
-
-class DatabaseFaultMiddleware:
-    """The reply is plain text, because a page would ask the database who is signed in."""
-
-    def __init__(self, get_response: Handler) -> None:
-        self._get_response = get_response
-
-    def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        return self._get_response(request)
-
-    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, Error) or isinstance(error, IntegrityError):
-            return None
-        message = report_fault(error)
-        reply: HttpResponse
-        if request.path_info.startswith(API_PATH):
-            reply = error_reply(503, message)
-        else:
-            reply = HttpResponse(message, "text/plain; charset=utf-8", 503)
-        reply["Retry-After"] = str(RETRY_SECONDS)
-        return reply
