@@ -11,6 +11,7 @@ from ninja.openapi.schema import OpenAPISchema
 from search.api import geocoding, pages, searching
 from search.api.errors import handle_errors
 from search.api.replies import GEOJSON
+from search.people.api import router as account_router
 
 _GEOJSON_TAGS = {"Search", "Geocoding"}
 # Swagger UI writes styles into its elements.
@@ -49,7 +50,7 @@ api = MopsiAPI(
     docs_decorator=_with_docs_policy,
 )
 handle_errors(api)
-for router in (searching.router, geocoding.router, pages.router):
+for router in (searching.router, geocoding.router, pages.router, account_router):
     api.add_router("", router)
 
 urlpatterns = [path("", api.urls)]

@@ -2,6 +2,7 @@
 
 from urllib.parse import quote
 
+from gazetteer.geometry import Point
 from gazetteer.lookup import Precision
 from search.places.place import Place
 
@@ -10,9 +11,13 @@ _APPLE_DEVICES = ("iPhone", "iPad", "Macintosh")
 
 def directions_url(place: Place, user_agent: str) -> str:
     """Names the destination only. Where our pin is inexact, the app may know the address better."""
-    point = f"{place.point.lat:.6f},{place.point.lon:.6f}"
     by_address = place.precision is not Precision.HOUSE and place.address.street
-    destination = quote(place.address_text, safe="") if by_address else point
+    return directions_to(place.point, user_agent, place.address_text if by_address else "")
+
+
+def directions_to(pin: Point, user_agent: str, address: str = "") -> str:
+    point = f"{pin.lat:.6f},{pin.lon:.6f}"
+    destination = quote(address, safe="") or point
     if "Android" in user_agent:
         return f"geo:{point}?q={destination}"
     if any(device in user_agent for device in _APPLE_DEVICES):

@@ -1,17 +1,20 @@
-"""Posts and saved places for map clients. Only a token signs in here, so no CSRF check is needed."""
+"""Posts and saves for map clients. Only a token signs in here, so no CSRF check is needed."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Annotated, Literal
 
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
-from ninja import Field, File, Form, Path, Query, Router, Schema, UploadedFile
+from django.views.decorators.cache import never_cache
+from ninja import Field, File, Form, Path, Query, Router, Schema, Status, UploadedFile
 from ninja.decorators import decorate_view
 from ninja.errors import HttpError
 from ninja.security import HttpBearer
 from typing_extensions import TypedDict
 
+from search.api.errors import errors
+from search.api.replies import server_of
 from search.errors import ParameterError
 from search.formats.geojson import Geometry, PlaceFeature, place_feature
 from search.models import Audience
@@ -22,7 +25,6 @@ from search.people.saves import save_place, saved_places, unsave_place
 from search.people.tokens import user_with_token
 from search.people.uploads import takes_photo
 from search.people.viewers import viewer_for, viewer_of
-from search.ranking.timeliness import is_open
 from search.request import DEFAULT_LIMIT, LARGEST_LIMIT
 
 Id = Annotated[str, Path(pattern=r"^[\w-]+$")]
@@ -88,66 +90,68 @@ class SavedPlaces(TypedDict):
     features: list[PlaceFeature]
 
 
-router = Router(auth=TokenAuth(), tags=["account"])
+router = Router(auth=TokenAuth(), tags=["Account"])
+router.add_decorator(never_cache, mode="view")
 
 
-@router.get("/posts", response=Posts)
+@router.get("/posts", response={200: Posts, **errors()})
 def list_posts(request: TokenRequest, paging: Query[Paging]) -> Posts:
     """The user's posts, the newest first."""
     viewer = viewer_for(request.auth)
     owners = {request.auth.pk, *(viewer.followed if paging.feed else ())}
     posts = Post.objects.visible_to(viewer).filter(owner__in=owners)
     page = list(posts[paging.offset : paging.offset + paging.limit + 1])
-    features = [_feature(post) for post in page[: paging.limit]]
+    features = [_feature(request, post) for post in page[: paging.limit]]
     return {"type": "FeatureCollection", "has_more": len(page) > paging.limit, "features": features}
 
 
-@router.post("/posts", response={201: PostFeature})
+@router.post("/posts", response={201: PostFeature, **errors(409, 413, 507)})
 @decorate_view(takes_photo)
 def create_post(
     request: TokenRequest, fields: Form[NewPost], photo: File[UploadedFile]
-) -> PostFeature:
+) -> Status[PostFeature]:
     """A place and a time that are not given come from the photo's EXIF."""
     limits.UPLOADS.spend(request.auth.pk)
-    return _saved(NewPostForm(Post(owner=request.auth), fields.dict(), {"photo": photo}))
+    form = NewPostForm(Post(owner=request.auth), fields.dict(), {"photo": photo})
+    return Status(201, _feature(request, _saved(form)))
 
 
-@router.get("/posts/{post_id}", response=PostFeature, auth=None)
+@router.get("/posts/{post_id}", response={200: PostFeature, **errors(404)}, auth=None)
 def read_post(request: HttpRequest, post_id: Id) -> PostFeature:
     """A public post needs no token."""
-    return _feature(_found(Post.objects.visible_to(viewer_of(request)).filter(id=post_id).first()))
+    post = Post.objects.visible_to(viewer_of(request)).filter(id=post_id).first()
+    return _feature(request, _found(post))
 
 
-@router.patch("/posts/{post_id}", response=PostFeature)
+@router.patch("/posts/{post_id}", response={200: PostFeature, **errors(404)})
 def change_post(request: TokenRequest, post_id: Id, changes: PostChanges) -> PostFeature:
     """What is left out stays as it is."""
     post = _found(request.auth.posts.filter(id=post_id).first())
     fields = {"description": post.description} | changes.dict(exclude_none=True)
-    return _saved(PostForm(post, fields))
+    return _feature(request, _saved(PostForm(post, fields)))
 
 
-@router.delete("/posts/{post_id}", response={204: None})
+@router.delete("/posts/{post_id}", response={204: None, **errors(404)})
 def delete_post(request: TokenRequest, post_id: Id) -> HttpResponse:
     _found(request.auth.posts.filter(id=post_id).first()).delete()
     return HttpResponse(status=204)
 
 
-@router.get("/saves", response=SavedPlaces)
+@router.get("/saves", response={200: SavedPlaces, **errors()})
 def list_saves(request: TokenRequest) -> SavedPlaces:
     """The user's saved places, the last saved first."""
-    now, places = datetime.now(UTC), saved_places(request.auth)
-    features = [place_feature(place, place.url, "", is_open(place, now)) for place in places]
+    features = [place_feature(place, server_of(request)) for place in saved_places(request.auth)]
     return {"type": "FeatureCollection", "features": features}
 
 
-@router.put("/saves/{place_id}", response={204: None})
+@router.put("/saves/{place_id}", response={204: None, **errors(404, 409)})
 def save(request: TokenRequest, place_id: Id) -> HttpResponse:
     if save_place(request.auth, place_id) is None:
         raise HttpError(404, _("There is no such place."))
     return HttpResponse(status=204)
 
 
-@router.delete("/saves/{place_id}", response={204: None})
+@router.delete("/saves/{place_id}", response={204: None, **errors(404)})
 def unsave(request: TokenRequest, place_id: Id) -> HttpResponse:
     unsave_place(request.auth, place_id)
     return HttpResponse(status=204)
@@ -159,14 +163,15 @@ def _found(post: Post | None) -> Post:
     return post
 
 
-def _saved(form: PostForm) -> PostFeature:
+def _saved(form: PostForm) -> Post:
     for parameter, problems in form.errors.items():
         raise ParameterError(parameter, str(problems[0]))
     form.save()
-    return _feature(form.post)
+    return form.post
 
 
-def _feature(post: Post) -> PostFeature:
+def _feature(request: HttpRequest, post: Post) -> PostFeature:
+    server = server_of(request)
     return {
         "type": "Feature",
         "id": post.id,
@@ -179,8 +184,8 @@ def _feature(post: Post) -> PostFeature:
             "precision": post.precision,
             "taken_at": post.local_time,
             "created_at": post.created_at,
-            "url": post.get_absolute_url(),
-            "photo": post.photo_url,
-            "thumbnail": post.thumbnail_url,
+            "url": server + post.get_absolute_url(),
+            "photo": server + post.photo_url,
+            "thumbnail": server + post.thumbnail_url,
         },
     }

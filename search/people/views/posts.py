@@ -16,6 +16,7 @@ from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_safe
 
 from search.models import HiddenPlace
+from search.pages.directions import directions_to
 from search.people import limits
 from search.people.errors import QuotaError, StorageError
 from search.people.models import Follow, Post
@@ -54,6 +55,7 @@ def show(request: HttpRequest, post_id: str) -> HttpResponse:
     post = get_object_or_404(Post.objects.visible_to(viewer), id=post_id)
     context = {
         "post": post,
+        "directions": directions_to(post.point, request.headers.get("User-Agent", "")),
         "is_hidden": HiddenPlace.objects.filter(place_id=post.id).exists(),
         "is_saved": post.id in viewer.saved,
     }

@@ -1,0 +1,154 @@
+import io
+import json
+import zipfile
+
+import pytest
+from django.apps import apps
+from django.contrib.auth.models import User
+from django.test import Client
+
+from search.models import Listing
+from search.people import limits
+from search.people.models import Token
+from tests.support.people import PASSWORD, add_post, add_user, app_of, browser_of, follow
+from tests.support.places import add_place
+
+NEW_ACCOUNT = {"username": "Eino", "password1": PASSWORD, "password2": PASSWORD}
+
+
+def sign_in(password=PASSWORD, url="/account/sign-in", address="192.0.2.1", **fields):
+    given = {"username": "aino", "password": password} | fields
+    return Client().post(url, given, REMOTE_ADDR=address)
+
+
+def test_signing_up_signs_in_and_leads_back():
+    client = Client()
+    response = client.post("/account/sign-up", NEW_ACCOUNT | {"next": "/search?q=pizza"})
+
+    assert response.url == "/search?q=pizza"
+    assert "Eino" in client.get("/account/").text
+
+
+@pytest.mark.parametrize(
+    "fields", [{"username": "AINO"}, {"password1": "password", "password2": "password"}]
+)
+def test_a_taken_name_or_a_weak_password_is_refused(aino, fields):
+    assert "errorlist" in Client().post("/account/sign-up", NEW_ACCOUNT | fields).text
+    assert User.objects.count() == 1
+
+
+def test_the_operator_can_close_sign_up(settings, aino):
+    settings.MOPSI_SIGNUP = False
+
+    assert Client().post("/account/sign-up", NEW_ACCOUNT).status_code == 403
+    assert "sign-up" not in Client().get("/account/sign-in").text
+    assert User.objects.count() == 1
+    assert sign_in().status_code == 302
+
+
+@pytest.mark.parametrize("elsewhere", ["https://other.example/", "//other.example", "/\\o.example"])
+def test_forms_lead_back_only_to_this_site(aino, elsewhere):
+    assert sign_in(next=elsewhere).url == "/account/"
+    assert Client().post("/account/sign-up", NEW_ACCOUNT | {"next": elsewhere}).url == "/account/"
+
+
+@pytest.mark.parametrize("url", ["/account/sign-in", "/admin/login/"])
+def test_guessing_is_throttled_without_locking_the_owner_out(url):
+    add_user("aino", is_staff=True)
+    for _ in range(limits.GUESSES.times):
+        assert "Too many" not in sign_in("wrong", url).text
+
+    assert "Too many attempts" in sign_in(url=url).text
+    assert sign_in(url=url, address="192.0.2.2").status_code == 302
+
+
+def test_guesses_from_many_clients_are_throttled_too(aino, monkeypatch):
+    monkeypatch.setattr(limits, "SIGN_INS_BY_NAME", limits.SIGN_INS_BY_NAME._replace(times=3))
+
+    *_, last = (sign_in("wrong", address=f"192.0.2.{number}") for number in range(4))
+
+    assert last.status_code == 429
+    assert int(last["Retry-After"]) > 0
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        *(f"/account/{page}" for page in ("", "password", "tokens", "export", "delete")),
+        *("/account/saved", "/account/people", "/posts/", "/posts/new"),
+    ],
+)
+def test_account_pages_need_a_session_for_which_a_token_will_not_do(client, aino, url):
+    assert client.get(url).status_code == 200
+    assert app_of(aino).get(url).url == f"/account/sign-in?next={url}"
+
+
+def test_a_new_password_signs_other_browsers_out(client, aino):
+    other, new = browser_of(aino), "staple lantern moss"
+
+    client.post(
+        "/account/password", {"old_password": PASSWORD, "new_password1": new, "new_password2": new}
+    )
+
+    assert (client.get("/account/").status_code, other.get("/account/").status_code) == (200, 302)
+
+
+def test_a_token_is_shown_once_and_works_until_it_is_revoked(client):
+    secret = client.post("/account/tokens", {"name": "My map"}).context["secret"]
+    app = Client(headers={"Authorization": f"Bearer {secret}"})
+    revoke = f"/account/tokens/{Token.objects.get().pk}/revoke"
+    assert secret not in client.get("/account/tokens").text
+    assert secret not in str(Token.objects.values().get())
+
+    browser_of(add_user("eino")).post(revoke)
+    assert app.get("/api/v1/posts").status_code == 200
+
+    client.post(revoke)
+    for url in ("/api/v1/posts", "/api/v1/search?q=pizza&near=Joensuu", "/@aino"):
+        assert app.get(url).status_code == 401
+
+
+def test_a_deactivated_account_loses_its_tokens(aino):
+    app = app_of(aino)
+    User.objects.update(is_active=False)
+    assert app.get("/api/v1/posts").status_code == 401
+
+
+@pytest.fixture
+def full_account(client, aino):
+    eino = add_user("eino")
+    follow(aino, eino)
+    follow(eino, aino, approved=False)
+    app_of(aino)
+    client.post("/account/", {"interests": "Sauna; ice  cream, sauna"})
+    client.post(f"/places/{add_place('Forno').place_id}/save")
+    post = add_post(aino)
+    browser_of(eino).post(f"/places/{post.id}/save")
+    return post
+
+
+def test_the_export_holds_all_of_an_account(client, full_account):
+    archive = zipfile.ZipFile(io.BytesIO(b"".join(client.get("/account/export"))))
+
+    account = json.loads(archive.read("account.json"))
+    assert (account["format"], account["username"]) == (1, "aino")
+    assert account["interests"] == ["sauna", "ice cream"]
+    assert [one["name"] for one in account["saves"] + account["tokens"]] == ["Forno", "map"]
+    assert [one["approved"] for one in account["following"] + account["followers"]] == [True, False]
+    [post] = account["posts"]
+    assert post["taken_at"] == "2024-07-01T14:30:00+03:00"
+    assert archive.read(post["photo"]) == b"".join(client.get(full_account.photo_url))
+
+
+def test_deleting_an_account_takes_its_password_and_leaves_nothing(
+    client, full_account, home, django_capture_on_commit_callbacks
+):
+    assert "not your password" in client.post("/account/delete", {"password": "wrong"}).text
+
+    with django_capture_on_commit_callbacks(execute=True):
+        client.post("/account/delete", {"password": PASSWORD})
+
+    assert [user.username for user in User.objects.all()] == ["eino"]
+    assert [m for m in apps.get_app_config("people").get_models() if m.objects.exists()] == []
+    assert [listing.name for listing in Listing.objects.all()] == ["Forno"]
+    assert list((home / "photos").rglob("*.jpg")) == []
