@@ -146,6 +146,9 @@ class HiddenPlaceAdmin(admin.ModelAdmin[HiddenPlace]):
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
 
 class HiddenSiteForm(forms.ModelForm[HiddenSite]):
     def clean_site(self) -> str:

@@ -105,7 +105,7 @@ class Report(models.Model):
         UNFIT = "unfit", _("It is not a real place, or is spam or abuse")
 
     class Status(models.TextChoices):
-        OPEN = "open", _("Open")
+        OPEN = "open", _("Waiting")
         HIDDEN = "hidden", _("Hidden")
         CORRECTED = "corrected", _("Corrected")
         DISMISSED = "dismissed", _("Dismissed")

@@ -11,8 +11,9 @@ from extractors.urls import site_of, web_url
 from gazetteer.lookup import Precision
 from search.models import Listing, Source
 from search.pages.directions import directions_url
-from search.pages.hours import next_change
+from search.pages.hours import Change, next_change
 from search.pages.measures import compass_point, measures_in
+from search.pages.wording import address_line, kind_label, marked, spaced_phone, without_name
 from search.places.pictures import picture_path
 from search.places.place import Place
 from search.ranking.reasons import reasons
@@ -34,11 +35,14 @@ class Card:
     place: Place
     path: str
     picture: str | None
-    text: str
+    kind: str
+    address: str
+    text: list[tuple[str, bool]]
+    """In pieces, each with whether it stands out."""
     sources: list[str]
     approximate: bool
     open_now: bool | None
-    next_change: str
+    next_change: Change
     saved: bool
     directions: str
     call: str | None
@@ -52,21 +56,29 @@ class Card:
     def direction(self) -> str:
         return "" if self.bearing is None else compass_point(self.bearing)
 
+    @property
+    def phone(self) -> str:
+        return spaced_phone(self.place.phone or "")
+
 
 def place_card(place: Place, viewer: Viewer, user_agent: str) -> Card:
     now = datetime.now(UTC)
     site = web_url(place.url or "")
     number = _FIRST_NUMBER.search(place.phone or "")
     open_now = is_open(place, now)
+    told = (description(listing) for listing in place.listings if listing.passages)
+    text = without_name(next(told, ""), place.name)
     return Card(
         place=place,
         path=(place.is_post and place.url) or reverse("pages:place", args=[place.id]),
         picture=picture_path(place),
-        text=next(filter(None, map(description, place.listings)), ""),
+        kind=kind_label(place),
+        address=address_line(place),
+        text=[(text, False)] if text else [],
         sources=list(dict.fromkeys(map(source_name, place.listings))),
         approximate=place.precision in (Precision.POSTCODE, Precision.TOWN),
         open_now=open_now,
-        next_change="" if open_now is None else next_change(place, now),
+        next_change=Change() if open_now is None else next_change(place, now),
         saved=not viewer.saved.isdisjoint([place.id, *(one.key for one in place.listings)]),
         directions=directions_url(place, user_agent),
         call=number and "tel:" + re.sub(r"\(0\)|[^+\d]", "", number[0]),
@@ -78,9 +90,12 @@ def place_card(place: Place, viewer: Viewer, user_agent: str) -> Card:
 def result_card(result: Result, request: SearchRequest, user_agent: str) -> Card:
     site = web_url(result.match.url or "")
     bearing = round(request.origin.point.bearing_to(result.place.point))
+    card, match = place_card(result.place, request.viewer, user_agent), result.match
+    # Without passages, the snippet only lists the kinds, which the card has a line for.
+    snippet = match.content.listing.passages and without_name(match.snippet, card.place.name)
     return replace(
-        place_card(result.place, request.viewer, user_agent),
-        text=result.match.snippet,
+        card,
+        text=list(marked(snippet, match.query)) if snippet else card.text,
         site=site,
         reader=site and reader_url(site, " ".join(result.match.query.words)),
         distance=_distance(result, request.origin.address.country_code),
@@ -90,10 +105,11 @@ def result_card(result: Result, request: SearchRequest, user_agent: str) -> Card
 
 
 def source_name(listing: Listing) -> str:
+    if listing.owner:
+        return _("Photo by %(name)s") % {"name": listing.owner.username}
     names: dict[str, str] = {
         Source.MAP: "OpenStreetMap",
         Source.DIRECTORY: _("Local directory"),
-        Source.POST: _("Photo post"),
     }
     return names.get(listing.source) or site_of(listing.page or listing.url)
 

@@ -14,6 +14,7 @@ from search.ranking.timeliness import schedule_of
 
 DAY = timedelta(days=1)
 DAYS_SHOWN = 7
+SOON = timedelta(minutes=30)
 MOST_CHANGES = 100
 """Hours come from anyone's page, and may be written to change every minute."""
 
@@ -31,26 +32,32 @@ class Day:
     hours: list[str]
 
 
-def next_change(place: Place, now: datetime) -> str:
+@dataclass(frozen=True, slots=True)
+class Change:
+    words: str = ""
     """What follows "Open" or "Closed", such as "until 22:00". Empty where it is not soon known."""
+    closes_soon: bool = False
+
+
+def next_change(place: Place, now: datetime) -> Change:
     spells = _spells(place, now, now + (DAYS_SHOWN - 1) * DAY)
     if len(spells) < 2:
-        return ""
+        return Change(_("around the clock") if spells and spells[0].is_open else "")
     current, following = spells[:2]
     time = clock_time(current.end, place.address.country_code)
     if current.is_open and current.end - current.start < DAY:
-        return _("until %(time)s") % {"time": time}
+        return Change(_("until %(time)s") % {"time": time}, current.end - current.start <= SOON)
     if not following.is_open:
-        return ""
+        return Change()
     if current.end.date() != current.start.date():
         time = f"{dateformat.format(current.end, 'D')} {time}"
-    return _("opens %(time)s") % {"time": time}
+    return Change(_("opens %(time)s") % {"time": time})
 
 
 def coming_week(place: Place, now: datetime) -> list[Day]:
     """From today. Hours that run past midnight stand on the day when they began."""
     spells = _spells(place, now - 2 * DAY, now + (DAYS_SHOWN + 1) * DAY)
-    if not spells or len(spells) == MOST_CHANGES or any(one.is_open is None for one in spells):
+    if not spells or any(one.is_open is None for one in spells):
         return []
     today = now.astimezone(spells[0].start.tzinfo).replace(
         hour=0, minute=0, second=0, microsecond=0
@@ -81,6 +88,12 @@ def _spells(place: Place, start: datetime, end: datetime) -> list[Spell]:
     # The library knows only named time zones.
     start, end = (moment.astimezone(ZoneInfo("UTC")) for moment in (start, end))
     spells: list[Spell] = []
-    for begins, ends, state, _comment in islice(schedule.intervals(start, end), MOST_CHANGES):
-        spells.append(Spell(begins, ends, None if state == State.UNKNOWN else state == State.OPEN))
+    changes = list(islice(schedule.intervals(start, end), MOST_CHANGES))
+    if len(changes) == MOST_CHANGES:
+        return []
+    for begins, ends, state, _comment in changes:
+        is_open = None if state == State.UNKNOWN else state == State.OPEN
+        if spells and spells[-1].is_open == is_open:  # Only the comment changed.
+            begins = spells.pop().start
+        spells.append(Spell(begins, ends, is_open))
     return spells

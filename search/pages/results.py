@@ -9,7 +9,7 @@ from gazetteer.lookup import FICTIONAL_COUNTRY
 from search.answer import Answer
 from search.pages.cards import Card, result_card
 from search.pages.forms import search_url
-from search.pages.measures import Measures, measures_in
+from search.pages.measures import METRIC, Measures, measures_in
 from search.providers.choosing import PROVIDERS
 from search.request import (
     DEFAULT_LIMIT,
@@ -20,7 +20,7 @@ from search.request import (
     Sort,
 )
 
-WIDER_BY = 4
+COMMAND = "mopsi gazetteer "
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +57,16 @@ class Results:
         return self.answer.request.surroundings.address.country_code == FICTIONAL_COUNTRY
 
     @property
+    def in_miles(self) -> bool:
+        return self._measures is not METRIC
+
+    @property
+    def notices(self) -> list[tuple[str, str, str]]:
+        """Each one's kind, its words, and the command that it ends with, if any."""
+        parted = ((one.kind, *one.message.partition(COMMAND)) for one in self.answer.notices)
+        return [(kind, words, start + rest) for kind, words, start, rest in parted]
+
+    @property
     def engines_failed(self) -> bool:
         return any(problem.source in PROVIDERS for problem in self.answer.problems)
 
@@ -91,16 +101,14 @@ class Results:
 
     @property
     def looser_searches(self) -> list[Link]:
-        """What may help when nothing was found."""
+        """What may help when nothing was found. A wider radius has been tried by then."""
         request, links = self.answer.request, []
         if request.open_now:
             near = request.origin.label if request.origin_was_typed else None
             url = search_url(self.given, q=request.words, near=near, open_now=False)
             links.append(Link(_("Include closed places"), url))
-        wider = [radius for radius in self._measures.radii_m if radius >= WIDER_BY * request.radius]
-        if wider:
-            label = _("Search within %(radius)s") % {"radius": self._measures.distance(wider[0])}
-            links.append(Link(label, search_url(self.given, bbox=None, radius=wider[0])))
+        if request.box:
+            links.append(Link(_("Look beyond the map’s area"), self.url_without_box))
         return links
 
     @property

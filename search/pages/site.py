@@ -53,6 +53,12 @@ def manifest(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
+def favicon(request: HttpRequest) -> HttpResponse:
+    """For the pages that name no icon, such as the admin's."""
+    return HttpResponseRedirect(static("search/app-192.png"))
+
+
+@require_safe
 def opensearch(request: HttpRequest) -> HttpResponse:
     context = {"site": request.build_absolute_uri("/").rstrip("/")}
     content_type = "application/opensearchdescription+xml"

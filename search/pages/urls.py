@@ -12,5 +12,6 @@ urlpatterns = [
     path("places/<str:place_id>", views.place_page, name="place"),
     path("language/<str:code>", site.choose_language, name="language"),
     path("manifest.webmanifest", site.manifest, name="manifest"),
+    path("favicon.ico", site.favicon),
     path("opensearch.xml", site.opensearch, name="opensearch"),
 ]

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import translation
 from django.utils.cache import patch_cache_control
 from django.utils.translation import gettext as _
@@ -21,13 +22,16 @@ from gazetteer.lookup import FICTIONAL_COUNTRY
 from search import pipeline
 from search.errors import ParameterError
 from search.events import event_stream
+from search.models import Source
 from search.pages.cards import place_card
 from search.pages.forms import read_parameters, search_url
 from search.pages.hours import coming_week
 from search.pages.live import Update, updates
+from search.pages.measures import METRIC, measures_in
 from search.pages.results import Results
 from search.people.viewers import viewer_of
 from search.places.pictures import picture_path
+from search.places.place import Place
 from search.places.visible import place_by_id
 from search.ratelimit import RateLimitError, throttle_search
 from search.request import LONGEST_TEXT, Parameters, SearchRequest, make_request
@@ -106,9 +110,17 @@ def place_page(request: HttpRequest, place_id: str) -> HttpResponseBase:
         "picture": place.image and picture_path(place, Size.READER),
         "week": coming_week(place, datetime.now(UTC)),
         "in_sample_town": place.address.country_code == FICTIONAL_COUNTRY,
+        "in_miles": measures_in(place.address.country_code) is not METRIC,
+        "admin_url": _admin_url(place),
         "attribution": current_gazetteer().attribution,
     }
     return _finish(request, render(request, "pages/place.html", context))
+
+
+def _admin_url(place: Place) -> str:
+    if (trusted := place.listings[0]).source == Source.DIRECTORY:
+        return reverse("admin:directory_service_change", args=[trusted.key])
+    return f"{reverse('admin:directory_foundplace_changelist')}?q={place.id}"
 
 
 def _accept(request: HttpRequest) -> tuple[Parameters, SearchRequest] | Refusal:
@@ -128,7 +140,7 @@ def _search_context(request: HttpRequest) -> dict[str, Any]:
     needs = [
         ("food", _("Restaurant")),
         ("cafe", _("Coffee")),
-        ("shop", _("Supermarket")),
+        ("shop", _("Groceries")),
         ("health", _("Pharmacy")),
         ("drink", _("Pub")),
         ("bed", _("Hotel")),

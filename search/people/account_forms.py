@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 from django.contrib.admin.forms import AdminAuthenticationForm
-from django.contrib.auth.forms import AuthenticationForm
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, UserCreationForm
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -16,8 +16,32 @@ from search.people import limits
 from search.people.models import Interest, Token
 from search.ratelimit import RateLimitError, client_of
 
+PASSWORD_RULE = _("At least 8 characters, and not a common one.")
 
-class SignInForm(AuthenticationForm):
+
+class PlainLabels(forms.BaseForm):
+    """Labels stand above their fields, and need no colon."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, label_suffix="", **kwargs)
+
+
+class SignUpForm(PlainLabels, UserCreationForm[User]):
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        self.fields["username"].help_text = _("Others see it beside the posts that you share.")
+        self.fields["password1"].help_text = PASSWORD_RULE
+        self.fields["password2"].help_text = ""
+
+
+class NewPasswordForm(PlainLabels, PasswordChangeForm):
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        self.fields["new_password1"].help_text = PASSWORD_RULE
+        self.fields["new_password2"].help_text = ""
+
+
+class SignInForm(PlainLabels, AuthenticationForm):
     retry_after: int | None = None
 
     def clean(self) -> dict[str, Any]:
@@ -42,7 +66,7 @@ def wait_message(error: RateLimitError) -> str:
     return _("Too many attempts. Try again in %(minutes)d min.") % {"minutes": minutes}
 
 
-class DeleteAccountForm(forms.Form):
+class DeleteAccountForm(PlainLabels, forms.Form):
     password = forms.CharField(
         label=_("Password"),
         strip=False,
@@ -59,7 +83,7 @@ class DeleteAccountForm(forms.Form):
             raise ValidationError(_("That is not your password."))
 
 
-class InterestsForm(forms.Form):
+class InterestsForm(PlainLabels, forms.Form):
     interests = forms.CharField(
         label=_("Interests"),
         help_text=_("Such as: vegan, sauna, ice cream. Places that match rank a little higher."),
@@ -85,14 +109,14 @@ class InterestsForm(forms.Form):
         Interest.objects.bulk_create(Interest(user=user, words=one) for one in interests)
 
 
-class TokenForm(forms.ModelForm[Token]):
+class TokenForm(PlainLabels, forms.ModelForm[Token]):
     class Meta:
         model = Token
         fields = ["name"]
         labels = {"name": _("Name of the app")}
 
 
-class FindPersonForm(forms.Form):
+class FindPersonForm(PlainLabels, forms.Form):
     name = forms.CharField(
         label=_("Find someone by username"),
         widget=forms.TextInput({"autocapitalize": "none", "autocomplete": "off"}),

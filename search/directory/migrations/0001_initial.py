@@ -43,7 +43,7 @@ class Migration(migrations.Migration):
                     "status",
                     models.CharField(
                         choices=[
-                            ("open", "Open"),
+                            ("open", "Waiting"),
                             ("hidden", "Hidden"),
                             ("corrected", "Corrected"),
                             ("dismissed", "Dismissed"),

@@ -6,7 +6,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, logout, update_session_auth_hash
-from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, UserCreationForm
+from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.models import User
 from django.contrib.auth.views import LoginView
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
@@ -17,7 +17,14 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
 from search.people import limits
-from search.people.account_forms import DeleteAccountForm, InterestsForm, SignInForm, TokenForm
+from search.people.account_forms import (
+    DeleteAccountForm,
+    InterestsForm,
+    NewPasswordForm,
+    SignInForm,
+    SignUpForm,
+    TokenForm,
+)
 from search.people.export import export_zip
 from search.people.tokens import issue_token
 from search.people.views.access import next_page, posted, signed_in
@@ -44,7 +51,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     if not settings.MOPSI_SIGNUP:
         message = _("Sign-up is closed here. Ask the operator for an account.")
         return render(request, "people/refusal.html", {"message": message}, status=403)
-    form: UserCreationForm[User] = UserCreationForm(posted(request))
+    form = SignUpForm(posted(request))
     if form.is_valid():
         limits.SIGN_UPS.spend(client_of(request))
         login(request, form.save())
@@ -67,7 +74,7 @@ def account(request: HttpRequest, user: User) -> HttpResponse:
 
 @signed_in
 def password(request: HttpRequest, user: User) -> HttpResponse:
-    form = PasswordChangeForm(user, posted(request))
+    form = NewPasswordForm(user, posted(request))
     if form.is_bound:
         limits.GUESSES.spend(user.pk)
     if form.is_valid():

@@ -38,6 +38,7 @@ class PlaceMap {
 
   constructor(element, { onPick, onUserMove }) {
     const words = (this.#words = element.dataset);
+    const miles = Boolean(document.querySelector("[data-miles]"));
     this.#onPick = onPick;
     this.#map = L.map(element, { zoomControl: false, maxZoom: CLOSEST_ZOOM, worldCopyJump: true });
     this.#map.attributionControl
@@ -46,13 +47,14 @@ class PlaceMap {
     L.control
       .zoom({ position: "topright", zoomInTitle: words.zoomIn, zoomOutTitle: words.zoomOut })
       .addTo(this.#map);
+    L.control.scale({ position: "bottomleft", metric: !miles, imperial: miles }).addTo(this.#map);
     // OpenStreetMap's servers refuse requests without a referrer. This one holds no query.
     this.#tiles = L.tileLayer(words.tiles, { maxZoom: CLOSEST_ZOOM, referrerPolicy: "origin" });
     this.#origin = L.marker([0, 0], {
       icon: L.divIcon({ className: "origin", iconSize: [18, 18] }),
       title: words.origin,
       keyboard: false,
-      zIndexOffset: -1000,
+      zIndexOffset: 1000,
     });
     this.#clusters = L.markerClusterGroup({
       maxClusterRadius: CLUSTER_RADIUS_PX,
@@ -147,9 +149,11 @@ class PlaceMap {
     const container = this.#map.getContainer();
     const selected = this.#markers.get(this.#selected);
     container.querySelector(".selected")?.classList.remove("selected");
-    if (selected) this.#clusters.getVisibleParent(selected)?.getElement()?.classList.add("selected");
+    const shown = selected && this.#clusters.getVisibleParent(selected)?.getElement();
+    shown?.classList.add("selected");
+    if (shown) shown.querySelector(".pin-name").textContent = selected.options.place.name;
 
-    const taken = [...container.querySelectorAll(".pin-head, .cluster")].map(boxOf);
+    const taken = [...container.querySelectorAll(".pin-head, .cluster, .selected .pin-name")].map(boxOf);
     for (const marker of new Set([selected, ...this.#markers.values()])) {
       const name = marker?.getElement()?.querySelector(".pin-name");
       if (!name) continue;
@@ -164,7 +168,7 @@ class PlaceMap {
 function clusterIcon(cluster) {
   const approximate = cluster.getAllChildMarkers().every(({ options }) => "approximate" in options.place);
   return L.divIcon({
-    html: `<span class="cluster ${approximate ? "approximate" : ""}">${cluster.getChildCount()}</span>`,
+    html: `<span class="cluster ${approximate ? "approximate" : ""}">${cluster.getChildCount()}</span><span class="pin-name"></span>`,
     className: "pin",
     iconSize: [PIN_PX + 4, PIN_PX + 4],
   });

@@ -4,7 +4,7 @@ import { enableActions, toast } from "./actions.js";
 
 const button = document.querySelector("[data-map]");
 
-button.addEventListener("click", async () => {
+async function openMap() {
   document.body.classList.add("map-open");
   try {
     const { createMap } = await import("./map.js");
@@ -15,5 +15,9 @@ button.addEventListener("click", async () => {
     document.body.classList.remove("map-open");
     toast("noMap");
   }
-});
+}
+
+button.addEventListener("click", openMap);
+// As beside the list: a wide screen remembers that the user wants the map.
+if (matchMedia("(width >= 60rem)").matches && localStorage.getItem("map") === "open") openMap();
 enableActions();

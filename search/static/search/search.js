@@ -158,7 +158,8 @@ form.addEventListener("submit", (event) => {
 });
 byId("summary").addEventListener("change", () => search({ q: shown.q, ...typed() }));
 byId("locate").addEventListener("click", () => searchNearMe());
-byId("search-again").addEventListener("click", () => {
+document.addEventListener("click", ({ target }) => {
+  if (!target.closest("[data-edit]")) return;
   if (map.fillsScreen) {
     history.replaceState({ ...history.state, overList: false }, "");
     map.setOpen(false);
@@ -178,7 +179,10 @@ document.addEventListener("click", (event) => {
 addEventListener("online", () => byId("ending").querySelector("[data-retry]")?.click());
 addEventListener("popstate", restore);
 keepScrollInHistory();
-suggestPlaces(fields.near, byId("suggestions"), () => (fields.q.value ? form.requestSubmit() : fields.q.focus()));
+suggestPlaces(fields.near, byId("suggestions"), {
+  around: () => byId("origin")?.dataset ?? lastPosition(),
+  onChoose: () => (fields.q.value ? form.requestSubmit() : fields.q.focus()),
+});
 enableActions();
 
 /** Shows the search of this history entry, unless it is on the page already. */

@@ -4,7 +4,8 @@ const TYPING_PAUSE_MS = 120;
 const SHORTEST_TEXT = 2;
 const MOST_SHOWN = 6;
 
-export function suggestPlaces(input, listbox, onChoose) {
+/** `around` gives the position, if any, whose neighbours come first. */
+export function suggestPlaces(input, listbox, { around, onChoose }) {
   let timer;
   let request;
   let active = -1;
@@ -37,8 +38,8 @@ export function suggestPlaces(input, listbox, onChoose) {
   async function ask() {
     request?.abort();
     request = new AbortController();
-    const { lat, lon } = input.form.elements;
-    const position = lat.value && { lat: lat.value, lon: lon.value };
+    const { lat, lon } = around() ?? {};
+    const position = lat && { lat, lon };
     const query = new URLSearchParams({ q: input.value, ...position });
     try {
       const response = await fetch(`${input.dataset.suggest}?${query}`, { signal: request.signal });
