@@ -144,6 +144,7 @@ if MOPSI_OFFLINE:
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("fi", "Suomi")]
+LOCALE_PATHS = [Path(__file__).resolve().parent.parent / "search" / "locale"]
 TIME_ZONE = "UTC"
 
 LOGGING: dict[str, Any] = {
