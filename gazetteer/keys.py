@@ -6,7 +6,13 @@ from functools import lru_cache
 from string import ascii_lowercase
 
 from gazetteer.text import fold
-from gazetteer.vocabulary import POSTCODE_FIRST_PARTS, SAINTS, STREET_ENDINGS, STREET_WORDS
+from gazetteer.vocabulary import (
+    CLIPPED_ENDINGS,
+    POSTCODE_FIRST_PARTS,
+    SAINTS,
+    STREET_ENDINGS,
+    STREET_WORDS,
+)
 
 _WORD = re.compile(r"[^\s!-/:-@\[-`{-~\x00-\x1f\u2010-\u2027\ud800-\udfff]+")
 _ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th|er|e|eme)$")
@@ -42,6 +48,14 @@ def street_key(name: str) -> str:
 def _street_word_key(word: str) -> str:
     short = STREET_WORDS.get(word) or _ENDING.sub(lambda end: STREET_ENDINGS[end[0]], word)
     return _SPELT_OUT_ACCENT.sub("", _ORDINAL.sub("", short))
+
+
+def unclipped(name: str) -> list[str]:
+    """What a name that ends in a full stop may be short for. "Storg." may be Storgatan."""
+    clipped = re.fullmatch(r"(.{3,}?) ?([a-z])\.", name.lower())
+    return (
+        [clipped[1] + ending for ending in CLIPPED_ENDINGS.get(clipped[2], ())] if clipped else []
+    )
 
 
 def street_prefix_key(beginning: str) -> str:

@@ -1,6 +1,5 @@
 """Puts an address on the map: first by its town and postcode, then by street and house."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -15,10 +14,9 @@ from gazetteer.atlas import (
 )
 from gazetteer.countries import region_code, same_country
 from gazetteer.geometry import Box, Point
-from gazetteer.keys import house_keys, postcode_key, street_key, town_key
+from gazetteer.keys import house_keys, postcode_key, street_key, town_key, unclipped
 from gazetteer.lookup import FICTIONAL_COUNTRY, Address, Pin, Postcode, Precision, Town
 from gazetteer.tables import House, Place, Placing, PostalArea, Stretch
-from gazetteer.vocabulary import CLIPPED_ENDINGS
 
 NEIGHBOURHOOD_M = 3_000  # Stretches this close are one street, whatever their postcodes.
 NEAR_USER_M = 25_000  # How far from the user an address with no town is looked for.
@@ -139,10 +137,7 @@ class Pinner:
 
     def _stretches(self, address: Address, box: Box) -> Iterator[Stretch]:
         street = address.street or ""
-        spellings = [street]
-        if clipped := re.fullmatch(r"(.{4,}?) ?([a-z])\.", street.lower()):
-            spellings += [clipped[1] + ending for ending in CLIPPED_ENDINGS.get(clipped[2], ())]
-        for spelling in spellings:
+        for spelling in (street, *unclipped(street)):
             yield from self._atlas.stretches(street_key(spelling), box)
 
     def _in_sample(self, address: Address, near: Point | None) -> bool:

@@ -24,7 +24,8 @@ STREET_WORDS = SAINTS | _shortest_first(
     "r rue, ch chemin, imp impasse, rte route, all allee alle, fbg faubourg, gal general,"
     "c calle carrer, pso paseo, ctra carretera, pza piazza, cso corso, vle viale,"
     # German and the Nordic languages
-    "prof professor, bgm burgermeister, gl gammel gamle, ndr nordre, sdr sondre"
+    "prof professor, bgm burgermeister, gl gammel gamle, ndr nordre, sdr sondre,"
+    "pohjoinen pohj, etelainen etel, itainen itain, lantinen lant"
 )
 
 # Types that are written onto the name as well as apart from it.

@@ -13,6 +13,7 @@ from gazetteer.lookup import Lookup
 
 NAME_REACH = 64
 MAX_DIGITS_AFTER_STREET = 4
+STATE_POSTCODE_DIGITS = 5
 # A table cell, a line break or a comma may part the number from the name.
 _RUN_AFTER = re.compile(rf"(,? ?\n|,? | - (?=\d))([^\W_][^\n,|;:()!?]{{0,{NAME_REACH}}})")
 # Matched on the reversed text, since a pattern cannot run backwards.
@@ -33,10 +34,13 @@ class Anchors:
         """For each number that may be a house's, every reading of its street."""
         text, screen, backwards = self._text, self.screen, self._text[::-1]
         for match in numbers.NUMBER.finditer(text):
+            if numbers.is_decimal(match):
+                continue
             before = _RUN_BEFORE.match(backwards, len(text) - match.start())
             assert before
             gap, previous = before[1][::-1], before[3][::-1]
-            key = previous.lower() if "\n" not in gap and "," not in gap else ""
+            word = previous if "\n" not in gap and "," not in gap else ""
+            key = word.lower()
             if key in rules.BOXES or key[-1:] == "©":
                 continue
             after = _RUN_AFTER.match(text, match.end())
@@ -45,36 +49,50 @@ class Anchors:
             unit = previous if key in rules.UNITS else "#" if "#" in gap else None
             found: list[Street] = []
             if after and (trusted or screen.may_lead(match, after)):
-                found += self._number_first(match, after, gap, key, unit)
+                found += self._number_first(match, after, gap, word, unit)
             follows_word = previous[-1:].isalpha() and not unit
-            if follows_word and (trusted or screen.may_follow(match, before[2][::-1])):
+            if follows_word and (trusted or screen.may_follow(match, before[2][::-1], gap)):
                 found += self._number_last(match, gap)
             if found:
                 yield found
 
     def _number_first(
-        self, match: re.Match[str], after: re.Match[str], gap: str, key: str, unit: str | None
+        self, match: re.Match[str], after: re.Match[str], gap: str, previous: str, unit: str | None
     ) -> Iterator[Street]:
-        starts_part = match.start() == 0 or "\n" in gap or "," in gap
-        if "\n" in after[1] and not (
-            starts_part and len(match["first"]) <= MAX_DIGITS_AFTER_STREET
-        ):
+        key, starts_part = previous.lower(), match.start() == 0 or "\n" in gap or "," in gap
+        may_end_line = starts_part and len(match["first"]) <= MAX_DIGITS_AFTER_STREET
+        if "\n" in after[1] and not may_end_line:
             return
-        number = numbers.before_street(match)
-        words = _first_run(words_between(self._text, after.start(2), after.start(2) + NAME_REACH))
+        number, words = self._number_and_name(match, after)
         if number is None or not words or _is_unit(words):
             return
         leads_with_type = words[0].key in rules.TYPES_BEFORE
         if words[0].text.islower() and not (starts_part or leads_with_type or words[0].numeric):
             return
         parted = after[1].strip(" ") != "" and not leads_with_type and key not in rules.NUMBER_SIGNS
-        clues = [evidence.UNIT_NUMBER] * (unit is not None) + [evidence.SPLIT] * parted
-        if key in rules.PREMISES and unit:
+        if unit and match["second"] and not parted and not number.is_range:  # Unit 4-1680 Elm Ave
+            number, unit = replace(number, text=match["second"]), None
+        elif key in rules.PREMISES and unit:
             number = replace(number, text=f"{unit} {number.text}")
+        elif parted and key in rules.UNITS:
+            return
+        clues = [evidence.UNIT_NUMBER] * (unit is not None) + [evidence.SPLIT] * parted
+        clues += [evidence.COUNTED] * (gap == " " and _is_taken_by(previous, number))
         for reading in names_after(number, words, self._lookup, clues):
             is_cut = self._text[reading.end : reading.end + 2].rstrip("0123456789") == "-"
             if (reading.type or not clues) and not is_cut:
-                yield reading
+                yield replace(reading, after_word=True) if gap == " " and key.isalpha() else reading
+
+    def _number_and_name(
+        self, match: re.Match[str], after: re.Match[str]
+    ) -> tuple[numbers.HouseNumber | None, list[Word]]:
+        number = numbers.before_street(match)
+        words = _first_run(words_between(self._text, after.start(2), after.start(2) + NAME_REACH))
+        if number and words and "-" in (match["joint"] or "") and _is_type_alone(words):
+            # 5555 - 51 Avenue
+            number = replace(number, text=match["first"], end=match.end("first"))
+            words = _first_run(words_between(self._text, match.start("second"), words[-1].end))
+        return number, words
 
     def _number_last(self, match: re.Match[str], gap: str) -> Iterator[Street]:
         if len(match["first"]) > MAX_DIGITS_AFTER_STREET or not _USUAL_GAP.fullmatch(gap):
@@ -90,7 +108,7 @@ class Anchors:
         apart = "\n" in gap or ":" in gap
         if apart and not _PART_END.match(self._text, number.end):
             return
-        reading = names_before(number, runs(words)[-1], self._lookup)
+        reading = names_before(number, runs(words)[-1], self._lookup, gap.startswith("."))
         if reading is None or (not gap and not reading.type):
             return
         if gap.startswith("."):
@@ -112,6 +130,22 @@ def _counts_something(text: str, after_number: int) -> bool:
 def _is_unit(words: Sequence[Word]) -> bool:
     """Whether a unit follows the number, as in "12 Suite 4"; not so in "12 Bay Street"."""
     return words[0].key in rules.UNITS and not any(w.key in rules.TYPES_AFTER for w in words[1:3])
+
+
+def _is_taken_by(previous: str, number: numbers.HouseNumber) -> bool:
+    """As in "Top 10", "May 2014", "in 2014" and the postcode of "OR 97301"."""
+    key = previous.lower()
+    if len(number.text) == STATE_POSTCODE_DIGITS and number.text.isdigit():
+        return previous.isupper() and key in rules.REGIONS
+    if number.may_be_year:
+        return key in rules.DATES or key in rules.BEFORE_YEARS
+    return key in rules.COUNTERS and len(number.text.partition("-")[0]) < MAX_DIGITS_AFTER_STREET
+
+
+def _is_type_alone(words: Sequence[Word]) -> bool:
+    """Whether the name is only "Avenue" or "Street SW", and so lacks its number."""
+    rest = [word for word in words[1:] if word.joined]
+    return words[0].key in rules.FINAL_TYPES and (not rest or rest[0].key in rules.COMPASS_POINTS)
 
 
 def _first_run(words: Iterator[Word]) -> list[Word]:

@@ -90,7 +90,9 @@ class Finder:
             and not {evidence.SURE_TYPE, evidence.COMPOUND_TYPE}.isdisjoint(candidate.clues)
             and (candidate.is_accepted or evidence.STARTS_PART in candidate.clues)
         ]
-        for candidate in listed if len(listed) >= MIN_LIST_LENGTH else ():
+        ranks = [str(rank) for rank in range(1, MIN_LIST_LENGTH + 1)]
+        is_ranking = [c.address.housenumber for c in listed[:MIN_LIST_LENGTH]] == ranks
+        for candidate in listed if len(listed) >= MIN_LIST_LENGTH and not is_ranking else ():
             candidate.clues.append(evidence.AMONG_ADDRESSES)
 
     def _pin(self, candidate: Candidate) -> None:

@@ -18,6 +18,7 @@ MAX_STRAY_RUNS = 6
 MAX_STRAY_AFTER_BARE_NAME = 2
 # A town's other names that are this short are airport codes and the like.
 MAX_CODE_LENGTH = 3
+KNOWN_BY_INITIALS_POPULATION = 8_000_000  # NYC
 _THOUSANDS_MARK = re.compile(r"(?<=^\d\d)[ .](?=\d{3}$)")
 
 
@@ -76,7 +77,8 @@ class LocalityReader:
             if tail.runs_before(code) > most_stray + MAX_RUNS_TO_POSTCODE:
                 break
             names = [name for name in tail.place_names if tail.is_near(name, code)]
-            known = list(self._known_towns(tail, street, code, names))
+            beyond = [town for name in names for town in self._beyond_district(tail, code, name)]
+            known = list(self._known_towns(tail, street, code, names + beyond))
             yield from known
             if any(choice.agrees and choice.is_possible() for choice in known):
                 return
@@ -87,6 +89,10 @@ class LocalityReader:
                 towns = self.towns(name.text).by_country
                 for country in dict.fromkeys([*towns, *in_regions]):
                     yield Choice(tail, street, country_of(country), name, towns.get(country, []))
+
+    def _beyond_district(self, tail: Tail, code: Phrase, name: Phrase) -> list[Phrase]:
+        names = tail.after_district(code, name)
+        return [] if not names or self.towns(name.text).by_country else names
 
     def _known_towns(
         self, tail: Tail, street: Street, code: Phrase, names: Sequence[Phrase]
@@ -146,13 +152,30 @@ class LocalityReader:
         towns = self.lookup.towns(name)
         if len(name) > MAX_CODE_LENGTH:
             return towns
-        return [town for town in towns if rules.key_of(town.name) == rules.key_of(name)]
+        return [
+            town
+            for town in towns
+            if rules.key_of(town.name) == rules.key_of(name)
+            or (name.isupper() and town.population >= KNOWN_BY_INITIALS_POPULATION)
+        ]
 
     def _areas_by_country(self, code: str) -> dict[str | None, list[Postcode]]:
         areas: dict[str | None, list[Postcode]] = {}
         for area in self.lookup.postcodes(_tidy(code)):
             areas.setdefault(area.country_code, []).append(area)
         return areas
+
+
+def postal_district(text: str, street: Street) -> Locality | None:
+    """The town that a short postcode alone stands for."""
+    for country, town, shape in (
+        rules.POSTAL_DISTRICTS if street.type and street.number_first else ()
+    ):
+        if code := shape.match(text, street.end):
+            return Locality(
+                country, code[1], town, None, *code.span(1), (evidence.POSTAL_DISTRICT,)
+            )
+    return None
 
 
 def _population(choice: Choice) -> int:

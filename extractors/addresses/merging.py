@@ -100,8 +100,10 @@ def _same(one: Address, other: Address, any_town: bool) -> bool:
     if len(letters - {""}) > 1:
         return False
     if one.postcode and other.postcode:
-        codes = {postcode_key(a.postcode or "")[:POSTCODE_WITHOUT_EXTENSION] for a in (one, other)}
-        return len(codes) == 1 or (shorter == longer and _same_town(one, other))
+        part, whole = sorted((postcode_key(one.postcode), postcode_key(other.postcode)), key=len)
+        return whole.startswith(part[:POSTCODE_WITHOUT_EXTENSION]) or (
+            shorter == longer and _same_town(one, other)
+        )
     return any_town or not (one.city and other.city) or _same_town(one, other)
 
 

@@ -14,7 +14,9 @@ _ENDINGS = "|".join(sorted(NUMBER_ENDINGS))
 NUMBER = re.compile(
     rf"""(?P<first>[0-9](?<![0-9$€£+=_%][0-9])(?<![0-9][.,:/-][0-9])(?:(?<!0)[0-9]{{0,4}}|[1-9]))
     (?P<letter>\ ?(?i:{_ENDINGS})\b|[A-Za-z]\b|\ ?½|\ 1/2\b|[-/][A-Ha-h]\b)?
-    (?:(?P<joint>\ ?[-–/+&]\ ?)(?P<second>[0-9]{{1,5}})[A-Za-z]?\b(?![.:,][0-9]))?
+    (?:(?P<joint>\ ?[-–/+&]\ ?|,(?=[1-9][0-9]{{0,2}}\b))
+      (?P<second>[0-9]{{1,5}})[A-Za-z]?\b(?![.:,][0-9])
+      (?:(?<=-[0-9]|[0-9]{{2}})-[0-9]{{1,2}}(?=,?\ [A-Z][a-z]))?)?  # A block in Japan: 3-5-27
     (?![\w%€$°@]|[.:][0-9]|,[0-9]{{2,3}}\b|\ [%€])""",
     re.VERBOSE,
 )
@@ -39,6 +41,11 @@ class HouseNumber:
     def may_be_year(self) -> bool:
         return is_year(self.text.partition("-")[0])
 
+    @property
+    def is_range(self) -> bool:
+        ends = re.findall(r"\d+", self.text)
+        return len(ends) == 2 and _is_range(*ends)
+
     def in_country(self, country: Country) -> str:
         """The number without a unit before it, where the country writes one: 101-5811, 3/45."""
         unit, separator, house = self.text.partition(country.unit_separator or "\n")
@@ -54,6 +61,11 @@ def _is_range(first: str, second: str) -> bool:
 
 def _tidy(text: str) -> str:
     return re.sub(r" ?([-–/+&]) ?", r"\1", text).replace("–", "-")
+
+
+def is_decimal(match: re.Match[str]) -> bool:
+    """A pair such as "12,50" is a price or a measure, but "12,14" may be two doors."""
+    return match["joint"] == "," and int(match["second"]) - int(match["first"]) != 2
 
 
 def before_street(match: re.Match[str]) -> HouseNumber | None:

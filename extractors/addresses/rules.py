@@ -38,6 +38,7 @@ class Country:
     prefixes: frozenset[str]
     town_first: bool
     unit_separator: str | None
+    typed_streets: bool
 
 
 def _read(name: str) -> dict[str, Table]:
@@ -89,6 +90,7 @@ DIRECTIONS = _words("directions")
 QUALIFIERS = _words("qualifiers")
 CONNECTORS = _words("connectors")
 UNITS = _words("units")
+FLOORS = _words("floors")
 PREMISES = _words("premises")
 BOXES = _words("boxes")
 NUMBER_SIGNS = _words("number_signs")
@@ -96,6 +98,11 @@ NUMBER_ENDINGS = _words("number_endings")
 MEASURES = _words("measures")
 DATES = _words("dates")
 NOT_NAMES = _words("measures", "boxes", "dates", "numbered")
+NOT_STREETS = _words("not_streets")
+WHOLE_NAMES = _street_types("whole_names")
+COUNTERS = _words("counters", "dates")
+BEFORE_YEARS = _words("before_years")
+COMPASS_POINTS = _words("compass_points")
 PLACEHOLDERS = _words("placeholders")
 FIELD_NAMES = _words("field_names")
 LABELS = _words("labels")
@@ -122,6 +129,7 @@ def _country(code: str | None, table: Table) -> Country:
         frozenset(_keys(table.get("prefixes", ""))),
         table.get("town_first", False),
         table.get("unit_separator"),
+        table.get("typed_streets", False),
     )
 
 
@@ -151,6 +159,12 @@ def _regions() -> dict[str, dict[str, str]]:
 
 ANY_COUNTRY = _country(None, {})
 COUNTRIES = {code: _country(code, table) for code, table in _COUNTRIES.items()}
+POSTAL_DISTRICTS = [
+    (COUNTRIES[code], town, re.compile(rf"\.?,? ({shape})(?=[,;.)\n]|$| [-–|·•(])"))
+    for code, table in _COUNTRIES.items()
+    for town, shape in table.get("districts", {}).items()
+]
+"""The country and town that a district's code stands for, where it follows a street."""
 COUNTRY_NAMES = _country_names()
 REGIONS = _regions()
 """For each spelling, the region's code by country: "wa" is in both US and AU."""

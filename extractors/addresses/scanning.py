@@ -9,7 +9,7 @@ from itertools import islice, pairwise
 from extractors.addresses import evidence, rules
 from extractors.addresses.anchors import Anchors
 from extractors.addresses.evidence import Clue
-from extractors.addresses.localities import Locality, LocalityReader
+from extractors.addresses.localities import Locality, LocalityReader, postal_district
 from extractors.addresses.streets import Street
 from extractors.addresses.surroundings import surroundings
 from extractors.addresses.tails import Tail
@@ -133,7 +133,7 @@ class Scanner:
     def _read(self, street: Street, stop: int, taken: int) -> Mention:
         """The street with its town. The text up to `taken` belongs to the address before."""
         tail = Tail(self._text, street.end, stop, any_case=street.name.islower())
-        locality = self._locality(street, tail, taken)
+        locality = self._locality(street, tail, taken, stop)
         start = min(street.start, locality.start) if locality.clues else street.start
         end = max(street.end, locality.end)
         clues = [*street.clues, *locality.clues]
@@ -148,14 +148,19 @@ class Scanner:
         town = (locality.postcode, locality.city, locality.region, country.code)
         return Mention(Address(street.name, number, *town), street, start, end, tuple(clues))
 
-    def _locality(self, street: Street, tail: Tail, taken: int) -> Locality:
+    def _locality(self, street: Street, tail: Tail, taken: int, stop: int) -> Locality:
         trailing = self._localities.read(tail, street)
+        if not trailing.clues and (district := postal_district(self._text, street)):
+            return district
         is_below = "\n" in self._text[street.end : trailing.start]
         if trailing.city and not is_below:
             return trailing
         if is_below and not trailing.postcode and self._is_heading(trailing.start):
             trailing = Locality()
-        is_firm = bool(trailing.postcode or trailing.region)
+        # The line above may be a firm that is named after a town. The line below may be the
+        # next branch's subheading, but only if that branch follows.
+        heads_next = stop < len(self._text) and self._text.count("\n", trailing.end, stop) <= 2
+        is_firm = bool(trailing.postcode or trailing.region or (trailing.city and not heads_next))
         leading = self._leading_locality(street, taken, may_be_above=not is_firm)
         if leading.postcode or (leading.city and not is_firm):
             return leading

@@ -10,8 +10,14 @@ from functools import cache
 
 from extractors.addresses import rules
 from extractors.addresses.numbers import is_year
-from extractors.addresses.streets import MAX_NAME_WORDS, ends_like_street, ends_like_sure_street
+from extractors.addresses.streets import (
+    MAX_NAME_WORDS,
+    ends_like_street,
+    ends_like_sure_street,
+    known_start,
+)
 from gazetteer.lookup import Lookup
+from gazetteer.vocabulary import CLIPPED_ENDINGS
 
 POSTCODE_REACH = 110
 LEADING_POSTCODE_REACH = 40
@@ -38,10 +44,12 @@ _POSTCODE_AND_NAME = re.compile(
     r"(?: ?[A-Za-z]\b)?[ ,\n|·•–-]{1,3}(?:[A-Z]{1,3}-)?\d{3} ?\d\d? [^\W\d_a-z][^\W\d_A-Z]"
 )
 _TOWN_AFTER = re.compile(rf"(?:,|\n| [-–|·•]) ?([^\W\d_a-z][^\n]{{1,{POSTCODE_REACH}}})")
+_APART = re.compile(r"$|[\n,]| [-–|·•(]| [^\W\d_a-z]")
 _PROSE = re.compile(r" [a-z]{2,} [a-z]{2,} [a-z]{2,}|[$€£%!?@]")
 _REGION_WORDS = frozenset(
     name.rpartition(" ")[2] for name in (*rules.REGIONS, *rules.COUNTRY_NAMES)
 )
+_SURE_STARTS = rules.SURE_TYPES_BEFORE.union(rules.WHOLE_NAMES)
 _WEAK_TYPES = frozenset(rules.TYPES_AFTER.keys() | rules.TYPES_BEFORE.keys())
 
 
@@ -80,7 +88,7 @@ class Screen:
         """Whether the run of words after a number may be its street."""
         name = run[2]
         keys = rules.key_of(name).split(maxsplit=MAX_NAME_WORDS) or [""]
-        if keys[0] in rules.SURE_TYPES_BEFORE or ends_like_sure_street(keys[0]):
+        if keys[0] in _SURE_STARTS or ends_like_sure_street(keys[0]):
             return True
         if not rules.SURE_TYPES.isdisjoint(keys):
             first = next(index for index, key in enumerate(keys) if key in rules.SURE_TYPES)
@@ -91,12 +99,16 @@ class Screen:
             return False
         if self._postcode_follows(number.end()):
             return True
-        has_weak_type = not _WEAK_TYPES.isdisjoint(keys[1:]) or ends_like_street(keys[0])
+        has_weak_type = (
+            not _WEAK_TYPES.isdisjoint(keys[1:])
+            or ends_like_street(keys[0])
+            or keys[0] in rules.COMPASS_POINTS
+        )
         return len(keys) <= MAX_BARE_WORDS and self._may_stand(
             name.split(), run.end(), has_weak_type
         )
 
-    def may_follow(self, number: re.Match[str], name: str) -> bool:
+    def may_follow(self, number: re.Match[str], name: str, gap: str) -> bool:
         """Whether the run of words before a number may end in its street."""
         keys = rules.key_of(name).split()[-MAX_NAME_WORDS:] or [""]
         signed = len(keys) > 1 and keys[-1] in rules.NUMBER_SIGNS
@@ -107,6 +119,9 @@ class Screen:
             return True
         has_weak_type = last in rules.TYPES_AFTER or ends_like_street(last)
         words = name.split()[-MAX_BARE_WORDS:]
+        is_clipped = gap.startswith(".") and last[-1:] in CLIPPED_ENDINGS
+        if is_clipped and known_start(words, self._lookup, has_full_stop=True) is not None:
+            return True
         if words[-1].islower() and not (signed or has_weak_type):
             return False
         if last in rules.NOT_NAMES and rules.SURE_TYPES.isdisjoint(keys):
@@ -124,10 +139,8 @@ class Screen:
         town = _TOWN_AFTER.match(self._text, end)
         if town and (has_weak_type or town[0][0] == ",") and self._names_place(town[1]):
             return True
-        stands_apart = self._text[end : end + 1] in ("", "\n", ",")
-        return (stands_apart or has_weak_type) and any(
-            stop == len(words) for _, stop in self._lookup.street_spans(words)
-        )
+        stands_apart = bool(_APART.match(self._text, end))
+        return (stands_apart or has_weak_type) and known_start(words, self._lookup) is not None
 
     def _names_place(self, line: str) -> bool:
         parts = [part.strip(" .") for part in line.split(",")]

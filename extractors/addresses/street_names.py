@@ -11,7 +11,9 @@ from extractors.addresses.streets import (
     Street,
     compound_type,
     has_capitals,
+    is_no_street,
     is_type,
+    known_start,
     street,
     type_of,
     uninflected,
@@ -21,6 +23,7 @@ from extractors.addresses.words import Word
 from gazetteer.lookup import Lookup
 
 MAX_BARE_NAME_WORDS = 4
+USUAL_NAME_WORDS = 3
 MAX_ROUTE_DIGITS = 4
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th|d|e|er|re|eme)")
 _NEVER_LAST = (rules.CONNECTORS | rules.PREPOSITIONS) - rules.DIRECTIONS - rules.TYPES_AFTER.keys()
@@ -36,10 +39,14 @@ def names_after(
     known = {stop for start, stop in lookup.street_spans([w.text for w in name]) if start == 0}
     stops = [stop for stop in range(len(name), 0, -1) if name[stop - 1].key not in _NEVER_LAST]
     typed = [stop for stop in stops if _ends_in_type(name[:stop])]
-    if not any(type_of(name[:stop])[1] is evidence.SURE_TYPE for stop in typed):
+    # A King Street somewhere is no reason to cut King Street West short.
+    known = {stop for stop in known if stop >= max(typed, default=0)}
+    if not any(_is_surely_typed(name[:stop]) for stop in typed):
         longest = MAX_NAME_WORDS if is_type(name[0]) else MAX_BARE_NAME_WORDS
         typed += [stop for stop in stops if stop <= longest]
     for stop in sorted(known.union(typed), reverse=True):
+        if stop not in known and is_no_street(name[:stop]):
+            continue
         found = [*clues, evidence.KNOWN_STREET] if stop in known else [*clues]
         if stop == len(name):
             found.append(evidence.WHOLE_NAME)
@@ -48,7 +55,13 @@ def names_after(
 
 def _ends_in_type(name: Sequence[Word]) -> bool:
     core = without_suffixes(name)
-    return len(core) > 1 and core[-1].key in rules.TYPES_AFTER
+    return core[-1].key in (rules.TYPES_AFTER if len(core) > 1 else rules.WHOLE_NAMES)
+
+
+def _is_surely_typed(name: Sequence[Word]) -> bool:
+    """The CT of "Westheimer Hartford CT" may be a state as well as a court."""
+    may_be_region = name[-1].text.isupper() and name[-1].key in rules.REGIONS
+    return type_of(name)[1] is evidence.SURE_TYPE and not may_be_region
 
 
 def _leading_name(words: Sequence[Word]) -> Sequence[Word]:
@@ -73,7 +86,8 @@ def _is_number_in_name(words: Sequence[Word], index: int) -> bool:
     """As in "9th Street", "West 116 Street", "Highway 30" and "rue du 8 Mai 1945"."""
     word, before = words[index], words[index - 1].key if index else ""
     after = next((w.key for w in words[index + 1 : index + 2] if w.joined), "")
-    if after in rules.UNITS and after not in rules.TYPES_AFTER:
+    is_route = before in rules.ROUTES and before not in rules.FINAL_TYPES
+    if after in rules.UNITS and after not in rules.TYPES_AFTER and not is_route:
         return False
     if _ORDINAL.fullmatch(word.key):
         return True
@@ -98,15 +112,16 @@ def _starts_unit(words: Sequence[Word], index: int) -> bool:
     )
 
 
-def names_before(number: HouseNumber, run: Sequence[Word], lookup: Lookup) -> Street | None:
+def names_before(
+    number: HouseNumber, run: Sequence[Word], lookup: Lookup, has_full_stop: bool
+) -> Street | None:
     """The name that ends before a number. A firm's name often stands unseparated before it."""
     words = [*run[-MAX_NAME_WORDS:-1], uninflected(run[-1])]
-    spans = lookup.street_spans([word.text for word in words])
-    known = min((start for start, stop in spans if stop == len(words)), default=None)
+    known = known_start([word.text for word in words], lookup, has_full_stop)
     start = _name_start(words)
     if known is not None and (start is None or known <= start or not _leads_name(words[start])):
         start = known
-    if start is None:
+    if start is None or (start != known and is_no_street(words[start:])):
         return None
     clues = [evidence.KNOWN_STREET] * (start == known)
     return street(words[start:], number, clues + [evidence.WHOLE_NAME] * (not words[start].joined))
@@ -132,8 +147,21 @@ def _name_start(words: Sequence[Word]) -> int | None:
         return _qualified_start(words, last)
     elif not (compound or words[last].capitalised):
         return None
-    whole = _qualified_start(words, _capitalised_start(words[: last + 1]))
-    return whole if whole <= last and not words[whole].joined else _qualified_start(words, last)
+    elif last and words[last - 1].key in rules.QUALIFIERS:
+        return _qualified_start(words, last)
+    return _start_of_run(words, last)
+
+
+def _start_of_run(words: Sequence[Word], last: int) -> int:
+    """The capitalised words up to `last`, unless a firm's name has run into them."""
+    first = _capitalised_start(words[: last + 1])
+    whole = _qualified_start(words, first)
+    if whole > last or words[whole].joined:
+        return _qualified_start(words, last)
+    if sum(word.key not in rules.CONNECTORS for word in words[first:]) <= USUAL_NAME_WORDS:
+        return whole
+    is_before_type = last < len(words) - 1  # Then the two words are most often a person's name.
+    return _qualified_start(words, last - is_before_type)
 
 
 def _leading_type(words: Sequence[Word]) -> int | None:
@@ -153,7 +181,8 @@ def _leading_type(words: Sequence[Word]) -> int | None:
         small = rules.CONNECTORS | rules.QUALIFIERS
         if words[start].joined or any(word.key not in small for word in words[start + 1 : -1]):
             return None
-    return start - 1 if start and is_type(words[start - 1]) else start
+    has_two_types = start and is_type(words[start - 1]) and len(words[start - 1].key) > 1
+    return start - 1 if has_two_types else start
 
 
 def _ends_address(words: Sequence[Word], index: int) -> bool:

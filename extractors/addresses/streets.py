@@ -11,6 +11,8 @@ from extractors.addresses.evidence import Clue
 from extractors.addresses.numbers import HouseNumber
 from extractors.addresses.rules import StreetType
 from extractors.addresses.words import Word, written
+from gazetteer.keys import unclipped
+from gazetteer.lookup import Lookup
 
 MAX_NAME_WORDS = 7
 LONG_NAME_WORDS = 5
@@ -23,6 +25,8 @@ _SURE_ENDINGS = (
     *(ending for ending, kind in rules.TYPE_ENDINGS.items() if kind.sure),
     *map(rules.key_of, _STREET_CASES),
 )
+_AFTER_COMPASS_POINT = StreetType(frozenset({"en"}), sure=False)
+_ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +38,8 @@ class Street:
     """Of the name and the number together."""
     type: StreetType | None
     clues: tuple[Clue, ...]
+    after_word: bool = False
+    """Whether a word leads straight to its number, which may then be part of a name: Motel 6."""
 
     @property
     def is_sure(self) -> bool:
@@ -65,6 +71,20 @@ def ends_like_sure_street(key: str) -> bool:
     return key.endswith(_SURE_ENDINGS)
 
 
+def known_start(words: Sequence[str], lookup: Lookup, has_full_stop: bool = False) -> int | None:
+    """Where the longest known street that ends with the words begins. "Annank." is Annankatu."""
+    longer = unclipped(f"{' '.join(words)}.") if has_full_stop else []
+    return min(
+        (
+            start
+            for spelling in (words, *map(str.split, longer))
+            for start, stop in lookup.street_spans(spelling)
+            if stop == len(spelling)
+        ),
+        default=None,
+    )
+
+
 def uninflected(word: Word) -> Word:
     """Gives "Torikatu" for "Torikadulla"."""
     lower = word.text.lower()
@@ -83,6 +103,10 @@ def type_of(name: Sequence[Word]) -> tuple[StreetType | None, Clue | None]:
     if compound and compound.sure:
         return compound, evidence.COMPOUND_TYPE
     found = [compound]
+    if len(core) == 1 or (len(core) == 2 and not rules.DIRECTIONS.isdisjoint(w.key for w in core)):
+        found += [rules.WHOLE_NAMES.get(word.key) for word in core]
+    if _has_compass_point(name):
+        found.append(_AFTER_COMPASS_POINT)
     if len(core) > 1 and (core[-2].capitalised or core[-2].key not in rules.CONNECTORS):
         found.append(rules.TYPES_AFTER.get(core[-1].key))
     if len(name) > 1:
@@ -94,6 +118,16 @@ def type_of(name: Sequence[Word]) -> tuple[StreetType | None, Clue | None]:
     sure = [kind for kind in types if kind.sure]
     languages = frozenset().union(*[kind.languages for kind in sure or types])
     return StreetType(languages, bool(sure)), evidence.SURE_TYPE if sure else evidence.WEAK_TYPE
+
+
+def _has_compass_point(name: Sequence[Word]) -> bool:
+    return len(name) > 1 and name[0].key in rules.COMPASS_POINTS and name[0].text.isupper()
+
+
+def is_no_street(name: Sequence[Word]) -> bool:
+    """Whether it ends in an everyday word that only looks like a street: "Parkplatz"."""
+    keys = [word.key for word in name[-2:]]
+    return (len(name) == 1 and keys[0] in rules.NOT_STREETS) or " ".join(keys) in rules.NOT_STREETS
 
 
 def _may_precede_type(word: Word) -> bool:
@@ -123,16 +157,25 @@ def street(name: Sequence[Word], number: HouseNumber | None, clues: Sequence[Clu
         found.append(evidence.NO_NUMBER)
         return Street(written(name), None, name[0].start, name[-1].end, kind, tuple(found))
     number_first = number.start < name[0].start
+    if number_first and (_has_compass_point(name) or (kind and _ORDINAL.fullmatch(name[0].key))):
+        found.append(evidence.COMPASS_POINT)
     if kind and not kind.languages & (rules.NUMBER_FIRST if number_first else rules.NUMBER_LAST):
         found.append(evidence.UNUSUAL_ORDER)
-    if name[0 if number_first else -1].key in (rules.MEASURES if kind else rules.NOT_NAMES):
+    if _is_counted(name, name[0 if number_first else -1], kind):
         found.append(evidence.COUNTED)
     elif not kind and len(name[0 if number_first else -1].text) <= MAX_CODE_LENGTH:
         found += [evidence.CODE] * all(word.text.isupper() for word in name[-2:])
-    if number.may_be_year and not (number_first and _is_formal(name, kind)):
+    if number.may_be_year and not (number_first and not number.is_range and _is_formal(name, kind)):
         found.append(evidence.YEAR)
     start, end = min(number.start, name[0].start), max(number.end, name[-1].end)
     return Street(written(name), number, start, end, kind, tuple(found))
+
+
+def _is_counted(name: Sequence[Word], beside_number: Word, kind: StreetType | None) -> bool:
+    key = beside_number.key
+    if len(name) == 1 and (key in rules.COUNTERS or key in rules.COMPASS_POINTS):
+        return True
+    return key in (rules.MEASURES if kind else rules.NOT_NAMES)
 
 
 def _is_formal(name: Sequence[Word], kind: StreetType | None) -> bool:

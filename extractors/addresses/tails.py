@@ -14,10 +14,11 @@ MAX_WORDS = 26
 MAX_LINES = 6
 MAX_NAME_WORDS = 5
 MAX_POSTCODES = 3
+MAX_CODE_LETTERS = 3
 MAX_WORDS_AFTER_POSTCODE = 9
 # A county or two may stand between a British town and its postcode.
 MAX_RUNS_TO_POSTCODE = 2
-_SMALL_WORDS = rules.CONNECTORS | rules.PREPOSITIONS | rules.UNITS | rules.BOXES
+_SMALL_WORDS = rules.CONNECTORS | rules.PREPOSITIONS | rules.UNITS | rules.BOXES | rules.FLOORS
 _POSTCODE_START = re.compile(r"\d{3}|\d\d[ .-]\d{3}|[A-Za-z]{1,2}\d")
 _ENDING_MARKS = frozenset("@©+!?$€£")
 _GOES_ON = re.compile(r" [^\W\d]|:")
@@ -67,7 +68,7 @@ class Tail:
                 or lines > MAX_LINES
                 or (lower_case > 2 and not self._any_case)
                 or word.key in rules.CONTACTS
-                or not _ENDING_MARKS.isdisjoint(word.gap)
+                or not (_ENDING_MARKS.isdisjoint(word.gap) or word.gap.endswith("@ "))
             ):
                 return
             if word.key not in rules.FIELD_NAMES or not self._is_field_name(word):
@@ -114,15 +115,14 @@ class Tail:
                 yield index
             elif word.key in rules.UNITS or word.key in rules.BOXES:
                 counted = index > 0 and word.joined and words[index - 1].numeric
-                if counted and not (following and leads and following.text.isdigit()):
+                digits = following.text if following and leads and following.text.isdigit() else ""
+                if counted and (not digits or len(digits) >= 4):
                     yield from (index - 1, index)
-                elif counted and following and len(following.text) >= 4:
-                    yield from (index - 1, index)
-                elif index in regions:
+                elif index in regions or (index + 1 in regions and word.joined):  # Green Bay WI
                     continue
                 elif following and leads and (following.numeric or len(following.text) <= 2):
                     yield from (index, index + 1)
-                elif word.key in rules.UNITS and word.text.islower():
+                elif word.key in rules.UNITS and (word.text.islower() or "(" in word.gap):
                     yield index
 
     def _postcodes(self) -> Iterator[tuple[Phrase, list[Country]]]:
@@ -205,6 +205,12 @@ class Tail:
             code.first == 0 and "\n" not in self.words[0].gap and not any(w.joined for w in after)
         )
 
+    def goes_on_before(self, phrase: Phrase) -> bool:
+        """Whether the street's name runs into other words: "Wall Street Journal, New York"."""
+        word = self.words[0]
+        is_expected = word.key in _SMALL_WORDS or word.key in rules.DIRECTIONS or word.numeric
+        return phrase.first > 0 and word.gap == " " and not is_expected
+
     def runs_before(self, phrase: Phrase) -> int:
         """How many other names, lines and stray words stand between the street and the phrase."""
         return self._strays[phrase.first]
@@ -236,6 +242,9 @@ class Tail:
             not after and _GOES_ON.match(self._text, self.words[name.last].end)
         )
 
+    def has_region_before(self, code: Phrase) -> bool:
+        return any(region.last == code.first - 1 for region in self.regions)
+
     def has_box_before(self, phrase: Phrase) -> bool:
         return any(word.key in rules.BOXES for word in self.words[: phrase.first])
 
@@ -249,12 +258,22 @@ class Tail:
             self.words[i].numeric and len(self.words[i].text) > 2 for i in between
         )
 
+    def after_district(self, code: Phrase, district: Phrase) -> list[Phrase]:
+        """The town in "80130, Kanervala, Joensuu"."""
+        return [
+            name
+            for name in self.place_names
+            if (district.first, name.first) == (code.last + 1, district.last + 1)
+            and name.whole
+            and self.words[name.first].gap == ", "
+        ]
+
     def is_in_place(
         self, name: Phrase, country: Country, code: Phrase, region: Phrase | None
     ) -> bool:
         """Whether the name stands where this country writes the town."""
         if name.first > code.last:
-            return not country.town_first
+            return not country.town_first and name.first == code.last + 1
         between = self._between(name, code)
         if region and region.first in between:
             return region.first == between.start
@@ -264,6 +283,8 @@ class Tail:
         """Whether a name that the gazetteer lacks may be taken for the town by its place alone."""
         region = self.region_beside([name], country, name)
         if not name.whole or any(name.key == p.key for p in (*self.regions, *self.countries)):
+            return False
+        if len(name.text) <= MAX_CODE_LETTERS and name.text.isupper() and not region:
             return False
         if code is None:
             return region is not None and region.first > name.last
@@ -275,7 +296,7 @@ class Tail:
         self, parts: Iterable[Phrase], country: Country, name: Phrase | None
     ) -> Phrase | None:
         regions = [r for r in self.regions if r.first not in self._units]
-        others = [r for r in regions if not name or not name.first <= r.first <= name.last]
+        others = [r for r in regions if not name or r.last < name.first or r.first > name.last]
         return self._beside(others, list(parts), country)
 
     def country_beside(self, parts: Sequence[Phrase], country: Country) -> Phrase | None:

@@ -1,5 +1,6 @@
 """Streets that have no house number beside them, found by looking back from a postcode."""
 
+import re
 from collections.abc import Sequence
 
 from extractors.addresses import evidence, rules
@@ -9,6 +10,7 @@ from extractors.addresses.streets import (
     MAX_NAME_WORDS,
     Street,
     ends_like_sure_street,
+    is_no_street,
     street,
     type_of,
     uninflected,
@@ -17,13 +19,15 @@ from extractors.addresses.words import Word, runs, words_before
 
 MAX_PARTS_TO_POSTCODE = 6
 MAX_PARTS_TO_PREMISES = 3
+_PREMISES_NUMBER = re.compile(r"\.? ?([A-Z]{0,2}\d{1,4}[A-Za-z]?(?:(?:-|/| & )\d{1,4})?)\b")
+_TELLING_WORDS = rules.SURE_TYPES.union(rules.NUMBER_WORDS)
 
 
 def unnumbered_street(text: str, postcode: int, floor: int) -> Street | None:
     """The nearest part that is a street's name and nothing else; of two together, the first."""
     reach = min(POSTCODE_REACH, postcode - floor)
     keys = rules.key_of(text[postcode - reach : postcode]).replace(",", " ").split()
-    if rules.SURE_TYPES.isdisjoint(keys) and not any(map(ends_like_sure_street, keys[-3:])):
+    if _TELLING_WORDS.isdisjoint(keys) and not any(map(ends_like_sure_street, keys[-3:])):
         return None
     parts = runs(words_before(text, postcode, reach))
     nearest_first = reversed(range(max(0, len(parts) - MAX_PARTS_TO_POSTCODE), len(parts)))
@@ -43,16 +47,15 @@ def _is_street(part: Sequence[Word]) -> bool:
     if part[0].joined or len(part) > MAX_NAME_WORDS or any(w.text.isdigit() for w in part):
         return False
     kind, _ = type_of([*part[:-1], uninflected(part[-1])])
-    return kind is not None and kind.sure
+    is_numbered = len(part) > 2 and part[0].key in rules.NUMBER_WORDS  # One Liberty Center
+    return kind is not None and (kind.sure or is_numbered) and not is_no_street(part)
 
 
 def _premises(text: str, parts: Sequence[Sequence[Word]]) -> HouseNumber | None:
     """The "Unit D5" or "No. 63" that stands some parts before its street."""
     for part in reversed(parts[-MAX_PARTS_TO_PREMISES:]):
-        for at, sign in enumerate(part[:2]):
-            words = part[at + 1 : at + 3]
-            words = words if words[1:] and not words[1].gap else words[:1]
-            if sign.key in rules.PREMISES and words and words[-1].numeric:
-                start = words[0].start if sign.key in rules.NUMBER_SIGNS else sign.start
-                return HouseNumber(text[start : words[-1].end], part[0].start, words[-1].end)
+        for sign in part[:2]:
+            if sign.key in rules.PREMISES and (number := _PREMISES_NUMBER.match(text, sign.end)):
+                start = number.start(1) if sign.key in rules.NUMBER_SIGNS else sign.start
+                return HouseNumber(text[start : number.end()], part[0].start, number.end())
     return None

@@ -85,6 +85,8 @@ class Choice:
             return False
         if not self.street.is_sure and not self._carries_doubtful_street():
             return False
+        if not self.code and self._reads_as_prose():
+            return False
         if self.code and not (self._has_telling_code or self._is_stated or self.agrees):
             most_lines = MAX_LINES_TO_PLAIN_POSTCODE if len(self.code.text) > 3 else 1
             if tail.lines_before(self.code) > most_lines:
@@ -92,6 +94,18 @@ class Choice:
         if self.code:
             return bool(name or self._is_stated) or self._postcode_stands_alone(self.code)
         return name is not None and (self._is_stated or self._town_stands_alone(name))
+
+    def _reads_as_prose(self) -> bool:
+        """As "5 Blocks From Main Street, Salem" and "2024 Wall Street Journal, New York" do."""
+        if evidence.COUNTED in self.street.clues and self.street.name.count(" ") > 1:
+            return True
+        is_joined = self.name is not None and self.name.first == 0 and self.tail.words[0].joined
+        return (
+            is_joined
+            and not self._is_known
+            and self.street.number is not None
+            and self.street.number.may_be_year
+        )
 
     def _postcode_stands_alone(self, code: Phrase) -> bool:
         if self.country.distinctive and self.country.town_first:
@@ -113,8 +127,10 @@ class Choice:
         tail, code, first = self.tail, self.code, self.tail.words[0]
         if evidence.KNOWN_STREET in self.street.clues:
             return True
+        if self.street.is_bare and not self._carries_bare_name():
+            return False
         if first.joined and not first.numeric and not tail.has_unit:
-            is_town = self._is_known and first.capitalised
+            is_town = self._is_known and self.name is not None and self.name.first == 0
             if not (code and (is_town or self.street.type)):
                 return False
         if code is None:
@@ -124,6 +140,21 @@ class Choice:
         follows_number = code.first == 0 and not self.street.number_first and not is_year(code.text)
         in_town = self.name is not None and self.name.whole and any(map(is_large, self.towns))
         return self._has_telling_code or self._is_stated or self.agrees or in_town or follows_number
+
+    def _carries_bare_name(self) -> bool:
+        street, first = self.street, self.tail.words[0]
+        if evidence.COUNTED in street.clues:
+            return False
+        if first.joined and first.numeric and not (self._is_known or self._is_stated):
+            return False  # Ryzen 5 7640HS
+        if not self.region and self.code and self.tail.has_region_before(self.code):
+            return False  # The San Francisco before "CA 94133" is not the one in the Philippines.
+        if not self.country.typed_streets or street.number is None:
+            return True
+        is_one_word, is_short = " " not in street.name, len(street.number.text) <= 2
+        if is_short and street.after_word:
+            return False
+        return street.number_first and (is_one_word or not (is_short or street.number.may_be_year))
 
     def clues(self, site_country: str | None) -> list[Clue]:
         clues = [*self._postcode_clues(), *self._town_clues(), *self._language_clues()]
@@ -135,6 +166,8 @@ class Choice:
         # An address that is written out to its country often names its districts too.
         stray = min(stray, 1) if self._is_in_full else stray * (1 + self.street.is_bare)
         clues += [evidence.STRAY_WORDS] * stray
+        if not self.code and self.street.number_first and self.tail.goes_on_before(first):
+            clues.append(evidence.NAME_GOES_ON)
         if not self.code and not self.street.is_sure:
             if self.street.is_bare and not (self._is_in_full or evidence.BARE_NAME in clues):
                 clues.append(evidence.UNCONFIRMED_NAME)
@@ -164,6 +197,7 @@ class Choice:
         confirmed = self._is_stated or self.agrees or self._has_telling_code
         large = confirmed or any(map(is_large, self.towns))
         clues = [evidence.KNOWN_TOWN if large else evidence.SMALL_TOWN]
+        clues += [evidence.LONG_TOWN] * (self.name.last - self.name.first)
         if self.region and any(town.region == self.region_code for town in self.towns):
             clues.append(evidence.TOWN_IN_REGION)
         return clues + [evidence.CUT_NAME] * (0 if self.name.whole else 1 if confirmed else 2)
