@@ -1,5 +1,6 @@
 """The one walk over a page's tree: its visible text, cut where a browser would start a new line."""
 
+import re
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -16,6 +17,7 @@ UNSEEN_TAGS = frozenset(
     """audio canvas datalist iframe noembed noframes script select style svg template textarea
     title video""".split()
 )
+_ORDINAL_ENDING = re.compile(r"(?:st|nd|rd|th|er|e|ème)(?![\w@.-])")
 
 
 @dataclass(slots=True)
@@ -37,7 +39,9 @@ class Line:
 
 def parts_words(before: str, after: str) -> bool:
     """Style sheets part <span>7</span><span>80100</span>, but not the halves of one word."""
-    return after.isalnum() and not (before.isalpha() and after.islower())
+    if before.isdigit() and _ORDINAL_ENDING.match(after):
+        return False
+    return after[0].isalnum() and not (before.isalpha() and after[0].islower())
 
 
 class Walk:
@@ -91,7 +95,7 @@ class Walk:
                 abuts_sibling = False
 
     def _add(self, text: str, abuts_sibling: bool) -> None:
-        if abuts_sibling and self._pieces and parts_words(self._pieces[-1][-1], text[0]):
+        if abuts_sibling and self._pieces and parts_words(self._pieces[-1][-1], text):
             text = " " + text
         self._pieces.append(text)
         if self._link_pieces is not None:

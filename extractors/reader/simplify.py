@@ -173,7 +173,7 @@ class _Builder:
             if "  " in text or not text.isprintable():
                 text = _SPACES.sub(" ", text)
             last = self._last_character
-            if self._abuts_sibling and last not in ("", " ") and parts_words(last, text[0]):
+            if self._abuts_sibling and last not in ("", " ") and parts_words(last, text):
                 text = " " + text
         self._abuts_sibling, self._last_character = False, text[-1]
         if self._awaited_anchors and self._open[-1].tag != "a":

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 
 from extractors.lines import Element
-from extractors.names.text import is_generic, name_key
+from extractors.names.text import is_generic, name_key, plain_words
 from extractors.page import Page
 from extractors.results import FoundAddress
 from extractors.services.frame import Frame
@@ -23,6 +23,8 @@ MOST_ANCESTORS = 30
 HEADING_RANKS = {f"h{rank}": rank for rank in range(1, 7)}
 PROSE_WORDS = 6
 """An address is part of a sentence when its line has this many words in lower case."""
+TELLING_WORD = 8
+"""A heading that shares a word of this length with a name is about that place."""
 
 # Added to a title's own score. See `titles.STYLES`.
 SAME_TEMPLATE = 4.0
@@ -32,7 +34,7 @@ REPEATED_TEXT = -6.0
 FIRST_IN_BLOCK = 1.5
 OUTSIDE_BLOCK = -1.0
 JUST_ABOVE = 0.8
-ALSO_ABOVE = 1.5
+ALSO_ABOVE = 3.0
 BELOW = -1.5
 PER_LINE = -0.03
 IS_LOCALITY = -1.0
@@ -152,8 +154,10 @@ def _score_places(entry: Entry, is_list: bool) -> None:
             scores["first in the block"] = FIRST_IN_BLOCK * (title is first)
             scores["outside the block"] = OUTSIDE_BLOCK * is_outside
         if distance == 0:  # "Lunch by the lake at Acme", and below it "Acme, 12 High Street".
-            is_above = any(key in name_key(t.text) for t in titles if t.line < title.line)
-            scores["also above"] = ALSO_ABOVE * is_above
+            above = [name_key(other.text) for other in titles if other.line < title.line]
+            words = [word for word in plain_words(title.text) if len(word) >= TELLING_WORD]
+            echoes = [part for part in (key, *words) if part != town]
+            scores["also above"] = ALSO_ABOVE * any(p in text for p in echoes for text in above)
         elif not title.is_styled:  # Only their place tells plain lines apart.
             opens_block = title is first and len(entry.lines) > len(entry.mention)
             title.style += ("first" if opens_block else str(distance),)

@@ -148,6 +148,21 @@ def test_an_entry_without_an_address_gives_its_name_to_no_other():
     assert [s.name for s in found.services] == [f.name for f in AMERICAN]
 
 
+def test_a_name_beside_the_address_beats_a_headline_that_rewords_it():
+    entries = [
+        ("Im Seilgarten bei Bremen hoch hinaus", "Seilgarten Nord", "Amselgasse 7"),
+        ("Schwimmen im alten Stadthallenbad", "Stadthallenbad West", "Lindwurmweg 18"),
+        ("Kuchen in der Mühlenstube essen", "Zur Mühlenstube", "Falkenauer Straße 6"),
+    ]
+    html = "".join(f"<div><h3>{a}</h3><p>{b}, {c}, 28195 Bremen</div>" for a, b, c in entries)
+    assert [one.name for one in extracted(html).services] == [name for _, name, _ in entries]
+
+
+def test_a_raised_ordinal_ending_stays_with_its_number():
+    html = "<p><span>72 N. 9</span><sup><span>th</span></sup><span> St., Salem, OR 97301</span>"
+    assert [one.address.street for one in extracted(html).services] == ["N. 9th St"]
+
+
 def test_a_guide_in_sentences_names_each_place():
     entry = "<p>{f.name} is at {f.address}, and it is well worth the walk from the station.</p>"
     assert [s.name for s in listing(each(entry, AMERICAN)).services] == [f.name for f in AMERICAN]
