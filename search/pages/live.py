@@ -1,12 +1,14 @@
 """Turns a search into the changes that search.js makes to the page while it runs."""
 
-from collections.abc import Generator, Iterable, Mapping
+import zlib
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from typing import Any, TypedDict
 
 from django.template.loader import render_to_string
 
 REGIONS = ("summary", "status", "ending")
 """Each is the id of an element in pages/search.html, and the name of the template that fills it."""
+_GZIP_HEADER = 16
 
 
 class Update(TypedDict):
@@ -35,6 +37,14 @@ def updates(contexts: Iterable[dict[str, Any]]) -> Generator[Update, None, None]
             order=list(cards),
             finished=not results or results.answer.progress.finished,
         )
+
+
+def gzipped(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Each chunk is flushed. Django's own compression would hold them back until the end."""
+    compressor = zlib.compressobj(wbits=zlib.MAX_WBITS | _GZIP_HEADER)
+    for chunk in chunks:
+        yield compressor.compress(chunk) + compressor.flush(zlib.Z_SYNC_FLUSH)
+    yield compressor.flush()
 
 
 def _render(name: str, context: Mapping[str, Any]) -> str:

@@ -26,7 +26,7 @@ from search.models import Source
 from search.pages.cards import place_card
 from search.pages.forms import read_parameters, search_url
 from search.pages.hours import coming_week
-from search.pages.live import Update, updates
+from search.pages.live import Update, gzipped, updates
 from search.pages.measures import METRIC, measures_in
 from search.pages.results import Results
 from search.people.viewers import viewer_of
@@ -90,6 +90,9 @@ def live_search(request: HttpRequest) -> HttpResponseBase:
                 yield "update", update
 
     response = event_stream(events())
+    if "gzip" in request.headers.get("Accept-Encoding", ""):
+        response.streaming_content = gzipped(iter(response))
+        response["Content-Encoding"] = "gzip"
     # A slip in a field is part of the conversation here, and no error for the browser's console.
     if refusal and refusal.retry_after:
         response.status_code = refusal.status

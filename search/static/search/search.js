@@ -142,7 +142,7 @@ async function submit() {
   const parameters = typed();
   const last = lastPosition();
   // A position from a link stays as it is. The device's is renewed, since people walk.
-  const fromLink = parameters.lat && (parameters.lat !== last?.lat || parameters.lon !== last?.lon);
+  const fromLink = parameters.lat && !isSame({ lat: parameters.lat, lon: parameters.lon }, last ?? {});
   const wantsDevice = !parameters.near && !parameters.bbox && !fromLink;
   if (wantsDevice && (await isAllowed())) return searchNearMe();
   // The words may name a town, so the server is asked before the user is.

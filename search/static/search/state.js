@@ -1,6 +1,7 @@
 // The search in the tab's history. Where the user is stays out of the address, which people share.
 
 const PRIVATE = ["lat", "lon", "bbox"];
+const NUMBERS = ["lat", "lon", "radius"];
 const SCROLL_PAUSE_MS = 300; // Safari refuses to rewrite the history more often.
 
 /** The parameters of the search that this history entry stands for. */
@@ -14,7 +15,9 @@ export function parametersOf(entries) {
 }
 
 export function isSame(one, other) {
-  const text = (search) => JSON.stringify(Object.entries(search).sort());
+  // The server writes a number in its own way: "1000.0" for "1000".
+  const plain = ([name, value]) => [name, NUMBERS.includes(name) ? Number(value) : value];
+  const text = (search) => JSON.stringify(Object.entries(search).map(plain).sort());
   return text(one) === text(other);
 }
 

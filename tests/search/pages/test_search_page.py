@@ -1,8 +1,13 @@
 """The search page as the server writes it, which is all that a browser without scripts gets."""
 
+import zlib
+from itertools import repeat
+
 import pytest
+from django.core.signals import request_finished
 
 from gazetteer.geometry import Point
+from search import pipeline
 from search.models import Source
 from tests.search.pages.reading import HERE, link, names, text_of, texts
 from tests.support.events import events
@@ -216,3 +221,23 @@ def test_every_chip_finds_its_kind_of_place(page_at, options):
 
     found = [names(page_at(f"/search?q={chip}&{HERE}", **options)) for chip in chips]
     assert found == [[f"No. {number}"] for number in range(len(tags))]
+
+
+def test_a_compressed_live_search_still_stops_when_its_client_leaves(client, monkeypatch):
+    stream, stopped = pipeline.stream, []
+
+    def endless(request):
+        try:
+            yield from repeat(next(stream(request)))
+        finally:
+            stopped.append(True)
+
+    monkeypatch.setattr(pipeline, "stream", endless)
+    monkeypatch.setattr(request_finished, "receivers", [])  # One would close the test's database.
+    response = client.get(f"/search/live?q=pizza&{HERE}", headers={"Accept-Encoding": "gzip"})
+
+    first = zlib.decompressobj(wbits=31).decompress(next(iter(response)))
+    response.close()
+
+    assert first.startswith(b"event: update") and first.endswith(b"\n\n")
+    assert stopped
