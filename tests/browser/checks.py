@@ -5,6 +5,8 @@ from axe_playwright_python.sync_playwright import Axe
 PHONE = {"width": 390, "height": 844}
 DESKTOP = {"width": 1280, "height": 800}
 NARROWEST = {"width": 320, "height": 568}
+INSECURE_HOST = "mopsi.test"
+"""The live server by a name that the browser does not trust as it does localhost."""
 
 
 def assert_accessible(page):

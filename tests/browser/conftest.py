@@ -3,11 +3,18 @@
 import shutil
 
 import pytest
+from django.core.handlers.wsgi import WSGIHandler
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.checks import DESKTOP, PHONE
+from tests.browser.checks import DESKTOP, INSECURE_HOST, PHONE
+from tests.support.pictures import blank
+from tests.support.sites import Reply, Site
 
 PATIENCE_MS = 20_000
+ONLY_LOOPBACK = (
+    f"--host-resolver-rules=MAP {INSECURE_HOST} 127.0.0.1, MAP * ~NOTFOUND,"
+    " EXCLUDE localhost, EXCLUDE 127.0.0.1"
+)
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -18,9 +25,27 @@ def browser():
     # Playwright keeps an event loop in this thread, which Django would take for async code.
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        chromium = playwright.chromium.launch(executable_path=executable)
+        chromium = playwright.chromium.launch(executable_path=executable, args=[ONLY_LOOPBACK])
         yield chromium
         chromium.close()
+
+
+class _EveryPath(dict):
+    def get(self, path, default):
+        return self["*"]
+
+
+@pytest.fixture(autouse=True)
+def tiles(settings, live_server):
+    """The tile server, which is another origin. No provider but the empty archive is asked."""
+    settings.MOPSI_PROVIDERS = ["archive"]
+    server, usual = live_server.thread.httpd, live_server.thread.httpd.get_app()
+    with Site(_EveryPath({"*": Reply(blank(256, 256), "image/png")})) as site:
+        settings.MOPSI_TILE_URL = site.url + "/{z}/{x}/{y}.png"
+        # The content security policy names the tile server, and is written at the start.
+        server.set_app(WSGIHandler())
+        yield site
+    server.set_app(usual)
 
 
 @pytest.fixture

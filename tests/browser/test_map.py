@@ -1,0 +1,108 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from gazetteer.geometry import Point
+from tests.browser.checks import DESKTOP, PHONE, assert_accessible, assert_no_sideways_scroll
+from tests.browser.searching import (
+    AT_JOENSUU,
+    add_pizzerias,
+    names,
+    search_for,
+    take_errors,
+    wait_for_the_end,
+)
+from tests.support.places import JOENSUU, add_place, north_of
+from tests.support.sites import Reply
+
+SELECTED = re.compile("selected")
+
+
+@pytest.fixture
+def open_map(open_page):
+    def open_map(viewport=PHONE):
+        page = open_page(viewport, **AT_JOENSUU)
+        page.goto("/")
+        search_for(page, "pizza")
+        wait_for_the_end(page)
+        page.locator("[data-map=open]:visible").click()
+        return page
+
+    return open_map
+
+
+def test_pins_are_tied_to_cards_and_the_tile_server_learns_no_query(
+    open_map, viewport, tiles, live_server
+):
+    add_pizzerias(3, step_m=400)
+    page = open_map(viewport)
+
+    page.get_by_title("Pizzeria 3").click()
+
+    card = page.locator(".place", has_text="Pizzeria 3")
+    expect(card).to_have_class(SELECTED)
+    expect(card).to_be_in_viewport()
+    expect(page.get_by_role("link", name="OpenStreetMap contributors")).to_be_in_viewport()
+    expect(page.locator(".leaflet-tile-loaded").first).to_be_visible()
+    assert {request.headers["Referer"] for request in tiles.requests} == {f"{live_server.url}/"}
+    assert_accessible(page)
+
+    first = page.locator(".place").first
+    first.hover() if viewport == DESKTOP else first.scroll_into_view_if_needed()
+    expect(page.get_by_title("Pizzeria 1")).to_have_class(SELECTED)
+    assert_no_sideways_scroll(page)
+
+
+def test_neighbours_cluster_and_rough_pins_are_drawn_as_such(open_map):
+    add_pizzerias(3, first_m=3000, step_m=40)
+    add_place("Pizza Somewhere", north_of(JOENSUU, -2000), precision="town")
+    page = open_map()
+
+    rough = page.get_by_title("Pizza Somewhere (approximate pin)").locator(".pin-head")
+    expect(rough).to_have_css("border-style", "dashed")
+    page.locator(".cluster", has_text="3").tap()
+    expect(page.get_by_title("Pizzeria 2")).to_be_visible()
+
+
+def test_search_this_area_finds_what_the_map_was_moved_to(open_map, viewport):
+    add_pizzerias(1, first_m=100)
+    page = open_map(viewport)
+    expect(page.get_by_title("Pizzeria 1")).to_be_visible()
+    expect(page.get_by_role("button", name="Search this area")).to_be_hidden()
+    add_place("Pizza East", Point(JOENSUU.lat, JOENSUU.lon + 0.003))
+    add_place("Pizza Outside", north_of(JOENSUU, 5000))
+
+    page.get_by_role("button", name="Zoom out").click()
+    page.get_by_role("button", name="Search this area").click()
+
+    expect(names(page)).to_have_count(2)
+    expect(page.get_by_title("Pizza East")).to_be_visible()
+    assert "62." not in page.url
+
+
+@pytest.mark.parametrize("fault", ["no tile server", "failing tile server"])
+def test_pins_and_list_work_without_tiles(open_map, settings, tiles, console_errors, fault):
+    add_pizzerias(2, step_m=600)
+    tiles.pages["*"] = Reply(status=503)
+    if fault == "no tile server":
+        settings.MOPSI_TILE_URL = ""
+    page = open_map()
+
+    page.get_by_title("Pizzeria 2").tap()
+    expect(page.locator(".place.selected")).to_contain_text("Pizzeria 2")
+
+    page.go_back()
+    expect(page.locator("#map")).to_be_hidden()
+    expect(names(page)).to_have_count(2)
+    page.close()
+    take_errors(console_errors, "503")
+
+
+def test_a_places_own_page_has_a_map(page):
+    [place] = add_pizzerias(1)
+    page.goto(f"/places/{place.key}")
+
+    page.get_by_role("button", name="Show the map").tap()
+
+    expect(page.get_by_title("Pizzeria 1")).to_be_visible()

@@ -1,0 +1,100 @@
+from playwright.sync_api import expect
+
+from search.people.models import Post
+from tests.browser.checks import assert_accessible, assert_no_sideways_scroll
+from tests.browser.searching import AT_JOENSUU, add_pizzerias, names, search_for
+from tests.support.people import PASSWORD, add_post, add_user, follow, phone_photo
+from tests.support.places import JOENSUU
+
+
+def sign_in(page, name):
+    page.get_by_label("Username").fill(name)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Sign in").click()
+
+
+def choose_photo(page, content):
+    file = {"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": content}
+    page.get_by_label("Photo", exact=True).set_input_files(file)
+
+
+def test_signing_up_posting_a_photo_and_finding_it(open_page, viewport):
+    page = open_page(viewport, **AT_JOENSUU)
+    page.goto("/")
+    page.get_by_role("link", name="Sign in").click()
+    page.get_by_role("link", name="Create an account").click()
+    page.get_by_label("Username").fill("aino")
+    for field in page.get_by_label("Password").all():
+        field.fill(PASSWORD)
+    assert_accessible(page)
+    page.get_by_role("button", name="Create the account").click()
+
+    page.get_by_role("link", name="Post a photo").click()
+    choose_photo(page, phone_photo())
+    page.get_by_label("Description").fill("Cloudberry pie")
+    page.get_by_label("Everyone").check()
+    expect(page.locator(".chosen")).to_be_visible()
+    assert_accessible(page)
+    assert_no_sideways_scroll(page)
+    page.get_by_role("button", name="Publish").click()
+
+    expect(page.get_by_role("img", name="Cloudberry pie")).to_have_js_property("naturalWidth", 400)
+    expect(page.get_by_text("July 1, 2024, 2:30 p.m.")).to_be_visible()
+    stranger = open_page(viewport, **AT_JOENSUU)
+    stranger.goto("/")
+    search_for(stranger, "cloudberry")
+    expect(names(stranger)).to_have_text(["Cloudberry pie"])
+    expect(stranger.get_by_text("Photo by aino")).to_be_visible()
+
+
+def test_a_photo_without_a_place_is_kept_while_the_phone_gives_one(open_page):
+    add_user("aino")
+    page = open_page(**AT_JOENSUU)
+    page.goto("/posts/new")
+    sign_in(page, "aino")
+    choose_photo(page, phone_photo(None))
+    page.get_by_label("Description").fill("Cloudberry pie")
+    page.get_by_role("button", name="Publish").tap()
+    expect(page.get_by_text("does not say where it was taken")).to_be_in_viewport()
+
+    page.get_by_role("button", name="Use my position").tap()
+    expect(page.get_by_placeholder("Where I am now")).to_be_visible()
+    page.get_by_role("button", name="Publish").tap()
+
+    expect(page.get_by_role("img", name="Cloudberry pie")).to_be_visible()
+    assert Post.objects.get().point == JOENSUU
+
+
+def test_saving_from_the_list_after_signing_in(open_page):
+    add_user("aino")
+    add_pizzerias(1)
+    page = open_page(**AT_JOENSUU)
+    page.goto("/")
+    search_for(page, "pizza")
+    expect(names(page)).to_have_count(1)
+    page.get_by_role("link", name="Sign in").tap()
+    sign_in(page, "aino")
+    expect(names(page)).to_have_count(1)
+
+    with page.expect_response("**/save"):
+        page.get_by_role("button", name="Save").tap()
+
+    expect(page.get_by_role("button", name="Save", pressed=True)).to_be_visible()
+    page.goto("/account/saved")
+    expect(page.get_by_text("Pizzeria 1")).to_be_visible()
+
+
+def test_the_account_pages_are_accessible_and_fit_the_narrowest_screen(open_page):
+    aino, other = add_user("aino"), add_user("e" * 60)
+    follow(other, aino, approved=False)
+    post = add_post(other, "Pie" * 40).get_absolute_url()
+    page = open_page(color_scheme="dark")
+    page.goto("/account/sign-in")
+    sign_in(page, "aino")
+    expect(page.get_by_role("heading", name="aino")).to_be_visible()
+
+    report = f"{post.replace('posts', 'places')}/report"
+    for url in ("/account/", "/account/people", "/account/tokens", f"/@{other}", post, report):
+        page.goto(url)
+        assert_accessible(page)
+        assert_no_sideways_scroll(page)
