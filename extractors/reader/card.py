@@ -78,12 +78,21 @@ def find_card(page: Page, lookup: Lookup) -> Card:
         )
         return Card(listed=tuple(listed))
     if addresses:
-        return Card(tuple(_contact(page, found, addresses) for found in addresses))
+        return Card(_each_phone_once([_contact(page, found, addresses) for found in addresses]))
     is_small = len(page.text) <= LARGEST_PAGE_SEARCHED_WHOLE
     if not (is_small or any(link.href.startswith("tel:") for link in page.links)):
         return Card()
     phone, hours = find_phone(page, whole, None), find_opening_hours(page, whole)
     return Card((Contact(None, phone, hours),) if phone or hours else ())
+
+
+def _each_phone_once(contacts: list[Contact]) -> tuple[Contact, ...]:
+    """The site's number stands in its footer too, where it may follow someone else's address."""
+    phones = [contact.phone for contact in contacts]
+    return tuple(
+        replace(contact, phone=None) if contact.phone in phones[:number] else contact
+        for number, contact in enumerate(contacts)
+    )
 
 
 def _addresses(page: Page, lookup: Lookup) -> list[FoundAddress]:

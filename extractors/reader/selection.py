@@ -1,6 +1,7 @@
 """What a reader expects beyond the likeliest lines: whole tables, prices, headings, no adverts."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 
@@ -23,6 +24,7 @@ LONGEST_FILLED_GAP = 3
 LARGEST_WHOLE_LINES = 300
 FEWEST_PRICES, MOST_LINES_PER_PRICE = 3, 8
 LONGEST_PRICE_LINE = 200
+SHORTEST_REPEAT = 40
 
 _FURNITURE = (
     Role.NAVIGATION, Role.BREADCRUMB, Role.FOOTER, Role.SIDEBAR, Role.SOCIAL, Role.OVERLAY,
@@ -55,7 +57,18 @@ def choose_lines(
     keep |= _rest_of_wholes(layout, keep) & ~noise
     keep[:-1] |= (layout.headings & plain)[:-1] & keep[1:]
     keep &= ~_adverts_and_shortcuts(layout, keep, chances)
+    keep &= ~_repeats(layout, keep)
     return keep & ~_bare_headings(layout, keep)
+
+
+def _repeats(layout: Layout, keep: Mask) -> Mask:
+    """A page may have a paragraph once for each size of screen. Cells and code repeat by right."""
+    found = np.zeros(len(keep), np.bool_)
+    kept = (layout.page.lines[number] for number in np.flatnonzero(keep).tolist())
+    for earlier, line in pairwise(kept):
+        if line.text == earlier.text and len(line.text) >= SHORTEST_REPEAT:
+            found[line.index] = line.element.tag not in ("td", "th", "pre")
+    return found
 
 
 def _price_lists(layout: Layout, text: Mask) -> Mask:

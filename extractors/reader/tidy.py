@@ -63,6 +63,8 @@ def _paragraph(node: Node) -> Node | None:
         del children[: next(n for n, child in enumerate(children) if not _is_blank(child))]
     if node.tag in ("div", "table", "tr", "ul", "ol", "dl"):
         node.tag = "p"
+    elif node.tag == "li" and any(node.find("img")) and not inline_text(node).strip(_BLANKS):
+        node.attributes["class"] = "picture"  # A slide of a gallery needs no bullet.
     return node
 
 

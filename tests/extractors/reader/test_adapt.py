@@ -3,6 +3,7 @@ from lxml import html
 
 from extractors.page import PageError
 from extractors.reader.adapt import EmptyPageError
+from extractors.reader.card import find_card
 from extractors.reader.frames import frame_addresses, with_frames
 from extractors.reader.navigation import link_prints
 from extractors.reader.summary import read_page
@@ -157,6 +158,21 @@ def test_only_same_site_frames_are_read_in_place():
     links = shown(reading).xpath("p/a/@href")
     assert links == ["https://aamu.example/lunch/week", "https://maps.example/x"]
     assert "Pea soup" not in "".join(page.root.itertext())
+
+
+def test_a_paragraph_given_for_two_sizes_of_screen_is_read_once():
+    twice = "".join(f"<p class=wide>{text}<p class=narrow>{text}" for text in PARAGRAPHS)
+    text = read(site_page(f"<main>{twice}</main>"))["text"]
+    assert [text.count(paragraph) for paragraph in PARAGRAPHS] == [1] * len(PARAGRAPHS)
+
+
+def test_a_second_address_does_not_borrow_the_sites_phone():
+    page = parse(
+        "<p>Leipomo Aamu<br>Tikkakuja 7, 80100 Joensuu<br>Puh. 013 123 456"
+        "<p>Vakuutusyhtiö<br>Sepänkuja 3, 70100 Kuopio<footer>Puh. 013 123 456</footer>"
+    )
+    phones = [contact.phone for contact in find_card(page, current_gazetteer()).contacts]
+    assert phones == ["+35813123456", None]
 
 
 def test_a_menu_that_is_only_a_photograph_is_shown():
