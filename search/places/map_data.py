@@ -25,11 +25,10 @@ def import_points(
     dataset_id: str, points: Iterable[PointOfInterest], progress: Callable[[int], object]
 ) -> None:
     """They show once the data set is published. Importing them again changes nothing."""
-    namesakes: dict[tuple[str, int], Listing] = {}
+    first_keys: dict[int, str] = {}
     remaining = iter(points)
     while batch := [_listing(point, dataset_id) for point in islice(remaining, BATCH)]:
-        for listing in batch:
-            _join_namesake(listing, namesakes)
+        _join_namesakes(batch, first_keys)
         same_keys = Listing.objects.filter(key__in=[listing.key for listing in batch])
         with transaction.atomic():
             earlier_ids = dict(same_keys.values_list("key", "place_id"))
@@ -42,7 +41,7 @@ def import_points(
         with transaction.atomic():
             for listing in batch:
                 identify(listing)
-    if namesakes:
+    if first_keys:
         listing_index().tidy()
     places_changed()
 
@@ -95,13 +94,21 @@ def _phone(written: str, country_code: str | None) -> str:
     return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
 
 
-def _join_namesake(listing: Listing, namesakes: dict[tuple[str, int], Listing]) -> None:
-    """A map often has one place twice: as a point, and as its building."""
-    area = listing.name.casefold(), listing.cell >> 4
-    if (other := namesakes.get(area)) and sameness(listing, other):
-        listing.place_id = other.place_id
-    else:
-        namesakes[area] = listing
+def _join_namesakes(batch: list[Listing], first_keys: dict[int, str]) -> None:
+    """A map often has one place twice: as a point, and as its building.
+
+    `first_keys` has the first listing of each name and area. A country's listings themselves would
+    take gigabytes.
+    """
+    areas = [hash((listing.name.casefold(), listing.cell >> 4)) for listing in batch]
+    earlier = [first_keys[area] for area in areas if area in first_keys]
+    stored = Listing.objects.filter(dataset=batch[0].dataset, key__in=earlier)
+    by_key = {listing.key: listing for listing in (*stored, *batch)}
+    for listing, area in zip(batch, areas, strict=True):
+        if (other := by_key.get(first_keys.get(area, ""))) and sameness(listing, other):
+            listing.place_id = other.place_id
+        else:
+            first_keys[area] = listing.key
 
 
 def _pin_better(listing: Listing) -> bool:
