@@ -15,7 +15,8 @@ NAME_REACH = 64
 MAX_DIGITS_AFTER_STREET = 4
 STATE_POSTCODE_DIGITS = 5
 # A table cell, a line break or a comma may part the number from the name.
-_RUN_AFTER = re.compile(rf"(,? ?\n|,? | - (?=\d))([^\W_][^\n,|;:()!?]{{0,{NAME_REACH}}})")
+_DASH_BEFORE_NAME = r" - (?=\d|(?<=\d{3} - )(?<!(?:19|20)\d\d - )[A-Z])"  # No rank or year.
+_RUN_AFTER = re.compile(rf"(,? ?\n|,? |{_DASH_BEFORE_NAME})([^\W_][^\n,|;:()!?]{{0,{NAME_REACH}}})")
 # Matched on the reversed text, since a pattern cannot run backwards.
 _RUN_BEFORE = re.compile(
     rf"([ .,\n°:#)]{{0,4}})(([^\s,|;()]{{0,30}})[^\n,|;()!?]{{0,{NAME_REACH // 2}}})"
@@ -41,7 +42,7 @@ class Anchors:
             gap, previous = before[1][::-1], before[3][::-1]
             word = previous if "\n" not in gap and "," not in gap else ""
             key = word.lower()
-            if key in rules.BOXES or key[-1:] == "©":
+            if (key in rules.BOXES or key[-1:] == "©") and not _is_two_numbers(match):
                 continue
             after = _RUN_AFTER.match(text, match.end())
             if after and after[1] == " " and after[2].partition(" ")[0] in rules.MEASURES:
@@ -72,7 +73,7 @@ class Anchors:
         parted = after[1].strip(" ") != "" and not leads_with_type and key not in rules.NUMBER_SIGNS
         if unit and match["second"] and not parted and not number.is_range:  # Unit 4-1680 Elm Ave
             number, unit = replace(number, text=match["second"]), None
-        elif key in rules.PREMISES and unit:
+        elif key in rules.PREMISES and unit and len(match["first"]) < MAX_DIGITS_AFTER_STREET:
             number = replace(number, text=f"{unit} {number.text}")
         elif parted and key in rules.UNITS:
             return
@@ -92,6 +93,8 @@ class Anchors:
             # 5555 - 51 Avenue
             number = replace(number, text=match["first"], end=match.end("first"))
             words = _first_run(words_between(self._text, match.start("second"), words[-1].end))
+        elif number and _is_two_numbers(match) and not number.is_range:
+            number = replace(number, text=match["second"], start=match.start("second"))
         return number, words
 
     def _number_last(self, match: re.Match[str], gap: str) -> Iterator[Street]:
@@ -129,7 +132,15 @@ def _counts_something(text: str, after_number: int) -> bool:
 
 def _is_unit(words: Sequence[Word]) -> bool:
     """Whether a unit follows the number, as in "12 Suite 4"; not so in "12 Bay Street"."""
-    return words[0].key in rules.UNITS and not any(w.key in rules.TYPES_AFTER for w in words[1:3])
+    is_name = any(w.key in rules.TYPES_AFTER for w in words[1:3]) or any(
+        w.joined and w.capitalised and len(w.text) > 2 for w in words[1:2]
+    )
+    return words[0].key in rules.UNITS and not is_name
+
+
+def _is_two_numbers(match: re.Match[str]) -> bool:
+    """As in "© 2014 - 1200 Main Street"."""
+    return match["joint"] in (" - ", " – ", " / ")
 
 
 def _is_taken_by(previous: str, number: numbers.HouseNumber) -> bool:
@@ -154,7 +165,12 @@ def _first_run(words: Iterator[Word]) -> list[Word]:
     for word in words:
         is_wrapped = word.gap == "\n" and word.key in rules.FINAL_TYPES  # Upper Middle / Rd. E
         is_route = word.gap == " #" and len(run) == 1 and run[0].key in rules.ROUTES  # Hwy #7
-        if is_route or (is_wrapped and not any(before.key in rules.TYPES_AFTER for before in run)):
+        is_led = word.gap == "\n" and len(run) == 1 and run[0].key in rules.COMPASS_POINTS
+        if (
+            is_route
+            or is_led
+            or (is_wrapped and not any(before.key in rules.TYPES_AFTER for before in run))
+        ):
             word.joined = True
         run.append(word)
         if not word.joined or len(run) > MAX_NAME_WORDS + 1:

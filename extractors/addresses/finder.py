@@ -24,6 +24,7 @@ MAX_MAP_LINK_LINES = 4
 _HEADINGS = frozenset("h1 h2 h3 h4 h5 h6".split())
 # Replaced one for one, so that offsets hold.
 _INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufeff]")
+_GARBLED_SEPARATOR = re.compile("â€[¢“”]")  # A bullet or dash in UTF-8, taken for Windows-1252.
 
 
 class Finder:
@@ -49,7 +50,9 @@ class Finder:
     def _read_text(self, links: Sequence[MapLink]) -> None:
         page = self._page
         linked = {line for link in links for line in link.lines[:MAX_MAP_LINK_LINES]}
-        text = page.text if page.text.isascii() else _INVISIBLE.sub(" ", page.text)
+        text = page.text
+        if not text.isascii():
+            text = _GARBLED_SEPARATOR.sub("|||", _INVISIBLE.sub(" ", text))
         scanner = Scanner(text, self._localities, self._is_heading)
         for mention in scanner.mentions():
             first, last = page.line_at(mention.street.start), page.line_at(mention.end - 1)

@@ -37,7 +37,7 @@ def names_after(
     if not name:
         return
     known = {stop for start, stop in lookup.street_spans([w.text for w in name]) if start == 0}
-    stops = [stop for stop in range(len(name), 0, -1) if name[stop - 1].key not in _NEVER_LAST]
+    stops = [stop for stop in range(len(name), 0, -1) if _ends_well(name[:stop])]
     typed = [stop for stop in stops if _ends_in_type(name[:stop])]
     # A King Street somewhere is no reason to cut King Street West short.
     known = {stop for stop in known if stop >= max(typed, default=0)}
@@ -51,6 +51,11 @@ def names_after(
         if stop == len(name):
             found.append(evidence.WHOLE_NAME)
         yield street(name[:stop], number, found)
+
+
+def _ends_well(name: Sequence[Word]) -> bool:
+    is_lettered = _is_initial(name[-1]) and name[0].key in rules.ROUTES  # Avenue A
+    return name[-1].key not in _NEVER_LAST or is_lettered
 
 
 def _ends_in_type(name: Sequence[Word]) -> bool:
@@ -86,7 +91,7 @@ def _is_number_in_name(words: Sequence[Word], index: int) -> bool:
     """As in "9th Street", "West 116 Street", "Highway 30" and "rue du 8 Mai 1945"."""
     word, before = words[index], words[index - 1].key if index else ""
     after = next((w.key for w in words[index + 1 : index + 2] if w.joined), "")
-    is_route = before in rules.ROUTES and before not in rules.FINAL_TYPES
+    is_route = word.gap == "-" or (before in rules.ROUTES and before not in rules.FINAL_TYPES)
     if after in rules.UNITS and after not in rules.TYPES_AFTER and not is_route:
         return False
     if _ORDINAL.fullmatch(word.key):
@@ -99,7 +104,8 @@ def _is_number_in_name(words: Sequence[Word], index: int) -> bool:
         return words[index - 2].numeric or (before in rules.CONNECTORS and after.isalpha())
     if index == 1 and before in rules.DIRECTIONS:
         return after.isalpha()
-    return index == 0 and (after in rules.TYPES_AFTER or after in rules.DIRECTIONS)
+    is_milestone = after in rules.MEASURES and any(map(is_type, words[2:3]))  # 23 Mile Road
+    return index == 0 and (after in rules.TYPES_AFTER or after in rules.DIRECTIONS or is_milestone)
 
 
 def _starts_unit(words: Sequence[Word], index: int) -> bool:
@@ -158,7 +164,8 @@ def _start_of_run(words: Sequence[Word], last: int) -> int:
     whole = _qualified_start(words, first)
     if whole > last or words[whole].joined:
         return _qualified_start(words, last)
-    if sum(word.key not in rules.CONNECTORS for word in words[first:]) <= USUAL_NAME_WORDS:
+    length = sum(word.key not in rules.CONNECTORS for word in words[first:])
+    if length <= USUAL_NAME_WORDS or words[-1].key in rules.FINAL_TYPES:
         return whole
     is_before_type = last < len(words) - 1  # Then the two words are most often a person's name.
     return _qualified_start(words, last - is_before_type)

@@ -121,7 +121,10 @@ def type_of(name: Sequence[Word]) -> tuple[StreetType | None, Clue | None]:
 
 
 def _has_compass_point(name: Sequence[Word]) -> bool:
-    return len(name) > 1 and name[0].key in rules.COMPASS_POINTS and name[0].text.isupper()
+    """Spelt out, it also begins many other names, so little may follow: "South Main"."""
+    if len(name) < 2 or name[0].key not in rules.COMPASS_POINTS or not name[0].capitalised:
+        return False
+    return len(name[0].key) <= 2 or len(name) == 2 or name[1].numeric
 
 
 def is_no_street(name: Sequence[Word]) -> bool:
@@ -161,7 +164,7 @@ def street(name: Sequence[Word], number: HouseNumber | None, clues: Sequence[Clu
         found.append(evidence.COMPASS_POINT)
     if kind and not kind.languages & (rules.NUMBER_FIRST if number_first else rules.NUMBER_LAST):
         found.append(evidence.UNUSUAL_ORDER)
-    if _is_counted(name, name[0 if number_first else -1], kind):
+    if evidence.KNOWN_STREET not in clues and _is_counted(name, number, kind):
         found.append(evidence.COUNTED)
     elif not kind and len(name[0 if number_first else -1].text) <= MAX_CODE_LENGTH:
         found += [evidence.CODE] * all(word.text.isupper() for word in name[-2:])
@@ -171,10 +174,13 @@ def street(name: Sequence[Word], number: HouseNumber | None, clues: Sequence[Clu
     return Street(written(name), number, start, end, kind, tuple(found))
 
 
-def _is_counted(name: Sequence[Word], beside_number: Word, kind: StreetType | None) -> bool:
-    key = beside_number.key
+def _is_counted(name: Sequence[Word], number: HouseNumber, kind: StreetType | None) -> bool:
+    number_first = number.start < name[0].start
+    key = name[0 if number_first else -1].key
     if len(name) == 1 and (key in rules.COUNTERS or key in rules.COMPASS_POINTS):
         return True
+    if number_first and len(name) > 1 and len(number.text) > 2 and key in rules.DATES:
+        return False  # 1200 Sun Valley
     return key in (rules.MEASURES if kind else rules.NOT_NAMES)
 
 

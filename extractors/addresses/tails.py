@@ -12,6 +12,7 @@ from extractors.addresses.words import Word, words_between, written
 MAX_CHARACTERS = 200
 MAX_WORDS = 26
 MAX_LINES = 6
+MAX_PROSE_WORDS = 2
 MAX_NAME_WORDS = 5
 MAX_POSTCODES = 3
 MAX_CODE_LETTERS = 3
@@ -21,6 +22,8 @@ MAX_RUNS_TO_POSTCODE = 2
 _SMALL_WORDS = rules.CONNECTORS | rules.PREPOSITIONS | rules.UNITS | rules.BOXES | rules.FLOORS
 _POSTCODE_START = re.compile(r"\d{3}|\d\d[ .-]\d{3}|[A-Za-z]{1,2}\d")
 _ENDING_MARKS = frozenset("@©+!?$€£")
+_ODD_SEPARATORS = ("@ ", " + ", " ? ")
+_REMARK_ENDS = frozenset(")\n")
 _GOES_ON = re.compile(r" [^\W\d]|:")
 _LAST_WORD = re.compile(r"(\w+) \Z")
 _AFTER_FIELD_NAME = re.compile(r" ?[:/\n]| [A-Z]*\d| [Cc]ode")
@@ -59,16 +62,21 @@ class Tail:
         self._strays = list(accumulate(self._stray_marks(), initial=0))
 
     def _collect(self, start: int, stop: int) -> Iterator[Word]:
-        lines = lower_case = 0
+        lines, lower_case, in_brackets = 0, 0.0, False
         for count, word in enumerate(words_between(self._text, start, stop)):
             lines += "\n" in word.gap
-            lower_case += word.text.islower() and not word.numeric and word.key not in _SMALL_WORDS
+            in_brackets = "(" in word.gap or (in_brackets and _REMARK_ENDS.isdisjoint(word.gap))
+            is_prose = word.text.islower() and not word.numeric and word.key not in _SMALL_WORDS
+            if is_prose and in_brackets and count and not self._any_case:
+                continue
+            # The line under a street often tells the way: "across from the post office".
+            lower_case += is_prose * (0.4 if lines == 1 else 1)
             if (
                 count == MAX_WORDS
                 or lines > MAX_LINES
-                or (lower_case > 2 and not self._any_case)
+                or (lower_case > MAX_PROSE_WORDS and not self._any_case)
                 or word.key in rules.CONTACTS
-                or not (_ENDING_MARKS.isdisjoint(word.gap) or word.gap.endswith("@ "))
+                or not (_ENDING_MARKS.isdisjoint(word.gap) or word.gap.endswith(_ODD_SEPARATORS))
             ):
                 return
             if word.key not in rules.FIELD_NAMES or not self._is_field_name(word):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from extractors.addresses import evidence, rules
 from extractors.addresses.numbers import HouseNumber
@@ -10,6 +11,7 @@ from extractors.addresses.streets import (
     MAX_NAME_WORDS,
     Street,
     ends_like_sure_street,
+    has_capitals,
     is_no_street,
     street,
     type_of,
@@ -20,7 +22,7 @@ from extractors.addresses.words import Word, runs, words_before
 MAX_PARTS_TO_POSTCODE = 6
 MAX_PARTS_TO_PREMISES = 3
 _PREMISES_NUMBER = re.compile(r"\.? ?([A-Z]{0,2}\d{1,4}[A-Za-z]?(?:(?:-|/| & )\d{1,4})?)\b")
-_TELLING_WORDS = rules.SURE_TYPES.union(rules.NUMBER_WORDS)
+_TELLING_WORDS = rules.SURE_TYPES.union(rules.NUMBER_WORDS, rules.PREMISES - rules.NUMBER_SIGNS)
 
 
 def unnumbered_street(text: str, postcode: int, floor: int) -> Street | None:
@@ -33,7 +35,7 @@ def unnumbered_street(text: str, postcode: int, floor: int) -> Street | None:
     nearest_first = reversed(range(max(0, len(parts) - MAX_PARTS_TO_POSTCODE), len(parts)))
     index = next((index for index in nearest_first if _is_street(parts[index])), None)
     if index is None:
-        return None
+        return _estate(text, parts[-MAX_PARTS_TO_POSTCODE:])
     if index and "\n" not in parts[index][0].gap and _is_street(parts[index - 1]):
         index -= 1
     name = [*parts[index][:-1], uninflected(parts[index][-1])]
@@ -41,6 +43,16 @@ def unnumbered_street(text: str, postcode: int, floor: int) -> Street | None:
         number = HouseNumber(rules.NUMBER_WORDS[name[0].key], name[0].start, name[0].end)
         return street(name[1:], number, [evidence.WHOLE_NAME])
     return street(name, _premises(text, parts[:index]), [evidence.WHOLE_NAME])
+
+
+def _estate(text: str, parts: Sequence[Sequence[Word]]) -> Street | None:
+    """A trading estate or a business park stands in for the street after "Unit 4"."""
+    for before, part in pairwise(parts):
+        is_name = 1 < len(part) <= MAX_NAME_WORDS and part[-1].key in rules.TYPES_AFTER
+        number = _premises(text, [before]) if is_name and has_capitals(part) else None
+        if number and number.end >= before[-1].end:
+            return street(part, number, [evidence.WHOLE_NAME])
+    return None
 
 
 def _is_street(part: Sequence[Word]) -> bool:

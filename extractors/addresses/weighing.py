@@ -99,13 +99,10 @@ class Choice:
         """As "5 Blocks From Main Street, Salem" and "2024 Wall Street Journal, New York" do."""
         if evidence.COUNTED in self.street.clues and self.street.name.count(" ") > 1:
             return True
+        if not (self.street.number and self.street.number.may_be_year):
+            return False
         is_joined = self.name is not None and self.name.first == 0 and self.tail.words[0].joined
-        return (
-            is_joined
-            and not self._is_known
-            and self.street.number is not None
-            and self.street.number.may_be_year
-        )
+        return not self.street.number_first or (is_joined and not self._is_known)
 
     def _postcode_stands_alone(self, code: Phrase) -> bool:
         if self.country.distinctive and self.country.town_first:
@@ -151,10 +148,10 @@ class Choice:
             return False  # The San Francisco before "CA 94133" is not the one in the Philippines.
         if not self.country.typed_streets or street.number is None:
             return True
-        is_one_word, is_short = " " not in street.name, len(street.number.text) <= 2
-        if is_short and street.after_word:
+        digits = len(street.number.text)
+        if not street.number_first or (street.after_word and digits <= 2):
             return False
-        return street.number_first and (is_one_word or not (is_short or street.number.may_be_year))
+        return " " not in street.name or not (digits == 1 or street.number.may_be_year)
 
     def clues(self, site_country: str | None) -> list[Clue]:
         clues = [*self._postcode_clues(), *self._town_clues(), *self._language_clues()]

@@ -11,7 +11,7 @@ _LETTERS = r"[^\W\d_]+(?:[\u0300-\u036f\u00ad]+[^\W\d_]*)*+"
 _FINAL_TYPES = "|".join(sorted(key.title() for key in FINAL_TYPES))
 _WORD = re.compile(
     rf"""(?:[A-Z]\.){{2,}}(?:[A-Z]\b)?       # P.O., U.S.A
-    | (?:{_FINAL_TYPES})(?=[A-Z][a-z])        # StreetSalem, where a style sheet broke the line
+    | (?:{_FINAL_TYPES})(?=-?[A-Z][a-z])      # StreetSalem, where a style sheet broke the line
     | [cC]/(?![oO]\b)                        # C/ Mayor
     | [A-Za-z][.:](?:t|ta|so|le|zza)\b       # S:t, P.zza
     | (?:['’](?=s-))?{_LETTERS}(?:(?:\.?-|['’·]){_LETTERS})*
