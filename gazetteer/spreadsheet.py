@@ -93,7 +93,9 @@ def text_lines(file: IO[bytes]) -> Iterator[str]:
     file.seek(0)
     if len(sample) == SAMPLE_BYTES:  # End the sample on a whole character.
         sample = sample[: sample.rfind(b"\n") // 2 * 2 + 2 * sample.startswith(b"\xff\xfe")]
-    guess = charset_normalizer.from_bytes(sample, cp_isolation=ENCODINGS, threshold=1).best()
+    guesses = charset_normalizer.from_bytes(sample, cp_isolation=ENCODINGS, threshold=1)
+    # Text is never valid UTF-8 by chance, however odd its mix of scripts looks.
+    guess = min(guesses, key=lambda each: each.encoding != "utf_8", default=None)
     if guess is None or "\0" in str(guess):
         raise NoHeaderError("it is not text")
     text = io.TextIOWrapper(file, encoding=guess.encoding, newline="")

@@ -57,6 +57,11 @@ def test_a_file_as_people_save_it_gives_the_same_service(content):
     assert stored() == [LOKKI]
 
 
+def test_one_name_in_another_script_does_not_garble_the_rest():
+    load(CLEAN + "蠢戒昂仇,,,,Oulu\nPyöräpaja,,Sepänkuja 3,,Joensuu\n")
+    assert {name for name, *_ in stored()} == {"Café Lokki", "蠢戒昂仇", "Pyöräpaja"}
+
+
 def test_the_admin_imports_and_exports(operator):
     file = {"file": upload(CLEAN.encode(), "services.csv")}
 
