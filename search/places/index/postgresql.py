@@ -1,9 +1,15 @@
-"""The index on PostgreSQL: for each field, one GiST tree over the points and the terms together.
+"""The index on PostgreSQL: GiST over points and terms for common words, and GIN for rare ones.
 
-The tree is divided by area, and each branch has a signature of the terms below it. So a search for
-a common word stops at its limit, and one for a rare word skips most of its area. GIN could not
-stop early: it lists a word's matches in the whole database first.
+A GiST tree is divided by area, and each branch has a signature of the terms below it. A search
+there stops at its limit, but reads much of a dense area to find that a word is rare. GIN lists a
+word's matches in the whole database first, which is quick only if they are few.
 """
+
+import time
+from collections.abc import Collection
+from dataclasses import asdict
+from functools import lru_cache
+from typing import NamedTuple
 
 from django.db import connection
 
@@ -12,6 +18,9 @@ from search.places.index.contract import Field, Spot, Wanted
 
 SIGNATURE_BYTES = 512
 """The terms of a page of listings set about a tenth of these bits."""
+FEW_MATCHES = 1500
+"""Reading this many rows takes about as long as one search of a dense area."""
+STATISTICS_SECONDS = 60
 
 # The terms are stemmed already, so they go in as they are, past PostgreSQL's own parser.
 _TERMS = "array_to_tsvector(array_remove(string_to_array(translate({}, E'\\n', ' '), ' '), ''))"
@@ -22,52 +31,103 @@ _CONTENT = {
     Field.ANYWHERE: (_ALL, "source != 'post'"),
     Field.POST: (_ALL, "source = 'post'"),
 }
-_NAMES = {field: f"search_terms_{field.name.lower()}" for field in Field}
+_INDEXES = {
+    # Every search reads through GIN's list of pending rows, so that is kept short.
+    "search_terms_rare": f"gin (({_ALL})) WITH (gin_pending_list_limit = 256)",
+    **{
+        f"search_terms_{field.name.lower()}": f"""
+            gist (point(lon, lat), ({terms}) tsvector_ops (siglen = {SIGNATURE_BYTES}))
+            WHERE {rows}"""
+        for field, (terms, rows) in _CONTENT.items()
+    },
+}
+
+_SELECT = """
+    SELECT id, lat, lon FROM {table}
+    WHERE point(lon, lat) <@ box(point(%(west)s, %(south)s), point(%(east)s, %(north)s))
+      AND {rows} AND {terms} @@ %(query)s::tsquery
+    LIMIT %(limit)s
+"""
+# The planner takes every area for small, so the choice cannot be left to it. It would also prefer
+# a bitmap scan, which cannot stop early.
+_BY_AREA = f"SET enable_bitmapscan = off; {_SELECT}; RESET enable_bitmapscan"
+_BY_WORDS = f"""
+    WITH matches AS MATERIALIZED (
+        SELECT id, lat, lon, source, head_terms, passage_terms FROM search_listing
+        WHERE {_ALL} @@ %(query)s::tsquery)
+    {_SELECT}
+"""
 
 
 class PostgresIndex:
     def install(self) -> None:
         with connection.cursor() as cursor:
-            for field, (terms, rows) in _CONTENT.items():
+            for name, method in _INDEXES.items():
                 cursor.execute(
-                    f"""CREATE INDEX IF NOT EXISTS {_NAMES[field]} ON search_listing USING gist
-                    (point(lon, lat), ({terms}) tsvector_ops (siglen = {SIGNATURE_BYTES}))
-                    WHERE {rows}"""
+                    f"CREATE INDEX IF NOT EXISTS {name} ON search_listing USING {method}"
                 )
 
     def rebuild(self) -> None:
         self.install()
         with connection.cursor() as cursor:
-            for name in _NAMES.values():
+            for name in _INDEXES:
                 cursor.execute(f"REINDEX INDEX {name}")
 
     def is_whole(self) -> bool:
         with connection.cursor() as cursor:
             cursor.execute(
-                """SELECT count(*) FROM pg_index WHERE indisvalid
-                AND indexrelid::regclass::text = ANY(%s)""",
-                [list(_NAMES.values())],
+                """SELECT count(*) FROM pg_index
+                WHERE indisvalid AND indexrelid::regclass::text = ANY(%s)""",
+                [list(_INDEXES)],
             )
-            return bool(cursor.fetchone()[0] == len(_NAMES))
+            return bool(cursor.fetchone()[0] == len(_INDEXES))
 
     def tidy(self) -> None:
         with connection.cursor() as cursor:
             cursor.execute("ANALYZE search_listing")
+        _frequencies.cache_clear()
 
     def find(self, wanted: Wanted, box: Box, limit: int) -> list[Spot]:
+        frequencies = _frequencies(time.monotonic() // STATISTICS_SECONDS)
+        is_rare = min(map(frequencies.matches, wanted.groups)) < FEW_MATCHES
         terms, rows = _CONTENT[wanted.field]
+        template, table = (_BY_WORDS, "matches") if is_rare else (_BY_AREA, "search_listing")
+        statement = template.format(table=table, terms=terms, rows=rows)
         query = " & ".join(f"({' | '.join(map(_quoted, group))})" for group in wanted.groups)
         spots: list[Spot] = []
         with connection.cursor() as cursor:
             for part in box.split_at_date_line():
-                cursor.execute(
-                    f"""SELECT id, lat, lon FROM search_listing
-                    WHERE {rows} AND {terms} @@ %s::tsquery
-                      AND point(lon, lat) <@ box(point(%s, %s), point(%s, %s)) LIMIT %s""",
-                    [query, part.west, part.south, part.east, part.north, limit - len(spots)],
-                )
+                given = asdict(part) | {"query": query, "limit": limit - len(spots)}
+                cursor.execute(statement, given)
+                if not is_rare:
+                    cursor.nextset()
                 spots += map(Spot._make, cursor.fetchall())
         return spots
+
+
+class _Frequencies(NamedTuple):
+    """How many listings have a term, by ANALYZE's sample."""
+
+    commonest: dict[str, float]
+    other: float
+
+    def matches(self, group: Collection[str]) -> float:
+        return sum(self.commonest.get(term, 0) for term in group) or self.other
+
+
+@lru_cache(maxsize=1)
+def _frequencies(_period: float) -> _Frequencies:
+    with connection.cursor() as cursor:
+        cursor.execute(
+            """SELECT most_common_elems::text::text[], most_common_elem_freqs, reltuples
+            FROM pg_stats, pg_class
+            WHERE tablename = 'search_terms_rare' AND pg_class.oid = 'search_listing'::regclass"""
+        )
+        terms, shares, listings = cursor.fetchone() or ([], [], 0)
+    counts = {
+        term: share * listings for term, share in zip(terms or [], shares or [], strict=False)
+    }
+    return _Frequencies(counts, min(counts.values(), default=0) / 2)
 
 
 def _quoted(term: str) -> str:
