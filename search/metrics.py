@@ -1,8 +1,7 @@
 """Prometheus metrics of each stage and provider. They hold no query, position or address."""
 
-from contextlib import AbstractContextManager
-
 from prometheus_client import Counter, Histogram
+from prometheus_client.context_managers import Timer
 
 _SECONDS = (0.001, 0.005, 0.02, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10)
 
@@ -23,5 +22,5 @@ RATE_LIMITED = Counter("mopsi_rate_limited", "Requests refused as too many", ["a
 CACHE_FAILURES = Counter("mopsi_cache_failures", "Failures of a cache's store", ["cache"])
 
 
-def timed(stage: str) -> AbstractContextManager[object]:
+def timed(stage: str) -> Timer:
     return STAGE_SECONDS.labels(stage).time()

@@ -10,6 +10,7 @@ from gazetteer.current import current_gazetteer
 from gazetteer.geometry import Box, Point
 from gazetteer.lookup import Location
 from search.errors import ParameterError
+from search.metrics import timed
 from search.viewer import ANONYMOUS, Viewer
 from search.vocabulary.kinds import keywords
 from search.vocabulary.phrasing import split_place, without_phrases
@@ -73,6 +74,7 @@ class SearchRequest:
         return current_gazetteer().reverse(self.centre) if self.box else self.origin
 
 
+@timed("locate")
 def make_request(
     given: Parameters, viewer: Viewer = ANONYMOUS, language: str = "en"
 ) -> SearchRequest:
