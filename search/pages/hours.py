@@ -44,7 +44,7 @@ def next_change(place: Place, now: datetime) -> Change:
     if len(spells) < 2:
         return Change(_("around the clock") if spells and spells[0].is_open else "")
     current, following = spells[:2]
-    time = clock_time(current.end, place.address.country_code)
+    time = clock_time(current.end, place.address.country_code, closing=bool(current.is_open))
     if current.is_open and current.end - current.start < DAY:
         return Change(_("until %(time)s") % {"time": time}, current.end - current.start <= SOON)
     if not following.is_open:
@@ -68,7 +68,7 @@ def coming_week(place: Place, now: datetime) -> list[Day]:
 
 
 def _hours_from(midnight: datetime, opened: list[Spell], place: Place) -> list[str]:
-    hours = []
+    hours, country = [], place.address.country_code
     for spell in opened:
         start, end = spell.start, spell.end
         if end - start >= DAY:
@@ -76,7 +76,7 @@ def _hours_from(midnight: datetime, opened: list[Spell], place: Place) -> list[s
         if end - start >= DAY:
             return [_("Open all day")]
         if start < end and start.date() == midnight.date():
-            hours.append("–".join(clock_time(t, place.address.country_code) for t in (start, end)))
+            hours.append(f"{clock_time(start, country)}–{clock_time(end, country, closing=True)}")
     return hours
 
 

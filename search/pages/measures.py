@@ -63,7 +63,8 @@ def compass_point(bearing: float) -> str:
     return str(_COMPASS[round(bearing / 360 * len(_COMPASS)) % len(_COMPASS)])
 
 
-def clock_time(moment: datetime, country_code: str | None) -> str:
-    return dateformat.format(
-        moment, "f\N{NO-BREAK SPACE}a" if country_code in _TWELVE_HOUR_COUNTRIES else "G:i"
-    )
+def clock_time(moment: datetime, country_code: str | None, *, closing: bool = False) -> str:
+    if country_code in _TWELVE_HOUR_COUNTRIES:
+        return dateformat.format(moment, "f\N{NO-BREAK SPACE}a")
+    written = dateformat.format(moment, "G:i")
+    return "24:00" if closing and written == "0:00" else written

@@ -104,6 +104,7 @@ class PlaceMap {
       if (points.length) this.#map.fitBounds(points.map((marker) => marker.getLatLng()), options);
       else this.#map.fitWorld({ animate: false });
     });
+    this.#decorate();
   }
 
   select(id) {
@@ -153,14 +154,14 @@ class PlaceMap {
     shown?.classList.add("selected");
     if (shown) shown.querySelector(".pin-name").textContent = selected.options.place.name;
 
-    const taken = [...container.querySelectorAll(".pin-head, .cluster, .selected .pin-name")].map(boxOf);
-    for (const marker of new Set([selected, ...this.#markers.values()])) {
-      const name = marker?.getElement()?.querySelector(".pin-name");
+    const taken = [...container.querySelectorAll(".pin-head, .cluster, .origin")].map(boxOf);
+    const isFree = (name) => !taken.some((other) => overlap(boxOf(name), other));
+    for (const pin of new Set([shown, ...[...this.#markers.values()].map((marker) => marker.getElement())])) {
+      const name = pin?.querySelector(".pin-name");
       if (!name) continue;
-      const box = boxOf(name);
-      const crowded = marker !== selected && taken.some((other) => overlap(box, other));
-      name.classList.toggle("crowded", crowded);
-      if (!crowded) taken.push(box);
+      name.classList.remove("above");
+      name.classList.toggle("above", !isFree(name));
+      if (!name.classList.toggle("crowded", pin !== shown && !isFree(name))) taken.push(boxOf(name));
     }
   }
 }
@@ -175,9 +176,10 @@ function clusterIcon(cluster) {
 }
 
 function margins(covered) {
+  const upright = Math.min(MARGIN_PX, innerHeight / 14); // A phone on its side has little height.
   return {
-    paddingTopLeft: [MARGIN_PX, MARGIN_PX + PIN_PX],
-    paddingBottomRight: [MARGIN_PX, MARGIN_PX + covered],
+    paddingTopLeft: [MARGIN_PX, upright * 1.5],
+    paddingBottomRight: [MARGIN_PX, upright + covered],
   };
 }
 

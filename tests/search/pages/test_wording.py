@@ -24,6 +24,7 @@ def place_with(**fields):
         ("Mo-Fr 10:00-18:00", Change("until 18:00")),
         ("Mo-Fr 10:00-12:20", Change("until 12:20", closes_soon=True)),
         ('Fr 10:00-13:00 open "lunch", Fr 13:00-02:00', Change("until 2:00")),
+        ("Mo-Fr 10:00-24:00", Change("until 24:00")),
         ("Mo-Fr 16:00-22:00", Change("opens 16:00")),
         ("Mo-Th 09:00-17:00", Change("opens Mon 9:00")),
         ("24/7", Change("around the clock")),
