@@ -1,6 +1,6 @@
 """The one path of a search: known places at once, and the web's as they are understood."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Generator
 from contextlib import closing
 
 from django.db import DatabaseError
@@ -27,7 +27,7 @@ def search(request: SearchRequest, *, refresh_behind: bool = True) -> Answer:
     return _answer(request, last.progress, last.unsaved)
 
 
-def stream(request: SearchRequest) -> Iterator[Answer]:
+def stream(request: SearchRequest) -> Generator[Answer, None, None]:
     """Ever fuller answers; the last is finished. Closing it stops work that no one else awaits.
 
     While nothing happens it repeats itself now and then, so that a server can notice that its
