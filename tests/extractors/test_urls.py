@@ -1,0 +1,21 @@
+from urllib.parse import urljoin
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from extractors.urls import web_url
+
+pieces = st.sampled_from(["/", "/", "a", "b.c", ".", "..", "?", "#", ";", "=", "%20", ":", "ä"])
+tails = st.lists(pieces, max_size=6).map("".join)
+
+
+@given(st.sampled_from(["/a", "https://other.example/"]), tails, tails)
+def test_a_link_is_joined_as_the_standard_library_joins_it(start, tail, base_path):
+    base = f"https://shop.example/{base_path}"
+    assert web_url(start + tail, base) == urljoin(base, start + tail)
+
+
+@pytest.mark.parametrize("href", ["javascript:go()", "data:,x", "file:///etc", "ftp://x.example/"])
+def test_a_link_that_is_not_of_the_web_is_dropped(href):
+    assert web_url(href, "https://shop.example/") is None
