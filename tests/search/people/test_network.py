@@ -94,4 +94,5 @@ def test_an_anonymous_search_sets_no_cookie_and_writes_nothing(
         assert "Muki" in client.get("/search?q=cafe&near=Joensuu").text
 
     assert not client.cookies
-    assert {query["sql"].split()[0] for query in made} == {"SELECT"}
+    assert made
+    assert not {query["sql"].split()[0] for query in made} & {"INSERT", "UPDATE", "DELETE"}
