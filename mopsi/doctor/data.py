@@ -68,7 +68,7 @@ def check_database() -> Iterator[Finding]:
 
 def _sqlite_tables_are_whole() -> bool:
     """Each by itself, since the index of places is in the same file and can be made again."""
-    with connection.cursor() as cursor:
+    with connection.cursor() as cursor, connection.wrap_database_errors:
         return all(
             cursor.execute(f"PRAGMA quick_check({table})").fetchall() == [("ok",)]
             for table in connection.introspection.django_table_names(only_existing=True)
