@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN = .venv/bin
 INSTALL = $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: run test check
+.PHONY: run test test-cluster check
 
 run: .venv/has-mopsi
 	$(BIN)/mopsi serve $(ARGS)
@@ -10,6 +10,16 @@ run: .venv/has-mopsi
 test: .venv/has-test
 	scripts/need chromium:chromium ogrinfo:gdal-bin
 	MOPSI_OFFLINE=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+# The tests of storage, search and jobs again, on PostgreSQL and Redis, and those that need them.
+CLUSTER_TESTS = tests/cluster tests/gazetteer/test_admin.py \
+	$(addprefix tests/search/,directory people places ranking web test_thumbnails.py)
+
+test-cluster: export PATH := $(PATH):/usr/sbin
+test-cluster: .venv/has-test
+	scripts/need nginx:nginx-light openssl:openssl
+	scripts/with-cluster $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder \
+		$(CLUSTER_TESTS) $(ARGS)
 
 check: .venv/has-test .venv/has-check
 	$(BIN)/ruff check .
@@ -25,5 +35,5 @@ check: .venv/has-test .venv/has-check
 
 # The groups are in pyproject.toml: test, check and benchmarks.
 .venv/has-%: .venv/has-mopsi
-	$(INSTALL) --group $*
+	$(INSTALL) --group $* --editable '.[cluster]'
 	@touch $@

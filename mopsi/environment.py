@@ -156,4 +156,8 @@ def share_metrics_with_children() -> None:
     # systemd's runtime directory is in memory, and is cleared even after a kill.
     path = tempfile.mkdtemp(prefix="mopsi-metrics-", dir=os.environ.get("RUNTIME_DIRECTORY"))
     os.environ[METRICS_FOLDER] = path
-    atexit.register(lambda: os.getpid() == owner and shutil.rmtree(path, ignore_errors=True))
+
+    @atexit.register
+    def remove() -> None:
+        if os.getpid() == owner:
+            shutil.rmtree(path, ignore_errors=True)

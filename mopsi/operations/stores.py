@@ -39,7 +39,7 @@ class RedisStore(RedisCache):
 
     @property
     def client(self) -> Any:
-        return self._cache.get_client()  # type: ignore[attr-defined]
+        return self._cache.get_client()
 
     def clear(self) -> None:
         """Only this cache's keys. The others, and the job queue, are in the same database."""
@@ -51,7 +51,7 @@ class RedisStore(RedisCache):
 class _OneClient(RedisCacheClient):
     """Making a client for each command, as Django does, costs more than the command."""
 
-    def get_client(self, key: str | None = None, *, write: bool = False) -> Any:
+    def get_client(self, key: object = None, *, write: bool = False) -> Any:
         return self._shared_client
 
     @cached_property

@@ -97,8 +97,7 @@ class PostgresIndex:
         spots: list[Spot] = []
         with connection.cursor() as cursor:
             for part in box.split_at_date_line():
-                given = asdict(part) | {"query": query, "limit": limit - len(spots)}
-                cursor.execute(statement, given)
+                cursor.execute(statement, dict(asdict(part), query=query, limit=limit - len(spots)))
                 if not is_rare:
                     cursor.nextset()
                 spots += map(Spot._make, cursor.fetchall())

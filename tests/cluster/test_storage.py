@@ -1,0 +1,91 @@
+import json
+import re
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from gazetteer.geometry import Box
+from search.models import Listing, Source
+from search.places.index import Field, Wanted, listing_index
+from tests.support.installation import Installation
+from tests.support.places import JOENSUU, add_place, make_listing, north_of
+from tests.support.searching import names_for
+
+
+def contents(backup):
+    with zipfile.ZipFile(backup) as opened:
+        names = set(opened.namelist()) - {"mopsi-backup.json"}
+        return {
+            name: opened.read(name)
+            if name.startswith("files/")
+            else sorted(json.dumps(json.loads(row), sort_keys=True) for row in opened.open(name))
+            for name in names
+        }
+
+
+def test_the_move_from_sqlite_keeps_every_value_and_can_be_undone(cluster, sqlite_backup, tmp_path):
+    cluster.run("backup", tmp_path / "moved.zip")
+    assert contents(tmp_path / "moved.zip") == contents(sqlite_backup)
+    assert "PostgreSQL" in cluster.run("doctor").stdout
+
+    back = Installation(tmp_path / "back")
+    back.run("restore", tmp_path / "moved.zip")
+    assert "Cafe 301" in back.run("search", "cafe", "--near", "Joensuu").stdout
+
+    back.settings |= {"MOPSI_HOME": str(tmp_path / "new")}
+    back.settings["MOPSI_DATABASE_URL"] = cluster.settings["MOPSI_DATABASE_URL"]
+    assert "The database holds data" in back.run("restore", sqlite_backup, check=False).stderr
+
+
+@pytest.mark.django_db(transaction=True)
+def test_writers_that_meet_one_place_at_once_store_one_place():
+    def store(number):
+        door = {"street": "Tikkakuja", "housenumber": "7"}
+        add_place("Forno", source=Source.WEB, key=f"page{number % 4}", **door)
+        connection.close()
+
+    with ThreadPoolExecutor(8) as writers:
+        list(writers.map(store, range(16)))
+    assert Listing.objects.count() == 4
+    assert names_for("forno") == ["Forno"]
+
+
+@pytest.mark.django_db
+def test_text_with_nul_is_stored_and_found():
+    add_place("Fox\0", passages="red\0den")
+    assert names_for("den") == ["Fox\N{REPLACEMENT CHARACTER}"]
+
+
+@pytest.mark.django_db
+def test_common_and_rare_words_each_have_their_index_and_the_same_matches():
+    def search(word, field):
+        with CaptureQueriesContext(connection) as queries:
+            spots = listing_index().find(Wanted([[word]], field), Box.around(JOENSUU, 150), 99)
+        with connection.cursor() as cursor:
+            cursor.execute(re.sub("WITH|SELECT", r"EXPLAIN \g<0>", queries[-1]["sql"], count=1))
+            if not cursor.description:
+                cursor.nextset()
+            [index] = re.findall(r"Scan (?:using|on) search_terms_(\w+)", str(cursor.fetchall()))
+        return index, len(spots)
+
+    spots = [north_of(JOENSUU, 100 * step) for step in range(2000)]
+    Listing.objects.bulk_create(make_listing("Fox", spot, passages="den") for spot in spots)
+    add_place("Owl")
+    listing_index().tidy()
+
+    assert search("owl", Field.HEAD) == ("rare", 1)
+    assert search("fox", Field.HEAD) == ("head", 2)
+    assert search("den", Field.HEAD) == ("head", 0)
+    assert search("den", Field.ANYWHERE) == ("anywhere", 2)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_lost_index_is_noticed_and_made_again():
+    with connection.cursor() as cursor:
+        cursor.execute("DROP INDEX search_terms_head")
+    assert not listing_index().is_whole()
+    listing_index().rebuild()
+    assert listing_index().is_whole()
