@@ -10,17 +10,23 @@ from gazetteer.index import Gazetteer, open_gazetteer
 
 
 def gazetteer_folder() -> Path:
-    return Path(settings.MOPSI_HOME, "gazetteer")
+    return _paths(settings.MOPSI_HOME)[0]
 
 
 def current_gazetteer() -> Gazetteer:
     """The latest publication, by any process. It costs one `stat`, so ask for each request."""
-    folder = gazetteer_folder()
+    folder, catalogue = _paths(settings.MOPSI_HOME)
     try:
-        status = (folder / CATALOGUE).stat()
+        status = catalogue.stat()
     except FileNotFoundError:
         return _opened(folder, ())
     return _opened(folder, (status.st_ino, status.st_mtime_ns, status.st_size))
+
+
+@lru_cache(maxsize=1)
+def _paths(home: Path) -> tuple[Path, Path]:
+    """Making them costs more than the `stat`."""
+    return Path(home, "gazetteer"), Path(home, "gazetteer", CATALOGUE)
 
 
 @lru_cache(maxsize=1)

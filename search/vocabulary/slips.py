@@ -1,9 +1,11 @@
 """Typing slips: one letter missing, added, wrong or swapped."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from gazetteer.keys import edits
 from search.models import Word
+from search.places.revision import current_revision
 from search.vocabulary.indexing import LONGEST_WORD
 from search.vocabulary.kinds import keywords, kind_named, kind_words
 
@@ -21,6 +23,11 @@ def corrections(word: str, languages: tuple[str, ...]) -> list[str]:
     """What else a folded word may have been meant as, likeliest first."""
     if not _is_correctable(word) or kind_named([word], languages):
         return []
+    return _corrections(word, current_revision())
+
+
+@lru_cache(maxsize=1000)
+def _corrections(word: str, _revision: str) -> list[str]:
     neighbours = edits(word)
     kinds = sorted(neighbours & kind_words())
     if Word.objects.filter(text=word).exists():
