@@ -196,8 +196,8 @@ def _without_repeats(entries: list[Entry]) -> list[Entry]:
             first.in_frame = True
         elif _style(entry) == _style(first) and styles[_style(entry)] > 1:
             others.setdefault(key, entry)
-    chosen = [entry for others in kept.values() for entry in others.values()]
-    return sorted(chosen, key=lambda entry: entry.mention.start)
+    chosen = {entry for others in kept.values() for entry in others.values()}
+    return [entry for entry in entries if entry in chosen]
 
 
 def _style(entry: Entry) -> tuple[str, ...]:
