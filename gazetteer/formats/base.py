@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from gazetteer.errors import GazetteerError
@@ -39,6 +40,7 @@ def with_leading_zeros(postcode: str, country: str) -> str:
     return postcode.zfill(POSTCODE_DIGITS.get(country, 0)) if postcode.isdigit() else postcode
 
 
+@lru_cache(maxsize=100_000)
 def clean(text: str) -> str:
     """A name or number on one line."""
     if len(text) > LONGEST_FIELD:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 from statistics import fmean
 
@@ -14,7 +14,7 @@ from osmium.filter import IdFilter, KeyFilter
 
 from gazetteer.errors import GazetteerError
 from gazetteer.formats.base import Content, Format, RowError, clean
-from gazetteer.formats.osmtags import Tags, other_names, point_of_interest
+from gazetteer.formats.osmtags import Tags, other_names, place_name, point_of_interest
 from gazetteer.geometry import Point
 from gazetteer.records import HouseRecord, Record, TownRecord
 
@@ -68,7 +68,7 @@ class _Reader:
         relations = osmium.FileProcessor(self._file, osmium.osm.RELATION)
         for relation in relations.with_filter(KeyFilter(*_WANTED_KEYS)):
             assert isinstance(relation, osmium.osm.Relation)
-            tags = dict(relation.tags)
+            tags = _tags(relation)
             if tags.get("type") == "associatedStreet" and "name" in tags:
                 for member in relation.members:
                     self._streets_of_houses[f"{member.type}{member.ref}"] = tags["name"]
@@ -79,15 +79,16 @@ class _Reader:
     def _nodes_and_ways(self, positions: osmium.index.LocationTable) -> Iterator[Record]:
         objects = osmium.FileProcessor(self._file, osmium.osm.NODE | osmium.osm.WAY)
         for each in objects.with_locations(positions).with_filter(KeyFilter(*_WANTED_KEYS)):
-            tags = dict(each.tags)
-            if isinstance(each, osmium.osm.Node) and each.location.valid():
-                yield from self._at(f"n{each.id}", Point(each.lat, each.lon), tags, _edited(each))
+            tags = _tags(each)
+            edited = _edited(each) if place_name(tags) else None
+            if isinstance(each, osmium.osm.Node) and (spot := each.location).valid():
+                yield from self._at(f"n{each.id}", Point(spot.lat, spot.lon), tags, edited)
             elif isinstance(each, osmium.osm.Way):
                 # Where an extract's edge cuts a way, some of its nodes are missing.
-                line = [Point(node.lat, node.lon) for node in each.nodes if node.location.valid()]
-                if line:
+                spots = (each.nodes[at].location for at in range(len(each.nodes)))
+                if line := [Point(spot.lat, spot.lon) for spot in spots if spot.valid()]:
                     yield from _street(line, tags)
-                    yield from self._at(f"w{each.id}", _middle(line), tags, _edited(each))
+                    yield from self._at(f"w{each.id}", _middle(line), tags, edited)
 
     def _outlined(self, positions: osmium.index.LocationTable) -> Iterator[Record]:
         wanted = {way for *_, ways in self._outlines for way in ways if way > 0}
@@ -158,6 +159,11 @@ def _middle(line: list[Point]) -> Point:
     if len(line) == 1 or line[0] != line[-1]:
         return line[len(line) // 2]
     return Point(fmean([p.lat for p in line[1:]]), fmean([p.lon for p in line[1:]]))
+
+
+def _tags(element: osmium.osm.OSMObject) -> Tags:
+    """Stops before the iterator's end, which osmium signals by a slow C++ exception."""
+    return dict(islice(element.tags, len(element.tags)))
 
 
 def _edited(element: osmium.osm.OSMObject) -> date | None:

@@ -56,10 +56,14 @@ def other_names(tags: Tags, key: str) -> tuple[str, ...]:
     )
 
 
+def place_name(tags: Tags) -> str | None:
+    return tags.get("name") or tags.get("brand") or tags.get("piste:name")
+
+
 def point_of_interest(
     key: str, point: Point, tags: Tags, edited: date | None
 ) -> PointOfInterest | None:
-    name = tags.get("name") or tags.get("brand") or tags.get("piste:name")
+    name = place_name(tags)
     if not name or tags.get("disused") == "yes" or not (categories := _categories(tags)):
         return None
     details = {

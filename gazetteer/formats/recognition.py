@@ -35,6 +35,15 @@ UNKNOWN = (
 
 _OSM_XML = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)?<osm[\s>]", re.S)
 _FEATURE_LINE = re.compile(rb'^(?:\xef\xbb\xbf)?[ \t\x1e]*\{.*"Feature"', re.M)
+_UNPACKING_ERRORS = (
+    EOFError,
+    OSError,
+    NotImplementedError,
+    UnicodeDecodeError,
+    zlib.error,
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+)
 _WORKBOOK_MEMBERS = ("xl/workbook.xml", "content.xml")
 _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 _WORKBOOK = "it is a workbook: save the sheet as CSV and load that"
@@ -63,7 +72,7 @@ class Source:
         try:
             with self._path.open("rb") as file:
                 yield self._unpacked(file)
-        except (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
+        except _UNPACKING_ERRORS as error:
             if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
                 raise  # The disk's fault, not the file's.
             raise GazetteerError(f"it is cut short or damaged ({error})") from error

@@ -183,6 +183,7 @@ REFUSALS = {
     "cut gzip": (cut(PACKINGS["gzip"](files.own_csv())), "cut short or damaged"),
     "cut bzip2": (cut(PACKINGS["bzip2"](files.osm_xml())), "cut short or damaged"),
     "cut zip": (cut(PACKINGS["zip"](files.postcodes())), "cut short or damaged"),
+    "garbled name in a zip": (files.zipped({"ä": "x"}).replace("ä".encode(), b"\x9a?"), "damaged"),
     "endless line": (gzip.compress(text(HEADER) + b"a" * 10**6), "line 2 is over"),
 }
 
