@@ -1,0 +1,59 @@
+"""Quality may not sink below these figures. Raise a floor when its figure has risen for good."""
+
+from unittest import mock
+
+import pytest
+
+from benchmarks import accuracy, pinning
+from gazetteer.index import open_gazetteer
+from gazetteer.store import Store
+from tests.support.installation import Installation
+from tests.support.shared import SHARED, needs_shared
+
+pytestmark = [needs_shared, pytest.mark.timeout(600)]
+
+DATA = SHARED / "data"
+FLOORS = {
+    "business": {"address_f1": 0.94, "address_precision": 0.955, "name_exact": 0.94},
+    "modern": {
+        "address_f1": 0.96,
+        "address_precision": 0.96,
+        "name_exact": 0.92,
+        "directory_entry_named": 0.88,
+        "function_balanced": 0.87,
+    },
+    "europe": {"address_f1": 0.96, "address_precision": 0.96, "name_exact": 0.78},
+    "images": {"image_right": 0.77},
+    "undeclared-images": {"image_right": 0.77},
+}
+POSTCODES = "AU CA DE DK FI GB SE US".split()  # The others are slow to load, and seldom met.
+PINNED_FLOOR, PINNED_TRIALS = 0.98, 300
+
+
+@pytest.fixture(scope="module")
+def loaded(tmp_path_factory):
+    installation = Installation(tmp_path_factory.mktemp("floors"))
+    store = Store(installation.home / "gazetteer")
+    with mock.patch("gazetteer.store.signals"):  # Extraction needs no points of interest.
+        for path in [
+            *sorted(DATA.glob("osm/*")),
+            *(DATA / f"postcodes/{c}.zip" for c in POSTCODES),
+        ]:
+            store.load(path)
+    return installation
+
+
+@pytest.mark.parametrize("page_set", FLOORS)
+def test_extraction(loaded, page_set):
+    output = loaded.run("extract", DATA / "pages" / f"{page_set}.warc.gz").stdout
+    figures = accuracy.score(DATA, page_set, output)
+    assert figures["answered"] == figures["pages"]
+    assert {m: figures[m] for m, floor in FLOORS[page_set].items() if figures[m] < floor} == {}
+
+
+@pytest.mark.parametrize("extract", pinning.EXTRACTS)
+def test_pinning(loaded, extract):
+    gazetteer = open_gazetteer(loaded.home / "gazetteer")
+    trials = pinning.trials(DATA, extract, gazetteer, PINNED_TRIALS, seed=2)
+    faults = [fault for _, fault in trials if fault]
+    assert len(faults) <= PINNED_TRIALS * (1 - PINNED_FLOOR), faults
