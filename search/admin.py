@@ -79,11 +79,13 @@ class FoundPlaceAdmin(ActsOnPlaces, admin.ModelAdmin[FoundPlace]):
         """It would only be found again."""
         return False
 
-    def response_action(self, request: HttpRequest, queryset: QuerySet[FoundPlace]) -> Any:
+    def response_action(
+        self, request: HttpRequest, queryset: QuerySet[Any], *args: Any, **kwargs: Any
+    ) -> Any:
         if request.POST.get("select_across") == "1" and queryset[MOST_AT_ONCE:].exists():
             message = _("Choose at most %(count)d at a time.") % {"count": MOST_AT_ONCE}
             return self.message_user(request, message, messages.ERROR)
-        return super().response_action(request, queryset)
+        return super().response_action(request, queryset, *args, **kwargs)
 
     @admin.display(description=_("place"), ordering="name")
     def place(self, found: Any) -> str:
@@ -138,7 +140,7 @@ class FoundPlaceAdmin(ActsOnPlaces, admin.ModelAdmin[FoundPlace]):
 class HiddenPlaceAdmin(admin.ModelAdmin[HiddenPlace]):
     """Deleting a row shows the place again."""
 
-    list_display = fields = readonly_fields = ["name", "place_id", "hidden_at"]
+    list_display = fields = readonly_fields = ("name", "place_id", "hidden_at")
     list_display_links = ["name", "place_id"]
     search_fields = ["name", "=place_id"]
     ordering = ["-hidden_at"]

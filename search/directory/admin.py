@@ -52,7 +52,7 @@ class ServiceAdmin(ActsOnPlaces, admin.ModelAdmin[Service]):
         ]
         return [*ours, *super().get_urls()]
 
-    def view_on_site(self, service: Service) -> str:  # type: ignore[override]
+    def view_on_site(self, service: Service) -> str:
         return service.get_absolute_url()
 
     def save_model(self, request: HttpRequest, obj: Service, form: Any, change: bool) -> None:
@@ -130,7 +130,7 @@ class ReportAdmin(ActsOnPlaces, admin.ModelAdmin[Report]):
     list_display_links = None
     list_filter = [QueueFilter, "reason"]
     search_fields = ["name", "note"]
-    fields = readonly_fields = ["place", "reason", "note", "status", "created_at"]
+    fields = readonly_fields = ("place", "reason", "note", "status", "created_at")
     actions = ["correct", "hide", "dismiss"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:

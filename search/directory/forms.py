@@ -29,7 +29,7 @@ _ROUNDED_BY_A_SPREADSHEET = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 class DegreesField(forms.FloatField):
     widget = forms.TextInput
 
-    def to_python(self, value: Any) -> float | None:
+    def to_python(self, value: Any) -> Any:
         if value is None:
             return None
         try:
@@ -42,7 +42,7 @@ class LinkField(forms.URLField):
     default_validators = [URLValidator(["http", "https"])]
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(**options | {"assume_scheme": "https"})
+        super().__init__(assume_scheme="https", **options)
         self.widget = forms.TextInput({"class": "vURLField", "inputmode": "url"})
 
 
@@ -116,7 +116,7 @@ class ServiceForm(forms.ModelForm[Service]):
         old = None if self.instance._state.adding else self.instance
         if point and (old is None or point != old.point):
             return point, Precision.HOUSE
-        pin = current_gazetteer().pin(address, old and old.point)
+        pin = current_gazetteer().pin(address, old.point if old else None)
         if point and old:
             has_moved = pin and (
                 is_more_exact(pin, old)

@@ -129,7 +129,7 @@ def _admin_url(place: Place) -> str:
 def _accept(request: HttpRequest) -> tuple[Parameters, SearchRequest] | Refusal:
     try:
         given = read_parameters(request.GET)
-        search = make_request(given, viewer_of(request), translation.get_language())
+        search = make_request(given, viewer_of(request), request.LANGUAGE_CODE)
         throttle_search(request)
     except ParameterError as error:
         lacks_place = error.parameter == "near" and not request.GET.get("near", "").strip()

@@ -19,7 +19,7 @@ MOST_KINDS = 2
 
 
 def kind_label(place: Place) -> str:
-    labels = _tag_labels(get_language())
+    labels = _tag_labels(get_language() or "en")
     values = (tag.partition("=")[2] for tag in place.categories)
     named = dict.fromkeys(labels.get(value, value.replace("_", " ")) for value in values)
     text = ", ".join(list(filter(None, named))[:MOST_KINDS])

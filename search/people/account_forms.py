@@ -23,7 +23,8 @@ class PlainLabels(forms.BaseForm):
     """Labels stand above their fields, and need no colon."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
 
 
 class SignUpForm(PlainLabels, UserCreationForm[User]):

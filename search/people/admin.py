@@ -35,7 +35,7 @@ class PostAdmin(admin.ModelAdmin[Post]):
     list_display = ["picture", "title", "owner", "place", "created_at"]
     list_display_links = ["picture", "title"]
     search_fields = ["description", "owner__username", "=id"]
-    fields = readonly_fields = ["picture", "description", "owner", "place", "taken_at"]
+    fields = readonly_fields = ("picture", "description", "owner", "place", "taken_at")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Post]:
         return super().get_queryset(request).filter(audience=Audience.PUBLIC)

@@ -15,6 +15,7 @@ from gazetteer.geometry import Point
 from gazetteer.lookup import Location, Precision
 from search.errors import ParameterError
 from search.people import limits
+from search.people.account_forms import PlainLabels
 from search.people.models import AUDIENCES, Post
 from search.people.photos import FORMATS, Photo, PhotoError, read_photo
 from search.people.posts import publish, revise
@@ -46,7 +47,7 @@ class LinesField(forms.CharField):
         return "\n".join(" ".join(line.split()) for line in lines)
 
 
-class PostForm(forms.Form):
+class PostForm(PlainLabels, forms.Form):
     """Changes a post. Its place and time stay as they are unless others are given."""
 
     description = LinesField(
@@ -73,8 +74,8 @@ class PostForm(forms.Form):
     )
 
     def __init__(self, post: Post, *args: Any) -> None:
-        initial = {"description": post.description, "audience": post.audience}
-        super().__init__(*args, initial=initial, label_suffix="")
+        super().__init__(*args)
+        self.initial = {"description": post.description, "audience": post.audience}
         self.post = post
 
     def clean(self) -> None:
@@ -99,7 +100,7 @@ class PostForm(forms.Form):
         if near := clean_text("near", self.cleaned_data["near"]):
             found = locate(near, position or self._known_position())[0]
             return replace(found, precision=found.precision or Precision.TOWN)
-        return position and _exactly_at(position)
+        return _exactly_at(position) if position else None
 
     def _known_position(self) -> Point | None:
         return self.post.point

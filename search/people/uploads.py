@@ -17,9 +17,8 @@ View = Callable[..., HttpResponseBase]
 
 
 class PhotoUploadHandler(MemoryFileUploadHandler):
-    def handle_raw_input(
-        self, input_data: Any, meta: Any, content_length: int, *args: Any, **kwargs: Any
-    ) -> None:
+    def handle_raw_input(self, *args: Any, **kwargs: Any) -> None:
+        _stream, _meta, content_length, *_rest = args
         if content_length > limits.PHOTO_BYTES + ROOM_FOR_FIELDS:
             raise UploadTooLargeError(too_large_message())
         self.activated = True
