@@ -3,11 +3,14 @@
 from dataclasses import replace
 
 from extractors.details.hours.text import read_timetables
+from extractors.details.hours.tokens import Kind, tokenise
 from extractors.details.hours.week import to_osm
 from gazetteer.current import current_gazetteer
 from gazetteer.lookup import Address
 from gazetteer.queries import Query, queries_in, street_and_number
 from gazetteer.vocabulary import POSTCODE_DIGITS
+
+_REMARKS = (Kind.WORD, Kind.NUMBER, Kind.OTHER_HOURS)
 
 
 def split_address(typed: Address, is_placed: bool) -> Address:
@@ -59,6 +62,9 @@ def osm_hours(written: str) -> str | None:
 
     if validate(written):
         return written
+    # A page's reader passes over remarks such as "closed in July". The operator's must not be lost.
+    if any(token.kind in _REMARKS for token in tokenise({0: written}, None)):
+        return None
     tables = read_timetables({0: written}, None)
     return to_osm(tables[0].week) if len(tables) == 1 and tables[0].week else None
 

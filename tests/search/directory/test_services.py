@@ -90,9 +90,10 @@ def test_a_bad_service_is_refused_with_the_reason(operator, fields, message):
     assert not Service.objects.exists()
 
 
-def test_hours_that_are_not_understood_stay_as_text_with_a_warning(operator):
-    assert "not understood" in add(operator, opening_hours="By appointment")
-    assert "By appointment" in operator.get(Service.objects.get().get_absolute_url()).text
+@pytest.mark.parametrize("hours", ["By appointment", "Mon-Fri 9-17, closed in July"])
+def test_hours_that_are_not_understood_stay_as_text_with_a_warning(operator, hours):
+    assert "not understood" in add(operator, opening_hours=hours)
+    assert hours in operator.get(Service.objects.get().get_absolute_url()).text
 
 
 def test_a_rough_pin_is_admitted_and_mends_itself_when_map_data_comes(operator, tmp_path):
