@@ -94,12 +94,14 @@ def _run(load: Load, store: Store) -> None:
         state = Load.State.CANCELLED
     except (GazetteerError, OSError) as error:
         results.append(str(error))
+    except OperationalError:
+        raise  # The database is locked or away. The next round takes the load up again.
     except Exception:
         logger.exception("Loading %s failed.", load)
         results.append("An unexpected error stopped it. The server's log has the details.")
+    row.update(state=state, stage="", message="\n".join(map(str, results)))
     if load.upload:
         (store.incoming / load.upload).unlink(missing_ok=True)
-    row.update(state=state, stage="", message="\n".join(map(str, results)))
 
 
 class _Reporter:

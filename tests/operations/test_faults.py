@@ -13,14 +13,17 @@ from urllib.parse import urlsplit
 
 import pytest
 from django.core.management import call_command
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, OperationalError, connection
 from filelock import FileLock
 
+from gazetteer import jobs
 from search.database import DAMAGED_INDEX, describe_fault
+from search.places import map_data
 from search.places.index import listing_index
 from tests.support.events import events
 from tests.support.installation import kill
 from tests.support.operating import Person, ask, names, processes_of, worker, write_map
+from tests.support.people import upload
 from tests.support.places import add_place
 from tests.support.searching import names_for
 from tests.support.town import AT_400_M, shop_page
@@ -209,7 +212,7 @@ def test_a_load_outlives_its_killed_server_and_its_killed_worker(furnished, tmp_
 def test_a_server_replaces_its_killed_processes(furnished, bakery):
     with furnished.serve() as server:
         wait_until(lambda: "A worker was seen" in furnished.run("doctor").stdout, 60)
-        _arbiter, _web, *helpers = processes_of(server.process)
+        _arbiter, web, *helpers = processes_of(server.process)
         for pid in helpers:  # The readers of pages, and the runner of jobs.
             os.kill(pid, signal.SIGKILL)
 
@@ -217,3 +220,22 @@ def test_a_server_replaces_its_killed_processes(furnished, bakery):
         wait_until(lambda: names(ask(server, "bakery")) == ["Leipomo Aamu"], 60)
         Person(server, "olga").upload_map(write_map(furnished.home.parent / "b.osm", "bar", 1))
         wait_until(lambda: names(ask(server, "bar")) == ["Bar 101"], 60)
+
+        os.kill(web, signal.SIGKILL)
+        wait_until(lambda: server.log.read_text().count("Mopsi is ready") == 2, 60)
+        assert names(ask(server, "bakery")) == ["Leipomo Aamu"]
+
+
+@pytest.mark.django_db
+def test_a_load_that_meets_a_locked_database_is_taken_up_again(tmp_path, monkeypatch):
+    def locked(_texts):
+        raise OperationalError("database is locked")
+
+    content = write_map(tmp_path / "bars.osm", "bar", 1).read_bytes()
+    jobs.request_load(upload(content, "bars.osm"), "", "")
+    with monkeypatch.context() as patch, pytest.raises(OperationalError):
+        patch.setattr(map_data, "learn_words", locked)
+        jobs.run_unfinished()
+
+    jobs.run_unfinished()
+    assert names_for("bar") == ["Bar 101"]
