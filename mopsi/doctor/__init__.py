@@ -1,6 +1,6 @@
 """Examines an installation, and says how to mend each fault."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
@@ -17,12 +17,11 @@ Check = Callable[[], Iterator[Finding]]
 
 
 def examine() -> Iterator[tuple[str, Finding]]:
-    """Findings with their subjects. Those that need the database are left out if it fails."""
+    """Findings with their subjects. What a failed disk or database would distort is left out."""
     yield from _run("settings", set_up.check_settings)
-    yield from _run("disk", data.check_disk)
-    about_database = list(_run("database", data.check_database))
-    yield from about_database
-    if all(finding.state is State.OK for _, finding in about_database):
+    if not (yield from _run("disk", data.check_disk)):
+        return
+    if (yield from _run("database", data.check_database)):
         yield from _run("places", data.check_places)
         yield from _run("photos", data.check_photos)
         yield from _run("map data", data.check_loads)
@@ -33,12 +32,19 @@ def examine() -> Iterator[tuple[str, Finding]]:
     yield from _run("providers", set_up.check_providers)
 
 
-def _run(subject: str, check: Check) -> Iterator[tuple[str, Finding]]:
+def _run(subject: str, check: Check) -> Generator[tuple[str, Finding], None, bool]:
+    """Returns whether it found no fault."""
+    findings = list(_findings(check))
+    yield from ((subject, finding) for finding in findings)
+    return all(finding.state is not State.FAULT for finding in findings)
+
+
+def _findings(check: Check) -> Iterator[Finding]:
     try:
-        yield from ((subject, finding) for finding in check())
+        yield from check()
     except DatabaseError as error:
-        yield subject, fault(data.database_advice(error))
+        yield fault(data.database_advice(error))
     except (GazetteerError, ImproperlyConfigured, SearchError) as error:
-        yield subject, fault(str(error))
+        yield fault(str(error))
     except OSError as error:
-        yield subject, fault(f"{error}. Check the disk, and who owns {settings.MOPSI_HOME}.")
+        yield fault(f"{error}. Check the disk, and who owns {settings.MOPSI_HOME}.")

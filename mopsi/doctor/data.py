@@ -63,7 +63,7 @@ def check_database() -> Iterator[Finding]:
     if connection.vendor == "sqlite" and not _sqlite_tables_are_whole():
         yield fault(f"{connection.settings_dict['NAME']} is damaged. {_REMEDIES[database.DAMAGED]}")
     else:
-        yield ok(f"{connection.display_name} {version} answers, and can be written to.")
+        yield ok(f"{connection.display_name} {version} answers, and is not locked.")
 
 
 def _sqlite_tables_are_whole() -> bool:
