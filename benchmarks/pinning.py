@@ -103,8 +103,9 @@ def written(house: House, extract: Extract, chance: random.Random) -> tuple[str,
     town = chance.choice(extract.towns) if is_main_town else house.city
     if house.postcode and chance.random() < 0.8:
         town = f"{extract.prefix * (chance.random() < 0.15)}{house.postcode} {town}"
-    spell = chance.choices([str, str.upper, lambda text: fold(text).title()], [8, 1, 1])[0]
-    return spell(f"{street} {number}"), town.upper() if chance.random() < 0.2 else town
+    line = f"{street} {number}"
+    line = chance.choices([line, line.upper(), fold(line).title()], [8, 1, 1])[0]
+    return line, town.upper() if chance.random() < 0.2 else town
 
 
 def page_of(street: str, town: str, layout: str, extract: Extract) -> Page:
@@ -127,7 +128,7 @@ def trials(
     """Each trial's layout, and what went wrong if anything did."""
     extract, chance = EXTRACTS[name], random.Random(seed)
     houses = read_houses(data / "osm" / f"{name}.osm.pbf")
-    doors = defaultdict(list)
+    doors = defaultdict[tuple[str, str], list[Point]](list)
     for house, points in houses.items():
         doors[house.street, house.number] += points
     for house in chance.sample(sorted(houses), min(count, len(houses))):

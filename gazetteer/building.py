@@ -134,7 +134,8 @@ def _central_rows(
     offsets = np.zeros(len(owners))
     for values in (lats, lons):
         offsets += np.abs(values - (np.bincount(owners, values) / sizes)[owners])
-    return np.lexsort((offsets, owners))[np.cumsum(sizes) - sizes]
+    order: NDArray[Any] = np.lexsort((offsets, owners))
+    return order[np.cumsum(sizes) - sizes]
 
 
 def _postcode_sections(areas: Sequence[tuple[PostcodeRecord, Placing]]) -> Sections:

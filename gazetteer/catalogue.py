@@ -68,7 +68,7 @@ class Dataset:
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Dataset":
-        typed = {
+        typed: dict[str, Any] = {
             "area": fields["area"] and Box(**fields["area"]),
             "loaded": datetime.fromisoformat(fields["loaded"]),
             "rejections": tuple(Rejection(*each) for each in fields["rejections"]),

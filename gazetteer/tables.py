@@ -36,7 +36,7 @@ class Positions:
         """Each (metres, row) in reach, given the rows in `order` of band and longitude."""
         lats, lons = self.lats, self.lons
 
-        def rank(row: int) -> tuple[int, float]:
+        def rank(row: int) -> tuple[int, int]:
             return lats[row] // band, lons[row]
 
         lat, squeeze = centre.lat * UNITS_PER_DEGREE, cos(radians(centre.lat))

@@ -108,7 +108,7 @@ def tagged_position(page: Page) -> Position | None:
         if match := _GEO_TAG.match(meta.get(name, "")):
             pairs.append((match[1], match[2]))
     point = next(filter(None, (_point(*pair) for pair in pairs)), None)
-    return point and Position(point, True, "a geo-tag")
+    return Position(point, True, "a geo-tag") if point else None
 
 
 def _point(lat: str | None, lon: str | None) -> Point | None:

@@ -29,6 +29,8 @@ _WANTED_KEYS = ("name", "brand", "piste:name", "addr:housenumber")
 _NOT_STREETS = frozenset("bus_stop platform proposed construction elevator corridor".split())
 _LOCALITIES = frozenset("city town village hamlet suburb borough quarter neighbourhood".split())
 
+Element = osmium.osm.Node | osmium.osm.Way | osmium.osm.Relation
+
 
 def read_osm(path: Path, syntax: str, workspace: Path) -> Content:
     """`syntax` is osmium's name for it, "pbf" or "osm"."""
@@ -78,7 +80,9 @@ class _Reader:
 
     def _nodes_and_ways(self, positions: osmium.index.LocationTable) -> Iterator[Record]:
         objects = osmium.FileProcessor(self._file, osmium.osm.NODE | osmium.osm.WAY)
-        for each in objects.with_locations(positions).with_filter(KeyFilter(*_WANTED_KEYS)):
+        objects.with_locations(positions)  # type: ignore[arg-type]  # It takes a table too.
+        for each in objects.with_filter(KeyFilter(*_WANTED_KEYS)):
+            assert isinstance(each, Element)
             tags = _tags(each)
             edited = _edited(each) if place_name(tags) else None
             if isinstance(each, osmium.osm.Node) and (spot := each.location).valid():
@@ -161,12 +165,12 @@ def _middle(line: list[Point]) -> Point:
     return Point(fmean([p.lat for p in line[1:]]), fmean([p.lon for p in line[1:]]))
 
 
-def _tags(element: osmium.osm.OSMObject) -> Tags:
+def _tags(element: Element) -> Tags:
     """Stops before the iterator's end, which osmium signals by a slow C++ exception."""
     return dict(islice(element.tags, len(element.tags)))
 
 
-def _edited(element: osmium.osm.OSMObject) -> date | None:
+def _edited(element: Element) -> date | None:
     """Extracts without metadata give the epoch."""
     edited = element.timestamp
     return edited.date() if edited.year > 1970 else None
