@@ -8,6 +8,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from gazetteer.text import fold
 from search.models import Listing
 from search.vocabulary.query import Concept, Query
 
@@ -20,6 +21,8 @@ SHORTEST_COUNTED_BLOCK = 150
 # is less than the farthest true match keeps (0.85 x the location floor of 0.4, and up).
 IN_CATEGORY = 0.9
 IN_NAME = 0.85
+IN_SIDELINE = 0.7
+"""A juice bar whose second cuisine is pizza."""
 IN_BLOCK = 0.75
 IN_NAME_OF_ANOTHER_KIND = 0.5
 """The map calls "Hotel Aurora's Bar" a bar."""
@@ -49,7 +52,7 @@ def rarity(matches: int, among: int) -> float:
 def score_content(listing: Listing, query: Query, weights: Sequence[float]) -> Content:
     """`weights` has each concept's share of the query, and sums to 1."""
     head = set(listing.head_terms.split())
-    in_head = [_in_head(concept, head, bool(listing.categories)) for concept in query.concepts]
+    in_head = [_in_head(concept, head, listing) for concept in query.concepts]
     blocks = score_blocks(listing.passages, listing.passage_terms, query)
     nowhere = [0.0] * len(weights)
     anywhere = [max(each) for each in zip(nowhere, *blocks.values(), strict=True)]
@@ -92,9 +95,21 @@ def score_blocks(passages: str, terms: str, query: Query) -> dict[int, list[floa
     return scores
 
 
-def _in_head(concept: Concept, head: set[str], has_categories: bool) -> float:
+def _in_head(concept: Concept, head: set[str], listing: Listing) -> float:
     if not concept.tags.isdisjoint(head):
-        return IN_CATEGORY
+        return IN_SIDELINE if _is_sideline(concept, listing) else IN_CATEGORY
     weight = max((concept.terms[term] for term in head & concept.terms.keys()), default=0)
-    other_kind = has_categories and concept.kind is not None and not concept.kind.is_attribute
-    return weight * (IN_NAME_OF_ANOTHER_KIND if other_kind else IN_NAME)
+    if not (listing.categories and concept.kind):
+        return weight * IN_NAME
+    # Mappers always give a place's kind, but often leave out a cuisine that its name tells.
+    return weight * (IN_CATEGORY if concept.kind.is_attribute else IN_NAME_OF_ANOTHER_KIND)
+
+
+def _is_sideline(concept: Concept, listing: Listing) -> bool:
+    """Whether each of its tags comes after another of that key, and the name does not have it."""
+    if not (concept.kind and concept.kind.is_attribute):
+        return False
+    first_of_key = {tag.partition("=")[0]: tag for tag in reversed(listing.categories.split())}
+    name = fold(listing.name)
+    is_main = any(tag in concept.kind.tags for tag in first_of_key.values())
+    return not (is_main or any(term in name for term in concept.terms))
