@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from copy import copy
 
 from django.db.models import QuerySet
 
 from gazetteer.current import current_gazetteer
 from search.models import HiddenPlace, HiddenSite, Listing, Source
+from search.places.identity import sameness
 from search.places.place import Place, presence
 from search.viewer import ANONYMOUS, Viewer
 
@@ -24,8 +26,20 @@ def places_of(
     listings: QuerySet[Listing], viewer: Viewer, unsaved: Collection[Listing] = ()
 ) -> list[Place]:
     """The whole places that these listings belong to."""
-    all_listings = Listing.objects.filter(place_id__in=listings.values("place_id"))
-    return visible_places([*all_listings, *unsaved], viewer)
+    known = list(Listing.objects.filter(place_id__in=listings.values("place_id")))
+    stored_keys = {listing.key for listing in known}
+    for listing in unsaved:
+        if listing.key not in stored_keys:
+            known.append(_joined(listing, known))
+    return visible_places(known, viewer)
+
+
+def _joined(unsaved: Listing, known: list[Listing]) -> Listing:
+    """A copy in the place that storing it would have given it to."""
+    joined = copy(unsaved)
+    same = (other.place_id for other in known if sameness(unsaved, other))
+    joined.place_id = next(same, unsaved.place_id)
+    return joined
 
 
 def visible_places(listings: Iterable[Listing], viewer: Viewer) -> list[Place]:

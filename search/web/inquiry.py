@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -10,7 +11,6 @@ from django.db import DatabaseError, connection
 
 from search import metrics
 from search.answer import Problem, Progress
-from search.database import release_connection
 from search.deadline import Deadline
 from search.fetching import Failure, FetchError
 from search.models import Listing
@@ -23,6 +23,8 @@ logger = logging.getLogger(__name__)
 
 LATE = "It did not answer in time."
 NOT_STORED = "The places found could not be stored: the database is locked, or the disk is full."
+STUCK_SECONDS = 2
+"""A write that has waited less than this is only taking its turn."""
 _UNREAD_BECAUSE = {
     Failure.TIMEOUT: "did not answer in time",
     Failure.OFFLINE: "cannot be reached offline",
@@ -44,6 +46,7 @@ class Inquiry:
     def __init__(self, question: Question, providers: dict[str, Provider], seconds: float) -> None:
         """`providers` are by the keys of their memos."""
         self.deadline = Deadline(seconds)
+        self._seconds = seconds
         self._question = question
         self._providers = providers
         self._visitor = Visitor(self.deadline, question.centre, self._publish, in_a_hurry=True)
@@ -54,7 +57,9 @@ class Inquiry:
         self._pages: dict[str, Failure | None] = {}
         """Each counts as late until its visit has ended."""
         self._visited = 0
-        self._unsaved: dict[str, Listing] = {}
+        self._storing: dict[str, tuple[float, Listing]] = {}
+        """Each with when its storing began."""
+        self._refused: dict[str, Listing] = {}
         self._pictures: list[str] = []
         self._running = 0
         self._abandoned = self._finished = False
@@ -82,7 +87,7 @@ class Inquiry:
             self._changed.wait_for(lambda: self._changes > seen, patience)
             problems = self._problems() if self._finished else ()
             progress = Progress(self._visited, len(self._pages), self._finished, problems)
-            return self._changes, Report(progress, list(self._unsaved.values()))
+            return self._changes, Report(progress, self._unsaved())
 
     def _start(self, work: Callable[..., None], *arguments: object) -> None:
         def counted() -> None:
@@ -130,21 +135,31 @@ class Inquiry:
             self._visited += 1
 
     def _publish(self, addresses: set[str], listings: list[Listing]) -> None:
-        # They count as unsaved from the start, in case the deadline comes while the database waits.
+        by_key, is_stored = {listing.key: listing for listing in listings}, False
         with self._changed:
-            self._unsaved |= {listing.key: listing for listing in listings}
+            self._storing |= {key: (time.monotonic(), one) for key, one in by_key.items()}
         try:
             remember_page(addresses, listings)
+            is_stored = True
         except DatabaseError as error:
             logger.error("Storing a page's places raised %s.", type(error).__name__)
-            return
-        finally:
-            release_connection()
         with self._changed:
-            for listing in listings:
-                self._unsaved.pop(listing.key, None)
-            self._pictures += [listing.image for listing in listings if listing.image]
+            for key in by_key:
+                self._storing.pop(key, None)
+            if is_stored:
+                self._pictures += [listing.image for listing in listings if listing.image]
+            else:
+                self._refused |= by_key
             self._announce()
+
+    def _unsaved(self) -> list[Listing]:
+        """The deadline may come while the database waits, and must cost no result."""
+        waiting = (listing for _, listing in self._storing.values() if self._finished)
+        return [*self._refused.values(), *waiting]
+
+    def _cannot_store(self) -> bool:
+        long_ago = time.monotonic() - min(STUCK_SECONDS, self._seconds / 2)
+        return bool(self._refused) or any(began < long_ago for began, _ in self._storing.values())
 
     def _announce(self) -> None:
         self._changes += 1
@@ -154,7 +169,7 @@ class Inquiry:
         return (
             *(Problem(name, message) for name, message in self._failures.items()),
             *self._unread(list(self._pages)),
-            *([Problem("storage", NOT_STORED)] if self._unsaved else []),
+            *([Problem("storage", NOT_STORED)] if self._cannot_store() else []),
         )
 
     def _unread(self, urls: list[str]) -> tuple[Problem, ...]:
@@ -166,7 +181,7 @@ class Inquiry:
 
     def _leave_memos(self, retry_seconds: float) -> None:
         """A failure is never noted as "nothing here"."""
-        if self._abandoned or self._unsaved:
+        if self._abandoned or self._storing or self._refused:
             return
         for key, urls in self._hits.items():
             if not urls or not all(self._pages[url] for url in urls):
