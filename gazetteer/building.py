@@ -134,8 +134,7 @@ def _central_rows(
     offsets = np.zeros(len(owners))
     for values in (lats, lons):
         offsets += np.abs(values - (np.bincount(owners, values) / sizes)[owners])
-    order: NDArray[Any] = np.lexsort((offsets, owners))
-    return order[np.cumsum(sizes) - sizes]
+    return np.asarray(np.lexsort((offsets, owners))[np.cumsum(sizes) - sizes])
 
 
 def _postcode_sections(areas: Sequence[tuple[PostcodeRecord, Placing]]) -> Sections:
