@@ -2,7 +2,6 @@
 
 import logging
 import threading
-import time
 from collections import Counter
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
@@ -80,7 +79,7 @@ def _reports(inquiry: Inquiry) -> Iterator[Report]:
         yield report
         if report.progress.finished:
             return
-        time.sleep(SHORTEST_PAUSE_SECONDS)
+        inquiry.wait_for_end(SHORTEST_PAUSE_SECONDS)
 
 
 @contextmanager

@@ -89,6 +89,10 @@ class Inquiry:
             progress = Progress(self._visited, len(self._pages), self._finished, problems)
             return self._changes, Report(progress, self._unsaved())
 
+    def wait_for_end(self, patience: float) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: self._finished, patience)
+
     def _start(self, work: Callable[..., None], *arguments: object) -> None:
         def counted() -> None:
             try:
