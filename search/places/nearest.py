@@ -1,4 +1,4 @@
-"""The nearest matches in an area, from an index that can only list those in a box."""
+"""The nearest matches in an area, even from an index that can only list those in a box."""
 
 from heapq import nsmallest
 from math import cos, hypot, radians, sqrt
@@ -28,7 +28,8 @@ def nearest(wanted: Wanted, box: Box, count: int, reach: float | None = None) ->
     """
     index, centre, most = listing_index(), box.centre, count * LISTED_PER_WANTED
     too_short, too_long = 0.0, reach or centre.distance_to(Point(box.north, box.west))
-    spots = index.find(wanted, Box.around(centre, reach) if reach else box, most)
+    area = Box.around(centre, reach) if reach else box
+    spots = index.find(wanted, area, count if index.finds_nearest else most)
     inner: list[Spot] = []
     # Narrow down to a reach whose matches are enough, but few enough to be listed in full.
     while len(spots) == most and too_long > max(too_short * CLOSE_ENOUGH, SMALLEST_REACH_M):

@@ -1,4 +1,5 @@
 import json
+import random
 import re
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
@@ -7,7 +8,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from gazetteer.geometry import Box
+from gazetteer.geometry import Box, Point
 from search.models import Listing, Source
 from search.places.index import Field, Wanted, listing_index
 from tests.support.installation import Installation
@@ -89,3 +90,18 @@ def test_a_lost_index_is_noticed_and_made_again():
     assert not listing_index().is_whole()
     listing_index().rebuild()
     assert listing_index().is_whole()
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("centre", [JOENSUU, Point(-16.8, 179.999)])
+def test_the_nearest_of_a_common_word_come_first_in_every_direction(centre):
+    chance = random.Random(1)
+    offsets = [(chance.gauss(0, 0.01), chance.gauss(0, 0.02)) for _ in range(2000)]
+    points = [Point(centre.lat + y, (centre.lon + x + 180) % 360 - 180) for y, x in offsets]
+    Listing.objects.bulk_create(make_listing("Fox", point) for point in points)
+    listing_index().tidy()
+
+    spots = listing_index().find(Wanted([["fox"]], Field.HEAD), Box.around(centre, 9000), 20)
+
+    found = {Point(spot.lat, spot.lon) for spot in spots}
+    assert found == set(sorted(points, key=centre.distance_to)[:20])

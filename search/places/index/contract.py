@@ -32,6 +32,9 @@ class Spot(NamedTuple):
 
 
 class Index(Protocol):
+    finds_nearest: bool
+    """Whether `find` gives the matches nearest to the box's centre, and not just any."""
+
     def install(self) -> None:
         """Make whatever is missing. From then on the database keeps it in step with the rows."""
         ...

@@ -1,8 +1,8 @@
 """The index on PostgreSQL: GiST over points and terms for common words, and GIN for rare ones.
 
 A GiST tree is divided by area, and each branch has a signature of the terms below it. A search
-there stops at its limit, but reads much of a dense area to find that a word is rare. GIN lists a
-word's matches in the whole database first, which is quick only if they are few.
+there works outwards and stops at its limit, but reads much of a dense area to find that a word is
+rare. GIN lists a word's matches in the whole database first, which is quick if they are few.
 """
 
 import time
@@ -26,6 +26,9 @@ STATISTICS_SECONDS = 60
 _TERMS = "array_to_tsvector(array_remove(string_to_array(translate({}, E'\\n', ' '), ' '), ''))"
 _HEAD = _TERMS.format("head_terms")
 _ALL = _TERMS.format("head_terms || ' ' || passage_terms")
+# On Mercator's map a step north is as long as a step east, so the tree knows what is nearest.
+_POINT = "point({}, degrees(asinh(tan(radians({})))))"
+_SPOT = _POINT.format("lon", "lat")
 _CONTENT = {
     Field.HEAD: (_HEAD, "source != 'post'"),
     Field.ANYWHERE: (_ALL, "source != 'post'"),
@@ -36,17 +39,19 @@ _INDEXES = {
     "search_terms_rare": f"gin (({_ALL})) WITH (gin_pending_list_limit = 256)",
     **{
         f"search_terms_{field.name.lower()}": f"""
-            gist (point(lon, lat), ({terms}) tsvector_ops (siglen = {SIGNATURE_BYTES}))
+            gist (({_SPOT}), ({terms}) tsvector_ops (siglen = {SIGNATURE_BYTES}))
             WHERE {rows}"""
         for field, (terms, rows) in _CONTENT.items()
     },
 }
 
-_SELECT = """
-    SELECT id, lat, lon FROM {table}
-    WHERE point(lon, lat) <@ box(point(%(west)s, %(south)s), point(%(east)s, %(north)s))
-      AND {rows} AND {terms} @@ %(query)s::tsquery
-    LIMIT %(limit)s
+_SELECT = f"""
+    SELECT {_SPOT} <-> {_POINT.format("%(lon)s", "%(lat)s")} AS remoteness, id, lat, lon
+    FROM {{table}}
+    WHERE {_SPOT} <@ box(
+        {_POINT.format("%(west)s", "%(south)s")}, {_POINT.format("%(east)s", "%(north)s")})
+      AND {{rows}} AND {{terms}} @@ %(query)s::tsquery
+    ORDER BY remoteness LIMIT %(limit)s
 """
 # The planner takes every area for small, so the choice cannot be left to it. It would also prefer
 # a bitmap scan, which cannot stop early.
@@ -60,6 +65,8 @@ _BY_WORDS = f"""
 
 
 class PostgresIndex:
+    finds_nearest = True
+
     def install(self) -> None:
         with connection.cursor() as cursor:
             for name, method in _INDEXES.items():
@@ -94,14 +101,16 @@ class PostgresIndex:
         template, table = (_BY_WORDS, "matches") if is_rare else (_BY_AREA, "search_listing")
         statement = template.format(table=table, terms=terms, rows=rows)
         query = " & ".join(f"({' | '.join(map(_quoted, group))})" for group in wanted.groups)
-        spots: list[Spot] = []
+        centre, found = box.centre, []
         with connection.cursor() as cursor:
             for part in box.split_at_date_line():
-                cursor.execute(statement, dict(asdict(part), query=query, limit=limit - len(spots)))
+                lon = centre.lon + 360 * round((part.centre.lon - centre.lon) / 360)
+                given = dict(asdict(part), lat=centre.lat, lon=lon, query=query, limit=limit)
+                cursor.execute(statement, given)
                 if not is_rare:
                     cursor.nextset()
-                spots += map(Spot._make, cursor.fetchall())
-        return spots
+                found += cursor.fetchall()
+        return [Spot(*spot) for _remoteness, *spot in sorted(found)[:limit]]
 
 
 class _Frequencies(NamedTuple):

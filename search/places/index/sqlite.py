@@ -50,6 +50,8 @@ _FIND = f"""
 
 
 class SqliteIndex:
+    finds_nearest = False
+
     def install(self) -> None:
         with transaction.atomic(), connection.cursor() as cursor:
             existing = connection.introspection.table_names(cursor)
