@@ -52,9 +52,9 @@ def _warm_application() -> WSGIHandler:
     with ThreadPoolExecutor(1) as meanwhile:
         processes = meanwhile.submit(readers.start_processes)
         get_resolver().reverse_dict  # noqa: B018 - imports every view
-        warm_up_reading()
         warm_up_searching()
         shipped_model()
+        warm_up_reading()
         processes.result()
     return WSGIHandler()
 

@@ -1,5 +1,6 @@
 """Spreads CPU-bound work over the machine's cores."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -27,6 +28,8 @@ MIN_ITEMS_FOR_POOL = 8
 MAX_WORKERS = 8
 # Enough that the others keep working while one is on a slow item.
 ITEMS_AHEAD_PER_WORKER = 8
+# A page makes thousands of objects that go when it does. Python would look at them every 700.
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def map_in_processes(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
@@ -85,6 +88,7 @@ def start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C for all.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     django.setup()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def _exit_with_parent() -> None:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
+from django.db import connection
+
 from gazetteer.keys import edits
 from search.models import Word
 from search.places.revision import current_revision
@@ -16,7 +18,9 @@ MOST_CORRECTIONS = 3
 
 def learn_words(texts: Iterable[str]) -> None:
     found = {word for text in texts for word in keywords(text) if _is_correctable(word)}
-    Word.objects.bulk_create([Word(word) for word in sorted(found)], ignore_conflicts=True)
+    with connection.cursor() as cursor:  # As models, a page's words would delay its first result.
+        statement = f"INSERT INTO {Word._meta.db_table} (text) VALUES (%s) ON CONFLICT DO NOTHING"
+        cursor.executemany(statement, [(word,) for word in sorted(found)])
 
 
 def corrections(word: str, languages: tuple[str, ...]) -> list[str]:

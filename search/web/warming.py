@@ -1,11 +1,12 @@
 """Loads what the first search would otherwise wait for."""
 
+import gc
 from datetime import UTC, datetime
 
 from extractors.extract import warm_up
 from gazetteer.current import current_gazetteer
 from gazetteer.geometry import Point
-from search import fetching
+from search import fetching, sample
 from search.ranking.timeliness import hours_say_open
 from search.vocabulary.query import parse_query
 from search.web.reading import Task, read
@@ -17,6 +18,10 @@ _PAGE = b"""<title>Pizzeria</title><h1>Pizzeria</h1><p>1 Harbour Lane, 99901 Mop
 def warm_up_reading() -> None:
     warm_up()
     read(Task(fetching.Document("https://mopsiville.example/", _PAGE, "text/html", None), None))
+    for page in sample.front_pages():
+        read(Task(page.document, None))
+    # What is loaded by now stays. Left to the collector, it costs a pause of 0.2 s now and then.
+    gc.freeze()
 
 
 def warm_up_searching() -> None:

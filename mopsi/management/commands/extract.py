@@ -36,15 +36,15 @@ class Command(MopsiCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from extractors.extract import warm_up
         from extractors.names import logo_text
         from extractors.sites import share_site_names
         from search.parallel import map_in_processes
         from search.sources import read_sources
+        from search.web.warming import warm_up_reading
 
         if options["ocr"] and not logo_text.is_available():
             raise CommandError("--ocr needs the ocr extra: pip install 'mopsi[ocr]'.")
-        warm_up()
+        warm_up_reading()  # Once here, and not in each worker.
         pages = read_sources(options["sources"], options["url"])
         work = partial(_extract, explain=options["explain"], ocr=options["ocr"])
         results = map_in_processes(work, pages)
