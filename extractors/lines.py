@@ -91,20 +91,17 @@ class Walk:
                 text = element.tail
                 abuts_sibling = not text
             if text and (self._pieces or not text.isspace()):
-                self._add(text, abuts_sibling)
+                if abuts_sibling and self._pieces and parts_words(self._pieces[-1][-1], text):
+                    text = " " + text
+                self._pieces.append(text)
+                if self._link_pieces is not None:
+                    self._link_pieces.append(text)
+                    self._link_length += len(text.strip())
                 abuts_sibling = False
-
-    def _add(self, text: str, abuts_sibling: bool) -> None:
-        if abuts_sibling and self._pieces and parts_words(self._pieces[-1][-1], text):
-            text = " " + text
-        self._pieces.append(text)
-        if self._link_pieces is not None:
-            self._link_pieces.append(text)
-            self._link_length += len(text.strip())
 
     def _end_line(self) -> None:
         text = " ".join("".join(self._pieces).split())
-        link_length = min(self._link_length, len(text))
+        link_length = self._link_length and min(self._link_length, len(text))
         self.lines.append(
             Line(len(self.lines), text, self._offset, self._blocks[-1], link_length, self._pieces)
         )

@@ -12,7 +12,7 @@ from typing import IO
 from extractors.page import MAX_PAGE_BYTES, Page
 from extractors.urls import web_url
 from search.archive.errors import WarcError
-from search.archive.neighbours import find_in_warc
+from search.archive.neighbours import Neighbours
 from search.archive.streams import Unpacked
 from search.archive.warc import is_warc, read_records
 from search.deadline import Deadline
@@ -36,7 +36,7 @@ class SourcePage:
     url: str
     """The source's own address, unchanged."""
     document: Document
-    warc: Path | None = None
+    warc: Neighbours | None = None
     fetched: bool = False
 
     @property
@@ -49,7 +49,7 @@ class SourcePage:
     def load_image(self, url: str) -> bytes | None:
         """From the same WARC or, for a fetched page, from the web."""
         if self.warc:
-            response = find_in_warc(self.warc, url)
+            response = self.warc.find(url) if self.warc.has_images else None
             return response.body if response and response.is_image else None
         try:
             return fetch_image(url, Deadline(NEIGHBOUR_SECONDS)).body if self.fetched else None
@@ -59,7 +59,7 @@ class SourcePage:
     def load_page(self, url: str) -> Document | None:
         """From the same WARC or, for a fetched page, from the web."""
         if self.warc:
-            response = find_in_warc(self.warc, url)
+            response = self.warc.find(url)
             return response.document if response and response.is_html else None
         try:
             return fetch_page(url, Deadline(NEIGHBOUR_SECONDS)) if self.fetched else None
@@ -96,7 +96,7 @@ def _read_file(path: Path, url: str | None) -> Iterator[SourcePage]:
         stream = Unpacked(file)
         if is_warc(stream):
             file.seek(0)
-            warc = path.resolve() if path.is_file() else None
+            warc = Neighbours.of(path.resolve()) if path.is_file() else None
             for record in read_records(file):
                 if record.response.ok and record.response.is_html:
                     yield SourcePage(record.response.url, record.response.document, warc)

@@ -1,11 +1,13 @@
 """Finds a response by its address in a WARC file that has not been added to the archive."""
 
-import os
 import pickle
 import sqlite3
-from contextlib import suppress
-from functools import lru_cache
+import tempfile
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from uuid import uuid4
 
 from extractors.urls import web_url
 from search.archive.errors import WarcError
@@ -13,40 +15,56 @@ from search.archive.streams import BLOCK_BYTES, Position
 from search.archive.warc import address_key, read_records, read_response
 from search.responses import MAX_REDIRECTS, Response
 
+_FIND = "SELECT offset, skip, copy FROM records WHERE key = ? ORDER BY ok DESC, url = ? DESC"
 
-def find_in_warc(path: Path, url: str) -> Response | None:
-    """Follows the file's redirects. The first call in a process reads the whole file."""
-    contents = _contents(path, path.stat().st_mtime_ns, os.getpid())
-    target = web_url(url)
-    for _ in range(MAX_REDIRECTS + 1):
-        row = target and contents.execute(
-            "SELECT offset, skip, copy FROM records WHERE key = ? ORDER BY ok DESC, url = ? DESC",
-            (address_key(target), target),
-        ).fetchone()  # fmt: skip
-        if not row:
-            break
+
+@dataclass(frozen=True, slots=True)
+class Neighbours:
+    """Its table of contents is a file, so that memory stays flat and workers can share it."""
+
+    warc: Path
+    contents: Path
+    has_images: bool
+
+    @classmethod
+    def of(cls, warc: Path) -> "Neighbours":
+        """Reads the whole file."""
+        contents, has_images = Path(_scratch().name, uuid4().hex), False
+        with closing(sqlite3.connect(contents)) as table, table, warc.open("rb") as file:
+            table.execute("PRAGMA synchronous=OFF")
+            table.execute("CREATE TABLE records (key, url, ok, offset, skip, copy)")
+            with suppress(WarcError):  # Whoever reads the pages reports it.
+                for record in read_records(file):
+                    found, position = record.response, record.position
+                    has_images |= found.is_image
+                    # A file gzipped as a whole cannot be entered in the middle.
+                    copy = pickle.dumps(found) if position.skip > BLOCK_BYTES else None
+                    row = (address_key(found.url), found.url, found.ok, *position, copy)
+                    table.execute("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?)", row)
+            table.execute("CREATE INDEX by_key ON records (key)")
+        return cls(warc, contents, has_images)
+
+    def find(self, url: str) -> Response | None:
+        """Follows the file's redirects."""
+        target = web_url(url)
+        for _ in range(MAX_REDIRECTS + 1):
+            response = self._at(target) if target else None
+            if response is None or response.ok:
+                return response
+            target = response.redirect
+        return None
+
+    def _at(self, url: str) -> Response | None:
+        with closing(sqlite3.connect(self.contents)) as table:
+            row = table.execute(_FIND, (address_key(url), url)).fetchone()
+        if row is None:
+            return None
         offset, skip, copy = row
-        with path.open("rb") as file:
-            response = pickle.loads(copy) if copy else read_response(file, Position(offset, skip))
-        if response.ok:
-            return response
-        target = response.redirect
-    return None
+        with self.warc.open("rb") as file:
+            return pickle.loads(copy) if copy else read_response(file, Position(offset, skip))
 
 
-@lru_cache(maxsize=2)
-def _contents(path: Path, modified: int, process: int) -> sqlite3.Connection:
-    # A nameless database spills to disk, so memory stays flat, and it goes with the process.
-    contents = sqlite3.connect("", check_same_thread=False)
-    contents.execute("CREATE TABLE records (key, url, ok, offset, skip, copy)")
-    with path.open("rb") as file, suppress(WarcError):  # Whoever reads the pages reports it.
-        for record in read_records(file):
-            response = record.response
-            # A file gzipped as a whole cannot be entered in the middle.
-            copy = pickle.dumps(response) if record.position.skip > BLOCK_BYTES else None
-            contents.execute(
-                "INSERT INTO records VALUES (?, ?, ?, ?, ?, ?)",
-                (address_key(response.url), response.url, response.ok, *record.position, copy),
-            )
-    contents.execute("CREATE INDEX by_key ON records (key)")
-    return contents
+@cache
+def _scratch() -> "tempfile.TemporaryDirectory[str]":
+    """It is removed when this process ends, after its workers."""
+    return tempfile.TemporaryDirectory(prefix="mopsi-")
