@@ -108,19 +108,25 @@ def _values(
         for item in data:
             yield from _values(item, parent, role, depth + 1)
     elif isinstance(data, dict):
-        if "@graph" in data:
-            yield from _values(data["@graph"], parent, role, depth + 1)
-            if "@type" not in data:
-                return
-        thing = Thing(frozenset(), parent, role)
-        for key, value in data.items():
-            if key not in ("@graph", "@context"):
-                name = _local_name(key)
-                thing.properties[name] = list(_values(value, thing, name, depth + 1))
-        thing.types = frozenset(map(_local_name, thing.texts("type")))
-        yield thing
+        yield from _object_values(data, parent, role, depth)
     elif data is not None:
         yield str(data)
+
+
+def _object_values(
+    data: dict[str, object], parent: Thing | None, role: str | None, depth: int
+) -> Iterator[str | Thing]:
+    if "@graph" in data:
+        yield from _values(data["@graph"], parent, role, depth + 1)
+        if "@type" not in data:
+            return
+    thing = Thing(frozenset(), parent, role)
+    for key, value in data.items():
+        if key not in ("@graph", "@context"):
+            name = _local_name(key)
+            thing.properties[name] = list(_values(value, thing, name, depth + 1))
+    thing.types = frozenset(map(_local_name, thing.texts("type")))
+    yield thing
 
 
 def _with_descendants(thing: Thing) -> Iterator[Thing]:

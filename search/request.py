@@ -88,7 +88,7 @@ def make_request(
     box = parse_box(given.bbox) if given.bbox else None
     position = parse_position(given.lat, given.lon) or (box.centre if box else None)
     typed = locate(given.near, position) if given.near and given.near.strip() else []
-    known = typed[0] if typed else position and current_gazetteer().reverse(position)
+    known = typed[0] if typed else current_gazetteer().reverse(position) if position else None
 
     text, open_now = without_phrases(text)
     text, named = split_place(text, known) if box is None else (text, [])
@@ -96,7 +96,7 @@ def make_request(
     origin = typed[0] if typed else known
     if origin is None:
         raise ParameterError("near", _("Say where to search: name a town, or give lat and lon."))
-    corner = box and box.centre.distance_to(Point(box.north, box.west))
+    corner = box.centre.distance_to(Point(box.north, box.west)) if box else None
     return SearchRequest(
         words=text,
         origin=origin,

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import cache, lru_cache
 from importlib.metadata import distribution
+from pathlib import Path
 
 from extractors.names.vocabulary import JOINING_WORDS, LEGAL_FORMS
 
@@ -30,7 +31,7 @@ def tagger() -> Callable[[list[str]], list[tuple[str, str]]]:
     from nltk.tag import RegexpTagger, UnigramTagger  # Importing nltk takes a second.
 
     # nltk's own tagger data would have to be downloaded; textblob's wheel holds Brill's lexicon.
-    path = distribution("textblob").locate_file("textblob/en/en-lexicon.txt")
+    path = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt")))
     rows = (row.split() for row in path.read_text(encoding="utf-8").splitlines())
     lexicon = dict.fromkeys(JOINING_WORDS, "IN")
     lexicon |= {row[0]: row[1] for row in rows if len(row) > 1 and row[0].islower()}

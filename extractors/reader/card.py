@@ -153,7 +153,7 @@ def _contact(page: Page, found: FoundAddress, addresses: list[FoundAddress]) -> 
         starts = [other.mentions[0].start for other in addresses if other.mentions]
         following = min((start for start in starts if start > line), default=len(lines))
         lines = lines[line if min(starts) < line else 0 : following]
-    country = found.address.country_code or (found.pin and found.pin.address.country_code)
+    country = found.address.country_code or (found.pin.address.country_code if found.pin else None)
     return Contact(
         format_address(found.address),
         find_phone(page, lines, country, found.thing, near_line=line),

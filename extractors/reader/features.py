@@ -31,8 +31,8 @@ _CHARACTER_CLASSES = (
     "…]",
 )
 _CLASS_OF_CHARACTER = np.zeros(0x10000, np.uint8)
-for _number, _characters in enumerate(_CHARACTER_CLASSES, 1):
-    _CLASS_OF_CHARACTER[list(map(ord, _characters))] = _number
+for _number, _members in enumerate(_CHARACTER_CLASSES, 1):
+    _CLASS_OF_CHARACTER[list(map(ord, _members))] = _number
 
 
 def line_features(layout: Layout) -> Floats:
@@ -135,7 +135,7 @@ def _repetition(layout: Layout) -> Iterator[Floats | Mask]:
     repeats = np.array([firsts[line.text] != line.index for line in lines])
     yield np.log(copies)
     yield repeats
-    yield window_totals(repeats, -3, 3) / 7
+    yield window_totals(repeats, -3, 3) / np.float32(7)
     yield np.log(np.array([len(line.pieces) for line in lines], np.float32))
     alike = layout.shapes
     number = np.bincount(alike)[alike]
@@ -147,7 +147,7 @@ def _place(layout: Layout, prose: Floats) -> Iterator[Floats | Mask]:
     titles = layout.tags == TAG_GROUPS.index("h1")
     lengths = layout.lengths
     numbers = np.arange(len(lengths), dtype=np.float32)
-    yield numbers / len(lengths)
+    yield numbers / np.float32(len(lengths))
     yield (np.cumsum(lengths) - lengths / 2) / lengths.sum()
     yield (np.cumsum(prose) - prose / 2) / (prose.sum() + 1)
     from_title = numbers - titles.argmax()
@@ -166,7 +166,7 @@ def _place(layout: Layout, prose: Floats) -> Iterator[Floats | Mask]:
         np.log(len(lengths)),
         prose.sum() / lengths.sum(),
         layout.link_lengths.sum() / lengths.sum(),
-        *layout.roles[:2].any(axis=1),
+        *(role.any() for role in layout.roles[:2]),
     )
     yield from (np.full_like(lengths, value) for value in whole_page)
 

@@ -81,7 +81,7 @@ def place(request: HttpRequest, place_id: str) -> HttpResponse:
 def _request(request: HttpRequest, given: Search) -> SearchRequest:
     throttle_search(request)
     parameters = Parameters(**{name: getattr(given, name) for name in Search.model_fields})
-    return make_request(parameters, viewer_of(request), get_language())
+    return make_request(parameters, viewer_of(request), get_language() or "en")
 
 
 def _events(request: SearchRequest, server: str) -> Iterator[Event]:

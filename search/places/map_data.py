@@ -18,7 +18,7 @@ from search.vocabulary.slips import learn_words
 
 BATCH = 1000
 """Each is a transaction, short enough that searches can store their finds in between."""
-_EXACT_FIRST = list(Precision)
+_EXACT_FIRST: list[str] = list(Precision)
 
 
 def import_points(

@@ -75,7 +75,7 @@ def hours_say_open(hours: str, area: Point, minute: datetime) -> bool | None:
 @lru_cache(maxsize=4096)
 def schedule_of(hours: str, area: Point) -> "OpeningHours | None":
     """In the area's time zone, with its holidays. None unless the hours are in OSM's syntax."""
-    from opening_hours import OpeningHours, ParserError
+    from opening_hours import OpeningHours, ParserError  # type: ignore[attr-defined]
 
     try:
         return OpeningHours(hours, coords=(area.lat, area.lon))
