@@ -48,13 +48,13 @@ def real_pages(warc: Path) -> Iterator[Reply]:
             yield Reply(document.body, document.content_type or "text/html")
 
 
-def search_once(pages: Sequence[Reply], delays: Sequence[float]) -> Round:
+def search_once(pages: Sequence[Reply], delays: Sequence[float], asking: float) -> Round:
     with tempfile.TemporaryDirectory() as scratch, ExitStack() as running:
         sites = [
             running.enter_context(Site({"/": page}, delay, f"127.0.1.{number}"))
             for number, (page, delay) in enumerate(zip(pages, delays, strict=True), 1)
         ]
-        engine = Searxng([f"{site.url}/" for site in sites], delay=PROVIDER_SECONDS)
+        engine = Searxng([f"{site.url}/" for site in sites], delay=asking)
         running.enter_context(engine)
         settings = {"MOPSI_SEARXNG_URL": engine.url, "MOPSI_DEADLINE": "10"}
         server = running.enter_context(Installation(Path(scratch, "home"), **settings).serve())
@@ -71,21 +71,25 @@ def events_of(stream: requests.Response) -> Iterator[tuple[str, Any]]:
     yield from events(stream.iter_lines(chunk_size=None))
 
 
-def median_round(pages: Sequence[Reply], delays: Sequence[float]) -> Round:
-    first, last, places = zip(*(search_once(pages, delays) for _ in range(ROUNDS)), strict=True)
+def median_round(pages: Sequence[Reply], delays: Sequence[float], asking: float) -> Round:
+    """The pages take turns at being the quickest, since they differ tenfold in size."""
+    starts = range(0, len(pages), len(pages) // ROUNDS)
+    orders = ([*pages[start:], *pages[:start]][: len(delays)] for start in starts)
+    rounds = [search_once(order, delays, asking) for order in orders]
+    first, last, places = zip(*rounds, strict=True)
     return Round(median(first), median(last), min(places))
 
 
 def main(data: Path) -> None:
     with scratch_home():
         pages = list(islice(real_pages(data / "pages" / "modern.warc.gz"), len(DELAYS)))
-    found = median_round(pages, DELAYS)
+    found = median_round(pages, DELAYS, PROVIDER_SECONDS)
     size = median(len(page.body) for page in pages) / 1000
     print(f"{len(pages)} pages (median {size:.0f} KB) gave {found.places} places.")
     for label, took, delay in ("first", found.first, DELAYS[0]), ("last", found.last, DELAYS[-1]):
         least = PROVIDER_SECONDS + 2 * delay
         print(f"  {label:5} {took:.2f} s, {took / least:.2f} times the {least:.2f} s of waiting")
-    first = median_round(pages[:2], [0.2, 3]).first
+    first = median_round(pages, [0.2, 3], asking=0).first
     print(f"Sites of 0.2 and 3 s: first result at {first:.2f} s, {first / 3:.2f} of the slower.")
 
 

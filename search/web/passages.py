@@ -9,6 +9,8 @@ from search.ranking.content import LINKS_MARK
 
 # In characters. Every branch of a brand keeps a copy of the text that they share.
 MOST_TEXT, MOST_SHARED_TEXT = 30_000, 2_000
+MOST_HURRIED_TEXT = 4_000
+"""Stemming more would delay a search's first result. The page is read in full just after."""
 LONGEST_FIELD = 300
 MOSTLY_LINKS = 0.6
 
@@ -40,6 +42,7 @@ def page_passages(
     summary = page.meta.get("description") or page.meta.get("og:description")
     blocks = segment(page) if segmented else [range(len(page.lines))]
     texts = (_passage(page, (n for n in block if n not in without)) for block in blocks)
+    room = room if segmented else min(room, MOST_HURRIED_TEXT)
     return list(_within(room, [storable(summary), *texts]))
 
 
