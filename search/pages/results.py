@@ -71,6 +71,10 @@ class Results:
         return any(problem.source in PROVIDERS for problem in self.answer.problems)
 
     @property
+    def storage_failed(self) -> bool:
+        return any(problem.source == "storage" for problem in self.answer.problems)
+
+    @property
     def sorts(self) -> list[Option]:
         labels = {Sort.BEST: _("Best"), Sort.DISTANCE: _("Nearest"), Sort.RECENT: _("Newest")}
         return [
