@@ -6,6 +6,7 @@ Each page is a site of its own on loopback, which delays its robots.txt and its 
 round has a new installation behind `mopsi serve`.
 """
 
+import gc
 import sys
 import tempfile
 import time
@@ -83,6 +84,7 @@ def median_round(pages: Sequence[Reply], delays: Sequence[float], asking: float)
 def main(data: Path) -> None:
     with scratch_home():
         pages = list(islice(real_pages(data / "pages" / "modern.warc.gz"), len(DELAYS)))
+    gc.freeze()  # The sites run in this process, and a pause of its would count as Mopsi's.
     found = median_round(pages, DELAYS, PROVIDER_SECONDS)
     size = median(len(page.body) for page in pages) / 1000
     print(f"{len(pages)} pages (median {size:.0f} KB) gave {found.places} places.")
