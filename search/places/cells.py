@@ -7,10 +7,18 @@ from gazetteer.geometry import Box, Point
 
 BITS_PER_AXIS = 16
 _LAST = 2**BITS_PER_AXIS - 1
+COLUMN_BITS, ROW_BITS = 0x5555_5555, 0xAAAA_AAAA
+"""A cell's number under one of these masks rises with its column, or with its row."""
 
 
 def cell_of(point: Point) -> int:
     return _interleave(*_column_and_row(point))
+
+
+def cell_edges(box: Box) -> tuple[int, int, int, int]:
+    """West, east, south and north under the masks, for a box that does not span the date line."""
+    first, last = cell_of(Point(box.south, box.west)), cell_of(Point(box.north, box.east))
+    return first & COLUMN_BITS, last & COLUMN_BITS, first & ROW_BITS, last & ROW_BITS
 
 
 def cell_ranges(box: Box, most_across: int = 3) -> list[tuple[int, int]]:

@@ -11,7 +11,7 @@ from django.db import DatabaseError, connection, transaction
 
 from gazetteer.geometry import Box
 from search.database import DAMAGED, DAMAGED_INDEX, describe_fault
-from search.places.cells import cell_ranges
+from search.places.cells import COLUMN_BITS, ROW_BITS, cell_edges, cell_ranges
 from search.places.index.contract import Field, Spot, Wanted
 
 _ID_BITS = 31
@@ -43,6 +43,8 @@ _FIND = f"""
     WHERE found.{{table}} MATCH %s
       AND found.rowid >= json_extract(cells.value, '$[0]')
       AND found.rowid <= json_extract(cells.value, '$[1]')
+      AND (found.rowid >> {_ID_BITS}) & {COLUMN_BITS} BETWEEN %s AND %s
+      AND (found.rowid >> {_ID_BITS}) & {ROW_BITS} BETWEEN %s AND %s
       AND listing.id = found.rowid & {_LAST_ID}
       AND listing.lat BETWEEN %s AND %s AND listing.lon BETWEEN %s AND %s
     LIMIT %s
@@ -103,7 +105,8 @@ class SqliteIndex:
         with connection.cursor() as cursor:
             for part in box.split_at_date_line():
                 ids = [(a << _ID_BITS, b << _ID_BITS | _LAST_ID) for a, b in cell_ranges(part)]
-                edges = [part.south, part.north, part.west, part.east]
+                # The ranges overshoot the box. Its edges as cells spare reading the rows outside.
+                edges = [*cell_edges(part), part.south, part.north, part.west, part.east]
                 cursor.execute(statement, [json.dumps(ids), expression, *edges, limit - len(spots)])
                 spots += map(Spot._make, cursor.fetchall())
         return spots
