@@ -150,6 +150,7 @@ class Inquiry:
         with self._changed:
             for key in by_key:
                 self._storing.pop(key, None)
+                self._refused.pop(key, None)
             if is_stored:
                 self._pictures += [listing.image for listing in listings if listing.image]
             else:

@@ -196,3 +196,17 @@ def test_a_site_that_is_down_loses_nothing_for_a_month(engine, bakery):
         refresh_due_pages()
         assert (Listing.objects.get().missing_since is not None) == is_missing
     assert Listing.objects.get().checked_at > timezone.now() - timedelta(hours=1)
+
+
+def test_a_page_stored_at_its_second_reading_is_no_storage_problem(engine, bakery, monkeypatch):
+    store, refusals = inquiry.remember_page, [OperationalError("database is locked")]
+
+    def refuse_once(*page):
+        if refusals:
+            raise refusals.pop()
+        store(*page)
+
+    monkeypatch.setattr(inquiry, "remember_page", refuse_once)
+    answer = answer_to("bakery")
+
+    assert (names(answer), answer.complete, Listing.objects.count()) == (["Aamu"], True, 1)
