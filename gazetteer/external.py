@@ -45,8 +45,9 @@ def refine(address: Address, pin: Pin | None) -> Pin | None:
     if pin and not address.country_code:
         address = replace(address, country_code=pin.address.country_code)
     checked = [_checked(address, pin, *answer) for answer in _answers(url, address)]
-    rank = list(Precision).index
-    return min(filter(None, [pin, *checked]), key=lambda each: rank(each.precision), default=None)
+    return min(
+        filter(None, [pin, *checked]), key=lambda each: each.precision.vagueness, default=None
+    )
 
 
 def _is_worth_asking(address: Address, pin: Pin | None) -> bool:

@@ -20,6 +20,11 @@ class Precision(StrEnum):
     POSTCODE = "postcode"
     TOWN = "town"
 
+    @property
+    def vagueness(self) -> int:
+        """0 for the most exact."""
+        return list(Precision).index(self)
+
 
 @dataclass(frozen=True, slots=True)
 class Address:

@@ -14,7 +14,6 @@ from search.ranking.content import LINKS_MARK
 from search.vocabulary.kinds import keywords, kind_named
 
 LANGUAGES = ("en", "fi")
-_EXACT_FIRST = list(Precision)
 
 
 def list_service(service: Service) -> None:
@@ -82,7 +81,7 @@ def pin_services_better() -> None:
 
 
 def is_more_exact(pin: Pin, service: Service) -> bool:
-    return _EXACT_FIRST.index(pin.precision) < _EXACT_FIRST.index(Precision(service.precision))
+    return pin.precision.vagueness < Precision(service.precision).vagueness
 
 
 def _map_tag(kind: str) -> str | None:

@@ -18,7 +18,6 @@ from search.vocabulary.slips import learn_words
 
 BATCH = 1000
 """Each is a transaction, short enough that searches can store their finds in between."""
-_EXACT_FIRST: list[str] = list(Precision)
 
 
 def import_points(
@@ -113,7 +112,7 @@ def _join_namesakes(batch: list[Listing], first_keys: dict[int, str]) -> None:
 
 def _pin_better(listing: Listing) -> bool:
     pin = current_gazetteer().pin(listing.address, listing.point)
-    if not pin or _EXACT_FIRST.index(pin.precision) >= _EXACT_FIRST.index(listing.precision):
+    if not pin or pin.precision.vagueness >= Precision(listing.precision).vagueness:
         return False
     listing.point, listing.precision = pin.point, pin.precision.value
     derive_fields(listing)

@@ -17,7 +17,6 @@ from search.vocabulary.kinds import Kind, kinds_of
 FADING_TIME = timedelta(days=7)
 """A page that is down for a weekend should come back as it was."""
 PRESENCE_WHEN_MISSED = 0.5
-_EXACT_FIRST = list(Precision)
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +104,7 @@ class Place:
     def _best_pinned(self) -> Listing:
         if self.listings[0].authority == Authority.OPERATOR:
             return self.listings[0]
-        return min(self.listings, key=lambda one: _EXACT_FIRST.index(Precision(one.precision)))
+        return min(self.listings, key=lambda one: Precision(one.precision).vagueness)
 
     def _first(self, field: str) -> str | None:
         return next(filter(None, (getattr(listing, field) for listing in self.listings)), None)
