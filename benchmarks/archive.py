@@ -8,12 +8,11 @@ import json
 import os
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 from statistics import median
 
-import django
+from benchmarks.scratch import scratch_home
 
 MOPSI = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
 
@@ -72,14 +71,10 @@ def measure_finding(data: Path) -> None:
 
 
 def main(data: Path) -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ.update(
-            DJANGO_SETTINGS_MODULE="mopsi.settings", MOPSI_HOME=scratch, MOPSI_OFFLINE="1"
-        )
+    with scratch_home() as home:
         pages = gzip.decompress((data / "pages" / "business.warc.gz").read_bytes())
         for copies in (1, 10):
-            measure_adding(pages, copies, Path(scratch) / f"home{copies}")
-        django.setup()
+            measure_adding(pages, copies, home.with_name(f"home{copies}"))
         measure_finding(data)
 
 
