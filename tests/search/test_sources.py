@@ -97,6 +97,7 @@ def test_an_address_is_fetched_and_keeps_its_own_spelling(serve_site):
         (gzip.compress(bytes(100)), "neither"),
         (b"\x1f\x8b not gzip", "is damaged"),
     ],
+    ids=["empty", "png", "pdf", "csv", "json", "rss", "gzipped zeros", "damaged gzip"],
 )
 def test_a_file_of_another_kind_is_refused(tmp_path, content, message):
     path = tmp_path / "page.html"
