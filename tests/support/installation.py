@@ -28,6 +28,7 @@ class Installation:
 
     def __init__(self, home: Path, **settings: str) -> None:
         self.home = home
+        self.command = COMMAND
         self.settings = {
             "MOPSI_HOME": str(home),
             "MOPSI_OFFLINE": "1",
@@ -41,14 +42,14 @@ class Installation:
         return inherited | self.settings
 
     def run(self, *arguments: object, check: bool = True) -> subprocess.CompletedProcess[str]:
-        command = [*COMMAND, *map(str, arguments)]
+        command = [*self.command, *map(str, arguments)]
         result = subprocess.run(command, env=self.environment, capture_output=True, text=True)
         assert result.returncode == 0 or not check, result.stderr
         return result
 
     def start(self, *arguments: object, **options: object) -> subprocess.Popen:
         """Starts a command in a process group of its own, so that all of it can be killed."""
-        command = [*COMMAND, *map(str, arguments)]
+        command = [*self.command, *map(str, arguments)]
         return subprocess.Popen(command, env=self.environment, start_new_session=True, **options)
 
     @contextmanager
