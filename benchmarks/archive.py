@@ -36,16 +36,16 @@ def measure_adding(pages: bytes, copies: int, home: Path) -> None:
 
 
 def measure_finding(data: Path) -> None:
+    from extractors.html.urls import site_of
     from extractors.page import Page
     from extractors.terms import terms
-    from extractors.urls import site_of
     from gazetteer.current import current_gazetteer
     from gazetteer.geometry import Point
     from search.archive import writing
-    from search.deadline import Deadline
     from search.fetching import fetch_page
     from search.providers import Question, ask
     from search.providers.archive import ArchiveProvider
+    from search.runtime.deadline import Deadline
 
     def carries(url: str, keyword: str) -> bool:
         saved = fetch_page(url, Deadline(60), archive_only=True)

@@ -40,12 +40,14 @@ class Round(NamedTuple):
 
 def real_pages(warc: Path) -> Iterator[Reply]:
     """Those that have the word and give a place, so that each is a result."""
-    from search.sources import read_sources
-    from search.web.reading import Task, read
+    from mopsi.management.inputs import read_sources
+    from search.sources.web.listings import PageTask, read
 
     for source in read_sources([warc]):
         document = source.document
-        if any(WORD in one.passages.lower().split() for one in read(Task(document, None)).listings):
+        if any(
+            WORD in one.passages.lower().split() for one in read(PageTask(document, None)).listings
+        ):
             yield Reply(document.body, document.content_type or "text/html")
 
 

@@ -27,7 +27,7 @@ from extractors import extract as extraction
 from extractors.page import Page
 from extractors.serialise import extraction_json
 from extractors.services import assembly
-from extractors.sites import share_site_names
+from extractors.site_names import share_site_names
 from gazetteer.lookup import Lookup
 
 STEPS = {
@@ -53,7 +53,7 @@ def parse_only(warc: Path) -> int:
 
 def extract_all(warc: Path, lookup: Lookup) -> None:
     """What the command does, in one process."""
-    from search.sources import read_sources
+    from mopsi.management.inputs import read_sources
 
     pages = read_sources([warc])
     found = (extraction.extract(p.parse(), lookup, load_image=p.load_image) for p in pages)

@@ -25,13 +25,13 @@ with atheris.instrument_imports(include=["extractors", "gazetteer"]):
     from extractors.reader.adapt import EmptyPageError
     from extractors.reader.filtering import Filter
     from extractors.reader.summary import read_page
-    from gazetteer.catalogue import INDEX, SOURCE
+    from gazetteer.datasets.catalogue import INDEX, SOURCE
+    from gazetteer.datasets.importer import Importer
+    from gazetteer.datasets.progress import quietly
     from gazetteer.errors import GazetteerError
-    from gazetteer.importing import Importer
-    from gazetteer.index import Gazetteer
-    from gazetteer.indexfile import IndexFile
-    from gazetteer.progress import quietly
-    from gazetteer.tables import Tables
+    from gazetteer.gazetteer import Gazetteer
+    from gazetteer.index.file import IndexFile
+    from gazetteer.index.tables import Tables
 
 from opening_hours import validate
 

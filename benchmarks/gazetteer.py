@@ -19,12 +19,12 @@ from pathlib import Path
 from statistics import median, quantiles
 from typing import Any
 
-from gazetteer.atlas import built_in_tables, radius_m
+from gazetteer.datasets.regions import region_for
+from gazetteer.gazetteer import open_gazetteer
 from gazetteer.geometry import Point
-from gazetteer.index import open_gazetteer
+from gazetteer.index.combined import built_in_tables, radius_m
+from gazetteer.index.records import HouseRecord
 from gazetteer.lookup import Address, Location, Pin, Town
-from gazetteer.records import HouseRecord
-from gazetteer.regions import region_for
 
 MOPSI = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
 LOOK_UPS = 2_000

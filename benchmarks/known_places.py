@@ -21,7 +21,7 @@ SEARCHES = 400
 def store(country: Country, count: int) -> None:
     from django.db import connection
 
-    from search.places.map_data import import_points
+    from search.sources.map_data.listings import import_points
 
     import_points("", country.places(count), lambda _stored: None)
     if connection.vendor == "postgresql":  # As its autovacuum would, a minute later.

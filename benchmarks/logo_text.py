@@ -16,9 +16,9 @@ import django
 
 from benchmarks.names import exact_key
 from extractors.extract import extract
+from extractors.html.urls import site_of
 from extractors.names.logo_text import read_logo
 from extractors.names.site import is_doubtful
-from extractors.urls import site_of
 
 NAMES_FILE = Path(__file__).with_name("logo_text_names.json")
 
@@ -30,7 +30,7 @@ def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mopsi.settings")
     django.setup()
     from gazetteer.current import current_gazetteer
-    from search.sources import read_sources
+    from mopsi.management.inputs import read_sources
 
     names = json.loads(NAMES_FILE.read_text(encoding="utf-8"))
     rows = (pages / "images.jsonl").read_text(encoding="utf-8").splitlines()

@@ -22,12 +22,13 @@ from sklearn.feature_extraction import DictVectorizer
 
 from extractors.addresses import find_addresses
 from extractors.extract import name_clues
+from extractors.html.urls import site_of
 from extractors.images import choose_images
 from extractors.markup import read_markup
 from extractors.names import Clues
 from extractors.names.combination import Evidence
 from extractors.names.hosts import Host
-from extractors.names.model import BIAS, WEIGHTS_FILE, Features, Model, rank
+from extractors.names.model import BIAS, WEIGHTS_FILE, Features, NameModel, rank
 from extractors.names.site import is_doubtful, with_site_names
 from extractors.names.tagging import pattern_of
 from extractors.names.text import plain_words
@@ -36,7 +37,6 @@ from extractors.names.titler import LONGEST_NGRAM, describe_phrases
 from extractors.page import Page
 from extractors.results import Candidate
 from extractors.services.entries import find_entries
-from extractors.urls import site_of
 from gazetteer.lookup import Lookup
 
 SETS = ("business", "modern", "europe")
@@ -79,7 +79,7 @@ def exact_key(name: str) -> str:
 
 
 def read_examples(data: Path, lookup: Lookup) -> Iterator[Example]:
-    from search.sources import read_sources
+    from mopsi.management.inputs import read_sources
 
     for page_set in SETS:
         rows = (data / "pages" / f"{page_set}.jsonl").read_text(encoding="utf-8").splitlines()
@@ -213,8 +213,8 @@ def main() -> None:
         train(examples).save(WEIGHTS_FILE)
 
 
-def train(examples: Sequence[Example]) -> Model:
-    return Model(
+def train(examples: Sequence[Example]) -> NameModel:
+    return NameModel(
         learn_patterns(examples),
         learn_weights(examples, lambda example: example.phrases),
         learn_weights(examples, lambda example: example.evidence),

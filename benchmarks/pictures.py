@@ -19,6 +19,7 @@ import numpy as np
 from warcio import ArchiveIterator
 
 from extractors.details import find_date, find_opening_hours, find_phone
+from extractors.html.urls import site_of
 from extractors.images import Pictures, choose_images
 from extractors.images.categories import best_by_category
 from extractors.images.logos import find_logo
@@ -27,7 +28,6 @@ from extractors.images.sources import gather, words_in
 from extractors.markup import read_markup
 from extractors.page import Page
 from extractors.segmentation import segment
-from extractors.urls import site_of
 
 SCORED_SETS = ("images", "undeclared-images")
 # How much a page counts in training. The last three have no image labels: there the picture that

@@ -25,7 +25,7 @@ from extractors.markup import read_markup
 from extractors.page import Page
 from gazetteer.geometry import Point
 from gazetteer.lookup import Lookup
-from gazetteer.text import fold
+from gazetteer.names.folding import fold
 
 NEAR_ENOUGH_M = 100
 

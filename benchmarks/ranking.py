@@ -18,10 +18,10 @@ from django.core.management import call_command
 
 from benchmarks.accuracy import is_held_out
 from benchmarks.scratch import scratch_home
+from extractors.html.urls import site_of
 from extractors.page import Page
 from extractors.segmentation import segment
 from extractors.terms import terms
-from extractors.urls import site_of
 
 if TYPE_CHECKING:
     from search.answer import Answer
@@ -74,9 +74,9 @@ def product(pages: Sequence[Page]) -> Scorer:
     """The content score of a search, with every page as a listing, address or not."""
     from search.models import Listing
     from search.places.store import derive_fields
+    from search.query.parser import parse_query
     from search.ranking.content import rarity, score_content
-    from search.vocabulary.query import parse_query
-    from search.web.passages import page_passages
+    from search.sources.web.passages import page_passages
 
     listings = [
         derive_fields(Listing(url=p.url, heading=p.title, passages=text, lat=0, lon=0))
@@ -106,7 +106,7 @@ def reciprocal_rank(scorer: Scorer, search: Search) -> float:
 
 
 def compare_scorers(warc: Path, searches: Sequence[Search]) -> None:
-    from search.sources import read_sources
+    from mopsi.management.inputs import read_sources
 
     pages = [source.parse() for source in read_sources([warc])]
     blocks = [

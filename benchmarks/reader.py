@@ -13,22 +13,22 @@ import trafilatura
 
 from benchmarks.reader_pages import FOLDS, LabelledPage, load_pages, word_f1
 from extractors.page import PageError
-from extractors.reader.kind import PUBLISHED_THRESHOLD, Kind, link_ratio
 from extractors.reader.layout import Layout
-from extractors.reader.model import Model
+from extractors.reader.model import ReaderModel
+from extractors.reader.page_type import PUBLISHED_THRESHOLD, PageType, link_ratio
 from extractors.reader.summary import read_page
 
 Figures = dict[str, float]
 
 
-def read(page: LabelledPage, model: Model | None = None) -> tuple[str, str, str]:
+def read(page: LabelledPage, model: ReaderModel | None = None) -> tuple[str, str, str]:
     """Kind, text and HTML, from the page's bytes."""
     from gazetteer.current import current_gazetteer
 
     try:
         reading = read_page(page.parse(), current_gazetteer(), model=model)
     except PageError:
-        return Kind.CONTENT, "", ""
+        return PageType.CONTENT, "", ""
     return reading["kind"], reading["text"], reading["html"]
 
 
@@ -51,7 +51,7 @@ def sent_bytes(page: LabelledPage) -> int:
     return len(adapted_page(request, visit, page.parse()).content)
 
 
-def measure(page: LabelledPage, model: Model | None) -> Figures:
+def measure(page: LabelledPage, model: ReaderModel | None) -> Figures:
     figures: Figures = {}
     readers: dict[str, Callable[[], tuple[str, str, str]]] = {
         "peer": lambda: read_with_peer(page),
@@ -64,7 +64,7 @@ def measure(page: LabelledPage, model: Model | None) -> Figures:
         figures[f"{name} F1"] = word_f1(text, page.text)
     size = len(page.document.body)
     return figures | {
-        "index": kind == Kind.INDEX,
+        "index": kind == PageType.INDEX,
         "published index": link_ratio(Layout(page.parse())) > PUBLISHED_THRESHOLD,
         "html": len(html.encode()) / size,
         "sent": sent_bytes(page) / size,
@@ -88,16 +88,16 @@ def report(pages: list[LabelledPage], results: list[Figures]) -> None:
     for key in ("index", "published index"):
         recalls = [
             mean(
-                figures[key] == (kind is Kind.INDEX)
+                figures[key] == (kind is PageType.INDEX)
                 for page, figures in zip(pages, results, strict=True)
                 if page.kind == kind
             )
-            for kind in Kind
+            for kind in PageType
         ]
         print(f"kind, balanced accuracy ({key}): {mean(recalls):.3f}")
 
 
-def held_out_models(pages: list[LabelledPage]) -> list[Model | None]:
+def held_out_models(pages: list[LabelledPage]) -> list[ReaderModel | None]:
     from benchmarks.reader_training import prepare, train
 
     examples = prepare(pages)

@@ -7,8 +7,8 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
+from extractors.html.urls import site_of
 from extractors.page import Page
-from extractors.urls import site_of
 from search.archive.warc import read_records
 from search.responses import Document
 

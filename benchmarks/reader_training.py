@@ -13,9 +13,9 @@ from sklearn.neural_network import MLPClassifier
 
 from benchmarks.reader_pages import LabelledPage, load_pages, words_of
 from extractors.reader.features import context_features, line_features
-from extractors.reader.kind import Kind, kind_features
 from extractors.reader.layout import Floats, Layout, Mask
-from extractors.reader.model import FORMAT, WEIGHT_UNIT, WEIGHTS_PATH, Model, Network
+from extractors.reader.model import FORMAT, WEIGHT_UNIT, WEIGHTS_PATH, Network, ReaderModel
+from extractors.reader.page_type import PageType, kind_features
 
 HIDDEN_UNITS = 32
 ROUNDS = 8
@@ -65,7 +65,7 @@ def _main_lines(layout: Layout, text: str) -> Mask:
     return is_main
 
 
-def train(examples: list[Example]) -> Model:
+def train(examples: list[Example]) -> ReaderModel:
     lines, first = _fit_with_held_out_chances(examples)
     in_context = [
         replace(e, features=np.hstack([e.features, context_features(e.layout, chances)]))
@@ -73,7 +73,7 @@ def train(examples: list[Example]) -> Model:
     ]
     lines_in_context, second = _fit_with_held_out_chances(in_context)
     chances = [(a + b) / 2 for a, b in zip(first, second, strict=True)]
-    return Model(lines, lines_in_context, _fit_kind(examples, chances))
+    return ReaderModel(lines, lines_in_context, _fit_kind(examples, chances))
 
 
 def _fit_with_held_out_chances(examples: list[Example]) -> tuple[Network, list[Floats]]:
@@ -115,7 +115,7 @@ def _fit_kind(examples: list[Example], chances: list[Floats]) -> Network:
     features = np.array(
         [kind_features(e.layout, c) for e, c in zip(examples, chances, strict=True)]
     )
-    is_index = np.array([example.page.kind == Kind.INDEX for example in examples])
+    is_index = np.array([example.page.kind == PageType.INDEX for example in examples])
     weights = np.array([WEIGHTS_OF_TYPES.get(e.page.type, 1.0) for e in examples])
     weights[is_index] *= weights[~is_index].sum() / is_index.sum()
     scaler = _scaler(features)
@@ -130,7 +130,7 @@ def _scaler(features: Floats) -> Network:
     return Network(features.mean(axis=0), np.maximum(features.std(axis=0), 0.15), [])
 
 
-def save(model: Model) -> None:
+def save(model: ReaderModel) -> None:
     networks = {field.name: _stored(getattr(model, field.name)) for field in fields(model)}
     stored = {"format": FORMAT, "networks": networks}
     WEIGHTS_PATH.write_text(json.dumps(stored, separators=(",", ":")) + "\n")

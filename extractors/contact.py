@@ -4,9 +4,9 @@ import re
 from operator import itemgetter
 from urllib.parse import unquote, urldefrag, urlsplit
 
+from extractors.html.urls import site_of
 from extractors.page import Link, Page
 from extractors.terms import words
-from extractors.urls import site_of
 
 # What a link promises, and its words by language. A final * stands for any ending.
 CONTACT, DIRECTIONS, LEGAL_NOTICE, HOURS, ABOUT = 1.0, 0.9, 0.7, 0.5, 0.4

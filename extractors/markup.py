@@ -9,7 +9,7 @@ from itertools import islice
 
 from lxml import etree
 
-from extractors.lines import Element
+from extractors.html.lines import Element
 from extractors.page import Page
 
 MAX_DEPTH = 12

@@ -8,8 +8,8 @@ from functools import cached_property
 from lxml import etree
 from w3lib.encoding import html_to_unicode
 
-from extractors.lines import Element, Line, Walk
-from extractors.urls import web_url
+from extractors.html.lines import Element, Line, Walk
+from extractors.html.urls import web_url
 
 MAX_PAGE_BYTES = 10_000_000
 MAX_ELEMENTS = 200_000

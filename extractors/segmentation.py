@@ -14,7 +14,7 @@ from statistics import fmean
 
 from lxml import etree
 
-from extractors.lines import Element
+from extractors.html.lines import Element
 from extractors.page import Page
 from extractors.terms import is_stop_word, words
 

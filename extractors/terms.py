@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import cache, lru_cache
 
-from gazetteer.text import fold
+from gazetteer.names.folding import fold
 
 _SNOWBALL_NAMES = {
     "en": "english",

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from django.conf import settings
 
-from gazetteer.catalogue import CATALOGUE
-from gazetteer.index import Gazetteer, open_gazetteer
+from gazetteer.datasets.catalogue import CATALOGUE
+from gazetteer.gazetteer import Gazetteer, open_gazetteer
 
 
 def gazetteer_folder() -> Path:

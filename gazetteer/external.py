@@ -12,13 +12,13 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.core.cache import cache
 
-from gazetteer.atlas import POSTAL_REACH_M
-from gazetteer.countries import same_country
 from gazetteer.current import current_gazetteer
-from gazetteer.formatting import format_address
 from gazetteer.geometry import Point
-from gazetteer.keys import house_keys, postcode_key, street_key, town_key
+from gazetteer.index.combined import POSTAL_REACH_M
 from gazetteer.lookup import FICTIONAL_COUNTRY, Address, Pin, Precision
+from gazetteer.names.countries import same_country
+from gazetteer.names.formatting import format_address
+from gazetteer.names.keys import house_keys, postcode_key, street_key, town_key
 from gazetteer.network import may_reach
 
 TIMEOUT_SECONDS = 1.5

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from gazetteer.geometry import Point
+from gazetteer.index.records import HouseRecord, PostcodeRecord, TownRecord
 from gazetteer.lookup import FICTIONAL_COUNTRY
-from gazetteer.records import HouseRecord, PostcodeRecord, TownRecord
 
 NAME = "Mopsiville"
 CENTRE = Point(-35.0, -20.0)

@@ -7,7 +7,7 @@ from multiprocessing.process import BaseProcess
 from django.conf import settings
 from django.utils.module_loading import autodiscover_modules
 
-from search.parallel import start_worker
+from search.runtime.parallel import start_worker
 
 RESTART_SECONDS = 2
 

@@ -46,11 +46,11 @@ def serve(listener: socket.socket, on_ready: Callable[[], None], with_jobs: bool
 
 def _warm_application() -> WSGIHandler:
     from extractors.reader.model import shipped_model
-    from search.web.warming import warm_up_reading, warm_up_searching
-    from search.web.workers import readers
+    from search.sources.web.warmup import warm_up_reading, warm_up_searching
+    from search.sources.web.workers import page_workers
 
     with ThreadPoolExecutor(1) as meanwhile:
-        processes = meanwhile.submit(readers.start_processes)
+        processes = meanwhile.submit(page_workers.start_processes)
         get_resolver().reverse_dict  # noqa: B018 - imports every view
         warm_up_searching()
         shipped_model()

@@ -32,7 +32,6 @@ MOPSI_GEOFABRIK_URL = env.web_address("MOPSI_GEOFABRIK_URL", "https://download.g
 MOPSI_GEONAMES_URL = env.web_address("MOPSI_GEONAMES_URL", "https://download.geonames.org")
 MOPSI_PHOTON_URL = env.web_address("MOPSI_PHOTON_URL")
 MOPSI_NOMINATIM_URL = env.web_address("MOPSI_NOMINATIM_URL")
-MOPSI_ADDRESS_FINDER = "extractors.addresses.find_addresses_in_text"
 
 # Pages, reader and accounts
 MOPSI_TILE_URL = env.tile_address(
@@ -100,7 +99,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "search.people.middleware.RefusalMiddleware",
+    "search.ui.accounts.middleware.RefusalMiddleware",
 ]
 ROOT_URLCONF = "mopsi.urls"
 TEMPLATES = [

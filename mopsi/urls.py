@@ -11,7 +11,6 @@ urlpatterns = [
     path("api/v1/", include("search.api.urls")),
     path("thumbnails/", include("search.thumbnails.urls")),
     path("", include("search.reader.urls")),
-    path("", include("search.people.urls")),
-    path("", include("search.directory.urls")),
-    path("", include("search.pages.urls")),
+    path("", include("search.ui.accounts.urls")),
+    path("", include("search.ui.urls")),
 ]

@@ -1,8 +1,8 @@
 """What a search answers. The page, the API and the command each show it in their own way."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 
+from search.ranking.notices import Notice
 from search.ranking.results import Result
 from search.request import SearchRequest
 
@@ -12,21 +12,6 @@ class Problem:
     """A source that failed or was cut off. `source` is a provider's name, "web" or "storage"."""
 
     source: str
-    message: str
-
-
-class NoticeKind(StrEnum):
-    NO_MAP_DATA = "no_map_data"
-    CORRECTED = "corrected"
-    SOME_WORDS = "some_words"
-    BEYOND_RADIUS = "beyond_radius"
-
-
-@dataclass(frozen=True, slots=True)
-class Notice:
-    """Something that the user should know about the results, in their language."""
-
-    kind: NoticeKind
     message: str
 
 

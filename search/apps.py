@@ -32,13 +32,13 @@ def _install_index(**_: Any) -> None:
 def _import_points(
     dataset_id: str, points: Iterable[PointOfInterest], progress: Callable[[int], object], **_: Any
 ) -> None:
-    from search.places.map_data import import_points
+    from search.sources.map_data.listings import import_points
 
     import_points(dataset_id, points, progress)
 
 
 def _follow_datasets(kept_ids: Iterable[str], **_: Any) -> None:
-    from search.places.map_data import follow_datasets
+    from search.sources.map_data.listings import follow_datasets
 
     follow_datasets(kept_ids)
 

@@ -9,7 +9,7 @@ from gazetteer.lookup import Address, Precision
 ID_LENGTH = 16
 
 
-class Source(models.TextChoices):
+class SourceName(models.TextChoices):
     DIRECTORY = "directory"
     WEB = "web"
     MAP = "osm"
@@ -41,7 +41,7 @@ class Listing(models.Model):
     """The same whenever this source names this place again."""
     place_id = models.CharField(max_length=ID_LENGTH, editable=False)
     """Shared by the listings of one real place: the key of the first."""
-    source = models.CharField(max_length=9, choices=Source)
+    source = models.CharField(max_length=9, choices=SourceName)
     authority = models.SmallIntegerField(choices=Authority)
     dataset = models.CharField(max_length=64, blank=True)
     """A map listing shows only while the gazetteer has this data set."""
@@ -95,7 +95,7 @@ class Listing(models.Model):
             models.Index(fields=["site"], name="listing_site"),
             models.Index(fields=["source", "dataset"], name="listing_source"),
             models.Index(
-                fields=["page"], name="listing_page", condition=models.Q(source=Source.WEB)
+                fields=["page"], name="listing_page", condition=models.Q(source=SourceName.WEB)
             ),
         ]
 

@@ -7,15 +7,16 @@ from django.db import DatabaseError
 from django.utils.translation import gettext as _
 
 from gazetteer.current import current_gazetteer
+from gazetteer.datasets.regions import region_for
 from gazetteer.lookup import FICTIONAL_COUNTRY
-from gazetteer.regions import region_for
-from search.answer import Answer, Notice, NoticeKind, Problem, Progress
-from search.database import report_fault
-from search.known import KnownPlaces
-from search.metrics import timed
+from search.answer import Answer, Problem, Progress
 from search.models import Listing
+from search.ranking.fallbacks import KnownPlaces
+from search.ranking.notices import Notice, NoticeKind
 from search.request import SearchRequest
-from search.web.consulting import consult_web
+from search.runtime.database import report_fault
+from search.runtime.metrics import timed
+from search.sources.web.live_search import search_web
 
 
 def search(request: SearchRequest, *, refresh_behind: bool = True) -> Answer:
@@ -23,7 +24,7 @@ def search(request: SearchRequest, *, refresh_behind: bool = True) -> Answer:
 
     A process that is about to exit can refresh nothing behind its answer, and must wait instead.
     """
-    *_earlier, last = consult_web(request, refresh_behind)
+    *_earlier, last = search_web(request, refresh_behind)
     return _answer(request, last.progress, last.unsaved)
 
 
@@ -33,10 +34,10 @@ def stream(request: SearchRequest) -> Generator[Answer, None, None]:
     While nothing happens it repeats itself now and then, so that a server can notice that its
     client has gone.
     """
-    with closing(consult_web(request, refresh_behind=True)) as reports:
+    with closing(search_web(request, refresh_behind=True)) as snapshots:
         try:
-            for report in reports:
-                yield _answer(request, report.progress, report.unsaved)
+            for snapshot in snapshots:
+                yield _answer(request, snapshot.progress, snapshot.unsaved)
         except DatabaseError as error:  # The reply has begun, so its status cannot say it.
             problem = Problem("storage", report_fault(error))
             yield Answer(request, [], False, Progress(problems=(problem,)), [], "")
@@ -62,6 +63,6 @@ def _map_data_notice(request: SearchRequest) -> Notice | None:
         return None
     message = _("No map data is loaded here, so pins are only as exact as the town or postcode.")
     if region := region_for(place):
-        command = f"mopsi gazetteer load --region {region}"
-        message += " " + _("To load it, run: %(command)s") % {"command": command}
+        message += " " + _("To load it, run:")
+        return Notice(NoticeKind.NO_MAP_DATA, message, f"mopsi gazetteer load --region {region}")
     return Notice(NoticeKind.NO_MAP_DATA, message)

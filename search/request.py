@@ -10,10 +10,10 @@ from gazetteer.current import current_gazetteer
 from gazetteer.geometry import Box, Point
 from gazetteer.lookup import Location
 from search.errors import ParameterError
-from search.metrics import timed
+from search.query.kinds import keywords
+from search.query.phrasing import split_place, without_phrases
+from search.runtime.metrics import timed
 from search.viewer import ANONYMOUS, Viewer
-from search.vocabulary.kinds import keywords
-from search.vocabulary.phrasing import split_place, without_phrases
 
 LONGEST_TEXT = 200
 DEFAULT_RADIUS_M = 20_000

@@ -3,8 +3,10 @@
 from huey import crontab
 from huey.contrib.djhuey import db_periodic_task
 
-import search.thumbnails.tasks  # noqa: F401 - huey only looks for tasks at the top of an app
-from search.web.refreshing import refresh_due_pages
+# huey only looks for tasks at the top of an app.
+import search.sources.map_data.tasks
+import search.thumbnails.tasks  # noqa: F401
+from search.sources.web.refresh import refresh_due_pages
 
 
 @db_periodic_task(crontab(minute="*/10"))  # type: ignore[untyped-decorator]

@@ -5,8 +5,8 @@ from unittest import mock
 import pytest
 
 from benchmarks import accuracy, pinning
-from gazetteer.index import open_gazetteer
-from gazetteer.store import Store
+from gazetteer.datasets.store import DatasetStore
+from gazetteer.gazetteer import open_gazetteer
 from tests.support.installation import Installation
 from tests.support.shared import SHARED, needs_shared
 
@@ -33,8 +33,8 @@ PINNED_FLOOR, PINNED_TRIALS = 0.98, 300
 @pytest.fixture(scope="module")
 def loaded(tmp_path_factory):
     installation = Installation(tmp_path_factory.mktemp("floors"))
-    store = Store(installation.home / "gazetteer")
-    with mock.patch("gazetteer.store.signals"):  # Extraction needs no points of interest.
+    store = DatasetStore(installation.home / "gazetteer")
+    with mock.patch("gazetteer.datasets.store.signals"):  # Extraction needs no points of interest.
         for path in [
             *sorted(DATA.glob("osm/*")),
             *(DATA / f"postcodes/{c}.zip" for c in POSTCODES),

@@ -6,11 +6,11 @@ from dataclasses import replace
 from functools import cached_property
 
 from extractors.addresses import evidence
-from extractors.addresses.declared import declared_addresses
-from extractors.addresses.localities import LocalityReader
-from extractors.addresses.maps import MapLink, map_links, marked_position
-from extractors.addresses.merging import Candidate, Candidates, without_echoes
-from extractors.addresses.page_town import page_town, site_country
+from extractors.addresses.declared.maps import MapLink, map_links, marked_position
+from extractors.addresses.declared.markup import declared_addresses
+from extractors.addresses.locality.page_town import page_town, site_country
+from extractors.addresses.locality.parser import LocalityReader
+from extractors.addresses.merging import AddressCandidate, Candidates, without_echoes
 from extractors.addresses.placing import pin_address, share_out_positions, sharpened
 from extractors.addresses.scanning import Scanner
 from extractors.markup import Thing
@@ -98,7 +98,7 @@ class Finder:
         for candidate in listed if len(listed) >= MIN_LIST_LENGTH and not is_ranking else ():
             candidate.clues.append(evidence.AMONG_ADDRESSES)
 
-    def _pin(self, candidate: Candidate) -> None:
+    def _pin(self, candidate: AddressCandidate) -> None:
         address, near = candidate.address, self._near
         if not address.city and not address.postcode and (town := self._town):
             address = replace(town, street=address.street, housenumber=address.housenumber)
@@ -124,7 +124,7 @@ class Finder:
         return pin.point if pin else None
 
 
-def _result(candidate: Candidate) -> FoundAddress:
+def _result(candidate: AddressCandidate) -> FoundAddress:
     address, position = _completed(candidate.address, candidate.pin), candidate.position
     reasons = [clue.reason for clue in dict.fromkeys(candidate.clues)]
     pin = sharpened(candidate.pin, address, position)

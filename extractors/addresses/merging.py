@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 
 from extractors.addresses import evidence
+from extractors.addresses.declared.maps import MapPosition
 from extractors.addresses.evidence import Clue
-from extractors.addresses.maps import Position
 from extractors.markup import Thing
-from gazetteer.keys import house_keys, postcode_key, street_key, town_key
 from gazetteer.lookup import Address, Pin, Precision
+from gazetteer.names.keys import house_keys, postcode_key, street_key, town_key
 
 # "Main Street" and "Main Street West" at one number are one address, written with less care.
 MIN_SHARED_NAME = 4
@@ -18,13 +18,13 @@ MAX_COMPARISONS = 50
 
 
 @dataclass(slots=True, eq=False)
-class Candidate:
+class AddressCandidate:
     address: Address
     clues: list[Clue]
     mentions: list[range] = field(default_factory=list)
     thing: Thing | None = None
     pin: Pin | None = None
-    position: Position | None = None
+    position: MapPosition | None = None
     """Where the page itself puts it."""
 
     @property
@@ -38,21 +38,21 @@ class Candidate:
 
 class Candidates:
     def __init__(self) -> None:
-        self.all: list[Candidate] = []
-        self._by_house: defaultdict[object, list[Candidate]] = defaultdict(list)
+        self.all: list[AddressCandidate] = []
+        self._by_house: defaultdict[object, list[AddressCandidate]] = defaultdict(list)
 
-    def find(self, address: Address, any_town: bool = False) -> Candidate | None:
+    def find(self, address: Address, any_town: bool = False) -> AddressCandidate | None:
         others = self._by_house[_house(address)][-MAX_COMPARISONS:]
         return next((other for other in others if _same(address, other.address, any_town)), None)
 
-    def add(self, address: Address, clues: list[Clue], any_town: bool = False) -> Candidate:
+    def add(self, address: Address, clues: list[Clue], any_town: bool = False) -> AddressCandidate:
         """The better-attested spelling stays, and the other fills its gaps.
 
         `any_town` is for markup, which may name the district where the text names the town.
         """
         candidate = self.find(address) or (self.find(address, any_town) if any_town else None)
         if candidate is None:
-            candidate = Candidate(address, clues)
+            candidate = AddressCandidate(address, clues)
             self.all.append(candidate)
             self._by_house[_house(address)].append(candidate)
         elif evidence.total(clues) > candidate.score:
@@ -62,12 +62,12 @@ class Candidates:
         return candidate
 
 
-def without_echoes(candidates: Sequence[Candidate]) -> list[Candidate]:
+def without_echoes(candidates: Sequence[AddressCandidate]) -> list[AddressCandidate]:
     """Without those that repeat another in a way that their words alone do not show."""
     numbered = {street_key(c.address.street or "") for c in candidates if c.address.housenumber}
     shown_towns = {town_key(c.address.city or "") for c in candidates if c.mentions}
     is_lone_markup = sum(not candidate.mentions for candidate in candidates) == 1
-    doors: dict[object, Candidate] = {}
+    doors: dict[object, AddressCandidate] = {}
     for candidate in candidates:
         address, pin, thing = candidate.address, candidate.pin, candidate.thing
         if not address.housenumber and street_key(address.street or "") in numbered:

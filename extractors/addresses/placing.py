@@ -4,8 +4,8 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 
-from extractors.addresses.maps import MapLink, Position, map_widgets, tagged_position
-from extractors.addresses.merging import Candidate
+from extractors.addresses.declared.maps import MapLink, MapPosition, map_widgets, tagged_position
+from extractors.addresses.merging import AddressCandidate
 from extractors.page import Page
 from gazetteer.geometry import Point
 from gazetteer.lookup import Address, Lookup, Pin, Precision
@@ -26,7 +26,9 @@ def pin_address(address: Address, lookup: Lookup, near: Point | None) -> Pin | N
     return lookup.pin(address, near)
 
 
-def share_out_positions(page: Page, found: Sequence[Candidate], links: Sequence[MapLink]) -> None:
+def share_out_positions(
+    page: Page, found: Sequence[AddressCandidate], links: Sequence[MapLink]
+) -> None:
     """A lone address gets the position that the page agrees on; one of several, its own map's."""
     maps = [(m.lines.start, m.position) for m in (*links, *map_widgets(page)) if m.position]
     maps.sort(key=lambda each: not each[1].exact)
@@ -47,7 +49,7 @@ def share_out_positions(page: Page, found: Sequence[Candidate], links: Sequence[
         candidate.position = candidate.position or position
 
 
-def sharpened(pin: Pin | None, address: Address, position: Position | None) -> Pin | None:
+def sharpened(pin: Pin | None, address: Address, position: MapPosition | None) -> Pin | None:
     if position is None or (pin and pin.precision is Precision.HOUSE):
         return pin
     precision = Precision.HOUSE if position.exact else Precision.STREET

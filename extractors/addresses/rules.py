@@ -8,8 +8,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from gazetteer.countries import countries
-from gazetteer.text import fold
+from gazetteer.names.countries import countries
+from gazetteer.names.folding import fold
 
 Table = dict[str, Any]
 _CODE_END = r"(?:(?![\w@]|[-.,:/]\d)|(?=[A-Z][a-z]))"
@@ -29,7 +29,7 @@ class StreetType:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Country:
+class CountryRules:
     code: str | None
     languages: tuple[str, ...]
     """The main one first."""
@@ -120,8 +120,8 @@ BARE_NAMES = _languages_with("bare_names", True)
 LONG_COMPOUNDS = _languages_with("long_compounds", True)
 
 
-def _country(code: str | None, table: Table) -> Country:
-    return Country(
+def _country(code: str | None, table: Table) -> CountryRules:
+    return CountryRules(
         code,
         tuple(_keys(table.get("languages", ""))),
         re.compile(rf"(?:{table.get('postcode', _GENERIC['postcode'])}){_CODE_END}"),
@@ -171,5 +171,5 @@ REGIONS = _regions()
 
 
 @cache
-def country_of(code: str | None) -> Country:
+def country_of(code: str | None) -> CountryRules:
     return COUNTRIES.get(code) or _country(code, {}) if code else ANY_COUNTRY

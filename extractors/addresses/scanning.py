@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 
 from extractors.addresses import evidence, rules
-from extractors.addresses.anchors import Anchors
+from extractors.addresses.context import surroundings
 from extractors.addresses.evidence import Clue
-from extractors.addresses.localities import Locality, LocalityReader, postal_district
-from extractors.addresses.streets import Street
-from extractors.addresses.surroundings import surroundings
-from extractors.addresses.tails import Tail
-from extractors.addresses.unnumbered import unnumbered_street
+from extractors.addresses.locality.parser import Locality, LocalityReader, postal_district
+from extractors.addresses.locality.phrases import Tail
+from extractors.addresses.street.candidates import Anchors
+from extractors.addresses.street.scoring import Street
+from extractors.addresses.street.unnumbered import unnumbered_street
 from extractors.addresses.words import runs, words_before
 from gazetteer.lookup import Address
 
@@ -38,7 +38,7 @@ _PLAIN_POSTCODE_AND_TOWN = {
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
+class AddressMention:
     address: Address
     street: Street
     start: int
@@ -60,14 +60,14 @@ class Scanner:
         self._text, self._localities, self._is_heading = text, localities, is_heading
         self._anchors = Anchors(text, localities.lookup)
 
-    def mentions(self, trusted: bool = False) -> list[Mention]:
+    def mentions(self, trusted: bool = False) -> list[AddressMention]:
         """The possible addresses, in order and without overlaps.
 
         A `trusted` text is said to be an address: all its numbers are tried, and all results kept.
         """
         numbered = list(islice(self._anchors.numbered_streets(trusted), MAX_ADDRESSES))
         borders = sorted(set(self._borders(numbered)))
-        found: list[Mention] = []
+        found: list[AddressMention] = []
         for streets in numbered:
             last = found[-1] if found else None
             if last and streets[0].start < last.end and last.score >= BEYOND_DOUBT:
@@ -98,7 +98,7 @@ class Scanner:
 
     def _readings(
         self, streets: Sequence[Street], borders: Sequence[int], taken: int
-    ) -> Iterator[Mention]:
+    ) -> Iterator[AddressMention]:
         """The likeliest first, and no more once one leaves nothing in doubt."""
         for street in sorted(streets, key=lambda street: -evidence.total(street.clues)):
             mention = self._read(street, self._next(borders, street.end), taken)
@@ -107,7 +107,7 @@ class Scanner:
             if is_whole and mention.score >= BEYOND_DOUBT:
                 return
 
-    def _unnumbered(self, numbered: Sequence[Mention]) -> Iterator[Mention]:
+    def _unnumbered(self, numbered: Sequence[AddressMention]) -> Iterator[AddressMention]:
         """Looks back from each postcode that no street has, or only a unit in a business park."""
         settled = [
             mention
@@ -130,7 +130,7 @@ class Scanner:
         index = bisect_left(places, after)
         return places[index] if index < len(places) else len(self._text)
 
-    def _read(self, street: Street, stop: int, taken: int) -> Mention:
+    def _read(self, street: Street, stop: int, taken: int) -> AddressMention:
         """The street with its town. The text up to `taken` belongs to the address before."""
         tail = Tail(self._text, street.end, stop, any_case=street.name.islower())
         locality = self._locality(street, tail, taken, stop)
@@ -146,7 +146,7 @@ class Scanner:
         country = locality.country
         number = street.number.in_country(country) if street.number else None
         town = (locality.postcode, locality.city, locality.region, country.code)
-        return Mention(Address(street.name, number, *town), street, start, end, tuple(clues))
+        return AddressMention(Address(street.name, number, *town), street, start, end, tuple(clues))
 
     def _locality(self, street: Street, tail: Tail, taken: int, stop: int) -> Locality:
         trailing = self._localities.read(tail, street)
@@ -190,7 +190,7 @@ class Scanner:
         return found if is_enough and found.end == words[-1].end else Locality()
 
 
-def _add(found: list[Mention], mention: Mention) -> None:
+def _add(found: list[AddressMention], mention: AddressMention) -> None:
     """Of two readings that share words, the better stays."""
     if not found or mention.start >= found[-1].end:
         found.append(mention)
@@ -198,7 +198,9 @@ def _add(found: list[Mention], mention: Mention) -> None:
         found[-1] = mention
 
 
-def _overlaid(below: Sequence[Mention], above: Sequence[Mention]) -> list[Mention]:
+def _overlaid(
+    below: Sequence[AddressMention], above: Sequence[AddressMention]
+) -> list[AddressMention]:
     ends = [mention.end for mention in above]
     uncovered = [
         mention

@@ -23,7 +23,7 @@ _JOINING_GAPS = frozenset({"", " ", " & ", "- ", "' ", "’ "})
 
 
 @dataclass(slots=True)
-class Word:
+class AddressWord:
     text: str
     key: str
     start: int
@@ -41,7 +41,7 @@ class Word:
         return self.capitalised or self.key in CONNECTORS
 
 
-def words_between(text: str, start: int, stop: int) -> Iterator[Word]:
+def words_between(text: str, start: int, stop: int) -> Iterator[AddressWord]:
     previous = None
     for match in _WORD.finditer(text, start, stop):
         first, end = match.span()
@@ -52,12 +52,12 @@ def words_between(text: str, start: int, stop: int) -> Iterator[Word]:
         word = match[0]
         numeric = word[0].isdigit()
         capitalised = not (numeric or word.islower())
-        previous = Word(word, key_of(word), first, end, gap, joined, numeric, capitalised)
+        previous = AddressWord(word, key_of(word), first, end, gap, joined, numeric, capitalised)
         yield previous
         start = end
 
 
-def _is_abbreviation(word: Word | None) -> bool:
+def _is_abbreviation(word: AddressWord | None) -> bool:
     return word is not None and (
         (len(word.text) <= MAX_ABBREVIATION_LENGTH and not word.text.islower())
         or word.key in TYPES_BEFORE
@@ -65,7 +65,7 @@ def _is_abbreviation(word: Word | None) -> bool:
     )
 
 
-def words_before(text: str, stop: int, reach: int) -> list[Word]:
+def words_before(text: str, stop: int, reach: int) -> list[AddressWord]:
     """The words in the `reach` characters before `stop`. The first may be cut short."""
     start = max(0, stop - reach)
     words = list(words_between(text, start, stop))
@@ -74,9 +74,9 @@ def words_before(text: str, stop: int, reach: int) -> list[Word]:
     return words
 
 
-def runs(words: Sequence[Word]) -> list[list[Word]]:
+def runs(words: Sequence[AddressWord]) -> list[list[AddressWord]]:
     """The words, cut at commas, line ends and other separators."""
-    found: list[list[Word]] = []
+    found: list[list[AddressWord]] = []
     for word in words:
         if found and word.joined:
             found[-1].append(word)
@@ -85,5 +85,5 @@ def runs(words: Sequence[Word]) -> list[list[Word]]:
     return found
 
 
-def written(words: Sequence[Word]) -> str:
+def written(words: Sequence[AddressWord]) -> str:
     return words[0].text + "".join([word.gap + word.text for word in words[1:]]).replace("\n", " ")

@@ -8,7 +8,7 @@ from itertools import islice
 
 from extractors.markup import Thing
 from extractors.page import Page
-from gazetteer.text import fold
+from gazetteer.names.folding import fold
 
 EARLIEST = date(1995, 1, 1)
 META_TAGS = """article:modified_time og:updated_time last-modified dcterms.modified dc.date.modified

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import unquote
 
+from extractors.html.urls import site_of
 from extractors.markup import Thing
 from extractors.page import Page
-from extractors.urls import site_of
 
 LABELS = {
     "en": "phone telephone tel ph call t p office main mobile mob cell voice local reservations",

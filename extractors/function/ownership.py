@@ -5,16 +5,16 @@ from statistics import fmean
 
 from extractors.function import vocabulary as marks
 from extractors.function.prefilter import Signs
+from extractors.html.urls import site_of
 from extractors.names.text import are_related, name_key, plain_words
 from extractors.page import Page
 from extractors.results import FoundAddress
 from extractors.services.entries import Entry
 from extractors.services.links import entry_link
 from extractors.services.vocabulary import BRANCH_WORDS
-from extractors.urls import site_of
-from gazetteer.countries import country_code
 from gazetteer.lookup import Lookup
-from gazetteer.text import fold
+from gazetteer.names.countries import country_code
+from gazetteer.names.folding import fold
 
 SAMPLED_ENTRIES = 20
 LONG_LIST = 5

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cached_property
 from itertools import islice
 
+from extractors.html.lines import Element
 from extractors.images.categories import Category, aspect_ratio, categorise
 from extractors.images.features import is_worth_weighing
 from extractors.images.logos import declared_logos, find_logo, touch_icon
@@ -20,7 +21,6 @@ from extractors.images.ranking import (
 )
 from extractors.images.sources import Image, from_markup, from_styles, from_tag
 from extractors.images.vocabulary import NEVER_AN_ENTRY
-from extractors.lines import Element
 from extractors.markup import Thing
 from extractors.page import Page
 from extractors.results import Candidate

@@ -5,11 +5,11 @@ from collections import Counter
 from functools import lru_cache
 from itertools import islice
 
+from extractors.html.lines import Element
 from extractors.images.categories import categorise
 from extractors.images.logos import leads_home
 from extractors.images.sources import Image, words_in
 from extractors.images.vocabulary import FILLER, OWN_WORDS, SURROUNDING_WORDS
-from extractors.lines import Element
 from extractors.page import Page
 
 NEAR_ANCESTORS = 5

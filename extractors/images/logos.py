@@ -2,11 +2,11 @@
 
 from itertools import islice
 
+from extractors.html.urls import site_of
 from extractors.images.sources import Image, from_tag, words_in
 from extractors.images.vocabulary import CONTROLS, FILLER, OTHERS_BRANDS
 from extractors.markup import Thing
 from extractors.page import Page
-from extractors.urls import site_of
 
 FIRST_TAGS = 20
 """A site's logo is among its first images."""

@@ -16,7 +16,7 @@ from extractors.images.features import (
     describe_size,
     is_worth_weighing,
 )
-from extractors.images.sources import Image, Origin, gather
+from extractors.images.sources import Image, ImageOrigin, gather
 from extractors.images.vocabulary import NOT_A_PICTURE, OWN_WORDS
 from extractors.page import Page
 
@@ -148,6 +148,9 @@ def _is_ornament(image: Image) -> bool:
 
 def _is_wallpaper(image: Image) -> bool:
     """A background, unless it is named as the page's opening picture."""
-    if image.origin in (Origin.TAG, Origin.DECLARED) or OWN_WORDS["featured"] & image.words:
+    if (
+        image.origin in (ImageOrigin.TAG, ImageOrigin.DECLARED)
+        or OWN_WORDS["featured"] & image.words
+    ):
         return False
     return image.element.tag in ("body", "style") or bool(FORMATTING_WORDS & image.words)

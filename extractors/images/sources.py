@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from lxml import etree
 
-from extractors.lines import Element
+from extractors.html.lines import Element
 from extractors.markup import Thing
 from extractors.page import Page
 
@@ -48,7 +48,7 @@ def words_in(text: str) -> set[str]:
     return set(_WORD.findall(text.lower()))
 
 
-class Origin(StrEnum):
+class ImageOrigin(StrEnum):
     TAG = "img"
     STYLE = "inline CSS"
     STYLE_SHEET = "embedded CSS"
@@ -59,7 +59,7 @@ class Origin(StrEnum):
 class Image:
     src: str
     """As written: making every address absolute would take longer than choosing among them."""
-    origin: Origin
+    origin: ImageOrigin
     element: Element
     alt: str = ""
     label: str = ""
@@ -115,7 +115,7 @@ def from_tag(tag: Element) -> Image | None:
         src = unquote(original[1])
     alt = (attributes.get("alt") or attributes.get("title", "")).strip()
     label = f"{attributes.get('class', '')} {attributes.get('id', '')}"
-    return Image(src.strip(), Origin.TAG, tag, alt, label, width, height, widest)
+    return Image(src.strip(), ImageOrigin.TAG, tag, alt, label, width, height, widest)
 
 
 def from_styles(page: Page) -> Iterator[Image]:
@@ -127,7 +127,7 @@ def from_styles(page: Page) -> Iterator[Image]:
             label = f"{element.get('class', '')} {element.get('id', '')}"
             width, height = _size({}, src)
             alt = element.get("aria-label", "")
-            yield Image(src.strip(), Origin.STYLE, element, alt, label, width, height)
+            yield Image(src.strip(), ImageOrigin.STYLE, element, alt, label, width, height)
 
 
 def from_style_sheets(page: Page) -> Iterator[Image]:
@@ -143,7 +143,9 @@ def _from_style_sheet(sheet: Element) -> Iterator[Image]:
             rule = css[max(0, match.start() - 300) : match.start()].rpartition("}")[2]
             selector = rule.rpartition("{")[0]
             width, height = _size({}, match[1])
-            yield Image(match[1].strip(), Origin.STYLE_SHEET, sheet, "", selector, width, height)
+            yield Image(
+                match[1].strip(), ImageOrigin.STYLE_SHEET, sheet, "", selector, width, height
+            )
 
 
 def from_markup(page: Page, things: list[Thing]) -> Iterator[Image]:
@@ -159,7 +161,7 @@ def from_markup(page: Page, things: list[Thing]) -> Iterator[Image]:
         attributes = {}
         if src == page.meta.get("og:image"):
             attributes = {s: page.meta.get(f"og:image:{s}", "") for s in ("width", "height")}
-        yield Image(src, Origin.DECLARED, page.root, "", "", *_size(attributes, src))
+        yield Image(src, ImageOrigin.DECLARED, page.root, "", "", *_size(attributes, src))
 
 
 def _is_subject(thing: Thing) -> bool:

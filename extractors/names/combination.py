@@ -10,7 +10,7 @@ from extractors.markup import Thing
 from extractors.names import mentions
 from extractors.names.host_phrases import HostPhrases
 from extractors.names.hosts import Host, abbreviates, handles, spellings
-from extractors.names.mentions import PIECE, Mention
+from extractors.names.mentions import PIECE, NameMention
 from extractors.names.model import Features
 from extractors.names.text import (
     LONGEST_NAME,
@@ -60,15 +60,15 @@ class Evidence:
         self._localities = {name_key(locality) for locality in clues.localities}
         # The one letter whose lower case is longer would shift every offset after it.
         self._lower_text = page.text.replace("İ", "I").lower()
-        self._mentions: dict[str, list[Mention]] = defaultdict(list)
+        self._mentions: dict[str, list[NameMention]] = defaultdict(list)
         labels = clues.address_labels[:MOST_ADDRESS_LABELS]
         self.add(mentions.in_meta_tags(page))
         self.add(mentions.in_title(page))
         self.add(mentions.in_markup(clues.things))
         self.add(mentions.in_copyright(page, self._lower_text))
-        self.add(Mention(label, "beside the address") for label in labels)
+        self.add(NameMention(label, "beside the address") for label in labels)
 
-    def add(self, found: Iterable[Mention]) -> None:
+    def add(self, found: Iterable[NameMention]) -> None:
         for mention in found:
             text = mention.text
             if len(text) > LONGEST_NAME or "@" in text or "://" in text or is_generic(text):
@@ -100,10 +100,12 @@ class Evidence:
     def _add_methods(self, by_titler: Sequence[Candidate]) -> None:
         """Adds what the two published methods chose."""
         for method, best in (("title tag", analyse_title_tag(self._page)), ("Titler", by_titler)):
-            self.add(Mention(c.value, method) for c in best[:1])
-        self.add(Mention(c.value, "Titler", PIECE) for c in by_titler[1:TITLER_CANDIDATES])
+            self.add(NameMention(c.value, method) for c in best[:1])
+        self.add(NameMention(c.value, "Titler", PIECE) for c in by_titler[1:TITLER_CANDIDATES])
         if not self._mentions:
-            self.add([Mention(self._host.label.replace("-", " ").title(), "host", "last resort")])
+            self.add(
+                [NameMention(self._host.label.replace("-", " ").title(), "host", "last resort")]
+            )
 
     def describe(self) -> dict[str, Features]:
         """Each name in its best spelling, with its features."""
@@ -145,7 +147,7 @@ class Evidence:
         }
 
 
-def _witnesses(found: list[Mention]) -> set[str]:
+def _witnesses(found: list[NameMention]) -> set[str]:
     return {mention.source for mention in found if mention.role != PIECE}
 
 
@@ -170,7 +172,7 @@ def _relations(key: str, witnesses: dict[str, set[str]]) -> Features:
     }
 
 
-def _shape(name: str, found: list[Mention]) -> Features:
+def _shape(name: str, found: list[NameMention]) -> Features:
     words, written = plain_words(name), name.split()
     lower = [word for word in written if word.isalpha() and not is_capitalised(word)]
     return {
@@ -188,7 +190,7 @@ def _shape(name: str, found: list[Mention]) -> Features:
     }
 
 
-def _best_spelling(found: list[Mention]) -> str:
+def _best_spelling(found: list[NameMention]) -> str:
     """As the owner would write it: spaced, in mixed case, and without the legal form."""
     texts = [mention.text for mention in found]
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from extractors.names.mentions import Mention
+from extractors.names.mentions import NameMention
 from extractors.names.text import capitalised_runs, plain_words, tidy, without_affixes
-from gazetteer.text import fold
+from gazetteer.names.folding import fold
 
 SHORTEST_LABEL = 3
 MOST_LINES = 6
@@ -21,7 +21,7 @@ class HostPhrases:
         letters = text.replace("&", "and").encode("latin-1", "ignore")
         self._letters = letters.translate(_FOLDED, _NOT_LETTERS)
 
-    def spelling(self, label: str, source: str) -> Iterator[Mention]:
+    def spelling(self, label: str, source: str) -> Iterator[NameMention]:
         """The phrases that spell the label, and the longer names that they are part of."""
         if len(label) < SHORTEST_LABEL:
             return
@@ -29,11 +29,11 @@ class HostPhrases:
             words = line[:LONGEST_LINE].split()
             if not (found := _find(words, label)):
                 continue
-            yield Mention(tidy(" ".join(words[found.start : found.stop])), source, "spelt out")
+            yield NameMention(tidy(" ".join(words[found.start : found.stop])), source, "spelt out")
             for run in capitalised_runs(words):
                 if found.start in run and run != found and run.stop >= found.stop:
                     longer = tidy(" ".join(words[run.start : run.stop]))
-                    yield Mention(without_affixes(longer), source, "inside a longer name")
+                    yield NameMention(without_affixes(longer), source, "inside a longer name")
 
     def _lines_with(self, label: bytes) -> Iterator[str]:
         start = number = 0

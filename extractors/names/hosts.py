@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from extractors.html.urls import site_of
 from extractors.names.text import core_words, name_key, plain_words
 from extractors.names.vocabulary import (
     JOINING_WORDS,
@@ -12,7 +13,6 @@ from extractors.names.vocabulary import (
     SOCIAL_SITES,
 )
 from extractors.page import Page
-from extractors.urls import site_of
 
 MOST_HANDLES = 4
 _SOCIAL_LINK = re.compile(

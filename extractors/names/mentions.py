@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from extractors.html.urls import site_of
 from extractors.markup import Thing
 from extractors.names.text import (
     capitalised_runs,
@@ -22,7 +23,6 @@ from extractors.names.vocabulary import (
     RIGHTS_PHRASES,
 )
 from extractors.page import Page
-from extractors.urls import site_of
 
 META_ROLES = {
     "og:site_name": "site name",
@@ -47,14 +47,14 @@ _RIGHTS = re.compile(rf"\b(?:{'|'.join(sorted(RIGHTS_PHRASES))})\b", re.IGNORECA
 _HOME_PATHS = re.compile(r"(?:https?://[^/]+|\.)?/?(?:(?:index|default|home)(?:\.\w+)?|\w\w/?)?")
 
 
-class Mention(NamedTuple):
+class NameMention(NamedTuple):
     text: str
     source: str
     """Mentions from one source repeat one another, and so are not separate witnesses."""
     role: str = ""
 
 
-def in_title(page: Page) -> Iterator[Mention]:
+def in_title(page: Page) -> Iterator[NameMention]:
     parts = segments(page.title[:LONGEST_TITLE])
     parts = parts[:MOST_SEGMENTS] + parts[MOST_SEGMENTS:][-1:]
     telling = [part for part in parts if not is_generic(part)]
@@ -67,21 +67,21 @@ def in_title(page: Page) -> Iterator[Mention]:
         yield from _with_pieces(part, "title", role)
     for part in segments(page.meta.get("og:title", "")[:LONGEST_TITLE])[-MOST_OF_A_KIND:]:
         if part not in parts:
-            yield Mention(part, "meta tags", "title")
+            yield NameMention(part, "meta tags", "title")
 
 
-def in_meta_tags(page: Page) -> Iterator[Mention]:
+def in_meta_tags(page: Page) -> Iterator[NameMention]:
     for name, role in META_ROLES.items():
         yield from _in_label(page.meta.get(name, ""), "meta tags", role)
 
 
-def in_markup(things: Sequence[Thing]) -> Iterator[Mention]:
+def in_markup(things: Sequence[Thing]) -> Iterator[NameMention]:
     named = ((thing, role) for thing in things if (role := _markup_role(thing)))
     for thing, role in islice(named, 2 * MOST_OF_A_KIND):
         yield from _in_label(thing.text("name") or "", "markup", role)
         for other in (thing.text("legalname"), thing.text("alternatename")):
             if other:
-                yield Mention(tidy(other), "markup", "other name")
+                yield NameMention(tidy(other), "markup", "other name")
 
 
 def _markup_role(thing: Thing) -> str | None:
@@ -97,7 +97,7 @@ def is_organisation(thing: Thing) -> bool:
     return any(kind.endswith(ORGANISATION_TYPE_ENDINGS) for kind in thing.types)
 
 
-def in_header(page: Page, logo_alt: str | None) -> Iterator[Mention]:
+def in_header(page: Page, logo_alt: str | None) -> Iterator[NameMention]:
     yield from _in_label(logo_alt or "", "logo", "alt text")
     site = site_of(page.url)
     links = (
@@ -116,7 +116,7 @@ def in_header(page: Page, logo_alt: str | None) -> Iterator[Mention]:
         yield from _in_label(page.text_of(page.span(heading)[:1]), "main heading")
 
 
-def in_copyright(page: Page, lower_text: str) -> Iterator[Mention]:
+def in_copyright(page: Page, lower_text: str) -> Iterator[NameMention]:
     """The owner in the last few notices. Earlier ones tend to credit photographs."""
     notices = [page.meta.get("copyright", "")]
     for sign in COPYRIGHT_SIGNS:
@@ -144,16 +144,16 @@ def _owner(notice: str) -> str | None:
     return None
 
 
-def _in_label(label: str, source: str, role: str = "") -> Iterator[Mention]:
+def _in_label(label: str, source: str, role: str = "") -> Iterator[NameMention]:
     parts = segments(label[:LONGEST_TITLE])
     for part in parts[:MOST_OF_A_KIND]:
         yield from _with_pieces(part, source, role if len(parts) == 1 else "a segment")
 
 
-def _with_pieces(text: str, source: str, role: str = "") -> Iterator[Mention]:
+def _with_pieces(text: str, source: str, role: str = "") -> Iterator[NameMention]:
     """The text, and the parts of it that may be a name where the whole is a phrase."""
     bare = without_affixes(text)
-    yield Mention(bare, source, role)
+    yield NameMention(bare, source, role)
     pieces = [text]
     if " " in bare:
         clauses = _SENTENCE_END.split(bare.replace(" (", ", "))[0].split(", ")
@@ -163,4 +163,4 @@ def _with_pieces(text: str, source: str, role: str = "") -> Iterator[Mention]:
         pieces += runs[:1] + runs[-1:]
     for piece in dict.fromkeys(pieces):
         if piece != bare and name_key(piece) != name_key(bare):
-            yield Mention(tidy(piece), source, PIECE)
+            yield NameMention(tidy(piece), source, PIECE)

@@ -17,7 +17,7 @@ Features = dict[str, float]
 
 
 @dataclass(frozen=True)
-class Model:
+class NameModel:
     patterns: frozenset[str]
     """The part-of-speech patterns of known names."""
     titler: Features
@@ -29,11 +29,11 @@ class Model:
 
 
 @cache
-def shipped_model() -> Model:
+def shipped_model() -> NameModel:
     data = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
     if data["version"] != FORMAT_VERSION:
         raise ValueError(f"{WEIGHTS_FILE} is not in format {FORMAT_VERSION}.")
-    return Model(frozenset(data["patterns"]), data["titler"], data["combination"])
+    return NameModel(frozenset(data["patterns"]), data["titler"], data["combination"])
 
 
 def rank(options: dict[str, Features], weights: Features, explain: bool = False) -> list[Candidate]:

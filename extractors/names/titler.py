@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from math import log1p
 
 from extractors.names.hosts import Host
-from extractors.names.model import Features, Model, rank
+from extractors.names.model import Features, NameModel, rank
 from extractors.names.tagging import pattern_of
 from extractors.names.text import (
     capitalised_runs,
@@ -33,7 +33,7 @@ COUNTED_CHARACTERS = 30_000
 
 
 @dataclass(slots=True)
-class Phrase:
+class TitlePhrase:
     """An n-gram, and the best of its occurrences."""
 
     text: str
@@ -44,7 +44,7 @@ class Phrase:
     before_legal_form: bool = False
 
 
-def titler(page: Page, model: Model, explain: bool = False) -> list[Candidate]:
+def titler(page: Page, model: NameModel, explain: bool = False) -> list[Candidate]:
     """The n-grams, best first."""
     return rank(describe_phrases(page, model.patterns), model.titler, explain)
 
@@ -84,8 +84,8 @@ def _outer_lines(page: Page) -> list[str]:
     return text.split("\n")
 
 
-def _phrases(nodes: list[str], patterns: frozenset[str]) -> dict[str, Phrase]:
-    phrases: dict[str, Phrase] = {}
+def _phrases(nodes: list[str], patterns: frozenset[str]) -> dict[str, TitlePhrase]:
+    phrases: dict[str, TitlePhrase] = {}
     for words in (part.split() for node in nodes for part in segments(node)):
         runs = list(capitalised_runs(words))
         for ngram, pattern in _ngrams(words, runs):
@@ -95,7 +95,7 @@ def _phrases(nodes: list[str], patterns: frozenset[str]) -> dict[str, Phrase]:
             if (key := name_key(text)) not in phrases:
                 if len(key) < 3 or is_generic(text):
                     continue
-                phrases[key] = Phrase(text, pattern)
+                phrases[key] = TitlePhrase(text, pattern)
             phrase = phrases[key]
             phrase.count += 1
             phrase.alone |= len(ngram) == len(words)
@@ -117,7 +117,7 @@ def _ngrams(words: list[str], runs: list[range]) -> Iterator[tuple[range, str]]:
                     yield range(first, last + 1), pattern[first - run.start : last + 1 - run.start]
 
 
-def _shape(phrase: Phrase) -> Features:
+def _shape(phrase: TitlePhrase) -> Features:
     words = phrase.text.lower().split()
     return {
         f"{len(words)} words": 1,

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from extractors.page import Page, PageError
 from extractors.reader.blocks import as_blocks
-from extractors.reader.card import Card
-from extractors.reader.kind import Kind, judge_kind
+from extractors.reader.card import ContactCard
 from extractors.reader.layout import Layout
 from extractors.reader.main_text import main_text_chances
-from extractors.reader.model import Model, shipped_model
+from extractors.reader.model import ReaderModel, shipped_model
 from extractors.reader.navigation import LinkPrints, MenuLink, menu_links, repeated_lines
+from extractors.reader.page_type import PageType, judge_kind
 from extractors.reader.selection import choose_lines
 from extractors.reader.simplify import simplify
 from extractors.reader.tree import Node
@@ -26,17 +26,20 @@ class EmptyPageError(PageError):
 
 @dataclass(frozen=True, slots=True)
 class Adapted:
-    kind: Kind
+    kind: PageType
     body: Node
     menu: list[MenuLink]
 
 
 def adapt(
-    page: Page, card: Card, second_page: LinkPrints = frozenset(), model: Model | None = None
+    page: Page,
+    card: ContactCard,
+    second_page: LinkPrints = frozenset(),
+    model: ReaderModel | None = None,
 ) -> Adapted:
     """`second_page` describes another page of the site. `model` is for cross-validation."""
     if not page.lines:  # A menu may be one photograph.
-        return Adapted(Kind.CONTENT, simplify(page), [])
+        return Adapted(PageType.CONTENT, simplify(page), [])
     model = model or shipped_model()
     layout = Layout(page)
     chances = main_text_chances(layout, model)
@@ -47,7 +50,7 @@ def adapt(
         keep[lines.start : lines.stop] = True
     body = simplify(page, keep.tolist())
     menu = menu_links(layout, navigation, keep)
-    return Adapted(kind, as_blocks(body) if kind is Kind.INDEX else body, menu)
+    return Adapted(kind, as_blocks(body) if kind is PageType.INDEX else body, menu)
 
 
 def check_readable(page: Page) -> None:

@@ -12,8 +12,8 @@ from extractors.markup import read_markup
 from extractors.page import Page
 from extractors.reader.tree import Node
 from extractors.results import FoundAddress
-from gazetteer.formatting import format_address
 from gazetteer.lookup import Lookup
+from gazetteer.names.formatting import format_address
 
 MOST_CONTACTS = 3
 """More addresses than this are a list of places, and stay where they stand in the page."""
@@ -52,7 +52,7 @@ class Contact:
 
 
 @dataclass(frozen=True, slots=True)
-class Card:
+class ContactCard:
     contacts: tuple[Contact, ...] = ()
     listed: tuple[range, ...] = ()
     """The lines of each place in a list too long for the card."""
@@ -67,7 +67,7 @@ class Card:
         return Node("section" if rows else "div", rows)
 
 
-def find_card(page: Page, lookup: Lookup) -> Card:
+def find_card(page: Page, lookup: Lookup) -> ContactCard:
     addresses = _addresses(page, lookup)
     whole = range(len(page.lines))
     if len(addresses) > MOST_CONTACTS:
@@ -76,14 +76,16 @@ def find_card(page: Page, lookup: Lookup) -> Card:
             whole[max(0, lines.start - LINES_BEFORE_ADDRESS) : lines.stop + LINES_AFTER_ADDRESS]
             for lines in mentions
         )
-        return Card(listed=tuple(listed))
+        return ContactCard(listed=tuple(listed))
     if addresses:
-        return Card(_each_phone_once([_contact(page, found, addresses) for found in addresses]))
+        return ContactCard(
+            _each_phone_once([_contact(page, found, addresses) for found in addresses])
+        )
     is_small = len(page.text) <= LARGEST_PAGE_SEARCHED_WHOLE
     if not (is_small or any(link.href.startswith("tel:") for link in page.links)):
-        return Card()
+        return ContactCard()
     phone, hours = find_phone(page, whole, None), find_opening_hours(page, whole)
-    return Card((Contact(None, phone, hours),) if phone or hours else ())
+    return ContactCard((Contact(None, phone, hours),) if phone or hours else ())
 
 
 def _each_phone_once(contacts: list[Contact]) -> tuple[Contact, ...]:

@@ -5,9 +5,9 @@ from copy import deepcopy
 
 from lxml import etree
 
-from extractors.lines import Element
+from extractors.html.lines import Element
+from extractors.html.urls import site_of
 from extractors.page import Page
-from extractors.urls import site_of
 
 MOST_FRAMES = 6
 FRAME_TAG = "mopsi-frame"

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from extractors.lines import Element
+from extractors.html.lines import Element
 from extractors.page import Page
 from extractors.reader.vocabulary import ROLE_TAGS, ROLE_WORDS, Role
 

@@ -4,10 +4,10 @@ import numpy as np
 
 from extractors.reader.features import context_features, line_features
 from extractors.reader.layout import Floats, Layout, Mask
-from extractors.reader.model import Model
+from extractors.reader.model import ReaderModel
 
 
-def main_text_chances(layout: Layout, model: Model) -> Floats:
+def main_text_chances(layout: Layout, model: ReaderModel) -> Floats:
     """For each line, how likely it is to be main text."""
     features = line_features(layout)
     first = model.lines.chances(features)

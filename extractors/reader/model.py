@@ -45,14 +45,14 @@ class Network:
 
 
 @dataclass(frozen=True, slots=True)
-class Model:
+class ReaderModel:
     lines: Network
     lines_in_context: Network
     kind: Network
 
 
 @cache
-def shipped_model() -> Model:
+def shipped_model() -> ReaderModel:
     stored = json.loads(WEIGHTS_PATH.read_text())
     if stored["format"] != FORMAT:
         raise ValueError(f"{WEIGHTS_PATH} is not in format {FORMAT}.")
@@ -64,4 +64,4 @@ def shipped_model() -> Model:
         )
         for name, network in stored["networks"].items()
     }
-    return Model(**networks)
+    return ReaderModel(**networks)

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from extractors.html.urls import site_of
 from extractors.page import Link, Page
 from extractors.reader.layout import Layout, Mask
 from extractors.reader.vocabulary import Role
-from extractors.urls import site_of
 
 LONGEST_LABEL = 40
 """A longer link is a headline, even if every page has it."""

@@ -7,9 +7,9 @@ import numpy as np
 
 from extractors.reader.features import last_marked, window_totals
 from extractors.reader.frames import FRAME_TAG
-from extractors.reader.kind import Kind
 from extractors.reader.layout import Floats, Layout, Mask
 from extractors.reader.main_text import likeliest_lines
+from extractors.reader.page_type import PageType
 from extractors.reader.simplify import is_advert_address
 from extractors.reader.vocabulary import ADVERT_LABELS, Role
 
@@ -36,7 +36,7 @@ _WHOLE_TAGS = frozenset({"table", "tbody", "tr", "ul", "ol", "dl", "p", "pre"})
 
 
 def choose_lines(
-    layout: Layout, chances: Floats, kind: Kind, navigation: Mask, is_service: bool
+    layout: Layout, chances: Floats, kind: PageType, navigation: Mask, is_service: bool
 ) -> Mask:
     """`navigation` marks the links that a second page repeats."""
     noise = (navigation | layout.within(Role.ADVERT, Role.CONSENT)) & (chances < SURE)
@@ -48,7 +48,7 @@ def choose_lines(
     if size < (SMALL_SERVICE_PAGE_CHARACTERS if is_service else SMALL_PAGE_CHARACTERS):
         keep &= plain | (chances > 0.5)
         keep |= text & ~layout.within(Role.HEADER, Role.RELATED, Role.FORM)
-    if kind is Kind.INDEX:
+    if kind is PageType.INDEX:
         is_small = size < SMALL_PAGE_CHARACTERS
         keep |= plain & layout.linked & (is_small | (chances > LEAST_INDEX_CHANCE))
     keep |= _price_lists(layout, text) & plain

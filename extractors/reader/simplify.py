@@ -6,8 +6,8 @@ from urllib.parse import unquote, urlsplit
 
 from lxml import etree
 
+from extractors.html.lines import BLOCK_TAGS, UNSEEN_TAGS, Element, parts_words
 from extractors.images.sources import from_tag
-from extractors.lines import BLOCK_TAGS, UNSEEN_TAGS, Element, parts_words
 from extractors.page import Page
 from extractors.reader.tidy import tidied
 from extractors.reader.tree import BLOCKS, CELLS, Node

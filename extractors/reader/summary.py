@@ -4,9 +4,9 @@ from typing import NotRequired, TypedDict
 
 from extractors.page import Page
 from extractors.reader.adapt import adapt, check_readable, title_of
-from extractors.reader.card import Card, find_card
+from extractors.reader.card import ContactCard, find_card
 from extractors.reader.filtering import Filter, apply_filter
-from extractors.reader.model import Model
+from extractors.reader.model import ReaderModel
 from extractors.reader.navigation import LinkPrints
 from extractors.reader.render import html_of
 from extractors.reader.simplify import simplify
@@ -14,7 +14,7 @@ from extractors.reader.tree import Node, text_of
 from gazetteer.lookup import Lookup
 
 
-class Reading(TypedDict):
+class ReaderSummary(TypedDict):
     url: str
     kind: str
     title: str
@@ -29,15 +29,15 @@ def read_page(
     lookup: Lookup,
     wanted: Filter | None = None,
     second_page: LinkPrints = frozenset(),
-    model: Model | None = None,
-) -> Reading:
+    model: ReaderModel | None = None,
+) -> ReaderSummary:
     """The card and the adapted page or, with a filter, the slice of the whole page."""
     check_readable(page)
-    card = Card() if wanted else find_card(page, lookup)
+    card = ContactCard() if wanted else find_card(page, lookup)
     adapted = adapt(page, card, second_page, model)
     body = apply_filter(simplify(page), wanted).body if wanted else adapted.body
     shown = Node("div", [card.as_node(), body])
-    return Reading(
+    return ReaderSummary(
         url=page.url,
         kind=adapted.kind.value,
         title=title_of(page),

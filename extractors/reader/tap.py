@@ -8,7 +8,7 @@ whole text, is worked out here for every paragraph, so that the browser only has
 import re
 from dataclasses import dataclass
 
-from extractors.lines import Element
+from extractors.html.lines import Element
 from extractors.reader.layout import has_role
 from extractors.reader.tree import HEADINGS, Node, inline_text, link_share
 from extractors.reader.vocabulary import Role

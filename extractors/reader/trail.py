@@ -3,11 +3,11 @@
 import re
 from urllib.parse import unquote, urlsplit
 
+from extractors.html.urls import site_of
 from extractors.reader.filtering import Slice
 from extractors.reader.tree import Node, inline_text
 from extractors.reader.vocabulary import OFFER_WORDS, UNPROMISING_WORDS
 from extractors.terms import words
-from extractors.urls import site_of
 
 # Distance is steps in the tree plus this much for each page on the way. A link to another domain
 # would come after all others, and is never followed.

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
 
-from extractors.lines import Element
+from extractors.html.lines import Element
 from extractors.names.text import is_generic, name_key, plain_words
 from extractors.page import Page
 from extractors.results import FoundAddress

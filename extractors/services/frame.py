@@ -1,6 +1,6 @@
 """The frame: the header, menus and footer that a site repeats around every page."""
 
-from extractors.lines import Element
+from extractors.html.lines import Element
 from extractors.page import Page
 from extractors.services.vocabulary import CARD_CLASS, FRAME_CLASS, FRAME_TAGS, NOT_FRAME_CLASS
 

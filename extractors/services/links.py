@@ -4,10 +4,10 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from urllib.parse import urldefrag
 
+from extractors.html.urls import site_of
 from extractors.page import Page
 from extractors.services.entries import Entry
 from extractors.services.vocabulary import MAP_AND_SHARING_LINKS
-from extractors.urls import site_of
 
 MOST_LINKS = 12
 

@@ -7,7 +7,7 @@ from itertools import islice
 
 from lxml import etree
 
-from extractors.lines import BLOCK_TAGS, Element, Line
+from extractors.html.lines import BLOCK_TAGS, Element, Line
 from extractors.names.text import (
     LONGEST_NAME,
     capitalised_runs,

@@ -15,8 +15,8 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.template.defaultfilters import filesizeformat
 
-from gazetteer.catalogue import read_catalogue
 from gazetteer.current import gazetteer_folder
+from gazetteer.datasets.catalogue import read_catalogue
 from mopsi.backup.manifest import FILES, TABLES, BackupError, Manifest, too_new
 from mopsi.backup.tables import read_rows, stored_models
 from mopsi.home import RESTORING, setup_lock

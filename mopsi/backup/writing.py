@@ -15,10 +15,10 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 from filelock import FileLock
 
-from gazetteer.catalogue import CATALOGUE
 from gazetteer.current import gazetteer_folder
+from gazetteer.datasets.catalogue import CATALOGUE
+from gazetteer.datasets.store import DatasetStore
 from gazetteer.models import Load
-from gazetteer.store import Store
 from mopsi import __version__
 from mopsi.backup.manifest import FILES, TABLES, BackupError, Manifest
 from mopsi.backup.tables import snapshot, stored_models, write_rows
@@ -59,7 +59,7 @@ def _whole_or_absent(target: Path) -> Iterator[IO[bytes]]:
 
 
 def _fill(backup: ZipFile) -> Manifest:
-    store, rows = Store(gazetteer_folder()), {}
+    store, rows = DatasetStore(gazetteer_folder()), {}
     # A data set's places are stored before it is published, so these rows fit these files.
     with FileLock(store.root / "catalogue.lock"):
         with snapshot():

@@ -11,16 +11,17 @@ from django.db import DatabaseError, connection, transaction
 from django.template.defaultfilters import filesizeformat
 
 from gazetteer.current import gazetteer_folder
+from gazetteer.datasets.store import DatasetStore
 from gazetteer.models import Load
-from gazetteer.store import Store
 from mopsi.doctor.findings import Finding, fault, ok, warning
 from mopsi.home import prepare_database
-from search import archive, database
+from search import archive
 from search.archive.index import folder as archive_folder
 from search.models import Listing
 from search.people.models import Post
 from search.people.photo_files import photo_path
 from search.places.index import listing_index
+from search.runtime import database
 
 LOW_DISK_BYTES = 2**30
 """The caches alone may grow to 0.4 GB."""
@@ -104,7 +105,7 @@ def check_loads() -> Iterator[Finding]:
 
 
 def check_map_data() -> Iterator[Finding]:
-    store = Store(gazetteer_folder())
+    store = DatasetStore(gazetteer_folder())
     if damage := store.check():
         yield from map(fault, damage)
     elif datasets := store.datasets():

@@ -14,11 +14,11 @@ from mopsi import environment
 from mopsi.doctor.findings import Finding, fault, ok, warning
 from mopsi.operations import services
 from mopsi.operations.queues import HEARTBEAT_KEY, installation_mark
-from search import caching
-from search.caching import Cache
-from search.deadline import Deadline
 from search.providers import Provider, Question, configured_providers
 from search.providers.base import ProviderError
+from search.runtime import caching
+from search.runtime.caching import Cache
+from search.runtime.deadline import Deadline
 
 TRIAL = Question("pharmacy", "London", "GB", "en")
 TRIAL_SECONDS = 10

@@ -11,8 +11,8 @@ from django.db import DatabaseError
 from extractors.page import PageError
 from gazetteer.errors import GazetteerError
 from mopsi.home import prepare_database
-from search.database import describe_fault_to_operator
 from search.errors import SearchError
+from search.runtime.database import describe_fault_to_operator
 
 REFUSALS = (GazetteerError, OSError, PageError, SearchError)
 

@@ -9,7 +9,7 @@ from django.utils.deprecation import MiddlewareMixin
 from django.views import defaults
 
 from search.api.errors import API_PATH, error_reply
-from search.database import FULL, report_fault
+from search.runtime.database import FULL, report_fault
 
 RETRY_SECONDS = 10
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)

@@ -8,8 +8,8 @@ from django.conf import settings
 from django.core.exceptions import MiddlewareNotUsed
 from django.http import HttpRequest, HttpResponseBase
 
-from mopsi.health import healthz, metrics
-from search.metrics import REQUEST_SECONDS
+from mopsi.operations.health import healthz, metrics
+from search.runtime.metrics import REQUEST_SECONDS
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 

@@ -16,8 +16,8 @@ from django.utils.crypto import salted_hmac
 from huey import signals
 from huey.storage import SqliteStorage
 
-from search import caching
-from search.metrics import JOBS
+from search.runtime import caching
+from search.runtime.metrics import JOBS
 
 Result = TypeVar("Result")
 

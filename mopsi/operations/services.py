@@ -106,7 +106,7 @@ def redis_url(url: str) -> str:
 def caches(redis: str, home: Path, namespace: str) -> dict[str, Any]:
     return {
         name: {
-            "BACKEND": "search.caching.Cache",
+            "BACKEND": "search.runtime.caching.Cache",
             "STORE": f"mopsi.operations.stores.{'RedisStore' if redis else 'DiskStore'}",
             "LOCATION": redis or str(home / CACHE_FOLDER / namespace / name),
             "NAME": name,

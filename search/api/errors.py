@@ -10,7 +10,7 @@ from extractors.page import PageError
 from search.errors import ParameterError, SearchError
 from search.fetching import FetchError
 from search.people.errors import RefusalError
-from search.ratelimit import RateLimitError
+from search.runtime.ratelimit import RateLimitError
 
 API_PATH = "/api/"
 

@@ -7,15 +7,15 @@ from ninja import Query, Router
 from typing_extensions import TypedDict
 
 from gazetteer.current import current_gazetteer
-from gazetteer.geocodejson import feature_collection
 from gazetteer.geometry import Point
 from search.api.errors import errors
-from search.api.parameters import MOST_LOCATIONS, Lookup
+from search.api.parameters import MOST_LOCATIONS, GeocodeParameters
 from search.api.replies import geojson_reply
 from search.errors import ParameterError
+from search.formats.geocodejson import feature_collection
 from search.formats.geojson import Geometry
-from search.ratelimit import throttle_lookup
 from search.request import check_range, clean_text, parse_position
+from search.runtime.ratelimit import throttle_lookup
 
 router = Router(tags=["Geocoding"])
 
@@ -36,7 +36,7 @@ _REPLIES: dict[int, Any] = {200: GeocodeJSON, **errors()}
 
 
 @router.get("/geocode", response=_REPLIES)
-def geocode(request: HttpRequest, given: Query[Lookup]) -> HttpResponse:
+def geocode(request: HttpRequest, given: Query[GeocodeParameters]) -> HttpResponse:
     """The places that a name or address may be, likeliest first; a position favours the near."""
     text, near = _checked(request, given)
     found = current_gazetteer().geocode(text, near, given.limit)
@@ -44,7 +44,7 @@ def geocode(request: HttpRequest, given: Query[Lookup]) -> HttpResponse:
 
 
 @router.get("/suggest", response=_REPLIES)
-def suggest(request: HttpRequest, given: Query[Lookup]) -> HttpResponse:
+def suggest(request: HttpRequest, given: Query[GeocodeParameters]) -> HttpResponse:
     """Places for a name that is still being typed. Each `label` can be given as `near`."""
     text, near = _checked(request, given)
     found = current_gazetteer().suggest(text, near, given.limit)
@@ -59,7 +59,7 @@ def reverse(request: HttpRequest, lat: float, lon: float) -> HttpResponse:
     return geojson_reply(feature_collection([current_gazetteer().reverse(Point(lat, lon))]))
 
 
-def _checked(request: HttpRequest, given: Lookup) -> tuple[str, Point | None]:
+def _checked(request: HttpRequest, given: GeocodeParameters) -> tuple[str, Point | None]:
     throttle_lookup(request)
     check_range("limit", given.limit, 1, MOST_LOCATIONS)
     if not (text := clean_text("q", given.q)):

@@ -7,20 +7,20 @@ from ninja import Query, Router
 from ninja.errors import HttpError
 from pydantic_core import to_json
 
+from extractors.html.urls import web_url
 from extractors.reader.filtering import MAX_TOLERANCE, Filter
 from extractors.serialise import extraction_json
-from extractors.urls import web_url
 from search.api.errors import errors
 from search.api.replies import reply
-from search.deadline import Deadline
 from search.errors import ParameterError
 from search.fetching import fetch_page
 from search.people.viewers import viewer_of
-from search.ratelimit import throttle_search
 from search.reader.pages import PAGE_SECONDS, read_url
 from search.request import check_range, clean_text
-from search.web.reading import Task
-from search.web.workers import readers
+from search.runtime.deadline import Deadline
+from search.runtime.ratelimit import throttle_search
+from search.sources.web.listings import PageTask
+from search.sources.web.workers import page_workers
 
 router = Router(tags=["Pages"])
 _REPLIES: dict[int, Any] = {200: dict[str, Any], **errors(422)}
@@ -32,8 +32,8 @@ def extract(request: HttpRequest, url: str) -> HttpResponse:
     """What `mopsi extract` prints for the page."""
     deadline = Deadline(PAGE_SECONDS)
     document = fetch_page(_permitted(request, url), deadline)
-    with readers.turn(deadline):
-        extraction = readers.read(Task(document, near=None, segmented=False)).extraction
+    with page_workers.turn(deadline):
+        extraction = page_workers.read(PageTask(document, near=None, segmented=False)).extraction
     return _private(extraction_json(extraction) | {"url": url})
 
 

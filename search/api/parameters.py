@@ -23,7 +23,7 @@ class Format(StrEnum):
     CSV = "csv"
 
 
-class Position(BaseModel):
+class PositionParameters(BaseModel):
     lat: float | None = _between(-90, 90, "Latitude in WGS84 degrees")
     lon: float | None = _between(-180, 180, "Longitude in WGS84 degrees")
 
@@ -34,12 +34,12 @@ class Position(BaseModel):
         return {name: value for name, value in given.items() if value != "" or name == "q"}
 
 
-class Lookup(Position):
+class GeocodeParameters(PositionParameters):
     q: Text = Field(description="A town, postcode or address", examples=["Joensuu"])
     limit: int = _between(1, MOST_LOCATIONS, "How many at most", 5)
 
 
-class Search(Position):
+class Search(PositionParameters):
     q: Text = Field(
         description="What to find. “pizza in Turku” sets the place.", examples=["pizza"]
     )

@@ -8,10 +8,9 @@ from django.urls import path
 from ninja import NinjaAPI, Swagger
 from ninja.openapi.schema import OpenAPISchema
 
-from search.api import geocoding, pages, searching
+from search.api import accounts, geocoding, pages, search
 from search.api.errors import handle_errors
 from search.api.replies import GEOJSON
-from search.people.api import router as account_router
 
 _GEOJSON_TAGS = {"Search", "Geocoding"}
 # Swagger UI writes styles into its elements.
@@ -50,7 +49,7 @@ api = MopsiAPI(
     docs_decorator=_with_docs_policy,
 )
 handle_errors(api)
-for router in (searching.router, geocoding.router, pages.router, account_router):
+for router in (search.router, geocoding.router, pages.router, accounts.router):
     api.add_router("", router)
 
 urlpatterns = [path("", api.urls)]

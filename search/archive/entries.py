@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from extractors.page import Page, PageError
 from extractors.terms import words
-from search.archive.streams import Position
+from search.archive.streams import StreamPosition
 from search.archive.warc import Record
 
 TITLE_LENGTH = 200
@@ -13,7 +13,7 @@ SUMMARY_LENGTH = 300
 _DESCRIBING_TAGS = ("description", "keywords", "og:title", "og:description", "og:site_name")
 
 
-class Kind(StrEnum):
+class EntryType(StrEnum):
     PAGE = "page"
     UNREADABLE = "unreadable"
     IMAGE = "image"
@@ -21,35 +21,35 @@ class Kind(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class ArchiveEntry:
     url: str
-    position: Position
+    position: StreamPosition
     captured: str
-    kind: Kind
+    kind: EntryType
     title: str = ""
     summary: str = ""
     heading_words: str = ""
     body_words: str = ""
 
 
-def make_entry(record: Record) -> Entry:
+def make_entry(record: Record) -> ArchiveEntry:
     response = record.response
     where = (response.url, record.position, record.captured)
     if not response.ok:
-        return Entry(*where, Kind.REDIRECT)
+        return ArchiveEntry(*where, EntryType.REDIRECT)
     if not response.is_html:
-        return Entry(*where, Kind.IMAGE if response.is_image else Kind.UNREADABLE)
+        return ArchiveEntry(*where, EntryType.IMAGE if response.is_image else EntryType.UNREADABLE)
     try:
         page = Page.parse(response.body, response.url, response.headers.get("content-type"))
     except PageError:
-        return Entry(*where, Kind.UNREADABLE)
+        return ArchiveEntry(*where, EntryType.UNREADABLE)
     heading = [page.title, *(page.meta.get(name, "") for name in _DESCRIBING_TAGS)]
     # An address often stands only in a page's markup, and a shop's trade only in its logo.
     unseen = page.root.xpath("//img/@alt | //script[@type='application/ld+json']/text()")
     summary = page.meta.get("description") or page.text[:SUMMARY_LENGTH].replace("\n", " ")
-    return Entry(
+    return ArchiveEntry(
         *where,
-        Kind.PAGE,
+        EntryType.PAGE,
         page.title[:TITLE_LENGTH],
         summary[:SUMMARY_LENGTH],
         " ".join(words(" ".join(heading))),

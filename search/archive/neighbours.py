@@ -9,9 +9,9 @@ from functools import cache
 from pathlib import Path
 from uuid import uuid4
 
-from extractors.urls import web_url
+from extractors.html.urls import web_url
 from search.archive.errors import WarcError
-from search.archive.streams import BLOCK_BYTES, Position
+from search.archive.streams import BLOCK_BYTES, StreamPosition
 from search.archive.warc import address_key, read_records, read_response
 from search.responses import MAX_REDIRECTS, Response
 
@@ -61,7 +61,7 @@ class Neighbours:
             return None
         offset, skip, copy = row
         with self.warc.open("rb") as file:
-            return pickle.loads(copy) if copy else read_response(file, Position(offset, skip))
+            return pickle.loads(copy) if copy else read_response(file, StreamPosition(offset, skip))
 
 
 @cache

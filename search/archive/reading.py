@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from search.archive.errors import ArchiveError, WarcError
 from search.archive.index import exists, folder, open_index
-from search.archive.streams import Position
+from search.archive.streams import StreamPosition
 from search.archive.warc import address_key, read_response
 from search.responses import Response
 
@@ -42,7 +42,7 @@ def look_up(url: str) -> Response | None:
     name, offset, skip = row
     try:
         with (folder() / name).open("rb") as file:
-            response = read_response(file, Position(offset, skip))
+            response = read_response(file, StreamPosition(offset, skip))
     except (OSError, WarcError):
         raise ArchiveError(f"archive/{name} is damaged. Add its original again.") from None
     # A redirect to another spelling, whose page was not saved, would lead back here.

@@ -7,11 +7,11 @@ is instead widened to the words in the index that share its stem, or a synonym's
 import sqlite3
 from typing import NamedTuple
 
+from extractors.html.urls import site_of
 from extractors.terms import stem, words
-from extractors.urls import site_of
 from search.archive.index import exists, open_index
-from search.deadline import Deadline
-from search.vocabulary.query import Concept, parse_query
+from search.query.parser import Concept, parse_query
+from search.runtime.deadline import Deadline
 
 MAX_PAGES = 40
 PAGES_PER_SITE = 3
@@ -42,18 +42,18 @@ ORDER BY local DESC, place, cost LIMIT {MAX_PAGES}
 """
 
 
-class Match(NamedTuple):
+class ArchiveHit(NamedTuple):
     url: str
     title: str
     summary: str
 
 
-def search(text: str, town: str, country_code: str, deadline: Deadline) -> list[Match]:
+def search(text: str, town: str, country_code: str, deadline: Deadline) -> list[ArchiveHit]:
     """Pages with all the words; where those are few, then other sites' pages with some."""
     if not exists():
         return []
     wanted = parse_query(text, country_code)
-    found: dict[str, Match] = {}
+    found: dict[str, ArchiveHit] = {}
     with open_index() as index:
         index.set_progress_handler(lambda: deadline.passed, _STEPS_BETWEEN_GLANCES)
         groups = [_any_form(index, concept, wanted.languages) for concept in wanted.concepts]
@@ -61,7 +61,7 @@ def search(text: str, town: str, country_code: str, deadline: Deadline) -> list[
             if query and len(found) < MAX_PAGES:
                 sites = {site_of(url) for url in found}
                 rows = index.execute(_BEST_PAGES, {"query": query, "town": _quoted(town)})
-                found |= {row[0]: Match(*row) for row in rows if site_of(row[0]) not in sites}
+                found |= {row[0]: ArchiveHit(*row) for row in rows if site_of(row[0]) not in sites}
     return list(found.values())[:MAX_PAGES]
 
 

@@ -17,7 +17,7 @@ CUT_SHORT = "is cut short"
 DAMAGED = "is damaged"
 
 
-class Position(NamedTuple):
+class StreamPosition(NamedTuple):
     offset: int
     """In the file: where a gzip member starts."""
     skip: int
@@ -32,7 +32,7 @@ class Unpacked(io.BufferedReader):
         self._record_start = 0
         super().__init__(self._members, _READ_BYTES * 4)
 
-    def find_record(self) -> Position | None:
+    def find_record(self) -> StreamPosition | None:
         """Passes the blank lines between records. None at the end of the file."""
         while (ahead := self.peek(1)) and ahead[:1].isspace():
             self.read(len(ahead) - len(ahead.lstrip()))
@@ -65,13 +65,13 @@ class _Members(io.RawIOBase):
     def tell(self) -> int:
         return self._given
 
-    def position_of(self, unpacked: int) -> Position:
+    def position_of(self, unpacked: int) -> StreamPosition:
         if not self._gzipped:
-            return Position(self._origin + unpacked, 0)
+            return StreamPosition(self._origin + unpacked, 0)
         while len(self._starts) > 1 and self._starts[1][0] <= unpacked:
             self._starts.popleft()
         start, offset = self._starts[0]
-        return Position(offset, unpacked - start)
+        return StreamPosition(offset, unpacked - start)
 
     def readinto(self, buffer: Any) -> int:
         if self._gzipped:

@@ -10,10 +10,10 @@ from warcio.bufferedreaders import BufferedReader, ChunkedDataReader
 from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecordLoader
 
+from extractors.html.urls import site_of, web_url
 from extractors.page import MAX_PAGE_BYTES
-from extractors.urls import site_of, web_url
 from search.archive.errors import WarcError
-from search.archive.streams import BLOCK_BYTES, CUT_SHORT, DAMAGED, Position, Unpacked
+from search.archive.streams import BLOCK_BYTES, CUT_SHORT, DAMAGED, StreamPosition, Unpacked
 from search.responses import Response
 
 _MARK = b"WARC/"
@@ -25,7 +25,7 @@ _ENCODINGS = {"gzip": "gzip", "x-gzip": "gzip", "deflate": "deflate"}
 class Record:
     response: Response
     """A body past MAX_PAGE_BYTES is cut one byte after that, so that parsing refuses it."""
-    position: Position
+    position: StreamPosition
     captured: str
     """In ISO form, which sorts by time."""
 
@@ -50,7 +50,7 @@ def read_records(file: IO[bytes]) -> Iterator[Record]:
             yield record
 
 
-def read_response(file: IO[bytes], position: Position) -> Response:
+def read_response(file: IO[bytes], position: StreamPosition) -> Response:
     file.seek(position.offset)
     stream = Unpacked(file)
     stream.read(position.skip)
@@ -67,7 +67,7 @@ def address_key(url: str) -> str:
     return unquote(f"{site}{parts.path.rstrip('/')}?{parts.query}")
 
 
-def _read_record(stream: Unpacked, position: Position) -> Record | None:
+def _read_record(stream: Unpacked, position: StreamPosition) -> Record | None:
     # warcio's own iterator takes a file that is cut short for a whole one, so we drive its loader.
     try:
         raw = _Loader(verify_http=False).parse_record_stream(stream, None, "warc")

@@ -11,14 +11,14 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from extractors.urls import site_of
-from search.archive.entries import Kind, make_entry
+from extractors.html.urls import site_of
+from search.archive.entries import EntryType, make_entry
 from search.archive.errors import ArchiveError, WarcError
 from search.archive.index import exists, folder, new_index, open_index, stored_files
 from search.archive.reading import ArchivedFile, describe_files
 from search.archive.streams import BLOCK_BYTES, Unpacked, pack_block
 from search.archive.warc import address_key, is_warc, read_records
-from search.parallel import map_in_processes
+from search.runtime.parallel import map_in_processes
 
 Progress = Callable[[], object]
 """Called once for each record."""
@@ -145,7 +145,7 @@ def _index_file(index: sqlite3.Connection, name: str, path: Path, progress: Prog
                 "INSERT INTO records VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 (number, *entry.position, *address, *about),
             )
-            if entry.kind is Kind.PAGE:
+            if entry.kind is EntryType.PAGE:
                 index.execute(
                     "INSERT INTO words (rowid, heading, body) VALUES (?, ?, ?)",
                     (row.lastrowid, entry.heading_words, entry.body_words),

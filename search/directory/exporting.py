@@ -4,8 +4,8 @@ import csv
 import io
 from collections.abc import Iterable
 
+from gazetteer.datasets.formats.spreadsheet import as_text
 from search.directory.models import Service
-from search.formats.spreadsheet import as_text
 
 FORMAT = 1
 FIELDS = """id name kinds description street housenumber postcode city region country_code lat lon

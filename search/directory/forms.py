@@ -10,16 +10,21 @@ from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
 from django.utils.translation import gettext_lazy as _
 
-from gazetteer.atlas import Atlas, built_in_tables
-from gazetteer.countries import country_code, region_code
 from gazetteer.current import current_gazetteer
-from gazetteer.formats.base import RowError
-from gazetteer.formats.coordinates import Plausibility, coordinate
+from gazetteer.datasets.formats.base import RowError
+from gazetteer.datasets.formats.coordinates import Plausibility, coordinate
 from gazetteer.geometry import Point
+from gazetteer.index.combined import CombinedIndex, built_in_tables
 from gazetteer.lookup import FICTIONAL_COUNTRY, Address, Precision
+from gazetteer.names.countries import country_code, region_code
 from search.directory.models import Service
+from search.directory.normalising import (
+    international_phone,
+    osm_hours,
+    split_address,
+    whole_postcode,
+)
 from search.directory.services import is_more_exact
-from search.directory.typed import international_phone, osm_hours, split_address, whole_postcode
 from search.places.identity import UNCERTAINTY_M
 
 ADDRESS_FIELDS = Address.__match_args__
@@ -149,5 +154,5 @@ def _refuse_swapped(point: Point, address: Address) -> None:
 
 
 @cache
-def _towns() -> Atlas:
-    return Atlas([built_in_tables()])
+def _towns() -> CombinedIndex:
+    return CombinedIndex([built_in_tables()])

@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from django.db.models import QuerySet
 
-from extractors.urls import site_of, web_url
+from extractors.html.urls import site_of, web_url
 from search.directory.models import Report
-from search.models import Audience, HiddenPlace, HiddenSite, Listing, Source
+from search.models import Audience, HiddenPlace, HiddenSite, Listing, SourceName
 from search.places.place import Place
 
 
@@ -38,7 +38,7 @@ def close_reports(place_id: str, status: Report.Status) -> None:
 
 def hide_sites(listings: Iterable[Listing]) -> list[str]:
     """Those of the pages that these were found on."""
-    sites = sorted({listing.site for listing in listings if listing.source == Source.WEB})
+    sites = sorted({listing.site for listing in listings if listing.source == SourceName.WEB})
     for site in sites:
         HiddenSite.objects.get_or_create(site=site)
     return sites

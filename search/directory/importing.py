@@ -13,17 +13,22 @@ from django.db import transaction
 from django.forms import model_to_dict
 
 from extractors.terms import words
-from gazetteer.formats import addresses
-from gazetteer.formats.base import RowError
-from gazetteer.formats.coordinates import parse_position
+from gazetteer.datasets.formats import addresses
+from gazetteer.datasets.formats.base import RowError
+from gazetteer.datasets.formats.coordinates import parse_position
+from gazetteer.datasets.formats.spreadsheet import (
+    Row,
+    Spreadsheet,
+    SpreadsheetError,
+    as_text,
+    parse_number,
+)
 from gazetteer.lookup import Precision
-from gazetteer.spreadsheet import Row, Spreadsheet, SpreadsheetError, parse_number
 from search.directory.exporting import FIELDS, FORMAT
 from search.directory.forms import ServiceForm
 from search.directory.models import Service
-from search.directory.typed import osm_hours
+from search.directory.normalising import osm_hours
 from search.errors import SearchError
-from search.formats.spreadsheet import as_text
 
 MOST_BYTES, MOST_ROWS = 10_000_000, 10_000
 MOST_PROBLEMS = 20

@@ -71,7 +71,7 @@ class Service(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("pages:place", args=[self.id])
+        return reverse("ui:place", args=[self.id])
 
     @property
     def point(self) -> Point:

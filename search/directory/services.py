@@ -7,11 +7,11 @@ from django.db import transaction
 from gazetteer.current import current_gazetteer
 from gazetteer.lookup import Pin, Precision
 from search.directory.models import Service
-from search.models import Authority, Listing, Source
+from search.models import Authority, Listing, SourceName
 from search.places.place import Place
 from search.places.store import delete_listings, derive_fields, save_listings
+from search.query.kinds import keywords, kind_named
 from search.ranking.content import LINKS_MARK
-from search.vocabulary.kinds import keywords, kind_named
 
 LANGUAGES = ("en", "fi")
 
@@ -21,7 +21,7 @@ def list_service(service: Service) -> None:
     listing = Listing(
         key=service.id,
         place_id=service.place_id,
-        source=Source.DIRECTORY,
+        source=SourceName.DIRECTORY,
         authority=Authority.OPERATOR,
         name=service.name,
         precision=service.precision,

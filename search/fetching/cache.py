@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from django.conf import settings
 from django.utils.crypto import salted_hmac
 
-from search import caching
 from search.responses import Response
+from search.runtime import caching
 
 FORMAT = 1
 # Where the site doesn't say: long enough for one person's searches and the reader after them.

@@ -16,11 +16,11 @@ from django.conf import settings
 from requests.adapters import HTTPAdapter
 from requests.utils import DEFAULT_CA_BUNDLE_PATH
 
-from search.deadline import Deadline
 from search.fetching.errors import Failure, FetchError, too_late
 from search.fetching.guard import Address
 from search.fetching.waiting import within
 from search.responses import Response
+from search.runtime.deadline import Deadline
 
 Guard = Callable[[str, int], list[Address]]
 

@@ -6,10 +6,8 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 
-from extractors.urls import web_url
+from extractors.html.urls import web_url
 from search import archive, sample
-from search.database import release_connection
-from search.deadline import Deadline
 from search.fetching import cache
 from search.fetching.client import Client, tls_context
 from search.fetching.errors import Failure, FetchError
@@ -17,6 +15,8 @@ from search.fetching.guard import site_addresses
 from search.fetching.robots import check_robots, origin_of
 from search.fetching.waiting import Turns
 from search.responses import MAX_REDIRECTS, Document, Response
+from search.runtime.database import release_connection
+from search.runtime.deadline import Deadline
 
 MAX_BYTES = 5_000_000
 MAX_URL_LENGTH = 4096

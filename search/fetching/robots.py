@@ -6,12 +6,12 @@ from urllib.parse import urlsplit
 from protego import Protego
 from urllib3.util import parse_url
 
-from search import caching
 from search.fetching.cache import cache_key
 from search.fetching.client import Client
 from search.fetching.errors import Failure, FetchError
 from search.fetching.waiting import Turns
 from search.responses import MAX_REDIRECTS
+from search.runtime import caching
 
 AGENT = "Mopsi"
 MAX_ROBOTS_BYTES = 512_000

@@ -7,8 +7,8 @@ from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from typing import TypeVar
 
-from search.deadline import Deadline
 from search.fetching.errors import too_late
+from search.runtime.deadline import Deadline
 
 T = TypeVar("T")
 

@@ -7,9 +7,10 @@ from django.utils import timezone
 from typing_extensions import TypedDict  # pydantic cannot read the standard one before Python 3.12
 
 from gazetteer.lookup import Precision
-from search.answer import Answer, NoticeKind
+from search.answer import Answer
 from search.places.pictures import picture_path
 from search.places.place import Place
+from search.ranking.notices import NoticeKind
 from search.ranking.results import Match, Result
 from search.ranking.snippets import description
 from search.ranking.timeliness import is_open
@@ -73,12 +74,12 @@ class Origin(TypedDict):
     label: str
 
 
-class Problem(TypedDict):
+class ProblemJSON(TypedDict):
     source: str
     message: str
 
 
-class Notice(TypedDict):
+class NoticeJSON(TypedDict):
     kind: NoticeKind
     message: str
 
@@ -89,8 +90,8 @@ class Summary(TypedDict):
     radius: float | None
     complete: bool
     has_more: bool
-    problems: list[Problem]
-    notices: list[Notice]
+    problems: list[ProblemJSON]
+    notices: list[NoticeJSON]
     attribution: str
 
 
@@ -115,7 +116,7 @@ def summary(answer: Answer) -> Summary:
         "complete": answer.complete,
         "has_more": answer.has_more,
         "problems": [{"source": one.source, "message": one.message} for one in answer.problems],
-        "notices": [{"kind": one.kind, "message": one.message} for one in answer.notices],
+        "notices": [{"kind": one.kind, "message": str(one)} for one in answer.notices],
         "attribution": answer.attribution,
     }
 

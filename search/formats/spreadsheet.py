@@ -4,17 +4,11 @@ import csv
 import io
 from collections.abc import Iterable
 
+from gazetteer.datasets.formats.spreadsheet import as_text
 from search.formats.geojson import Feature
 
-_FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _PROPERTIES = """name address precision distance_m url phone opening_hours open_now updated snippet
     sources beyond_radius""".split()
-
-
-def as_text(cell: str) -> str:
-    """Spreadsheets take a cell that begins with an apostrophe for text."""
-    is_formula = cell.lstrip().startswith(_FORMULA_STARTS) or cell.startswith(("\t", "\r", "\n"))
-    return f"'{cell}" if is_formula else cell
 
 
 def spreadsheet(features: Iterable[Feature]) -> bytes:

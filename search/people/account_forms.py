@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from extractors.terms import words
 from search.people import limits
 from search.people.models import Interest, Token
-from search.ratelimit import RateLimitError, client_of
+from search.runtime.ratelimit import RateLimitError, client_of
 
 PASSWORD_RULE = _("At least 8 characters, and not a common one.")
 

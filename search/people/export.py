@@ -13,7 +13,7 @@ from django.utils import timezone
 from search.people.models import Post
 from search.people.photo_files import photo_path
 from search.people.viewers import viewer_for
-from search.places.visible import place_by_id
+from search.places.visibility import place_by_id
 
 FORMAT = 1
 

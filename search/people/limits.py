@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from search.ratelimit import throttle
+from search.runtime.ratelimit import throttle
 
 PHOTO_BYTES = 20_000_000
 JPEG_PIXELS = 110_000_000

@@ -6,7 +6,7 @@ from contextlib import suppress
 from django.db import DatabaseError, OperationalError, transaction
 from django.utils.translation import gettext as _
 
-from search.models import Authority, Listing, Source
+from search.models import Authority, Listing, SourceName
 from search.people import limits, photo_files
 from search.people.errors import QuotaError, StorageError
 from search.people.models import Post, Save
@@ -44,7 +44,7 @@ def revise(post: Post) -> None:
 
 def withdraw(post: Post) -> None:
     """Remove what belongs to a post, in the transaction that deletes it."""
-    delete_listings(Listing.objects.filter(key=post.id, source=Source.POST))
+    delete_listings(Listing.objects.filter(key=post.id, source=SourceName.POST))
     Save.objects.filter(place_id=post.id).delete()
     with suppress(OSError):  # A full disk must not keep anyone from deleting.
         photo_files.mark_unsettled(post.id)
@@ -55,7 +55,7 @@ def withdraw(post: Post) -> None:
 def _listing(post: Post) -> Listing:
     listing = Listing(
         key=post.id,
-        source=Source.POST,
+        source=SourceName.POST,
         authority=Authority.OWNER,
         owner=post.owner,
         audience=post.audience,

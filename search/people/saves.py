@@ -9,7 +9,7 @@ from search.people.errors import QuotaError
 from search.people.models import Save
 from search.people.viewers import viewer_for
 from search.places.place import Place
-from search.places.visible import place_by_id, places_of
+from search.places.visibility import place_by_id, places_of
 
 
 def save_place(user: User, place_id: str) -> Place | None:

@@ -5,11 +5,11 @@ import re
 
 from rapidfuzz import fuzz
 
+from extractors.html.urls import site_of
 from extractors.terms import words
-from extractors.urls import site_of
 from gazetteer.lookup import Precision
-from search.models import ID_LENGTH, Authority, Listing, Source
-from search.vocabulary.kinds import keywords, kind_words, kinds_of
+from search.models import ID_LENGTH, Authority, Listing, SourceName
+from search.query.kinds import keywords, kind_words, kinds_of
 
 # How far a pin may be from the place itself.
 UNCERTAINTY_M = {
@@ -50,14 +50,14 @@ def door_of(listing: Listing) -> str:
 
 def sameness(a: Listing, b: Listing) -> int:
     """0 for two places. Above that, the more that agrees, the higher."""
-    if Source.POST in (a.source, b.source):
+    if SourceName.POST in (a.source, b.source):
         return 0
     same_phone = bool(a.phone) and a.phone == b.phone
     same_site = bool(site := _own_site(a)) and site == _own_site(b)
     if not _stand_together(a, b, vouched=same_phone or same_site):
         return 0
     likeness = _name_likeness(a, b)
-    if a.source == b.source == Source.MAP:
+    if a.source == b.source == SourceName.MAP:
         # Mappers draw a building and its shop; they also draw neighbours with like names.
         same_kind = a.categories.split()[:1] == b.categories.split()[:1]
         return 4 if likeness == 2 and same_kind else 0

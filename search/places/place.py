@@ -8,11 +8,11 @@ from functools import cached_property
 
 from django.utils import timezone
 
-from gazetteer.formatting import format_address
 from gazetteer.geometry import Point
 from gazetteer.lookup import Address, Precision
-from search.models import Authority, Listing, Source
-from search.vocabulary.kinds import Kind, kinds_of
+from gazetteer.names.formatting import format_address
+from search.models import Authority, Listing, SourceName
+from search.query.kinds import Kind, kinds_of
 
 FADING_TIME = timedelta(days=7)
 """A page that is down for a weekend should come back as it was."""
@@ -98,7 +98,7 @@ class Place:
 
     @property
     def is_post(self) -> bool:
-        return self.listings[0].source == Source.POST
+        return self.listings[0].source == SourceName.POST
 
     @cached_property
     def _best_pinned(self) -> Listing:

@@ -4,7 +4,7 @@ import secrets
 
 from django.db import transaction
 
-from search import caching
+from search.runtime import caching
 
 _KEY = "places:revision"
 _KEPT_SECONDS = 24 * 3600

@@ -5,16 +5,16 @@ from collections.abc import Iterable
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from extractors.urls import site_of
+from extractors.html.urls import site_of
 from gazetteer.geometry import Box
-from search.models import HiddenPlace, Listing, Source
+from search.models import HiddenPlace, Listing, SourceName
 from search.places.cells import cell_of, cell_ranges
 from search.places.identity import digest, door_of, sameness
 from search.places.revision import places_changed
+from search.places.spelling import learn_words
+from search.query.languages import text_languages
+from search.query.terms import index_terms, tag_term
 from search.viewer import audience_term
-from search.vocabulary.indexing import index_terms, tag_term
-from search.vocabulary.languages import text_languages
-from search.vocabulary.slips import learn_words
 
 __all__ = ["delete_listings", "derive_fields", "digest", "identify", "save_listings"]
 
@@ -29,7 +29,7 @@ def derive_fields(listing: Listing) -> Listing:
     tags = listing.categories.split()
     head = " ".join([listing.name, listing.heading, *(tag.partition("=")[2] for tag in tags)])
     listing.head_terms = " ".join([index_terms(head, languages), *map(tag_term, tags)])
-    if listing.source == Source.POST:
+    if listing.source == SourceName.POST:
         listing.head_terms += f" {audience_term(listing)}"
     passages = listing.passages.split("\n")
     listing.passage_terms = "\n".join([index_terms(passage, languages) for passage in passages])
@@ -51,7 +51,7 @@ def save_listings(listings: Iterable[Listing]) -> None:
             listing.place_id,
         )
         listing.save()
-        if listing.source != Source.POST:
+        if listing.source != SourceName.POST:
             identify(listing)
             texts += [listing.name, listing.heading, listing.passages]
     learn_words(texts)

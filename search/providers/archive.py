@@ -2,9 +2,9 @@
 
 from search.archive import ArchiveError
 from search.archive.searching import search
-from search.deadline import Deadline
 from search.providers import web_api
 from search.providers.base import Fault, Hit, Provider, ProviderError, Question
+from search.runtime.deadline import Deadline
 
 
 class ArchiveProvider(Provider):

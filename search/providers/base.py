@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from extractors.terms import words
 from gazetteer.geometry import Point
-from search.deadline import Deadline
+from search.runtime.deadline import Deadline
 
 # Engines read these at the start of a word as commands: "!!name" redirects to another site.
 _COMMAND_MARKS = "!:<\\"

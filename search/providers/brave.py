@@ -5,10 +5,10 @@ import html
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
-from search.deadline import Deadline
 from search.providers import web_api
 from search.providers.base import Fault, Hit, Provider, ProviderError, Question
 from search.responses import Response
+from search.runtime.deadline import Deadline
 
 ENDPOINT = "https://api.search.brave.com/res/v1/web/search"
 MAX_QUERY_WORDS = 50

@@ -3,11 +3,11 @@
 import math
 from typing import Any
 
-from search.deadline import Deadline
 from search.fetching import FetchError
 from search.fetching.waiting import within
 from search.providers import web_api
 from search.providers.base import Fault, Hit, Provider, ProviderError, Question
+from search.runtime.deadline import Deadline
 
 # Its default asks two encyclopedias first.
 BACKENDS = "duckduckgo,brave,startpage,mojeek,yahoo"

@@ -3,9 +3,9 @@
 from extractors.page import Page
 from extractors.terms import terms
 from search import sample
-from search.deadline import Deadline
 from search.providers.base import Hit, Provider, Question
-from search.vocabulary.query import parse_query
+from search.query.parser import parse_query
+from search.runtime.deadline import Deadline
 
 
 class SampleProvider(Provider):

@@ -5,12 +5,12 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
-from extractors.urls import web_url
-from search.deadline import Deadline
+from extractors.html.urls import web_url
 from search.fetching import FetchError
 from search.fetching.guard import service_addresses
 from search.providers import web_api
 from search.providers.base import Fault, Hit, Provider, ProviderError, Question
+from search.runtime.deadline import Deadline
 
 # SearXNG waits for its slowest engine; the rest of the time is needed for the pages.
 ENGINES_SHARE_OF_TIME = 0.5

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlencode
 
-from search.deadline import Deadline
 from search.fetching import Failure, FetchError
 from search.fetching.client import Client
 from search.fetching.guard import service_addresses
 from search.providers.base import Fault, ProviderError
 from search.responses import Response
+from search.runtime.deadline import Deadline
 
 MAX_REPLY_BYTES = 2_000_000
 _CHALLENGE = re.compile(

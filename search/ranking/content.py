@@ -8,9 +8,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gazetteer.text import fold
+from gazetteer.names.folding import fold
 from search.models import Listing
-from search.vocabulary.query import Concept, Query
+from search.query.parser import Concept, Query
 
 K1, B = 1.2, 0.75  # BM25's usual values
 USUAL_BLOCK_CHARACTERS = 300
@@ -34,7 +34,7 @@ LINKS_MARK = "\t"
 
 
 @dataclass(frozen=True, slots=True)
-class Content:
+class ContentScore:
     score: float
     coverage: float
     """The share of the query that the listing has anywhere, weighted by rarity."""
@@ -49,7 +49,7 @@ def rarity(matches: int, among: int) -> float:
     return math.log(1 + (among - matches + 0.5) / (matches + 0.5))
 
 
-def score_content(listing: Listing, query: Query, weights: Sequence[float]) -> Content:
+def score_content(listing: Listing, query: Query, weights: Sequence[float]) -> ContentScore:
     """`weights` has each concept's share of the query, and sums to 1."""
     head = set(listing.head_terms.split())
     in_head = [_in_head(concept, head, listing) for concept in query.concepts]
@@ -65,7 +65,7 @@ def score_content(listing: Listing, query: Query, weights: Sequence[float]) -> C
 
     best = max(blocks, key=lambda number: with_block(blocks[number]), default=None)
     found = zip(weights, in_head, anywhere, strict=True)
-    return Content(
+    return ContentScore(
         score=with_block(nowhere if best is None else blocks[best]),
         coverage=round(sum(weight for weight, named, told in found if named or told), 6),
         in_head=all(in_head),

@@ -4,8 +4,8 @@ from enum import Enum
 from math import prod
 
 from search.places.place import Place
+from search.query.parser import parse_query
 from search.viewer import Viewer
-from search.vocabulary.query import parse_query
 
 
 class Tie(Enum):

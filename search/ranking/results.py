@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from gazetteer.lookup import Precision
-from search.models import Authority, Source
+from search.models import Authority, SourceName
 from search.places.place import Place, presence
-from search.ranking.content import Content
+from search.query.parser import Query
+from search.ranking.content import ContentScore
 from search.ranking.network import Tie, score_network
 from search.ranking.snippets import snippet
 from search.ranking.timeliness import Timeliness
-from search.vocabulary.query import Query
 
 # The aspects multiply, and a floor is the share of its score that a place keeps when that aspect
 # is at its worst. The evidence is tests/search/ranking/relevance.toml.
@@ -29,7 +29,7 @@ class Match:
 
     place: Place
     query: Query
-    content: Content
+    content: ContentScore
     time: Timeliness
     ties: tuple[Tie, ...]
 
@@ -52,11 +52,11 @@ class Match:
         """The page that matched, unless a more trusted source gives an address."""
         matched, trusted = self.content.listing, self.place.listings[0]
         is_own_page = matched.authority == trusted.authority == Authority.OWNER
-        return matched.url if is_own_page and matched.source == Source.WEB else self.place.url
+        return matched.url if is_own_page and matched.source == SourceName.WEB else self.place.url
 
 
 @dataclass(frozen=True, slots=True)
-class Score:
+class Scores:
     total: float
     content: float
     location: float
@@ -84,9 +84,9 @@ class Result:
         return self.place.precision in (Precision.POSTCODE, Precision.TOWN)
 
     @property
-    def score(self) -> Score:
+    def score(self) -> Scores:
         match = self.match
-        return Score(
+        return Scores(
             total_score(match, self.location_score),
             match.content.score,
             self.location_score,

@@ -3,9 +3,9 @@
 import re
 
 from search.models import Listing
-from search.ranking.content import LINKS_MARK, Content
-from search.vocabulary.indexing import index_terms
-from search.vocabulary.query import Query
+from search.query.parser import Query
+from search.query.terms import index_terms
+from search.ranking.content import LINKS_MARK, ContentScore
 
 LENGTH = 160
 LEAD = 50
@@ -14,7 +14,7 @@ _WORD = re.compile(r"\S+")
 _SENTENCE_START = re.compile(r"[.!?·] ")
 
 
-def snippet(content: Content, query: Query) -> str:
+def snippet(content: ContentScore, query: Query) -> str:
     """From the best block. Where only the name or category matched, the place's description."""
     if content.passage is None:
         return description(content.listing)

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from django.utils.crypto import constant_time_compare, salted_hmac
 
-from extractors.urls import site_of
+from extractors.html.urls import site_of
 
 READER_PATH = "/read"
 STEPS_FROM_A_RESULT = 15

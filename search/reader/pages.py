@@ -8,15 +8,15 @@ from contextlib import suppress
 from django.core.cache import cache
 from django.utils.crypto import salted_hmac
 
+from extractors.html.urls import site_of
 from extractors.page import Page, PageError
 from extractors.reader.filtering import Filter
 from extractors.reader.frames import MOST_FRAMES, frame_addresses, with_frames
 from extractors.reader.navigation import LinkPrints, link_prints
-from extractors.reader.summary import Reading, read_page
-from extractors.urls import site_of
+from extractors.reader.summary import ReaderSummary, read_page
 from gazetteer.current import current_gazetteer
-from search.deadline import Deadline
 from search.fetching import Document, FetchError, fetch_page
+from search.runtime.deadline import Deadline
 
 PAGE_SECONDS = 12
 FRAME_LEVELS = 2
@@ -27,7 +27,7 @@ Loader = Callable[[str], Document | None]
 _REFRESH = re.compile(r"\d{1,2} ?[;,] ?url ?= ?['\"]?([^'\"]+)", re.IGNORECASE)
 
 
-def read_url(url: str, wanted: Filter | None = None) -> Reading:
+def read_url(url: str, wanted: Filter | None = None) -> ReaderSummary:
     """What `mopsi read --json` gives. Raises FetchError or PageError; checks no permission."""
     page = open_page(url, Deadline(PAGE_SECONDS))
     reading = read_page(page, current_gazetteer(), wanted, swap_second_page(page))

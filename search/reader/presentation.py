@@ -11,6 +11,7 @@ from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.safestring import SafeString, mark_safe
 
+from extractors.html.urls import site_of
 from extractors.page import Page
 from extractors.reader.adapt import adapt, title_of
 from extractors.reader.card import find_card
@@ -19,13 +20,12 @@ from extractors.reader.render import html_of
 from extractors.reader.simplify import simplify
 from extractors.reader.tap import number_texts
 from extractors.reader.tree import Node, inline_text
-from extractors.urls import site_of
 from gazetteer.current import current_gazetteer
-from search.deadline import Deadline
 from search.reader.links import sign
 from search.reader.pages import swap_second_page
 from search.reader.site_search import SEARCH_SECONDS, SiteSearch
 from search.reader.visit import Visit
+from search.runtime.deadline import Deadline
 
 # An h1 further down than this is a section's, not the page's.
 PARAGRAPHS_BEFORE_TITLE = 3

@@ -4,16 +4,16 @@ from collections.abc import Generator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 
+from extractors.html.urls import site_of
 from extractors.page import Page, PageError
 from extractors.reader.adapt import check_readable, title_of
 from extractors.reader.filtering import Filter, apply_filter
 from extractors.reader.simplify import simplify
 from extractors.reader.trail import link_distances
 from extractors.reader.tree import Node, inline_text
-from extractors.urls import site_of
-from search.deadline import Deadline
 from search.fetching import FetchError
 from search.reader.pages import open_page
+from search.runtime.deadline import Deadline
 
 SEARCH_SECONDS = 10
 MOST_PAGES = 20
@@ -21,7 +21,7 @@ PAGES_AT_ONCE = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class SiteMatch:
     url: str
     title: str
     body: Node
@@ -43,7 +43,7 @@ class SiteSearch:
         self._texts: set[int] = set()
         self._shown_links: set[str] = set()
 
-    def findings(self) -> Generator[Finding, None, None]:
+    def findings(self) -> Generator[SiteMatch, None, None]:
         pool = ThreadPoolExecutor(PAGES_AT_ONCE)
         running: dict[Future[Page], int] = {}
         try:
@@ -74,7 +74,7 @@ class SiteSearch:
                 return url, hops
         return None
 
-    def _read(self, page: Page, hops: int) -> Generator[Finding, None, None]:
+    def _read(self, page: Page, hops: int) -> Generator[SiteMatch, None, None]:
         check_readable(page)
         # A link may redirect to another site, or to a page that has been read.
         if site_of(page.url) != self._site or hash(page.text) in self._texts:
@@ -91,7 +91,7 @@ class SiteSearch:
         # A matching link in the site's menu is shown for the first page, not for every one.
         self._shown_links.update(inline_text(link).strip() for link in found.whole.find("a"))
         if found.matches:
-            yield Finding(page.url, title_of(page), found.body, hops)
+            yield SiteMatch(page.url, title_of(page), found.body, hops)
 
 
 def _key(url: str) -> str:

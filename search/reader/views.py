@@ -11,17 +11,17 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_safe
 
+from extractors.html.urls import site_of, web_url
 from extractors.page import PageError
 from extractors.reader.adapt import EmptyPageError, check_readable
-from extractors.urls import site_of, web_url
-from search.deadline import Deadline
 from search.fetching import Failure, FetchError
-from search.ratelimit import RateLimitError, client_of, throttle
 from search.reader import presentation
 from search.reader.forms import ReaderForm
 from search.reader.links import STEPS_TO_ANOTHER_SITE
 from search.reader.pages import PAGE_SECONDS, open_page
 from search.reader.visit import Visit, permitted_steps
+from search.runtime.deadline import Deadline
+from search.runtime.ratelimit import RateLimitError, client_of, throttle
 
 HEADERS = {
     "Content-Security-Policy": (

@@ -5,9 +5,9 @@ import threading
 
 from django.core.cache import caches
 
-from search.deadline import Deadline
 from search.fetching import Failure, FetchError, fetch_image
 from search.fetching.waiting import Turns
+from search.runtime.deadline import Deadline
 from search.thumbnails.links import Size
 
 FETCH_SECONDS = 5

@@ -2,7 +2,7 @@
 
 from huey.contrib.djhuey import task
 
-from search.deadline import Deadline
+from search.runtime.deadline import Deadline
 from search.thumbnails.links import Size
 from search.thumbnails.store import make_thumbnail
 

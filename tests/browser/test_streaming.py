@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.searching import AT_JOENSUU, add_pizzerias, names, search_for, wait_for_the_end
-from tests.search.web.conftest import engine  # noqa: F401
+from tests.search.sources.web.conftest import engine  # noqa: F401
 from tests.support.town import AT_400_M, AT_900_M, shop_page
 
 pytestmark = pytest.mark.usefixtures("engine")

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from search.models import Source
+from search.models import SourceName
 from tests.browser.searching import names, search_for, wait_for_the_end
 from tests.support.pictures import photograph
 from tests.support.places import JOENSUU, add_place, north_of
@@ -30,7 +30,7 @@ def pictures(serve_site):
         add_place(
             f"Pizza {words(2)}",
             north_of(JOENSUU, 200 * number),
-            Source.WEB,
+            SourceName.WEB,
             street=words(1),
             housenumber=str(number),
             url=f"https://{words(1)}.example/{words(1)}",

@@ -9,7 +9,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from gazetteer.geometry import Box, Point
-from search.models import Listing, Source
+from search.models import Listing, SourceName
 from search.places.index import Field, Wanted, listing_index
 from tests.support.installation import Installation
 from tests.support.places import JOENSUU, add_place, make_listing, north_of
@@ -45,7 +45,7 @@ def test_the_move_from_sqlite_keeps_every_value_and_can_be_undone(cluster, sqlit
 def test_writers_that_meet_one_place_at_once_store_one_place():
     def store(number):
         door = {"street": "Tikkakuja", "housenumber": "7"}
-        add_place("Forno", source=Source.WEB, key=f"page{number % 4}", **door)
+        add_place("Forno", source=SourceName.WEB, key=f"page{number % 4}", **door)
         connection.close()
 
     with ThreadPoolExecutor(8) as writers:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from extractors.extract import extract
 from extractors.page import Page
-from gazetteer.index import open_gazetteer
+from gazetteer.gazetteer import open_gazetteer
 
 
 @dataclass(frozen=True)

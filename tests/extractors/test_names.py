@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from extractors.names import Clues, rank_names
 from extractors.names.hosts import Host, abbreviates
-from extractors.names.model import Model, shipped_model
+from extractors.names.model import NameModel, shipped_model
 from extractors.names.tagging import pattern_of
 from extractors.names.text import LONGEST_NAME, name_key, segments
 from extractors.names.title_tag import analyse_title_tag
@@ -114,7 +114,7 @@ def test_titler_finds_a_name_inside_sentences():
 def test_titler_keeps_only_known_patterns():
     assert pattern_of("The Happy Bed & Breakfast".split()) == "DAN&N"
     page = page_of("<p>Happy Bed Shop</p>", "Happy Bed Shop")
-    assert [c.value for c in titler(page, Model(frozenset({"AN"}), {}, {}))] == ["Happy Bed"]
+    assert [c.value for c in titler(page, NameModel(frozenset({"AN"}), {}, {}))] == ["Happy Bed"]
 
 
 def test_names_are_explained():

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from extractors.urls import web_url
+from extractors.html.urls import web_url
 
 pieces = st.sampled_from(["/", "/", "a", "b.c", ".", "..", "?", "#", ";", "=", "%20", ":", "ä"])
 tails = st.lists(pieces, max_size=6).map("".join)

@@ -1,15 +1,15 @@
 import pytest
 
 from gazetteer.current import gazetteer_folder
-from gazetteer.index import open_gazetteer
-from gazetteer.store import Store
+from gazetteer.datasets.store import DatasetStore
+from gazetteer.gazetteer import open_gazetteer
 from tests.gazetteer.files import osm_pbf
 from tests.gazetteer.mirror import publish
 
 
 @pytest.fixture
 def store(db):
-    return Store(gazetteer_folder())
+    return DatasetStore(gazetteer_folder())
 
 
 @pytest.fixture

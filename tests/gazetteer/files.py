@@ -12,7 +12,7 @@ from xml.sax.saxutils import quoteattr
 import osmium
 import pyproj
 
-from gazetteer.records import HouseRecord
+from gazetteer.index.records import HouseRecord
 
 HOUSES = [
     HouseRecord(62.60123, 29.76345, "Tikkakuja", "7", "80100", "Joensuu"),

@@ -4,9 +4,9 @@ import pytest
 from django.contrib.auth.models import Permission
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from gazetteer import jobs
-from gazetteer.catalogue import CATALOGUE, INDEX
+from gazetteer.datasets.catalogue import CATALOGUE, INDEX
 from gazetteer.models import Load
+from search.sources.map_data import jobs
 from tests.gazetteer.checks import assert_knows, knows
 from tests.gazetteer.files import HOUSES, own_csv
 

@@ -7,12 +7,12 @@ from pathlib import Path
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gazetteer.catalogue import INDEX, SOURCE
+from gazetteer.datasets.catalogue import INDEX, SOURCE
+from gazetteer.datasets.importer import Importer
+from gazetteer.datasets.progress import quietly
 from gazetteer.errors import GazetteerError
-from gazetteer.importing import Importer
-from gazetteer.indexfile import IndexFile
-from gazetteer.progress import quietly
-from gazetteer.tables import Tables
+from gazetteer.index.file import IndexFile
+from gazetteer.index.tables import Tables
 from tests.gazetteer import files
 
 SAMPLES = [

@@ -3,7 +3,7 @@ from io import StringIO
 import pytest
 from django.core.management import call_command
 
-from gazetteer.catalogue import INDEX
+from gazetteer.datasets.catalogue import INDEX
 from gazetteer.errors import GazetteerError
 from tests.gazetteer import files
 

@@ -108,7 +108,7 @@ def test_a_map_has_outlines_streets_relations_and_places(load, convert):
 
 
 def test_a_large_map_keeps_its_nodes_on_disk(load, monkeypatch):
-    monkeypatch.setattr("gazetteer.formats.osm.IN_MEMORY_BYTES", 0)
+    monkeypatch.setattr("gazetteer.datasets.formats.osm.IN_MEMORY_BYTES", 0)
     address = {"addr:street": "Tikkakuja", "addr:housenumber": "7"}
     load(files.as_pbf(files.osm(node(1, 62.6, 29.76), way(1, [1], address))))
     assert pin("Tikkakuja", "7", None, "Joensuu").point == Point(62.6, 29.76)
@@ -198,7 +198,7 @@ def test_a_refusal_names_the_file_and_the_cause_and_leaves_nothing(load, store, 
 
 @pytest.mark.parametrize("packing", ["gzip", "zip"])
 def test_a_file_that_unpacks_beyond_reason_is_refused(load, monkeypatch, packing):
-    monkeypatch.setattr("gazetteer.formats.recognition.EXPANSION_ALLOWANCE", 0)
+    monkeypatch.setattr("gazetteer.datasets.formats.recognition.EXPANSION_ALLOWANCE", 0)
     with pytest.raises(GazetteerError, match="unpacks to over 200 times"):
         load(PACKINGS[packing](files.own_csv() + b"\n" * 10**6))
 

@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from gazetteer.current import current_gazetteer
 from gazetteer.errors import GazetteerError
-from gazetteer.geocodejson import feature_collection
 from gazetteer.geometry import Point
-from gazetteer.records import HouseRecord
+from gazetteer.index.records import HouseRecord
+from search.formats.geocodejson import feature_collection
 from tests.gazetteer import files
 
 DOOR = "Tikkakuja 7, 80100 Joensuu, Finland"

@@ -7,7 +7,7 @@ import sys
 
 import requests
 
-from gazetteer.index import open_gazetteer
+from gazetteer.gazetteer import open_gazetteer
 from tests.gazetteer import files
 
 # Kills itself just before its nth change to the gazetteer's folder, for each n in turn.
@@ -18,10 +18,10 @@ import django
 os.environ["DJANGO_SETTINGS_MODULE"] = "mopsi.settings"
 django.setup()
 from django.db import connection
-from gazetteer import importing
+from gazetteer.datasets import importer
 from gazetteer.current import current_gazetteer, gazetteer_folder
 from gazetteer.geometry import Point
-from gazetteer.store import Store
+from gazetteer.datasets.store import DatasetStore
 from mopsi.home import prepare_database
 from search.models import Listing
 
@@ -35,7 +35,7 @@ def die_at(step):
     sys.addaudithook(watch)
 
 prepare_database()
-store, (old, new) = Store(gazetteer_folder()), map(Path, sys.argv[1:])
+store, (old, new) = DatasetStore(gazetteer_folder()), map(Path, sys.argv[1:])
 for step in itertools.count():
     store.load(old)
     for retired in set((store.root / "sets").iterdir()) - {store.datasets()[0].path(store.root)}:

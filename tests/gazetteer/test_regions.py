@@ -1,10 +1,10 @@
 import pytest
 
-from gazetteer.downloads import load_region
+from gazetteer.datasets.downloads import load_region
+from gazetteer.datasets.progress import quietly
+from gazetteer.datasets.regions import countries_of, find_region, parse_index, region_for
 from gazetteer.errors import GazetteerError
 from gazetteer.geometry import Point
-from gazetteer.progress import quietly
-from gazetteer.regions import countries_of, find_region, parse_index, region_for
 from tests.gazetteer.checks import assert_knows
 from tests.gazetteer.files import HOUSES, osm_pbf
 from tests.gazetteer.mirror import DATED, LATEST, POSTCODES, index, publish

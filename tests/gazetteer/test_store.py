@@ -6,11 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from gazetteer.catalogue import CATALOGUE, INDEX, POINTS, SETS, SOURCE
 from gazetteer.current import current_gazetteer
+from gazetteer.datasets.catalogue import CATALOGUE, INDEX, POINTS, SETS, SOURCE
+from gazetteer.datasets.store import Provenance
 from gazetteer.errors import GazetteerError
-from gazetteer.index import open_gazetteer
-from gazetteer.store import Origin
+from gazetteer.gazetteer import open_gazetteer
 from search.models import Listing
 from tests.gazetteer import files
 from tests.gazetteer.checks import assert_knows, knows
@@ -58,14 +58,14 @@ def test_namesakes_of_different_areas_are_both_kept(load, store):
 def test_places_come_and_go_with_their_data_set(load, store):
     old = load(shop_map("Aamu"), "one.osm").dataset
     assert shops() == ["Aamu"]
-    load(shop_map("Ilta"), origin=Origin("other.osm", replaces=old.id))
+    load(shop_map("Ilta"), provenance=Provenance("other.osm", replaces=old.id))
     assert (names(store), shops()) == (["other"], ["Ilta"])
     store.remove("OTHER")
     assert (names(store), shops()) == ([], [])
 
 
 def test_a_reader_keeps_its_edition_after_the_files_are_gone(load, store, monkeypatch):
-    monkeypatch.setattr("gazetteer.store.RETIREMENT_SECONDS", 0)
+    monkeypatch.setattr("gazetteer.datasets.store.RETIREMENT_SECONDS", 0)
     load(own_csv())
     reader = current_gazetteer()
     store.remove("download")

@@ -4,7 +4,7 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
-from search.sources import SourceError
+from mopsi.management.inputs import SourceError
 from tests.extractors.reader.pages import PARAGRAPHS, headlines, menu, site_page, story
 from tests.support.warc import write_warc
 

@@ -3,9 +3,9 @@
 import pytest
 
 from mopsi.operations import services
-from search import caching
 from search.places.revision import current_revision
-from search.ratelimit import RateLimitError, throttle
+from search.runtime import caching
+from search.runtime.ratelimit import RateLimitError, throttle
 
 
 @pytest.fixture(params=["sound", "failing"])

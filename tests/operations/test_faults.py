@@ -16,10 +16,10 @@ from django.core.management import call_command
 from django.db import DatabaseError, OperationalError, connection
 from filelock import FileLock
 
-from gazetteer import jobs
-from search.database import DAMAGED_INDEX, describe_fault
-from search.places import map_data
 from search.places.index import listing_index
+from search.runtime.database import DAMAGED_INDEX, describe_fault
+from search.sources.map_data import jobs
+from search.sources.map_data import listings as map_data
 from tests.support.events import events
 from tests.support.installation import kill
 from tests.support.operating import Person, ask, names, processes_of, worker, write_map

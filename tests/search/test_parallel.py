@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from search import parallel
 from search.errors import SearchError
-from search.parallel import map_in_processes
+from search.runtime import parallel
+from search.runtime.parallel import map_in_processes
 from tests.support.installation import kill
 
 
@@ -59,7 +59,7 @@ def test_a_killed_worker_is_a_clear_error():
 def test_workers_die_with_their_parent(mopsi):
     program = """if True:
         import time, django
-        from search import parallel
+        from search.runtime import parallel
         django.setup()
         parallel.worker_count = lambda: 2
         for _ in parallel.map_in_processes(time.sleep, [0] + [600] * 20):

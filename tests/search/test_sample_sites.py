@@ -6,9 +6,9 @@ from PIL import Image
 
 from extractors.page import Page
 from search import sample
-from search.deadline import Deadline
 from search.fetching import Failure, FetchError, fetch_image, fetch_page
 from search.providers import Question, ask, configured_providers
+from search.runtime.deadline import Deadline
 
 
 def sites_for(words):

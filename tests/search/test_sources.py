@@ -5,8 +5,8 @@ import random
 import pytest
 
 from extractors.page import MAX_PAGE_BYTES, PageError
-from search.parallel import map_in_processes
-from search.sources import SourceError, read_sources
+from mopsi.management.inputs import SourceError, read_sources
+from search.runtime.parallel import map_in_processes
 from tests.support.sites import Reply
 from tests.support.warc import write_warc
 

@@ -4,19 +4,19 @@ import math
 from itertools import count
 
 from gazetteer.geometry import Point
-from search.models import Authority, Listing, Source
+from search.models import Authority, Listing, SourceName
 from search.places.store import derive_fields, digest, save_listings
 
 JOENSUU = Point(62.6010, 29.7636)
 _numbers = count()
-_AUTHORITIES = {Source.DIRECTORY: Authority.OPERATOR, Source.WEB: Authority.OWNER}
+_AUTHORITIES = {SourceName.DIRECTORY: Authority.OPERATOR, SourceName.WEB: Authority.OWNER}
 
 
 def north_of(point, metres):
     return Point(point.lat + math.degrees(metres / 6_371_008.8), point.lon)
 
 
-def make_listing(name, point=JOENSUU, source=Source.MAP, **fields):
+def make_listing(name, point=JOENSUU, source=SourceName.MAP, **fields):
     """`fields` are a Listing's, such as categories="amenity=cafe" or passages="Some text"."""
     defaults = {
         "key": digest(name, str(next(_numbers))),
@@ -24,7 +24,7 @@ def make_listing(name, point=JOENSUU, source=Source.MAP, **fields):
         "country_code": "FI",
         "city": "Joensuu",
     }
-    if source == Source.WEB:
+    if source == SourceName.WEB:
         defaults["page"] = defaults["url"] = fields.get(
             "url", f"https://{defaults['key']}.example/"
         )
@@ -33,7 +33,7 @@ def make_listing(name, point=JOENSUU, source=Source.MAP, **fields):
     return derive_fields(listing)
 
 
-def add_place(name, point=JOENSUU, source=Source.MAP, **fields):
+def add_place(name, point=JOENSUU, source=SourceName.MAP, **fields):
     listing = make_listing(name, point, source, **fields)
     save_listings([listing])
     return listing

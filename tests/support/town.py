@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from gazetteer.current import gazetteer_folder
-from gazetteer.store import Store
+from gazetteer.datasets.store import DatasetStore
 from tests.support.places import JOENSUU, north_of
 from tests.support.sites import Reply
 
@@ -30,7 +30,7 @@ def write_addresses(folder: Path) -> Path:
 
 
 def load_addresses(folder: Path) -> None:
-    Store(gazetteer_folder()).load(write_addresses(folder))
+    DatasetStore(gazetteer_folder()).load(write_addresses(folder))
 
 
 def shop_page(name: str, text: str, address: str = "", extra: str = "") -> Reply:

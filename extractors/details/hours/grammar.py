@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby, zip_longest
 
-from extractors.details.hours.tokens import Kind, Token
+from extractors.details.hours.tokens import HoursToken, TokenType
 from extractors.details.hours.week import HOLIDAY, DoubtError, Hours, Span, Week, in_order
 
 Rule = tuple[list[int], Hours]
@@ -21,7 +21,7 @@ class _Cell:
     is_closed: bool = False
 
 
-def read_week(tokens: list[Token]) -> Week:
+def read_week(tokens: list[HoursToken]) -> Week:
     """From a run of days, spans and "closed". It is empty where either kind is missing."""
     week: Week = {}
     breadth: dict[int, int] = {}
@@ -34,22 +34,22 @@ def read_week(tokens: list[Token]) -> Week:
     return week
 
 
-def _cells(tokens: list[Token]) -> Iterator[_Cell]:
+def _cells(tokens: list[HoursToken]) -> Iterator[_Cell]:
     cell: _Cell | None = None
     is_range = False
     for token in tokens:
-        if token.kind is Kind.DOUBT:
+        if token.kind is TokenType.DOUBT:
             raise DoubtError
-        if token.kind in (Kind.UNTIL, Kind.OPEN):
-            is_range = token.kind is Kind.UNTIL
+        if token.kind in (TokenType.UNTIL, TokenType.OPEN):
+            is_range = token.kind is TokenType.UNTIL
             continue
         if cell is None or not _continues(cell, token, is_range):
             if cell:
                 yield cell
             cell, is_range = _Cell(token.line), False
-        if token.kind is Kind.DAYS:
+        if token.kind is TokenType.DAYS:
             cell.days += _range(cell.days[-1], token.days) if is_range else token.days
-        elif token.kind is Kind.SPAN:
+        elif token.kind is TokenType.SPAN:
             cell.spans.append(token.span)
         else:
             cell.is_closed = True
@@ -58,10 +58,10 @@ def _cells(tokens: list[Token]) -> Iterator[_Cell]:
         yield cell
 
 
-def _continues(cell: _Cell, token: Token, is_range: bool) -> bool:
-    if token.kind is Kind.DAYS:
+def _continues(cell: _Cell, token: HoursToken, is_range: bool) -> bool:
+    if token.kind is TokenType.DAYS:
         return bool(cell.days) and (token.line == cell.line or is_range)
-    return token.kind is Kind.SPAN and bool(cell.spans) and token.line == cell.line
+    return token.kind is TokenType.SPAN and bool(cell.spans) and token.line == cell.line
 
 
 def _range(first: int, last: tuple[int, ...]) -> tuple[int, ...]:

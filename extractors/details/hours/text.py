@@ -7,7 +7,7 @@ from itertools import islice
 
 from extractors.details.hours.clock import DASHES, UNTIL
 from extractors.details.hours.grammar import read_week
-from extractors.details.hours.tokens import Kind, Token, tokenise
+from extractors.details.hours.tokens import HoursToken, TokenType, tokenise
 from extractors.details.hours.week import ALL_DAY, DoubtError, Week, open_days
 from extractors.page import Page
 
@@ -30,7 +30,16 @@ _MAY_BE_TIMES = re.compile(
         | \ ?[ap]\.?m\b | (?<=24)\ ?(?:/\ ?7|h|stunden))""",
     re.VERBOSE | re.IGNORECASE,
 )
-_IN_TIMETABLE = frozenset((Kind.DAYS, Kind.SPAN, Kind.UNTIL, Kind.CLOSED, Kind.OPEN, Kind.DOUBT))
+_IN_TIMETABLE = frozenset(
+    (
+        TokenType.DAYS,
+        TokenType.SPAN,
+        TokenType.UNTIL,
+        TokenType.CLOSED,
+        TokenType.OPEN,
+        TokenType.DOUBT,
+    )
+)
 
 
 @dataclass(slots=True)
@@ -96,42 +105,44 @@ def _passages(page: Page, lines: range) -> Iterator[dict[int, str]]:
             passage = {}
 
 
-def _runs(tokens: list[Token]) -> Iterator[range]:
+def _runs(tokens: list[HoursToken]) -> Iterator[range]:
     """Stretches of days and times. Any other word ends one, and so does a new heading."""
     start = 0
     for position, token in enumerate(tokens):
         if token.kind not in _IN_TIMETABLE:
             yield range(start, position)
             start = position + 1
-        elif token.kind is Kind.OPEN and _is_heading(tokens, position):
+        elif token.kind is TokenType.OPEN and _is_heading(tokens, position):
             yield range(start, position)
             start = position
     yield range(start, len(tokens))
 
 
-def _is_heading(tokens: list[Token], position: int) -> bool:
+def _is_heading(tokens: list[HoursToken], position: int) -> bool:
     """As against "Monday: open 9-5"."""
-    after_days = position > 0 and tokens[position - 1].kind in (Kind.DAYS, Kind.UNTIL)
+    after_days = position > 0 and tokens[position - 1].kind in (TokenType.DAYS, TokenType.UNTIL)
     return not after_days or tokens[position - 1].line != tokens[position].line
 
 
-def _timetable(tokens: list[Token], run: range) -> Timetable | None:
+def _timetable(tokens: list[HoursToken], run: range) -> Timetable | None:
     run = _without_next_sentence(tokens, run)
     own = tokens[run.start : run.stop]
-    content = [token for token in own if token.kind not in (Kind.OPEN, Kind.UNTIL)]
+    content = [token for token in own if token.kind not in (TokenType.OPEN, TokenType.UNTIL)]
     if not content:
         return None
     first, last = content[0].line, content[-1].line
     before = tokens[max(0, run.start - LABEL_TOKENS) : run.start]
     label = _label([*before, *own[: own.index(content[0])]], first)
     after = [token.kind for token in tokens[run.stop : run.stop + 3] if token.line == last]
-    is_labelled = Kind.OPEN in label or any(token.kind is Kind.OPEN for token in own)
-    is_other = Kind.OTHER_HOURS in label or Kind.OTHER_HOURS in after[:2]
-    if [token.span for token in content if token.kind is Kind.SPAN] == [ALL_DAY] * len(content):
-        is_always_open = label[-1:] == [Kind.OPEN] and own[0].line == first and not after
+    is_labelled = TokenType.OPEN in label or any(token.kind is TokenType.OPEN for token in own)
+    is_other = TokenType.OTHER_HOURS in label or TokenType.OTHER_HOURS in after[:2]
+    if [token.span for token in content if token.kind is TokenType.SPAN] == [ALL_DAY] * len(
+        content
+    ):
+        is_always_open = label[-1:] == [TokenType.OPEN] and own[0].line == first and not after
         week: Week = dict.fromkeys(range(7), (ALL_DAY,))
         return Timetable(week, first, last, True, is_other) if is_always_open else None
-    if all(token.kind is not Kind.DAYS for token in content):
+    if all(token.kind is not TokenType.DAYS for token in content):
         return None
     try:
         if _is_cut_short(before, own, after):
@@ -142,41 +153,51 @@ def _timetable(tokens: list[Token], run: range) -> Timetable | None:
     return Timetable(week, first, last, is_labelled, is_other) if week else None
 
 
-def _without_next_sentence(tokens: list[Token], run: range) -> range:
+def _without_next_sentence(tokens: list[HoursToken], run: range) -> range:
     """A line that only begins like a rule is none: "Friday specials", "24/7 emergency calls"."""
     following = tokens[run.stop : run.stop + 1]
-    if not following or following[0].kind is Kind.NUMBER:
+    if not following or following[0].kind is TokenType.NUMBER:
         return run
     tail = [token for token in tokens[run.start : run.stop] if token.line == following[0].line]
-    kinds = {token.kind for token in tail} - {Kind.UNTIL}
-    has_times = any(token.kind is Kind.SPAN and token.span != ALL_DAY for token in tail)
-    is_rule = has_times or len(kinds) > 1 or Kind.DOUBT in kinds
+    kinds = {token.kind for token in tail} - {TokenType.UNTIL}
+    has_times = any(token.kind is TokenType.SPAN and token.span != ALL_DAY for token in tail)
+    is_rule = has_times or len(kinds) > 1 or TokenType.DOUBT in kinds
     return run if is_rule or len(tail) == len(run) else range(run.start, run.stop - len(tail))
 
 
-def _label(before: list[Token], line: int) -> list[Kind]:
+def _label(before: list[HoursToken], line: int) -> list[TokenType]:
     """The words just before a timetable, on its line and the one above, since the last time."""
-    label: list[Kind] = []
+    label: list[TokenType] = []
     first_line = line - 1
     for token in reversed(before):
-        if token.kind is Kind.SPAN or token.line < first_line:
+        if token.kind is TokenType.SPAN or token.line < first_line:
             break
-        if token.kind is Kind.OPEN:
+        if token.kind is TokenType.OPEN:
             first_line = token.line
         label.append(token.kind)
     return label[::-1]
 
 
-def _is_cut_short(before: list[Token], own: list[Token], after: list[Kind]) -> bool:
+def _is_cut_short(before: list[HoursToken], own: list[HoursToken], after: list[TokenType]) -> bool:
     """Whether a day or a time that belongs to it was not understood: "T-F 9-5", "Sat from 10"."""
     kinds = [token.kind for token in own]
-    if Kind.SPAN not in kinds:
+    if TokenType.SPAN not in kinds:
         return False
-    follows_word = bool(before) and before[-1].line == own[0].line and before[-1].kind is Kind.WORD
-    lacks_first_day = follows_word and kinds[:3] == [Kind.UNTIL, Kind.DAYS, Kind.SPAN]
-    is_days_first = next(k for k in kinds if k in (Kind.DAYS, Kind.SPAN)) is Kind.DAYS
-    lacks_last_time = is_days_first and kinds[-1] is Kind.DAYS and after[:1] == [Kind.NUMBER]
-    lacks_last_span = kinds[-1] is Kind.SPAN and after[:2] == [Kind.WORD, Kind.SPAN]
+    follows_word = (
+        bool(before) and before[-1].line == own[0].line and before[-1].kind is TokenType.WORD
+    )
+    lacks_first_day = follows_word and kinds[:3] == [
+        TokenType.UNTIL,
+        TokenType.DAYS,
+        TokenType.SPAN,
+    ]
+    is_days_first = (
+        next(k for k in kinds if k in (TokenType.DAYS, TokenType.SPAN)) is TokenType.DAYS
+    )
+    lacks_last_time = (
+        is_days_first and kinds[-1] is TokenType.DAYS and after[:1] == [TokenType.NUMBER]
+    )
+    lacks_last_span = kinds[-1] is TokenType.SPAN and after[:2] == [TokenType.WORD, TokenType.SPAN]
     return (lacks_first_day and len(own[1].days) == 1) or lacks_last_time or lacks_last_span
 
 

@@ -10,13 +10,13 @@ from functools import cache
 from extractors.details.hours import week
 from extractors.details.hours.clock import DASHES, SPAN, read_span
 from extractors.details.hours.vocabulary import ALL_DAY, LANGUAGES, UNTIL_DAY, phrases
-from gazetteer.text import fold
+from gazetteer.names.folding import fold
 
 LONGEST_PHRASE = 4
 _WORD = re.compile(rf"[^\W_]+(?:'s\b)?|[{DASHES}]")
 
 
-class Kind(Enum):
+class TokenType(Enum):
     DAYS = auto()
     SPAN = auto()
     UNTIL = auto()
@@ -31,14 +31,14 @@ class Kind(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Token:
-    kind: Kind
+class HoursToken:
+    kind: TokenType
     line: int
     days: tuple[int, ...] = ()
     span: week.Span = (0, 0)
 
 
-def tokenise(lines: dict[int, str], page_language: str | None) -> list[Token]:
+def tokenise(lines: dict[int, str], page_language: str | None) -> list[HoursToken]:
     """`lines` are by their numbers. All are read in the language whose days they name."""
     pieces = {number: list(_pieces(fold(text))) for number, text in lines.items()}
     words = {piece for line in pieces.values() for piece in line if isinstance(piece, str)}
@@ -61,29 +61,36 @@ def _evidence(words: set[str], code: str) -> tuple[int, int]:
     return days, len(words & _meanings(code).keys())
 
 
-def _tokens(pieces: list[str | re.Match[str]], line: int, code: str) -> Iterator[Token]:
+def _tokens(pieces: list[str | re.Match[str]], line: int, code: str) -> Iterator[HoursToken]:
     position = 0
     while position < len(pieces):
         piece, length = pieces[position], 1
         if not isinstance(piece, str):
             yield _span_token(piece, line, code)
         elif piece in UNTIL_DAY:
-            yield from (Token(Kind.UNTIL, line), Token(Kind.DAYS, line, (UNTIL_DAY[piece],)))
+            yield from (
+                HoursToken(TokenType.UNTIL, line),
+                HoursToken(TokenType.DAYS, line, (UNTIL_DAY[piece],)),
+            )
         else:
             length, kind, days = _meaning(pieces[position : position + LONGEST_PHRASE], code)
-            if kind is not Kind.FILLER:
-                yield Token(kind, line, days, week.ALL_DAY)
+            if kind is not TokenType.FILLER:
+                yield HoursToken(kind, line, days, week.ALL_DAY)
         position += length
 
 
-def _span_token(match: re.Match[str], line: int, code: str) -> Token:
+def _span_token(match: re.Match[str], line: int, code: str) -> HoursToken:
     with suppress(week.DoubtError):
-        return Token(Kind.SPAN, line, span=read_span(match, LANGUAGES[code].twelve_hour_clock))
+        return HoursToken(
+            TokenType.SPAN, line, span=read_span(match, LANGUAGES[code].twelve_hour_clock)
+        )
     is_time_of_day = all(int(hour or 0) <= 24 for hour in (match[2], match[6]))
-    return Token(Kind.DOUBT if is_time_of_day else Kind.NUMBER, line)
+    return HoursToken(TokenType.DOUBT if is_time_of_day else TokenType.NUMBER, line)
 
 
-def _meaning(pieces: list[str | re.Match[str]], code: str) -> tuple[int, Kind, tuple[int, ...]]:
+def _meaning(
+    pieces: list[str | re.Match[str]], code: str
+) -> tuple[int, TokenType, tuple[int, ...]]:
     """Of the longest phrase that the pieces begin with, and its length."""
     meanings, first = _meanings(code), str(pieces[0]).removesuffix("'s")
     if first in _phrase_starts(code):
@@ -91,26 +98,26 @@ def _meaning(pieces: list[str | re.Match[str]], code: str) -> tuple[int, Kind, t
             words = (str(piece) for piece in pieces[:length] if piece != "-")
             if pieces[length - 1] != "-" and (meaning := meanings.get(" ".join(words))):
                 return length, *meaning
-    return 1, *meanings.get(first, (Kind.NUMBER if first[0].isdigit() else Kind.WORD, ()))
+    return 1, *meanings.get(first, (TokenType.NUMBER if first[0].isdigit() else TokenType.WORD, ()))
 
 
 @cache
-def _meanings(code: str) -> dict[str, tuple[Kind, tuple[int, ...]]]:
+def _meanings(code: str) -> dict[str, tuple[TokenType, tuple[int, ...]]]:
     language = LANGUAGES[code]
-    groups: list[tuple[str, Kind, tuple[int, ...]]] = [
+    groups: list[tuple[str, TokenType, tuple[int, ...]]] = [
         # A heading may be in another language than the days under it.
-        *((other.other_hours, Kind.OTHER_HOURS, ()) for other in LANGUAGES.values()),
-        *((other.open, Kind.OPEN, ()) for other in LANGUAGES.values()),
-        (language.fillers, Kind.FILLER, ()),
-        (f"{language.until} {' '.join(DASHES)}", Kind.UNTIL, ()),
-        (language.closed, Kind.CLOSED, ()),
-        (language.breaks, Kind.DOUBT, ()),
-        (ALL_DAY, Kind.SPAN, ()),
-        (language.weekdays, Kind.DAYS, (0, 1, 2, 3, 4)),
-        (language.weekend, Kind.DAYS, (5, 6)),
-        (language.every_day, Kind.DAYS, tuple(range(7))),
-        (language.holidays, Kind.DAYS, (week.HOLIDAY,)),
-        *((names, Kind.DAYS, (day,)) for day, names in enumerate(language.days.split(","))),
+        *((other.other_hours, TokenType.OTHER_HOURS, ()) for other in LANGUAGES.values()),
+        *((other.open, TokenType.OPEN, ()) for other in LANGUAGES.values()),
+        (language.fillers, TokenType.FILLER, ()),
+        (f"{language.until} {' '.join(DASHES)}", TokenType.UNTIL, ()),
+        (language.closed, TokenType.CLOSED, ()),
+        (language.breaks, TokenType.DOUBT, ()),
+        (ALL_DAY, TokenType.SPAN, ()),
+        (language.weekdays, TokenType.DAYS, (0, 1, 2, 3, 4)),
+        (language.weekend, TokenType.DAYS, (5, 6)),
+        (language.every_day, TokenType.DAYS, tuple(range(7))),
+        (language.holidays, TokenType.DAYS, (week.HOLIDAY,)),
+        *((names, TokenType.DAYS, (day,)) for day, names in enumerate(language.days.split(","))),
     ]
     return {phrase: (kind, days) for text, kind, days in groups for phrase in phrases(text)}
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gazetteer.text import fold
+from gazetteer.names.folding import fold
 
 
 @dataclass(frozen=True)

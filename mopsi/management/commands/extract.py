@@ -13,7 +13,7 @@ from extractors.serialise import extraction_json
 from mopsi.management.base import MopsiCommand
 
 if TYPE_CHECKING:
-    from search.sources import SourcePage
+    from mopsi.management.inputs import SourcePage
 
 
 class Command(MopsiCommand):
@@ -37,10 +37,10 @@ class Command(MopsiCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         from extractors.names import logo_text
-        from extractors.sites import share_site_names
-        from search.parallel import map_in_processes
-        from search.sources import read_sources
-        from search.web.warming import warm_up_reading
+        from extractors.site_names import share_site_names
+        from mopsi.management.inputs import read_sources
+        from search.runtime.parallel import map_in_processes
+        from search.sources.web.warmup import warm_up_reading
 
         if options["ocr"] and not logo_text.is_available():
             raise CommandError("--ocr needs the ocr extra: pip install 'mopsi[ocr]'.")

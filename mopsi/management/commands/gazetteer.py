@@ -11,9 +11,9 @@ from django.template.defaultfilters import filesizeformat
 from tqdm import tqdm
 
 from gazetteer.current import gazetteer_folder
+from gazetteer.datasets.progress import Progress
+from gazetteer.datasets.store import DatasetStore, Outcome
 from gazetteer.errors import GazetteerError
-from gazetteer.progress import Progress
-from gazetteer.store import Outcome, Store
 from mopsi.management.base import MopsiCommand
 
 SECONDS_BEFORE_LOGGED_BAR = 3
@@ -40,7 +40,7 @@ class Command(MopsiCommand):
         actions.add_parser("rebuild", help="Make damaged files again from their sources.")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        store = Store(gazetteer_folder())
+        store = DatasetStore(gazetteer_folder())
         match options["action"]:
             case "load":
                 self._load(store, options["files"], options["region"])
@@ -60,7 +60,7 @@ class Command(MopsiCommand):
                     f"Rebuilt {', '.join(names)}." if names else "All data sets are whole."
                 )
 
-    def _load(self, store: Store, files: list[Path], region: str | None) -> None:
+    def _load(self, store: DatasetStore, files: list[Path], region: str | None) -> None:
         if not files and not region:
             raise GazetteerError("Name a file to load, or a region with --region.")
         refusals = []
@@ -72,7 +72,7 @@ class Command(MopsiCommand):
             except GazetteerError as error:
                 refusals.append(str(error))
         if region:
-            from gazetteer.downloads import load_region
+            from gazetteer.datasets.downloads import load_region
 
             with _progress_bar(region) as progress:
                 for result in load_region(store, region, progress):
@@ -92,7 +92,7 @@ class Command(MopsiCommand):
                 self.warn(f"{dataset.file_name}: {unlisted:,} more rows could not be used")
         self.stdout.write(str(result))
 
-    def _list(self, store: Store) -> None:
+    def _list(self, store: DatasetStore) -> None:
         rows = [
             (
                 d.id,

@@ -28,9 +28,9 @@ class Command(MopsiCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         from extractors.reader.filtering import Filter
-        from search.parallel import map_in_processes
-        from search.reader.batch import read_source, with_second_pages
-        from search.sources import read_sources
+        from mopsi.management.inputs import read_sources
+        from mopsi.management.reading import read_source, with_second_pages
+        from search.runtime.parallel import map_in_processes
 
         wanted = None
         if options["tolerance"] < 0:

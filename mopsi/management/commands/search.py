@@ -11,7 +11,7 @@ from search.formats.geojson import feature_collection
 from search.formats.table import table
 from search.pipeline import search
 from search.request import DEFAULT_LIMIT, Parameters, Sort, make_request
-from search.web.warming import warm_up_reading
+from search.sources.web.warmup import warm_up_reading
 
 
 class Command(MopsiCommand):
@@ -44,6 +44,6 @@ class Command(MopsiCommand):
         for problem in answer.problems:
             self.warn(f"{problem.source}: {problem.message}")
         for notice in answer.notices:
-            self.warn(notice.message)
+            self.warn(str(notice))
         if namesakes := answer.request.namesakes:
             self.warn(f"Other places of that name: {'; '.join(one.label for one in namesakes)}.")

@@ -10,9 +10,9 @@ import json
 from django.db import DatabaseError, connection, transaction
 
 from gazetteer.geometry import Box
-from search.database import DAMAGED, DAMAGED_INDEX, describe_fault
 from search.places.cells import COLUMN_BITS, ROW_BITS, cell_edges, cell_ranges
 from search.places.index.contract import Field, Spot, Wanted
+from search.runtime.database import DAMAGED, DAMAGED_INDEX, describe_fault
 
 _ID_BITS = 31
 _LAST_ID = 2**_ID_BITS - 1

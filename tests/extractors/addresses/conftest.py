@@ -5,8 +5,8 @@ import pytest
 from extractors.addresses import find_addresses
 from extractors.markup import read_markup
 from extractors.page import Page
-from gazetteer.index import open_gazetteer
-from gazetteer.store import Store
+from gazetteer.datasets.store import DatasetStore
+from gazetteer.gazetteer import open_gazetteer
 from tests.extractors.addresses.streets import SOURCES
 
 
@@ -20,10 +20,10 @@ def towns_only(tmp_path_factory):
 def streets(tmp_path_factory):
     """A gazetteer that has the houses of `streets.py`."""
     folder = tmp_path_factory.mktemp("streets")
-    with mock.patch("gazetteer.store.signals"):  # No database is needed to hear of them.
+    with mock.patch("gazetteer.datasets.store.signals"):  # No database is needed to hear of them.
         for content in SOURCES:
             (folder / "source").write_bytes(content)
-            Store(folder).load(folder / "source")
+            DatasetStore(folder).load(folder / "source")
     return open_gazetteer(folder)
 
 

@@ -1,7 +1,7 @@
 """Made-up houses in real towns."""
 
 from gazetteer.geometry import Point
-from gazetteer.records import HouseRecord
+from gazetteer.index.records import HouseRecord
 from tests.gazetteer import files
 
 TOWNS = {

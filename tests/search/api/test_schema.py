@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from search.models import Source
+from search.models import SourceName
 from tests.support.places import add_place
 
 SCHEMATHESIS = Path(sys.executable).with_name("schemathesis")
@@ -20,7 +20,7 @@ def test_no_request_gives_a_server_error_or_breaks_the_schema(
     # Generated addresses must lead nowhere: offline, with no network allowed, none is fetched.
     assert settings.MOPSI_OFFLINE
     assert not settings.MOPSI_ALLOW_NETWORKS
-    add_place("Pizza Forno", source=Source.WEB, image="https://forno.example/front.jpg")
+    add_place("Pizza Forno", source=SourceName.WEB, image="https://forno.example/front.jpg")
     command = [
         *(SCHEMATHESIS, "run", f"{live_server.url}/api/v1/openapi.json", "--checks", CHECKS),
         *("--phases", "examples,coverage,fuzzing", "--max-examples", "15", "--seed", "1"),

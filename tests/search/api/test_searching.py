@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from gazetteer.geometry import Point
-from search.models import Source
+from search.models import SourceName
 from tests.support.events import events
 from tests.support.places import JOENSUU, add_place, north_of
 from tests.support.town import HERE
@@ -19,7 +19,7 @@ def forno():
     return add_place(
         "Pizzeria Forno",
         north_of(JOENSUU, 400),
-        Source.WEB,
+        SourceName.WEB,
         url="https://forno.example/",
         image="https://forno.example/front.jpg",
         street="Tikkakuja",

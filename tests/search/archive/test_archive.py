@@ -11,8 +11,8 @@ from search import archive
 from search.archive import ArchiveError, writing
 from search.archive.index import folder, index_path, stored_files
 from search.archive.searching import search
-from search.deadline import Deadline
 from search.fetching import fetch_image, fetch_page
+from search.runtime.deadline import Deadline
 from tests.support.installation import kill
 from tests.support.sites import Reply
 from tests.support.warc import write_warc

@@ -1,7 +1,7 @@
 import pytest
 
 from search.archive.searching import MAX_PAGES, PAGES_PER_SITE, search
-from search.deadline import Deadline
+from search.runtime.deadline import Deadline
 
 
 def found(text, town="Joensuu", country="US"):

@@ -4,7 +4,7 @@ import pytest
 from django.contrib.auth.models import Permission
 
 from search.directory.models import Service
-from search.models import HiddenPlace, HiddenSite, Listing, Source
+from search.models import HiddenPlace, HiddenSite, Listing, SourceName
 from search.places.store import delete_listings
 from tests.support.people import add_user, browser_of
 from tests.support.places import JOENSUU, add_place, north_of
@@ -15,7 +15,7 @@ DOOR = {"street": "Tikkakuja", "housenumber": "7"}
 
 def on_the_web(name, url, metres=0, **fields):
     point = north_of(JOENSUU, metres)
-    return add_place(name, point, Source.WEB, url=url, passages="Wood-fired pizza", **fields)
+    return add_place(name, point, SourceName.WEB, url=url, passages="Wood-fired pizza", **fields)
 
 
 @pytest.fixture
@@ -60,7 +60,7 @@ def test_the_operators_word_wins_keeps_the_id_and_outlives_the_page(act, forno):
     assert (result.place.id, result.place.name) == (forno.place_id, "Trattoria Nuova")
     assert round(result.distance_m) == 800
 
-    delete_listings(Listing.objects.exclude(source=Source.DIRECTORY))
+    delete_listings(Listing.objects.exclude(source=SourceName.DIRECTORY))
     assert [result.place.id for result in answer_to("pizza").results] == [forno.place_id]
 
 
@@ -104,7 +104,7 @@ def test_a_site_is_hidden_by_any_way_of_writing_it(operator, typed, site):
 
 
 def test_selecting_a_whole_map_is_refused(operator, forno, monkeypatch):
-    monkeypatch.setattr("search.admin.MOST_AT_ONCE", 1)
+    monkeypatch.setattr("search.admin.places.MOST_AT_ONCE", 1)
     everything = {"action": "hide", "select_across": 1, "_selected_action": forno.pk, "index": 0}
 
     page = operator.post("/admin/directory/foundplace/", everything, follow=True)

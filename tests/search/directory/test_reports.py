@@ -2,7 +2,7 @@ import pytest
 from django.forms import model_to_dict
 
 from search.directory.models import Report, Service
-from search.directory.views import REPORTS
+from search.ui.reports import REPORTS
 from tests.support.people import add_post, add_user, browser_of
 from tests.support.places import add_place
 from tests.support.searching import names_for

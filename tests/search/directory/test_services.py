@@ -6,7 +6,7 @@ from django.forms import model_to_dict
 from gazetteer.geometry import Point
 from gazetteer.lookup import Address
 from search.directory.models import Service
-from search.directory.typed import split_address
+from search.directory.normalising import split_address
 from search.models import Listing
 from tests.support.places import JOENSUU, north_of
 from tests.support.searching import answer_to, names_for

@@ -1,7 +1,7 @@
 import pytest
 
-from search.deadline import Deadline
 from search.fetching import FetchError, fetch_page
+from search.runtime.deadline import Deadline
 
 
 @pytest.fixture

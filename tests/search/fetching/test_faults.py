@@ -9,10 +9,10 @@ import tracemalloc
 
 import pytest
 
-from search.deadline import Deadline
 from search.fetching import Failure, FetchError, fetch_image, fetch_page
 from search.fetching.fetch import MAX_BYTES
 from search.responses import MAX_REDIRECTS
+from search.runtime.deadline import Deadline
 from tests.support.installation import free_port
 from tests.support.sites import Reply
 

@@ -8,9 +8,9 @@ from datetime import date
 import pytest
 from django.core.cache.backends.locmem import LocMemCache
 
-from search.deadline import Deadline
 from search.fetching import Failure, FetchError, fetch_image, fetch_page
 from search.fetching.fetch import CONNECTIONS_PER_HOST
+from search.runtime.deadline import Deadline
 from tests.support.sites import Reply
 
 PNG = b"\x89PNG\r\n\x1a\n\0\0"

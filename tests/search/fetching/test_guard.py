@@ -8,8 +8,8 @@ import time
 
 import pytest
 
-from search.deadline import Deadline
 from search.fetching import Failure, fetch_image, fetch_page
+from search.runtime.deadline import Deadline
 
 PUBLIC = "93.184.216.34"
 PAGE = b"HTTP/1.0 200 OK\r\nContent-Type: text/html\r\n\r\n<p>Open"

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from search.deadline import Deadline
 from search.fetching import Failure, fetch_page
 from search.fetching.robots import MAX_ROBOTS_BYTES, allows
+from search.runtime.deadline import Deadline
 from tests.support.sites import Reply
 
 CLOSED = "User-agent: *\nDisallow: /\n"

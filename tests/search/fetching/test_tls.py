@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
-from search.deadline import Deadline
 from search.fetching import Failure, client, fetch_page
+from search.runtime.deadline import Deadline
 
 pytestmark = pytest.mark.skipif(not shutil.which("openssl"), reason="needs the openssl command")
 

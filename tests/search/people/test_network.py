@@ -3,7 +3,7 @@
 import pytest
 from django.test import Client
 
-from search.models import HiddenPlace, Source
+from search.models import HiddenPlace, SourceName
 from search.people import limits
 from search.people.models import Follow, Save
 from search.people.viewers import viewer_for
@@ -66,10 +66,10 @@ def test_a_person_is_found_however_the_name_is_typed(client):
 def test_a_save_outlives_the_merging_of_its_place(client):
     door = {"street": "Tikkakuja", "housenumber": "7"}
     add_place("Forno", **door)
-    later = add_place("Forno", north_of(JOENSUU, 5000), Source.WEB)
+    later = add_place("Forno", north_of(JOENSUU, 5000), SourceName.WEB)
     client.post(f"/places/{later.key}/save")
 
-    add_place("Forno", source=Source.WEB, key=later.key, **door)
+    add_place("Forno", source=SourceName.WEB, key=later.key, **door)
 
     assert "Tikkakuja 7" in client.get("/account/saved").text
 

@@ -1,8 +1,8 @@
 import pytest
 
 from gazetteer.geometry import Point
-from search.deadline import Deadline
 from search.providers import Question, Reply, ask
+from search.runtime.deadline import Deadline
 from tests.support.searxng import json_reply
 
 QUESTION = Question("pizza", "Joensuu", "FI", "fi", centre=Point(62.60118, 29.76316))

@@ -1,8 +1,8 @@
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from search.deadline import Deadline
 from search.providers import Question, Reply, ask, configured_providers
+from search.runtime.deadline import Deadline
 
 QUESTION = Question("pizza", "Oulu", "FI", "fi")
 LOCAL = {"SEARXNG_URL": "http://localhost:8888"}

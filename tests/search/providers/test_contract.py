@@ -9,11 +9,11 @@ from ddgs.exceptions import DDGSException
 
 from search.archive import writing
 from search.archive.index import index_path
-from search.deadline import Deadline
 from search.providers import Hit, Provider, Question, Reply, ask
 from search.providers.archive import ArchiveProvider
-from search.providers.choosing import PROVIDERS
 from search.providers.ddgs import DdgsProvider
+from search.providers.registry import PROVIDERS
+from search.runtime.deadline import Deadline
 from tests.support import sites
 from tests.support.searxng import json_reply
 from tests.support.warc import write_warc

@@ -2,9 +2,9 @@ import pytest
 from ddgs.engines import ENGINES
 from ddgs.exceptions import TimeoutException
 
-from search.deadline import Deadline
 from search.providers import Question, ask
 from search.providers.ddgs import BACKENDS, DdgsProvider
+from search.runtime.deadline import Deadline
 
 
 def search(country="SE", language="sv"):

@@ -2,11 +2,11 @@ import time
 
 import pytest
 
-from search.deadline import Deadline
 from search.providers import Hit, Question, Reply, ask
-from search.providers.asking import MAX_REST_SECONDS, REST_SECONDS
+from search.providers.backoff import MAX_REST_SECONDS, REST_SECONDS
 from search.providers.base import Fault
 from search.providers.searxng import SearxngProvider
+from search.runtime.deadline import Deadline
 from tests.support import sites
 from tests.support.installation import free_port
 from tests.support.searxng import json_reply

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from gazetteer.geometry import Point
-from search.models import Source
+from search.models import SourceName
 from search.pipeline import search
 from search.request import Parameters, Sort, make_request
 from search.viewer import Viewer
@@ -19,7 +19,7 @@ def add(place, origin):
     return add_place(
         place["name"],
         north_of(origin, place["at"]),
-        Source.WEB if text else Source.MAP,
+        SourceName.WEB if text else SourceName.MAP,
         categories=place.get("tags", ""),
         passages=text if isinstance(text, str) else "\n".join(text),
         opening_hours=place.get("hours", ""),

@@ -1,7 +1,7 @@
 import pytest
 from django.contrib.auth.models import User
 
-from search.models import Audience, Source
+from search.models import Audience, SourceName
 from search.ranking.reasons import reasons
 from search.viewer import Viewer
 from tests.support.places import JOENSUU, add_place, north_of
@@ -17,7 +17,7 @@ def add_cafes(count):
 
 def test_the_snippet_comes_from_the_best_block_and_holds_the_word():
     long_block = "We bake all day. " * 20 + "Our pizzas come from a wood oven. " + "Do come. " * 30
-    add_place("Forno", source=Source.WEB, passages=f"Flowers on every table.\n{long_block}")
+    add_place("Forno", source=SourceName.WEB, passages=f"Flowers on every table.\n{long_block}")
 
     snippet = answer_to("pizza").results[0].match.snippet
 
@@ -65,15 +65,15 @@ def test_pages_of_results_follow_each_other():
 def test_passing_mentions_do_not_crowd_out_a_true_match():
     for number in range(70):
         text = "Tyres changed while you wait. " * 9 + "Free coffee."
-        add_place(f"Garage {number}", north_of(JOENSUU, number), Source.WEB, passages=text)
+        add_place(f"Garage {number}", north_of(JOENSUU, number), SourceName.WEB, passages=text)
     add_place("Muki", north_of(JOENSUU, 500), categories="amenity=cafe")
     assert names_for("coffee")[0] == "Muki"
 
 
 def test_a_post_by_someone_followed_beats_a_strangers():
     followed, stranger = (User.objects.create(username=name) for name in ("followed", "stranger"))
-    add_place("Heron by the river", north_of(JOENSUU, 500), Source.POST, owner=followed)
-    add_place("Heron on a rock", north_of(JOENSUU, 300), Source.POST, owner=stranger)
+    add_place("Heron by the river", north_of(JOENSUU, 500), SourceName.POST, owner=followed)
+    add_place("Heron on a rock", north_of(JOENSUU, 300), SourceName.POST, owner=stranger)
 
     assert names_for("heron")[0] == "Heron on a rock"
     viewer = Viewer(user_id=0, followed=frozenset([followed.pk]))
@@ -82,7 +82,7 @@ def test_a_post_by_someone_followed_beats_a_strangers():
 
 def test_one_users_matches_are_not_remembered_for_another():
     owner = User.objects.create(username="owner")
-    add_place("Chanterelles", source=Source.POST, owner=owner, audience=Audience.PRIVATE)
+    add_place("Chanterelles", source=SourceName.POST, owner=owner, audience=Audience.PRIVATE)
 
     assert names_for("chanterelles", Viewer(owner.pk)) == ["Chanterelles"]
     assert names_for("chanterelles") == []
@@ -96,4 +96,4 @@ def test_the_sample_town_is_never_in_a_real_answer():
 
 def test_the_notice_names_what_to_load():
     [notice] = answer_to("pizza").notices
-    assert notice.message.endswith("mopsi gazetteer load --region finland")
+    assert str(notice).endswith("mopsi gazetteer load --region finland")

@@ -1,0 +1,1 @@
+"""Addresses and positions that a page declares in markup and maps."""

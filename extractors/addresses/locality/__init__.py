@@ -1,0 +1,1 @@
+"""The postcode, town, region and country of an address."""

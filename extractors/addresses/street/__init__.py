@@ -1,0 +1,1 @@
+"""The street and house number of an address."""

@@ -1,0 +1,165 @@
+"""Cheap tests that pass the few numbers on a page that may belong to an address.
+
+A page has hundreds of numbers, and reading one properly costs as much as screening a hundred.
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cache
+
+from extractors.addresses import rules
+from extractors.addresses.street.numbers import is_year
+from extractors.addresses.street.scoring import (
+    MAX_NAME_WORDS,
+    ends_like_street,
+    ends_like_sure_street,
+    known_start,
+)
+from gazetteer.locales.vocabulary import CLIPPED_ENDINGS
+from gazetteer.lookup import Lookup
+
+POSTCODE_REACH = 110
+LEADING_POSTCODE_REACH = 40
+MAX_BARE_WORDS = 4
+MAX_BARE_DIGITS = 3
+MAX_LINES_TO_POSTCODE = 6
+_POSTCODE = re.compile(
+    r"""[0-9](?:
+        (?<=[A-Z][0-9])(?P<lettered>[A-Z0-9]?\s?[0-9][A-Z]{2}|[A-Z][ -]?[0-9][A-Z][0-9]
+            |[0-9W]\ ?(?=[0-9]*[A-Z])[A-Z0-9]{4})\b
+      | (?<=[a-z][0-9])[a-z0-9]?\ [0-9][a-z]{2}\b(?P<lower>)
+      | (?<![0-9#$€£][0-9])(?<![0-9][.,:/-][0-9])
+        (?:[0-9]{3}(?:[0-9]{1,2}|-[0-9]{3}|(?P<dutch>\ ?[A-Z]{2}(?=[ ,\n]+(?:\|\ )?[A-Z'’])))?
+          |[0-9][ .-][0-9]{3}|[0-9]{2}\ [0-9]{2})(?![^\WA-Z]|[A-Z][^a-z]|[.,:/][0-9])
+    )""",
+    re.VERBOSE,
+)
+_YEAR_AS_POSTCODE = re.compile(
+    r"[A-Z,] \d{4}(?:\W|$)|[,\n-] ?\d{4} [A-Z]|\d \d{4} [A-Z]|^\d{4} [A-Z]"
+)
+_NAME_AFTER = re.compile(r",?(?: [-–|] |\s)(([^\W\d_][\w'’]+)([ -][^\W\d_][\w'’-]+)?)")
+_NAME_BEFORE = re.compile(r"\b([^\W\d_][\w.]*+)[,)]?(?: [-–] |\s|-)?\Z")
+_POSTCODE_AND_NAME = re.compile(
+    r"(?: ?[A-Za-z]\b)?[ ,\n|·•–-]{1,3}(?:[A-Z]{1,3}-)?\d{3} ?\d\d? [^\W\d_a-z][^\W\d_A-Z]"
+)
+_TOWN_AFTER = re.compile(rf"(?:,|\n| [-–|·•]) ?([^\W\d_a-z][^\n]{{1,{POSTCODE_REACH}}})")
+_APART = re.compile(r"$|[\n,]| [-–|·•(]| [^\W\d_a-z]")
+_PROSE = re.compile(r" [a-z]{2,} [a-z]{2,} [a-z]{2,}|[$€£%!?@]")
+_REGION_WORDS = frozenset(
+    name.rpartition(" ")[2] for name in (*rules.REGIONS, *rules.COUNTRY_NAMES)
+)
+_SURE_STARTS = rules.SURE_TYPES_BEFORE.union(rules.WHOLE_NAMES)
+_WEAK_TYPES = frozenset(rules.TYPES_AFTER.keys() | rules.TYPES_BEFORE.keys())
+
+
+class Screen:
+    def __init__(self, text: str, lookup: Lookup) -> None:
+        self._text, self._lookup = text, lookup
+        self._is_town = cache(lambda name: len(name) > 2 and bool(lookup.towns(name)))
+        self._has_place = cache(self._stands_beside_place)
+        self._codes = {match.start(): match for match in _POSTCODE.finditer(text)}
+        self.postcodes = [start for start, code in self._codes.items() if self._may_be_code(code)]
+        """Where something stands that may be a postcode."""
+
+    def _may_be_code(self, code: re.Match[str]) -> bool:
+        if not is_year(code[0]):
+            return True
+        around = self._text[max(0, code.start() - 2) : code.end() + 2]
+        return bool(_YEAR_AS_POSTCODE.search(around)) and self._has_place(code.start())
+
+    def _stands_beside_place(self, start: int) -> bool:
+        """Whether the postcode there has letters, or a town, region or country next to it."""
+        code, text = self._codes[start], self._text
+        if code.lastgroup:
+            return True
+        before = _NAME_BEFORE.search(text[max(0, start - 20) : start])
+        word = before[1] if before and not before[1].islower() else ""
+        if rules.key_of(word) in _REGION_WORDS and word not in ("In", "Or", "On"):
+            return True
+        after = _NAME_AFTER.match(text, code.end())
+        if after and rules.key_of(after[2]) not in rules.NOT_NAMES:
+            is_name = after[2][0].isupper() or not is_year(code[0])
+            if is_name and (self._is_town(after[2]) or (after[3] and self._is_town(after[1]))):
+                return True
+        return rules.key_of(word) not in rules.NOT_NAMES and self._is_town(word)
+
+    def may_lead(self, number: re.Match[str], run: re.Match[str]) -> bool:
+        """Whether the run of words after a number may be its street."""
+        name = run[2]
+        keys = rules.key_of(name).split(maxsplit=MAX_NAME_WORDS) or [""]
+        if keys[0] in _SURE_STARTS or ends_like_sure_street(keys[0]):
+            return True
+        if not rules.SURE_TYPES.isdisjoint(keys):
+            first = next(index for index, key in enumerate(keys) if key in rules.SURE_TYPES)
+            lower_case = sum(word.isalpha() and word.islower() for word in name.split()[:first])
+            if lower_case <= 1:
+                return True
+        elif name[0].islower():
+            return False
+        if self._postcode_follows(number.end()):
+            return True
+        has_weak_type = (
+            not _WEAK_TYPES.isdisjoint(keys[1:])
+            or ends_like_street(keys[0])
+            or keys[0] in rules.COMPASS_POINTS
+        )
+        return len(keys) <= MAX_BARE_WORDS and self._may_stand(
+            name.split(), run.end(), has_weak_type
+        )
+
+    def may_follow(self, number: re.Match[str], name: str, gap: str) -> bool:
+        """Whether the run of words before a number may end in its street."""
+        keys = rules.key_of(name).split()[-MAX_NAME_WORDS:] or [""]
+        signed = len(keys) > 1 and keys[-1] in rules.NUMBER_SIGNS
+        last = keys[-1 - signed]
+        if last in rules.SURE_TYPES or ends_like_sure_street(last):
+            return True
+        if not rules.SURE_TYPES_BEFORE.isdisjoint(keys[:-1]) or "c/" in " ".join(keys):
+            return True
+        has_weak_type = last in rules.TYPES_AFTER or ends_like_street(last)
+        words = name.split()[-MAX_BARE_WORDS:]
+        is_clipped = gap.startswith(".") and last[-1:] in CLIPPED_ENDINGS
+        if is_clipped and known_start(words, self._lookup, has_full_stop=True) is not None:
+            return True
+        if words[-1].islower() and not (signed or has_weak_type):
+            return False
+        if last in rules.NOT_NAMES and rules.SURE_TYPES.isdisjoint(keys):
+            return False
+        if _POSTCODE_AND_NAME.match(self._text, number.end()):
+            return True
+        return len(number["first"]) <= MAX_BARE_DIGITS and (
+            self._postcode_follows(number.end())
+            or self._postcode_leads(number.start())
+            or self._may_stand(words, number.end(), has_weak_type)
+        )
+
+    def _may_stand(self, words: Sequence[str], end: int, has_weak_type: bool) -> bool:
+        """With no sure type and no postcode, it takes a town after it or a known street."""
+        town = _TOWN_AFTER.match(self._text, end)
+        if town and (has_weak_type or town[0][0] == ",") and self._names_place(town[1]):
+            return True
+        stands_apart = bool(_APART.match(self._text, end))
+        return (stands_apart or has_weak_type) and known_start(words, self._lookup) is not None
+
+    def _names_place(self, line: str) -> bool:
+        parts = [part.strip(" .") for part in line.split(",")]
+        return any(rules.key_of(part) in rules.COUNTRY_NAMES for part in parts[1:]) or (
+            parts[0].count(" ") < MAX_BARE_WORDS and self._is_town(parts[0])
+        )
+
+    def _postcode_follows(self, start: int) -> bool:
+        index = bisect_left(self.postcodes, start)
+        for place in self.postcodes[index : index + 2]:
+            between = self._text[start : min(place, start + POSTCODE_REACH)]
+            if len(between) == POSTCODE_REACH or between.count("\n") > MAX_LINES_TO_POSTCODE:
+                return False
+            if not _PROSE.search(between) and self._has_place(place):
+                return True
+        return False
+
+    def _postcode_leads(self, stop: int) -> bool:
+        index = bisect_left(self.postcodes, stop) - 1
+        place = self.postcodes[index] if index >= 0 else -LEADING_POSTCODE_REACH - 1
+        near = place >= stop - LEADING_POSTCODE_REACH and "\n" not in self._text[place:stop]
+        return near and self._has_place(place)

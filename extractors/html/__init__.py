@@ -1,0 +1,1 @@
+"""HTML as lines, markup and links."""

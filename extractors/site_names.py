@@ -1,0 +1,51 @@
+"""Lets the pages of one site in a stream help to name one another, in bounded memory."""
+
+from collections import OrderedDict, deque
+from collections.abc import Iterable, Iterator
+
+from extractors.extract import renamed
+from extractors.html.urls import site_of
+from extractors.names.site import is_doubtful, with_site_names
+from extractors.results import Extraction
+
+PAGES_AHEAD = 32
+REMEMBERED_SITES = 2000
+NAMES_PER_SITE = 16
+
+
+def share_site_names(extractions: Iterable[Extraction]) -> Iterator[Extraction]:
+    """The same pages in order, each helped by its site's earlier pages and the next few."""
+    sites = _SiteNames()
+    waiting: deque[Extraction] = deque()
+    try:
+        for extraction in extractions:
+            sites.learn(extraction)
+            waiting.append(extraction)
+            if len(waiting) > PAGES_AHEAD:
+                yield sites.apply(waiting.popleft())
+    except Exception:  # A damaged source must not take the pages before it along.
+        yield from map(sites.apply, waiting)
+        raise
+    yield from map(sites.apply, waiting)
+
+
+class _SiteNames:
+    def __init__(self) -> None:
+        self._given: OrderedDict[str, deque[tuple[str, str]]] = OrderedDict()
+
+    def learn(self, extraction: Extraction) -> None:
+        site = site_of(extraction.url)
+        if not site or not extraction.name or is_doubtful(extraction.names):
+            return
+        given = self._given.setdefault(site, deque(maxlen=NAMES_PER_SITE))
+        given.append((extraction.url, extraction.name))
+        self._given.move_to_end(site)
+        if len(self._given) > REMEMBERED_SITES:
+            self._given.popitem(last=False)
+
+    def apply(self, extraction: Extraction) -> Extraction:
+        given = self._given.get(site_of(extraction.url), ())
+        names = [name for url, name in given if url != extraction.url]
+        if not names or extraction.error:
+            return extraction
+        return renamed(extraction, with_site_names(extraction.names, names))

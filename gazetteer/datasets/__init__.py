@@ -1,0 +1,1 @@
+"""Loaded data: its formats, its downloads, and the catalogue that publishes it."""

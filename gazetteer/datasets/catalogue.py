@@ -1,0 +1,103 @@
+"""The list of published data sets. Replacing this one small file is what publishes a change."""
+
+import json
+import os
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from gazetteer.errors import DamagedIndexError, GazetteerError
+from gazetteer.geometry import Box
+from gazetteer.index.records import Rejection
+
+FORMAT = 1
+CATALOGUE = "catalogue.json"
+SETS = "sets"
+# The files in a data set's folder. The source is kept so that the others can be made again.
+INDEX, POINTS, SOURCE, DESCRIPTION = "index", "points.jsonl.gz", "source", "dataset.json"
+BUILDING = "building"  # Holds the id of a data set that other apps are taking in.
+SINGULARS = {
+    "addresses": "address",
+    "streets": "street",
+    "postcodes": "postcode",
+    "towns": "town",
+    "points of interest": "point of interest",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Dataset:
+    id: str
+    """Made from the content of its source."""
+    name: str
+    kind: str
+    """The format of its source, in words."""
+    counts: dict[str, int]
+    """Those it has of: addresses, streets, postcodes, towns, points of interest."""
+    area: Box | None
+    licence: str
+    attribution: str
+    loaded: datetime
+    edition: str
+    """The date of the data where the source tells it, else empty."""
+    size: int
+    """Bytes on disk."""
+    rejected: int
+    rejections: tuple[Rejection, ...]
+    """The first of the rows that could not be used."""
+    file_name: str
+    region: str
+    """The name that it was downloaded by, else empty."""
+    folder: str
+    index_written_ns: int
+
+    @property
+    def contents(self) -> str:
+        return ", ".join(
+            f"{count:,} {SINGULARS[kind] if count == 1 else kind}"
+            for kind, count in self.counts.items()
+        )
+
+    def path(self, root: Path, file: str = "") -> Path:
+        return root / SETS / self.folder / file
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {"loaded": self.loaded.isoformat()}
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> "Dataset":
+        typed: dict[str, Any] = {
+            "area": fields["area"] and Box(**fields["area"]),
+            "loaded": datetime.fromisoformat(fields["loaded"]),
+            "rejections": tuple(Rejection(*each) for each in fields["rejections"]),
+        }
+        return cls(**fields | typed)
+
+
+def read_catalogue(root: Path) -> list[Dataset]:
+    path = root / CATALOGUE
+    try:
+        catalogue = json.loads(path.read_bytes())
+        if catalogue["format"] > FORMAT:
+            raise GazetteerError(f"{path} was written by a newer release of Mopsi.")
+        return [Dataset.from_json(fields) for fields in catalogue["datasets"]]
+    except FileNotFoundError:
+        return []
+    except (ValueError, KeyError, TypeError) as error:
+        raise DamagedIndexError(path, "it is not a list of data sets") from error
+
+
+def write_catalogue(root: Path, datasets: Sequence[Dataset]) -> None:
+    write_json(root / CATALOGUE, {"datasets": [dataset.to_json() for dataset in datasets]})
+
+
+def write_json(path: Path, content: dict[str, Any]) -> None:
+    """Readers see the old file or the new one, even after a power cut."""
+    draft = path.with_suffix(".new")
+    with draft.open("w", encoding="utf-8") as file:
+        json.dump({"format": FORMAT} | content, file)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)

@@ -1,0 +1,176 @@
+"""Lists of addresses: OpenAddresses, Finland's Ryhti file, and an operator's own spreadsheet."""
+
+import json
+import re
+import string
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from typing import IO, Any
+
+from gazetteer.datasets.formats import coordinates
+from gazetteer.datasets.formats.base import (
+    FileFormat,
+    ParsedFile,
+    RowError,
+    UnreadableError,
+    clean,
+    with_leading_zeros,
+)
+from gazetteer.datasets.formats.spreadsheet import Row, Spreadsheet, text_lines
+from gazetteer.geocode.parser import street_and_number
+from gazetteer.index.combined import CombinedIndex
+from gazetteer.index.records import HouseRecord, Record, Rejection
+from gazetteer.names.countries import country_code
+
+OPENADDRESSES = FileFormat("OpenAddresses", "Set by each source", "OpenAddresses")
+RYHTI = FileFormat("Ryhti addresses", "CC BY 4.0", "Lähde: Syke Ryhti")
+OWN = FileFormat("Address list", "The operator's own", "")
+RYHTI_SYSTEM = 3067
+
+COLUMNS = {
+    column: headings.split(", ")
+    for column, headings in {
+        "street": "street name, addr:street, road, katu, kadunnimi, gata, gatunamn, strasse, rue,"
+        " voie, nom voie, straat, vejnavn, calle",
+        "number": "house number, addr:housenumber, street number, house no, house, no, nr, numero,"
+        " talonumero, osoitenumero, nummer, gatunummer, hausnummer, hausnr, huisnummer, husnr",
+        "latitude": "lat, leveysaste, latitud, breite, breitengrad, northing, north, n, y",
+        "longitude": "lon, lng, long, pituusaste, longitud, lange, langengrad, easting, east, e, x",
+        "address": "street address, address 1, address line 1, full address, osoite, katuosoite,"
+        " lahiosoite, adress, gatuadress, adresse, anschrift, adres, direccion",
+        "postcode": "postal code, addr:postcode, zip, zip code, postinumero, postnummer, postnr,"
+        " plz, postleitzahl, code postal, codigo postal",
+        "city": "town, addr:city, post town, locality, municipality, place, postitoimipaikka,"
+        " kaupunki, kunta, paikkakunta, postort, ort, stadt, ville, commune, plaats, ciudad,"
+        " postal_office_fin",
+        "country": "country code, addr:country, maa, land, pays",
+        "position": "location_geometry_data, wkt, geometry, geom, coordinates, lat lon, lat lng,"
+        " location, koordinaatit",
+        "epsg": "location_srid, srid, crs, srs, coordinate system",
+        "hash": "hash",
+        "address_name_fin": "address_name_fin",
+        "address_name_swe": "address_name_swe",
+        "postal_office_swe": "postal_office_swe",
+        "ryhti_number": "number_part_of_address_number",
+        "ryhti_letter": "subdivision_letter_of_address_number",
+        "ryhti_last_number": "number_part_of_address_number2",
+    }.items()
+}
+
+Cells = dict[str, str]
+
+
+def read_table(file: IO[bytes], known: CombinedIndex) -> ParsedFile:
+    sheet = Spreadsheet(file, COLUMNS)
+    if not sheet.columns & {"street", "address", "address_name_fin"}:
+        raise UnreadableError("it has no column named street or address")
+    if "position" not in sheet.columns and not sheet.columns >= {"latitude", "longitude"}:
+        raise UnreadableError("it has no columns named latitude and longitude")
+    if "address_name_fin" in sheet.columns:
+        return ParsedFile(RYHTI, _records(sheet, _ryhti_house))
+    system = next(filter(None, map(coordinates.system_named, sheet.headings)), None)
+    houses = _Houses(known, system)
+    return ParsedFile(
+        OPENADDRESSES if "hash" in sheet.columns else OWN, _records(sheet, houses.read)
+    )
+
+
+def read_features(file: IO[bytes], known: CombinedIndex) -> ParsedFile:
+    """GeoJSON with one Feature on each line."""
+    rows = (_feature_row(at, line) for at, line in enumerate(text_lines(file), 1) if line.strip())
+    return ParsedFile(OPENADDRESSES, _records(rows, _Houses(known, None).read))
+
+
+def _records(rows: Iterable[Row], read: Callable[[Cells], HouseRecord]) -> Iterator[Record]:
+    for line, cells, problem in rows:
+        try:
+            yield Rejection(line, problem) if problem else read(cells)
+        except RowError as error:
+            yield Rejection(line, str(error))
+
+
+def _feature_row(line: int, text: str) -> Row:
+    try:
+        feature: Any = json.loads(text.strip("\x1e, \r\n"))
+        properties = {key.lower(): value for key, value in feature["properties"].items()}
+        cells = {
+            key: str(properties.get(key) or "") for key in ("street", "number", "postcode", "city")
+        }
+        east, north, *_ = feature["geometry"]["coordinates"] if feature["geometry"] else ("", "")
+        system = feature["crs"]["properties"]["name"] if feature.get("crs") else ""
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        return Row(line, {}, "it is not a GeoJSON Feature")
+    return Row(line, cells | {"longitude": str(east), "latitude": str(north), "epsg": str(system)})
+
+
+class _Houses:
+    def __init__(self, known: CombinedIndex, system: int | None) -> None:
+        self._plausibility = coordinates.Plausibility(known)
+        self._system = system
+
+    def read(self, cells: Cells) -> HouseRecord:
+        street, number = cells.get("street", ""), clean(cells.get("number", ""))
+        postcode, city = cells.get("postcode", ""), cells.get("city", "")
+        if not street:
+            street, _, town_line = cells.get("address", "").partition(",")
+            if town := re.fullmatch(r"\s*(\d[\d ]{2,5}\d)?\s*([^\d,]+)(?:,.*)?", town_line):
+                postcode, city = postcode or town[1] or "", city or town[2]
+        if not number:
+            street, number = street_and_number(clean(street))
+        if not street:
+            raise RowError("it has no street")
+        lat, lon = _position(cells, self._system)
+        stated, city = _country(cells.get("country", "")), _name(city)
+        country = self._plausibility.country_at(lat, lon, city, stated)
+        number = number.removesuffix(".0")
+        return HouseRecord(
+            lat, lon, _name(street), number, _postcode(postcode, country), city, stated
+        )
+
+
+def _ryhti_house(cells: Cells) -> HouseRecord:
+    finnish, swedish = _name(cells["address_name_fin"]), _name(cells.get("address_name_swe", ""))
+    if not finnish and not swedish:
+        raise RowError("it has no street")
+    lat, lon = _position(cells, RYHTI_SYSTEM)
+    number = clean(cells.get("ryhti_number", "") + cells.get("ryhti_letter", ""))
+    if number and (last := cells.get("ryhti_last_number")):
+        number += f"-{clean(last)}"
+    return HouseRecord(
+        max(lat, lon),  # All of Finland is farther north than east, whichever comes first.
+        min(lat, lon),
+        finnish or swedish,
+        number,
+        _postcode(cells.get("postcode", ""), "FI"),
+        _name(cells.get("city") or cells.get("postal_office_swe", "")),
+        "FI",
+        (swedish,) if finnish and swedish else (),
+    )
+
+
+def _position(cells: Cells, system: int | None) -> tuple[float, float]:
+    system = coordinates.system_named(cells.get("epsg", "")) or system
+    if "latitude" in cells and "longitude" in cells:
+        east, north = map(coordinates.coordinate, (cells["longitude"], cells["latitude"]))
+        return coordinates.to_degrees(east, north, system)
+    east, north, own_system = coordinates.parse_position(cells["position"])
+    return coordinates.to_degrees(east, north, own_system or system)
+
+
+@lru_cache(maxsize=100_000)
+def _name(text: str) -> str:
+    """Registers write in capitals, and people do not."""
+    text = clean(text)
+    if not text.isupper():
+        return text
+    return "-".join(string.capwords(part) for part in text.split("-"))
+
+
+@lru_cache(maxsize=1_000)
+def _country(text: str) -> str:
+    return country_code(text) or ""
+
+
+@lru_cache(maxsize=100_000)
+def _postcode(text: str, country: str) -> str:
+    return with_leading_zeros(clean(text).removesuffix(".0").lstrip("'").upper(), country)

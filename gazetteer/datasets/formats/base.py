@@ -1,0 +1,50 @@
+"""What the readers share."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from gazetteer.errors import GazetteerError
+from gazetteer.index.records import Record
+from gazetteer.locales.vocabulary import POSTCODE_DIGITS
+
+LONGEST_FIELD = 200
+
+
+class FileFormat(NamedTuple):
+    name: str
+    licence: str
+    attribution: str
+
+
+@dataclass(frozen=True, slots=True)
+class ParsedFile:
+    """A recognised file."""
+
+    format: FileFormat
+    records: Iterator[Record]
+    edition: str = ""
+
+
+class UnreadableError(GazetteerError):
+    """A file is of no format that can be loaded. In an archive, the others still are."""
+
+
+class RowError(ValueError):
+    """Why a row can't be used."""
+
+
+def with_leading_zeros(postcode: str, country: str) -> str:
+    """Puts back what a spreadsheet dropped, taking the postcode for a number."""
+    return postcode.zfill(POSTCODE_DIGITS.get(country, 0)) if postcode.isdigit() else postcode
+
+
+@lru_cache(maxsize=100_000)
+def clean(text: str) -> str:
+    """A name or number on one line."""
+    if len(text) > LONGEST_FIELD:
+        raise RowError(f"a value is over {LONGEST_FIELD} characters long")
+    if not text.isprintable():
+        text = "".join(c if c.isprintable() else " " for c in text)
+    return " ".join(text.split())

@@ -1,0 +1,149 @@
+"""Coordinates as files give them: checked, and converted where the file names their system."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from math import isfinite
+
+from gazetteer.datasets.formats.base import RowError
+from gazetteer.datasets.formats.spreadsheet import parse_number
+from gazetteer.geometry import Box, Point
+from gazetteer.index.combined import CombinedIndex
+from gazetteer.names.countries import same_country
+
+SWAPPED = "latitude and longitude are swapped"
+PROJECTED = (
+    "the coordinates are projected or out of range: give degrees, or name their system"
+    " in an EPSG column"
+)
+OUTSIDE = "the coordinates lie outside the area of the coordinate system that is named"
+# If most rows have one of these faults, the others are not to be trusted either.
+SYSTEMATIC_FAULTS = (SWAPPED, PROJECTED, OUTSIDE)
+
+AREA_MARGIN_DEGREES = 12  # A country often uses one UTM zone for all of its width.
+TOWN_REACH_M = 100_000
+# With no town or country to go by: nowhere near a town as given, and in one the other way round.
+WILDERNESS_M, SETTLED_M = 30_000, 10_000
+
+_WKT = re.compile(r"(?:SRID=(\d+);)?\s*POINT\s*Z?\s*\(\s*(\S+)\s+([^\s)]+)[^)]*\)", re.IGNORECASE)
+_HEMISPHERE = re.compile(r"([NSEW]?)\s*([-−+\d.,\s]+?)\s*°?\s*([NSEW]?)", re.IGNORECASE)
+_EPSG = re.compile(r"(?:EPSG\W*|^)(\d{4,5})\b", re.IGNORECASE)
+_SYSTEM_NAMES = {"TM35": 3067, "SWEREF99TM": 3006, "SWEREF 99 TM": 3006, "OSGB": 27700}
+
+
+def coordinate(cell: str) -> float:
+    try:
+        value = float(cell)
+    except ValueError:
+        if not cell:
+            raise RowError("it has no coordinates") from None
+        try:
+            value = _with_hemisphere(cell)
+        except ValueError:
+            raise RowError(f"the coordinate {cell[:30]!r} is not a decimal number") from None
+    if not isfinite(value):
+        raise RowError(f"the coordinate {cell[:30]!r} is not a decimal number")
+    return value
+
+
+def _with_hemisphere(cell: str) -> float:
+    parts = _HEMISPHERE.fullmatch(cell)
+    if parts is None:
+        raise ValueError(cell)
+    return parse_number(parts[2]) * (-1 if (parts[1] or parts[3]).upper() in ("S", "W") else 1)
+
+
+def parse_position(cell: str) -> tuple[float, float, int | None]:
+    """East, north and system of "POINT (east north)", or of "north, east" as maps copy it."""
+    if point := _WKT.fullmatch(cell):
+        return coordinate(point[2]), coordinate(point[3]), int(point[1]) if point[1] else None
+    parts = re.split(r"\s*;\s*|,\s+|\s+" if re.search(r"[;\s]", cell) else ",", cell)
+    if len(parts) != 2:
+        raise RowError(f"{cell[:40]!r} is not a position" if cell else "it has no coordinates")
+    return coordinate(parts[1]), coordinate(parts[0]), None
+
+
+@lru_cache(maxsize=100)
+def system_named(text: str) -> int | None:
+    """The EPSG code in "3067", "EPSG:3067" or "ETRS-TM35FIN"."""
+    if code := _EPSG.search(text):
+        return int(code[1])
+    return next((code for name, code in _SYSTEM_NAMES.items() if name in text.upper()), None)
+
+
+def to_degrees(east: float, north: float, system: int | None) -> tuple[float, float]:
+    """Latitude and longitude. Small numbers are degrees whatever the file says, as in Ryhti."""
+    if abs(east) > 180 or abs(north) > 180:
+        if system is not None:
+            east, north = _converter(system)(east, north)
+        if not (abs(east) <= 180 and abs(north) <= 90):
+            raise RowError(PROJECTED)
+    if abs(north) > 90:
+        raise RowError(SWAPPED if abs(east) <= 90 else PROJECTED)
+    if north == east == 0:
+        raise RowError("its coordinates are 0, 0")
+    return north, east
+
+
+@lru_cache(maxsize=100)
+def _converter(system: int) -> Callable[[float, float], tuple[float, float]]:
+    import pyproj
+
+    try:
+        transform = pyproj.Transformer.from_crs(system, 4326, always_xy=True).transform
+        area = pyproj.CRS(system).area_of_use
+    except pyproj.exceptions.ProjError:
+        raise RowError(f"EPSG:{system} is not a known coordinate system") from None
+    west, south, east, north = area.bounds if area else (-180, -90, 180, 90)
+    margin = AREA_MARGIN_DEGREES
+    box = Box(west - margin, south - margin, east + margin, north + margin)
+
+    def convert(x: float, y: float) -> tuple[float, float]:
+        """Surveyors in many countries call the northing X, so the system's area decides."""
+        for given in ((x, y), (y, x)):
+            lon, lat = transform(*given)
+            if Point(lat, lon) in box:
+                return lon, lat
+        raise RowError(OUTSIDE)
+
+    return convert
+
+
+class Plausibility:
+    """Judges positions by the built-in towns. Answers are remembered by the tenth of a degree."""
+
+    def __init__(self, known: CombinedIndex) -> None:
+        self._known = known
+        self._verdicts: dict[tuple[int, int, str, str], str | None] = {}
+
+    def country_at(self, lat: float, lon: float, city: str, country: str) -> str:
+        """The country of a row, empty if unknown. Refuses a swapped position."""
+        cell = int(lat * 10), int(lon * 10), city, country
+        if cell not in self._verdicts:
+            self._verdicts[cell] = self._judge(Point(lat, lon), city, country)
+        if (verdict := self._verdicts[cell]) is None:
+            raise RowError(SWAPPED)
+        return verdict
+
+    def _judge(self, point: Point, city: str, country: str) -> str | None:
+        if named := self._known.place_called(city, point, TOWN_REACH_M):
+            return country or named.town.country_code
+        here = self._known.town_at(point)
+        if country and here and same_country(here.country_code, country):
+            return country
+        if abs(point.lon) <= 90 and self._fits_better(
+            Point(point.lon, point.lat), point, city, country
+        ):
+            return None
+        return country or (here.country_code if here else "")
+
+    def _fits_better(self, swapped: Point, given: Point, city: str, country: str) -> bool:
+        if self._known.place_called(city, swapped, TOWN_REACH_M):
+            return True
+        there, here = self._known.place_at(swapped), self._known.place_at(given)
+        if there is None:
+            return False
+        if country:
+            return same_country(there.town.country_code, country)
+        is_remote = here is None or here.town.point.distance_to(given) > WILDERNESS_M
+        return is_remote and there.town.point.distance_to(swapped) < SETTLED_M

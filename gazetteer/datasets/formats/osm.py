@@ -1,0 +1,176 @@
+"""OpenStreetMap, as PBF or XML: addresses, streets, localities and named points of interest."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
+from itertools import islice, pairwise
+from pathlib import Path
+from statistics import fmean
+
+import osmium
+from osmium.filter import IdFilter, KeyFilter
+
+from gazetteer.datasets.formats.base import FileFormat, ParsedFile, RowError, clean
+from gazetteer.datasets.formats.osmtags import Tags, other_names, place_name, point_of_interest
+from gazetteer.errors import GazetteerError
+from gazetteer.geometry import Point
+from gazetteer.index.records import HouseRecord, Record, TownRecord
+
+OPENSTREETMAP = FileFormat("OpenStreetMap", "ODbL 1.0", "© OpenStreetMap contributors (ODbL)")
+
+STREET_POINT_SPACING_M = 80
+LONGEST_SEGMENT_M = 20_000  # A longer straight line is a mapping error, or a ferry.
+# A file past this size keeps its nodes' positions on disk: a country has a hundred million.
+IN_MEMORY_BYTES = 50 * 2**20
+
+_WANTED_KEYS = ("name", "brand", "piste:name", "addr:housenumber")
+_NOT_STREETS = frozenset("bus_stop platform proposed construction elevator corridor".split())
+_LOCALITIES = frozenset("city town village hamlet suburb borough quarter neighbourhood".split())
+
+Element = osmium.osm.Node | osmium.osm.Way | osmium.osm.Relation
+
+
+def read_osm(path: Path, syntax: str, workspace: Path) -> ParsedFile:
+    """`syntax` is osmium's name for it, "pbf" or "osm"."""
+    file = osmium.io.File(str(path), syntax)
+    try:
+        stamp = osmium.FileProcessor(file, osmium.osm.NOTHING).header.get("timestamp")
+    except (RuntimeError, ValueError) as error:
+        raise _broken(error) from error
+    is_large = path.stat().st_size > IN_MEMORY_BYTES
+    storage = f"sparse_file_array,{workspace / 'nodes'}" if is_large else "flex_mem"
+    return ParsedFile(OPENSTREETMAP, _Reader(file, storage).records(), stamp[:10])
+
+
+def _broken(error: Exception) -> GazetteerError:
+    return GazetteerError(f"it is cut short or damaged ({error})")
+
+
+class _Reader:
+    """Reads relations, then nodes and ways, then the ways that the relations are made of."""
+
+    def __init__(self, file: osmium.io.File, storage: str) -> None:
+        self._file = file
+        self._storage = storage
+        self._streets_of_houses: dict[str, str] = {}
+        self._outlines: list[tuple[str, Tags, date | None, list[int]]] = []
+
+    def records(self) -> Iterator[Record]:
+        try:
+            self._read_relations()
+            positions = osmium.index.create_map(self._storage)
+            yield from self._nodes_and_ways(positions)
+            yield from self._outlined(positions)
+        except (RuntimeError, ValueError, osmium.InvalidLocationError) as error:
+            raise _broken(error) from error
+
+    def _read_relations(self) -> None:
+        relations = osmium.FileProcessor(self._file, osmium.osm.RELATION)
+        for relation in relations.with_filter(KeyFilter(*_WANTED_KEYS)):
+            assert isinstance(relation, osmium.osm.Relation)
+            tags = _tags(relation)
+            if tags.get("type") == "associatedStreet" and "name" in tags:
+                for member in relation.members:
+                    self._streets_of_houses[f"{member.type}{member.ref}"] = tags["name"]
+            elif tags.get("type") == "multipolygon":
+                ways = [m.ref for m in relation.members if m.type == "w" and m.role != "inner"]
+                self._outlines.append((f"r{relation.id}", tags, _edited(relation), ways))
+
+    def _nodes_and_ways(self, positions: osmium.index.LocationTable) -> Iterator[Record]:
+        objects = osmium.FileProcessor(self._file, osmium.osm.NODE | osmium.osm.WAY)
+        objects.with_locations(positions)  # type: ignore[arg-type]  # It takes a table too.
+        for each in objects.with_filter(KeyFilter(*_WANTED_KEYS)):
+            assert isinstance(each, Element)
+            tags = _tags(each)
+            edited = _edited(each) if place_name(tags) else None
+            if isinstance(each, osmium.osm.Node) and (spot := each.location).valid():
+                yield from self._at(f"n{each.id}", Point(spot.lat, spot.lon), tags, edited)
+            elif isinstance(each, osmium.osm.Way):
+                # Where an extract's edge cuts a way, some of its nodes are missing.
+                spots = (each.nodes[at].location for at in range(len(each.nodes)))
+                if line := [Point(spot.lat, spot.lon) for spot in spots if spot.valid()]:
+                    yield from _street(line, tags)
+                    yield from self._at(f"w{each.id}", _middle(line), tags, edited)
+
+    def _outlined(self, positions: osmium.index.LocationTable) -> Iterator[Record]:
+        wanted = {way for *_, ways in self._outlines for way in ways if way > 0}
+        if not wanted:
+            return
+        lines: defaultdict[int, list[Point]] = defaultdict(list)
+        for way in osmium.FileProcessor(self._file, osmium.osm.WAY).with_filter(IdFilter(wanted)):
+            assert isinstance(way, osmium.osm.Way)
+            for node in way.nodes:
+                with suppress(KeyError, TypeError):
+                    location = positions.get(node.ref)
+                    lines[way.id].append(Point(location.lat, location.lon))
+        for key, tags, edited, ways in self._outlines:
+            if line := [point for way in ways for point in lines[way]]:
+                yield from _street(line[:1], tags)
+                yield from self._at(key, _middle([*line, line[0]]), tags, edited)
+
+    def _at(self, key: str, point: Point, tags: Tags, edited: date | None) -> Iterator[Record]:
+        if key in self._streets_of_houses:
+            tags.setdefault("addr:street", self._streets_of_houses[key])
+        with suppress(RowError):
+            street = tags.get("addr:street") or tags.get("addr:place")
+            if street and "addr:housenumber" in tags:
+                yield HouseRecord(
+                    point.lat,
+                    point.lon,
+                    clean(street),
+                    clean(tags["addr:housenumber"]),
+                    clean(tags.get("addr:postcode", "")),
+                    clean(tags.get("addr:city", "")),
+                    country
+                    if re.fullmatch("[A-Z]{2}", country := tags.get("addr:country", ""))
+                    else "",
+                    other_names(tags, "addr:street"),
+                )
+            if tags.get("place") in _LOCALITIES and "name" in tags:
+                name, others = clean(tags["name"]), other_names(tags, "name")
+                yield TownRecord(point.lat, point.lon, name, other_names=others, name_only=True)
+            if poi := point_of_interest(key, point, tags, edited):
+                yield poi
+
+
+def _street(line: list[Point], tags: Tags) -> Iterator[HouseRecord]:
+    is_street = tags.get("highway", "platform") not in _NOT_STREETS or tags.get("place") == "square"
+    if is_street and "name" in tags:
+        with suppress(RowError):
+            name, others = clean(tags["name"]), other_names(tags, "name")
+            for point in _spaced(line):
+                yield HouseRecord(point.lat, point.lon, name, other_street_names=others)
+
+
+def _spaced(line: list[Point]) -> list[Point]:
+    """Points at even steps along the line, or the middle of a short one."""
+    points, ahead = [], STREET_POINT_SPACING_M / 2
+    for start, end in pairwise(line):
+        length = start.distance_to(end)
+        if length > LONGEST_SEGMENT_M or abs(end.lon - start.lon) > 180:
+            continue
+        while ahead < length:
+            north, east = (end.lat - start.lat) / length, (end.lon - start.lon) / length
+            points.append(Point(start.lat + ahead * north, start.lon + ahead * east))
+            ahead += STREET_POINT_SPACING_M
+        ahead -= length
+    return points or [line[len(line) // 2]]
+
+
+def _middle(line: list[Point]) -> Point:
+    if len(line) == 1 or line[0] != line[-1]:
+        return line[len(line) // 2]
+    return Point(fmean([p.lat for p in line[1:]]), fmean([p.lon for p in line[1:]]))
+
+
+def _tags(element: Element) -> Tags:
+    """Stops before the iterator's end, which osmium signals by a slow C++ exception."""
+    return dict(islice(element.tags, len(element.tags)))
+
+
+def _edited(element: Element) -> date | None:
+    """Extracts without metadata give the epoch."""
+    edited = element.timestamp
+    return edited.date() if edited.year > 1970 else None

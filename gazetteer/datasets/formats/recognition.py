@@ -1,0 +1,187 @@
+"""Unpacks a file and tells its format from its content."""
+
+import bz2
+import errno
+import gzip
+import io
+import lzma
+import re
+import shutil
+import zipfile
+import zlib
+from codecs import BOM_UTF8
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import IO, Any, cast
+
+from gazetteer.datasets.formats import addresses, geonames
+from gazetteer.datasets.formats.base import ParsedFile, UnreadableError
+from gazetteer.datasets.formats.osm import read_osm
+from gazetteer.datasets.formats.spreadsheet import NoHeaderError
+from gazetteer.errors import GazetteerError
+from gazetteer.index.combined import CombinedIndex
+from gazetteer.index.records import Record, Rejection
+
+HEAD_BYTES = 2**16
+# Real address files pack to between a half and a twentieth.
+MOST_EXPANSION, EXPANSION_ALLOWANCE = 200, 50 * 2**20
+MOST_MEMBERS = 10_000
+UNKNOWN = (
+    "it is not map data that Mopsi reads: OSM PBF or XML, GeoNames, OpenAddresses, Ryhti, or CSV"
+    " with columns named street, number, latitude and longitude"
+)
+
+_OSM_XML = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)?<osm[\s>]", re.S)
+_FEATURE_LINE = re.compile(rb'^(?:\xef\xbb\xbf)?[ \t\x1e]*\{.*"Feature"', re.M)
+_UNPACKING_ERRORS = (
+    EOFError,
+    OSError,
+    NotImplementedError,
+    UnicodeDecodeError,
+    zlib.error,
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+)
+_WORKBOOK_MEMBERS = ("xl/workbook.xml", "content.xml")
+_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
+_WORKBOOK = "it is a workbook: save the sheet as CSV and load that"
+_WHOLE_GEOJSON = (
+    "it is GeoJSON, but not one Feature on each line: `ogr2ogr -f GeoJSONSeq` makes that"
+)
+_RESAVED = "it is a GeoNames file that a spreadsheet has rewritten: load it as it was downloaded"
+
+
+class SourceFile:
+    """A file to load, which may be packed, and may hold several."""
+
+    def __init__(self, path: Path, workspace: Path, known: CombinedIndex) -> None:
+        self._path, self._workspace, self._known = path, workspace, known
+        self._size = path.stat().st_size
+        self._allowance = self._size * MOST_EXPANSION + EXPANSION_ALLOWANCE
+        self._file: IO[bytes] | None = None
+
+    def position(self) -> tuple[int, int] | None:
+        """The bytes read and their total, unless osmium is doing the reading."""
+        return (self._file.tell(), self._size) if self._file else None
+
+    @contextmanager
+    def contents(self) -> Iterator[Iterator[ParsedFile]]:
+        """Each must be read before the next is taken."""
+        try:
+            with self._path.open("rb") as file:
+                yield self._unpacked(file)
+        except _UNPACKING_ERRORS as error:
+            if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+                raise  # The disk's fault, not the file's.
+            raise GazetteerError(f"it is cut short or damaged ({error})") from error
+
+    def _unpacked(self, file: IO[bytes]) -> Iterator[ParsedFile]:
+        if not self._size:
+            raise GazetteerError("it is empty")
+        if _head(file).startswith(b"PK\x03\x04"):
+            yield from self._members(zipfile.ZipFile(file), file)
+        else:
+            yield self._recognised(file, file)
+
+    def _members(self, archive: zipfile.ZipFile, file: IO[bytes]) -> Iterator[ParsedFile]:
+        members = [m for m in archive.infolist() if m.file_size and "__MACOSX" not in m.filename]
+        if any(member.filename in _WORKBOOK_MEMBERS for member in members):
+            raise GazetteerError(_WORKBOOK)
+        if len(members) > MOST_MEMBERS:
+            raise GazetteerError(f"it holds more than {MOST_MEMBERS:,} files")
+        if sum(member.file_size for member in members) > self._allowance:
+            raise _too_expansive()
+        found, refusal = False, UNKNOWN
+        for member in members:
+            try:
+                stream = archive.open(member)
+            except (RuntimeError, NotImplementedError) as error:
+                raise GazetteerError(
+                    "it needs a password, or is packed in an unusual way"
+                ) from error
+            try:
+                content = self._recognised(stream, file)
+            except UnreadableError as error:  # A licence, a read-me or a summary.
+                refusal = refusal if str(error) == UNKNOWN else f"in {member.filename}, {error}"
+                continue
+            found = True
+            if len(members) > 1:
+                content = replace(content, records=_from_member(content.records, member.filename))
+            yield content
+        if not found:
+            raise UnreadableError(refusal)
+
+    def _recognised(self, stream: IO[bytes], file: IO[bytes]) -> ParsedFile:
+        head = _head(stream)
+        if head.startswith((b"\x1f\x8b", b"BZh")):
+            unpack: Callable[..., Any] = bz2.open if head.startswith(b"B") else gzip.open
+            stream = cast(IO[bytes], io.BufferedReader(_Capped(unpack(stream), self._allowance)))
+            head = _head(stream)
+        self._file = file
+        if b"OSMHeader" in head[:20] or _OSM_XML.match(head):
+            return self._osm(stream, file, "pbf" if b"OSMHeader" in head[:20] else "osm")
+        if geonames.POSTCODE_LINE.search(head):
+            return geonames.read_postcodes(stream)
+        if geonames.TOWN_LINE.search(head):
+            return geonames.read_towns(stream)
+        if b'"Feature"' in head or b'"FeatureCollection"' in head:
+            if b'"FeatureCollection"' in head or not _FEATURE_LINE.search(head):
+                raise UnreadableError(_WHOLE_GEOJSON)
+            return addresses.read_features(stream, self._known)
+        if head.startswith(_OLD_WORKBOOK):
+            raise GazetteerError(_WORKBOOK)
+        try:
+            return addresses.read_table(stream, self._known)
+        except NoHeaderError as error:
+            is_resaved = geonames.RESAVED_POSTCODE_LINE.match(head.removeprefix(BOM_UTF8))
+            raise UnreadableError(_RESAVED if is_resaved else UNKNOWN) from error
+
+    def _osm(self, stream: IO[bytes], file: IO[bytes], syntax: str) -> ParsedFile:
+        path, self._file = self._path, None
+        if stream is not file:  # osmium reads several times, and by name.
+            path = self._workspace / "unpacked"
+            with path.open("wb") as unpacked:
+                shutil.copyfileobj(stream, unpacked)
+        return read_osm(path, syntax, self._workspace)
+
+
+class _Capped(io.RawIOBase):
+    """Stops a compression bomb."""
+
+    def __init__(self, stream: io.BufferedIOBase, allowance: int) -> None:
+        self._stream, self._allowance = stream, allowance
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = 0) -> int:
+        return self._stream.seek(offset, whence)
+
+    def tell(self) -> int:
+        return self._stream.tell()
+
+    def readinto(self, buffer: Any) -> int:
+        if self._stream.tell() > self._allowance:
+            raise _too_expansive()
+        return self._stream.readinto(buffer)
+
+
+def _from_member(records: Iterator[Record], name: str) -> Iterator[Record]:
+    """A line number alone does not tell which of an archive's files to mend."""
+    for record in records:
+        yield record._replace(member=name) if isinstance(record, Rejection) else record
+
+
+def _too_expansive() -> GazetteerError:
+    return GazetteerError(f"it unpacks to over {MOST_EXPANSION} times its size")
+
+
+def _head(stream: IO[bytes]) -> bytes:
+    head = stream.read(HEAD_BYTES)
+    stream.seek(0)
+    return head

@@ -1,0 +1,335 @@
+"""Changes the gazetteer's folder: loads, removes, rebuilds and checks data sets.
+
+A data set is built in a folder of its own, which nothing reads until the catalogue names it.
+"""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+import time
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from gazetteer import signals
+from gazetteer.datasets import catalogue
+from gazetteer.datasets.catalogue import BUILDING, DESCRIPTION, INDEX, POINTS, SETS, SOURCE, Dataset
+from gazetteer.datasets.progress import Progress, quietly
+from gazetteer.errors import DamagedIndexError, GazetteerError
+from gazetteer.geometry import Box
+from gazetteer.index.file import IndexFile
+from gazetteer.points import read_points
+
+LARGEST_SOURCE = 16 * 2**30
+CHUNK = 2**20
+# Another machine may read a replaced index until its cached view of the catalogue expires.
+RETIREMENT_SECONDS = 600
+AREA_MARGIN_DEGREES = 0.01
+
+_ENDINGS = re.compile(r"(\.(osm|pbf|xml|csv|tsv|txt|geojson[ls]?|[nd]*jsonl?|zip|gz|bz2))+$", re.I)
+_EDITION = re.compile(r"([-_ ](latest|\d{6}|\d{8}|\d{4}-\d\d(-\d\d)?)| \(\d+\))+$")
+
+
+@dataclass(frozen=True, slots=True)
+class Provenance:
+    """Where a source came from."""
+
+    file_name: str
+    region: str = ""
+    replaces: str = ""
+    """The id of a data set that it is to replace, whatever their names."""
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    dataset: Dataset
+    is_new: bool
+    replaced: Sequence[Dataset] = ()
+
+    def __str__(self) -> str:
+        dataset = self.dataset
+        if not self.is_new:
+            return f"{dataset.name} is already loaded: nothing changed."
+        rows = "row" if dataset.rejected == 1 else "rows"
+        left_out = f"; {dataset.rejected:,} {rows} left out" if dataset.rejected else ""
+        replaced = "".join(f" It replaces {old.name} ({old.id})." for old in self.replaced)
+        return f"Loaded {dataset.name} ({dataset.kind}): {dataset.contents}{left_out}.{replaced}"
+
+
+class DatasetStore:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.incoming = root / "incoming"
+        """Where uploads and downloads wait to be loaded."""
+        for folder in (root / SETS, self.incoming):
+            folder.mkdir(parents=True, exist_ok=True)
+
+    def datasets(self) -> list[Dataset]:
+        return catalogue.read_catalogue(self.root)
+
+    def find(self, name: str) -> Dataset:
+        """By its id or its name."""
+        found = [
+            d
+            for d in self.datasets()
+            if name.lower() in (d.id, d.name.lower(), d.file_name.lower())
+        ]
+        if len(found) > 1:
+            ids = ", ".join(dataset.id for dataset in found)
+            raise GazetteerError(f"Several data sets are named {name}. Give one id: {ids}.")
+        if not found:
+            raise GazetteerError(f"There is no data set {name}. See `mopsi gazetteer list`.")
+        return found[0]
+
+    def load(
+        self, path: Path, provenance: Provenance | None = None, progress: Progress = quietly
+    ) -> Outcome:
+        """All or nothing. Loads take turns; searches and removals go on meanwhile."""
+        provenance = provenance or Provenance(path.name)
+        with self._turn(progress), self._draft(provenance.file_name) as folder:
+            dataset_id = _copy(path, folder / SOURCE, progress)
+            for dataset in self.datasets():
+                if dataset.id == dataset_id and not self._damage(dataset):
+                    if provenance.replaces not in ("", dataset_id):
+                        raise GazetteerError(f"it is already loaded, as {dataset.name}")
+                    return Outcome(dataset, is_new=False)
+            return self._build(folder, dataset_id, provenance, progress)
+
+    def remove(self, name: str) -> Dataset:
+        with self._catalogue_lock():
+            dataset = self.find(name)
+            catalogue.write_catalogue(self.root, [d for d in self.datasets() if d != dataset])
+            self._retire(dataset)
+        self._announce_change()
+        return dataset
+
+    def check(self) -> list[str]:
+        """Reads every file through, and gives a message for each that is damaged."""
+        try:
+            return [str(damage) for d in self.datasets() if (damage := self._damage(d))]
+        except DamagedIndexError as error:
+            return [str(error)]
+
+    def rebuild(self, progress: Progress = quietly) -> Iterator[Dataset]:
+        """Makes whatever is damaged again, from the sources that were kept."""
+        refusals = []
+        with self._turn(progress):
+            for dataset in filter(self._damage, self._recovered_datasets()):
+                try:
+                    yield self._rebuilt(dataset, progress)
+                except GazetteerError as error:
+                    refusals.append(str(error))
+        if refusals:
+            raise GazetteerError(" ".join(refusals))
+
+    def sweep(self) -> None:
+        """Deletes what replaced data sets and killed loads left, unless a load is running."""
+        with suppress(Timeout), FileLock(self.root / "load.lock", timeout=0):
+            was_killed = bool(self._being_built())
+            self._sweep()
+            if was_killed:
+                self._announce_change()
+
+    def _rebuilt(self, dataset: Dataset, progress: Progress) -> Dataset:
+        with self._draft(dataset.file_name) as folder:
+            source = dataset.path(self.root, SOURCE)
+            if not source.exists() or _copy(source, folder / SOURCE, progress) != dataset.id:
+                raise GazetteerError("its kept copy is damaged too: load it again")
+            provenance = Provenance(dataset.file_name, dataset.region)
+            return self._build(folder, dataset.id, provenance, progress).dataset
+
+    def _build(
+        self, folder: Path, dataset_id: str, provenance: Provenance, progress: Progress
+    ) -> Outcome:
+        # numpy and osmium are slow to import.
+        from gazetteer.datasets.importer import POINTS_OF_INTEREST, Importer
+
+        made = Importer(folder, progress).run()
+        assert made.format
+        dataset = Dataset(
+            id=dataset_id,
+            name=_ENDINGS.sub("", provenance.file_name) or provenance.file_name,
+            kind=made.format.name,
+            counts=dict(sorted((+made.counts).items())),
+            area=made.area,
+            licence=made.format.licence,
+            attribution=made.format.attribution,
+            loaded=datetime.now(UTC),
+            edition=made.edition,
+            size=sum(file.stat().st_size for file in folder.iterdir()),
+            rejected=made.faults.total(),
+            rejections=tuple(made.rejections),
+            file_name=provenance.file_name,
+            region=provenance.region,
+            folder=folder.name,
+            index_written_ns=(folder / INDEX).stat().st_mtime_ns,
+        )
+        try:
+            (folder / BUILDING).write_text(dataset.id, encoding="ascii")
+            _announce(dataset, folder, made.counts[POINTS_OF_INTEREST], progress)
+            progress("Publishing", 0, None)
+            return Outcome(dataset, True, self._publish(dataset, provenance.replaces))
+        finally:
+            (folder / BUILDING).unlink(missing_ok=True)
+            self._announce_change()
+
+    def _announce_change(self) -> None:
+        kept = self._being_built() + [dataset.id for dataset in self.datasets()]
+        signals.datasets_changed.send(DatasetStore, kept_ids=kept)
+
+    def _being_built(self) -> list[str]:
+        ids = []
+        for path in (self.root / SETS).glob(f"*/{BUILDING}"):
+            with suppress(FileNotFoundError):
+                ids.append(path.read_text(encoding="ascii"))
+        return ids
+
+    def _publish(self, dataset: Dataset, replaces: str) -> list[Dataset]:
+        with self._catalogue_lock():
+            before = self.datasets()
+            older = [d for d in before if d.id in (dataset.id, replaces) or _is_edition(dataset, d)]
+            catalogue.write_json(
+                dataset.path(self.root, DESCRIPTION), {"dataset": dataset.to_json()}
+            )
+            catalogue.write_catalogue(self.root, [*(d for d in before if d not in older), dataset])
+            for old in older:
+                self._retire(old)
+        return [old for old in older if old.id != dataset.id]
+
+    def _retire(self, dataset: Dataset) -> None:
+        for file in (DESCRIPTION, SOURCE, BUILDING):
+            dataset.path(self.root, file).unlink(missing_ok=True)
+
+    def _damage(self, dataset: Dataset) -> DamagedIndexError | None:
+        try:
+            IndexFile(dataset.path(self.root, INDEX)).verify()
+            for _ in read_points(dataset.path(self.root, POINTS)):
+                pass
+        except DamagedIndexError as error:
+            return error
+        return None
+
+    def _recovered_datasets(self) -> list[Dataset]:
+        """The catalogue, made again from each data set's own description if need be."""
+        with self._catalogue_lock():
+            with suppress(DamagedIndexError):
+                if (self.root / catalogue.CATALOGUE).exists():
+                    return self.datasets()
+            datasets = []
+            for path in (self.root / SETS).glob(f"*/{DESCRIPTION}"):
+                with suppress(ValueError, KeyError, TypeError):
+                    datasets.append(Dataset.from_json(json.loads(path.read_bytes())["dataset"]))
+            catalogue.write_catalogue(self.root, sorted(datasets, key=lambda d: d.loaded))
+            return datasets
+
+    def _catalogue_lock(self) -> FileLock:
+        return FileLock(self.root / "catalogue.lock")
+
+    @contextmanager
+    def _turn(self, progress: Progress) -> Iterator[None]:
+        lock = FileLock(self.root / "load.lock")
+        while not lock.is_locked:
+            try:
+                lock.acquire(timeout=1)
+            except Timeout:
+                progress("Waiting for another load", 0, None)
+        try:
+            self._sweep()
+            yield
+        finally:
+            lock.release()
+
+    @contextmanager
+    def _draft(self, file_name: str) -> Iterator[Path]:
+        """A new folder, deleted unless it gets published. Refusals gain the name of the file."""
+        folder = self.root / SETS / uuid.uuid4().hex[:12]
+        try:
+            folder.mkdir()
+            yield folder
+        except DamagedIndexError:
+            raise
+        except (GazetteerError, OSError) as error:
+            cause = (error.strerror if isinstance(error, OSError) else None) or error
+            raise GazetteerError(f"{file_name} was not loaded: {cause}.") from error
+        finally:
+            self._sweep()
+
+    def _sweep(self) -> None:
+        # Without a catalogue to go by, a folder with a description may be all that is left.
+        published = None
+        with suppress(DamagedIndexError):
+            if (self.root / catalogue.CATALOGUE).exists():
+                published = {dataset.folder for dataset in self.datasets()}
+        for folder in filter(Path.is_dir, (self.root / SETS).iterdir()):
+            is_live = folder.name in published if published else (folder / DESCRIPTION).exists()
+            was_retired = (folder / INDEX).exists() and not (folder / SOURCE).exists()
+            is_in_grace = was_retired and time.time() - folder.stat().st_mtime < RETIREMENT_SECONDS
+            (folder / BUILDING).unlink(missing_ok=True)
+            if not is_live and not is_in_grace:
+                shutil.rmtree(folder, ignore_errors=True)
+
+
+def _copy(source: Path, target: Path, progress: Progress) -> str:
+    """Copies a source, and returns the id that its content gives."""
+    size, digest = source.stat().st_size, hashlib.sha256()
+    if not source.is_file():
+        raise GazetteerError("it is not a file")
+    if size > LARGEST_SOURCE:
+        raise GazetteerError(f"it is over {LARGEST_SOURCE // 2**30} GB: load smaller regions")
+    with source.open("rb") as original, target.open("wb") as copy:
+        while chunk := original.read(CHUNK):
+            digest.update(chunk)
+            copy.write(chunk)
+            progress("Copying", copy.tell(), size)
+        copy.flush()
+        os.fsync(copy.fileno())
+    return digest.hexdigest()[:12]
+
+
+def _announce(dataset: Dataset, folder: Path, count: int, progress: Progress) -> None:
+    done = 0
+
+    def advance(more: int) -> None:
+        nonlocal done
+        done += more
+        progress("Adding places", min(done, count), count)
+
+    points = read_points(folder / POINTS)
+    signals.dataset_built.send(
+        DatasetStore, dataset_id=dataset.id, points=points, count=count, progress=advance
+    )
+
+
+def _is_edition(new: Dataset, old: Dataset) -> bool:
+    """The same region, or the same file name and area: two towns' "export.osm" are both kept."""
+    if new.kind != old.kind:
+        return False
+    same_name = _EDITION.sub("", new.name).lower() == _EDITION.sub("", old.name).lower()
+    return same_name and (
+        (bool(new.region) and new.region == old.region) or _overlap(new.area, old.area)
+    )
+
+
+def _overlap(one: Box | None, other: Box | None) -> bool:
+    """Whether the middle of either lies in the other."""
+    if one is None or other is None:
+        return one is other
+    margin = AREA_MARGIN_DEGREES
+    return any(
+        inner.centre
+        in replace(
+            box,
+            west=box.west - margin,
+            south=box.south - margin,
+            east=box.east + margin,
+            north=box.north + margin,
+        )
+        for inner, box in ((one, other), (other, one))
+    )

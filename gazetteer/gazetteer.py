@@ -1,0 +1,121 @@
+"""The gazetteer's front door. Free of Django."""
+
+import logging
+import zlib
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from pathlib import Path
+
+from gazetteer.datasets.catalogue import INDEX, POINTS, Dataset, read_catalogue
+from gazetteer.errors import DamagedIndexError, GazetteerError
+from gazetteer.geocode.forward import Geocoder
+from gazetteer.geocode.pinning import Pinner
+from gazetteer.geocode.reverse import ReverseGeocoder
+from gazetteer.geocode.suggest import suggest
+from gazetteer.geometry import Point
+from gazetteer.index.combined import CombinedIndex, built_in_tables
+from gazetteer.index.file import IndexFile
+from gazetteer.index.tables import Tables
+from gazetteer.lookup import Address, Location, Pin, PointOfInterest, Postcode, Town
+from gazetteer.names.keys import street_key
+from gazetteer.points import read_points
+
+BUILT_IN_ATTRIBUTION = "GeoNames (CC BY 4.0)"
+LONGEST_STREET_WORDS = 8
+SHORTEST_STREET_KEY = 3
+
+logger = logging.getLogger(__name__)
+
+
+class Gazetteer:
+    """One edition of the data. It never changes, so threads may share it."""
+
+    def __init__(
+        self, folder: Path, loaded: Sequence[tuple[Dataset, Tables]], problems: Sequence[str] = ()
+    ) -> None:
+        self.datasets = tuple(dataset for dataset, _ in loaded)
+        self.problems = tuple(problems)
+        """A message for each damaged file, whose data set is left out."""
+        self.version = f"{zlib.crc32(' '.join(each.id for each in self.datasets).encode()):08x}"
+        self._folder = folder
+        self._index = CombinedIndex([built_in_tables(), *(tables for _, tables in loaded)])
+        self._pinner = Pinner(self._index)
+        self._locator = ReverseGeocoder(self._index, self._pinner)
+        self._geocoder = Geocoder(self._index, self._pinner, self._locator)
+
+    @property
+    def attribution(self) -> str:
+        """The credits that must be shown with its answers."""
+        credits = [dataset.attribution for dataset in self.datasets if dataset.attribution]
+        return "; ".join(dict.fromkeys([*credits, BUILT_IN_ATTRIBUTION]))
+
+    def street_spans(self, words: Sequence[str]) -> Iterator[tuple[int, int]]:
+        keys = [street_key(word) for word in words]
+        tries = [table.names.trie for table in self._index.streets]
+        for start, first in enumerate(keys):
+            if not first:
+                continue
+            ahead = keys[start : start + LONGEST_STREET_WORDS]
+            text = "".join(ahead)
+            if lengths := {len(street) for trie in tries for street in trie.prefixes(text)}:
+                for count, length in enumerate(accumulate(map(len, ahead)), 1):
+                    is_name = length >= SHORTEST_STREET_KEY and not text[:length].isdigit()
+                    if length in lengths and ahead[count - 1] and is_name:
+                        yield start, start + count
+
+    def towns(self, name: str) -> Sequence[Town]:
+        return [place.town for _, place in self._index.places(name)]
+
+    def postcodes(self, code: str) -> Sequence[Postcode]:
+        return [area.postcode for area in self._index.areas(code)]
+
+    def pin(self, address: Address, near: Point | None = None) -> Pin | None:
+        return self._pinner.pin(address, near)
+
+    def reverse(self, point: Point) -> Location:
+        """The address, town and country at a position, as far as they are known."""
+        return self._locator.reverse(point)
+
+    def geocode(self, text: str, near: Point | None = None, limit: int = 5) -> list[Location]:
+        """The places that a typed town, postcode, address or position may be, likeliest first."""
+        return self._geocoder.geocode(text, near, limit)
+
+    def suggest(self, prefix: str, near: Point | None = None, limit: int = 8) -> list[Location]:
+        """Places for a text that is still being typed. Each label geocodes to its place."""
+        return suggest(self._index, self._geocoder, prefix, near, limit)
+
+    def covers(self, point: Point) -> bool:
+        """Whether streets or houses are known around there."""
+        return self._locator.covers(point)
+
+    def points_of_interest(self, dataset_id: str) -> Iterator[PointOfInterest]:
+        for dataset in self.datasets:
+            if dataset.id == dataset_id:
+                return read_points(dataset.path(self._folder, POINTS))
+        raise GazetteerError(f"There is no data set {dataset_id}.")
+
+
+def open_gazetteer(folder: Path) -> Gazetteer:
+    """What is published in a folder, which need not exist, with the built-in towns."""
+    loaded, problems = [], []
+    try:
+        datasets = read_catalogue(folder)
+    except DamagedIndexError as error:
+        datasets, problems = [], [str(error)]
+    for dataset in datasets:
+        try:
+            loaded.append((dataset, _open_tables(folder, dataset)))
+        except DamagedIndexError as error:
+            if read_catalogue(folder) != datasets:  # It was replaced while we were opening it.
+                return open_gazetteer(folder)
+            problems.append(str(error))
+    for problem in problems:
+        logger.warning(problem)
+    return Gazetteer(folder, loaded, problems)
+
+
+def _open_tables(folder: Path, dataset: Dataset) -> Tables:
+    file = IndexFile(dataset.path(folder, INDEX))
+    if file.written_ns != dataset.index_written_ns:
+        file.verify()
+    return Tables(file)

@@ -1,0 +1,163 @@
+"""The ways in which a typed text can be cut into street, number, postcode, town and country."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from gazetteer.geometry import Point
+from gazetteer.lookup import Address
+from gazetteer.names.countries import country_code, region_code
+
+MOST_WORDS = 16
+LONGEST_NAME_WORDS = 5
+
+_POSTCODE = (
+    r"(?:[A-Z]{1,3}-)?\d{4,6}(?:-\d{3,4})?|\d{3} \d{2}|\d{2,4}-\d{3,4}|\d{4} ?[A-Z]{2}"
+    r"|[A-Z]{1,2}\d[A-Z\d]?(?: ?\d[A-Z]{2}| ?\d[A-Z]\d| [A-Z\d]{4})?"
+)
+_IS_POSTCODE = re.compile(_POSTCODE, re.IGNORECASE).fullmatch
+_NUMBER = r"\d{1,5}(?: ?(?:bis|ter|[a-z]))?(?: ?[-–/] ?\d{1,5}[a-z]?)*"
+_STREET_LINES = (
+    re.compile(rf"(?P<street>.*?[^\W\d].*?) (?P<number>{_NUMBER}(?: \d{{1,3}})?)", re.IGNORECASE),
+    re.compile(rf"(?P<number>{_NUMBER}) (?P<street>.*[^\W\d].*)", re.IGNORECASE),
+    re.compile(r"(?P<number>\d{1,5}) (?P<street>[nsew] .+)", re.IGNORECASE),
+)
+
+_ANGLE = (
+    r"([NSEW] ?)?([-+]?)(\d{1,3}[.,]\d+|\d{1,3}(?=°))°?"
+    r"(?: ?(\d\d?(?:\.\d+)?)['′’])?(?: ?(\d\d?(?:\.\d+)?)[\"″”])?"
+)
+# A hemisphere's letter stands before the number or after it, but not both.
+_POSITION = re.compile(
+    rf"(?:geo:|\()?{_ANGLE}(?(1)|(?: ?([NS]))?) ?[,; ] ?{_ANGLE}(?: ?([EW]))?\)?", re.IGNORECASE
+)
+
+Words = tuple[str, ...]
+
+
+class AddressQuery(NamedTuple):
+    address: Address
+    is_clear: bool
+    """Whether a number or comma sets the street apart, so that the town stands even without it."""
+    skipped: int = 0
+    """How many words it leaves out."""
+
+    @property
+    def is_whole(self) -> bool:
+        address = self.address
+        return bool(address.housenumber and address.postcode and address.city)
+
+
+def position_in(text: str) -> Point | None:
+    """A latitude and a longitude as maps copy them, in decimals or minutes. Not checked."""
+    found = _POSITION.fullmatch(" ".join(text.replace("−", "-").split()))
+    if found is None:
+        return None
+    parts = found.groups("")
+    return Point(_degrees(*parts[:6]), _degrees(*parts[6:]))
+
+
+def _degrees(before: str, sign: str, whole: str, minutes: str, seconds: str, after: str) -> float:
+    size = float(whole.replace(",", ".")) + float(minutes or 0) / 60 + float(seconds or 0) / 3600
+    return -size if sign == "-" or (before + after).strip().upper() in ("S", "W") else size
+
+
+def queries_in(text: str) -> Iterator[AddressQuery]:
+    """Every reading, most of them wrong: the gazetteer tells which names exist."""
+    words = tuple(re.findall(r"[^\s,]+,?", re.sub(r"\s*,", ",", text)))
+    if len(words) > MOST_WORDS:
+        return
+    seen = set()
+    for rest, area in _without_country(words):
+        for query in (*_with_postcode(rest, area), *_without_county(rest, area)):
+            if query not in seen:
+                seen.add(query)
+                yield query
+
+
+def _text(words: Words) -> str:
+    return " ".join(words).replace(",", "")
+
+
+def _endings(words: Words) -> Iterator[tuple[Words, str]]:
+    """Each way to take a name off the end that leaves something."""
+    for length in range(1, min(LONGEST_NAME_WORDS, len(words) - 1) + 1):
+        yield words[:-length], _text(words[-length:])
+
+
+def _without_country(words: Words) -> Iterator[tuple[Words, Address]]:
+    yield words, Address()
+    for rest, name in _endings(words):
+        if code := country_code(name):
+            yield rest, Address(country_code=code)
+
+
+def _without_county(words: Words, area: Address) -> Iterator[AddressQuery]:
+    """In "Bath, Somerset" the last part is a division that the gazetteer has no name for."""
+    parts = " ".join(words).rstrip(",").split(", ")
+    last = parts[-1]
+    if len(parts) > 1 and not (
+        re.search(r"\d", last) or country_code(last) or region_code(last, None)
+    ):
+        skipped = len(last.split())
+        for query in _with_postcode(words[:-skipped], area):
+            if query.address.city or query.address.postcode:
+                yield query._replace(skipped=skipped)
+
+
+def _with_postcode(words: Words, area: Address) -> Iterator[AddressQuery]:
+    yield from _with_region(words, area)
+    for start in range(len(words)):
+        for stop in range(start + 1, min(start + 2, len(words)) + 1):
+            if not _IS_POSTCODE(code := _text(words[start:stop])):
+                continue
+            coded, before, after = replace(area, postcode=code), words[:start], words[stop:]
+            if after:
+                yield from _with_street(
+                    before, replace(coded, city=_text(after)), is_set_apart=True
+                )
+                if len(after) > 1 and after[0].endswith(","):  # "80130, Kanervala, Joensuu"
+                    yield from _with_street(before, replace(coded, city=_text(after[1:])), True)
+            else:
+                yield from _with_region(before, coded)
+
+
+def _with_region(words: Words, area: Address) -> Iterator[AddressQuery]:
+    yield from _with_town(words, area)
+    for rest, name in _endings(words):
+        if region_code(name, area.country_code):
+            yield from _with_town(rest, replace(area, region=name))
+
+
+def _with_town(words: Words, area: Address) -> Iterator[AddressQuery]:
+    yield from _with_street(words, area, is_set_apart=bool(area.postcode))
+    if words:
+        yield AddressQuery(replace(area, city=_text(words)), is_clear=False)
+    for rest, name in _endings(words):
+        if not name[0].isdigit():
+            yield from _with_street(rest, replace(area, city=name), rest[-1].endswith(","))
+    for length, word in enumerate(words[:-1], 1):  # "Helsinki, Mannerheimintie 5"
+        if word.endswith(",") and any(c.isdigit() for c in _text(words[length:])):
+            yield from _with_street(words[length:], replace(area, city=_text(words[:length])), True)
+            break
+
+
+def _with_street(words: Words, area: Address, is_set_apart: bool) -> Iterator[AddressQuery]:
+    if not words:
+        if area.postcode:
+            yield AddressQuery(area, is_clear=False)
+        return
+    line = _text(words)
+    for shape in _STREET_LINES:
+        if parts := shape.fullmatch(line):
+            address = replace(area, street=parts["street"], housenumber=parts["number"])
+            yield AddressQuery(address, is_clear=True)
+    yield AddressQuery(replace(area, street=line), is_set_apart)
+
+
+def street_and_number(line: str) -> tuple[str, str]:
+    """Its two parts, whichever comes first. The number is empty if there is none."""
+    shapes = _STREET_LINES[::-1] if line[:1].isdigit() else _STREET_LINES
+    parts = next(filter(None, (shape.fullmatch(line) for shape in shapes)), None)
+    return (parts["street"], parts["number"]) if parts else (line, "")

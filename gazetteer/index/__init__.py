@@ -1,0 +1,1 @@
+"""The memory-mapped index of towns, postcodes and streets."""

@@ -1,0 +1,209 @@
+"""Gathers records and packs them into an index file."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import marisa_trie
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gazetteer.geometry import Box, Point
+from gazetteer.index.combined import CombinedIndex
+from gazetteer.index.file import TRIE, Section, write_index
+from gazetteer.index.localities import Localities
+from gazetteer.index.records import HouseRecord, PostcodeRecord, TownRecord
+from gazetteer.index.tables import HOUSE_BAND, NO_NUMBER, TOWN_BAND, UNITS_PER_DEGREE, Placing
+from gazetteer.names.keys import house_keys, postcode_key, street_key, town_keys
+
+# A street is cut into stretches at the lines of this grid, which are about 2 km apart.
+STRETCH_LAT, STRETCH_LON = 20_000, 30_000
+
+Sections = dict[str, Section]
+# Street, postcode, city, country, and the row and column in the grid.
+StretchKey = tuple[str, str, str, str, int, int]
+
+
+class IndexBuilder:
+    """Keeps 20 bytes for each house, so that a country fits in memory."""
+
+    def __init__(self, known: CombinedIndex) -> None:
+        self._localities = Localities(known)
+        self._stretches: dict[StretchKey, int] = {}
+        self._labels: dict[str, int] = {}
+        self._texts: dict[str, str] = {}
+        self._other_names: defaultdict[tuple[str, int, int], set[str]] = defaultdict(set)
+        self._places: list[tuple[float, float]] = []
+        self._houses = array("i")  # Stretch, number, label, latitude and longitude of each.
+
+    def add(self, record: HouseRecord | PostcodeRecord | TownRecord) -> None:
+        if isinstance(record, HouseRecord):
+            self._add_house(record)
+        else:
+            self._localities.add(record)
+
+    def extend_area(self, point: Point) -> None:
+        """For a source that has only points of interest, which the index does not hold."""
+        if not self._houses:
+            self._places.append((point.lat, point.lon))
+
+    def write(self, path: Path) -> Box | None:
+        """Write the index, and return the area that it covers."""
+        houses = np.frombuffer(self._houses, dtype=np.int32).reshape(-1, 5)
+        sections = self._street_sections(houses)
+        postcodes, towns = self._localities.finish()
+        write_index(path, sections | _postcode_sections(postcodes) | _town_sections(towns))
+        corners = [code[:2] for code, _ in postcodes] + [town[:2] for town in towns]
+        if len(houses):
+            corners = [f(houses[:, 3:], axis=0) / UNITS_PER_DEGREE for f in (np.min, np.max)]
+        points = np.array(corners or self._places)
+        if not len(points):
+            return None
+        (south, west), (north, east) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
+        return Box(west, south, east, north)
+
+    def _add_house(self, house: HouseRecord) -> None:
+        lat, lon = round(house.lat * UNITS_PER_DEGREE), round(house.lon * UNITS_PER_DEGREE)
+        row, column = lat // STRETCH_LAT, lon // STRETCH_LON
+        texts = house.street, house.postcode, house.city, house.country
+        stretch = self._stretches.get((*texts, row, column))
+        if stretch is None:
+            street, postcode, city, country = (self._texts.setdefault(t, t) for t in texts)
+            stretch = len(self._stretches)
+            self._stretches[street, postcode, city, country, row, column] = stretch
+        if house.other_street_names:
+            self._other_names[street_key(house.street), row, column].update(
+                house.other_street_names
+            )
+        label = self._labels.setdefault(house.number, len(self._labels))
+        for number, _ in house_keys(house.number) or [(NO_NUMBER, "")]:
+            self._houses.extend((stretch, number, label, lat, lon))
+
+    def _street_sections(self, houses: NDArray[np.int32]) -> Sections:
+        owners, numbers, labels, lats, lons = houses.T
+        sizes = np.bincount(owners)
+        centres = _central_rows(owners, lats, lons, sizes)
+        northwards = np.argsort(lats[centres], kind="stable")
+        centres, sizes = centres[northwards], sizes[northwards]
+        unsorted = list(self._stretches)
+        stretches = [unsorted[at] for at in northwards.tolist()]
+        for (_, postcode, city, country, *_), lat, lon, size in zip(
+            stretches, lats[centres].tolist(), lons[centres].tolist(), sizes.tolist(), strict=True
+        ):
+            lat, lon = lat / UNITS_PER_DEGREE, lon / UNITS_PER_DEGREE
+            self._localities.add_houses(PostcodeRecord(lat, lon, postcode, city, country), size)
+
+        order = np.lexsort((numbers, np.argsort(northwards)[owners]))
+        areas = [
+            f"{country}|{code.replace('|', '')}|{city}" for _, code, city, country, *_ in stretches
+        ]
+        label_texts, label_ids = _text_ids(list(self._labels))
+        return {
+            **_key_index("streets", self._street_keys(stretches)),
+            **_text_column("streets.name", [stretch[0] for stretch in stretches]),
+            **_text_column("streets.area", areas),
+            "streets.lat": _column(lats[centres]),
+            "streets.lon": _column(lons[centres]),
+            "streets.first_house": _column(np.concatenate(([0], np.cumsum(sizes)))),
+            "houses.lat": _column(lats[order]),
+            "houses.lon": _column(lons[order]),
+            "houses.number": _column(numbers[order]),
+            "houses.label": _column(label_ids[labels[order]]),
+            "houses.label.texts": label_texts,
+            "houses.by_position": _column(np.lexsort((lons[order], lats[order] // HOUSE_BAND))),
+        }
+
+    def _street_keys(self, stretches: Sequence[StretchKey]) -> Iterator[set[str]]:
+        """A second name holds only around where it was given: namesakes elsewhere lack it."""
+        renamed = {key for key, _, _ in self._other_names}
+        keys = {street: street_key(street) for street in {stretch[0] for stretch in stretches}}
+        for street, _, _, _, row, column in stretches:
+            key = keys[street]
+            around = (-1, 0, 1) if key in renamed else ()
+            cells = [(key, row + up, column + right) for up in around for right in around]
+            others = {name for cell in cells for name in self._other_names.get(cell, ())}
+            yield {key, *map(street_key, others)} - {""}
+
+
+def _central_rows(
+    owners: NDArray[Any], lats: NDArray[Any], lons: NDArray[Any], sizes: NDArray[Any]
+) -> NDArray[Any]:
+    """For each stretch, the house nearest to its mean, which itself may lie off a bent street."""
+    offsets = np.zeros(len(owners))
+    for values in (lats, lons):
+        offsets += np.abs(values - (np.bincount(owners, values) / sizes)[owners])
+    return np.asarray(np.lexsort((offsets, owners))[np.cumsum(sizes) - sizes])
+
+
+def _postcode_sections(areas: Sequence[tuple[PostcodeRecord, Placing]]) -> Sections:
+    codes = [code for code, _ in areas]
+    return {
+        **_key_index("postcodes", ({postcode_key(code.code)} for code in codes)),
+        **_position_columns("postcodes", codes),
+        **_text_column("postcodes.code", [code.code for code in codes]),
+        **_text_column("postcodes.place", [code.place for code in codes]),
+        **_text_column("postcodes.zone", [_zone(code.country, code.region) for code in codes]),
+        "postcodes.placed": _column([placing for _, placing in areas]),
+    }
+
+
+def _town_sections(unsorted: Sequence[TownRecord]) -> Sections:
+    towns = sorted(unsorted, key=lambda t: (round(t.lat * UNITS_PER_DEGREE) // TOWN_BAND, t.lon))
+    rows = {town[:3]: row for row, town in enumerate(towns)}
+    parents = {row: rows[town.part_of[:3]] for row, town in enumerate(towns) if town.part_of}
+    keys = ({k for name in (t.name, *t.other_names) for k in town_keys(name)} for t in towns)
+    return {
+        **_key_index("towns", keys),
+        **_position_columns("towns", towns),
+        **_text_column("towns.name", [town.name for town in towns]),
+        **_text_column("towns.zone", [_zone(t.country, t.region, t.timezone) for t in towns]),
+        "towns.population": _column([town.population for town in towns]),
+        "towns.name_only": _column([town.name_only for town in towns]),
+        "towns.districts": _column(list(parents)),
+        "towns.parents": _column(list(parents.values())),
+    }
+
+
+def _zone(*parts: str) -> str:
+    return "|".join(part.replace("|", "") for part in parts)
+
+
+def _column(values: ArrayLike) -> Section:
+    """In the narrowest type that holds the values."""
+    numbers = np.asarray(values, dtype=np.int64)
+    low, high = numbers.min(initial=0), numbers.max(initial=0)
+    kind = next(k for k in "Bhiq" if np.iinfo(k).min <= low and high <= np.iinfo(k).max)
+    return kind, numbers.astype(kind).tobytes()
+
+
+def _position_columns(name: str, records: Sequence[PostcodeRecord | TownRecord]) -> Sections:
+    return {
+        f"{name}.lat": _column([round(record.lat * UNITS_PER_DEGREE) for record in records]),
+        f"{name}.lon": _column([round(record.lon * UNITS_PER_DEGREE) for record in records]),
+    }
+
+
+def _text_ids(texts: Sequence[str]) -> tuple[Section, NDArray[np.int64]]:
+    trie = marisa_trie.Trie(set(texts))
+    return (TRIE, trie.tobytes()), np.array([trie[text] for text in texts], dtype=np.int64)
+
+
+def _text_column(name: str, texts: Sequence[str]) -> Sections:
+    trie, ids = _text_ids(texts)
+    return {f"{name}.texts": trie, name: _column(ids)}
+
+
+def _key_index(name: str, keys_of_rows: Iterable[set[str]]) -> Sections:
+    keys: list[str] = []
+    rows = array("i")
+    for row, own in enumerate(keys_of_rows):
+        keys += own
+        rows.extend([row] * len(own))
+    trie, ids = _text_ids(keys)
+    return {
+        f"{name}.keys": trie,
+        f"{name}.starts": _column(np.concatenate(([0], np.cumsum(np.bincount(ids))))),
+        f"{name}.rows": _column(np.asarray(rows)[np.argsort(ids, kind="stable")]),
+    }

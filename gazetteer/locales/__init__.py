@@ -1,0 +1,1 @@
+"""What differs by country and by language."""

@@ -1,0 +1,1 @@
+"""How names, postcodes and addresses are compared and written."""

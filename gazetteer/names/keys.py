@@ -1,0 +1,102 @@
+"""The forms in which names, postcodes and house numbers are stored and compared."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from string import ascii_lowercase
+
+from gazetteer.locales.vocabulary import (
+    CLIPPED_ENDINGS,
+    POSTCODE_FIRST_PARTS,
+    SAINTS,
+    STREET_ENDINGS,
+    STREET_WORDS,
+)
+from gazetteer.names.folding import fold
+
+_WORD = re.compile(r"[^\s!-/:-@\[-`{-~\x00-\x1f\u2010-\u2027\ud800-\udfff]+")
+_ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th|er|e|eme)$")
+_ENDING = re.compile(f"(?:{'|'.join(STREET_ENDINGS)})$")
+# "Jülicher" is also typed "Juelicher", and "Åboulevard" "Aaboulevard".
+_SPELT_OUT_ACCENT = re.compile(r"(?<=[aou])e|(?<=a)a")
+_SPELL_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
+_COUNTRY_PREFIX = re.compile(r"^[A-Z]{1,3}\s?[-–]\s?(?=\d{3})")
+_HOUSE_NUMBER = re.compile(r"(\d{1,6})\s*(bis|ter|[a-z](?![a-z]))?(?:\s*[-–]\s*(\d{1,6}))?")
+_LONGEST_RANGE = 40  # Beyond this, "12-140" is a flat and a house rather than a row of houses.
+
+
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(fold(text).replace("'", ""))
+
+
+@lru_cache(maxsize=10_000)
+def town_key(name: str) -> str:
+    return " ".join(SAINTS.get(word, word) for word in words_of(name))
+
+
+def town_keys(name: str) -> set[str]:
+    """The keys under which a name is filed: "Köln" under "koln" and "koeln"."""
+    return {town_key(name), town_key(name.lower().translate(_SPELL_OUT))} - {""}
+
+
+@lru_cache(maxsize=50_000)
+def street_key(name: str) -> str:
+    """One key for "Falkenauerstraße" and "Falkenauer Str.". A name's key joins its words' keys."""
+    return "".join(map(_street_word_key, words_of(name)))
+
+
+def _street_word_key(word: str) -> str:
+    short = STREET_WORDS.get(word) or _ENDING.sub(lambda end: STREET_ENDINGS[end[0]], word)
+    return _SPELT_OUT_ACCENT.sub("", _ORDINAL.sub("", short))
+
+
+def unclipped(name: str) -> list[str]:
+    """What a name that ends in a full stop may be short for. "Storg." may be Storgatan."""
+    clipped = re.fullmatch(r"(.{3,}?) ?([a-z])\.", name.lower())
+    return (
+        [clipped[1] + ending for ending in CLIPPED_ENDINGS.get(clipped[2], ())] if clipped else []
+    )
+
+
+def street_prefix_key(beginning: str) -> str:
+    """The key of a name whose last word may be unfinished, and so is not abbreviated."""
+    *whole, last = words_of(beginning) or [""]
+    return street_key(" ".join(whole)) + _SPELT_OUT_ACCENT.sub("", last)
+
+
+@lru_cache(maxsize=10_000)
+def postcode_key(code: str) -> str:
+    return "".join(words_of(_COUNTRY_PREFIX.sub("", code.strip().upper()))).upper()
+
+
+def postcode_first_parts(key: str) -> Iterator[tuple[str, str]]:
+    """Each (country, first part) for the countries whose whole codes look like this one."""
+    for country, shape in POSTCODE_FIRST_PARTS.items():
+        if whole := shape.fullmatch(key):
+            yield country, whole[1]
+
+
+@lru_cache(maxsize=10_000)
+def house_keys(label: str) -> tuple[tuple[int, str], ...]:
+    """The (number, letter) of each house meant: one for "7 B 15" or "7/2/15", three for "18-22"."""
+    houses: list[tuple[int, str]] = []
+    for part in re.split(r"[;,&+]", fold(label)):
+        if found := _HOUSE_NUMBER.search(part):
+            first, last = int(found[1]), int(found[3] or 0)
+            houses.append((first, found[2] or ""))
+            if 0 < last - first <= _LONGEST_RANGE:
+                step = 1 if (last - first) % 2 else 2
+                houses += [(number, "") for number in range(first + step, last + 1, step)]
+    return tuple(dict.fromkeys(houses))
+
+
+@lru_cache(maxsize=16)
+def edits(text: str) -> frozenset[str]:
+    """The text with one letter changed, added, dropped or swapped with the next."""
+    found = set()
+    for at in range(len(text) + 1):
+        head, tail = text[:at], text[at:]
+        if not tail[:1].isdigit():  # 8th Street is no slip for 9th Street.
+            found |= {head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:]}
+            found |= {head + c + rest for c in ascii_lowercase + " " for rest in (tail, tail[1:])}
+    return frozenset(found - {text})

@@ -1,0 +1,123 @@
+"""The pages in what a user names on the command line: WARC files, HTML files and addresses."""
+
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import IO
+
+from extractors.html.urls import web_url
+from extractors.page import MAX_PAGE_BYTES, Page
+from search.archive.errors import WarcError
+from search.archive.neighbours import Neighbours
+from search.archive.streams import Unpacked
+from search.archive.warc import is_warc, read_records
+from search.errors import SearchError
+from search.fetching import Document, FetchError, fetch_image, fetch_page
+from search.responses import looks_like_html
+from search.runtime.deadline import Deadline
+
+# Someone who names an address will wait longer for it than a search does.
+PAGE_SECONDS = 20
+NEIGHBOUR_SECONDS = 5
+
+
+class SourceError(SearchError):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class SourcePage:
+    """A page with the way to its neighbours. It pickles, so a worker process can take it."""
+
+    url: str
+    """The source's own address, unchanged."""
+    document: Document
+    warc: Neighbours | None = None
+    fetched: bool = False
+
+    @property
+    def modified(self) -> date | None:
+        return self.document.modified
+
+    def parse(self) -> Page:
+        return Page.parse(self.document.body, self.document.url, self.document.content_type)
+
+    def load_image(self, url: str) -> bytes | None:
+        """From the same WARC or, for a fetched page, from the web."""
+        if self.warc:
+            response = self.warc.find(url) if self.warc.has_images else None
+            return response.body if response and response.is_image else None
+        try:
+            return fetch_image(url, Deadline(NEIGHBOUR_SECONDS)).body if self.fetched else None
+        except FetchError:
+            return None
+
+    def load_page(self, url: str) -> Document | None:
+        """From the same WARC or, for a fetched page, from the web."""
+        if self.warc:
+            response = self.warc.find(url)
+            return response.document if response and response.is_html else None
+        try:
+            return fetch_page(url, Deadline(NEIGHBOUR_SECONDS)) if self.fetched else None
+        except FetchError:
+            return None
+
+
+def read_sources(sources: Iterable[str | Path], url: str | None = None) -> Iterator[SourcePage]:
+    """Every whole HTML page, in order; then one SourceError for the sources that failed.
+
+    `url` is the address of an HTML file.
+    """
+    if url and not web_url(url):
+        raise SourceError("--url must be an http or https address.")
+    failures = []
+    for source in map(str, sources):
+        try:
+            if source.lower().startswith(("http://", "https://")):
+                yield SourcePage(source, fetch_page(source, Deadline(PAGE_SECONDS)), fetched=True)
+            else:
+                yield from _read_file(Path(source), url)
+        except WarcError as error:
+            failures.append(f"{source} {error}.")
+        except FetchError as error:
+            failures.append(f"{source}: {error}")
+        except OSError as error:
+            failures.append(f"{source}: {error.strerror}.")
+    if failures:
+        raise SourceError(" ".join(failures))
+
+
+def _read_file(path: Path, url: str | None) -> Iterator[SourcePage]:
+    with _open_seekable(path) as file:
+        stream = Unpacked(file)
+        if is_warc(stream):
+            file.seek(0)
+            warc = Neighbours.of(path.resolve()) if path.is_file() else None
+            for record in read_records(file):
+                if record.response.ok and record.response.is_html:
+                    yield SourcePage(record.response.url, record.response.document, warc)
+            return
+        body = stream.read(MAX_PAGE_BYTES + 1)
+    if not body.strip():
+        raise WarcError("is empty")
+    if not looks_like_html(body):
+        raise WarcError("is neither a WARC file nor an HTML page")
+    address = url or path.absolute().as_uri()
+    yield SourcePage(address, Document(address, body, None, None))
+
+
+@contextmanager
+def _open_seekable(path: Path) -> Iterator[IO[bytes]]:
+    """A pipe, such as /dev/stdin, is read through a temporary file."""
+    with path.open("rb") as file:
+        if file.seekable():
+            yield file
+            return
+        with tempfile.TemporaryFile() as copy:
+            shutil.copyfileobj(file, copy)
+            copy.seek(0)
+            yield copy

@@ -1,0 +1,167 @@
+"""The places that Mopsi has found, and those that the operator has hidden."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.core.exceptions import ValidationError
+from django.db.models import Exists, OuterRef, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+
+from extractors.html.urls import web_url
+from gazetteer.names.formatting import format_address
+from search.directory.hiding import hide_place, hide_sites, places_with, site_named
+from search.directory.models import FoundPlace
+from search.directory.services import promote
+from search.models import HiddenPlace, HiddenSite, Listing, SourceName
+
+MOST_AT_ONCE = 1000
+"""One click selects every row of a country's map."""
+
+
+class ActsOnPlaces:
+    """Who may use the actions that make services and hide places."""
+
+    def has_promote_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perms(["directory.add_service", "directory.change_service"])
+
+    def has_hide_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("search.add_hiddenplace")
+
+    def has_hide_site_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("search.add_hiddensite")
+
+
+class SourceFilter(admin.SimpleListFilter):
+    title, parameter_name = _("source"), "source"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [(SourceName.WEB, _("The web")), (SourceName.MAP, "OpenStreetMap")]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        return queryset.filter(source=self.value()) if self.value() else queryset
+
+
+@admin.register(FoundPlace)
+class FoundPlaceAdmin(ActsOnPlaces, admin.ModelAdmin[FoundPlace]):
+    """A row for each page or map entry. An action applies to the whole place that it names."""
+
+    list_display = ["place", "whereabouts", "found_on", "state"]
+    list_display_links = None
+    list_filter = [SourceFilter]
+    search_fields = ["name", "street", "city", "site", "=place_id"]
+    search_help_text = _("Search by name, street, town, site or id.")
+    ordering = ["-id"]
+    show_full_result_count = False
+    actions = ["add_to_directory", "hide", "hide_site"]
+    fields = ["name", "whereabouts", "found_on", "phone", "opening_hours", "passages"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[FoundPlace]:
+        same_place = {"place_id": OuterRef("place_id")}
+        found = super().get_queryset(request).filter(source__in=[SourceName.WEB, SourceName.MAP])
+        return found.annotate(
+            is_hidden=Exists(HiddenPlace.objects.filter(**same_place)),
+            is_on_hidden_site=Exists(HiddenSite.objects.filter(site=OuterRef("site"))),
+            is_promoted=Exists(Listing.objects.filter(source=SourceName.DIRECTORY, **same_place)),
+        )
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        """It would only be found again."""
+        return False
+
+    def response_action(
+        self, request: HttpRequest, queryset: QuerySet[Any], *args: Any, **kwargs: Any
+    ) -> Any:
+        if request.POST.get("select_across") == "1" and queryset[MOST_AT_ONCE:].exists():
+            message = _("Choose at most %(count)d at a time.") % {"count": MOST_AT_ONCE}
+            return self.message_user(request, message, messages.ERROR)
+        return super().response_action(request, queryset, *args, **kwargs)
+
+    @admin.display(description=_("place"), ordering="name")
+    def place(self, found: Any) -> str:
+        name = found.name or _("(no name)")
+        if found.is_hidden:
+            return str(name)
+        return format_html('<a href="{}">{}</a>', reverse("ui:place", args=[found.key]), name)
+
+    @admin.display(description=_("address"), ordering="city")
+    def whereabouts(self, found: FoundPlace) -> str:
+        return format_address(found.address)
+
+    @admin.display(description=_("source"))
+    def found_on(self, found: FoundPlace) -> str:
+        if found.source == SourceName.MAP:
+            return "OpenStreetMap"
+        return format_html('<a href="{}" rel="noreferrer">{}</a>', web_url(found.page), found.site)
+
+    @admin.display(description=_("status"))
+    def state(self, found: Any) -> str:
+        if found.is_hidden or (found.is_on_hidden_site and found.source == SourceName.WEB):
+            return str(_("Hidden"))
+        return str(_("In the directory")) if found.is_promoted else ""
+
+    @admin.action(description=_("Add to the directory"), permissions=["promote"])
+    def add_to_directory(self, request: HttpRequest, chosen: QuerySet[Any]) -> HttpResponse | None:
+        services = [promote(place) for place in places_with(chosen)]
+        message = _("Now in the directory: %(count)d.") % {"count": len(services)}
+        self.message_user(request, message, messages.SUCCESS)
+        if len(services) == 1:
+            return redirect("admin:directory_service_change", services[0].id)
+        return None
+
+    @admin.action(description=_("Hide for good"), permissions=["hide"])
+    def hide(self, request: HttpRequest, chosen: QuerySet[Any]) -> None:
+        places = places_with(chosen)
+        for place in places:
+            hide_place(place.id, place.name)
+        message = _("Now hidden: %(count)d.") % {"count": len(places)}
+        self.message_user(request, message, messages.SUCCESS)
+
+    @admin.action(description=_("Hide everything from the same site"), permissions=["hide_site"])
+    def hide_site(self, request: HttpRequest, chosen: QuerySet[Any]) -> None:
+        if sites := hide_sites(chosen):
+            message = _("Now hidden: %(sites)s.") % {"sites": ", ".join(sites)}
+            self.message_user(request, message, messages.SUCCESS)
+        else:
+            self.message_user(request, _("None of these was found on the web."), messages.WARNING)
+
+
+@admin.register(HiddenPlace)
+class HiddenPlaceAdmin(admin.ModelAdmin[HiddenPlace]):
+    """Deleting a row shows the place again."""
+
+    list_display = fields = readonly_fields = ("name", "place_id", "hidden_at")
+    list_display_links = ["name", "place_id"]
+    search_fields = ["name", "=place_id"]
+    ordering = ["-hidden_at"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+class HiddenSiteForm(forms.ModelForm[HiddenSite]):
+    def clean_site(self) -> str:
+        if site := site_named(self.cleaned_data["site"]):
+            return site
+        raise ValidationError(_("Give a site’s name, such as example.com."))
+
+
+@admin.register(HiddenSite)
+class HiddenSiteAdmin(admin.ModelAdmin[HiddenSite]):
+    form = HiddenSiteForm
+    list_display = ["site", "hidden_at"]
+    search_fields = ["site"]
+    ordering = ["site"]

@@ -1,0 +1,102 @@
+"""Routes for searches and places."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.utils.translation import get_language, override
+from ninja import Query, Router
+from pydantic_core import to_json
+
+from search import pipeline
+from search.api.errors import errors
+from search.api.parameters import Format, FormattedSearch, Search
+from search.api.replies import GEOJSON, geojson_reply, reply, server_of
+from search.formats import geojson
+from search.formats.events import Event, event_stream
+from search.formats.gpx import gpx
+from search.formats.spreadsheet import spreadsheet
+from search.people.viewers import viewer_of
+from search.places.visibility import place_by_id
+from search.request import Parameters, SearchRequest, make_request
+from search.runtime.ratelimit import throttle_lookup, throttle_search
+
+GPX, CSV = "application/gpx+xml", "text/csv"
+router = Router(tags=["Search"])
+
+
+def _also_as(*content_types: str) -> dict[str, Any]:
+    return {"responses": {200: {"content": {content_type: {} for content_type in content_types}}}}
+
+
+@router.get(
+    "/search",
+    response={200: geojson.FeatureCollection, **errors()},
+    openapi_extra=_also_as(GPX, CSV),
+)
+def search(request: HttpRequest, given: Query[FormattedSearch]) -> HttpResponse:
+    """Give `lat` and `lon`, `near` or `bbox`.
+
+    It waits for the sources or the deadline, unless the same words were asked in that town before.
+    `complete` is false when a source failed or was cut off.
+    """
+    answer = pipeline.search(_request(request, given))
+    collection = geojson.feature_collection(answer, server_of(request))
+    shareable = answer.complete and answer.request.viewer.user_id is None
+    if given.format is Format.GEOJSON:
+        return reply(to_json(collection), GEOJSON, shareable=shareable)
+    if given.format is Format.GPX:
+        response = reply(gpx(collection), GPX, shareable=shareable)
+    else:
+        rows = spreadsheet(collection["features"])
+        response = reply(rows, f"{CSV}; charset=utf-8", shareable=shareable)
+    response["Content-Disposition"] = f'attachment; filename="mopsi.{given.format}"'
+    return response
+
+
+@router.get(
+    "/search/stream", response={200: None, **errors()}, openapi_extra=_also_as("text/event-stream")
+)
+def search_stream(request: HttpRequest, given: Query[Search]) -> StreamingHttpResponse:
+    """Server-sent events.
+
+    - `place`: a Feature. A repeated `id` replaces the earlier one.
+    - `progress`: `pages_read` of `pages_found`.
+    - `done`: the FeatureCollection's other members, and `ids`: the final results in order.
+    """
+    return event_stream(_events(_request(request, given), server_of(request)))
+
+
+@router.get("/places/{place_id}", response={200: geojson.PlaceFeature, **errors(404)})
+def place(request: HttpRequest, place_id: str) -> HttpResponse:
+    """One place, by the `id` that a search gave."""
+    throttle_lookup(request)
+    viewer = viewer_of(request)
+    if (found := place_by_id(place_id, viewer)) is None:
+        raise Http404
+    return geojson_reply(geojson.place_feature(found, server_of(request)), viewer)
+
+
+def _request(request: HttpRequest, given: Search) -> SearchRequest:
+    throttle_search(request)
+    parameters = Parameters(**{name: getattr(given, name) for name in Search.model_fields})
+    return make_request(parameters, viewer_of(request), get_language() or "en")
+
+
+def _events(request: SearchRequest, server: str) -> Iterator[Event]:
+    sent: dict[str, geojson.Feature] = {}
+    told = None
+    with override(request.language), closing(pipeline.stream(request)) as answers:
+        for answer in answers:
+            features = [geojson.feature(result, server) for result in answer.results]
+            for feature in features:
+                if sent.get(feature["id"]) != feature:
+                    sent[feature["id"]] = feature
+                    yield "place", feature
+            progress = answer.progress
+            counts = {"pages_read": progress.pages_read, "pages_found": progress.pages_found}
+            yield ("progress", counts) if counts != told else None
+            told = counts
+            if progress.finished:
+                yield "done", {**geojson.summary(answer), "ids": [one["id"] for one in features]}

@@ -1,0 +1,59 @@
+"""Locations in GeocodeJSON 0.1."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from gazetteer.current import current_gazetteer
+from gazetteer.lookup import Location, Precision
+from gazetteer.names.countries import country_name, region_name
+from gazetteer.names.formatting import format_street
+
+_TYPES = {
+    Precision.HOUSE: "house",
+    Precision.STREET: "street",
+    Precision.POSTCODE: "postcode",
+    Precision.TOWN: "city",
+}
+
+
+def feature_collection(locations: Iterable[Location], query: str | None = None) -> dict[str, Any]:
+    gazetteer = current_gazetteer()
+    licences = dict.fromkeys([*(dataset.licence for dataset in gazetteer.datasets), "CC BY 4.0"])
+    about = {
+        "version": "0.1.0",
+        "licence": "; ".join(licences),
+        "attribution": gazetteer.attribution,
+        "query": query,
+    }
+    return {
+        "type": "FeatureCollection",
+        "geocoding": _known(about),
+        "features": [_feature(location) for location in locations],
+    }
+
+
+def _feature(location: Location) -> dict[str, Any]:
+    address, precision = location.address, location.precision
+    vaguest = "region" if address.region else "country" if address.country_code else "coordinates"
+    properties = {
+        "type": _TYPES[precision] if precision else vaguest,
+        "label": location.label,
+        "name": format_street(address) or address.postcode or location.label.partition(", ")[0],
+        "housenumber": address.housenumber,
+        "street": address.street,
+        "postcode": address.postcode,
+        "city": address.city,
+        "state": region_name(address.region, address.country_code),
+        "country": country_name(address.country_code),
+        "country_code": address.country_code,
+    }
+    point = location.point
+    return {
+        "type": "Feature",
+        "geometry": {"type": "Point", "coordinates": [point.lon, point.lat]},
+        "properties": {"geocoding": _known(properties)},
+    }
+
+
+def _known(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value is not None}

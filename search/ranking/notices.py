@@ -1,0 +1,24 @@
+"""What an answer says about its own results."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class NoticeKind(StrEnum):
+    NO_MAP_DATA = "no_map_data"
+    CORRECTED = "corrected"
+    SOME_WORDS = "some_words"
+    BEYOND_RADIUS = "beyond_radius"
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """Something that the user should know about the results, in their language."""
+
+    kind: NoticeKind
+    message: str
+    command: str | None = None
+    """What the operator can run about it. It completes the message."""
+
+    def __str__(self) -> str:
+        return f"{self.message} {self.command}" if self.command else self.message

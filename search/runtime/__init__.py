@@ -1,0 +1,1 @@
+"""Caches, database faults, deadlines, metrics, processes and rate limits."""

@@ -1,0 +1,1 @@
+"""The places in loaded data sets, and the jobs that load them."""

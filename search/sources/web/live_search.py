@@ -1,0 +1,131 @@
+"""Decides whether a search needs the web, and lets identical searches share one metasearch."""
+
+import logging
+import threading
+from collections import Counter
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from django.conf import settings
+
+from search.answer import Problem, Progress
+from search.providers import Provider, Question, configured_providers
+from search.request import SearchRequest
+from search.runtime.database import release_connection
+from search.runtime.metrics import SEARCHES
+from search.sources.web import query_cache
+from search.sources.web.metasearch import Metasearch, Snapshot
+from search.thumbnails import prepare_thumbnails
+
+logger = logging.getLogger(__name__)
+
+MOST_METASEARCHES = 12
+MOST_WAITING = 48
+"""Fewer than the server has threads, so that waiting searches never starve other requests."""
+BUSY = Problem("web", "Too many searches are under way, so only known places are shown.")
+HEARTBEAT_SECONDS = 0.25
+SHORTEST_PAUSE_SECONDS = 0.03
+"""Changes that come closer together than this are reported as one."""
+PATIENCE_BEHIND = 3
+"""No one waits for a refresh, so slow sites get this many deadlines."""
+PREPARED_PICTURES = 20
+
+Key = tuple[str, ...]
+_lock = threading.Lock()
+_metasearches: dict[Key, Metasearch] = {}
+_watchers: Counter[Metasearch] = Counter()
+
+
+def search_web(request: SearchRequest, refresh_behind: bool) -> Generator[Snapshot, None, None]:
+    """Reports as the web's places are stored, the first at once. The last one is finished."""
+    question = _question(request)
+    if question is None:
+        yield Snapshot(Progress())
+        return
+    providers = {
+        query_cache.query_key(one, question): one for one in configured_providers(question)
+    }
+    recalled = {key: cached for key in providers if (cached := query_cache.recall(key))}
+    stale = {key: providers[key] for key, cached in recalled.items() if cached.stale}
+    if not refresh_behind:
+        recalled = {key: cached for key, cached in recalled.items() if key not in stale}
+    elif stale:
+        with _lock:
+            _join_or_start(question, stale, behind=True)
+    earlier = tuple(problem for cached in recalled.values() for problem in cached.problems)
+    unasked = {key: provider for key, provider in providers.items() if key not in recalled}
+    SEARCHES.labels("asked" if unasked else "remembered").inc()
+    if not unasked:
+        yield Snapshot(Progress(problems=earlier))
+        return
+    with _watching(question, unasked) as metasearch:
+        for snapshot in (
+            _snapshots(metasearch) if metasearch else [Snapshot(Progress(problems=(BUSY,)))]
+        ):
+            problems = tuple(dict.fromkeys([*snapshot.progress.problems, *earlier]))
+            yield replace(snapshot, progress=replace(snapshot.progress, problems=problems))
+
+
+def _question(request: SearchRequest) -> Question | None:
+    if (town := request.surroundings.town) is None:
+        return None
+    return Question(
+        request.words, town.name, town.country_code, request.language, town.region, town.point
+    )
+
+
+def _snapshots(metasearch: Metasearch) -> Iterator[Snapshot]:
+    seen = -1
+    while True:
+        release_connection()
+        seen, snapshot = metasearch.watch(seen, HEARTBEAT_SECONDS)
+        yield snapshot
+        if snapshot.progress.finished:
+            return
+        metasearch.wait_for_end(SHORTEST_PAUSE_SECONDS)
+
+
+@contextmanager
+def _watching(question: Question, providers: dict[str, Provider]) -> Iterator[Metasearch | None]:
+    with _lock:
+        has_room = _watchers.total() < MOST_WAITING
+        if metasearch := _join_or_start(question, providers, behind=False) if has_room else None:
+            _watchers[metasearch] += 1
+    try:
+        yield metasearch
+    finally:
+        if metasearch:
+            with _lock:
+                _watchers[metasearch] -= 1
+                if not _watchers[metasearch]:
+                    del _watchers[metasearch]
+                    metasearch.abandon()
+
+
+def _join_or_start(
+    question: Question, providers: dict[str, Provider], behind: bool
+) -> Metasearch | None:
+    key = (str(behind), *providers)
+    if (running := _metasearches.get(key)) and not running.deadline.passed:
+        return running
+    if len(_metasearches) >= MOST_METASEARCHES // (2 if behind else 1):
+        return None
+    seconds = settings.MOPSI_DEADLINE * (PATIENCE_BEHIND if behind else 1)
+    _metasearches[key] = metasearch = Metasearch(question, providers, seconds)
+    threading.Thread(
+        target=_run, args=(key, metasearch, behind), name="metasearch", daemon=True
+    ).start()
+    return metasearch
+
+
+def _run(key: Key, metasearch: Metasearch, behind: bool) -> None:
+    try:
+        if pictures := metasearch.run(retry_seconds=query_cache.RETRY_SECONDS if behind else 0):
+            prepare_thumbnails(pictures[:PREPARED_PICTURES])
+    except Exception as error:  # The cache or the job queue is down, which only costs time later.
+        logger.warning("Finishing a search raised %s.", type(error).__name__)
+    finally:
+        with _lock:
+            if _metasearches.get(key) is metasearch:
+                del _metasearches[key]

@@ -1,0 +1,196 @@
+"""One question put to the providers, and their pages read, under one deadline."""
+
+import logging
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from django.db import DatabaseError, connection
+
+from search.answer import Problem, Progress
+from search.fetching import Failure, FetchError
+from search.models import Listing
+from search.providers import Provider, Question, ask
+from search.runtime import metrics
+from search.runtime.deadline import Deadline
+from search.sources.web import query_cache
+from search.sources.web.crawler import Crawler
+from search.sources.web.store import remember_page
+
+logger = logging.getLogger(__name__)
+
+LATE = "It did not answer in time."
+NOT_STORED = "The places found could not be stored: the database is locked, or the disk is full."
+STUCK_SECONDS = 2
+"""A write that has waited less than this is only taking its turn."""
+_UNREAD_BECAUSE = {
+    Failure.TIMEOUT: "did not answer in time",
+    Failure.OFFLINE: "cannot be reached offline",
+    Failure.REFUSED_ADDRESS: "had a non-public address (see MOPSI_ALLOW_NETWORKS)",
+    Failure.OTHER: "could not be read",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    progress: Progress
+    unsaved: list[Listing] = field(default_factory=list)
+    """What was found, but is not in the database."""
+
+
+class Metasearch:
+    """Its threads report to it under one lock. Any number of searches may watch it."""
+
+    def __init__(self, question: Question, providers: dict[str, Provider], seconds: float) -> None:
+        """`providers` are by the keys of their query_cache."""
+        self.deadline = Deadline(seconds)
+        self._seconds = seconds
+        self._question = question
+        self._providers = providers
+        self._crawler = Crawler(self.deadline, question.centre, self._publish, in_a_hurry=True)
+        self._changed = threading.Condition()
+        self._changes = 0
+        self._failures: dict[str, str] = {provider.name: LATE for provider in providers.values()}
+        self._hits: dict[str, list[str]] = {}
+        self._pages: dict[str, Failure | None] = {}
+        """Each counts as late until its visit has ended."""
+        self._visited = 0
+        self._storing: dict[str, tuple[float, Listing]] = {}
+        """Each with when its storing began."""
+        self._refused: dict[str, Listing] = {}
+        self._pictures: list[str] = []
+        self._running = 0
+        self._abandoned = self._finished = False
+
+    def run(self, retry_seconds: float) -> list[str]:
+        """Works until done or out of time, and gives the pictures of the places found."""
+        with self._changed:
+            for key, provider in self._providers.items():
+                self._start(self._ask, key, provider)
+            self._changed.wait_for(lambda: not self._running, self.deadline.remaining)
+            try:
+                self._cache_queries(retry_seconds)
+            finally:
+                self._finished = True
+                self._announce()
+            return list(self._pictures)
+
+    def abandon(self) -> None:
+        self._abandoned = True
+        self.deadline.cancel()
+
+    def watch(self, seen: int, patience: float) -> tuple[int, Snapshot]:
+        """The state once there have been more than `seen` changes, or after `patience` seconds."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._changes > seen, patience)
+            problems = self._problems() if self._finished else ()
+            progress = Progress(self._visited, len(self._pages), self._finished, problems)
+            return self._changes, Snapshot(progress, self._unsaved())
+
+    def wait_for_end(self, patience: float) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: self._finished, patience)
+
+    def _start(self, work: Callable[..., None], *arguments: object) -> None:
+        def counted() -> None:
+            try:
+                work(*arguments)
+            finally:
+                connection.close()
+                with self._changed:
+                    self._running -= 1
+                    self._announce()
+
+        self._running += 1
+        threading.Thread(target=counted, name="metasearch", daemon=True).start()
+
+    def _ask(self, key: str, provider: Provider) -> None:
+        with metrics.PROVIDER_SECONDS.labels(provider.name).time(), metrics.timed("ask"):
+            reply = ask(provider, self._question, self.deadline)
+        metrics.PROVIDER_REPLIES.labels(provider.name, "failed" if reply.problem else "ok").inc()
+        urls = [hit.url.partition("#")[0] for hit in reply.hits]
+        with self._changed:
+            if self._finished:
+                return
+            if reply.problem:
+                self._failures[provider.name] = reply.problem
+            else:
+                del self._failures[provider.name]
+                self._hits[key] = urls
+            for url in urls:
+                if url not in self._pages:
+                    self._pages[url] = Failure.TIMEOUT
+                    self._start(self._visit, url, provider.local)
+
+    def _visit(self, url: str, archive_only: bool) -> None:
+        failure = None
+        try:
+            self._crawler.visit(url, archive_only)
+        except FetchError as error:
+            failure = error.kind
+        except Exception as error:  # One page never fails a search. Its text may quote the page.
+            logger.error("Reading a page raised %s.", type(error).__name__)
+            failure = Failure.OTHER
+        metrics.PAGES.labels(failure or "read").inc()
+        with self._changed:
+            self._pages[url] = failure
+            self._visited += 1
+
+    def _publish(self, addresses: set[str], listings: list[Listing]) -> None:
+        by_key, is_stored = {listing.key: listing for listing in listings}, False
+        with self._changed:
+            self._storing |= {key: (time.monotonic(), one) for key, one in by_key.items()}
+        try:
+            remember_page(addresses, listings)
+            is_stored = True
+        except DatabaseError as error:
+            logger.error("Storing a page's places raised %s.", type(error).__name__)
+        with self._changed:
+            for key in by_key:
+                self._storing.pop(key, None)
+                self._refused.pop(key, None)
+            if is_stored:
+                self._pictures += [listing.image for listing in listings if listing.image]
+            else:
+                self._refused |= by_key
+            self._announce()
+
+    def _unsaved(self) -> list[Listing]:
+        """The deadline may come while the database waits, and must cost no result."""
+        waiting = (listing for _, listing in self._storing.values() if self._finished)
+        return [*self._refused.values(), *waiting]
+
+    def _cannot_store(self) -> bool:
+        long_ago = time.monotonic() - min(STUCK_SECONDS, self._seconds / 2)
+        return bool(self._refused) or any(began < long_ago for began, _ in self._storing.values())
+
+    def _announce(self) -> None:
+        self._changes += 1
+        self._changed.notify_all()
+
+    def _problems(self) -> tuple[Problem, ...]:
+        return (
+            *(Problem(name, message) for name, message in self._failures.items()),
+            *self._unread(list(self._pages)),
+            *([Problem("storage", NOT_STORED)] if self._cannot_store() else []),
+        )
+
+    def _unread(self, urls: list[str]) -> tuple[Problem, ...]:
+        counts = Counter(filter(None, (self._pages[url] for url in urls)))
+        return tuple(
+            Problem("web", f"{count} of {len(urls)} pages {_UNREAD_BECAUSE[failure]}.")
+            for failure, count in counts.items()
+        )
+
+    def _cache_queries(self, retry_seconds: float) -> None:
+        """A failure is never noted as "nothing here"."""
+        if self._abandoned or self._storing or self._refused:
+            return
+        for key, urls in self._hits.items():
+            if not urls or not all(self._pages[url] for url in urls):
+                unread = self._unread(urls)
+                query_cache.note(
+                    key, retry_seconds if unread else query_cache.FRESH_SECONDS, unread
+                )

@@ -1,0 +1,31 @@
+"""Loads what the first search would otherwise wait for."""
+
+import gc
+from datetime import UTC, datetime
+
+from extractors.extract import warm_up
+from gazetteer.current import current_gazetteer
+from gazetteer.geometry import Point
+from search import fetching, sample
+from search.query.parser import parse_query
+from search.ranking.timeliness import hours_say_open
+from search.sources.web.listings import PageTask, read
+
+_PAGE = b"""<title>Pizzeria</title><h1>Pizzeria</h1><p>1 Harbour Lane, 99901 Mopsiville
+<p>Tel. +1 202 555 0100<p>Mon-Fri 10-18<p>Updated 1 May 2026"""
+
+
+def warm_up_reading() -> None:
+    warm_up()
+    read(PageTask(fetching.Document("https://mopsiville.example/", _PAGE, "text/html", None), None))
+    for page in sample.front_pages():
+        read(PageTask(page.document, None))
+    # What is loaded by now stays. Left to the collector, it costs a pause of 0.2 s now and then.
+    gc.freeze()
+
+
+def warm_up_searching() -> None:
+    parse_query("ice cream", "FI")
+    current_gazetteer().reverse(Point(60, 25))
+    hours_say_open("24/7", Point(60, 25), datetime.now(UTC))
+    fetching.warm_up()

@@ -1,0 +1,120 @@
+"""Signing up and in, and an account's settings and data."""
+
+from http import HTTPStatus
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import login, logout, update_session_auth_hash
+from django.contrib.auth.forms import AuthenticationForm
+from django.contrib.auth.models import User
+from django.contrib.auth.views import LoginView
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_POST
+
+from search.people import limits
+from search.people.account_forms import (
+    DeleteAccountForm,
+    InterestsForm,
+    NewPasswordForm,
+    SignInForm,
+    SignUpForm,
+    TokenForm,
+)
+from search.people.export import export_zip
+from search.people.tokens import issue_token
+from search.runtime.ratelimit import client_of
+from search.ui.accounts.access import next_page, posted, signed_in
+
+
+class SignInView(LoginView):
+    form_class = SignInForm
+    template_name = "people/sign_in.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(**kwargs, may_sign_up=settings.MOPSI_SIGNUP)
+
+    def form_invalid(self, form: AuthenticationForm) -> HttpResponse:
+        response = super().form_invalid(form)
+        if isinstance(form, SignInForm) and form.retry_after:
+            response.status_code = HTTPStatus.TOO_MANY_REQUESTS
+            response["Retry-After"] = form.retry_after
+        return response
+
+
+@never_cache
+def sign_up(request: HttpRequest) -> HttpResponse:
+    if not settings.MOPSI_SIGNUP:
+        message = _("Sign-up is closed here. Ask the operator for an account.")
+        return render(request, "people/refusal.html", {"message": message}, status=403)
+    form = SignUpForm(posted(request))
+    if form.is_valid():
+        limits.SIGN_UPS.spend(client_of(request))
+        login(request, form.save())
+        return redirect(next_page(request, reverse("people:account")))
+    back = request.POST.get("next") or request.GET.get("next", "")
+    return render(request, "people/sign_up.html", {"form": form, "next": back})
+
+
+@signed_in
+def account(request: HttpRequest, user: User) -> HttpResponse:
+    interests = ", ".join(interest.words for interest in user.interests.all())
+    form = InterestsForm(posted(request), initial={"interests": interests})
+    if form.is_valid():
+        form.save(user)
+        messages.success(request, _("Your interests are saved."))
+        return redirect("people:account")
+    waiting = user.followers.filter(approved=False).count()
+    return render(request, "people/account.html", {"form": form, "waiting": waiting})
+
+
+@signed_in
+def password(request: HttpRequest, user: User) -> HttpResponse:
+    form = NewPasswordForm(user, posted(request))
+    if form.is_bound:
+        limits.GUESSES.spend(user.pk)
+    if form.is_valid():
+        update_session_auth_hash(request, form.save())
+        messages.success(request, _("Your password is changed. Other browsers are signed out."))
+        return redirect("people:account")
+    return render(request, "people/password.html", {"form": form})
+
+
+@signed_in
+def tokens(request: HttpRequest, user: User) -> HttpResponse:
+    form, secret = TokenForm(posted(request)), None
+    if form.is_valid():
+        form, secret = TokenForm(), issue_token(user, form.cleaned_data["name"])
+    context = {"form": form, "secret": secret, "tokens": user.tokens.all()}
+    return render(request, "people/tokens.html", context)
+
+
+@require_POST
+@signed_in
+def revoke_token(request: HttpRequest, user: User, token_id: int) -> HttpResponse:
+    if user.tokens.filter(pk=token_id).delete()[0]:
+        messages.success(request, _("The token is revoked."))
+    return redirect("people:tokens")
+
+
+@require_GET
+@signed_in
+def export(request: HttpRequest, user: User) -> StreamingHttpResponse:
+    limits.EXPORTS.spend(user.pk)
+    headers = {"Content-Disposition": 'attachment; filename="mopsi-account.zip"'}
+    return StreamingHttpResponse(export_zip(user), content_type="application/zip", headers=headers)
+
+
+@signed_in
+def delete_account(request: HttpRequest, user: User) -> HttpResponse:
+    form = DeleteAccountForm(user, posted(request))
+    if form.is_valid():
+        User.objects.filter(pk=user.pk).delete()
+        logout(request)
+        messages.success(request, _("Your account is deleted, with everything in it."))
+        return redirect("/")
+    return render(request, "people/delete_account.html", {"form": form})

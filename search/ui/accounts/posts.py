@@ -1,0 +1,119 @@
+"""Posts and their photos. One that the viewer may not see is answered like one that never was."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from django.contrib import messages
+from django.contrib.auth.models import User
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.cache import get_conditional_response
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import cache_control, never_cache
+from django.views.decorators.csrf import csrf_exempt, csrf_protect
+from django.views.decorators.http import require_safe
+
+from search.models import HiddenPlace
+from search.people import limits
+from search.people.errors import QuotaError, StorageError
+from search.people.models import Follow, Post
+from search.people.post_forms import NewPostForm, PostForm
+from search.people.uploads import takes_photo
+from search.people.viewers import viewer_for, viewer_of
+from search.ui.accounts.access import posted, signed_in
+from search.ui.directions import directions_to
+
+POSTS_ON_A_PAGE = 24
+
+
+@signed_in
+def feed(request: HttpRequest, user: User) -> HttpResponse:
+    viewer = viewer_for(user)
+    posts = Post.objects.visible_to(viewer).filter(owner__in=viewer.followed | {user.pk})
+    return render(request, "people/feed.html", {"posts": _page(request, posts)})
+
+
+@require_safe
+@never_cache
+def profile(request: HttpRequest, username: str) -> HttpResponse:
+    viewer = viewer_of(request)
+    person = get_object_or_404(User, username=username, is_active=True)
+    context = {
+        "person": person,
+        "follow": Follow.objects.filter(follower=viewer.user_id, followed=person).first(),
+        "posts": _page(request, Post.objects.visible_to(viewer).filter(owner=person)),
+    }
+    return render(request, "people/profile.html", context)
+
+
+@require_safe
+@never_cache
+def show(request: HttpRequest, post_id: str) -> HttpResponse:
+    viewer = viewer_of(request)
+    post = get_object_or_404(Post.objects.visible_to(viewer), id=post_id)
+    context = {
+        "post": post,
+        "directions": directions_to(post.point, request.headers.get("User-Agent", "")),
+        "is_hidden": HiddenPlace.objects.filter(place_id=post.id).exists(),
+        "is_saved": post.id in viewer.saved,
+    }
+    return render(request, "people/post.html", context)
+
+
+@require_safe
+@cache_control(private=True, no_cache=True)
+def photo(request: HttpRequest, post_id: str, path_of: Callable[[str], Path]) -> HttpResponseBase:
+    """A browser may keep it, but asks each time: even a public post can be made private."""
+    post = get_object_or_404(Post.objects.visible_to(viewer_of(request)), id=post_id)
+    etag = f'"{post.id}"'
+    try:
+        response = get_conditional_response(request, etag) or FileResponse(
+            path_of(post.id).open("rb"), content_type="image/jpeg"
+        )
+    except FileNotFoundError as error:
+        raise Http404 from error
+    response["ETag"] = etag
+    return response
+
+
+@csrf_exempt  # Only put off: the check reads the upload, which must first be given its limit.
+@takes_photo
+@signed_in
+@csrf_protect
+def new(request: HttpRequest, user: User) -> HttpResponse:
+    form, status = NewPostForm(Post(owner=user), posted(request), request.FILES or None), 200
+    if form.is_bound:
+        limits.UPLOADS.spend(user.pk)
+    if form.is_valid():
+        try:
+            form.save()
+            return redirect(form.post)
+        except (QuotaError, StorageError) as error:  # Said on the form, which keeps their words.
+            form.add_error(None, str(error))
+            status = error.status
+    return render(request, "people/new_post.html", {"form": form}, status=status)
+
+
+@signed_in
+def edit(request: HttpRequest, user: User, post_id: str) -> HttpResponse:
+    form = PostForm(get_object_or_404(user.posts, id=post_id), posted(request))
+    if form.is_valid():
+        form.save()
+        return redirect(form.post)
+    return render(request, "people/edit_post.html", {"form": form, "post": form.post})
+
+
+@signed_in
+def delete(request: HttpRequest, user: User, post_id: str) -> HttpResponse:
+    post = get_object_or_404(user.posts, id=post_id)
+    if request.method == "POST":
+        post.delete()
+        messages.success(request, _("The post and its photo are deleted."))
+        return redirect("people:posts")
+    return render(request, "people/delete_post.html", {"post": post})
+
+
+def _page(request: HttpRequest, posts: QuerySet[Post]) -> Page[Post]:
+    return Paginator(posts, POSTS_ON_A_PAGE).get_page(request.GET.get("page"))

@@ -1,0 +1,124 @@
+"""What a card, or a place's own page, shows of a place."""
+
+import re
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from extractors.html.urls import site_of, web_url
+from gazetteer.lookup import Precision
+from search.models import Listing, SourceName
+from search.places.pictures import picture_path
+from search.places.place import Place
+from search.ranking.reasons import reasons
+from search.ranking.results import Result
+from search.ranking.snippets import description
+from search.ranking.timeliness import is_open
+from search.reader.links import reader_url
+from search.request import SearchRequest
+from search.ui.directions import directions_url
+from search.ui.hours import Change, next_change
+from search.ui.measures import compass_point, measures_in
+from search.ui.wording import address_line, kind_label, marked, spaced_phone, without_name
+from search.viewer import Viewer
+
+IN_TOWN_M = 3000
+"""Nearer than this, the distance to a town's centre says nothing about a place in the town."""
+ROUGH_STEP_M = 500
+_FIRST_NUMBER = re.compile(r"\+?[\d ().\-–]{3,}")
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    place: Place
+    path: str
+    picture: str | None
+    kind: str
+    address: str
+    text: list[tuple[str, bool]]
+    """In pieces, each with whether it stands out."""
+    sources: list[str]
+    approximate: bool
+    open_now: bool | None
+    next_change: Change
+    saved: bool
+    directions: str
+    call: str | None
+    site: str | None
+    reader: str | None
+    distance: str = ""
+    bearing: int | None = None
+    reasons: list[str] = field(default_factory=list)
+
+    @property
+    def direction(self) -> str:
+        return "" if self.bearing is None else compass_point(self.bearing)
+
+    @property
+    def phone(self) -> str:
+        return spaced_phone(self.place.phone or "")
+
+
+def place_card(place: Place, viewer: Viewer, user_agent: str) -> Card:
+    now = datetime.now(UTC)
+    site = web_url(place.url or "")
+    number = _FIRST_NUMBER.search(place.phone or "")
+    open_now = is_open(place, now)
+    told = (description(listing) for listing in place.listings if listing.passages)
+    text = without_name(next(told, ""), place.name)
+    return Card(
+        place=place,
+        path=(place.is_post and place.url) or reverse("ui:place", args=[place.id]),
+        picture=picture_path(place),
+        kind=kind_label(place),
+        address=address_line(place),
+        text=[(text, False)] if text else [],
+        sources=list(dict.fromkeys(map(source_name, place.listings))),
+        approximate=place.precision in (Precision.POSTCODE, Precision.TOWN),
+        open_now=open_now,
+        next_change=Change() if open_now is None else next_change(place, now),
+        saved=not viewer.saved.isdisjoint([place.id, *(one.key for one in place.listings)]),
+        directions=directions_url(place, user_agent),
+        call=number and "tel:" + re.sub(r"\(0\)|[^+\d]", "", number[0]),
+        site=site,
+        reader=site and reader_url(site),
+    )
+
+
+def result_card(result: Result, request: SearchRequest, user_agent: str) -> Card:
+    site = web_url(result.match.url or "")
+    bearing = round(request.origin.point.bearing_to(result.place.point))
+    card, match = place_card(result.place, request.viewer, user_agent), result.match
+    # Without passages, the snippet only lists the kinds, which the card has a line for.
+    snippet = match.content.listing.passages and without_name(match.snippet, card.place.name)
+    return replace(
+        card,
+        text=list(marked(snippet, match.query)) if snippet else card.text,
+        site=site,
+        reader=site and reader_url(site, " ".join(result.match.query.words)),
+        distance=_distance(result, request.origin.address.country_code),
+        bearing=None if result.approximate else bearing,
+        reasons=reasons(result),
+    )
+
+
+def source_name(listing: Listing) -> str:
+    if listing.owner:
+        return _("Photo by %(name)s") % {"name": listing.owner.username}
+    names: dict[str, str] = {
+        SourceName.MAP: "OpenStreetMap",
+        SourceName.DIRECTORY: _("Local directory"),
+    }
+    return names.get(listing.source) or site_of(listing.page or listing.url)
+
+
+def _distance(result: Result, country_code: str | None) -> str:
+    measures = measures_in(country_code)
+    if not result.approximate:
+        return measures.distance(result.distance_m)
+    if result.place.precision is Precision.TOWN and result.distance_m < IN_TOWN_M:
+        return _("Somewhere in town")
+    rough = max(1, round(result.distance_m / ROUGH_STEP_M)) * ROUGH_STEP_M
+    return _("About %(distance)s") % {"distance": measures.distance(rough)}

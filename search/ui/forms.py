@@ -1,0 +1,50 @@
+"""The page's query string, which has the API's parameters."""
+
+from dataclasses import asdict
+from urllib.parse import urlencode
+
+from django import forms
+from django.http import QueryDict
+from django.urls import reverse
+
+from search.errors import ParameterError
+from search.request import Parameters, Sort
+
+_DEFAULTS = asdict(Parameters(q=""))
+
+
+class SearchForm(forms.Form):
+    """Only reads the types. `make_request` judges the values, as it does for the API."""
+
+    q = forms.CharField(required=False)
+    near = forms.CharField(required=False)
+    lat = forms.FloatField(required=False)
+    lon = forms.FloatField(required=False)
+    bbox = forms.CharField(required=False)
+    radius = forms.FloatField(required=False)
+    sort = forms.TypedChoiceField(
+        required=False, choices=[(sort.value, sort.value) for sort in Sort], coerce=Sort
+    )
+    # A checkbox would take "0" for yes.
+    open_now = forms.BooleanField(required=False, widget=forms.TextInput)
+    limit = forms.IntegerField(required=False)
+    offset = forms.IntegerField(required=False)
+
+
+def read_parameters(query: QueryDict) -> Parameters:
+    form = SearchForm(query)
+    for name, errors in form.errors.items():
+        raise ParameterError(name, str(errors[0]))
+    given = {name: value for name, value in form.cleaned_data.items() if value not in ("", None)}
+    return Parameters(**_DEFAULTS | given)
+
+
+def search_url(given: Parameters, **changes: object) -> str:
+    """The same search with some parameters changed, from its first result unless they say."""
+    values = asdict(given) | {"limit": None, "offset": None} | changes
+    kept = {
+        name: int(value) if isinstance(value, bool) else value
+        for name, value in values.items()
+        if value not in (None, _DEFAULTS[name])
+    }
+    return f"{reverse('ui:search')}?{urlencode(kept)}"

@@ -1,0 +1,132 @@
+"""What the page says around an answer's cards, and the searches that it offers next."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.utils.translation import gettext as _
+
+from gazetteer.lookup import FICTIONAL_COUNTRY
+from search.answer import Answer
+from search.providers.registry import PROVIDERS
+from search.request import (
+    DEFAULT_LIMIT,
+    DEFAULT_RADIUS_M,
+    LARGEST_LIMIT,
+    LARGEST_OFFSET,
+    Parameters,
+    Sort,
+)
+from search.ui.cards import Card, result_card
+from search.ui.forms import search_url
+from search.ui.measures import METRIC, Measures, measures_in
+
+
+@dataclass(frozen=True, slots=True)
+class SearchLink:
+    label: str
+    url: str
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    label: str
+    value: str
+    """Empty for the default, which then stays out of the page's address."""
+    selected: bool
+
+
+@dataclass(frozen=True)
+class Results:
+    answer: Answer
+    given: Parameters
+    user_agent: str
+
+    @cached_property
+    def cards(self) -> list[Card]:
+        request = self.answer.request
+        return [result_card(result, request, self.user_agent) for result in self.answer.results]
+
+    @property
+    def radius(self) -> str:
+        return self._measures.distance(self.answer.request.radius)
+
+    @property
+    def in_sample_town(self) -> bool:
+        return self.answer.request.surroundings.address.country_code == FICTIONAL_COUNTRY
+
+    @property
+    def in_miles(self) -> bool:
+        return self._measures is not METRIC
+
+    @property
+    def engines_failed(self) -> bool:
+        return any(problem.source in PROVIDERS for problem in self.answer.problems)
+
+    @property
+    def storage_failed(self) -> bool:
+        return any(problem.source == "storage" for problem in self.answer.problems)
+
+    @property
+    def sorts(self) -> list[Option]:
+        labels = {Sort.BEST: _("Best"), Sort.DISTANCE: _("Nearest"), Sort.RECENT: _("Newest")}
+        return [
+            Option(label, "" if sort is Sort.BEST else sort, sort is self.given.sort)
+            for sort, label in labels.items()
+        ]
+
+    @property
+    def radii(self) -> list[Option]:
+        current = round(self.answer.request.radius)
+        return [
+            Option(
+                self._measures.distance(metres),
+                "" if metres == DEFAULT_RADIUS_M else str(metres),
+                metres == current,
+            )
+            for metres in sorted({*self._measures.radii_m, DEFAULT_RADIUS_M, current})
+        ]
+
+    @property
+    def namesakes(self) -> list[SearchLink]:
+        request = self.answer.request
+        same = {"q": request.words, "open_now": request.open_now}
+        return [
+            SearchLink(place.label, search_url(self.given, near=place.label, **same))
+            for place in request.namesakes
+        ]
+
+    @property
+    def looser_searches(self) -> list[SearchLink]:
+        """What may help when nothing was found. A wider radius has been tried by then."""
+        request, links = self.answer.request, []
+        if request.open_now:
+            near = request.origin.label if request.origin_was_typed else None
+            url = search_url(self.given, q=request.words, near=near, open_now=False)
+            links.append(SearchLink(_("Include closed places"), url))
+        if request.box:
+            links.append(SearchLink(_("Look beyond the map’s area"), self.url_without_box))
+        return links
+
+    @property
+    def url(self) -> str:
+        return search_url(self.given)
+
+    @property
+    def url_without_box(self) -> str:
+        return search_url(self.given, bbox=None)
+
+    @property
+    def more_url(self) -> str | None:
+        """A longer list, or the next one when this is as long as a list may be."""
+        limit, offset = self.given.limit, self.given.offset
+        if limit < LARGEST_LIMIT:
+            limit = min(limit + DEFAULT_LIMIT, LARGEST_LIMIT)
+        else:
+            limit, offset = DEFAULT_LIMIT, offset + limit
+        if not self.answer.has_more or offset > LARGEST_OFFSET:
+            return None
+        return search_url(self.given, limit=limit, offset=offset)
+
+    @property
+    def _measures(self) -> Measures:
+        return measures_in(self.answer.request.origin.address.country_code)

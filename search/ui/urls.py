@@ -1,0 +1,18 @@
+"""The pages' routes."""
+
+from django.urls import path
+
+from search.ui import reports, site, views
+
+app_name = "ui"
+urlpatterns = [
+    path("", views.search_page, name="start"),
+    path("search", views.search_page, name="search"),
+    path("search/live", views.live_search, name="live"),
+    path("places/<str:place_id>", views.place_page, name="place"),
+    path("places/<slug:place_id>/report", reports.report, name="report"),
+    path("language/<str:code>", site.choose_language, name="language"),
+    path("manifest.webmanifest", site.manifest, name="manifest"),
+    path("favicon.ico", site.favicon),
+    path("opensearch.xml", site.opensearch, name="opensearch"),
+]

@@ -1,0 +1,181 @@
+"""The search page, whole or as a stream of its changes, and the page of one place."""
+
+from collections.abc import Generator
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import translation
+from django.utils.cache import patch_cache_control
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from gazetteer import sample
+from gazetteer.current import current_gazetteer
+from gazetteer.lookup import FICTIONAL_COUNTRY
+from search import pipeline
+from search.errors import ParameterError
+from search.formats.events import event_stream
+from search.models import SourceName
+from search.people.viewers import viewer_of
+from search.places.pictures import picture_path
+from search.places.place import Place
+from search.places.visibility import place_by_id
+from search.request import LONGEST_TEXT, Parameters, SearchRequest, make_request
+from search.runtime.ratelimit import RateLimitError, throttle_search
+from search.thumbnails import Size
+from search.ui.cards import place_card
+from search.ui.forms import read_parameters, search_url
+from search.ui.hours import coming_week
+from search.ui.live import Update, gzipped, updates
+from search.ui.measures import METRIC, measures_in
+from search.ui.results import Results
+
+SAMPLE_SEARCH = Parameters(q="pizza", near=sample.NAME)
+
+
+@dataclass(frozen=True, slots=True)
+class Refusal:
+    """Why there was no search. One with none of these lacked only a place, and asks for it."""
+
+    error: ParameterError | None = None
+    retry_after: int = 0
+
+    @property
+    def status(self) -> int:
+        return 429 if self.retry_after else 400 if self.error else 200
+
+
+@require_safe
+def search_page(request: HttpRequest) -> HttpResponseBase:
+    """Waits for the whole answer, so that it is complete without JavaScript."""
+    context = _search_context(request)
+    refusal = None
+    if "q" in request.GET:
+        accepted = _accept(request)
+        if isinstance(accepted, Refusal):
+            context["refusal"] = refusal = accepted
+        else:
+            given, search = accepted
+            context["results"] = Results(pipeline.search(search), given, _user_agent(request))
+    status = refusal.status if refusal else 200
+    return _finish(request, render(request, "ui/search.html", context, status=status), refusal)
+
+
+@require_safe
+def live_search(request: HttpRequest) -> HttpResponseBase:
+    context = _search_context(request)
+    language, user_agent = translation.get_language(), _user_agent(request)
+    accepted = _accept(request)
+    refusal = accepted if isinstance(accepted, Refusal) else None
+
+    def contexts() -> Generator[dict[str, Any], None, None]:
+        if isinstance(accepted, Refusal):
+            yield context | {"refusal": accepted}
+            return
+        given, search = accepted
+        with closing(pipeline.stream(search)) as answers:
+            for answer in answers:
+                yield context | {"results": Results(answer, given, user_agent)}
+
+    def events() -> Generator[tuple[str, Update], None, None]:
+        with translation.override(language), closing(contexts()) as stages:
+            for update in updates(stages):
+                yield "update", update
+
+    response = event_stream(events())
+    if "gzip" in request.headers.get("Accept-Encoding", ""):
+        response.streaming_content = gzipped(iter(response))
+        response["Content-Encoding"] = "gzip"
+    # A slip in a field is part of the conversation here, and no error for the browser's console.
+    if refusal and refusal.retry_after:
+        response.status_code = refusal.status
+    return _finish(request, response, refusal)
+
+
+@require_safe
+def place_page(request: HttpRequest, place_id: str) -> HttpResponseBase:
+    viewer = viewer_of(request)
+    if (place := place_by_id(place_id, viewer)) is None:
+        raise Http404
+    card = place_card(place, viewer, _user_agent(request))
+    if card.path != request.path:
+        return redirect(card.path)
+    context = _map_context() | {
+        "card": card,
+        "place": place,
+        "picture": place.image and picture_path(place, Size.READER),
+        "week": coming_week(place, datetime.now(UTC)),
+        "in_sample_town": place.address.country_code == FICTIONAL_COUNTRY,
+        "in_miles": measures_in(place.address.country_code) is not METRIC,
+        "admin_url": _admin_url(place),
+        "attribution": current_gazetteer().attribution,
+    }
+    return _finish(request, render(request, "ui/place.html", context))
+
+
+def _admin_url(place: Place) -> str:
+    if (trusted := place.listings[0]).source == SourceName.DIRECTORY:
+        return reverse("admin:directory_service_change", args=[trusted.key])
+    return f"{reverse('admin:directory_foundplace_changelist')}?q={place.id}"
+
+
+def _accept(request: HttpRequest) -> tuple[Parameters, SearchRequest] | Refusal:
+    try:
+        given = read_parameters(request.GET)
+        search = make_request(given, viewer_of(request), request.LANGUAGE_CODE)
+        throttle_search(request)
+    except ParameterError as error:
+        lacks_place = error.parameter == "near" and not request.GET.get("near", "").strip()
+        return Refusal() if lacks_place else Refusal(error)
+    except RateLimitError as error:
+        return Refusal(retry_after=error.retry_after)
+    return given, search
+
+
+def _search_context(request: HttpRequest) -> dict[str, Any]:
+    needs = [
+        ("food", _("Restaurant")),
+        ("cafe", _("Coffee")),
+        ("shop", _("Groceries")),
+        ("health", _("Pharmacy")),
+        ("drink", _("Pub")),
+        ("bed", _("Hotel")),
+        ("money", _("ATM")),
+        ("fuel", _("Fuel")),
+    ]
+    return _map_context() | {
+        "typed": request.GET,
+        "user": request.user,
+        "needs": needs,
+        "longest_text": LONGEST_TEXT,
+        "sample": SAMPLE_SEARCH,
+        "sample_url": search_url(SAMPLE_SEARCH),
+    }
+
+
+def _map_context() -> dict[str, Any]:
+    host = urlsplit(settings.MOPSI_TILE_URL).netloc.removeprefix("{s}.")
+    return {"tile_url": settings.MOPSI_TILE_URL, "tile_host": host}
+
+
+def _user_agent(request: HttpRequest) -> str:
+    return request.headers.get("User-Agent", "")
+
+
+def _finish(
+    request: HttpRequest, response: HttpResponseBase, refusal: Refusal | None = None
+) -> HttpResponseBase:
+    """Back may show an anonymous page from memory, but no account's page after signing out."""
+    patch_cache_control(response, private=True, no_cache=True)
+    if request.user.is_authenticated:
+        patch_cache_control(response, no_store=True)
+    if refusal and refusal.retry_after:
+        response["Retry-After"] = refusal.retry_after
+    return response

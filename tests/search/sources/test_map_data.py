@@ -1,0 +1,88 @@
+import pytest
+
+from gazetteer.current import gazetteer_folder
+from gazetteer.datasets.store import DatasetStore
+from search.models import Listing, SourceName
+from tests.support.places import JOENSUU, add_place, north_of
+from tests.support.searching import answer_to, names_for
+from tests.support.town import load_addresses
+
+pytestmark = pytest.mark.django_db
+
+FORNO = {"name": "Forno", "amenity": "restaurant", "cuisine": "pizza;ice cream"}
+DOOR = {"addr:street": "Tikkakuja", "addr:housenumber": "7", "addr:city": "Joensuu"}
+
+
+@pytest.fixture
+def load_map(tmp_path):
+    def load(*nodes, name="map.osm"):
+        written = [
+            f'<node id="{number}" lat="{JOENSUU.lat + number / 10_000}" lon="{JOENSUU.lon}">'
+            + "".join(f'<tag k="{key}" v="{value}"/>' for key, value in tags.items())
+            + "</node>"
+            for number, tags in enumerate(nodes, 1)
+        ]
+        path = tmp_path / name
+        path.write_text(f'<?xml version="1.0"?><osm version="0.6">{"".join(written)}</osm>')
+        return DatasetStore(gazetteer_folder()).load(path).dataset
+
+    return load
+
+
+def test_a_point_of_interest_becomes_a_place(load_map):
+    load_map(FORNO | DOOR | {"phone": "013 123456; 013 654321", "website": "forno.example"})
+
+    [result] = answer_to("gelato").results
+
+    place = result.place
+    assert (place.name, place.address_text) == ("Forno", "Tikkakuja 7, Joensuu")
+    assert (place.phone, place.url) == ("+35813123456", "https://forno.example")
+    assert place.sources == ["osm"]
+
+
+def test_a_link_that_is_not_a_web_address_is_dropped(load_map):
+    load_map(FORNO | {"website": "javascript:alert(1)"})
+    assert answer_to("pizza").results[0].place.url is None
+
+
+def test_a_place_drawn_twice_or_loaded_from_two_maps_is_one(load_map):
+    load_map(FORNO, FORNO)
+    load_map(FORNO, FORNO, {"name": "Muki", "amenity": "cafe"}, name="other.osm")
+    assert names_for("pizza") == ["Forno"]
+
+
+def test_a_new_edition_keeps_the_ids_and_removal_takes_the_places(load_map):
+    load_map(FORNO)
+    place_id = answer_to("pizza").results[0].place.id
+
+    newer = load_map(FORNO | {"name": "Forno Nuovo"})
+
+    [result] = answer_to("pizza").results
+    assert (result.place.id, result.place.name) == (place_id, "Forno Nuovo")
+    DatasetStore(gazetteer_folder()).remove(newer.id)
+    assert names_for("pizza") == []
+    assert not Listing.objects.exists()
+
+
+def test_the_points_of_an_unpublished_data_set_are_not_shown():
+    add_place("Forno", categories="cuisine=pizza", dataset="still-loading")
+    assert names_for("pizza") == []
+
+
+def roughly_known():
+    door = {"street": "Tikkakuja", "housenumber": "7", "postcode": "80100", "precision": "town"}
+    return add_place("Pizzeria Forno", north_of(JOENSUU, 2000), SourceName.WEB, **door)
+
+
+def test_a_place_from_the_web_keeps_its_id_when_the_map_names_it_too(load_map):
+    known = roughly_known()
+    load_map(FORNO | DOOR)
+    [result] = answer_to("pizza").results
+    assert (result.place.id, result.place.sources) == (known.place_id, ["web", "osm"])
+
+
+def test_new_addresses_improve_old_pins(tmp_path):
+    roughly_known()
+    load_addresses(tmp_path)
+    [result] = answer_to("pizza").results
+    assert (result.place.precision, round(result.distance_m)) == ("house", 400)

@@ -1,0 +1,41 @@
+from search.models import SourceName
+from tests.search.ui.reading import link, text_of
+from tests.support.people import add_user
+from tests.support.places import JOENSUU, add_place, north_of
+
+DOOR = {"street": "Tikkakuja", "housenumber": "7"}
+
+
+def test_a_place_has_a_page_with_its_details_and_its_week(page_at):
+    place = add_place("Forno", phone="+35813123456", opening_hours="Mo-Sa 11:00-22:00", **DOOR)
+
+    page = page_at(f"/places/{place.key}")
+
+    assert page.findtext(".//h1") == "Forno"
+    assert link(page, "+358 13 123456") == "tel:+35813123456"
+    week = {row[0].text: text_of(row[1]) for row in page.iter("tr")}
+    assert (len(week), week["Monday"], week["Sunday"]) == (7, "11:00–22:00", "Closed")
+    assert link(page, "Report as wrong or closed") == f"/places/{place.key}/report"
+
+
+def test_a_link_lasts_when_its_place_turns_out_to_be_another(client):
+    first = add_place("Forno", **DOOR)
+    later = add_place("Forno", north_of(JOENSUU, 5000), SourceName.WEB)
+
+    add_place("Forno", source=SourceName.WEB, key=later.key, **DOOR)
+
+    assert client.get(f"/places/{later.key}").url == f"/places/{first.key}"
+
+
+def test_an_unknown_place_leads_to_a_new_search(page_at):
+    for place_id in ("0123456789abcdef", "%00", "ä" * 500):
+        assert link(page_at(f"/places/{place_id}", 404), "Start a new search") == "/"
+
+
+def test_only_staff_get_the_way_to_the_admin(client, page_at):
+    url = f"/places/{add_place('Forno').key}"
+    assert "Administration" not in text_of(page_at(url))
+
+    client.force_login(add_user("operator", is_staff=True, is_superuser=True))
+
+    assert "Forno" in text_of(page_at(link(page_at(url), "Administration")))
