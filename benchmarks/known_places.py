@@ -21,9 +21,10 @@ SEARCHES = 400
 def store(country: Country, count: int) -> None:
     from django.db import connection
 
-    from search.sources.map_data.listings import import_points
+    from gazetteer.datasets.formats.osm import OPENSTREETMAP
+    from search.sources.map_data.store import DatasetListings
 
-    import_points("", country.places(count), lambda _stored: None)
+    DatasetListings().add("", OPENSTREETMAP, country.places(count))
     if connection.vendor == "postgresql":  # As its autovacuum would, a minute later.
         connection.cursor().execute("VACUUM ANALYZE")
 

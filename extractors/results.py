@@ -1,6 +1,7 @@
 """What the extractors find on a page."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 
@@ -50,6 +51,8 @@ class Service:
     image: str | None = None
     link: str | None = None
     """A directory entry's or a branch's own page."""
+    facts: Mapping[str, str] = field(default_factory=dict)
+    """All else that the page says of it, by name. They reach the API and the cards as they are."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -42,7 +42,7 @@ def _service_json(service: Service) -> dict[str, Any]:
         "opening_hours": service.opening_hours,
         "image": service.image,
         "link": service.link,
-    }
+    } | ({"facts": dict(service.facts)} if service.facts else {})
 
 
 def _candidate_json(candidate: Candidate) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
 
-from gazetteer.datasets.catalogue import INDEX, POINTS, Dataset, read_catalogue
+from gazetteer.datasets.catalogue import INDEX, SOURCE, Dataset, read_catalogue
 from gazetteer.errors import DamagedIndexError, GazetteerError
 from gazetteer.geocode.forward import Geocoder
 from gazetteer.geocode.pinning import Pinner
@@ -18,7 +18,6 @@ from gazetteer.index.file import IndexFile
 from gazetteer.index.tables import Tables
 from gazetteer.lookup import Address, Location, Pin, PointOfInterest, Postcode, Town
 from gazetteer.names.keys import street_key
-from gazetteer.points import read_points
 
 BUILT_IN_ATTRIBUTION = "GeoNames (CC BY 4.0)"
 LONGEST_STREET_WORDS = 8
@@ -89,9 +88,13 @@ class Gazetteer:
         return self._locator.covers(point)
 
     def points_of_interest(self, dataset_id: str) -> Iterator[PointOfInterest]:
+        """Read again from the data set's source."""
+        from gazetteer.datasets.importer import Importer  # numpy and osmium are slow to import.
+
         for dataset in self.datasets:
             if dataset.id == dataset_id:
-                return read_points(dataset.path(self._folder, POINTS))
+                files = Importer(dataset.path(self._folder, SOURCE)).files()
+                return (point for _, points in files for point in points)
         raise GazetteerError(f"There is no data set {dataset_id}.")
 
 

@@ -1,11 +1,7 @@
-from collections.abc import Callable, Iterable
 from typing import Any
 
 from django.apps import AppConfig
 from django.db.models.signals import post_delete, post_migrate, post_save
-
-from gazetteer.lookup import PointOfInterest
-from gazetteer.signals import dataset_built, datasets_changed
 
 
 class SearchConfig(AppConfig):
@@ -13,11 +9,15 @@ class SearchConfig(AppConfig):
 
     def ready(self) -> None:
         post_migrate.connect(_install_index, sender=self)
-        dataset_built.connect(_import_points)
-        datasets_changed.connect(_follow_datasets)
-        for model in ("HiddenPlace", "HiddenSite"):
-            post_save.connect(_places_changed, self.get_model(model))
-            post_delete.connect(_places_changed, self.get_model(model))
+        # Signals, because rows also change in the admin's bulk actions, and go with their owner.
+        for model, on_save, on_delete in (
+            ("directory.Service", _list_service, _unlist),
+            ("people.Post", _list_post, _unlist),
+            ("search.HiddenPlace", _places_changed, _places_changed),
+            ("search.HiddenSite", _places_changed, _places_changed),
+        ):
+            post_save.connect(on_save, model)
+            post_delete.connect(on_delete, model)
 
 
 # The receivers import late, so that commands which never call them start quickly.
@@ -29,18 +29,23 @@ def _install_index(**_: Any) -> None:
     listing_index().install()
 
 
-def _import_points(
-    dataset_id: str, points: Iterable[PointOfInterest], progress: Callable[[int], object], **_: Any
-) -> None:
-    from search.sources.map_data.listings import import_points
+def _list_service(instance: Any, **_: Any) -> None:
+    from search.sources.directory import DIRECTORY
 
-    import_points(dataset_id, points, progress)
+    DIRECTORY.store(instance)
 
 
-def _follow_datasets(kept_ids: Iterable[str], **_: Any) -> None:
-    from search.sources.map_data.listings import follow_datasets
+def _list_post(instance: Any, **_: Any) -> None:
+    from search.sources.posts import POSTS
 
-    follow_datasets(kept_ids)
+    POSTS.store(instance)
+
+
+def _unlist(instance: Any, **_: Any) -> None:
+    from search.models import Listing
+    from search.places.store import delete_listings
+
+    delete_listings(Listing.objects.filter(key=instance.id))
 
 
 def _places_changed(**_: Any) -> None:

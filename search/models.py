@@ -1,5 +1,7 @@
 """Known places, stored as what each source says about them."""
 
+from enum import StrEnum
+
 from django.conf import settings
 from django.db import models
 
@@ -9,10 +11,11 @@ from gazetteer.lookup import Address, Precision
 ID_LENGTH = 16
 
 
-class SourceName(models.TextChoices):
+class SourceName(StrEnum):
+    """The sources that Mopsi itself keeps. A loaded data set brings a name of its own."""
+
     DIRECTORY = "directory"
     WEB = "web"
-    MAP = "osm"
     POST = "post"
 
 
@@ -41,10 +44,10 @@ class Listing(models.Model):
     """The same whenever this source names this place again."""
     place_id = models.CharField(max_length=ID_LENGTH, editable=False)
     """Shared by the listings of one real place: the key of the first."""
-    source = models.CharField(max_length=9, choices=SourceName)
+    source = models.CharField(max_length=32)
     authority = models.SmallIntegerField(choices=Authority)
     dataset = models.CharField(max_length=64, blank=True)
-    """A map listing shows only while the gazetteer has this data set."""
+    """A listing from a data set shows only while the gazetteer has this data set."""
     page = models.TextField(blank=True)
     """Where a web listing was found, or the path of a post."""
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True)
@@ -67,6 +70,8 @@ class Listing(models.Model):
     opening_hours = models.TextField(blank=True)
     categories = models.TextField(blank=True)
     """Map tags such as "amenity=cafe", parted by spaces, the main one first."""
+    facts = models.JSONField(default=dict, blank=True)
+    """All else that it says, by name: {"wifi": "yes", "price": "12 €"}."""
     heading = models.TextField(blank=True)
     """What else counts as much as the name: other names, or the page's title."""
     passages = models.TextField(blank=True)
@@ -95,7 +100,9 @@ class Listing(models.Model):
             models.Index(fields=["site"], name="listing_site"),
             models.Index(fields=["source", "dataset"], name="listing_source"),
             models.Index(
-                fields=["page"], name="listing_page", condition=models.Q(source=SourceName.WEB)
+                fields=["page"],
+                name="listing_page",
+                condition=models.Q(source=SourceName.WEB.value),
             ),
         ]
 

@@ -1,12 +1,10 @@
 """Quality may not sink below these figures. Raise a floor when its figure has risen for good."""
 
-from unittest import mock
-
 import pytest
 
 from benchmarks import accuracy, pinning
-from gazetteer.datasets.store import DatasetStore
 from gazetteer.gazetteer import open_gazetteer
+from tests.support.datasets import address_store
 from tests.support.installation import Installation
 from tests.support.shared import SHARED, needs_shared
 
@@ -33,13 +31,9 @@ PINNED_FLOOR, PINNED_TRIALS = 0.98, 300
 @pytest.fixture(scope="module")
 def loaded(tmp_path_factory):
     installation = Installation(tmp_path_factory.mktemp("floors"))
-    store = DatasetStore(installation.home / "gazetteer")
-    with mock.patch("gazetteer.datasets.store.signals"):  # Extraction needs no points of interest.
-        for path in [
-            *sorted(DATA.glob("osm/*")),
-            *(DATA / f"postcodes/{c}.zip" for c in POSTCODES),
-        ]:
-            store.load(path)
+    store = address_store(installation.home / "gazetteer")
+    for path in [*sorted(DATA.glob("osm/*")), *(DATA / f"postcodes/{c}.zip" for c in POSTCODES)]:
+        store.load(path)
     return installation
 
 

@@ -16,8 +16,8 @@ FORMAT = 1
 CATALOGUE = "catalogue.json"
 SETS = "sets"
 # The files in a data set's folder. The source is kept so that the others can be made again.
-INDEX, POINTS, SOURCE, DESCRIPTION = "index", "points.jsonl.gz", "source", "dataset.json"
-BUILDING = "building"  # Holds the id of a data set that other apps are taking in.
+INDEX, SOURCE, DESCRIPTION = "index", "source", "dataset.json"
+BUILDING = "building"  # Holds the id of a data set whose places are being stored.
 SINGULARS = {
     "addresses": "address",
     "streets": "street",

@@ -1,25 +1,22 @@
-"""Makes a data set's files from its source."""
+"""Reads a data set's source: its places are handed on, and all else goes into its index."""
 
-import gzip
-import os
-import shutil
 from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import IO
+from tempfile import TemporaryDirectory
 
-from gazetteer.datasets.catalogue import INDEX, POINTS, SOURCE
+from gazetteer.datasets.catalogue import INDEX
 from gazetteer.datasets.formats.base import FileFormat, ParsedFile
 from gazetteer.datasets.formats.coordinates import SYSTEMATIC_FAULTS
-from gazetteer.datasets.formats.recognition import SourceFile
-from gazetteer.datasets.progress import Progress
+from gazetteer.datasets.formats.recognition import SourceFile, unpacking
+from gazetteer.datasets.progress import Progress, quietly
 from gazetteer.errors import GazetteerError
 from gazetteer.geometry import Box, Point
 from gazetteer.index.builder import IndexBuilder
 from gazetteer.index.combined import CombinedIndex, built_in_tables
-from gazetteer.index.records import HouseRecord, PostcodeRecord, Record, Rejection, TownRecord
+from gazetteer.index.records import HouseRecord, PostcodeRecord, Rejection, TownRecord
 from gazetteer.lookup import PointOfInterest
-from gazetteer.points import point_line
 
 LISTED_REJECTIONS = 100
 PROGRESS_EVERY = 5_000
@@ -39,59 +36,63 @@ class Import:
 
 
 class Importer:
-    def __init__(self, folder: Path, progress: Progress) -> None:
-        self._folder, self._progress = folder, progress
+    def __init__(self, source: Path, progress: Progress = quietly) -> None:
+        self._path, self._progress = source, progress
         self._known = CombinedIndex([built_in_tables()])
         self._builder = IndexBuilder(self._known)
         self._result = Import()
         self._streets: set[str] = set()
         self._used = 0
 
-    def run(self) -> Import:
-        workspace = self._folder / "work"
-        workspace.mkdir()
-        source = SourceFile(self._folder / SOURCE, workspace, self._known)
-        with (self._folder / POINTS).open("wb") as packed:
-            with gzip.open(packed, "wt", 3, "ascii") as points, source.contents() as contents:
-                for content in contents:
-                    self._read(content, source, points)
-            packed.flush()
-            os.fsync(packed.fileno())
-        shutil.rmtree(workspace)
+    def run(self, store_places: Callable[[FileFormat, Iterator[PointOfInterest]], int]) -> Import:
+        """Writes the index beside the source. `store_places` says how many it kept."""
+        for form, points in self.files():
+            self._result.counts[POINTS_OF_INTEREST] += store_places(form, points)
         self._refuse_if_unusable()
         self._progress("Indexing", 0, None)
-        self._result.area = self._builder.write(self._folder / INDEX)
+        self._result.area = self._builder.write(self._path.with_name(INDEX))
         self._result.counts["streets"] = len(self._streets)
         return self._result
 
-    def _read(self, content: ParsedFile, source: SourceFile, points: IO[str]) -> None:
-        self._result.format = self._result.format or content.format
-        self._result.edition = self._result.edition or content.edition
-        for done, record in enumerate(content.records):
-            if done % PROGRESS_EVERY == 0:
-                self._progress("Reading", *(source.position() or (done, None)))
-            self._take(record, points)
+    def files(self) -> Iterator[tuple[FileFormat, Iterator[PointOfInterest]]]:
+        """The places of each file in the source. Reading them gathers all else for the index."""
+        with TemporaryDirectory(dir=self._path.parent) as workspace:
+            source = SourceFile(self._path, Path(workspace), self._known)
+            with unpacking():
+                for content in source.contents():
+                    self._result.format = self._result.format or content.format
+                    self._result.edition = self._result.edition or content.edition
+                    yield content.format, self._points(content, source)
 
-    def _take(self, record: Record, points: IO[str]) -> None:
+    def _points(self, content: ParsedFile, source: SourceFile) -> Iterator[PointOfInterest]:
+        with unpacking():
+            for done, record in enumerate(content.records):
+                if done % PROGRESS_EVERY == 0:
+                    self._progress("Reading", *(source.position() or (done, None)))
+                if isinstance(record, Rejection):
+                    self._reject(record)
+                    continue
+                self._used += 1
+                if isinstance(record, PointOfInterest):
+                    self._builder.extend_area(record.point)
+                    yield self._with_town(record)
+                else:
+                    self._index(record)
+
+    def _reject(self, row: Rejection) -> None:
+        self._result.faults[row.reason if row.reason in SYSTEMATIC_FAULTS else ""] += 1
+        if len(self._result.rejections) < LISTED_REJECTIONS:
+            self._result.rejections.append(row)
+
+    def _index(self, record: HouseRecord | PostcodeRecord | TownRecord) -> None:
         counts = self._result.counts
-        if isinstance(record, Rejection):
-            self._result.faults[record.reason if record.reason in SYSTEMATIC_FAULTS else ""] += 1
-            if len(self._result.rejections) < LISTED_REJECTIONS:
-                self._result.rejections.append(record)
-            return
-        self._used += 1
-        if isinstance(record, PointOfInterest):
-            counts[POINTS_OF_INTEREST] += 1
-            self._builder.extend_area(record.point)
-            points.write(point_line(self._with_town(record)))
-            return
         self._builder.add(record)
         if isinstance(record, HouseRecord):
             counts["addresses"] += bool(record.number)
             self._streets.add(record.street)
         elif isinstance(record, PostcodeRecord):
             counts["postcodes"] += 1
-        elif isinstance(record, TownRecord):
+        else:
             counts["towns"] += not record.name_only or bool(record.country)
 
     def _with_town(self, poi: PointOfInterest) -> PointOfInterest:

@@ -10,22 +10,27 @@ import re
 import shutil
 import time
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
 
 from filelock import FileLock, Timeout
 
-from gazetteer import signals
 from gazetteer.datasets import catalogue
-from gazetteer.datasets.catalogue import BUILDING, DESCRIPTION, INDEX, POINTS, SETS, SOURCE, Dataset
+from gazetteer.datasets.catalogue import BUILDING, DESCRIPTION, INDEX, SETS, SOURCE, Dataset
+from gazetteer.datasets.formats.base import FileFormat
 from gazetteer.datasets.progress import Progress, quietly
 from gazetteer.errors import DamagedIndexError, GazetteerError
 from gazetteer.geometry import Box
 from gazetteer.index.file import IndexFile
-from gazetteer.points import read_points
+from gazetteer.lookup import PointOfInterest
+
+if TYPE_CHECKING:
+    from gazetteer.datasets.importer import Import
 
 LARGEST_SOURCE = 16 * 2**30
 CHUNK = 2**20
@@ -63,9 +68,22 @@ class Outcome:
         return f"Loaded {dataset.name} ({dataset.kind}): {dataset.contents}{left_out}.{replaced}"
 
 
+class PlaceStore(Protocol):
+    """Where the data sets' places go. They must show only while their data set is published."""
+
+    def add(self, dataset_id: str, form: FileFormat, points: Iterable[PointOfInterest]) -> int:
+        """Reads them all, and says how many it kept. After a crash, the same ones come again."""
+        ...
+
+    def keep_only(self, dataset_ids: Collection[str]) -> None:
+        """Called after every publication, removal and failed load."""
+        ...
+
+
 class DatasetStore:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, places: PlaceStore) -> None:
         self.root = root
+        self._places = places
         self.incoming = root / "incoming"
         """Where uploads and downloads wait to be loaded."""
         for folder in (root / SETS, self.incoming):
@@ -107,7 +125,7 @@ class DatasetStore:
             dataset = self.find(name)
             catalogue.write_catalogue(self.root, [d for d in self.datasets() if d != dataset])
             self._retire(dataset)
-        self._announce_change()
+        self._drop_other_places()
         return dataset
 
     def check(self) -> list[str]:
@@ -135,7 +153,7 @@ class DatasetStore:
             was_killed = bool(self._being_built())
             self._sweep()
             if was_killed:
-                self._announce_change()
+                self._drop_other_places()
 
     def _rebuilt(self, dataset: Dataset, progress: Progress) -> Dataset:
         with self._draft(dataset.file_name) as folder:
@@ -148,41 +166,20 @@ class DatasetStore:
     def _build(
         self, folder: Path, dataset_id: str, provenance: Provenance, progress: Progress
     ) -> Outcome:
-        # numpy and osmium are slow to import.
-        from gazetteer.datasets.importer import POINTS_OF_INTEREST, Importer
+        from gazetteer.datasets.importer import Importer  # numpy and osmium are slow to import.
 
-        made = Importer(folder, progress).run()
-        assert made.format
-        dataset = Dataset(
-            id=dataset_id,
-            name=_ENDINGS.sub("", provenance.file_name) or provenance.file_name,
-            kind=made.format.name,
-            counts=dict(sorted((+made.counts).items())),
-            area=made.area,
-            licence=made.format.licence,
-            attribution=made.format.attribution,
-            loaded=datetime.now(UTC),
-            edition=made.edition,
-            size=sum(file.stat().st_size for file in folder.iterdir()),
-            rejected=made.faults.total(),
-            rejections=tuple(made.rejections),
-            file_name=provenance.file_name,
-            region=provenance.region,
-            folder=folder.name,
-            index_written_ns=(folder / INDEX).stat().st_mtime_ns,
-        )
         try:
-            (folder / BUILDING).write_text(dataset.id, encoding="ascii")
-            _announce(dataset, folder, made.counts[POINTS_OF_INTEREST], progress)
+            (folder / BUILDING).write_text(dataset_id, encoding="ascii")
+            made = Importer(folder / SOURCE, progress).run(partial(self._places.add, dataset_id))
+            dataset = _described(folder, dataset_id, provenance, made)
             progress("Publishing", 0, None)
             return Outcome(dataset, True, self._publish(dataset, provenance.replaces))
         finally:
             (folder / BUILDING).unlink(missing_ok=True)
-            self._announce_change()
+            self._drop_other_places()
 
-    def _announce_change(self) -> None:
-        kept = self._being_built() + [dataset.id for dataset in self.datasets()]
-        signals.datasets_changed.send(DatasetStore, kept_ids=kept)
+    def _drop_other_places(self) -> None:
+        self._places.keep_only(self._being_built() + [dataset.id for dataset in self.datasets()])
 
     def _being_built(self) -> list[str]:
         ids = []
@@ -210,8 +207,6 @@ class DatasetStore:
     def _damage(self, dataset: Dataset) -> DamagedIndexError | None:
         try:
             IndexFile(dataset.path(self.root, INDEX)).verify()
-            for _ in read_points(dataset.path(self.root, POINTS)):
-                pass
         except DamagedIndexError as error:
             return error
         return None
@@ -293,17 +288,25 @@ def _copy(source: Path, target: Path, progress: Progress) -> str:
     return digest.hexdigest()[:12]
 
 
-def _announce(dataset: Dataset, folder: Path, count: int, progress: Progress) -> None:
-    done = 0
-
-    def advance(more: int) -> None:
-        nonlocal done
-        done += more
-        progress("Adding places", min(done, count), count)
-
-    points = read_points(folder / POINTS)
-    signals.dataset_built.send(
-        DatasetStore, dataset_id=dataset.id, points=points, count=count, progress=advance
+def _described(folder: Path, dataset_id: str, provenance: Provenance, made: "Import") -> Dataset:
+    assert made.format
+    return Dataset(
+        id=dataset_id,
+        name=_ENDINGS.sub("", provenance.file_name) or provenance.file_name,
+        kind=made.format.name,
+        counts=dict(sorted((+made.counts).items())),
+        area=made.area,
+        licence=made.format.licence,
+        attribution=made.format.attribution,
+        loaded=datetime.now(UTC),
+        edition=made.edition,
+        size=sum(file.stat().st_size for file in folder.iterdir()),
+        rejected=made.faults.total(),
+        rejections=tuple(made.rejections),
+        file_name=provenance.file_name,
+        region=provenance.region,
+        folder=folder.name,
+        index_written_ns=(folder / INDEX).stat().st_mtime_ns,
     )
 
 

@@ -15,9 +15,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 from filelock import FileLock
 
-from gazetteer.current import gazetteer_folder
 from gazetteer.datasets.catalogue import CATALOGUE
-from gazetteer.datasets.store import DatasetStore
 from gazetteer.models import Load
 from mopsi import __version__
 from mopsi.backup.manifest import FILES, TABLES, BackupError, Manifest
@@ -25,6 +23,7 @@ from mopsi.backup.tables import snapshot, stored_models, write_rows
 from search.archive.index import stored_files
 from search.people.models import Post
 from search.people.photo_files import photo_path, thumbnail_path
+from search.sources.map_data.store import dataset_store
 
 DRAFT_SUFFIX = ".partial"
 
@@ -59,7 +58,7 @@ def _whole_or_absent(target: Path) -> Iterator[IO[bytes]]:
 
 
 def _fill(backup: ZipFile) -> Manifest:
-    store, rows = DatasetStore(gazetteer_folder()), {}
+    store, rows = dataset_store(), {}
     # A data set's places are stored before it is published, so these rows fit these files.
     with FileLock(store.root / "catalogue.lock"):
         with snapshot():

@@ -10,8 +10,6 @@ from django.conf import settings
 from django.db import DatabaseError, connection, transaction
 from django.template.defaultfilters import filesizeformat
 
-from gazetteer.current import gazetteer_folder
-from gazetteer.datasets.store import DatasetStore
 from gazetteer.models import Load
 from mopsi.doctor.findings import Finding, fault, ok, warning
 from mopsi.home import prepare_database
@@ -22,6 +20,7 @@ from search.people.models import Post
 from search.people.photo_files import photo_path
 from search.places.index import listing_index
 from search.runtime import database
+from search.sources.map_data.store import dataset_store
 
 LOW_DISK_BYTES = 2**30
 """The caches alone may grow to 0.4 GB."""
@@ -105,7 +104,7 @@ def check_loads() -> Iterator[Finding]:
 
 
 def check_map_data() -> Iterator[Finding]:
-    store = DatasetStore(gazetteer_folder())
+    store = dataset_store()
     if damage := store.check():
         yield from map(fault, damage)
     elif datasets := store.datasets():

@@ -11,14 +11,14 @@ from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
 from extractors.addresses import find_addresses_in_text
-from gazetteer.current import current_gazetteer, gazetteer_folder
+from gazetteer.current import current_gazetteer
 from gazetteer.datasets.catalogue import Dataset
-from gazetteer.datasets.store import DatasetStore
 from gazetteer.errors import DamagedIndexError, GazetteerError
 from gazetteer.models import Load
 from gazetteer.names.formatting import format_address
 from search.admin.map_data_forms import LoadForm, TrialForm
 from search.sources.map_data import jobs
+from search.sources.map_data.store import dataset_store
 from search.sources.map_data.tasks import run_loads
 
 OVERVIEW = "admin:gazetteer_load_changelist"
@@ -92,7 +92,7 @@ class MapDataAdmin(admin.ModelAdmin[Load]):
         if request.method != "POST":
             return self._page(request, "remove", f"Remove {dataset.name}?", {"dataset": dataset})
         try:
-            DatasetStore(gazetteer_folder()).remove(dataset.id)
+            dataset_store().remove(dataset.id)
             messages.success(request, f"Removed {dataset.name}.")
         except (GazetteerError, OSError) as error:
             messages.error(request, str(error))
@@ -126,7 +126,7 @@ def _require(is_allowed: bool) -> None:
 def _datasets() -> list[Dataset]:
     """The damaged ones too, so that they can be replaced or removed."""
     try:
-        return DatasetStore(gazetteer_folder()).datasets()
+        return dataset_store().datasets()
     except DamagedIndexError:
         return []
 

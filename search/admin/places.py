@@ -13,11 +13,14 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from extractors.html.urls import web_url
+from gazetteer.current import current_gazetteer
 from gazetteer.names.formatting import format_address
 from search.directory.hiding import hide_place, hide_sites, places_with, site_named
 from search.directory.models import FoundPlace
 from search.directory.services import promote
 from search.models import HiddenPlace, HiddenSite, Listing, SourceName
+from search.sources.registry import credit_for
+from search.sources.web.listings import WEB
 
 MOST_AT_ONCE = 1000
 """One click selects every row of a country's map."""
@@ -40,7 +43,10 @@ class SourceFilter(admin.SimpleListFilter):
     title, parameter_name = _("source"), "source"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
-        return [(SourceName.WEB, _("The web")), (SourceName.MAP, "OpenStreetMap")]
+        datasets = (dataset.id for dataset in current_gazetteer().datasets)
+        firsts = (Listing.objects.filter(dataset=one).first() for one in datasets)
+        credits = {listing.source: credit_for(listing) for listing in firsts if listing}
+        return [(WEB.name, WEB.credit), *credits.items()]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
         return queryset.filter(source=self.value()) if self.value() else queryset
@@ -62,7 +68,11 @@ class FoundPlaceAdmin(ActsOnPlaces, admin.ModelAdmin[FoundPlace]):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[FoundPlace]:
         same_place = {"place_id": OuterRef("place_id")}
-        found = super().get_queryset(request).filter(source__in=[SourceName.WEB, SourceName.MAP])
+        found = (
+            super()
+            .get_queryset(request)
+            .exclude(source__in=[SourceName.DIRECTORY, SourceName.POST])
+        )
         return found.annotate(
             is_hidden=Exists(HiddenPlace.objects.filter(**same_place)),
             is_on_hidden_site=Exists(HiddenSite.objects.filter(site=OuterRef("site"))),
@@ -100,8 +110,8 @@ class FoundPlaceAdmin(ActsOnPlaces, admin.ModelAdmin[FoundPlace]):
 
     @admin.display(description=_("source"))
     def found_on(self, found: FoundPlace) -> str:
-        if found.source == SourceName.MAP:
-            return "OpenStreetMap"
+        if found.source != SourceName.WEB:
+            return credit_for(found)
         return format_html('<a href="{}" rel="noreferrer">{}</a>', web_url(found.page), found.site)
 
     @admin.display(description=_("status"))

@@ -1,4 +1,4 @@
-"""Keeps each service's listing in step with it, and makes services of found places."""
+"""Makes services of found places, and keeps their pins as exact as the map data allows."""
 
 from dataclasses import asdict
 
@@ -7,39 +7,8 @@ from django.db import transaction
 from gazetteer.current import current_gazetteer
 from gazetteer.lookup import Pin, Precision
 from search.directory.models import Service
-from search.models import Authority, Listing, SourceName
 from search.places.place import Place
-from search.places.store import delete_listings, derive_fields, save_listings
-from search.query.kinds import keywords, kind_named
 from search.ranking.content import LINKS_MARK
-
-LANGUAGES = ("en", "fi")
-
-
-def list_service(service: Service) -> None:
-    kinds = [kind for part in service.kinds.replace(";", ",").split(",") if (kind := part.strip())]
-    listing = Listing(
-        key=service.id,
-        place_id=service.place_id,
-        source=SourceName.DIRECTORY,
-        authority=Authority.OPERATOR,
-        name=service.name,
-        precision=service.precision,
-        url=service.url,
-        image=service.image,
-        phone=service.phone,
-        opening_hours=service.opening_hours,
-        categories=" ".join(dict.fromkeys(filter(None, map(_map_tag, kinds)))),
-        heading=" ".join(kind for kind in kinds if "=" not in kind),
-        passages="\n".join(filter(None, map(str.strip, service.description.splitlines()))),
-        updated=service.updated,
-    )
-    listing.point, listing.address = service.point, service.address
-    save_listings([derive_fields(listing)])
-
-
-def unlist_service(service: Service) -> None:
-    delete_listings(Listing.objects.filter(key=service.id))
 
 
 def service_of(place: Place) -> Service | None:
@@ -82,13 +51,6 @@ def pin_services_better() -> None:
 
 def is_more_exact(pin: Pin, service: Service) -> bool:
     return pin.precision.vagueness < Precision(service.precision).vagueness
-
-
-def _map_tag(kind: str) -> str | None:
-    if "=" in kind:
-        return "=".join("_".join(part.lower().split()) for part in kind.split("=", 1))
-    named = kind_named(keywords(kind), LANGUAGES)
-    return named.tags[0] if named and named.tags else None
 
 
 def _fitted(field: str, text: str) -> str:

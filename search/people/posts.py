@@ -1,4 +1,4 @@
-"""Stores posts, each with the listing through which search finds it."""
+"""Stores posts. `search.apps` keeps their listings in step, in the same transaction."""
 
 import logging
 from contextlib import suppress
@@ -6,12 +6,10 @@ from contextlib import suppress
 from django.db import DatabaseError, OperationalError, transaction
 from django.utils.translation import gettext as _
 
-from search.models import Authority, Listing, SourceName
 from search.people import limits, photo_files
 from search.people.errors import QuotaError, StorageError
 from search.people.models import Post, Save
 from search.people.photos import Photo
-from search.places.store import delete_listings, derive_fields, save_listings
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +24,6 @@ def publish(post: Post, photo: Photo) -> None:
         photo_files.write_files(post.id, photo.whole, photo.thumbnail)
         with transaction.atomic():
             post.save(force_insert=True)
-            save_listings([_listing(post)])
     except (OSError, OperationalError) as error:
         logger.error("A post could not be stored: %s", error)
         message = _("The server could not store your post. Try again later.")
@@ -39,33 +36,12 @@ def publish(post: Post, photo: Photo) -> None:
 @transaction.atomic
 def revise(post: Post) -> None:
     post.save(force_update=True)  # One that was deleted meanwhile must not come back.
-    save_listings([_listing(post)])
 
 
 def withdraw(post: Post) -> None:
     """Remove what belongs to a post, in the transaction that deletes it."""
-    delete_listings(Listing.objects.filter(key=post.id, source=SourceName.POST))
     Save.objects.filter(place_id=post.id).delete()
     with suppress(OSError):  # A full disk must not keep anyone from deleting.
         photo_files.mark_unsettled(post.id)
     post_id = post.id
     transaction.on_commit(lambda: photo_files.settle(post_id), robust=True)
-
-
-def _listing(post: Post) -> Listing:
-    listing = Listing(
-        key=post.id,
-        source=SourceName.POST,
-        authority=Authority.OWNER,
-        owner=post.owner,
-        audience=post.audience,
-        name=post.title,
-        passages=post.description,
-        precision=post.precision,
-        updated=post.local_time.date(),
-        page=post.get_absolute_url(),
-        url=post.get_absolute_url(),
-        image=post.thumbnail_url,
-    )
-    listing.point, listing.address = post.point, post.address
-    return derive_fields(listing)

@@ -57,7 +57,7 @@ def sameness(a: Listing, b: Listing) -> int:
     if not _stand_together(a, b, vouched=same_phone or same_site):
         return 0
     likeness = _name_likeness(a, b)
-    if a.source == b.source == SourceName.MAP:
+    if a.authority == b.authority == Authority.MAP:
         # Mappers draw a building and its shop; they also draw neighbours with like names.
         same_kind = a.categories.split()[:1] == b.categories.split()[:1]
         return 4 if likeness == 2 and same_kind else 0

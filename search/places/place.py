@@ -80,6 +80,10 @@ class Place:
         return (self._first("categories") or "").split()
 
     @cached_property
+    def facts(self) -> dict[str, str]:
+        return {name: value for one in reversed(self.listings) for name, value in one.facts.items()}
+
+    @cached_property
     def kinds(self) -> tuple[Kind, ...]:
         return kinds_of(self._first("categories") or "", self.name)
 

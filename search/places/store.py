@@ -9,14 +9,12 @@ from extractors.html.urls import site_of
 from gazetteer.geometry import Box
 from search.models import HiddenPlace, Listing, SourceName
 from search.places.cells import cell_of, cell_ranges
-from search.places.identity import digest, door_of, sameness
+from search.places.identity import door_of, sameness
 from search.places.revision import places_changed
 from search.places.spelling import learn_words
 from search.query.languages import text_languages
 from search.query.terms import index_terms, tag_term
 from search.viewer import audience_term
-
-__all__ = ["delete_listings", "derive_fields", "digest", "identify", "save_listings"]
 
 NEIGHBOURHOOD_M = 100
 NAMESAKE_REACH_M = 40_000

@@ -7,9 +7,8 @@ from datetime import UTC, datetime
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from extractors.html.urls import site_of, web_url
+from extractors.html.urls import web_url
 from gazetteer.lookup import Precision
-from search.models import Listing, SourceName
 from search.places.pictures import picture_path
 from search.places.place import Place
 from search.ranking.reasons import reasons
@@ -18,6 +17,7 @@ from search.ranking.snippets import description
 from search.ranking.timeliness import is_open
 from search.reader.links import reader_url
 from search.request import SearchRequest
+from search.sources.registry import credit_for
 from search.ui.directions import directions_url
 from search.ui.hours import Change, next_change
 from search.ui.measures import compass_point, measures_in
@@ -75,7 +75,7 @@ def place_card(place: Place, viewer: Viewer, user_agent: str) -> Card:
         kind=kind_label(place),
         address=address_line(place),
         text=[(text, False)] if text else [],
-        sources=list(dict.fromkeys(map(source_name, place.listings))),
+        sources=list(dict.fromkeys(map(credit_for, place.listings))),
         approximate=place.precision in (Precision.POSTCODE, Precision.TOWN),
         open_now=open_now,
         next_change=Change() if open_now is None else next_change(place, now),
@@ -102,16 +102,6 @@ def result_card(result: Result, request: SearchRequest, user_agent: str) -> Card
         bearing=None if result.approximate else bearing,
         reasons=reasons(result),
     )
-
-
-def source_name(listing: Listing) -> str:
-    if listing.owner:
-        return _("Photo by %(name)s") % {"name": listing.owner.username}
-    names: dict[str, str] = {
-        SourceName.MAP: "OpenStreetMap",
-        SourceName.DIRECTORY: _("Local directory"),
-    }
-    return names.get(listing.source) or site_of(listing.page or listing.url)
 
 
 def _distance(result: Result, country_code: str | None) -> str:

@@ -1,15 +1,14 @@
 import pytest
 
-from gazetteer.current import gazetteer_folder
-from gazetteer.datasets.store import DatasetStore
 from gazetteer.gazetteer import open_gazetteer
+from search.sources.map_data.store import dataset_store
 from tests.gazetteer.files import osm_pbf
 from tests.gazetteer.mirror import publish
 
 
 @pytest.fixture
 def store(db):
-    return DatasetStore(gazetteer_folder())
+    return dataset_store()
 
 
 @pytest.fixture

@@ -21,7 +21,7 @@ from django.db import connection
 from gazetteer.datasets import importer
 from gazetteer.current import current_gazetteer, gazetteer_folder
 from gazetteer.geometry import Point
-from gazetteer.datasets.store import DatasetStore
+from search.sources.map_data.store import dataset_store
 from mopsi.home import prepare_database
 from search.models import Listing
 
@@ -35,7 +35,7 @@ def die_at(step):
     sys.addaudithook(watch)
 
 prepare_database()
-store, (old, new) = DatasetStore(gazetteer_folder()), map(Path, sys.argv[1:])
+store, (old, new) = dataset_store(), map(Path, sys.argv[1:])
 for step in itertools.count():
     store.load(old)
     for retired in set((store.root / "sets").iterdir()) - {store.datasets()[0].path(store.root)}:

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from gazetteer.current import current_gazetteer
-from gazetteer.datasets.catalogue import CATALOGUE, INDEX, POINTS, SETS, SOURCE
+from gazetteer.datasets.catalogue import CATALOGUE, INDEX, SETS, SOURCE
 from gazetteer.datasets.store import Provenance
 from gazetteer.errors import GazetteerError
 from gazetteer.gazetteer import open_gazetteer
@@ -75,7 +75,7 @@ def test_a_reader_keeps_its_edition_after_the_files_are_gone(load, store, monkey
     assert reader.geocode("Tikkakuja 7, Joensuu")[0].address.housenumber == "7"
 
 
-@pytest.mark.parametrize("stage", ["Copying", "Reading", "Indexing", "Adding places", "Publishing"])
+@pytest.mark.parametrize("stage", ["Copying", "Reading", "Indexing", "Publishing"])
 def test_a_full_disk_at_any_stage_changes_nothing(load, store, stage):
     old = load(shop_map("Aamu"), "map.osm").dataset
 
@@ -139,13 +139,6 @@ def test_a_damaged_index_is_named_left_out_and_rebuilt(load, store, damage):
     assert_knows(HOUSES)
 
 
-def test_damaged_points_are_mended_by_loading_the_file_again(load, store):
-    flip_last_bytes(load(shop_map("Aamu")).dataset.path(store.root, POINTS))
-    assert POINTS in store.check()[0]
-    assert load(shop_map("Aamu")).is_new
-    assert (store.check(), shops()) == ([], ["Aamu"])
-
-
 @pytest.mark.parametrize("damage", ["missing", "cut"])
 def test_the_catalogue_is_rebuilt_without_removed_sets(load, store, damage):
     load(own_csv(), "houses.csv")
@@ -186,3 +179,9 @@ def test_a_copied_folder_works_with_a_file_managers_litter(load, store, tmp_path
     copy = shutil.copytree(store.root, tmp_path / "copy", copy_function=shutil.copy)
     shutil.rmtree(store.root)
     assert open_gazetteer(copy).geocode("Tikkakuja 7, Joensuu")[0].precision == "house"
+
+
+def test_a_damaged_index_is_mended_by_loading_the_file_again(load, store):
+    flip_last_bytes(load(shop_map("Aamu")).dataset.path(store.root, INDEX))
+    assert load(shop_map("Aamu")).is_new
+    assert (store.check(), shops()) == ([], ["Aamu"])

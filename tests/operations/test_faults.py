@@ -19,7 +19,6 @@ from filelock import FileLock
 from search.places.index import listing_index
 from search.runtime.database import DAMAGED_INDEX, describe_fault
 from search.sources.map_data import jobs
-from search.sources.map_data import listings as map_data
 from tests.support.events import events
 from tests.support.installation import kill
 from tests.support.operating import Person, ask, names, processes_of, worker, write_map
@@ -234,7 +233,7 @@ def test_a_load_that_meets_a_locked_database_is_taken_up_again(tmp_path, monkeyp
     content = write_map(tmp_path / "bars.osm", "bar", 1).read_bytes()
     jobs.request_load(upload(content, "bars.osm"), "", "")
     with monkeypatch.context() as patch, pytest.raises(OperationalError):
-        patch.setattr(map_data, "learn_words", locked)
+        patch.setattr("search.sources.map_data.store.learn_words", locked)
         jobs.run_unfinished()
 
     jobs.run_unfinished()

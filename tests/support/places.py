@@ -5,7 +5,8 @@ from itertools import count
 
 from gazetteer.geometry import Point
 from search.models import Authority, Listing, SourceName
-from search.places.store import derive_fields, digest, save_listings
+from search.places.identity import digest
+from search.places.store import derive_fields, save_listings
 
 JOENSUU = Point(62.6010, 29.7636)
 _numbers = count()
@@ -16,7 +17,7 @@ def north_of(point, metres):
     return Point(point.lat + math.degrees(metres / 6_371_008.8), point.lon)
 
 
-def make_listing(name, point=JOENSUU, source=SourceName.MAP, **fields):
+def make_listing(name, point=JOENSUU, source="osm", **fields):
     """`fields` are a Listing's, such as categories="amenity=cafe" or passages="Some text"."""
     defaults = {
         "key": digest(name, str(next(_numbers))),
@@ -33,7 +34,7 @@ def make_listing(name, point=JOENSUU, source=SourceName.MAP, **fields):
     return derive_fields(listing)
 
 
-def add_place(name, point=JOENSUU, source=SourceName.MAP, **fields):
+def add_place(name, point=JOENSUU, source="osm", **fields):
     listing = make_listing(name, point, source, **fields)
     save_listings([listing])
     return listing

@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from gazetteer.current import gazetteer_folder
-from gazetteer.datasets.store import DatasetStore
+from search.sources.map_data.store import dataset_store
 from tests.support.places import JOENSUU, north_of
 from tests.support.sites import Reply
 
@@ -30,7 +29,7 @@ def write_addresses(folder: Path) -> Path:
 
 
 def load_addresses(folder: Path) -> None:
-    DatasetStore(gazetteer_folder()).load(write_addresses(folder))
+    dataset_store().load(write_addresses(folder))
 
 
 def shop_page(name: str, text: str, address: str = "", extra: str = "") -> Reply:

@@ -16,6 +16,8 @@ class FileFormat(NamedTuple):
     name: str
     licence: str
     attribution: str
+    source: str = ""
+    """What the API calls the source of its places, if it has any."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,7 +18,9 @@ from gazetteer.errors import GazetteerError
 from gazetteer.geometry import Point
 from gazetteer.index.records import HouseRecord, Record, TownRecord
 
-OPENSTREETMAP = FileFormat("OpenStreetMap", "ODbL 1.0", "© OpenStreetMap contributors (ODbL)")
+OPENSTREETMAP = FileFormat(
+    "OpenStreetMap", "ODbL 1.0", "© OpenStreetMap contributors (ODbL)", "osm"
+)
 
 STREET_POINT_SPACING_M = 80
 LONGEST_SEGMENT_M = 20_000  # A longer straight line is a mapping error, or a ferry.

@@ -53,6 +53,16 @@ _WHOLE_GEOJSON = (
 _RESAVED = "it is a GeoNames file that a spreadsheet has rewritten: load it as it was downloaded"
 
 
+@contextmanager
+def unpacking() -> Iterator[None]:
+    try:
+        yield
+    except _UNPACKING_ERRORS as error:
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+            raise  # The disk's fault, not the file's.
+        raise GazetteerError(f"it is cut short or damaged ({error})") from error
+
+
 class SourceFile:
     """A file to load, which may be packed, and may hold several."""
 
@@ -66,24 +76,15 @@ class SourceFile:
         """The bytes read and their total, unless osmium is doing the reading."""
         return (self._file.tell(), self._size) if self._file else None
 
-    @contextmanager
-    def contents(self) -> Iterator[Iterator[ParsedFile]]:
-        """Each must be read before the next is taken."""
-        try:
-            with self._path.open("rb") as file:
-                yield self._unpacked(file)
-        except _UNPACKING_ERRORS as error:
-            if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
-                raise  # The disk's fault, not the file's.
-            raise GazetteerError(f"it is cut short or damaged ({error})") from error
-
-    def _unpacked(self, file: IO[bytes]) -> Iterator[ParsedFile]:
+    def contents(self) -> Iterator[ParsedFile]:
+        """Each must be read, within `unpacking`, before the next is taken."""
         if not self._size:
             raise GazetteerError("it is empty")
-        if _head(file).startswith(b"PK\x03\x04"):
-            yield from self._members(zipfile.ZipFile(file), file)
-        else:
-            yield self._recognised(file, file)
+        with self._path.open("rb") as file:
+            if _head(file).startswith(b"PK\x03\x04"):
+                yield from self._members(zipfile.ZipFile(file), file)
+            else:
+                yield self._recognised(file, file)
 
     def _members(self, archive: zipfile.ZipFile, file: IO[bytes]) -> Iterator[ParsedFile]:
         members = [m for m in archive.infolist() if m.file_size and "__MACOSX" not in m.filename]

@@ -10,11 +10,11 @@ from django.core.management.base import CommandParser
 from django.template.defaultfilters import filesizeformat
 from tqdm import tqdm
 
-from gazetteer.current import gazetteer_folder
 from gazetteer.datasets.progress import Progress
 from gazetteer.datasets.store import DatasetStore, Outcome
 from gazetteer.errors import GazetteerError
 from mopsi.management.base import MopsiCommand
+from search.sources.map_data.store import dataset_store
 
 SECONDS_BEFORE_LOGGED_BAR = 3
 
@@ -40,7 +40,7 @@ class Command(MopsiCommand):
         actions.add_parser("rebuild", help="Make damaged files again from their sources.")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        store = DatasetStore(gazetteer_folder())
+        store = dataset_store()
         match options["action"]:
             case "load":
                 self._load(store, options["files"], options["region"])

@@ -12,10 +12,10 @@ from django.db import OperationalError
 from django.db.models import F
 from filelock import FileLock, Timeout
 
-from gazetteer.current import gazetteer_folder
 from gazetteer.datasets.store import DatasetStore, Outcome, Provenance
 from gazetteer.errors import GazetteerError
 from gazetteer.models import Load
+from search.sources.map_data.store import dataset_store
 
 MOST_ATTEMPTS = 3  # A load that keeps killing its worker must not be tried for ever.
 SECONDS_BETWEEN_REPORTS = 0.5
@@ -32,7 +32,7 @@ def request_load(file: "UploadedFile[Any] | None", region: str, replaces: str) -
     """The row is made only once the whole upload is on disk."""
     if file is None:
         return Load.objects.create(region=region, replaces=replaces)
-    path = DatasetStore(gazetteer_folder()).incoming / uuid.uuid4().hex
+    path = dataset_store().incoming / uuid.uuid4().hex
     try:
         with path.open("wb") as kept:
             kept.writelines(file.chunks())
@@ -48,7 +48,7 @@ def cancel(load_id: int) -> None:
 
 def run_unfinished() -> None:
     """The lock dies with its process, so whoever gets it may take over a row that is "running"."""
-    store = DatasetStore(gazetteer_folder())
+    store = dataset_store()
     unfinished = Load.objects.filter(state__in=Load.UNFINISHED).order_by("id")
     with suppress(Timeout):
         while unfinished.exists():
@@ -59,7 +59,7 @@ def run_unfinished() -> None:
 
 def clear_leftovers() -> None:
     """Of replaced data sets, and of loads, uploads and downloads that were killed."""
-    store = DatasetStore(gazetteer_folder())
+    store = dataset_store()
     store.sweep()
     uploads = dict(Load.objects.exclude(upload="").values_list("upload", "state"))
     for path in store.incoming.iterdir():

@@ -1,8 +1,10 @@
 """From a page to the listings that it gives. It uses no network and no database."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
+
+from django.utils.translation import gettext_lazy as _
 
 from extractors.contact import contact_links
 from extractors.extract import extract
@@ -14,7 +16,7 @@ from gazetteer.lookup import Address, Pin
 from search.fetching import Document
 from search.models import Authority, Listing, SourceName
 from search.places.identity import digest, door_of
-from search.places.store import derive_fields
+from search.sources.contract import Source
 from search.sources.web.passages import Passages, storable
 
 MOST_SERVICES = 300
@@ -43,6 +45,26 @@ class PageListings:
     """Where to look for the address, if the page may be a service's and has none."""
 
 
+class Web(Source[tuple[PageTask, Page, Extraction]]):
+    name = SourceName.WEB
+    credit = _("The web")
+    licence = _("Each site’s own")
+    authority = Authority.THIRD_PARTY
+
+    def read(self, item: tuple[PageTask, Page, Extraction]) -> Iterator[Listing]:
+        task, page, found = item
+        text = Passages(page, found, task.segmented)
+        for service in found.services[:MOST_SERVICES]:
+            if pin := task.pins.get(service.address, service.pin):
+                yield _listing(service, pin, found, page, text, task.document.modified)
+
+    def credit_for(self, listing: Listing) -> str:
+        return listing.site
+
+
+WEB = Web()
+
+
 def read(task: PageTask) -> PageListings:
     document = task.document
     page = Page.parse(document.body, document.url, document.content_type)
@@ -53,12 +75,7 @@ def read(task: PageTask) -> PageListings:
         found = _with_services_of(task.contact_page, found, page)
     if not found.services:
         return PageListings(found, [], list(contact_links(page))[:MOST_CONTACT_LINKS])
-    text = Passages(page, found, task.segmented)
-    listings = (
-        _listing(service, pin, found, page, text, document.modified)
-        for service in found.services[:MOST_SERVICES]
-        if (pin := task.pins.get(service.address, service.pin))
-    )
+    listings = WEB.listings((task, page, found))
     return PageListings(found, list({listing.key: listing for listing in listings}.values()), [])
 
 
@@ -85,7 +102,6 @@ def _listing(
 ) -> Listing:
     own = found.function is not Function.DIRECTORY
     listing = Listing(
-        source=SourceName.WEB,
         authority=Authority.OWNER if own else Authority.THIRD_PARTY,
         page=page.url,
         name=storable(service.name or (found.name if own else None)),
@@ -95,6 +111,7 @@ def _listing(
         logo=_url(found.logo if own else None),
         phone=service.phone or "",
         opening_hours=service.opening_hours or "",
+        facts={name: storable(value) for name, value in service.facts.items()},
         heading=storable(page.title if own else None),
         passages="\n".join(text.about(service)),
         language=page.language or "",
@@ -109,7 +126,7 @@ def _listing(
     )
     spot = door_of(listing) or listing.street
     listing.key = digest(page.url, spot, listing.postcode, "" if own else listing.name)
-    return derive_fields(listing)
+    return listing
 
 
 def _url(url: str | None) -> str:

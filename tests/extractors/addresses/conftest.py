@@ -1,13 +1,11 @@
-from unittest import mock
-
 import pytest
 
 from extractors.addresses import find_addresses
 from extractors.markup import read_markup
 from extractors.page import Page
-from gazetteer.datasets.store import DatasetStore
 from gazetteer.gazetteer import open_gazetteer
 from tests.extractors.addresses.streets import SOURCES
+from tests.support.datasets import address_store
 
 
 @pytest.fixture(scope="session")
@@ -20,10 +18,9 @@ def towns_only(tmp_path_factory):
 def streets(tmp_path_factory):
     """A gazetteer that has the houses of `streets.py`."""
     folder = tmp_path_factory.mktemp("streets")
-    with mock.patch("gazetteer.datasets.store.signals"):  # No database is needed to hear of them.
-        for content in SOURCES:
-            (folder / "source").write_bytes(content)
-            DatasetStore(folder).load(folder / "source")
+    for content in SOURCES:
+        (folder / "source").write_bytes(content)
+        address_store(folder).load(folder / "source")
     return open_gazetteer(folder)
 
 

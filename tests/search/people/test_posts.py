@@ -11,7 +11,7 @@ from PIL import Image
 
 from gazetteer.geometry import Point
 from search.models import Listing
-from search.people import limits, photo_files, posts
+from search.people import limits, photo_files
 from search.people.models import Post
 from search.people.photos import PhotoError, read_photo
 from search.people.viewers import viewer_for
@@ -154,7 +154,7 @@ def test_a_post_that_cannot_be_stored_leaves_nothing(client, home, monkeypatch):
     def fail(listings):
         raise OperationalError("database or disk is full")
 
-    monkeypatch.setattr(posts, "save_listings", fail)
+    monkeypatch.setattr("search.sources.contract.save_listings", fail)
 
     assert publish(client).status_code == 507
     assert not Post.objects.exists()

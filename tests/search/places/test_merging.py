@@ -28,7 +28,7 @@ def in_a_guide(name, **fields):
     ("first", "second"),
     [
         ({"name": "Pizzeria Forno"}, {"name": "PIZZERIA FORNO Oy", "housenumber": "7 B"}),
-        ({"name": "Pizzeria Forno"}, {"name": "Forno", "source": SourceName.MAP}),
+        ({"name": "Pizzeria Forno"}, {"name": "Forno", "source": "osm"}),
         ({"name": "Café Röd"}, {"name": "Cafe Rod", "street": "", "housenumber": "", "metres": 50}),
         ({"name": "Forno"}, {"name": "Forno", "precision": "postcode", "metres": 3000}),
         (
@@ -77,14 +77,14 @@ def test_two_entries_of_one_guide_at_one_address_stay_two():
 def test_each_source_beats_those_less_trusted_and_the_id_stays():
     place_id = in_a_guide("Forno", phone="+1", opening_hours="24/7").place_id
     for source, phone in [
-        (SourceName.MAP, "+2"),
+        ("osm", "+2"),
         (SourceName.WEB, "+3"),
         (SourceName.DIRECTORY, "+4"),
     ]:
         at_the_door("Forno", source, phone=phone)
         [result] = answer_to("pizza").results
         assert (result.place.id, result.place.phone) == (place_id, phone)
-    at_the_door("Forno", SourceName.MAP, phone="+5", categories="amenity=restaurant")
+    at_the_door("Forno", "osm", phone="+5", categories="amenity=restaurant")
 
     place = place_by_id(place_id)
     assert (place.phone, place.opening_hours) == ("+4", "24/7")
@@ -93,7 +93,7 @@ def test_each_source_beats_those_less_trusted_and_the_id_stays():
 
 def test_the_best_pin_is_kept_whoever_gives_it():
     at_the_door("Forno", precision="town", metres=4000)
-    place = place_by_id(at_the_door("Forno", SourceName.MAP).place_id)
+    place = place_by_id(at_the_door("Forno", "osm").place_id)
     assert (place.point, place.precision) == (JOENSUU, "house")
 
 
@@ -123,7 +123,7 @@ def test_a_hidden_place_stays_hidden_when_another_page_names_it():
 def test_a_hidden_site_takes_its_subdomains_but_not_what_others_say():
     at_the_door("Forno", url="https://spam.guide.example/1", phone="+1")
     at_the_door("Bella", url="https://guide.example/2")
-    at_the_door("Forno", SourceName.MAP)
+    at_the_door("Forno", "osm")
     at_the_door("Napoli", url="https://otherguide.example/")
 
     HiddenSite.objects.create(site="guide.example")

@@ -19,7 +19,7 @@ def add(place, origin):
     return add_place(
         place["name"],
         north_of(origin, place["at"]),
-        SourceName.WEB if text else SourceName.MAP,
+        SourceName.WEB if text else "osm",
         categories=place.get("tags", ""),
         passages=text if isinstance(text, str) else "\n".join(text),
         opening_hours=place.get("hours", ""),

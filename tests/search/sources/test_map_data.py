@@ -1,8 +1,7 @@
 import pytest
 
-from gazetteer.current import gazetteer_folder
-from gazetteer.datasets.store import DatasetStore
 from search.models import Listing, SourceName
+from search.sources.map_data.store import dataset_store
 from tests.support.places import JOENSUU, add_place, north_of
 from tests.support.searching import answer_to, names_for
 from tests.support.town import load_addresses
@@ -24,7 +23,7 @@ def load_map(tmp_path):
         ]
         path = tmp_path / name
         path.write_text(f'<?xml version="1.0"?><osm version="0.6">{"".join(written)}</osm>')
-        return DatasetStore(gazetteer_folder()).load(path).dataset
+        return dataset_store().load(path).dataset
 
     return load
 
@@ -59,7 +58,7 @@ def test_a_new_edition_keeps_the_ids_and_removal_takes_the_places(load_map):
 
     [result] = answer_to("pizza").results
     assert (result.place.id, result.place.name) == (place_id, "Forno Nuovo")
-    DatasetStore(gazetteer_folder()).remove(newer.id)
+    dataset_store().remove(newer.id)
     assert names_for("pizza") == []
     assert not Listing.objects.exists()
 
