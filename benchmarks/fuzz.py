@@ -27,7 +27,6 @@ with atheris.instrument_imports(include=["extractors", "gazetteer"]):
     from extractors.reader.summary import read_page
     from gazetteer.datasets.catalogue import INDEX, SOURCE
     from gazetteer.datasets.importer import Importer
-    from gazetteer.datasets.progress import quietly
     from gazetteer.errors import GazetteerError
     from gazetteer.gazetteer import Gazetteer
     from gazetteer.index.file import IndexFile
@@ -67,7 +66,7 @@ def hours(data: bytes) -> None:
 def loaders(data: bytes) -> None:
     with tempfile.TemporaryDirectory() as scratch, suppress(GazetteerError):
         Path(scratch, SOURCE).write_bytes(data)
-        Importer(Path(scratch), quietly).run()
+        Importer(Path(scratch, SOURCE)).run(lambda _, points: sum(1 for _ in points))
         tables = Tables(IndexFile(Path(scratch, INDEX)))
         assert all(tables.streets[row].houses for row in range(len(tables.streets)))
         assert all(tables.towns[row].town.name for row in range(len(tables.towns.populations)))

@@ -6,7 +6,7 @@ from datetime import date
 from enum import StrEnum
 from typing import Protocol
 
-from gazetteer.geometry import Point
+from gazetteer.geometry import Box, Point
 
 # ISO 3166 leaves this code to its users. The built-in sample town has it, and no real place does.
 FICTIONAL_COUNTRY = "ZZ"
@@ -92,10 +92,15 @@ class PointOfInterest:
     address: Address = Address()
     updated: date | None = None
     tags: Mapping[str, str] = field(default_factory=dict)
-    """Where given: cuisine, opening_hours, phone, website, brand, description, sport, other_names.
+    """Where given: cuisine, opening_hours, phone, website, brand, description, sport.
 
     Several values are joined by semicolons.
     """
+    other_names: tuple[str, ...] = ()
+    outline: Box | None = None
+    closed: bool = False
+    prominence: float = 0.0
+    """From -1, where its source doubts that it exists, to 1 for a famous landmark."""
 
 
 class Lookup(Protocol):

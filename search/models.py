@@ -1,6 +1,7 @@
 """Known places, stored as what each source says about them."""
 
 from enum import StrEnum
+from typing import Self
 
 from django.conf import settings
 from django.db import models
@@ -54,6 +55,8 @@ class Listing(models.Model):
     audience = models.CharField(max_length=9, choices=Audience, default=Audience.PUBLIC)
 
     name = models.TextField(blank=True)
+    other_names = models.TextField(blank=True)
+    """In other languages, shorter, or former: one a line."""
     street = models.TextField(blank=True)
     housenumber = models.TextField(blank=True)
     postcode = models.TextField(blank=True)
@@ -63,6 +66,8 @@ class Listing(models.Model):
     lat = models.FloatField()
     lon = models.FloatField()
     precision = models.CharField(max_length=8, default=Precision.HOUSE.value)
+    outline = models.JSONField(null=True, blank=True)
+    """West, south, east and north of its building or grounds."""
     url = models.TextField(blank=True)
     image = models.TextField(blank=True)
     logo = models.TextField(blank=True)
@@ -73,11 +78,15 @@ class Listing(models.Model):
     facts = models.JSONField(default=dict, blank=True)
     """All else that it says, by name: {"wifi": "yes", "price": "12 €"}."""
     heading = models.TextField(blank=True)
-    """What else counts as much as the name: other names, or the page's title."""
+    """What else counts as much as the name: its brand, or the page's title."""
     passages = models.TextField(blank=True)
     """The text about the place, one block a line."""
     language = models.CharField(max_length=2, blank=True)
     updated = models.DateField(null=True, blank=True)
+    closed = models.BooleanField(default=False)
+    """For good, or moved away."""
+    prominence = models.FloatField(default=0)
+    """From -1, where its source doubts that it exists, to 1 for a famous landmark."""
 
     seen_at = models.DateTimeField(null=True, blank=True)
     """When the page last named the place."""
@@ -108,6 +117,10 @@ class Listing(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def at(self, point: Point, address: Address) -> Self:
+        self.point, self.address = point, address
+        return self
 
     @property
     def point(self) -> Point:

@@ -12,6 +12,26 @@ class Migration(migrations.Migration):
             name="facts",
             field=models.JSONField(blank=True, default=dict),
         ),
+        migrations.AddField(
+            model_name="listing",
+            name="other_names",
+            field=models.TextField(blank=True),
+        ),
+        migrations.AddField(
+            model_name="listing",
+            name="outline",
+            field=models.JSONField(blank=True, null=True),
+        ),
+        migrations.AddField(
+            model_name="listing",
+            name="closed",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="listing",
+            name="prominence",
+            field=models.FloatField(default=0),
+        ),
         migrations.AlterField(
             model_name="listing",
             name="source",

@@ -12,9 +12,7 @@ from search.places.cells import cell_of, cell_ranges
 from search.places.identity import door_of, sameness
 from search.places.revision import places_changed
 from search.places.spelling import learn_words
-from search.query.languages import text_languages
-from search.query.terms import index_terms, tag_term
-from search.viewer import audience_term
+from search.places.terms import head_terms, passage_terms
 
 NEIGHBOURHOOD_M = 100
 NAMESAKE_REACH_M = 40_000
@@ -23,14 +21,7 @@ NAMESAKE_REACH_M = 40_000
 
 def derive_fields(listing: Listing) -> Listing:
     """Fill in what the indexes need. It uses no database, so it can run in another process."""
-    languages = text_languages(listing.country_code, listing.language)
-    tags = listing.categories.split()
-    head = " ".join([listing.name, listing.heading, *(tag.partition("=")[2] for tag in tags)])
-    listing.head_terms = " ".join([index_terms(head, languages), *map(tag_term, tags)])
-    if listing.source == SourceName.POST:
-        listing.head_terms += f" {audience_term(listing)}"
-    passages = listing.passages.split("\n")
-    listing.passage_terms = "\n".join([index_terms(passage, languages) for passage in passages])
+    listing.head_terms, listing.passage_terms = head_terms(listing), passage_terms(listing)
     listing.cell = cell_of(listing.point)
     listing.door = door_of(listing)
     listing.site = site_of(listing.page or listing.url)[:260]

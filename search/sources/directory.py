@@ -24,8 +24,6 @@ class Directory(Source[Service]):
             key=item.id,
             place_id=item.place_id,
             name=item.name,
-            address=item.address,
-            point=item.point,
             precision=item.precision,
             url=item.url,
             image=item.image,
@@ -35,7 +33,7 @@ class Directory(Source[Service]):
             heading=" ".join(kind for kind in kinds if "=" not in kind),
             passages="\n".join(filter(None, map(str.strip, item.description.splitlines()))),
             updated=item.updated,
-        )
+        ).at(item.point, item.address)
 
 
 def _map_tag(kind: str) -> str | None:

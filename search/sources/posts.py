@@ -22,14 +22,12 @@ class Posts(Source[Post]):
             audience=item.audience,
             name=item.title,
             passages=item.description,
-            address=item.address,
-            point=item.point,
             precision=item.precision,
             updated=item.local_time.date(),
             page=item.get_absolute_url(),
             url=item.get_absolute_url(),
             image=item.thumbnail_url,
-        )
+        ).at(item.point, item.address)
 
     def credit_for(self, listing: Listing) -> str:
         return str(self.credit) % {"name": listing.owner}

@@ -71,8 +71,6 @@ def point_of_interest(
         for detail, keys in DETAILS.items()
         if (value := next(filter(None, map(tags.get, keys)), None))
     }
-    if others := other_names(tags, "name"):
-        details["other_names"] = ";".join(others)
     street, number, postcode, city = (
         clean(tags.get(f"addr:{part}", "")) or None
         for part in ("street", "housenumber", "postcode", "city")
@@ -80,7 +78,8 @@ def point_of_interest(
     with suppress(ValueError):
         edited = max(date.fromisoformat(tags.get("check_date", "")), edited or date.min)
     address = Address(street, number, postcode, city)
-    return PointOfInterest(key, clean(name), point, categories, address, edited, details)
+    others = other_names(tags, "name")
+    return PointOfInterest(key, clean(name), point, categories, address, edited, details, others)
 
 
 def _categories(tags: Tags) -> tuple[str, ...]:

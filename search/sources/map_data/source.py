@@ -1,6 +1,7 @@
 """A loaded data set as a source."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import astuple
 
 from extractors.html.urls import web_url
 from gazetteer.lookup import PointOfInterest
@@ -32,16 +33,18 @@ class MapData(Source[Iterable[PointOfInterest]]):
             key=digest("map", point.id),
             dataset=self.dataset_id,
             name=point.name,
-            address=point.address,
-            point=point.point,
+            other_names="\n".join(point.other_names),
+            outline=astuple(point.outline) if point.outline else None,
             url=web_url(site if ":" in site else f"https://{site}") or "",
             phone=_phone(tags.get("phone", ""), point.address.country_code),
             opening_hours=tags.get("opening_hours", ""),
             categories=" ".join(dict.fromkeys(categories)),
-            heading=" ".join(filter(None, (tags.get("other_names"), tags.get("brand")))),
+            heading=tags.get("brand", ""),
             passages=" ".join(tags.get("description", "").split()),
             updated=point.updated,
-        )
+            closed=point.closed,
+            prominence=point.prominence,
+        ).at(point.point, point.address)
 
 
 def _phone(written: str, country_code: str | None) -> str:

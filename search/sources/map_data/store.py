@@ -60,7 +60,7 @@ def _store(batch: list[Listing]) -> None:
     for listing in batch:
         listing.place_id = earlier_ids.get(listing.key, listing.place_id)
     Listing.objects.bulk_create(batch, ignore_conflicts=True)
-    learn_words(f"{one.name} {one.heading} {one.passages}" for one in batch)
+    learn_words(f"{one.name} {one.other_names} {one.heading} {one.passages}" for one in batch)
 
 
 def _identify_the_others() -> None:
