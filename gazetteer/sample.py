@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from gazetteer.geometry import Point
 from gazetteer.index.records import HouseRecord, PostcodeRecord, TownRecord
-from gazetteer.lookup import FICTIONAL_COUNTRY
+from gazetteer.lookup import FICTIONAL_COUNTRY, Address
 
 NAME = "Mopsiville"
 CENTRE = Point(-35.0, -20.0)
@@ -17,6 +17,10 @@ STREETS = {
     "Pug Street": ((-0.0026, -0.0020), (0.00022, 0)),
     "Market Row": ((0.0005, -0.0016), (0, 0.00018)),
 }
+
+
+def holds(address: Address) -> bool:
+    return address.country_code == FICTIONAL_COUNTRY
 
 
 def sample_records() -> Iterator[HouseRecord | PostcodeRecord | TownRecord]:

@@ -6,9 +6,7 @@ from contextlib import closing
 from django.db import DatabaseError
 from django.utils.translation import gettext as _
 
-from gazetteer.current import current_gazetteer
 from gazetteer.datasets.regions import region_for
-from gazetteer.lookup import FICTIONAL_COUNTRY
 from search.answer import Answer, Problem, Progress
 from search.models import Listing
 from search.ranking.fallbacks import KnownPlaces
@@ -53,13 +51,13 @@ def _answer(request: SearchRequest, progress: Progress, unsaved: Collection[List
         has_more=len(found.results) > end,
         progress=progress,
         notices=[notice for notice in (found.notice, _map_data_notice(request)) if notice],
-        attribution=current_gazetteer().attribution,
+        attribution=request.gazetteer.attribution,
     )
 
 
 def _map_data_notice(request: SearchRequest) -> Notice | None:
     place = request.surroundings
-    if place.address.country_code == FICTIONAL_COUNTRY or current_gazetteer().covers(place.point):
+    if request.gazetteer.covers(place.point):
         return None
     message = _("No map data is loaded here, so pins are only as exact as the town or postcode.")
     if region := region_for(place):

@@ -6,9 +6,11 @@ from enum import StrEnum
 
 from django.utils.translation import gettext as _
 
+from gazetteer import sample
 from gazetteer.current import current_gazetteer
+from gazetteer.gazetteer import Gazetteer
 from gazetteer.geometry import Box, Point
-from gazetteer.lookup import Location
+from gazetteer.lookup import Address, Location
 from search.errors import ParameterError
 from search.query.kinds import keywords
 from search.query.phrasing import split_place, without_phrases
@@ -63,15 +65,18 @@ class SearchRequest:
     offset: int
     viewer: Viewer
     language: str
+    surroundings: Location
+    """The place whose town the providers are asked about."""
+    gazetteer: Gazetteer
+    """One edition serves the whole search."""
 
     @property
     def centre(self) -> Point:
         return self.box.centre if self.box else self.origin.point
 
-    @property
-    def surroundings(self) -> Location:
-        """The place whose town the providers are asked about."""
-        return current_gazetteer().reverse(self.centre) if self.box else self.origin
+    def reaches(self, address: Address) -> bool:
+        """The sample town and the real world never see each other's places."""
+        return sample.holds(address) == sample.holds(self.surroundings.address)
 
 
 @timed("locate")
@@ -87,11 +92,12 @@ def make_request(
         raise ParameterError("q", _("Type what you are looking for, such as “pizza”."))
     box = parse_box(given.bbox) if given.bbox else None
     position = parse_position(given.lat, given.lon) or (box.centre if box else None)
-    typed = locate(given.near, position) if given.near and given.near.strip() else []
-    known = typed[0] if typed else current_gazetteer().reverse(position) if position else None
+    gazetteer = current_gazetteer()
+    typed = locate(gazetteer, given.near, position) if given.near and given.near.strip() else []
+    known = typed[0] if typed else gazetteer.reverse(position) if position else None
 
     text, open_now = without_phrases(text)
-    text, named = split_place(text, known) if box is None else (text, [])
+    text, named = split_place(gazetteer, text, known) if box is None else (text, [])
     typed = named or typed
     origin = typed[0] if typed else known
     if origin is None:
@@ -110,6 +116,8 @@ def make_request(
         offset=given.offset,
         viewer=viewer,
         language=language,
+        surroundings=gazetteer.reverse(box.centre) if box else origin,
+        gazetteer=gazetteer,
     )
 
 
@@ -144,9 +152,9 @@ def parse_box(text: str) -> Box:
     return Box(math.remainder(west, 360), south, math.remainder(east, 360), north)
 
 
-def locate(near: str, position: Point | None) -> list[Location]:
+def locate(gazetteer: Gazetteer, near: str, position: Point | None) -> list[Location]:
     name = clean_text("near", near)
-    if found := current_gazetteer().geocode(name, position):
+    if found := gazetteer.geocode(name, position):
         return found
     message = _("No place called “%(name)s” is known. Check the spelling, or try a nearby town.")
     raise ParameterError("near", message % {"name": name})

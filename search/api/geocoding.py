@@ -39,16 +39,18 @@ _REPLIES: dict[int, Any] = {200: GeocodeJSON, **errors()}
 def geocode(request: HttpRequest, given: Query[GeocodeParameters]) -> HttpResponse:
     """The places that a name or address may be, likeliest first; a position favours the near."""
     text, near = _checked(request, given)
-    found = current_gazetteer().geocode(text, near, given.limit)
-    return geojson_reply(feature_collection(found, text))
+    gazetteer = current_gazetteer()
+    found = gazetteer.geocode(text, near, given.limit)
+    return geojson_reply(feature_collection(gazetteer, found, text))
 
 
 @router.get("/suggest", response=_REPLIES)
 def suggest(request: HttpRequest, given: Query[GeocodeParameters]) -> HttpResponse:
     """Places for a name that is still being typed. Each `label` can be given as `near`."""
     text, near = _checked(request, given)
-    found = current_gazetteer().suggest(text, near, given.limit)
-    return geojson_reply(feature_collection(found, text))
+    gazetteer = current_gazetteer()
+    found = gazetteer.suggest(text, near, given.limit)
+    return geojson_reply(feature_collection(gazetteer, found, text))
 
 
 @router.get("/reverse", response=_REPLIES)
@@ -56,7 +58,8 @@ def reverse(request: HttpRequest, lat: float, lon: float) -> HttpResponse:
     """The address, town and country at a position, as far as they are known."""
     throttle_lookup(request)
     parse_position(lat, lon)
-    return geojson_reply(feature_collection([current_gazetteer().reverse(Point(lat, lon))]))
+    gazetteer = current_gazetteer()
+    return geojson_reply(feature_collection(gazetteer, [gazetteer.reverse(Point(lat, lon))]))
 
 
 def _checked(request: HttpRequest, given: GeocodeParameters) -> tuple[str, Point | None]:

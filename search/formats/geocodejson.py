@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from gazetteer.current import current_gazetteer
+from gazetteer.gazetteer import Gazetteer
 from gazetteer.lookup import Location, Precision
 from gazetteer.names.countries import country_name, region_name
 from gazetteer.names.formatting import format_street
@@ -16,8 +16,9 @@ _TYPES = {
 }
 
 
-def feature_collection(locations: Iterable[Location], query: str | None = None) -> dict[str, Any]:
-    gazetteer = current_gazetteer()
+def feature_collection(
+    gazetteer: Gazetteer, locations: Iterable[Location], query: str | None = None
+) -> dict[str, Any]:
     licences = dict.fromkeys([*(dataset.licence for dataset in gazetteer.datasets), "CC BY 4.0"])
     about = {
         "version": "0.1.0",

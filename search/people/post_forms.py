@@ -98,7 +98,7 @@ class PostForm(PlainLabels, forms.Form):
     def _location(self) -> Location | None:
         position = parse_position(self.cleaned_data["lat"], self.cleaned_data["lon"])
         if near := clean_text("near", self.cleaned_data["near"]):
-            found = locate(near, position or self._known_position())[0]
+            found = locate(current_gazetteer(), near, position or self._known_position())[0]
             return replace(found, precision=found.precision or Precision.TOWN)
         return _exactly_at(position) if position else None
 

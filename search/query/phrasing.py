@@ -2,7 +2,7 @@
 
 import re
 
-from gazetteer.current import current_gazetteer
+from gazetteer.gazetteer import Gazetteer
 from gazetteer.lookup import Location, Precision
 from search.query.kinds import keywords, kind_named
 from search.query.languages import QUERY_PHRASES
@@ -32,14 +32,15 @@ def without_phrases(text: str) -> tuple[str, bool]:
     return (" ".join(rest.split()), bool(asked_open)) if keywords(rest) else (text, False)
 
 
-def split_place(text: str, known: Location | None) -> tuple[str, list[Location]]:
+def split_place(
+    gazetteer: Gazetteer, text: str, known: Location | None
+) -> tuple[str, list[Location]]:
     """The words, and the places that their end may name. `known` is where the user is."""
-    gazetteer = current_gazetteer()
     near = known.point if known else None
     for preposition in _PREPOSITION.finditer(text):
         wanted, name = text[: preposition.start()].strip(), text[preposition.end() :].strip()
         found = gazetteer.geocode(name, near) if keywords(wanted) and name else []
-        if found and _is_meant(name, found[0], known):
+        if found and _is_meant(gazetteer, name, found[0], known):
             return wanted, found
     parts = text.split()
     for cut in range(max(1, len(parts) - LONGEST_TOWN_NAME), len(parts)):
@@ -51,12 +52,12 @@ def split_place(text: str, known: Location | None) -> tuple[str, list[Location]]
     return text, []
 
 
-def _is_meant(name: str, found: Location, known: Location | None) -> bool:
+def _is_meant(gazetteer: Gazetteer, name: str, found: Location, known: Location | None) -> bool:
     """The geocoder forgives slips, which here would turn ordinary words into places."""
     close = known is None or known.point.distance_to(found.point) <= SAME_REGION_M
     if found.precision in (Precision.HOUSE, Precision.STREET, Precision.POSTCODE):
         return close or len(name.split()) > 2
-    is_exact = current_gazetteer().towns(name.partition(",")[0]) or " " in name
+    is_exact = gazetteer.towns(name.partition(",")[0]) or " " in name
     return bool(is_exact) and (close or _is_well_known(found))
 
 

@@ -7,9 +7,7 @@ from functools import lru_cache
 
 from django.utils import timezone
 
-from gazetteer.current import current_gazetteer
 from gazetteer.geometry import Box
-from gazetteer.lookup import FICTIONAL_COUNTRY
 from search.models import Listing
 from search.places.index import Field, Wanted, listing_index
 from search.places.nearest import nearest
@@ -35,8 +33,8 @@ class Scope:
     pool: int
     """How many of the nearest are weighed, of those that match by name and of all that match."""
     viewer: Viewer
-    fictional: bool
-    """The sample town and the real world never see each other's places."""
+    edition: str
+    """The gazetteer's version, so that matches are forgotten when map data changes."""
     every_word: bool = True
 
 
@@ -45,11 +43,11 @@ def find_matches(scope: Scope, unsaved: Collection[Listing] = ()) -> list[Match]
     minute = timezone.now().replace(second=0, microsecond=0)
     if unsaved:
         return _match(scope, minute, unsaved)
-    return _remembered(scope, minute, current_revision(), current_gazetteer().version)
+    return _remembered(scope, minute, current_revision())
 
 
 @lru_cache(maxsize=REMEMBERED_SEARCHES)
-def _remembered(scope: Scope, minute: datetime, *_versions: str) -> list[Match]:
+def _remembered(scope: Scope, minute: datetime, _revision: str) -> list[Match]:
     return _match(scope, minute, ())
 
 
@@ -59,11 +57,7 @@ def _match(scope: Scope, now: datetime, unsaved: Collection[Listing]) -> list[Ma
         return []
     weights = _weights(scope)
     places = places_of(Listing.objects.filter(pk__in=ids), scope.viewer, unsaved)
-    matches = (
-        _weigh(place, scope, weights, now)
-        for place in places
-        if scope.fictional == (place.address.country_code == FICTIONAL_COUNTRY)
-    )
+    matches = (_weigh(place, scope, weights, now) for place in places)
     least = 1 if scope.every_word else 1e-6
     return [match for match in matches if match.content.coverage >= least]
 

@@ -7,7 +7,6 @@ from itertools import islice, product
 from django.utils.translation import gettext as _
 
 from gazetteer.geometry import Box, Point
-from gazetteer.lookup import FICTIONAL_COUNTRY
 from search.models import Listing
 from search.places.spelling import corrections
 from search.query.parser import parse_query
@@ -46,7 +45,7 @@ class KnownPlaces:
             box=request.box or self._box(request.radius),
             pool=DEEP_POOL if deep else POOL,
             viewer=request.viewer,
-            fictional=self._country == FICTIONAL_COUNTRY,
+            edition=request.gazetteer.version,
         )
 
     def find(self, last_resorts: bool) -> Found:
@@ -97,7 +96,8 @@ class KnownPlaces:
         return [m for m in self._matches(scope) if origin.distance_to(m.place.point) <= radius]
 
     def _matches(self, scope: Scope) -> list[Match]:
-        matches = find_matches(scope, self._unsaved)
+        found = find_matches(scope, self._unsaved)
+        matches = [match for match in found if self._request.reaches(match.place.address)]
         return [m for m in matches if m.time.open_now] if self._request.open_now else matches
 
     def _ranked(self, matches: list[Match]) -> list[Result]:

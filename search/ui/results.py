@@ -5,7 +5,7 @@ from functools import cached_property
 
 from django.utils.translation import gettext as _
 
-from gazetteer.lookup import FICTIONAL_COUNTRY
+from gazetteer import sample
 from search.answer import Answer
 from search.providers.registry import PROVIDERS
 from search.request import (
@@ -52,7 +52,7 @@ class Results:
 
     @property
     def in_sample_town(self) -> bool:
-        return self.answer.request.surroundings.address.country_code == FICTIONAL_COUNTRY
+        return sample.holds(self.answer.request.surroundings.address)
 
     @property
     def in_miles(self) -> bool:

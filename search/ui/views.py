@@ -18,7 +18,6 @@ from django.views.decorators.http import require_safe
 
 from gazetteer import sample
 from gazetteer.current import current_gazetteer
-from gazetteer.lookup import FICTIONAL_COUNTRY
 from search import pipeline
 from search.errors import ParameterError
 from search.formats.events import event_stream
@@ -112,7 +111,7 @@ def place_page(request: HttpRequest, place_id: str) -> HttpResponseBase:
         "place": place,
         "picture": place.image and picture_path(place, Size.READER),
         "week": coming_week(place, datetime.now(UTC)),
-        "in_sample_town": place.address.country_code == FICTIONAL_COUNTRY,
+        "in_sample_town": sample.holds(place.address),
         "in_miles": measures_in(place.address.country_code) is not METRIC,
         "admin_url": _admin_url(place),
         "attribution": current_gazetteer().attribution,

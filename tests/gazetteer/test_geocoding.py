@@ -164,7 +164,7 @@ def test_reverse_refuses_what_is_not_on_the_globe(towns_only):
 
 def test_geocodejson_names_each_level(gazetteer):
     texts = ["Tikkakuja 7", "Tikkakuja, Joensuu", "80100", "Oulu", "Oregon", "Norway", "0.0, -30.0"]
-    answer = feature_collection([gazetteer.geocode(text)[0] for text in texts], "asked")
+    answer = feature_collection(gazetteer, [gazetteer.geocode(t)[0] for t in texts], "asked")
 
     assert answer["geocoding"]["version"] == "0.1.0"
     assert "GeoNames" in answer["geocoding"]["attribution"]

@@ -44,7 +44,8 @@ def search_web(request: SearchRequest, refresh_behind: bool) -> Generator[Snapsh
         yield Snapshot(Progress())
         return
     providers = {
-        query_cache.query_key(one, question): one for one in configured_providers(question)
+        query_cache.query_key(one, question, request.gazetteer.version): one
+        for one in configured_providers(question)
     }
     recalled = {key: cached for key in providers if (cached := query_cache.recall(key))}
     stale = {key: providers[key] for key, cached in recalled.items() if cached.stale}

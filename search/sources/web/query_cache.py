@@ -8,7 +8,6 @@ from dataclasses import dataclass
 
 from django.utils.crypto import salted_hmac
 
-from gazetteer.current import current_gazetteer
 from search import archive
 from search.answer import Problem
 from search.providers import Provider, Question
@@ -31,10 +30,10 @@ class CachedQuery:
         return time.time() >= self.fresh_until
 
 
-def query_key(provider: Provider, question: Question) -> str:
+def query_key(provider: Provider, question: Question, edition: str) -> str:
     """New map data places more addresses, and new archive pages give more hits."""
     subject = [question.words, question.town, question.region, question.country_code]
-    sources = [provider.name, provider.account, current_gazetteer().version]
+    sources = [provider.name, provider.account, edition]
     if provider.local:
         sources.append(str(archive.version()))
     return f"asked:1:{salted_hmac('asked', repr([*subject, *sources])).hexdigest()}"
