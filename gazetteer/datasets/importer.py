@@ -68,7 +68,7 @@ class Importer:
         with unpacking():
             for done, record in enumerate(content.records):
                 if done % PROGRESS_EVERY == 0:
-                    self._progress("Reading", *(source.position() or (done, None)))
+                    self._progress("Reading", *(source.position() or (done, content.total)))
                 if isinstance(record, Rejection):
                     self._reject(record)
                     continue

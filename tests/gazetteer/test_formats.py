@@ -175,7 +175,7 @@ REFUSALS = {
     "zip of other things": (files.zipped({"notes.txt": "Buy milk."}), "not map data"),
     "workbook": (files.zipped({"xl/workbook.xml": "<workbook/>"}), "save the sheet as CSV"),
     "old workbook": (b"\xd0\xcf\x11\xe0" + bytes(99), "save the sheet as CSV"),
-    "collection": (b'{"type": "FeatureCollection", "features": []}', "one Feature on each line"),
+    "collection": (b'{"type": "FeatureCollection", "features": []}', "holds no addresses"),
     "indented": (json.dumps([files.feature(HOUSES[0])], indent=1).encode(), "one Feature on each"),
     "resaved postcodes": (files.postcodes().replace(b"\t", b";"), "as it was downloaded"),
     "cut PBF": (cut(files.osm_pbf()), "cut short or damaged"),

@@ -1,11 +1,10 @@
 """Lists of addresses: OpenAddresses, Finland's Ryhti file, and an operator's own spreadsheet."""
 
-import json
 import re
 import string
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from typing import IO, Any
+from typing import IO
 
 from gazetteer.datasets.formats import coordinates
 from gazetteer.datasets.formats.base import (
@@ -16,7 +15,8 @@ from gazetteer.datasets.formats.base import (
     clean,
     with_leading_zeros,
 )
-from gazetteer.datasets.formats.spreadsheet import Row, Spreadsheet, text_lines
+from gazetteer.datasets.formats.geojson import Feature
+from gazetteer.datasets.formats.spreadsheet import Row, Spreadsheet
 from gazetteer.geocode.parser import street_and_number
 from gazetteer.index.combined import CombinedIndex
 from gazetteer.index.records import HouseRecord, Record, Rejection
@@ -75,9 +75,8 @@ def read_table(file: IO[bytes], known: CombinedIndex) -> ParsedFile:
     )
 
 
-def read_features(file: IO[bytes], known: CombinedIndex) -> ParsedFile:
-    """GeoJSON with one Feature on each line."""
-    rows = (_feature_row(at, line) for at, line in enumerate(text_lines(file), 1) if line.strip())
+def read_features(features: Iterable[Feature | Rejection], known: CombinedIndex) -> ParsedFile:
+    rows = map(_feature_row, features)
     return ParsedFile(OPENADDRESSES, _records(rows, _Houses(known, None).read))
 
 
@@ -89,18 +88,14 @@ def _records(rows: Iterable[Row], read: Callable[[Cells], HouseRecord]) -> Itera
             yield Rejection(line, str(error))
 
 
-def _feature_row(line: int, text: str) -> Row:
-    try:
-        feature: Any = json.loads(text.strip("\x1e, \r\n"))
-        properties = {key.lower(): value for key, value in feature["properties"].items()}
-        cells = {
-            key: str(properties.get(key) or "") for key in ("street", "number", "postcode", "city")
-        }
-        east, north, *_ = feature["geometry"]["coordinates"] if feature["geometry"] else ("", "")
-        system = feature["crs"]["properties"]["name"] if feature.get("crs") else ""
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        return Row(line, {}, "it is not a GeoJSON Feature")
-    return Row(line, cells | {"longitude": str(east), "latitude": str(north), "epsg": str(system)})
+def _feature_row(feature: Feature | Rejection) -> Row:
+    if isinstance(feature, Rejection):
+        return Row(feature.line, {}, feature.reason)
+    given = feature.properties
+    cells = {key: str(given.get(key) or "") for key in ("street", "number", "postcode", "city")}
+    east, north = feature.position or ("", "")
+    position = {"longitude": str(east), "latitude": str(north), "epsg": feature.system}
+    return Row(feature.line, cells | position)
 
 
 class _Houses:

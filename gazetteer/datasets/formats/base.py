@@ -27,6 +27,8 @@ class ParsedFile:
     format: FileFormat
     records: Iterator[Record]
     edition: str = ""
+    total: int | None = None
+    """How many records there are, if the file tells."""
 
 
 class UnreadableError(GazetteerError):

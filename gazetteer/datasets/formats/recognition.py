@@ -13,10 +13,11 @@ from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any, cast
 
-from gazetteer.datasets.formats import addresses, geonames
+from gazetteer.datasets.formats import addresses, geojson, geonames, overture
 from gazetteer.datasets.formats.base import ParsedFile, UnreadableError
 from gazetteer.datasets.formats.osm import read_osm
 from gazetteer.datasets.formats.spreadsheet import NoHeaderError
@@ -28,13 +29,15 @@ HEAD_BYTES = 2**16
 # Real address files pack to between a half and a twentieth.
 MOST_EXPANSION, EXPANSION_ALLOWANCE = 200, 50 * 2**20
 MOST_MEMBERS = 10_000
+FEATURES_TO_TELL_BY = 100
 UNKNOWN = (
-    "it is not map data that Mopsi reads: OSM PBF or XML, GeoNames, OpenAddresses, Ryhti, or CSV"
-    " with columns named street, number, latitude and longitude"
+    "it is not map data that Mopsi reads: OSM PBF or XML, Overture, GeoNames, OpenAddresses,"
+    " Ryhti, or CSV with columns named street, number, latitude and longitude"
 )
 
 _OSM_XML = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)?<osm[\s>]", re.S)
 _FEATURE_LINE = re.compile(rb'^(?:\xef\xbb\xbf)?[ \t\x1e]*\{.*"Feature"', re.M)
+_COLLECTION = re.compile(rb'"features"\s*:\s*\[')
 _UNPACKING_ERRORS = (
     EOFError,
     OSError,
@@ -47,9 +50,9 @@ _UNPACKING_ERRORS = (
 _WORKBOOK_MEMBERS = ("xl/workbook.xml", "content.xml")
 _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 _WORKBOOK = "it is a workbook: save the sheet as CSV and load that"
-_WHOLE_GEOJSON = (
-    "it is GeoJSON, but not one Feature on each line: `ogr2ogr -f GeoJSONSeq` makes that"
-)
+_OTHER_JSON = "it is JSON, but neither a FeatureCollection nor one Feature on each line"
+_OTHER_FEATURES = "its features are neither Overture's places nor addresses with a street"
+_OTHER_PARQUET = "it is Parquet, but not Overture's places or addresses with their geometry"
 _RESAVED = "it is a GeoNames file that a spreadsheet has rewritten: load it as it was downloaded"
 
 
@@ -73,7 +76,7 @@ class SourceFile:
         self._file: IO[bytes] | None = None
 
     def position(self) -> tuple[int, int] | None:
-        """The bytes read and their total, unless osmium is doing the reading."""
+        """The bytes read and their total, unless a library is doing the reading."""
         return (self._file.tell(), self._size) if self._file else None
 
     def contents(self) -> Iterator[ParsedFile]:
@@ -122,15 +125,16 @@ class SourceFile:
             head = _head(stream)
         self._file = file
         if b"OSMHeader" in head[:20] or _OSM_XML.match(head):
-            return self._osm(stream, file, "pbf" if b"OSMHeader" in head[:20] else "osm")
+            syntax = "pbf" if b"OSMHeader" in head[:20] else "osm"
+            return read_osm(self._on_disk(stream, file), syntax, self._workspace)
+        if head.startswith(b"PAR1"):
+            return self._parquet(stream, file)
         if geonames.POSTCODE_LINE.search(head):
             return geonames.read_postcodes(stream)
         if geonames.TOWN_LINE.search(head):
             return geonames.read_towns(stream)
         if b'"Feature"' in head or b'"FeatureCollection"' in head:
-            if b'"FeatureCollection"' in head or not _FEATURE_LINE.search(head):
-                raise UnreadableError(_WHOLE_GEOJSON)
-            return addresses.read_features(stream, self._known)
+            return self._geojson(stream, head)
         if head.startswith(_OLD_WORKBOOK):
             raise GazetteerError(_WORKBOOK)
         try:
@@ -139,13 +143,42 @@ class SourceFile:
             is_resaved = geonames.RESAVED_POSTCODE_LINE.match(head.removeprefix(BOM_UTF8))
             raise UnreadableError(_RESAVED if is_resaved else UNKNOWN) from error
 
-    def _osm(self, stream: IO[bytes], file: IO[bytes], syntax: str) -> ParsedFile:
-        path, self._file = self._path, None
-        if stream is not file:  # osmium reads several times, and by name.
-            path = self._workspace / "unpacked"
-            with path.open("wb") as unpacked:
-                shutil.copyfileobj(stream, unpacked)
-        return read_osm(path, syntax, self._workspace)
+    def _geojson(self, stream: IO[bytes], head: bytes) -> ParsedFile:
+        if _COLLECTION.search(head):
+            features = geojson.collected_features(stream, head)
+        elif _FEATURE_LINE.search(head):
+            features = geojson.feature_lines(stream)
+        else:
+            raise UnreadableError(_OTHER_JSON)
+        first = list(islice(features, FEATURES_TO_TELL_BY))
+        columns = {key for f in first if isinstance(f, geojson.Feature) for key in f.properties}
+        if form := overture.recognised_format(columns):
+            return overture.read_overture(form, chain(first, features))
+        if columns and "street" not in columns:
+            raise UnreadableError(_OTHER_FEATURES)
+        return addresses.read_features(chain(first, features), self._known)
+
+    def _parquet(self, stream: IO[bytes], file: IO[bytes]) -> ParsedFile:
+        from gazetteer.datasets.formats.geoparquet import GeoParquet
+
+        table = GeoParquet(self._on_disk(stream, file))
+        form = overture.recognised_format(table.columns)
+        if form is None or "geometry" not in table.columns:
+            raise UnreadableError(_OTHER_PARQUET)
+        columns = overture.PLACE_COLUMNS if form == overture.PLACES else overture.ADDRESS_COLUMNS
+        release = table.note(overture.RELEASE_NOTE)
+        content = overture.read_overture(form, table.features(columns), release)
+        return replace(content, total=table.rows)
+
+    def _on_disk(self, stream: IO[bytes], file: IO[bytes]) -> Path:
+        """For the libraries that go back and forth in a file."""
+        self._file = None
+        if stream is file:
+            return self._path
+        path = self._workspace / "unpacked"
+        with path.open("wb") as unpacked:
+            shutil.copyfileobj(stream, unpacked)
+        return path
 
 
 class _Capped(io.RawIOBase):

@@ -1,0 +1,64 @@
+"""GeoJSON, as one FeatureCollection or as one Feature on each line. Neither is held in memory."""
+
+import json
+from codecs import BOM_UTF8
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import IO, Any, NamedTuple
+
+import ijson
+
+from gazetteer.datasets.formats.spreadsheet import text_lines
+from gazetteer.errors import GazetteerError
+from gazetteer.index.records import Rejection
+
+NOT_A_FEATURE = "it is not a GeoJSON Feature"
+
+
+class Feature(NamedTuple):
+    line: int
+    """In a file that has no line for each feature, its place in order."""
+    properties: Mapping[str, Any]
+    """By their names in lower case, the feature's id among them."""
+    position: tuple[Any, Any] | None
+    """East and north as given, if it is a point."""
+    system: str = ""
+    """The coordinate system, if the file names one."""
+
+
+def feature_lines(file: IO[bytes]) -> Iterator[Feature | Rejection]:
+    for number, line in enumerate(text_lines(file), 1):
+        if text := line.strip("\x1e, \t\r\n"):
+            try:
+                yield _feature(number, json.loads(text))
+            except (ValueError, RecursionError):
+                yield Rejection(number, NOT_A_FEATURE)
+
+
+def collected_features(file: IO[bytes], head: bytes) -> Iterator[Feature | Rejection]:
+    """`head` is the start of the file."""
+    start = len(BOM_UTF8) if head.startswith(BOM_UTF8) else 0
+    crs = None
+    with suppress(ijson.JSONError):  # The head ends in mid-air.
+        crs = next(ijson.items(head[start:], "crs"), None)
+    file.seek(start)
+    number = 0
+    try:
+        for number, item in enumerate(ijson.items(file, "features.item", use_float=True), 1):
+            yield _feature(number, item, crs)
+    except ijson.JSONError as error:
+        raise GazetteerError(f"it is cut short or damaged after feature {number:,}") from error
+
+
+def _feature(line: int, item: Any, crs: Any = None) -> Feature | Rejection:
+    try:
+        properties = {key.lower(): value for key, value in item["properties"].items()}
+        properties.setdefault("id", item.get("id"))
+        geometry, crs = item["geometry"] or {}, item.get("crs") or crs
+        position = None
+        if geometry.get("type", "Point") == "Point" and geometry.get("coordinates"):
+            east, north, *_ = geometry["coordinates"]
+            position = east, north
+        return Feature(line, properties, position, str(crs["properties"]["name"]) if crs else "")
+    except (ValueError, KeyError, TypeError, AttributeError):
+        return Rejection(line, NOT_A_FEATURE)

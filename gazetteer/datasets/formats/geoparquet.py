@@ -1,0 +1,53 @@
+"""GeoParquet, read a few thousand rows at a time. Importing pyarrow takes time and memory."""
+
+import struct
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pyarrow
+import pyarrow.parquet
+
+from gazetteer.datasets.formats.geojson import Feature
+from gazetteer.errors import GazetteerError
+
+BATCH_ROWS = 2_000
+_WKB_POINTS = {b"\x01\x01\x00\x00\x00": "<dd", b"\x00\x00\x00\x00\x01": ">dd"}
+
+
+class GeoParquet:
+    def __init__(self, path: Path) -> None:
+        with _decoding():
+            self._file = pyarrow.parquet.ParquetFile(path, buffer_size=2**20, pre_buffer=False)
+            self.columns = frozenset(self._file.schema_arrow.names)
+        self.rows: int = self._file.metadata.num_rows
+
+    def note(self, key: str) -> str:
+        """A text from the file's metadata, or an empty one."""
+        notes: dict[bytes, bytes] = self._file.metadata.metadata or {}
+        return notes.get(key.encode(), b"").decode(errors="replace")
+
+    def features(self, columns: Collection[str]) -> Iterator[Feature]:
+        """With those of `columns` that the file has. "a.b" is one field of a nested column."""
+        with _decoding():
+            batches = self._file.iter_batches(
+                BATCH_ROWS, columns=["geometry", *columns], use_threads=False
+            )
+            rows = (row for batch in batches for row in batch.to_pylist())
+            for number, row in enumerate(rows, 1):
+                yield Feature(number, row, _position(row.get("geometry")))
+
+
+def _position(wkb: Any) -> tuple[float, float] | None:
+    if isinstance(wkb, bytes) and len(wkb) == 21 and (layout := _WKB_POINTS.get(wkb[:5])):
+        return struct.unpack_from(layout, wkb, 5)
+    return None
+
+
+@contextmanager
+def _decoding() -> Iterator[None]:
+    try:
+        yield
+    except pyarrow.ArrowException as error:
+        raise GazetteerError(f"it is cut short or damaged ({error})") from error

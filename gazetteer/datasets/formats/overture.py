@@ -1,0 +1,192 @@
+"""Overture's places and addresses, from features in any container, in either layout of kinds."""
+
+import json
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
+from datetime import date
+from typing import Any
+
+from gazetteer.datasets.formats import coordinates
+from gazetteer.datasets.formats.base import (
+    LONGEST_FIELD,
+    FileFormat,
+    ParsedFile,
+    RowError,
+    clean,
+)
+from gazetteer.datasets.formats.geojson import Feature
+from gazetteer.datasets.formats.overture_kinds import map_tags
+from gazetteer.datasets.formats.street_line import street_and_door
+from gazetteer.geometry import Point
+from gazetteer.index.records import HouseRecord, Record, Rejection
+from gazetteer.lookup import Address, PointOfInterest
+
+PLACES = FileFormat(
+    "Overture places", "CDLA Permissive 2.0", "Overture Maps Foundation", "overture"
+)
+ADDRESSES = FileFormat("Overture addresses", "Set by each source", "Overture Maps Foundation")
+
+PLACE_COLUMNS = (
+    "id names categories taxonomy basic_category confidence operating_status websites phones"
+    " brand addresses sources"
+).split()
+ADDRESS_COLUMNS = "street number postcode postal_city address_levels country sources".split()
+RELEASE_NOTE = "overture_release"
+"""The key under which a downloaded file's metadata names its release."""
+
+# Microsoft gives all of its places 0.77, so doubt begins just below that.
+TRUSTED_CONFIDENCE, JUNK_CONFIDENCE = 0.75, 0.25
+MOST_OTHER_NAMES = 20
+
+Properties = Mapping[str, Any]
+
+
+def recognised_format(columns: Collection[str]) -> FileFormat | None:
+    """Overture's other themes have names and sources too, but no column of a place's."""
+    of_places = ("categories", "taxonomy", "basic_category", "confidence", "addresses")
+    if "names" in columns and any(column in columns for column in of_places):
+        return PLACES
+    return ADDRESSES if "address_levels" in columns or "postal_city" in columns else None
+
+
+def read_overture(
+    form: FileFormat, features: Iterable[Feature | Rejection], release: str = ""
+) -> ParsedFile:
+    return ParsedFile(form, _records(features, _place if form == PLACES else _house), release)
+
+
+def _records(
+    features: Iterable[Feature | Rejection], read: Callable[[Properties, Point], Record]
+) -> Iterator[Record]:
+    for feature in features:
+        try:
+            if isinstance(feature, Rejection):
+                yield feature
+            else:
+                yield read(feature.properties, _point(feature))
+        except RowError as error:
+            yield Rejection(feature.line, str(error))
+
+
+def _point(feature: Feature) -> Point:
+    if feature.position is None:
+        raise RowError("it is not a point")
+    east, north = (coordinates.coordinate(str(value)) for value in feature.position)
+    return Point(*coordinates.to_degrees(east, north, coordinates.system_named(feature.system)))
+
+
+def _place(given: Properties, point: Point) -> PointOfInterest:
+    names = _record(given.get("names"))
+    if not (name := clean(_text(names.get("primary")))):
+        raise RowError("it has no name")
+    categories, facts = _kinds(given)
+    details = {
+        "website": _first(given.get("websites")),
+        "phone": _first(given.get("phones")),
+        "brand": _short(_record(_record(given.get("brand")).get("names")).get("primary")),
+    }
+    return PointOfInterest(
+        id=f"overture:{_short(given.get('id')) or f'{name}@{point.lat:.5f},{point.lon:.5f}'}",
+        name=name,
+        point=point,
+        categories=categories,
+        address=_address(_record(next(iter(_list(given.get("addresses"))), None))),
+        updated=_updated(_list(given.get("sources"))),
+        tags={**facts, **{key: value for key, value in details.items() if value}},
+        other_names=_other_names(names, name),
+        closed=given.get("operating_status") == "permanently_closed",
+        prominence=_prominence(given.get("confidence"), given.get("operating_status")),
+    )
+
+
+def _kinds(given: Properties) -> tuple[tuple[str, ...], Mapping[str, str]]:
+    new, old = _record(given.get("taxonomy")), _record(given.get("categories"))
+    broader = [*reversed(_list(new.get("hierarchy"))), given.get("basic_category")]
+    main = [new.get("primary"), old.get("primary"), *broader]
+    others = _list(new.get("alternates") or new.get("alternate") or old.get("alternate"))
+    return map_tags(tuple(filter(None, map(_text, main))), tuple(map(_text, others)))
+
+
+def _other_names(names: Properties, name: str) -> tuple[str, ...]:
+    common = _nested(names.get("common"))
+    if isinstance(common, list):  # Parquet's maps come as pairs.
+        others = [pair[-1] for pair in common if isinstance(pair, tuple | list) and pair]
+    else:
+        others = list(_record(common).values())
+    others += [_record(rule).get("value") for rule in _list(names.get("rules"))]
+    distinct = dict.fromkeys(other for other in map(_short, others) if other and other != name)
+    return tuple(distinct)[:MOST_OTHER_NAMES]
+
+
+def _address(given: Properties) -> Address:
+    country = _short(given.get("country")).upper()
+    street, number = street_and_door(_short(given.get("freeform")))
+    postcode = _short(given.get("postcode"))
+    return Address(
+        street or None,
+        number or None,
+        (postcode.partition("-")[0] if country == "US" else postcode) or None,
+        _short(given.get("locality")) or None,
+        _short(given.get("region")).removeprefix(f"{country}-") or None,
+        country if len(country) == 2 else None,
+    )
+
+
+def _updated(sources: list[Any]) -> date | None:
+    """A source that names a property, such as the confidence, says nothing of the place's age."""
+    days = []
+    for source in map(_record, sources):
+        if not source.get("property"):
+            with suppress(ValueError):
+                days.append(date.fromisoformat(str(source.get("update_time"))[:10]))
+    return max(days, default=None)
+
+
+def _prominence(confidence: Any, status: Any) -> float:
+    if status == "temporarily_closed":
+        return -1.0
+    if not isinstance(confidence, int | float) or not confidence < TRUSTED_CONFIDENCE:
+        return 0.0
+    doubt = (TRUSTED_CONFIDENCE - confidence) / (TRUSTED_CONFIDENCE - JUNK_CONFIDENCE)
+    return -round(min(doubt, 1.0), 2)
+
+
+def _house(given: Properties, point: Point) -> HouseRecord:
+    if not (street := _short(given.get("street"))):
+        raise RowError("it has no street")
+    levels = [_short(_record(level).get("value")) for level in _list(given.get("address_levels"))]
+    city = _short(given.get("postal_city")) or next(filter(None, reversed(levels)), "")
+    number, postcode, country = (_short(given.get(k)) for k in ("number", "postcode", "country"))
+    return HouseRecord(point.lat, point.lon, street, number, postcode, city, country.upper())
+
+
+def _nested(value: Any) -> Any:
+    """GDAL and DuckDB write a nested column as a text of JSON."""
+    if isinstance(value, str) and value.startswith(("{", "[")):
+        with suppress(ValueError, RecursionError):
+            return json.loads(value)
+    return value
+
+
+def _record(value: Any) -> Properties:
+    value = _nested(value)
+    return value if isinstance(value, dict) else {}
+
+
+def _list(value: Any) -> list[Any]:
+    value = _nested(value)
+    return value if isinstance(value, list) else []
+
+
+def _text(value: Any) -> str:
+    return str(value) if isinstance(value, str | int) else ""
+
+
+def _short(value: Any) -> str:
+    """A detail that runs on is dropped, and the place is kept."""
+    text = _text(value)
+    return clean(text) if len(text) <= LONGEST_FIELD else ""
+
+
+def _first(values: Any) -> str:
+    return next(filter(None, map(_short, _list(values))), "")
