@@ -12,8 +12,8 @@ test: .venv/has-test
 	MOPSI_OFFLINE=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 # The tests of storage, search and jobs again, on PostgreSQL and Redis, and those that need them.
-CLUSTER_TESTS = tests/cluster tests/upgrade tests/gazetteer/test_admin.py \
-	$(addprefix tests/search/,directory people places ranking web test_thumbnails.py)
+CLUSTER_TESTS = tests/cluster tests/upgrade \
+	$(addprefix tests/search/,admin directory people places ranking sources test_thumbnails.py)
 
 test-cluster: export PATH := $(PATH):/usr/sbin
 test-cluster: .venv/has-test

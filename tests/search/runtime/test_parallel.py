@@ -68,7 +68,7 @@ def test_workers_die_with_their_parent(mopsi):
     parent = subprocess.Popen(
         [sys.executable, "-c", program],
         env=mopsi.environment | {"DJANGO_SETTINGS_MODULE": "mopsi.settings"},
-        cwd=Path(__file__).parents[2],
+        cwd=Path(__file__).parents[3],
         stdout=subprocess.PIPE,
         start_new_session=True,
     )

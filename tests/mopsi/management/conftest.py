@@ -1,0 +1,3 @@
+from tests.gazetteer.conftest import store
+
+__all__ = ["store"]
