@@ -21,5 +21,10 @@ def prepare_database() -> None:
         if (settings.MOPSI_HOME / RESTORING).exists():
             raise ImproperlyConfigured("A restore did not finish. Run mopsi restore again.")
         executor = MigrationExecutor(connection)
+        if executor.loader.applied_migrations.keys() - executor.loader.disk_migrations.keys():
+            raise ImproperlyConfigured(
+                "The database was written by a newer release of Mopsi, and is left as it is."
+                " Upgrade Mopsi, or restore a backup of this release into an empty data folder."
+            )
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
