@@ -13,11 +13,10 @@ from huey.contrib.djhuey import HUEY
 from mopsi import environment
 from mopsi.doctor.findings import Finding, fault, ok, warning
 from mopsi.operations import services
+from mopsi.operations.cache import Cache
 from mopsi.operations.queues import HEARTBEAT_KEY, installation_mark
 from search.providers import Provider, Question, configured_providers
 from search.providers.base import ProviderError
-from search.runtime import caching
-from search.runtime.caching import Cache
 from search.runtime.deadline import Deadline
 
 TRIAL = Question("pharmacy", "London", "GB", "en")
@@ -54,7 +53,7 @@ def check_caches() -> Iterator[Finding]:
     for cache in caches.all():
         assert isinstance(cache, Cache)
         try:
-            cache.keeper.store.set("doctor", True, 1)
+            cache.store.set("doctor", True, 1)
         except Exception as error:  # Each store has errors of its own.
             advice = _REDIS_REMEDY if settings.MOPSI_REDIS_URL else f"Stop Mopsi; delete {folder}."
             yield fault(f"It cannot be used ({str(error).rstrip('.')}). {advice}")
@@ -77,7 +76,7 @@ def check_jobs() -> Iterator[Finding]:
         advice = _REDIS_REMEDY if settings.MOPSI_REDIS_URL else f"Stop Mopsi; delete {file}*."
         yield fault(f"The queue cannot be used ({str(error).rstrip('.')}). {advice}")
         return
-    mark = caching.load("default", HEARTBEAT_KEY)
+    mark = caches["default"].get(HEARTBEAT_KEY)
     if mark is None:
         yield warning(f"No worker runs (queued: {queued}). Start mopsi serve or mopsi worker.")
     elif mark != installation_mark():

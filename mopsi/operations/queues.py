@@ -12,11 +12,11 @@ from datetime import datetime
 from typing import Any, TypeVar
 
 import huey
+from django.core.cache import cache
 from django.utils.crypto import salted_hmac
 from huey import signals
 from huey.storage import SqliteStorage
 
-from search.runtime import caching
 from search.runtime.metrics import JOBS
 
 Result = TypeVar("Result")
@@ -52,7 +52,7 @@ class Queue(huey.Huey):  # type: ignore[misc]
         return self._try(super().read_schedule, timestamp) or []
 
     def read_periodic(self, timestamp: datetime | None) -> Any:
-        caching.store("default", HEARTBEAT_KEY, installation_mark(), HEARTBEAT_SECONDS)
+        cache.set(HEARTBEAT_KEY, installation_mark(), HEARTBEAT_SECONDS)
         return super().read_periodic(timestamp)
 
     def _try(self, action: Callable[..., Result], *arguments: object) -> Result | None:

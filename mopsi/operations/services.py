@@ -106,8 +106,8 @@ def redis_url(url: str) -> str:
 def caches(redis: str, home: Path, namespace: str) -> dict[str, Any]:
     return {
         name: {
-            "BACKEND": "search.runtime.caching.Cache",
-            "STORE": f"mopsi.operations.stores.{'RedisStore' if redis else 'DiskStore'}",
+            "BACKEND": "mopsi.operations.cache.shared_cache",
+            "IN_REDIS": bool(redis),
             "LOCATION": redis or str(home / CACHE_FOLDER / namespace / name),
             "NAME": name,
             "NAMESPACE": f"{namespace}:{name}",

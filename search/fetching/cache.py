@@ -5,10 +5,10 @@ import time
 from dataclasses import dataclass, replace
 
 from django.conf import settings
+from django.core.cache import caches
 from django.utils.crypto import salted_hmac
 
 from search.responses import Response
-from search.runtime import caching
 
 FORMAT = 1
 # Where the site doesn't say: long enough for one person's searches and the reader after them.
@@ -44,7 +44,7 @@ class Copy:
 
 
 def recall(url: str) -> Copy | None:
-    copy: Copy | None = caching.load("pages", cache_key("page", url))
+    copy: Copy | None = caches["pages"].get(cache_key("page", url))
     return copy
 
 
@@ -53,11 +53,11 @@ def keep(response: Response) -> None:
     key = cache_key("page", response.url)
     control = response.headers.get("cache-control", "").lower()
     if "no-store" in control or not (response.ok or response.redirect):
-        caching.drop("pages", key)
+        caches["pages"].delete(key)
         return
     headers = {name: value for name, value in response.headers.items() if name in _KEPT_HEADERS}
     copy = Copy(replace(response, headers=headers), time.time() + _freshness(control))
-    caching.store("pages", key, copy, KEEP_SECONDS)
+    caches["pages"].set(key, copy, KEEP_SECONDS)
 
 
 def cache_key(kind: str, url: str) -> str:

@@ -3,6 +3,7 @@
 from functools import lru_cache
 from urllib.parse import urlsplit
 
+from django.core.cache import caches
 from protego import Protego
 from urllib3.util import parse_url
 
@@ -11,7 +12,6 @@ from search.fetching.client import Client
 from search.fetching.errors import Failure, FetchError
 from search.fetching.waiting import Turns
 from search.responses import MAX_REDIRECTS
-from search.runtime import caching
 
 AGENT = "Mopsi"
 MAX_ROBOTS_BYTES = 512_000
@@ -27,11 +27,11 @@ def check_robots(url: str, client: Client) -> None:
     origin = origin_of(url)
     key = cache_key("robots", origin)
     with _asking.take(origin, client.deadline):
-        rules: str | FetchError | None = caching.load("pages", key)
+        rules: str | FetchError | None = caches["pages"].get(key)
         if rules is None:
             rules = _download(origin, client)
             keep = KEEP_RULES_SECONDS if isinstance(rules, str) else KEEP_FAILURE_SECONDS
-            caching.store("pages", key, rules, keep)
+            caches["pages"].set(key, rules, keep)
     if isinstance(rules, FetchError):
         raise rules
     if rules and not allows(rules, url):

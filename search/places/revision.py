@@ -2,9 +2,8 @@
 
 import secrets
 
+from django.core.cache import cache
 from django.db import transaction
-
-from search.runtime import caching
 
 _KEY = "places:revision"
 _KEPT_SECONDS = 24 * 3600
@@ -12,7 +11,8 @@ _KEPT_SECONDS = 24 * 3600
 
 def current_revision() -> str:
     """With the cache down it is new each time, and nothing stale is served."""
-    return str(caching.load_shared("default", _KEY) or _renew())
+    token = cache.get(_KEY)
+    return str(token) if token and not getattr(cache, "failing", False) else _renew()
 
 
 def places_changed() -> None:
@@ -23,5 +23,5 @@ def places_changed() -> None:
 
 def _renew() -> str:
     token = secrets.token_hex(8)
-    caching.store("default", _KEY, token, _KEPT_SECONDS)
+    cache.set(_KEY, token, _KEPT_SECONDS)
     return token

@@ -6,11 +6,11 @@ import time
 from dataclasses import dataclass
 
 from django.conf import settings
+from django.core.cache import cache
 from django.utils.crypto import salted_hmac
 
 from extractors.html.urls import web_url
 from search.providers.base import Fault, Hit, Provider, ProviderError, Question
-from search.runtime import caching
 from search.runtime.deadline import Deadline
 
 logger = logging.getLogger(__name__)
@@ -50,7 +50,7 @@ def _ask(provider: Provider, question: Question, deadline: Deadline) -> Reply:
     if settings.MOPSI_OFFLINE and not provider.works_offline:
         return Reply([], "It is not asked while Mopsi is offline.")
     rest_key = f"rest:{provider.name}:{salted_hmac('rest', provider.account).hexdigest()}"
-    message, rest_end = caching.load("default", rest_key) or ("", 0)
+    message, rest_end = cache.get(rest_key) or ("", 0)
     if (left := math.ceil(rest_end - time.time())) > 0:
         return Reply([], f"{message} It will be asked again in {left} s.")
     try:
@@ -58,7 +58,7 @@ def _ask(provider: Provider, question: Question, deadline: Deadline) -> Reply:
     except ProviderError as error:
         rest = min(error.retry_after or REST_SECONDS.get(error.fault, 0), MAX_REST_SECONDS)
         if rest:
-            caching.store("default", rest_key, (str(error), time.time() + rest), rest)
+            cache.set(rest_key, (str(error), time.time() + rest), rest)
         return Reply([], str(error))
 
 

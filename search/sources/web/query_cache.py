@@ -6,12 +6,12 @@ A note holds neither the words nor the town: its key is a keyed hash of them.
 import time
 from dataclasses import dataclass
 
+from django.core.cache import cache
 from django.utils.crypto import salted_hmac
 
 from search import archive
 from search.answer import Problem
 from search.providers import Provider, Question
-from search.runtime import caching
 
 FRESH_SECONDS = 6 * 3600
 RETRY_SECONDS = 600
@@ -40,10 +40,10 @@ def query_key(provider: Provider, question: Question, edition: str) -> str:
 
 
 def recall(key: str) -> CachedQuery | None:
-    stored = caching.load("default", key)
+    stored = cache.get(key)
     return stored and CachedQuery(stored[0], tuple(Problem(*problem) for problem in stored[1]))
 
 
 def note(key: str, fresh_seconds: float, problems: tuple[Problem, ...]) -> None:
     plain = [(problem.source, problem.message) for problem in problems]
-    caching.store("default", key, (time.time() + fresh_seconds, plain), KEPT_SECONDS)
+    cache.set(key, (time.time() + fresh_seconds, plain), KEPT_SECONDS)

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
 import pytest
-from django.core.cache.backends.locmem import LocMemCache
 
+from mopsi.operations import services
 from search.fetching import Failure, FetchError, fetch_image, fetch_page
 from search.fetching.fetch import CONNECTIONS_PER_HOST
 from search.runtime.deadline import Deadline
@@ -105,12 +105,9 @@ def test_no_store_is_obeyed(serve_site):
     assert "If-None-Match" not in site.requests[-1].headers
 
 
-def test_a_broken_cache_fails_no_fetch(serve_site, monkeypatch):
-    def full(*_):
-        raise OSError(28, "No space left on device")
-
-    monkeypatch.setattr(LocMemCache, "get", full)
-    monkeypatch.setattr(LocMemCache, "set", full)
+def test_a_broken_cache_fails_no_fetch(serve_site, settings, home):
+    (home / "cache").write_text("Not a folder")
+    settings.CACHES = services.caches("", home, "mopsi")
     assert fetch(serve_site({"/": "<p>Open"}).url).body == b"<p>Open"
 
 

@@ -1,10 +1,10 @@
 """The caches as they are outside tests: on disk, with memory standing in when that fails."""
 
 import pytest
+from django.core.cache import caches
 
 from mopsi.operations import services
 from search.places.revision import current_revision
-from search.runtime import caching
 from search.runtime.ratelimit import RateLimitError, throttle
 
 
@@ -17,8 +17,8 @@ def folder(request, settings, home):
 
 
 def test_values_and_rate_limits_hold(folder):
-    caching.store("pages", "key", b"page", 60)
-    assert caching.load("pages", "key") == b"page"
+    caches["pages"].set("key", b"page", 60)
+    assert caches["pages"].get("key") == b"page"
     throttle("search", str(folder), 1)
     with pytest.raises(RateLimitError):
         throttle("search", str(folder), 1)
@@ -30,9 +30,7 @@ def test_matches_are_reused_only_while_other_processes_changes_would_be_seen(fol
 
 @pytest.mark.parametrize("folder", ["failing"], indirect=True)
 def test_a_mended_store_is_used_again(folder, monkeypatch):
-    monkeypatch.setattr(caching, "REST_SECONDS", 0)
-    caching.store("default", "key", 1, 60)
-    assert caching.load_shared("default", "key") is None
+    monkeypatch.setattr("mopsi.operations.cache.REST_SECONDS", 0)
+    assert current_revision() != current_revision()
     folder.unlink()
-    caching.store("default", "key", 2, 60)
-    assert caching.load_shared("default", "key") == 2
+    assert current_revision() == current_revision()
