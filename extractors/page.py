@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -55,6 +56,15 @@ class Page:
         if any("depth" in error.message for error in parser.error_log.filter_from_fatals()):
             raise PageError("The page's elements are nested too deeply.")
         return cls(url, etree.Element("html") if root is None else root)
+
+    @classmethod
+    def of_lines(cls, texts: Iterable[str], url: str = "") -> "Page":
+        """Plain text as a page with no markup. Blank lines are left out."""
+        page, start = cls(url, etree.Element("html")), 0
+        for text in filter(None, (" ".join(text.split()) for text in texts)):
+            page.lines.append(Line(len(page.lines), text, start, page.root, 0, [text]))
+            start += len(text) + 1
+        return page
 
     @cached_property
     def text(self) -> str:

@@ -1,7 +1,6 @@
 """Postal addresses in a page's text and markup, confirmed and pinned by the gazetteer."""
 
 from collections.abc import Sequence
-from html import escape
 
 from extractors.addresses.finder import Finder
 from extractors.markup import Thing
@@ -20,4 +19,4 @@ def find_addresses(
 
 def find_addresses_in_text(text: str, lookup: Lookup) -> list[FoundAddress]:
     """The same for plain text. Mentions count its lines that are not blank."""
-    return find_addresses(Page.parse("<br>".join(map(escape, text.splitlines()))), (), lookup)
+    return find_addresses(Page.of_lines(text.splitlines()), (), lookup)

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, replace
-from html import escape
 
 from phonenumbers import PhoneNumberFormat, format_number, parse
 
@@ -105,10 +104,7 @@ def _addresses(page: Page, lookup: Lookup) -> list[FoundAddress]:
     is_declared = any("streetAddress" in (script.text or "") for script in scripts)
     if not (numbers or is_declared):
         return []
-    text = "".join(f"<p>{escape(page.lines[number].text)}" for number in numbers)
-    excerpt = Page.parse(f'<html lang="{escape(page.language or "")}">{text}', page.url)
-    if len(excerpt.lines) != len(numbers):  # The parser dropped a line of control characters.
-        return find_addresses(page, read_markup(page), lookup)
+    excerpt = Page.of_lines((page.lines[number].text for number in numbers), page.url)
     return [
         replace(a, mentions=tuple(range(numbers[m[0]], numbers[m[-1]] + 1) for m in a.mentions))
         for a in find_addresses(excerpt, read_markup(page) if is_declared else (), lookup)

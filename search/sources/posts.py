@@ -9,7 +9,7 @@ from search.people.models import Post
 from search.sources.contract import Source
 
 
-class Posts(Source[Post]):
+class PostSource(Source[Post]):
     name = SourceName.POST
     credit = _("Photo by %(name)s")
     licence = _("Its author’s own")
@@ -33,4 +33,4 @@ class Posts(Source[Post]):
         return str(self.credit) % {"name": listing.owner}
 
 
-POSTS = Posts()
+POSTS = PostSource()
