@@ -15,7 +15,7 @@ from django.core.cache import cache
 from gazetteer.current import current_gazetteer
 from gazetteer.geometry import Point
 from gazetteer.index.combined import POSTAL_REACH_M
-from gazetteer.lookup import FICTIONAL_COUNTRY, Address, Pin, Precision
+from gazetteer.lookup import Address, Pin, Precision
 from gazetteer.names.countries import same_country
 from gazetteer.names.formatting import format_address
 from gazetteer.names.keys import house_keys, postcode_key, street_key, town_key
@@ -51,7 +51,7 @@ def refine(address: Address, pin: Pin | None) -> Pin | None:
 
 
 def _is_worth_asking(address: Address, pin: Pin | None) -> bool:
-    if pin and (pin.precision is Precision.HOUSE or pin.address.country_code == FICTIONAL_COUNTRY):
+    if pin and pin.precision is Precision.HOUSE:
         return False
     return bool(address.street and (address.city or address.postcode))
 

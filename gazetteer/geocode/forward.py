@@ -11,7 +11,7 @@ from gazetteer.geocode.reverse import ReverseGeocoder
 from gazetteer.geometry import Point
 from gazetteer.index.combined import CombinedIndex, nearness, radius_m
 from gazetteer.locales.vocabulary import STREET_WORDS
-from gazetteer.lookup import FICTIONAL_COUNTRY, Address, Location, Pin, Precision
+from gazetteer.lookup import Address, Location, Pin, Precision
 from gazetteer.names.countries import country_code, regions_called
 from gazetteer.names.keys import street_key, town_key
 
@@ -89,7 +89,7 @@ class Geocoder:
             if not rest or country_code(rest) == country:
                 yield Attempt(0, REGION_SCORE, self.locator.of_region(country, region), None)
         code = country_code(text)
-        if code and code != FICTIONAL_COUNTRY and (location := self.locator.of_country(code)):
+        if code and (location := self.locator.of_country(code)):
             may_be_a_word = len(text) <= 3 and not text.isupper()  # "Are" is a town.
             yield Attempt(0, 0 if may_be_a_word else COUNTRY_SCORE, location, None)
 

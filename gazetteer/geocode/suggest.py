@@ -7,7 +7,7 @@ from itertools import islice
 from gazetteer.geocode.forward import LONGEST_TEXT, Geocoder, Scored, best_of
 from gazetteer.geometry import Point
 from gazetteer.index.combined import CombinedIndex, nearness
-from gazetteer.lookup import FICTIONAL_COUNTRY, Location
+from gazetteer.lookup import Location
 from gazetteer.names.keys import street_prefix_key, town_key
 
 SHORTEST_PREFIX = 2
@@ -54,8 +54,6 @@ def _towns(
     for key in sorted(keys):
         for likelihood, place in index.places_by_key(key):
             town = place.town
-            if town.country_code == FICTIONAL_COUNTRY and len(prefix) < len("mopsi"):
-                continue
             # Another name counts once most of it is typed: "hel" is not yet "Helvetia".
             if town_key(town.name) == key or 3 * len(prefix) >= 2 * len(key):
                 yield likelihood + nearness(town.point, near), geocoder.locator.of_place(place)

@@ -29,7 +29,6 @@ POSTAL_REACH_M = 60_000  # How far from a town an address may bear its name.
 UNMISTAKABLE_POPULATION = 30_000  # The name of such a town outweighs a postcode that disagrees.
 # The search for a position's town widens by these steps. Beyond the last, there is none.
 TOWN_SEARCH_M = (12_000, 50_000, 250_000)
-SAMPLE_TOWN_REACH_M = 30_000
 TYPE_LETTERS = 9  # Enough for "boulevard".
 
 # Likelihoods are in powers of ten of population: 1 makes up for a town ten times the size.
@@ -154,10 +153,7 @@ class CombinedIndex:
                     if (best is None or remoteness < best[0]) and not table.name_only[row]:
                         best = remoteness, table, row
             if best:
-                place = best[1][best[2]]
-                is_sample = place.town.country_code == FICTIONAL_COUNTRY
-                too_far = place.town.point.distance_to(point) > SAMPLE_TOWN_REACH_M
-                return None if is_sample and too_far else place
+                return best[1][best[2]]
         return None
 
 

@@ -15,7 +15,7 @@ from gazetteer.datasets.formats.base import RowError
 from gazetteer.datasets.formats.coordinates import Plausibility, coordinate
 from gazetteer.geometry import Point
 from gazetteer.index.combined import CombinedIndex, built_in_tables
-from gazetteer.lookup import FICTIONAL_COUNTRY, Address, Precision
+from gazetteer.lookup import Address, Precision
 from gazetteer.names.countries import country_code, region_code
 from search.directory.models import Service
 from search.directory.normalising import (
@@ -78,7 +78,7 @@ class ServiceForm(forms.ModelForm[Service]):
 
     def clean_country_code(self) -> str:
         written: str = self.cleaned_data["country_code"]
-        if written in ("", FICTIONAL_COUNTRY):
+        if not written:
             return written
         if code := country_code(written):
             return code
