@@ -23,9 +23,9 @@ import osmium
 from extractors.addresses import find_addresses
 from extractors.markup import read_markup
 from extractors.page import Page
+from gazetteer.folding import fold
 from gazetteer.geometry import Point
 from gazetteer.lookup import Lookup
-from gazetteer.names.folding import fold
 
 NEAR_ENOUGH_M = 100
 

@@ -7,48 +7,10 @@ from urllib.parse import unquote, urldefrag, urlsplit
 from extractors.html.urls import site_of
 from extractors.page import Link, Page
 from extractors.terms import words
+from gazetteer.locales import languages
 
-# What a link promises, and its words by language. A final * stands for any ending.
-CONTACT, DIRECTIONS, LEGAL_NOTICE, HOURS, ABOUT = 1.0, 0.9, 0.7, 0.5, 0.4
-PHRASES = {
-    CONTACT: {
-        "en": "contact, contacts, contactus, contactinfo*, get in touch, reach us",
-        "fi": "yhteystie*, yhteys, yhteyttä, otayhteyttä, yhteydenot*",
-        "sv, de, da, no, et": "kontakt*",
-        "fr, es, pt": "contacte*, contacto*, contácta*, contato*, coordonnées, nous joindre",
-        "it": "contatt*",
-    },
-    DIRECTIONS: {
-        "en": """find us, findus, visit us, location, locations, directions, getting here, address,
-            how to find, where we are, our stores, our shops, our offices, store locator, branches,
-            store finder, find a store, plan your visit""",
-        "fi": "sijainti, osoite, saapumi*, ajo ohje*, toimipis*, toimipai*, myymälät, löydät",
-        "sv": "hitta hit, hitta till, hitta oss, vägbeskrivning, besök oss, butiker, adress",
-        "de": "anfahrt*, anreise, standort*, lageplan, filialen, finden sie uns, wegbeschreibung",
-        "fr": "accès, nous trouver, adresse, adresses, infos pratiques, informations pratiques",
-        "da, no": "find os, find vej, finn oss, finn frem",
-        "nl": "routebeschrijving, bereikbaarheid, locatie, vestigingen, adres",
-        "es, it": "cómo llegar, dónde estamos, ubicación, dove siamo, come arrivare",
-    },
-    LEGAL_NOTICE: {"en": "imprint, legal notice", "de": "impressum", "fr": "mentions légales"},
-    HOURS: {
-        "en": "hours, opening times, visit",
-        "fi": "aukiolo*",
-        "sv, da, no": "öppettider, åbningstider, åpningstider",
-        "de, nl": "öffnungszeiten, oeffnungszeiten, openingstijden",
-        "fr, es, it": "horaires, horario*, orari",
-    },
-    ABOUT: {
-        "en": "about, aboutus, who we are, info",
-        "fi": "meistä, yritys, tietoa",
-        "sv, da, no": "om oss, om os",
-        "de, nl": "über uns, ueber uns, over ons",
-        "fr, es, it": "à propos, qui sommes nous, quiénes somos, chi siamo",
-    },
-}
-FALSE_FRIENDS = (
-    "contact lens*, kontaktlins*, email address, e mail address, ip address, address book"
-)
+PROMISES = {"contact": 1.0, "directions": 0.9, "legal_notice": 0.7, "hours": 0.5, "about": 0.4}
+"""The worth of each list in the languages' [links]."""
 MOST_LINKS = 5
 LONGEST_LABEL, LONGEST_LABEL_WORDS = 60, 6
 """A longer link text or file name is a headline that happens to use the word."""
@@ -66,18 +28,12 @@ _FORM = re.compile(r"form(?:ular|ulaire|ulär)?\b|lomake", re.IGNORECASE)
 _PAGE_SUFFIX = re.compile(r"\.\w{2,5}$")
 
 
-def _pattern(phrases: str) -> str:
-    return "|".join(
-        " ".join(words(phrase)) + (r"\w*" if phrase.endswith("*") else "")
-        for phrase in phrases.split(",")
-    )
+def _pattern(key: str) -> re.Pattern[str]:
+    return re.compile(rf"\b{languages.any_of('links.' + key)}\b")
 
 
-_PROMISES = [
-    (worth, re.compile(rf"\b(?:{_pattern(','.join(by_language.values()))})\b"))
-    for worth, by_language in PHRASES.items()
-]
-_FALSE_FRIENDS = re.compile(rf"\b(?:{_pattern(FALSE_FRIENDS)})\b")
+_PROMISES = [(worth, _pattern(key)) for key, worth in PROMISES.items()]
+_FALSE_FRIENDS = _pattern("false_friends")
 
 
 def contact_links(page: Page) -> list[str]:

@@ -4,41 +4,16 @@ import re
 from collections.abc import Callable
 from functools import cache, lru_cache
 
-from gazetteer.names.folding import fold
+from gazetteer.folding import fold
+from gazetteer.locales import languages
 
-_SNOWBALL_NAMES = {
-    "en": "english",
-    "fi": "finnish",
-    "sv": "swedish",
-    "de": "german",
-    "fr": "french",
-    "da": "danish",
-    "no": "norwegian",
-    "nl": "dutch",
-    "es": "spanish",
-    "it": "italian",
-    "pt": "portuguese",
-}
+_SNOWBALL_NAMES: dict[str, str] = languages.values("text.stemmer")
 LANGUAGES = tuple(_SNOWBALL_NAMES)
 """The languages that have a stemmer. Any other is stemmed as English."""
 _ALIASES = {"nb": "no", "nn": "no"}
 
-# A query has no declared language, so one list serves all. It leaves out what is a stop word in
-# one language and worth finding in another: "car", "hat", "van", "tai", "den", "men", "it".
-_STOP_WORDS = frozenset(
-    fold(
-        """a about also an and any are as at be been but by did do does for from had has have he
-        her his how i if in into is its me my no not of on or our s she so some such t than that
-        the their them then there these they this those to too us very was we were what when
-        where which while who why will with would you your
-        ei että ja joka jos jotka kanssa kuin kun mutta myös niin oli olla ovat se sekä tämä
-        att av det du eller en ett för från har inte och om på som är vi
-        am auch auf aus bei das dass dem der des ein eine einem einen einer es für im ist mit
-        nicht oder sich sie sind und vom von wir zu zum zur
-        au aux avec ce ces d dans de et est l la le les nous ou pour qu que qui sur un une vous
-        og til een het voor el los las y il di"""
-    ).split()
-)
+# A query has no declared language, so one list serves all.
+_STOP_WORDS = languages.words("text.stop_words")
 _WORD = re.compile(r"[^\W_]+")
 LONGEST_STEMMED_WORD = 40
 CACHED_STEMS = 50_000

@@ -8,8 +8,9 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from gazetteer.folding import fold
+from gazetteer.locales import languages
 from gazetteer.names.countries import countries
-from gazetteer.names.folding import fold
 
 Table = dict[str, Any]
 _CODE_END = r"(?:(?![\w@]|[-.,:/]\d)|(?=[A-Z][a-z]))"
@@ -49,7 +50,7 @@ def _keys(listed: str) -> list[str]:
     return [key_of(" ".join(item.split())) for item in listed.split(",") if item.strip()]
 
 
-_LANGUAGES = _read("languages.toml")
+_LANGUAGES = {code: languages.table(code, "address") for code in languages.CODES}
 _COUNTRIES = _read("countries.toml")
 _GENERIC = _COUNTRIES.pop("generic")
 
@@ -62,12 +63,12 @@ def _words(*lists: str) -> frozenset[str]:
 
 
 def _street_types(name: str) -> dict[str, StreetType]:
-    languages: defaultdict[str, set[str]] = defaultdict(set)
+    used_in: defaultdict[str, set[str]] = defaultdict(set)
     for language, table in _LANGUAGES.items():
         for key in _keys(f"{table.get(name, '')}, {table.get(f'weak_{name}', '')}"):
-            languages[key].add(language)
+            used_in[key].add(language)
     sure = _words(name)
-    return {key: StreetType(frozenset(found), key in sure) for key, found in languages.items()}
+    return {key: StreetType(frozenset(found), key in sure) for key, found in used_in.items()}
 
 
 def _pairs(name: str) -> dict[str, str]:

@@ -8,43 +8,21 @@ from itertools import islice
 
 from extractors.markup import Thing
 from extractors.page import Page
-from gazetteer.names.folding import fold
+from gazetteer.folding import fold
+from gazetteer.locales import languages
 
 EARLIEST = date(1995, 1, 1)
 META_TAGS = """article:modified_time og:updated_time last-modified dcterms.modified dc.date.modified
     revised article:published_time date dc.date dcterms.date dc.date.issued pubdate""".split()
 NOT_THE_PAGE = frozenset("review comment answer imageobject videoobject".split())
 TIME_TAG_WORDS = ("updated", "modified", "published", "entry-date", "pubdate")
-LABELS = {
-    "en": "updated update modified revised reviewed edited published posted",
-    "fi": "päivitetty muokattu julkaistu",
-    "sv, da, no": "uppdaterad uppdaterades ändrad publicerad opdateret oppdatert",
-    "de": "aktualisiert aktualisierung geändert änderung veröffentlicht stand",
-    "fr": "jour modifié publié",
-    "nl, es, it": "bijgewerkt gewijzigd actualizado publicado aggiornato pubblicato",
-}
-# How each month's name begins, from January on.
-MONTHS = {
-    "en": "jan feb mar apr may jun jul aug sep oct nov dec",
-    "fi": "tammi helmi maalis huhti touko kesä heinä elo syys loka marras joulu",
-    "sv, da, no": "jan feb mar apr maj jun jul aug sep okt nov des",
-    "de": "jän feb mär apr mai jun jul aug sep okt nov dez",
-    "fr": "janv fév mars avr mai juin juil août sept oct nov déc",
-    "nl": "jan feb maart apr mei jun jul aug sep okt nov dec",
-    "es": "ene feb mar abr may jun jul ago sep oct nov dic",
-    "it": "gen feb mar apr mag giu lug ago set ott nov dic",
-}
 MOST_YEARS = 60
 """Mentions of a year that are looked at for a label."""
 LABEL_REACH, LONGEST_DATELINE = 50, 80
 """In characters."""
 DATELINE_REACH = 3
 
-_MONTHS = {
-    start: number
-    for names in MONTHS.values()
-    for number, start in enumerate(fold(names).split(), 1)
-}
+_MONTHS = {fold(start): n % 12 + 1 for n, start in enumerate(languages.phrases("dates.months"))}
 _MONTH = rf"(?P<month>{'|'.join(sorted(_MONTHS, key=len, reverse=True))})[a-z]*\.?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er)?"
 _FORMS = [
@@ -59,7 +37,7 @@ _FORMS = [
 ]
 _WEEKDAY = re.compile(r"[a-z]{3,10}, ")
 _LABEL = re.compile(
-    rf"\b(?:{'|'.join(fold(' '.join(LABELS.values())).split())})\b(?: (?:on|am|le|op|el|il))?\W*"
+    rf"\b{languages.any_of('dates.labels')}\b(?: {languages.any_of('dates.prepositions')})?\W*"
 )
 _YEAR = re.compile(r"20[0-4]\d(?!\d)")
 _IN_URL = re.compile(r"/(20\d\d[-/]\d\d[-/]\d\d)[-/]")

@@ -9,22 +9,8 @@ from urllib.parse import unquote
 from extractors.html.urls import site_of
 from extractors.markup import Thing
 from extractors.page import Page
+from gazetteer.locales import languages
 
-LABELS = {
-    "en": "phone telephone tel ph call t p office main mobile mob cell voice local reservations",
-    "fi": "puh puhelin puhelinnumero soita gsm vaihde pöytävaraukset",
-    "sv, da, no": "telefon tfn tlf ring växel mobil",
-    "de": "fon telefonnummer rufnummer telefonisch handy",
-    "fr": "tél téléphone appelez portable",
-    "nl, es, it": "telefoon teléfono telefono",
-}
-OTHER_NUMBERS = {
-    "fax": "fax f fx facsimile faksi telefax télécopie télécopieur tty tdd",
-    "registers": """vat abn acn ein iban isbn sku license licence lic reg registration company
-        charity account order tunnus org orgnr organisationsnummer bankgiro plusgiro cvr ust idnr
-        steuernummer hrb blz konto siret siren rcs tva kvk btw""",
-}
-FILLERS = frozenset("no nr nro number numero nummer us at on line free toll is our n".split())
 WORLDWIDE_DOMAINS = frozenset("AI CC CO EU FM IO LY ME NU TO TV WS".split())
 """Endings of host names that tell nothing of the site's country."""
 
@@ -38,8 +24,9 @@ MOST_TRIES = 8
 LABEL_REACH = 32
 """How many characters before a number are read for its label."""
 
-_LABELS = frozenset(" ".join(LABELS.values()).split())
-_OTHER_NUMBERS = frozenset(" ".join(OTHER_NUMBERS.values()).split())
+_LABELS = frozenset(languages.phrases("phones.labels"))
+_OTHER_NUMBERS = frozenset(languages.phrases("phones.other_numbers"))
+_FILLERS = frozenset(languages.phrases("phones.fillers"))
 _DIGITS = re.compile(r"[\d(+](?:[ ()./\-–‑‐·•]{0,3}\d){6,24}")
 _NOT_A_PHONE = re.compile(
     r"""\d\d?[./-]\d\d?[./-](?:19|20)?\d\d(?!\d)(?![./-]\d\d[./-])  # 31.12.2026
@@ -126,7 +113,7 @@ def _label(before: str) -> str | None:
     """The word that introduces a number. In "Phone/Fax" that is the first."""
     # What follows a number on its line, as in "555-0143 (fax)", is not about the next line's.
     since_last_number: str = _NUMBERS_END.split(before.lower())[-1]
-    words: list[str] = [word for word in _WORD.findall(since_last_number) if word not in FILLERS]
+    words: list[str] = [word for word in _WORD.findall(since_last_number) if word not in _FILLERS]
     if not words:
         return None
     is_shared = len(words) > 1 and words[-2] in _LABELS and re.search(r"[/&] ?\w+\W*$", before)

@@ -12,9 +12,9 @@ from extractors.results import FoundAddress
 from extractors.services.entries import Entry
 from extractors.services.links import entry_link
 from extractors.services.vocabulary import BRANCH_WORDS
+from gazetteer.folding import fold
 from gazetteer.lookup import Lookup
 from gazetteer.names.countries import country_code
-from gazetteer.names.folding import fold
 
 SAMPLED_ENTRIES = 20
 LONG_LIST = 5

@@ -1,5 +1,7 @@
 """What the words in an image's address, class and surroundings say about it."""
 
+from gazetteer.locales import languages
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -15,14 +17,13 @@ OTHERS_BRANDS = _words(
     paypal visa mastercard amex bbb trustpilot appstore googleplay flickr rss skype"""
 )
 # Large and colourful though they may be.
-NOT_A_PICTURE = OTHERS_BRANDS | _words(
-    """map maps staticmap karte kartta karta lageplan btn button sponsor sponsors ad ads advert
-    avatar badge coupon"""
+NOT_A_PICTURE = OTHERS_BRANDS.union(
+    _words("map maps staticmap btn button sponsor sponsors ad ads advert avatar badge coupon"),
+    languages.words("markup.map"),
 )
 # What stands beside a logo at the top of a page.
-CONTROLS = _words(
-    """flag flags language languages english deutsch espanol francais suomi svenska icon icons arrow
-    close search cart email phone btn button"""
+CONTROLS = languages.words("markup.language") | _words(
+    "flag flags language languages icon icons arrow close search cart email phone btn button"
 )
 
 # In the image's own address, class or id.
@@ -31,7 +32,7 @@ OWN_WORDS = {
     "post": _words("post article blog entry attachment"),
     "slide": _words("slide slider slides slideshow carousel gallery"),
     "thumbnail": _words("thumb thumbs thumbnail thumbnails small mini tn"),
-    "photo": _words("photo photos foto fotos kuva kuvat bild bilder dsc dscn uploads"),
+    "photo": _words("photo photos dsc dscn uploads") | languages.words("markup.photo"),
     "theme": _words("theme themes template templates layout layouts skin skins assets static"),
     "ornament": _words(
         """icon icons ico btn button buttons arrow bullet line divider border corner shadow nav menu

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from extractors.names.mentions import NameMention
 from extractors.names.text import capitalised_runs, plain_words, tidy, without_affixes
-from gazetteer.names.folding import fold
+from gazetteer.folding import fold
 
 SHORTEST_LABEL = 3
 MOST_LINES = 6

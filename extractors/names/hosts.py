@@ -3,15 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from extractors.html.urls import site_of
+from extractors.html.urls import site_of, split_host
 from extractors.names.text import core_words, name_key, plain_words
-from extractors.names.vocabulary import (
-    JOINING_WORDS,
-    MAIL_HOSTS,
-    SECOND_LEVEL_DOMAINS,
-    SHARED_HOSTS,
-    SOCIAL_SITES,
-)
+from extractors.names.vocabulary import JOINING_WORDS, MAIL_HOSTS, SOCIAL_SITES
 from extractors.page import Page
 
 MOST_HANDLES = 4
@@ -29,16 +23,11 @@ class Host:
 
     label: str = ""
     subdomain: str = ""
-    suffix: str = ""
 
     @classmethod
     def parse(cls, host: str) -> "Host":
-        *labels, suffix = host.partition(":")[0].lower().removeprefix("www.").split(".")
-        if not labels or suffix.isdigit():
-            return cls()
-        if len(labels) > 1 and labels[-1] in SECOND_LEVEL_DOMAINS | SHARED_HOSTS:
-            labels.pop()
-        return cls(_from_punycode(labels[-1]), labels[0] if len(labels) > 1 else "", suffix)
+        subdomain, label, suffix = split_host(host.lower().removeprefix("www."))
+        return cls(_from_punycode(label), subdomain.partition(".")[0]) if suffix else cls()
 
     @classmethod
     def of(cls, page: Page) -> "Host":

@@ -13,7 +13,7 @@ from extractors.names.vocabulary import (
     PAGE_WORDS,
     TAILS,
 )
-from gazetteer.names.folding import fold
+from gazetteer.folding import fold
 
 LONGEST_NAME = 70
 LONGEST_AFFIX_WORDS = 4

@@ -17,7 +17,7 @@ SCREEN_COLUMNS = 80
 BOX_LEVELS = 4
 PROSE_LENGTH = 80
 LONGEST_CUE_LINE = 160
-_CUE_OF_WORD = {word: cue for cue, words in enumerate(CUE_WORDS.values()) for word in words.split()}
+_CUE_OF_WORD = {word: cue for cue, words in enumerate(CUE_WORDS) for word in words}
 _CHARACTER_CLASSES = (
     " ",
     ",;",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from extractors.reader.tree import BLOCKS, CELLS, Node, inline_text
-from gazetteer.names.folding import fold
+from gazetteer.folding import fold
 
 MOST_WORDS = 12
 MAX_TOLERANCE = 20

@@ -6,8 +6,8 @@ from urllib.parse import unquote, urlsplit
 from extractors.html.urls import site_of
 from extractors.reader.filtering import Slice
 from extractors.reader.tree import Node, inline_text
-from extractors.reader.vocabulary import OFFER_WORDS, UNPROMISING_WORDS
 from extractors.terms import words
+from gazetteer.locales import languages
 
 # Distance is steps in the tree plus this much for each page on the way. A link to another domain
 # would come after all others, and is never followed.
@@ -15,6 +15,8 @@ PAGE_HOP = 10**6
 # Steps for a link on a page without matches, and what its own words add or take away.
 NO_MATCH, OFFER_BONUS, UNPROMISING_COST = 1000, 500, 2 * PAGE_HOP
 
+OFFER_WORDS = languages.words("links.offer")
+UNPROMISING_WORDS = languages.words("links.unpromising")
 _NOT_A_PAGE = re.compile(r"\.(?:pdf|jpe?g|png|gif|webp|svg|docx?|xlsx?|zip|mp[34]|ics|xml)$", re.I)
 
 

@@ -2,6 +2,8 @@
 
 from enum import IntEnum, auto
 
+from gazetteer.locales import languages
+
 
 class Role(IntEnum):
     """What an element's tag, class, id or ARIA role says that it is."""
@@ -72,19 +74,19 @@ ROLE_TAGS = {
 ROLE_WORDS = {
     Role.MAIN: "main maincontent primary",
     Role.ARTICLE: "article post entry story blog hentry",
-    Role.CONTENT: "content contents inhalt sisalto",
+    Role.CONTENT: "content contents",
     Role.BODY_TEXT: """articlebody body prose rich richtext rte wysiwyg markdown text editor
         description paragraph copy cooked bbwrapper""",
     Role.NAVIGATION: """nav navbar navigation navi topnav mainnav subnav sidenav megamenu mega
         submenu mainmenu topmenu menubar dropdown drawer offcanvas skip""",
-    Role.MENU: "menu menus valikko",
+    Role.MENU: "menu menus",
     Role.BREADCRUMB: "breadcrumb breadcrumbs crumbs crumb",
     Role.HEADER: "header masthead topbar banner toolbar announcement",
     Role.FOOTER: "footer foot contentinfo copyright colophon legal disclaimer disclosure bottom",
     Role.SIDEBAR: "sidebar aside side rail complementary secondary sticky",
     Role.WIDGET: "widget widgets",
     Role.ADVERT: """ad ads advert adverts advertisement advertising adsbygoogle adsense sponsor
-        sponsored sponsors dfp taboola outbrain mainos mainokset werbung anzeige annons""",
+        sponsored sponsors dfp taboola outbrain""",
     Role.PROMOTION: "promo promotion cta newsletter subscribe subscription signup optin donate",
     Role.RELATED: """related recommended recommendations recommend similar popular trending recent
         latest more upsell upsells recirc recirculation""",
@@ -111,25 +113,15 @@ ROLE_WORDS = {
     Role.FIGURE: "caption",
     Role.CODE: "code highlight",
 }
+for _role in (Role.CONTENT, Role.MENU, Role.ADVERT):
+    ROLE_WORDS[_role] += " " + " ".join(languages.words(f"markup.{_role.name.lower()}"))
 
 # Words that mark a short line as a site's furniture, by the piece of furniture.
-CUE_WORDS = {
-    "legal": """© copyright reserved privacy terms cookie cookies consent affiliate trademarks
-        evästeitä evästeet tietosuojaseloste datenschutz impressum kakor""",
-    "appeal": """subscribe newsletter sign signup login log register inbox email uutiskirje tilaa
-        kirjaudu anmelden abonnieren prenumerera""",
-    "sharing": "share facebook twitter linkedin pinterest instagram tweet follow jaa teilen dela",
-    "onward": """related recommended popular latest recent similar trending also more next previous
-        categories tags archives lisää mehr weiterlesen ähnliche mer""",
-    "discussion": "comment comments reply replies says kommentit kommentare kommentarer",
-    "byline": "by posted published updated author ago min joined posts views photo credit",
-    "shop": "cart checkout shipping stock sale quantity wishlist ostoskori warenkorb varukorg",
-    "contact": "contact call touch demo started quote book yhteystiedot kontakt",
-    "questions": "faq faqs frequently conclusion references sources",
-}
-ADVERT_LABELS = frozenset(
-    "ad ads advert advertisement sponsored mainos ilmoitus anzeige werbung annons".split()
-)
+CUE_WORDS = [
+    languages.phrases(f"reader.{cue}")
+    for cue in "legal appeal sharing onward discussion byline shop contact questions".split()
+]
+ADVERT_LABELS = languages.words("reader.advert_labels")
 ADVERT_HOSTS = frozenset(
     """ad ads adserver adservice adclick doubleclick googlesyndication googleadservices
     googletagmanager adform adnxs taboola outbrain criteo""".split()
@@ -137,20 +129,5 @@ ADVERT_HOSTS = frozenset(
 DECORATION_WORDS = frozenset(
     "avatar avatars gravatar icon icons emoji sprite spacer pixel spinner placeholder".split()
 )
-INDEX_PATH_WORDS = frozenset(
-    """category categories collection collections tag tags topics section archive shop browse
-    search catalog kategoria kategorie kategori""".split()
-)
-CONTENT_PATH_WORDS = frozenset(
-    "article articles blog blogs post posts doc docs guide guides wiki artikkeli artikel".split()
-)
-
-# Folded words of links, for searching a site: where it lists its offer, and where it doesn't.
-OFFER_WORDS = frozenset(
-    """menu menus food lunch dinner drinks products services prices pricing shop ruokalista lounas
-    hinnasto palvelut tuotteet meny priser speisekarte karte preise angebot carte tarifs""".split()
-)
-UNPROMISING_WORDS = frozenset(
-    """login logout signin register account cart basket checkout privacy terms cookies feed
-    kirjaudu ostoskori tietosuoja tietosuojaseloste datenschutz agb warenkorb""".split()
-)
+INDEX_PATH_WORDS = languages.words("reader.index_paths")
+CONTENT_PATH_WORDS = languages.words("reader.content_paths")

@@ -5,12 +5,12 @@ from functools import cache, lru_cache
 from math import exp, log10, sqrt
 from pathlib import Path
 
+from gazetteer.folding import fold
 from gazetteer.geometry import Box, Point
 from gazetteer.index.file import IndexFile
 from gazetteer.index.tables import Placing, PostalArea, Settlement, Stretch, Tables, TownTable
 from gazetteer.locales.vocabulary import POSTAL_SUFFIX, TOWN_CASE_ENDINGS, TOWN_STEMS
 from gazetteer.lookup import FICTIONAL_COUNTRY, Town
-from gazetteer.names.folding import fold
 from gazetteer.names.keys import (
     edits,
     postcode_first_parts,

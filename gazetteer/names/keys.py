@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from string import ascii_lowercase
 
+from gazetteer.folding import fold
 from gazetteer.locales.vocabulary import (
     CLIPPED_ENDINGS,
     POSTCODE_FIRST_PARTS,
@@ -12,7 +13,6 @@ from gazetteer.locales.vocabulary import (
     STREET_ENDINGS,
     STREET_WORDS,
 )
-from gazetteer.names.folding import fold
 
 _WORD = re.compile(r"[^\s!-/:-@\[-`{-~\x00-\x1f\u2010-\u2027\ud800-\udfff]+")
 _ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th|er|e|eme)$")

@@ -8,7 +8,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gazetteer.names.folding import fold
+from gazetteer.folding import fold
 from search.models import Listing
 from search.query.parser import Concept, Query
 

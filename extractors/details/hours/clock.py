@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from extractors.details.hours.vocabulary import CLOCK_SUFFIXES, LANGUAGES, NAMED_TIMES, phrases
 from extractors.details.hours.week import DAY, DoubtError, Span
+from gazetteer.locales import languages
 
 HALF_DAY = DAY // 2
 LONGEST_NIGHT = 20 * 60
@@ -13,10 +13,11 @@ EARLIEST_BARE_MORNING = 6 * 60
 """On a twelve-hour clock, "6-2" starts in the morning, but "5-2" could be a bar's night."""
 
 DASHES = "-–—‑‐−~"
-UNTIL = "|".join(
-    sorted({re.escape(w) for language in LANGUAGES.values() for w in phrases(language.until)})
+NAMED_TIMES = dict.fromkeys(languages.words("hours.noon"), 12) | dict.fromkeys(
+    languages.words("hours.midnight"), 24
 )
-_SUFFIX = "|".join(phrases(CLOCK_SUFFIXES))
+UNTIL = "|".join(sorted(languages.words("hours.until")))
+_SUFFIX = languages.any_of("hours.clock_suffixes")
 _TIME = rf"""(?: (?:12\ ?)?({"|".join(NAMED_TIMES)})
     | (\d\d?) (?:(?:[:.]|\ ?h\ ?)([0-5]\d)(?::00)?)? (?!\d)
       (?: \ ?([ap])(?:\.?\ ?m\b\.?|\b(?<!\ a)) | \ ?(?:{_SUFFIX})\b )? )"""

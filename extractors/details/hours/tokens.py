@@ -1,7 +1,7 @@
 """Cuts lines of text into days, spans of time and the words between them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -9,10 +9,13 @@ from functools import cache
 
 from extractors.details.hours import week
 from extractors.details.hours.clock import DASHES, SPAN, read_span
-from extractors.details.hours.vocabulary import ALL_DAY, LANGUAGES, UNTIL_DAY, phrases
-from gazetteer.names.folding import fold
+from gazetteer.folding import fold
+from gazetteer.locales import languages
 
 LONGEST_PHRASE = 4
+LANGUAGES = tuple(languages.values("hours.days"))
+TWELVE_HOUR_CLOCK = frozenset(languages.values("hours.twelve_hour_clock"))
+UNTIL_DAY = {fold(name): n % 7 for n, name in enumerate(languages.phrases("hours.until_days"))}
 _WORD = re.compile(rf"[^\W_]+(?:'s\b)?|[{DASHES}]")
 
 
@@ -81,9 +84,7 @@ def _tokens(pieces: list[str | re.Match[str]], line: int, code: str) -> Iterator
 
 def _span_token(match: re.Match[str], line: int, code: str) -> HoursToken:
     with suppress(week.DoubtError):
-        return HoursToken(
-            TokenType.SPAN, line, span=read_span(match, LANGUAGES[code].twelve_hour_clock)
-        )
+        return HoursToken(TokenType.SPAN, line, span=read_span(match, code in TWELVE_HOUR_CLOCK))
     is_time_of_day = all(int(hour or 0) <= 24 for hour in (match[2], match[6]))
     return HoursToken(TokenType.DOUBT if is_time_of_day else TokenType.NUMBER, line)
 
@@ -103,23 +104,26 @@ def _meaning(
 
 @cache
 def _meanings(code: str) -> dict[str, tuple[TokenType, tuple[int, ...]]]:
-    language = LANGUAGES[code]
-    groups: list[tuple[str, TokenType, tuple[int, ...]]] = [
+    def own(key: str) -> frozenset[str]:
+        return languages.words(f"hours.{key}", code)
+
+    days = (fold(names).split() for names in languages.phrases("hours.days", code))
+    groups: list[tuple[Iterable[str], TokenType, tuple[int, ...]]] = [
         # A heading may be in another language than the days under it.
-        *((other.other_hours, TokenType.OTHER_HOURS, ()) for other in LANGUAGES.values()),
-        *((other.open, TokenType.OPEN, ()) for other in LANGUAGES.values()),
-        (language.fillers, TokenType.FILLER, ()),
-        (f"{language.until} {' '.join(DASHES)}", TokenType.UNTIL, ()),
-        (language.closed, TokenType.CLOSED, ()),
-        (language.breaks, TokenType.DOUBT, ()),
-        (ALL_DAY, TokenType.SPAN, ()),
-        (language.weekdays, TokenType.DAYS, (0, 1, 2, 3, 4)),
-        (language.weekend, TokenType.DAYS, (5, 6)),
-        (language.every_day, TokenType.DAYS, tuple(range(7))),
-        (language.holidays, TokenType.DAYS, (week.HOLIDAY,)),
-        *((names, TokenType.DAYS, (day,)) for day, names in enumerate(language.days.split(","))),
+        (languages.words("hours.other_hours"), TokenType.OTHER_HOURS, ()),
+        (languages.words("hours.open"), TokenType.OPEN, ()),
+        (own("fillers"), TokenType.FILLER, ()),
+        (own("until").union(DASHES), TokenType.UNTIL, ()),
+        (own("closed"), TokenType.CLOSED, ()),
+        (own("breaks"), TokenType.DOUBT, ()),
+        (languages.words("hours.all_day"), TokenType.SPAN, ()),
+        (own("weekdays"), TokenType.DAYS, (0, 1, 2, 3, 4)),
+        (own("weekend"), TokenType.DAYS, (5, 6)),
+        (own("every_day"), TokenType.DAYS, tuple(range(7))),
+        (own("holidays"), TokenType.DAYS, (week.HOLIDAY,)),
+        *((names, TokenType.DAYS, (day,)) for day, names in enumerate(days)),
     ]
-    return {phrase: (kind, days) for text, kind, days in groups for phrase in phrases(text)}
+    return {phrase: (kind, days) for phrases, kind, days in groups for phrase in phrases}
 
 
 @cache
@@ -129,7 +133,6 @@ def _phrase_starts(code: str) -> frozenset[str]:
 
 @cache
 def _telling_words(code: str) -> frozenset[str]:
-    own = LANGUAGES[code]
-    days = own.days.replace(",", " ")
-    text = f"{days} {own.weekdays} {own.weekend} {own.every_day} {own.closed}"
-    return frozenset(word for phrase in phrases(text) for word in phrase.split() if word.isalpha())
+    keys = ("days", "weekdays", "weekend", "every_day", "closed")
+    text = " ".join(phrase for key in keys for phrase in languages.words(f"hours.{key}", code))
+    return frozenset(filter(str.isalpha, text.split()))

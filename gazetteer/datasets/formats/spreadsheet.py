@@ -10,7 +10,7 @@ from typing import IO, NamedTuple
 import charset_normalizer
 
 from gazetteer.errors import GazetteerError
-from gazetteer.names.folding import fold
+from gazetteer.folding import fold
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # What spreadsheets offer in western locales.
 SAMPLE_BYTES = 4 * 2**20
