@@ -41,12 +41,13 @@ class Round(NamedTuple):
 def real_pages(warc: Path) -> Iterator[Reply]:
     """Those that have the word and give a place, so that each is a result."""
     from mopsi.management.inputs import read_sources
-    from search.sources.web.listings import PageTask, read
+    from search.sources.web.listings import listings_of, report_on
+    from search.sources.web.understanding import PageTask
 
     for source in read_sources([warc]):
         document = source.document
         if any(
-            WORD in one.passages.lower().split() for one in read(PageTask(document, None)).listings
+            WORD in one.passages.lower().split() for one in listings_of(report_on(PageTask(document)))
         ):
             yield Reply(document.body, document.content_type or "text/html")
 

@@ -19,7 +19,7 @@ from search.reader.pages import PAGE_SECONDS, read_url
 from search.request import check_range, clean_text
 from search.runtime.deadline import Deadline
 from search.runtime.ratelimit import throttle_search
-from search.sources.web.listings import PageTask
+from search.sources.web.understanding import PageTask, extraction_of
 from search.sources.web.workers import page_workers
 
 router = Router(tags=["Pages"])
@@ -33,7 +33,7 @@ def extract(request: HttpRequest, url: str) -> HttpResponse:
     deadline = Deadline(PAGE_SECONDS)
     document = fetch_page(_permitted(request, url), deadline)
     with page_workers.turn(deadline):
-        extraction = page_workers.read(PageTask(document, near=None, segmented=False)).extraction
+        extraction = page_workers.run(extraction_of, PageTask(document))
     return _private(extraction_json(extraction) | {"url": url})
 
 

@@ -14,12 +14,16 @@ from search.providers.searxng import SearxngProvider
 PROVIDERS: dict[str, type[Provider]] = {
     kind.name: kind for kind in (SearxngProvider, BraveProvider, DdgsProvider, ArchiveProvider)
 }
+NONE = "none"
+"""Known places only."""
 
 
 def configured_providers(question: Question | None = None) -> list[Provider]:
     """Raises ImproperlyConfigured, so a call without a question serves as a start-up check."""
     if question and question.country_code == FICTIONAL_COUNTRY:
         return [SampleProvider()]
+    if settings.MOPSI_PROVIDERS == [NONE]:
+        return []
     if settings.MOPSI_PROVIDERS:
         return [_named(name) for name in dict.fromkeys(settings.MOPSI_PROVIDERS)]
     set_up = {"searxng": settings.MOPSI_SEARXNG_URL, "brave": settings.MOPSI_BRAVE_KEY}
@@ -31,6 +35,7 @@ def configured_providers(question: Question | None = None) -> list[Provider]:
 def _named(name: str) -> Provider:
     if name not in PROVIDERS:
         raise ImproperlyConfigured(
-            f"MOPSI_PROVIDERS: there is no provider {name!r}. Choose from {', '.join(PROVIDERS)}."
+            f"MOPSI_PROVIDERS: there is no provider {name!r}. Choose from {', '.join(PROVIDERS)},"
+            f" or give {NONE} alone."
         )
     return PROVIDERS[name]()

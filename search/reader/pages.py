@@ -1,6 +1,5 @@
 """Gets a page ready for the reader: parsed, with its frames in place."""
 
-import re
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,6 +7,7 @@ from contextlib import suppress
 from django.core.cache import cache
 from django.utils.crypto import salted_hmac
 
+from extractors.html.signposts import refresh_target
 from extractors.html.urls import site_of
 from extractors.page import Page, PageError
 from extractors.reader.filtering import Filter
@@ -21,10 +21,8 @@ from search.runtime.deadline import Deadline
 PAGE_SECONDS = 12
 FRAME_LEVELS = 2
 REMEMBER_SECONDS = 24 * 3600
-MOST_LINES_OF_A_SIGNPOST = 3
 
 Loader = Callable[[str], Document | None]
-_REFRESH = re.compile(r"\d{1,2} ?[;,] ?url ?= ?['\"]?([^'\"]+)", re.IGNORECASE)
 
 
 def read_url(url: str, wanted: Filter | None = None) -> ReaderSummary:
@@ -47,9 +45,7 @@ def open_page(url: str, deadline: Deadline) -> Page:
 def completed(page: Page, load: Loader) -> Page:
     """What a browser would end up showing, as far as that lies on the same site."""
     site = site_of(page.url)
-    refresh = _REFRESH.match(page.meta.get("refresh", ""))
-    if refresh and len(page.lines) <= MOST_LINES_OF_A_SIGNPOST:
-        page = _neighbour(page.resolve(refresh[1]) or "", site, load) or page
+    page = _neighbour(refresh_target(page) or "", site, load) or page
     tried: set[str] = set()
     for _ in range(FRAME_LEVELS):
         urls = [url for url in frame_addresses(page) if url not in tried]

@@ -55,13 +55,12 @@ class Command(MopsiCommand):
 
 
 def _extract(source: "SourcePage", explain: bool, ocr: bool) -> Extraction:
-    from extractors.extract import extract
-    from gazetteer.current import current_gazetteer
+    from search.sources.web.understanding import PageTask, extraction_of
 
-    lookup = current_gazetteer()
     try:
-        page = source.parse()
-        found = extract(page, lookup, load_image=source.load_image, explain=explain, ocr=ocr)
+        found = extraction_of(
+            PageTask(source.document, load_image=source.load_image, explain=explain, ocr=ocr)
+        )
     except Exception as error:  # One broken page must not cost the others their lines.
         reason = str(error) if isinstance(error, PageError) else f"Extraction failed: {error!r}"
         return Extraction(

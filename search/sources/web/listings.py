@@ -1,23 +1,28 @@
 """From a page to the listings that it gives. It uses no network and no database."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from datetime import date
+from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext_lazy as _
 
 from extractors.contact import contact_links
-from extractors.extract import extract
+from extractors.html.signposts import inner_pages
 from extractors.page import Page
 from extractors.results import Extraction, Function, Service
-from gazetteer.current import current_gazetteer
-from gazetteer.geometry import Point
 from gazetteer.lookup import Address, Pin
-from search.fetching import Document
 from search.models import Authority, Listing, SourceName
 from search.places.identity import digest, door_of
 from search.sources.contract import Source
-from search.sources.web.passages import Passages, storable
+from search.sources.web.passages import (
+    MOST_ENTRY_TEXT,
+    MOST_TEXT,
+    branch_lines,
+    entry_passages,
+    page_passages,
+    storable,
+    within,
+)
+from search.sources.web.understanding import PageTask, understand
 
 MOST_SERVICES = 300
 MOST_CONTACT_LINKS = 2
@@ -25,38 +30,61 @@ LONGEST_URL = 2_000
 
 
 @dataclass(frozen=True, slots=True)
-class PageTask:
-    document: Document
-    near: Point | None
-    """The centre of the town that was searched, for addresses that name none."""
-    site_names: tuple[str, ...] = ()
-    contact_page: Extraction | None = None
-    """Its services stand in for those that the page itself does not give."""
-    pins: Mapping[Address, Pin] = field(default_factory=dict)
-    """From the operator's geocoding server, where it knows better than the gazetteer."""
-    segmented: bool = True
+class PageReport:
+    """All that listings are made of, so that the page need not be parsed again."""
 
-
-@dataclass(frozen=True, slots=True)
-class PageListings:
     extraction: Extraction
-    listings: list[Listing]
+    title: str
+    language: str
+    shared_text: list[str]
+    """The passages that tell of every service on the page."""
+    own_texts: list[list[str]]
+    """Those of each service alone."""
     contact_links: list[str]
     """Where to look for the address, if the page may be a service's and has none."""
+    inner_pages: list[str]
+
+    def with_services_of(self, contact_page: "PageReport") -> "PageReport":
+        """Its addresses are credited to this page's service, with this page's name and text."""
+        found, theirs = self.extraction, contact_page.extraction.services
+        several = len(theirs) > 1
+        services = tuple(
+            replace(
+                service,
+                name=(service.name if several else None) or found.name or service.name,
+                image=found.image or service.image,
+                link=None,
+            )
+            for service in theirs
+        )
+        function = Function.BRAND if several else Function.SINGLE
+        found = replace(found, function=function, services=services)
+        return replace(self, extraction=found, own_texts=[[] for _ in services])
+
+    def with_pins(self, pins: Mapping[Address, Pin]) -> "PageReport":
+        found = self.extraction
+        services = (replace(one, pin=pins.get(one.address, one.pin)) for one in found.services)
+        return replace(self, extraction=replace(found, services=tuple(services)))
+
+    def cut_to(self, characters: int) -> "PageReport":
+        return replace(self, shared_text=list(within(characters, self.shared_text)))
 
 
-class Web(Source[tuple[PageTask, Page, Extraction]]):
+class Web(Source[PageReport]):
     name = SourceName.WEB
     credit = _("The web")
     licence = _("Each site’s own")
     authority = Authority.THIRD_PARTY
 
-    def read(self, item: tuple[PageTask, Page, Extraction]) -> Iterator[Listing]:
-        task, page, found = item
-        text = Passages(page, found, task.segmented)
-        for service in found.services[:MOST_SERVICES]:
-            if pin := task.pins.get(service.address, service.pin):
-                yield _listing(service, pin, found, page, text, task.document.modified)
+    def read(self, item: PageReport) -> Iterator[Listing]:
+        found = item.extraction
+        if found.function is Function.NON_SERVICE or not found.services:
+            return
+        if found.function is Function.BRAND:  # Every branch keeps a copy of what they share.
+            item = item.cut_to(max(MOST_ENTRY_TEXT, MOST_TEXT // len(found.services)))
+        for service, own_text in zip(found.services, item.own_texts, strict=True):
+            if service.pin:
+                yield _listing(service, service.pin, item, [*item.shared_text, *own_text])
 
     def credit_for(self, listing: Listing) -> str:
         return listing.site
@@ -65,57 +93,58 @@ class Web(Source[tuple[PageTask, Page, Extraction]]):
 WEB = Web()
 
 
-def read(task: PageTask) -> PageListings:
-    document = task.document
-    page = Page.parse(document.body, document.url, document.content_type)
-    found = extract(page, current_gazetteer(), near=task.near, site_names=task.site_names)
-    if found.function is Function.NON_SERVICE:
-        return PageListings(found, [], [])
-    if not found.services and task.contact_page:
-        found = _with_services_of(task.contact_page, found, page)
-    if not found.services:
-        return PageListings(found, [], list(contact_links(page))[:MOST_CONTACT_LINKS])
-    listings = WEB.listings((task, page, found))
-    return PageListings(found, list({listing.key: listing for listing in listings}.values()), [])
-
-
-def _with_services_of(contact_page: Extraction, found: Extraction, page: Page) -> Extraction:
-    """The addresses are credited to the first page's service, with its name and its text."""
-    several = len(contact_page.services) > 1
-    services = tuple(
-        replace(
-            service,
-            name=(service.name if several else None) or found.name or service.name,
-            image=found.image or service.image,
-            lines=range(0 if several else len(page.lines)),
-            link=None,
-        )
-        for service in contact_page.services
+def report_on(task: PageTask) -> PageReport:
+    page, found = understand(task)
+    found = replace(
+        found,
+        services=found.services[:MOST_SERVICES],
+        updated=found.updated or task.document.modified,
     )
-    return replace(
-        found, function=Function.BRAND if several else Function.SINGLE, services=services
+    lacks_address = not found.services and found.function is not Function.NON_SERVICE
+    is_listed = found.function in (Function.BRAND, Function.DIRECTORY)
+    return PageReport(
+        extraction=found,
+        title=storable(page.title),
+        language=storable(page.language),
+        shared_text=_shared_text(page, found),
+        own_texts=[entry_passages(page, one.lines) if is_listed else [] for one in found.services],
+        contact_links=contact_links(page)[:MOST_CONTACT_LINKS] if lacks_address else [],
+        inner_pages=[] if found.services else inner_pages(page),
     )
 
 
-def _listing(
-    service: Service, pin: Pin, found: Extraction, page: Page, text: Passages, modified: date | None
-) -> Listing:
+def listings_of(report: PageReport) -> list[Listing]:
+    return list({listing.key: listing for listing in WEB.listings(report)}.values())
+
+
+def storable_url(url: str | None) -> str:
+    return url if url and len(url) <= LONGEST_URL and url.isprintable() else ""
+
+
+def _shared_text(page: Page, found: Extraction) -> list[str]:
+    if found.function is Function.BRAND:
+        return page_passages(page, without=branch_lines(page, found))
+    return page_passages(page) if found.function is Function.SINGLE else []
+
+
+def _listing(service: Service, pin: Pin, report: PageReport, passages: list[str]) -> Listing:
+    found = report.extraction
     own = found.function is not Function.DIRECTORY
     listing = Listing(
         authority=Authority.OWNER if own else Authority.THIRD_PARTY,
-        page=page.url,
+        page=found.url,
         name=storable(service.name or (found.name if own else None)),
         precision=pin.precision.value,
-        url=_url(None if found.function is Function.SINGLE else service.link) or page.url,
-        image=_url(service.image or (found.image if own else None)),
-        logo=_url(found.logo if own else None),
+        url=storable_url(None if found.function is Function.SINGLE else service.link) or found.url,
+        image=storable_url(service.image or (found.image if own else None)),
+        logo=storable_url(found.logo if own else None),
         phone=service.phone or "",
         opening_hours=service.opening_hours or "",
         facts={name: storable(value) for name, value in service.facts.items()},
-        heading=storable(page.title if own else None),
-        passages="\n".join(text.about(service)),
-        language=page.language or "",
-        updated=found.updated or modified,
+        heading=report.title if own else "",
+        passages="\n".join(passages),
+        language=report.language,
+        updated=found.updated,
     )
     listing.point = pin.point
     known = pin.address
@@ -125,9 +154,5 @@ def _listing(
         country_code=known.country_code or service.address.country_code,
     )
     spot = door_of(listing) or listing.street
-    listing.key = digest(page.url, spot, listing.postcode, "" if own else listing.name)
+    listing.key = digest(found.url, spot, listing.postcode, "" if own else listing.name)
     return listing
-
-
-def _url(url: str | None) -> str:
-    return url if url and len(url) <= LONGEST_URL and url.isprintable() else ""

@@ -16,7 +16,7 @@ from search.providers import Provider, Question, ask
 from search.runtime import metrics
 from search.runtime.deadline import Deadline
 from search.sources.web import query_cache
-from search.sources.web.crawler import Crawler
+from search.sources.web.visitor import Visitor
 from search.sources.web.store import remember_page
 
 logger = logging.getLogger(__name__)
@@ -49,7 +49,7 @@ class Metasearch:
         self._seconds = seconds
         self._question = question
         self._providers = providers
-        self._crawler = Crawler(self.deadline, question.centre, self._publish, in_a_hurry=True)
+        self._visitor = Visitor(self.deadline, question.centre, self._publish, in_a_hurry=True)
         self._changed = threading.Condition()
         self._changes = 0
         self._failures: dict[str, str] = {provider.name: LATE for provider in providers.values()}
@@ -127,7 +127,7 @@ class Metasearch:
     def _visit(self, url: str, archive_only: bool) -> None:
         failure = None
         try:
-            self._crawler.visit(url, archive_only)
+            self._visitor.visit(url, archive_only)
         except FetchError as error:
             failure = error.kind
         except Exception as error:  # One page never fails a search. Its text may quote the page.

@@ -1,49 +1,53 @@
-"""A page's text as the passages that a search scores, by the service that they tell of."""
+"""A page's text as the passages that a search scores."""
 
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from extractors.page import Page
-from extractors.results import Extraction, Function, Service
+from extractors.prices import priced_items
+from extractors.results import Extraction
+from extractors.script_data import script_lines
 from extractors.segmentation import segment
 from search.ranking.content import LINKS_MARK
 
-# In characters. Every branch of a brand keeps a copy of the text that they share.
-MOST_TEXT, MOST_SHARED_TEXT = 30_000, 2_000
-MOST_HURRIED_TEXT = 4_000
-"""Stemming more would delay a search's first result. The page is read in full just after."""
+# In characters.
+MOST_TEXT = 30_000
+MOST_ENTRY_TEXT = 2_000
+"""Of one branch, or of one entry in a directory."""
 LONGEST_FIELD = 300
 MOSTLY_LINKS = 0.6
 
 
-class Passages:
-    def __init__(self, page: Page, found: Extraction, segmented: bool) -> None:
-        self._page = page
-        self._function = found.function
-        self._shared: list[str] = []
-        if found.function is Function.BRAND:
-            whole = range(len(page.lines))
-            lines = (service.lines for service in found.services if service.lines != whole)
-            taken = frozenset(number for block in lines for number in block)
-            room = max(MOST_SHARED_TEXT, MOST_TEXT // len(found.services))
-            self._shared = page_passages(page, segmented, taken, room)
-        elif found.function is not Function.DIRECTORY:
-            self._shared = page_passages(page, segmented)
-
-    def about(self, service: Service) -> list[str]:
-        if self._function is Function.SINGLE:
-            return self._shared
-        return [*self._shared, *_within(MOST_SHARED_TEXT, [_passage(self._page, service.lines)])]
-
-
 def page_passages(
-    page: Page, segmented: bool = True, without: frozenset[int] = frozenset(), room: int = MOST_TEXT
+    page: Page, segmented: bool = True, without: frozenset[int] = frozenset()
 ) -> list[str]:
-    """The page's own summary, and then its blocks, `without` some of their lines."""
+    """The page's summary, its blocks `without` some lines, and the text in its scripts' data.
+
+    An item with a price is a passage by itself, so that a snippet shows no other item's price.
+    """
     summary = page.meta.get("description") or page.meta.get("og:description")
     blocks = segment(page) if segmented else [range(len(page.lines))]
-    texts = (_passage(page, (n for n in block if n not in without)) for block in blocks)
-    room = room if segmented else min(room, MOST_HURRIED_TEXT)
-    return list(_within(room, [storable(summary), *texts]))
+    part_of = {number: part for part in (*blocks, *priced_items(page)) for number in part}
+    parts = groupby((number for number in part_of if number not in without), part_of.get)
+    texts = (_passage(page, numbers) for _, numbers in parts)
+    return list(within(MOST_TEXT, [storable(summary), *texts, *script_lines(page)]))
+
+
+def entry_passages(page: Page, lines: range) -> list[str]:
+    return list(within(MOST_ENTRY_TEXT, [_passage(page, lines)]))
+
+
+def branch_lines(page: Page, found: Extraction) -> frozenset[int]:
+    """Those that tell of one service, and not of all on the page."""
+    whole = range(len(page.lines))
+    return frozenset(n for one in found.services if one.lines != whole for n in one.lines)
+
+
+def within(room: int, passages: Iterable[str]) -> Iterator[str]:
+    for passage in filter(None, passages):
+        if room > 0:
+            yield passage[:room]
+        room -= len(passage)
 
 
 def storable(text: str | None) -> str:
@@ -57,10 +61,3 @@ def _passage(page: Page, numbers: Iterable[int]) -> str:
     linked = sum(line.link_length for line in lines)
     is_menu = linked > MOSTLY_LINKS * sum(len(line.text) for line in lines)
     return LINKS_MARK * is_menu + text.removesuffix(" ·")
-
-
-def _within(room: int, passages: Iterable[str]) -> Iterator[str]:
-    for passage in filter(None, passages):
-        if room > 0:
-            yield passage[:room]
-        room -= len(passage)

@@ -15,7 +15,7 @@ from search.models import HiddenPlace, Listing, SourceName
 from search.places.place import FADING_TIME
 from search.places.store import delete_listings
 from search.runtime.deadline import Deadline
-from search.sources.web.crawler import Crawler
+from search.sources.web.visitor import Visitor
 from search.sources.web.store import remember_page
 
 CHECK_EVERY = timedelta(days=7)
@@ -27,7 +27,7 @@ PAGES_AT_A_TIME, THREADS = 200, 8
 
 def refresh_due_pages() -> None:
     now = timezone.now()
-    web = Listing.objects.filter(source=SourceName.WEB)
+    web = Listing.objects.filter(source=SourceName.WEB, anchor="")
     # A hidden place's listings stay, so that it is recognised when another page names it.
     faded = web.filter(missing_since__lt=now - FADING_TIME)
     if (faded := faded.exclude(place_id__in=HiddenPlace.objects.values("place_id"))).exists():
@@ -41,12 +41,12 @@ def refresh_due_pages() -> None:
 
 
 def _refresh(page: str, near: Point, round_began: datetime) -> None:
-    listings = Listing.objects.filter(source=SourceName.WEB, page=page)
+    listings = Listing.objects.filter(source=SourceName.WEB, anchor="", page=page)
     try:
         # Marked first, so that a page that cannot be read does not head the queue for ever.
         if not listings.filter(checked_at__lt=round_began).update(checked_at=timezone.now()):
             return  # Another worker has taken it.
-        Crawler(Deadline(settings.MOPSI_DEADLINE * 6), near, remember_page).visit(page)
+        Visitor(Deadline(settings.MOPSI_DEADLINE * 6), near, remember_page).visit(page)
     except FetchError as error:
         given_up = listings.filter(seen_at__lt=timezone.now() - GIVE_UP_AFTER)
         if error.kind is not Failure.OFFLINE and given_up.exists():

@@ -16,7 +16,7 @@ _writing = threading.Lock()
 
 def remember_page(addresses: Collection[str], listings: list[Listing]) -> None:
     """`addresses` are those that the page goes by, before and after redirects."""
-    earlier = Listing.objects.filter(source=SourceName.WEB, page__in=addresses)
+    earlier = Listing.objects.filter(source=SourceName.WEB, anchor="", page__in=addresses)
     if not listings and not earlier.exists():
         return
     now = timezone.now()

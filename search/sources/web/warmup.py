@@ -9,7 +9,8 @@ from gazetteer.geometry import Point
 from search import fetching, sample
 from search.query.parser import parse_query
 from search.ranking.timeliness import hours_say_open
-from search.sources.web.listings import PageTask, read
+from search.sources.web.listings import listings_of, report_on
+from search.sources.web.understanding import PageTask
 
 _PAGE = b"""<title>Pizzeria</title><h1>Pizzeria</h1><p>1 Harbour Lane, 99901 Mopsiville
 <p>Tel. +1 202 555 0100<p>Mon-Fri 10-18<p>Updated 1 May 2026"""
@@ -17,9 +18,9 @@ _PAGE = b"""<title>Pizzeria</title><h1>Pizzeria</h1><p>1 Harbour Lane, 99901 Mop
 
 def warm_up_reading() -> None:
     warm_up()
-    read(PageTask(fetching.Document("https://mopsiville.example/", _PAGE, "text/html", None), None))
-    for page in sample.front_pages():
-        read(PageTask(page.document, None))
+    made_up = fetching.Document("https://mopsiville.example/", _PAGE, "text/html", None)
+    for document in (made_up, *(page.document for page in sample.front_pages())):
+        listings_of(report_on(PageTask(document)))
     # What is loaded by now stays. Left to the collector, it costs a pause of 0.2 s now and then.
     gc.freeze()
 

@@ -1,17 +1,25 @@
-"""Where pages are read: in processes of their own under a server, else in the calling thread."""
+"""Where pages are read: in processes of their own, or until those start in the calling thread."""
 
 import multiprocessing
+import os
+import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
+from typing import TypeVar
 
 from search.fetching.errors import too_late
 from search.runtime.deadline import Deadline
 from search.runtime.parallel import start_worker, worker_count
-from search.sources.web.listings import PageListings, PageTask, read
 from search.sources.web.warmup import warm_up_reading
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+BACKGROUND_NICENESS = 10
+"""A tenth of a core that a search also wants."""
 
 
 class PageWorkers:
@@ -19,32 +27,54 @@ class PageWorkers:
         self._pool: ProcessPoolExecutor | None = None
         self._turns = threading.Semaphore(1)
         self._replacing = threading.Lock()
+        self._background_users = 0
 
     def start_processes(self) -> None:
         self._turns = threading.Semaphore(worker_count())
-        self._pool = _warm_pool()
+        self._pool = _warm_pool(in_background=False)
+
+    @contextmanager
+    def in_background(self) -> Iterator[None]:
+        """For jobs: processes of low priority, which start with the first page and end here."""
+        with self._replacing:
+            if not self._background_users:
+                self._turns = threading.Semaphore(worker_count())
+            self._background_users += 1
+        try:
+            yield
+        finally:
+            with self._replacing:
+                self._background_users -= 1
+                if self._pool and not self._background_users:
+                    self._pool.shutdown(cancel_futures=True)
+                    self._pool = None
 
     @contextmanager
     def turn(self, deadline: Deadline) -> Iterator[None]:
         """Pages wait here and not in the pool, so that those no one awaits any more are dropped."""
-        if not self._turns.acquire(timeout=deadline.remaining):
+        turns = self._turns
+        if not turns.acquire(timeout=deadline.remaining):
             raise too_late()
         try:
             if deadline.passed:
                 raise too_late()
             yield
         finally:
-            self._turns.release()
+            turns.release()
 
-    def read(self, task: PageTask) -> PageListings:
+    def run(self, work: Callable[[Task], Result], task: Task) -> Result:
+        """The function, its task and its result must pickle."""
+        with self._replacing:
+            if self._background_users and self._pool is None:
+                self._pool = _warm_pool(in_background=True)
         if (pool := self._pool) is None:
-            return read(task)
+            return work(task)
         try:
-            return pool.submit(read, task).result()
+            return pool.submit(work, task).result()
         except BrokenProcessPool:
             with self._replacing:
                 if self._pool is pool:
-                    self._pool = _warm_pool()
+                    self._pool = _warm_pool(in_background=bool(self._background_users))
             raise WorkerKilledError from None
 
 
@@ -52,12 +82,19 @@ class WorkerKilledError(Exception):
     """Unlike a PageError, it says nothing about the page."""
 
 
-def _warm_pool() -> ProcessPoolExecutor:
+def _warm_pool(in_background: bool) -> ProcessPoolExecutor:
     # A process that has threads cannot fork safely.
-    pool = ProcessPoolExecutor(worker_count(), multiprocessing.get_context("spawn"), start_worker)
-    for started in [pool.submit(warm_up_reading) for _ in range(worker_count())]:
+    context = multiprocessing.get_context("spawn")
+    pool = ProcessPoolExecutor(worker_count(), context, start_worker)
+    for started in [pool.submit(_warm_up, in_background) for _ in range(worker_count())]:
         started.result()
     return pool
+
+
+def _warm_up(in_background: bool) -> None:
+    warm_up_reading()
+    if in_background and sys.platform != "win32":
+        os.nice(max(0, BACKGROUND_NICENESS - os.nice(0)))
 
 
 page_workers = PageWorkers()
