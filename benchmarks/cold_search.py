@@ -47,7 +47,8 @@ def real_pages(warc: Path) -> Iterator[Reply]:
     for source in read_sources([warc]):
         document = source.document
         if any(
-            WORD in one.passages.lower().split() for one in listings_of(report_on(PageTask(document)))
+            WORD in one.passages.lower().split()
+            for one in listings_of(report_on(PageTask(document)))
         ):
             yield Reply(document.body, document.content_type or "text/html")
 

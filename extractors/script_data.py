@@ -96,7 +96,9 @@ def _from_json(source: str) -> object:
 
 def _from_literal(source: str) -> object:
     with suppress(ValueError, RecursionError):
-        return _from_json(source) or chompjs.parse_js_object(source, loader_kwargs={"strict": False})
+        return _from_json(source) or chompjs.parse_js_object(
+            source, loader_kwargs={"strict": False}
+        )
     return None
 
 

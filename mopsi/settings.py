@@ -27,6 +27,11 @@ MOPSI_ALLOW_NETWORKS = env.networks("MOPSI_ALLOW_NETWORKS")
 MOPSI_DEADLINE = env.number("MOPSI_DEADLINE", 5, least=0.1, most=600)
 MOPSI_RATE_LIMIT = env.count("MOPSI_RATE_LIMIT", 30)
 
+# Crawling
+MOPSI_CRAWL = env.flag("MOPSI_CRAWL", default=True)
+MOPSI_CRAWL_SITES_A_DAY = env.count("MOPSI_CRAWL_SITES_A_DAY", 500)
+MOPSI_CRAWL_MEGABYTES = env.number("MOPSI_CRAWL_MEGABYTES", 1000, least=0, most=1_000_000)
+
 # Gazetteer
 MOPSI_GEOFABRIK_URL = env.web_address("MOPSI_GEOFABRIK_URL", "https://download.geofabrik.de")
 MOPSI_GEONAMES_URL = env.web_address("MOPSI_GEONAMES_URL", "https://download.geonames.org")

@@ -51,6 +51,8 @@ class Listing(models.Model):
     """A listing from a data set shows only while the gazetteer has this data set."""
     page = models.TextField(blank=True)
     """Where a web listing was found, or the path of a post."""
+    anchor = models.CharField(max_length=ID_LENGTH, blank=True, default="", db_default="")
+    """Of a crawled site: the key of the listing whose link led to it."""
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True)
     audience = models.CharField(max_length=9, choices=Audience, default=Audience.PUBLIC)
 
@@ -81,6 +83,8 @@ class Listing(models.Model):
     """What else counts as much as the name: its brand, or the page's title."""
     passages = models.TextField(blank=True)
     """The text about the place, one block a line."""
+    passage_pages = models.JSONField(null=True, blank=True)
+    """Where the text is from several pages: each one's address, and its number of passages."""
     language = models.CharField(max_length=2, blank=True)
     updated = models.DateField(null=True, blank=True)
     closed = models.BooleanField(default=False)
@@ -107,6 +111,7 @@ class Listing(models.Model):
             models.Index(fields=["cell"], name="listing_cell"),
             models.Index(fields=["door"], name="listing_door"),
             models.Index(fields=["site"], name="listing_site"),
+            models.Index(fields=["anchor"], name="listing_anchor", condition=~models.Q(anchor="")),
             models.Index(fields=["source", "dataset"], name="listing_source"),
             models.Index(
                 fields=["page"],
@@ -117,6 +122,13 @@ class Listing(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def page_of(self, passage: int) -> str:
+        """The address of the page that this passage is from."""
+        for url, count in self.passage_pages or ():
+            if (passage := passage - count) < 0:
+                return str(url)
+        return self.page
 
     def at(self, point: Point, address: Address) -> Self:
         self.point, self.address = point, address

@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import dataclass
-from datetime import date
+from datetime import UTC, date, datetime
 from email.utils import parsedate_to_datetime
 
 from extractors.html.urls import web_url
+from extractors.pdf import is_pdf
 
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
 MAX_REDIRECTS = 5
@@ -60,6 +61,21 @@ class Response:
         return web_url(location, self.url) if location and self.status in REDIRECTS else None
 
     @property
+    def retry_after(self) -> float | None:
+        """If the site is overloaded: the seconds that it asks for, or 0 if it does not say."""
+        if self.status not in (429, 503):
+            return None
+        stated = self.headers.get("retry-after", "").strip()
+        try:
+            if stated.isdecimal():
+                return float(stated)
+            moment = parsedate_to_datetime(stated)
+            moment = moment.replace(tzinfo=moment.tzinfo or UTC)
+            return max(0, (moment - datetime.now(UTC)).total_seconds())
+        except (ValueError, OverflowError):
+            return 0
+
+    @property
     def may_be_html(self) -> bool:
         """As far as the headers tell."""
         return self.media_type in HTML_TYPES or self.media_type in VAGUE_TYPES
@@ -69,6 +85,14 @@ class Response:
         if self.media_type in HTML_TYPES:
             return not _is_binary(self.body)
         return self.media_type in VAGUE_TYPES and looks_like_html(self.body)
+
+    @property
+    def may_be_pdf(self) -> bool:
+        return self.media_type.endswith(("pdf", "download")) or self.media_type in VAGUE_TYPES
+
+    @property
+    def is_pdf(self) -> bool:
+        return is_pdf(self.body)
 
     @property
     def may_be_image(self) -> bool:

@@ -88,7 +88,9 @@ def check_jobs() -> Iterator[Finding]:
 def check_providers() -> Iterator[Finding]:
     engines = [provider for provider in configured_providers() if not provider.local]
     yield from map(_try_provider, engines)
-    if not engines and settings.MOPSI_OFFLINE:
+    if not configured_providers():
+        yield ok("Only known places are searched.")
+    elif not engines and settings.MOPSI_OFFLINE:
         yield ok("Offline, only known places and the archive are searched.")
     elif not engines:
         yield warning("The web is not searched. Add searxng, brave or ddgs to MOPSI_PROVIDERS.")

@@ -21,9 +21,11 @@ class Failure(StrEnum):
 class FetchError(SearchError):
     """The message never quotes the address, which may hold what someone searched for."""
 
-    def __init__(self, kind: Failure, message: str) -> None:
+    def __init__(self, kind: Failure, message: str, retry_after: float | None = None) -> None:
         super().__init__(kind, message)
         self.kind = kind
+        self.retry_after = retry_after
+        """Set if the site is overloaded: the seconds that it asks for, or 0 if it does not say."""
         self._message = message
 
     def __str__(self) -> str:

@@ -1,6 +1,6 @@
 """Fetches a page or an image: from the sample town, the archive, the cache or its site."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -26,7 +26,7 @@ _connections = Turns(CONNECTIONS_PER_HOST)
 
 
 @dataclass(frozen=True, slots=True)
-class _Wanted:
+class Wanted:
     name: str
     accept: str
     headers_fit: Callable[[Response], bool]
@@ -47,13 +47,19 @@ class _Wanted:
         return FetchError(Failure.NOT_HTML, f"The address does not lead to {self.name}.")
 
 
-_PAGE = _Wanted(
+_PAGE = Wanted(
     "an HTML page",
     "text/html, application/xhtml+xml, */*;q=0.1",
     lambda head: head.may_be_html,
     lambda response: response.is_html,
 )
-_IMAGE = _Wanted(
+PAGE_OR_PDF = Wanted(
+    "an HTML page or a PDF",
+    "text/html, application/xhtml+xml, application/pdf;q=0.9, */*;q=0.1",
+    lambda head: head.may_be_html or head.may_be_pdf,
+    lambda response: response.is_html or response.is_pdf,
+)
+_IMAGE = Wanted(
     "an image",
     "image/webp, image/png, image/jpeg, image/*;q=0.8",
     lambda head: head.may_be_image,
@@ -78,21 +84,33 @@ def warm_up() -> None:
         tls_context()
 
 
-def _fetch(url: str, deadline: Deadline, wanted: _Wanted, archive_only: bool) -> Document:
+def _fetch(url: str, deadline: Deadline, wanted: Wanted, archive_only: bool) -> Document:
+    def ask(address: str, client: Client) -> Response:
+        return saved(address, archive_only) or _from_site(address, client, wanted)
+
+    return follow(url, deadline, wanted, ask).document
+
+
+def follow(
+    url: str, deadline: Deadline, wanted: Wanted, ask: Callable[[str, Client], Response]
+) -> Response:
+    """The answer at the end of the redirects: what was wanted, or "not modified"."""
     with Client(deadline, site_addresses) as client:
         for _ in range(MAX_REDIRECTS + 1):
             url = _checked(url)
-            response = _saved(url, archive_only) or _from_site(url, client, wanted)
+            response = ask(url, client)
             if not response.redirect:
                 break
             url = response.redirect
         else:
             raise FetchError(Failure.OTHER, f"The site redirects more than {MAX_REDIRECTS} times.")
+    if response.status == 304:
+        return response
     if not response.ok:
         kind = Failure.GONE if response.status in (404, 410) else Failure.OTHER
-        raise FetchError(kind, f"The site answered {response.status}.")
+        raise FetchError(kind, f"The site answered {response.status}.", response.retry_after)
     wanted.vet_content(response)
-    return response.document
+    return response
 
 
 def _checked(url: str) -> str:
@@ -107,7 +125,7 @@ def _checked(url: str) -> str:
     return checked.partition("#")[0]
 
 
-def _saved(url: str, archive_only: bool) -> Response | None:
+def saved(url: str, archive_only: bool) -> Response | None:
     try:
         response = sample.look_up(url) or archive.look_up(url)
     except archive.ArchiveError as error:
@@ -119,19 +137,26 @@ def _saved(url: str, archive_only: bool) -> Response | None:
     return response
 
 
-def _from_site(url: str, client: Client, wanted: _Wanted) -> Response:
+def _from_site(url: str, client: Client, wanted: Wanted) -> Response:
     copy = cache.recall(url)
     if copy and copy.fresh:
         return copy.response
     with _connections.take(origin_of(url), client.deadline):
         check_robots(url, client)
-        headers = {"Accept": wanted.accept} | (copy.conditions if copy else {})
-        response = client.get(url, headers, MAX_BYTES, wanted.vet_headers)
-    if len(response.body) > MAX_BYTES:
-        raise _too_large()
+        response = download(url, client, wanted, copy.conditions if copy else {})
     if copy and response.status == 304:
         response = copy.confirmed_by(response)
     cache.keep(response)
+    return response
+
+
+def download(url: str, client: Client, wanted: Wanted, conditions: Mapping[str, str]) -> Response:
+    headers = {"Accept": wanted.accept, **conditions}
+    response = client.get(url, headers, MAX_BYTES, wanted.vet_headers)
+    if len(response.body) > MAX_BYTES:
+        raise _too_large()
+    if response.status == 304 and not conditions:
+        raise FetchError(Failure.OTHER, "The site answered 304.")
     return response
 
 

@@ -22,8 +22,8 @@ KEEP_FAILURE_SECONDS = 60
 _asking = Turns(1)
 
 
-def check_robots(url: str, client: Client) -> None:
-    """Raises unless the site lets Mopsi fetch the address."""
+def check_robots(url: str, client: Client) -> float:
+    """Raises unless the site lets Mopsi fetch the address. Gives its Crawl-delay, in seconds."""
     origin = origin_of(url)
     key = cache_key("robots", origin)
     with _asking.take(origin, client.deadline):
@@ -36,6 +36,7 @@ def check_robots(url: str, client: Client) -> None:
         raise rules
     if rules and not allows(rules, url):
         raise FetchError(Failure.ROBOTS, "The site's robots.txt does not let Mopsi fetch this.")
+    return (_parse(rules).crawl_delay(AGENT) if rules else None) or 0
 
 
 def allows(rules: str, url: str) -> bool:
@@ -60,7 +61,7 @@ def _download(origin: str, client: Client) -> str | FetchError:
         if response.status >= 500 or response.status == 429:
             # Not Failure.ROBOTS: the site has forbidden nothing, and may be well again soon.
             message = f"The site answered {response.status} for its robots.txt."
-            return FetchError(Failure.OTHER, message)
+            return FetchError(Failure.OTHER, message, response.retry_after)
         if not response.redirect:
             break
         url = response.redirect

@@ -1,6 +1,8 @@
 """One time limit, shared by all the work that a request starts."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class Deadline:
@@ -14,6 +16,13 @@ class Deadline:
     @property
     def passed(self) -> bool:
         return self.remaining == 0
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """The time spent inside does not count."""
+        remaining = self.remaining
+        yield
+        self._end = time.monotonic() + remaining
 
     def cancel(self) -> None:
         """End it now: nobody is waiting any more."""

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from django.utils.translation import gettext_lazy as _
 
 from extractors.contact import contact_links
-from extractors.html.signposts import inner_pages
 from extractors.page import Page
 from extractors.results import Extraction, Function, Service
+from extractors.signposts import inner_pages
 from gazetteer.lookup import Address, Pin
 from search.models import Authority, Listing, SourceName
 from search.places.identity import digest, door_of

@@ -14,7 +14,7 @@ from search.providers import Provider, Question, configured_providers
 from search.request import SearchRequest
 from search.runtime.database import release_connection
 from search.runtime.metrics import SEARCHES
-from search.sources.web import query_cache
+from search.sources.web import query_cache, right_of_way
 from search.sources.web.metasearch import Metasearch, Snapshot
 from search.thumbnails import prepare_thumbnails
 
@@ -122,6 +122,7 @@ def _join_or_start(
 
 def _run(key: Key, metasearch: Metasearch, behind: bool) -> None:
     try:
+        right_of_way.claim(metasearch.deadline.remaining)
         if pictures := metasearch.run(retry_seconds=query_cache.RETRY_SECONDS if behind else 0):
             prepare_thumbnails(pictures[:PREPARED_PICTURES])
     except Exception as error:  # The cache or the job queue is down, which only costs time later.
@@ -130,3 +131,6 @@ def _run(key: Key, metasearch: Metasearch, behind: bool) -> None:
         with _lock:
             if _metasearches.get(key) is metasearch:
                 del _metasearches[key]
+            was_last = not _metasearches
+        if was_last:
+            right_of_way.release()

@@ -16,8 +16,8 @@ from search.providers import Provider, Question, ask
 from search.runtime import metrics
 from search.runtime.deadline import Deadline
 from search.sources.web import query_cache
-from search.sources.web.visitor import Visitor
 from search.sources.web.store import remember_page
+from search.sources.web.visitor import Visitor
 
 logger = logging.getLogger(__name__)
 

@@ -15,8 +15,8 @@ from search.models import HiddenPlace, Listing, SourceName
 from search.places.place import FADING_TIME
 from search.places.store import delete_listings
 from search.runtime.deadline import Deadline
-from search.sources.web.visitor import Visitor
 from search.sources.web.store import remember_page
+from search.sources.web.visitor import Visitor
 
 CHECK_EVERY = timedelta(days=7)
 CHECK_MISSING_EVERY = timedelta(days=1)

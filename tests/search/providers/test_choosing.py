@@ -60,3 +60,11 @@ def test_offline_a_named_public_provider_is_a_problem(configure, monkeypatch):
 
 def test_a_plain_offline_search_has_no_problem():
     assert ask(*configured_providers(QUESTION), QUESTION, Deadline(5)) == Reply([])
+
+
+def test_none_asks_no_provider_and_cannot_be_mixed_with_one(settings):
+    settings.MOPSI_PROVIDERS = ["none"]
+    assert configured_providers() == []
+    settings.MOPSI_PROVIDERS = ["none", "archive"]
+    with pytest.raises(ImproperlyConfigured, match="none alone"):
+        configured_providers()

@@ -198,7 +198,7 @@ def test_a_site_that_is_down_loses_nothing_for_a_month(engine, bakery):
     assert Listing.objects.get().checked_at > timezone.now() - timedelta(hours=1)
 
 
-def test_a_page_stored_at_its_second_reading_is_no_storage_problem(engine, bakery, monkeypatch):
+def test_a_page_stored_with_the_rest_of_its_text_is_no_storage_problem(engine, bakery, monkeypatch):
     store, refusals = metasearch.remember_page, [OperationalError("database is locked")]
 
     def refuse_once(*page):
@@ -207,6 +207,7 @@ def test_a_page_stored_at_its_second_reading_is_no_storage_problem(engine, baker
         store(*page)
 
     monkeypatch.setattr(metasearch, "remember_page", refuse_once)
+    bakery.pages["/"] = shop_page("Aamu", BREAD, AT_400_M, f"<p>{BREAD}" * 100)
     answer = answer_to("bakery")
 
     assert (names(answer), answer.complete, Listing.objects.count()) == (["Aamu"], True, 1)

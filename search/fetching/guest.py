@@ -1,0 +1,40 @@
+"""Fetching for the crawler, which keeps its own table of pages and has time to wait its turn."""
+
+from collections.abc import Mapping
+from typing import Protocol
+
+from search.fetching.client import Client
+from search.fetching.fetch import PAGE_OR_PDF, download, follow, saved
+from search.fetching.robots import check_robots
+from search.responses import Response
+from search.runtime.deadline import Deadline
+
+
+class Manners(Protocol):
+    def arrive(self, url: str) -> None:
+        """Comes before anything is asked of the address's site. It may wait, or raise."""
+
+    def pause(self, crawl_delay: float) -> None:
+        """Comes before each request, with the seconds that robots.txt asks for."""
+
+
+def fetch_as_guest(
+    url: str, deadline: Deadline, manners: Manners, conditions: Mapping[str, Mapping[str, str]]
+) -> Response:
+    """A page, a PDF, or "not modified" from an address that has `conditions`.
+
+    It leaves the page cache alone: a crawl would push out what searches need, and a request that
+    was left out would tell that someone had searched for the page.
+    """
+
+    def ask(address: str, client: Client) -> Response:
+        with deadline.paused():
+            manners.arrive(address)
+        if response := saved(address, archive_only=False):
+            return response
+        crawl_delay = check_robots(address, client)
+        with deadline.paused():
+            manners.pause(crawl_delay)
+        return download(address, client, PAGE_OR_PDF, conditions.get(address, {}))
+
+    return follow(url, deadline, PAGE_OR_PDF, ask)
