@@ -15,6 +15,7 @@ from search.models import Listing, SourceName
 from search.places.identity import sameness
 from search.places.index import listing_index
 from search.places.revision import places_changed
+from search.places.rows import upsert
 from search.places.spelling import learn_words
 from search.places.store import delete_listings, derive_fields, identify, save_listings
 from search.sources.map_data.source import MapData
@@ -29,14 +30,24 @@ def dataset_store() -> DatasetStore:
 
 
 class DatasetListings:
+    def __init__(self) -> None:
+        self._unnamed: dict[str, set[str]] = {}
+        """Of each data set read through: the stored keys that its files have not named again."""
+
     def add(self, dataset_id: str, form: FileFormat, points: Iterable[PointOfInterest]) -> int:
         listings = MapData(dataset_id, form.source, form.name, form.licence).listings(points)
+        stored = Listing.objects.filter(source=form.source, dataset=dataset_id)
+        unnamed = self._unnamed.pop(dataset_id, None)
+        if unnamed is None:
+            unnamed = set(stored.values_list("key", flat=True).iterator())
         first_keys: dict[int, str] = {}
         count = 0
         while batch := list(islice(listings, BATCH)):
             _join_namesakes(batch, first_keys)
             _store(batch)
+            unnamed.difference_update(listing.key for listing in batch)
             count += len(batch)
+        self._unnamed[dataset_id] = unnamed
         if count:
             _identify_the_others()
             listing_index().tidy()
@@ -44,6 +55,11 @@ class DatasetListings:
         return count
 
     def keep_only(self, dataset_ids: Collection[str]) -> None:
+        while self._unnamed:
+            dataset_id, keys = self._unnamed.popitem()
+            rest = iter(keys)
+            while some := list(islice(rest, BATCH)):
+                delete_listings(Listing.objects.filter(dataset=dataset_id, key__in=some))
         dropped = Listing.objects.exclude(dataset__in=["", *dataset_ids])
         while ids := list(dropped.values_list("pk", flat=True)[:BATCH]):
             delete_listings(Listing.objects.filter(pk__in=ids))
@@ -55,11 +71,7 @@ class DatasetListings:
 
 @transaction.atomic
 def _store(batch: list[Listing]) -> None:
-    same_keys = Listing.objects.filter(key__in=[listing.key for listing in batch])
-    earlier_ids = dict(same_keys.values_list("key", "place_id"))
-    for listing in batch:
-        listing.place_id = earlier_ids.get(listing.key, listing.place_id)
-    Listing.objects.bulk_create(batch, ignore_conflicts=True)
+    upsert(batch)
     learn_words(f"{one.name} {one.other_names} {one.heading} {one.passages}" for one in batch)
 
 

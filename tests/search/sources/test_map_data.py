@@ -1,7 +1,9 @@
 import pytest
 
+from gazetteer.datasets.formats.base import FileFormat
+from gazetteer.lookup import PointOfInterest
 from search.models import Listing, SourceName
-from search.sources.map_data.store import dataset_store
+from search.sources.map_data.store import DatasetListings, dataset_store
 from tests.support.places import JOENSUU, add_place, north_of
 from tests.support.searching import answer_to, names_for
 from tests.support.town import load_addresses
@@ -85,3 +87,23 @@ def test_new_addresses_improve_old_pins(tmp_path):
     load_addresses(tmp_path)
     [result] = answer_to("pizza").results
     assert (result.place.precision, round(result.distance_m)) == ("house", 400)
+
+
+def reimport(*names):
+    """As when a data set is read again from its kept source. Each name is a file of it."""
+    store, form = DatasetListings(), FileFormat("Map", "", "", "osm")
+    for files in names:
+        store.add(
+            "kept", form, [PointOfInterest(id, name, JOENSUU, ()) for id, name in files.items()]
+        )
+    store.keep_only(["kept"])
+    return {one.name: (one.pk, one.place_id) for one in Listing.objects.all()}
+
+
+def test_a_data_set_read_again_is_updated_in_place():
+    before = reimport({"n1": "Forno", "n2": "Muki"}, {"n3": "Sivu"})
+
+    after = reimport({"n1": "Bella", "n4": "Ketju"}, {"n3": "Sivu"})
+
+    assert after.keys() == {"Bella", "Ketju", "Sivu"}
+    assert (after["Bella"], after["Sivu"]) == (before["Forno"], before["Sivu"])
