@@ -15,7 +15,7 @@ from gazetteer.datasets.formats.base import RowError
 from gazetteer.datasets.formats.coordinates import Plausibility, coordinate
 from gazetteer.geometry import Point
 from gazetteer.index.combined import CombinedIndex, built_in_tables
-from gazetteer.lookup import Address, Precision
+from gazetteer.lookup import Address, Lookup, Precision
 from gazetteer.names.countries import country_code, region_code
 from search.directory.models import Service
 from search.directory.normalising import (
@@ -104,11 +104,12 @@ class ServiceForm(forms.ModelForm[Service]):
         typed = Address(*(given[part] or None for part in ADDRESS_FIELDS))
         if not (point or typed.street or typed.city or typed.postcode):
             raise ValidationError(_("Give an address, or latitude and longitude."))
-        address = split_address(typed, is_placed=bool(point or typed.city or typed.postcode))
+        gazetteer, is_placed = current_gazetteer(), bool(point or typed.city or typed.postcode)
+        address = split_address(gazetteer, typed, is_placed)
         if point and {"lat", "lon"}.intersection(self.changed_data):
             _refuse_swapped(point, address)
-        point, precision = self._pin(_tidied(address), point)
-        around = current_gazetteer().reverse(point).address
+        point, precision = self._pin(gazetteer, _tidied(address), point)
+        around = gazetteer.reverse(point).address
         city, country = address.city or around.city, address.country_code or around.country_code
         address = _tidied(replace(address, city=city, country_code=country))
         given |= {part: value or "" for part, value in asdict(address).items()}
@@ -116,12 +117,14 @@ class ServiceForm(forms.ModelForm[Service]):
         given["phone"] = international_phone(given["phone"], country)
         return given
 
-    def _pin(self, address: Address, point: Point | None) -> tuple[Point, Precision]:
+    def _pin(
+        self, lookup: Lookup, address: Address, point: Point | None
+    ) -> tuple[Point, Precision]:
         """Typed coordinates are exact. Untouched ones give way when the address has moved."""
         old = None if self.instance._state.adding else self.instance
         if point and (old is None or point != old.point):
             return point, Precision.HOUSE
-        pin = current_gazetteer().pin(address, old.point if old else None)
+        pin = lookup.pin(address, old.point if old else None)
         if point and old:
             has_moved = pin and (
                 is_more_exact(pin, old)

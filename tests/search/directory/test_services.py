@@ -3,6 +3,7 @@
 import pytest
 from django.forms import model_to_dict
 
+from gazetteer.current import current_gazetteer
 from gazetteer.geometry import Point
 from gazetteer.lookup import Address
 from search.directory.models import Service
@@ -61,7 +62,7 @@ def test_it_is_found_by_each_of_its_kinds_and_by_its_description(operator, words
     ],
 )
 def test_the_street_field_takes_a_whole_address(line, is_placed, parts):
-    assert split_address(Address(line), is_placed) == Address(*parts)
+    assert split_address(current_gazetteer(), Address(line), is_placed) == Address(*parts)
 
 
 def test_coordinates_alone_find_their_town(operator):
