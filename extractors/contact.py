@@ -44,7 +44,7 @@ def contact_links(page: Page) -> list[str]:
         path = link.href.partition("#")[0].partition("?")[0].rstrip("/")
         file_name = _PAGE_SUFFIX.sub("", unquote(path.rpartition("/")[2]))
         query = link.href.partition("?")[2].rpartition("=")[2]  # As in "index.php?page=contact".
-        score = _promise(_label(link)) + PATH_WEIGHT * (_promise(file_name) or _promise(query))
+        score = _promise(link_label(link)) + PATH_WEIGHT * (_promise(file_name) or _promise(query))
         if not score or _NOT_A_PAGE.search(path) or not (url := page.resolve(link.href)):
             continue
         url = urldefrag(url).url
@@ -61,7 +61,7 @@ def _path(url: str) -> str:
     return parts.path.rstrip("/") + (f"?{parts.query}" if parts.query else "")
 
 
-def _label(link: Link) -> str:
+def link_label(link: Link) -> str:
     if link.text:
         return link.text
     image = next(link.element.iter("img"), link.element)
