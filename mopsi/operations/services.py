@@ -14,6 +14,7 @@ from mopsi.environment import Network
 DATABASE_FILE, QUEUE_FILE, CACHE_FOLDER = "mopsi.sqlite3", "jobs.sqlite3", "cache"
 CONNECT_SECONDS = 3
 LOCK_WAIT_SECONDS = 10
+SQLITE_PRAGMAS = ("journal_mode=WAL", "synchronous=NORMAL", "secure_delete=ON")
 POSTGRESQL_SESSION = {
     "lock_timeout": f"{LOCK_WAIT_SECONDS}s",
     # A machine that dies or hangs in a transaction must not keep the writer's lock.
@@ -51,7 +52,7 @@ def database(url: str, home: Path) -> dict[str, Any]:
         "NAME": home / DATABASE_FILE,
         "CONN_MAX_AGE": None,
         "OPTIONS": {
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+            "init_command": "; ".join(f"PRAGMA {pragma}" for pragma in SQLITE_PRAGMAS),
             "transaction_mode": "IMMEDIATE",
             "timeout": LOCK_WAIT_SECONDS,
         },

@@ -1,7 +1,17 @@
+from typing import Any
+
 from django.apps import AppConfig
+from django.db.models.signals import post_delete
 from django.utils.translation import gettext_lazy as _
 
 
 class DirectoryConfig(AppConfig):
     name = "search.directory"
     verbose_name = _("Service directory")
+
+    def ready(self) -> None:
+        post_delete.connect(self._drop_reports, "people.Post")
+
+    def _drop_reports(self, instance: Any, **_: Any) -> None:
+        """Their notes may quote the post."""
+        self.get_model("Report").objects.filter(place_id=instance.id).delete()

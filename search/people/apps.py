@@ -10,9 +10,16 @@ class PeopleConfig(AppConfig):
     def ready(self) -> None:
         # A signal, because posts also go with their owner and in the admin's bulk deletions.
         post_delete.connect(_withdraw, self.get_model("Post"))
+        post_delete.connect(_forget, "auth.User")
 
 
 def _withdraw(instance: Any, **_: Any) -> None:
     from search.people.posts import withdraw
 
     withdraw(instance)
+
+
+def _forget(instance: Any, **_: Any) -> None:
+    from search.people.accounts import forget
+
+    forget(instance)

@@ -6,7 +6,9 @@ from contextlib import suppress
 from django.db import DatabaseError, OperationalError, transaction
 from django.utils.translation import gettext as _
 
+from search.models import HiddenPlace
 from search.people import limits, photo_files
+from search.people.erasure import erase_after_commit
 from search.people.errors import QuotaError, StorageError
 from search.people.models import Post, Save
 from search.people.photos import Photo
@@ -36,11 +38,14 @@ def publish(post: Post, photo: Photo) -> None:
 @transaction.atomic
 def revise(post: Post) -> None:
     post.save(force_update=True)  # One that was deleted meanwhile must not come back.
+    erase_after_commit()
 
 
 def withdraw(post: Post) -> None:
     """Remove what belongs to a post, in the transaction that deletes it."""
-    Save.objects.filter(place_id=post.id).delete()
+    for model in (Save, HiddenPlace):
+        model.objects.filter(place_id=post.id).delete()
+    erase_after_commit()
     with suppress(OSError):  # A full disk must not keep anyone from deleting.
         photo_files.mark_unsettled(post.id)
     post_id = post.id

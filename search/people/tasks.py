@@ -4,6 +4,7 @@ from django.core.management import call_command
 from huey import crontab
 from huey.contrib.djhuey import db_periodic_task
 
+from search.people.erasure import compact_if_due, erase
 from search.people.photo_files import settle_abandoned
 
 
@@ -11,3 +12,9 @@ from search.people.photo_files import settle_abandoned
 def tidy_accounts() -> None:
     settle_abandoned()
     call_command("clearsessions")
+    erase()
+
+
+@db_periodic_task(crontab(hour="2", minute="47"))  # type: ignore[untyped-decorator]
+def compact_database() -> None:
+    compact_if_due()

@@ -51,6 +51,10 @@ class Index(Protocol):
         """Make it quick again after many rows were added."""
         ...
 
+    def forget_deleted_posts(self) -> None:
+        """Remove the terms of deleted and edited posts that are only marked as gone."""
+        ...
+
     def find(self, wanted: Wanted, box: Box, limit: int) -> list[Spot]:
         """Any `limit` of the matches in the box, or all if there are fewer."""
         ...

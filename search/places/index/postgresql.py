@@ -94,6 +94,9 @@ class PostgresIndex:
             cursor.execute("ANALYZE search_listing")
         _frequencies.cache_clear()
 
+    def forget_deleted_posts(self) -> None:
+        """No query can read them from these indexes."""
+
     def find(self, wanted: Wanted, box: Box, limit: int) -> list[Spot]:
         frequencies = _frequencies(time.monotonic() // STATISTICS_SECONDS)
         is_rare = min(map(frequencies.matches, wanted.groups)) < FEW_MATCHES

@@ -97,6 +97,12 @@ class SqliteIndex:
                     cursor.execute(merge, [pages])
                     pages, working = _MERGED_PAGES, connection.connection.total_changes > before + 1
 
+    def forget_deleted_posts(self) -> None:
+        """FTS5 notes a deletion beside the terms, and drops both when it merges their segments."""
+        table = _TABLES[Field.POST]
+        with connection.cursor() as cursor:
+            cursor.execute(f"INSERT INTO {table}({table}) VALUES ('optimize')")
+
     def find(self, wanted: Wanted, box: Box, limit: int) -> list[Spot]:
         statement = _FIND.format(table=_TABLES[wanted.field])
         groups = (" OR ".join(map(_quoted, group)) for group in wanted.groups)
