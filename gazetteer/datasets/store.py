@@ -38,7 +38,9 @@ CHUNK = 2**20
 RETIREMENT_SECONDS = 600
 AREA_MARGIN_DEGREES = 0.01
 
-_ENDINGS = re.compile(r"(\.(osm|pbf|xml|csv|tsv|txt|geojson[ls]?|[nd]*jsonl?|zip|gz|bz2))+$", re.I)
+_ENDINGS = re.compile(
+    r"(\.(osm|pbf|xml|csv|tsv|txt|geojson[ls]?|[nd]*jsonl?|xlsx|(geo)?parquet|zip|gz|bz2))+$", re.I
+)
 _EDITION = re.compile(r"([-_ ](latest|\d{6}|\d{8}|\d{4}-\d\d(-\d\d)?)| \(\d+\))+$")
 
 

@@ -35,6 +35,14 @@ class UnreadableError(GazetteerError):
     """A file is of no format that can be loaded. In an archive, the others still are."""
 
 
+class SpreadsheetError(GazetteerError):
+    """A table as a whole can't be read."""
+
+
+class NoHeaderError(SpreadsheetError):
+    """No line names two of the columns asked for."""
+
+
 class RowError(ValueError):
     """Why a row can't be used."""
 

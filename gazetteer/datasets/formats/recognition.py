@@ -18,9 +18,10 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from gazetteer.datasets.formats import addresses, geojson, geonames, overture
-from gazetteer.datasets.formats.base import ParsedFile, UnreadableError
+from gazetteer.datasets.formats.base import NoHeaderError, ParsedFile, UnreadableError
 from gazetteer.datasets.formats.osm import read_osm
-from gazetteer.datasets.formats.spreadsheet import NoHeaderError
+from gazetteer.datasets.formats.spreadsheet import ZIP_START
+from gazetteer.datasets.formats.workbook import WORKBOOK_MEMBER
 from gazetteer.errors import GazetteerError
 from gazetteer.index.combined import CombinedIndex
 from gazetteer.index.records import Record, Rejection
@@ -32,7 +33,7 @@ MOST_MEMBERS = 10_000
 FEATURES_TO_TELL_BY = 100
 UNKNOWN = (
     "it is not map data that Mopsi reads: OSM PBF or XML, Overture, GeoNames, OpenAddresses,"
-    " Ryhti, or CSV with columns named street, number, latitude and longitude"
+    " Ryhti, or a sheet with columns named street, number, latitude and longitude"
 )
 
 _OSM_XML = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)?<osm[\s>]", re.S)
@@ -47,9 +48,7 @@ _UNPACKING_ERRORS = (
     lzma.LZMAError,
     zipfile.BadZipFile,
 )
-_WORKBOOK_MEMBERS = ("xl/workbook.xml", "content.xml")
-_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
-_WORKBOOK = "it is a workbook: save the sheet as CSV and load that"
+_WORKBOOK_MEMBERS = (WORKBOOK_MEMBER, "content.xml")
 _OTHER_JSON = "it is JSON, but neither a FeatureCollection nor one Feature on each line"
 _OTHER_FEATURES = "its features are neither Overture's places nor addresses with a street"
 _OTHER_PARQUET = "it is Parquet, but not Overture's places or addresses with their geometry"
@@ -84,7 +83,7 @@ class SourceFile:
         if not self._size:
             raise GazetteerError("it is empty")
         with self._path.open("rb") as file:
-            if _head(file).startswith(b"PK\x03\x04"):
+            if _head(file).startswith(ZIP_START):
                 yield from self._members(zipfile.ZipFile(file), file)
             else:
                 yield self._recognised(file, file)
@@ -92,7 +91,9 @@ class SourceFile:
     def _members(self, archive: zipfile.ZipFile, file: IO[bytes]) -> Iterator[ParsedFile]:
         members = [m for m in archive.infolist() if m.file_size and "__MACOSX" not in m.filename]
         if any(member.filename in _WORKBOOK_MEMBERS for member in members):
-            raise GazetteerError(_WORKBOOK)
+            file.seek(0)
+            yield addresses.read_table(file, self._known)
+            return
         if len(members) > MOST_MEMBERS:
             raise GazetteerError(f"it holds more than {MOST_MEMBERS:,} files")
         if sum(member.file_size for member in members) > self._allowance:
@@ -135,8 +136,6 @@ class SourceFile:
             return geonames.read_towns(stream)
         if b'"Feature"' in head or b'"FeatureCollection"' in head:
             return self._geojson(stream, head)
-        if head.startswith(_OLD_WORKBOOK):
-            raise GazetteerError(_WORKBOOK)
         try:
             return addresses.read_table(stream, self._known)
         except NoHeaderError as error:

@@ -1,4 +1,4 @@
-"""Reads CSV as spreadsheets save it: any separator or encoding, titles above the header, gaps."""
+"""Reads tables as people save them: .xlsx or any CSV, with titles above the header, and gaps."""
 
 import csv
 import io
@@ -7,25 +7,24 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from typing import IO, NamedTuple
 
-import charset_normalizer
+import chardet
 
-from gazetteer.errors import GazetteerError
+from gazetteer.datasets.formats.base import NoHeaderError
+from gazetteer.datasets.formats.base import SpreadsheetError as SpreadsheetError
+from gazetteer.datasets.formats.workbook import visible_sheets
 from gazetteer.folding import fold
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # What spreadsheets offer in western locales.
+# What spreadsheets on Windows, Mac and DOS save in the languages of Europe and the Americas.
+ENCODINGS = (
+    "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be cp1250 cp1251 cp1252 cp1253 cp1254 cp1257 mac-roman"
+    " cp850 cp852 cp866"
+).split()
 SAMPLE_BYTES = 4 * 2**20
 SEPARATORS = ",;\t|"
 HEADER_SEARCH_LINES = 50
 LONGEST_LINE = 100_000
+ZIP_START, OLD_WORKBOOK_START = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
-
-
-class SpreadsheetError(GazetteerError):
-    """The file as a whole can't be read."""
-
-
-class NoHeaderError(SpreadsheetError):
-    """No line names two of the columns asked for."""
 
 
 class Row(NamedTuple):
@@ -36,6 +35,9 @@ class Row(NamedTuple):
     """Why the cells can't be trusted."""
 
 
+NumberedRows = Iterator[tuple[int, list[str]]]
+
+
 class Spreadsheet:
     """The rows of a seekable file, to be read once.
 
@@ -44,62 +46,98 @@ class Spreadsheet:
     """
 
     def __init__(self, file: IO[bytes], columns: Mapping[str, Iterable[str]]) -> None:
-        lines = text_lines(file)
-        top = list(islice(lines, HEADER_SEARCH_LINES))
-        headings = {
+        self._keys = {
             column: [_heading_key(each) for each in (column, *others)]
             for column, others in columns.items()
         }
-        candidates = [
-            (_positions(cells, headings), at, separator, cells)
-            for at, line in enumerate(top)
-            for separator in SEPARATORS
-            for cells in csv.reader([line], delimiter=separator, skipinitialspace=True)
-        ]
-        if not any(line.strip() for line in top):
-            raise NoHeaderError("it is empty")
-        self._positions, at, separator, self.headings = max(candidates, key=lambda c: len(c[0]))
+        start = file.read(len(ZIP_START))
+        file.seek(0)
+        if start == OLD_WORKBOOK_START:
+            raise SpreadsheetError(
+                "it is an old workbook, or has a password: save it as a plain .xlsx or CSV"
+            )
+        self.headings, self._rows = self._sheet(file) if start == ZIP_START else self._csv(file)
+        self._positions = _positions(self.headings, self._keys)
         if len(self._positions) < 2:
             raise NoHeaderError(
                 f"no line names its columns, such as {', '.join(list(columns)[:4])}"
             )
         self.columns = frozenset(self._positions)
         """The columns that the file has."""
-        self._header_line = at + 1
-        self._reader = csv.reader(
-            chain(top[at + 1 :], lines), delimiter=separator, skipinitialspace=True
-        )
 
     def __iter__(self) -> Iterator[Row]:
         width, positions = len(self.headings), self._positions.items()
-        line = self._header_line + 1
-        try:
-            for cells in self._reader:
-                last_line = self._header_line + self._reader.line_num
-                if last_line > line and cells[-1].endswith(("\n", "\r")) and not any(cells[width:]):
-                    raise SpreadsheetError(f"line {line} opens a quotation mark that never closes")
-                cells += [""] * (width - len(cells))
-                picked = {column: cells[at].strip() for column, at in positions}
-                if len(cells) > width and "".join(cells[width:]).strip():
-                    yield Row(line, picked, f"it has {len(cells)} cells, the header has {width}")
-                elif any(picked.values()) and cells != self.headings:
-                    yield Row(line, picked)
-                line = last_line + 1
-        except csv.Error as error:
-            raise SpreadsheetError(f"line {line} is not valid CSV: {error}") from error
+        for line, cells in self._rows:
+            cells += [""] * (width - len(cells))
+            picked = {column: cells[at].strip() for column, at in positions}
+            if len(cells) > width and "".join(cells[width:]).strip():
+                yield Row(line, picked, f"it has {len(cells)} cells, the header has {width}")
+            elif any(picked.values()) and cells != self.headings:
+                yield Row(line, picked)
+
+    def _fit(self, cells: list[str]) -> int:
+        return len(_positions(cells, self._keys))
+
+    def _csv(self, file: IO[bytes]) -> tuple[list[str], NumberedRows]:
+        lines = text_lines(file)
+        top = list(islice(lines, HEADER_SEARCH_LINES))
+        if not any(line.strip() for line in top):
+            raise NoHeaderError("it is empty")
+        candidates = (
+            (cells, number, separator)
+            for number, line in enumerate(top, 1)
+            for separator in SEPARATORS
+            for cells in csv.reader([line], delimiter=separator, skipinitialspace=True)
+        )
+        headings, number, separator = max(candidates, key=lambda each: self._fit(each[0]))
+        return headings, _csv_rows(chain(top[number:], lines), separator, number, len(headings))
+
+    def _sheet(self, file: IO[bytes]) -> tuple[list[str], NumberedRows]:
+        """The one whose header fits best: the others are notes or lists of choices."""
+        tables = {}
+        for title, cells in visible_sheets(file).items():
+            rows = enumerate(cells, 1)
+            if top := list(islice(rows, HEADER_SEARCH_LINES)):
+                number, headings = max(top, key=lambda row: self._fit(row[1]))
+                tables[title] = headings, chain(top[number:], rows)
+        if not tables:
+            raise NoHeaderError("it is empty")
+        best = max(self._fit(headings) for headings, _ in tables.values())
+        titles = [title for title, table in tables.items() if self._fit(table[0]) == best]
+        if len(titles) > 1 and best >= 2:
+            raise SpreadsheetError(
+                f"the sheets {' and '.join(titles[:2])} both fit: put their rows on one sheet"
+            )
+        headings, body = tables[titles[0]]
+        return headings, ((number, cells[: len(headings)]) for number, cells in body)
+
+
+def _csv_rows(lines: Iterable[str], separator: str, header_line: int, width: int) -> NumberedRows:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    line = header_line + 1
+    try:
+        for cells in reader:
+            last_line = header_line + reader.line_num
+            if last_line > line and cells[-1].endswith(("\n", "\r")) and not any(cells[width:]):
+                raise SpreadsheetError(f"line {line} opens a quotation mark that never closes")
+            yield line, cells
+            line = last_line + 1
+    except csv.Error as error:
+        raise SpreadsheetError(f"line {line} is not valid CSV: {error}") from error
 
 
 def text_lines(file: IO[bytes]) -> Iterator[str]:
     sample = file.read(SAMPLE_BYTES)
     file.seek(0)
-    if len(sample) == SAMPLE_BYTES:  # End the sample on a whole character.
-        sample = sample[: sample.rfind(b"\n") // 2 * 2 + 2 * sample.startswith(b"\xff\xfe")]
-    guesses = charset_normalizer.from_bytes(sample, cp_isolation=ENCODINGS, threshold=1)
-    # Text is never valid UTF-8 by chance, however odd its mix of scripts looks.
-    guess = min(guesses, key=lambda each: each.encoding != "utf_8", default=None)
-    if guess is None or "\0" in str(guess):
+    if b"\0" not in sample:  # Only words tell code pages apart, and a table is mostly numbers.
+        telling = b"\n".join(line for line in sample.splitlines() if not line.isascii())
+        sample = re.sub(rb"[\d;,.]+", b" ", telling)
+    encoding = chardet.detect(sample, include_encodings=ENCODINGS, no_match_encoding=None)[
+        "encoding"
+    ]
+    if encoding is None:
         raise NoHeaderError("it is not text")
-    text = io.TextIOWrapper(file, encoding=guess.encoding, newline="")
+    text = io.TextIOWrapper(file, encoding=encoding, newline="")
     number = 0
     try:
         while line := text.readline(LONGEST_LINE):

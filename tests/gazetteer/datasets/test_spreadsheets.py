@@ -1,7 +1,11 @@
 """An operator's own list, as spreadsheets save it and people type it."""
 
+import io
+
+import openpyxl
 import pytest
 
+from gazetteer.datasets.formats.spreadsheet import Spreadsheet
 from gazetteer.errors import GazetteerError
 from tests.gazetteer.checks import assert_knows
 from tests.gazetteer.files import HEADER, HOUSES, own_csv, text, to_finnish_grid
@@ -67,10 +71,72 @@ def test_each_form_gives_the_same_houses(load, form):
     assert_knows(HOUSES)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252", "mac-roman", "cp850"])
 def test_each_encoding_gives_the_same_houses(load, encoding):
     load(NORDIC.encode(encoding))
     assert_knows(HOUSES)
+
+
+STREETS = {
+    "cp1250 cp852": ["Łąkowa;Łódź", "Świętokrzyska;Warszawa", "Kościuszki;Kraków"],
+    "cp1250": ["Nádražní;Plzeň", "Žižkova;České Budějovice"],
+    "cp1252 mac-roman cp850": ["Rue de l'Église;Besançon", "Allée des Prés;Orléans"],
+    "cp1252 mac-roman cp437": ["Königsallee;Düsseldorf", "Mühlenweg;Köln", "Südring;Nürnberg"],
+    "cp1252": ["Nørregade;København"],
+    "cp1251 cp866": ["Невский проспект;Петербург", "улица Ленина;Москва"],
+    "cp1254": ["Bağdat Caddesi;İstanbul", "Atatürk Bulvarı;Eskişehir"],
+}
+
+
+@pytest.mark.parametrize(
+    ("encoding", "rows"), [(e, rows) for names, rows in STREETS.items() for e in names.split()]
+)
+def test_a_few_accented_rows_among_many_tell_the_code_page(encoding, rows):
+    plain = [f"Main Street;Salem;44.9{at}" for at in range(500)]
+    content = "\r\n".join(["street;city;lat", *plain, *(f"{row};50.1234" for row in rows)])
+    sheet = Spreadsheet(io.BytesIO(content.encode(encoding)), {"street": [], "city": []})
+    assert [";".join(row.cells.values()) for row in sheet][500:] == rows
+
+
+def workbook(**sheets):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+CELLS = [
+    HEADER.split(","),
+    *([h.street, h.number, int(h.postcode), h.city, h.lat, h.lon, "a note"] for h in HOUSES),
+]
+
+
+def test_a_workbook_gives_the_houses_of_its_fitting_sheet(load):
+    content = workbook(Notes=[["Ask the town"]], Houses=[["Our addresses"], [], *CELLS])
+    assert load(content, "town.xlsx").dataset.name == "town"
+    assert_knows(HOUSES)
+
+
+def test_a_workbooks_row_is_named_by_its_number(load):
+    dataset = load(workbook(Houses=[[], *CELLS, [], ["Lost Lane", 1, None, None, "#REF!"]])).dataset
+    assert [row.line for row in dataset.rejections] == [len(CELLS) + 3]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (workbook(North=CELLS, South=CELLS), "North and South both fit"),
+        (workbook(Houses=CELLS).replace(b"xl/worksheets", b"xl/worksheetz", 2), "damaged"),
+        (workbook(), "empty"),
+    ],
+    ids=["two sheets", "damaged", "empty"],
+)
+def test_a_workbook_is_refused_with_the_cause(load, content, cause):
+    with pytest.raises(GazetteerError, match=cause):
+        load(content)
 
 
 MISPLACED = {
