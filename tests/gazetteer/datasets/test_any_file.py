@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from gazetteer.datasets.catalogue import INDEX, SOURCE
 from gazetteer.datasets.importer import Importer
-from gazetteer.datasets.progress import quietly
 from gazetteer.errors import GazetteerError
 from gazetteer.index.file import IndexFile
 from gazetteer.index.tables import Tables
@@ -26,7 +25,7 @@ PACKED = [pack(files.own_csv()) for pack in files.PACKINGS.values()]
 def index_of(content):
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, SOURCE).write_bytes(content)
-        made = Importer(Path(scratch), quietly).run()
+        made = Importer(Path(scratch, SOURCE)).run(lambda form, points: len(list(points)))
         return made, Tables(IndexFile(Path(scratch, INDEX)))
 
 

@@ -142,7 +142,7 @@ def test_columns_and_hours_that_were_not_understood_are_told_of():
     ("content", "message"),
     [
         ("", "it is empty"),
-        (b"PK\x03\x04\0\0\0\x08\0\xff\xfe\xfd", "not text"),
+        (b"PK\x03\x04\0\0\0\x08\0\xff\xfe\xfd", "cut short or damaged"),
         ("street,city\nTikkakuja 7,Joensuu", "no column called name"),
         ("name,city\nAamu,Oulu\nBread, cakes,Oulu", "Line 3: it has 3 cells"),
         ("name,city\nAamu,Xyzzyqwerty", "Line 2: This address was not found"),
