@@ -14,6 +14,16 @@ from extractors.html.urls import web_url
 
 MAX_PAGE_BYTES = 10_000_000
 MAX_ELEMENTS = 200_000
+MAX_ATTRIBUTES = 500
+"""On one tag. Parsing takes the square of their number in time, so they are counted first."""
+_ATTRIBUTES = rf"""(?: [\s/]*+ [^\s/>][^\s/>=]*+ (?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?+
+    ){{0,{MAX_ATTRIBUTES}}}+ [\s/]*+ (?:>|\Z)"""
+_WITHIN_LIMIT = re.compile(
+    rf"""(?: [^<]*+ < (?: (?![a-zA-Z])
+        | (?i:script)\b {_ATTRIBUTES} (?:[^<]*+<(?!/(?i:script)))*+
+        | [^\s/>]++ {_ATTRIBUTES} ))*+ [^<]*+""".encode(),
+    re.VERBOSE,
+)
 # Browsers show what follows these tags; lxml would drop it.
 _DOCUMENT_END = re.compile(rb"</(?i:body|html)>")
 
@@ -47,11 +57,17 @@ class Page:
         text = html if isinstance(html, str) else html_to_unicode(content_type, html)[1]
         # huge_tree lifts the nesting limit from 256, which unclosed <font> tags reach, to 2,048.
         parser = etree.HTMLParser(
-            encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
+            encoding="utf-8",
+            remove_comments=True,
+            remove_pis=True,
+            huge_tree=True,
+            collect_ids=False,
         )
         source = _DOCUMENT_END.sub(b"", text.encode("utf-8", "replace"))
-        if source.count(b"<") > 2 * MAX_ELEMENTS:
+        if len(source) > 2 * MAX_ELEMENTS and source.count(b"<") > 2 * MAX_ELEMENTS:
             raise PageError(f"The page has more than {MAX_ELEMENTS:,} elements.")
+        if not _WITHIN_LIMIT.fullmatch(source):
+            raise PageError(f"A tag of the page has more than {MAX_ATTRIBUTES} attributes.")
         root = etree.fromstring(source, parser)
         if any("depth" in error.message for error in parser.error_log.filter_from_fatals()):
             raise PageError("The page's elements are nested too deeply.")
@@ -62,7 +78,7 @@ class Page:
         """Plain text as a page with no markup. Blank lines are left out."""
         page, start = cls(url, etree.Element("html")), 0
         for text in filter(None, (" ".join(text.split()) for text in texts)):
-            page.lines.append(Line(len(page.lines), text, start, page.root, 0, [text]))
+            page.lines.append(Line(len(page.lines), text, start, page.root, 0, 1))
             start += len(text) + 1
         return page
 

@@ -23,7 +23,9 @@ LABEL_REACH, LONGEST_DATELINE = 50, 80
 DATELINE_REACH = 3
 
 _MONTHS = {fold(start): n % 12 + 1 for n, start in enumerate(languages.phrases("dates.months"))}
-_MONTH = rf"(?P<month>{'|'.join(sorted(_MONTHS, key=len, reverse=True))})[a-z]*\.?"
+_MONTH_STARTS = "|".join(sorted(_MONTHS, key=len, reverse=True))
+_MONTH = rf"(?P<month>{_MONTH_STARTS})[a-z]*\.?"
+_ANY_MONTH = rf"(?:{_MONTH_STARTS})[a-z]{{0,6}}"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er)?"
 _FORMS = [
     re.compile(form)
@@ -35,6 +37,11 @@ _FORMS = [
         rf"{_MONTH} {_DAY},? (?P<year>\d{{4}})",
     )
 ]
+DAY_OR_TIME = re.compile(
+    rf"(?:[a-z]{{2,11}}\.?,? )?"
+    rf"(?:\d\d?(?:\. ?\d\d?\.|:\d\d\b|(?:st|nd|rd|th|\.)? ?{_ANY_MONTH}\b)|{_ANY_MONTH} \d\d?\b)"
+)
+"""How a programme's folded line begins: "sa 11.07.", "fri, 3 may", "19:30"."""
 _WEEKDAY = re.compile(r"[a-z]{3,10}, ")
 _LABEL = re.compile(
     rf"\b{languages.any_of('dates.labels')}\b(?: {languages.any_of('dates.prepositions')})?\W*"

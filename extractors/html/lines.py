@@ -17,6 +17,15 @@ UNSEEN_TAGS = frozenset(
     """audio canvas datalist iframe noembed noframes script select style svg template textarea
     title video""".split()
 )
+_INLINE, _BLOCK, _ANCHOR, _BREAK, _UNSEEN = range(5)
+_KINDS: dict[object, int] = {
+    **dict.fromkeys(BLOCK_TAGS, _BLOCK),
+    **dict.fromkeys(UNSEEN_TAGS, _UNSEEN),
+    "a": _ANCHOR,
+    "br": _BREAK,
+}
+_ICON_FONT = re.compile(r"(?:material|google)-(?:icons?|symbols)|\b(?:mat|md|q)-icon\b")
+_ICON_NAME = re.compile(r"\s*+[a-z0-9]++(_[a-z0-9_]++)?\s*+")
 _ORDINAL_ENDING = re.compile(r"(?:st|nd|rd|th|er|e|ème)(?![\w@.-])")
 
 
@@ -33,8 +42,7 @@ class Line:
     """The innermost block element around it."""
     link_length: int
     """How many of its characters are inside links."""
-    pieces: list[str]
-    """Its text nodes, as written."""
+    text_nodes: int
 
 
 def parts_words(before: str, after: str) -> bool:
@@ -44,6 +52,16 @@ def parts_words(before: str, after: str) -> bool:
     return after[0].isalnum() and not (before.isalpha() and after[0].islower())
 
 
+def is_icon_name(text: str, element: Element) -> bool:
+    """Whether the element's text is a word that an icon font draws as a picture."""
+    if not (name := _ICON_NAME.fullmatch(text)):
+        return False
+    tag, classes = element.tag, element.get("class", "")
+    signs = ("icon" in classes or tag == "i", element.get("aria-hidden") == "true", bool(name[1]))
+    is_named_twice = sum(signs) > 1 and (signs[1] or "icon" in classes)
+    return is_named_twice or bool(_ICON_FONT.search(f"{tag!s} {classes}"))
+
+
 class Walk:
     """Visits each element once, and notes the lines, the links and where each element lies."""
 
@@ -51,61 +69,55 @@ class Walk:
         self.lines: list[Line] = []
         self.anchors: list[tuple[Element, str]] = []
         self.spans: dict[Element, tuple[int, int]] = {}
-        self._blocks = [root]
-        self._pieces: list[str] = []
-        self._link_length = 0
-        self._offset = 0
-        self._link_pieces: list[str] | None = None
         self._visit(root)
 
-    def _visit(self, root: Element) -> None:  # noqa: C901 - the hot loop; calls would slow it
-        lines, spans, blocks = self.lines, self.spans, self._blocks
-        first_lines: list[int] = []
+    def _visit(self, root: Element) -> None:  # noqa: C901 - calls would slow it
+        lines, spans, kind_of = self.lines, self.spans, _KINDS.get
+        block = root
+        opened: list[tuple[int, int, Element]] = []
+        """Of each open element: its kind, its first line and the block around it."""
+        pieces: list[str] = []
+        link_pieces: list[str] | None = None
+        count = offset = link_length = 0
         abuts_sibling = False
         walker = etree.iterwalk(root, events=("start", "end"))
         for event, element in walker:
-            tag = element.tag
-            if event == "start":
-                if tag in BLOCK_TAGS:
-                    if self._pieces:
-                        self._end_line()
-                    blocks.append(element)
-                elif tag == "a" and element.get("href") is not None:
-                    self._link_pieces = []
-                elif tag == "br" and self._pieces:
-                    self._end_line()
-                first_lines.append(len(lines))
-                if tag in UNSEEN_TAGS:
+            if is_start := event == "start":
+                kind = kind_of(element.tag, _INLINE)
+            else:
+                kind, first, outer = opened.pop()
+            if pieces and (kind == _BLOCK or (kind == _BREAK and is_start)):
+                line = " ".join("".join(pieces).split())
+                link_length = link_length and min(link_length, len(line))
+                lines.append(Line(count, line, offset, block, link_length, len(pieces)))
+                count, offset = count + 1, offset + len(line) + 1
+                pieces, link_length = [], 0
+                if link_pieces:
+                    link_pieces.append(" ")
+            if is_start:
+                opened.append((kind, count, block))
+                if kind == _UNSEEN:
                     walker.skip_subtree()
                     continue
                 text = element.text
+                if kind == _BLOCK:
+                    block = element
+                elif kind == _ANCHOR and element.get("href") is not None:
+                    link_pieces = []
+                if text and text.islower() and is_icon_name(text, element):
+                    text = " "
             else:
-                if tag in BLOCK_TAGS:
-                    if self._pieces:
-                        self._end_line()
-                    blocks.pop()
-                elif tag == "a" and self._link_pieces is not None:
-                    self.anchors.append((element, " ".join("".join(self._link_pieces).split())))
-                    self._link_pieces = None
-                spans[element] = (first_lines.pop(), len(lines) + bool(self._pieces))
-                text = element.tail
+                if kind == _ANCHOR and link_pieces is not None:
+                    self.anchors.append((element, " ".join("".join(link_pieces).split())))
+                    link_pieces = None
+                spans[element] = (first, count + 1 if pieces else count)
+                block, text = outer, element.tail
                 abuts_sibling = not text
-            if text and (self._pieces or not text.isspace()):
-                if abuts_sibling and self._pieces and parts_words(self._pieces[-1][-1], text):
+            if text and (pieces or not text.isspace()):
+                if abuts_sibling and pieces and parts_words(pieces[-1][-1], text):
                     text = " " + text
-                self._pieces.append(text)
-                if self._link_pieces is not None:
-                    self._link_pieces.append(text)
-                    self._link_length += len(text.strip())
+                pieces.append(text)
+                if link_pieces is not None:
+                    link_pieces.append(text)
+                    link_length += len(text.strip())
                 abuts_sibling = False
-
-    def _end_line(self) -> None:
-        text = " ".join("".join(self._pieces).split())
-        link_length = self._link_length and min(self._link_length, len(text))
-        self.lines.append(
-            Line(len(self.lines), text, self._offset, self._blocks[-1], link_length, self._pieces)
-        )
-        self._offset += len(text) + 1
-        self._pieces, self._link_length = [], 0
-        if self._link_pieces:
-            self._link_pieces.append(" ")

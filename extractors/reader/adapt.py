@@ -65,8 +65,3 @@ def check_readable(page: Page) -> None:
         whole = simplify(page)
         if not any(whole.find("img")) and (page.lines or not whole.children):
             raise EmptyPageError
-
-
-def title_of(page: Page) -> str:
-    headings = (line.text for line in page.lines if line.element.tag == "h1")
-    return page.title or next(headings, "")

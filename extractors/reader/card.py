@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 from phonenumbers import PhoneNumberFormat, format_number, parse
 
 from extractors.addresses import find_addresses, rules
-from extractors.details import find_opening_hours, find_phone
+from extractors.details import find_phone
+from extractors.details.hours import find_week
+from extractors.details.hours.week import Week, to_osm
 from extractors.markup import read_markup
 from extractors.page import Page
 from extractors.reader.tree import Node
@@ -39,15 +41,16 @@ _STREET_ENDINGS = tuple(rules.TYPE_ENDINGS)
 class Contact:
     address: str | None
     phone: str | None
-    opening_hours: str | None
+    week: Week | None
+    country_code: str | None = None
 
     @property
     def written_phone(self) -> str | None:
         return self.phone and format_number(parse(self.phone), PhoneNumberFormat.INTERNATIONAL)
 
     @property
-    def hours_by_line(self) -> str | None:
-        return self.opening_hours and self.opening_hours.replace("; ", "\n")
+    def opening_hours(self) -> str | None:
+        return to_osm(self.week) if self.week else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +86,7 @@ def find_card(page: Page, lookup: Lookup) -> ContactCard:
     is_small = len(page.text) <= LARGEST_PAGE_SEARCHED_WHOLE
     if not (is_small or any(link.href.startswith("tel:") for link in page.links)):
         return ContactCard()
-    phone, hours = find_phone(page, whole, None), find_opening_hours(page, whole)
+    phone, hours = find_phone(page, whole, None), find_week(page, whole)
     return ContactCard((Contact(None, phone, hours),) if phone or hours else ())
 
 
@@ -155,5 +158,6 @@ def _contact(page: Page, found: FoundAddress, addresses: list[FoundAddress]) -> 
     return Contact(
         format_address(found.address),
         find_phone(page, lines, country, found.thing, near_line=line),
-        find_opening_hours(page, lines, found.thing, near_line=line),
+        find_week(page, lines, found.thing, near_line=line),
+        country,
     )

@@ -136,7 +136,7 @@ def _repetition(layout: Layout) -> Iterator[Floats | Mask]:
     yield np.log(copies)
     yield repeats
     yield window_totals(repeats, -3, 3) / np.float32(7)
-    yield np.log(np.array([len(line.pieces) for line in lines], np.float32))
+    yield np.log(np.array([line.text_nodes for line in lines], np.float32))
     alike = layout.shapes
     number = np.bincount(alike)[alike]
     text = np.bincount(alike, layout.lengths)[alike]

@@ -5,17 +5,16 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from extractors.reader.filter_terms import alternatives, pattern_for
 from extractors.reader.tree import BLOCKS, CELLS, Node, inline_text
 from gazetteer.folding import fold
 
-MOST_WORDS = 12
 MAX_TOLERANCE = 20
 # Words further apart than this are about different things.
 MOST_PARAGRAPHS_IN_A_MATCH = 3
 # A paragraph with more breaks than this is a list, written without list tags.
 MOST_BREAKS_IN_A_PARAGRAPH = 2
 
-_TERM = re.compile(r'"([^"]+)"|([^\s"]+)')
 _WORD = re.compile(r"[^\W\d_]{2}")
 _VISIBLE = re.compile(r"\S")
 _FIGURE_SPACE = "\u2007"
@@ -35,14 +34,9 @@ class Filter:
     highlight: bool = True
 
     @property
-    def alternatives(self) -> list[list[str]]:
-        parts = (_TERM.findall(part) for part in fold(self.words).split(",")[:MOST_WORDS])
-        groups = ([" ".join((a or b).split()) for a, b in part[:MOST_WORDS]] for part in parts)
-        return [terms for group in groups if (terms := [term for term in group if term])]
-
-    @property
     def terms(self) -> list[str]:
-        return [term for terms in self.alternatives for term in terms][:MOST_WORDS]
+        """Its words and phrases, folded."""
+        return [fold(term) for terms in alternatives(self.words) for term in terms]
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,13 +45,28 @@ class Slice:
     whole: Node
     matches: list[Node]
     """The matching nodes of `whole`."""
+    absent: list[str]
+    """The words and phrases, as typed, that the page does not have at all."""
+    are_apart: bool
+    """Whether words that were wanted together never meet, so that each matched by itself."""
 
 
 def apply_filter(root: Node, wanted: Filter, seen_links: Container[str] = ()) -> Slice:
     """Links whose text is in `seen_links` don't match on their own."""
     root = _with_lines_as_nodes(root)
     index = _Index(root)
-    matches = [node for terms in wanted.alternatives for node in index.matches(terms)]
+    matches: list[Node] = []
+    absent: list[str] = []
+    are_apart = False
+    for terms in alternatives(wanted.words):
+        patterns = {term: pattern_for([fold(term)]) for term in terms}
+        if missing := [term for term in patterns if not index.has(patterns[term])]:
+            absent += missing
+        elif together := index.matches(list(patterns.values())):
+            matches += together
+        else:
+            matches += [node for pattern in patterns.values() for node in index.matches([pattern])]
+            are_apart = True
     matches = [node for node in dict.fromkeys(matches) if index.link_text(node) not in seen_links]
     chosen = {index.grown(node, min(wanted.tolerance, MAX_TOLERANCE)) for node in matches}
     pruner = _Pruner(chosen, index.ancestors(chosen), wanted)
@@ -67,15 +76,12 @@ def apply_filter(root: Node, wanted: Filter, seen_links: Container[str] = ()) ->
         body = Node("div", [_standing_alone(node) for node in pruner.outermost(root)])
     if wanted.highlight and not wanted.invert:
         body = highlighted(body, wanted.terms)
-    return Slice(body, root, matches)
+    return Slice(body, root, matches, list(dict.fromkeys(absent)), are_apart)
 
 
 def highlighted(node: Node, terms: list[str]) -> Node:
     """A copy in which the folded terms are marked."""
-    if not terms:
-        return node
-    pattern = re.compile("|".join(map(re.escape, sorted(terms, key=len, reverse=True))))
-    return _marked(node, pattern)
+    return _marked(node, pattern_for(terms)) if terms else node
 
 
 def _marked(node: Node, pattern: re.Pattern[str]) -> Node:
@@ -135,19 +141,19 @@ class _Index:
         self._texts[node], self._sizes[node] = text, size
         return text
 
-    def matches(self, terms: list[str]) -> list[Node]:
-        """The innermost nodes with all the terms or, if they never meet, with any of them."""
-        found = [
-            node
+    def has(self, term: re.Pattern[str]) -> bool:
+        return term.search(self._texts[self._root]) is not None
+
+    def matches(self, terms: list[re.Pattern[str]]) -> list[Node]:
+        """The innermost nodes with all the terms."""
+        return [
+            self._with_its_sentence(node)
             for node in self._innermost(self._root, terms)
             if len(terms) == 1 or self._sizes[node] <= MOST_PARAGRAPHS_IN_A_MATCH
         ]
-        if not found and len(terms) > 1:
-            found = [node for term in terms for node in self._innermost(self._root, [term])]
-        return [self._with_its_sentence(node) for node in found]
 
-    def _innermost(self, node: Node, terms: list[str]) -> list[Node]:
-        if not all(term in self._texts[node] for term in terms):
+    def _innermost(self, node: Node, terms: list[re.Pattern[str]]) -> list[Node]:
+        if not all(term.search(self._texts[node]) for term in terms):
             return []
         return [match for child in node.nodes for match in self._innermost(child, terms)] or [node]
 

@@ -21,6 +21,8 @@ _GROUP_OF_TAG = {tag: group for group, tags in enumerate(TAG_GROUPS) for tag in 
 _BIT_OF_TAG = {tag: 1 << role for role, tags in ROLE_TAGS.items() for tag in tags.split()}
 _BIT_OF_WORD = {word: 1 << role for role, words in ROLE_WORDS.items() for word in words.split()}
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_HASH = re.compile(r"(?<![a-zA-Z\d])(?=[a-f]*\d)[a-f\d]{6,}")
+"""The "ad" in "element-4ad21c7" is no word."""
 # Classes that describe a state, a style or a post's topics say nothing of the element's job.
 _INCIDENTAL_CLASS = re.compile(r"(?:has|no|with|is|tag|category|text|overflow)-|.*[:\[]")
 _UNDISPLAYED = re.compile(r"display:\s*none|visibility:\s*hidden")
@@ -155,6 +157,6 @@ def _read_names(tag: str, names: tuple[str, str]) -> tuple[int, int]:
 @lru_cache(maxsize=16384)
 def _bits_in(name: str) -> int:
     bits = 0
-    for word in () if _INCIDENTAL_CLASS.match(name) else _NAME_WORD.findall(name):
+    for word in () if _INCIDENTAL_CLASS.match(name) else _NAME_WORD.findall(_HASH.sub("", name)):
         bits |= _BIT_OF_WORD.get(word.lower(), 0)
     return bits

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from extractors.details.dates import DAY_OR_TIME
 from extractors.reader.features import last_marked, window_totals
 from extractors.reader.frames import FRAME_TAG
 from extractors.reader.layout import Floats, Layout, Mask
@@ -12,6 +13,7 @@ from extractors.reader.main_text import likeliest_lines
 from extractors.reader.page_type import PageType
 from extractors.reader.simplify import is_advert_address
 from extractors.reader.vocabulary import ADVERT_LABELS, Role
+from gazetteer.folding import fold
 
 SURE = 0.8
 """A line this likely stays, whatever a class name or a second page says."""
@@ -24,12 +26,15 @@ LONGEST_FILLED_GAP = 3
 LARGEST_WHOLE_LINES = 300
 FEWEST_PRICES, MOST_LINES_PER_PRICE = 3, 8
 LONGEST_PRICE_LINE = 200
+FEWEST_EVENTS, MOST_LINES_PER_EVENT = 3, 8
+LONGEST_EVENT_LINE = 80
 SHORTEST_REPEAT = 40
+LEAST_UNFURNISHED = 0.2
+"""The share of text outside sidebars and the like, below which those names must be wrong."""
 
-_FURNITURE = (
-    Role.NAVIGATION, Role.BREADCRUMB, Role.FOOTER, Role.SIDEBAR, Role.SOCIAL, Role.OVERLAY,
-    Role.PROMOTION, Role.FACET, Role.BUTTON,
-)  # fmt: skip
+_FRAME = (Role.NAVIGATION, Role.BREADCRUMB, Role.FOOTER, Role.SOCIAL, Role.OVERLAY)
+_FURNITURE = (Role.SIDEBAR, Role.PROMOTION, Role.FACET, Role.BUTTON)
+_NO_PROGRAMME = (Role.COMMENT, Role.REVIEW, Role.RELATED, Role.HIDDEN, Role.FORM)
 _LONGEST_ADVERT_LABEL = max(map(len, ADVERT_LABELS))
 _PRICE = re.compile(r"[$£€] ?\d|\d(?: ?(?:[€£$]|[:,]-|(?:kr|e|[eE]ur|EUR|CHF)\b)|[.,]\d[05]$)")
 _WHOLE_TAGS = frozenset({"table", "tbody", "tr", "ul", "ol", "dl", "p", "pre"})
@@ -41,7 +46,8 @@ def choose_lines(
     """`navigation` marks the links that a second page repeats."""
     noise = (navigation | layout.within(Role.ADVERT, Role.CONSENT)) & (chances < SURE)
     menus = layout.within(Role.MENU, Role.HEADER) & layout.linked
-    plain = ~(noise | menus | layout.within(*_FURNITURE))
+    unframed = ~(noise | menus | layout.within(*_FRAME))
+    plain = _without_furniture(layout, unframed)
     text = plain & ~layout.linked
     keep = likeliest_lines(layout, chances) & ~noise
     size = layout.lengths[plain].sum()
@@ -52,6 +58,8 @@ def choose_lines(
         is_small = size < SMALL_PAGE_CHARACTERS
         keep |= plain & layout.linked & (is_small | (chances > LEAST_INDEX_CHANCE))
     keep |= _price_lists(layout, text) & plain
+    if is_service:
+        keep |= _programmes(layout, ~noise & ~layout.within(*_FRAME, *_NO_PROGRAMME))
     keep |= _framed(layout) & text
     keep |= _short_gaps(keep) & text & (chances > LEAST_FILLING_CHANCE)
     keep |= _rest_of_wholes(layout, keep) & ~noise
@@ -59,6 +67,24 @@ def choose_lines(
     keep &= ~_adverts_and_shortcuts(layout, keep, chances)
     keep &= ~_repeats(layout, keep)
     return keep & ~_bare_headings(layout, keep)
+
+
+def _without_furniture(layout: Layout, lines: Mask) -> Mask:
+    """Page builders wrap a whole programme in a "sticky" or a "sidebar" box."""
+    rest = lines & ~layout.within(*_FURNITURE)
+    text = layout.lengths - layout.link_lengths
+    return rest if text[rest].sum() >= LEAST_UNFURNISHED * text[lines].sum() else lines
+
+
+def _programmes(layout: Layout, allowed: Mask) -> Mask:
+    """A venue's events: lines that begin with a day or a time and look alike, with their titles."""
+    lines = layout.page.lines
+    dated = allowed & (layout.lengths <= LONGEST_EVENT_LINE)
+    for number in np.flatnonzero(dated).tolist():
+        dated[number] = DAY_OR_TIME.match(fold(lines[number].text)) is not None
+    dated &= np.bincount(layout.shapes, dated)[layout.shapes] >= FEWEST_EVENTS
+    is_event = (layout.totals(dated) > 0) & (layout.stops - layout.starts <= MOST_LINES_PER_EVENT)
+    return allowed & (_lines_of(layout, is_event) | (window_totals(dated, -1, 0) > 0))
 
 
 def _repeats(layout: Layout, keep: Mask) -> Mask:

@@ -6,12 +6,17 @@ from urllib.parse import unquote, urlsplit
 
 from lxml import etree
 
-from extractors.html.lines import BLOCK_TAGS, UNSEEN_TAGS, Element, parts_words
+from extractors.html.lines import BLOCK_TAGS, UNSEEN_TAGS, Element, is_icon_name, parts_words
 from extractors.images.sources import from_tag
 from extractors.page import Page
 from extractors.reader.tidy import tidied
-from extractors.reader.tree import BLOCKS, CELLS, Node
-from extractors.reader.vocabulary import ADVERT_HOSTS, DECORATION_WORDS
+from extractors.reader.tree import BLOCKS, CELLS, HEADINGS, Node
+from extractors.reader.vocabulary import (
+    ADVERT_HOSTS,
+    CONTROL_LABELS,
+    DECORATION_WORDS,
+    PLACEHOLDER_WORDS,
+)
 
 ANCHOR_PREFIX = "at-"
 """Keeps the page's ids apart from those of the page that shows it."""
@@ -35,6 +40,8 @@ _PARENTS = {
 }
 _NUMBERS = {"td": ("colspan", "rowspan"), "th": ("colspan", "rowspan"), "ol": ("start",)}
 _ADVERT_ADDRESS = re.compile(rf"(?:https?:)?//(?:[\w-]+\.){{0,4}}(?:{'|'.join(ADVERT_HOSTS)})\.")
+_LONGEST_CONTROL = max(map(len, CONTROL_LABELS)) + len("...")
+_NAME_PARTS = re.compile(r"[^a-z0-9]+")
 _SPACES = re.compile(r"\s+")
 _CONTACT_LINK = re.compile(r"(?:tel|mailto):[^\s<>]{3,200}$", re.IGNORECASE)
 
@@ -73,6 +80,8 @@ class _Builder:
                 self._abuts_sibling = not text
             elif self._enter(element):
                 text = element.text
+                if text and text.islower() and is_icon_name(text, element):
+                    text = " "
             else:
                 walker.skip_subtree()
                 continue
@@ -99,7 +108,8 @@ class _Builder:
         elif tag in ("br", "img", "iframe", "frame"):
             self._add_leaf(element)
             return False
-        elif tag in UNSEEN_TAGS or tag == "head":
+        elif tag in UNSEEN_TAGS or (tag == "head" and not self._page.span(element)):
+            # With no <body> tag, the parser leaves a <nav> or a <main> in the head.
             return False
         if self._targets and (name := element.get("id") or element.get("name")) in self._targets:
             self._awaited_anchors.append(ANCHOR_PREFIX + str(name))
@@ -165,6 +175,8 @@ class _Builder:
             return
         children = self._open[-1].children
         if not self._preformatted:
+            if self._is_dead_control(text):
+                text = " "
             if text.isspace():
                 if self._last_character not in ("", " "):
                     children.append(" ")
@@ -182,6 +194,13 @@ class _Builder:
             self._anchors |= names
             self._awaited_anchors.clear()
         children.append(text)
+
+    def _is_dead_control(self, text: str) -> bool:
+        """Whether it labels something that only the page's scripts could do."""
+        label = text.strip()
+        if len(label) > _LONGEST_CONTROL or label.lower().rstrip(".…") not in CONTROL_LABELS:
+            return False
+        return self._open[-1].tag != "code" and self._open[-1].tag not in HEADINGS
 
     def _break_line(self) -> None:
         """At most one empty line in a row."""
@@ -203,6 +222,8 @@ class _Builder:
         image = from_tag(element) if len(self._pictures) < MOST_PICTURES else None
         if image is None or image.is_vector or not DECORATION_WORDS.isdisjoint(image.words):
             return self._picture_as_label(element)
+        if _is_placeholder(image.file_name):
+            return None
         if 0 < image.width < SMALLEST_PICTURE or 0 < image.height < SMALLEST_PICTURE:
             return self._picture_as_label(element)
         url = self._page.resolve(image.src)
@@ -224,6 +245,13 @@ class _Builder:
             return None
         label = " ".join(element.get("title", "").split()) or str(urlsplit(url).hostname)
         return Node("p", [Node("a", [label], {"href": url})], source=element)
+
+
+def _is_placeholder(file_name: str) -> bool:
+    """True of "grey.gif" and "missing-image-2x.png", but not of "grey-sofa.jpg"."""
+    words = set(filter(str.isalpha, _NAME_PARTS.split(file_name.rpartition(".")[0])))
+    words -= {"image", "img", "photo", "picture", "thumb", "thumbnail"}
+    return words <= PLACEHOLDER_WORDS if words else file_name.startswith("1x1.")
 
 
 def _is_break(child: Node | str) -> bool:

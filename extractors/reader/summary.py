@@ -3,9 +3,10 @@
 from typing import NotRequired, TypedDict
 
 from extractors.page import Page
-from extractors.reader.adapt import adapt, check_readable, title_of
+from extractors.reader.adapt import adapt, check_readable
 from extractors.reader.card import ContactCard, find_card
 from extractors.reader.filtering import Filter, apply_filter
+from extractors.reader.heading import title_of
 from extractors.reader.model import ReaderModel
 from extractors.reader.navigation import LinkPrints
 from extractors.reader.render import html_of

@@ -4,6 +4,7 @@ import re
 from urllib.parse import unquote, urlsplit
 
 from extractors.html.urls import site_of
+from extractors.reader.filter_terms import pattern_for
 from extractors.reader.filtering import Slice
 from extractors.reader.tree import Node, inline_text
 from extractors.terms import words
@@ -23,6 +24,7 @@ _NOT_A_PAGE = re.compile(r"\.(?:pdf|jpe?g|png|gif|webp|svg|docx?|xlsx?|zip|mp[34
 def link_distances(found: Slice, terms: list[str], site: str, hops: int) -> dict[str, int]:
     """The same-site addresses on a page that is `hops` from the start, each with its distance."""
     steps = _steps_to_nearest(found.whole, set(found.matches))
+    named = pattern_for(terms)
     distances: dict[str, int] = {}
     for link in found.whole.find("a"):
         url = link.attributes["href"].partition("#")[0]
@@ -31,7 +33,7 @@ def link_distances(found: Slice, terms: list[str], site: str, hops: int) -> dict
         label = words(f"{inline_text(link)} {unquote(path)}")
         distance = steps[link]
         # A link that names the words is worth following however deep it lies.
-        if not any(term in " ".join(label) for term in terms):
+        if not named.search(" ".join(label)):
             distance += PAGE_HOP * (hops + 1)
             distance -= OFFER_BONUS * (distance % PAGE_HOP >= NO_MATCH and _has(label, OFFER_WORDS))
             distance += UNPROMISING_COST * _has(label, UNPROMISING_WORDS)

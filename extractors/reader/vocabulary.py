@@ -129,5 +129,10 @@ ADVERT_HOSTS = frozenset(
 DECORATION_WORDS = frozenset(
     "avatar avatars gravatar icon icons emoji sprite spacer pixel spinner placeholder".split()
 )
+PLACEHOLDER_WORDS = frozenset(
+    """ajax blank clear default dummy empty fallback gray grey lazy lazyload load loader loading
+    missing no noimage preloader px trans transparent""".split()
+)
+CONTROL_LABELS = frozenset(languages.phrases("reader.controls"))
 INDEX_PATH_WORDS = languages.words("reader.index_paths")
 CONTENT_PATH_WORDS = languages.words("reader.content_paths")

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
@@ -13,22 +12,22 @@ from django.utils.safestring import SafeString, mark_safe
 
 from extractors.html.urls import site_of
 from extractors.page import Page
-from extractors.reader.adapt import adapt, title_of
+from extractors.reader.adapt import adapt
 from extractors.reader.card import find_card
 from extractors.reader.filtering import MAX_TOLERANCE, Filter, apply_filter, highlighted
+from extractors.reader.heading import take_heading, title_of
 from extractors.reader.render import html_of
 from extractors.reader.simplify import simplify
 from extractors.reader.tap import number_texts
-from extractors.reader.tree import Node, inline_text
+from extractors.reader.tree import Node
 from gazetteer.current import current_gazetteer
+from search.reader.hours import week_in_words
 from search.reader.links import sign
 from search.reader.pages import swap_second_page
 from search.reader.site_search import SEARCH_SECONDS, SiteSearch
 from search.reader.visit import Visit
 from search.runtime.deadline import Deadline
 
-# An h1 further down than this is a section's, not the page's.
-PARAGRAPHS_BEFORE_TITLE = 3
 _FINDINGS = "<!-- findings -->"
 
 
@@ -36,9 +35,9 @@ def adapted_page(request: HttpRequest, visit: Visit, page: Page) -> HttpResponse
     card = find_card(page, current_gazetteer())
     adapted = adapt(page, card, swap_second_page(page))
     context = _context(visit, page) | {
-        "heading": _take_heading(adapted.body) or title_of(page),
+        "heading": take_heading(adapted.body, page),
         "kind": adapted.kind,
-        "contacts": card.contacts,
+        "contacts": [(contact, week_in_words(contact)) for contact in card.contacts],
         "menu": [(link.label, visit.link(link.url)) for link in adapted.menu],
         "body": _html(highlighted(adapted.body, visit.highlights), visit),
     }
@@ -55,8 +54,8 @@ def whole_page(request: HttpRequest, visit: Visit, page: Page) -> HttpResponse:
 
 def filtered_page(request: HttpRequest, visit: Visit, page: Page, wanted: Filter) -> HttpResponse:
     found = apply_filter(simplify(page), wanted)
-    context = _context(visit, page) | _tolerance_links(visit, wanted)
-    context |= {"matches": len(found.matches), "body": _html(found.body, visit)}
+    context = _context(visit, page) | _options(visit, wanted)
+    context |= {"found": found, "matches": len(found.matches), "body": _html(found.body, visit)}
     return render(request, "reader/filtered.html", context)
 
 
@@ -64,7 +63,7 @@ def searched_site(
     request: HttpRequest, visit: Visit, page: Page, wanted: Filter
 ) -> StreamingHttpResponse:
     wanted = replace(wanted, invert=False, keep_structure=False)
-    context = _context(visit, page) | _tolerance_links(visit, wanted, view="site")
+    context = _context(visit, page) | _options(visit, wanted, view="site")
     context |= {"findings": mark_safe(_FINDINGS), "across_site": True}
     top, _, bottom = render_to_string("reader/site.html", context, request).partition(_FINDINGS)
     language = translation.get_language()
@@ -99,14 +98,14 @@ def _context(visit: Visit, page: Page) -> dict[str, Any]:
     }
 
 
-def _tolerance_links(visit: Visit, wanted: Filter, **view: str) -> dict[str, str]:
+def _options(visit: Visit, wanted: Filter, **view: str) -> dict[str, object]:
     switches = {
         "invert": int(wanted.invert),
         "tree": int(wanted.keep_tree),
         "structure": int(wanted.keep_structure),
         "highlight": int(wanted.highlight),
     }
-    return {
+    links = {
         name: visit.here(filter=wanted.words, tolerance=tolerance, **switches, **view)
         for name, tolerance in (
             ("less_url", wanted.tolerance - 1),
@@ -114,17 +113,7 @@ def _tolerance_links(visit: Visit, wanted: Filter, **view: str) -> dict[str, str
         )
         if 0 <= tolerance <= MAX_TOLERANCE
     }
-
-
-def _take_heading(body: Node) -> str | None:
-    """Moves the text's own title out of it, so that the card can stand under the title."""
-    titles = list(body.find("h1"))
-    if len(titles) != 1 or titles[0] not in islice(body.paragraphs(), PARAGRAPHS_BEFORE_TITLE):
-        return None
-    heading = " ".join(inline_text(titles[0]).split())
-    if heading:
-        titles[0].tag, titles[0].children = "div", []
-    return heading
+    return {**links, "has_options": wanted != Filter(wanted.words, wanted.tolerance)}
 
 
 def _html(node: Node, visit: Visit, hops: int = 0) -> SafeString:

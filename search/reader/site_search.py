@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from extractors.html.urls import site_of
 from extractors.page import Page, PageError
-from extractors.reader.adapt import check_readable, title_of
+from extractors.reader.adapt import check_readable
 from extractors.reader.filtering import Filter, apply_filter
+from extractors.reader.heading import title_of
 from extractors.reader.simplify import simplify
 from extractors.reader.trail import link_distances
 from extractors.reader.tree import Node, inline_text

@@ -8,9 +8,9 @@ from zoneinfo import ZoneInfo
 from django.utils import dateformat
 from django.utils.translation import gettext as _
 
+from search.clock import clock_time
 from search.places.place import Place
 from search.ranking.timeliness import schedule_of
-from search.ui.measures import clock_time
 
 DAY = timedelta(days=1)
 DAYS_SHOWN = 7

@@ -1,9 +1,7 @@
-"""Distances, directions and clock times as people say them in the country searched."""
+"""Distances and directions as people say them in the country searched."""
 
 from dataclasses import dataclass
-from datetime import datetime
 
-from django.utils import dateformat
 from django.utils.formats import number_format
 from django.utils.translation import gettext_lazy as _
 
@@ -42,7 +40,6 @@ _BY_COUNTRY = {
     ),
     **dict.fromkeys("GB GG IM JE".split(), Measures(Unit("yd", 0.9144), _MILE, _MILE_RADII)),
 }
-_TWELVE_HOUR_COUNTRIES = frozenset("US PR CA AU NZ IN PH".split())
 _COMPASS = (
     _("north"),
     _("north-east"),
@@ -61,10 +58,3 @@ def measures_in(country_code: str | None) -> Measures:
 
 def compass_point(bearing: float) -> str:
     return str(_COMPASS[round(bearing / 360 * len(_COMPASS)) % len(_COMPASS)])
-
-
-def clock_time(moment: datetime, country_code: str | None, *, closing: bool = False) -> str:
-    if country_code in _TWELVE_HOUR_COUNTRIES:
-        return dateformat.format(moment, "f\N{NO-BREAK SPACE}a")
-    written = dateformat.format(moment, "G:i")
-    return "24:00" if closing and written == "0:00" else written

@@ -7,6 +7,7 @@ from tests.extractors.reader.pages import PARAGRAPHS, menu, site_page, story
 
 LINK_RICH = """<p><a href="/menu">Rye bread</a> is a <a href="/a">staple food</a> of
 <i><a href="/b">North Karelia</a></i> and <a href="/c">Savonia</a>.<sup><a href="/d">[1]</a>"""
+FAR_DOWN = "In the end the loaves go out to the market, where most are sold well before noon."
 WIDE = f"<table><tr>{'<td>Wednesday' * 9}</table><pre>{'x' * 200}</pre><p>{'y' * 200}.</p>"
 
 
@@ -15,14 +16,15 @@ def site(serve_site):
     aside = "<aside><p>Follow us for news of the oven.</aside>"
     pages = {
         "/story": site_page(story(LINK_RICH) + aside),
+        "/long": site_page(story(paragraphs=[*PARAGRAPHS * 8, FAR_DOWN, *PARAGRAPHS * 2])),
         "/menu": site_page(menu(), "Menu"),
         "/wide": site_page(story(WIDE)),
     }
     return serve_site(pages)
 
 
-def open_whole(page, site):
-    page.goto(reader_url(f"{site.url}/story"))
+def open_whole(page, site, path="/story"):
+    page.goto(reader_url(site.url + path))
     page.get_by_role("link", name="Whole page", exact=True).click()
     expect(page.locator("#tap-hint")).to_be_visible()
     return page.locator("#whole"), page.locator("#selected-text")
@@ -59,6 +61,32 @@ def test_a_tap_on_a_link_in_a_link_rich_paragraph_selects_all_of_it(page, site):
     expect(selection).to_have_text("Rye bread is a staple food of North Karelia and Savonia.[1]")
     selection.get_by_text("Rye bread").tap()
     expect(page.get_by_text("Beef stew")).to_be_visible()
+    page.go_back()
+    expect(whole).to_be_visible()
+    page.go_back()
+    expect(page.locator(".text.content")).to_be_visible()
+
+
+def test_a_long_text_opens_where_it_was_tapped_and_back_closes_it(page, site):
+    whole, selection = open_whole(page, site, "/long")
+    point = centre_of(whole.get_by_text(FAR_DOWN))
+    page.touchscreen.tap(*point)
+    page.touchscreen.tap(*point)
+    expect(selection).to_contain_text(PARAGRAPHS[0])
+    expect(selection.get_by_text(FAR_DOWN)).to_be_in_viewport(ratio=1)
+    page.go_back()
+    expect(selection).to_be_hidden()
+    expect(whole.get_by_text(FAR_DOWN)).to_be_in_viewport()
+
+
+def test_a_closed_sheet_leaves_no_step_for_back(page, site):
+    whole, selection = open_whole(page, site)
+    whole.get_by_text(PARAGRAPHS[0]).tap()
+    page.get_by_role("button", name="Close").tap()
+    expect(selection).to_be_hidden()
+    page.wait_for_function("() => !history.state")
+    page.go_back()
+    expect(page.locator(".text.content")).to_be_visible()
 
 
 def test_a_tap_on_a_menu_item_follows_it(page, site):
@@ -95,6 +123,7 @@ def test_filtering_and_searching_the_site_need_no_javascript(open_page, site):
     page.get_by_role("button", name="Apply").tap()
     expect(page.locator(".slice")).to_contain_text("Beef stew")
     expect(page.locator(".slice")).not_to_contain_text("13,50")
+    expect(page.get_by_label("Invert")).to_be_visible()
     page.get_by_label("Words to find").fill("karelia")
     page.get_by_role("button", name="Search this site").tap()
     expect(page.locator(".finding mark")).to_have_text("Karelia")

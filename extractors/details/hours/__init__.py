@@ -13,9 +13,15 @@ NEAR_LINES = 12
 def find_opening_hours(
     page: Page, lines: range, thing: Thing | None = None, near_line: int | None = None
 ) -> str | None:
-    """The markup's hours, or else those in `lines`. `near_line` is where the address stands."""
-    week = (thing and declared_week(thing)) or _choose(list(timetables(page, lines)), near_line)
+    week = find_week(page, lines, thing, near_line)
     return to_osm(week) if week else None
+
+
+def find_week(
+    page: Page, lines: range, thing: Thing | None = None, near_line: int | None = None
+) -> Week | None:
+    """The markup's hours, or else those in `lines`. `near_line` is where the address stands."""
+    return (thing and declared_week(thing)) or _choose(list(timetables(page, lines)), near_line)
 
 
 def _choose(tables: list[Timetable], near_line: int | None) -> Week | None:

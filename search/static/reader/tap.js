@@ -15,6 +15,7 @@ function select(paragraph, isInLowerHalf) {
   display([paragraph]);
   // The sheet keeps clear of the finger, so that a second tap reaches the paragraph.
   dialog.classList.toggle("above", isInLowerHalf);
+  if (!dialog.open) enterSheet();
   dialog.show();
   paragraph.focus({ preventScroll: true });
 }
@@ -24,6 +25,9 @@ function grow() {
   dialog.close();
   dialog.showModal();
   shown.focus();
+  // A long text opens where it was tapped.
+  const tapped = shown.querySelectorAll("[data-text]")[selected.indexOf(current)];
+  tapped.scrollIntoView({ block: tapped.offsetHeight > shown.clientHeight ? "start" : "center" });
 }
 
 function display(chosen) {
@@ -45,6 +49,17 @@ function mark(chosen) {
   for (const paragraph of selected) paragraph.classList.remove("selected");
   selected = chosen;
   for (const paragraph of selected) paragraph.classList.add("selected");
+}
+
+// The open sheet is a step in the history, so that Back closes it and leaves the page where it is.
+function enterSheet() {
+  history.scrollRestoration = "manual";
+  history.pushState({ isSheet: true }, "");
+}
+
+function leaveSheet() {
+  if (history.state?.isSheet) history.back();
+  else history.scrollRestoration = "auto";
 }
 
 // Only one paragraph at a time is a tab stop.
@@ -79,12 +94,23 @@ whole.addEventListener("keydown", (event) => {
 document.addEventListener("keydown", (event) => event.key === "Escape" && dialog.close());
 document.getElementById("grow").addEventListener("click", grow);
 document.getElementById("close").addEventListener("click", () => dialog.close());
-shown.addEventListener("click", (event) => event.target.closest("a") && dialog.close());
+shown.addEventListener("click", (event) => {
+  const link = event.target.closest("a[href^='/'], a[href^='#'], a[href^='http']");
+  if (!link || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  history.replaceState(null, "");
+  dialog.close();
+  location.replace(link.href); // It takes the sheet's place in the history.
+});
+addEventListener("popstate", () => (dialog.open ? dialog.close() : leaveSheet()));
 dialog.addEventListener("close", () => {
   if (dialog.open) return; // It has been opened again, for the whole text.
   mark([]);
   current.focus({ preventScroll: true });
+  leaveSheet();
 });
+
+leaveSheet(); // After a reload, the sheet is gone but its step is not.
 
 if (current) {
   current.tabIndex = 0;

@@ -10,6 +10,7 @@ from extractors.reader.summary import read_page
 from gazetteer.current import current_gazetteer
 from tests.extractors.reader.pages import (
     DISHES,
+    NAVIGATION,
     PARAGRAPHS,
     headlines,
     menu,
@@ -196,3 +197,55 @@ def test_a_page_that_needs_scripts_is_refused(source):
 def test_a_page_with_too_many_lines_is_refused():
     with pytest.raises(PageError, match="50,000 lines"):
         read("x<br>" * 50_001)
+
+
+@pytest.mark.parametrize("start", ["<title>Aamu</title>", '<meta charset="utf-8">', ""])
+def test_a_page_without_a_body_tag_is_read(start):
+    assert PARAGRAPHS[0] in read(f"<!doctype html>{start}{NAVIGATION}{story()}")["text"]
+
+
+@pytest.mark.parametrize(
+    "icon",
+    [
+        '<span class="material-icons" aria-hidden="true">local_shipping</span>',
+        '<i class="material-symbols-outlined"> check </i>',
+        "<mat-icon>home</mat-icon>",
+        '<i class="x7f" aria-hidden="true">truck</i>',
+    ],
+)
+def test_an_icon_fonts_word_is_no_text(icon):
+    page = parse(f"<p>{icon}We deliver")
+    assert read(page)["text"] == page.text == "We deliver"
+
+
+def test_a_word_beside_an_icon_is_text():
+    page = '<p><span class="icon-label">vegan</span> or <i>so_called</i> buns, freshly baked'
+    assert read(page)["text"] == "vegan or so_called buns, freshly baked"
+
+
+def test_a_pictures_controls_and_placeholders_are_dropped():
+    figure = """<figure><img src="/img/grey.gif"><img src="/missing-image-2x.png">
+    <img src="/grey-sofa.jpg"><figcaption>Our sofa <b>Hide caption</b></figcaption>
+    <b class="toggle-caption"><b>toggle caption</b></b></figure><p>Come and sit on it."""
+    reading = read(site_page(story(figure), footer=""))
+    assert reading["text"].splitlines()[-2:] == ["Our sofa", "Come and sit on it."]
+    assert shown(reading).xpath("//img/@src") == ["https://aamu.example/grey-sofa.jpg"]
+
+
+@pytest.mark.parametrize(
+    ("around", "event"),
+    [
+        ('<div class="sticky">{}</div>', "<h2>Fr. {n}. Juli 2026 - 23:59</h2><p>Band {n}</p>"),
+        (
+            story(paragraphs=PARAGRAPHS * 8) + "<div>{}</div>",
+            '<a href="/{n}"><div class="date">Sat {n}.07.</div><div>Band {n}</div></a>',
+        ),
+    ],
+    ids=["named as a sidebar", "links after a long text"],
+)
+def test_a_venues_programme_stays_beside_its_card(around, event):
+    consent = f'<div class="cookies">{"<p>We keep cookies, and so do our partners." * 30}</div>'
+    events = "".join(event.format(n=n) for n in range(1, 6))
+    text = read(site_page(around.format(events) + consent))["text"]
+    assert text.startswith("Tikkakuja 7")
+    assert all(f"Band {n}" in text and f" {n}." in text for n in range(1, 6))

@@ -54,12 +54,50 @@ def test_a_list_written_with_line_breaks_is_filtered_by_line():
         ("stew, soup", "Beef stew Salmon soup"),
         ("stew soup", "Beef stew Salmon soup"),
         ('"vegan burger"', "Vegan burger"),
+        ("“vegan burger”", "Vegan burger"),
+        ("”vegan burger”, „beef stew“", "Vegan burger Beef stew"),
+        ("‘vegan burger’", "Vegan burger"),
         ('"burger vegan"', ""),
+        ('"stew', "Beef stew"),
+        ('"curry, vegan"', "Lentil curry, VEGAN"),
+        ('"13,50"', "13,50 €"),
+        ("13,50", "13,50 €"),
+        ("1,90", ""),
+        ("vegan pizza", ""),
+        ("vegan pizza, stew", "Beef stew"),
         ("(.*", ""),
     ],
 )
 def test_words(words, expected):
     assert text(menu(), words) == expected
+
+
+@pytest.mark.parametrize(
+    ("words", "line", "is_found"),
+    [
+        ("AI", "Français", False),
+        ("AI", "Fresh air", False),
+        ("AI", "AI-made", True),
+        ("tea", "Steak", False),
+        ("rice", "Our prices", False),
+        ("egg", "Two eggs", True),
+        ("cake", "Cheesecake", True),
+        ("keitto", "Lohikeittoa", True),
+        ("寿司", "回転寿司の店", True),
+        ("13", "Since 2013", False),
+        ("10-18", "Open 10–18", True),
+        ("nora’s", "Nora's buns", True),
+    ],
+)
+def test_a_term_is_a_word_its_start_or_a_part_of_a_compound(words, line, is_found):
+    assert bool(sliced(f"<p>{line}", words).matches) == is_found
+    assert ("<mark>" in markup(f"<p>{line} zz", f"{words}, zz").replace("<mark>zz", "")) == is_found
+
+
+def test_a_slice_tells_which_words_are_absent_or_apart():
+    assert sliced(menu(), "vegan Pizza").absent == ["Pizza"]
+    assert sliced(menu(), "stew soup").are_apart
+    assert not sliced(menu(), "vegan curry").are_apart
 
 
 def test_the_whole_page_is_filtered_but_not_its_scripts():

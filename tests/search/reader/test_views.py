@@ -234,3 +234,33 @@ def test_the_page_limit_is_spent_on_the_most_promising_links(client, serve_site,
     assert "Vegan pie" in text_in(main)
     assert len(set(site.paths) - {"/robots.txt"}) == 4
     assert "page limit" in main.text_content()
+
+
+@pytest.mark.parametrize(
+    ("words", "status"),
+    [
+        ("“vegan burger”", "1 match."),
+        ("vegan pizza", "“pizza” is not on this page. Try searching the site."),
+        ("vegan, pizza", "2 matches. “pizza” is not on this page."),
+        ("stew privacy", "2 matches. The words never stand together, so each counts by itself."),
+        ("vegan&invert=1", "Inverted: 2 matches are removed."),
+    ],
+)
+def test_the_filter_says_what_it_found(client, site, words, status):
+    main = main_of(client.get(f"{reader_url(f'{site.url}/menu')}&filter={words}"))
+    assert " ".join(main.xpath("p[@role='status']/text()")[0].split()) == status
+
+
+@pytest.mark.parametrize(
+    ("language", "address", "rows"),
+    [
+        ("en", "Tikkakuja 7, 80100 Joensuu", "Mon–Fri 10:30–16:00 Sat–Sun Closed"),
+        ("fi", "Tikkakuja 7, 80100 Joensuu", "Ma–pe 10:30–16:00 La–su Suljettu"),
+        ("en", "58 Alder Lane, Salem, OR 97301", "Mon–Fri 10:30 a.m.–4 p.m. Sat–Sun Closed"),
+    ],
+)
+def test_hours_are_in_the_users_words(client, serve_site, language, address, rows):
+    footer = f"<footer>{address}<p>Open Mon-Fri 10:30-16:00<p>Sat-Sun closed</footer>"
+    site = serve_site({"/": site_page(story(), footer=footer)})
+    main = main_of(client.get(reader_url(f"{site.url}/"), headers={"Accept-Language": language}))
+    assert " ".join(main.find_class("week")[0].text_content().split()) == rows

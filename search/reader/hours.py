@@ -1,0 +1,36 @@
+"""The card's opening hours in the user's language, by the clock of the place's country."""
+
+from datetime import UTC, datetime, timedelta
+from itertools import groupby
+
+from django.utils.dates import WEEKDAYS_ABBR
+from django.utils.translation import gettext as _
+
+from extractors.details.hours.week import ALL_DAY, HOLIDAY, Hours
+from extractors.reader.card import Contact
+from search.clock import clock_time
+
+_ANY_MIDNIGHT = datetime(2000, 1, 1, tzinfo=UTC)
+
+
+def week_in_words(contact: Contact) -> list[tuple[str, str]]:
+    """Each run of days with its hours. A day of which the page says nothing is left out."""
+    week, rows = contact.week or {}, []
+    for hours, run in groupby(range(HOLIDAY), week.get):
+        days = list(run)
+        if hours is not None:
+            ends = dict.fromkeys(str(WEEKDAYS_ABBR[day]) for day in (days[0], days[-1]))
+            rows.append(("–".join(ends), _in_words(hours, contact.country_code)))
+    if HOLIDAY in week:
+        rows.append((_("Public holidays"), _in_words(week[HOLIDAY], contact.country_code)))
+    return rows
+
+
+def _in_words(hours: Hours, country_code: str | None) -> str:
+    def time(minutes: int, closing: bool) -> str:
+        return clock_time(_ANY_MIDNIGHT + timedelta(minutes=minutes), country_code, closing=closing)
+
+    if hours == (ALL_DAY,):
+        return _("Open all day")
+    spans = [f"{time(opens, False)}–{time(closes, True)}" for opens, closes in hours]
+    return ", ".join(spans) or _("Closed")

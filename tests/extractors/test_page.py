@@ -1,0 +1,20 @@
+import pytest
+
+from extractors.page import MAX_ATTRIBUTES, Page, PageError
+
+
+def with_attributes(count, written, tag="div"):
+    return f"<{tag} {''.join(written.format(n) for n in range(count))}></{tag}><p>Bread"
+
+
+@pytest.mark.parametrize("tag", ["div", "script"])
+@pytest.mark.parametrize("written", ["a{} ", "a{}=1\n", 'a{}="</b>"', "a{} = '>'/"])
+def test_a_tag_with_too_many_attributes_is_refused(written, tag):
+    assert Page.parse(with_attributes(MAX_ATTRIBUTES, written, tag)).text == "Bread"
+    with pytest.raises(PageError, match="more than 500 attributes"):
+        Page.parse(with_attributes(MAX_ATTRIBUTES + 1, written, tag))
+
+
+def test_words_in_a_value_or_a_script_are_no_attributes():
+    many = "word " * 2 * MAX_ATTRIBUTES
+    assert Page.parse(f'<script>if (i<n) {many}</script><p title="{many}">Bread').text == "Bread"
