@@ -1,20 +1,17 @@
-"""The rules of countries.toml and languages.toml, arranged for look-up by word."""
+"""What the countries' and languages' files say of addresses, arranged for look-up by word."""
 
 import re
-import tomllib
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
-from typing import Any
 
 from gazetteer.folding import fold
 from gazetteer.locales import languages
+from gazetteer.locales.countries import CONVENTIONS, conventions, languages_of
 from gazetteer.names.countries import countries
 
-Table = dict[str, Any]
 _CODE_END = r"(?:(?![\w@]|[-.,:/]\d)|(?=[A-Z][a-z]))"
-_PAIR = re.compile(r"(\w+)>(\w*)")
+_ANY_POSTCODE = r"\d{4,6}|\d{2}-\d{3}|\d{3}[- ]\d{2,4}|\d{4,5}-\d{3}|\d{3}"
 
 
 def key_of(text: str) -> str:
@@ -42,47 +39,35 @@ class CountryRules:
     typed_streets: bool
 
 
-def _read(name: str) -> dict[str, Table]:
-    return tomllib.loads(files(__package__).joinpath(name).read_text(encoding="utf-8"))
+def _keys(text: str) -> list[str]:
+    return list(map(key_of, languages.listed(text)))
 
 
-def _keys(listed: str) -> list[str]:
-    return [key_of(" ".join(item.split())) for item in listed.split(",") if item.strip()]
-
-
-_LANGUAGES = {code: languages.table(code, "address") for code in languages.CODES}
-_COUNTRIES = _read("countries.toml")
-_GENERIC = _COUNTRIES.pop("generic")
-
-
-def _words(*lists: str) -> frozenset[str]:
-    tables = _LANGUAGES.values()
+def _words(*lists: str, language: str | None = None) -> frozenset[str]:
     return frozenset(
-        key for table in tables for name in lists for key in _keys(table.get(name, ""))
+        key_of(phrase)
+        for name in lists
+        for phrase in languages.phrases(f"address.{name}", language)
     )
 
 
-def _street_types(name: str) -> dict[str, StreetType]:
+def _street_types(sure_list: str, *weak_lists: str) -> dict[str, StreetType]:
     used_in: defaultdict[str, set[str]] = defaultdict(set)
-    for language, table in _LANGUAGES.items():
-        for key in _keys(f"{table.get(name, '')}, {table.get(f'weak_{name}', '')}"):
+    for language in languages.CODES:
+        for key in _words(sure_list, *weak_lists, language=language):
             used_in[key].add(language)
-    sure = _words(name)
+    sure = _words(sure_list)
     return {key: StreetType(frozenset(found), key in sure) for key, found in used_in.items()}
 
 
-def _pairs(name: str) -> dict[str, str]:
-    listed = ",".join(table.get(name, "") for table in _LANGUAGES.values())
-    return dict(_PAIR.findall(listed))
-
-
 def _languages_with(name: str, *values: object) -> frozenset[str]:
-    return frozenset(code for code, table in _LANGUAGES.items() if table.get(name) in values)
+    given = languages.values(f"address.{name}")
+    return frozenset(code for code, value in given.items() if value in values)
 
 
-TYPES_AFTER = _street_types("after")
-TYPES_BEFORE = _street_types("before")
-TYPE_ENDINGS = _street_types("endings")
+TYPES_AFTER = _street_types("after", "weak_after")
+TYPES_BEFORE = _street_types("before", "weak_before")
+TYPE_ENDINGS = _street_types("endings", "weak_endings")
 SURE_TYPES_BEFORE = _words("before")
 SURE_TYPES = _words("before", "after")
 FINAL_TYPES = _words("final")
@@ -110,9 +95,9 @@ LABELS = _words("labels")
 PREPOSITIONS = _words("prepositions")
 CONTACTS = _words("contacts")
 ONE_WORD_NAMES = tuple(_words("one_word_names"))
-NUMBER_WORDS = _pairs("number_words")
-STREET_CASES = _pairs("street_cases")
-TOWN_CASES = _pairs("town_cases")
+NUMBER_WORDS = dict(languages.pairs("address.number_words"))
+STREET_CASES = dict(languages.pairs("address.street_cases"))
+TOWN_CASES = dict(languages.pairs("address.town_cases"))
 NUMBER_FIRST = _languages_with("number", "first", "either")
 NUMBER_LAST = _languages_with("number", "last", "either")
 COMMA_BEFORE_NUMBER = _languages_with("comma_before_number", True)
@@ -121,56 +106,47 @@ BARE_NAMES = _languages_with("bare_names", True)
 LONG_COMPOUNDS = _languages_with("long_compounds", True)
 
 
-def _country(code: str | None, table: Table) -> CountryRules:
+@cache
+def country_of(code: str | None) -> CountryRules:
+    own = conventions(code)
+    # Without a postcode's shape, a country's languages are too little to tell its addresses by.
+    spoken = (_keys(own.street_languages) or languages_of(code)) if own.postcode else ()
     return CountryRules(
         code,
-        tuple(_keys(table.get("languages", ""))),
-        re.compile(rf"(?:{table.get('postcode', _GENERIC['postcode'])}){_CODE_END}"),
-        table.get("distinctive", False),
-        frozenset(_keys(table.get("prefixes", ""))),
-        table.get("town_first", False),
-        table.get("unit_separator"),
-        table.get("typed_streets", False),
+        tuple(spoken),
+        re.compile(rf"(?:{own.postcode or _ANY_POSTCODE}){_CODE_END}"),
+        own.distinctive_postcode,
+        frozenset(_keys(own.postcode_prefixes)),
+        own.town_first,
+        own.unit_separator or None,
+        own.typed_streets,
     )
-
-
-def _country_names() -> dict[str, str]:
-    """Without the three-letter codes, of which many are words: AND, ARE, CAN."""
-    names = {
-        key_of(name): code
-        for code, country in countries().items()
-        for name in (country.name, *country.other_names)
-        if not re.fullmatch("[A-Z]{3}", name)
-    }
-    for code, table in _COUNTRIES.items():
-        names |= dict.fromkeys(_keys(table.get("names", "")), code)
-    return names
 
 
 def _regions() -> dict[str, dict[str, str]]:
     regions: defaultdict[str, dict[str, str]] = defaultdict(dict)
-    for country, table in _COUNTRIES.items():
-        spellings = _PAIR.findall(table.get("regions", ""))
+    for country, own in CONVENTIONS.items():
+        spellings = [item.split(">") for item in languages.listed(own.region_spellings)]
         for code, name in countries()[country].regions.items():
-            spellings += [(code, code), (name, code)]
+            spellings += [[code, code], [name, code]]
         for spelling, code in spellings:
             regions[key_of(spelling)][country] = code
     return dict(regions)
 
 
-ANY_COUNTRY = _country(None, {})
-COUNTRIES = {code: _country(code, table) for code, table in _COUNTRIES.items()}
+ANY_COUNTRY = country_of(None)
+COUNTRIES = {code: country_of(code) for code in CONVENTIONS}
 POSTAL_DISTRICTS = [
     (COUNTRIES[code], town, re.compile(rf"\.?,? ({shape})(?=[,;.)\n]|$| [-–|·•(])"))
-    for code, table in _COUNTRIES.items()
-    for town, shape in table.get("districts", {}).items()
+    for code, own in CONVENTIONS.items()
+    for town, shape in own.districts.items()
 ]
 """The country and town that a district's code stands for, where it follows a street."""
-COUNTRY_NAMES = _country_names()
+COUNTRY_NAMES = {
+    key: code
+    for code, country in countries().items()
+    for key in (key_of(country.name), *_keys(conventions(code).names))
+}
+"""Without the three-letter codes, of which many are words: AND, ARE, CAN."""
 REGIONS = _regions()
 """For each spelling, the region's code by country: "wa" is in both US and AU."""
-
-
-@cache
-def country_of(code: str | None) -> CountryRules:
-    return COUNTRIES.get(code) or _country(code, {}) if code else ANY_COUNTRY

@@ -16,7 +16,7 @@ from gazetteer.folding import fold
 from gazetteer.index.builder import IndexBuilder
 from gazetteer.index.combined import BUILT_IN_INDEX, CombinedIndex
 from gazetteer.index.records import TownRecord
-from gazetteer.locales.vocabulary import NUMBERED_REGIONS
+from gazetteer.locales.countries import CONVENTIONS, conventions
 from gazetteer.lookup import FICTIONAL_COUNTRY
 from gazetteer.names.countries import COUNTRIES_FILE
 from gazetteer.sample import sample_records
@@ -26,22 +26,6 @@ LATIN_NAMES_POPULATION = 15_000
 ALL_NAMES_POPULATION = 200_000
 BILINGUAL_COUNTRIES = frozenset("AX BE CH DK EE FI IE LU NO SE".split())
 
-COUNTRY_NAMES = {
-    "AE": "UAE", "AT": "Österreich, Itävalta, Autriche", "AX": "Åland, Ahvenanmaa",
-    "BE": "België, Belgique, Belgien, Belgia", "BR": "Brasil", "CA": "Kanada",
-    "CH": "Schweiz, Suisse, Svizzera, Sveitsi", "CZ": "Czech Republic, Česko",
-    "DE": "Deutschland, Saksa, Tyskland, Allemagne", "DK": "Danmark, Tanska, Dänemark",
-    "EE": "Eesti, Viro, Estland", "ES": "España, Espanja, Spanien, Espagne",
-    "FI": "Suomi, Finnland, Finlande", "FR": "Ranska, Frankreich, Frankrike",
-    "GB": "UK, U.K., Great Britain, Britain, England, Scotland, Wales, Northern Ireland, Englanti",
-    "GR": "Ελλάδα, Kreikka", "HR": "Hrvatska", "HU": "Magyarország, Unkari",
-    "IE": "Éire, Irlanti, Republic of Ireland", "IS": "Ísland, Islanti",
-    "IT": "Italia, Italien, Italie", "JP": "日本, Japani", "KR": "Korea", "LT": "Lietuva, Liettua",
-    "LV": "Latvija", "NL": "Netherlands, Nederland, Holland, Alankomaat, Niederlande, Pays-Bas",
-    "NO": "Norge, Noreg, Norja, Norwegen", "PL": "Polska, Puola, Polen", "RU": "Россия, Venäjä",
-    "SE": "Sverige, Ruotsi, Schweden, Suède", "TR": "Türkiye, Turkey, Turkki",
-    "US": "U.S., U.S.A., United States of America, Yhdysvallat", "VN": "Viet Nam",
-}  # fmt: skip
 # As addresses write them.
 RENAMED = {"New York City": "New York"}
 SHORT_NAMES = {"New York City": ("NYC",)}
@@ -49,7 +33,10 @@ SHORT_NAMES = {"New York City": ("NYC",)}
 
 def main(dump: Path) -> None:
     source = GeonamesCache(min_city_population=500)
-    regions = {country: dict(rows.values()) for country, rows in NUMBERED_REGIONS.items()}
+    regions = {
+        country: {row[0]: row[1] for row in own.divisions.values()}
+        for country, own in CONVENTIONS.items()
+    }
     regions["US"] = {code: state["name"] for code, state in source.get_us_states().items()}
     rows = [line.split("\t") for line in dump.read_text(encoding="utf-8").split("\n") if line]
     coded = {int(row[0]): row for row in rows}
@@ -66,10 +53,7 @@ def main(dump: Path) -> None:
     countries = {
         code: {
             "name": country["name"].strip().removeprefix("The "),
-            "other_names": [
-                country["iso3"],
-                *filter(None, COUNTRY_NAMES.get(code, "").split(", ")),
-            ],
+            "alpha3": country["iso3"],
             "capital": _capital(country, towns),
             "regions": regions.get(code, {}),
             "seats": {region: _seat(code, region, towns) for region in regions.get(code, {})},
@@ -77,7 +61,7 @@ def main(dump: Path) -> None:
         for code, country in sorted(source.get_countries().items())
     }
     countries[FICTIONAL_COUNTRY] = {
-        "name": "Sample Island", "other_names": [], "capital": None, "regions": {}, "seats": {},
+        "name": "Sample Island", "alpha3": "", "capital": None, "regions": {}, "seats": {},
     }  # fmt: skip
     lines = [
         f'"{code}": {json.dumps(each, ensure_ascii=False)}' for code, each in countries.items()
@@ -92,7 +76,7 @@ def _listed(city: dict[str, Any], row: list[str] | None) -> Listed:
         city["longitude"],
         RENAMED.get(name, name),
         country,
-        division if country == "US" else NUMBERED_REGIONS.get(country, {}).get(division, [""])[0],
+        division if country == "US" else conventions(country).divisions.get(division, [""])[0],
         city["timezone"],
         city["population"],
         (name, *SHORT_NAMES.get(name, ()), *_other_names(city)),

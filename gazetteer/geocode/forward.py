@@ -10,10 +10,9 @@ from gazetteer.geocode.pinning import Pinner, Vicinity
 from gazetteer.geocode.reverse import ReverseGeocoder
 from gazetteer.geometry import Point
 from gazetteer.index.combined import CombinedIndex, nearness, radius_m
-from gazetteer.locales.vocabulary import STREET_WORDS
 from gazetteer.lookup import Address, Location, Pin, Precision
 from gazetteer.names.countries import country_code, regions_called
-from gazetteer.names.keys import street_key, town_key
+from gazetteer.names.keys import STREET_WORDS, street_key, town_key
 
 LONGEST_TEXT = 200
 SHORTEST_SLIP_KEY = 5  # Shorter words are one letter away from too many names.

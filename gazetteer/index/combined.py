@@ -1,5 +1,6 @@
 """Towns, postcodes and streets, looked up across all data sets as if they were one."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from math import exp, log10, sqrt
@@ -9,7 +10,8 @@ from gazetteer.folding import fold
 from gazetteer.geometry import Box, Point
 from gazetteer.index.file import IndexFile
 from gazetteer.index.tables import Placing, PostalArea, Settlement, Stretch, Tables, TownTable
-from gazetteer.locales.vocabulary import POSTAL_SUFFIX, TOWN_CASE_ENDINGS, TOWN_STEMS
+from gazetteer.locales import languages
+from gazetteer.locales.countries import languages_of
 from gazetteer.lookup import FICTIONAL_COUNTRY, Town
 from gazetteer.names.keys import (
     edits,
@@ -30,6 +32,15 @@ UNMISTAKABLE_POPULATION = 30_000  # The name of such a town outweighs a postcode
 # The search for a position's town widens by these steps. Beyond the last, there is none.
 TOWN_SEARCH_M = (12_000, 50_000, 250_000)
 TYPE_LETTERS = 9  # Enough for "boulevard".
+# What post offices add to a town's name: "København K", "Paris Cedex 08", "Dublin 2".
+POSTAL_SUFFIX = re.compile(r"( cedex)?( \d{1,2}(e|er|eme)?| [a-z]| [ns][vo])?$")
+# Each (language, a name's end with a case ending, its plain end).
+TOWN_CASES = [
+    (language, weak + ending, strong)
+    for language in languages.values("streets.town_endings")
+    for ending in languages.phrases("streets.town_endings", language)
+    for weak, strong in languages.pairs("streets.town_stems", language)
+]
 
 # Likelihoods are in powers of ten of population: 1 makes up for a town ten times the size.
 OTHER_NAME_PENALTY = 1.2  # "Monaco" is also Munich, which is 45 times the size.
@@ -124,15 +135,12 @@ class CombinedIndex:
 
     def _inflected(self, key: str) -> Sequence[tuple[float, Settlement]]:
         """Finnish for "in Turku" is "Turussa"."""
-        if not key.endswith(TOWN_CASE_ENDINGS):
-            return ()
-        stem = key[:-3]
         return [
             (likelihood, place)
-            for weak, strong in TOWN_STEMS
-            if stem.endswith(weak)
-            for likelihood, place in self.places_by_key(stem.removesuffix(weak) + strong)
-            if place.town.country_code == "FI" and not place.name_only
+            for language, inflected, plain in TOWN_CASES
+            if key.endswith(inflected)
+            for likelihood, place in self.places_by_key(key.removesuffix(inflected) + plain)
+            if language in languages_of(place.town.country_code)[:1] and not place.name_only
         ]
 
     def _places_by_key(self, key: str) -> Sequence[tuple[float, Settlement]]:

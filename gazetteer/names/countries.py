@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gazetteer.geometry import Point
-from gazetteer.locales.vocabulary import NUMBERED_REGIONS, POSTAL_COUNTRIES
+from gazetteer.locales.countries import conventions
+from gazetteer.locales.languages import listed
 from gazetteer.names.keys import town_key
 
 COUNTRIES_FILE = Path(__file__).parents[1] / "data" / "countries.json"
@@ -14,7 +15,7 @@ COUNTRIES_FILE = Path(__file__).parents[1] / "data" / "countries.json"
 
 class Country(NamedTuple):
     name: str
-    other_names: list[str]
+    alpha3: str
     capital: list[float] | None
     """The latitude and longitude of its capital or largest town."""
     regions: dict[str, str]
@@ -25,8 +26,8 @@ class Country(NamedTuple):
 
 @cache
 def countries() -> dict[str, Country]:
-    listed = json.loads(COUNTRIES_FILE.read_text(encoding="utf-8"))
-    return {code: Country(**country) for code, country in listed.items()}
+    rows = json.loads(COUNTRIES_FILE.read_text(encoding="utf-8"))
+    return {code: Country(**country) for code, country in rows.items()}
 
 
 @cache
@@ -34,7 +35,8 @@ def _codes_by_name() -> dict[str, str]:
     return {
         town_key(name): code
         for code, country in countries().items()
-        for name in (code, country.name, *country.other_names)
+        for name in (code, country.name, country.alpha3, *listed(conventions(code).names))
+        if name
     }
 
 
@@ -70,7 +72,7 @@ def region_point(code: str, country: str) -> Point:
 
 def same_country(one: str, other: str) -> bool:
     one, other = one.upper(), other.upper()
-    return POSTAL_COUNTRIES.get(one, one) == POSTAL_COUNTRIES.get(other, other)
+    return (conventions(one).postal_country or one) == (conventions(other).postal_country or other)
 
 
 def region_code(name: str, country: str | None) -> str | None:
@@ -93,5 +95,5 @@ def region_name(code: str | None, country: str | None) -> str | None:
 
 def region_of_division(country: str, division: str) -> str:
     """The postal abbreviation for GeoNames' code of a first-level division, else empty."""
-    numbered = NUMBERED_REGIONS.get(country, {})
+    numbered = conventions(country).divisions
     return numbered[division][0] if division in numbered else region_code(division, country) or ""

@@ -2,23 +2,23 @@
 
 import re
 
-from gazetteer.locales.vocabulary import NUMBER_FIRST_COUNTRIES, TOWN_LINES, USUAL_TOWN_LINE
+from gazetteer.locales.countries import conventions, town_line
 from gazetteer.lookup import Address, Town
 from gazetteer.names.countries import country_name, region_name
 
 
 def format_address(address: Address) -> str:
     """One line without the country: "Niinivaarantie 19, 80200 Joensuu"."""
-    town_line = TOWN_LINES.get(address.country_code or "", USUAL_TOWN_LINE).format(
+    line = town_line(address.country_code).format(
         postcode=address.postcode or "", city=address.city or "", region=address.region or ""
     )
-    return _join(format_street(address), re.sub(" +", " ", town_line).strip(", "))
+    return _join(format_street(address), re.sub(" +", " ", line).strip(", "))
 
 
 def format_street(address: Address) -> str:
     if not address.street or not address.housenumber:
         return address.street or ""
-    if address.country_code in NUMBER_FIRST_COUNTRIES:
+    if conventions(address.country_code).number_first:
         return f"{address.housenumber} {address.street}"
     return f"{address.street} {address.housenumber}"
 

@@ -6,13 +6,25 @@ from functools import lru_cache
 from string import ascii_lowercase
 
 from gazetteer.folding import fold
-from gazetteer.locales.vocabulary import (
-    CLIPPED_ENDINGS,
-    POSTCODE_FIRST_PARTS,
-    SAINTS,
-    STREET_ENDINGS,
-    STREET_WORDS,
-)
+from gazetteer.locales import languages
+from gazetteer.locales.countries import CONVENTIONS
+
+
+def _short_forms(key: str) -> dict[str, str]:
+    """From "st street, rd road" to a table that gives each word the first of its group."""
+    groups = [fold(group).split() for group in languages.phrases(key)]
+    return {word: group[0] for group in groups for word in group}
+
+
+SAINTS = _short_forms("streets.saints")
+STREET_WORDS = SAINTS | _short_forms("streets.abbreviations")
+STREET_ENDINGS = _short_forms("streets.endings")
+CLIPPED_ENDINGS = languages.phrases("streets.clipped_endings")
+_FIRST_PARTS = {
+    country: re.compile(shape)
+    for country, own in CONVENTIONS.items()
+    if (shape := own.postcode_first_part)
+}
 
 _WORD = re.compile(r"[^\s!-/:-@\[-`{-~\x00-\x1f\u2010-\u2027\ud800-\udfff]+")
 _ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th|er|e|eme)$")
@@ -53,9 +65,7 @@ def _street_word_key(word: str) -> str:
 def unclipped(name: str) -> list[str]:
     """What a name that ends in a full stop may be short for. "Storg." may be Storgatan."""
     clipped = re.fullmatch(r"(.{3,}?) ?([a-z])\.", name.lower())
-    return (
-        [clipped[1] + ending for ending in CLIPPED_ENDINGS.get(clipped[2], ())] if clipped else []
-    )
+    return [clipped[1] + end for end in CLIPPED_ENDINGS if end[0] == clipped[2]] if clipped else []
 
 
 def street_prefix_key(beginning: str) -> str:
@@ -71,7 +81,7 @@ def postcode_key(code: str) -> str:
 
 def postcode_first_parts(key: str) -> Iterator[tuple[str, str]]:
     """Each (country, first part) for the countries whose whole codes look like this one."""
-    for country, shape in POSTCODE_FIRST_PARTS.items():
+    for country, shape in _FIRST_PARTS.items():
         if whole := shape.fullmatch(key):
             yield country, whole[1]
 

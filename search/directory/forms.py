@@ -15,6 +15,7 @@ from gazetteer.datasets.formats.base import RowError
 from gazetteer.datasets.formats.coordinates import Plausibility, coordinate
 from gazetteer.geometry import Point
 from gazetteer.index.combined import CombinedIndex, built_in_tables
+from gazetteer.locales.countries import with_leading_zeros
 from gazetteer.lookup import Address, Lookup, Precision
 from gazetteer.names.countries import country_code, region_code
 from search.directory.models import Service
@@ -22,7 +23,6 @@ from search.directory.normalising import (
     international_phone,
     osm_hours,
     split_address,
-    whole_postcode,
 )
 from search.directory.services import is_more_exact
 from search.places.identity import UNCERTAINTY_M
@@ -144,7 +144,7 @@ def _tidied(address: Address) -> Address:
     return replace(
         address,
         region=region and (region_code(region, country) or region),
-        postcode=postcode and whole_postcode(postcode, country),
+        postcode=postcode and with_leading_zeros(postcode.upper(), country),
     )
 
 

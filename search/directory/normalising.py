@@ -7,7 +7,6 @@ from extractors.details.hours.text import read_timetables
 from extractors.details.hours.tokens import TokenType, tokenise
 from extractors.details.hours.week import to_osm
 from gazetteer.geocode.parser import AddressQuery, queries_in, street_and_number
-from gazetteer.locales.vocabulary import POSTCODE_DIGITS
 from gazetteer.lookup import Address, Lookup
 
 _REMARKS = (TokenType.WORD, TokenType.NUMBER, TokenType.OTHER_HOURS)
@@ -34,13 +33,6 @@ def split_address(lookup: Lookup, typed: Address, is_placed: bool) -> Address:
         city=typed.city or read.city,
         region=typed.region or read.region,
         country_code=typed.country_code or read.country_code,
-    )
-
-
-def whole_postcode(code: str, country_code: str | None) -> str:
-    """With the leading zeros back that a spreadsheet took for a number's."""
-    return (
-        code.zfill(POSTCODE_DIGITS.get(country_code or "", 0)) if code.isdigit() else code.upper()
     )
 
 

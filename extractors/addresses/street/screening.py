@@ -16,8 +16,8 @@ from extractors.addresses.street.scoring import (
     ends_like_sure_street,
     known_start,
 )
-from gazetteer.locales.vocabulary import CLIPPED_ENDINGS
 from gazetteer.lookup import Lookup
+from gazetteer.names.keys import CLIPPED_ENDINGS
 
 POSTCODE_REACH = 110
 LEADING_POSTCODE_REACH = 40
@@ -49,6 +49,7 @@ _PROSE = re.compile(r" [a-z]{2,} [a-z]{2,} [a-z]{2,}|[$€£%!?@]")
 _REGION_WORDS = frozenset(
     name.rpartition(" ")[2] for name in (*rules.REGIONS, *rules.COUNTRY_NAMES)
 )
+_CLIPPED_LETTERS = frozenset(ending[0] for ending in CLIPPED_ENDINGS)
 _SURE_STARTS = rules.SURE_TYPES_BEFORE.union(rules.WHOLE_NAMES)
 _WEAK_TYPES = frozenset(rules.TYPES_AFTER.keys() | rules.TYPES_BEFORE.keys())
 
@@ -119,7 +120,7 @@ class Screen:
             return True
         has_weak_type = last in rules.TYPES_AFTER or ends_like_street(last)
         words = name.split()[-MAX_BARE_WORDS:]
-        is_clipped = gap.startswith(".") and last[-1:] in CLIPPED_ENDINGS
+        is_clipped = gap.startswith(".") and last[-1:] in _CLIPPED_LETTERS
         if is_clipped and known_start(words, self._lookup, has_full_stop=True) is not None:
             return True
         if words[-1].islower() and not (signed or has_weak_type):

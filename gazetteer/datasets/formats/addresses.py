@@ -13,13 +13,13 @@ from gazetteer.datasets.formats.base import (
     RowError,
     UnreadableError,
     clean,
-    with_leading_zeros,
 )
 from gazetteer.datasets.formats.geojson import Feature
 from gazetteer.datasets.formats.spreadsheet import Row, Spreadsheet
 from gazetteer.geocode.parser import street_and_number
 from gazetteer.index.combined import CombinedIndex
 from gazetteer.index.records import HouseRecord, Record, Rejection
+from gazetteer.locales.countries import with_leading_zeros
 from gazetteer.names.countries import country_code
 
 OPENADDRESSES = FileFormat("OpenAddresses", "Set by each source", "OpenAddresses")

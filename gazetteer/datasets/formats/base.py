@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from gazetteer.errors import GazetteerError
 from gazetteer.index.records import Record
-from gazetteer.locales.vocabulary import POSTCODE_DIGITS
 
 LONGEST_FIELD = 200
 
@@ -45,11 +44,6 @@ class NoHeaderError(SpreadsheetError):
 
 class RowError(ValueError):
     """Why a row can't be used."""
-
-
-def with_leading_zeros(postcode: str, country: str) -> str:
-    """Puts back what a spreadsheet dropped, taking the postcode for a number."""
-    return postcode.zfill(POSTCODE_DIGITS.get(country, 0)) if postcode.isdigit() else postcode
 
 
 @lru_cache(maxsize=100_000)

@@ -9,12 +9,12 @@ from gazetteer.datasets.formats.base import (
     ParsedFile,
     RowError,
     clean,
-    with_leading_zeros,
 )
 from gazetteer.datasets.formats.coordinates import coordinate, to_degrees
 from gazetteer.datasets.formats.districts import Listed, usual_names, with_districts
 from gazetteer.datasets.formats.spreadsheet import text_lines
 from gazetteer.index.records import PostcodeRecord, Record, Rejection, TownRecord
+from gazetteer.locales.countries import with_leading_zeros
 from gazetteer.names.countries import region_code, region_of_division
 
 POSTCODES = FileFormat("GeoNames postcodes", "CC BY 4.0", "GeoNames (CC BY 4.0)")

@@ -46,6 +46,11 @@ def words(key: str, language: str | None = None) -> frozenset[str]:
     return frozenset(map(fold, phrases(key, language)))
 
 
+def pairs(key: str, language: str | None = None) -> list[tuple[str, str]]:
+    """A list whose items have two parts, as "kadulla>katu" has."""
+    return [(a, b) for a, _, b in (item.partition(">") for item in phrases(key, language))]
+
+
 def any_of(key: str) -> str:
     """A regular expression for `words`. A final * is any ending, and a space any separator."""
     longest_first = sorted(words(key), key=lambda word: (-len(word), word))
