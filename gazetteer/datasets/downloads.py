@@ -44,7 +44,9 @@ def load_region(
             yield f"Geofabrik gives no checksum for {region.id}, so only its structure is checked."
 
         postcodes = []
-        for country in countries_of(region, regions):
+        if not (countries := countries_of(region, regions)):
+            yield f"{region.id} is in no one country, so no postcodes are loaded with it."
+        for country in countries:
             path = Path(folder, f"{country}.zip")
             url = f"{settings.MOPSI_GEONAMES_URL.rstrip('/')}/export/zip/{path.name}"
             try:

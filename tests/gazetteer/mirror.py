@@ -18,6 +18,15 @@ REGIONS = [
     {"id": "us/georgia", "name": "us/georgia", "parent": "north-america", "iso3166-2": ["US-GA"]},
     {"id": "us/oregon", "name": "us/oregon", "parent": "north-america", "iso3166-2": ["US-OR"]},
     {"id": "senegal-and-gambia", "name": "Senegal and Gambia", "iso3166-1:alpha2": ["SN", "GM"]},
+    # As in the real list, these have no code, too few, or another country's.
+    {"id": "panama", "name": "Panama", "parent": "central-america"},
+    {"id": "isle-of-man", "name": "Isle of Man", "parent": "europe"},
+    {"id": "canary-islands", "name": "Canary Islands", "parent": "africa"},
+    {"id": "china", "name": "China", "iso3166-1:alpha2": ["CN"]},
+    {"id": "macau", "name": "Macau", "parent": "china"},
+    {"id": "malaysia-singapore-brunei", "name": "Malaysia and others", "iso3166-1:alpha2": ["MY"]},
+    {"id": "vanuatu", "name": "Vanuatu", "iso3166-1:alpha2": ["VU"]},
+    {"id": "polynesie-francaise", "name": "Polynésie française", "iso3166-1:alpha2": ["VU"]},
 ]
 
 

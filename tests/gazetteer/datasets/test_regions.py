@@ -16,10 +16,10 @@ LISTED = parse_index(index("http://127.0.0.1"))
 @pytest.mark.parametrize(
     ("name", "region", "countries"),
     [
-        ("Finland", "finland", ["FI"]),
-        ("suomi", "finland", ["FI"]),
-        ("FI", "finland", ["FI"]),
-        ("Åland", "finland", ["FI"]),
+        ("Finland", "finland", ["FI", "AX"]),
+        ("suomi", "finland", ["FI", "AX"]),
+        ("FI", "finland", ["FI", "AX"]),
+        ("Åland", "finland", ["FI", "AX"]),
         ("oberbayern", "oberbayern", ["DE"]),
         ("Oregon", "us/oregon", ["US"]),
         ("us-or", "us/oregon", ["US"]),
@@ -27,6 +27,13 @@ LISTED = parse_index(index("http://127.0.0.1"))
         ("us/georgia", "us/georgia", ["US"]),
         ("Gambia", "senegal-and-gambia", ["SN", "GM"]),
         ("europe", "europe", []),
+        ("Singapore", "malaysia-singapore-brunei", ["MY", "BN", "SG"]),
+        ("Panama", "panama", ["PA"]),
+        ("IM", "isle-of-man", ["IM"]),
+        ("Macao", "macau", ["MO"]),
+        ("canary-islands", "canary-islands", ["ES"]),
+        ("French Polynesia", "polynesie-francaise", ["PF"]),
+        ("VU", "vanuatu", ["VU"]),
     ],
 )
 def test_a_name_gives_a_region_and_its_countries(name, region, countries):
@@ -43,6 +50,12 @@ def test_a_name_gives_a_region_and_its_countries(name, region, countries):
         (43.65, -79.38, "ontario"),
         (51.51, -0.13, "united-kingdom"),
         (53.35, -6.26, "ireland-and-northern-ireland"),
+        (22.156, 113.556, "macau"),
+        (-11.7, 43.25, "comores"),
+        (-17.54, -149.57, "polynesie-francaise"),
+        (13.48, 144.75, "american-oceania"),
+        (28.12, -15.43, "canary-islands"),
+        (13.1, -59.62, None),
         (0, -30, None),
     ],
 )
@@ -50,10 +63,23 @@ def test_a_place_names_the_region_to_load(towns_only, lat, lon, region):
     assert region_for(towns_only.reverse(Point(lat, lon))) == region
 
 
+def test_a_country_without_a_region_is_told_the_one_it_is_in():
+    with pytest.raises(GazetteerError, match=r"Barbados alone\. It is in central-america"):
+        find_region("barbados", LISTED)
+
+
+def test_a_region_of_no_one_country_says_that_it_brings_no_postcodes(mirror, store):
+    mirror.pages["/europe-latest.osm.pbf"] = mirror.pages[LATEST]
+    warning, outcome = load_region(store, "europe", quietly)
+    assert "no postcodes are loaded" in warning
+    assert outcome.dataset.region == "europe"
+
+
 def test_a_region_brings_its_map_and_postcodes(mirror, store):
     reports = []
-    outcomes = list(load_region(store, "Finland", lambda *report: reports.append(report)))
+    warning, *outcomes = load_region(store, "Finland", lambda *report: reports.append(report))
 
+    assert warning == "GeoNames has no postcodes for AX."
     assert [(o.dataset.name, o.dataset.region) for o in outcomes] == [
         ("finland", "finland"),
         ("FI", ""),
