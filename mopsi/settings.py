@@ -77,6 +77,7 @@ INSTALLED_APPS = [
     "search",
     "search.people",
     "search.directory",
+    "search.sources.web.crawler",
     "corsheaders",
     "ninja",
     "huey.contrib.djhuey",

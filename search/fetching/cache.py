@@ -32,15 +32,19 @@ class Copy:
 
     @property
     def conditions(self) -> dict[str, str]:
-        """Headers that let the site answer "not modified"."""
-        headers = self.response.headers
-        return {ask: headers[name] for name, ask in _CONDITIONS.items() if name in headers}
+        return conditions_from(self.response)
 
     def confirmed_by(self, not_modified: Response) -> Response:
         headers = dict(self.response.headers)
         if "cache-control" in not_modified.headers:
             headers["cache-control"] = not_modified.headers["cache-control"]
         return replace(self.response, headers=headers)
+
+
+def conditions_from(response: Response) -> dict[str, str]:
+    """Headers that let the site answer "not modified"."""
+    headers = response.headers
+    return {ask: headers[name] for name, ask in _CONDITIONS.items() if name in headers}
 
 
 def recall(url: str) -> Copy | None:

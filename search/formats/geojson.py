@@ -49,6 +49,7 @@ class PlaceProperties(TypedDict):
 
 
 class ResultProperties(PlaceProperties):
+    snippet_url: str | None
     distance_m: int
     beyond_radius: bool
     score: Score
@@ -125,6 +126,7 @@ def feature(result: Result, server: str) -> Feature:
     fixed, score = _match_feature(result.match, server), result.score
     properties: ResultProperties = {
         **fixed["properties"],
+        "snippet_url": result.match.snippet_url,
         "distance_m": round(result.distance_m),
         "beyond_radius": result.beyond_radius,
         "score": {
@@ -142,18 +144,25 @@ def feature(result: Result, server: str) -> Feature:
 def place_feature(place: Place, server: str) -> PlaceFeature:
     """A place outside any search."""
     open_now = is_open(place, timezone.now())
-    return _feature(place, server, place.url, description(place.listings[0]), open_now)
+    reader = reader_url(place.url) if place.url else None
+    return _feature(place, server, place.url, description(place.listings[0]), open_now, reader)
 
 
 @lru_cache(maxsize=1000)
 def _match_feature(match: Match, server: str) -> PlaceFeature:
     """Matches are shared between searches, and signing their links is most of the work here."""
-    words = " ".join(match.query.words)
-    return _feature(match.place, server, match.url, match.snippet, match.time.open_now, words)
+    url = match.readable_url
+    reader = reader_url(url, " ".join(match.query.words)) if url else None
+    return _feature(match.place, server, match.url, match.snippet, match.time.open_now, reader)
 
 
 def _feature(
-    place: Place, server: str, url: str | None, snippet: str, open_now: bool | None, words: str = ""
+    place: Place,
+    server: str,
+    url: str | None,
+    snippet: str,
+    open_now: bool | None,
+    reader: str | None,
 ) -> PlaceFeature:
     point, thumbnail = place.point, picture_path(place)
     source = None if place.is_post else place.image or place.logo
@@ -168,9 +177,7 @@ def _feature(
             "precision": place.precision,
             "image": server + thumbnail if server and thumbnail else source,
             "image_source": source,
-            "reader": server + reader_url(url, words)
-            if server and url and not place.is_post
-            else None,
+            "reader": server + reader if server and reader and not place.is_post else None,
             "icon": place.icon,
             "categories": place.categories,
             "snippet": snippet or None,

@@ -48,11 +48,27 @@ class Match:
         return snippet(self.content, self.query)
 
     @cached_property
+    def snippet_url(self) -> str | None:
+        """The web page that the snippet is from."""
+        matched = self.content.listing
+        if matched.source != SourceName.WEB or not matched.passages:
+            return None
+        return matched.page_of(self.content.passage or 0)
+
+    @cached_property
     def url(self) -> str | None:
         """The page that matched, unless a more trusted source gives an address."""
         matched, trusted = self.content.listing, self.place.listings[0]
+        if matched.anchor:
+            return self.place.url if self.content.in_head else self.snippet_url
         is_own_page = matched.authority == trusted.authority == Authority.OWNER
         return matched.url if is_own_page and matched.source == SourceName.WEB else self.place.url
+
+    @property
+    def readable_url(self) -> str | None:
+        """For the reader, which shows no PDFs."""
+        is_pdf = (self.url or "").partition("?")[0].lower().endswith(".pdf")
+        return self.place.url if is_pdf else self.url
 
 
 @dataclass(frozen=True, slots=True)

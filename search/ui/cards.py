@@ -48,6 +48,8 @@ class Card:
     call: str | None
     site: str | None
     reader: str | None
+    text_url: str | None = None
+    """The page that the text is from."""
     distance: str = ""
     bearing: int | None = None
     reasons: list[str] = field(default_factory=list)
@@ -96,8 +98,9 @@ def result_card(result: Result, request: SearchRequest, user_agent: str) -> Card
     return replace(
         card,
         text=list(marked(snippet, match.query)) if snippet else card.text,
+        text_url=web_url(match.snippet_url or "") if snippet else None,
         site=site,
-        reader=site and reader_url(site, " ".join(result.match.query.words)),
+        reader=site and reader_url(match.readable_url or site, " ".join(result.match.query.words)),
         distance=_distance(result, request.origin.address.country_code),
         bearing=None if result.approximate else bearing,
         reasons=reasons(result),

@@ -11,7 +11,7 @@ from search.places.store import delete_listings, save_listings
 from search.runtime.metrics import timed
 
 # SQLite's own wait for its one writer sleeps in long steps.
-_writing = threading.Lock()
+writing = threading.Lock()
 
 
 def remember_page(addresses: Collection[str], listings: list[Listing]) -> None:
@@ -22,7 +22,7 @@ def remember_page(addresses: Collection[str], listings: list[Listing]) -> None:
     now = timezone.now()
     for listing in listings:
         listing.seen_at = listing.checked_at = now
-    with _writing, timed("store"), transaction.atomic():
+    with writing, timed("store"), transaction.atomic():
         save_listings(listings)
         lost = earlier.exclude(key__in=[listing.key for listing in listings])
         if len(listings) == 1:  # It has moved, and no one should be sent to the old door.

@@ -1,0 +1,73 @@
+"""`mopsi crawl`: reads the sites of known places, so that searches find what only they say."""
+
+import sys
+from typing import TYPE_CHECKING, Any
+
+from django.conf import settings
+from django.core.management.base import CommandError, CommandParser
+from tqdm import tqdm
+
+from mopsi.management.base import MopsiCommand
+
+if TYPE_CHECKING:
+    from search.sources.web.crawler.models import Crawl
+
+SECONDS_BETWEEN_LOGGED_BARS = 10
+
+
+class Command(MopsiCommand):
+    help = "Read the sites of known places that are due."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--near", metavar="PLACE", help="a town, postcode or address")
+        parser.add_argument(
+            "--radius", type=float, metavar="M", help="in metres; 20000 if not given"
+        )
+        parser.add_argument("--limit", type=int, metavar="N", help="the most sites to read")
+
+    def handle(
+        self, *args: Any, near: str | None, radius: float | None, limit: int | None, **options: Any
+    ) -> None:
+        from search.sources.web.crawler import crawls, survey
+        from search.sources.web.crawler.models import Outcome
+
+        if radius is not None and near is None:
+            raise CommandError("--radius needs --near.")
+        if limit is not None and not 1 <= limit <= sys.maxsize:
+            raise CommandError("--limit must be a whole number from 1 up.")
+        crawl = crawls.request_crawl(
+            None if near is None else crawls.area_around(near, radius), limit
+        )
+        if not crawl.total:
+            advice = "No known place has a site. Load some with: mopsi gazetteer load"
+            self.stdout.write("No site is due." if survey.anchors().exists() else advice)
+            return
+        try:
+            _work_on(crawl)
+        except KeyboardInterrupt:
+            crawls.cancel(crawl.pk)
+            raise
+        crawl.refresh_from_db()
+        self.stdout.write(crawl.summary)
+        if crawl.state == crawl.State.CANCELLED:
+            raise CommandError("The crawl was cancelled in the admin.")
+        if Outcome.OUT_OF_REACH in crawl.outcomes:
+            self.warn("MOPSI_OFFLINE and MOPSI_ALLOW_NETWORKS decide what is within reach.")
+
+
+def _work_on(crawl: "Crawl") -> None:
+    from search.sources.web.crawler.runner import Runner
+    from search.sources.web.crawler.tasks import call_workers
+    from search.sources.web.workers import page_workers
+
+    if settings.MOPSI_REDIS_URL:
+        call_workers()
+    pause = 0 if sys.stderr.isatty() else SECONDS_BETWEEN_LOGGED_BARS
+    bar = tqdm(desc=str(crawl), total=crawl.total, unit=" sites", delay=pause, mininterval=pause)
+
+    def show_progress() -> None:
+        crawl.refresh_from_db(fields=["done"])
+        bar.update(crawl.done - bar.n)
+
+    with bar, page_workers.in_background():
+        Runner(crawl).run(show_progress)

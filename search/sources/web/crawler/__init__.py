@@ -1,0 +1,1 @@
+"""Reads the sites of known places ahead of time. docs/crawler.md describes it."""
