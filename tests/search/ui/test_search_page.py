@@ -44,7 +44,7 @@ def test_a_card_tells_what_where_and_when_and_offers_its_actions(page_at):
     assert texts(card, "vitals") == ["north400 m Open around the clock"]
     assert texts(card, "address") == ["Tikkakuja 7, Joensuu"]
     assert texts(card, "snippet") == ["Wood-fired pizzas since 1987."]
-    assert card.xpath(".//*[@class='snippet']/b/text()") == ["pizzas"]
+    assert card.xpath(".//*[@class='snippet']//b/text()") == ["pizzas"]
     assert texts(card, "why")[0].startswith("Pizza · forno.example Why here? Its name or kind")
     assert card.xpath(".//img/@src")[0].startswith("/thumbnails/")
     assert (link(card, "Call"), link(card, "Site")) == ("tel:+35813123456", forno.url)

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet, Sum
 from django.utils import timezone
 
+from gazetteer.current import current_gazetteer
 from search.providers import configured_providers
 from search.request import DEFAULT_RADIUS_M, LARGEST_RADIUS_M, check_range, locate
 from search.sources.web.crawler.models import Crawl, CrawledPage, CrawledSite, QueuedSite
@@ -24,7 +25,8 @@ SURVEY_SECONDS = 3600
 def area_around(near: str, radius_m: float | None) -> Area:
     """Raises ParameterError."""
     check_range("radius", radius_m, 1, LARGEST_RADIUS_M)
-    centre, radius_m = locate(near, None)[0], radius_m or DEFAULT_RADIUS_M
+    centre = locate(current_gazetteer(), near, None)[0]
+    radius_m = radius_m or DEFAULT_RADIUS_M
     return Area(f"{radius_m / 1000:g} km around {centre.label}"[:255], centre.point, radius_m)
 
 
