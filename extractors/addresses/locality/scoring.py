@@ -206,10 +206,7 @@ class Choice:
             if languages and languages[0] not in usual:
                 return [evidence.UNUSUAL_ORDER]
             return [] if rules.BARE_NAMES.isdisjoint(languages) else [evidence.BARE_NAME]
-        if (
-            not street.type.languages.isdisjoint(languages)
-            or self.country.code == FICTIONAL_COUNTRY
-        ):
+        if not street.type.languages.isdisjoint(languages):
             return [evidence.LOCAL_LANGUAGE]
         may_be_local = not languages and not street.type.languages.isdisjoint(rules.INTERNATIONAL)
         is_certain = self.nation or self.agrees or not self.country.code or not street.is_sure
