@@ -16,7 +16,7 @@ from django.conf import settings
 
 from gazetteer.datasets.progress import Progress
 from gazetteer.datasets.regions import Region, countries_of, find_region, parse_index
-from gazetteer.datasets.store import CHUNK, LARGEST_SOURCE, DatasetStore, Outcome, Provenance
+from gazetteer.datasets.store import CHUNK, LARGEST_SOURCE, DatasetStore, LoadResult, Provenance
 from gazetteer.errors import GazetteerError
 from gazetteer.network import may_reach
 
@@ -33,7 +33,7 @@ class NotPublishedError(GazetteerError):
 
 def load_region(
     store: DatasetStore, name: str, progress: Progress, replaces: str = ""
-) -> Iterator[Outcome | str]:
+) -> Iterator[LoadResult | str]:
     """Yields warnings, and each data set as it is published, which is after all have arrived."""
     with tempfile.TemporaryDirectory(dir=store.incoming) as folder:
         regions = _regions(Path(folder, "regions.json"), progress)

@@ -55,7 +55,7 @@ class Provenance:
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class LoadResult:
     dataset: Dataset
     is_new: bool
     replaced: Sequence[Dataset] = ()
@@ -110,7 +110,7 @@ class DatasetStore:
 
     def load(
         self, path: Path, provenance: Provenance | None = None, progress: Progress = quietly
-    ) -> Outcome:
+    ) -> LoadResult:
         """All or nothing. Loads take turns; searches and removals go on meanwhile."""
         provenance = provenance or Provenance(path.name)
         with self._turn(progress), self._draft(provenance.file_name) as folder:
@@ -119,7 +119,7 @@ class DatasetStore:
                 if dataset.id == dataset_id and not self._damage(dataset):
                     if provenance.replaces not in ("", dataset_id):
                         raise GazetteerError(f"it is already loaded, as {dataset.name}")
-                    return Outcome(dataset, is_new=False)
+                    return LoadResult(dataset, is_new=False)
             return self._build(folder, dataset_id, provenance, progress)
 
     def remove(self, name: str) -> Dataset:
@@ -167,7 +167,7 @@ class DatasetStore:
 
     def _build(
         self, folder: Path, dataset_id: str, provenance: Provenance, progress: Progress
-    ) -> Outcome:
+    ) -> LoadResult:
         from gazetteer.datasets.importer import Importer  # numpy and osmium are slow to import.
 
         try:
@@ -175,7 +175,7 @@ class DatasetStore:
             made = Importer(folder / SOURCE, progress).run(partial(self._places.add, dataset_id))
             dataset = _described(folder, dataset_id, provenance, made)
             progress("Publishing", 0, None)
-            return Outcome(dataset, True, self._publish(dataset, provenance.replaces))
+            return LoadResult(dataset, True, self._publish(dataset, provenance.replaces))
         finally:
             (folder / BUILDING).unlink(missing_ok=True)
             self._drop_other_places()

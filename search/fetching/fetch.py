@@ -26,7 +26,7 @@ _connections = Turns(CONNECTIONS_PER_HOST)
 
 
 @dataclass(frozen=True, slots=True)
-class Wanted:
+class DocumentType:
     name: str
     accept: str
     headers_fit: Callable[[Response], bool]
@@ -47,19 +47,19 @@ class Wanted:
         return FetchError(Failure.NOT_HTML, f"The address does not lead to {self.name}.")
 
 
-_PAGE = Wanted(
+_PAGE = DocumentType(
     "an HTML page",
     "text/html, application/xhtml+xml, */*;q=0.1",
     lambda head: head.may_be_html,
     lambda response: response.is_html,
 )
-PAGE_OR_PDF = Wanted(
+PAGE_OR_PDF = DocumentType(
     "an HTML page or a PDF",
     "text/html, application/xhtml+xml, application/pdf;q=0.9, */*;q=0.1",
     lambda head: head.may_be_html or head.may_be_pdf,
     lambda response: response.is_html or response.is_pdf,
 )
-_IMAGE = Wanted(
+_IMAGE = DocumentType(
     "an image",
     "image/webp, image/png, image/jpeg, image/*;q=0.8",
     lambda head: head.may_be_image,
@@ -84,7 +84,7 @@ def warm_up() -> None:
         tls_context()
 
 
-def _fetch(url: str, deadline: Deadline, wanted: Wanted, archive_only: bool) -> Document:
+def _fetch(url: str, deadline: Deadline, wanted: DocumentType, archive_only: bool) -> Document:
     def ask(address: str, client: Client) -> Response:
         return saved(address, archive_only) or _from_site(address, client, wanted)
 
@@ -92,7 +92,7 @@ def _fetch(url: str, deadline: Deadline, wanted: Wanted, archive_only: bool) -> 
 
 
 def follow(
-    url: str, deadline: Deadline, wanted: Wanted, ask: Callable[[str, Client], Response]
+    url: str, deadline: Deadline, wanted: DocumentType, ask: Callable[[str, Client], Response]
 ) -> Response:
     """The answer at the end of the redirects: what was wanted, or "not modified"."""
     with Client(deadline, site_addresses) as client:
@@ -137,7 +137,7 @@ def saved(url: str, archive_only: bool) -> Response | None:
     return response
 
 
-def _from_site(url: str, client: Client, wanted: Wanted) -> Response:
+def _from_site(url: str, client: Client, wanted: DocumentType) -> Response:
     copy = cache.recall(url)
     if copy and copy.fresh:
         return copy.response
@@ -150,7 +150,9 @@ def _from_site(url: str, client: Client, wanted: Wanted) -> Response:
     return response
 
 
-def download(url: str, client: Client, wanted: Wanted, conditions: Mapping[str, str]) -> Response:
+def download(
+    url: str, client: Client, wanted: DocumentType, conditions: Mapping[str, str]
+) -> Response:
     headers = {"Accept": wanted.accept, **conditions}
     response = client.get(url, headers, MAX_BYTES, wanted.vet_headers)
     if len(response.body) > MAX_BYTES:

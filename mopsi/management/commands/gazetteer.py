@@ -11,7 +11,7 @@ from django.template.defaultfilters import filesizeformat
 from tqdm import tqdm
 
 from gazetteer.datasets.progress import Progress
-from gazetteer.datasets.store import DatasetStore, Outcome
+from gazetteer.datasets.store import DatasetStore, LoadResult
 from gazetteer.errors import GazetteerError
 from mopsi.management.base import MopsiCommand
 from search.sources.map_data.store import dataset_store
@@ -80,7 +80,7 @@ class Command(MopsiCommand):
         if refusals:
             self._refuse(refusals)
 
-    def _report(self, result: Outcome | str) -> None:
+    def _report(self, result: LoadResult | str) -> None:
         if isinstance(result, str):
             self.warn(result)
             return

@@ -12,7 +12,7 @@ from django.db import OperationalError
 from django.db.models import F
 from filelock import FileLock, Timeout
 
-from gazetteer.datasets.store import DatasetStore, Outcome, Provenance
+from gazetteer.datasets.store import DatasetStore, LoadResult, Provenance
 from gazetteer.errors import GazetteerError
 from gazetteer.models import Load
 from search.sources.map_data.store import dataset_store
@@ -74,7 +74,7 @@ def clear_leftovers() -> None:
 def _run(load: Load, store: DatasetStore) -> None:
     row = Load.objects.filter(pk=load.pk)
     unfinished = row.filter(state__in=Load.UNFINISHED)
-    results: list[Outcome | str] = []
+    results: list[LoadResult | str] = []
     state = Load.State.FAILED
     try:
         if load.attempts >= MOST_ATTEMPTS:
