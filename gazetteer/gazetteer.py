@@ -79,6 +79,14 @@ class Gazetteer:
         """The places that a typed town, postcode, address or position may be, likeliest first."""
         return self._geocoder.geocode(text, near, limit)
 
+    def spot(self, text: str, near: Point | None = None) -> Location | None:
+        """The place that a text gives as coordinates or as a crossing of two streets."""
+        return self._geocoder.spot(text, near)
+
+    def unmistakable(self, location: Location) -> Location:
+        """The same place with a label that geocodes to it, wherever the user is."""
+        return self._geocoder.unmistakable(location)
+
     def suggest(self, prefix: str, near: Point | None = None, limit: int = 8) -> list[Location]:
         """Places for a text that is still being typed. Each label geocodes to its place."""
         return suggest(self._index, self._geocoder, prefix, near, limit)

@@ -5,8 +5,10 @@ from dataclasses import replace
 from math import log10
 from typing import NamedTuple
 
-from gazetteer.geocode.parser import AddressQuery, position_in, queries_in
+from gazetteer.geocode.crossings import Crossings, crossings_in
+from gazetteer.geocode.parser import AddressQuery, queries_in
 from gazetteer.geocode.pinning import Pinner, Vicinity
+from gazetteer.geocode.positions import position_in, with_position, without_position
 from gazetteer.geocode.reverse import ReverseGeocoder
 from gazetteer.geometry import Point
 from gazetteer.index.combined import CombinedIndex, nearness, radius_m
@@ -19,6 +21,7 @@ SHORTEST_SLIP_KEY = 5  # Shorter words are one letter away from too many names.
 LONGEST_SLIP_KEY = 40
 LEAST_SLIP_POPULATION = 1_000
 MOST_MENDED = 24
+MOST_FOUND = 100
 SLIP_WORDS = 0.5  # Mending a word is better than leaving it unused.
 
 # Scores are in powers of ten of population, like the likelihoods of towns.
@@ -32,6 +35,8 @@ BARE_STREET_PENALTY = 6.0  # "Broadway" alone: a town of that name comes before 
 POSTCODE_TOWN_SHARE = 0.1
 COUNTRY_SCORE = 5.5  # "Georgia" is the country, but "Singapore" and "Mexico City" are the towns.
 REGION_SCORE = 5.4  # "Texas" is the state, but "Washington" and "New York" are the towns.
+SAME_STREET_M = 1_000
+SAME_SPOT_M = 2  # What a label's five decimals lose.
 WORTH_MENTIONING = 4.0  # Readings that score this much less than the best are left out.
 
 Scored = tuple[float, Location]
@@ -49,17 +54,64 @@ class Geocoder:
     def __init__(self, index: CombinedIndex, pinner: Pinner, locator: ReverseGeocoder) -> None:
         self._index = index
         self._pinner = pinner
+        self._crossings = Crossings(index, pinner)
         self.locator = locator
 
     def geocode(self, text: str, near: Point | None, limit: int) -> list[Location]:
         text = text.strip()
         if len(text) > LONGEST_TEXT:
             return []
-        if point := position_in(text):
-            is_valid = abs(point.lat) <= 90 and abs(point.lon) <= 180
-            return [self.locator.reverse(point)] if is_valid else []
+        name, point = without_position(text)
+        if point := point or position_in(text):
+            return self._at(point, "" if name == text else name)
+        found = [*self._labelled(text), *self._best(text, near)]
+        # A label that we gave leads back to its place, wherever the user is.
+        return sorted(dict.fromkeys(found), key=lambda each: each.label != text)[:limit]
+
+    def spot(self, text: str, near: Point | None) -> Location | None:
+        if len(text) > LONGEST_TEXT:
+            return None
+        point = position_in(text)
+        return next(iter(self._at(point) if point else best_of(self._corners(text, near), 1)), None)
+
+    def unmistakable(self, location: Location) -> Location:
+        """With a label that geocodes to this very point."""
+        label = location.label
+        if location in self._labelled(label):
+            return location
+        alike = [each for each in self.geocode(label, None, MOST_FOUND) if each.label == label]
+        reach = SAME_STREET_M if location.precision is Precision.STREET else SAME_SPOT_M
+        if len(alike) == 1 and alike[0].point.distance_to(location.point) <= reach:
+            return alike[0]
+        return replace(location, label=with_position(label, location.point))
+
+    def _at(self, point: Point, name: str = "") -> list[Location]:
+        if abs(point.lat) > 90 or abs(point.lon) > 180:
+            return []
+        if not name:
+            return [self.locator.reverse(point)]
+        label = with_position(name, point)
+        here = [replace(self.locator.reverse(point), label=label)]
+        return list(self._labelled(label)) or here
+
+    def _labelled(self, label: str) -> Iterator[Location]:
+        name, comma, _ = label.partition(", ")
+        for own in dict.fromkeys((name, name.rpartition(" (")[0])) if comma else ():
+            places = (place for _, place in self._index.places(own) if place.town.name == own)
+            yield from (each for each in map(self.locator.of_place, places) if each.label == label)
+
+    def _corners(self, text: str, near: Point | None) -> list[Scored]:
+        return [
+            (_size(location := self.locator.of_pin(pin)) + nearness(pin.point, near), location)
+            for other, address in crossings_in(text)
+            for pin in self._crossings.pins(other, address, near)
+        ]
+
+    def _best(self, text: str, near: Point | None) -> list[Location]:
         queries = list(queries_in(text))
         answers = [*self._up_to_a_house(queries, near), *self._country_or_region(text)]
+        if all(answer.unused for answer in answers) and (corners := self._corners(text, near)):
+            return best_of(corners, MOST_FOUND)
         if all(answer.unused for answer in answers):
             # Where the town is known, only the street can have the slip.
             suspects = list(dict.fromkeys(answer.query for answer in answers)) or queries
@@ -70,7 +122,7 @@ class Geocoder:
                 for answer in self._answers(mended, near)
             ]
         least = min((answer.unused for answer in answers), default=0)
-        return best_of([(a.score, a.location) for a in answers if a.unused == least], limit)
+        return best_of([(a.score, a.location) for a in answers if a.unused == least], MOST_FOUND)
 
     def _up_to_a_house(
         self, queries: Sequence[AddressQuery], near: Point | None

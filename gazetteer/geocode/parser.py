@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from gazetteer.geometry import Point
 from gazetteer.lookup import Address
 from gazetteer.names.countries import country_code, region_code
 
@@ -24,15 +23,6 @@ _STREET_LINES = (
     re.compile(r"(?P<number>\d{1,5}) (?P<street>[nsew] .+)", re.IGNORECASE),
 )
 
-_ANGLE = (
-    r"([NSEW] ?)?([-+]?)(\d{1,3}[.,]\d+|\d{1,3}(?=°))°?"
-    r"(?: ?(\d\d?(?:\.\d+)?)['′’])?(?: ?(\d\d?(?:\.\d+)?)[\"″”])?"
-)
-# A hemisphere's letter stands before the number or after it, but not both.
-_POSITION = re.compile(
-    rf"(?:geo:|\()?{_ANGLE}(?(1)|(?: ?([NS]))?) ?[,; ] ?{_ANGLE}(?: ?([EW]))?\)?", re.IGNORECASE
-)
-
 Words = tuple[str, ...]
 
 
@@ -47,20 +37,6 @@ class AddressQuery(NamedTuple):
     def is_whole(self) -> bool:
         address = self.address
         return bool(address.housenumber and address.postcode and address.city)
-
-
-def position_in(text: str) -> Point | None:
-    """A latitude and a longitude as maps copy them, in decimals or minutes. Not checked."""
-    found = _POSITION.fullmatch(" ".join(text.replace("−", "-").split()))
-    if found is None:
-        return None
-    parts = found.groups("")
-    return Point(_degrees(*parts[:6]), _degrees(*parts[6:]))
-
-
-def _degrees(before: str, sign: str, whole: str, minutes: str, seconds: str, after: str) -> float:
-    size = float(whole.replace(",", ".")) + float(minutes or 0) / 60 + float(seconds or 0) / 3600
-    return -size if sign == "-" or (before + after).strip().upper() in ("S", "W") else size
 
 
 def queries_in(text: str) -> Iterator[AddressQuery]:

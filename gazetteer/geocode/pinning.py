@@ -16,7 +16,7 @@ from gazetteer.index.combined import (
 from gazetteer.index.tables import House, Placing, PostalArea, Settlement, Stretch
 from gazetteer.lookup import FICTIONAL_COUNTRY, Address, Pin, Postcode, Precision, Town
 from gazetteer.names.countries import region_code, same_country
-from gazetteer.names.keys import house_keys, postcode_key, street_key, town_key, unclipped
+from gazetteer.names.keys import house_keys, postcode_key, town_key
 
 NEIGHBOURHOOD_M = 3_000  # Stretches this close are one street, whatever their postcodes.
 NEAR_USER_M = 25_000  # How far from the user an address with no town is looked for.
@@ -118,7 +118,7 @@ class Pinner:
                 s for s in stretches if s not in same_code and _adjoins(s, same_code)
             ]
         else:
-            stretches = [s for s in stretches if self._belongs(s, vicinity)]
+            stretches = [s for s in stretches if self.belongs(s, vicinity)]
             stretches.sort(key=lambda stretch: stretch.point.distance_to(vicinity.point))
         if not stretches:
             return None
@@ -131,21 +131,24 @@ class Pinner:
             around.sort(key=lambda stretch: stretch.point.distance_to(near))
         towns: dict[Town, list[Stretch]] = {}
         for stretch in around or islice(self._stretches(address, WORLD), MOST_STRETCHES):
-            town = self.town_of_stretch(stretch)
-            is_real = stretch.country != FICTIONAL_COUNTRY or self._in_sample(address, near)
-            if town and is_real and _lies_in(town, address):
+            if town := self.town_for(stretch, address, near):
                 towns.setdefault(town, []).append(stretch)
-        pins = [self._pin_among(own, address, _address_in(town)) for town, own in towns.items()]
+        pins = [self._pin_among(own, address, address_in(town)) for town, own in towns.items()]
         return sorted(pins, key=lambda pin: pin.precision is not Precision.HOUSE)
+
+    def town_for(self, stretch: Stretch, address: Address, near: Point | None) -> Town | None:
+        """A stretch's town, if an address that names none may be there."""
+        town = self.town_of_stretch(stretch)
+        is_real = stretch.country != FICTIONAL_COUNTRY or self._in_sample(address, near)
+        return town if town and is_real and _lies_in(town, address) else None
 
     def town_of_stretch(self, stretch: Stretch) -> Town | None:
         named = self._index.place_called(stretch.city, stretch.point, POSTAL_REACH_M)
         return self._index.town_of(named) if named else self._index.town_at(stretch.point)
 
     def _stretches(self, address: Address, box: Box) -> Iterator[Stretch]:
-        street = address.street or ""
-        for spelling in (street, *unclipped(street)):
-            yield from self._index.stretches(street_key(spelling), box)
+        for key in self._index.street_keys(address.street or ""):
+            yield from self._index.stretches(key, box)
 
     def _in_sample(self, address: Address, near: Point | None) -> bool:
         """The sample town shares its postcode and street names with real places."""
@@ -154,7 +157,7 @@ class Pinner:
             towns.append(town)
         return FICTIONAL_COUNTRY in {address.country_code, *(t.country_code for t in towns)}
 
-    def _belongs(self, stretch: Stretch, vicinity: Vicinity) -> bool:
+    def belongs(self, stretch: Stretch, vicinity: Vicinity) -> bool:
         """Whether a stretch that does not have the postcode is still the one meant."""
         metres = stretch.point.distance_to(vicinity.point)
         place = vicinity.place
@@ -193,7 +196,7 @@ class Pinner:
         return Pin(house.point if house else stretch.point, precision, known)
 
 
-def _address_in(town: Town) -> Address:
+def address_in(town: Town) -> Address:
     return Address(city=town.name, region=town.region, country_code=town.country_code)
 
 

@@ -1,9 +1,13 @@
 """From a position, a pin or a place to a Location, which has all four levels."""
 
+from dataclasses import replace
+from functools import lru_cache
+
 from gazetteer.errors import GazetteerError
-from gazetteer.geocode.pinning import Pinner
+from gazetteer.geocode.pinning import Pinner, address_in
+from gazetteer.geocode.positions import with_position
 from gazetteer.geometry import Point
-from gazetteer.index.combined import POSTAL_REACH_M, CombinedIndex
+from gazetteer.index.combined import KNOWN_TOWN_POPULATION, POSTAL_REACH_M, CombinedIndex
 from gazetteer.index.tables import Settlement, StreetTable
 from gazetteer.lookup import Address, Location, Pin, Precision
 from gazetteer.names.countries import country_name, country_point, region_name, region_point
@@ -20,6 +24,7 @@ class ReverseGeocoder:
     def __init__(self, index: CombinedIndex, pinner: Pinner) -> None:
         self._index = index
         self._pinner = pinner
+        self._labels = lru_cache(maxsize=2_000)(self._distinct_labels)
 
     def reverse(self, point: Point) -> Location:
         if not (-90 <= point.lat <= 90 and -180 <= point.lon <= 180):
@@ -27,18 +32,18 @@ class ReverseGeocoder:
         if nearest := self._nearest(point):
             return self._on_street(point, *nearest)
         if town := self._index.town_at(point):
-            address = Address(city=town.name, region=town.region, country_code=town.country_code)
-            return Location(point, format_town(town), address, town, Precision.TOWN)
+            return Location(point, format_town(town), address_in(town), town, Precision.TOWN)
         return Location(point, f"{point.lat:.4f}, {point.lon:.4f}", Address(), None, None)
 
     def covers(self, point: Point) -> bool:
         return any(any(table.within(point, COVERAGE_M)) for table in self._index.streets)
 
     def of_place(self, place: Settlement) -> Location:
+        """No other place has its label."""
         town = self._index.town_of(place)
-        address = Address(city=town.name, region=town.region, country_code=town.country_code)
-        label = format_town(town, district=place.town.name)
-        return Location(place.town.point, label, address, town, Precision.TOWN)
+        labels = self._labels(place.town.name, town.country_code, town.region)
+        label = labels.get(place) or format_town(town, place.town.name)
+        return Location(place.town.point, label, address_in(town), town, Precision.TOWN)
 
     def of_pin(self, pin: Pin) -> Location:
         """The label holds only what was found, so that it tells how exact the pin is."""
@@ -72,6 +77,34 @@ class ReverseGeocoder:
         point, address = region_point(code, country), Address(region=code, country_code=country)
         label = f"{region_name(code, country)}, {country_name(country)}"
         return Location(point, label, address, self._index.town_at(point), None)
+
+    def _distinct_labels(
+        self, name: str, country: str, region: str | None
+    ) -> dict[Settlement, str]:
+        """Namesakes each get the town that they are near, or failing that their position."""
+        places = [
+            place
+            for _, place in self._index.places(name)
+            if (town := self._index.town_of(place)).country_code == country
+            and town.region == region
+        ]
+        if len(places) < 2:
+            return {}
+        labels = {place: self._by_neighbour(place) for place in places}
+        if (first := places[0]).town.population >= KNOWN_TOWN_POPULATION:
+            labels[first] = format_town(self._index.town_of(first), first.town.name)
+        taken = set()
+        for place, label in labels.items():
+            if label in taken:
+                labels[place] = with_position(label, place.town.point)
+            taken.add(label)
+        return labels
+
+    def _by_neighbour(self, place: Settlement) -> str:
+        town = self._index.town_of(place)
+        if town.name == place.town.name and (neighbour := self._index.neighbour_of(town)):
+            return format_town(replace(town, name=f"{town.name} ({neighbour.name})"))
+        return format_town(town, place.town.name)
 
     def _nearest(self, point: Point) -> tuple[StreetTable, int, float] | None:
         for reach in STREET_SEARCH_M:

@@ -33,9 +33,8 @@ def suggest(
     ]
     # Streets fill the places that towns leave, and are sure of half.
     found = towns[: max(limit // 2, limit - len(streets))] + streets
-    return list({location.label: location for location in found}.values())[
-        :limit
-    ] or geocoder.geocode(prefix, near, limit)
+    found = list({location.label: location for location in found}.values())[:limit]
+    return list(map(geocoder.unmistakable, found or geocoder.geocode(prefix, near, limit)))
 
 
 def _towns(

@@ -20,7 +20,9 @@ from gazetteer.names.keys import (
     street_key,
     town_key,
     town_keys,
+    unclipped,
 )
+from gazetteer.names.ordinals import other_spellings
 
 BUILT_IN_INDEX = Path(__file__).parents[1] / "data" / "towns.index"
 WORLD = Box(-180, -90, 180, 90)
@@ -31,6 +33,7 @@ POSTAL_REACH_M = 60_000  # How far from a town an address may bear its name.
 UNMISTAKABLE_POPULATION = 30_000  # The name of such a town outweighs a postcode that disagrees.
 # The search for a position's town widens by these steps. Beyond the last, there is none.
 TOWN_SEARCH_M = (12_000, 50_000, 250_000)
+KNOWN_TOWN_POPULATION = 2_000  # Few have heard of a smaller town.
 TYPE_LETTERS = 9  # Enough for "boulevard".
 # What post offices add to a town's name: "København K", "Paris Cedex 08", "Dublin 2".
 POSTAL_SUFFIX = re.compile(r"( cedex)?( \d{1,2}(e|er|eme)?| [a-z]| [ns][vo])?$")
@@ -90,6 +93,15 @@ class CombinedIndex:
         metres, place = min(places, key=lambda each: each[0], default=(0, None))
         return place if metres <= reach_m else None
 
+    @staticmethod
+    def street_keys(name: str) -> list[str]:
+        """Those under which a street that is written so may be filed."""
+        spellings = (name, *unclipped(name), *other_spellings(name))
+        return list(dict.fromkeys(map(street_key, spellings)))
+
+    def has_street(self, key: str) -> bool:
+        return any(key in table.names.trie for table in self.streets)
+
     def stretches(self, key: str, box: Box = WORLD) -> Iterator[Stretch]:
         for table in self.streets:
             if key in table.names.trie:
@@ -117,6 +129,19 @@ class CombinedIndex:
             if around.part_of or metres <= radius_m(around.town.population):
                 return around.whole
         return place.whole
+
+    def neighbour_of(self, town: Town) -> Town | None:
+        """The town of its country that it would be said to be near."""
+        rated = sorted(
+            (metres / radius_m(table.populations[row]), at, row)
+            for at, table in enumerate(self.populated)
+            for metres, row in table.within(town.point, POSTAL_REACH_M)
+            if table.populations[row] >= KNOWN_TOWN_POPULATION
+        )
+        others = (self.populated[at][row].whole for _, at, row in rated)
+        return next(
+            (t for t in others if t.country_code == town.country_code and t.name != town.name), None
+        )
 
     def _postal_areas(self, code: str) -> Sequence[PostalArea]:
         """The areas with that code: those known by the whole of it first, the fictional last."""

@@ -184,7 +184,30 @@ def test_each_suggestion_geocodes_to_its_own_place(gazetteer, prefix, start):
         assert gazetteer.geocode(each.label)[0].point.distance_to(each.point) < 1_000
 
 
-WORDS = "Pug Street Mopsiville 99901 5 7b , . - Finland OR N 60.1 ° ' \0 İ ² ٣ Helsinki".split()
+@pytest.mark.parametrize("prefix", ["Kuusikkola", "Newport, UK", "Kirkkot", "62.61, 29.7"])
+def test_a_picked_suggestion_is_the_very_one_found_wherever_the_user_is(load, prefix):
+    hamlets = [Point(63.5, 29.0), Point(63.53, 29.0), Point(61.2, 22.2)]
+    place = {"place": "hamlet", "name": "Kuusikkola"}
+    load(files.osm(*(files.node(n, p.lat, p.lon, place) for n, p in enumerate(hamlets, 1))))
+    ends = [Point(60.16, 24.93), Point(60.22, 25.08)]
+    load(files.own_csv([HouseRecord(p.lat, p.lon, "Kirkkotie", "1", "", "Helsinki") for p in ends]))
+    gazetteer, users = current_gazetteer(), [None, *hamlets, *ends, Point(50.7, -1.3)]
+
+    picked = {each for near in users for each in gazetteer.suggest(prefix, near)}
+    assert picked
+    for each in picked:
+        assert {gazetteer.geocode(each.label, near)[0].point for near in users} == {each.point}
+
+
+def test_namesakes_are_told_apart_by_the_town_they_are_near(towns_only):
+    isle_of_wight = Point(50.7, -1.3)
+    assert first(towns_only, "Newport", isle_of_wight) == "Newport (Portsmouth), United Kingdom"
+    assert first(towns_only, "Newport, UK") == "Newport, United Kingdom"
+
+
+WORDS = (
+    "Pug Street Mopsiville 99901 5 7b , . - Finland OR N 60.1 ° ' \0 İ ² ٣ Helsinki & (9.5,".split()
+)
 
 
 @given(st.lists(st.sampled_from(WORDS) | st.text(max_size=5), max_size=8).map(" ".join))
