@@ -45,7 +45,7 @@ class Gazetteer:
     @property
     def attribution(self) -> str:
         """The credits that must be shown with its answers."""
-        credits = [dataset.attribution for dataset in self.datasets if dataset.attribution]
+        credits = [c for dataset in self.datasets for c in dataset.attribution.split("; ") if c]
         return "; ".join(dict.fromkeys([*credits, BUILT_IN_ATTRIBUTION]))
 
     def street_spans(self, words: Sequence[str]) -> Iterator[tuple[int, int]]:

@@ -60,6 +60,13 @@ class Box:
             return point.lon >= self.west or point.lon <= self.east
         return self.west <= point.lon <= self.east
 
+    def meets(self, other: "Box") -> bool:
+        return any(
+            a.west <= b.east and b.west <= a.east and a.south <= b.north and b.south <= a.north
+            for a in self.split_at_date_line()
+            for b in other.split_at_date_line()
+        )
+
     def split_at_date_line(self) -> list["Box"]:
         if self.west <= self.east:
             return [self]

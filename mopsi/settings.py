@@ -34,6 +34,7 @@ MOPSI_CRAWL_MEGABYTES = env.number("MOPSI_CRAWL_MEGABYTES", 1000, least=0, most=
 
 # Gazetteer
 MOPSI_GEOFABRIK_URL = env.web_address("MOPSI_GEOFABRIK_URL", "https://download.geofabrik.de")
+MOPSI_OVERTURE_URL = env.web_address("MOPSI_OVERTURE_URL", "https://stac.overturemaps.org")
 MOPSI_GEONAMES_URL = env.web_address("MOPSI_GEONAMES_URL", "https://download.geonames.org")
 MOPSI_PHOTON_URL = env.web_address("MOPSI_PHOTON_URL")
 MOPSI_NOMINATIM_URL = env.web_address("MOPSI_NOMINATIM_URL")

@@ -17,6 +17,7 @@ CATALOGUE = "catalogue.json"
 SETS = "sets"
 # The files in a data set's folder. The source is kept so that the others can be made again.
 INDEX, SOURCE, DESCRIPTION = "index", "source", "dataset.json"
+FINGERPRINTS = "fingerprints.json"  # Of a sample of its records, to know another edition by.
 BUILDING = "building"  # Holds the id of a data set whose places are being stored.
 SINGULARS = {
     "addresses": "address",

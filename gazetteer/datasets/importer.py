@@ -1,16 +1,20 @@
 """Reads a data set's source: its places are handed on, and all else goes into its index."""
 
+from array import array
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from gazetteer.datasets.catalogue import INDEX
+import numpy as np
+
+from gazetteer.datasets.catalogue import FINGERPRINTS, INDEX, write_json
 from gazetteer.datasets.formats.base import FileFormat, ParsedFile
 from gazetteer.datasets.formats.coordinates import SYSTEMATIC_FAULTS
 from gazetteer.datasets.formats.recognition import SourceFile, unpacking
 from gazetteer.datasets.progress import Progress, quietly
+from gazetteer.datasets.replacement import fingerprint
 from gazetteer.errors import GazetteerError
 from gazetteer.geometry import Box, Point
 from gazetteer.index.builder import IndexBuilder
@@ -20,6 +24,8 @@ from gazetteer.lookup import PointOfInterest
 
 LISTED_REJECTIONS = 100
 PROGRESS_EVERY = 5_000
+SAMPLED_RECORDS = 500
+MOST_CREDITS = 20
 POINTS_OF_INTEREST = "points of interest"
 
 
@@ -33,6 +39,26 @@ class Import:
     counts: Counter[str] = field(default_factory=Counter)
     faults: Counter[str] = field(default_factory=Counter)
     rejections: list[Rejection] = field(default_factory=list)
+    suppliers: dict[str, str] = field(default_factory=dict)
+    fingerprints: "array[int]" = field(default_factory=lambda: array("I"))
+    """One for each record."""
+
+    @property
+    def licence(self) -> str:
+        assert self.format
+        licences = dict.fromkeys([self.format.licence, *self.suppliers.values()])
+        return ", ".join(list(filter(None, licences))[:MOST_CREDITS])
+
+    @property
+    def attribution(self) -> str:
+        assert self.format
+        credits = [f"{name} ({terms})" if terms else name for name, terms in self.suppliers.items()]
+        return "; ".join([self.format.attribution, *sorted(credits)[:MOST_CREDITS]])
+
+    def holds(self, fingerprints: Sequence[int]) -> float:
+        """What share of them are of its records."""
+        own = np.asarray(self.fingerprints)
+        return len(np.unique(own[np.isin(own, fingerprints)])) / len(set(fingerprints))
 
 
 class Importer:
@@ -42,7 +68,6 @@ class Importer:
         self._builder = IndexBuilder(self._known)
         self._result = Import()
         self._streets: set[str] = set()
-        self._used = 0
 
     def run(self, store_places: Callable[[FileFormat, Iterator[PointOfInterest]], int]) -> Import:
         """Writes the index beside the source. `store_places` says how many it kept."""
@@ -52,6 +77,9 @@ class Importer:
         self._progress("Indexing", 0, None)
         self._result.area = self._builder.write(self._path.with_name(INDEX))
         self._result.counts["streets"] = len(self._streets)
+        fingerprints = self._result.fingerprints
+        sample = fingerprints[:: len(fingerprints) // SAMPLED_RECORDS + 1]
+        write_json(self._path.with_name(FINGERPRINTS), {"fingerprints": sample.tolist()})
         return self._result
 
     def files(self) -> Iterator[tuple[FileFormat, Iterator[PointOfInterest]]]:
@@ -63,6 +91,7 @@ class Importer:
                     self._result.format = self._result.format or content.format
                     self._result.edition = self._result.edition or content.edition
                     yield content.format, self._points(content, source)
+                    self._result.suppliers |= content.suppliers
 
     def _points(self, content: ParsedFile, source: SourceFile) -> Iterator[PointOfInterest]:
         with unpacking():
@@ -72,7 +101,7 @@ class Importer:
                 if isinstance(record, Rejection):
                     self._reject(record)
                     continue
-                self._used += 1
+                self._result.fingerprints.append(fingerprint(_identity(record)))
                 if isinstance(record, PointOfInterest):
                     self._builder.extend_area(record.point)
                     yield self._with_town(record)
@@ -110,13 +139,22 @@ class Importer:
 
     def _refuse_if_unusable(self) -> None:
         faults, rejections = self._result.faults, self._result.rejections
+        used = len(self._result.fingerprints)
         for fault in SYSTEMATIC_FAULTS:
-            if faults[fault] > self._used:
+            if faults[fault] > used:
                 raise GazetteerError(
-                    f"in {faults[fault]:,} of its {faults.total() + self._used:,} rows, {fault}"
+                    f"in {faults[fault]:,} of its {faults.total() + used:,} rows, {fault}"
                 )
-        if not self._used and rejections:
+        if not used and rejections:
             line, reason, _ = rejections[0]
             raise GazetteerError(f"none of its rows can be used (line {line}: {reason})")
-        if not self._used:
+        if not used:
             raise GazetteerError("it holds no addresses, streets, postcodes, towns or places")
+
+
+def _identity(record: HouseRecord | PostcodeRecord | TownRecord | PointOfInterest) -> str:
+    if isinstance(record, HouseRecord):
+        return f"{record.street} {record.number}"
+    if isinstance(record, PointOfInterest):
+        return record.id
+    return record.code if isinstance(record, PostcodeRecord) else record.name

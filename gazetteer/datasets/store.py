@@ -12,7 +12,6 @@ import time
 import uuid
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -20,12 +19,13 @@ from typing import TYPE_CHECKING, Protocol
 
 from filelock import FileLock, Timeout
 
-from gazetteer.datasets import catalogue
+from gazetteer.datasets import catalogue, undo
 from gazetteer.datasets.catalogue import BUILDING, DESCRIPTION, INDEX, SETS, SOURCE, Dataset
 from gazetteer.datasets.formats.base import FileFormat
+from gazetteer.datasets.loading import LoadOptions, LoadResult, Provenance
 from gazetteer.datasets.progress import Progress, quietly
+from gazetteer.datasets.replacement import DoubtfulReplacementError, Replacing, replacements
 from gazetteer.errors import DamagedIndexError, GazetteerError
-from gazetteer.geometry import Box
 from gazetteer.index.file import IndexFile
 from gazetteer.lookup import PointOfInterest
 
@@ -36,38 +36,12 @@ LARGEST_SOURCE = 16 * 2**30
 CHUNK = 2**20
 # Another machine may read a replaced index until its cached view of the catalogue expires.
 RETIREMENT_SECONDS = 600
-AREA_MARGIN_DEGREES = 0.01
+
+USUAL_OPTIONS = LoadOptions()
 
 _ENDINGS = re.compile(
     r"(\.(osm|pbf|xml|csv|tsv|txt|geojson[ls]?|[nd]*jsonl?|xlsx|(geo)?parquet|zip|gz|bz2))+$", re.I
 )
-_EDITION = re.compile(r"([-_ ](latest|\d{6}|\d{8}|\d{4}-\d\d(-\d\d)?)| \(\d+\))+$")
-
-
-@dataclass(frozen=True, slots=True)
-class Provenance:
-    """Where a source came from."""
-
-    file_name: str
-    region: str = ""
-    replaces: str = ""
-    """The id of a data set that it is to replace, whatever their names."""
-
-
-@dataclass(frozen=True, slots=True)
-class LoadResult:
-    dataset: Dataset
-    is_new: bool
-    replaced: Sequence[Dataset] = ()
-
-    def __str__(self) -> str:
-        dataset = self.dataset
-        if not self.is_new:
-            return f"{dataset.name} is already loaded: nothing changed."
-        rows = "row" if dataset.rejected == 1 else "rows"
-        left_out = f"; {dataset.rejected:,} {rows} left out" if dataset.rejected else ""
-        replaced = "".join(f" It replaces {old.name} ({old.id})." for old in self.replaced)
-        return f"Loaded {dataset.name} ({dataset.kind}): {dataset.contents}{left_out}.{replaced}"
 
 
 class PlaceStore(Protocol):
@@ -109,18 +83,43 @@ class DatasetStore:
         return found[0]
 
     def load(
-        self, path: Path, provenance: Provenance | None = None, progress: Progress = quietly
+        self,
+        path: Path,
+        provenance: Provenance | None = None,
+        progress: Progress = quietly,
+        options: LoadOptions = USUAL_OPTIONS,
     ) -> LoadResult:
         """All or nothing. Loads take turns; searches and removals go on meanwhile."""
         provenance = provenance or Provenance(path.name)
         with self._turn(progress), self._draft(provenance.file_name) as folder:
             dataset_id = _copy(path, folder / SOURCE, progress)
-            for dataset in self.datasets():
+            loaded = self.datasets()
+            for dataset in loaded:
                 if dataset.id == dataset_id and not self._damage(dataset):
-                    if provenance.replaces not in ("", dataset_id):
+                    if any(other.id == options.replaces for other in loaded if other != dataset):
                         raise GazetteerError(f"it is already loaded, as {dataset.name}")
                     return LoadResult(dataset, is_new=False)
-            return self._build(folder, dataset_id, provenance, progress)
+            return self._build(folder, dataset_id, provenance, progress, options)
+
+    def replaced_by(self, dataset: Dataset) -> list[Dataset]:
+        """What `undo` would bring back."""
+        return [old for old, _ in undo.replaced_by(self.root, dataset)]
+
+    def undo(self, name: str = "", progress: Progress = quietly) -> list[LoadResult]:
+        """Loads again what a data set replaced, in its place. With no name, the last to do so."""
+        replacers = [
+            d for d in ([self.find(name)] if name else self.datasets()) if self.replaced_by(d)
+        ]
+        if not replacers:
+            raise GazetteerError(f"{name or 'What is loaded'} has replaced nothing.")
+        new = max(replacers, key=lambda dataset: dataset.loaded)
+        sources = undo.replaced_by(self.root, new)
+        outcomes = []
+        for old, source in sources:  # The sources go with `new`, so only the last replaces it.
+            options = LoadOptions(new.id if old == sources[-1][0] else "", Replacing.NEVER)
+            provenance = Provenance(old.file_name, old.region)
+            outcomes.append(self.load(source, provenance, progress, options))
+        return outcomes
 
     def remove(self, name: str) -> Dataset:
         with self._catalogue_lock():
@@ -163,19 +162,34 @@ class DatasetStore:
             if not source.exists() or _copy(source, folder / SOURCE, progress) != dataset.id:
                 raise GazetteerError("its kept copy is damaged too: load it again")
             provenance = Provenance(dataset.file_name, dataset.region)
-            return self._build(folder, dataset.id, provenance, progress).dataset
+            options = LoadOptions(replacing=Replacing.NEVER)
+            return self._build(folder, dataset.id, provenance, progress, options).dataset
 
     def _build(
-        self, folder: Path, dataset_id: str, provenance: Provenance, progress: Progress
+        self,
+        folder: Path,
+        dataset_id: str,
+        provenance: Provenance,
+        progress: Progress,
+        options: LoadOptions,
     ) -> LoadResult:
         from gazetteer.datasets.importer import Importer  # numpy and osmium are slow to import.
 
+        importer = Importer(folder / SOURCE, progress)
+        if options.dry_run:
+            made = importer.run(lambda _, points: sum(1 for _ in points))
+            return self._result(_described(folder, dataset_id, provenance, made), made, options)
         try:
             (folder / BUILDING).write_text(dataset_id, encoding="ascii")
-            made = Importer(folder / SOURCE, progress).run(partial(self._places.add, dataset_id))
+            made = importer.run(partial(self._places.add, dataset_id))
             dataset = _described(folder, dataset_id, provenance, made)
             progress("Publishing", 0, None)
-            return LoadResult(dataset, True, self._publish(dataset, provenance.replaces))
+            with self._catalogue_lock():
+                outcome = self._result(dataset, made, options)
+                if outcome.doubts and options.replacing == Replacing.IF_SURE:
+                    raise DoubtfulReplacementError(" ".join(outcome.doubts))
+                self._publish(dataset, outcome.replaced)
+            return outcome
         finally:
             (folder / BUILDING).unlink(missing_ok=True)
             self._drop_other_places()
@@ -190,17 +204,21 @@ class DatasetStore:
                 ids.append(path.read_text(encoding="ascii"))
         return ids
 
-    def _publish(self, dataset: Dataset, replaces: str) -> list[Dataset]:
-        with self._catalogue_lock():
-            before = self.datasets()
-            older = [d for d in before if d.id in (dataset.id, replaces) or _is_edition(dataset, d)]
-            catalogue.write_json(
-                dataset.path(self.root, DESCRIPTION), {"dataset": dataset.to_json()}
-            )
-            catalogue.write_catalogue(self.root, [*(d for d in before if d not in older), dataset])
-            for old in older:
-                self._retire(old)
-        return [old for old in older if old.id != dataset.id]
+    def _result(self, new: Dataset, made: "Import", options: LoadOptions) -> LoadResult:
+        others = [dataset for dataset in self.datasets() if dataset.id != new.id]
+        guess = options.replacing != Replacing.NEVER
+        found = list(replacements(self.root, new, made.holds, others, options.replaces, guess))
+        doubts = [doubt for each in found for doubt in each.doubts]
+        return LoadResult(new, True, [each.old for each in found], doubts, options.dry_run)
+
+    def _publish(self, dataset: Dataset, replaced: Sequence[Dataset]) -> None:
+        before = self.datasets()
+        older = [d for d in before if d.id == dataset.id or d in replaced]
+        catalogue.write_json(dataset.path(self.root, DESCRIPTION), {"dataset": dataset.to_json()})
+        catalogue.write_catalogue(self.root, [*(d for d in before if d not in older), dataset])
+        undo.keep_replaced(self.root, dataset, older)
+        for old in older:
+            self._retire(old)
 
     def _retire(self, dataset: Dataset) -> None:
         for file in (DESCRIPTION, SOURCE, BUILDING):
@@ -250,7 +268,7 @@ class DatasetStore:
         try:
             folder.mkdir()
             yield folder
-        except DamagedIndexError:
+        except (DamagedIndexError, DoubtfulReplacementError):
             raise
         except (GazetteerError, OSError) as error:
             cause = (error.strerror if isinstance(error, OSError) else None) or error
@@ -298,8 +316,8 @@ def _described(folder: Path, dataset_id: str, provenance: Provenance, made: "Imp
         kind=made.format.name,
         counts=dict(sorted((+made.counts).items())),
         area=made.area,
-        licence=made.format.licence,
-        attribution=made.format.attribution,
+        licence=made.licence,
+        attribution=made.attribution,
         loaded=datetime.now(UTC),
         edition=made.edition,
         size=sum(file.stat().st_size for file in folder.iterdir()),
@@ -309,32 +327,4 @@ def _described(folder: Path, dataset_id: str, provenance: Provenance, made: "Imp
         region=provenance.region,
         folder=folder.name,
         index_written_ns=(folder / INDEX).stat().st_mtime_ns,
-    )
-
-
-def _is_edition(new: Dataset, old: Dataset) -> bool:
-    """The same region, or the same file name and area: two towns' "export.osm" are both kept."""
-    if new.kind != old.kind:
-        return False
-    same_name = _EDITION.sub("", new.name).lower() == _EDITION.sub("", old.name).lower()
-    return same_name and (
-        (bool(new.region) and new.region == old.region) or _overlap(new.area, old.area)
-    )
-
-
-def _overlap(one: Box | None, other: Box | None) -> bool:
-    """Whether the middle of either lies in the other."""
-    if one is None or other is None:
-        return one is other
-    margin = AREA_MARGIN_DEGREES
-    return any(
-        inner.centre
-        in replace(
-            box,
-            west=box.west - margin,
-            south=box.south - margin,
-            east=box.east + margin,
-            north=box.north + margin,
-        )
-        for inner, box in ((one, other), (other, one))
     )

@@ -67,7 +67,7 @@ def _fill(backup: ZipFile) -> Manifest:
                 with backup.open(f"{TABLES}/{table}.jsonl", "w", force_zip64=True) as file:
                     rows[table] = write_rows(model, file)
             posts = list(Post.objects.values_list("id", flat=True))
-            waiting = Load.objects.filter(state__in=Load.UNFINISHED).exclude(upload="")
+            waiting = Load.objects.filter(state__in=Load.PENDING).exclude(upload="")
             uploads = [store.incoming / load.upload for load in waiting]
         sets = [path for one in store.datasets() for path in one.path(store.root).glob("*")]
         for path in [settings.MOPSI_HOME / "secret", store.root / CATALOGUE, *sets, *uploads]:

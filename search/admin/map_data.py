@@ -34,6 +34,8 @@ class MapDataAdmin(admin.ModelAdmin[Load]):
             "progress": ("progress/", self.progress),
             "try": ("try/", self.trial),
             "cancel": ("<int:load_id>/cancel/", require_POST(self.cancel)),
+            "answer": ("<int:load_id>/answer/", require_POST(self.answer)),
+            "undo": ("sets/<slug:dataset_id>/undo/", self.undo),
             "dataset": ("sets/<slug:dataset_id>/", self.dataset),
             "replace": ("sets/<slug:dataset_id>/replace/", self.add),
             "remove": ("sets/<slug:dataset_id>/remove/", self.remove),
@@ -45,16 +47,18 @@ class MapDataAdmin(admin.ModelAdmin[Load]):
 
     def overview(self, request: HttpRequest) -> HttpResponse:
         _require(self.has_view_permission(request))
+        datasets = sorted(_datasets(), key=lambda dataset: dataset.name.lower())
         context = {
-            "datasets": sorted(_datasets(), key=lambda dataset: dataset.name.lower()),
+            "datasets": datasets,
+            "undoable": {each.id for each in datasets if dataset_store().replaced_by(each)},
             "problems": current_gazetteer().problems,
-            "loads": Load.objects.all()[:SHOWN_LOADS],
+            "loads": _shown_loads(),
         }
         return self._page(request, "overview", "Map data", context)
 
     def progress(self, request: HttpRequest) -> HttpResponse:
         _require(self.has_view_permission(request))
-        return self._page(request, "loads", "", {"loads": Load.objects.all()[:SHOWN_LOADS]})
+        return self._page(request, "loads", "", {"loads": _shown_loads()})
 
     def add(self, request: HttpRequest, dataset_id: str = "") -> HttpResponse:
         _require(self.has_add_permission(request))
@@ -65,9 +69,11 @@ class MapDataAdmin(admin.ModelAdmin[Load]):
             form = LoadForm(request.POST, request.FILES)
         if form.is_valid():
             try:
-                jobs.request_load(
-                    form.cleaned_data["file"], form.cleaned_data["region"], dataset_id
-                )
+                given = form.cleaned_data
+                if area := given.get("area"):
+                    jobs.request_area(area, dataset_id)
+                else:
+                    jobs.request_load(given["file"], given["region"], dataset_id)
             except GazetteerError as error:
                 form.add_error(None, str(error))
             else:
@@ -79,6 +85,26 @@ class MapDataAdmin(admin.ModelAdmin[Load]):
     def cancel(self, request: HttpRequest, load_id: int) -> HttpResponse:
         _require(self.has_add_permission(request))
         jobs.cancel(load_id)
+        return redirect(OVERVIEW)
+
+    def answer(self, request: HttpRequest, load_id: int) -> HttpResponse:
+        replace = "replace" in request.POST
+        _require(self.has_add_permission(request))
+        _require(not replace or self.has_delete_permission(request))
+        jobs.answer(load_id, replace)
+        transaction.on_commit(run_loads)
+        return redirect(OVERVIEW)
+
+    def undo(self, request: HttpRequest, dataset_id: str) -> HttpResponse:
+        _require(self.has_add_permission(request) and self.has_delete_permission(request))
+        dataset = _dataset(dataset_id)
+        if not (older := dataset_store().replaced_by(dataset)):
+            raise Http404("That data set has replaced nothing.")
+        if request.method != "POST":
+            context = {"dataset": dataset, "older": older}
+            return self._page(request, "undo", "Undo the replacement?", context)
+        jobs.request_undo(dataset)
+        transaction.on_commit(run_loads)
         return redirect(OVERVIEW)
 
     def dataset(self, request: HttpRequest, dataset_id: str) -> HttpResponse:
@@ -121,6 +147,12 @@ class MapDataAdmin(admin.ModelAdmin[Load]):
 def _require(is_allowed: bool) -> None:
     if not is_allowed:
         raise PermissionDenied
+
+
+def _shown_loads() -> list[Load]:
+    """The latest, and any older one that is not over."""
+    loads = [*Load.objects.all()[:SHOWN_LOADS], *Load.objects.filter(state__in=Load.PENDING)]
+    return list(dict.fromkeys(loads))
 
 
 def _datasets() -> list[Dataset]:

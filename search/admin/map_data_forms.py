@@ -4,13 +4,31 @@ from typing import Any
 
 from django import forms
 
+from gazetteer.current import current_gazetteer
+from gazetteer.datasets.area import GREATEST_RADIUS_M, LEAST_RADIUS_M, USUAL_RADIUS_M, find_area
 from gazetteer.datasets.store import LARGEST_SOURCE
+from gazetteer.errors import GazetteerError
 
 LONGEST_TRIAL = 20_000
 
 
 class LoadForm(forms.Form):
+    around = forms.CharField(
+        label="Around a place",
+        required=False,
+        max_length=100,
+        help_text="A town, or a position such as 62.6, 29.76. Its businesses come from Overture"
+        " Maps, and its addresses too in the countries that have them. This is the quickest start.",
+    )
+    radius_km = forms.FloatField(
+        label="Radius in km",
+        required=False,
+        initial=USUAL_RADIUS_M // 1000,
+        min_value=LEAST_RADIUS_M / 1000,
+        max_value=GREATEST_RADIUS_M // 1000,
+    )
     region = forms.CharField(
+        label="Or a region",
         required=False,
         max_length=100,
         help_text="Such as finland, berlin or us/oregon. Its map comes from Geofabrik, and its"
@@ -20,14 +38,21 @@ class LoadForm(forms.Form):
         label="Or a file",
         required=False,
         max_length=255,
-        help_text="OpenStreetMap PBF or XML, GeoNames postcodes or towns, OpenAddresses, Ryhti, or"
-        " CSV with street, number, latitude and longitude. Zipped or gzipped alike.",
+        help_text="OpenStreetMap PBF or XML, Overture's GeoParquet or GeoJSON, GeoNames postcodes"
+        " or towns, OpenAddresses, Ryhti, or a sheet (.xlsx or CSV) with street, number, latitude"
+        " and longitude. Zipped or gzipped alike.",
     )
 
     def clean(self) -> dict[str, Any]:
-        region, file = self.cleaned_data.get("region"), self.cleaned_data.get("file")
-        if not self.errors and bool(region) == bool(file):
-            raise forms.ValidationError("Name a region or choose a file, one of the two.")
+        around, region, file = map(self.cleaned_data.get, ("around", "region", "file"))
+        if not self.errors and sum(map(bool, (around, region, file))) != 1:
+            raise forms.ValidationError("Name a place, name a region or choose a file: one only.")
+        if around and not self.errors:
+            radius_m = round(1000 * (self.cleaned_data["radius_km"] or 0)) or USUAL_RADIUS_M
+            try:
+                self.cleaned_data["area"] = find_area(current_gazetteer().geocode, around, radius_m)
+            except GazetteerError as error:
+                self.add_error("around", str(error))
         if file and file.size > LARGEST_SOURCE:
             raise forms.ValidationError(f"The file is over {LARGEST_SOURCE // 2**30} GB.")
         return self.cleaned_data

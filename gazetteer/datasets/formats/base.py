@@ -1,7 +1,7 @@
 """What the readers share."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from gazetteer.errors import GazetteerError
 from gazetteer.index.records import Record
 
 LONGEST_FIELD = 200
+OVERTURE_PLACES, OVERTURE_ADDRESSES = "Overture places", "Overture addresses"
 
 
 class FileFormat(NamedTuple):
@@ -28,6 +29,8 @@ class ParsedFile:
     edition: str = ""
     total: int | None = None
     """How many records there are, if the file tells."""
+    suppliers: dict[str, str] = field(default_factory=dict)
+    """The licence, if known, of each whom its records credit. It fills as they are read."""
 
 
 class UnreadableError(GazetteerError):

@@ -28,15 +28,23 @@ class GeoParquet:
         notes: dict[bytes, bytes] = self._file.metadata.metadata or {}
         return notes.get(key.encode(), b"").decode(errors="replace")
 
-    def features(self, columns: Collection[str]) -> Iterator[Feature]:
-        """With those of `columns` that the file has. "a.b" is one field of a nested column."""
+    def features(self, columns: Collection[str], unused: Collection[str]) -> Iterator[Feature]:
         with _decoding():
-            batches = self._file.iter_batches(
-                BATCH_ROWS, columns=["geometry", *columns], use_threads=False
-            )
+            wanted = leaf_columns(self._file.metadata, columns, unused)
+            batches = self._file.iter_batches(BATCH_ROWS, columns=wanted, use_threads=False)
             rows = (row for batch in batches for row in batch.to_pylist())
             for number, row in enumerate(rows, 1):
                 yield Feature(number, row, _position(row.get("geometry")))
+
+
+def leaf_columns(metadata: Any, columns: Collection[str], unused: Collection[str]) -> list[str]:
+    """The geometry and those of `columns` that a file has, less their `unused` inner fields."""
+    paths = (metadata.schema.column(at).path.split(".") for at in range(metadata.num_columns))
+    return [
+        ".".join(path)
+        for path in paths
+        if path[0] in ("geometry", *columns) and not any(step in unused for step in path[1:])
+    ]
 
 
 def _position(wkb: Any) -> tuple[float, float] | None:

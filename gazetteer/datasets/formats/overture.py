@@ -1,14 +1,17 @@
 """Overture's places and addresses, from features in any container, in either layout of kinds."""
 
 import json
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import date
+from functools import lru_cache
 from typing import Any
 
 from gazetteer.datasets.formats import coordinates
 from gazetteer.datasets.formats.base import (
     LONGEST_FIELD,
+    OVERTURE_ADDRESSES,
+    OVERTURE_PLACES,
     FileFormat,
     ParsedFile,
     RowError,
@@ -21,19 +24,22 @@ from gazetteer.geometry import Point
 from gazetteer.index.records import HouseRecord, Record, Rejection
 from gazetteer.lookup import Address, PointOfInterest
 
-PLACES = FileFormat(
-    "Overture places", "CDLA Permissive 2.0", "Overture Maps Foundation", "overture"
-)
-ADDRESSES = FileFormat("Overture addresses", "Set by each source", "Overture Maps Foundation")
+LICENCE = "CDLA Permissive 2.0"
+PLACES = FileFormat(OVERTURE_PLACES, LICENCE, f"Overture Maps Foundation ({LICENCE})", "overture")
+ADDRESSES = FileFormat(OVERTURE_ADDRESSES, "Set by each source", "Overture Maps Foundation")
 
 PLACE_COLUMNS = (
     "id names categories taxonomy basic_category confidence operating_status websites phones"
     " brand addresses sources"
 ).split()
 ADDRESS_COLUMNS = "street number postcode postal_city address_levels country sources".split()
+UNUSED_FIELDS = "record_id confidence between wikidata variant language perspectives side".split()
 RELEASE_NOTE = "overture_release"
 """The key under which a downloaded file's metadata names its release."""
 
+# Older releases do not state the licences of the places' suppliers.
+SUPPLIER_LICENCES = {"foursquare": "Apache 2.0", "alltheplaces": "CC0 1.0"}
+MOST_SUPPLIERS = 100
 # Microsoft gives all of its places 0.77, so doubt begins just below that.
 TRUSTED_CONFIDENCE, JUNK_CONFIDENCE = 0.75, 0.25
 MOST_OTHER_NAMES = 20
@@ -52,20 +58,39 @@ def recognised_format(columns: Collection[str]) -> FileFormat | None:
 def read_overture(
     form: FileFormat, features: Iterable[Feature | Rejection], release: str = ""
 ) -> ParsedFile:
-    return ParsedFile(form, _records(features, _place if form == PLACES else _house), release)
+    suppliers: dict[str, str] = {}
+    return ParsedFile(form, _records(form, features, suppliers), release, suppliers=suppliers)
 
 
 def _records(
-    features: Iterable[Feature | Rejection], read: Callable[[Properties, Point], Record]
+    form: FileFormat, features: Iterable[Feature | Rejection], suppliers: dict[str, str]
 ) -> Iterator[Record]:
+    read = _place if form == PLACES else _house
     for feature in features:
+        if isinstance(feature, Rejection):
+            yield feature
+            continue
         try:
-            if isinstance(feature, Rejection):
-                yield feature
-            else:
-                yield read(feature.properties, _point(feature))
+            yield read(feature.properties, _point(feature))
         except RowError as error:
             yield Rejection(feature.line, str(error))
+            continue
+        for source in map(_record, _list(feature.properties.get("sources"))):
+            name, licence = _credit(
+                form, _text(source.get("dataset")), _text(source.get("license"))
+            )
+            if name and len(suppliers) < MOST_SUPPLIERS:
+                suppliers[name] = licence
+
+
+@lru_cache(maxsize=1_000)
+def _credit(form: FileFormat, supplier: str, stated: str) -> tuple[str, str]:
+    name, licence = _short(supplier).replace(";", ","), _short(stated).replace("-", " ")
+    if name.lower().startswith("overture"):
+        return "", ""
+    if form == PLACES:
+        licence = licence or SUPPLIER_LICENCES.get(name.lower(), LICENCE)
+    return name[:1].upper() + name[1:], licence
 
 
 def _point(feature: Feature) -> Point:

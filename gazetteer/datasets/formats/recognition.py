@@ -166,8 +166,8 @@ class SourceFile:
             raise UnreadableError(_OTHER_PARQUET)
         columns = overture.PLACE_COLUMNS if form == overture.PLACES else overture.ADDRESS_COLUMNS
         release = table.note(overture.RELEASE_NOTE)
-        content = overture.read_overture(form, table.features(columns), release)
-        return replace(content, total=table.rows)
+        features = table.features(columns, overture.UNUSED_FIELDS)
+        return replace(overture.read_overture(form, features, release), total=table.rows)
 
     def _on_disk(self, stream: IO[bytes], file: IO[bytes]) -> Path:
         """For the libraries that go back and forth in a file."""

@@ -4,6 +4,7 @@ import logging
 import shutil
 import time
 import uuid
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -12,7 +13,11 @@ from django.db import OperationalError
 from django.db.models import F
 from filelock import FileLock, Timeout
 
-from gazetteer.datasets.store import DatasetStore, LoadResult, Provenance
+from gazetteer.datasets.area import Area
+from gazetteer.datasets.catalogue import Dataset
+from gazetteer.datasets.loading import LoadOptions, LoadResult, Provenance
+from gazetteer.datasets.replacement import DoubtfulReplacementError, Replacing
+from gazetteer.datasets.store import DatasetStore
 from gazetteer.errors import GazetteerError
 from gazetteer.models import Load
 from search.sources.map_data.store import dataset_store
@@ -42,8 +47,31 @@ def request_load(file: "UploadedFile[Any] | None", region: str, replaces: str) -
     return Load.objects.create(file_name=file.name or "", upload=path.name, replaces=replaces)
 
 
+def request_area(area: Area, replaces: str = "") -> Load:
+    """Asking again while it is under way gives the same load."""
+    circle = {"lat": area.centre.lat, "lon": area.centre.lon, "radius_m": area.radius_m}
+    same = Load.objects.filter(state__in=Load.UNFINISHED, replaces=replaces, **circle).first()
+    return same or Load.objects.create(around=area.name, replaces=replaces, **circle)
+
+
+def request_undo(dataset: Dataset) -> Load:
+    same = Load.objects.filter(state__in=Load.UNFINISHED, undoes=dataset.id).first()
+    return same or Load.objects.create(undoes=dataset.id, file_name=f"Undo {dataset.name}"[:255])
+
+
+def answer(load_id: int, replace: bool) -> None:
+    """Starts a load again that had stopped to ask whether to replace, or to keep both."""
+    choice = (
+        {"replacing": Replacing.ALWAYS}
+        if replace
+        else {"replacing": Replacing.NEVER, "replaces": ""}
+    )
+    asking = Load.objects.filter(pk=load_id, state=Load.State.ASKING)
+    asking.update(state=Load.State.WAITING, attempts=0, message="", **choice)
+
+
 def cancel(load_id: int) -> None:
-    Load.objects.filter(pk=load_id, state__in=Load.UNFINISHED).update(state=Load.State.CANCELLED)
+    Load.objects.filter(pk=load_id, state__in=Load.PENDING).update(state=Load.State.CANCELLED)
 
 
 def run_unfinished() -> None:
@@ -65,7 +93,7 @@ def clear_leftovers() -> None:
     for path in store.incoming.iterdir():
         with suppress(FileNotFoundError):
             is_old = time.time() - path.stat().st_mtime > ABANDONED_SECONDS
-            if path.name in uploads and uploads[path.name] not in Load.UNFINISHED:
+            if path.name in uploads and uploads[path.name] not in Load.PENDING:
                 path.unlink()
             elif path.name not in uploads and is_old:
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
@@ -81,17 +109,14 @@ def _run(load: Load, store: DatasetStore) -> None:
             raise GazetteerError(f"It was interrupted {MOST_ATTEMPTS} times. Is memory short?")
         if not unfinished.update(state=Load.State.RUNNING, attempts=F("attempts") + 1):
             raise CancelledError
-        if load.region:
-            from gazetteer.datasets.downloads import load_region
-
-            for result in load_region(store, load.region, _Reporter(load), load.replaces):
-                results.append(result)
-        else:
-            origin = Provenance(load.file_name, replaces=load.replaces)
-            results.append(store.load(store.incoming / load.upload, origin, _Reporter(load)))
+        for result in _results(load, store):
+            results.append(result)
         state = Load.State.DONE
     except CancelledError:
         state = Load.State.CANCELLED
+    except DoubtfulReplacementError as doubts:
+        results.append(str(doubts))
+        state = Load.State.ASKING
     except (GazetteerError, OSError) as error:
         results.append(str(error))
     except OperationalError:
@@ -99,9 +124,27 @@ def _run(load: Load, store: DatasetStore) -> None:
     except Exception:
         logger.exception("Loading %s failed.", load)
         results.append("An unexpected error stopped it. The server's log has the details.")
-    row.update(state=state, stage="", message="\n".join(map(str, results)))
-    if load.upload:
+    # A cancellation stands, unless it came too late to stop anything.
+    ended = row if state in (Load.State.DONE, Load.State.CANCELLED) else unfinished
+    ended.update(state=state, stage="", message="\n".join(map(str, results)))
+    if load.upload and not row.filter(state__in=Load.PENDING).exists():
         (store.incoming / load.upload).unlink(missing_ok=True)
+
+
+def _results(load: Load, store: DatasetStore) -> Iterator[LoadResult | str]:
+    from gazetteer.datasets.area_download import load_area
+    from gazetteer.datasets.downloads import load_region
+
+    progress, options = _Reporter(load), LoadOptions(load.replaces, Replacing(load.replacing))
+    if load.undoes:
+        yield from store.undo(load.undoes, progress)
+    elif load.area:
+        yield from load_area(store, load.area, progress, options)
+    elif load.region:
+        yield from load_region(store, load.region, progress, options)
+    else:
+        upload = store.incoming / load.upload
+        yield store.load(upload, Provenance(load.file_name), progress, options)
 
 
 class _Reporter:

@@ -1,8 +1,13 @@
 """The background jobs that load map data."""
 
+from django.db import transaction
 from huey import crontab
 from huey.contrib.djhuey import db_periodic_task, db_task, on_startup
 
+from gazetteer.current import current_gazetteer
+from gazetteer.datasets.area import USUAL_RADIUS_M, find_area
+from gazetteer.geometry import Point
+from gazetteer.models import Load
 from search.sources.map_data import jobs
 
 
@@ -10,6 +15,13 @@ from search.sources.map_data import jobs
 @db_task(__module__="gazetteer.tasks")  # type: ignore[untyped-decorator]
 def run_loads() -> None:
     jobs.run_unfinished()
+
+
+def start_loading_around(place: str | Point, radius_m: int = USUAL_RADIUS_M) -> Load:
+    """The row tells how the load goes. Raises GazetteerError if there is no such place."""
+    load = jobs.request_area(find_area(current_gazetteer().geocode, place, radius_m))
+    transaction.on_commit(run_loads)
+    return load
 
 
 @on_startup()  # type: ignore[untyped-decorator]

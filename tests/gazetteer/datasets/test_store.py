@@ -8,7 +8,7 @@ import pytest
 
 from gazetteer.current import current_gazetteer
 from gazetteer.datasets.catalogue import CATALOGUE, INDEX, SETS, SOURCE
-from gazetteer.datasets.store import Provenance
+from gazetteer.datasets.loading import LoadOptions
 from gazetteer.errors import GazetteerError
 from gazetteer.gazetteer import open_gazetteer
 from search.models import Listing
@@ -58,7 +58,7 @@ def test_namesakes_of_different_areas_are_both_kept(load, store):
 def test_places_come_and_go_with_their_data_set(load, store):
     old = load(shop_map("Aamu"), "one.osm").dataset
     assert shops() == ["Aamu"]
-    load(shop_map("Ilta"), provenance=Provenance("other.osm", replaces=old.id))
+    load(shop_map("Ilta"), "other.osm", options=LoadOptions(replaces=old.id))
     assert (names(store), shops()) == (["other"], ["Ilta"])
     store.remove("OTHER")
     assert (names(store), shops()) == ([], [])

@@ -61,8 +61,8 @@ def test_a_refused_file_shows_why(post, store):
 
 
 @pytest.mark.parametrize("fields", [{}, {"region": "finland", "file": upload(b"?")}])
-def test_it_takes_a_region_or_a_file(post, fields):
-    assert "one of the two" in post("add/", **fields)
+def test_it_takes_one_source(post, fields):
+    assert "one only" in post("add/", **fields)
     assert not Load.objects.exists()
 
 
@@ -71,14 +71,13 @@ def test_replace_and_remove(post, load, store, admin_client):
     post(f"sets/{old.id}/replace/", file=upload(b"?"))
     assert store.datasets() == [old]
 
-    assert "It replaces download" in post(
-        f"sets/{old.id}/replace/", file=upload(own_csv(HOUSES[2:]))
-    )
-    assert [knows(house) for house in HOUSES] == [False, False, True]
+    page = post(f"sets/{old.id}/replace/", file=upload(own_csv(HOUSES[1:])))
+    assert "It replaces download" in page
+    assert [knows(house) for house in HOUSES] == [False, True, True]
     assert admin_client.get(f"{ADMIN}sets/{old.id}/remove/").status_code == 404
 
     path = f"sets/{store.datasets()[0].id}/remove/"
-    assert "no longer use its 1 address" in admin_client.get(ADMIN + path).text
+    assert "no longer use its 2 addresses" in admin_client.get(ADMIN + path).text
     assert "Removed houses." in post(path)
     assert store.datasets() == []
 
