@@ -9,11 +9,13 @@ class SearchConfig(AppConfig):
 
     def ready(self) -> None:
         post_migrate.connect(_install_index, sender=self)
+        post_migrate.connect(_regroup, sender=self)
         # Signals, because rows also change in the admin's bulk actions, and go with their owner.
         for model, on_save, on_delete in (
             ("directory.Service", _list_service, _unlist),
             ("people.Post", _list_post, _unlist),
             ("search.HiddenPlace", _places_changed, _places_changed),
+            ("search.CancelledValue", _places_changed, _places_changed),
             ("search.HiddenSite", _places_changed, _places_changed),
         ):
             post_save.connect(on_save, model)
@@ -27,6 +29,12 @@ def _install_index(**_: Any) -> None:
     from search.places.index import listing_index
 
     listing_index().install()
+
+
+def _regroup(**_: Any) -> None:
+    from search.places.upgrade import regroup_earlier_listings
+
+    regroup_earlier_listings()
 
 
 def _list_service(instance: Any, **_: Any) -> None:

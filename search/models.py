@@ -53,6 +53,8 @@ class Listing(models.Model):
     """Where a web listing was found, or the path of a post."""
     anchor = models.CharField(max_length=ID_LENGTH, blank=True, default="", db_default="")
     """Of a crawled site: the key of the listing whose link led to it."""
+    tied_to = models.CharField(max_length=ID_LENGTH, blank=True, default="", db_default="")
+    """The place that it belongs to whatever it says: one that it corrects, or has moved from."""
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True)
     audience = models.CharField(max_length=9, choices=Audience, default=Audience.PUBLIC)
 
@@ -92,6 +94,8 @@ class Listing(models.Model):
     prominence = models.FloatField(default=0)
     """From -1, where its source doubts that it exists, to 1 for a famous landmark."""
 
+    first_seen = models.DateTimeField(null=True, blank=True, editable=False)
+    """When a page or the directory first named the place."""
     seen_at = models.DateTimeField(null=True, blank=True)
     """When the page last named the place."""
     checked_at = models.DateTimeField(null=True, blank=True)
@@ -159,6 +163,46 @@ class Word(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+
+class FormerId(models.Model):
+    """An id that was given out, and is no longer any listing's key."""
+
+    id = models.CharField(max_length=ID_LENGTH, primary_key=True)
+    successor = models.CharField(max_length=ID_LENGTH)
+
+    def __str__(self) -> str:
+        return self.id
+
+
+class Ruling(models.Model):
+    """The operator's word on two listings, by their keys in order: one place, or two."""
+
+    first = models.CharField(max_length=ID_LENGTH)
+    second = models.CharField(max_length=ID_LENGTH, db_index=True)
+    same = models.BooleanField()
+    names = models.TextField(blank=True)
+    made_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["first", "second"], name="ruling_once")]
+
+    def __str__(self) -> str:
+        return self.names
+
+
+class CancelledValue(models.Model):
+    """What is not shown of a place, whichever source says it."""
+
+    place_id = models.CharField(max_length=ID_LENGTH, db_index=True)
+    name = models.TextField(blank=True)
+    field = models.TextField()
+    """A listing's field, or the name of a fact."""
+    value = models.TextField()
+    cancelled_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.value}"
 
 
 class HiddenPlace(models.Model):

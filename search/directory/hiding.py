@@ -8,7 +8,9 @@ from django.db.models import QuerySet
 from extractors.html.urls import site_of, web_url
 from search.directory.models import Report
 from search.models import Audience, HiddenPlace, HiddenSite, Listing, SourceName
+from search.places.ids import current_ids
 from search.places.place import Place
+from search.places.visibility import whole_places
 
 
 def places_with(listings: QuerySet[Listing]) -> list[Place]:
@@ -17,12 +19,12 @@ def places_with(listings: QuerySet[Listing]) -> list[Place]:
     whole = Listing.objects.filter(place_id__in=listings.values("place_id"))
     for listing in whole.filter(audience=Audience.PUBLIC):
         groups.setdefault(listing.place_id, []).append(listing)
-    return [Place.of(group) for group in groups.values()]
+    return whole_places(groups)
 
 
 def listings_under(place_id: str) -> QuerySet[Listing]:
-    """An id from before two places were found to be one is some listing's key."""
-    return Listing.objects.filter(place_id=place_id) | Listing.objects.filter(key=place_id)
+    """Any id that a place has had leads to its listings."""
+    return Listing.objects.filter(place_id__in=current_ids([place_id]).values())
 
 
 def hide_place(place_id: str, name: str) -> None:

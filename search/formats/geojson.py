@@ -12,7 +12,7 @@ from search.places.pictures import picture_path
 from search.places.place import Place
 from search.ranking.notices import NoticeKind
 from search.ranking.results import Match, Result
-from search.ranking.snippets import description
+from search.ranking.snippets import place_description
 from search.ranking.timeliness import is_open
 from search.reader.links import reader_url
 
@@ -145,7 +145,7 @@ def place_feature(place: Place, server: str) -> PlaceFeature:
     """A place outside any search."""
     open_now = is_open(place, timezone.now())
     reader = reader_url(place.url) if place.url else None
-    return _feature(place, server, place.url, description(place.listings[0]), open_now, reader)
+    return _feature(place, server, place.url, place_description(place), open_now, reader)
 
 
 @lru_cache(maxsize=1000)

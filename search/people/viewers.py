@@ -1,10 +1,12 @@
 """Who is behind a request, and what their account brings to a search."""
 
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from search.people.models import Save
 from search.people.tokens import user_with_token
+from search.places.ids import current_ids
 from search.viewer import ANONYMOUS, Viewer
 
 NEWEST_SAVES_OF_FOLLOWED = 2000
@@ -24,7 +26,12 @@ def viewer_for(user: User) -> Viewer:
     return Viewer(
         user_id=user.pk,
         followed=followed,
-        saved=frozenset(user.saves.values_list("place_id", flat=True)),
-        saved_by_followed=frozenset(theirs.values_list("place_id", flat=True)),
+        saved=_places(user.saves.all()),
+        saved_by_followed=_places(theirs),
         interests=tuple(user.interests.values_list("words", flat=True)),
     )
+
+
+def _places(saves: QuerySet[Save]) -> frozenset[str]:
+    """By the ids that they have now."""
+    return frozenset(current_ids(saves.values_list("place_id", flat=True)).values())

@@ -3,16 +3,49 @@
 A cell is about 300 m high, and 600 m wide at the equator.
 """
 
+from collections.abc import Iterable
+from functools import lru_cache
+from math import ceil, cos, radians
+
 from gazetteer.geometry import Box, Point
 
 BITS_PER_AXIS = 16
 _LAST = 2**BITS_PER_AXIS - 1
+_HEIGHT_M, _MOST_ACROSS = 305, 20
 COLUMN_BITS, ROW_BITS = 0x5555_5555, 0xAAAA_AAAA
 """A cell's number under one of these masks rises with its column, or with its row."""
 
 
 def cell_of(point: Point) -> int:
     return _interleave(*_column_and_row(point))
+
+
+def cells_around(cells: Iterable[int], reach_m: float) -> set[int]:
+    """These, and all others that have a point within reach of them."""
+    found: set[int] = set()
+    for cell in cells:
+        rows, across = _rows_around(cell & ROW_BITS, reach_m)
+        columns = _steps_around(cell & COLUMN_BITS, across)
+        found.update([row | column for row in rows for column in columns])
+    return found
+
+
+@lru_cache(maxsize=10_000)
+def _rows_around(row: int, reach_m: float) -> tuple[list[int], int]:
+    """And how many columns the reach is, at that latitude."""
+    lat = _compact(row >> 1) / (_LAST + 1) * 180 - 90
+    across = min(ceil(reach_m / (2 * _HEIGHT_M * max(cos(radians(lat)), 0.01))), _MOST_ACROSS)
+    return [step << 1 for step in _steps_around(row >> 1, ceil(reach_m / _HEIGHT_M))], across
+
+
+@lru_cache(maxsize=10_000)
+def _steps_around(column: int, count: int) -> list[int]:
+    middle = _compact(column)
+    return [_interleave(step & _LAST, 0) for step in range(middle - count, middle + count + 1)]
+
+
+def _compact(column: int) -> int:
+    return int(f"{column:032b}"[1::2], 2)
 
 
 def cell_edges(box: Box) -> tuple[int, int, int, int]:

@@ -1,22 +1,21 @@
-"""Writes listings, and gives each the id of the place that it tells of."""
+"""Writes and deletes listings, and keeps their places in step."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
+from django.utils import timezone
 
 from extractors.html.urls import site_of
-from gazetteer.geometry import Box
-from search.models import HiddenPlace, Listing, SourceName
-from search.places.cells import cell_of, cell_ranges
-from search.places.identity import door_of, sameness
+from search.models import Listing, Ruling, SourceName
+from search.places.cells import cell_of
+from search.places.identity import door_of
+from search.places.ids import remember_ids
+from search.places.merging import merge_listings, regroup_places
 from search.places.revision import places_changed
+from search.places.rows import upsert
 from search.places.spelling import learn_words
 from search.places.terms import head_terms, passage_terms
-
-NEIGHBOURHOOD_M = 100
-NAMESAKE_REACH_M = 40_000
-"""As far apart as two pins of one place can be, when each is only as exact as a town."""
 
 
 def derive_fields(listing: Listing) -> Listing:
@@ -29,66 +28,53 @@ def derive_fields(listing: Listing) -> Listing:
     return listing
 
 
-@transaction.atomic
 def save_listings(listings: Iterable[Listing]) -> None:
-    """Add the listings, or replace those with the same keys. Call `derive_fields` first."""
-    texts = []
-    for listing in listings:
-        earlier = Listing.objects.filter(key=listing.key, dataset=listing.dataset)
-        listing.pk, listing.place_id = earlier.values_list("pk", "place_id").first() or (
-            None,
-            listing.place_id,
-        )
-        listing.save()
-        if listing.source != SourceName.POST:
-            identify(listing)
-            texts += [listing.name, listing.heading, listing.passages]
-    learn_words(texts)
-    places_changed()
+    """Add the listings, or replace those with the same keys. Call `derive_fields` first.
+
+    Many at once cost little more than one. Each gets its `pk` and `place_id`.
+    """
+    if not (by_key := {listing.key: listing for listing in listings}):
+        return
+    now = timezone.now()
+    for listing in by_key.values():
+        listing.first_seen = listing.first_seen or now
+    services = [one for one in by_key.values() if one.source != SourceName.POST]
+    with transaction.atomic():
+        upsert(by_key.values())
+        merge_listings([listing.key for listing in services])
+        learn_words(dict.fromkeys(text for one in services for text in _texts(one)))
+        stored = Listing.objects.filter(key__in=by_key)
+        for key, dataset, pk, place_id in stored.values_list("key", "dataset", "pk", "place_id"):
+            if (listing := by_key[key]).dataset == dataset:
+                listing.pk, listing.place_id = pk, place_id
+        places_changed()
 
 
 @transaction.atomic
 def delete_listings(listings: QuerySet[Listing]) -> None:
+    """Their keys still lead to what remains of their places."""
+    places = dict(listings.values_list("key", "place_id"))
     listings.delete()
+    if joined := {key: place_id for key, place_id in places.items() if key != place_id}:
+        elsewhere = set(Listing.objects.filter(key__in=joined).values_list("key", flat=True))
+        remember_ids({key: joined[key] for key in joined.keys() - elsewhere})
+    regroup_places(set(places.values()))
     places_changed()
 
 
-def identify(listing: Listing) -> None:
-    """Join a stored listing's place with the one that it is likest to, if any."""
-    alike = [(sameness(listing, other), other) for other in _neighbours(listing)]
-    score, likest = max(alike, key=lambda pair: (pair[0], -pair[1].pk), default=(0, listing))
-    if not score or any(s >= score and o.place_id == listing.place_id for s, o in alike):
-        return
-    both = Listing.objects.filter(place_id__in=[listing.place_id, likest.place_id])
-    # The older id stays. The other still leads here, since it is some listing's key.
-    older = both.order_by("pk").values_list("place_id", flat=True)[0]
-    hidden = HiddenPlace.objects.filter(place_id__in=[listing.place_id, likest.place_id]).first()
-    if hidden:
-        HiddenPlace.objects.get_or_create(place_id=older, defaults={"name": hidden.name})
-    both.update(place_id=older)
-    listing.place_id = older
+@transaction.atomic
+def rename_keys(new_keys: Mapping[str, str]) -> None:
+    """Stored listings are about to be replaced by these, which take over their ids and rulings."""
+    for old, new in new_keys.items():
+        Listing.objects.filter(key=old).update(key=new)
+        for ruling in Ruling.objects.filter(first=old) | Ruling.objects.filter(second=old):
+            first, second = sorted(
+                new if key == old else key for key in (ruling.first, ruling.second)
+            )
+            if not Ruling.objects.filter(first=first, second=second).exists():
+                Ruling.objects.filter(pk=ruling.pk).update(first=first, second=second)
+    remember_ids(new_keys)
 
 
-def _neighbours(listing: Listing) -> list[Listing]:
-    """The listings that could be of the same place."""
-    close = _in_cells(Box.around(listing.point, NEIGHBOURHOOD_M))
-    searches = [close & _in_box(Box.around(listing.point, NEIGHBOURHOOD_M))]
-    region = _in_box(Box.around(listing.point, NAMESAKE_REACH_M))
-    if listing.door:
-        searches.append(Q(door=listing.door) & region)
-    if site := site_of(listing.url):
-        # Those at another door are other places, and a directory has thousands of them.
-        searches.append(Q(site=site) & region & (Q(door="") if listing.door else Q()))
-    others = Listing.objects.exclude(pk=listing.pk).defer("passages", "passage_terms")
-    return list(
-        {other.pk: other for search in searches for other in others.filter(search)}.values()
-    )
-
-
-def _in_cells(box: Box) -> Q:
-    return Q(*(Q(cell__range=cells) for cells in cell_ranges(box)), _connector=Q.OR)
-
-
-def _in_box(box: Box) -> Q:
-    parts = (Q(lon__range=(part.west, part.east)) for part in box.split_at_date_line())
-    return Q(*parts, _connector=Q.OR) & Q(lat__range=(box.south, box.north))
+def _texts(listing: Listing) -> list[str]:
+    return [listing.name, listing.other_names, listing.heading, *listing.passages.split("\n")]

@@ -7,38 +7,52 @@ from copy import copy
 from django.db.models import QuerySet
 
 from gazetteer.current import current_gazetteer
-from search.models import HiddenPlace, HiddenSite, Listing, SourceName
-from search.places.identity import sameness
+from search.models import CancelledValue, HiddenPlace, HiddenSite, Listing, SourceName
+from search.places.identity.comparison import shipped_comparison
+from search.places.identity.profile import Profile
+from search.places.ids import current_ids
 from search.places.place import Place, presence
 from search.viewer import ANONYMOUS, Viewer
 
 
 def place_by_id(place_id: str, viewer: Viewer = ANONYMOUS) -> Place | None:
-    """An id from before two places were found to be one still leads to it."""
+    """Any id that the place has had leads to it, also when it has closed."""
     if not (place_id.isascii() and place_id.isalnum()):
         return None
-    found = visible_places(Listing.objects.filter(place_id=place_id), viewer)
-    found = found or places_of(Listing.objects.filter(key=place_id), viewer)
-    return found[0] if found else None
+    return places_by_ids([place_id], viewer).get(place_id)
+
+
+def places_by_ids(ids: Iterable[str], viewer: Viewer) -> dict[str, Place]:
+    """Closed ones too. Those that are gone, hidden or not shared are left out."""
+    current = current_ids(ids)
+    listings = Listing.objects.filter(place_id__in=set(current.values()))
+    places = {place.id: place for place in visible_places(listings, viewer)}
+    return {one: places[now] for one, now in current.items() if now in places}
 
 
 def places_of(
     listings: QuerySet[Listing], viewer: Viewer, unsaved: Collection[Listing] = ()
 ) -> list[Place]:
-    """The whole places that these listings belong to."""
+    """For a search: the whole places that these listings belong to, unless they have closed."""
     known = list(Listing.objects.filter(place_id__in=listings.values("place_id")))
     stored_keys = {listing.key for listing in known}
     for listing in unsaved:
         if listing.key not in stored_keys:
             known.append(_joined(listing, known))
-    return visible_places(known, viewer)
+    return [place for place in visible_places(known, viewer) if not place.closed]
 
 
 def _joined(unsaved: Listing, known: list[Listing]) -> Listing:
     """A copy in the place that storing it would have given it to."""
-    joined = copy(unsaved)
-    same = (other.place_id for other in known if sameness(unsaved, other))
-    joined.place_id = next(same, unsaved.place_id)
+    joined, profile, comparison = copy(unsaved), Profile.of(unsaved), shipped_comparison()
+    near = (one for one in known if one.door == unsaved.door or not (one.door and unsaved.door))
+    scores = (
+        (comparison.score(profile, Profile.of(one)), one.place_id)
+        for one in near
+        if one.source != SourceName.POST
+    )
+    score, place_id = max(scores, default=(0, ""))
+    joined.place_id = place_id if score > 0 else unsaved.place_id
     return joined
 
 
@@ -50,14 +64,25 @@ def visible_places(listings: Iterable[Listing], viewer: Viewer) -> list[Place]:
         if listing.dataset in published and viewer.may_see(listing) and presence(listing)
     ]
     hidden_sites = _hidden_sites({one.site for one in shown if one.source == SourceName.WEB})
+    anchors = {"", *(listing.key for listing in shown)}
     by_place = defaultdict(list)
     for listing in shown:
-        if listing.source != SourceName.WEB or listing.site not in hidden_sites:
+        is_hidden = listing.source == SourceName.WEB and listing.site in hidden_sites
+        if not is_hidden and listing.anchor in anchors:
             by_place[listing.place_id].append(listing)
     hidden = HiddenPlace.objects.filter(place_id__in=list(by_place))
     for place_id in hidden.values_list("place_id", flat=True):
         del by_place[place_id]
-    return [Place.of(group) for group in by_place.values()]
+    return whole_places(by_place)
+
+
+def whole_places(listings: dict[str, list[Listing]]) -> list[Place]:
+    """From each id's listings, without the values that the operator has cancelled."""
+    cancelled = defaultdict(list)
+    rows = CancelledValue.objects.filter(place_id__in=list(listings))
+    for place_id, name, value in rows.values_list("place_id", "field", "value"):
+        cancelled[place_id].append((name, value))
+    return [Place.of(group, cancelled[place_id]) for place_id, group in listings.items()]
 
 
 def _hidden_sites(sites: set[str]) -> set[str]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from gazetteer.lookup import Precision
-from search.models import Authority, SourceName
+from search.models import SourceName
 from search.places.place import Place, presence
 from search.query.parser import Query
 from search.ranking.content import ContentScore
@@ -45,24 +45,27 @@ class Match:
 
     @cached_property
     def snippet(self) -> str:
-        return snippet(self.content, self.query)
+        return snippet(self.content, self.query, self.place)
 
     @cached_property
     def snippet_url(self) -> str | None:
-        """The web page that the snippet is from."""
+        """The web page that the snippet is from, unless it is a stranger's."""
         matched = self.content.listing
-        if matched.source != SourceName.WEB or not matched.passages:
+        if matched.source != SourceName.WEB or not (
+            matched.passages and self.place.standing(matched)
+        ):
             return None
         return matched.page_of(self.content.passage or 0)
 
     @cached_property
     def url(self) -> str | None:
         """The page that matched, unless a more trusted source gives an address."""
-        matched, trusted = self.content.listing, self.place.listings[0]
+        matched = self.content.listing
+        if not self.place.is_own_page(matched):
+            return self.place.url
         if matched.anchor:
-            return self.place.url if self.content.in_head else self.snippet_url
-        is_own_page = matched.authority == trusted.authority == Authority.OWNER
-        return matched.url if is_own_page and matched.source == SourceName.WEB else self.place.url
+            return self.place.url if self.content.in_head else self.snippet_url or self.place.url
+        return matched.url
 
     @property
     def readable_url(self) -> str | None:

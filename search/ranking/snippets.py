@@ -3,6 +3,7 @@
 import re
 
 from search.models import Listing
+from search.places.place import Place
 from search.query.parser import Query
 from search.query.terms import index_terms
 from search.ranking.content import LINKS_MARK, ContentScore
@@ -12,13 +13,20 @@ LEAD = 50
 """How much may come before the first word that matches."""
 _WORD = re.compile(r"\S+")
 _SENTENCE_START = re.compile(r"[.!?·] ")
+_CONTACT = re.compile(
+    r"""[+(]*\d(?:[\W_]{0,4}\d){5,}  # A phone number, however it is spaced
+    | \b[\d-]*\d{3}-[A-Z][A-Z\d-]{3,}  # 1-800-FLOWERS
+    | (?<!\S)\S{0,200}(?:@|://|\w\w\.[a-z]{2,}\b)\S*  # A mail or web address""",
+    re.VERBOSE,
+)
 
 
-def snippet(content: ContentScore, query: Query) -> str:
+def snippet(content: ContentScore, query: Query, place: Place) -> str:
     """From the best block. Where only the name or category matched, the place's description."""
     if content.passage is None:
-        return description(content.listing)
+        return description(content.listing, place)
     text = content.listing.passages.split("\n")[content.passage].strip()
+    text = _quotable(text, content.listing, place)
     wanted = {term for concept in query.concepts for term in concept.terms}
     hits = (
         word.start()
@@ -28,10 +36,23 @@ def snippet(content: ContentScore, query: Query) -> str:
     return _excerpt(text, next(hits, 0))
 
 
-def description(listing: Listing) -> str:
+def place_description(place: Place) -> str:
+    """From the most trusted listing that has any text."""
+    told = (listing for listing in place.listings if listing.passages)
+    return description(next(told, place.listings[0]), place)
+
+
+def description(listing: Listing, place: Place) -> str:
     prose = (text for text in listing.passages.split("\n") if not text.startswith(LINKS_MARK))
     values = (tag.partition("=")[2].replace("_", " ") for tag in listing.categories.split())
-    return _excerpt(next(prose, ""), 0) or ", ".join(dict.fromkeys(values)).capitalize()
+    text = _quotable(next(prose, ""), listing, place)
+    return _excerpt(text, 0) or ", ".join(dict.fromkeys(values)).capitalize()
+
+
+def _quotable(text: str, listing: Listing, place: Place) -> str:
+    """A stranger's text may find a place, but must lead no one to the stranger."""
+    has_cancelled = any(name in ("phone", "url") for name, _ in place.cancelled)
+    return text if place.standing(listing) and not has_cancelled else _CONTACT.sub("…", text)
 
 
 def _excerpt(text: str, at: int) -> str:

@@ -23,6 +23,7 @@ class Directory(Source[Service]):
         yield Listing(
             key=item.id,
             place_id=item.place_id,
+            tied_to=item.place_id,
             name=item.name,
             precision=item.precision,
             url=item.url,

@@ -68,7 +68,7 @@ def place_card(place: Place, viewer: Viewer, user_agent: str) -> Card:
     site = web_url(place.url or "")
     number = _FIRST_NUMBER.search(place.phone or "")
     open_now = is_open(place, now)
-    told = (description(listing) for listing in place.listings if listing.passages)
+    told = (description(listing, place) for listing in place.listings if listing.passages)
     text = without_name(next(told, ""), place.name)
     return Card(
         place=place,

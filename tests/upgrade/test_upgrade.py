@@ -10,6 +10,9 @@ import requests
 from tests.support.waiting import wait_until
 from tests.upgrade.client import TOWN, ask, losses, summary
 
+CORRECTED = ("url was 'https://hiillos.example/'", "phone was '+358135550101'")
+"""The first release gave a mapped place the link and phone of a page that the map does not name."""
+
 
 def check_replies(release, mopsi, server, questions):
     recorded, lost = release.recorded, []
@@ -20,6 +23,7 @@ def check_replies(release, mopsi, server, questions):
         leaked = set(now["names"]) & set(recorded["withheld"]) - set(then["names"])
         lost += [f"{question}: {loss}" for loss in losses(then, now)]
         lost += [f"{question}: shows {name}" for name in leaked]
+    lost = [loss for loss in lost if not any(wrong in loss for wrong in CORRECTED)]
     assert not lost, "\n".join(lost)
 
 

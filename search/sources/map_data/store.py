@@ -1,5 +1,6 @@
 """Keeps the listings in step with the gazetteer: its data sets' places, and its better pins."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 
@@ -7,21 +8,26 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from gazetteer.current import current_gazetteer, gazetteer_folder
+from gazetteer.datasets.catalogue import Dataset
 from gazetteer.datasets.formats.base import FileFormat
 from gazetteer.datasets.store import DatasetStore
+from gazetteer.geometry import Box, Point
 from gazetteer.lookup import PointOfInterest, Precision
 from search.directory.services import pin_services_better
 from search.models import Listing, SourceName
-from search.places.identity import sameness
+from search.places.identity import UNCERTAINTY_M
 from search.places.index import listing_index
+from search.places.merging import merge_dataset, merge_listings
 from search.places.revision import places_changed
 from search.places.rows import upsert
 from search.places.spelling import learn_words
-from search.places.store import delete_listings, derive_fields, identify, save_listings
+from search.places.store import delete_listings, derive_fields, save_listings
 from search.sources.map_data.source import MapData
 
 BATCH = 1000
 """Each is a transaction, short enough that searches can store their finds in between."""
+SMALL_BATCH = 100
+"""Of listings that lie far apart, and have pages of text."""
 
 
 def dataset_store() -> DatasetStore:
@@ -31,42 +37,44 @@ def dataset_store() -> DatasetStore:
 
 class DatasetListings:
     def __init__(self) -> None:
-        self._unnamed: dict[str, set[str]] = {}
+        self._left_over: dict[str, set[str]] = {}
         """Of each data set read through: the stored keys that its files have not named again."""
 
     def add(self, dataset_id: str, form: FileFormat, points: Iterable[PointOfInterest]) -> int:
         listings = MapData(dataset_id, form.source, form.name, form.licence).listings(points)
-        stored = Listing.objects.filter(source=form.source, dataset=dataset_id)
-        unnamed = self._unnamed.pop(dataset_id, None)
-        if unnamed is None:
-            unnamed = set(stored.values_list("key", flat=True).iterator())
-        first_keys: dict[int, str] = {}
+        if (left_over := self._left_over.pop(dataset_id, None)) is None:
+            stored = Listing.objects.filter(source=form.source, dataset=dataset_id)
+            left_over = set(stored.values_list("key", flat=True).iterator())
+        cells: Counter[int] = Counter()
         count = 0
         while batch := list(islice(listings, BATCH)):
-            _join_namesakes(batch, first_keys)
             _store(batch)
-            unnamed.difference_update(listing.key for listing in batch)
+            left_over.difference_update(listing.key for listing in batch)
+            cells.update(listing.cell for listing in batch if listing.name)
             count += len(batch)
-        self._unnamed[dataset_id] = unnamed
         if count:
-            _identify_the_others()
+            merge_dataset(dataset_id, cells)
             listing_index().tidy()
             places_changed()
+        self._left_over[dataset_id] = left_over
         return count
 
     def keep_only(self, dataset_ids: Collection[str]) -> None:
-        while self._unnamed:
-            dataset_id, keys = self._unnamed.popitem()
+        loaded, self._left_over = self._left_over, {}
+        for dataset_id, keys in loaded.items():
             rest = iter(keys)
             while some := list(islice(rest, BATCH)):
                 delete_listings(Listing.objects.filter(dataset=dataset_id, key__in=some))
-        dropped = Listing.objects.exclude(dataset__in=["", *dataset_ids])
-        while ids := list(dropped.values_list("pk", flat=True)[:BATCH]):
-            delete_listings(Listing.objects.filter(pk__in=ids))
-        roughly_pinned = Q(source=SourceName.WEB) & ~Q(precision=Precision.HOUSE)
-        for batch in _batches(Listing.objects.filter(roughly_pinned)):
-            save_listings(filter(_pin_better, batch))
-        pin_services_better()
+        stored = Listing.objects.exclude(dataset__in=["", *dataset_ids])
+        for source, dataset_id in list(stored.values_list("source", "dataset").distinct()):
+            dropped = Listing.objects.filter(source=source, dataset=dataset_id)
+            while ids := list(dropped.values_list("pk", flat=True)[:BATCH]):
+                delete_listings(Listing.objects.filter(pk__in=ids))
+        for dataset in current_gazetteer().datasets:
+            if dataset.id in loaded:
+                _reconsider_rough_pins(dataset)
+        if loaded:
+            pin_services_better()
 
 
 @transaction.atomic
@@ -75,29 +83,27 @@ def _store(batch: list[Listing]) -> None:
     learn_words(f"{one.name} {one.other_names} {one.heading} {one.passages}" for one in batch)
 
 
-def _identify_the_others() -> None:
-    others = Listing.objects.filter(source__in=[SourceName.WEB, SourceName.DIRECTORY])
-    for batch in _batches(others):
-        with transaction.atomic():
-            for listing in batch:
-                identify(listing)
+def _reconsider_rough_pins(dataset: Dataset) -> None:
+    """Those in its area that it may know better, or have a place for."""
+    if dataset.area is None:
+        return
+    has_doors = bool(dataset.counts.keys() - {"postcodes", "towns"})
+    rough = ~Q(precision=Precision.HOUSE) if has_doors else Q(precision=Precision.TOWN)
+    sources = [SourceName.WEB, SourceName.DIRECTORY]
+    listings = Listing.objects.filter(rough, _near(dataset.area), source__in=sources, anchor="")
+    for batch in _batches(listings):
+        save_listings(one for one in batch if one.source == SourceName.WEB and _pin_better(one))
+        if "points of interest" in dataset.counts:
+            merge_listings([one.key for one in batch if one.precision != Precision.HOUSE])
 
 
-def _join_namesakes(batch: list[Listing], first_keys: dict[int, str]) -> None:
-    """A map often has one place twice: as a point, and as its building.
-
-    `first_keys` has the first listing of each name and area. A country's listings themselves would
-    take gigabytes.
-    """
-    areas = [hash((listing.name.casefold(), listing.cell >> 4)) for listing in batch]
-    earlier = [first_keys[area] for area in areas if area in first_keys]
-    stored = Listing.objects.filter(dataset=batch[0].dataset, key__in=earlier)
-    by_key = {listing.key: listing for listing in (*stored, *batch)}
-    for listing, area in zip(batch, areas, strict=True):
-        if (other := by_key.get(first_keys.get(area, ""))) and sameness(listing, other):
-            listing.place_id = other.place_id
-        else:
-            first_keys[area] = listing.key
+def _near(area: Box) -> Q:
+    margin = UNCERTAINTY_M[Precision.TOWN]
+    low = Box.around(Point(area.south, area.west), margin)
+    high = Box.around(Point(area.north, area.east), margin)
+    band = Q(lat__range=(low.south, high.north))
+    spans_date_line = not low.west <= area.west <= area.east <= high.east
+    return band if spans_date_line else band & Q(lon__range=(low.west, high.east))
 
 
 def _pin_better(listing: Listing) -> bool:
@@ -110,7 +116,6 @@ def _pin_better(listing: Listing) -> bool:
 
 
 def _batches(listings: QuerySet[Listing]) -> Iterator[list[Listing]]:
-    last = 0
-    while batch := list(listings.filter(pk__gt=last).order_by("pk")[: BATCH // 10]):
-        yield batch
-        last = batch[-1].pk
+    ids = list(listings.order_by("cell").values_list("pk", flat=True))
+    for start in range(0, len(ids), SMALL_BATCH):
+        yield list(Listing.objects.filter(pk__in=ids[start : start + SMALL_BATCH]))

@@ -1,5 +1,6 @@
 """From a page to the listings that it gives. It uses no network and no database."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
@@ -82,9 +83,13 @@ class Web(Source[PageReport]):
             return
         if found.function is Function.BRAND:  # Every branch keeps a copy of what they share.
             item = item.cut_to(max(MOST_ENTRY_TEXT, MOST_TEXT // len(found.services)))
-        for service, own_text in zip(found.services, item.own_texts, strict=True):
-            if service.pin:
-                yield _listing(service, service.pin, item, [*item.shared_text, *own_text])
+        listings = [
+            _listing(service, service.pin, item, [*item.shared_text, *own_text])
+            for service, own_text in zip(found.services, item.own_texts, strict=True)
+            if service.pin
+        ]
+        _tell_keys_apart(listings)
+        yield from listings
 
     def credit_for(self, listing: Listing) -> str:
         return listing.site
@@ -119,6 +124,14 @@ def listings_of(report: PageReport) -> list[Listing]:
 
 def storable_url(url: str | None) -> str:
     return url if url and len(url) <= LONGEST_URL and url.isprintable() else ""
+
+
+def _tell_keys_apart(listings: list[Listing]) -> None:
+    """Two towns may have one address, and one door may have several services."""
+    uses = Counter(listing.key for listing in listings)
+    for one in listings:
+        if uses[one.key] > 1:
+            one.key = digest(one.key, one.street, one.housenumber, one.city, one.name)
 
 
 def _shared_text(page: Page, found: Extraction) -> list[str]:

@@ -10,6 +10,7 @@ from tests.support.people import add_user, browser_of
 from tests.support.places import JOENSUU, add_place, north_of
 from tests.support.searching import answer_to, names_for
 
+SITE = "https://forno.example/"
 DOOR = {"street": "Tikkakuja", "housenumber": "7"}
 
 
@@ -20,8 +21,8 @@ def on_the_web(name, url, metres=0, **fields):
 
 @pytest.fixture
 def forno():
-    add_place("Forno", categories="amenity=restaurant", opening_hours="24/7", **DOOR)
-    return on_the_web("Forno", "https://forno.example/", phone="+35813123456", **DOOR)
+    add_place("Forno", categories="amenity=restaurant", opening_hours="24/7", url=SITE, **DOOR)
+    return on_the_web("Forno", SITE, phone="+35813123456", **DOOR)
 
 
 def test_the_list_is_searched_and_shows_names_as_text(operator, forno):

@@ -81,7 +81,7 @@ def test_each_source_beats_those_less_trusted_and_the_id_stays():
         (SourceName.WEB, "+3"),
         (SourceName.DIRECTORY, "+4"),
     ]:
-        at_the_door("Forno", source, phone=phone)
+        at_the_door("Forno", source, phone=phone, url="https://forno.example/")
         [result] = answer_to("pizza").results
         assert (result.place.id, result.place.phone) == (place_id, phone)
     at_the_door("Forno", "osm", phone="+5", categories="amenity=restaurant")

@@ -79,7 +79,7 @@ def test_a_place_from_the_web_keeps_its_id_when_the_map_names_it_too(load_map):
     known = roughly_known()
     load_map(FORNO | DOOR)
     [result] = answer_to("pizza").results
-    assert (result.place.id, result.place.sources) == (known.place_id, ["web", "osm"])
+    assert (result.place.id, result.place.sources) == (known.place_id, ["osm", "web"])
 
 
 def test_new_addresses_improve_old_pins(tmp_path):

@@ -1,0 +1,119 @@
+"""Sorts listings into places: the best matches first, and no two that contradict each other."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import cache
+from itertools import product
+
+from search.places.identity.candidates import candidate_pairs
+from search.places.identity.comparison import Comparison
+from search.places.identity.profile import Profile
+
+CONTRADICTION = -3.0
+"""Two that score below this stay apart, however well a third matches both."""
+
+Rulings = Mapping[frozenset[str], bool]
+"""The operator's word on pairs of keys: one place or not."""
+Score = Callable[[Profile, Profile], float]
+
+
+def is_compared(profile: Profile) -> bool:
+    """A crawled site follows its anchor, and a bench or a stop with no name is only itself."""
+    return not profile.anchor and bool(profile.name or profile.is_web)
+
+
+def matches(
+    profiles: Iterable[Profile], comparison: Comparison, wanted: Collection[str] | None = None
+) -> Iterator[tuple[Profile, Profile]]:
+    pairs = candidate_pairs(list(filter(is_compared, profiles)), comparison.rarity, wanted)
+    return (pair for pair in pairs if comparison.score(*pair) > 0)
+
+
+def group(
+    profiles: Collection[Profile], rulings: Rulings, comparison: Comparison
+) -> list[list[Profile]]:
+    """The places. The order in which the listings came does not matter."""
+    score: Score = cache(comparison.score)
+    places = _Places(profiles, rulings)
+    for a, b in _bonds(profiles, rulings):
+        places.join(a, b)
+    distinct = _without_twins(filter(is_compared, profiles), places)
+    found = [(a, b) for a, b in candidate_pairs(distinct, comparison.rarity) if score(a, b) > 0]
+    # What pages say never joins or parts the places of other sources, so those come first.
+    found.sort(key=lambda pair: (pair[0].is_web or pair[1].is_web, -score(*pair), _age(*pair)))
+    compared = set(distinct)
+    for a, b in found:
+        if places.of[a] is not places.of[b]:
+            sides = ([one for one in places.of[side] if one in compared] for side in (a, b))
+            if _agree(*sides, by_page=a.is_web or b.is_web, score=score):
+                places.join(a, b)
+    return list({id(members): members for members in places.of.values()}.values())
+
+
+class _Places:
+    def __init__(self, profiles: Iterable[Profile], rulings: Rulings) -> None:
+        self.of = {profile: [profile] for profile in profiles}
+        self._parted = [keys for keys, same in rulings.items() if not same]
+
+    def join(self, a: Profile, b: Profile) -> bool:
+        """False if the operator has parted them."""
+        fewer, more = sorted((self.of[a], self.of[b]), key=len)
+        if fewer is more:
+            return True
+        if self._parted:
+            sides = [{profile.key for profile in side} for side in (fewer, more)]
+            if any(keys & sides[0] and keys & sides[1] for keys in self._parted):
+                return False
+        more += fewer
+        self.of.update(dict.fromkeys(fewer, more))
+        return True
+
+
+def _bonds(profiles: Collection[Profile], rulings: Rulings) -> Iterator[tuple[Profile, Profile]]:
+    """The pairs that belong together with no comparison."""
+    by_key = {profile.key: profile for profile in profiles}
+    yield from ((one, by_key[one.anchor]) for one in profiles if one.anchor in by_key)
+    for keys, same in rulings.items():
+        if same and keys <= by_key.keys():
+            first, second = keys
+            yield by_key[first], by_key[second]
+    for one in profiles:
+        if one.tied_to:
+            # The listing that gave a place its id may be gone.
+            heirs = (other for other in profiles if other.place_id == one.tied_to and other != one)
+            if other := by_key.get(one.tied_to) or min(heirs, key=_age, default=None):
+                yield one, other
+
+
+def _without_twins(profiles: Iterable[Profile], places: _Places) -> list[Profile]:
+    """A site may have its name and address at the foot of a thousand pages. One stands for all."""
+    firsts: dict[object, Profile] = {}
+    distinct = []
+    for one in sorted(profiles, key=_age):
+        says = (one.voice, one.name, one.street, one.housenumber, one.lat, one.lon, one.phone)
+        first = firsts.setdefault((*says, one.closed) if one.is_web else one.key, one)
+        if first is one or not places.join(first, one):
+            distinct.append(one)
+        else:
+            first.lists |= one.lists
+    return distinct
+
+
+def _agree(first: list[Profile], second: list[Profile], by_page: bool, score: Score) -> bool:
+    independent = [[one for one in side if not one.is_web] for side in (first, second)]
+    if all(independent):
+        if by_page:
+            return False
+        first, second = independent
+    best: dict[tuple[str, str], float] = {}
+    for a, b in product(first, second):
+        odds = score(a, b) if a.key < b.key else score(b, a)
+        if odds <= 0 and not a.lists.isdisjoint(b.lists):
+            return False
+        if a.words and b.words and a.is_web == b.is_web and (by_page or not a.is_web):
+            best[a.voice, b.voice] = max(odds, best.get((a.voice, b.voice), odds))
+    # A page that matches a place's record joins it, whatever other pages have said.
+    return (by_page and any(independent)) or all(odds > CONTRADICTION for odds in best.values())
+
+
+def _age(*profiles: Profile) -> list[int]:
+    return sorted(profile.pk for profile in profiles)

@@ -1,0 +1,129 @@
+"""What is compared of a listing. A million are made in a load, so most of it is worked out late."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from math import cos, hypot, radians
+
+from extractors.html.urls import domain_of, site_of
+from extractors.portals import is_portal
+from gazetteer.geometry import Box, Point
+from gazetteer.lookup import Precision
+from search.models import Authority, Listing, SourceName
+from search.places.identity.names import name_words
+from search.query.kinds import kinds_of
+
+# How far a pin may be from the place itself.
+UNCERTAINTY_M = {
+    Precision.HOUSE: 40,
+    Precision.STREET: 1_000,
+    Precision.POSTCODE: 8_000,
+    Precision.TOWN: 20_000,
+}
+METRES_PER_DEGREE = 111_200
+PHONE_DIGITS = 7
+"""The end of a number is the same with or without the codes of its country and area."""
+# These say that something stands there, and not what it is used for.
+_SHELLS = ("building=", "landuse=", "shop=yes", "office=yes", "office=company")
+
+
+@dataclass(eq=False)
+class Profile:
+    """The fields are a listing's. One profile stands for its key in every data set."""
+
+    pk: int
+    key: str
+    place_id: str
+    source: str
+    authority: int
+    dataset: str
+    page: str
+    anchor: str
+    tied_to: str
+    name: str
+    other_names: str
+    street: str
+    housenumber: str
+    postcode: str
+    city: str
+    door: str
+    site: str
+    cell: int
+    lat: float
+    lon: float
+    precision: str
+    outline: Sequence[float] | None
+    phone: str
+    url: str
+    categories: str
+    closed: bool
+
+    def __post_init__(self) -> None:
+        self.is_web = self.source == SourceName.WEB
+        self.lists = {self.page or self.dataset or self.source}
+        """The pages, data sets or directory that have it. Each lists a place once, as a rule."""
+
+    @classmethod
+    def of(cls, listing: Listing) -> "Profile":
+        return cls(*(getattr(listing, name) for name in COLUMNS))
+
+    @property
+    def is_exact(self) -> bool:
+        return self.precision == Precision.HOUSE
+
+    @property
+    def uncertainty_m(self) -> int:
+        return UNCERTAINTY_M[Precision(self.precision)]
+
+    @property
+    def number(self) -> str:
+        """The end of its phone number."""
+        return self.phone[-PHONE_DIGITS:]
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        return name_words(self.name)
+
+    @cached_property
+    def spellings(self) -> set[str]:
+        """Each of its names, with the words run together."""
+        others = map(name_words, self.other_names.split("\n")) if self.other_names else ()
+        return {"".join(words) for words in (self.words, *others) if words}
+
+    @cached_property
+    def domain(self) -> str:
+        """Of its own site. A link to a portal, or to the guide that lists it, names none."""
+        is_guides = self.authority == Authority.THIRD_PARTY and site_of(self.url) == self.voice
+        return "" if not self.url or is_guides or is_portal(self.url) else domain_of(self.url)
+
+    @cached_property
+    def voice(self) -> str:
+        """Shared by one site's pages."""
+        return self.site if self.is_web else self.key
+
+    @cached_property
+    def tags(self) -> list[str]:
+        return [tag for tag in self.categories.split() if not tag.startswith(_SHELLS)]
+
+    @cached_property
+    def families(self) -> set[str]:
+        """Such as food or health: by its tags, or else by its name."""
+        return {kind.icon for kind in kinds_of(" ".join(self.tags), self.name)}
+
+    @cached_property
+    def is_minor(self) -> bool:
+        """A stop, a dock or a cash machine is often named after its neighbour."""
+        kinds = kinds_of(self.tags[0], "") if self.tags else ()
+        return bool(kinds) and getattr(kinds[0], "minor", False)
+
+    def metres_to(self, other: "Profile") -> float:
+        """As on a flat map."""
+        across = ((self.lon - other.lon + 180) % 360 - 180) * cos(radians(self.lat))
+        return METRES_PER_DEGREE * hypot(across, self.lat - other.lat)
+
+    def holds(self, other: "Profile") -> bool:
+        """Whether the other's pin lies inside this one's building or grounds."""
+        return bool(self.outline) and Point(other.lat, other.lon) in Box(*self.outline or ())
+
+
+COLUMNS = tuple(field.name for field in fields(Profile))
