@@ -47,6 +47,7 @@ IN_FOLDER = 0.7
 """The share for /menu/drinks, and for a PDF on the menu's page."""
 IN_NAVIGATION = 0.25
 """A plumber's navigation says "Boilers" and "Drains", and never "Services"."""
+MOSTLY_LINKS = 0.7
 EXTRA_WORD_COST = 0.08
 LONGEST_LABEL_WORDS, LONGEST_NAVIGATION_WORDS = 6, 3
 MOST_LINKS, MOST_WEIGHED = 20, 600
@@ -107,7 +108,10 @@ def _is_navigation(link: Link, label: str, page: Page, frame: Frame) -> bool:
     if not 0 < len(label.split()) <= LONGEST_NAVIGATION_WORDS or link.line >= len(page.lines):
         return False
     is_in_footer = next(link.element.iterancestors("footer"), None) is not None
-    return link.line in frame and not is_in_footer and not any(map(str.isdigit, label))
+    if is_in_footer or any(map(str.isdigit, label)):
+        return False
+    line = page.lines[link.line]
+    return link.line in frame or line.link_length > MOSTLY_LINKS * len(line.text)
 
 
 def _parts(url: str) -> tuple[str, str, str]:

@@ -1,6 +1,7 @@
 """Domains that no longer tell of their place: parked, for sale, suspended, or taken by spammers."""
 
 import re
+from functools import lru_cache
 
 from extractors.html.urls import site_of, split_host
 from extractors.page import Page
@@ -39,6 +40,7 @@ def is_parked(page: Page) -> bool:
     )
 
 
+@lru_cache(maxsize=2_000)
 def is_spam(text: str) -> bool:
     """Whether it is thick with the words of gambling, pills, loans or pornography."""
     sample = fold(text[:SPAM_SAMPLE])

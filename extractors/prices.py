@@ -15,7 +15,7 @@ PRICE = re.compile(
     rf"(?:{_SIGN}|\b(?:kr\.?|chf|eur|dkk|sek|nok)) ?{_AMOUNT}"
     rf"|\b{_AMOUNT} ?(?:{_SIGN}|{_UNIT}|[,.:][-–](?!\w))"
     # Many menus leave the currency out. At the end of a span of time, it is the clock.
-    r"|(?<![\d.,:–-])(?<![-–] )\d{1,3}[.,]\d\d$",
+    r"|(?<![\d.,:–-])(?<![-–] )(?!0\d)\d{1,3}[.,]\d\d$",
     re.IGNORECASE,
 )
 _BARE_AMOUNT = re.compile(r"\d{1,3}(?:[.,]\d)?")

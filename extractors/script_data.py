@@ -24,7 +24,7 @@ _DESCRIPTIONS = ("description", "desc", "ingredients", "details", "text")
 _PRICE_KEY = re.compile(r"(?:formatted|display|base)?_?price|price_?(?:text|formatted)|cost|offers")
 _CONTENT_KEY = re.compile(
     r"name|title|heading|text|body|content|description|ingredients|html|rendered|children"
-    r"|menu|dishes|items|services|products|treatments|specials"
+    r"|(?:menu|dishe?|item|service|product|treatment|special|offering)s?|lunch"
 )
 _MACHINERY_KEY = re.compile(
     r"i18n|l10n|locale|translat|messages|strings|labels|consent|cookie|gdpr|error|config|setting"

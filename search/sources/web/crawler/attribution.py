@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 from urllib.parse import urljoin, urlsplit
 
@@ -159,7 +160,7 @@ class Attribution:
             for url, linkers in self._site.linkers_of.items()
             if recognition.is_named_in(linkers[0].name, self._place)
         )
-        return list(filter(None, namesakes))[:1]
+        return list(islice(filter(None, namesakes), 1))
 
     def _is_another_places(self, page: PageNotes) -> bool:
         """Whether another place links to it, or to a page above it."""

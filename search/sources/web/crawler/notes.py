@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import date
+from functools import lru_cache
 from typing import Literal
 from urllib.parse import parse_qsl, unquote, urlsplit
 
@@ -71,6 +72,7 @@ class PageNotes:
     links: list[LikelyLink] = field(default_factory=list)
 
 
+@lru_cache(maxsize=10_000)
 def page_key(url: str) -> str:
     """Links are careless about scheme, www, slash and index file, and carry marks for trackers."""
     parts = urlsplit(url)

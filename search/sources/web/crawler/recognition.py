@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from extractors.html.urls import domain_of, site_of, split_host
 from extractors.names.hosts import abbreviates
-from extractors.names.text import core_words, name_key, plain_words
+from extractors.names.text import core_words, is_generic, name_key, plain_words
 from extractors.parking import is_spam
 from extractors.terms import is_stop_word
 from search.models import Listing
@@ -16,6 +16,8 @@ from search.sources.web.crawler.notes import PageNotes
 SHORTEST_INFLECTED = 4
 """A longer word of a name may have an ending: "Aamun", "Marios"."""
 SHORTEST_IN_HOST = 4
+LEAST_LETTERS = 6
+"""For a name to be known by half of its words, without the first."""
 MOSTLY_SPAM = 0.4
 PHONE_DIGITS = 7
 
@@ -50,7 +52,8 @@ def is_named_in(text: str, place: Listing) -> bool:
     for name in _names(place):
         telling = _telling_words(name, place)
         found = [word for word in telling if any(_is_form_of(one, word) for one in said)]
-        if found and (2 * len(found) > len(telling) or found[0] == telling[0]):
+        is_half = 2 * len(found) >= len(telling) and len("".join(found)) >= LEAST_LETTERS
+        if is_half or (found and found[0] == telling[0]):
             return True
         if len(key := name_key(name)) >= SHORTEST_INFLECTED and key in "".join(said):
             return True
@@ -73,21 +76,26 @@ def tells_of(pages: Sequence[PageNotes], place: Listing, has_its_address: bool) 
         return True
     # A site may show its name only as a picture. But it then bears no other.
     is_elsewhere = any(domain_of(page.url) != domain_of(place.url) for page in pages[:1])
-    return not (is_elsewhere or any(page.name or page.premises for page in pages[:2]))
+    is_anothers = any(page.name or page.premises or not is_generic(page.title) for page in pages[:1])
+    return not (is_elsewhere or is_anothers)
 
 
 def _mentions(page: PageNotes, place: Listing) -> bool:
-    host = re.compile(re.escape(site_of(place.url)), re.IGNORECASE)
-    if is_named_in(host.sub(" ", f"{page.title} | {page.name}"), place):
+    if is_named_in(_without_host(f"{page.title} | {page.name}", place), place):
         return True
     phones = [page.details.phone, *(one.details.phone for one in page.premises)]
     digits = re.sub(r"\D", "", place.phone)[-PHONE_DIGITS:]
     if len(digits) == PHONE_DIGITS and any(phone.endswith(digits) for phone in phones):
         return True
     own_texts = (passage for one in page.premises for passage in one.passages)
-    text = host.sub(" ", " ".join([*page.passages, *own_texts]))
+    text = _without_host(" ".join([*page.passages, *own_texts]), place)
     said = f" {' '.join(plain_words.__wrapped__(text))} "
     return any(f" {phrase}" in said for name in _names(place) for phrase in _phrases(name, place))
+
+
+def _without_host(text: str, place: Listing) -> str:
+    host = site_of(place.url)
+    return text if host in place.name.lower() else text.lower().replace(host, " ")
 
 
 def _names(place: Listing) -> list[str]:

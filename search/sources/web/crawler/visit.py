@@ -2,7 +2,6 @@
 
 import logging
 import threading
-from collections.abc import Mapping
 from datetime import datetime, timedelta
 from urllib.parse import urljoin
 
@@ -47,7 +46,7 @@ logger = logging.getLogger(__name__)
 class SiteVisit:
     """Each page is stored as it is read, so a visit that is cut off goes on where it was."""
 
-    def __init__(self, site: CrawledSite, linked: Mapping[str, Point], stop: threading.Event):
+    def __init__(self, site: CrawledSite, linked: dict[str, Point], stop: threading.Event):
         """`linked` has the addresses that places give, and where those places are."""
         self.pages: dict[str, CrawledPage] = {}
         """Those that are still wanted, by their keys."""
