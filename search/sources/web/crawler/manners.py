@@ -12,11 +12,11 @@ from django.utils import timezone
 from filelock import BaseFileLock, FileLock, Timeout
 
 from extractors.html.urls import site_of
-from extractors.portals import is_portal
 from search.fetching import Failure, FetchError
 from search.runtime.database import release_connection
 from search.sources.web import right_of_way
 from search.sources.web.crawler.models import CrawledSite
+from search.sources.web.crawler.survey import without_shunned
 
 LOCK_FILES = 4096
 """Sites share them. Two that have the same one only take turns."""
@@ -34,7 +34,7 @@ class StoppedError(Exception):
 
 
 class PortalError(Exception):
-    pass
+    """The page lies on a portal, or on a site that the operator has hidden."""
 
 
 def site_lock(host: str) -> BaseFileLock:
@@ -76,12 +76,12 @@ class SiteManners:
         return self._asked_at is not None
 
     def arrive(self, url: str) -> None:
-        if is_portal(url):
-            raise PortalError
         self._give_way()
         self._leave_elsewhere()
         if (host := site_of(url)) == self._host:
             return
+        if host not in without_shunned([host]):
+            raise PortalError
         if CrawledSite.objects.filter(host=host, rests_until__gt=timezone.now()).exists():
             raise FetchError(Failure.OTHER, "The site has asked for a rest.")
         if _lock_path(host) != _lock_path(self._host):

@@ -76,7 +76,9 @@ def tells_of(pages: Sequence[PageNotes], place: Listing, has_its_address: bool) 
         return True
     # A site may show its name only as a picture. But it then bears no other.
     is_elsewhere = any(domain_of(page.url) != domain_of(place.url) for page in pages[:1])
-    is_anothers = any(page.name or page.premises or not is_generic(page.title) for page in pages[:1])
+    is_anothers = any(
+        page.name or page.premises or not is_generic(page.title) for page in pages[:1]
+    )
     return not (is_elsewhere or is_anothers)
 
 

@@ -4,7 +4,7 @@ Places that searches found on the web are left out, and no order depends on a se
 crawler reads is the same whoever has searched for what.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -55,9 +55,16 @@ def due_sites(area: Area | None = None, limit: int | None = None) -> list[str]:
     def turn(host: str) -> float:
         return -1 if host in read else when.timestamp() if (when := tried.get(host)) else 0
 
-    hidden = {f".{site}" for site in HiddenSite.objects.values_list("site", flat=True)}
-    wanted = (host for host in sorted(hosts, key=turn) if not _is_shunned(host, hidden))
-    return list(islice(wanted, limit))
+    return list(islice(without_shunned(sorted(hosts, key=turn)), limit))
+
+
+def without_shunned(hosts: Iterable[str]) -> Iterator[str]:
+    """Leaves out portals, and the sites that the operator has hidden."""
+    hidden = tuple(f".{site}" for site in HiddenSite.objects.values_list("site", flat=True))
+    for host in hosts:
+        is_hidden = any(f".{name}".endswith(hidden) for name in (host, host.partition(":")[0]))
+        if not (is_hidden or is_portal(f"//{host}")):
+            yield host
 
 
 def _anywhere(listings: QuerySet[Listing]) -> Iterator[str]:
@@ -72,8 +79,3 @@ def _in_area(listings: QuerySet[Listing], area: Area) -> Iterator[str]:
         (area.centre.distance_to(Point(lat, lon)), site) for site, lat, lon in rows
     )
     return (site for metres, site in by_distance if metres <= area.radius_m)
-
-
-def _is_shunned(host: str, hidden: set[str]) -> bool:
-    names = (f".{host}", f".{host.partition(':')[0]}")
-    return is_portal(f"//{host}") or any(name.endswith(tuple(hidden)) for name in names)

@@ -3,6 +3,7 @@
 import time
 
 from search.models import Listing
+from search.sources.web import listings
 from tests.support.searching import answer_to, names, names_for
 from tests.support.sites import Reply
 from tests.support.town import AT_15_KM, AT_400_M, AT_900_M, IN_HELSINKI, shop_page
@@ -137,3 +138,26 @@ def test_the_sample_town_goes_through_the_same_pipeline(engine):
     answer = answer_to("pizza", near="Mopsiville")
     assert "Pizzeria" in names(answer)[0]
     assert (answer.complete, answer.notices, engine.queries) == (True, [], [])
+
+
+def test_a_page_is_parsed_once_and_has_no_vote_for_its_own_name(engine, serve_site, monkeypatch):
+    read, understand = [], listings.understand
+
+    def noting(task):
+        read.append((task.document.url, task.site_names))
+        return understand(task)
+
+    monkeypatch.setattr(listings, "understand", noting)
+    home = shop_page("Leipomo Ilta", BREAD * 100, extra='<a href="/y">Yhteystiedot</a>')
+    site = serve_site({"/": home, "/y": f"<title>Yhteystiedot</title><p>{AT_900_M}"})
+    engine.results = [f"{site.url}/"]
+
+    assert names_for("bakery") == ["Leipomo Ilta"]
+    assert read == [(f"{site.url}/", ()), (f"{site.url}/y", ("Leipomo Ilta",))]
+
+
+def test_a_hit_that_only_refreshes_to_another_page_is_followed(engine, serve_site):
+    signpost = '<meta http-equiv="refresh" content="0; url=/fi">'
+    site = serve_site({"/": signpost, "/fi": shop_page("Leipomo Aamu", BREAD, AT_400_M)})
+    engine.results = [f"{site.url}/"]
+    assert names_for("bakery") == ["Leipomo Aamu"]
