@@ -33,6 +33,7 @@ FIT_REACH_M = 90  # The points this near give a street's direction.
 FARTHEST_MEETING_M = 90
 LEAST_SINE = 0.3  # Of the angle between the two. Below it, they run the same way.
 SAME_LINE_M = 30
+TOUCHING_M = 50  # Streets this close are taken to meet, however they wind.
 MOST_TRIES = 3
 MOST_CUTS = 3
 
@@ -40,12 +41,12 @@ MOST_CUTS = 3
 def crossings_in(text: str) -> Iterator[tuple[str, Address]]:
     """Each way to read the text as one street, and another with perhaps its town."""
     around, between = _patterns()
-    text = " ".join(around.sub("", fold(text)).split())
-    for cut in islice(between.finditer(text), MOST_CUTS):
-        if first := text[: cut.start()].strip():
+    whole = " ".join(fold(text).split())
+    for text in dict.fromkeys((around.sub("", whole), whole)):  # Amen Corner is a street.
+        for cut in islice(between.finditer(text), MOST_CUTS):
             for query in queries_in(text[cut.end() :]):
                 if query.address.street and not (query.address.housenumber or query.skipped):
-                    yield first, query.address
+                    yield text[: cut.start()], query.address
 
 
 @cache
@@ -79,7 +80,7 @@ class Crossings:
 
     def _keys(self, street: str) -> list[str]:
         """At a corner, people leave out a street's type and side: "Houston & Essex"."""
-        names = self._index.street_keys(street)
+        names = [key for key in self._index.street_keys(street) if key]
         sides, types = (
             {street_key(word) for word in languages.words(key)} | {""}
             for key in ("address.compass_points", "address.final")
@@ -132,10 +133,15 @@ def _meeting_point(ones: Sequence[Stretch], twos: Sequence[Stretch]) -> Point | 
         [complex((p.lon - origin.lon) * east, (p.lat - origin.lat) * north) for p in _course(own)]
         for own in (ones, twos)
     )
-    for a, b in _close_pairs(first, second)[:MOST_TRIES]:
-        if (spot := _meeting(_line(first, a), _line(second, b))) is not None:
-            return Point(origin.lat + spot.imag / north, origin.lon + spot.real / east)
-    return None
+    pairs = _close_pairs(first, second)[:MOST_TRIES]
+    spots = [_meeting(_line(first, a), _line(second, b)) for a, b in pairs]
+    spots += [(a + b) / 2 for a, b in pairs if abs(a - b) <= TOUCHING_M]
+    points = (
+        Point(origin.lat + s.imag / north, origin.lon + s.real / east)
+        for s in spots
+        if s is not None
+    )
+    return next(points, None)
 
 
 def _course(stretches: Sequence[Stretch]) -> list[Point]:

@@ -14,7 +14,7 @@ STREETS = {
     "Quince Avenue": [(130, -250), (130, 400)],
     "North Larch Road": [(-170, 0), (-100, 300)],  # It ends at Heron Street.
     "Plover Street": [(-300, -70), (60, -70)],
-    "Tern Lane": [(310, 0), (310, 45)],
+    "Tern Corner": [(310, 0), (310, 45)],
     "Sepänkatu": [(1000, 0), (1400, 0)],
     "Myllytie": [(1250, -200), (1250, 200)],
     "West 43rd Street": [(-100, 200), (400, 200)],
@@ -43,7 +43,7 @@ CROSSINGS = {
     "Heron St at Quince Ave": (130, 0),
     "corner of Heron/Quince, Salem": (130, 0),
     "Heron & Larch": (-170, 0),
-    "Tern Lane & Heron Street": (310, 0),
+    "Tern Corner & Heron Street": (310, 0),
     "Forty-Third and Quince": (130, 200),
     "Sepänkadun ja Myllytien kulma": (1250, 0),
     "Heron Street Ecke Quince Avenue": (130, 0),

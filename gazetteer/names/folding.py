@@ -1,3 +1,0 @@
-from gazetteer.folding import fold
-
-__all__ = ["fold"]
