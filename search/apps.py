@@ -3,11 +3,14 @@ from typing import Any
 from django.apps import AppConfig
 from django.db.models.signals import post_delete, post_migrate, post_save
 
+from search.runtime.lookups import register_lookups
+
 
 class SearchConfig(AppConfig):
     name = "search"
 
     def ready(self) -> None:
+        register_lookups()
         post_migrate.connect(_install_index, sender=self)
         post_migrate.connect(_regroup, sender=self)
         # Signals, because rows also change in the admin's bulk actions, and go with their owner.

@@ -87,14 +87,14 @@ def check_places() -> Iterator[Finding]:
 
 
 def check_photos() -> Iterator[Finding]:
-    posts = list(Post.objects.values_list("id", flat=True))
+    posts = list(Post.objects.with_photos().values_list("id", flat=True))
     if missing := [photo_path(post) for post in posts if not photo_path(post).exists()]:
         yield fault(
             f"Photos missing: {len(missing):,} of {len(posts):,}, such as {missing[0]}. Share one"
             " MOPSI_HOME among all machines, or unzip them from files/photos in a backup."
         )
     elif posts:
-        yield ok(f"Posts: {len(posts):,}. Each has its photo.")
+        yield ok(f"Photo posts: {len(posts):,}. Each has its photo.")
 
 
 def check_loads() -> Iterator[Finding]:

@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
-from ninja import Field, File, Form, Path, Query, Router, Schema, Status, UploadedFile
+from ninja import Field, File, Form, Header, Path, Query, Router, Schema, Status, UploadedFile
 from ninja.decorators import decorate_view
 from ninja.errors import HttpError
 from ninja.security import HttpBearer
@@ -29,6 +29,7 @@ from search.request import DEFAULT_LIMIT, LARGEST_LIMIT
 
 Id = Annotated[str, Path(pattern=r"^[\w-]+$")]
 LARGEST_OFFSET = limits.POSTS * limits.FOLLOWED
+KEY_HELP = "Any text. Sent again with the same key and photo, it is the same post."
 
 
 class TokenRequest(HttpRequest):
@@ -43,7 +44,10 @@ class TokenAuth(HttpBearer):
 class PostChanges(Schema):
     description: str | None = None
     audience: Audience | None = Field(None, description="A new post is private by default.")
-    near: str | None = Field(None, description="An address or a town, in place of lat and lon.")
+    near: str | None = Field(
+        None,
+        description="A business, an address or a town, sought around lat and lon or the photo.",
+    )
     lat: float | None = None
     lon: float | None = None
     taken_at: datetime | None = Field(None, description="Without an offset, the place's own time.")
@@ -68,8 +72,8 @@ class PostProperties(TypedDict):
     taken_at: datetime
     created_at: datetime
     url: str
-    photo: str
-    thumbnail: str
+    photo: str | None
+    thumbnail: str | None
 
 
 class PostFeature(TypedDict):
@@ -108,12 +112,17 @@ def list_posts(request: TokenRequest, paging: Query[Paging]) -> Posts:
 @router.post("/posts", response={201: PostFeature, **errors(409, 413, 507)})
 @decorate_view(takes_photo)
 def create_post(
-    request: TokenRequest, fields: Form[NewPost], photo: File[UploadedFile]
+    request: TokenRequest,
+    fields: Form[NewPost],
+    photo: File[UploadedFile | None] = None,
+    key: str = Header("", alias="Idempotency-Key", max_length=200, description=KEY_HELP),
 ) -> Status[PostFeature]:
-    """A place and a time that are not given come from the photo's EXIF."""
+    """A place and a time that are not given come from the photo. Without one, it is a note."""
     limits.UPLOADS.spend(request.auth.pk)
     form = NewPostForm(Post(owner=request.auth), fields.dict(), {"photo": photo})
-    return Status(201, _feature(request, _saved(form)))
+    _check(form)
+    form.save(key)
+    return Status(201, _feature(request, form.post))
 
 
 @router.get("/posts/{post_id}", response={200: PostFeature, **errors(404)}, auth=None)
@@ -128,7 +137,10 @@ def change_post(request: TokenRequest, post_id: Id, changes: PostChanges) -> Pos
     """What is left out stays as it is."""
     post = _found(request.auth.posts.filter(id=post_id).first())
     fields = {"description": post.description} | changes.dict(exclude_none=True)
-    return _feature(request, _saved(PostForm(post, fields)))
+    form = PostForm(post, fields)
+    _check(form)
+    form.save()
+    return _feature(request, post)
 
 
 @router.delete("/posts/{post_id}", response={204: None, **errors(404)})
@@ -163,11 +175,9 @@ def _found(post: Post | None) -> Post:
     return post
 
 
-def _saved(form: PostForm) -> Post:
+def _check(form: PostForm) -> None:
     for parameter, problems in form.errors.items():
         raise ParameterError(parameter, str(problems[0]))
-    form.save()
-    return form.post
 
 
 def _feature(request: HttpRequest, post: Post) -> PostFeature:
@@ -185,7 +195,7 @@ def _feature(request: HttpRequest, post: Post) -> PostFeature:
             "taken_at": post.local_time,
             "created_at": post.created_at,
             "url": server + post.get_absolute_url(),
-            "photo": server + post.photo_url,
-            "thumbnail": server + post.thumbnail_url,
+            "photo": server + post.photo_url if post.has_photo else None,
+            "thumbnail": server + post.thumbnail_url if post.has_photo else None,
         },
     }

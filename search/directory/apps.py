@@ -10,8 +10,11 @@ class DirectoryConfig(AppConfig):
     verbose_name = _("Service directory")
 
     def ready(self) -> None:
-        post_delete.connect(self._drop_reports, "people.Post")
+        post_delete.connect(_drop_reports, "people.Post")
 
-    def _drop_reports(self, instance: Any, **_: Any) -> None:
-        """Their notes may quote the post."""
-        self.get_model("Report").objects.filter(place_id=instance.id).delete()
+
+def _drop_reports(instance: Any, **_signal: Any) -> None:
+    """Their notes may quote the post."""
+    from search.directory.models import Report
+
+    Report.objects.filter(place_id=instance.id).delete()

@@ -5,14 +5,16 @@ from typing import Any
 
 from django import forms
 from django.contrib.admin.forms import AdminAuthenticationForm
-from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, UserCreationForm
+from django.contrib.auth.forms import AuthenticationForm, BaseUserCreationForm, PasswordChangeForm
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from extractors.terms import words
 from search.people import limits
+from search.people.accounts import person_called, users_called
 from search.people.models import Interest, Token
 from search.runtime.ratelimit import RateLimitError, client_of
 
@@ -27,12 +29,39 @@ class PlainLabels(forms.BaseForm):
         self.label_suffix = ""
 
 
-class SignUpForm(PlainLabels, UserCreationForm[User]):
+class UniqueUsername(forms.BaseModelForm[User]):
+    """No new name may differ from another by letter case alone."""
+
+    def clean_username(self) -> str:
+        name: str = self.cleaned_data["username"]
+        is_taken = any(user != self.instance for user in users_called(name))
+        if is_taken and name != self.instance.username:
+            raise self.instance.unique_error_message(User, ("username",))
+        return name
+
+
+class SignUpForm(PlainLabels, UniqueUsername, BaseUserCreationForm[User]):
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
         self.fields["username"].help_text = _("Others see it beside the posts that you share.")
         self.fields["password1"].help_text = PASSWORD_RULE
         self.fields["password2"].help_text = ""
+
+    def account(self, request: HttpRequest) -> User | None:
+        """The new account, or the one that this very form made when it was sent before."""
+        if self.is_valid():
+            limits.SIGN_UPS.spend(client_of(request))
+            user = self.save(commit=False)  # Hashing is slow, and writers take turns.
+            with transaction.atomic():
+                if not users_called(user.username):
+                    user.save()
+                    return user
+            self.add_error("username", user.unique_error_message(User, ("username",)))
+        if not self.has_error("username", "unique"):
+            return None
+        given = {"username": self.data["username"], "password": self.data.get("password1")}
+        signing_in = SignInForm(request, given)
+        return signing_in.get_user() if signing_in.is_valid() else None
 
 
 class NewPasswordForm(PlainLabels, PasswordChangeForm):
@@ -55,7 +84,15 @@ class SignInForm(PlainLabels, AuthenticationForm):
         except RateLimitError as error:
             self.retry_after = error.retry_after
             raise ValidationError(wait_message(error)) from error
+        if name:
+            self.cleaned_data["username"] = self._stored_spelling()
         return super().clean()
+
+    def _stored_spelling(self) -> str:
+        typed, password = self.cleaned_data["username"], self.cleaned_data.get("password", "")
+        users = users_called(typed)
+        meant = (user for user in users if len(users) == 1 or user.check_password(password))
+        return str(next((user.username for user in meant), typed))
 
 
 class AdminSignInForm(SignInForm, AdminAuthenticationForm):
@@ -120,11 +157,11 @@ class TokenForm(PlainLabels, forms.ModelForm[Token]):
 class FindPersonForm(PlainLabels, forms.Form):
     name = forms.CharField(
         label=_("Find someone by username"),
+        max_length=200,
         widget=forms.TextInput({"autocapitalize": "none", "autocomplete": "off"}),
     )
 
     def clean_name(self) -> str:
-        name = self.cleaned_data["name"].removeprefix("@")
-        if person := User.objects.filter(username__iexact=name, is_active=True).first():
+        if person := person_called(self.cleaned_data["name"].removeprefix("@")):
             return person.username
         raise ValidationError(_("No one has that username."))

@@ -1,4 +1,4 @@
-"""An account as a whole."""
+"""Finds accounts by name, and clears up after one that is deleted."""
 
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth import SESSION_KEY
@@ -7,6 +7,17 @@ from django.contrib.contenttypes.models import ContentType
 from django.contrib.sessions.models import Session
 
 from search.people.erasure import erase_after_commit
+
+
+def users_called(name: str) -> list[User]:
+    """In any letter case, the exact spelling first. Older accounts may differ by case alone."""
+    name = User.normalize_username(name)
+    users = User.objects.filter(username__iexact=name).order_by("pk")
+    return sorted(users, key=lambda user: user.username != name)
+
+
+def person_called(name: str) -> User | None:
+    return next((user for user in users_called(name)[:1] if user.is_active), None)
 
 
 def forget(user: User) -> None:

@@ -7,6 +7,8 @@ from search.runtime.ratelimit import throttle
 PHOTO_BYTES = 20_000_000
 JPEG_PIXELS = 110_000_000
 """A 108-megapixel phone. A plain JPEG is decoded at a fraction of its size."""
+HEIC_PIXELS = 50_000_000
+"""An iPhone's largest."""
 OTHER_PIXELS = 25_000_000
 """The other formats, and progressive JPEG, are held in memory whole."""
 DESCRIPTION_LENGTH = 1000
@@ -33,6 +35,8 @@ GUESSES = Rate("guess", 10, 600)
 SIGN_INS_BY_CLIENT = Rate("sign-in-client", 50, 600)
 SIGN_INS_BY_NAME = Rate("sign-in-name", 100, 3600)
 SIGN_UPS = Rate("sign-up", 20, 3600)
+DRAFTS = Rate("draft", 20, 3600)
 UPLOADS = Rate("upload", 60, 3600)
+PLACE_LOOKUPS = Rate("place-lookup", 120, 60)
 FOLLOW_REQUESTS = Rate("follow", 60, 3600)
 EXPORTS = Rate("export", 10, 3600)

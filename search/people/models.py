@@ -12,6 +12,7 @@ from django.urls import reverse
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
+from gazetteer.current import current_gazetteer
 from gazetteer.geometry import Point
 from gazetteer.lookup import Address, Location, Precision
 from search.models import ID_LENGTH, Audience, HiddenPlace
@@ -31,6 +32,9 @@ def new_post_id() -> str:
 
 
 class PostQuerySet(models.QuerySet["Post"]):
+    def with_photos(self) -> "PostQuerySet":
+        return self.exclude(width=0)
+
     def visible_to(self, viewer: Viewer) -> "PostQuerySet":
         """`Viewer.may_see`, as a query. A post that the operator hid stays with its owner."""
         shared = Q(audience=Audience.PUBLIC) | Q(
@@ -59,6 +63,7 @@ class Post(models.Model):
     taken_at = models.DateTimeField()
     created_at = models.DateTimeField(auto_now_add=True)
     width = models.PositiveSmallIntegerField()
+    """Of its photo. 0 for a note, which has none."""
     height = models.PositiveSmallIntegerField()
 
     objects = PostQuerySet.as_manager()
@@ -73,6 +78,10 @@ class Post(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("people:post", args=[self.id])
+
+    @property
+    def has_photo(self) -> bool:
+        return bool(self.width)
 
     @property
     def photo_url(self) -> str:
@@ -102,6 +111,11 @@ class Post(models.Model):
     def local_time(self) -> datetime:
         """When it was taken, by the clock of that place."""
         return self.taken_at.astimezone(ZoneInfo(self.timezone))
+
+    @property
+    def location(self) -> Location:
+        town = current_gazetteer().reverse(self.point).town
+        return Location(self.point, self.place, self.address, town, Precision(self.precision))
 
     def move_to(self, location: Location) -> None:
         self.lat, self.lon = location.point.lat, location.point.lon

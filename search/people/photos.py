@@ -7,6 +7,7 @@ from datetime import datetime
 from io import BytesIO
 from typing import IO
 
+import pi_heif
 from django.utils.translation import gettext as _
 from PIL import Image, ImageCms, ImageOps
 from PIL.ExifTags import Base
@@ -16,9 +17,11 @@ from search.errors import SearchError
 from search.people import limits
 from search.people.exif import position_in, time_in
 
-FORMATS = ("JPEG", "PNG", "WEBP", "AVIF")
+FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF")
 LONGEST_SIDE, THUMBNAIL_SIDE = 1600, 360
 QUALITY = 85
+
+pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
 # The largest picture allowed takes some hundreds of megabytes while it is redrawn.
 _one_at_a_time = threading.Lock()
@@ -48,7 +51,7 @@ def read_photo(file: IO[bytes]) -> Photo:
     except (Image.DecompressionBombError, Image.DecompressionBombWarning, MemoryError) as error:
         raise PhotoError(_("This picture has too many pixels. Send a smaller copy.")) from error
     except Exception as error:  # Each of pillow's decoders fails in ways of its own.
-        message = _("This file is damaged, or is not a JPEG, PNG, WebP or AVIF picture.")
+        message = _("This file is damaged, or is not a JPEG, HEIC, PNG, WebP or AVIF picture.")
         raise PhotoError(message) from error
     exif = _exif_of(original)
     picture = _upright(picture, exif)
@@ -56,7 +59,19 @@ def read_photo(file: IO[bytes]) -> Photo:
     return Photo(_jpeg(picture), _jpeg(square), *picture.size, position_in(exif), time_in(exif))
 
 
+def position_of(file: IO[bytes]) -> Point | None:
+    """Without decoding the picture. The start of a JPEG is enough."""
+    with suppress(Exception):  # As in `read_photo`, which will name the fault.
+        original = Image.open(file, formats=FORMATS)
+        if original.width * original.height <= _most_pixels(original):
+            with _one_at_a_time:  # A PNG may have its notes after the pixels.
+                return position_in(_exif_of(original))
+    return None
+
+
 def _most_pixels(original: Image.Image) -> int:
+    if original.format == "HEIF":
+        return limits.HEIC_PIXELS
     is_plain_jpeg = original.format in ("JPEG", "MPO") and not original.info.get("progressive")
     return limits.JPEG_PIXELS if is_plain_jpeg else limits.OTHER_PIXELS
 

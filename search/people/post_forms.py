@@ -1,6 +1,5 @@
 """A post as the pages and the API take it."""
 
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -10,18 +9,19 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from gazetteer.current import current_gazetteer
 from gazetteer.geometry import Point
-from gazetteer.lookup import Location, Precision
+from gazetteer.lookup import Location
 from search.errors import ParameterError
 from search.people import limits
 from search.people.account_forms import PlainLabels
 from search.people.models import AUDIENCES, Post
-from search.people.photos import FORMATS, Photo, PhotoError, read_photo
+from search.people.photos import FORMATS, Photo, PhotoError, position_of, read_photo
+from search.people.place_choices import PlaceChoice, exactly_at, location_of, place_choices
 from search.people.posts import publish, revise
 from search.people.uploads import too_large_message
-from search.request import LONGEST_TEXT, clean_text, locate, parse_position
+from search.request import LONGEST_TEXT, clean_text, parse_position
 
+ACCEPTED_TYPES = (*(f"image/{kind.lower()}" for kind in FORMATS), "image/heic", ".heic")
 EARLIEST = datetime(1826, 1, 1, tzinfo=UTC)
 CLOCK_SLACK = timedelta(days=1)
 """A camera may still keep the time of another zone."""
@@ -60,10 +60,12 @@ class PostForm(PlainLabels, forms.Form):
     )
     near = forms.CharField(
         label=_("Place"),
-        help_text=_("An address or a town. Leave it empty to keep the place."),
+        help_text=_("A business, an address or a town. Leave it empty to keep the place."),
         max_length=LONGEST_TEXT,
         required=False,
     )
+    place = forms.CharField(required=False)
+    """The `ticket` of one of the choices."""
     lat = forms.FloatField(widget=forms.HiddenInput, required=False)
     lon = forms.FloatField(widget=forms.HiddenInput, required=False)
     taken_at = WallClockField(
@@ -73,10 +75,15 @@ class PostForm(PlainLabels, forms.Form):
         required=False,
     )
 
-    def __init__(self, post: Post, *args: Any) -> None:
+    def __init__(self, post: Post, *args: Any, can_ask: bool = False) -> None:
+        """A page `can_ask` which place was meant, and so guesses less than the API."""
         super().__init__(*args)
         self.initial = {"description": post.description, "audience": post.audience}
+        self.fields["near"].widget.attrs["autocomplete"] = "off"
         self.post = post
+        self.choices: list[PlaceChoice] = []
+        """What to choose from, when the typed place was refused."""
+        self._can_ask = can_ask
 
     def clean(self) -> None:
         if self.errors:
@@ -96,14 +103,32 @@ class PostForm(PlainLabels, forms.Form):
         revise(self.post)
 
     def _location(self) -> Location | None:
-        position = parse_position(self.cleaned_data["lat"], self.cleaned_data["lon"])
-        if near := clean_text("near", self.cleaned_data["near"]):
-            found = locate(current_gazetteer(), near, position or self._known_position())[0]
-            return replace(found, precision=found.precision or Precision.TOWN)
-        return _exactly_at(position) if position else None
+        given = self.cleaned_data
+        position = parse_position(given["lat"], given["lon"])
+        if chosen := location_of(given["place"]):
+            return chosen
+        if near := clean_text("near", given["near"]):
+            return self._place_called(near, exactly_at(position) if position else self._origin())
+        return exactly_at(position) if position else None
 
-    def _known_position(self) -> Point | None:
-        return self.post.point
+    def _place_called(self, name: str, origin: Location | None) -> Location:
+        choices = place_choices(name, origin)
+        named = [choice for choice in choices if choice.is_named]
+        for choice in named:
+            if choice.is_sure or (choice.is_plausible and not self._can_ask):
+                return choice.location
+        self.choices = choices
+        if not named:
+            message = _("No place called “%(name)s” is known. Try its address, or a nearby town.")
+        elif self._can_ask:
+            message = _("Which place is “%(name)s”? Choose it below.")
+        else:
+            message = _("“%(name)s” may be %(label)s. Give it in full, or give lat and lon.")
+        label = named[0].location.label if named else ""
+        raise ParameterError("near", message % {"name": name, "label": label})
+
+    def _origin(self) -> Location | None:
+        return self.post.location
 
     def _time(self) -> datetime | None:
         given = self.cleaned_data["taken_at"]
@@ -118,52 +143,68 @@ class PostForm(PlainLabels, forms.Form):
 
 
 class NewPostForm(PostForm):
-    """What is not given comes from the photo. A photo without a time was taken now."""
+    """What is not given comes from the photo, if there is one. Without a time, it is now."""
 
     photo = forms.FileField(
         label=_("Photo"),
-        widget=forms.FileInput({"accept": ",".join(f"image/{kind.lower()}" for kind in FORMATS)}),
+        help_text=_("Without one, the post is a note."),
+        widget=forms.FileInput({"accept": ",".join(ACCEPTED_TYPES)}),
+        required=False,
     )
     field_order = ["photo"]
 
-    def __init__(self, post: Post, *args: Any) -> None:
-        super().__init__(post, *args)
-        self.fields["near"].help_text = _("Leave it empty to take the place from the photo.")
-        self.fields["taken_at"].help_text = _("Leave it empty to take the time from the photo.")
+    def __init__(self, post: Post, *args: Any, **options: Any) -> None:
+        super().__init__(post, *args, **options)
+        self.fields["near"].help_text = _(
+            "A business, an address or a town. Leave it empty to take the place from the photo."
+        )
+        self.fields["taken_at"].help_text = _("Leave it empty for the photo’s time, or else now.")
         self.fields["photo"].widget.attrs |= {
             "data-most-bytes": limits.PHOTO_BYTES,
             "data-too-large": too_large_message(),
         }
 
-    def clean_photo(self) -> Photo:
+    def clean_photo(self) -> Photo | None:
         try:
-            return read_photo(self.cleaned_data["photo"])
+            return read_photo(file) if (file := self.cleaned_data["photo"]) else None
         except PhotoError as error:
             raise ValidationError(str(error)) from error
 
-    def save(self) -> None:
-        publish(self.post, self._photo)
+    def save(self, submission: str = "") -> None:
+        publish(self.post, self._photo, submission)
 
     @property
-    def _photo(self) -> Photo:
-        photo: Photo = self.cleaned_data["photo"]
+    def _photo(self) -> Photo | None:
+        photo: Photo | None = self.cleaned_data["photo"]
         return photo
 
     def _location(self) -> Location:
-        if given := super()._location():
-            return given
-        if self._photo.point:
-            return _exactly_at(self._photo.point)
-        message = _("This photo does not say where it was taken. Give the place.")
+        if location := super()._location() or self._origin():
+            return location
+        if self._photo:
+            message = _("This photo does not say where it was taken. Give the place.")
+        else:
+            message = _("Give the place that the note is about.")
         raise ParameterError("near", str(message))
 
-    def _known_position(self) -> Point | None:
-        return self._photo.point
+    def _origin(self) -> Location | None:
+        return exactly_at(self._photo.point) if self._photo and self._photo.point else None
 
     def _time(self) -> datetime:
-        return super()._time() or self._plausible(self._photo.taken_at) or timezone.now()
+        by_camera = self._plausible(self._photo.taken_at) if self._photo else None
+        return super()._time() or by_camera or timezone.now()
 
 
-def _exactly_at(point: Point) -> Location:
-    """A measured position is exact, even where the gazetteer knows only the town."""
-    return replace(current_gazetteer().reverse(point), precision=Precision.HOUSE)
+class PlaceQuestionForm(forms.Form):
+    """What the post's form knows of the place so far."""
+
+    near = forms.CharField(max_length=LONGEST_TEXT, required=False)
+    lat = forms.FloatField(min_value=-90, max_value=90, required=False)
+    lon = forms.FloatField(min_value=-180, max_value=180, required=False)
+    photo = forms.FileField(required=False)
+
+    def position(self) -> Point | None:
+        given = self.cleaned_data
+        if given["lat"] is not None and given["lon"] is not None:
+            return Point(given["lat"], given["lon"])
+        return position_of(given["photo"]) if given["photo"] else None

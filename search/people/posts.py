@@ -4,9 +4,10 @@ import logging
 from contextlib import suppress
 
 from django.db import DatabaseError, OperationalError, transaction
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
-from search.models import HiddenPlace
+from search.models import ID_LENGTH, HiddenPlace
 from search.people import limits, photo_files
 from search.people.erasure import erase_after_commit
 from search.people.errors import QuotaError, StorageError
@@ -16,16 +17,22 @@ from search.people.photos import Photo
 logger = logging.getLogger(__name__)
 
 
-def publish(post: Post, photo: Photo) -> None:
-    """All of it is stored, or none."""
-    if post.owner.posts.count() >= limits.POSTS:
-        message = _("You can have %(count)d posts. Delete one first.")
-        raise QuotaError(message % {"count": limits.POSTS})
-    post.width, post.height = photo.width, photo.height
+def publish(post: Post, photo: Photo | None, submission: str = "") -> None:
+    """All of it is stored, or none.
+
+    Sent again with the same `submission` key and photo, as after a lost reply, it is the same post.
+    """
+    post.width, post.height = (photo.width, photo.height) if photo else (0, 0)
+    if submission:
+        sent = f"{post.owner_id} {submission} ".encode() + (photo.whole if photo else b"")
+        post.id = salted_hmac("post", sent, algorithm="sha256").hexdigest()[:ID_LENGTH]
     try:
-        photo_files.write_files(post.id, photo.whole, photo.thumbnail)
         with transaction.atomic():
-            post.save(force_insert=True)
+            if earlier := post.owner.posts.filter(id=post.id).first():
+                post.created_at = earlier.created_at
+                revise(post)
+            else:
+                _add(post, photo)
     except (OSError, OperationalError) as error:
         logger.error("A post could not be stored: %s", error)
         message = _("The server could not store your post. Try again later.")
@@ -33,6 +40,15 @@ def publish(post: Post, photo: Photo) -> None:
     finally:
         with suppress(OSError, DatabaseError):
             photo_files.settle(post.id)
+
+
+def _add(post: Post, photo: Photo | None) -> None:
+    if post.owner.posts.count() >= limits.POSTS:
+        message = _("You can have %(count)d posts. Delete one first.")
+        raise QuotaError(message % {"count": limits.POSTS})
+    if photo:
+        photo_files.write_files(post.id, photo.whole, photo.thumbnail)
+    post.save(force_insert=True)
 
 
 @transaction.atomic

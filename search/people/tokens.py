@@ -1,12 +1,15 @@
 """Makes and checks the tokens of map clients."""
 
 import hashlib
+import hmac
 import secrets
 from contextlib import suppress
 
 from django.contrib.auth.models import User
-from django.db import DatabaseError
+from django.core.cache import cache
+from django.db import DatabaseError, transaction
 from django.utils import timezone
+from django.utils.http import urlsafe_base64_encode
 from django.utils.translation import gettext as _
 
 from search.people import limits
@@ -15,15 +18,33 @@ from search.people.models import Token
 
 PREFIX = "mopsi_"
 """So that a token that has leaked into a file can be told for what it is."""
+REPEAT_SECONDS = 600
 
 
-def issue_token(user: User, name: str) -> str:
+@transaction.atomic
+def issue_token(user: User, name: str, submission: str = "") -> str:
+    """A form that is sent again, with the same `submission` key, gets the same token again.
+
+    The secret is made of that key and a random salt, of which the server keeps only the salt.
+    """
+    salt_key = f"token-salt:{_digest(submission)}"
+    if submission and (salt := cache.get(salt_key)):
+        secret = _secret(submission, salt)
+        if user.tokens.filter(digest=_digest(secret)).exists():
+            return secret
     if user.tokens.count() >= limits.TOKENS:
         message = _("You can have %(count)d tokens. Revoke one first.")
         raise QuotaError(message % {"count": limits.TOKENS})
-    secret = PREFIX + secrets.token_urlsafe(32)
+    salt = secrets.token_bytes()
+    if submission:
+        cache.set(salt_key, salt, REPEAT_SECONDS)
+    secret = _secret(submission, salt)
     Token.objects.create(user=user, name=name, digest=_digest(secret))
     return secret
+
+
+def _secret(submission: str, salt: bytes) -> str:
+    return PREFIX + urlsafe_base64_encode(hmac.digest(salt, submission.encode(), "sha256"))
 
 
 def user_with_token(secret: str) -> User:

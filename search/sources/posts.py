@@ -26,11 +26,13 @@ class PostSource(Source[Post]):
             updated=item.local_time.date(),
             page=item.get_absolute_url(),
             url=item.get_absolute_url(),
-            image=item.thumbnail_url,
+            image=item.thumbnail_url if item.has_photo else "",
         ).at(item.point, item.address)
 
     def credit_for(self, listing: Listing) -> str:
-        return str(self.credit) % {"name": listing.owner}
+        return str(self.credit if listing.image else _("Note by %(name)s")) % {
+            "name": listing.owner
+        }
 
 
 POSTS = PostSource()

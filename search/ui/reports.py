@@ -2,6 +2,8 @@
 
 from django import forms
 from django.contrib import messages
+from django.core.cache import cache
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
@@ -12,7 +14,7 @@ from search.people.limits import Rate
 from search.people.viewers import viewer_of
 from search.places.visibility import place_by_id
 from search.runtime.ratelimit import client_of
-from search.ui.accounts.access import posted
+from search.ui.accounts.access import posted, submission_key
 
 REPORTS = Rate("report", 20, 3600)
 
@@ -37,7 +39,11 @@ def report(request: HttpRequest, place_id: str) -> HttpResponse:
     if form.is_valid():
         REPORTS.spend(client_of(request))
         name = "" if place.is_post else place.name
-        Report.objects.create(place_id=place.id, name=name, **form.cleaned_data)
+        with transaction.atomic():
+            sent = f"report:{submission_key(request)}"
+            if not cache.get(sent):
+                Report.objects.create(place_id=place.id, name=name, **form.cleaned_data)
+                cache.set(sent, True, REPORTS.seconds)
         messages.success(request, _("Thank you. The operator will look at your report."))
         return redirect("ui:place", place.id)
     return render(request, "directory/report.html", {"form": form, "place": place})

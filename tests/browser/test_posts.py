@@ -1,10 +1,11 @@
+from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
-from search.people.models import Post
+from search.people.models import Post, Save, Token
 from tests.browser.checks import assert_accessible, assert_no_sideways_scroll
 from tests.browser.searching import AT_JOENSUU, add_pizzerias, names, search_for
-from tests.support.people import PASSWORD, add_post, add_user, follow, phone_photo
-from tests.support.places import JOENSUU
+from tests.support.people import HEIC, PASSWORD, add_post, add_user, follow, phone_photo
+from tests.support.places import JOENSUU, add_place, north_of
 
 
 def sign_in(page, name):
@@ -82,6 +83,109 @@ def test_saving_from_the_list_after_signing_in(open_page):
     expect(page.get_by_role("button", name="Save", pressed=True)).to_be_visible()
     page.goto("/account/saved")
     expect(page.get_by_text("Pizzeria 1")).to_be_visible()
+
+
+def start_post(page, photo=None):
+    add_user("aino")
+    page.goto("/posts/new")
+    sign_in(page, "aino")
+    choose_photo(page, photo or phone_photo())
+    page.get_by_label("Description").fill("Cloudberry pie")
+
+
+def test_the_place_is_seen_and_chosen_before_publishing(page):
+    add_place("Kahvila Muki", north_of(JOENSUU, 60))
+    start_post(page, HEIC.read_bytes())
+    choices = page.get_by_role("group", name="Show the post at")
+    expect(choices.get_by_label("The exact spot")).to_be_checked()
+    expect(choices).to_contain_text("Kahvila Muki")
+
+    page.get_by_label("Place", exact=True).fill("Paradise Valley")
+    page.get_by_role("button", name="Publish").tap()
+    expect(choices).to_contain_text("United States")
+    assert_accessible(page)
+    assert not Post.objects.exists()
+
+    page.get_by_label("Place", exact=True).fill("muki")
+    choices.get_by_label("Kahvila Muki").check()
+    page.get_by_role("button", name="Publish").tap()
+
+    expect(page.locator(".post")).to_contain_text("Kahvila Muki, Joensuu")
+
+
+def test_a_lost_reply_is_admitted_and_a_retry_posts_once(page):
+    start_post(page)
+
+    page.evaluate("""() => {
+        const send = fetch;
+        window.fetch = async (url, options) => {
+            const reply = await send(url, options);
+            if (!reply.redirected) return reply;
+            window.fetch = send;
+            throw new TypeError("The connection dropped.");
+        };
+    }""")
+    page.get_by_role("button", name="Publish").tap()
+    expect(page.get_by_text("may or may not have gone through")).to_be_in_viewport()
+    page.get_by_label("Description").fill("Bilberry tart")
+    page.get_by_role("button", name="Publish").tap()
+
+    expect(page.get_by_role("img", name="Bilberry tart")).to_be_visible()
+    assert Post.objects.count() == 1
+
+
+def test_a_post_outlives_the_end_of_the_session(page):
+    start_post(page)
+    expect(page.get_by_label("The exact spot")).to_be_checked()
+    page.context.clear_cookies()
+
+    page.get_by_role("button", name="Publish").tap()
+    dialog = page.get_by_role("dialog", name="You were signed out")
+    sign_in(dialog, "someone")
+    expect(dialog).to_contain_text("correct username and password")
+    assert_accessible(page)
+    sign_in(dialog, "aino")
+
+    expect(page.get_by_role("img", name="Cloudberry pie")).to_be_visible()
+
+
+def test_save_is_remembered_across_signing_in_and_again_after_the_session_ends(
+    page, console_errors
+):
+    add_user("aino")
+    page.goto(f"/places/{add_place('Muki').key}")
+    page.get_by_role("link", name="Save").tap()
+    sign_in(page, "aino")
+    expect(page.get_by_role("button", name="Save", pressed=True)).to_be_visible()
+
+    page.goto(f"/places/{add_place('Forno').key}")
+    Session.objects.all().delete()
+    page.get_by_role("button", name="Save").tap()
+    sign_in(page, "aino")
+
+    expect(page.get_by_text("The place is saved.")).to_be_visible()
+    assert Save.objects.count() == 2
+    assert "401" in console_errors.pop()
+
+
+def test_a_double_tap_sends_a_form_once_and_a_reload_not_again(page):
+    add_user("aino")
+    page.goto("/account/tokens")
+    sign_in(page, "aino")
+    page.get_by_label("Name of the app").fill("My map")
+    page.wait_for_load_state()
+
+    sent = page.get_by_role("button", name="Make a token").evaluate("""(button) => {
+        const sent = [];
+        addEventListener("submit", (event) => sent.push(!event.defaultPrevented));
+        button.click();
+        button.click();
+        return sent;
+    }""")
+    expect(page.locator(".secret")).to_be_visible()
+    page.reload()
+
+    assert (sent, Token.objects.count(), page.locator(".secret").count()) == ([True, False], 1, 0)
 
 
 def test_the_account_pages_are_accessible_and_fit_the_narrowest_screen(open_page):

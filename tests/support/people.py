@@ -1,5 +1,7 @@
 """Accounts, and posts with photos as a phone takes them."""
 
+from pathlib import Path
+
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
@@ -13,6 +15,8 @@ from tests.support.pictures import photograph
 from tests.support.places import JOENSUU
 
 PASSWORD = "correct horse battery"
+HEIC = Path(__file__).with_name("upright.heic")
+"""`phone_photo(width=128, height=96, orientation=6)`. Mopsi's library cannot write the format."""
 
 
 def add_user(name, **fields):

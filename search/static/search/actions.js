@@ -34,6 +34,8 @@ async function save(event) {
   const sent = fetch(button.formAction, request).catch(() => null);
   flip(button);
   const response = await sent;
+  if (response?.status === 401) return location.assign((await response.json()).sign_in);
+  if (response?.status === 403) return location.reload(); // The form is from an earlier session.
   if (!response?.ok || response.redirected) {
     flip(button);
     toast("unsaved");

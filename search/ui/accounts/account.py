@@ -27,8 +27,11 @@ from search.people.account_forms import (
 )
 from search.people.export import export_zip
 from search.people.tokens import issue_token
-from search.runtime.ratelimit import client_of
-from search.ui.accounts.access import next_page, posted, signed_in
+from search.ui.accounts.access import next_page, posted, signed_in, submission_key
+from search.ui.accounts.buttons import button_at, go_on
+from search.ui.accounts.drafts import take_draft
+
+SECRET_SECONDS = 60
 
 
 class SignInView(LoginView):
@@ -36,7 +39,16 @@ class SignInView(LoginView):
     template_name = "people/sign_in.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(**kwargs, may_sign_up=settings.MOPSI_SIGNUP)
+        return super().get_context_data(
+            **kwargs,
+            may_sign_up=settings.MOPSI_SIGNUP,
+            button=button_at(self.get_redirect_url()),
+            has_draft="draft" in self.request.session,
+        )
+
+    def get_success_url(self) -> str:
+        assert isinstance(self.request.user, User)
+        return go_on(self.request, self.request.user, super().get_success_url())
 
     def form_invalid(self, form: AuthenticationForm) -> HttpResponse:
         response = super().form_invalid(form)
@@ -52,18 +64,18 @@ def sign_up(request: HttpRequest) -> HttpResponse:
         message = _("Sign-up is closed here. Ask the operator for an account.")
         return render(request, "people/refusal.html", {"message": message}, status=403)
     form = SignUpForm(posted(request))
-    if form.is_valid():
-        limits.SIGN_UPS.spend(client_of(request))
-        login(request, form.save())
-        return redirect(next_page(request, reverse("people:account")))
+    if user := form.account(request):
+        login(request, user)
+        return redirect(go_on(request, user, next_page(request, reverse("people:account"))))
     back = request.POST.get("next") or request.GET.get("next", "")
-    return render(request, "people/sign_up.html", {"form": form, "next": back})
+    context = {"form": form, "next": back, "button": button_at(back)}
+    return render(request, "people/sign_up.html", context)
 
 
 @signed_in
 def account(request: HttpRequest, user: User) -> HttpResponse:
     interests = ", ".join(interest.words for interest in user.interests.all())
-    form = InterestsForm(posted(request), initial={"interests": interests})
+    form = InterestsForm(posted(request), initial={"interests": interests} | take_draft(request))
     if form.is_valid():
         form.save(user)
         messages.success(request, _("Your interests are saved."))
@@ -77,20 +89,33 @@ def password(request: HttpRequest, user: User) -> HttpResponse:
     form = NewPasswordForm(user, posted(request))
     if form.is_bound:
         limits.GUESSES.spend(user.pk)
+    has_tokens = user.tokens.exists()
     if form.is_valid():
         update_session_auth_hash(request, form.save())
         messages.success(request, _("Your password is changed. Other browsers are signed out."))
+        if has_tokens:
+            messages.warning(request, _("Your tokens are revoked. Make new ones for your apps."))
         return redirect("people:account")
-    return render(request, "people/password.html", {"form": form})
+    return render(request, "people/password.html", {"form": form, "has_tokens": has_tokens})
 
 
 @signed_in
 def tokens(request: HttpRequest, user: User) -> HttpResponse:
-    form, secret = TokenForm(posted(request)), None
+    """A new secret passes the redirect in a cookie, so that the server never stores it."""
+    form = TokenForm(posted(request), initial=take_draft(request))
+    cookie: dict[str, Any] = {"key": f"new_token_{user.pk}", "path": request.path}
     if form.is_valid():
-        form, secret = TokenForm(), issue_token(user, form.cleaned_data["name"])
+        secret = issue_token(user, form.cleaned_data["name"], submission_key(request))
+        response: HttpResponse = redirect("people:tokens")
+        private = {"httponly": True, "samesite": "Strict", "secure": settings.MOPSI_HTTPS}
+        response.set_signed_cookie(**cookie | private, value=secret, max_age=SECRET_SECONDS)
+        return response
+    secret = request.get_signed_cookie(cookie["key"], "", max_age=SECRET_SECONDS) or ""
     context = {"form": form, "secret": secret, "tokens": user.tokens.all()}
-    return render(request, "people/tokens.html", context)
+    response = render(request, "people/tokens.html", context)
+    if secret:
+        response.delete_cookie(**cookie)
+    return response
 
 
 @require_POST

@@ -1,15 +1,13 @@
-"""Saved places, and following: asked for by one person, and approved by the other."""
+"""The pages and buttons of saved places and of following."""
 
 from django.contrib.auth.models import User
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from search.people import limits
 from search.people.account_forms import FindPersonForm
-from search.people.errors import QuotaError
+from search.people.follows import ask_to_follow
 from search.people.saves import save_place, saved_places, unsave_place
 from search.places.pictures import picture_path
 from search.ui.accounts.access import next_page, signed_in
@@ -55,12 +53,8 @@ def people(request: HttpRequest, user: User) -> HttpResponse:
 @require_POST
 @signed_in
 def follow(request: HttpRequest, user: User, username: str) -> HttpResponse:
-    person = get_object_or_404(User.objects.exclude(pk=user.pk), username=username, is_active=True)
-    limits.FOLLOW_REQUESTS.spend(user.pk)
-    if user.following.count() >= limits.FOLLOWED:
-        message = _("You can follow %(count)d people. Unfollow someone first.")
-        raise QuotaError(message % {"count": limits.FOLLOWED})
-    user.following.get_or_create(followed=person)
+    if ask_to_follow(user, username) is None:
+        raise Http404
     return _done(request, "people:people")
 
 

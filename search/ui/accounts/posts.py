@@ -1,6 +1,7 @@
 """Posts and their photos. One that the viewer may not see is answered like one that never was."""
 
 from collections.abc import Callable
+from http import HTTPStatus
 from pathlib import Path
 
 from django.contrib import messages
@@ -13,16 +14,20 @@ from django.utils.cache import get_conditional_response
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from search.models import HiddenPlace
 from search.people import limits
+from search.people.accounts import person_called
 from search.people.errors import QuotaError, StorageError
 from search.people.models import Follow, Post
-from search.people.post_forms import NewPostForm, PostForm
+from search.people.place_choices import exactly_at, place_choices
+from search.people.post_forms import NewPostForm, PlaceQuestionForm, PostForm
 from search.people.uploads import takes_photo
 from search.people.viewers import viewer_for, viewer_of
-from search.ui.accounts.access import posted, signed_in
+from search.request import clean_text
+from search.ui.accounts.access import posted, signed_in, submission_key
+from search.ui.accounts.drafts import take_draft
 from search.ui.directions import directions_to
 
 POSTS_ON_A_PAGE = 24
@@ -39,7 +44,8 @@ def feed(request: HttpRequest, user: User) -> HttpResponse:
 @never_cache
 def profile(request: HttpRequest, username: str) -> HttpResponse:
     viewer = viewer_of(request)
-    person = get_object_or_404(User, username=username, is_active=True)
+    if (person := person_called(username)) is None:
+        raise Http404
     context = {
         "person": person,
         "follow": Follow.objects.filter(follower=viewer.user_id, followed=person).first(),
@@ -83,26 +89,52 @@ def photo(request: HttpRequest, post_id: str, path_of: Callable[[str], Path]) ->
 @signed_in
 @csrf_protect
 def new(request: HttpRequest, user: User) -> HttpResponse:
-    form, status = NewPostForm(Post(owner=user), posted(request), request.FILES or None), 200
+    form = NewPostForm(Post(owner=user), posted(request), request.FILES or None, can_ask=True)
+    status = HTTPStatus.OK
     if form.is_bound:
         limits.UPLOADS.spend(user.pk)
     if form.is_valid():
         try:
-            form.save()
+            # The page's script keeps one key even when the words change between attempts.
+            form.save(request.POST.get("submission") or submission_key(request))
             return redirect(form.post)
         except (QuotaError, StorageError) as error:  # Said on the form, which keeps their words.
             form.add_error(None, str(error))
             status = error.status
-    return render(request, "people/new_post.html", {"form": form}, status=status)
+    return render(request, "people/new_post.html", _with_draft(request, form), status=status)
 
 
 @signed_in
 def edit(request: HttpRequest, user: User, post_id: str) -> HttpResponse:
-    form = PostForm(get_object_or_404(user.posts, id=post_id), posted(request))
+    form = PostForm(get_object_or_404(user.posts, id=post_id), posted(request), can_ask=True)
     if form.is_valid():
         form.save()
         return redirect(form.post)
-    return render(request, "people/edit_post.html", {"form": form, "post": form.post})
+    return render(request, "people/edit_post.html", _with_draft(request, form))
+
+
+def _with_draft(request: HttpRequest, form: PostForm) -> dict[str, object]:
+    draft = take_draft(request)
+    form.initial = {**form.initial, **draft}
+    return {"form": form, "post": form.post, "is_draft": bool(draft)}
+
+
+@csrf_exempt  # As for `new`.
+@require_POST
+@takes_photo
+@signed_in
+@csrf_protect
+def places(request: HttpRequest, user: User) -> HttpResponse:
+    """The choices for a post's form. It is a POST so that no position gets into an address."""
+    limits.PLACE_LOOKUPS.spend(user.pk)
+    form = PlaceQuestionForm(request.POST, request.FILES)
+    if not form.is_valid():
+        return HttpResponse(status=HTTPStatus.BAD_REQUEST)
+    position = form.position()
+    edited = user.posts.filter(id=request.POST.get("post", "")).first()
+    origin = exactly_at(position) if position else edited.location if edited else None
+    choices = place_choices(clean_text("near", form.cleaned_data["near"]), origin)
+    return render(request, "people/place_choices.html", {"choices": choices, "position": position})
 
 
 @signed_in
@@ -110,7 +142,7 @@ def delete(request: HttpRequest, user: User, post_id: str) -> HttpResponse:
     post = get_object_or_404(user.posts, id=post_id)
     if request.method == "POST":
         post.delete()
-        messages.success(request, _("The post and its photo are deleted."))
+        messages.success(request, _("The post is deleted."))
         return redirect("people:posts")
     return render(request, "people/delete_post.html", {"post": post})
 

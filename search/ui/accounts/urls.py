@@ -36,6 +36,7 @@ urlpatterns = [
     path("@<username:username>/remove", network.remove_follower, name="remove_follower"),
     path("posts/", posts.feed, name="posts"),
     path("posts/new", posts.new, name="new_post"),
+    path("posts/places", posts.places, name="post_places"),
     path("posts/<slug:post_id>", posts.show, name="post"),
     path("posts/<slug:post_id>/edit", posts.edit, name="edit_post"),
     path("posts/<slug:post_id>/delete", posts.delete, name="delete_post"),

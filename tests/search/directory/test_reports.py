@@ -38,6 +38,12 @@ def test_a_report_needs_a_place_and_a_reason(forno):
     assert statuses() == []
 
 
+def test_a_report_that_is_sent_again_counts_once(forno):
+    for page in ("one", "one", "another"):
+        report(forno.key, csrfmiddlewaretoken=page)
+    assert Report.objects.count() == 2
+
+
 def test_one_client_cannot_flood_the_queue(forno):
     *_, last = (report(forno.key) for _ in range(REPORTS.times + 1))
     assert (last.status_code, Report.objects.count()) == (429, REPORTS.times)

@@ -1,6 +1,7 @@
 import io
 import json
 import zipfile
+from unittest.mock import Mock
 
 import pytest
 from django.apps import apps
@@ -13,6 +14,7 @@ from search.people.models import Token
 from tests.support.people import PASSWORD, add_post, add_user, app_of, browser_of, follow
 from tests.support.places import add_place
 
+SCRYPT = "django.contrib.auth.hashers.ScryptPasswordHasher"
 NEW_ACCOUNT = {"username": "Eino", "password1": PASSWORD, "password2": PASSWORD}
 
 
@@ -30,11 +32,56 @@ def test_signing_up_signs_in_and_leads_back():
 
 
 @pytest.mark.parametrize(
-    "fields", [{"username": "AINO"}, {"password1": "password", "password2": "password"}]
+    "fields", [{"username": "VÄINÖ"}, {"password1": "password", "password2": "password"}]
 )
-def test_a_taken_name_or_a_weak_password_is_refused(aino, fields):
+def test_a_taken_name_or_a_weak_password_is_refused(fields):
+    User.objects.create_user("väinö", password="another password")
     assert "errorlist" in Client().post("/account/sign-up", NEW_ACCOUNT | fields).text
     assert User.objects.count() == 1
+
+
+def test_a_sign_up_that_is_sent_again_signs_in_to_its_account():
+    first, second = Client(), Client()
+
+    replies = [client.post("/account/sign-up", NEW_ACCOUNT) for client in (first, second)]
+
+    assert [reply.url for reply in replies] == ["/account/"] * 2
+    assert (User.objects.count(), second.get("/account/").status_code) == (1, 200)
+
+
+def test_a_sign_up_that_its_twin_overtakes_signs_in_too(monkeypatch):
+    monkeypatch.setattr(limits, "SIGN_UPS", Mock(spend=lambda _client: add_user("Eino")))
+    client = Client()
+
+    client.post("/account/sign-up", NEW_ACCOUNT)
+
+    assert (User.objects.count(), client.get("/account/").status_code) == (1, 200)
+
+
+def test_signing_up_is_no_way_round_the_limit_on_guesses(aino):
+    for _ in range(limits.GUESSES.times):
+        Client().post("/account/sign-up", {"username": "aino", "password1": "wrong"})
+    assert Client().post("/account/sign-up", NEW_ACCOUNT | {"username": "aino"}).status_code == 200
+
+
+@pytest.mark.parametrize("url", ["/account/sign-in", "/admin/login/"])
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [("aino", "Aino"), ("Väinö", "VÄINÖ"), ("Äiti", "a\u0308iti"), ("Νίκος", "ΝΊΚΟΣ")],
+)
+def test_signing_in_ignores_letter_case(url, name, typed):
+    add_user(name, is_staff=True)
+    assert sign_in(url=url, username=typed).status_code == 302
+    assert name in Client().get(f"/@{name.upper()}").text
+
+
+@pytest.mark.parametrize(
+    ("typed", "password", "account"),
+    [("äiti", PASSWORD, "äiti"), ("Äiti", PASSWORD, "Äiti"), ("ÄITI", "her own", "äitI")],
+)
+def test_older_accounts_that_differ_by_case_alone_all_work(typed, password, account):
+    add_user("Äiti"), add_user("äiti"), User.objects.create_user("äitI", password="her own")
+    assert sign_in(password, username=typed).wsgi_request.user.username == account
 
 
 def test_the_operator_can_close_sign_up(settings, aino):
@@ -93,8 +140,46 @@ def test_a_new_password_signs_other_browsers_out(client, aino):
     assert (client.get("/account/").status_code, other.get("/account/").status_code) == (200, 302)
 
 
+def test_a_new_password_revokes_the_tokens_and_says_so(client, aino):
+    app, new = app_of(aino), "staple lantern moss"
+    assert "tokens will be revoked" in client.get("/account/password").text
+
+    fields = {"old_password": PASSWORD, "new_password1": new, "new_password2": new}
+    page = client.post("/account/password", fields, follow=True)
+
+    assert "Your tokens are revoked" in page.text
+    assert app.get("/api/v1/posts").status_code == 401
+
+
+def test_so_does_the_operators_reset_but_not_a_stronger_hash(aino, settings):
+    app = app_of(aino)
+    settings.PASSWORD_HASHERS = [SCRYPT, *settings.PASSWORD_HASHERS]
+    sign_in()
+    assert User.objects.get().password.startswith("scrypt")
+    assert app.get("/api/v1/posts").status_code == 200
+
+    aino.set_password("staple lantern moss")
+    aino.save()
+
+    assert app.get("/api/v1/posts").status_code == 401
+
+
+def make_token(client, page="first"):
+    fields = {"name": "My map", "csrfmiddlewaretoken": page}
+    return client.post("/account/tokens", fields, follow=True).context["secret"]
+
+
+def test_a_form_that_is_sent_again_makes_no_second_token_and_revives_none(client):
+    secret = make_token(client)
+    assert (make_token(client), Token.objects.count()) == (secret, 1)
+
+    client.post(f"/account/tokens/{Token.objects.get().pk}/revoke")
+
+    assert len({secret, make_token(client), make_token(client, "second")}) == 3
+
+
 def test_a_token_is_shown_once_and_works_until_it_is_revoked(client):
-    secret = client.post("/account/tokens", {"name": "My map"}).context["secret"]
+    secret = make_token(client)
     app = Client(headers={"Authorization": f"Bearer {secret}"})
     revoke = f"/account/tokens/{Token.objects.get().pk}/revoke"
     assert secret not in client.get("/account/tokens").text

@@ -56,6 +56,15 @@ def test_a_refusal_names_the_parameter(app, photo, fields, parameter):
     assert (reply.status_code, reply.json()["parameter"]) == (400, parameter)
 
 
+def test_a_retry_with_the_same_key_is_the_same_post(app):
+    note = {"description": "Pie", "near": "Joensuu"}
+    replies = [app.post(POSTS, note, headers={"Idempotency-Key": key}) for key in "aab"]
+
+    assert [reply.status_code for reply in replies] == [201] * 3
+    assert replies[0].json()["id"] == replies[1].json()["id"]
+    assert Post.objects.count() == 2
+
+
 def test_an_upload_past_the_limit_gets_the_usual_error_shape(app, monkeypatch):
     monkeypatch.setattr(limits, "PHOTO_BYTES", 1_000_000)
 

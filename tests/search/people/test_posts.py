@@ -10,12 +10,13 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from gazetteer.geometry import Point
+from mopsi.doctor.data import check_photos
 from search.models import Listing
 from search.people import limits, photo_files
 from search.people.models import Post
 from search.people.photos import PhotoError, read_photo
 from search.people.viewers import viewer_for
-from tests.support.people import add_post, phone_photo, upload
+from tests.support.people import HEIC, add_post, add_user, app_of, browser_of, phone_photo, upload
 from tests.support.pictures import giant, photograph
 from tests.support.places import JOENSUU
 from tests.support.searching import names_for
@@ -82,6 +83,44 @@ def test_served_photos_carry_nothing_of_the_file_but_its_pixels(client, kind):
         assert Image.open(BytesIO(content)).format == "JPEG"
 
 
+def test_an_iphones_photo_gives_its_place_and_time_and_stands_upright(client):
+    publish(client, HEIC.read_bytes())
+
+    post = Post.objects.get()
+    assert post.point.distance_to(JOENSUU) < 1
+    assert post.taken_at == datetime(2024, 7, 1, 11, 30, tzinfo=UTC)
+    assert Image.open(BytesIO(served(client, post.photo_url))).size == (96, 128)
+    assert b"Pugphone" not in served(client, post.photo_url)
+
+
+def test_a_note_needs_a_place_but_no_photo(client, aino, home):
+    note = {"description": "Cloudberry bog", "audience": "public"}
+    assert "Give the place" in client.post("/posts/new", note).text
+
+    url = client.post("/posts/new", note | {"near": "Joensuu"}).url
+
+    for shown in (url, f"{url}/delete", f"{url}/edit", "/posts/", "/search?q=bog&near=Joensuu"):
+        page = client.get(shown).text
+        assert ("Cloudberry" in page, ".jpg" in page) == (True, False), shown
+    assert app_of(aino).get(f"/api/v1{url}").json()["properties"]["photo"] is None
+    assert (stored_files(home), list(check_photos())) == ([], [])
+
+
+def test_a_form_that_is_sent_again_is_one_post(client):
+    urls = [publish(client, csrfmiddlewaretoken=page).url for page in ("one", "one", "another")]
+    assert urls[0] == urls[1] != urls[2]
+    assert Post.objects.count() == Listing.objects.count() == 2
+
+
+def test_a_second_attempt_brings_its_changes_to_the_same_post_of_its_own_sender(client):
+    publish(client, submission="key", audience="public")
+    publish(client, submission="key", audience="private", description="Bilberry tart")
+    publish(browser_of(add_user("eino")), submission="key", audience="followers")
+
+    posts = set(Post.objects.values_list("description", "audience"))
+    assert posts == {("Bilberry tart", "private"), ("Cloudberry pie", "followers")}
+
+
 def test_a_photo_is_turned_upright_and_made_smaller(client):
     publish(client, phone_photo(width=3200, height=2400, orientation=6))
     assert Image.open(BytesIO(served(client, Post.objects.get().photo_url))).size == (1200, 1600)
@@ -97,6 +136,7 @@ def test_a_photo_is_turned_upright_and_made_smaller(client):
         (photograph(kind="GIF"), {}, "not a JPEG"),
         (giant(6000), {}, "too many pixels"),
         (giant(60_000), {}, "too many pixels"),
+        (HEIC.read_bytes()[:-200], {}, "is damaged"),
         (b"", {}, "empty"),
         (None, {"near": "Xyzzyqwerty"}, "No place called"),
         (None, {"lat": 91, "lon": 0}, "from -90 to 90"),

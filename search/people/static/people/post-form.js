@@ -1,31 +1,19 @@
-// Adds to the post form: the phone's position, a preview, and keeping the photo after a refusal.
+// Sends a post without leaving the page, so that nothing is lost to a refusal, a lost reply or an
+// ended session: a page that the server sends back cannot hold the chosen photo.
+
+import { placePicker } from "./place-picker.js";
 
 const form = document.querySelector("#post-form");
-const { photo, near, lat, lon } = form.elements;
-const locate = form.querySelector(".locate");
+const { photo, csrfmiddlewaretoken: csrf } = form.elements;
 const problems = form.querySelector(".problems");
+const dialog = document.querySelector("#signed-out");
+// With this, the server knows a second attempt for the same post.
+const submission = crypto.getRandomValues(new Uint32Array(4)).join("-");
 
-function showProblems(messages) {
+function showProblems(...messages) {
   problems.replaceChildren(...messages.map((textContent) =>
     Object.assign(document.createElement("p"), { className: "notice error", textContent })));
   problems.scrollIntoView({ block: "center" });
-}
-
-function setPosition(coords) {
-  lat.value = coords?.latitude ?? "";
-  lon.value = coords?.longitude ?? "";
-  near.placeholder = coords ? locate.dataset.found : "";
-  locate.setAttribute("aria-pressed", Boolean(coords));
-  if (coords) near.value = "";
-}
-
-function togglePosition() {
-  if (lat.value) return setPosition(null);
-  navigator.geolocation.getCurrentPosition(
-    ({ coords }) => setPosition(coords),
-    () => showProblems([locate.dataset.failed]),
-    { enableHighAccuracy: true, timeout: 15000, maximumAge: 30000 },
-  );
 }
 
 function preview() {
@@ -33,32 +21,68 @@ function preview() {
   const picture = form.querySelector(".chosen");
   photo.setCustomValidity(file?.size > photo.dataset.mostBytes ? photo.dataset.tooLarge : "");
   picture.hidden = !file || !photo.reportValidity();
+  picture.onerror = () => (picture.hidden = true); // Few browsers can draw HEIC.
   URL.revokeObjectURL(picture.src);
   if (!picture.hidden) picture.src = URL.createObjectURL(file);
 }
 
-// A page that the server sends back cannot hold the chosen file, so only its messages are taken.
-async function send(event) {
+async function load(url, options) {
+  const reply = await fetch(url, options);
+  return { reply, page: new DOMParser().parseFromString(await reply.text(), "text/html") };
+}
+
+/** Shows the sign-in page's form until it has been passed, or closed. */
+async function signIn(page) {
+  const closed = new Promise((resolve) => (dialog.onclose = () => resolve(false)));
+  for (let fields; (fields = page.querySelector("#sign-in")); ) {
+    dialog.querySelector(".sign-in").replaceChildren(fields);
+    if (!dialog.open) dialog.showModal();
+    const sent = new Promise((resolve) => {
+      fields.onsubmit = (event) => {
+        event.preventDefault();
+        resolve(true);
+      };
+    });
+    if (!(await Promise.race([sent, closed]))) return null;
+    ({ page } = await load(fields.action, { method: "POST", body: new FormData(fields) }));
+  }
+  return page;
+}
+
+/** Makes sure of a session and its CSRF token before the photo is sent. */
+async function prepare() {
+  const { page } = await load(form.action);
+  const signedIn = await signIn(page).finally(() => dialog.close());
+  csrf.value = signedIn?.querySelector("[name=csrfmiddlewaretoken]")?.value ?? csrf.value;
+  return Boolean(signedIn);
+}
+
+async function send() {
+  if (!(await prepare())) return false;
+  await picker.settled();
+  if (!form.reportValidity()) return false;
+  const body = new FormData(form);
+  body.append("submission", submission);
+  const { reply, page } = await load(form.action, { method: "POST", body });
+  if (page.querySelector("#sign-in")) return send();
+  if (reply.redirected) {
+    location.replace(reply.url);
+    return true;
+  }
+  const messages = [...page.querySelectorAll(".errorlist li, p[role=alert]")];
+  if (!messages.length) throw new Error(reply.statusText);
+  picker.adopt(page);
+  showProblems(...messages.map((one) => one.textContent));
+  return false;
+}
+
+if (photo?.files.length) preview();
+photo?.addEventListener("change", preview);
+const picker = placePicker(form, showProblems);
+form.addEventListener("submit", async (event) => {
   event.preventDefault();
   const button = form.querySelector(".primary");
   button.disabled = true;
-  try {
-    const reply = await fetch(form.action, { method: "POST", body: new FormData(form) });
-    if (reply.redirected) return location.replace(reply.url);
-    const page = new DOMParser().parseFromString(await reply.text(), "text/html");
-    const messages = [...page.querySelectorAll(".errorlist li, p[role=alert]")];
-    showProblems(messages.length ? messages.map((one) => one.textContent) : [form.dataset.unsent]);
-  } catch {
-    showProblems([form.dataset.unsent]);
-  }
-  button.disabled = false;
-}
-
-if (lat.value) setPosition({ latitude: lat.value, longitude: lon.value });
-locate.hidden = !(navigator.geolocation && isSecureContext);
-locate.addEventListener("click", togglePosition);
-near.addEventListener("input", () => setPosition(null));
-if (photo) {
-  photo.addEventListener("change", preview);
-  form.addEventListener("submit", send);
-}
+  problems.replaceChildren();
+  button.disabled = await send().catch(() => showProblems(form.dataset.unanswered));
+});

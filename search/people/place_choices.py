@@ -1,0 +1,186 @@
+"""The places that a post may be at: by the name that was typed, and around its origin.
+
+The origin is where the photo was taken, where the phone is, or where the post was before.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import astuple, dataclass, replace
+from math import cos, radians
+
+from django.core import signing
+from django.db.models import F, Q, QuerySet
+from django.utils.translation import gettext as _
+
+from extractors.terms import words
+from gazetteer.current import current_gazetteer
+from gazetteer.geometry import Box, Point
+from gazetteer.lookup import Address, Location, Precision
+from search.models import Listing, SourceName
+from search.places.cells import cell_ranges
+from search.places.place import Place
+from search.places.visibility import places_of
+from search.viewer import ANONYMOUS
+
+MOST_SHOWN = 4
+"""Of the known places, and again of the gazetteer's."""
+NEXT_DOOR_M, WALK_M, SAME_TOWN_M, ABROAD_M = 150, 1_000, 50_000, 1_000_000
+MOST_READ = 2000
+TOWN_POPULATION, CITY_POPULATION = 5_000, 50_000
+"""Some hamlet is called Home, Work or Beach. A city's name is seldom meant otherwise."""
+
+
+@dataclass(frozen=True, slots=True)
+class PlaceChoice:
+    location: Location
+    origin: Location | None
+    is_named: bool = False
+    """Whether it fits what was typed."""
+    is_sure: bool = False
+    """Whether it may be taken without asking."""
+    is_plausible: bool = False
+    """Whether it may be taken where no one can be asked."""
+    remark: str = ""
+
+    @property
+    def metres(self) -> float | None:
+        return self.origin.point.distance_to(self.location.point) if self.origin else None
+
+    @property
+    def ticket(self) -> str:
+        """What the form sends back, so that the post gets the very place that was shown."""
+        where = self.location
+        parts = [astuple(where.point), where.label, astuple(where.address), where.precision]
+        return signing.dumps(parts, salt=__name__)
+
+
+def location_of(ticket: str) -> Location | None:
+    try:
+        position, label, address, precision = signing.loads(ticket, salt=__name__)
+    except signing.BadSignature:
+        return None
+    point = Point(*position)
+    town = current_gazetteer().reverse(point).town
+    return Location(point, label, Address(*address), town, Precision(precision))
+
+
+def exactly_at(point: Point) -> Location:
+    """A measured position is exact, even where the gazetteer knows only the town."""
+    return replace(current_gazetteer().reverse(point), precision=Precision.HOUSE)
+
+
+def place_choices(name: str, origin: Location | None) -> list[PlaceChoice]:
+    """The likeliest first. What lies far away comes after the origin itself, unless it is sure."""
+    if not name:
+        return list(_surroundings(origin)) if origin else []
+    named = [*_in_gazetteer(name, origin), *_known_places(name, origin)]
+    named.sort(key=lambda choice: _rank(choice, name))
+    early = [one for one in named if one.is_sure or (one.metres or 0) <= SAME_TOWN_M]
+    own = [replace(_itself(origin), is_sure=False)] if origin else []
+    every = [*early, *own, *named]
+    return [one for at, one in enumerate(every) if not any(_same(one, o) for o in every[:at])]
+
+
+def _rank(choice: PlaceChoice, typed: str) -> tuple[bool, ...]:
+    """A pizzeria Milano next door comes before the city, and "Pannu, Oulu" before all of Oulu."""
+    has_name = set(words(typed.partition(",")[0])) <= set(words(choice.location.label))
+    return not choice.is_sure, (choice.metres or 0) > SAME_TOWN_M, "," in typed and not has_name
+
+
+def _same(one: PlaceChoice, other: PlaceChoice) -> bool:
+    return (one.location.label, one.location.point) == (other.location.label, other.location.point)
+
+
+def _itself(origin: Location) -> PlaceChoice:
+    remark = _("The exact spot") if origin.precision is Precision.HOUSE else _("As it is now")
+    return PlaceChoice(origin, origin, is_sure=True, remark=remark)
+
+
+def _surroundings(origin: Location) -> Iterator[PlaceChoice]:
+    yield _itself(origin)
+    nearest = _listings_around(origin.point, NEXT_DOOR_M).values_list("pk", flat=True)
+    for place in _places(list(nearest[: 3 * MOST_SHOWN]), origin.point)[:MOST_SHOWN]:
+        yield PlaceChoice(_location(place), origin)
+    if origin.town and origin.precision is not Precision.TOWN:
+        for town in current_gazetteer().geocode(origin.town.name, origin.point, 1):
+            if town.town == origin.town:
+                vague = replace(town, precision=Precision.TOWN)
+                yield PlaceChoice(vague, origin, remark=_("Only the town"))
+
+
+def _in_gazetteer(name: str, origin: Location | None) -> Iterator[PlaceChoice]:
+    gazetteer = current_gazetteer()
+    found = gazetteer.geocode(name, origin.point if origin else None, MOST_SHOWN)
+    is_in_full = bool(re.search(r"[,\d]", name))
+    for at, location in enumerate(found):
+        is_town = location.town in gazetteer.towns(name) and not location.address.street
+        population = location.town.population if location.town and is_town else 0
+        if origin:
+            metres = origin.point.distance_to(location.point)
+            is_sure = metres <= SAME_TOWN_M or population >= CITY_POPULATION
+            is_abroad = location.address.country_code != origin.address.country_code
+            is_plausible = not is_abroad and metres < ABROAD_M
+        else:
+            is_sure = population >= TOWN_POPULATION or gazetteer.covers(location.point)
+            is_plausible = True
+        pinned = replace(location, precision=location.precision or Precision.TOWN)
+        is_sure = is_sure or (is_in_full and at == 0)
+        yield PlaceChoice(pinned, origin, True, is_sure, is_plausible)
+
+
+def _known_places(text: str, origin: Location | None) -> Iterator[PlaceChoice]:
+    """After a comma may stand where to look: "Regatta, Helsinki"."""
+    name, _comma, area = text.partition(",")
+    centre = origin.point if origin else None
+    if area.strip():
+        centre = next((one.point for one in current_gazetteer().geocode(area, centre, 1)), None)
+    if not words(name) or (area.strip() and centre is None):
+        return
+    places = _places(_ids_called(name, centre), centre)
+    whole = [place for place in places if _is_called(place, name)]
+    for place in [*whole, *(place for place in places if place not in whole)][:MOST_SHOWN]:
+        # One of a chain's branches is sure only next door, and one word not just anywhere.
+        is_next_door = centre is not None and centre.distance_to(place.point) <= NEXT_DOOR_M
+        is_first = whole[:1] == [place] and (len(whole) == 1 or is_next_door)
+        is_sure = is_first and (centre is not None or len(words(name)) > 1)
+        is_plausible = is_first or (centre is not None and place in whole)
+        yield PlaceChoice(_location(place), origin, True, is_sure, is_plausible)
+
+
+def _ids_called(name: str, centre: Point | None) -> list[int]:
+    """The database compares accents too, so the names within a walk are also compared here."""
+    each_word = [Q(name__icontains=one) | Q(other_names__icontains=one) for one in name.split()]
+    around = _listings_around(centre, SAME_TOWN_M) if centre else _named_listings()
+    rows = list(around.filter(*each_word).values_list("pk", "name")[:MOST_READ])
+    if centre:
+        walk = _listings_around(centre, WALK_M).values_list("pk", "name")[:MOST_READ]
+        rows = [row for row in walk if set(words(name)) <= set(words(row[1]))] + rows
+    rows.sort(key=lambda row: words(row[1]) != words(name))
+    return [pk for pk, _name in rows[: 5 * MOST_SHOWN]]
+
+
+def _is_called(place: Place, name: str) -> bool:
+    names = (text for one in place.listings for text in (one.name, *one.other_names.splitlines()))
+    return words(name) in map(words, names)
+
+
+def _named_listings() -> QuerySet[Listing]:
+    return Listing.objects.exclude(source=SourceName.POST).exclude(name="")
+
+
+def _listings_around(centre: Point, metres: float) -> QuerySet[Listing]:
+    """The nearest first, and perhaps a few that are farther."""
+    cells = (Q(cell__range=cells) for cells in cell_ranges(Box.around(centre, metres)))
+    north, east = F("lat") - centre.lat, (F("lon") - centre.lon) * cos(radians(centre.lat))
+    return _named_listings().filter(Q(*cells, _connector=Q.OR)).order_by(north**2 + east**2)
+
+
+def _places(ids: list[int], centre: Point | None) -> list[Place]:
+    places = places_of(Listing.objects.filter(pk__in=ids), ANONYMOUS)
+    return sorted(places, key=lambda place: centre.distance_to(place.point) if centre else 0)
+
+
+def _location(place: Place) -> Location:
+    around = current_gazetteer().reverse(place.point)
+    label = f"{place.name}, {place.address_text or around.label}"
+    return Location(place.point, label, place.address, around.town, place.precision)

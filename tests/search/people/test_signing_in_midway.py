@@ -1,0 +1,73 @@
+"""What was pressed or written while signed out is still there after signing in."""
+
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from django.test import Client
+
+from search.people import limits
+from search.people.models import Follow, Post, Save
+from tests.support.people import PASSWORD, add_post, add_user, phone_photo, upload
+from tests.support.places import add_place
+
+ENTRANCES = {
+    "/account/sign-in": {"username": "aino", "password": PASSWORD},
+    "/account/sign-up": {"username": "new", "password1": PASSWORD, "password2": PASSWORD},
+}
+
+
+def send_and_sign_in(url, fields, entrance="/account/sign-in"):
+    browser = Client()
+    [onward] = parse_qs(urlsplit(browser.post(url, fields).url).query)["next"]
+    return browser.post(entrance, ENTRANCES[entrance] | {"next": onward}, follow=True)
+
+
+@pytest.mark.parametrize("entrance", ENTRANCES)
+def test_follow_is_done_and_leads_back(aino, entrance):
+    add_user("eino")
+    page = send_and_sign_in("/@eino/follow", {"next": "/@eino?page=2"}, entrance)
+
+    assert page.redirect_chain[-1][0] == "/@eino?page=2"
+    assert "You have asked to follow eino" in page.text
+    assert Follow.objects.get().followed.username == "eino"
+
+
+def test_save_is_done_and_leads_back_only_to_this_site(aino):
+    key = add_place("Muki").key
+    page = send_and_sign_in(f"/places/{key}/save", {"next": "//other.example"})
+    assert (page.redirect_chain[-1][0], Save.objects.count()) == (f"/places/{key}", 1)
+
+
+def test_a_link_alone_does_nothing_and_its_page_says_what_would_follow(client):
+    add_user("eino")
+    assert "will ask to follow eino" in client.get("/account/sign-in?next=/@eino/follow").text
+    assert not Follow.objects.exists()
+
+
+def test_a_refusal_does_not_spoil_the_signing_in(aino, monkeypatch):
+    monkeypatch.setattr(limits, "SAVES", 0)
+    page = send_and_sign_in(f"/places/{add_place('Muki').key}/save", {})
+    assert ("Remove one first" in page.text, page.context["user"]) == (True, aino)
+
+
+def test_the_words_of_a_post_come_back_unsent_in_a_session_of_the_usual_length(aino, settings):
+    fields = {"description": "Cloudberry pie", "near": "Oulu", "photo": upload(phone_photo())}
+
+    page = send_and_sign_in("/posts/new", fields)
+
+    assert all(text in page.text for text in ("Cloudberry pie", "Oulu", "choose that again"))
+    assert not Post.objects.exists()
+    assert page.client.session.get_expiry_age() == settings.SESSION_COOKIE_AGE
+    assert "Cloudberry" not in page.client.get("/posts/new").text
+
+
+def test_so_do_an_edit_and_interests(aino):
+    edit = f"/posts/{add_post(aino).id}/edit"
+    assert "Bilberry" in send_and_sign_in(edit, {"description": "Bilberry"}).text
+    assert "orienteering" in send_and_sign_in("/account/", {"interests": "orienteering"}).text
+
+
+def test_a_password_is_never_kept():
+    browser = Client()
+    browser.post("/account/password", {"old_password": PASSWORD})
+    assert dict(browser.session) == {}
