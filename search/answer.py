@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from search.fetching.errors import Failure
 from search.ranking.notices import Notice
 from search.ranking.results import Result
 from search.request import SearchRequest
@@ -16,11 +17,24 @@ class Problem:
 
 
 @dataclass(frozen=True, slots=True)
+class UnreadPage:
+    """A result page that could not be had."""
+
+    site: str
+    failure: Failure
+
+
+@dataclass(frozen=True, slots=True)
 class Progress:
     pages_read: int = 0
+    """Or given up."""
     pages_found: int = 0
     finished: bool = True
     problems: tuple[Problem, ...] = ()
+    unread: tuple[UnreadPage, ...] = ()
+    """Once finished. Also those that are no problem by themselves, such as one dead link."""
+    nothing_read: bool = False
+    """There were result pages, and every one of them is unread."""
 
 
 @dataclass(frozen=True, slots=True)

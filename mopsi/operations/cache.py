@@ -4,9 +4,14 @@ A cache may be full, locked or down without failing the work that it only speeds
 """
 
 import logging
+import os
+import sqlite3
+import threading
 import time
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import diskcache
@@ -33,6 +38,15 @@ def shared_cache(location: str, params: dict[str, Any]) -> "Cache":
     return _shared.setdefault(repr((location, params)), Cache(location, params))
 
 
+def _after_fork() -> None:
+    for cache in _shared.values():
+        cache.begin_anew()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)
+
+
 class Cache(BaseCache):
     """While its store fails, this process's memory stands in.
 
@@ -46,6 +60,14 @@ class Cache(BaseCache):
         entries = params["STAND_IN_ENTRIES"]
         self._stand_in = LocMemCache(self._name, {"OPTIONS": {"MAX_ENTRIES": entries}})
         self._retry_at = 0.0
+        self._turn: AbstractContextManager[object] = nullcontext()
+        self.begin_anew()
+
+    def begin_anew(self) -> None:
+        """A forked process must not use its parent's connection, nor wait for its threads."""
+        if not self._params["IN_REDIS"]:
+            self._turn = threading.Lock()
+            vars(self).pop("store", None)
 
     @cached_property
     def store(self) -> "DiskStore | RedisStore":
@@ -77,6 +99,10 @@ class Cache(BaseCache):
         return self.default_timeout if timeout is DEFAULT_TIMEOUT else timeout
 
     def _call(self, method: str, *arguments: object) -> Any:
+        with self._turn:
+            return self._call_in_turn(method, *arguments)
+
+    def _call_in_turn(self, method: str, *arguments: object) -> Any:
         if self.failing:
             if time.monotonic() < self._retry_at:
                 return getattr(self._stand_in, method)(*arguments)
@@ -104,6 +130,14 @@ class DiskStore(diskcache.Cache):  # type: ignore[misc]
 
     def __init__(self, location: str, params: dict[str, Any]) -> None:
         super().__init__(location, LOCK_WAIT_SECONDS, size_limit=params["MEGABYTES"] * 2**20)
+
+    @cached_property
+    def _con(self) -> sqlite3.Connection:
+        """Threads take turns at it. With one each, a few searches would use up all open files."""
+        path = Path(self.directory, diskcache.core.DBNAME)
+        return sqlite3.connect(
+            path, LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+        )
 
     def incr(self, key: str, delta: int) -> int:
         try:

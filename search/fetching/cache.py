@@ -53,10 +53,11 @@ def recall(url: str) -> Copy | None:
 
 
 def keep(response: Response) -> None:
-    """Keeps a page, an image or a redirect. Any other answer drops the earlier copy."""
+    """Keeps a page, an image or a redirect that sets no cookie. Any other drops the old copy."""
     key = cache_key("page", response.url)
     control = response.headers.get("cache-control", "").lower()
-    if "no-store" in control or not (response.ok or response.redirect):
+    is_plain_redirect = response.redirect and "set-cookie" not in response.headers
+    if "no-store" in control or not (response.ok or is_plain_redirect):
         caches["pages"].delete(key)
         return
     headers = {name: value for name, value in response.headers.items() if name in _KEPT_HEADERS}

@@ -1,10 +1,12 @@
 """The one place where the search package opens connections."""
 
+import http.client
+import os
 import socket
 import ssl
 import threading
 from collections.abc import Callable, Mapping
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from typing import Any, Self
@@ -14,6 +16,7 @@ import requests
 import urllib3
 from django.conf import settings
 from requests.adapters import HTTPAdapter
+from requests.cookies import RequestsCookieJar, extract_cookies_to_jar
 from requests.utils import DEFAULT_CA_BUNDLE_PATH
 
 from search.fetching.errors import Failure, FetchError, too_late
@@ -23,6 +26,8 @@ from search.responses import Response
 from search.runtime.deadline import Deadline
 
 Guard = Callable[[str, int], list[Address]]
+Connect = Callable[[str, int], socket.socket]
+Listen = Callable[[socket.socket], None]
 
 # How long to try one of a host's addresses while it has others, such as IPv4 after IPv6.
 NEXT_ADDRESS_AFTER_SECONDS = 1.0
@@ -35,15 +40,17 @@ class Client:
     """Single requests under one deadline, over connections that last until it is closed.
 
     It drives a requests adapter without a session, so it follows no redirect and takes no proxy,
-    cookie or password from the environment.
+    cookie or password from the environment. The cookies that it is given end with it.
     """
 
     def __init__(self, deadline: Deadline, guard: Guard) -> None:
         self.deadline = deadline
         self._guard = guard
-        self._adapter = _Adapter(self._connect)
+        self._adapter = _Adapter(connect=self._connect, listen=self._listen)
+        self.cookies = RequestsCookieJar()
         self._lock = threading.Lock()
-        self._sockets: list[socket.socket] = []
+        self._line: socket.socket | None = None
+        """Where an answer is awaited."""
         self._closed = False
 
     def __enter__(self) -> Self:
@@ -53,9 +60,9 @@ class Client:
         """Hangs up, which also ends a request that was left behind at the deadline."""
         with self._lock:
             self._closed = True
-        for handle in self._sockets:
-            with closing(handle), suppress(OSError):
-                handle.shutdown(socket.SHUT_RDWR)
+            if self._line:
+                with suppress(OSError):  # Beneath TLS, whose state is the reading thread's.
+                    socket.socket.shutdown(self._line, socket.SHUT_RDWR)
         self._adapter.close()
 
     def get(
@@ -69,8 +76,15 @@ class Client:
 
         `vet` sees a successful answer's headers, and may raise before the body is read.
         """
+
+        def exchange() -> Response:
+            try:
+                return self._exchange(url, headers, max_bytes, vet)
+            finally:
+                self._stop_listening()
+
         try:
-            return within(self.deadline, lambda: self._exchange(url, headers, max_bytes, vet))
+            return within(self.deadline, exchange)
         except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
             raise too_late() if self.deadline.passed else _explain(error) from None
 
@@ -78,9 +92,10 @@ class Client:
         self, url: str, headers: Mapping[str, str], max_bytes: int, vet: Callable[[Response], None]
     ) -> Response:
         ours = {"User-Agent": settings.MOPSI_USER_AGENT, "Accept-Encoding": "gzip, deflate"}
-        request = requests.Request("GET", url, ours | dict(headers)).prepare()
+        request = requests.Request("GET", url, ours | dict(headers), cookies=self.cookies)
         timeout = self.deadline.remaining
-        with self._adapter.send(request, stream=True, timeout=timeout) as reply:
+        with self._adapter.send(request.prepare(), stream=True, timeout=timeout) as reply:
+            extract_cookies_to_jar(self.cookies, reply.request, reply.raw)
             head = Response(url, reply.status_code, _read_headers(reply))
             if head.ok:
                 vet(head)
@@ -98,6 +113,19 @@ class Client:
                 break
         return bytes(body)
 
+    def _listen(self, line: socket.socket) -> None:
+        with self._lock:
+            if self._closed:
+                raise too_late()
+            # While a file of it is open, its number cannot pass to someone else's socket.
+            self._line, self._line_file = line, line.makefile("rb")
+
+    def _stop_listening(self) -> None:
+        with self._lock:
+            if self._line:
+                self._line = None
+                self._line_file.close()
+
     def _connect(self, host: str, port: int) -> socket.socket:
         *others, last = self._guard(host, port)
         for address in others:
@@ -106,15 +134,10 @@ class Client:
         return self._connect_to(last, port, self.deadline.remaining)
 
     def _connect_to(self, address: Address, port: int, patience: float) -> socket.socket:
-        if self.deadline.passed:
+        if self.deadline.passed or self._closed:
             raise too_late()
         connection = socket.socket(socket.AF_INET if address.version == 4 else socket.AF_INET6)
         try:
-            with self._lock:
-                if self._closed:
-                    raise too_late()
-                # TLS takes the socket over, so hanging up needs a handle of its own.
-                self._sockets.append(connection.dup())
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             connection.settimeout(patience)
             connection.connect((str(address), port))
@@ -128,26 +151,42 @@ class Client:
 class _Adapter(HTTPAdapter):
     """Gets its sockets from `connect`, so that urllib3 never looks a name up for itself."""
 
-    def __init__(self, connect: Callable[[str, int], socket.socket]) -> None:
+    def __init__(self, connect: Connect, listen: Listen) -> None:
         super().__init__()
-        self._connect = connect
+        self._hooks = {"connect": connect, "listen": listen}
 
     def get_connection_with_tls_context(self, request: Any, *_: Any, **__: Any) -> Any:
         secure = request.url.startswith("https:")
         options = {"ssl_context": tls_context()} if secure else {}
         pool: Any = self.poolmanager.connection_from_url(request.url, options)
         pool.ConnectionCls = _SecureConnection if secure else _Connection
-        pool.conn_kw["connect"] = self._connect
+        pool.conn_kw |= self._hooks
         return pool
 
     def cert_verify(self, *_: Any, **__: Any) -> None:
         """`tls_context` verifies. requests would load the authorities again for each host."""
 
 
+class _FinalResponse(http.client.HTTPResponse):
+    """Passes over interim answers, such as 103 Early Hints. Python knows only 100."""
+
+    def begin(self) -> None:
+        super().begin()
+        while http.HTTPStatus.SWITCHING_PROTOCOLS < self.status < http.HTTPStatus.OK:
+            self.headers = None  # type: ignore[assignment]
+            super().begin()
+
+
 class _Connection(urllib3.connection.HTTPConnection):
-    def __init__(self, connect: Callable[[str, int], socket.socket], **options: Any) -> None:
+    response_class = _FinalResponse
+
+    def __init__(self, connect: Connect, listen: Listen, **options: Any) -> None:
         super().__init__(**options)
-        self._open_socket = connect
+        self._open_socket, self._listen = connect, listen
+
+    def getresponse(self) -> Any:
+        self._listen(self.sock)
+        return super().getresponse()
 
     def _new_conn(self) -> socket.socket:
         return self._open_socket(self.host, self.port)
@@ -192,4 +231,13 @@ def _explain(error: Exception) -> FetchError:
         return FetchError(Failure.OTHER, "The site's answer could not be unpacked.")
     if isinstance(error, ValueError):
         return FetchError(Failure.OTHER, "The address or the site's answer is malformed.")
-    return FetchError(Failure.OTHER, "The connection failed.")
+    return FetchError(Failure.OTHER, f"The connection failed{_system_cause(error)}.")
+
+
+def _system_cause(error: BaseException | None) -> str:
+    """Such as " (Too many open files)"."""
+    while error:
+        if isinstance(error, OSError) and error.errno:
+            return f" ({os.strerror(error.errno)})"
+        error = error.__cause__ or error.__context__
+    return ""

@@ -9,6 +9,8 @@ class Failure(StrEnum):
     GONE = "gone"
     """The site says that there is no such page: 404 or 410."""
     ROBOTS = "robots"
+    BLOCKED = "blocked"
+    """The site answered with a test that tells people from programs."""
     NOT_HTML = "not-html"
     """Not a page or, where an image was asked for, not an image."""
     TOO_LARGE = "too-large"

@@ -9,6 +9,7 @@ from django.conf import settings
 from extractors.html.urls import web_url
 from search import archive, sample
 from search.fetching import cache
+from search.fetching.challenges import is_challenge
 from search.fetching.client import Client, tls_context
 from search.fetching.errors import Failure, FetchError
 from search.fetching.guard import site_addresses
@@ -21,8 +22,10 @@ from search.runtime.deadline import Deadline
 MAX_BYTES = 5_000_000
 MAX_URL_LENGTH = 4096
 CONNECTIONS_PER_HOST = 4
+CONNECTIONS = 500
+"""Half of the open files that a process is usually allowed."""
 
-_connections = Turns(CONNECTIONS_PER_HOST)
+_to_host, _to_all_hosts = Turns(CONNECTIONS_PER_HOST), Turns(CONNECTIONS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +36,8 @@ class DocumentType:
     content_fits: Callable[[Response], bool]
 
     def vet_headers(self, head: Response) -> None:
+        if head.status != 200 and not self.headers_fit(head):  # Such as 202: ask again later.
+            raise _no_content(head)
         if not self.headers_fit(head):
             raise self._misfit()
         length = head.headers.get("content-length", "")
@@ -139,9 +144,12 @@ def saved(url: str, archive_only: bool) -> Response | None:
 
 def _from_site(url: str, client: Client, wanted: DocumentType) -> Response:
     copy = cache.recall(url)
+    # With cookies, an address that sent us away to get them may answer otherwise.
+    if copy and copy.response.redirect and client.cookies:
+        copy = None
     if copy and copy.fresh:
         return copy.response
-    with _connections.take(origin_of(url), client.deadline):
+    with _to_host.take(origin_of(url), client.deadline), _to_all_hosts.take("", client.deadline):
         check_robots(url, client)
         response = download(url, client, wanted, copy.conditions if copy else {})
     if copy and response.status == 304:
@@ -159,7 +167,16 @@ def download(
         raise _too_large()
     if response.status == 304 and not conditions:
         raise FetchError(Failure.OTHER, "The site answered 304.")
+    if is_challenge(response):
+        message = f"The site answered {response.status} with a test for robots."
+        raise FetchError(Failure.BLOCKED, message, response.retry_after)
+    if response.ok and response.status != 200 and not response.body:
+        raise _no_content(response)
     return response
+
+
+def _no_content(response: Response) -> FetchError:
+    return FetchError(Failure.OTHER, f"The site answered {response.status}, without the content.")
 
 
 def _too_large() -> FetchError:

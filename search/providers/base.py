@@ -1,6 +1,7 @@
 """The contract between the pipeline and a source of result pages."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import ClassVar
@@ -42,6 +43,11 @@ class Hit:
     title: str
     snippet: str
 
+    @property
+    def page(self) -> str:
+        """The address without its fragment."""
+        return self.url.partition("#")[0]
+
     @classmethod
     def of(cls, url: object, title: object, snippet: object) -> "Hit":
         """From the fields of a reply, any of which may be missing or of another type."""
@@ -73,6 +79,8 @@ class Provider(ABC):
     name: ClassVar[str]
     local: ClassVar[bool] = False
     """Whether its pages are fetched without the network."""
+    texts_may_be_stored: ClassVar[bool] = True
+    """Whether its terms let Mopsi keep its titles and snippets."""
 
     @property
     def account(self) -> str:
@@ -86,3 +94,7 @@ class Provider(ABC):
     @abstractmethod
     def search(self, question: Question, deadline: Deadline) -> list[Hit]:
         """The best pages first. It raises ProviderError rather than call a failure nothing."""
+
+    def search_in_batches(self, question: Question, deadline: Deadline) -> Iterator[list[Hit]]:
+        """For a provider whose hits come in parts: each is read while the next is awaited."""
+        yield self.search(question, deadline)

@@ -33,6 +33,7 @@ REGIONAL_LANGUAGES = {
 
 class BraveProvider(Provider):
     name = "brave"
+    texts_may_be_stored = False
 
     def __init__(self) -> None:
         self._key: str = settings.MOPSI_BRAVE_KEY

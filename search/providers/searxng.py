@@ -12,9 +12,6 @@ from search.providers import web_api
 from search.providers.base import Fault, Hit, Provider, ProviderError, Question
 from search.runtime.deadline import Deadline
 
-# SearXNG waits for its slowest engine; the rest of the time is needed for the pages.
-ENGINES_SHARE_OF_TIME = 0.5
-
 
 class SearxngProvider(Provider):
     name = "searxng"
@@ -40,13 +37,13 @@ class SearxngProvider(Provider):
 
     def search(self, question: Question, deadline: Deadline) -> list[Hit]:
         locale = "-".join(filter(None, (question.language, question.country_code)))
+        # No timeout_limit: an engine that misses it is suspended for all of SearXNG's users.
         parameters = {
             "q": question.query,
             "format": "json",
             "language": locale,
             "categories": "general",
             "safesearch": 1,
-            "timeout_limit": f"{max(0.1, deadline.remaining * ENGINES_SHARE_OF_TIME):.1f}",
         }
         # Its limiter turns away a client that does not accept HTML or name a language.
         headers = {"Accept": "application/json, text/html;q=0.9", "Accept-Language": locale}

@@ -1,4 +1,4 @@
-"""What the providers that answer JSON over HTTP share."""
+"""What the providers that answer over HTTP share."""
 
 import json
 import re
@@ -42,17 +42,21 @@ def read_json(response: Response, denial: str) -> dict[str, Any]:
     if response.ok and isinstance(data, dict):
         return data
     if response.media_type == "text/html" and _CHALLENGE.search(response.body):
-        raise ProviderError(Fault.CAPTCHA, "It asks for a CAPTCHA.")
+        raise captcha()
+    raise bad_reply() if response.ok else refusal(response, denial)
+
+
+def refusal(response: Response, denial: str = "") -> ProviderError:
+    """What a status other than 200 means."""
     if response.status == 429:
         wait = seconds(response.headers.get("retry-after", ""))
-        raise ProviderError(Fault.RATE_LIMITED, "It has had too many requests (429).", wait)
+        return ProviderError(Fault.RATE_LIMITED, "It has had too many requests (429).", wait)
     if response.status in (401, 402, 403):
-        raise ProviderError(Fault.DENIED, f"It refused the request ({response.status}). {denial}")
+        message = f"It refused the request ({response.status}). {denial}"
+        return ProviderError(Fault.DENIED, message.strip())
     if response.status in (400, 414, 422):
-        raise ProviderError(Fault.NO_ANSWER, f"It did not accept the query ({response.status}).")
-    if response.ok:
-        raise bad_reply()
-    raise ProviderError(Fault.BAD_REPLY, f"It answered {response.status}.")
+        return ProviderError(Fault.NO_ANSWER, f"It did not accept the query ({response.status}).")
+    return ProviderError(Fault.BAD_REPLY, f"It answered {response.status}.")
 
 
 def objects(value: object) -> list[dict[str, Any]]:
@@ -68,6 +72,10 @@ def seconds(header: str) -> int | None:
 
 def bad_reply() -> ProviderError:
     return ProviderError(Fault.BAD_REPLY, "Its reply is not the JSON that was expected.")
+
+
+def captcha() -> ProviderError:
+    return ProviderError(Fault.CAPTCHA, "It asks for a CAPTCHA.")
 
 
 def late() -> ProviderError:

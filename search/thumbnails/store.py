@@ -21,7 +21,7 @@ MOST_DRAWINGS = 2
 
 _FORMAT_VERSION = 1
 _FAILED = b""
-_PASSING_FAILURES = (Failure.TIMEOUT, Failure.OFFLINE, Failure.OTHER)
+_PASSING_FAILURES = (Failure.TIMEOUT, Failure.OFFLINE, Failure.BLOCKED, Failure.OTHER)
 _waiting_requests = threading.BoundedSemaphore(MOST_WAITING_REQUESTS)
 _drawings = threading.BoundedSemaphore(MOST_DRAWINGS)
 _makers = Turns(1)

@@ -3,12 +3,13 @@
 import logging
 import threading
 from collections import Counter
-from collections.abc import Generator, Iterator
+from collections.abc import Collection, Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
 from django.conf import settings
 
+from gazetteer.names.endonyms import own_name
 from search.answer import Problem, Progress
 from search.providers import Provider, Question, configured_providers
 from search.request import SearchRequest
@@ -54,25 +55,40 @@ def search_web(request: SearchRequest, refresh_behind: bool) -> Generator[Snapsh
     elif stale:
         with _lock:
             _join_or_start(question, stale, behind=True)
-    earlier = tuple(problem for cached in recalled.values() for problem in cached.problems)
     unasked = {key: provider for key, provider in providers.items() if key not in recalled}
     SEARCHES.labels("asked" if unasked else "remembered").inc()
     if not unasked:
-        yield Snapshot(Progress(problems=earlier))
+        yield Snapshot(_with_recalled(Progress(), recalled.values()))
         return
     with _watching(question, unasked) as metasearch:
         for snapshot in (
             _snapshots(metasearch) if metasearch else [Snapshot(Progress(problems=(BUSY,)))]
         ):
-            problems = tuple(dict.fromkeys([*snapshot.progress.problems, *earlier]))
-            yield replace(snapshot, progress=replace(snapshot.progress, problems=problems))
+            yield replace(snapshot, progress=_with_recalled(snapshot.progress, recalled.values()))
+
+
+def _with_recalled(progress: Progress, recalled: Collection[query_cache.CachedQuery]) -> Progress:
+    problems = [*progress.problems, *(one for cached in recalled for one in cached.problems)]
+    unread = [*progress.unread, *(one for cached in recalled for one in cached.unread)]
+    has_read = progress.pages_found > len(progress.unread) or any(one.has_read for one in recalled)
+    return replace(
+        progress,
+        problems=tuple(dict.fromkeys(problems)),
+        unread=tuple(unread),
+        nothing_read=progress.finished and bool(unread) and not has_read,
+    )
 
 
 def _question(request: SearchRequest) -> Question | None:
     if (town := request.surroundings.town) is None:
         return None
     return Question(
-        request.words, town.name, town.country_code, request.language, town.region, town.point
+        request.words,
+        own_name(town, request.words),
+        town.country_code,
+        request.language,
+        town.region,
+        town.point,
     )
 
 

@@ -3,19 +3,24 @@
 import logging
 import threading
 import time
-from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from django.db import DatabaseError, connection
 
 from search.answer import Problem, Progress
 from search.fetching import Failure, FetchError
+from search.fetching.errors import too_late
 from search.models import Listing
-from search.providers import Provider, Question, ask
+from search.providers import Hit, Provider, Question, ask
 from search.runtime import metrics
 from search.runtime.deadline import Deadline
 from search.sources.web import query_cache
+from search.sources.web.hits import likeliest_first
+from search.sources.web.result_pages import ResultPages
+from search.sources.web.stand_ins import remember_snippet
 from search.sources.web.store import remember_page
 from search.sources.web.visitor import Visitor
 
@@ -25,12 +30,13 @@ LATE = "It did not answer in time."
 NOT_STORED = "The places found could not be stored: the database is locked, or the disk is full."
 STUCK_SECONDS = 2
 """A write that has waited less than this is only taking its turn."""
-_UNREAD_BECAUSE = {
-    Failure.TIMEOUT: "did not answer in time",
-    Failure.OFFLINE: "cannot be reached offline",
-    Failure.REFUSED_ADDRESS: "had a non-public address (see MOPSI_ALLOW_NETWORKS)",
-    Failure.OTHER: "could not be read",
-}
+MOST_PAGES = 40
+"""From each provider."""
+WINDING_UP_SECONDS = 0.25
+"""Past the deadline, for the snippets of the pages that it cut off."""
+
+# A thread's connection to the database is several open files.
+_using_database = threading.Semaphore(16)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,8 +59,8 @@ class Metasearch:
         self._changed = threading.Condition()
         self._changes = 0
         self._failures: dict[str, str] = {provider.name: LATE for provider in providers.values()}
-        self._hits: dict[str, list[str]] = {}
-        self._pages: dict[str, Failure | None] = {}
+        self._hits: dict[str, list[str]] = {key: [] for key in providers}
+        self._pages: dict[str, FetchError | None] = {}
         """Each counts as late until its visit has ended."""
         self._visited = 0
         self._storing: dict[str, tuple[float, Listing]] = {}
@@ -69,8 +75,11 @@ class Metasearch:
         with self._changed:
             for key, provider in self._providers.items():
                 self._start(self._ask, key, provider)
-            self._changed.wait_for(lambda: not self._running, self.deadline.remaining)
+            patience = self.deadline.remaining + WINDING_UP_SECONDS
+            self._changed.wait_for(lambda: not self._running, patience)
             try:
+                if not self._abandoned:
+                    ResultPages(self._pages).log()
                 self._cache_queries(retry_seconds)
             finally:
                 self._finished = True
@@ -85,8 +94,10 @@ class Metasearch:
         """The state once there have been more than `seen` changes, or after `patience` seconds."""
         with self._changed:
             self._changed.wait_for(lambda: self._changes > seen, patience)
-            problems = self._problems() if self._finished else ()
-            progress = Progress(self._visited, len(self._pages), self._finished, problems)
+            progress = Progress(self._visited, len(self._pages), self._finished)
+            if self._finished:
+                unread = ResultPages(self._pages).unread
+                progress = replace(progress, problems=self._problems(), unread=unread)
             return self._changes, Snapshot(progress, self._unsaved())
 
     def wait_for_end(self, patience: float) -> None:
@@ -108,9 +119,8 @@ class Metasearch:
 
     def _ask(self, key: str, provider: Provider) -> None:
         with metrics.PROVIDER_SECONDS.labels(provider.name).time(), metrics.timed("ask"):
-            reply = ask(provider, self._question, self.deadline)
+            reply = ask(provider, self._question, self.deadline, partial(self._read, key, provider))
         metrics.PROVIDER_REPLIES.labels(provider.name, "failed" if reply.problem else "ok").inc()
-        urls = [hit.url.partition("#")[0] for hit in reply.hits]
         with self._changed:
             if self._finished:
                 return
@@ -118,35 +128,41 @@ class Metasearch:
                 self._failures[provider.name] = reply.problem
             else:
                 del self._failures[provider.name]
-                self._hits[key] = urls
-            for url in urls:
-                if url not in self._pages:
-                    self._pages[url] = Failure.TIMEOUT
-                    self._start(self._visit, url, provider.local)
 
-    def _visit(self, url: str, archive_only: bool) -> None:
-        failure = None
-        try:
-            self._visitor.visit(url, archive_only)
-        except FetchError as error:
-            failure = error.kind
-        except Exception as error:  # One page never fails a search. Its text may quote the page.
-            logger.error("Reading a page raised %s.", type(error).__name__)
-            failure = Failure.OTHER
-        metrics.PAGES.labels(failure or "read").inc()
+    def _read(self, key: str, provider: Provider, hits: list[Hit]) -> None:
+        if not provider.local:  # Those have ranked by the pages' whole text.
+            hits = likeliest_first(hits, self._question)
         with self._changed:
-            self._pages[url] = failure
-            self._visited += 1
+            for hit in [] if self._finished else hits[: MOST_PAGES - len(self._hits[key])]:
+                self._hits[key].append(hit.page)
+                if hit.page not in self._pages:
+                    self._pages[hit.page] = too_late()
+                    usable = hit if provider.texts_may_be_stored else Hit(hit.url, "", "")
+                    self._start(self._visit, usable, provider.local)
+
+    def _visit(self, hit: Hit, archive_only: bool) -> None:
+        try:
+            failure = self._visitor.visit(hit.page, archive_only, hit.title)
+        except FetchError as error:
+            failure = error
+        except Exception as error:  # One page never fails a search. Its text may quote the page.
+            failure = FetchError(Failure.OTHER, f"Reading it raised {type(error).__name__}.")
+        metrics.PAGES.labels(failure.kind if failure else "read").inc()
+        with self._changed:
+            if not self._finished:
+                self._pages[hit.page] = failure
+                self._visited += 1
+        if failure and failure.kind is not Failure.GONE and not self._abandoned:
+            with _database("a snippet"):
+                remember_snippet(hit, self._question.centre)
 
     def _publish(self, addresses: set[str], listings: list[Listing]) -> None:
         by_key, is_stored = {listing.key: listing for listing in listings}, False
         with self._changed:
             self._storing |= {key: (time.monotonic(), one) for key, one in by_key.items()}
-        try:
+        with _database("a page's places"):
             remember_page(addresses, listings)
             is_stored = True
-        except DatabaseError as error:
-            logger.error("Storing a page's places raised %s.", type(error).__name__)
         with self._changed:
             for key in by_key:
                 self._storing.pop(key, None)
@@ -173,15 +189,8 @@ class Metasearch:
     def _problems(self) -> tuple[Problem, ...]:
         return (
             *(Problem(name, message) for name, message in self._failures.items()),
-            *self._unread(list(self._pages)),
+            *ResultPages(self._pages).problems,
             *([Problem("storage", NOT_STORED)] if self._cannot_store() else []),
-        )
-
-    def _unread(self, urls: list[str]) -> tuple[Problem, ...]:
-        counts = Counter(filter(None, (self._pages[url] for url in urls)))
-        return tuple(
-            Problem("web", f"{count} of {len(urls)} pages {_UNREAD_BECAUSE[failure]}.")
-            for failure, count in counts.items()
         )
 
     def _cache_queries(self, retry_seconds: float) -> None:
@@ -189,8 +198,21 @@ class Metasearch:
         if self._abandoned or self._storing or self._refused:
             return
         for key, urls in self._hits.items():
-            if not urls or not all(self._pages[url] for url in urls):
-                unread = self._unread(urls)
-                query_cache.note(
-                    key, retry_seconds if unread else query_cache.FRESH_SECONDS, unread
-                )
+            pages = ResultPages({url: self._pages[url] for url in urls})
+            if self._providers[key].name in self._failures:
+                continue
+            if not pages.problems:
+                query_cache.note(key, query_cache.FRESH_SECONDS, pages)
+            elif pages.has_read:
+                query_cache.note(key, retry_seconds, pages)
+
+
+@contextmanager
+def _database(stored: str) -> Iterator[None]:
+    with _using_database:
+        try:
+            yield
+        except DatabaseError as error:
+            logger.error("Storing %s raised %s.", stored, type(error).__name__)
+        finally:
+            connection.close()

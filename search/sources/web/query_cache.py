@@ -1,4 +1,4 @@
-"""Notes that a provider was asked some words in some town, and when to ask it again.
+"""Notes that a provider was asked some words in some town and language, and when to ask again.
 
 A note holds neither the words nor the town: its key is a keyed hash of them.
 """
@@ -10,8 +10,10 @@ from django.core.cache import cache
 from django.utils.crypto import salted_hmac
 
 from search import archive
-from search.answer import Problem
+from search.answer import Problem, UnreadPage
+from search.fetching import Failure
 from search.providers import Provider, Question
+from search.sources.web.result_pages import ResultPages
 
 FRESH_SECONDS = 6 * 3600
 RETRY_SECONDS = 600
@@ -24,6 +26,9 @@ class CachedQuery:
     fresh_until: float
     problems: tuple[Problem, ...]
     """With its pages. A provider that fails is not cached."""
+    unread: tuple[UnreadPage, ...]
+    has_read: bool
+    """Whether any of its pages was read."""
 
     @property
     def stale(self) -> bool:
@@ -32,18 +37,32 @@ class CachedQuery:
 
 def query_key(provider: Provider, question: Question, edition: str) -> str:
     """New map data places more addresses, and new archive pages give more hits."""
-    subject = [question.words, question.town, question.region, question.country_code]
+    subject = [
+        question.words,
+        question.town,
+        question.region,
+        question.country_code,
+        question.language,
+    ]
     sources = [provider.name, provider.account, edition]
     if provider.local:
         sources.append(str(archive.version()))
-    return f"asked:1:{salted_hmac('asked', repr([*subject, *sources])).hexdigest()}"
+    return f"asked:2:{salted_hmac('asked', repr([*subject, *sources])).hexdigest()}"
 
 
 def recall(key: str) -> CachedQuery | None:
-    stored = cache.get(key)
-    return stored and CachedQuery(stored[0], tuple(Problem(*problem) for problem in stored[1]))
+    if not (stored := cache.get(key)):
+        return None
+    fresh_until, problems, unread, has_read = stored
+    return CachedQuery(
+        fresh_until,
+        tuple(Problem(*problem) for problem in problems),
+        tuple(UnreadPage(site, Failure(failure)) for site, failure in unread),
+        has_read,
+    )
 
 
-def note(key: str, fresh_seconds: float, problems: tuple[Problem, ...]) -> None:
-    plain = [(problem.source, problem.message) for problem in problems]
-    cache.set(key, (time.time() + fresh_seconds, plain), KEPT_SECONDS)
+def note(key: str, fresh_seconds: float, pages: ResultPages) -> None:
+    problems = [(problem.source, problem.message) for problem in pages.problems]
+    unread = [(page.site, page.failure.value) for page in pages.unread]
+    cache.set(key, (time.time() + fresh_seconds, problems, unread, pages.has_read), KEPT_SECONDS)

@@ -46,7 +46,9 @@ def _refresh(page: str, near: Point, round_began: datetime) -> None:
         # Marked first, so that a page that cannot be read does not head the queue for ever.
         if not listings.filter(checked_at__lt=round_began).update(checked_at=timezone.now()):
             return  # Another worker has taken it.
-        Visitor(Deadline(settings.MOPSI_DEADLINE * 6), near, remember_page).visit(page)
+        # A name that came from a provider's title is not on the page.
+        name = listings.values_list("name", flat=True).first() or ""
+        Visitor(Deadline(settings.MOPSI_DEADLINE * 6), near, remember_page).visit(page, title=name)
     except FetchError as error:
         given_up = listings.filter(seen_at__lt=timezone.now() - GIVE_UP_AFTER)
         if error.kind is not Failure.OFFLINE and given_up.exists():

@@ -15,6 +15,7 @@ from search.models import Listing
 from search.runtime.deadline import Deadline
 from search.runtime.metrics import timed
 from search.sources.web.listings import LONGEST_URL, PageReport, listings_of, report_on
+from search.sources.web.titles import named_by_title, needs_title
 from search.sources.web.understanding import PageTask
 from search.sources.web.workers import page_workers
 
@@ -37,8 +38,11 @@ class Visitor:
     _reports: dict[str, PageReport] = field(default_factory=dict)
     _reading: Turns = field(default_factory=lambda: Turns(1))
 
-    def visit(self, url: str, archive_only: bool = False) -> None:
-        """Raises FetchError if the page may well list places, but could not be had."""
+    def visit(self, url: str, archive_only: bool = False, title: str = "") -> FetchError | None:
+        """Raises FetchError if the page may well list places, and gives it if that is settled.
+
+        `title` is what others call the page, for when it does not name itself.
+        """
         try:
             report = self._report(url, archive_only)
             if inner := self._first_with_address(report.inner_pages, archive_only):
@@ -49,11 +53,14 @@ class Visitor:
             if isinstance(error, FetchError) and error.kind not in SETTLED:
                 raise
             self.publish({url}, [])
-            return
+            return error if isinstance(error, FetchError) else None
+        if needs_title(report, title):
+            report = page_workers.run(named_by_title, (report, title))
         first = report.cut_to(MOST_HURRIED_TEXT) if self.in_a_hurry else report
         self._publish(url, first)
         if (whole := report.with_pins(self._better_pins(report))) != first:
             self._publish(url, whole)
+        return None
 
     def _publish(self, url: str, report: PageReport) -> None:
         # It has had its turn, and does not queue again behind pages that are yet to be parsed.

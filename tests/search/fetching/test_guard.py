@@ -65,9 +65,6 @@ def network(monkeypatch, settings):
         def makefile(self, *_):
             return io.BytesIO(network.answer(self.sent))
 
-        def dup(self):
-            return self
-
         setsockopt = settimeout = shutdown = close = lambda *_: None
 
     monkeypatch.setattr(socket, "getaddrinfo", network.getaddrinfo)

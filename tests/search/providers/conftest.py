@@ -1,13 +1,10 @@
-"""Each provider, set up against a stand-in for its service."""
+"""Each provider, set up against a stand-in for the service that it asks."""
 
-import time
-
-import ddgs
 import pytest
-from ddgs.exceptions import DDGSException
 
 from search.providers import brave as brave_module
 from search.providers.searxng import SearxngProvider
+from tests.support.engines import Engines
 from tests.support.searxng import Searxng, json_reply
 from tests.support.sites import Site
 
@@ -32,24 +29,5 @@ def brave(settings, monkeypatch):
 
 @pytest.fixture
 def engines(monkeypatch):
-    """Replaces the ddgs library, whose traffic no mock of requests would catch."""
-
-    class Engines:
-        results = []
-        error = None
-        delay = 0
-        calls = []
-
-        def __init__(self, proxy=None, timeout=5, *, verify=True):
-            pass
-
-        def text(self, query, **options):
-            self.calls.append((query, options))
-            time.sleep(self.delay)
-            if self.error or not self.results:
-                raise self.error or DDGSException("No results found.")
-            return self.results
-
-    monkeypatch.setattr(ddgs, "DDGS", Engines)
-    monkeypatch.setattr("search.providers.ddgs.DdgsProvider.works_offline", True)
-    return Engines
+    with Engines(monkeypatch) as running:
+        yield running

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import pytest
-from ddgs.exceptions import DDGSException
 
 from search.archive import writing
 from search.archive.index import index_path
@@ -53,11 +52,11 @@ def brave_rig(brave):
 
 @pytest.fixture
 def ddgs_rig(engines):
-    engines.results = [{"href": HIT.url, "title": HIT.title, "body": HIT.snippet}, {"href": "/a"}]
+    engines.set_all(hits=[HIT, Hit("/a", "", "")])
     return Rig(
         DdgsProvider(),
-        lambda: setattr(engines, "error", DDGSException("error for url /?q=leipomo")),
-        lambda: setattr(engines, "delay", 4),
+        lambda: engines.set_all(error=OSError("error for url /?q=leipomo")),
+        lambda: engines.set_all(delay=30),
     )
 
 

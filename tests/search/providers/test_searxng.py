@@ -23,7 +23,7 @@ def test_the_request_follows_its_api(searxng):
     assert search(searxng.provider) == Reply([])
     [request] = searxng.requests
     assert request.query.items() >= {"q": "bakery Joensuu", "language": "fi-FI"}.items()
-    assert 0 < float(request.query["timeout_limit"]) < 10
+    assert "timeout_limit" not in request.query
     assert "text/html" in request.headers["Accept"]
     assert request.headers["Accept-Language"] == "fi-FI"
 

@@ -1,0 +1,41 @@
+"""Tells a bot challenge, which a firewall sends in a page's place, from the page."""
+
+import re
+
+from search.responses import Response
+
+MOST_BYTES = 300_000
+MOST_TEXT = 800
+"""In bytes. A page that says more is the page, whatever scripts guard it."""
+_ACCEPTED = 202
+_HEADERS = ("cf-mitigated", "x-amzn-waf-action", "sg-captcha", "x-vercel-mitigated")
+# Only what a challenge has: these firms also put scripts on the pages that they let through.
+_MARKS = re.compile(
+    rb"_cf_chl_opt|gokuprops|/sgcaptcha|captcha-delivery\.com|px-captcha|anubis_challenge"
+    rb"|_incapsula_resource\?(?:swudnsai|cwudnsai)|sucuri_cloudproxy_js|ddos-guard/js-challenge"
+    rb"|sec-if-cpt-container|slowaes\.decrypt|anomaly-modal"
+    rb"|<title>\s*(?:just a moment|one moment, please|client challenge|access denied"
+    rb"|attention required|request rejected|security check|captcha)\b"
+)
+_WORDS = re.compile(
+    rb"(?:checking|verifying) (?:your browser|if the site connection)|unusual traffic"
+    rb"|(?:verify|verifying|confirm|prove|sure) (?:that )?you(?: are|\S{1,6}re) (?:a )?"
+    rb"(?:human|not a (?:ro)?bot)|are you (?:a )?(?:human|robot)|(?:human|bot) verification"
+    rb"|enable javascript and cookies to continue|request is being verified|incapsula incident"
+    rb"|pardon our interruption|(?:solve|complete) the (?:captcha|security check)"
+)
+_NOT_TEXT = re.compile(rb"<(script|style|svg)\b.*?(?:</\1|\Z)|<[^>]*>?", re.DOTALL)
+
+
+def is_challenge(response: Response) -> bool:
+    if response.redirect:
+        return False
+    if any(name in response.headers for name in _HEADERS):
+        return True
+    if not response.may_be_html or len(response.body) > MOST_BYTES:
+        return False
+    html = response.body.lower()
+    text = b" ".join(_NOT_TEXT.sub(b" ", html).split())
+    if len(text) > MOST_TEXT:
+        return False
+    return response.status == _ACCEPTED or bool(_MARKS.search(html) or _WORDS.search(text))

@@ -1,0 +1,95 @@
+"""What firewalls, content networks and session-keeping sites put before a page."""
+
+import pytest
+from django.core.cache import caches
+
+from search.fetching import Failure, fetch_page
+from search.runtime.deadline import Deadline
+from tests.support.sites import Reply
+
+PAGE = "<title>Aamu</title><p>Fresh bread."
+LONG_TEXT = "<p>We bake rye bread every morning." * 40
+
+
+def body_of(url):
+    return fetch_page(url, Deadline(10)).body.decode()
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        Reply('<meta http-equiv="refresh" content="0;/.well-known/check">', status=202),
+        Reply(status=202),
+        Reply(LONG_TEXT, status=405, headers={"X-Amzn-Waf-Action": "captcha"}),
+        Reply("<title>Just a moment...</title>", status=403),
+        Reply("<title>One moment, please...</title><script>setTimeout(go)</script>"),
+        Reply("<h1>Making sure you&#39;re not a bot!</h1>"),
+        Reply('<iframe src="/_Incapsula_Resource?SWUDNSAI=31"></iframe>'),
+        Reply("<p>Checking your browser before accessing the site", status=404),
+    ],
+)
+def test_a_challenge_is_not_the_page_and_is_not_kept(serve_site, failure, reply):
+    site = serve_site({"/": reply})
+    assert failure(site.url) is Failure.BLOCKED
+    site.pages["/"] = PAGE
+    assert body_of(site.url) == PAGE
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        Reply(f'{PAGE}<form><div class="g-recaptcha">I am not a robot</div></form>'),
+        Reply('<div id="app"></div><script src="/cdn-cgi/challenge-platform/main.js"></script>'),
+        Reply(f"<title>Just a Moment Café</title>{LONG_TEXT}"),
+        Reply(LONG_TEXT, status=202),
+        Reply(PAGE, status=203),
+    ],
+)
+def test_a_page_that_only_resembles_a_challenge_is_read(serve_site, reply):
+    assert body_of(serve_site({"/": reply}).url) == reply.body
+
+
+@pytest.mark.parametrize("reply", [Reply(status=204), Reply("{}", "application/json", 202)])
+def test_a_success_without_the_page_says_nothing_about_it(serve_site, failure, reply):
+    assert failure(serve_site({"/": reply}).url) is Failure.OTHER
+
+
+@pytest.mark.parametrize("statuses", [[103], [100, 103, 103], [102]])
+def test_interim_answers_are_passed_over(serve_site, statuses):
+    def hinting(reply):
+        def answer(request):
+            for status in statuses:
+                request.wfile.write(b"HTTP/1.1 %d Wait\r\nLink: </a.css>\r\n\r\n" % status)
+            return reply
+
+        return answer
+
+    rules = Reply("User-agent: *\nDisallow: /closed", "text/plain")
+    assert body_of(serve_site({"/": hinting(PAGE), "/robots.txt": hinting(rules)}).url) == PAGE
+
+
+def redirect(location, cookie=None):
+    return Reply(
+        status=302, headers={"Location": location} | ({"Set-Cookie": cookie} if cookie else {})
+    )
+
+
+@pytest.mark.parametrize("without_cookie", [redirect("/", "seen=1"), redirect("/door")])
+def test_a_redirect_that_sets_a_cookie_is_followed_each_time(serve_site, without_cookie):
+    page = Reply(PAGE, headers={"Cache-Control": "no-store"})
+    site = serve_site(
+        {
+            "/": lambda request: page if request.headers["Cookie"] == "seen=1" else without_cookie,
+            "/door": redirect("/", "seen=1; Path=/; HttpOnly"),
+        }
+    )
+    assert body_of(f"{site.url}/") == body_of(f"{site.url}/") == PAGE
+
+
+def test_a_cookie_reaches_neither_another_host_nor_a_later_fetch(serve_site):
+    other = serve_site({"/": PAGE})
+    site = serve_site({"/": redirect(other.url.replace("127.0.0.1", "localhost"), "id=7")})
+    for _ in range(2):
+        caches["pages"].clear()
+        assert body_of(site.url) == PAGE
+    assert not any(request.headers["Cookie"] for request in site.requests + other.requests)
