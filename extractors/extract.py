@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from extractors.addresses import find_addresses
 from extractors.details import find_date
+from extractors.details.closure import with_closures
 from extractors.function import classify
 from extractors.images import Pictures, choose_images
 from extractors.markup import Thing, read_markup
@@ -57,6 +58,7 @@ def extract(
     name = names[0].value if names else None
     verdict = classify(page, things, addresses, entries, name or "", lookup)
     services = Assembler(page, verdict.function, name, pictures).services(addresses, entries)
+    services = with_closures(page, services, verdict.function, name)
     explanation = {}
     if explain:
         explanation = {

@@ -53,6 +53,10 @@ class Service:
     """A directory entry's or a branch's own page."""
     facts: Mapping[str, str] = field(default_factory=dict)
     """All else that the page says of it, by name. They reach the API and the cards as they are."""
+    closed: bool = False
+    """The page says that it has closed for good, or has left this address."""
+    moved: bool = False
+    """It has left this address, and goes on at another."""
 
 
 @dataclass(frozen=True, slots=True)

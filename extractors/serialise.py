@@ -28,6 +28,7 @@ def extraction_json(extraction: Extraction) -> dict[str, Any]:
 
 def _service_json(service: Service) -> dict[str, Any]:
     address, pin = service.address, service.pin
+    extras = {"facts": dict(service.facts), "closed": service.closed, "moved": service.moved}
     return {
         "name": service.name,
         "street": address.street,
@@ -42,7 +43,7 @@ def _service_json(service: Service) -> dict[str, Any]:
         "opening_hours": service.opening_hours,
         "image": service.image,
         "link": service.link,
-    } | ({"facts": dict(service.facts)} if service.facts else {})
+    } | {name: value for name, value in extras.items() if value}
 
 
 def _candidate_json(candidate: Candidate) -> dict[str, Any]:

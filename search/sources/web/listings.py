@@ -89,6 +89,9 @@ class Web(Source[PageReport]):
             if service.pin
         ]
         _tell_keys_apart(listings)
+        if len(listings) == len(found.services) == 2 and any(one.moved for one in found.services):
+            new, old = sorted(listings, key=lambda listing: listing.closed)
+            new.tied_to = "" if new.closed else old.key
         yield from listings
 
     def credit_for(self, listing: Listing) -> str:
@@ -158,6 +161,7 @@ def _listing(service: Service, pin: Pin, report: PageReport, passages: list[str]
         passages="\n".join(passages),
         language=report.language,
         updated=found.updated,
+        closed=service.closed,
     )
     listing.point = pin.point
     known = pin.address

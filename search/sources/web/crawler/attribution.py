@@ -125,6 +125,22 @@ class Attribution:
         pages = sorted((one for one in self.pages if one.topic is not Topic.LUNCH), key=rank)
         return [details for page, _ in pages for details in self._details_on(page)]
 
+    @property
+    def has_closed(self) -> bool:
+        """Said of its address on any page, or of no address on the page that it links to."""
+        at_its_door = (one.details for page, _ in self.pages for one in self.premises_on(page))
+        landing = (page for page, topic in self.pages if topic is None)
+        unaddressed = (details for page in landing for details in self._details_on(page))
+        return any(details.closed for details in (*at_its_door, *unaddressed))
+
+    @property
+    def new_premises(self) -> Premises | None:
+        """Where a page says that it has moved to."""
+        for page, _ in self.pages:
+            if len(page.premises) == 2 and any(one.moved for one in self.premises_on(page)):
+                return next((one for one in page.premises if not one.details.closed), None)
+        return None
+
     def premises_on(self, page: PageNotes) -> list[Premises]:
         """Of several firms at its address, as in a mall, only its own."""
         here = [one for one in page.premises if _is_at(one, self._place)]

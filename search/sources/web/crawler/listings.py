@@ -1,7 +1,7 @@
 """A crawled site as listings: one for each place that links to it. It runs in a page worker."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from operator import itemgetter
 
@@ -64,7 +64,17 @@ def _listing(anchor: Listing, attribution: Attribution, room: int) -> Listing:
         language=_first(page.language for page in pages),
         updated=max(filter(None, (page.updated for page in pages)), default=None),
     )
-    return derive_fields(listing.at(anchor.point, anchor.address))
+    listing.at(anchor.point, anchor.address)
+    if (new := attribution.new_premises) and new.pin:
+        known = new.pin.address
+        address = replace(new.address, city=new.address.city or known.city)
+        listing.at(new.pin.point, replace(address, country_code=known.country_code))
+        listing.precision, listing.tied_to = new.pin.precision.value, anchor.key
+        listing.phone = new.details.phone or listing.phone
+        listing.opening_hours = new.details.opening_hours or listing.opening_hours
+    else:
+        listing.closed = attribution.has_closed
+    return derive_fields(listing)
 
 
 def _picture(attribution: Attribution) -> str:

@@ -7,6 +7,7 @@ from typing import Literal
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from extractors.details import find_opening_hours, find_phone
+from extractors.details.closure import has_closed
 from extractors.html.urls import site_of
 from extractors.likely_links import LikelyLink, likely_links
 from extractors.markup import read_markup
@@ -34,6 +35,7 @@ class Details:
     opening_hours: str = ""
     image: str = ""
     facts: dict[str, str] = field(default_factory=dict)
+    closed: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +47,7 @@ class Premises:
     pin: Pin | None
     details: Details
     passages: list[str]
+    moved: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -96,6 +99,7 @@ def take_notes(task: PageTask) -> PageNotes:
         return PageNotes(url=page.url, is_private=True, inner_pages=inner, links=links)
     is_list = len(found.services) > 1 and found.function in (Function.BRAND, Function.DIRECTORY)
     phone, hours = _phone_and_hours(page, task) if len(found.services) < 2 else ("", "")
+    closed = not found.services and has_closed(page, found.name)
     return PageNotes(
         url=page.url,
         is_pdf=is_pdf(task.document.body),
@@ -104,7 +108,7 @@ def take_notes(task: PageTask) -> PageNotes:
         language=storable(page.language),
         updated=found.updated or task.document.modified,
         logo=storable_url(found.logo),
-        details=Details(phone, hours, storable_url(found.image)),
+        details=Details(phone, hours, storable_url(found.image), closed=closed),
         premises=[_premises(page, one, is_list) for one in found.services[:MOST_SERVICES]],
         passages=page_passages(page, without=branch_lines(page, found) if is_list else frozenset()),
         inner_pages=inner,
@@ -138,6 +142,8 @@ def _premises(page: Page, service: Service, is_listed: bool) -> Premises:
             service.opening_hours or "",
             storable_url(service.image),
             {name: storable(value) for name, value in service.facts.items()},
+            service.closed,
         ),
         entry_passages(page, service.lines) if has_own_lines else [],
+        service.moved,
     )
