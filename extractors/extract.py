@@ -65,7 +65,12 @@ def extract(
             "function": verdict.explanation(),
             "name": names,
             "image": pictures.candidates[:KEPT_CANDIDATES],
-            "addresses": [Candidate(_label(a), a.score, a.reasons) for a in addresses],
+            "addresses": [
+                Candidate(
+                    _label(a), a.score, (*a.reasons, *(f"against: {doubt}" for doubt in a.doubts))
+                )
+                for a in addresses
+            ],
         } | {f"title of {_label(entry.found)}": _explain_titles(entry) for entry in entries}
     return Extraction(
         page.url,

@@ -37,6 +37,8 @@ class FoundAddress:
     """The business or venue whose address the markup says it is."""
     score: float = 1.0
     reasons: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()
+    """The reasons against it."""
 
 
 @dataclass(frozen=True, slots=True)

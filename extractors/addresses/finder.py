@@ -126,13 +126,15 @@ class Finder:
 
 def _result(candidate: AddressCandidate) -> FoundAddress:
     address, position = _completed(candidate.address, candidate.pin), candidate.position
-    reasons = [clue.reason for clue in dict.fromkeys(candidate.clues)]
+    clues = dict.fromkeys(candidate.clues)
+    reasons = [clue.reason for clue in clues if clue.weight >= 0]
+    doubts = tuple(clue.reason for clue in clues if clue.weight < 0)
     pin = sharpened(candidate.pin, address, position)
     if position and pin is not candidate.pin:
         reasons.append(f"placed by {position.source}")
     score = round(candidate.score / (candidate.score + evidence.ACCEPTED), 2)
     mentions = tuple(candidate.mentions)
-    return FoundAddress(address, pin, mentions, candidate.thing, score, tuple(reasons))
+    return FoundAddress(address, pin, mentions, candidate.thing, score, tuple(reasons), doubts)
 
 
 def _completed(address: Address, pin: Pin | None) -> Address:

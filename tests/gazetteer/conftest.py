@@ -4,6 +4,7 @@ from gazetteer.gazetteer import open_gazetteer
 from search.sources.map_data.store import dataset_store
 from tests.gazetteer.files import osm_pbf
 from tests.gazetteer.mirror import publish
+from tests.gazetteer.overture import Publisher
 
 
 @pytest.fixture
@@ -34,3 +35,10 @@ def mirror(serve_site, settings):
     publish(site, osm_pbf())
     settings.MOPSI_GEOFABRIK_URL = settings.MOPSI_GEONAMES_URL = site.url
     return site
+
+
+@pytest.fixture
+def publisher(serve_site, settings):
+    site = serve_site()
+    settings.MOPSI_OVERTURE_URL = site.url
+    return Publisher(site)

@@ -1,3 +1,3 @@
-from tests.gazetteer.conftest import store
+from tests.gazetteer.conftest import publisher, store
 
-__all__ = ["store"]
+__all__ = ["publisher", "store"]

@@ -6,6 +6,7 @@ from django.core.management import call_command
 from gazetteer.datasets.catalogue import INDEX
 from gazetteer.errors import GazetteerError
 from tests.gazetteer import files
+from tests.gazetteer.overture import place
 
 
 @pytest.fixture
@@ -36,6 +37,42 @@ def test_load_list_and_remove(command):
 
     assert command("remove", "houses", postcodes.split()[0])[0] == "Removed houses.\nRemoved FI.\n"
     assert "Only the world's towns" in command("list")[0]
+
+
+def test_a_doubtful_replacement_is_foretold_warned_of_and_undone(command, store, tmp_path):
+    command("load", "houses.csv")
+    (good,) = store.datasets()
+    (tmp_path / "houses.csv").write_bytes(files.own_csv(files.HOUSES[:1]))
+
+    out, err = command("load", "--dry-run", "houses.csv")
+    assert "would replace houses" in out and "much smaller" in err
+    assert store.datasets() == [good]
+
+    out, err = command("load", "houses.csv")
+    assert "much smaller" in err and f"mopsi gazetteer undo {store.datasets()[0].id}" in err
+    assert "Loaded houses (Address list): 3 addresses" in command("undo")[0]
+
+    command("load", "--keep-both", "houses.csv")
+    assert len(store.datasets()) == 2
+
+
+def test_an_area_is_loaded_by_its_town_and_radius(command, publisher):
+    publisher.publish("2026-08-19.0", place=[[place("Aamu"), place("Ilta", lat=62.65)]])
+    assert ": 1 point of interest." in command("load", "--around", "Joensuu", "--radius", "900")[0]
+    assert "2 points of interest. It replaces" in command("load", "--around", "Joensuu")[0]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--around Xyzzyq", "No place called Xyzzyq"),
+        ("--around Joensuu --radius 0", "from 100 to 200000"),
+        ("--radius 900", "goes with --around"),
+    ],
+)
+def test_a_wrong_area_is_refused(command, arguments, cause):
+    with pytest.raises(GazetteerError, match=cause):
+        command("load", *arguments.split())
 
 
 def test_a_bad_file_does_not_stop_the_others(command, store):

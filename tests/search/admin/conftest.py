@@ -1,3 +1,3 @@
 from tests.gazetteer.conftest import load, mirror, store
 
-__all__ = ["load", "mirror", "store"]
+__all__ = ["load", "mirror", "publisher", "store"]

@@ -1,14 +1,20 @@
 """Jobs run at once here. tests/browser/test_map_data.py watches one in a real server."""
 
+import time
+
 import pytest
 from django.contrib.auth.models import Permission
 from django.core.files.uploadedfile import SimpleUploadedFile
+from lxml import html
 
 from gazetteer.datasets.catalogue import CATALOGUE, INDEX
+from gazetteer.geometry import Point
 from gazetteer.models import Load
 from search.sources.map_data import jobs
+from search.sources.map_data.tasks import start_loading_around
 from tests.gazetteer.checks import assert_knows, knows
 from tests.gazetteer.files import HOUSES, own_csv
+from tests.gazetteer.overture import place
 
 ADMIN = "/admin/gazetteer/load/"
 
@@ -50,6 +56,70 @@ def test_an_upload_is_loaded_and_listed(post, admin_client, store):
 def test_a_region_is_loaded(post, mirror):
     assert "Loaded FI (GeoNames postcodes)" in post("add/", region="finland")
     assert_knows(HOUSES)
+
+
+def test_an_area_is_loaded(post, publisher):
+    publisher.publish("2026-08-19.0", place=[[place("Aamu"), place("Ilta", lat=62.65)]])
+    page = post("add/", around="Joensuu", radius_km="2.5")
+    assert "2.5 km around Joensuu" in page
+    assert "Loaded Joensuu places (Overture places): 1 point of interest." in page
+    assert "No place called Xyzzyq is known" in post("add/", around="Xyzzyq")
+
+
+def test_an_area_that_is_asked_for_twice_is_loaded_once(store, publisher):
+    publisher.publish("2026-08-19.0", place=[[place("Aamu")]])
+    assert start_loading_around(Point(62.6, 29.76)) == start_loading_around(Point(62.6, 29.76))
+    jobs.run_unfinished()
+    assert Load.objects.get().state == Load.State.DONE
+
+
+@pytest.mark.parametrize(
+    ("answer", "known"),
+    [("replace", [True, False]), ("keep", [True, True]), ("cancel", [True, True])],
+)
+def test_a_much_smaller_replacement_waits_for_an_answer(post, load, store, answer, known):
+    old = load(own_csv(), "houses.csv").dataset
+    assert "much smaller than houses" in post("add/", file=upload(own_csv(HOUSES[:1])))
+    jobs.clear_leftovers()
+    assert store.datasets() == [old]
+
+    action = "cancel" if answer == "cancel" else "answer"
+    post(f"{Load.objects.get().pk}/{action}/", **{answer: ""})
+    jobs.clear_leftovers()
+
+    assert [knows(house) for house in HOUSES[:2]] == known
+    assert len(store.datasets()) == 1 + (answer == "keep")
+    assert list(store.incoming.iterdir()) == []
+
+
+def test_a_replacement_is_undone(post, load, admin_client):
+    load(own_csv(), "houses.csv")
+    assert "Undo" not in admin_client.get(ADMIN).text
+    path = f"sets/{load(own_csv(HOUSES[:1]), 'houses.csv').dataset.id}/undo/"
+
+    assert path in admin_client.get(ADMIN).text
+    assert "3 addresses" in admin_client.get(ADMIN + path).text
+    post(path)
+    assert_knows(HOUSES)
+
+
+@pytest.mark.parametrize("source", [{"region": "finland"}, {"around": "Joensuu"}])
+def test_a_hung_download_is_cancelled_at_once(post, serve_site, settings, monkeypatch, source):
+    hung = serve_site(delay=60)
+    settings.MOPSI_GEOFABRIK_URL = settings.MOPSI_OVERTURE_URL = hung.url
+    report = jobs._Reporter.__call__
+
+    def cancel_once_asked(reporter, *progress):
+        if hung.requests:
+            jobs.cancel(Load.objects.get().pk)
+        report(reporter, *progress)
+
+    monkeypatch.setattr(jobs._Reporter, "__call__", cancel_once_asked)
+    started = time.monotonic()
+    post("add/", **source)
+
+    assert time.monotonic() - started < 20
+    assert Load.objects.get().state == Load.State.CANCELLED
 
 
 def test_a_refused_file_shows_why(post, store):
@@ -135,6 +205,13 @@ def test_the_box_shows_addresses_pins_and_reasons(post, load):
     assert "No address was found" in post("try/", text="Open 24 hours")
 
 
+def test_the_box_parts_the_reasons_against_from_those_for(post):
+    page = html.fromstring(post("try/", text="tikkakuja 7, 80100 Joensuu"))
+    pros, cons = (cell.text_content() for cell in page.xpath("//td[ul]"))
+    assert "has a postcode" in pros and "no capitals" not in pros
+    assert cons == "the name has no capitals"
+
+
 def test_staff_who_may_only_look_cannot_change_anything(client, django_user_model, load, store):
     dataset = load(own_csv()).dataset
     user = django_user_model.objects.create_user("clerk", is_staff=True)
@@ -144,6 +221,7 @@ def test_staff_who_may_only_look_cannot_change_anything(client, django_user_mode
 
     user.user_permissions.add(Permission.objects.get(codename="view_load"))
     assert "Remove" not in client.get(ADMIN).text
-    for path in ("add/", "1/cancel/", f"sets/{dataset.id}/remove/", f"sets/{dataset.id}/replace/"):
+    changes = [f"sets/{dataset.id}/{change}/" for change in ("remove", "replace", "undo")]
+    for path in ("add/", "1/cancel/", "1/answer/", *changes):
         assert client.post(ADMIN + path, {"region": "finland"}).status_code == 403
     assert store.datasets() == [dataset]
