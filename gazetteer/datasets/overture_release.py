@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from math import cos, radians
+from math import cos, radians, sin
 from pathlib import Path
 from typing import Any
 from urllib.parse import urljoin, urlsplit
@@ -54,15 +54,13 @@ class Release:
             files = self._files_over(kind, area)
             for done, urls in enumerate(files):
                 self._progress(f"Looking for {target.stem}", done, len(files))
-                remote = _first_published(session, urls)
-                with _expected(remote.url, "GeoParquet with a bbox column"):
-                    file = pyarrow.parquet.ParquetFile(remote, pre_buffer=False)
-                    groups += [(remote.url, file, at) for at in _groups_over(file.metadata, area)]
+                table = _RemoteTable(_first_published(session, urls))
+                groups += [(table, group) for group in table.groups_over(area)]
             writer = None
-            for done, (url, file, at) in enumerate(groups):
+            for done, (table, group) in enumerate(groups):
                 self._progress(f"Downloading {target.stem}", done, len(groups))
-                with _expected(url, "GeoParquet like the release's other files"):
-                    if (rows := _rows_within(file, at, columns, centre, radius_m)) is None:
+                with _expected(table.url, "GeoParquet like the release's other files"):
+                    if (rows := table.rows_within(group, columns, centre, radius_m)) is None:
                         continue
                     if writer is None:
                         schema = rows.schema.with_metadata({RELEASE_NOTE: self.name})
@@ -94,6 +92,47 @@ class Release:
         return own or list(dict.fromkeys([*(self._root + part.path for part in parts), *public]))
 
 
+class _RemoteTable:
+    """A GeoParquet file. Its footer tells the least and greatest values in each group of rows."""
+
+    def __init__(self, remote: RemoteFile) -> None:
+        self._remote, self.url = remote, remote.url
+        with _expected(self.url, "GeoParquet with a bbox column"):
+            self._file = pyarrow.parquet.ParquetFile(remote, pre_buffer=False)
+            self._footer = self._file.metadata
+            self._columns = {column.path: at for at, column in enumerate(self._footer.schema)}
+            self._edges = [self._columns[f"bbox.{edge}"] for edge in _EDGES]
+
+    def groups_over(self, area: Box) -> Iterator[int]:
+        for group in range(self._footer.num_row_groups):
+            ranges = [self._footer.row_group(group).column(at).statistics for at in self._edges]
+            is_told = all(each is not None and each.has_min_max for each in ranges)
+            west, south, east, north = ranges
+            if not is_told or Box(west.min, south.min, east.max, north.max).meets(area):
+                yield group
+
+    def rows_within(self, group: int, columns: list[str], centre: Point, radius_m: float) -> Any:
+        """The positions come first, since a group's box may meet the area where no row does."""
+        corner = ["bbox.xmin", "bbox.ymin"]
+        positions = self._read(group, corner).flatten()
+        lons, lats = (np.radians(positions[path].to_numpy().astype(float)) for path in corner)
+        lat, lon = radians(centre.lat), radians(centre.lon)
+        across = cos(lat) * np.cos(lats) * np.sin((lons - lon) / 2) ** 2
+        is_within = np.sin((lats - lat) / 2) ** 2 + across <= sin(radius_m / EARTH_RADIUS_M / 2) ** 2
+        if not is_within.any():
+            return None
+        wanted = leaf_columns(self._footer, columns, UNUSED_FIELDS)
+        return self._read(group, wanted).filter(is_within)
+
+    def _read(self, group: int, paths: list[str]) -> Any:
+        spans = []
+        for chunk in (self._footer.row_group(group).column(self._columns[path]) for path in paths):
+            start = chunk.dictionary_page_offset or chunk.data_page_offset
+            spans.append(range(start, start + chunk.total_compressed_size))
+        with self._remote.read_ahead(spans):
+            return self._file.read_row_group(group, paths, use_threads=False)
+
+
 def _links(assets: Any) -> Iterator[str]:
     if isinstance(assets, dict):
         if isinstance(assets.get("href"), str):
@@ -107,33 +146,6 @@ def _first_published(session: requests.Session, urls: list[str]) -> RemoteFile:
         with suppress(NotPublishedError):
             return RemoteFile(session, url)
     return RemoteFile(session, urls[-1])
-
-
-def _groups_over(metadata: Any, area: Box) -> Iterator[int]:
-    """The footer of a file tells the least and the greatest value in each group of rows."""
-    paths = [metadata.schema.column(at).path for at in range(metadata.num_columns)]
-    columns = [paths.index(f"bbox.{edge}") for edge in _EDGES]
-    for at in range(metadata.num_row_groups):
-        ranges = [metadata.row_group(at).column(column).statistics for column in columns]
-        is_told = all(each is not None and each.has_min_max for each in ranges)
-        west, south, east, north = ranges
-        if not is_told or Box(west.min, south.min, east.max, north.max).meets(area):
-            yield at
-
-
-def _rows_within(file: Any, group: int, columns: list[str], centre: Point, radius_m: float) -> Any:
-    """The positions come first, since a group's box may meet the area where no row does."""
-    corners = file.read_row_group(group, ["bbox.xmin", "bbox.ymin"], use_threads=False).flatten()
-    lons, lats = (np.radians(corners[f"bbox.{edge}"].to_numpy()) for edge in ("xmin", "ymin"))
-    lat, lon = radians(centre.lat), radians(centre.lon)
-    haversines = (
-        np.sin((lats - lat) / 2) ** 2 + cos(lat) * np.cos(lats) * np.sin((lons - lon) / 2) ** 2
-    )
-    is_within = haversines <= np.sin(radius_m / EARTH_RADIUS_M / 2) ** 2
-    if not is_within.any():
-        return None
-    wanted = leaf_columns(file.metadata, columns, UNUSED_FIELDS)
-    return file.read_row_group(group, wanted, use_threads=False).filter(is_within)
 
 
 @contextmanager

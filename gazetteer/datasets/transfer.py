@@ -3,7 +3,7 @@
 import io
 import re
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from http import HTTPStatus
 from pathlib import Path
@@ -23,6 +23,7 @@ CHUNK = 2**17
 ROOM_NEEDED = 3  # Times the download's size: itself, the copy that is kept, and the index.
 LARGEST_PART = 2**28
 PART_ATTEMPTS = 3
+LONGEST_GAP = 2**13  # Between two parts that are fetched as one.
 
 
 class NotPublishedError(GazetteerError):
@@ -55,7 +56,22 @@ class RemoteFile(io.RawIOBase):
     def __init__(self, session: requests.Session, url: str) -> None:
         self._session, self.url = session, url
         self._position = self._size = 0
-        self._part(0, 1)
+        self._ahead: dict[int, bytes] = {}
+        self._part_at_last(0, 1)
+
+    @contextmanager
+    def read_ahead(self, spans: Iterable[range]) -> Iterator[None]:
+        """Fetches neighbouring parts together, since a request costs more than a few bytes."""
+        joined: list[range] = []
+        for span in sorted(spans, key=lambda span: span.start):
+            if joined and span.start - joined[-1].stop <= LONGEST_GAP:
+                span = range(joined.pop().start, span.stop)
+            joined.append(span)
+        self._ahead = {span.start: self._part_at_last(span.start, len(span)) for span in joined}
+        try:
+            yield
+        finally:
+            self._ahead = {}
 
     def readable(self) -> bool:
         return True
@@ -69,8 +85,6 @@ class RemoteFile(io.RawIOBase):
 
     def readinto(self, buffer: Any) -> int:
         count = max(0, min(len(buffer), self._size - self._position))
-        if count > LARGEST_PART:
-            raise GazetteerError(f"{self.url} has a part of over {LARGEST_PART // 2**20} MB.")
         if count:
             buffer[:count] = self._part_at_last(self._position, count)
         self._position += count
@@ -78,6 +92,11 @@ class RemoteFile(io.RawIOBase):
 
     def _part_at_last(self, start: int, count: int) -> bytes:
         """One lost connection among hundreds of requests should not lose them all."""
+        for first, part in self._ahead.items():
+            if first <= start and start + count <= first + len(part):
+                return part[start - first : start - first + count]
+        if count > LARGEST_PART:
+            raise GazetteerError(f"{self.url} has a part of over {LARGEST_PART // 2**20} MB.")
         for _ in range(PART_ATTEMPTS - 1):
             with suppress(BrokenConnectionError):
                 return self._part(start, count)

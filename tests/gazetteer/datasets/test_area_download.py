@@ -48,7 +48,8 @@ def test_only_the_parts_that_hold_the_area_are_read(publisher, fetch, store):
     assert (places.dataset.name, places.dataset.edition) == ("Joensuu places", "2026-08-19.0")
     assert addresses.dataset.contents == "1 address, 1 street"
     assert current_gazetteer().geocode("Tikkakuja 7, Joensuu")[0].address.housenumber == "7"
-    assert publisher.sent[FIRST_FILE] < publisher.sizes[FIRST_FILE] / 10
+    assert publisher.sent[FIRST_FILE] < publisher.sizes[FIRST_FILE] / 5
+    assert publisher.site.paths.count(FIRST_FILE) < 12
     assert publisher.sent[FIRST_FILE.replace("part-0", "part-1")] == 0
     assert {"Downloading Joensuu places", "Downloading Joensuu addresses"} <= stages
     assert list(store.incoming.iterdir()) == []

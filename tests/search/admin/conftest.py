@@ -1,3 +1,3 @@
-from tests.gazetteer.conftest import load, mirror, store
+from tests.gazetteer.conftest import load, mirror, publisher, store
 
 __all__ = ["load", "mirror", "publisher", "store"]
