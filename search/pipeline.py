@@ -1,11 +1,13 @@
 """The one path of a search: known places at once, and the web's as they are understood."""
 
+import shlex
 from collections.abc import Collection, Generator
 from contextlib import closing
 
 from django.db import DatabaseError
 from django.utils.translation import gettext as _
 
+from gazetteer.datasets.area import area_for, has_businesses
 from gazetteer.datasets.regions import region_for
 from search.answer import Answer, Problem, Progress
 from search.models import Listing
@@ -56,11 +58,14 @@ def _answer(request: SearchRequest, progress: Progress, unsaved: Collection[List
 
 
 def _map_data_notice(request: SearchRequest) -> Notice | None:
-    place = request.surroundings
-    if request.gazetteer.covers(place.point):
+    place, gazetteer = request.surroundings, request.gazetteer
+    if gazetteer.covers(place.point) or has_businesses(gazetteer.datasets, place.point):
         return None
     message = _("No map data is loaded here, so pins are only as exact as the town or postcode.")
-    if region := region_for(place):
+    if place.town:
         message += " " + _("To load it, run:")
-        return Notice(NoticeKind.NO_MAP_DATA, message, f"mopsi gazetteer load --region {region}")
+        commands = [f"--around {shlex.quote(area_for(gazetteer.geocode, place))}"]
+        commands += [f"--region {region}"] if (region := region_for(place)) else []
+        loads = tuple(f"mopsi gazetteer load {command}" for command in commands)
+        return Notice(NoticeKind.NO_MAP_DATA, message, loads)
     return Notice(NoticeKind.NO_MAP_DATA, message)

@@ -118,7 +118,9 @@ class _RemoteTable:
         lons, lats = (np.radians(positions[path].to_numpy().astype(float)) for path in corner)
         lat, lon = radians(centre.lat), radians(centre.lon)
         across = cos(lat) * np.cos(lats) * np.sin((lons - lon) / 2) ** 2
-        is_within = np.sin((lats - lat) / 2) ** 2 + across <= sin(radius_m / EARTH_RADIUS_M / 2) ** 2
+        is_within = (
+            np.sin((lats - lat) / 2) ** 2 + across <= sin(radius_m / EARTH_RADIUS_M / 2) ** 2
+        )
         if not is_within.any():
             return None
         wanted = leaf_columns(self._footer, columns, UNUSED_FIELDS)

@@ -110,7 +110,7 @@ def check_map_data() -> Iterator[Finding]:
     elif datasets := store.datasets():
         yield ok(f"Data sets: {len(datasets)}. Their files are whole.")
     else:
-        yield warning("Only towns are known. Run: mopsi gazetteer load --region NAME")
+        yield warning("Only towns are known. Run: mopsi gazetteer load --around TOWN")
 
 
 def check_archive() -> Iterator[Finding]:

@@ -17,8 +17,8 @@ class Notice:
 
     kind: NoticeKind
     message: str
-    command: str | None = None
-    """What the operator can run about it. It completes the message."""
+    commands: tuple[str, ...] = ()
+    """What the operator can run about it, the quickest first. They complete the message."""
 
     def __str__(self) -> str:
-        return f"{self.message} {self.command}" if self.command else self.message
+        return f"{self.message} {' ; '.join(self.commands)}".rstrip()

@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 
 from gazetteer.current import current_gazetteer
-from gazetteer.datasets.area import Area, area_for, find_area
+from gazetteer.datasets.area import Area, area_for, find_area, has_businesses
 from gazetteer.datasets.area_download import load_area
 from gazetteer.datasets.progress import quietly
 from gazetteer.errors import GazetteerError
@@ -45,6 +45,8 @@ def test_only_the_parts_that_hold_the_area_are_read(publisher, fetch, store):
     places, addresses = fetch(progress=lambda stage, *_: stages.add(stage))
 
     assert names() == ["Aamu", "Ilta"]
+    assert has_businesses(store.datasets(), JOENSUU.centre)
+    assert not has_businesses(store.datasets(), Point(62.7, 29.76))
     assert (places.dataset.name, places.dataset.edition) == ("Joensuu places", "2026-08-19.0")
     assert addresses.dataset.contents == "1 address, 1 street"
     assert current_gazetteer().geocode("Tikkakuja 7, Joensuu")[0].address.housenumber == "7"

@@ -104,7 +104,10 @@ def test_namesakes_are_offered(page_at):
 
 
 def test_the_missing_map_data_is_named_with_its_command(page_at):
-    assert page_at(PIZZA).xpath("//code/text()") == ["mopsi gazetteer load --region finland"]
+    assert page_at(PIZZA).xpath("//code/text()") == [
+        "mopsi gazetteer load --around Joensuu",
+        "mopsi gazetteer load --region finland",
+    ]
 
 
 def test_the_form_keeps_the_order_radius_and_filter_that_it_was_given(page_at):
