@@ -1,8 +1,19 @@
-"""A stand-in for SearXNG on loopback, which keeps the real one's contract."""
+"""SearXNG on loopback: a stand-in that keeps its contract, and the real one."""
 
 import json
+import os
+import subprocess
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
+import requests
+
+from tests.support.installation import free_port, kill
 from tests.support.sites import Reply, Site
+from tests.support.waiting import wait_until
+
+SEARXNG_PYTHON = os.environ.get("SEARXNG_PYTHON")
+"""The interpreter of an environment in which SearXNG is installed."""
 
 
 class Searxng(Site):
@@ -41,6 +52,45 @@ class Searxng(Site):
             }
             | {key: [] for key in ("answers", "corrections", "infoboxes", "suggestions")}
         )
+
+
+@contextmanager
+def real_searxng(folder: Path, engine_url: str):
+    """Gives its address. Its only engine is at `engine_url`, and it has no plug-ins."""
+    port = free_port()
+    engine = {
+        "name": "loopback",
+        "engine": "json_engine",
+        "categories": "general",
+        "enable_http": True,
+        "search_url": engine_url + "/search?format=json&q={query}&language={lang}",
+        "results_query": "results",
+    } | {f"{name}_query": name for name in ("url", "title", "content")}
+    settings = {
+        "use_default_settings": {"engines": {"keep_only": []}},
+        "server": {"secret_key": "for a test", "port": port, "bind_address": "127.0.0.1"},
+        "search": {"formats": ["html", "json"]},
+        "plugins": {},
+        "engines": [engine],
+    }
+    (path := folder / "settings.yml").write_text(json.dumps(settings))
+    process = subprocess.Popen(
+        [SEARXNG_PYTHON, "-m", "searx.webapp"],
+        env={"PATH": os.defpath, "SEARXNG_SETTINGS_PATH": str(path), "TMPDIR": str(folder)},
+        start_new_session=True,
+    )
+    url = f"http://127.0.0.1:{port}"
+
+    def is_up():
+        assert process.poll() is None
+        with suppress(requests.ConnectionError):
+            return requests.get(f"{url}/healthz", timeout=30).ok
+
+    try:
+        wait_until(is_up)
+        yield url
+    finally:
+        kill(process)
 
 
 def json_reply(data, status: int = 200, headers: dict[str, str] | None = None) -> Reply:
