@@ -21,7 +21,10 @@ _PARKING_SCRIPT = re.compile(
     r"""/adsense/domains/caf\.js|parking-lander|window\.park\s?=|location\.href\s?=\s?["']/lander"""
 )
 _PLACEHOLDER = re.compile(rf"\b{languages.any_of('parking.placeholders')}\b")
-_HOST_FOR_SALE = re.compile(rf"\w\.[a-z]{{2,12}}\W{{1,3}}{languages.any_of('parking.for_sale')}\b")
+_FOR_SALE = re.compile(
+    rf"(?:\w\.[a-z]{{2,12}}\W{{1,3}}|\b{languages.any_of('parking.domain')}\b[^\n!?]{{0,50}}\b)"
+    rf"{languages.any_of('parking.for_sale')}\b"
+)
 _SPAM = re.compile(rf"(?<![a-z]){languages.any_of('parking.spam')}(?![a-z])")
 
 
@@ -35,7 +38,7 @@ def is_parked(page: Page) -> bool:
     scripts = (tag.get("src") or tag.text or "" for tag in page.root.iter("script") if is_short)
     return bool(
         _PLACEHOLDER.search(said)
-        or _HOST_FOR_SALE.search(said)
+        or _FOR_SALE.search(said)
         or any(map(_PARKING_SCRIPT.search, scripts))
     )
 

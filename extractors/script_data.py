@@ -26,6 +26,7 @@ _CONTENT_KEY = re.compile(
     r"name|title|heading|text|body|content|description|ingredients|html|rendered|children"
     r"|(?:menu|dishe?|item|service|product|treatment|special|offering)s?|lunch"
 )
+_PHONE_KEY = re.compile(r"tel|(?:tele)?phone_?(?:number)?")
 _MACHINERY_KEY = re.compile(
     r"i18n|l10n|locale|translat|messages|strings|labels|consent|cookie|gdpr|error|config|setting"
     r"|style|class|css|font|theme|analytics|tracking|countries|currencies|validat|experiment"
@@ -43,7 +44,7 @@ _NESTED_DATA = re.compile(r"""^(?:[0-9a-f]{1,4}:)?(?=\{"|\[[\[{"])(.+)""", re.MU
 _BREAK = re.compile(rf"\n|</?(?:br|{'|'.join(sorted(BLOCK_TAGS))})\b[^<>]*>")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _CODE = re.compile(r"[{}<>=\\_]|://|^[/#.$@]|\w\(|[a-z][A-Z]\w*[A-Z]|\S{40}|\d(?:px|rem)\b|%[sd]")
-_PHRASE = re.compile(r"[^\W\d_]{2}\S* \S|^[^\W\d_a-z][^\W\d_A-Z]{2,}$|^\+\d[\d ()-]{6,}$")
+_PHRASE = re.compile(r"[^\W\d_]{2}\S* \S|^[^\W\d_a-z][^\W\d_A-Z]{2,}$")
 _NUMBER = re.compile(r"\d{1,6}(?:\.\d+)?")
 
 
@@ -120,6 +121,7 @@ class _Collector:
         elif isinstance(value, list):
             inner = [(key, each) for each in value]
         elif isinstance(value, str):
+            value = f"Tel. {value}" if _PHONE_KEY.fullmatch(key) and value else value
             inner = [("", _from_json(row)) for row in _NESTED_DATA.findall(value)]
             if not (inner or items_only) and (self._takes_all or _CONTENT_KEY.fullmatch(key)):
                 self.lines |= {line: None for line in _readable(value) if line not in self._shown}

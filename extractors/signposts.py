@@ -35,4 +35,7 @@ def inner_pages(page: Page) -> list[str]:
         if site_of(url) == site_of(page.url) or frame.tag == "frame" or is_wrapper
         if next(frame.iterancestors("noscript"), None) is None
     )
-    return [url for url in dict.fromkeys(urls) if url != page.url][:MOST_FRAMES]
+    embedded = (tag.get("src") or tag.get("data", "") for tag in page.root.iter("embed", "object"))
+    files = (page.resolve(address.partition("#")[0]) for address in embedded)
+    pdfs = (url for url in files if url and url.lower().partition("?")[0].endswith(".pdf"))
+    return [url for url in dict.fromkeys([*urls, *pdfs]) if url != page.url][:MOST_FRAMES]

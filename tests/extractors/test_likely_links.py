@@ -72,6 +72,7 @@ def test_the_navigation_comes_after_what_promises_more():
             '<p>Hello<iframe src="https://maps.example/"></iframe><iframe src=a></iframe>',
             [f"{SITE}/a"],
         ),
+        ('<object data="a.pdf#view=Fit"></object><embed src="a.swf">', [f"{SITE}/a.pdf"]),
         ('<noscript><iframe src="https://tags.example/"></iframe></noscript>', []),
     ],
 )

@@ -10,6 +10,7 @@ from extractors.portals import is_portal
     [
         ("<title>aamu.example is for sale</title>", True),
         ("<h1>Diese Domain steht zum Verkauf!</h1>", True),
+        ("<p>The domain name you wanted is available for purchase", True),
         ("<h1>Welcome to nginx!</h1>", True),
         ("<p>This Account has been suspended.", True),
         ('<iframe src="https://sedoparking.com/frmpark/aamu"></iframe>', True),

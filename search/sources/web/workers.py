@@ -5,7 +5,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from typing import TypeVar
@@ -70,23 +70,45 @@ class PageWorkers:
         if (pool := self._pool) is None:
             return work(task)
         try:
-            return pool.submit(work, task).result()
+            return _submit(pool, work, task).result()
         except BrokenProcessPool:
             with self._replacing:
                 if self._pool is pool:
                     self._pool = _warm_pool(in_background=bool(self._background_users))
             raise WorkerKilledError from None
 
+    def run_patiently(self, work: Callable[[Task], Result], task: Task) -> Result:
+        """Tries twice, since a page that kills its worker takes the others under way along."""
+        try:
+            return self.run(work, task)
+        except WorkerKilledError:
+            return self.run(work, task)
+
+
+class ExitingError(Exception):
+    """This process is ending, and takes no more pages."""
+
 
 class WorkerKilledError(Exception):
     """Unlike a PageError, it says nothing about the page."""
+
+
+def _submit(
+    pool: ProcessPoolExecutor, work: Callable[[Task], Result], task: Task
+) -> Future[Result]:
+    try:
+        return pool.submit(work, task)
+    except BrokenProcessPool:
+        raise
+    except RuntimeError:
+        raise ExitingError from None
 
 
 def _warm_pool(in_background: bool) -> ProcessPoolExecutor:
     # A process that has threads cannot fork safely.
     context = multiprocessing.get_context("spawn")
     pool = ProcessPoolExecutor(worker_count(), context, start_worker)
-    for started in [pool.submit(_warm_up, in_background) for _ in range(worker_count())]:
+    for started in [_submit(pool, _warm_up, in_background) for _ in range(worker_count())]:
         started.result()
     return pool
 

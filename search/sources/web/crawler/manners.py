@@ -11,7 +11,7 @@ from django.conf import settings
 from django.utils import timezone
 from filelock import BaseFileLock, FileLock, Timeout
 
-from extractors.html.urls import site_of
+from extractors.html.urls import domain_of, site_of, split_host
 from search.fetching import Failure, FetchError
 from search.runtime.database import release_connection
 from search.sources.web import right_of_way
@@ -43,7 +43,9 @@ def site_lock(host: str) -> BaseFileLock:
 
 
 def _lock_path(host: str) -> Path:
-    number = zlib.crc32(host.encode(errors="replace")) % LOCK_FILES
+    """A domain's hosts mostly share a server, and so a lock."""
+    name = domain_of(f"//{host}") if split_host(host.partition(":")[0]).suffix else host
+    number = zlib.crc32(name.encode(errors="replace")) % LOCK_FILES
     folder: Path = settings.MOPSI_HOME / "crawler"
     return folder / f"{number:03x}.lock"
 

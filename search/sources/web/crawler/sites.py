@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Sequence
+from datetime import timedelta
 from typing import NamedTuple
 
 from django.db import transaction
@@ -12,7 +13,6 @@ from extractors.html.urls import site_of
 from gazetteer.geometry import Point
 from search.models import Listing, SourceName
 from search.places.store import delete_listings, save_listings
-from search.sources.web.crawler import pages
 from search.sources.web.crawler.attribution import Linker, SiteMap
 from search.sources.web.crawler.listings import SiteTask, site_listings
 from search.sources.web.crawler.models import CrawledSite, Outcome
@@ -26,6 +26,7 @@ PLACES_AT_A_TIME = 200
 BYTES_A_CHARACTER = 4
 """Of a listing's text, with its terms and their index."""
 BYTES_A_ROW = 500
+AFTER_OWN_FAULT = timedelta(days=3)
 
 
 class SiteResult(NamedTuple):
@@ -66,7 +67,7 @@ def postpone_site(host: str) -> SiteResult:
     now = timezone.now()
     state = {
         "visited_at": now,
-        "due_at": now + pages.SETTLED_INTERVAL,
+        "due_at": now + AFTER_OWN_FAULT,
         "newest_anchor": newest or 0,
     }
     with writing:
@@ -105,7 +106,7 @@ def _give_text(site: CrawledSite, read: SiteMap, places: Sequence[Listing]) -> t
     kept, characters = set(), 0
     for start in range(0, len(places) if read.pages else 0, PLACES_AT_A_TIME):
         task = SiteTask(read, places[start : start + PLACES_AT_A_TIME])
-        for listing in page_workers.run(site_listings, task):
+        for listing in page_workers.run_patiently(site_listings, task):
             listing.seen_at = listing.checked_at = timezone.now()
             with writing:  # One at a time, so that a search never waits long to store its finds.
                 save_listings([listing])

@@ -22,7 +22,7 @@ from search.sources.web.crawler.notes import PageNotes, page_key, take_notes
 from search.sources.web.listings import storable_url
 from search.sources.web.store import writing
 from search.sources.web.understanding import PageTask
-from search.sources.web.workers import WorkerKilledError, page_workers
+from search.sources.web.workers import ExitingError, WorkerKilledError, page_workers
 
 PAGE_SECONDS = 20
 SHORT_REST_SECONDS = 10
@@ -55,6 +55,7 @@ class SiteVisit:
         self._site, self._linked = site, linked
         self._earlier = {page.key: page for page in site.pages.all()}
         self._manners = SiteManners(site.host, stop)
+        self._began = timezone.now()
         self._failures = 0
         self._has_waited = self._has_left_some = False
 
@@ -74,7 +75,8 @@ class SiteVisit:
 
     @property
     def due_at(self) -> datetime | None:
-        times = [page.due_at for page in self.pages.values() if not pages.is_due(page)]
+        """Pages that are still due were out of reach, or are left for the next visit."""
+        times = [page.due_at for page in self.pages.values() if page.due_at > self._began]
         if self._has_left_some:
             # What failed decides when a site that is down or resting is tried again.
             has_failed = any(page.outcome == Outcome.FAILED for page in self.pages.values())
@@ -159,8 +161,8 @@ class SiteVisit:
         others = (notes for notes in self.notes.values() if notes.url != response.url)
         task = PageTask(response.document, near, tuple(one.name for one in others if one.name))
         try:
-            return page_workers.run(take_notes, task)
-        except (PageError, WorkerKilledError):
+            return page_workers.run_patiently(take_notes, task)
+        except (PageError, WorkerKilledError, ExitingError):
             raise
         except Exception as error:  # One page never fails a crawl.
             logger.error("Reading a page of %s raised %s.", self._site, type(error).__name__)

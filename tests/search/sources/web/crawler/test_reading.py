@@ -80,12 +80,13 @@ def test_a_menu_in_a_pdf_is_read_also_from_a_site_builders_file_host(cafe, serve
 
 def test_a_site_that_is_all_data_for_its_scripts_is_read(cafe, client):
     data = {
-        "site": {"name": "Aamu", "openingText": "Open Mon-Fri 9:00-17:00"},
+        "site": {"name": "Aamu", "phone": "013 123 456", "openingText": "Open Mon-Fri 9:00-17:00"},
         "dishes": [{"name": "Shakshuka", "price": 12.5, "currency": "EUR"}],
     }
     cafe.pages["/"] = f'<div id="app"></div><script>window.STATE = {json.dumps(data)}</script>'
     crawl()
     result = only_feature(client)
+    assert result["phone"] == "+35813123456"
     assert (result["snippet"], result["opening_hours"]) == (
         "Shakshuka · 12.50 €",
         "Mo-Fr 09:00-17:00",
