@@ -23,10 +23,10 @@ from lxml import html
 from w3lib.encoding import html_to_unicode
 from warcio import ArchiveIterator
 
+from extractors import assembly
 from extractors import extract as extraction
 from extractors.page import Page
 from extractors.serialise import extraction_json
-from extractors.services import assembly
 from extractors.site_names import share_site_names
 from gazetteer.lookup import Lookup
 

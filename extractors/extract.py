@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from extractors.addresses import find_addresses
+from extractors.assembly import Assembler
 from extractors.details import find_date
 from extractors.details.closure import with_closures
 from extractors.function import classify
@@ -16,7 +17,7 @@ from extractors.names.site import is_doubtful, with_site_names
 from extractors.names.tagging import tagger
 from extractors.page import Page
 from extractors.results import Candidate, Extraction, FoundAddress
-from extractors.services.assembly import Assembler
+from extractors.services.categories import own_categories
 from extractors.services.entries import Entry, find_entries
 from gazetteer.geometry import Point
 from gazetteer.lookup import Lookup
@@ -57,7 +58,10 @@ def extract(
     names = names[:KEPT_CANDIDATES]
     name = names[0].value if names else None
     verdict = classify(page, things, addresses, entries, name or "", lookup)
-    services = Assembler(page, verdict.function, name, pictures).services(addresses, entries)
+    categories = own_categories(things)
+    if verdict.subject:
+        name, names = verdict.subject.name, []
+    services = Assembler(page, verdict, name, pictures, categories).services(addresses, entries)
     services = with_closures(page, services, verdict.function, name)
     explanation = {}
     if explain:
@@ -77,11 +81,13 @@ def extract(
         verdict.function,
         name,
         pictures.image,
-        pictures.logo,
+        None if verdict.subject else pictures.logo,
         find_date(page, things, bool(services)),
         tuple(services),
         explanation,
         tuple(names),
+        categories=categories,
+        is_third_party=verdict.subject is not None,
     )
 
 

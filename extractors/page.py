@@ -88,6 +88,11 @@ class Page:
         return "\n".join([line.text for line in self.lines])
 
     @cached_property
+    def lower_text(self) -> str:
+        """With the same offsets: "İ" is the one letter whose lower case is longer."""
+        return self.text.replace("İ", "I").lower()
+
+    @cached_property
     def title(self) -> str:
         titles = (t for t in self.root.iter("title") if next(t.iterancestors("svg"), None) is None)
         return next((" ".join((title.text or "").split()) for title in titles), "")

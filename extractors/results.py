@@ -1,7 +1,7 @@
 """What the extractors find on a page."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import StrEnum
 
@@ -59,6 +59,10 @@ class Service:
     """The page says that it has closed for good, or has left this address."""
     moved: bool = False
     """It has left this address, and goes on at another."""
+    categories: tuple[str, ...] = ()
+    """What the markup declares it to be, as map tags such as "amenity=cafe"."""
+    is_mention: bool = False
+    """Whether the page only mentions the address, so that it makes no place."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,3 +80,10 @@ class Extraction:
     """The likeliest names, which the site's other pages may yet decide between."""
     error: str | None = None
     """Why nothing could be read from the page."""
+    categories: tuple[str, ...] = ()
+    """What the markup declares the site's owner to be, also where the page has no address."""
+    is_third_party: bool = False
+    """Whether a single service's page is on another's site, as a review is."""
+
+    def without_mentions(self) -> "Extraction":
+        return replace(self, services=tuple(one for one in self.services if not one.is_mention))

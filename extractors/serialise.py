@@ -16,6 +16,8 @@ def extraction_json(extraction: Extraction) -> dict[str, Any]:
         "updated": extraction.updated and extraction.updated.isoformat(),
         "services": [_service_json(service) for service in extraction.services],
     }
+    if extraction.is_third_party:
+        record["third_party"] = True
     if extraction.error:
         record["error"] = extraction.error
     if extraction.explanation:
@@ -28,7 +30,13 @@ def extraction_json(extraction: Extraction) -> dict[str, Any]:
 
 def _service_json(service: Service) -> dict[str, Any]:
     address, pin = service.address, service.pin
-    extras = {"facts": dict(service.facts), "closed": service.closed, "moved": service.moved}
+    extras = {
+        "facts": dict(service.facts),
+        "categories": list(service.categories),
+        "mention": service.is_mention,
+        "closed": service.closed,
+        "moved": service.moved,
+    }
     return {
         "name": service.name,
         "street": address.street,

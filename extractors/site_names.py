@@ -46,6 +46,6 @@ class _SiteNames:
     def apply(self, extraction: Extraction) -> Extraction:
         given = self._given.get(site_of(extraction.url), ())
         names = [name for url, name in given if url != extraction.url]
-        if not names or extraction.error:
+        if not names or extraction.error or extraction.is_third_party:
             return extraction
         return renamed(extraction, with_site_names(extraction.names, names))

@@ -18,7 +18,7 @@ FLOORS = {
         "address_precision": 0.96,
         "name_exact": 0.92,
         "directory_entry_named": 0.88,
-        "function_balanced": 0.87,
+        "function_balanced": 0.92,
     },
     "europe": {"address_f1": 0.96, "address_precision": 0.96, "name_exact": 0.78},
     "images": {"image_right": 0.77},

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from extractors.function import vocabulary as marks
-from extractors.function.prefilter import Signs
+from extractors.function.signs import Signs
 from extractors.html.urls import site_of
 from extractors.names.text import are_related, name_key, plain_words
 from extractors.page import Page

@@ -1,6 +1,7 @@
 """The marks of each kind of page."""
 
 import re
+from functools import lru_cache
 
 from gazetteer.locales import languages
 
@@ -11,6 +12,7 @@ NEWS_TYPES = frozenset(
 ARTICLE_TYPES = frozenset("article blogposting techarticle recipe podcastepisode blog".split())
 FORUM_TYPES = frozenset("discussionforumposting qapage socialmediaposting".split())
 PRODUCT_TYPES = frozenset("product productgroup".split())
+LIST_TYPES = frozenset("collectionpage itemlist searchresultspage".split())
 NOT_LOCAL_TYPES = frozenset(
     "organization corporation newsmediaorganization onlinestore onlinebusiness service".split()
 )
@@ -25,9 +27,11 @@ ARTICLE_PATHS = languages.words("function.article_paths")
 FORUM_PATHS = languages.words("function.forum_paths")
 REFERENCE_PATHS = languages.words("function.reference_paths")
 SHOP_PATHS = languages.words("function.shop_paths")
+OFFERS = languages.words("links.offer") - SHOP_PATHS
 CONTACT_PATH = re.compile(rf"/{languages.any_of('function.contact_paths')}(?:\.\w+|/)?$")
 
 FORUM_TITLE = re.compile(rf"{languages.any_of('function.forum_titles')}\b|^re: ")
+REVIEW = re.compile(rf"\b{languages.any_of('function.reviews')}\b")
 OWN_PLACES_PAGE = re.compile(languages.any_of("function.own_places"))
 LISTING_PAGE = re.compile(rf"\b{languages.any_of('function.guides')}\b|^\d{{1,3}} ")
 
@@ -42,4 +46,24 @@ NEWSPAPER_ENDINGS = languages.phrases("function.newspapers")
 REPORTED_SPEECH = frozenset(languages.phrases("function.reported_speech"))
 OWN_VOICE = frozenset(languages.phrases("function.own_voice"))
 INVITATIONS = languages.phrases("function.invitations")
-PRICE = re.compile(r"[$£€] ?\d|\d ?(?:€|kr\b)")
+INCIDENTS = frozenset(languages.phrases("function.incidents"))
+WRITERS_VOICE = frozenset(languages.phrases("function.writers_voice"))
+NEWS_SECTIONS = frozenset(languages.phrases("function.news_sections"))
+ADVICE = re.compile(rf"\b(?:{'|'.join(languages.phrases('function.advice'))})\b|^\d\d? ")
+REVIEW_INVITATIONS = languages.phrases("function.review_invitations")
+CURRENCIES = "$£€"
+
+OTHERS_WORDS = frozenset(
+    (
+        "forum markup", "forum software", "forum URL", "forum in the title", "posts with replies",
+        "wiki or manual software", "reference URL", "calls itself an encyclopedia",
+    )
+)  # fmt: skip
+"""The signs of a forum or a work of reference, whose lists of places nobody keeps up."""
+
+
+@lru_cache(maxsize=32)
+def weekdays(language: str | None) -> set[str]:
+    """Their full names, in every language if the page declares none."""
+    weeks = languages.values("hours.days", language).values()
+    return {names.split()[0] for week in weeks for names in languages.listed(week)}

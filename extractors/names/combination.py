@@ -58,14 +58,12 @@ class Evidence:
         self._host = Host.of(page)
         self._handles: list[str] = []
         self._localities = {name_key(locality) for locality in clues.localities}
-        # The one letter whose lower case is longer would shift every offset after it.
-        self._lower_text = page.text.replace("İ", "I").lower()
         self._mentions: dict[str, list[NameMention]] = defaultdict(list)
         labels = clues.address_labels[:MOST_ADDRESS_LABELS]
         self.add(mentions.in_meta_tags(page))
         self.add(mentions.in_title(page))
         self.add(mentions.in_markup(clues.things))
-        self.add(mentions.in_copyright(page, self._lower_text))
+        self.add(mentions.in_copyright(page))
         self.add(NameMention(label, "beside the address") for label in labels)
 
     def add(self, found: Iterable[NameMention]) -> None:
@@ -110,7 +108,7 @@ class Evidence:
     def describe(self) -> dict[str, Features]:
         """Each name in its best spelling, with its features."""
         page = self._page
-        text = self._lower_text[-COUNTED_CHARACTERS:]
+        text = page.lower_text[-COUNTED_CHARACTERS:]
         witnesses = {key: _witnesses(found) for key, found in self._mentions.items()}
         title = name_key(page.title[:LONGEST_TITLE])
         description = name_key(page.meta.get("description", "")[:LONGEST_TITLE])

@@ -116,8 +116,9 @@ def in_header(page: Page, logo_alt: str | None) -> Iterator[NameMention]:
         yield from _in_label(page.text_of(page.span(heading)[:1]), "main heading")
 
 
-def in_copyright(page: Page, lower_text: str) -> Iterator[NameMention]:
+def in_copyright(page: Page) -> Iterator[NameMention]:
     """The owner in the last few notices. Earlier ones tend to credit photographs."""
+    lower_text = page.lower_text
     notices = [page.meta.get("copyright", "")]
     for sign in COPYRIGHT_SIGNS:
         at = len(lower_text)

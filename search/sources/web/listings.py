@@ -55,6 +55,7 @@ class PageReport:
                 name=(service.name if several else None) or found.name or service.name,
                 image=found.image or service.image,
                 link=None,
+                categories=service.categories or found.categories,
             )
             for service in theirs
         )
@@ -105,7 +106,7 @@ def report_on(task: PageTask) -> PageReport:
     page, found = understand(task)
     found = replace(
         found,
-        services=found.services[:MOST_SERVICES],
+        services=found.without_mentions().services[:MOST_SERVICES],
         updated=found.updated or task.document.modified,
     )
     lacks_address = not found.services and found.function is not Function.NON_SERVICE
@@ -147,7 +148,7 @@ def _listing(service: Service, pin: Pin, report: PageReport, passages: list[str]
     found = report.extraction
     own = found.function is not Function.DIRECTORY
     listing = Listing(
-        authority=Authority.OWNER if own else Authority.THIRD_PARTY,
+        authority=Authority.OWNER if own and not found.is_third_party else Authority.THIRD_PARTY,
         page=found.url,
         name=storable(service.name or (found.name if own else None)),
         precision=pin.precision.value,
@@ -156,6 +157,7 @@ def _listing(service: Service, pin: Pin, report: PageReport, passages: list[str]
         logo=storable_url(found.logo if own else None),
         phone=service.phone or "",
         opening_hours=service.opening_hours or "",
+        categories=" ".join(service.categories),
         facts={name: storable(value) for name, value in service.facts.items()},
         heading=report.title if own else "",
         passages="\n".join(passages),

@@ -89,6 +89,7 @@ def page_key(url: str) -> str:
 def take_notes(task: PageTask) -> PageNotes:
     """Runs in a page worker."""
     page, found = understand(task)
+    found = found.without_mentions()
     if is_parked(page):
         return PageNotes(url=page.url, is_parked=True)
     wishes = f"{page.meta.get('robots', '')},{page.meta.get('mopsi', '')}".lower().replace(",", " ")

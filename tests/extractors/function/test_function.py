@@ -11,6 +11,9 @@ REPORT = f"""<h1>Fire closes downtown bakery</h1><p>By Ann Reed</p><p>Published 
     <p>A fire broke out on Tuesday night in the bakery at {ADDRESS}, and burned for two hours
     before it was put out, police said.</p><p>Nobody was hurt, according to the fire chief, who told
     reporters that the cause of the blaze is not yet known and that an inquiry has begun.</p>"""
+STALL = """<h1>Van hits sourdough stall at market</h1><p>12 May 2026</p><p>A van crashed into
+    a sourdough stall outside {} on Saturday morning.</p><p>No one was injured. The owner said that
+    the stall would be back next week.</p>"""
 ESSAY = "<p>" + "Bread rises best when the dough is left in a warm place for the night. " * 9
 
 
@@ -39,6 +42,23 @@ READING = {
         f"""<article><h1>Man arrested after break-in</h1><time>3 May 2026</time><p>Police arrested
         a man on Monday after a break-in at a shop at {ADDRESS}, a spokesman said.</p></article>""",
         "Man arrested after break-in", "https://sc.example/1",
+    ),
+    "short report with no byline": (
+        STALL.format(ADDRESS), "Van hits sourdough stall | Valley Voice", "http://127.0.0.1:81/",
+    ),
+    "short report above the paper's address": (
+        STALL.format("the library") + f"<footer>Salem Herald, {ADDRESS}, 503-555-0100</footer>",
+        "Van hits sourdough stall - Salem Herald", "http://127.0.0.1:81/van.html",
+    ),
+    "report under a newspaper's menu": (
+        "<a href=/n>News</a> <a href=/s>Sport</a> <a href=/w>Weather</a><h1>Market gets a new "
+        f"sourdough stall</h1><p>It opens on Friday.</p><p>Where: {ADDRESS}</p>",
+        "Market gets a new sourdough stall | The Salemite", "https://salemite.example/stall",
+    ),
+    "report in the words of a driver's mishap": (
+        f"""<h1>Van hits sourdough stall</h1><p>A van reversed into a sourdough stall at {ADDRESS}
+        on Tuesday, and loaves were scattered across the road.""",
+        "Van hits sourdough stall | Salem Gazette", "http://127.0.0.1:81/",
     ),
     "police log": (
         "<h1>Police log</h1><p>By Ann Reed</p>" + each(
@@ -122,6 +142,17 @@ SINGLE = {
         f"<h1>Why bread rises</h1><p>By Nora Hill</p>{ESSAY * 8}<footer>{ADDRESS}</footer>",
         "Why bread rises", "https://a.example/blog/2026/05/why", markup("BlogPosting"),
     ),
+    "charity's press release": (
+        f"""<h1>Food bank opens a second kitchen</h1><p>3 May 2026</p><p>It is a great day, said the
+        director.</p><p>Salem Food Bank<br>{ADDRESS}</p>""",
+        "Food bank opens a second kitchen | Salem Food Bank", "https://sfb.example/news/kitchen",
+        markup("NewsArticle"),
+    ),
+    "law firm for accidents": (
+        f"""<h1>Injured in a car crash in Salem?</h1><p>If you were hurt in a collision, we talk to
+        the police and the witnesses for you. Call us on 503-555-0141.</p><p>{ADDRESS}</p>""",
+        "Car accident lawyers | Hill Law", "https://hill.example/car-accidents",
+    ),
     "venue called a forum": (
         f"<h1>Forum Cinema</h1><p>{ADDRESS}</p><p>Call us: 503-555-0141</p>", "Forum Cinema",
         "https://forum.example/forum/contact",
@@ -154,6 +185,17 @@ def test_small_firms_pages_are_services(kind):
 def test_a_mentioned_address_is_reported_but_not_under_the_papers_name():
     [service] = extracted(*READING["news report"]).services
     assert (service.address.street, service.name) == ("Alder Lane", None)
+
+
+def test_a_stall_that_a_firms_blog_mentions_is_not_its_branch():
+    post = f"{ESSAY}<p>Last week the stall at 9 Ferry Road, Salem, OR 97302 was broken into again."
+    url, head = "https://locks.example/blog/2026/05/why-stalls-need-locks", markup("BlogPosting")
+    found = extracted(f"{post}<footer>Salem Locks, {ADDRESS}</footer>", "Salem Locks", url, head)
+    assert found.function == Function.SINGLE
+    assert [(s.name, s.address.street, s.is_mention) for s in found.services] == [
+        ("Salem Locks", "Alder Lane", False),
+        (None, "Ferry Road", True),
+    ]
 
 
 def test_a_newspapers_guide_is_a_directory():

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from extractors.details import find_opening_hours, find_phone
+from extractors.function import Verdict
 from extractors.images import Pictures
 from extractors.names.text import (
     are_related,
@@ -17,7 +18,9 @@ from extractors.names.text import (
 )
 from extractors.page import Page
 from extractors.results import FoundAddress, Function, Service
+from extractors.services.categories import categories_of
 from extractors.services.entries import Entry
+from extractors.services.frame import Frame
 from extractors.services.links import entry_link
 
 MOST_ON_OWNERS_LINE = 3
@@ -28,29 +31,43 @@ LONGEST_BRANCH_LABEL = 3
 @dataclass(frozen=True, slots=True)
 class Assembler:
     page: Page
-    function: Function
+    verdict: Verdict
     name: str | None
     """The site's."""
     pictures: Pictures
+    categories: tuple[str, ...]
+    """The site owner's."""
+
+    @property
+    def function(self) -> Function:
+        return self.verdict.function
 
     def services(self, addresses: Sequence[FoundAddress], entries: list[Entry]) -> list[Service]:
-        """Those in the text, in order; then those that only markup gives."""
+        """Those in the text, in order; then those that only markup gives; then mere mentions."""
         whole_page = range(len(self.page.lines))
-        is_alone = len(addresses) == 1 and self.function is Function.SINGLE
+        is_alone = self.function is Function.SINGLE
+        mentioned = set(map(id, self.verdict.mentioned))
         uses = Counter(id(entry.found) for entry in entries)
         sharers = Counter(entry.mention.start for entry in entries)
         services = []
         for entry in entries:
+            if id(entry.found) in mentioned:
+                continue
             if uses[id(entry.found)] > 1:  # The markup describes only one firm of the building.
                 entry = replace(entry, found=replace(entry.found, thing=None))
             if is_alone:
                 services.append(self._alone(entry.found, entry))
             else:
                 services.append(self._listed(entry, sharers[entry.mention.start]))
-        return services + [
+        services += [
             self._alone(found, None) if is_alone else self._declared(found, whole_page)
             for found in addresses
-            if not found.mentions
+            if not found.mentions and id(found) not in mentioned
+        ]
+        return services + [
+            Service(_declared_name(found), found.address, found.pin, range(0), is_mention=True)
+            for found in addresses
+            if id(found) in mentioned
         ]
 
     def _alone(self, found: FoundAddress, entry: Entry | None) -> Service:
@@ -58,6 +75,7 @@ class Assembler:
         page, country = self.page, found.address.country_code
         whole_page = range(len(page.lines))
         line = entry.mention.start if entry else None
+        lines = _without_frame(page) if self.verdict.subject else whole_page
         declared = _declared_name(found)
         is_sites = (entry and entry.in_frame) or are_related(declared or "", self.name or "")
         return Service(
@@ -65,9 +83,10 @@ class Assembler:
             found.address,
             found.pin,
             whole_page,
-            find_phone(page, whole_page, country, found.thing, line),
-            find_opening_hours(page, whole_page, found.thing, line),
+            find_phone(page, lines, country, found.thing, line),
+            find_opening_hours(page, lines, found.thing, line),
             self.pictures.image,
+            categories=self._categories(found, is_owners=True),
         )
 
     def _listed(self, entry: Entry, on_its_line: int) -> Service:
@@ -93,6 +112,7 @@ class Assembler:
             find_opening_hours(page, own, found.thing, entry.mention.start),
             image,
             None if entry.in_frame or is_crowded else entry_link(page, entry),
+            categories=self._categories(found, is_owners),
         )
 
     def _declared(self, found: FoundAddress, whole_page: range) -> Service:
@@ -108,12 +128,24 @@ class Assembler:
             find_opening_hours(page, range(0), thing),
             self.pictures.image if is_owners else None,
             page.resolve(url) if url else None,
+            categories=self._categories(found, is_owners),
         )
+
+    def _categories(self, found: FoundAddress, is_owners: bool) -> tuple[str, ...]:
+        is_sites = is_owners and self.function is not Function.DIRECTORY
+        return categories_of(found.thing) or (self.categories if is_sites else ())
 
     def _branch_name(self, title: str | None, found: FoundAddress) -> str | None:
         """The brand's name, or "Acme Kamppi" if the page says so. "Kamppi" alone is no name."""
         names = map(without_affixes, filter(None, (title, _declared_name(found))))
         return next((name for name in names if _names_branch(name, self.name or "")), self.name)
+
+
+def _without_frame(page: Page) -> range:
+    """The header's and the footer's phone and hours are the site's."""
+    frame, lines = Frame(page), range(len(page.lines))
+    start = next((line for line in lines if line not in frame), 0)
+    return range(start, next((line for line in reversed(lines) if line not in frame), start) + 1)
 
 
 def _names_branch(name: str, brand: str) -> bool:
