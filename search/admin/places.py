@@ -8,13 +8,14 @@ from django.core.exceptions import ValidationError
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
+from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from extractors.html.urls import web_url
 from gazetteer.current import current_gazetteer
 from gazetteer.names.formatting import format_address
+from search.admin import corrections
 from search.directory.hiding import hide_place, hide_sites, places_with, site_named
 from search.directory.models import FoundPlace
 from search.directory.services import promote
@@ -56,14 +57,14 @@ class SourceFilter(admin.SimpleListFilter):
 class FoundPlaceAdmin(ActsOnPlaces, admin.ModelAdmin[FoundPlace]):
     """A row for each page or map entry. An action applies to the whole place that it names."""
 
-    list_display = ["place", "whereabouts", "found_on", "state"]
+    list_display = ["place", "whereabouts", "found_on", "state", "correct"]
     list_display_links = None
     list_filter = [SourceFilter]
     search_fields = ["name", "street", "city", "site", "=place_id"]
     search_help_text = _("Search by name, street, town, site or id.")
     ordering = ["-id"]
     show_full_result_count = False
-    actions = ["add_to_directory", "hide", "hide_site"]
+    actions = ["add_to_directory", "hide", "hide_site", "join", "part"]
     fields = ["name", "whereabouts", "found_on", "phone", "opening_hours", "passages"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[FoundPlace]:
@@ -78,6 +79,13 @@ class FoundPlaceAdmin(ActsOnPlaces, admin.ModelAdmin[FoundPlace]):
             is_on_hidden_site=Exists(HiddenSite.objects.filter(site=OuterRef("site"))),
             is_promoted=Exists(Listing.objects.filter(source=SourceName.DIRECTORY, **same_place)),
         )
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(corrections.correct_place)
+        return [path("correct/<place_id>/", view, name="correct_place"), *super().get_urls()]
+
+    def has_rule_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm(corrections.RULE)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -119,6 +127,19 @@ class FoundPlaceAdmin(ActsOnPlaces, admin.ModelAdmin[FoundPlace]):
         if found.is_hidden or (found.is_on_hidden_site and found.source == SourceName.WEB):
             return str(_("Hidden"))
         return str(_("In the directory")) if found.is_promoted else ""
+
+    @admin.display(description="")
+    def correct(self, found: FoundPlace) -> str:
+        link = reverse("admin:correct_place", args=[found.key])
+        return format_html('<a href="{}">{}</a>', link, _("Sources and corrections"))
+
+    @admin.action(description=_("Join into one place"), permissions=["rule"])
+    def join(self, request: HttpRequest, chosen: QuerySet[Any]) -> None:
+        corrections.join(request, places_with(chosen))
+
+    @admin.action(description=_("Part from the rest of the place"), permissions=["rule"])
+    def part(self, request: HttpRequest, chosen: QuerySet[Any]) -> None:
+        corrections.part(request, places_with(chosen), {found.key for found in chosen})
 
     @admin.action(description=_("Add to the directory"), permissions=["promote"])
     def add_to_directory(self, request: HttpRequest, chosen: QuerySet[Any]) -> HttpResponse | None:

@@ -8,11 +8,12 @@ from typing_extensions import TypedDict  # pydantic cannot read the standard one
 
 from gazetteer.lookup import Precision
 from search.answer import Answer
+from search.models import Listing
 from search.places.pictures import picture_path
 from search.places.place import Place
 from search.ranking.notices import NoticeKind
 from search.ranking.results import Match, Result
-from search.ranking.snippets import place_description
+from search.ranking.snippets import description
 from search.ranking.timeliness import is_open
 from search.reader.links import reader_url
 
@@ -46,6 +47,9 @@ class PlaceProperties(TypedDict):
     open_now: bool | None
     updated: str | None
     sources: list[str]
+    closed: bool
+    confirmed: bool
+    unconfirmed: list[str]
 
 
 class ResultProperties(PlaceProperties):
@@ -143,9 +147,11 @@ def feature(result: Result, server: str) -> Feature:
 
 def place_feature(place: Place, server: str) -> PlaceFeature:
     """A place outside any search."""
-    open_now = is_open(place, timezone.now())
+    open_now = False if place.closed else is_open(place, timezone.now())
     reader = reader_url(place.url) if place.url else None
-    return _feature(place, server, place.url, place_description(place), open_now, reader)
+    teller = place.described_by
+    snippet = description(teller, place)
+    return _feature(place, server, place.url, snippet, teller, open_now, reader)
 
 
 @lru_cache(maxsize=1000)
@@ -153,7 +159,8 @@ def _match_feature(match: Match, server: str) -> PlaceFeature:
     """Matches are shared between searches, and signing their links is most of the work here."""
     url = match.readable_url
     reader = reader_url(url, " ".join(match.query.words)) if url else None
-    return _feature(match.place, server, match.url, match.snippet, match.time.open_now, reader)
+    teller, open_now = match.content.listing, match.time.open_now
+    return _feature(match.place, server, match.url, match.snippet, teller, open_now, reader)
 
 
 def _feature(
@@ -161,9 +168,11 @@ def _feature(
     server: str,
     url: str | None,
     snippet: str,
+    quoted: Listing,
     open_now: bool | None,
     reader: str | None,
 ) -> PlaceFeature:
+    is_hearsay = snippet and place.is_unconfirmed(quoted)
     point, thumbnail = place.point, picture_path(place)
     source = None if place.is_post else place.image or place.logo
     return {
@@ -186,5 +195,8 @@ def _feature(
             "open_now": open_now,
             "updated": place.updated.isoformat() if place.updated else None,
             "sources": place.sources,
+            "closed": place.closed,
+            "confirmed": place.confirmed,
+            "unconfirmed": [*place.unconfirmed, *(["snippet"] if is_hearsay else [])],
         },
     }

@@ -144,6 +144,11 @@ class Place:
     def categories(self) -> list[str]:
         return next((one.categories.split() for one in self._describers if one.categories), [])
 
+    @property
+    def described_by(self) -> Listing:
+        """The most trusted listing that has any text."""
+        return next((listing for listing in self.listings if listing.passages), self.listings[0])
+
     @cached_property
     def facts(self) -> dict[str, str]:
         if len(self.listings) == 1 and not self.cancelled:

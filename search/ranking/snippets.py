@@ -14,7 +14,7 @@ LEAD = 50
 _WORD = re.compile(r"\S+")
 _SENTENCE_START = re.compile(r"[.!?·] ")
 _CONTACT = re.compile(
-    r"""[+(]*\d(?:[\W_]{0,4}\d){5,}  # A phone number, however it is spaced
+    r"""[+(]*\d(?:(?:[^\w€$£]|_){0,4}\d){5,}  # A phone number, however it is spaced
     | \b[\d-]*\d{3}-[A-Z][A-Z\d-]{3,}  # 1-800-FLOWERS
     | (?<!\S)\S{0,200}(?:@|://|\w\w\.[a-z]{2,}\b)\S*  # A mail or web address""",
     re.VERBOSE,
@@ -34,12 +34,6 @@ def snippet(content: ContentScore, query: Query, place: Place) -> str:
         if not wanted.isdisjoint(index_terms(word[0], query.languages).split())
     )
     return _excerpt(text, next(hits, 0))
-
-
-def place_description(place: Place) -> str:
-    """From the most trusted listing that has any text."""
-    told = (listing for listing in place.listings if listing.passages)
-    return description(next(told, place.listings[0]), place)
 
 
 def description(listing: Listing, place: Place) -> str:

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from extractors.html.urls import web_url
+from extractors.html.urls import site_of, web_url
 from gazetteer.lookup import Precision
 from search.places.pictures import picture_path
 from search.places.place import Place
@@ -50,6 +50,8 @@ class Card:
     reader: str | None
     text_url: str | None = None
     """The page that the text is from."""
+    is_hearsay: bool = False
+    """The text is a stranger's."""
     distance: str = ""
     bearing: int | None = None
     reasons: list[str] = field(default_factory=list)
@@ -57,6 +59,10 @@ class Card:
     @property
     def direction(self) -> str:
         return "" if self.bearing is None else compass_point(self.bearing)
+
+    @property
+    def host(self) -> str:
+        return site_of(self.site or "")
 
     @property
     def phone(self) -> str:
@@ -67,9 +73,9 @@ def place_card(place: Place, viewer: Viewer, user_agent: str) -> Card:
     now = datetime.now(UTC)
     site = web_url(place.url or "")
     number = _FIRST_NUMBER.search(place.phone or "")
-    open_now = is_open(place, now)
-    told = (description(listing, place) for listing in place.listings if listing.passages)
-    text = without_name(next(told, ""), place.name)
+    open_now = None if place.closed else is_open(place, now)
+    teller = place.described_by
+    text = without_name(description(teller, place), place.name) if teller.passages else ""
     return Card(
         place=place,
         path=(place.is_post and place.url) or reverse("ui:place", args=[place.id]),
@@ -86,6 +92,7 @@ def place_card(place: Place, viewer: Viewer, user_agent: str) -> Card:
         call=number and "tel:" + re.sub(r"\(0\)|[^+\d]", "", number[0]),
         site=site,
         reader=site and reader_url(site),
+        is_hearsay=not place.standing(teller),
     )
 
 
@@ -99,6 +106,7 @@ def result_card(result: Result, request: SearchRequest, user_agent: str) -> Card
         card,
         text=list(marked(snippet, match.query)) if snippet else card.text,
         text_url=web_url(match.snippet_url or "") if snippet else None,
+        is_hearsay=not card.place.standing(match.content.listing) if snippet else card.is_hearsay,
         site=site,
         reader=site and reader_url(match.readable_url or site, " ".join(result.match.query.words)),
         distance=_distance(result, request.origin.address.country_code),

@@ -34,6 +34,7 @@ from search.ui.forms import read_parameters, search_url
 from search.ui.hours import coming_week
 from search.ui.live import Update, gzipped, updates
 from search.ui.measures import METRIC, measures_in
+from search.ui.provenance import provenance
 from search.ui.results import Results
 
 SAMPLE_SEARCH = Parameters(q="pizza", near=sample.NAME)
@@ -109,6 +110,7 @@ def place_page(request: HttpRequest, place_id: str) -> HttpResponseBase:
     context = _map_context() | {
         "card": card,
         "place": place,
+        "provenance": provenance(place),
         "picture": place.image and picture_path(place, Size.READER),
         "week": coming_week(place, datetime.now(UTC)),
         "in_sample_town": sample.holds(place.address),

@@ -219,3 +219,17 @@ def test_a_site_that_no_place_links_to_any_more_is_forgotten(cafe):
     delete_listings(Listing.objects.filter(pk=cafe.place.pk))
     crawl()
     assert (Listing.objects.count(), CrawledSite.objects.count()) == (0, 0)
+
+
+def test_a_site_that_gives_no_address_closes_its_place(cafe):
+    cafe.pages["/"] = page("Kahvila Aamu", "<p>We are permanently closed. Thank you!")
+    crawl()
+    assert (found("aamu"), place_of(cafe.place).closed) == ([], True)
+
+
+def test_a_site_moves_its_place(serve_site):
+    notice = f"<p>We have moved from {town.AT_400_M} to {town.AT_900_M}."
+    site = serve_site({"/": page("Kahvila Aamu", notice)})
+    mapped = add_place("Kahvila Aamu", url=site.url, **AT_400_M)
+    crawl()
+    assert (found("aamu"), place_of(mapped).address.street) == (["Kahvila Aamu"], "Sepänkuja")
