@@ -93,7 +93,7 @@ def real_sites(data: Path) -> list[tuple[str, list[bytes]]]:
     """Each firm's name, and its pages with no links but those between PATHS."""
     from mopsi.management.inputs import read_sources
 
-    names = {one["url"]: one["names"] for one in read_lines(data / "pages" / "business.jsonl")}
+    names = {one["url"]: one.get("names") for one in read_lines(data / "pages" / "business.jsonl")}
     sites: dict[str, list[bytes]] = defaultdict(list)
     for source in read_sources([data / "pages" / "business.warc.gz"]):
         if named := names.get(source.url):
