@@ -12,6 +12,7 @@ from statistics import fmean
 import osmium
 from osmium.filter import IdFilter, KeyFilter
 
+from gazetteer.datasets.formats import interpolation
 from gazetteer.datasets.formats.base import FileFormat, ParsedFile, RowError, clean
 from gazetteer.datasets.formats.osmtags import Tags, other_names, place_name, point_of_interest
 from gazetteer.errors import GazetteerError
@@ -58,6 +59,7 @@ class _Reader:
         self._storage = storage
         self._streets_of_houses: dict[str, str] = {}
         self._outlines: list[tuple[str, Tags, date | None, list[int]]] = []
+        self._interpolations: list[interpolation.InterpolationLine] = []
 
     def records(self) -> Iterator[Record]:
         try:
@@ -65,6 +67,8 @@ class _Reader:
             positions = osmium.index.create_map(self._storage)
             yield from self._nodes_and_ways(positions)
             yield from self._outlined(positions)
+            for point, tags in interpolation.implied_houses(self._file, self._interpolations):
+                yield from self._at("", point, tags, None)
         except (RuntimeError, ValueError, osmium.InvalidLocationError) as error:
             raise _broken(error) from error
 
@@ -83,13 +87,16 @@ class _Reader:
     def _nodes_and_ways(self, positions: osmium.index.LocationTable) -> Iterator[Record]:
         objects = osmium.FileProcessor(self._file, osmium.osm.NODE | osmium.osm.WAY)
         objects.with_locations(positions)  # type: ignore[arg-type]  # It takes a table too.
-        for each in objects.with_filter(KeyFilter(*_WANTED_KEYS)):
+        for each in objects.with_filter(KeyFilter(*_WANTED_KEYS, interpolation.METHOD)):
             assert isinstance(each, Element)
             tags = _tags(each)
             edited = _edited(each) if place_name(tags) else None
             if isinstance(each, osmium.osm.Node) and (spot := each.location).valid():
                 yield from self._at(f"n{each.id}", Point(spot.lat, spot.lon), tags, edited)
             elif isinstance(each, osmium.osm.Way):
+                if interpolation.METHOD in tags:
+                    nodes = [node.ref for node in each.nodes]
+                    self._interpolations.append(interpolation.InterpolationLine(tags, nodes))
                 # Where an extract's edge cuts a way, some of its nodes are missing.
                 spots = (each.nodes[at].location for at in range(len(each.nodes)))
                 if line := [Point(spot.lat, spot.lon) for spot in spots if spot.valid()]:
