@@ -21,13 +21,15 @@ LABEL_BONUS = 3
 FARTHEST_UNLABELLED = 8
 """Farther from the address, digits need a label, a tel: link or a telephone number's look."""
 MOST_TRIES = 8
+PARAGRAPH = 140
 LABEL_REACH = 32
 """How many characters before a number are read for its label."""
 
 _LABELS = frozenset(languages.phrases("phones.labels"))
 _OTHER_NUMBERS = frozenset(languages.phrases("phones.other_numbers"))
 _FILLERS = frozenset(languages.phrases("phones.fillers"))
-_DIGITS = re.compile(r"[\d(+](?:[ ()./\-–‑‐·•]{0,3}\d){6,24}")
+_UNSEEN = "\u00ad\u200b\u200e\u202a\u202c\u2060"  # They keep a browser from breaking or linking it.
+_DIGITS = re.compile(rf"[\d(+](?:[ ()./\-–‑‐·•{_UNSEEN}]{{0,3}}\d){{6,24}}")
 _NOT_A_PHONE = re.compile(
     r"""\d\d?[./-]\d\d?[./-](?:19|20)?\d\d(?!\d)(?![./-]\d\d[./-])  # 31.12.2026
     | (?:19|20)\d\d[./-]\d\d?[./-]\d\d?\b  # 2026-12-31
@@ -45,7 +47,7 @@ _POSTCODE_FIRST = re.compile(r"\d{5}(?:-\d{4})? [ ./\-–·•]*(?=[(\d]\d\d.{8}
 _FAX_AFTER = re.compile(r" ?[-(]? ?(?:fax|f\))(?![ .:#]*[\d(+])", re.IGNORECASE)
 _NUMBERS_END = re.compile(r"\d(?: ?[-(]? ?\w+\)?\n)?")
 _WORD = re.compile(r"[^\W\d_]+")
-_DASHES = str.maketrans("–‑‐·•", "-----")
+_DASHES = str.maketrans("–‑‐·•", "-----", _UNSEEN)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +55,8 @@ class _Mention:
     digits: str
     line: int
     is_labelled: bool
+    stands_alone: bool = False
+    """On a line of its own, and with the 0 that most countries dial first."""
 
 
 def find_phone(
@@ -69,19 +73,27 @@ def find_phone(
             return number
     origin = lines.start if near_line is None else near_line
 
-    def cost(mention: _Mention) -> float:
+    def cost(mention: _Mention) -> tuple[bool, float]:
         distance = max(mention.line - origin, (origin - mention.line) * BEFORE_ADDRESS_FACTOR)
-        return distance - LABEL_BONUS * mention.is_labelled
+        # With no address to go by, a number in a paragraph is likelier someone else's.
+        is_told = (
+            near_line is None
+            and len(page.text_of(range(mention.line, mention.line + 1))) > PARAGRAPH
+        )
+        return is_told, distance - LABEL_BONUS * mention.is_labelled
 
     mentions = [
         mention
         for mention in (*_in_text(page, lines), *_in_links(page, lines))
         if mention.is_labelled
+        or mention.stands_alone
         or _PHONE_LOOK.match(mention.digits)
         or abs(mention.line - origin) <= FARTHEST_UNLABELLED
     ]
     nearest = sorted(mentions, key=cost)[:MOST_TRIES]
-    numbers = (_e164(m.digits, country_code, not m.is_labelled) for m in nearest)
+    numbers = (
+        _e164(m.digits, country_code, not (m.is_labelled or m.stands_alone)) for m in nearest
+    )
     return next(filter(None, numbers), None)
 
 
@@ -106,7 +118,10 @@ def _in_text(page: Page, lines: range) -> Iterator[_Mention]:
         is_glued = before[-1:].isalnum() and digits[0].isdigit()
         is_in_code = is_glued or before.endswith(("/", "=", "_", "#", "$", "€", "£"))
         if is_labelled or not (is_in_code or _NOT_A_PHONE.match(digits)):
-            yield _Mention(digits, page.line_at(start).index, is_labelled)
+            line = page.line_at(start)
+            yield _Mention(
+                digits, line.index, is_labelled, digits[0] == "0" and digits == line.text
+            )
 
 
 def _label(before: str) -> str | None:

@@ -1,0 +1,144 @@
+"""Phones and hours, read from the text of pages whose markup gives the right answer.
+
+python -m benchmarks.details DATA [--errors]
+
+Its schema.org markup and its tel: links are taken out before a page is read. The gazetteer is what MOPSI_HOME holds.
+"""
+
+import argparse
+import os
+import re
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import unquote
+
+import django
+from lxml import etree
+
+from benchmarks.accuracy import PARTS
+from extractors.details import find_opening_hours, find_phone
+from extractors.extract import extract
+from extractors.markup import Thing, read_markup
+from extractors.names.mentions import is_organisation
+from extractors.page import Page
+from extractors.results import Service
+from gazetteer.lookup import Address, Lookup
+from search.archive.warc import read_records
+
+SETS = ("modern", "europe", "reader", "business")
+_MARKUP_ATTRIBUTES = ("itemscope", "itemtype", "itemprop", "typeof")
+_DETAILS = frozenset({"telephone", "openinghours", "openinghoursspecification"})
+_TIME = re.compile(r"\d(?:[:.]\d\d| ?[ap]\.?m\b)\.? ?(?:[-–]|to|bis) ?\d", re.IGNORECASE)
+_CLOSED_DAYS = re.compile(r"; [\w,-]+ off|[\w,-]+ off; ")
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    url: str
+    detail: str
+    declared: set[str]
+    found: str | None
+    is_shown: bool
+    """Whether the visible text has the declared number at all, or any time of day."""
+
+
+def without_markup(page: Page) -> Page:
+    root = deepcopy(page.root)
+    etree.strip_elements(root, "script", with_tail=False)
+    etree.strip_attributes(root, *_MARKUP_ATTRIBUTES)
+    for link in root.xpath("//a[starts-with(@href, 'tel:')]"):
+        link.set("href", "#")
+    return Page(page.url, root)
+
+
+def trials(page: Page, lookup: Lookup) -> Iterator[Trial]:
+    firms = [thing for thing in read_markup(page) if is_organisation(thing)]
+    calls = [unquote(link.href[4:]) for link in page.links if link.href.startswith("tel:")]
+    if not calls and not any(_DETAILS & firm.properties.keys() for firm in firms):
+        return
+    digits, nowhere = re.sub(r"\D", "", page.text), range(0)
+    services = _services(without_markup(page), lookup)
+    for service in services:
+        own = [firm for firm in firms if _describes(firm, service, len(services) == 1)]
+        linked = [Thing(frozenset(), properties={"telephone": [call]}) for call in calls]
+        for detail, things in (("phone", own), ("tel: link", linked * (len(services) == 1))):
+            country = service.address.country_code or "US"
+            if phones := {find_phone(page, nowhere, country, one) or "" for one in things} - {""}:
+                is_shown = any(phone[-7:] in digits for phone in phones)
+                yield Trial(page.url, detail, phones, service.phone, is_shown)
+        if weeks := {_open(find_opening_hours(page, nowhere, firm)) for firm in own} - {""}:
+            found = _open(service.opening_hours) or None
+            yield Trial(page.url, "hours", weeks, found, bool(_TIME.search(page.text)))
+
+
+def _services(page: Page, lookup: Lookup) -> Sequence[Service]:
+    """A page with no address is read as the crawler reads a known place's."""
+    found = extract(page, lookup).without_mentions()
+    if found.services:
+        return found.services
+    whole = range(len(page.lines))
+    details = find_phone(page, whole, None), find_opening_hours(page, whole)
+    return [Service(None, Address(), None, whole, *details)]
+
+
+def _describes(firm: Thing, service: Service, is_alone: bool) -> bool:
+    streets = [part.text("streetaddress") for part in firm.things("address")]
+    written = " ".join(filter(None, streets or firm.texts("address"))).lower()
+    if not written or not service.address.street:
+        return is_alone and firm.role in (None, "publisher")
+    address = service.address
+    words = {*re.findall(r"\w+", written)}
+    return (address.housenumber or "").lower() in words and not words.isdisjoint(
+        (address.street or "").lower().split()
+    )
+
+
+def _open(hours: str | None) -> str:
+    """Markup leaves out the days on which it is closed."""
+    return _CLOSED_DAYS.sub("", hours or "")
+
+
+def _pages(data: Path) -> Iterator[Page]:
+    seen = set()
+    for page_set in SETS:
+        with (data / f"pages/{page_set}.warc.gz").open("rb") as file:
+            for saved in (record.response.document for record in read_records(file)):
+                if saved.url not in seen:
+                    seen.add(saved.url)
+                    yield Page.parse(saved.body, saved.url, saved.content_type)
+
+
+def report(results: list[Trial]) -> None:
+    for detail in ("phone", "tel: link", "hours"):
+        for part, holds in PARTS.items():
+            own = [trial for trial in results if trial.detail == detail and holds(trial.url)]
+            right = sum(trial.found in trial.declared for trial in own)
+            given = sum(bool(trial.found) for trial in own)
+            shown = [trial for trial in own if trial.is_shown]
+            print(
+                f"{detail:<10}{part:<9} precision {right}/{given}, recall {right}/{len(own)}.",
+                f"The text shows it on {len(shown)}, and",
+                f"{sum(bool(t.found) and t.found not in t.declared for t in shown)} of them are wrong.",
+            )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds pages/")
+    parser.add_argument("--errors", action="store_true", help="list the tuning sites' mistakes")
+    options = parser.parse_args()
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mopsi.settings")
+    django.setup()
+    from gazetteer.current import current_gazetteer
+
+    results = [one for page in _pages(options.data) for one in trials(page, current_gazetteer())]
+    for trial in results if options.errors else ():
+        if PARTS["tuning"](trial.url) and trial.found not in trial.declared and trial.is_shown:
+            print(trial)
+    report(results)
+
+
+if __name__ == "__main__":
+    main()
