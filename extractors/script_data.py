@@ -132,7 +132,7 @@ class _Collector:
         price = _price(fields)
         name = price and _first_text(fields, _NAMES)
         if name and name not in self._shown:
-            parts = (name, _first_text(fields, _DESCRIPTIONS), price)
+            parts = (name, price, _first_text(fields, _DESCRIPTIONS))
             self.lines[" · ".join(filter(None, parts))] = None
         return bool(name)
 

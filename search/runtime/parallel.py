@@ -30,6 +30,8 @@ MAX_WORKERS = 8
 ITEMS_AHEAD_PER_WORKER = 8
 # A page makes thousands of objects that go when it does. Python would look at them every 700.
 OBJECTS_BETWEEN_COLLECTIONS = 50_000
+# Such a process gets a tenth of a core that a search also wants.
+BACKGROUND_NICENESS = 10
 
 
 def map_in_processes(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
@@ -84,7 +86,9 @@ def worker_count() -> int:
     return min(cores, MAX_WORKERS)
 
 
-def start_worker() -> None:
+def start_worker(in_background: bool = False) -> None:
+    if in_background and sys.platform != "win32":
+        os.nice(max(0, BACKGROUND_NICENESS - os.nice(0)))
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C for all.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     django.setup()

@@ -34,7 +34,7 @@ def lines(data, shown=""):
 @pytest.mark.parametrize("html", SHIPPED.values(), ids=SHIPPED)
 @pytest.mark.parametrize("shown", ["", PROSE], ids=["in a shell", "beside text"])
 def test_a_dish_comes_with_its_price(html, shown):
-    assert script_lines(Page.parse(shown + html)) == ["Shakshuka · Eggs & chili · 12 €"]
+    assert script_lines(Page.parse(shown + html)) == ["Shakshuka · 12 € · Eggs & chili"]
 
 
 def test_a_shell_gives_all_its_words_and_a_full_page_only_its_content():

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from extractors.page import Page
-from extractors.prices import priced_items
+from extractors.prices import is_bare_price, priced_items
 from extractors.results import Extraction
 from extractors.script_data import script_lines
 from extractors.segmentation import segment
@@ -15,6 +15,7 @@ MOST_TEXT = 30_000
 MOST_ENTRY_TEXT = 2_000
 """Of one branch, or of one entry in a directory."""
 LONGEST_FIELD = 300
+LONGEST_SHOWN_ITEM = 80
 MOSTLY_LINKS = 0.6
 
 
@@ -27,9 +28,13 @@ def page_passages(
     """
     summary = page.meta.get("description") or page.meta.get("og:description")
     blocks = segment(page) if segmented else [range(len(page.lines))]
-    part_of = {number: part for part in (*blocks, *priced_items(page)) for number in part}
+    items = dict.fromkeys(priced_items(page))
+    part_of = {number: part for part in (*blocks, *items) for number in part}
     parts = groupby((number for number in part_of if number not in without), part_of.get)
-    texts = (_passage(page, numbers) for _, numbers in parts)
+    texts = (
+        _passage(page, _price_early(page, list(numbers)) if part in items else numbers)
+        for part, numbers in parts
+    )
     return list(within(MOST_TEXT, [storable(summary), *texts, *script_lines(page)]))
 
 
@@ -53,6 +58,13 @@ def within(room: int, passages: Iterable[str]) -> Iterator[str]:
 def storable(text: str | None) -> str:
     """Markup can hold what no database takes: zero bytes, and half a surrogate pair."""
     return " ".join("".join(c for c in (text or "")[:LONGEST_FIELD] if c.isprintable()).split())
+
+
+def _price_early(page: Page, item: list[int]) -> list[int]:
+    """A card has no room for a price that comes after a long description."""
+    if sum(len(page.lines[number].text) for number in item) <= LONGEST_SHOWN_ITEM:
+        return item
+    return [item[0], *sorted(item[1:], key=lambda n: not is_bare_price(page.lines[n].text))]
 
 
 def _passage(page: Page, numbers: Iterable[int]) -> str:

@@ -1,8 +1,6 @@
 """Where pages are read: in processes of their own, or until those start in the calling thread."""
 
 import multiprocessing
-import os
-import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -17,9 +15,6 @@ from search.sources.web.warmup import warm_up_reading
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
-
-BACKGROUND_NICENESS = 10
-"""A tenth of a core that a search also wants."""
 
 
 class PageWorkers:
@@ -94,10 +89,10 @@ class WorkerKilledError(Exception):
 
 
 def _submit(
-    pool: ProcessPoolExecutor, work: Callable[[Task], Result], task: Task
+    pool: ProcessPoolExecutor, work: Callable[..., Result], *arguments: object
 ) -> Future[Result]:
     try:
-        return pool.submit(work, task)
+        return pool.submit(work, *arguments)
     except BrokenProcessPool:
         raise
     except RuntimeError:
@@ -107,16 +102,10 @@ def _submit(
 def _warm_pool(in_background: bool) -> ProcessPoolExecutor:
     # A process that has threads cannot fork safely.
     context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(worker_count(), context, start_worker)
-    for started in [_submit(pool, _warm_up, in_background) for _ in range(worker_count())]:
+    pool = ProcessPoolExecutor(worker_count(), context, start_worker, (in_background,))
+    for started in [_submit(pool, warm_up_reading) for _ in range(worker_count())]:
         started.result()
     return pool
-
-
-def _warm_up(in_background: bool) -> None:
-    warm_up_reading()
-    if in_background and sys.platform != "win32":
-        os.nice(max(0, BACKGROUND_NICENESS - os.nice(0)))
 
 
 page_workers = PageWorkers()

@@ -11,16 +11,17 @@ from tests.support.places import add_place
 from tests.support.waiting import wait_until
 
 
+@pytest.mark.timeout(400)  # Its pages are read at low priority.
 def test_a_killed_crawl_loses_nothing_and_asks_nothing_twice(mopsi, serve_site, tmp_path):
     sites = {name: serve_site(cafe_pages(name)) for name in NAMES[:3]}
     mopsi.settings |= {"MOPSI_PROVIDERS": "none", "MOPSI_CRAWL": "0"}
     mopsi.run("gazetteer", "load", write_cafes(tmp_path / "cafes.osm", sites))
     stuck, killed = sites["Ilta"], threading.Event()
     menu = stuck.pages["/menu"]
-    stuck.pages["/menu"] = lambda _: killed.wait(120) and menu
+    stuck.pages["/menu"] = lambda _: killed.wait(200) and menu
     first = mopsi.start("crawl")
     try:
-        wait_until(lambda: all("/menu" in site.paths for site in sites.values()), 120)
+        wait_until(lambda: all("/menu" in site.paths for site in sites.values()), 200)
     finally:
         kill(first)
         killed.set()

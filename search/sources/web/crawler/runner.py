@@ -20,6 +20,8 @@ from search.sources.web.workers import ExitingError
 SITES_AT_ONCE, SITES_AT_ONCE_IN_BACKGROUND = 16, 4
 SITES_AHEAD = 400
 """How far down the queue to look for sites that no other process has taken."""
+SECONDS_BETWEEN_LOOKS = 5
+"""How soon a crawl that someone asks for goes ahead of the background."""
 GLANCE_SECONDS = 0.5
 
 logger = logging.getLogger(__name__)
@@ -30,6 +32,7 @@ class Runner:
         """Without a crawl it works on all, those that someone asked for first."""
         self._queue = crawl.queue.all() if crawl else QueuedSite.objects.all()
         self._next: deque[str] = deque()
+        self._look_again_at = 0.0
         self._at_once = SITES_AT_ONCE
         self._visits: dict[Future[int], tuple[str, threading.Event]] = {}
         self._bytes_used = 0
@@ -47,7 +50,7 @@ class Runner:
                     stop.set()
 
     def _start_visits(self, threads: ThreadPoolExecutor) -> None:
-        if not self._next:
+        if not self._next or time.monotonic() > self._look_again_at:
             self._look_ahead()
         while self._next and len(self._visits) < self._at_once:
             lock = site_lock(host := self._next.popleft())
@@ -65,7 +68,8 @@ class Runner:
         entries = asked if self._at_once == SITES_AT_ONCE else self._queue
         ours = {host for host, _ in self._visits.values()}
         hosts = entries.order_by("pk").values_list("host", flat=True)[:SITES_AHEAD]
-        self._next.extend(host for host in hosts if host not in ours)
+        self._next = deque(host for host in hosts if host not in ours)
+        self._look_again_at = time.monotonic() + SECONDS_BETWEEN_LOOKS
         self._bytes_used = bytes_used() if self._next else self._bytes_used
 
     def _await_visits(self) -> None:

@@ -45,6 +45,12 @@ def test_a_dish_is_found_with_its_price_and_its_page(cafe, client):
     assert place_of(cafe.place).url == f"{cafe.url}/"
 
 
+def test_a_long_description_does_not_push_the_price_out(cafe, client):
+    cafe.pages["/menu"] = page("Menu", MENU.replace("eggs in tomato", "eggs in tomato, " * 15))
+    crawl()
+    assert only_feature(client)["snippet"].startswith("Shakshuka · 12,50 € · eggs")
+
+
 def test_details_go_to_the_place_though_no_page_gives_an_address(cafe):
     picture = '<meta property="og:image" content="/room.jpg">'
     cafe.pages["/"] = page("Aamu", picture + links("lunch", "contact"))
