@@ -20,7 +20,7 @@ from search.runtime.deadline import Deadline
 from search.sources.web import query_cache
 from search.sources.web.hits import likeliest_first
 from search.sources.web.result_pages import ResultPages
-from search.sources.web.stand_ins import remember_snippet
+from search.sources.web.stand_ins import forget_stand_ins, remember_stand_in
 from search.sources.web.store import remember_page
 from search.sources.web.visitor import Visitor
 
@@ -154,7 +154,7 @@ class Metasearch:
                 self._visited += 1
         if failure and failure.kind is not Failure.GONE and not self._abandoned:
             with _database("a snippet"):
-                remember_snippet(hit, self._question.centre)
+                remember_stand_in(hit)
 
     def _publish(self, addresses: set[str], listings: list[Listing]) -> None:
         by_key, is_stored = {listing.key: listing for listing in listings}, False
@@ -163,6 +163,7 @@ class Metasearch:
         with _database("a page's places"):
             remember_page(addresses, listings)
             is_stored = True
+            forget_stand_ins(addresses)
         with self._changed:
             for key in by_key:
                 self._storing.pop(key, None)

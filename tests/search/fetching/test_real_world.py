@@ -1,18 +1,29 @@
-"""What firewalls, content networks and session-keeping sites put before a page."""
+"""Challenges, interim answers, cookies, and many fetches at once."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from django.core.cache import caches
 
-from search.fetching import Failure, fetch_page
+from search.fetching import Failure, FetchError, fetch_page
+from search.fetching.fetch import CONNECTIONS_PER_HOST
 from search.runtime.deadline import Deadline
+from tests.support.installation import free_port
 from tests.support.sites import Reply
 
+OPEN_FILES = Path("/proc/self/fd")
 PAGE = "<title>Aamu</title><p>Fresh bread."
 LONG_TEXT = "<p>We bake rye bread every morning." * 40
 
 
+def open_files():
+    return len(list(OPEN_FILES.iterdir()))
+
+
 def body_of(url):
-    return fetch_page(url, Deadline(10)).body.decode()
+    return fetch_page(url, Deadline(30)).body.decode()
 
 
 @pytest.mark.parametrize(
@@ -93,3 +104,25 @@ def test_a_cookie_reaches_neither_another_host_nor_a_later_fetch(serve_site):
         caches["pages"].clear()
         assert body_of(site.url) == PAGE
     assert not any(request.headers["Cookie"] for request in site.requests + other.requests)
+
+
+@pytest.mark.skipif(not OPEN_FILES.exists(), reason="Only Linux lists its open files there")
+def test_a_waiting_fetch_holds_one_open_file(serve_site):
+    at_once, counts = 60, []
+    all_waiting = threading.Barrier(at_once, lambda: counts.append(open_files()))
+
+    def page(request):
+        all_waiting.wait(30)
+        return PAGE
+
+    sites = [serve_site({"/": page}) for _ in range(at_once // CONNECTIONS_PER_HOST)]
+    urls = [f"{site.url}/?{number}" for site in sites for number in range(CONNECTIONS_PER_HOST)]
+    before = open_files()
+    with ThreadPoolExecutor(at_once) as threads:
+        assert list(threads.map(body_of, urls)) == [PAGE] * at_once
+    assert counts[0] - before < 2.5 * at_once  # The sites' ends are in this process too.
+
+
+def test_a_failed_connection_names_the_systems_reason(serve_site):
+    with pytest.raises(FetchError, match="Connection refused"):
+        body_of(f"http://127.0.0.1:{free_port()}/")

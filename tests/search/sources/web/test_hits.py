@@ -100,7 +100,24 @@ def test_a_known_place_is_found_by_the_snippet_of_its_unreadable_site(engine, se
     assert not result.place.phone
 
 
-def test_so_is_one_whose_site_is_too_slow(engine, serve_site, settings, monkeypatch):
+@pytest.mark.parametrize("later", ["read", "gone", "a month"])
+def test_a_snippet_gives_way_to_its_page_and_to_time(engine, serve_site, later):
+    site = serve_site({"/menu": CHALLENGE})
+    add_place("Kahvila Aamu", url=f"{site.url}/index.html")
+    engine.results = [hit(f"{site.url}/menu", "Menu", SHAKSHUKA)]
+    assert names_for("shakshuka") == ["Kahvila Aamu"]
+    if later == "a month":
+        let_days_pass(31)
+        refresh_due_pages()
+        engine.results = []
+    else:
+        site.pages["/menu"] = "<p>Porridge" if later == "read" else Reply(status=404)
+    assert names_for("shakshuka") == []
+
+
+def test_a_snippet_also_stands_in_for_a_site_that_is_too_slow(
+    engine, serve_site, settings, monkeypatch
+):
     monkeypatch.setattr(metasearch, "WINDING_UP_SECONDS", 10)
     site, settings.MOPSI_DEADLINE = serve_site(delay=60), 1
     add_place("Kahvila Aamu", url=f"{site.url}/")
