@@ -11,9 +11,10 @@ from django.utils import timezone
 from gazetteer.current import current_gazetteer
 from search.providers import configured_providers
 from search.request import DEFAULT_RADIUS_M, LARGEST_RADIUS_M, check_range, locate
+from search.sources.web.anchors import anchors
 from search.sources.web.crawler.models import Crawl, CrawledPage, CrawledSite, QueuedSite
 from search.sources.web.crawler.sites import SiteResult, forget_unlinked_sites
-from search.sources.web.crawler.survey import Area, anchors, due_sites
+from search.sources.web.crawler.survey import Area, due_sites
 from search.sources.web.store import writing
 
 BATCH = 1000

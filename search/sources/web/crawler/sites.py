@@ -13,11 +13,11 @@ from extractors.html.urls import site_of
 from gazetteer.geometry import Point
 from search.models import Listing, SourceName
 from search.places.store import delete_listings, save_listings
+from search.sources.web.anchors import anchors
 from search.sources.web.crawler.attribution import Linker, SiteMap
 from search.sources.web.crawler.listings import SiteTask, site_listings
 from search.sources.web.crawler.models import CrawledSite, Outcome
 from search.sources.web.crawler.notes import page_key
-from search.sources.web.crawler.survey import anchors
 from search.sources.web.crawler.visit import SiteVisit
 from search.sources.web.store import writing
 from search.sources.web.workers import page_workers

@@ -12,10 +12,10 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from extractors.portals import is_portal
-from gazetteer.current import current_gazetteer
 from gazetteer.geometry import Box, Point
-from search.models import HiddenPlace, HiddenSite, Listing, SourceName
+from search.models import HiddenSite, Listing
 from search.places.cells import cell_ranges
+from search.sources.web.anchors import anchors
 from search.sources.web.crawler.models import CrawledSite
 
 
@@ -24,17 +24,6 @@ class Area:
     label: str
     centre: Point
     radius_m: float
-
-
-def anchors() -> QuerySet[Listing]:
-    """The listings whose links are followed: those of map data and of the directory."""
-    published = ["", *(dataset.id for dataset in current_gazetteer().datasets)]
-    return (
-        Listing.objects.filter(dataset__in=published, closed=False)
-        .exclude(source__in=[SourceName.WEB, SourceName.POST])
-        .exclude(site="")
-        .exclude(place_id__in=HiddenPlace.objects.values("place_id"))
-    )
 
 
 def due_sites(area: Area | None = None, limit: int | None = None) -> list[str]:
