@@ -106,7 +106,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "search.ui.accounts.drafts.DraftMiddleware",
+    "search.people.drafts.DraftMiddleware",
     "search.ui.accounts.middleware.RefusalMiddleware",
 ]
 ROOT_URLCONF = "mopsi.urls"

@@ -4,22 +4,32 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth.forms import AdminUserCreationForm, UserChangeForm
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
-from search.models import Audience
-from search.people.account_forms import AdminSignInForm
+from search.models import Audience, HiddenPlace
+from search.people.account_forms import AdminSignInForm, UniqueUsername
 from search.people.models import Post
 
 admin.site.login_form = AdminSignInForm
 admin.site.unregister(User)
 
 
+class NewAccountForm(UniqueUsername, AdminUserCreationForm[User]):
+    pass
+
+
+class AccountForm(UniqueUsername, UserChangeForm[User]):
+    pass
+
+
 @admin.register(User)
 class AccountAdmin(UserAdmin[User]):
+    add_form, form = NewAccountForm, AccountForm
     list_display = ["username", "date_joined", "is_active", "is_staff"]
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
@@ -48,4 +58,8 @@ class PostAdmin(admin.ModelAdmin[Post]):
 
     @admin.display(description=_("Photo"))
     def picture(self, post: Post) -> str:
+        if HiddenPlace.objects.filter(place_id=post.id).exists():
+            return str(_("Hidden"))
+        if not post.has_photo:
+            return str(_("Note"))
         return format_html('<img src="{}" alt="" width="64" height="64">', post.thumbnail_url)

@@ -19,12 +19,23 @@ from search.admin import corrections
 from search.directory.hiding import hide_place, hide_sites, places_with, site_named
 from search.directory.models import FoundPlace
 from search.directory.services import promote
-from search.models import HiddenPlace, HiddenSite, Listing, SourceName
+from search.models import Audience, HiddenPlace, HiddenSite, Listing, SourceName
+from search.people.models import Post
 from search.sources.registry import credit_for
 from search.sources.web.listings import WEB
 
 MOST_AT_ONCE = 1000
 """One click selects every row of a country's map."""
+
+
+def post_label(post: Post) -> str:
+    """With its words only if they are public."""
+    label = str(_("Post by %(name)s") % {"name": post.owner})
+    if post.audience == Audience.PUBLIC:
+        return f"{label}: {post.title}"
+    return (
+        f"{label} ({_('followers only') if post.audience == Audience.FOLLOWERS else _('private')})"
+    )
 
 
 class ActsOnPlaces:
@@ -171,10 +182,20 @@ class FoundPlaceAdmin(ActsOnPlaces, admin.ModelAdmin[FoundPlace]):
 class HiddenPlaceAdmin(admin.ModelAdmin[HiddenPlace]):
     """Deleting a row shows the place again."""
 
-    list_display = fields = readonly_fields = ("name", "place_id", "hidden_at")
-    list_display_links = ["name", "place_id"]
+    list_display = fields = readonly_fields = ("place", "whereabouts", "place_id", "hidden_at")
+    list_display_links = ["place", "place_id"]
     search_fields = ["name", "=place_id"]
     ordering = ["-hidden_at"]
+
+    @admin.display(description=_("place"), ordering="name")
+    def place(self, hidden: HiddenPlace) -> str:
+        post = Post.objects.filter(id=hidden.place_id).first()
+        return post_label(post) if post else hidden.name
+
+    @admin.display(description=_("address"))
+    def whereabouts(self, hidden: HiddenPlace) -> str:
+        places = places_with(Listing.objects.filter(place_id=hidden.place_id))
+        return places[0].address_text if places else ""
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -5,11 +5,10 @@ import io
 from collections.abc import Iterable
 
 from gazetteer.datasets.formats.spreadsheet import as_text
-from search.directory.models import Service
+from search.directory.models import DETAILS, Service
 
 FORMAT = 1
-FIELDS = """id name kinds description street housenumber postcode city region country_code lat lon
-    precision phone opening_hours url image""".split()
+FIELDS = ("id", *DETAILS)
 
 
 def export_services(services: Iterable[Service]) -> bytes:

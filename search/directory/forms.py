@@ -1,6 +1,7 @@
 """A service as the admin's form and a spreadsheet's row give it."""
 
 import re
+from collections.abc import Collection
 from dataclasses import asdict, replace
 from functools import cache
 from typing import Any
@@ -16,16 +17,14 @@ from gazetteer.datasets.formats.coordinates import Plausibility, coordinate
 from gazetteer.geometry import Point
 from gazetteer.index.combined import CombinedIndex, built_in_tables
 from gazetteer.locales.countries import with_leading_zeros
-from gazetteer.lookup import Address, Lookup, Precision
+from gazetteer.lookup import Address, Lookup, Pin, Precision
 from gazetteer.names.countries import country_code, region_code
+from search.directory.addressing import revised_address, revised_pin, split_address
 from search.directory.models import Service
 from search.directory.normalising import (
     international_phone,
     osm_hours,
-    split_address,
 )
-from search.directory.services import is_more_exact
-from search.places.identity import UNCERTAINTY_M
 
 ADDRESS_FIELDS = Address.__match_args__
 _ROUNDED_BY_A_SPREADSHEET = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
@@ -73,6 +72,11 @@ class ServiceForm(forms.ModelForm[Service]):
             *("lat", "lon", "phone", "opening_hours", "url", "image"),
         ]
 
+    def __init__(self, *args: Any, stated: Collection[str] = (), **options: Any) -> None:
+        """The `stated` fields count as typed now, even if they are as they were."""
+        super().__init__(*args, **options)
+        self._stated = stated
+
     def clean_name(self) -> str:
         return " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", self.cleaned_data["name"]).split())
 
@@ -104,39 +108,38 @@ class ServiceForm(forms.ModelForm[Service]):
         typed = Address(*(given[part] or None for part in ADDRESS_FIELDS))
         if not (point or typed.street or typed.city or typed.postcode):
             raise ValidationError(_("Give an address, or latitude and longitude."))
-        gazetteer, is_placed = current_gazetteer(), bool(point or typed.city or typed.postcode)
-        address = split_address(gazetteer, typed, is_placed)
-        if point and {"lat", "lon"}.intersection(self.changed_data):
-            _refuse_swapped(point, address)
-        point, precision = self._pin(gazetteer, _tidied(address), point)
-        around = gazetteer.reverse(point).address
+        gazetteer, old = current_gazetteer(), None if self.instance._state.adding else self.instance
+        if old:
+            address = revised_address(gazetteer, old, typed, {*self._stated, *self.changed_data})
+        else:
+            address = split_address(gazetteer, typed, bool(point or typed.city or typed.postcode))
+        pin = _pin(gazetteer, _tidied(address), point, old)
+        around = gazetteer.reverse(pin.point).address
         city, country = address.city or around.city, address.country_code or around.country_code
         address = _tidied(replace(address, city=city, country_code=country))
         given |= {part: value or "" for part, value in asdict(address).items()}
-        given["lat"], given["lon"], self.instance.precision = point.lat, point.lon, precision.value
+        given["lat"], given["lon"] = pin.point.lat, pin.point.lon
         given["phone"] = international_phone(given["phone"], country)
+        if old:
+            old.remember_if_changed(given)
+        self.instance.precision = pin.precision.value
         return given
 
-    def _pin(
-        self, lookup: Lookup, address: Address, point: Point | None
-    ) -> tuple[Point, Precision]:
-        """Typed coordinates are exact. Untouched ones give way when the address has moved."""
-        old = None if self.instance._state.adding else self.instance
-        if point and (old is None or point != old.point):
-            return point, Precision.HOUSE
+
+def _pin(lookup: Lookup, address: Address, point: Point | None, old: Service | None) -> Pin:
+    """Typed coordinates are exact."""
+    if point and (old is None or point != old.point):
+        _refuse_swapped(point, address)
+        return Pin(point, Precision.HOUSE, address)
+    if point and old:
+        pin = revised_pin(lookup, old, address)
+    else:
         pin = lookup.pin(address, old.point if old else None)
-        if point and old:
-            has_moved = pin and (
-                is_more_exact(pin, old)
-                or pin.point.distance_to(point) > UNCERTAINTY_M[pin.precision]
-            )
-            if address == old.address or not has_moved:
-                return point, Precision(old.precision)
-        if pin is None:
-            raise ValidationError(
-                _("This address was not found. Check the town, or give latitude and longitude.")
-            )
-        return pin.point, pin.precision
+    if pin is None:
+        raise ValidationError(
+            _("This address was not found. Check the town, or give latitude and longitude.")
+        )
+    return pin
 
 
 def _tidied(address: Address) -> Address:

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet
 
 from extractors.html.urls import site_of, web_url
 from search.directory.models import Report
+from search.directory.reports import reports_about
 from search.models import Audience, HiddenPlace, HiddenSite, Listing, SourceName
 from search.places.ids import current_ids
 from search.places.place import Place
@@ -28,14 +29,17 @@ def listings_under(place_id: str) -> QuerySet[Listing]:
 
 
 def hide_place(place_id: str, name: str) -> None:
-    HiddenPlace.objects.get_or_create(place_id=place_id, defaults={"name": name})
-    close_reports(place_id, Report.Status.HIDDEN)
+    """By any id that it has had."""
+    present_id = current_ids([place_id]).get(place_id, place_id)
+    HiddenPlace.objects.get_or_create(place_id=present_id, defaults={"name": name})
+    reports_about(present_id).update(status=Report.Status.HIDDEN)
 
 
-def close_reports(place_id: str, status: Report.Status) -> None:
-    keys = Listing.objects.filter(place_id=place_id).values_list("key", flat=True)
-    about_it = Report.objects.filter(place_id__in=[place_id, *keys], status=Report.Status.OPEN)
-    about_it.update(status=status)
+def hidings_of(key: str | OuterRef) -> QuerySet[HiddenPlace]:
+    """The row, if any, that hides the place of the listing with this key."""
+    return HiddenPlace.objects.filter(
+        place_id__in=Listing.objects.filter(key=key).values("place_id")
+    )
 
 
 def hide_sites(listings: Iterable[Listing]) -> list[str]:

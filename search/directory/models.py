@@ -1,6 +1,7 @@
 """The operator's services, and users' reports of places that are wrong."""
 
 import secrets
+from typing import Any
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -10,6 +11,11 @@ from django.utils.translation import gettext_lazy as _
 from gazetteer.geometry import Point
 from gazetteer.lookup import Address, Precision
 from search.models import ID_LENGTH, Listing
+
+DETAILS = """name kinds description street housenumber postcode city region country_code lat lon
+    precision phone opening_hours url image""".split()
+"""What a service says."""
+MOST_FORMER = 20
 
 
 def new_service_id() -> str:
@@ -61,6 +67,10 @@ class Service(models.Model):
     url = models.URLField(_("website"), max_length=2000, blank=True)
     image = models.URLField(_("picture’s address"), max_length=2000, blank=True)
     updated = models.DateField(_("updated"), auto_now=True)
+    imported = models.JSONField(default=dict, editable=False)
+    """The cells that spreadsheets last gave for it, by column."""
+    former = models.JSONField(default=list, editable=False)
+    """Its earlier names and addresses, under which a spreadsheet may still have it."""
 
     class Meta:
         ordering = ["name", "id"]
@@ -81,8 +91,36 @@ class Service(models.Model):
     def address(self) -> Address:
         return Address(*(getattr(self, part) or None for part in Address.__match_args__))
 
+    @property
+    def details(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in DETAILS}
+
     def move_to(self, point: Point, precision: Precision) -> None:
         self.lat, self.lon, self.precision = point.lat, point.lon, precision.value
+
+    def remember_if_changed(self, new: dict[str, Any]) -> None:
+        """Call it before the service takes these `new` details."""
+        known_by = ("name", "street", "housenumber", "city", "lat", "lon")
+        now = {name: getattr(self, name) for name in known_by}
+        if any(new[name] != value for name, value in now.items()) and now not in self.former:
+            self.former = [*self.former, now][-MOST_FORMER:]
+
+
+class Import(models.Model):
+    """A spreadsheet's changes: waiting to be confirmed, or the last that were made."""
+
+    file_name = models.TextField()
+    summary = models.TextField()
+    changes = models.JSONField()
+    """Each is a `changes.Change`."""
+    is_confirmed = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["-id"]
+        default_permissions: list[str] = []
+
+    def __str__(self) -> str:
+        return self.file_name
 
 
 class FoundPlace(Listing):

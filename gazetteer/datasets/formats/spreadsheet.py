@@ -57,16 +57,16 @@ class Spreadsheet:
                 "it is an old workbook, or has a password: save it as a plain .xlsx or CSV"
             )
         self.headings, self._rows = self._sheet(file) if start == ZIP_START else self._csv(file)
-        self._positions = _positions(self.headings, self._keys)
-        if len(self._positions) < 2:
+        self.positions = _positions(self.headings, self._keys)
+        if len(self.positions) < 2:
             raise NoHeaderError(
                 f"no line names its columns, such as {', '.join(list(columns)[:4])}"
             )
-        self.columns = frozenset(self._positions)
+        self.columns = frozenset(self.positions)
         """The columns that the file has."""
 
     def __iter__(self) -> Iterator[Row]:
-        width, positions = len(self.headings), self._positions.items()
+        width, positions = len(self.headings), self.positions.items()
         for line, cells in self._rows:
             cells += [""] * (width - len(cells))
             picked = {column: cells[at].strip() for column, at in positions}

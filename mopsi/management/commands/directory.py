@@ -1,31 +1,81 @@
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from django.core.management.base import CommandParser
+from django.core.management.base import CommandError, CommandParser
 
 from mopsi.management.base import MopsiCommand
 
+if TYPE_CHECKING:
+    from search.directory.changes import Change
+
+MOST_WARNINGS = 20
+
 
 class Command(MopsiCommand):
-    help = "Import the service directory from CSV, or export it."
+    help = "Import the service directory from a spreadsheet, undo that, or export it as CSV."
 
     def add_arguments(self, parser: CommandParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
         importing = actions.add_parser("import", help="add and correct services; none is deleted")
-        importing.add_argument("file", type=Path, metavar="FILE")
+        importing.add_argument("file", type=Path, metavar="FILE", help="CSV or .xlsx")
+        undoing = actions.add_parser("undo", help="take back the last import")
+        for action in (importing, undoing):
+            action.add_argument(
+                "--dry-run", action="store_true", help="list what would change, and change nothing"
+            )
         actions.add_parser("export", help="write all services to standard output")
 
     def handle(self, *args: Any, **options: Any) -> None:
         from search.directory.exporting import export_services
-        from search.directory.importing import import_services
         from search.directory.models import Service
 
-        if options["action"] == "export":
-            sys.stdout.buffer.write(export_services(Service.objects.all()))
-            return
-        with options["file"].open("rb") as file:
-            imported = import_services(file)
-        for warning in imported.warnings:
-            self.warn(warning)
-        self.stdout.write(str(imported))
+        match options["action"]:
+            case "import":
+                self._import(options["file"], options["dry_run"])
+            case "undo":
+                self._undo(options["dry_run"])
+            case "export":
+                sys.stdout.buffer.write(export_services(Service.objects.all()))
+
+    def _import(self, path: Path, is_dry_run: bool) -> None:
+        from search.directory.importing import carry_out, propose
+        from search.directory.planning import plan_import
+
+        with path.open("rb") as file:
+            plan = plan_import(file)
+        if plan.sheet.unread:
+            self.warn(f"These columns are left out: {', '.join(plan.sheet.unread)}.")
+        if is_dry_run:
+            self._list(plan.changes)
+        plan.refuse_if_faulty()
+        self._warn_of(plan.changes)
+        if not is_dry_run:
+            for change in carry_out(propose(plan, path.name)):
+                self.warn(f"Line {change.line}: left out, since it was edited meanwhile.")
+            if any(change.outcome == "changed" for change in plan.changes):
+                self.warn("If these changes were not meant, run: mopsi directory undo")
+        self.stdout.write(f"{plan} Nothing was stored." if is_dry_run else str(plan))
+
+    def _undo(self, is_dry_run: bool) -> None:
+        from search.directory.changes import summary_of
+        from search.directory.importing import last_import, reversal_of, undo
+
+        if (done := last_import()) is None:
+            raise CommandError("There is no import to undo.")
+        changes = reversal_of(done) if is_dry_run else undo(done)
+        self._list(changes if is_dry_run else [])
+        self._warn_of(changes)
+        self.stdout.write(summary_of(changes, "removed") + " Nothing was stored." * is_dry_run)
+
+    def _list(self, changes: list["Change"]) -> None:
+        for change in changes:
+            if change.differences:
+                self.stdout.write(str(change))
+
+    def _warn_of(self, changes: list["Change"]) -> None:
+        notes = [f"Line {change.line}: {note}" for change in changes for note in change.notes]
+        for note in notes[:MOST_WARNINGS]:
+            self.warn(note)
+        if more := len(notes[MOST_WARNINGS:]):
+            self.warn(f"{more:,} more warnings are not shown.")

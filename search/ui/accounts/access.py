@@ -14,8 +14,8 @@ from django.utils.crypto import salted_hmac
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 
+from search.people.drafts import takes_draft
 from search.people.uploads import View
-from search.ui.accounts.drafts import takes_draft
 from search.ui.accounts.middleware import wants_json
 
 REMEMBERED_BUTTONS = ("people:save", "people:follow")

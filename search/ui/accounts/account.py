@@ -25,11 +25,11 @@ from search.people.account_forms import (
     SignUpForm,
     TokenForm,
 )
+from search.people.drafts import take_draft
 from search.people.export import export_zip
 from search.people.tokens import issue_token
 from search.ui.accounts.access import next_page, posted, signed_in, submission_key
 from search.ui.accounts.buttons import button_at, go_on
-from search.ui.accounts.drafts import take_draft
 
 SECRET_SECONDS = 60
 

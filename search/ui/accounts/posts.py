@@ -19,6 +19,7 @@ from django.views.decorators.http import require_POST, require_safe
 from search.models import HiddenPlace
 from search.people import limits
 from search.people.accounts import person_called
+from search.people.drafts import take_draft
 from search.people.errors import QuotaError, StorageError
 from search.people.models import Follow, Post
 from search.people.place_choices import exactly_at, place_choices
@@ -27,7 +28,6 @@ from search.people.uploads import takes_photo
 from search.people.viewers import viewer_for, viewer_of
 from search.request import clean_text
 from search.ui.accounts.access import posted, signed_in, submission_key
-from search.ui.accounts.drafts import take_draft
 from search.ui.directions import directions_to
 
 POSTS_ON_A_PAGE = 24

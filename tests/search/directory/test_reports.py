@@ -3,7 +3,7 @@ from django.forms import model_to_dict
 
 from search.directory.models import Report, Service
 from search.ui.reports import REPORTS
-from tests.support.people import add_post, add_user, browser_of
+from tests.support.people import add_post, add_user, browser_of, follow
 from tests.support.places import add_place
 from tests.support.searching import names_for
 
@@ -12,7 +12,7 @@ QUEUE = "/admin/directory/report/"
 
 @pytest.fixture
 def forno():
-    return add_place("Forno", categories="cuisine=pizza")
+    return add_place("Forno", street="Tikkakuja", housenumber="7", categories="cuisine=pizza")
 
 
 def report(place_id, **fields):
@@ -27,7 +27,8 @@ def test_anyone_reports_a_place_into_the_queue_and_it_stays_shown(operator, forn
     assert report(forno.key, note="<b>Gone</b> since May").url == f"/places/{forno.key}"
 
     queue = operator.get(QUEUE).text
-    assert all(text in queue for text in ("Forno", "It has closed", "&lt;b&gt;Gone"))
+    assert all(text in queue for text in ("Forno", "Tikkakuja 7", "It has closed", "&lt;b&gt;Gone"))
+    assert "1 report is waiting" in operator.get("/admin/").text
     assert names_for("pizza") == ["Forno"]
 
 
@@ -66,6 +67,48 @@ def test_correcting_opens_the_service_and_saving_it_closes_the_report(operator, 
     operator.post(form, model_to_dict(Service.objects.get()) | {"name": "Forno Nuovo"})
 
     assert (names_for("pizza"), statuses()) == (["Forno Nuovo"], ["corrected"])
+
+
+def test_a_correction_closes_only_the_reports_that_it_answers(operator, act, forno):
+    for reason, note in [("closed", ""), ("misplaced", ""), ("wrong", "Phone"), ("wrong", "Hours")]:
+        report(forno.key, reason=reason, note=f"{note}!")
+    form = act("report", "correct", Report.objects.first())
+    assert all(text in form.text for text in ("It has closed", "Phone!", "Hours!"))
+
+    fields = {"phone": "013 123456", "still_waiting": Report.objects.last().pk}
+    saved = operator.post(
+        form.request["PATH_INFO"], model_to_dict(Service.objects.get()) | fields, follow=True
+    )
+
+    assert statuses() == ["open", "open", "corrected", "open"]
+    assert "still wait: 3" in saved.text
+
+
+def test_a_follower_shows_a_post_to_the_operator_by_reporting_it(operator, act):
+    aino, eino = add_user("aino"), add_user("eino")
+    follow(eino, aino)
+    post = add_post(aino, "Rude words", "followers")
+    browser_of(eino).post(f"/places/{post.id}/report", {"reason": "unfit"})
+    page, photo = (f"{QUEUE}{Report.objects.get().pk}/{end}" for end in ("change/", "photo.jpg"))
+
+    def is_disclosed(client=operator):
+        return "Rude words" in client.get(page).text, client.get(photo).status_code == 200
+
+    assert page in operator.get(QUEUE).text
+    assert is_disclosed() == (True, True)
+    assert is_disclosed(browser_of(add_user("clerk", is_staff=True))) == (False, False)
+
+    act("report", "hide", Report.objects.get())
+    hidden = operator.get("/admin/search/hiddenplace/").text
+    assert ("Post by aino (followers only)" in hidden, "Rude" in hidden) == (True, False)
+
+    Report.objects.update(status="dismissed")
+    assert is_disclosed() == (False, False)
+    Report.objects.update(status="open")
+    browser_of(aino).post(
+        f"/posts/{post.id}/edit", {"description": "Rude words", "audience": "private"}
+    )
+    assert is_disclosed() == (False, False)
 
 
 def test_a_dismissed_report_leaves_the_queue(operator, act, forno):

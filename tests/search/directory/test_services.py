@@ -6,12 +6,14 @@ from django.forms import model_to_dict
 from gazetteer.current import current_gazetteer
 from gazetteer.geometry import Point
 from gazetteer.lookup import Address
+from gazetteer.names.formatting import format_address
+from search.directory.addressing import split_address
 from search.directory.models import Service
-from search.directory.normalising import split_address
 from search.models import Listing
-from tests.support.places import JOENSUU, north_of
+from tests.support.people import PASSWORD, add_user
+from tests.support.places import JOENSUU, add_place, north_of
 from tests.support.searching import answer_to, names_for
-from tests.support.town import AT_400_M, AT_900_M, load_addresses
+from tests.support.town import AT_400_M, AT_900_M, IN_HELSINKI, load_addresses
 
 SERVICES = "/admin/directory/service/"
 
@@ -58,6 +60,8 @@ def test_it_is_found_by_each_of_its_kinds_and_by_its_description(operator, words
         ("72 9th Street, Salem OR 97301", False, ("9th Street", "72", "97301", "Salem", "OR")),
         ("Kauppatori, Oulu, Finland", False, ("Kauppatori", None, None, "Oulu", None, "FI")),
         ("Rantatie 1, 82999 Peräkolo", True, ("Rantatie", "1", "82999", "Peräkolo")),
+        ("Tikkakuja 7 Joensuu", True, ("Tikkakuja", "7", None, "Joensuu")),
+        ("Tikkakuja 7, 80100", True, ("Tikkakuja", "7", "80100")),
         ("12 Main Street", True, ("Main Street", "12")),
     ],
 )
@@ -124,6 +128,99 @@ def test_a_pin_set_by_hand_outlives_a_small_correction_but_not_a_move(operator):
 
     correct(operator, city="Oulu", postcode="")
     assert Service.objects.get().point.distance_to(Point(65.01, 25.47)) < 2000
+
+
+@pytest.mark.parametrize(
+    ("fields", "address", "precision"),
+    [
+        ({"street": AT_900_M}, AT_900_M, "house"),
+        ({"street": "Sepänkuja 3"}, AT_900_M, "house"),
+        ({"street": "Sepänkuja 3", "housenumber": "3"}, AT_900_M, "house"),
+        ({"street": IN_HELSINKI}, IN_HELSINKI, "house"),
+        ({"street": "Lokkikuja 5 Helsinki"}, IN_HELSINKI, "house"),
+        ({"street": "Lokkikuja", "housenumber": "5", "city": "Helsinki"}, IN_HELSINKI, "house"),
+        ({"street": "Isokatu 1, Oulu"}, "Isokatu 1, Oulu", "town"),
+        ({"street": "Kauppatori, Oulu"}, "Kauppatori, Oulu", "town"),
+        ({"street": "Outotie 2"}, "Outotie 2, 80100 Joensuu", "postcode"),
+        ({"street": "Outotie"}, "Outotie 7, 80100 Joensuu", "postcode"),
+        ({"housenumber": "99"}, "Tikkakuja 99, 80100 Joensuu", "street"),
+        ({"housenumber": "7 B"}, "Tikkakuja 7 B, 80100 Joensuu", "house"),
+    ],
+)
+def test_a_new_address_leaves_nothing_of_the_old_that_no_longer_fits(
+    operator, town, fields, address, precision
+):
+    add(operator)
+    correct(operator, **fields)
+
+    service = Service.objects.get()
+    assert (format_address(service.address), service.precision) == (address, precision)
+    assert service.point == current_gazetteer().pin(service.address).point
+
+
+@pytest.mark.parametrize(
+    ("fields", "precision", "is_kept"),
+    [
+        ({"street": "Tikakuja"}, "house", True),
+        ({"postcode": "80110"}, "house", True),
+        ({"housenumber": "31"}, "street", True),
+        ({"street": "Outotie"}, "town", False),
+    ],
+)
+def test_outside_the_map_data_a_pin_stays_exact_only_at_its_own_door(
+    operator, fields, precision, is_kept
+):
+    add(operator, lat=north_of(JOENSUU, 700).lat, lon=JOENSUU.lon)
+    correct(operator, **fields)
+    assert (Service.objects.get().precision, metres_north() == 700) == (precision, is_kept)
+
+
+def test_a_form_that_is_sent_twice_adds_one_service(operator):
+    add(operator)
+    assert "in the directory already" in add(operator)
+    add(operator, street=AT_900_M)
+    assert Service.objects.count() == 2
+
+
+def test_a_service_is_hidden_marked_so_and_shown_again(operator, act):
+    add(operator)
+    add(operator, name="Ilta", street=AT_900_M)
+    aamu = Service.objects.get(name="Aamu")
+
+    assert act("service", "hide", aamu).text.count("<strong>Hidden") == 1
+    assert names_for("bakery") == ["Ilta"]
+    assert "Ilta" not in operator.get(f"{SERVICES}?status=hidden").text
+    assert "This service is hidden" in operator.get(f"{SERVICES}{aamu.id}/change/").text
+
+    act("service", "show", aamu)
+    assert sorted(names_for("bakery")) == ["Aamu", "Ilta"]
+
+
+def test_what_was_typed_outlives_the_end_of_the_session(operator):
+    operator.logout()
+    sign_in = operator.post(f"{SERVICES}add/", {"name": "Leipomo Aamu"}).url
+
+    page = operator.post(sign_in, {"username": "operator", "password": PASSWORD}, follow=True)
+
+    assert 'value="Leipomo Aamu"' in page.text
+
+
+@pytest.mark.parametrize("typed", ["TÖÖLÖ", "töölön", "to\u0308o\u0308lo\u0308", "[a*]", "50%"])
+@pytest.mark.parametrize("page", ["directory/service", "directory/foundplace"])
+def test_the_admin_searches_in_any_letter_case_and_takes_signs_as_they_are(operator, page, typed):
+    for name in ("Töölön [a*] 50%", "Toolo a 500"):
+        add(operator, name=name)
+        add_place(name)
+
+    found = operator.get(f"/admin/{page}/", {"q": typed}).context["cl"].result_list
+
+    assert [one.name for one in found] == ["Töölön [a*] 50%"]
+
+
+def test_the_operator_cannot_make_a_name_that_differs_by_case_alone(operator):
+    add_user("väinö")
+    fields = {"username": "VÄINÖ", "password1": PASSWORD, "password2": PASSWORD}
+    assert "already exists" in operator.post("/admin/auth/user/add/", fields).text
 
 
 def test_a_deleted_service_is_no_longer_found(operator):

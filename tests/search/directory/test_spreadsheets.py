@@ -5,13 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from search.directory import importing
+from search.directory import sheets
 from search.directory.exporting import export_services
-from search.directory.importing import DirectoryFileError, import_services
 from search.directory.models import Service
+from search.directory.sheets import DirectoryFileError
 from search.models import Listing
-from tests.support.people import upload
-from tests.support.searching import names_for
+from tests.support.directory import load, workbook
 
 CLEAN = """name,kinds,street,postcode,city,lat,lon,phone,hours
 Café Lokki,"cafe, lunch",Lokkikuja 5,00100,Helsinki,60.17,24.94,09 1234567,Mon-Fri 7-17
@@ -26,10 +25,6 @@ Puhelin;NIMI;Osoite;Postinumero;Kaupunki;Leveysaste;Pituusaste
 WHOLE_ADDRESS = """Name\tAddress\tCoordinates\tTel.
 Café Lokki\tLokkikuja 5, 00100 Helsinki, Finland\t60.17, 24.94\t'+358 9 1234567
 """
-
-
-def load(text):
-    return import_services(io.BytesIO(text if isinstance(text, bytes) else text.encode()))
 
 
 def exported():
@@ -49,44 +44,34 @@ def stored():
         CLEAN + CLEAN,
         FINNISH.encode("cp1252"),
         WHOLE_ADDRESS.encode("utf-16"),
+        workbook(
+            ["Nimi", "Osoite", "Postinumero", "Kaupunki", "Lat", "Lon", "Puhelin"],
+            ["Café Lokki", "Lokkikuja 5", 100, "Helsinki", 60.17, 24.94, 91234567],
+        ),
     ],
-    ids=["clean", "windows", "pasted twice", "finnish excel", "whole address"],
+    ids=["clean", "windows", "pasted twice", "finnish excel", "whole address", "xlsx"],
 )
 def test_a_file_as_people_save_it_gives_the_same_service(content):
     load(content)
     assert stored() == [LOKKI]
 
 
+@pytest.mark.parametrize(
+    ("row", "encoding"),
+    [
+        ("Piekarnia Łąka,Świeży chleb i bułki,Łódź", "cp1250"),
+        ("Pyöräpaja Häkä,Pyörät ja säädöt,Jyväskylä", "mac_roman"),
+        ("Bäckerei Müller,Brötchen und süßes Gebäck,Köln", "cp850"),
+    ],
+)
+def test_an_old_encoding_is_read_right(row, encoding):
+    load(f"name,description,city\r\n{row}\r\n".encode(encoding))
+    assert ",".join(Service.objects.values_list("name", "description", "city").get()) == row
+
+
 def test_one_name_in_another_script_does_not_garble_the_rest():
     load(CLEAN + "蠢戒昂仇,,,,Oulu\nPyöräpaja,,Sepänkuja 3,,Joensuu\n")
     assert {name for name, *_ in stored()} == {"Café Lokki", "蠢戒昂仇", "Pyöräpaja"}
-
-
-def test_the_admin_imports_and_exports(operator):
-    file = {"file": upload(CLEAN.encode(), "services.csv")}
-
-    page = operator.post("/admin/directory/service/import/", file, follow=True)
-
-    assert "1 added, 0 changed, 0 unchanged." in page.text
-    assert names_for("lounas", near="Helsinki") == ["Café Lokki"]
-    assert operator.get("/admin/directory/service/export/").content == exported()
-
-
-def test_the_admin_lists_the_bad_lines_and_imports_none(operator):
-    file = {"file": upload(f"{CLEAN},cafe,,,Oulu\n<b>x</b>,,,,Oulu,<b>,25\n".encode())}
-
-    page = operator.post("/admin/directory/service/import/", file).text
-
-    assert "Line 3: name" in page
-    assert "Line 4: lat “&lt;b&gt;”" in page
-    assert stored() == []
-
-
-def test_the_command_imports_and_exports(mopsi, tmp_path):
-    (file := tmp_path / "services.csv").write_text(CLEAN, "utf-8")
-
-    assert mopsi.run("directory", "import", file).stdout == "1 added, 0 changed, 0 unchanged.\n"
-    assert '"Café Lokki"' in mopsi.run("directory", "export").stdout
 
 
 def test_importing_again_corrects_and_keeps_what_the_file_does_not_say():
@@ -104,7 +89,7 @@ def test_an_export_moves_the_directory_with_its_ids_and_rough_pins():
     load(CLEAN)
     load('name,city,description\n=Aamu,Oulu,"Rye\n-and ""wheat"""')
     before, ids = exported(), set(Listing.objects.values_list("place_id", "precision"))
-    assert load(before).unchanged == 2
+    assert str(load(before)).endswith(" 2 unchanged.")
 
     Service.objects.all().delete()
     load(before)
@@ -129,13 +114,14 @@ def test_no_exported_cell_can_become_a_formula():
 
 
 def test_branches_of_one_name_stay_apart():
-    assert load("name,lat,lon\nKiosk,60.17,24.94\nKiosk,60.18,24.95").added == 2
+    load("name,lat,lon\nKiosk,60.17,24.94\nKiosk,60.18,24.95")
+    assert Service.objects.count() == 2
 
 
 def test_columns_and_hours_that_were_not_understood_are_told_of():
-    columns, hours = load("name,city,owner,hours\nAamu,Oulu,Aino,when it suits").warnings
-    assert "1 of the columns" in columns
-    assert hours.startswith("Line 2")
+    plan = load("name,city,owner,hours\nAamu,Oulu,Aino,when it suits")
+    assert plan.sheet.unread == ["owner"]
+    assert "shown as text" in plan.changes[0].notes[0]
 
 
 @pytest.mark.parametrize(
@@ -149,10 +135,12 @@ def test_columns_and_hours_that_were_not_understood_are_told_of():
         ("name,city,lat,lon\nAamu,Joensuu,29.76,62.6", "swapped"),
         ("name,city,phone\nAamu,Oulu,3.58501E+11", "has rounded"),
         ("name,city,phone\nAamu,Oulu,1\nAamu,Oulu,2", "Line 3: line 2 has the same service"),
+        ("name,city\n#REF!,Oulu", "Line 2: name “#REF!”: a formula has failed"),
+        ("name,city,phone\nAamu,Oulu,#PUUTTUU!", "Line 2: phone"),
         ("name,city,mopsi_format\nAamu,Oulu,2", "mopsi_format is not 1"),
-        ("name,city\n" + "Aamu,\n" * 100, "Line 21: Give an address.* were not checked"),
-        ("name,city\n" + "Aamu,Oulu\n" * (importing.MOST_ROWS + 1), "over 10,000 rows"),
-        (bytes(importing.MOST_BYTES + 1), "over 10 MB"),
+        ("name,city\n" + "Aamu,\n" * 100, "Line 21: Give an address.* 80 more lines"),
+        ("name,city\n" + "Aamu,Oulu\n" * (sheets.MOST_ROWS + 1), "over 10,000 rows"),
+        (bytes(sheets.MOST_BYTES + 1), "over 10 MB"),
     ],
     ids=lambda value: value if isinstance(value, str) and "\n" not in value else "file",
 )
@@ -167,7 +155,7 @@ _CELLS = st.sampled_from(["", "Oulu", "Tikkakuja 7, Oulu", "65", "-0", "'=", "Mo
 )
 
 
-@given(st.dictionaries(st.sampled_from(list(importing.COLUMNS)), _CELLS, max_size=3))
+@given(st.dictionaries(st.sampled_from(list(sheets.COLUMNS)), _CELLS, max_size=3))
 def test_any_row_is_refused_or_comes_back_from_an_export_unchanged(cells):
     row, written = {"name": "Aamu", "city": "Oulu"} | cells, io.StringIO()
     csv.writer(written).writerows([row, row.values()])
@@ -177,4 +165,4 @@ def test_any_row_is_refused_or_comes_back_from_an_export_unchanged(cells):
     except DirectoryFileError:
         assert stored() == []
     else:
-        assert load(exported()).unchanged == Service.objects.count()
+        assert str(load(exported())).startswith("0 added, 0 changed")

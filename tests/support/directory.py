@@ -1,0 +1,24 @@
+"""Spreadsheets of services."""
+
+import io
+
+import openpyxl
+
+from search.directory.importing import carry_out, propose
+from search.directory.planning import plan_import
+
+
+def load(content):
+    """Imports as the command does, and gives the plan."""
+    plan = plan_import(io.BytesIO(content if isinstance(content, bytes) else content.encode()))
+    plan.refuse_if_faulty()
+    carry_out(propose(plan, "services.csv"))
+    return plan
+
+
+def workbook(*rows):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    book.save(file)
+    return file.getvalue()
