@@ -33,9 +33,8 @@ def post_label(post: Post) -> str:
     label = str(_("Post by %(name)s") % {"name": post.owner})
     if post.audience == Audience.PUBLIC:
         return f"{label}: {post.title}"
-    return (
-        f"{label} ({_('followers only') if post.audience == Audience.FOLLOWERS else _('private')})"
-    )
+    audience = _("followers only") if post.audience == Audience.FOLLOWERS else _("private")
+    return f"{label} ({audience})"
 
 
 class ActsOnPlaces:

@@ -11,6 +11,7 @@ from ninja import Field, File, Form, Header, Path, Query, Router, Schema, Status
 from ninja.decorators import decorate_view
 from ninja.errors import HttpError
 from ninja.security import HttpBearer
+from pydantic import ConfigDict
 from typing_extensions import TypedDict
 
 from search.api.errors import errors
@@ -41,8 +42,7 @@ class TokenAuth(HttpBearer):
         return user_with_token(token.strip())
 
 
-class PostChanges(Schema):
-    description: str | None = None
+class PostFields(Schema):
     audience: Audience | None = Field(None, description="A new post is private by default.")
     near: str | None = Field(
         None,
@@ -53,8 +53,15 @@ class PostChanges(Schema):
     taken_at: datetime | None = Field(None, description="Without an offset, the place's own time.")
 
 
-class NewPost(PostChanges):
+class NewPost(PostFields):
     description: str
+
+
+class PostChanges(PostFields):
+    # Without an example, the docs' page would offer to move the post to latitude 0.
+    model_config = ConfigDict(json_schema_extra={"examples": [{"audience": "followers"}]})
+
+    description: str | None = None
 
 
 class Paging(Schema):

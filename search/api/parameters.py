@@ -43,8 +43,9 @@ class Search(PositionParameters):
     q: Text = Field(
         description="What to find. “pizza in Turku” sets the place.", examples=["pizza"]
     )
+    # It has no example: the docs' page would fill that in, over a position that is typed there.
     near: Text | None = Field(
-        None, description="A town, postcode or address; beats lat and lon", examples=["Mopsiville"]
+        None, description="A town, postcode or address, such as Mopsiville; beats lat and lon"
     )
     bbox: str | None = Field(
         None, description="west,south,east,north. West of east, it spans the date line."
