@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from functools import cache, lru_cache
 
+from Stemmer import Stemmer
+
 from gazetteer.folding import fold
 from gazetteer.locales import languages
 
@@ -46,7 +48,5 @@ def _cached_stem(word: str, language: str | None) -> str:
 
 @cache
 def _stemmer(name: str) -> Callable[[str], str]:
-    from nltk.stem.snowball import SnowballStemmer  # Importing nltk takes a second.
-
-    stem_word: Callable[[str], str] = SnowballStemmer(name).stem
+    stem_word: Callable[[str], str] = Stemmer(name, 0).stemWord
     return stem_word

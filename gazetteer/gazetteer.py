@@ -75,9 +75,14 @@ class Gazetteer:
         """The address, town and country at a position, as far as they are known."""
         return self._locator.reverse(point)
 
-    def geocode(self, text: str, near: Point | None = None, limit: int = 5) -> list[Location]:
-        """The places that a typed town, postcode, address or position may be, likeliest first."""
-        return self._geocoder.geocode(text, near, limit)
+    def geocode(
+        self, text: str, near: Point | None = None, limit: int = 5, *, exact: bool = False
+    ) -> list[Location]:
+        """The places that a typed town, postcode, address or position may be, likeliest first.
+
+        `exact` forgives no slip, and no word that is left over.
+        """
+        return self._geocoder.geocode(text, near, limit, exact)
 
     def spot(self, text: str, near: Point | None = None) -> Location | None:
         """The place that a text gives as coordinates or as a crossing of two streets."""

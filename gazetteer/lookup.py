@@ -77,11 +77,13 @@ class Location:
     town: Town | None
     """None far out at sea or on the ice."""
     precision: Precision | None
+    name: str = ""
+    """Of the museum, station or shop that it is, if it is more than an address."""
 
 
 @dataclass(frozen=True, slots=True)
 class PointOfInterest:
-    """A named place from map data."""
+    """A place from map data. A toilet or a bus stop may have no name."""
 
     id: str
     """The same in every edition of the data: "n123", "w45" or "r6" for OpenStreetMap."""
@@ -92,10 +94,7 @@ class PointOfInterest:
     address: Address = Address()
     updated: date | None = None
     tags: Mapping[str, str] = field(default_factory=dict)
-    """Where given: cuisine, opening_hours, phone, website, brand, description, sport.
-
-    Several values are joined by semicolons.
-    """
+    """In OpenStreetMap's terms, such as phone, website and wheelchair. Semicolons part values."""
     other_names: tuple[str, ...] = ()
     outline: Box | None = None
     closed: bool = False

@@ -1,5 +1,7 @@
 """Brings the data folder up to date."""
 
+from contextlib import suppress
+
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
@@ -7,6 +9,12 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from gazetteer.current import gazetteer_folder
+from gazetteer.datasets.catalogue import read_catalogue
+from gazetteer.errors import GazetteerError
+from search.places.reindexing import bring_terms_up_to_date
+
+REREAD_AT_ONCE_BYTES = 20 * 2**20
 RESTORING = "restoring"
 """This file is in the data folder from the start of a restore to its end."""
 
@@ -28,3 +36,14 @@ def prepare_database() -> None:
             )
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        bring_terms_up_to_date()
+        _reread_small_datasets()
+
+
+def _reread_small_datasets() -> None:
+    """Larger ones are left to the job runner, so that nothing waits long for them."""
+    with suppress(GazetteerError):  # The doctor and the admin tell of a damaged catalogue.
+        if any(dataset.is_outdated for dataset in read_catalogue(gazetteer_folder())):
+            from search.sources.map_data.store import dataset_store
+
+            dataset_store().reread_outdated(REREAD_AT_ONCE_BYTES)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from search.fetching.errors import Failure
+from search.query.parser import Query
 from search.ranking.notices import Notice
 from search.ranking.results import Result
 from search.request import SearchRequest
@@ -46,6 +47,8 @@ class Answer:
     progress: Progress
     notices: list[Notice]
     attribution: str
+    query: Query
+    """The reading of the words that found the results."""
 
     @property
     def problems(self) -> tuple[Problem, ...]:

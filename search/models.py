@@ -10,6 +10,8 @@ from gazetteer.geometry import Point
 from gazetteer.lookup import Address, Precision
 
 ID_LENGTH = 16
+LINKS_MARK = "\t"
+"""Begins a passage that is mostly links."""
 
 
 class SourceName(StrEnum):
@@ -154,6 +156,15 @@ class Listing(models.Model):
     def address(self, address: Address) -> None:
         for part in Address.__match_args__:
             setattr(self, part, getattr(address, part) or "")
+
+
+class TermsVersion(models.Model):
+    """One row: by which rules and word lists the listings' terms were derived."""
+
+    version = models.CharField(max_length=32, primary_key=True)
+
+    def __str__(self) -> str:
+        return self.version
 
 
 class Word(models.Model):

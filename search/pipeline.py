@@ -40,7 +40,7 @@ def stream(request: SearchRequest) -> Generator[Answer, None, None]:
                 yield _answer(request, snapshot.progress, snapshot.unsaved)
         except DatabaseError as error:  # The reply has begun, so its status cannot say it.
             problem = Problem("storage", report_fault(error))
-            yield Answer(request, [], False, Progress(problems=(problem,)), [], "")
+            yield Answer(request, [], False, Progress(problems=(problem,)), [], "", request.query)
 
 
 def _answer(request: SearchRequest, progress: Progress, unsaved: Collection[Listing]) -> Answer:
@@ -54,6 +54,7 @@ def _answer(request: SearchRequest, progress: Progress, unsaved: Collection[List
         progress=progress,
         notices=[notice for notice in (found.notice, _map_data_notice(request)) if notice],
         attribution=request.gazetteer.attribution,
+        query=found.query,
     )
 
 

@@ -1,6 +1,7 @@
 """A search as the user asked for it, checked and located."""
 
 import math
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -12,8 +13,14 @@ from gazetteer.gazetteer import Gazetteer
 from gazetteer.geometry import Box, Point
 from gazetteer.lookup import Address, Location
 from search.errors import ParameterError
-from search.query.kinds import keywords
-from search.query.phrasing import split_place, without_phrases
+from search.locating.place_field import places_called
+from search.locating.standpoint import Standpoint
+from search.locating.whereabouts import whereabouts
+from search.query.facts import all_facts
+from search.query.languages import query_languages, understood_language
+from search.query.parser import Query, parse_query
+from search.query.phrases import tokens_of
+from search.query.times import NOW, When, written_time
 from search.runtime.metrics import timed
 from search.viewer import ANONYMOUS, Viewer
 
@@ -23,6 +30,9 @@ DEFAULT_RADIUS_M = 20_000
 LARGEST_RADIUS_M = 20_000_000
 DEFAULT_LIMIT, LARGEST_LIMIT = 20, 100
 LARGEST_OFFSET = 500
+MOST_NAMESAKES = 5
+BESIDE_AREA_M = 5_000
+"""Farther than this from the map's area, distances from the user would say nothing."""
 
 
 class Sort(StrEnum):
@@ -43,24 +53,34 @@ class Parameters:
     radius: float | None = None
     sort: Sort = Sort.BEST
     open_now: bool = False
+    open_at: str | None = None
+    with_: str | None = None
+    """The API's `with`: the ids of facts, parted by commas."""
     limit: int = DEFAULT_LIMIT
     offset: int = 0
 
 
 @dataclass(frozen=True, slots=True)
 class SearchRequest:
-    words: str
-    """In lower case, without the place and without phrases such as "near me"."""
+    query: Query
+    place_typed: str
+    """The words that said where, as typed."""
+    spot: Location | None
+    """The address or position that was all that was typed."""
     origin: Location
     """Where distances are measured from."""
     namesakes: tuple[Location, ...]
     """The other places that a typed name may have meant."""
     origin_was_typed: bool
+    origin_is_area: bool
+    """Whether it is the middle of the box, which the user is far from."""
     radius: float
     box: Box | None
     """Given, it takes the place of the radius."""
     sort: Sort
-    open_now: bool
+    when: When | None
+    facts: tuple[str, ...]
+    """These two are from the parameters. Unlike those in the words, they are never dropped."""
     limit: int
     offset: int
     viewer: Viewer
@@ -69,6 +89,15 @@ class SearchRequest:
     """The place whose town the providers are asked about."""
     gazetteer: Gazetteer
     """One edition serves the whole search."""
+
+    @property
+    def words(self) -> str:
+        """In lower case, without the place and without phrases such as "near me"."""
+        return self.query.text
+
+    @property
+    def open_now(self) -> bool:
+        return NOW in (self.when, self.query.when)
 
     @property
     def centre(self) -> Point:
@@ -81,44 +110,71 @@ class SearchRequest:
 
 @timed("locate")
 def make_request(
-    given: Parameters, viewer: Viewer = ANONYMOUS, language: str = "en"
+    given: Parameters, viewer: Viewer = ANONYMOUS, language: str = "en", spoken: str | None = None
 ) -> SearchRequest:
-    """A place in the words beats `near`, which beats `lat` and `lon`, which beat the box."""
+    """A place in the words beats `near`, which beats `lat` and `lon`, which beat the box.
+
+    `spoken` is the user's own language, where the answer's `language` is another.
+    """
     check_range("radius", given.radius, 1, LARGEST_RADIUS_M)
     check_range("limit", given.limit, 1, LARGEST_LIMIT)
     check_range("offset", given.offset, 0, LARGEST_OFFSET)
     text = clean_text("q", given.q).lower()
-    if not keywords(text):
+    if not tokens_of(text):
         raise ParameterError("q", _("Type what you are looking for, such as “pizza”."))
     box = parse_box(given.bbox) if given.bbox else None
     position = parse_position(given.lat, given.lon) or (box.centre if box else None)
-    gazetteer = current_gazetteer()
+    gazetteer, spoken = current_gazetteer(), understood_language([spoken or language]) or "en"
     typed = locate(gazetteer, given.near, position) if given.near and given.near.strip() else []
     known = typed[0] if typed else gazetteer.reverse(position) if position else None
+    area = gazetteer.reverse(box.centre) if box else None
 
-    text, open_now = without_phrases(text)
-    text, named = split_place(gazetteer, text, known) if box is None else (text, [])
-    typed = named or typed
-    origin = typed[0] if typed else known
-    if origin is None:
+    where = whereabouts(text, Standpoint(gazetteer, area or known, spoken))
+    typed = list(where.places) or typed
+    if (origin := typed[0] if typed else known or where.spot) is None:
         raise ParameterError("near", _("Say where to search: name a town, or give lat and lon."))
-    corner = box.centre.distance_to(Point(box.north, box.west)) if box else None
+    radius = given.radius or DEFAULT_RADIUS_M
+    if box and area:
+        radius = box.centre.distance_to(Point(box.north, box.west))
+        if box.centre.distance_to(origin.point) > radius + BESIDE_AREA_M:
+            origin, typed = area, []
+    surroundings = area or origin
     return SearchRequest(
-        words=text,
+        query=parse_query(where.what, query_languages(surroundings.address.country_code, spoken)),
+        place_typed=where.typed,
+        spot=where.spot,
         origin=origin,
         namesakes=tuple(typed[1:]),
         origin_was_typed=bool(typed),
-        radius=given.radius or DEFAULT_RADIUS_M if corner is None else corner,
+        origin_is_area=origin is area,
+        radius=radius,
         box=box,
         sort=given.sort,
-        open_now=given.open_now or open_now,
+        when=parse_time(given.open_at) if given.open_at else NOW if given.open_now else None,
+        facts=parse_facts(given.with_ or ""),
         limit=given.limit,
         offset=given.offset,
         viewer=viewer,
         language=language,
-        surroundings=gazetteer.reverse(box.centre) if box else origin,
+        surroundings=surroundings,
         gazetteer=gazetteer,
     )
+
+
+def parse_facts(text: str) -> tuple[str, ...]:
+    names = [name for name in re.split("[ ,]", clean_text("with", text).lower()) if name]
+    for name in names:
+        if name.replace("-", "_") not in all_facts():
+            message = _("No fact is called “%(name)s”. These are known: %(known)s.")
+            raise ParameterError("with", message % {"name": name, "known": ", ".join(all_facts())})
+    return tuple(sorted({name.replace("-", "_") for name in names}))
+
+
+def parse_time(text: str) -> When:
+    if when := written_time(clean_text("open_at", text).lower()):
+        return when
+    message = _("Give a local time, such as 21:30, sunday 12:00 or 2027-01-31T21:30.")
+    raise ParameterError("open_at", message)
 
 
 def clean_text(parameter: str, text: str) -> str:
@@ -154,7 +210,7 @@ def parse_box(text: str) -> Box:
 
 def locate(gazetteer: Gazetteer, near: str, position: Point | None) -> list[Location]:
     name = clean_text("near", near)
-    if found := gazetteer.geocode(name, position):
+    if found := places_called(gazetteer, name, position, MOST_NAMESAKES):
         return found
     message = _("No place called “%(name)s” is known. Check the spelling, or try a nearby town.")
     raise ParameterError("near", message % {"name": name})

@@ -13,6 +13,8 @@ from gazetteer.geometry import Box
 from gazetteer.index.records import Rejection
 
 FORMAT = 1
+READING, REREAD_KINDS = 2, ("OpenStreetMap",)
+"""Raise it when the readers gain so much from these kinds that loaded ones should be read again."""
 CATALOGUE = "catalogue.json"
 SETS = "sets"
 # The files in a data set's folder. The source is kept so that the others can be made again.
@@ -53,6 +55,12 @@ class Dataset:
     """The name that it was downloaded by, else empty."""
     folder: str
     index_written_ns: int
+    reading: int = 1
+    """The version of the readers that made its index and places."""
+
+    @property
+    def is_outdated(self) -> bool:
+        return self.reading < READING and self.kind in REREAD_KINDS
 
     @property
     def contents(self) -> str:

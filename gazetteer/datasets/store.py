@@ -5,6 +5,8 @@ A data set is built in a folder of its own, which nothing reads until the catalo
 
 import hashlib
 import json
+import logging
+import math
 import os
 import re
 import shutil
@@ -42,6 +44,8 @@ USUAL_OPTIONS = LoadOptions()
 _ENDINGS = re.compile(
     r"(\.(osm|pbf|xml|csv|tsv|txt|geojson[ls]?|[nd]*jsonl?|xlsx|(geo)?parquet|zip|gz|bz2))+$", re.I
 )
+
+logger = logging.getLogger(__name__)
 
 
 class PlaceStore(Protocol):
@@ -147,6 +151,22 @@ class DatasetStore:
                     refusals.append(str(error))
         if refusals:
             raise GazetteerError(" ".join(refusals))
+
+    def reread_outdated(self, largest: float = math.inf) -> None:
+        """Lets loaded data sets of up to so many bytes gain what the readers have learnt since."""
+        if not any(one.is_outdated and one.size <= largest for one in self.datasets()):
+            return
+        with suppress(Timeout), FileLock(self.root / "load.lock", timeout=0):
+            for dataset in self.datasets():
+                if dataset.is_outdated and dataset.size <= largest:
+                    self._reread(dataset)
+
+    def _reread(self, dataset: Dataset) -> None:
+        logger.warning("Reading %s again, for all that this release finds in it.", dataset.name)
+        try:
+            self._rebuilt(dataset, quietly)
+        except GazetteerError as error:
+            logger.warning("%s It is kept as it was.", error)
 
     def sweep(self) -> None:
         """Deletes what replaced data sets and killed loads left, unless a load is running."""
@@ -326,5 +346,6 @@ def _described(folder: Path, dataset_id: str, provenance: Provenance, made: "Imp
         file_name=provenance.file_name,
         region=provenance.region,
         folder=folder.name,
+        reading=catalogue.READING,
         index_written_ns=(folder / INDEX).stat().st_mtime_ns,
     )

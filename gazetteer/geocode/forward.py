@@ -57,14 +57,16 @@ class Geocoder:
         self._crossings = Crossings(index, pinner)
         self.locator = locator
 
-    def geocode(self, text: str, near: Point | None, limit: int) -> list[Location]:
+    def geocode(
+        self, text: str, near: Point | None, limit: int, exact: bool = False
+    ) -> list[Location]:
         text = text.strip()
         if len(text) > LONGEST_TEXT:
             return []
         name, point = without_position(text)
         if point := point or position_in(text):
             return self._at(point, "" if name == text else name)
-        found = [*self._labelled(text), *self._best(text, near)]
+        found = [*self._labelled(text), *self._best(text, near, exact)]
         # A label that we gave leads back to its place, wherever the user is.
         return sorted(dict.fromkeys(found), key=lambda each: each.label != text)[:limit]
 
@@ -107,12 +109,14 @@ class Geocoder:
             for pin in self._crossings.pins(other, address, near)
         ]
 
-    def _best(self, text: str, near: Point | None) -> list[Location]:
+    def _best(self, text: str, near: Point | None, exact: bool) -> list[Location]:
         queries = list(queries_in(text))
         answers = [*self._up_to_a_house(queries, near), *self._country_or_region(text)]
         if all(answer.unused for answer in answers) and (corners := self._corners(text, near)):
             return best_of(corners, MOST_FOUND)
         if all(answer.unused for answer in answers):
+            if exact:
+                return []
             # Where the town is known, only the street can have the slip.
             suspects = list(dict.fromkeys(answer.query for answer in answers)) or queries
             answers += [

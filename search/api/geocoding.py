@@ -14,6 +14,7 @@ from search.api.replies import geojson_reply
 from search.errors import ParameterError
 from search.formats.geocodejson import feature_collection
 from search.formats.geojson import Geometry
+from search.locating.place_field import places_called
 from search.request import check_range, clean_text, parse_position
 from search.runtime.ratelimit import throttle_lookup
 
@@ -40,7 +41,7 @@ def geocode(request: HttpRequest, given: Query[GeocodeParameters]) -> HttpRespon
     """The places that a name or address may be, likeliest first; a position favours the near."""
     text, near = _checked(request, given)
     gazetteer = current_gazetteer()
-    found = gazetteer.geocode(text, near, given.limit)
+    found = places_called(gazetteer, text, near, given.limit)
     return geojson_reply(feature_collection(gazetteer, found, text))
 
 
@@ -49,7 +50,7 @@ def suggest(request: HttpRequest, given: Query[GeocodeParameters]) -> HttpRespon
     """Places for a name that is still being typed. Each `label` can be given as `near`."""
     text, near = _checked(request, given)
     gazetteer = current_gazetteer()
-    found = gazetteer.suggest(text, near, given.limit)
+    found = places_called(gazetteer, text, near, given.limit, unfinished=True)
     return geojson_reply(feature_collection(gazetteer, found, text))
 
 

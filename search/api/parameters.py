@@ -55,6 +55,12 @@ class Search(PositionParameters):
     )
     sort: Sort = Sort.BEST
     open_now: bool = Field(False, description="Only places known to be open")
+    open_at: str | None = Field(
+        None, description="Only those open at a local time: 21:30, sunday, 2027-01-31T21:30"
+    )
+    with_: str | None = Field(
+        None, alias="with", description="Only those with these facts, such as vegan,wheelchair"
+    )
     limit: int = _between(1, request.LARGEST_LIMIT, "How many at most", request.DEFAULT_LIMIT)
     offset: int = _between(0, request.LARGEST_OFFSET, "How many to skip", 0)
 

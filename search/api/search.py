@@ -5,7 +5,7 @@ from contextlib import closing
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
-from django.utils.translation import get_language, override
+from django.utils.translation import activate, override
 from ninja import Query, Router
 from pydantic_core import to_json
 
@@ -19,6 +19,7 @@ from search.formats.gpx import gpx
 from search.formats.spreadsheet import spreadsheet
 from search.people.viewers import viewer_of
 from search.places.visibility import place_by_id
+from search.query.languages import spoken_language
 from search.request import Parameters, SearchRequest, make_request
 from search.runtime.ratelimit import throttle_lookup, throttle_search
 
@@ -73,6 +74,7 @@ def place(request: HttpRequest, place_id: str) -> HttpResponse:
     """One place, by the `id` that a search gave."""
     throttle_lookup(request)
     viewer = viewer_of(request)
+    _speak_as(request)
     if (found := place_by_id(place_id, viewer)) is None:
         raise Http404
     return geojson_reply(geojson.place_feature(found, server_of(request)), viewer)
@@ -81,7 +83,13 @@ def place(request: HttpRequest, place_id: str) -> HttpResponse:
 def _request(request: HttpRequest, given: Search) -> SearchRequest:
     throttle_search(request)
     parameters = Parameters(**{name: getattr(given, name) for name in Search.model_fields})
-    return make_request(parameters, viewer_of(request), get_language() or "en")
+    return make_request(parameters, viewer_of(request), _speak_as(request))
+
+
+def _speak_as(request: HttpRequest) -> str:
+    """Kinds have names in more languages than the pages are written in."""
+    activate(language := spoken_language(request))
+    return language
 
 
 def _events(request: SearchRequest, server: str) -> Iterator[Event]:

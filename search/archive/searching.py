@@ -10,7 +10,9 @@ from typing import NamedTuple
 from extractors.html.urls import site_of
 from extractors.terms import stem, words
 from search.archive.index import exists, open_index
-from search.query.parser import Concept, parse_query
+from search.query.concepts import Concept
+from search.query.languages import query_languages
+from search.query.parser import parse_query
 from search.runtime.deadline import Deadline
 
 MAX_PAGES = 40
@@ -52,11 +54,12 @@ def search(text: str, town: str, country_code: str, deadline: Deadline) -> list[
     """Pages with all the words; where those are few, then other sites' pages with some."""
     if not exists():
         return []
-    wanted = parse_query(text, country_code)
+    wanted = parse_query(text.lower(), query_languages(country_code))
     found: dict[str, ArchiveHit] = {}
     with open_index() as index:
         index.set_progress_handler(lambda: deadline.passed, _STEPS_BETWEEN_GLANCES)
-        groups = [_any_form(index, concept, wanted.languages) for concept in wanted.concepts]
+        groups = [_any_form(index, concept, wanted.languages) for concept in wanted.required]
+        groups = list(filter(None, groups))
         for query in dict.fromkeys((" AND ".join(groups), " OR ".join(groups))):
             if query and len(found) < MAX_PAGES:
                 sites = {site_of(url) for url in found}
@@ -66,13 +69,23 @@ def search(text: str, town: str, country_code: str, deadline: Deadline) -> list[
 
 
 def _any_form(index: sqlite3.Connection, concept: Concept, languages: tuple[str, ...]) -> str:
-    """Full-text syntax for the word, its synonyms, and their forms in the index."""
-    weights = {concept.word: 2.0}
-    for root in concept.terms.keys() - concept.tags:
-        for form in _forms(index, root, languages):
-            weights[form] = max(weights.get(form, 0), concept.terms[root])
-    best = sorted(weights, key=lambda form: (-weights[form], len(form), form))[:MAX_WORD_FORMS]
-    return f"({' OR '.join(map(_quoted, best))})"
+    """Full-text syntax for its wordings, each word in any of its forms in the index."""
+    wordings = (
+        " AND ".join(
+            f"({' OR '.join(map(_quoted, _word_forms(index, word, languages)))})"
+            for word in wording.words
+        )
+        for wording in concept.wordings
+        if wording.words
+    )
+    choices = " OR ".join(f"({wording})" for wording in wordings)
+    return choices and f"({choices})"
+
+
+def _word_forms(index: sqlite3.Connection, word: str, languages: tuple[str, ...]) -> list[str]:
+    roots = {stem(word, language) for language in languages}
+    forms = {form for root in roots for form in _forms(index, root, languages)}
+    return [word, *sorted(forms, key=lambda form: (len(form), form))[:MAX_WORD_FORMS]]
 
 
 def _forms(index: sqlite3.Connection, root: str, languages: tuple[str, ...]) -> list[str]:

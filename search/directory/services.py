@@ -7,8 +7,8 @@ from django.db import transaction
 from gazetteer.current import current_gazetteer
 from gazetteer.lookup import Pin, Precision
 from search.directory.models import Service
+from search.models import LINKS_MARK
 from search.places.place import Place
-from search.ranking.content import LINKS_MARK
 
 
 def service_of(place: Place) -> Service | None:

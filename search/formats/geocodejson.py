@@ -37,9 +37,12 @@ def _feature(location: Location) -> dict[str, Any]:
     address, precision = location.address, location.precision
     vaguest = "region" if address.region else "country" if address.country_code else "coordinates"
     properties = {
-        "type": _TYPES[precision] if precision else vaguest,
+        "type": "poi" if location.name else _TYPES[precision] if precision else vaguest,
         "label": location.label,
-        "name": format_street(address) or address.postcode or location.label.partition(", ")[0],
+        "name": location.name
+        or format_street(address)
+        or address.postcode
+        or location.label.partition(", ")[0],
         "housenumber": address.housenumber,
         "street": address.street,
         "postcode": address.postcode,

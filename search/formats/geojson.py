@@ -6,11 +6,12 @@ from typing import Literal
 from django.utils import timezone
 from typing_extensions import TypedDict  # pydantic cannot read the standard one before Python 3.12
 
-from gazetteer.lookup import Precision
+from gazetteer.lookup import Location, Precision
 from search.answer import Answer
 from search.models import Listing
 from search.places.pictures import picture_path
 from search.places.place import Place
+from search.query.facts import holding
 from search.ranking.notices import NoticeKind
 from search.ranking.results import Match, Result
 from search.ranking.snippets import description
@@ -41,6 +42,8 @@ class PlaceProperties(TypedDict):
     reader: str | None
     icon: str
     categories: list[str]
+    kinds: list[str]
+    facts: list[str]
     snippet: str | None
     phone: str | None
     opening_hours: str | None
@@ -89,9 +92,20 @@ class NoticeJSON(TypedDict):
     message: str
 
 
+class Understood(TypedDict):
+    what: str
+    kinds: list[str]
+    words: list[str]
+    facts: list[str]
+    where: Origin | None
+    when: str | None
+    dropped: list[str]
+
+
 class Summary(TypedDict):
     origin: Origin
     query: str
+    understood: Understood
     radius: float | None
     complete: bool
     has_more: bool
@@ -113,10 +127,10 @@ def feature_collection(answer: Answer, server: str = "") -> FeatureCollection:
 
 def summary(answer: Answer) -> Summary:
     request = answer.request
-    origin = request.origin
     return {
-        "origin": {"lat": origin.point.lat, "lon": origin.point.lon, "label": origin.label},
+        "origin": _origin(request.origin),
         "query": request.words,
+        "understood": _understood(answer),
         "radius": None if request.box else request.radius,
         "complete": answer.complete,
         "has_more": answer.has_more,
@@ -124,6 +138,27 @@ def summary(answer: Answer) -> Summary:
         "notices": [{"kind": one.kind, "message": str(one)} for one in answer.notices],
         "attribution": answer.attribution,
     }
+
+
+def _understood(answer: Answer) -> Understood:
+    request, query = answer.request, answer.query
+    asked = [concept for concept in query.concepts if concept.typed]
+    facts = (concept.fact.id for concept in asked if concept.fact)
+    where = request.spot or (request.origin if request.place_typed else None)
+    when = request.when or query.when
+    return {
+        "what": query.text,
+        "kinds": [kind.id for concept in asked for kind in concept.kinds],
+        "words": [concept.typed for concept in asked if concept.is_plain and not request.spot],
+        "facts": list(dict.fromkeys([*facts, *request.facts])),
+        "where": _origin(where) if where else None,
+        "when": str(when) if when else None,
+        "dropped": list(query.dropped),
+    }
+
+
+def _origin(location: Location) -> Origin:
+    return {"lat": location.point.lat, "lon": location.point.lon, "label": location.label}
 
 
 def feature(result: Result, server: str) -> Feature:
@@ -188,7 +223,9 @@ def _feature(
             "image_source": source,
             "reader": server + reader if server and reader and not place.is_post else None,
             "icon": place.icon,
-            "categories": place.categories,
+            "categories": place.categories or place.tags.split(),
+            "kinds": [kind.id for kind in place.kinds],
+            "facts": holding(place.facts),
             "snippet": snippet or None,
             "phone": place.phone,
             "opening_hours": place.opening_hours,

@@ -7,15 +7,18 @@ from datetime import date, timedelta
 from functools import cached_property
 
 from django.utils import timezone
+from django.utils.text import capfirst
+from django.utils.translation import get_language
 
 from gazetteer.geometry import Point
 from gazetteer.lookup import Address, Precision
 from gazetteer.names.formatting import format_address
 from search.models import Authority, Listing, SourceName
 from search.places.identity.doors import compare_doors
+from search.places.terms import tags_of
 from search.places.trust import Standing, standings
 from search.places.votes import Claim, Decision, decide, gist
-from search.query.kinds import Kind, kinds_of
+from search.query.kinds import Kind, kinds_tagged
 
 FADING_TIME = timedelta(days=7)
 """A page that is down for a weekend should come back as it was."""
@@ -73,9 +76,13 @@ class Place:
         """Whether anything but pages says that it exists."""
         return any(standing.is_confirmed for standing in self.standings.values())
 
-    @cached_property
+    @property
     def name(self) -> str:
-        return self.named_by.name if self.named_by else self.address_text
+        """What has none goes by its kind and operator, in the user's language."""
+        if self.named_by or not self.kinds:
+            return self.named_by.name if self.named_by else self.address_text
+        label, operator = self.kinds[0].label(get_language() or "en"), self.facts.get("operator")
+        return str(capfirst(f"{label} ({operator})" if operator else label))
 
     @cached_property
     def named_by(self) -> Listing | None:
@@ -157,8 +164,24 @@ class Place:
         return {name: found.value for name in names if (found := self.decision(name, True))}
 
     @cached_property
+    def tags(self) -> str:
+        """What any of its sources says that it is, or else what its name suggests."""
+        declared = " ".join([*self.categories, *(one.categories for one in self._believed)]).split()
+        guessed = filter(None, map(tags_of, self._describers))
+        return " ".join(dict.fromkeys(declared)) or next(guessed, "")
+
+    @cached_property
     def kinds(self) -> tuple[Kind, ...]:
-        return kinds_of(" ".join(self.categories), self.name)
+        return kinds_tagged(self.tags)
+
+    @cached_property
+    def is_minor(self) -> bool:
+        return bool(self.kinds) and self.kinds[0].minor
+
+    @cached_property
+    def prominence(self) -> float:
+        """Any source's sign of fame counts, and a doubt only if they all have one."""
+        return max(listing.prominence for listing in self.listings)
 
     @property
     def icon(self) -> str:

@@ -1,19 +1,20 @@
 """Typing slips: one letter missing, added, wrong or swapped."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 
 from django.db import connection
 
 from gazetteer.names.keys import edits
 from search.models import Word
-from search.places.revision import current_revision
-from search.query.kinds import keywords, kind_named, kind_words
-from search.query.terms import LONGEST_WORD
+from search.query.languages import QUERY_LANGUAGES
+from search.query.reference import word_rank
+from search.query.terms import LONGEST_WORD, keywords, known_words
 
-SHORTEST_CORRECTED = 4
+SHORTEST_CORRECTED, SHORTEST_CORRECTED_NAME = 4, 5
 """Every shorter word is one letter from several others."""
+TWO_SLIPS_FROM = 8
 MOST_CORRECTIONS = 3
+MOST_SPELT_ALIKE = 2000
 
 
 def learn_words(texts: Iterable[str]) -> None:
@@ -24,22 +25,41 @@ def learn_words(texts: Iterable[str]) -> None:
 
 
 def corrections(word: str, languages: tuple[str, ...]) -> list[str]:
-    """What else a folded word may have been meant as, likeliest first."""
-    if not _is_correctable(word) or kind_named([word], languages):
+    """What else a folded word may have been meant as, likeliest first. A real word is no slip."""
+    if not _is_correctable(word) or word_rank(word, languages) is not None:
         return []
-    return _corrections(word, current_revision())
-
-
-@lru_cache(maxsize=1000)
-def _corrections(word: str, _revision: str) -> list[str]:
+    if word in known_words(QUERY_LANGUAGES):
+        return []
     neighbours = edits(word)
-    kinds = sorted(neighbours & kind_words())
-    if Word.objects.filter(text=word).exists():
-        # It is a real word elsewhere, unless a page made the same slip in a common word.
-        return [kind for kind in kinds if kind[0] == word[0] and len(kind) > SHORTEST_CORRECTED]
-    known = Word.objects.filter(text__in=neighbours).values_list("text", flat=True)
-    likeliest = sorted(known, key=lambda other: (other[0] != word[0], other))
-    return list(dict.fromkeys([*kinds, *likeliest]))[:MOST_CORRECTIONS]
+    common = neighbours & known_words(languages)
+    if len(word) < SHORTEST_CORRECTED_NAME:
+        return sorted(common)[:MOST_CORRECTIONS]
+    # Where some place has the word, it is a name, unless a page made the same slip.
+    is_written = Word.objects.filter(text=word).exists()
+    written = (
+        ()
+        if is_written
+        else Word.objects.filter(text__in=neighbours).values_list("text", flat=True)
+    )
+
+    def unlikeliness(other: str) -> tuple[bool, bool, int, str]:
+        return other[0] != word[0], other not in common, word_rank(other, languages) or 10**6, other
+
+    found = sorted({*common, *written}, key=unlikeliness)
+    return (found or ([] if is_written else _two_slips_away(word, languages)))[:MOST_CORRECTIONS]
+
+
+def _two_slips_away(word: str, languages: tuple[str, ...]) -> list[str]:
+    from rapidfuzz.distance import OSA
+
+    if len(word) < TWO_SLIPS_FROM:
+        return []
+    alike = Word.objects.filter(text__range=(word[:3], word[:3] + "zzzz"))
+    common = sorted(one for one in known_words(languages) if one[0] == word[0])
+    others = [*common, *alike.values_list("text", flat=True)[:MOST_SPELT_ALIKE]]
+    return [
+        other for other in dict.fromkeys(others) if OSA.distance(word, other, score_cutoff=2) <= 2
+    ]
 
 
 def _is_correctable(word: str) -> bool:

@@ -15,12 +15,12 @@ from search.places.merging import merge_listings, regroup_places
 from search.places.revision import places_changed
 from search.places.rows import upsert
 from search.places.spelling import learn_words
-from search.places.terms import head_terms, passage_terms
+from search.places.terms import derive_terms
 
 
 def derive_fields(listing: Listing) -> Listing:
     """Fill in what the indexes need. It uses no database, so it can run in another process."""
-    listing.head_terms, listing.passage_terms = head_terms(listing), passage_terms(listing)
+    derive_terms(listing)
     listing.cell = cell_of(listing.point)
     listing.door = door_of(listing)
     listing.site = site_of(listing.page or listing.url)[:260]

@@ -1,27 +1,70 @@
 """The terms that a listing is found by."""
 
-from search.models import Listing, SourceName
+from typing import NamedTuple
+
+from search.models import Authority, Listing, SourceName
+from search.query.facts import YES, all_facts, facts_tagged
+from search.query.kinds import rules_met, unlisted_kinds
 from search.query.languages import text_languages
-from search.query.terms import index_terms, tag_term
+from search.query.names import joined_terms, whole_name_terms
+from search.query.recognition import facts_stated, guessed_tags
+from search.query.terms import index_terms
 from search.viewer import audience_term
 
+FAMOUS = 0.35
+"""The prominence of a place that an encyclopedia has an article on."""
+FAMOUS_TERM = "_famous"
 
-def head_terms(listing: Listing) -> str:
-    """Of what it is called, and what it is."""
-    tags = listing.categories.split()
-    values = (tag.partition("=")[2] for tag in tags)
-    head = " ".join([listing.name, listing.other_names, listing.heading, *values])
-    terms = [index_terms(head, _languages(listing)), *map(tag_term, tags)]
+
+class HeadTerms(NamedTuple):
+    """The lines of `Listing.head_terms`."""
+
+    names: str
+    heading: str
+    marks: str
+    """Of its kinds, facts and whole names, which no word can equal."""
+
+
+def derive_terms(listing: Listing) -> None:
+    """Also the facts that follow from its tags, and from its own site's text."""
+    languages = text_languages(listing.country_code, listing.language)
+    is_own_site = listing.source != SourceName.POST and listing.authority >= Authority.OWNER
+    stated = facts_stated(listing.passages, languages) if is_own_site and listing.passages else {}
+    listing.facts = stated | facts_tagged(listing.categories.split()) | listing.facts
+    names = names_of(listing)
+    inflected = index_terms(" ".join(names), languages).split()
+    named = dict.fromkeys([*inflected, *(term for name in names for term in joined_terms(name))])
+    heading = index_terms(
+        " ".join([listing.heading, *unlisted_kinds(listing.categories)]), languages
+    )
+    if listing.heading and listing.source != SourceName.WEB:
+        heading = " ".join([heading, *joined_terms(listing.heading)])
+    listing.head_terms = "\n".join(HeadTerms(" ".join(named), heading, _marks(listing, names)))
+    passages = listing.passages.split("\n")
+    listing.passage_terms = "\n".join([index_terms(passage, languages) for passage in passages])
+
+
+def names_of(listing: Listing) -> list[str]:
+    return [name for name in (listing.name, *listing.other_names.split("\n")) if name]
+
+
+def tags_of(listing: Listing) -> str:
+    """Its categories, or those that its name suggests."""
+    if listing.categories or listing.source == SourceName.POST:
+        return listing.categories
+    languages = text_languages(listing.country_code, listing.language)
+    return guessed_tags(listing.name, listing.heading, listing.country_code, languages)
+
+
+def _marks(listing: Listing, names: list[str]) -> str:
+    facts = (all_facts().get(name) for name, value in listing.facts.items() if value == YES)
+    marks = [
+        *sorted(met.term for met in rules_met(tags_of(listing))),
+        *(fact.term for fact in facts if fact),
+        *(term for name in names for term in whole_name_terms(name)),
+    ]
+    if listing.prominence >= FAMOUS:
+        marks.append(FAMOUS_TERM)
     if listing.source == SourceName.POST:
-        terms.append(audience_term(listing))
-    return " ".join(terms)
-
-
-def passage_terms(listing: Listing) -> str:
-    """A line for each passage."""
-    languages = _languages(listing)
-    return "\n".join([index_terms(passage, languages) for passage in listing.passages.split("\n")])
-
-
-def _languages(listing: Listing) -> tuple[str, ...]:
-    return text_languages(listing.country_code, listing.language)
+        marks.append(audience_term(listing))
+    return " ".join(dict.fromkeys(marks))

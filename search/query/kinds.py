@@ -1,103 +1,149 @@
-"""Kinds of place, read from kinds.toml: what joins "chemist" and "apteekki" to the map's tags."""
+"""Kinds of place: our everyday ones from kinds.toml, over the map editor's presets."""
 
 import tomllib
-from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from itertools import pairwise
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
-from extractors.terms import is_stop_word, stem, words
+from search.query.languages import search_words
+from search.query.reference import preset_name, presets
+from search.query.rules import Rule, RuleBook, any_value, rule, rules
 
-# Shorter words turn up inside longer ones by chance: "bar" in "barber", "park" in "parka".
-SHORTEST_PART = 5
-SHORTEST_REST = 3
-# These say what a place also offers; other tags say what it is.
-_ATTRIBUTE_KEYS = ("cuisine=", "sport=")
+MOST_LABELS = 2
+_ICONS_BY_KEY = {
+    "cuisine": "food", "shop": "shop", "craft": "service", "office": "service",
+    "healthcare": "health", "tourism": "culture", "historic": "culture", "leisure": "sport",
+}  # fmt: skip
+_MINOR_PRESETS = ("vending_machine", "tourism=information", "emergency=", "=platform", "=clock")
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Kind:
+    id: str
     icon: str
-    phrases: tuple[tuple[str, ...], ...]
-    """Each as folded words."""
-    tags: tuple[str, ...]
-    season: str | None
+    own_rules: tuple[Rule, ...]
+    """The most typical first."""
+    narrower: tuple[str, ...] = ()
+    second_best: tuple[Rule, ...] = ()
+    season: str | None = None
+    minor: bool = False
+    """Street furniture, or often named after something else."""
+    broad: bool = False
+    """Beside another kind it says little: "restaurant" in "thai restaurant"."""
+    landmark: bool = False
+    """People say where by it."""
 
-    @property
-    def synonyms(self) -> list[str]:
-        return [phrase[0] for phrase in self.phrases if len(phrase) == 1]
+    @cached_property
+    def rules(self) -> frozenset[Rule]:
+        """A place that meets one is of this kind."""
+        return frozenset(self.own_rules).union(*(kind(name).rules for name in self.narrower))
 
-    @property
-    def is_attribute(self) -> bool:
-        return any(tag.startswith(_ATTRIBUTE_KEYS) for tag in self.tags)
+    @cached_property
+    def is_cuisine(self) -> bool:
+        """It says what a place offers, which mappers often leave to the name to tell."""
+        return any(one.text.startswith("cuisine=") for one in self.own_rules[:1])
 
-
-def keywords(text: str) -> list[str]:
-    """The folded words that are worth searching by."""
-    return [word for word in words(text) if not is_stop_word(word)]
-
-
-def kind_named(phrase: Iterable[str], languages: Iterable[str] = ("en",)) -> Kind | None:
-    """The kind that these folded words name, as they are or inflected."""
-    phrase = tuple(phrase)
-    if exact := _by_phrase(None).get(phrase):
-        return exact
-    for language in languages:
-        if kind := _by_phrase(language).get(tuple(stem(word, language) for word in phrase)):
-            return kind
-    return None
+    def label(self, language: str) -> str:
+        for spoken in (language, "en"):
+            if listed := search_words(spoken, "kinds").get(self.id):
+                return listed.partition(",")[0]
+            if name := preset_name(self.id, spoken):
+                return name if spoken == "de" else name.lower()
+        return self.id
 
 
-@lru_cache(maxsize=20_000)
-def kinds_of(categories: str, name: str) -> tuple[Kind, ...]:
-    """What a place is: by its map tags, or else by the words of its name."""
-    if categories:
-        return tuple(kind for tag in categories.split() if (kind := _by_tag().get(tag)))
-    named = keywords(name)
-    parts = [(part,) for word in reversed(named) for part in (word, *compound_parts(word))]
-    phrases = [*pairwise(named), *parts]
-    return tuple(kind for phrase in phrases if (kind := _by_phrase(None).get(phrase)))
+def kind(name: str) -> Kind:
+    return all_kinds()[name]
 
 
 @cache
-def kind_words() -> frozenset[str]:
-    return frozenset(word for kind in _kinds() for word in kind.synonyms)
-
-
-def compound_parts(word: str) -> list[str]:
-    """The kinds that begin or end a compound: "pizza" in "kotipizza" and in "pizzapalvelu"."""
-    lengths = range(SHORTEST_PART, len(word) - SHORTEST_REST + 1)
-    known = kind_words()
-    return [part for n in lengths for part in (word[:n], word[-n:]) if part in known]
-
-
-@cache
-def _kinds() -> list[Kind]:
-    table = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-    return [
-        Kind(
+def all_kinds() -> dict[str, Kind]:
+    """By id. That of a preset which is none of our kinds is its rule."""
+    tables = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    own = {
+        name: Kind(
+            name,
             icon,
-            tuple(tuple(keywords(phrase)) for phrase in entry["words"].split(",")),
-            tuple(entry["tags"].split()),
-            entry.get("season"),
+            own_rules=rules(entry.pop("tags", "")),
+            narrower=tuple(entry.pop("kinds", "").split()),
+            second_best=rules(entry.pop("also", "")),
+            **entry,
         )
-        for icon, entries in table.items()
-        for entry in entries.values()
-    ]
-
-
-@cache
-def _by_phrase(stemmed_in: str | None) -> dict[tuple[str, ...], Kind]:
-    return {
-        tuple(stem(word, stemmed_in) for word in phrase) if stemmed_in else phrase: kind
-        for kind in reversed(_kinds())
-        for phrase in kind.phrases
+        for icon, entries in tables.items()
+        for name, entry in entries.items()
     }
+    typical = {one.own_rules[0]: one for one in own.values() if one.own_rules}
+    wider = {each: one for one in own.values() for each in one.own_rules} | typical
+    rest = (rule(preset.rule) for preset in presets("en") if rule(preset.rule) not in typical)
+    return own | {each.text: _preset_kind(each, wider) for each in rest}
+
+
+def _preset_kind(own: Rule, wider: dict[Rule, Kind]) -> Kind:
+    parent = wider.get(own) or wider.get(rule(own.required[0]))
+    icon = parent.icon if parent else _ICONS_BY_KEY.get(own.text.partition("=")[0], "place")
+    minor = parent.minor if parent else any(part in own.text for part in _MINOR_PRESETS)
+    return Kind(own.text, icon, (own,), (), parent.own_rules if parent else (), minor=minor)
+
+
+def typical_kind(text: str) -> Kind | None:
+    """The kind that a rule is the most typical of."""
+    return _by_rule().get(rule(text))
 
 
 @cache
-def _by_tag() -> dict[str, Kind]:
-    """The narrowest kind that has each tag."""
-    narrowest_first = sorted(_kinds(), key=lambda kind: len(kind.tags))
-    return {tag: kind for kind in reversed(narrowest_first) for tag in kind.tags}
+def _by_rule() -> dict[Rule, Kind]:
+    """Ours come first, and among them the one that lists the rule earliest."""
+    listed = [
+        (position, one.id == each.text, -len(one.own_rules), each, one)
+        for one in all_kinds().values()
+        for position, each in enumerate(one.own_rules)
+    ]
+    listed.sort(key=lambda entry: entry[:2])
+    return {each: one for *_, each, one in reversed(listed)}
+
+
+@cache
+def kind_rules() -> RuleBook:
+    return RuleBook(
+        each for one in all_kinds().values() for each in one.own_rules + one.second_best
+    )
+
+
+@lru_cache(maxsize=5000)
+def rules_met(categories: str) -> frozenset[Rule]:
+    return frozenset(kind_rules().met_by(categories.split()))
+
+
+@lru_cache(maxsize=5000)
+def kinds_tagged(categories: str) -> tuple[Kind, ...]:
+    """What to call a place: for each of its tags in turn, the narrowest kind that rests on it."""
+    met = [(each, one) for each in rules_met(categories) if (one := _by_rule().get(each))]
+    met.sort(key=lambda pair: (_looseness(*pair), pair[0].text))
+    found = (
+        next((one for each, one in met if each.required[0] in (tag, any_value(tag))), None)
+        for tag in categories.split()
+    )
+    return tuple(dict.fromkeys(filter(None, found)))
+
+
+@lru_cache(maxsize=5000)
+def unlisted_kinds(categories: str) -> tuple[str, ...]:
+    """In the map's own words, what no list has: "yarn" for shop=yarn."""
+    tags = categories.split()
+    listed = {tag for each in rules_met(categories) if each in _by_rule() for tag in each.required}
+    telling = (tag for tag in tags if tag is tags[0] or tag.startswith("cuisine="))
+    values = (tag.partition("=")[2] for tag in telling if tag not in listed)
+    return tuple(value.replace("_", " ") for value in values if value != "yes")
+
+
+def _looseness(met: Rule, one: Kind) -> tuple[bool, bool, int]:
+    return one.broad and "*" in met.text, met is not one.own_rules[0], -len(met.required)
+
+
+@lru_cache(maxsize=5000)
+def kinds_label(categories: str, language: str) -> str:
+    """ "Fast food, pizza"."""
+    listed = [one.label(language) for one in kinds_tagged(categories)]
+    labels = dict.fromkeys([*listed, *unlisted_kinds(categories)])
+    text = ", ".join(list(labels)[:MOST_LABELS])
+    return text[:1].upper() + text[1:]

@@ -1,21 +1,45 @@
-"""What differs by language, read from languages.toml."""
+"""Which languages a query or a text may be in, and each one's words for searching."""
 
-import tomllib
+from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
 
-_DATA = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-QUERY_PHRASES: dict[str, list[str]] = _DATA["queries"]
+from django.conf import settings
+from django.http import HttpRequest
+from django.utils.translation.trans_real import parse_accept_lang_header
+
+from gazetteer.locales import languages
+from gazetteer.locales.countries import languages_of
+
+QUERY_LANGUAGES = tuple(languages.values("query.fillers"))
+"""Those that have words for searching."""
+
+
+def spoken_language(request: HttpRequest) -> str:
+    """The one that was chosen on the page, or else the browser's first that is understood."""
+    accepted = parse_accept_lang_header(request.headers.get("Accept-Language", ""))
+    chosen = request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME, "")
+    return understood_language([chosen, *(tag for tag, _quality in accepted)]) or "en"
+
+
+def understood_language(preferred: Iterable[str]) -> str | None:
+    """The first of some language tags that has words for searching."""
+    codes = (tag.partition("-")[0].lower() for tag in preferred)
+    return next((code for code in codes if code in QUERY_LANGUAGES), None)
 
 
 @cache
-def query_languages(country_code: str | None) -> tuple[str, ...]:
-    """A query names no language, so it is stemmed in each one that is likely where it is asked."""
-    return tuple(dict.fromkeys(["en", *_DATA["countries"].get(country_code, "").split()]))
+def query_languages(country_code: str | None, spoken: str = "en") -> tuple[str, ...]:
+    """A query names no language. It may be the user's, one of the country's, or English."""
+    return tuple(dict.fromkeys([spoken, *languages_of(country_code), "en"]))
 
 
+@cache
 def text_languages(country_code: str | None, declared: str | None) -> tuple[str, ...]:
     """Many pages declare English whatever they are written in, so the main language counts too."""
-    likely = query_languages(country_code)
-    main = _DATA["countries"].get(country_code, "en").split()[0]
-    return tuple(language for language in likely if language in ("en", main, declared))
+    main = languages_of(country_code)[:1]
+    return tuple(one for one in query_languages(country_code) if one in ("en", *main, declared))
+
+
+def search_words(language: str, table: str) -> dict[str, str]:
+    """`table` is kinds, goods, needs, facts or query."""
+    return languages.table(language, table)

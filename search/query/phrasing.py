@@ -1,78 +1,105 @@
-"""The parts of a query that are not about the thing wanted: "near me", "open now", "in Turku"."""
+"""The ways in which a query may be cut into what and where."""
 
-import re
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
 
-from gazetteer.gazetteer import Gazetteer
-from gazetteer.lookup import Location, Precision
-from search.query.kinds import keywords, kind_named
-from search.query.languages import QUERY_PHRASES
+from search.query.lexicon import Role, grammar_phrases
+from search.query.phrases import Phrase, excerpt, find_phrases, is_small, tokens_of
 
-WELL_KNOWN_POPULATION = 15_000
-"""Hamlets bear every word there is: "walk in clinic" must not leave for one."""
-SAME_REGION_M = 150_000
-LONGEST_TOWN_NAME = 3
+LONGEST_PLACE_WORDS = 7
+LONGEST_BARE_PLACE_WORDS = 4
 
 
-def _any_of(phrases: list[str]) -> re.Pattern[str]:
-    return re.compile(rf"(?<!\S)(?:{'|'.join(map(re.escape, phrases))})(?!\S)")
+class Link(Enum):
+    """What joins what to where."""
+
+    NEAR = auto()
+    """A word that can hardly be anything else: "near", "lähellä"."""
+    WITHIN = auto()
+    """One that is in many other phrases too: "in", "at"."""
+    NOTHING = auto()
 
 
-_NEARNESS = _any_of(QUERY_PHRASES["nearness"])
-_OPEN_NOW = _any_of(QUERY_PHRASES["open_now"])
-_PREPOSITION = _any_of(QUERY_PHRASES["place_prepositions"])
+class Cut(NamedTuple):
+    what: str
+    where: str
+    link: Link
+    typed: str
+    """Where, with its link."""
 
 
-def without_phrases(text: str) -> tuple[str, bool]:
-    """The rest of a query in lower case, and whether it asked for places that are open now."""
-    rest, asked_open = _OPEN_NOW.subn("", _NEARNESS.sub("", text))
-    first, _, others = " ".join(rest.split()).partition(" ")
-    # "Best pizza" is praise, and "Best Western" a name.
-    if first in QUERY_PHRASES["praise"] and _begins_with_kind(others):
-        rest = others
-    return (" ".join(rest.split()), bool(asked_open)) if keywords(rest) else (text, False)
+def cuts(text: str, languages: tuple[str, ...]) -> Iterator[Cut]:
+    """The likeliest first."""
+    tokens = tokens_of(text)
+    sentence = _Sentence(tuple(token.word for token in tokens), languages)
+    seen = set()
+    for link, marker, where in (*sentence.linked(), *sentence.unlinked()):
+        what = [at for at in range(len(tokens)) if at not in where and at not in marker]
+        said = sentence.telling.intersection(where)
+        is_tight = said and where[-1] not in sentence.idle and len(where) <= LONGEST_PLACE_WORDS
+        if link is not Link.NEAR and not sentence.needs.isdisjoint(where):
+            continue
+        if is_tight and sentence.telling.intersection(what) and (said, link) not in seen:
+            seen.add((said, link))
+            typed = excerpt(text, tokens, sorted([*marker, *where]))
+            yield Cut(excerpt(text, tokens, what), excerpt(text, tokens, where), link, typed)
 
 
-def split_place(
-    gazetteer: Gazetteer, text: str, known: Location | None
-) -> tuple[str, list[Location]]:
-    """The words, and the places that their end may name. `known` is where the user is."""
-    near = known.point if known else None
-    for preposition in _PREPOSITION.finditer(text):
-        wanted, name = text[: preposition.start()].strip(), text[preposition.end() :].strip()
-        found = gazetteer.geocode(name, near) if keywords(wanted) and name else []
-        if found and _is_meant(gazetteer, name, found[0], known):
-            return wanted, found
-    parts = text.split()
-    for cut in range(max(1, len(parts) - LONGEST_TOWN_NAME), len(parts)):
-        wanted, name = " ".join(parts[:cut]).rstrip(","), " ".join(parts[cut:])
-        if keywords(wanted) and gazetteer.towns(name) and not kind_named(keywords(name)):
-            found = gazetteer.geocode(name, near)
-            if found and _is_meant_without_preposition(wanted, found[0], known):
-                return wanted, [] if known and found[0].town == known.town else found
-    return text, []
+class _Sentence:
+    """Its spans are a link, the link's positions, and those of the place."""
+
+    def __init__(self, typed: tuple[str, ...], languages: tuple[str, ...]) -> None:
+        self._typed, self._languages = typed, languages
+        meant = [p for p in find_phrases(typed, languages) if p.role not in (None, Role.TERM)]
+        self._starts = sorted({phrase.positions[0] for phrase in meant}, reverse=True)
+        self._ends = {phrase.positions[-1] + 1 for phrase in meant}
+        self.idle = _positions(meant, Role.FILLER, Role.TIME)
+        self.needs = _positions([p for p in meant if len(p.words) > 1], Role.NEED)
+        small = {at for at, word in enumerate(typed) if is_small(word, languages)}
+        self.telling = (
+            frozenset(range(len(typed))) - small - self.idle - _positions(meant, Role.PADDING)
+        )
+        self._unknown = self.telling - _positions(meant, *Role)
+        fixed = (p for p in meant if p.role not in (Role.FILLER, Role.PADDING, Role.NEED))
+        self._joined_to_next = {at for p in fixed for at in range(p.positions[0], p.positions[-1])}
+
+    def linked(self) -> Iterator[tuple[Link, range, range]]:
+        for link, name in ((Link.NEAR, "near"), (Link.WITHIN, "within")):
+            for marker in _markers(self._typed, grammar_phrases(name, self._languages)):
+                if self._joined_to_next.isdisjoint({marker[0] - 1, marker[-1]}):
+                    stops = (
+                        stop for stop in (len(self._typed), *self._starts) if stop > marker.stop
+                    )
+                    yield from ((link, marker, range(marker.stop, stop)) for stop in stops)
+        for marker in _markers(self._typed, grammar_phrases("after", self._languages)):
+            starts = {0, *self._ends, marker[0] - 2, marker[0] - 1}
+            for start in sorted(start for start in starts if 0 <= start < marker[0]):
+                if start - 1 not in self._joined_to_next:
+                    yield Link.NEAR, marker, range(start, marker[0])
+
+    def unlinked(self) -> Iterator[tuple[Link, range, range]]:
+        """The place comes last, or first if it is all unknown words: "Soho restaurants"."""
+        stop = len(self._typed)
+        while stop - 1 in self.idle:
+            stop -= 1
+        for start in range(max(1, stop - LONGEST_BARE_PLACE_WORDS), stop):
+            if start - 1 not in self._joined_to_next and start - 1 in self.telling | self.idle:
+                yield Link.NOTHING, range(0), range(start, stop)
+        for end in self._starts:
+            if end <= LONGEST_BARE_PLACE_WORDS and 0 in self._unknown:
+                yield Link.NOTHING, range(0), range(end)
 
 
-def _is_meant(gazetteer: Gazetteer, name: str, found: Location, known: Location | None) -> bool:
-    """The geocoder forgives slips, which here would turn ordinary words into places."""
-    close = known is None or known.point.distance_to(found.point) <= SAME_REGION_M
-    if found.precision in (Precision.HOUSE, Precision.STREET, Precision.POSTCODE):
-        return close or len(name.split()) > 2
-    is_exact = gazetteer.towns(name.partition(",")[0]) or " " in name
-    return bool(is_exact) and (close or _is_well_known(found))
+def _positions(phrases: Sequence[Phrase], *roles: Role) -> frozenset[int]:
+    return frozenset(at for phrase in phrases if phrase.role in roles for at in phrase.positions)
 
 
-def _is_meant_without_preposition(wanted: str, found: Location, known: Location | None) -> bool:
-    """ "Pizza Turku" in Finland names a place. "Pizza Napoli" there names a pizzeria."""
-    if known is None or found.town == known.town:
-        return True
-    same_country = found.address.country_code == known.address.country_code
-    return same_country and _is_well_known(found) and kind_named(keywords(wanted)) is not None
-
-
-def _is_well_known(place: Location) -> bool:
-    return place.town is not None and place.town.population >= WELL_KNOWN_POPULATION
-
-
-def _begins_with_kind(text: str) -> bool:
-    found = keywords(text)
-    return any(kind_named(found[:length], ("en", "fi")) for length in (1, 2))
+def _markers(typed: Sequence[str], markers: frozenset[tuple[str, ...]]) -> Iterator[range]:
+    """The longest at each position."""
+    stop = 0
+    for start in range(len(typed)):
+        lengths = [len(one) for one in markers if tuple(typed[start : start + len(one)]) == one]
+        if lengths and start >= stop:
+            stop = start + max(lengths)
+            yield range(start, stop)

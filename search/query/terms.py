@@ -1,11 +1,19 @@
 """Text as the indexes keep it: terms, parted by spaces."""
 
-from functools import lru_cache
+from collections.abc import Iterable
+from functools import cache, lru_cache
 
-from extractors.terms import stem, words
-from search.query.kinds import compound_parts, keywords
+from extractors.terms import is_stop_word, stem, words
+from gazetteer.folding import fold
+from search.query.languages import search_words
+from search.query.phrases import SHORTEST_LONE_PART, SHORTEST_PART
 
 LONGEST_WORD = 32
+
+
+def keywords(text: str) -> list[str]:
+    """The folded words that are worth searching by."""
+    return [word for word in words(text) if not is_stop_word(word)]
 
 
 def index_terms(text: str, languages: tuple[str, ...]) -> str:
@@ -13,17 +21,36 @@ def index_terms(text: str, languages: tuple[str, ...]) -> str:
     return " ".join([_spelled_out(word, languages) for word in found])
 
 
-def word_terms(word: str, languages: tuple[str, ...]) -> list[str]:
-    """The terms that a folded word is found by."""
-    return _spelled_out(word, languages).split() if len(word) <= LONGEST_WORD else []
+def query_terms(word: str, languages: Iterable[str], *, bare: bool = True) -> frozenset[str]:
+    """The terms of a word's other forms. `bare` adds the form that is all stem."""
+    stems = {language: stem(word, language) for language in languages}
+    inflected = (f"{root}_{language}" for language, root in stems.items())
+    return frozenset([word, *inflected, *(stems.values() if bare else ())])
 
 
-def tag_term(tag: str) -> str:
-    """A map tag as one term, which no word can equal: "amenity_cafe"."""
-    return "_".join(words(tag))
+def compound_parts(word: str, languages: tuple[str, ...]) -> list[str]:
+    """The known words that begin or end it: "pizza" in "kotipizza" and in "pizzapalvelu"."""
+    lengths = range(len(word) - SHORTEST_PART, SHORTEST_LONE_PART - 1, -1)
+    known = known_words(languages)
+    return [part for n in lengths for part in (word[-n:], word[:n]) if part in known]
+
+
+@cache
+def known_words(
+    languages: tuple[str, ...], names: tuple[str, ...] = ("kinds", "goods", "facts")
+) -> frozenset[str]:
+    """Those that are a phrase by themselves in the tables named."""
+    tables = (search_words(language, name) for language in languages for name in names)
+    phrases = fold(",".join(listed for table in tables for listed in table.values())).split(",")
+    return frozenset(word for phrase in phrases if (word := phrase.strip()).isalpha())
 
 
 @lru_cache(maxsize=50_000)
 def _spelled_out(word: str, languages: tuple[str, ...]) -> str:
-    parts = [word, *compound_parts(word)]
-    return " ".join(dict.fromkeys(stem(part, language) for part in parts for language in languages))
+    """A stem bears its language, since one's for "Vegas" is another's for "vegan"."""
+    terms = (
+        part if (root := stem(part, language)) == part else f"{root}_{language}"
+        for part in (word, *compound_parts(word, languages))
+        for language in languages
+    )
+    return " ".join(dict.fromkeys(terms))

@@ -2,34 +2,47 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
-from itertools import islice, product
+from datetime import datetime
+from functools import lru_cache
 
+from django.utils import timezone
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from gazetteer.geometry import Box, Point
+from gazetteer.lookup import Location
+from search.locating.standpoint import Standpoint
+from search.matching.candidates import Scope, find_candidates
+from search.matching.content import ContentScore
 from search.models import Listing
-from search.places.spelling import corrections
-from search.query.parser import parse_query
-from search.ranking.candidates import Scope, find_matches
+from search.places.revision import current_revision
+from search.places.spots import spot_place
+from search.query.parser import Naming, Query
+from search.ranking.network import ties
 from search.ranking.notices import Notice, NoticeKind
 from search.ranking.order import rank
+from search.ranking.readings import other_readings
 from search.ranking.results import Match, Result
-from search.request import SearchRequest, Sort
+from search.ranking.timeliness import is_open_when, timeliness
+from search.request import DEFAULT_LIMIT, SearchRequest, Sort
 
-POOL, DEEP_POOL = 60, 700
-"""The deep one serves later pages, and filters and orders that nearness says little about."""
+SPARE, DEEP_POOL = 10, 700
+"""The deep pool serves later pages, and filters and orders that nearness says little about."""
+SHALLOW_RESULTS = 48
 GRID_DEGREES, GRID_REACH_M = 0.002, 160
 """Matches are found around the nearest point of a grid, so that neighbours share the work."""
 BEYOND_M, SHOWN_BEYOND = 300_000, 3
-MOST_RESPELLINGS = 4
-ENOUGH_OF_THE_WORDS = 0.4
-LEAST_OF_THE_WORDS = 0.2
+REMEMBERED_SEARCHES = 64
+CONVINCING = 0.3
+"""With no better content than this, places only mention the words, and a kind is worth more."""
 
 
 @dataclass(frozen=True, slots=True)
 class Found:
     results: list[Result]
     """From the first to one past the last that was asked for."""
+    query: Query
+    """The reading that found them."""
     notice: Notice | None = None
 
 
@@ -37,73 +50,117 @@ class KnownPlaces:
     def __init__(self, request: SearchRequest, unsaved: Collection[Listing] = ()) -> None:
         self._request = request
         self._unsaved = unsaved
-        self._country = request.surroundings.address.country_code
         self._count = request.offset + request.limit + 1
-        deep = self._count > POOL * 0.8 or request.open_now or request.sort is Sort.RECENT
-        self._scope = Scope(
-            query=parse_query(request.words, self._country),
-            box=request.box or self._box(request.radius),
-            pool=DEEP_POOL if deep else POOL,
-            viewer=request.viewer,
-            edition=request.gazetteer.version,
-        )
+        self._now = timezone.now().replace(second=0, microsecond=0)
 
     def find(self, last_resorts: bool) -> Found:
         """Leave the last resorts out while the web may still bring a true match."""
         attempts = self._attempts(last_resorts)
-        return next((found for found in attempts if found.results), Found([]))
+        return next((one for one in attempts if one.results), Found([], self._request.query))
 
     def _attempts(self, last_resorts: bool) -> Iterator[Found]:
-        yield Found(self._ranked(self._inside(self._scope)))
-        yield from self._respelled()
+        request, query = self._request, self._request.query
+        matches = self._inside(query)
+        as_typed = Found(rank(matches, request, self._count), query)
+        if request.spot:
+            yield self._with_spot(request.spot, as_typed)
+        has_words = len(query.concepts) > 1 and any(one.is_plain for one in query.concepts)
+        if not has_words or any(match.content.score >= CONVINCING for match in matches):
+            yield as_typed
+        if query.naming is Naming.LIKELY and not matches:
+            standpoint = Standpoint(request.gazetteer, request.origin)
+            towns = filter(standpoint.has_heard_of, standpoint.exactly(request.words, 1))
+            yield from (self._with_spot(town, as_typed) for town in towns)
+        for reading in other_readings(query, request.surroundings.address.country_code):
+            if reading.dropped and not any(one.kinds for one in reading.concepts):
+                yield as_typed
+            found = [
+                one
+                for one in self._inside(reading)
+                if one.content.in_head or reading.corrected or reading.dropped
+            ]
+            yield Found(rank(found, request, self._count), reading, self._notice(reading))
+        yield as_typed
         if last_resorts:
-            yield self._some_words(ENOUGH_OF_THE_WORDS)
             yield self._beyond_radius()
-            yield self._some_words(LEAST_OF_THE_WORDS)
 
-    def _respelled(self) -> Iterator[Found]:
-        query = self._scope.query
-        choices = [[*corrections(word, query.languages), word] for word in query.words]
-        for spelling in islice(product(*choices), MOST_RESPELLINGS):
-            if spelling != query.words:
-                text = " ".join(spelling)
-                matches = self._inside(replace(self._scope, query=parse_query(text, self._country)))
-                message = _("Showing results for “%(words)s”.") % {"words": text}
-                yield Found(self._ranked(matches), Notice(NoticeKind.CORRECTED, message))
+    def _with_spot(self, spot: Location, rest: Found) -> Found:
+        place = spot_place(spot)
+        content = ContentScore(1.0, True, place.listings[0])
+        match = Match(place, rest.query, content, timeliness(place, self._now), ())
+        return replace(
+            rest,
+            results=[
+                *rank([match], replace(self._request, radius=BEYOND_M * 100), 1),
+                *rest.results,
+            ],
+        )
 
-    def _some_words(self, least: float) -> Found:
-        query = self._scope.query
-        if len(query.concepts) == 1 or query.is_one_kind:
-            return Found([])
-        matches = self._inside(replace(self._scope, every_word=False))
-        enough = [match for match in matches if match.content.coverage >= least]
-        message = _("No place nearby matches all your words. These match some.")
-        return Found(self._ranked(enough), Notice(NoticeKind.SOME_WORDS, message))
+    def _notice(self, reading: Query) -> Notice | None:
+        if reading.corrected:
+            message = _("Showing results for “%(words)s”.") % {"words": reading.text}
+            return Notice(NoticeKind.CORRECTED, message)
+        if reading.dropped:
+            message = _("No place nearby matches everything. These leave out “%(words)s”.")
+            return Notice(NoticeKind.SOME_WORDS, message % {"words": ", ".join(reading.dropped)})
+        return None
 
     def _beyond_radius(self) -> Found:
-        if self._request.box or self._request.radius >= BEYOND_M:
-            return Found([])
-        matches = self._matches(replace(self._scope, box=self._box(BEYOND_M)))
-        nearest = rank(matches, replace(self._request, sort=Sort.DISTANCE), SHOWN_BEYOND)
+        request = self._request
+        if request.box or request.radius >= BEYOND_M:
+            return Found([], request.query)
+        matches = self._matches(request.query, self._box(BEYOND_M))
+        best = max((match.content.score for match in matches), default=0)
+        apt = [match for match in matches if match.content.score >= min(best, CONVINCING)]
+        nearest = rank(apt, replace(request, sort=Sort.DISTANCE), SHOWN_BEYOND)
         message = _("Nothing matches within the radius. These are the nearest beyond it.")
         results = [result for result in nearest if result.distance_m <= BEYOND_M]
-        return Found(results, Notice(NoticeKind.BEYOND_RADIUS, message))
+        return Found(results, request.query, Notice(NoticeKind.BEYOND_RADIUS, message))
 
-    def _inside(self, scope: Scope) -> list[Match]:
+    def _inside(self, query: Query) -> list[Match]:
         box, origin, radius = self._request.box, self._request.origin.point, self._request.radius
         if box:
-            return [match for match in self._matches(scope) if match.place.point in box]
-        return [m for m in self._matches(scope) if origin.distance_to(m.place.point) <= radius]
+            return [match for match in self._matches(query, box) if match.place.point in box]
+        matches = self._matches(query, self._box(radius))
+        return [match for match in matches if origin.distance_to(match.place.point) <= radius]
 
-    def _matches(self, scope: Scope) -> list[Match]:
-        found = find_matches(scope, self._unsaved)
-        matches = [match for match in found if self._request.reaches(match.place.address)]
-        return [m for m in matches if m.time.open_now] if self._request.open_now else matches
+    def _matches(self, query: Query, box: Box) -> list[Match]:
+        request = self._request
+        deep = (
+            self._count > SHALLOW_RESULTS
+            or request.when
+            or query.when
+            or request.sort is Sort.RECENT
+        )
+        pool = DEEP_POOL if deep else max(self._count, DEFAULT_LIMIT + 1) + SPARE
+        scope = Scope(query, box, pool, request.viewer, request.facts)
+        if self._unsaved:
+            found = _match(scope, self._now, self._unsaved)
+        else:
+            edition = (request.gazetteer.version, current_revision(), get_language())
+            found = _remembered(scope, self._now, edition)
+        return [one for one in found if request.reaches(one.place.address) and self._is_open(one)]
 
-    def _ranked(self, matches: list[Match]) -> list[Result]:
-        return rank(matches, self._request, self._count)
+    def _is_open(self, match: Match) -> bool:
+        """In "24 Hour Fitness", the time is a part of the name."""
+        query = match.query
+        is_in_name = match.content.name_typed not in ("", query.text)
+        whens = (self._request.when, None if is_in_name else query.when)
+        return all(is_open_when(match.place, when, self._now) for when in whens if when)
 
     def _box(self, radius: float) -> Box:
         point = self._request.origin.point
         lat, lon = (round(part / GRID_DEGREES) * GRID_DEGREES for part in (point.lat, point.lon))
         return Box.around(Point(lat, lon), radius + GRID_REACH_M)
+
+
+@lru_cache(maxsize=REMEMBERED_SEARCHES)
+def _remembered(scope: Scope, minute: datetime, _edition: tuple[str, ...]) -> list[Match]:
+    return _match(scope, minute, ())
+
+
+def _match(scope: Scope, now: datetime, unsaved: Collection[Listing]) -> list[Match]:
+    return [
+        Match(place, scope.query, content, timeliness(place, now), ties(place, scope.viewer))
+        for place, content in find_candidates(scope, unsaved)
+    ]

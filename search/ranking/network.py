@@ -3,7 +3,9 @@
 from enum import Enum
 from math import prod
 
+from search.matching.content import score_content
 from search.places.place import Place
+from search.query.languages import query_languages
 from search.query.parser import parse_query
 from search.viewer import Viewer
 
@@ -37,10 +39,5 @@ def score_network(found: tuple[Tie, ...]) -> float:
 def _meets_an_interest(place: Place, interests: tuple[str, ...]) -> bool:
     if not interests:
         return False
-    texts = (f"{listing.head_terms} {listing.passage_terms}" for listing in place.listings)
-    terms = set(" ".join(texts).split())
-    queries = (parse_query(interest, place.address.country_code) for interest in interests)
-    return any(
-        query.concepts and all(not terms.isdisjoint(concept.terms) for concept in query.concepts)
-        for query in queries
-    )
+    languages = query_languages(place.address.country_code)
+    return any(score_content(place, parse_query(one.lower(), languages)) for one in interests)

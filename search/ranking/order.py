@@ -7,6 +7,9 @@ from search.ranking.location import decay_scale, likely_distance, score_location
 from search.ranking.results import Match, Result, total_score
 from search.request import SearchRequest, Sort
 
+AS_GOOD = 0.72
+"""Only matches with this share of the best content count as the choices that set the scale."""
+
 
 def rank(matches: Sequence[Match], request: SearchRequest, count: int) -> list[Result]:
     """The first `count`. Ties go by id, so that equal searches give equal orders."""
@@ -16,7 +19,9 @@ def rank(matches: Sequence[Match], request: SearchRequest, count: int) -> list[R
         likely_distance(distance, match.place.precision, radius)
         for match, distance in zip(matches, distances, strict=True)
     ]
-    scale = decay_scale(likely)
+    best = max((match.content.score for match in matches), default=0)
+    choices = zip(matches, likely, strict=True)
+    scale = decay_scale(metres for one, metres in choices if one.content.score >= AS_GOOD * best)
     nearness = [score_location(distance, scale) for distance in likely]
 
     def position(number: int) -> tuple[float, float, str]:

@@ -20,7 +20,7 @@ def reasons(result: Result) -> list[str]:
 
 def _content(result: Result) -> str:
     content = result.match.content
-    if content.coverage < 1:
+    if result.match.query.dropped:
         return _("It matches some of your words.")
     if content.in_head:
         return _("Its name or kind matches your words.")

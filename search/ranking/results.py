@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from gazetteer.lookup import Precision
+from search.matching.content import ContentScore
 from search.models import SourceName
 from search.places.place import Place, presence
 from search.query.parser import Query
-from search.ranking.content import ContentScore
 from search.ranking.network import Tie, score_network
 from search.ranking.snippets import snippet
 from search.ranking.timeliness import Timeliness

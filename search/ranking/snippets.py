@@ -2,11 +2,14 @@
 
 import re
 
-from search.models import Listing
+from django.utils.translation import get_language
+
+from search.matching.content import ContentScore
+from search.models import LINKS_MARK, Listing
 from search.places.place import Place
+from search.query.kinds import kinds_label
 from search.query.parser import Query
 from search.query.terms import index_terms
-from search.ranking.content import LINKS_MARK, ContentScore
 
 LENGTH = 160
 LEAD = 50
@@ -27,7 +30,7 @@ def snippet(content: ContentScore, query: Query, place: Place) -> str:
         return description(content.listing, place)
     text = content.listing.passages.split("\n")[content.passage].strip()
     text = _quotable(text, content.listing, place)
-    wanted = {term for concept in query.concepts for term in concept.terms}
+    wanted = query.text_terms
     hits = (
         word.start()
         for word in _WORD.finditer(text)
@@ -38,9 +41,8 @@ def snippet(content: ContentScore, query: Query, place: Place) -> str:
 
 def description(listing: Listing, place: Place) -> str:
     prose = (text for text in listing.passages.split("\n") if not text.startswith(LINKS_MARK))
-    values = (tag.partition("=")[2].replace("_", " ") for tag in listing.categories.split())
     text = _quotable(next(prose, ""), listing, place)
-    return _excerpt(text, 0) or ", ".join(dict.fromkeys(values)).capitalize()
+    return _excerpt(text, 0) or kinds_label(place.tags, get_language() or "en")
 
 
 def _quotable(text: str, listing: Listing, place: Place) -> str:

@@ -1,13 +1,18 @@
 """Time: how recent a place's information is, whether it is in season, and whether it is open."""
 
+import re
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, time, timedelta
 from functools import lru_cache
+from itertools import islice
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
+from django.utils import timezone
+
 from gazetteer.geometry import Point
 from search.places.place import Place
+from search.query.times import NOW, When
 
 if TYPE_CHECKING:
     from opening_hours import OpeningHours
@@ -20,7 +25,12 @@ RECENCY_SHARE = 0.5
 _OPENNESS = {True: 1.0, None: 0.6, False: 0.0}
 _MONTHS_IN_THE_NORTH = {"winter": (11, 12, 1, 2, 3, 4), "summer": (4, 5, 6, 7, 8, 9, 10)}
 SEASONS_BEGIN_AT_LATITUDE = 30
+MOST_CHANGES = 100
+"""Hours come from anyone's page, and may be written to change every minute."""
 _UTC = ZoneInfo("UTC")
+_DAY = "(?:Mo|Tu|We|Th|Fr|Sa|Su)"
+_ON_HOLIDAYS = re.compile(rf"\bPH +({_DAY}(?:[-,]{_DAY})*)\b")
+_MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,8 +53,24 @@ def is_open(place: Place, now: datetime) -> bool | None:
     """By the clock and the public holidays where the place is. None if its hours don't say."""
     if not place.opening_hours:
         return None
-    area = Point(round(place.point.lat, 2), round(place.point.lon, 2))
-    return hours_say_open(place.opening_hours, area, now.replace(second=0, microsecond=0))
+    return hours_say_open(place.opening_hours, _area(place), now.replace(second=0, microsecond=0))
+
+
+def is_open_when(place: Place, when: When, now: datetime) -> bool:
+    """Whether its hours say that it is: at some time in the span, or throughout for `always`."""
+    from opening_hours import State
+
+    if when == NOW or not place.opening_hours:
+        return bool(is_open(place, now))
+    if (schedule := schedule_of(place.opening_hours, _area(place))) is None:
+        return False
+    local_now = next(schedule.intervals(now.astimezone(_UTC)))[0]
+    spells = islice(schedule.intervals(*when.span(local_now)), MOST_CHANGES)
+    return (all if when.always else any)(state == State.OPEN for _, _, state, _ in spells)
+
+
+def _area(place: Place) -> Point:
+    return Point(round(place.point.lat, 2), round(place.point.lon, 2))
 
 
 def _recency(place: Place, today: date) -> float:
@@ -78,6 +104,19 @@ def schedule_of(hours: str, area: Point) -> "OpeningHours | None":
     from opening_hours import OpeningHours, ParserError  # type: ignore[attr-defined]
 
     try:
-        return OpeningHours(hours, coords=(area.lat, area.lon))
+        dated = _ON_HOLIDAYS.sub(lambda found: _holidays(found[1], area), hours)
+        return OpeningHours(dated, coords=(area.lat, area.lon))
     except ParserError:
         return None
+
+
+def _holidays(weekdays: str, area: Point) -> str:
+    """ "PH Su" means holidays that fall on a Sunday, which the library takes for both."""
+    from opening_hours import OpeningHours
+
+    today = datetime.combine(timezone.now().date(), time(12))
+    rules = [OpeningHours(rule, coords=(area.lat, area.lon)) for rule in ("PH", weekdays)]
+    days = (today + timedelta(days=count) for count in range(-7, 400))
+    dates = [day for day in days if all(rule.is_open(day) for rule in rules)]
+    never = datetime.combine(date(1999, 1, 1), time())
+    return ",".join(f"{day.year} {_MONTHS[day.month - 1]} {day.day:02}" for day in dates or [never])

@@ -6,10 +6,9 @@ from django.utils.translation import gettext_lazy as _
 
 from search.directory.models import Service
 from search.models import Authority, Listing, SourceName
-from search.query.kinds import keywords, kind_named
+from search.query.languages import query_languages
+from search.query.recognition import guessed_tags
 from search.sources.contract import Source
-
-LANGUAGES = ("en", "fi")
 
 
 class Directory(Source[Service]):
@@ -20,6 +19,8 @@ class Directory(Source[Service]):
 
     def read(self, item: Service) -> Iterator[Listing]:
         kinds = [kind for part in item.kinds.replace(";", ",").split(",") if (kind := part.strip())]
+        languages = query_languages(item.address.country_code)
+        tags = (_map_tags(kind, languages) for kind in kinds)
         yield Listing(
             key=item.id,
             place_id=item.place_id,
@@ -30,18 +31,17 @@ class Directory(Source[Service]):
             image=item.image,
             phone=item.phone,
             opening_hours=item.opening_hours,
-            categories=" ".join(dict.fromkeys(filter(None, map(_map_tag, kinds)))),
+            categories=" ".join(dict.fromkeys(" ".join(filter(None, tags)).split())),
             heading=" ".join(kind for kind in kinds if "=" not in kind),
             passages="\n".join(filter(None, map(str.strip, item.description.splitlines()))),
             updated=item.updated,
         ).at(item.point, item.address)
 
 
-def _map_tag(kind: str) -> str | None:
+def _map_tags(kind: str, languages: tuple[str, ...]) -> str | None:
     if "=" in kind:
         return "=".join("_".join(part.lower().split()) for part in kind.split("=", 1))
-    named = kind_named(keywords(kind), LANGUAGES)
-    return named.tags[0] if named and named.tags else None
+    return guessed_tags(kind, "", None, languages) or None
 
 
 DIRECTORY = Directory()

@@ -27,12 +27,14 @@ class SearchForm(forms.Form):
     )
     # A checkbox would take "0" for yes.
     open_now = forms.BooleanField(required=False, widget=forms.TextInput)
+    open_at = forms.CharField(required=False)
+    with_ = forms.CharField(required=False)
     limit = forms.IntegerField(required=False)
     offset = forms.IntegerField(required=False)
 
 
 def read_parameters(query: QueryDict) -> Parameters:
-    form = SearchForm(query)
+    form = SearchForm({**query.dict(), "with_": ",".join(query.getlist("with"))})
     for name, errors in form.errors.items():
         raise ParameterError(name, str(errors[0]))
     given = {name: value for name, value in form.cleaned_data.items() if value not in ("", None)}
@@ -43,7 +45,7 @@ def search_url(given: Parameters, **changes: object) -> str:
     """The same search with some parameters changed, from its first result unless they say."""
     values = asdict(given) | {"limit": None, "offset": None} | changes
     kept = {
-        name: int(value) if isinstance(value, bool) else value
+        name.removesuffix("_"): int(value) if isinstance(value, bool) else value
         for name, value in values.items()
         if value not in (None, _DEFAULTS[name])
     }

@@ -10,13 +10,11 @@ from django.utils.translation import gettext as _
 
 from search.clock import clock_time
 from search.places.place import Place
-from search.ranking.timeliness import schedule_of
+from search.ranking.timeliness import MOST_CHANGES, schedule_of
 
 DAY = timedelta(days=1)
 DAYS_SHOWN = 7
 SOON = timedelta(minutes=30)
-MOST_CHANGES = 100
-"""Hours come from anyone's page, and may be written to change every minute."""
 
 
 @dataclass(frozen=True, slots=True)

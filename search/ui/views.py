@@ -26,6 +26,7 @@ from search.people.viewers import viewer_of
 from search.places.pictures import picture_path
 from search.places.place import Place
 from search.places.visibility import place_by_id
+from search.query.languages import spoken_language
 from search.request import LONGEST_TEXT, Parameters, SearchRequest, make_request
 from search.runtime.ratelimit import RateLimitError, throttle_search
 from search.thumbnails import Size
@@ -130,7 +131,9 @@ def _admin_url(place: Place) -> str:
 def _accept(request: HttpRequest) -> tuple[Parameters, SearchRequest] | Refusal:
     try:
         given = read_parameters(request.GET)
-        search = make_request(given, viewer_of(request), request.LANGUAGE_CODE)
+        search = make_request(
+            given, viewer_of(request), request.LANGUAGE_CODE, spoken_language(request)
+        )
         throttle_search(request)
     except ParameterError as error:
         lacks_place = error.parameter == "near" and not request.GET.get("near", "").strip()

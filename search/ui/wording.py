@@ -1,10 +1,7 @@
 """A place's kind, address, phone and snippet, as a person would want to read them."""
 
 import re
-import tomllib
 from collections.abc import Iterator
-from functools import cache
-from pathlib import Path
 
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -12,18 +9,13 @@ from django.utils.translation import gettext as _
 from gazetteer.current import current_gazetteer
 from gazetteer.lookup import Precision
 from search.places.place import Place
+from search.query.kinds import kinds_label
 from search.query.parser import Query
 from search.query.terms import index_terms
 
-MOST_KINDS = 2
-
 
 def kind_label(place: Place) -> str:
-    labels = _tag_labels(get_language() or "en")
-    values = (tag.partition("=")[2] for tag in place.categories)
-    named = dict.fromkeys(labels.get(value, value.replace("_", " ")) for value in values)
-    text = ", ".join(list(filter(None, named))[:MOST_KINDS])
-    return text[:1].upper() + text[1:]
+    return kinds_label(place.tags, get_language() or "en")
 
 
 def address_line(place: Place) -> str:
@@ -55,12 +47,6 @@ def without_name(text: str, name: str) -> str:
 
 def marked(text: str, query: Query) -> Iterator[tuple[str, bool]]:
     """The text in pieces, each with whether it is a word that was searched for."""
-    wanted = {term for concept in query.concepts for term in concept.terms}
+    wanted = query.text_terms
     for piece in re.split(r"(\w+)", text):
         yield piece, not wanted.isdisjoint(index_terms(piece, query.languages).split())
-
-
-@cache
-def _tag_labels(language: str) -> dict[str, str]:
-    tables = tomllib.loads(Path(__file__).with_name("tag_labels.toml").read_text("utf-8"))
-    return dict(tables["en"] | tables.get(language, {}))

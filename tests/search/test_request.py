@@ -8,6 +8,7 @@ from gazetteer.geometry import Box
 from search.errors import ParameterError
 from search.request import Parameters, make_request, parse_box
 
+pytestmark = pytest.mark.django_db
 OULU = {"lat": 65.0121, "lon": 25.4651}
 
 

@@ -1,22 +1,27 @@
-"""OpenStreetMap, as PBF or XML: addresses, streets, localities and named points of interest."""
+"""OpenStreetMap, as PBF or XML: addresses, streets, localities and points of interest."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date
 from itertools import islice, pairwise
 from pathlib import Path
-from statistics import fmean
 
 import osmium
-from osmium.filter import IdFilter, KeyFilter
+from osmium.filter import IdFilter, KeyFilter, TagFilter
 
 from gazetteer.datasets.formats import interpolation
 from gazetteer.datasets.formats.base import FileFormat, ParsedFile, RowError, clean
-from gazetteer.datasets.formats.osmtags import Tags, other_names, place_name, point_of_interest
+from gazetteer.datasets.formats.osmtags import (
+    CATEGORY_KEYS,
+    OTHER_CATEGORIES,
+    Tags,
+    other_names,
+    point_of_interest,
+)
 from gazetteer.errors import GazetteerError
-from gazetteer.geometry import Point
+from gazetteer.geometry import Box, Point
 from gazetteer.index.records import HouseRecord, Record, TownRecord
 
 OPENSTREETMAP = FileFormat(
@@ -28,7 +33,7 @@ LONGEST_SEGMENT_M = 20_000  # A longer straight line is a mapping error, or a fe
 # A file past this size keeps its nodes' positions on disk: a country has a hundred million.
 IN_MEMORY_BYTES = 50 * 2**20
 
-_WANTED_KEYS = ("name", "brand", "piste:name", "addr:housenumber")
+_WANTED_KEYS = ("name", "bridge:name", "addr:housenumber", *CATEGORY_KEYS)
 _NOT_STREETS = frozenset("bus_stop platform proposed construction elevator corridor".split())
 _LOCALITIES = frozenset("city town village hamlet suburb borough quarter neighbourhood".split())
 
@@ -66,6 +71,7 @@ class _Reader:
             self._read_relations()
             positions = osmium.index.create_map(self._storage)
             yield from self._nodes_and_ways(positions)
+            yield from self._nameless_nodes()
             yield from self._outlined(positions)
             for point, tags in interpolation.implied_houses(self._file, self._interpolations):
                 yield from self._at("", point, tags, None)
@@ -90,7 +96,7 @@ class _Reader:
         for each in objects.with_filter(KeyFilter(*_WANTED_KEYS, interpolation.METHOD)):
             assert isinstance(each, Element)
             tags = _tags(each)
-            edited = _edited(each) if place_name(tags) else None
+            edited = None if tags.keys().isdisjoint(CATEGORY_KEYS) else _edited(each)
             if isinstance(each, osmium.osm.Node) and (spot := each.location).valid():
                 yield from self._at(f"n{each.id}", Point(spot.lat, spot.lon), tags, edited)
             elif isinstance(each, osmium.osm.Way):
@@ -101,7 +107,16 @@ class _Reader:
                 spots = (each.nodes[at].location for at in range(len(each.nodes)))
                 if line := [Point(spot.lat, spot.lon) for spot in spots if spot.valid()]:
                     yield from _street(line, tags)
-                    yield from self._at(f"w{each.id}", _middle(line), tags, edited)
+                    yield from self._at(f"w{each.id}", _middle(line), tags, edited, line)
+
+    def _nameless_nodes(self) -> Iterator[Record]:
+        """Sought by tag, since nearly all that have keys such as `highway` are of no interest."""
+        wanted = TagFilter(*(tag.partition("=")[::2] for tag in OTHER_CATEGORIES))
+        for node in osmium.FileProcessor(self._file, osmium.osm.NODE).with_filter(wanted):
+            assert isinstance(node, osmium.osm.Node)
+            tags, spot = _tags(node), node.location
+            if tags.keys().isdisjoint(_WANTED_KEYS) and spot.valid():
+                yield from self._at(f"n{node.id}", Point(spot.lat, spot.lon), tags, _edited(node))
 
     def _outlined(self, positions: osmium.index.LocationTable) -> Iterator[Record]:
         wanted = {way for *_, ways in self._outlines for way in ways if way > 0}
@@ -117,9 +132,11 @@ class _Reader:
         for key, tags, edited, ways in self._outlines:
             if line := [point for way in ways for point in lines[way]]:
                 yield from _street(line[:1], tags)
-                yield from self._at(key, _middle([*line, line[0]]), tags, edited)
+                yield from self._at(key, _middle([*line, line[0]]), tags, edited, [*line, line[0]])
 
-    def _at(self, key: str, point: Point, tags: Tags, edited: date | None) -> Iterator[Record]:
+    def _at(
+        self, key: str, point: Point, tags: Tags, edited: date | None, line: Sequence[Point] = ()
+    ) -> Iterator[Record]:
         if key in self._streets_of_houses:
             tags.setdefault("addr:street", self._streets_of_houses[key])
         with suppress(RowError):
@@ -140,7 +157,7 @@ class _Reader:
             if tags.get("place") in _LOCALITIES and "name" in tags:
                 name, others = clean(tags["name"]), other_names(tags, "name")
                 yield TownRecord(point.lat, point.lon, name, other_names=others, name_only=True)
-            if poi := point_of_interest(key, point, tags, edited):
+            if poi := point_of_interest(key, point, tags, edited, _outline(line)):
                 yield poi
 
 
@@ -171,7 +188,16 @@ def _spaced(line: list[Point]) -> list[Point]:
 def _middle(line: list[Point]) -> Point:
     if len(line) == 1 or line[0] != line[-1]:
         return line[len(line) // 2]
-    return Point(fmean([p.lat for p in line[1:]]), fmean([p.lon for p in line[1:]]))
+    # Not the mean of the corners, which a finely drawn side would pull to itself.
+    lats, lons = [point.lat for point in line], [point.lon for point in line]
+    return Point((min(lats) + max(lats)) / 2, (min(lons) + max(lons)) / 2)
+
+
+def _outline(line: Sequence[Point]) -> Box | None:
+    if len(line) < 4 or line[0] != line[-1]:
+        return None
+    lats, lons = [point.lat for point in line], [point.lon for point in line]
+    return Box(min(lons), min(lats), max(lons), max(lats))
 
 
 def _tags(element: Element) -> Tags:

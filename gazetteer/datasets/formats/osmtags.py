@@ -2,45 +2,54 @@
 
 import re
 from contextlib import suppress
-from datetime import date
+from datetime import UTC, date, datetime
 
 from gazetteer.datasets.formats.base import LONGEST_FIELD, clean
-from gazetteer.geometry import Point
+from gazetteer.geometry import Box, Point
 from gazetteer.lookup import Address, PointOfInterest
 
 Tags = dict[str, str]
 
 # Any value of these keys is a category, the main one first...
-CATEGORY_KEYS = (
-    "amenity",
-    "shop",
-    "tourism",
-    "leisure",
-    "craft",
-    "healthcare",
-    "office",
-    "historic",
-    "club",
-    "piste:type",
+CATEGORY_KEYS = tuple(
+    "amenity shop tourism leisure craft healthcare office historic club piste:type".split()
 )
 # ...and of other keys, only these.
 OTHER_CATEGORIES = frozenset(
-    "railway=station railway=halt aeroway=aerodrome natural=beach landuse=winter_sports".split()
+    """railway=station railway=halt railway=tram_stop railway=subway_entrance
+    railway=train_station_entrance highway=bus_stop public_transport=station
+    public_transport=platform aerialway=station aeroway=aerodrome aeroway=terminal aeroway=helipad
+    emergency=defibrillator emergency=emergency_ward_entrance emergency=ambulance_station
+    emergency=phone emergency=lifeguard natural=beach natural=spring landuse=winter_sports
+    highway=elevator highway=rest_area highway=services building=toilets man_made=water_tap
+    waterway=fuel""".split()
 )
+# What has no category may still be a landmark, if it has a name.
+LANDMARK_KEYS = ("man_made", "natural", "attraction", "sport", "landuse", "building")
+LANDMARK_PLACES = frozenset({"square", "island", "islet"})
 NOT_PLACES = frozenset(
-    "shop=vacant shop=no office=vacant amenity=bench amenity=waste_basket amenity=parking_entrance"
-    " amenity=parking_space amenity=bicycle_parking amenity=clock tourism=information".split()
+    """shop=vacant office=vacant amenity=parking_space tourism=camp_pitch amenity=loading_dock
+    natural=coastline landuse=residential landuse=construction building=construction
+    man_made=surveillance man_made=survey_point man_made=pipeline""".split()
 )
-DETAILS = {
-    "cuisine": ("cuisine",),
-    "opening_hours": ("opening_hours",),
-    "phone": ("phone", "contact:phone", "contact:mobile"),
-    "website": ("website", "contact:website", "url"),
-    "brand": ("brand",),
-    "description": ("description", "description:en"),
-    "sport": ("sport",),
+# The usual key of each, and where else mappers put it.
+SPELLINGS = {
+    "phone": ("contact:phone", "contact:mobile"),
+    "website": ("contact:website", "url"),
+    "description": ("description:en",),
 }
-_VARIANT = re.compile(r"(?:(?:alt|official|short|loc|int)_)?(name|addr:street)(?::[a-z]{2,3})?")
+FAMOUS_IN_LANGUAGES = 20
+CUSTOMERS_ONLY, LIKELY_PRIVATE = -0.2, -0.6
+
+_NAME_FORMS = "alt|official|short|loc|int|nat|reg|old"
+_VARIANT = re.compile(rf"(?:(?:{_NAME_FORMS})_|nick)?(name|addr:street)(?::[a-z]{{2,3}})?")
+_CLOSED_NAME = re.compile(
+    r"\((?:now |permanently )?closed[^)]*\)|^closed\s*[-–:]|[-–,]\s*(?:permanently )?closed$"
+    r"|\((?:dauerhaft )?(?:geschlossen|suljettu|stängd|stängt|lukket|fermée?|cerrad[oa]|chius[oa]"
+    r"|gesloten)[^)]*\)",
+    re.IGNORECASE,
+)
+_ALWAYS_CLOSED = re.compile(r"(?:(?:24/7|mo-su) )?(?:closed|off)(?: \".*\")?", re.IGNORECASE)
 
 
 def other_names(tags: Tags, key: str) -> tuple[str, ...]:
@@ -49,45 +58,113 @@ def other_names(tags: Tags, key: str) -> tuple[str, ...]:
         name.strip()
         for tag, value in tags.items()
         if key in tag and (variant := _VARIANT.fullmatch(tag)) and variant[1] == key
-        for name in re.split(r";| [-/] ", value)
+        for name in re.split(r";| [-/] " if tag == key else ";", value)
     ]
     return tuple(
         dict.fromkeys(n for n in names if 0 < len(n) <= LONGEST_FIELD and n != tags.get(key))
     )
 
 
-def place_name(tags: Tags) -> str | None:
-    return tags.get("name") or tags.get("brand") or tags.get("piste:name")
-
-
 def point_of_interest(
-    key: str, point: Point, tags: Tags, edited: date | None
+    key: str, point: Point, tags: Tags, edited: date | None, outline: Box | None = None
 ) -> PointOfInterest | None:
-    name = place_name(tags)
-    if not name or tags.get("disused") == "yes" or not (categories := _categories(tags)):
+    name = _name(tags)
+    categories = _categories(tags) or (_landmark(tags) if name else ())
+    if not categories or (_is_private(tags) and not _fame(tags)):
         return None
-    details = {
-        detail: value
-        for detail, keys in DETAILS.items()
-        if (value := next(filter(None, map(tags.get, keys)), None))
-    }
-    street, number, postcode, city = (
+    for usual, others in SPELLINGS.items():
+        if value := next(filter(None, map(tags.get, (usual, *others))), None):
+            tags[usual] = value
+    street, number, postcode, city, village = (
         clean(tags.get(f"addr:{part}", "")) or None
-        for part in ("street", "housenumber", "postcode", "city")
+        for part in ("street", "housenumber", "postcode", "city", "place")
     )
     with suppress(ValueError):
         edited = max(date.fromisoformat(tags.get("check_date", "")), edited or date.min)
-    address = Address(street, number, postcode, city)
-    others = other_names(tags, "name")
-    return PointOfInterest(key, clean(name), point, categories, address, edited, details, others)
+    return PointOfInterest(
+        id=key,
+        name=clean(name),
+        point=point,
+        categories=categories,
+        address=Address(street or village, number, postcode, city),
+        updated=edited,
+        tags=tags,
+        other_names=other_names(tags, "name"),
+        outline=outline,
+        closed=_has_closed(tags),
+        prominence=_fame(tags) or _doubt(tags),
+    )
+
+
+def _name(tags: Tags) -> str:
+    keys = ("bridge:name",) if _is_road(tags) else ("name", "brand", "piste:name")
+    return next(filter(None, map(tags.get, keys)), "")
+
+
+def _is_road(tags: Tags) -> bool:
+    return "bridge:name" in tags and "highway" in tags
 
 
 def _categories(tags: Tags) -> tuple[str, ...]:
     main = [
         f"{key}={value.strip()}"
         for key in CATEGORY_KEYS
-        if key in tags
+        if tags.get(key, "no") != "no"
         for value in tags[key].split(";")
     ]
     others = [tag for key, value in tags.items() if (tag := f"{key}={value}") in OTHER_CATEGORIES]
     return tuple(category for category in main + others if category not in NOT_PLACES)
+
+
+def _landmark(tags: Tags) -> tuple[str, ...]:
+    if _is_road(tags):
+        return ("man_made=bridge",)
+    if tags.get("place") in LANDMARK_PLACES:
+        return (f"place={tags['place']}",)
+    # The name of a shop that has gone often stays on its building.
+    is_former = any(key.startswith(("disused:", "abandoned:", "was:")) for key in tags)
+    if "highway" in tags or ((is_former or tags.get("shop") == "vacant") and not _fame(tags)):
+        return ()
+    found = (f"{key}={tags[key]}" for key in LANDMARK_KEYS if key in tags)
+    return tuple(tag for tag in found if tag not in NOT_PLACES)[:1]
+
+
+def _is_private(tags: Tags) -> bool:
+    return (
+        tags.get("access") in ("private", "no", "employees", "residents")
+        or tags.get("garden:type") in ("residential", "private")
+        or tags.get("parking") in ("garage_boxes", "sheds", "carports")
+    )
+
+
+def _has_closed(tags: Tags) -> bool:
+    """A ruin is abandoned too, and a former town hall has an end date; both are still visited."""
+    is_sight = "historic" in tags or tags.get("tourism") == "attraction"
+    end = re.fullmatch(r"\d{4}(-\d\d){0,2}", tags.get("end_date", ""))
+    has_ended = end and end[0] < datetime.now(UTC).date().isoformat()[: len(end[0])]
+    is_given_up = "yes" in map(tags.get, ("disused", "abandoned", "closed"))
+    return bool(
+        ((has_ended or is_given_up) and not is_sight)
+        or _ALWAYS_CLOSED.fullmatch(tags.get("opening_hours", "").strip())
+        or _CLOSED_NAME.search(tags.get("name", ""))
+    )
+
+
+def _fame(tags: Tags) -> float:
+    """An article of its own, and names in many languages. A branch has only its chain's article."""
+    has_article = ("wikidata" in tags or "wikipedia" in tags) and "brand" not in tags
+    is_sight = tags.get("tourism") == "attraction" or "heritage" in tags
+    if not (has_article or is_sight):
+        return 0.0
+    languages = sum(key.startswith("name:") for key in tags)
+    return round(
+        0.35 * has_article + 0.15 * is_sight + min(languages / FAMOUS_IN_LANGUAGES, 0.5), 2
+    )
+
+
+def _doubt(tags: Tags) -> float:
+    """Most pools and gardens that have no name were traced from the air, in someone's yard."""
+    in_a_yard = tags.get("leisure") in ("swimming_pool", "garden") and "name" not in tags
+    if in_a_yard and "access" not in tags:
+        return LIKELY_PRIVATE
+    return CUSTOMERS_ONLY if tags.get("access") in ("customers", "permit") else 0.0

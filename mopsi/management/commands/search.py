@@ -25,11 +25,13 @@ class Command(MopsiCommand):
         parser.add_argument("--radius", type=float, metavar="M", help="in metres")
         parser.add_argument("--sort", choices=[sort.value for sort in Sort], default="best")
         parser.add_argument("--open-now", action="store_true", help="only places known to be open")
+        parser.add_argument("--open-at", metavar="TIME", help="such as 21:30 or sunday")
+        parser.add_argument("--with", dest="with_", metavar="FACTS", help="such as vegan,wifi")
         parser.add_argument("--limit", type=int, default=DEFAULT_LIMIT, metavar="N")
         parser.add_argument("--json", action="store_true", help="print GeoJSON")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        names = ("near", "lat", "lon", "radius", "open_now", "limit")
+        names = ("near", "lat", "lon", "radius", "open_now", "open_at", "with_", "limit")
         given = {name: options[name] for name in names}
         request = make_request(Parameters(q=options["query"], sort=Sort(options["sort"]), **given))
         warm_up_reading()  # Its second of imports should not come out of the deadline.

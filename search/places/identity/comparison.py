@@ -20,7 +20,7 @@ from search.models import Authority, SourceName
 from search.places.identity.doors import Doors, compare_doors
 from search.places.identity.names import Overlap, Rarity, name_words, numbers_differ
 from search.places.identity.profile import Profile
-from search.query.kinds import kinds_of
+from search.query.recognition import kinds_of
 
 WEIGHTS_PATH = Path(__file__).with_name("weights.json")
 FORMAT = 1

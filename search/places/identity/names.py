@@ -10,7 +10,7 @@ from rapidfuzz import fuzz
 
 from extractors.terms import is_stop_word, words
 from gazetteer.locales import languages
-from search.query.kinds import kind_words
+from search.query.recognition import kind_words
 
 SAME_WORD = 82
 """On rapidfuzz's scale of 100: one letter in six may differ."""

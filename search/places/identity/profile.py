@@ -11,7 +11,7 @@ from gazetteer.geometry import Box, Point
 from gazetteer.lookup import Precision
 from search.models import Authority, Listing, SourceName
 from search.places.identity.names import name_words
-from search.query.kinds import kinds_of
+from search.query.recognition import kinds_of
 
 # How far a pin may be from the place itself.
 UNCERTAINTY_M = {
@@ -114,7 +114,7 @@ class Profile:
     def is_minor(self) -> bool:
         """A stop, a dock or a cash machine is often named after its neighbour."""
         kinds = kinds_of(self.tags[0], "") if self.tags else ()
-        return bool(kinds) and getattr(kinds[0], "minor", False)
+        return bool(kinds) and kinds[0].minor
 
     def metres_to(self, other: "Profile") -> float:
         """As on a flat map."""

@@ -19,7 +19,7 @@ class Field(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Wanted:
-    """Listings that have, in the field, some term of every group."""
+    """Listings that have, in the field, some term of every group. A final * is any ending."""
 
     groups: Sequence[Collection[str]]
     field: Field

@@ -142,4 +142,5 @@ def _frequencies(_period: float) -> _Frequencies:
 
 
 def _quoted(term: str) -> str:
-    return "'" + term.replace("\\", "\\\\").replace("'", "''") + "'"
+    escaped = term.removesuffix("*").replace("\\", "\\\\").replace("'", "''")
+    return f"'{escaped}'" + ":*" * term.endswith("*")

@@ -136,4 +136,4 @@ def _write(field: Field, row: str, source: str = "", command: str = "NULL") -> s
 
 
 def _quoted(term: str) -> str:
-    return '"' + term.replace('"', '""') + '"'
+    return '"' + term.removesuffix("*").replace('"', '""') + '"' + "*" * term.endswith("*")

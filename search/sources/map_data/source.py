@@ -1,13 +1,19 @@
 """A loaded data set as a source."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import astuple
 
 from extractors.html.urls import web_url
 from gazetteer.lookup import PointOfInterest
 from search.models import Authority, Listing
 from search.places.identity import digest
+from search.query.facts import facts_tagged
+from search.query.kinds import kind_rules, kinds_tagged
 from search.sources.contract import Source
+
+RUN_BY = ("brand", "operator")
+ALSO_KNOWN_BY = ("brewery", "network", "branch")
+_NO_CONDITIONS = ("name", "addr:", "source", "wiki", "contact:", "description", "note")
 
 
 class MapData(Source[Iterable[PointOfInterest]]):
@@ -17,17 +23,18 @@ class MapData(Source[Iterable[PointOfInterest]]):
         self.dataset_id, self.name, self.credit, self.licence = dataset_id, name, credit, licence
 
     def read(self, item: Iterable[PointOfInterest]) -> Iterator[Listing]:
-        return map(self._listing, item)
+        return filter(None, map(self._listing, item))
 
-    def _listing(self, point: PointOfInterest) -> Listing:
+    def _listing(self, point: PointOfInterest) -> Listing | None:
+        """None for what has neither a name nor a kind that people look for."""
         tags = point.tags
-        attributes = (
-            f"{key}={value.strip().lower()}"
-            for key in ("cuisine", "sport")
-            for value in tags.get(key, "").split(";")
-            if value.strip()
-        )
-        categories = (tag.replace(" ", "_") for tag in (*point.categories, *attributes))
+        main = [tag.replace(" ", "_") for tag in point.categories]
+        pairs = dict.fromkeys([*main, *_pairs(tags)])
+        offers = [tag for tag in pairs if tag.startswith(("cuisine=", "sport="))]
+        categories = " ".join(dict.fromkeys([*main, *offers, *kind_rules().telling(pairs)]))
+        if not (point.name or kinds_tagged(categories)):
+            return None
+        run_by = {key: name for key in RUN_BY if (name := " ".join(tags.get(key, "").split()))}
         site = tags.get("website", "").partition(";")[0]
         return Listing(
             key=digest("map", point.id),
@@ -35,11 +42,12 @@ class MapData(Source[Iterable[PointOfInterest]]):
             name=point.name,
             other_names="\n".join(point.other_names),
             outline=astuple(point.outline) if point.outline else None,
-            url=web_url(site if ":" in site else f"https://{site}") or "",
+            url=(site and web_url(site if ":" in site else f"https://{site}")) or "",
             phone=_phone(tags.get("phone", ""), point.address.country_code),
             opening_hours=tags.get("opening_hours", ""),
-            categories=" ".join(dict.fromkeys(categories)),
-            heading=tags.get("brand", ""),
+            categories=categories,
+            facts=facts_tagged(pairs) | run_by,
+            heading=" ".join([*run_by.values(), *filter(None, map(tags.get, ALSO_KNOWN_BY))]),
             passages=" ".join(tags.get("description", "").split()),
             updated=point.updated,
             closed=point.closed,
@@ -47,7 +55,17 @@ class MapData(Source[Iterable[PointOfInterest]]):
         ).at(point.point, point.address)
 
 
+def _pairs(tags: Mapping[str, str]) -> Iterator[str]:
+    for key, values in tags.items():
+        if not key.startswith(_NO_CONDITIONS):
+            for value in values.lower().split(";"):
+                if value := "_".join(value.split()):
+                    yield f"{key.replace(' ', '_')}={value}"
+
+
 def _phone(written: str, country_code: str | None) -> str:
+    if not written:
+        return ""
     import phonenumbers
 
     try:

@@ -9,6 +9,7 @@ from gazetteer.datasets.area import USUAL_RADIUS_M, find_area
 from gazetteer.geometry import Point
 from gazetteer.models import Load
 from search.sources.map_data import jobs
+from search.sources.map_data.store import dataset_store
 
 
 # A queued job is stored under its module's name, which must therefore never change.
@@ -27,6 +28,12 @@ def start_loading_around(place: str | Point, radius_m: int = USUAL_RADIUS_M) -> 
 @on_startup()  # type: ignore[untyped-decorator]
 def resume_loads() -> None:
     run_loads()
+    reread_datasets()
+
+
+@db_task()  # type: ignore[untyped-decorator]
+def reread_datasets() -> None:
+    dataset_store().reread_outdated()
 
 
 @db_periodic_task(crontab(minute="*"))  # type: ignore[untyped-decorator]

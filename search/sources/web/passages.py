@@ -8,7 +8,7 @@ from extractors.prices import is_bare_price, priced_items
 from extractors.results import Extraction
 from extractors.script_data import script_lines
 from extractors.segmentation import segment
-from search.ranking.content import LINKS_MARK
+from search.models import LINKS_MARK
 
 # In characters.
 MOST_TEXT = 30_000

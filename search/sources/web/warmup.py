@@ -26,7 +26,7 @@ def warm_up_reading() -> None:
 
 
 def warm_up_searching() -> None:
-    parse_query("ice cream", "FI")
+    parse_query("ice cream", ("en",))
     current_gazetteer().reverse(Point(60, 25))
     hours_say_open("24/7", Point(60, 25), datetime.now(UTC))
     fetching.warm_up()

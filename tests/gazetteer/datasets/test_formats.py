@@ -102,7 +102,8 @@ def test_a_map_has_outlines_streets_relations_and_places(load, convert):
     street = pin("Dikesvägen", "1", None, "Joensuu")
     assert street.precision is Precision.STREET
     assert 62.61 < street.point.lat < 62.612
-    [shop] = current_gazetteer().points_of_interest(dataset.id)
+    bench, shop = current_gazetteer().points_of_interest(dataset.id)
+    assert bench.categories == ("amenity=bench",)
     assert (shop.id, shop.name, shop.categories) == ("r2", "Aamu", ("shop=bakery",))
     assert (shop.address.city, shop.address.country_code) == ("Joensuu", "FI")
 

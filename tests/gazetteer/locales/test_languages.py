@@ -15,8 +15,14 @@ def whole_file(language):
 
 
 def keys(language):
+    """Goods and needs are keyed by any kinds that the language has words for."""
     tables = whole_file(language).items()
-    return {f"{name}.{key}": value for name, table in tables for key, value in table.items()}
+    return {
+        f"{name}.{key}": value
+        for name, table in tables
+        for key, value in table.items()
+        if name not in ("goods", "needs")
+    }
 
 
 @pytest.mark.parametrize("language", languages.CODES)

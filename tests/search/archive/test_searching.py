@@ -53,8 +53,8 @@ def test_one_site_cannot_crowd_out_the_others(add):
 
 
 def test_pages_with_every_word_come_first(add):
-    add({"http://some/": "<title>Wash</title><p>Joensuu", "http://all/": "<p>We wash your car"})
-    assert found("car wash") == ["all/", "some/"]
+    add({"http://some/": "<title>Heron</title><p>Joensuu", "http://all/": "<p>A grey heron"})
+    assert found("grey heron") == ["all/", "some/"]
 
 
 def test_only_the_latest_copy_of_a_page_is_searched(add):

@@ -43,10 +43,16 @@ def test_every_group_needs_one_of_its_terms():
 
 
 @pytest.mark.django_db
-@pytest.mark.parametrize("term", ['"', "'", "\\", "NOT", "fo*", "fo:*", "!owl", "%s"])
+@pytest.mark.parametrize("term", ['"', "'", "\\", "NOT", "f*x", "fo:", "!owl", "%s"])
 def test_a_term_is_never_syntax(term):
     add_place("Fox")
     assert found([term], ["fox"]) == set()
+
+
+@pytest.mark.django_db
+def test_a_final_star_is_any_ending():
+    add_place("Fox")
+    assert found(["fo*"]) == found(["fox"]) != set()
 
 
 @pytest.mark.django_db

@@ -27,7 +27,7 @@ def test_the_snippet_comes_from_the_best_block_and_holds_the_word():
 
 def test_a_map_entry_is_described_by_its_tags():
     add_place("Forno", categories="amenity=fast_food cuisine=pizza")
-    assert answer_to("pizza").results[0].match.snippet == "Fast food, pizza"
+    assert answer_to("pizza").results[0].match.snippet == "Fast food, pizzeria"
 
 
 def test_a_result_has_four_part_scores_and_says_why_it_is_there():

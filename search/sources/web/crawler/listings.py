@@ -7,10 +7,9 @@ from operator import itemgetter
 
 from extractors.likely_links import OFFERS
 from extractors.parking import is_spam
-from search.models import Authority, Listing, SourceName
+from search.models import LINKS_MARK, Authority, Listing, SourceName
 from search.places.identity import digest
 from search.places.store import derive_fields
-from search.ranking.content import LINKS_MARK
 from search.sources.web.crawler.attribution import Attribution, ReachedPage, SiteMap
 from search.sources.web.crawler.recognition import sells_it_itself
 from search.sources.web.passages import within

@@ -10,7 +10,7 @@ from extractors.names.text import core_words, is_generic, name_key, plain_words
 from extractors.parking import is_spam
 from extractors.terms import is_stop_word
 from search.models import Listing
-from search.query.kinds import kind_words
+from search.query.recognition import kind_words
 from search.sources.web.crawler.notes import PageNotes
 
 SHORTEST_INFLECTED = 4

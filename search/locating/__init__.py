@@ -1,0 +1,1 @@
+"""From words to where they mean: the gazetteer's places and the known ones together."""

@@ -1,0 +1,52 @@
+"""What the text of a place field may be, for `near`, and the routes that geocode and suggest."""
+
+from dataclasses import replace
+
+from gazetteer.gazetteer import Gazetteer
+from gazetteer.geometry import Point
+from gazetteer.lookup import Location
+from search.locating.standpoint import Standpoint
+from search.matching.landmarks import Landmark, landmarks_anywhere, landmarks_near
+from search.query.parser import Naming
+
+SHORTEST_BEGINNING = 3
+
+
+def places_called(
+    gazetteer: Gazetteer, text: str, near: Point | None, limit: int, *, unfinished: bool = False
+) -> list[Location]:
+    """The likeliest first. A suggestion's label leads back to that very place."""
+    standpoint = Standpoint(gazetteer, gazetteer.reverse(near) if near else None)
+    found = (gazetteer.suggest if unfinished else gazetteer.geocode)(text, near, limit)
+    exact = next(iter(standpoint.exactly(text, 1)), None)
+    if exact and exact.label == text:
+        return found
+    landmarks = _landmarks(standpoint, text, unfinished)[:limit]
+    ahead = [one for one in landmarks if standpoint.prefers(one, exact)]
+    if found and not exact:  # A town is being typed, or has a slip in it.
+        sure = (one for one in ahead if one.is_notable or (one.is_named_so and not unfinished))
+        ahead = [one for one in sure if one.is_named_so or standpoint.is_local(one.place.point)]
+    ahead = ahead[: (limit + 1) // 2] if found else ahead
+    behind = [one for one in landmarks if one not in ahead and (unfinished or not exact)]
+
+    def located(landmark: Landmark) -> Location:
+        location = landmark.location(gazetteer)
+        return gazetteer.unmistakable(location) if unfinished else location
+
+    room = max(limit - len(landmarks if behind else ahead), limit // 2)
+    return [*map(located, ahead), *found[:room], *map(located, behind)][:limit]
+
+
+def _landmarks(standpoint: Standpoint, text: str, unfinished: bool) -> list[Landmark]:
+    name, comma, rest = text.rpartition(",")
+    towns = standpoint.exactly(rest, 1) if comma else []
+    name, near = (name, towns[0].point) if towns else (text, standpoint.point)
+    query = replace(standpoint.parse(name), naming=Naming.LIKELY)
+    if not query.concepts or len(query.text) < SHORTEST_BEGINNING:
+        return []
+    query = query.cut_short() if unfinished else query
+    found = [one for one in landmarks_near(query, near) if one.likeness] if near else []
+    if towns or any(one.is_named_so for one in found):
+        return found
+    by_id = {one.place.id: one for one in (*landmarks_anywhere(query, near), *found)}
+    return sorted(by_id.values(), key=lambda one: -one.score)

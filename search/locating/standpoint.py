@@ -1,0 +1,71 @@
+"""Which of several places of one name is meant, by where the user is."""
+
+from dataclasses import dataclass
+
+from gazetteer.gazetteer import Gazetteer
+from gazetteer.geometry import Point
+from gazetteer.lookup import Location, Precision
+from search.matching.landmarks import Landmark
+from search.query.languages import query_languages
+from search.query.parser import Query, parse_query
+
+WELL_KNOWN_POPULATION = 15_000
+"""Hamlets bear every word there is: "walk in clinic" must not leave for one."""
+CITY_POPULATION = 200_000
+"""Such a city's name means the city, whatever is named after it here."""
+OWN_TOWN_M, SAME_REGION_M = 15_000, 150_000
+
+
+@dataclass(frozen=True)
+class Standpoint:
+    gazetteer: Gazetteer
+    known: Location | None
+    """Where the user is, or says to search."""
+    language: str = "en"
+
+    @property
+    def point(self) -> Point | None:
+        return self.known.point if self.known else None
+
+    @property
+    def country_code(self) -> str | None:
+        return self.known.address.country_code if self.known else None
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        return query_languages(self.country_code, self.language)
+
+    def parse(self, text: str) -> Query:
+        return parse_query(text.lower(), self.languages)
+
+    def exactly(self, text: str, limit: int = 5) -> list[Location]:
+        return self.gazetteer.geocode(text, self.point, limit, exact=True)
+
+    def is_local(self, point: Point, metres: float = OWN_TOWN_M) -> bool:
+        return self.known is not None and self.known.point.distance_to(point) <= metres
+
+    def has_heard_of(self, place: Location) -> bool:
+        """Whether its bare name would mean it: a part of this town, or a town of some size."""
+        is_home = place.address.country_code == self.country_code
+        least = WELL_KNOWN_POPULATION if is_home else CITY_POPULATION
+        return self.is_local(place.point) or population(place) >= least
+
+    def prefers(self, landmark: Landmark, namesake: Location | None) -> bool:
+        """A landmark in one's own town beats a far namesake, unless that is a city."""
+        if namesake is None:
+            return True
+        is_apt = landmark.is_named_so and landmark.is_notable
+        is_here = self.is_local(landmark.place.point)
+        if self.is_local(namesake.point):
+            return is_apt and is_here and namesake.precision is Precision.STREET
+        if population(namesake) < WELL_KNOWN_POPULATION:
+            return is_here or is_apt
+        if population(namesake) < CITY_POPULATION and namesake.precision is not None:
+            return is_here and landmark.is_notable
+        return is_here and is_apt and landmark.place.icon == "transport"
+
+
+def population(place: Location) -> int:
+    """Of a town, or of a country's or region's chief one. A street or district has none."""
+    town = place.town
+    return town.population if town and (place.point == town.point or not place.precision) else 0

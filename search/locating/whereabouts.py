@@ -1,0 +1,164 @@
+"""Where a query's own words say to search: a town, district, street or landmark."""
+
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+from gazetteer.geometry import Box
+from gazetteer.lookup import Location, Precision
+from search.locating.standpoint import (
+    CITY_POPULATION,
+    OWN_TOWN_M,
+    SAME_REGION_M,
+    WELL_KNOWN_POPULATION,
+    Standpoint,
+    population,
+)
+from search.matching.landmarks import Landmark, landmarks_anywhere, landmarks_near
+from search.places.index import Field, Wanted, listing_index
+from search.query.kinds import rules_met
+from search.query.lexicon import Role
+from search.query.names import BEGINNING, whole_name_terms
+from search.query.parser import Naming, Query
+from search.query.phrasing import Cut, Link, cuts
+from search.query.reference import word_rank
+
+MOST_CUTS = 8
+EVERYDAY_RANK = 2000
+"""A commoner word after a kind ends a compound, as in "pizza station", and does not say where."""
+SHORTEST_FAR_POSTCODE = 5
+
+
+class Whereabouts(NamedTuple):
+    what: str
+    places: tuple[Location, ...] = ()
+    """The likeliest first. None if the words name none, or only the user's own town."""
+    typed: str = ""
+    spot: Location | None = None
+    """The address or position that is all that was typed."""
+
+
+def whereabouts(text: str, standpoint: Standpoint) -> Whereabouts:
+    if spot := standpoint.gazetteer.spot(text, standpoint.point) or _address(text, standpoint):
+        return Whereabouts(text, spot=None if _is_name(text, standpoint) else spot)
+    for cut in islice(cuts(text, standpoint.languages), MOST_CUTS):
+        if (places := _Trial(cut, standpoint).places()) is not None:
+            if _is_name(text, standpoint):
+                break
+            return Whereabouts(cut.what, tuple(places), cut.typed)
+    return Whereabouts(text)
+
+
+def _address(text: str, standpoint: Standpoint) -> Location | None:
+    """A house or postcode anywhere; a bare street only in the user's town."""
+    if standpoint.parse(text).naming is not Naming.LIKELY:
+        return None
+    for found in standpoint.exactly(text, 1):
+        has_number = any(map(str.isdigit, text))
+        is_full = "," in text or (has_number and len(text) >= SHORTEST_FAR_POSTCODE)
+        reach = SAME_REGION_M if has_number else OWN_TOWN_M
+        is_meant = is_full or not standpoint.known or standpoint.is_local(found.point, reach)
+        if is_meant and (has_number or found.precision is Precision.STREET):
+            return found
+    return None
+
+
+def _is_name(text: str, standpoint: Standpoint) -> bool:
+    """ "Museum of London" is not a search in London."""
+    if (here := standpoint.point) is None:
+        return False
+    names = [term for name in standpoint.parse(text).names for term in whole_name_terms(name)]
+    area = Box.around(here, OWN_TOWN_M)
+    return bool(names and listing_index().find(Wanted([names], Field.HEAD), area, 1))
+
+
+class _Trial:
+    """Whether the words on one side of a cut do say where."""
+
+    def __init__(self, cut: Cut, standpoint: Standpoint) -> None:
+        self._cut, self._standpoint = cut, standpoint
+        self._what, self._where = standpoint.parse(cut.what), standpoint.parse(cut.where)
+        self._wants_a_kind = not any(concept.is_plain for concept in self._what.concepts)
+        self._is_sure = cut.link is Link.NEAR or (cut.link is Link.WITHIN and self._wants_a_kind)
+
+    def places(self) -> list[Location] | None:
+        standpoint, where = self._standpoint, self._where
+        if not (self._what.concepts and where.concepts) or self._is_one_phrase():
+            return None
+        towns = [one for one in standpoint.exactly(self._cut.where) if self._is_meant(one)]
+        if towns and standpoint.known and self._is_own_town(towns[0], standpoint.known):
+            return [] if self._cut.link is Link.NOTHING else towns
+        landmark = self._landmark()
+        if landmark and standpoint.prefers(landmark, towns[0] if towns else None):
+            return [landmark.location(standpoint.gazetteer), *towns]
+        if towns or not (self._is_sure and where.naming is Naming.LIKELY):
+            return towns or None
+        far = [one for one in landmarks_anywhere(where, standpoint.point) if one.is_notable]
+        return [one.location(standpoint.gazetteer) for one in far[:1]] or self._mistyped() or None
+
+    def _is_one_phrase(self) -> bool:
+        """Where every word means something: "swim in a pool", but not "cafe near the station"."""
+        what, where, link = self._what, self._where, self._cut.link
+        if where.naming is Naming.LIKELY:
+            return False
+        kinds = {kind for concept in where.concepts if concept.typed for kind in concept.kinds}
+        if not kinds or any(kinds & concept.kinds.keys() for concept in what.concepts):
+            return True
+        if any(concept.role in (Role.GOODS, Role.NEED) for concept in where.concepts):
+            return link is not Link.NEAR and len(where.concepts) == 1
+        if link is Link.NOTHING:
+            rank = word_rank(where.words[-1], where.languages) if where.words else None
+            if rank is not None and rank <= EVERYDAY_RANK and len(where.words) == 1:
+                return True
+        return link is not Link.NEAR and not any(kind.landmark for kind in kinds)
+
+    def _is_meant(self, found: Location) -> bool:
+        """ "Pizza Turku" in Finland names a place. "Pizza Napoli" there names a pizzeria."""
+        standpoint, cut = self._standpoint, self._cut
+        if standpoint.is_local(found.point):
+            return True
+        is_city = found.precision and population(found) >= CITY_POPULATION
+        if self._where.naming is not Naming.LIKELY and not is_city:
+            return False
+        if standpoint.known is None:
+            return cut.link is not Link.NOTHING or found.precision is not Precision.STREET
+        is_well_known = population(found) >= WELL_KNOWN_POPULATION
+        if cut.link is Link.NOTHING:
+            is_home = found.address.country_code == standpoint.country_code
+            return is_well_known and is_home and self._wants_a_kind
+        is_spelt_out = "," in cut.where or (found.address.street and len(cut.where.split()) > 2)
+        return bool(
+            is_well_known or is_spelt_out or standpoint.is_local(found.point, SAME_REGION_M)
+        )
+
+    @staticmethod
+    def _is_own_town(found: Location, known: Location) -> bool:
+        return found.town == known.town and bool(population(found))
+
+    def _landmark(self) -> Landmark | None:
+        if (here := self._standpoint.point) is None:
+            return None
+        found = landmarks_near(_also_as_a_name(self._where), here)
+        if not found or self._is_sure:
+            return next(iter(found), None)
+        wanted = {each for concept in self._what.concepts for each in concept.rules}
+        alike = [one for one in found if not wanted.isdisjoint(rules_met(one.place.tags))]
+        if found[0] in alike or any(one.is_named_so for one in alike):
+            return None  # "Cafe Regatta" is the cafe called Regatta.
+        best = found[0]
+        is_apt = best.likeness >= BEGINNING or any(one.kinds for one in self._where.concepts)
+        return best if best.is_notable and is_apt else None
+
+    def _mistyped(self) -> list[Location]:
+        """The geocoder forgives slips, which would turn ordinary words into places."""
+        standpoint, where = self._standpoint, self._where
+        if all(word_rank(word, where.languages) is not None for word in where.words):
+            return []
+        found = standpoint.gazetteer.geocode(self._cut.where, standpoint.point)
+        return [one for one in found if standpoint.has_heard_of(one) or not standpoint.known]
+
+
+def _also_as_a_name(where: Query) -> Query:
+    """In Copenhagen, Tivoli is more than a word for a funfair."""
+    is_kind = where.naming is Naming.UNLIKELY and where.concepts[0].role is Role.KIND
+    return replace(where, naming=Naming.POSSIBLE) if is_kind else where

@@ -1,0 +1,1 @@
+"""Which known places answer a query, and how well, wherever exactly the user stands."""

@@ -1,0 +1,41 @@
+"""Derives the listings' terms again when a release has changed how, or the words that they use."""
+
+import zlib
+from pathlib import Path
+
+from django.db import transaction
+
+from gazetteer.locales import languages
+from search.models import Listing, TermsVersion
+
+RULES = 2
+"""Raise it when `derive_terms` changes. Changes to the lists of words are noticed anyway."""
+BATCH = 500
+_QUERY = Path(__file__).parents[1] / "query"
+
+
+def bring_terms_up_to_date() -> None:
+    lists = [*_QUERY.glob("*.toml"), *_QUERY.glob("data/*.gz"), *languages.FOLDER.glob("*.toml")]
+    version = f"{RULES}-{zlib.crc32(b''.join(path.read_bytes() for path in sorted(lists))):08x}"
+    if not TermsVersion.objects.filter(version=version).exists():
+        if Listing.objects.exists():
+            derive_terms_again()
+        with transaction.atomic():
+            TermsVersion.objects.all().delete()
+            TermsVersion.objects.create(version=version)
+
+
+def derive_terms_again() -> None:
+    from search.places.revision import places_changed
+    from search.places.terms import derive_terms
+
+    last = 0
+    while batch := list(Listing.objects.filter(pk__gt=last).order_by("pk")[:BATCH]):
+        with transaction.atomic():
+            for listing in batch:
+                before = listing.head_terms, listing.passage_terms, listing.facts
+                derive_terms(listing)
+                if before != (listing.head_terms, listing.passage_terms, listing.facts):
+                    listing.save(update_fields=["head_terms", "passage_terms", "facts"])
+        last = batch[-1].pk
+    places_changed()

@@ -1,0 +1,36 @@
+"""An address or a position as a place of its own. It is not stored: its id holds where it is."""
+
+import re
+
+from gazetteer.geometry import Point
+from gazetteer.lookup import Location, Precision
+from search.models import Authority, Listing
+from search.places.place import Place
+
+SOURCE = "gazetteer"
+_STEPS_PER_DEGREE = 10**6
+_ID = re.compile(r"x([0-9a-f]{7})([0-9a-f]{8})")
+
+
+def spot_place(location: Location) -> Place:
+    point = location.point
+    north, east = (round(part * _STEPS_PER_DEGREE) for part in (point.lat + 90, point.lon + 180))
+    key = f"x{north:07x}{east:08x}"
+    listing = Listing(
+        key=key,
+        place_id=key,
+        source=SOURCE,
+        authority=Authority.MAP,
+        name=location.label,
+        precision=(location.precision or Precision.HOUSE).value,
+    )
+    return Place.of([listing.at(point, location.address)])
+
+
+def spot_point(place_id: str) -> Point | None:
+    if not (found := _ID.fullmatch(place_id)):
+        return None
+    north, east = (int(part, 16) / _STEPS_PER_DEGREE for part in found.groups())
+    return (
+        Point(round(north - 90, 6), round(east - 180, 6)) if north <= 180 and east <= 360 else None
+    )

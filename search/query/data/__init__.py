@@ -1,0 +1,1 @@
+"""Reference data that is generated from others' work: see CREDITS.md."""

@@ -1,0 +1,95 @@
+"""Names as they are compared: however they are joined, parted or abbreviated."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import accumulate, pairwise
+
+from extractors.terms import is_stop_word, stem, words
+
+LONGEST_JOINED = 40
+_SHORTEST_FORMS = {
+    word: forms.split()[0]
+    for forms in """st street saint sankt sint san, str strasse straat, av ave avenue, rd road,
+        sq square, mt mount, dr doctor, mr mister, co company, bros brothers, mc mac,
+        ctr center centre, 1 one, 2 ii two, 3 iii three, 4 iv four, 5 five, 6 six, 7 vii seven,
+        8 viii eight, 9 ix nine, 10 ten, 11 xi eleven, 12 xii twelve, 14 xiv""".split(",")
+    for word in forms.split()
+}
+_LINKS = frozenset({"n", "e", "del", "della", "van", "die", "den", "ye"})
+
+# How like a name the typed words are, by how much of it they are.
+WHOLE, BEGINNING, PART = 1.0, 0.88, 0.8
+REORDERED = 0.96
+INFLECTED = 0.94
+"""The share that is left when only their stems are the same."""
+LONGEST_ENDING = 4
+
+Spelling = tuple[str, ...]
+
+
+@lru_cache(maxsize=20_000)
+def spellings(name: str) -> tuple[Spelling, ...]:
+    """Its words as written, and at their shortest: "The 7th Seal & Co" without "the"."""
+    written = tuple(words(name))
+    telling = (word for word in written if not is_stop_word(word) and word not in _LINKS)
+    shortest = tuple(_SHORTEST_FORMS.get(word, word) for word in telling)
+    return tuple(dict.fromkeys(filter(None, (written, shortest))))
+
+
+def name_key(name: str) -> str:
+    return "".join(words(name))
+
+
+def whole_name_terms(name: str) -> list[str]:
+    """What the index lists the places of exactly this name under."""
+    return [f"_is_{''.join(spelling)[:LONGEST_JOINED]}" for spelling in spellings(name)]
+
+
+def joined_terms(name: str) -> list[str]:
+    """Its words, and the ways of writing them together: "burger", "king", "burgerking"."""
+    found = [
+        joined
+        for spelling in spellings(name)
+        for joined in (*spelling, *accumulate(spelling), *map("".join, pairwise(spelling)))
+    ]
+    return [joined for joined in dict.fromkeys(found) if len(joined) <= LONGEST_JOINED]
+
+
+def likeness(typed: str, name: str, languages: Iterable[str], unfinished: bool = False) -> float:
+    """0 unless the name has all that was typed. `unfinished` lets that end within a word."""
+    said, written = spellings(typed), spellings(name)
+    if not (said and written):
+        return 0.0
+    as_typed = max(_fit("".join(one), other, unfinished) for one in said for other in written)
+    if as_typed == WHOLE:
+        return WHOLE
+    if sorted(said[-1]) == sorted(written[-1]):
+        return REORDERED
+    return as_typed or INFLECTED * _fit(
+        "".join(_respelled(said[-1], written[-1], languages)), written[-1], False
+    )
+
+
+def _respelled(typed: Spelling, name: Spelling, languages: Iterable[str]) -> Iterator[str]:
+    """Each typed word in the form that the name has it in."""
+    for word in typed:
+        alike = (
+            one
+            for one in name
+            if one[:3] == word[:3] and abs(len(one) - len(word)) <= LONGEST_ENDING
+        )
+        forms = (one for one in alike for each in languages if stem(one, each) == stem(word, each))
+        yield next(forms, word)
+
+
+def _fit(key: str, name: Spelling, unfinished: bool) -> float:
+    joined = "".join(name)
+    if key not in joined:
+        return 0.0
+    if key == joined:
+        return WHOLE
+    edges = [0, *accumulate(map(len, name))]
+    for start in edges:
+        if joined.startswith(key, start) and (unfinished or start + len(key) in edges):
+            return PART if start else BEGINNING
+    return 0.0
