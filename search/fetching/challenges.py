@@ -6,7 +6,7 @@ from search.responses import Response
 
 MOST_BYTES = 300_000
 MOST_TEXT = 800
-"""In bytes. A page that says more is the page, whatever scripts guard it."""
+"""In bytes. A challenge has little to say."""
 _ACCEPTED = 202
 _HEADERS = ("cf-mitigated", "x-amzn-waf-action", "sg-captcha", "x-vercel-mitigated")
 # Only what a challenge has: these firms also put scripts on the pages that they let through.
@@ -36,6 +36,7 @@ def is_challenge(response: Response) -> bool:
         return False
     html = response.body.lower()
     text = b" ".join(_NOT_TEXT.sub(b" ", html).split())
-    if len(text) > MOST_TEXT:
-        return False
-    return response.status == _ACCEPTED or bool(_MARKS.search(html) or _WORDS.search(text))
+    is_brief, is_put_off = len(text) <= MOST_TEXT, response.status == _ACCEPTED
+    if is_brief and is_put_off:
+        return True
+    return (is_brief or is_put_off) and bool(_MARKS.search(html) or _WORDS.search(text))

@@ -95,7 +95,7 @@ class Client:
         request = requests.Request("GET", url, ours | dict(headers), cookies=self.cookies)
         timeout = self.deadline.remaining
         with self._adapter.send(request.prepare(), stream=True, timeout=timeout) as reply:
-            extract_cookies_to_jar(self.cookies, reply.request, reply.raw)
+            extract_cookies_to_jar(self.cookies, reply.request, reply.raw)  # type: ignore[no-untyped-call]
             head = Response(url, reply.status_code, _read_headers(reply))
             if head.ok:
                 vet(head)

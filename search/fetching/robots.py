@@ -8,6 +8,7 @@ from protego import Protego
 from urllib3.util import parse_url
 
 from search.fetching.cache import cache_key
+from search.fetching.challenges import is_challenge
 from search.fetching.client import Client
 from search.fetching.errors import Failure, FetchError
 from search.fetching.waiting import Turns
@@ -54,6 +55,8 @@ def _download(origin: str, client: Client) -> str | FetchError:
     url = f"{origin}/robots.txt"
     for _ in range(MAX_REDIRECTS + 1):
         response = client.get(url, {"Accept": "text/plain, */*;q=0.5"}, MAX_ROBOTS_BYTES)
+        if response.ok and is_challenge(response):  # Read as rules, it would allow all for a day.
+            return FetchError(Failure.BLOCKED, "The site's robots.txt is behind a test for robots.")
         if response.ok:
             text = response.body.decode("utf-8-sig", "replace")
             # Half a rule would cover more than the whole one.

@@ -28,7 +28,8 @@ class Command(MopsiCommand):
     def handle(
         self, *args: Any, near: str | None, radius: float | None, limit: int | None, **options: Any
     ) -> None:
-        from search.sources.web.crawler import crawls, survey
+        from search.sources.web.anchors import anchors
+        from search.sources.web.crawler import crawls
         from search.sources.web.crawler.models import Outcome
 
         if radius is not None and near is None:
@@ -40,7 +41,7 @@ class Command(MopsiCommand):
         )
         if not crawl.total:
             advice = "No known place has a site. Load some with: mopsi gazetteer load"
-            self.stdout.write("No site is due." if survey.anchors().exists() else advice)
+            self.stdout.write("No site is due." if anchors().exists() else advice)
             return
         try:
             _work_on(crawl)

@@ -80,16 +80,12 @@ def _with_recalled(progress: Progress, recalled: Collection[query_cache.CachedQu
 
 
 def _question(request: SearchRequest) -> Question | None:
-    if (town := request.surroundings.town) is None:
+    town, words = request.surroundings.town, request.query.text
+    # An address or a position may be the user's own, and must not leave the server.
+    if town is None or (request.spot and any(map(str.isdigit, words))):
         return None
-    return Question(
-        request.words,
-        own_name(town, request.words),
-        town.country_code,
-        request.language,
-        town.region,
-        town.point,
-    )
+    name, language = own_name(town, words), request.query.language
+    return Question(words, name, town.country_code, language, town.region, town.point)
 
 
 def _snapshots(metasearch: Metasearch) -> Iterator[Snapshot]:

@@ -31,6 +31,7 @@ def body_of(url):
     [
         Reply('<meta http-equiv="refresh" content="0;/.well-known/check">', status=202),
         Reply(status=202),
+        Reply(f"<h1>Verify you are human</h1>{LONG_TEXT}", status=202),
         Reply(LONG_TEXT, status=405, headers={"X-Amzn-Waf-Action": "captcha"}),
         Reply("<title>Just a moment...</title>", status=403),
         Reply("<title>One moment, please...</title><script>setTimeout(go)</script>"),
@@ -58,6 +59,11 @@ def test_a_challenge_is_not_the_page_and_is_not_kept(serve_site, failure, reply)
 )
 def test_a_page_that_only_resembles_a_challenge_is_read(serve_site, reply):
     assert body_of(serve_site({"/": reply}).url) == reply.body
+
+
+def test_a_challenge_is_not_an_empty_robots_txt(serve_site, failure):
+    site = serve_site({"/robots.txt": Reply(status=202), "/": PAGE})
+    assert (failure(site.url), site.paths) == (Failure.BLOCKED, ["/robots.txt"])
 
 
 @pytest.mark.parametrize("reply", [Reply(status=204), Reply("{}", "application/json", 202)])

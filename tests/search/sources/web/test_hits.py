@@ -48,6 +48,17 @@ def test_the_town_goes_by_its_own_name(engine):
     assert engine.queries == ["pizza München"]
 
 
+def test_the_language_is_that_of_the_words(engine):
+    answer_to("leipomo")
+    assert engine.requests[0].query["language"] == "fi-FI"
+
+
+@pytest.mark.parametrize("typed", ["Tikkakuja 7", "Tikkakuja 7, Joensuu", "62.6046, 29.7636"])
+def test_an_address_or_a_position_is_told_to_no_provider(engine, typed):
+    assert answer_to(typed).complete
+    assert engine.queries == []
+
+
 def test_answers_are_kept_apart_by_language(engine):
     for language in ("en", "fi", "en"):
         search(make_request(Parameters(q="zorblat", near="Joensuu"), language=language))
