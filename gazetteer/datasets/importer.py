@@ -94,6 +94,7 @@ class Importer:
                     self._result.suppliers |= content.suppliers
 
     def _points(self, content: ParsedFile, source: SourceFile) -> Iterator[PointOfInterest]:
+        has_places = False
         with unpacking():
             for done, record in enumerate(content.records):
                 if done % PROGRESS_EVERY == 0:
@@ -103,10 +104,13 @@ class Importer:
                     continue
                 self._result.fingerprints.append(fingerprint(_identity(record)))
                 if isinstance(record, PointOfInterest):
+                    has_places = True
                     self._builder.extend_area(record.point)
                     yield self._with_town(record)
                 else:
                     self._index(record)
+        if has_places:
+            self._progress("Storing and merging", 0, None)
 
     def _reject(self, row: Rejection) -> None:
         self._result.faults[row.reason if row.reason in SYSTEMATIC_FAULTS else ""] += 1
@@ -126,10 +130,12 @@ class Importer:
 
     def _with_town(self, poi: PointOfInterest) -> PointOfInterest:
         """Map data seldom names a place's town, and almost never its country."""
+        if poi.address.city and poi.address.country_code:
+            return poi
         point = Point(round(poi.point.lat, 3), round(poi.point.lon, 3))
         named = self._known.place_called(poi.address.city or "", point, 50_000)
         town = named.town if named else self._known.town_at(point)
-        if town is None:
+        if town is None or poi.address.country_code not in (None, town.country_code):
             return poi
         city = poi.address.city or town.name
         address = replace(

@@ -35,7 +35,7 @@ class IndexBuilder:
         self._labels: dict[str, int] = {}
         self._texts: dict[str, str] = {}
         self._other_names: defaultdict[tuple[str, int, int], set[str]] = defaultdict(set)
-        self._places: list[tuple[float, float]] = []
+        self._places = array("d")  # Latitude and longitude of each.
         self._houses = array("i")  # Stretch, number, label, latitude and longitude of each.
 
     def add(self, record: HouseRecord | PostcodeRecord | TownRecord) -> None:
@@ -47,7 +47,7 @@ class IndexBuilder:
     def extend_area(self, point: Point) -> None:
         """For a source that has only points of interest, which the index does not hold."""
         if not self._houses:
-            self._places.append((point.lat, point.lon))
+            self._places.extend((point.lat, point.lon))
 
     def write(self, path: Path) -> Box | None:
         """Write the index, and return the area that it covers."""
@@ -58,7 +58,7 @@ class IndexBuilder:
         corners = [code[:2] for code, _ in postcodes] + [town[:2] for town in towns]
         if len(houses):
             corners = [f(houses[:, 3:], axis=0) / UNITS_PER_DEGREE for f in (np.min, np.max)]
-        points = np.array(corners or self._places)
+        points = np.array(corners or self._places).reshape(-1, 2)
         if not len(points):
             return None
         (south, west), (north, east) = points.min(axis=0).tolist(), points.max(axis=0).tolist()

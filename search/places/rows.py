@@ -1,13 +1,17 @@
 """Writes many listings with one statement. As models, each would cost several times as much."""
 
-from collections.abc import Collection
-from operator import attrgetter
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import chain
+from operator import attrgetter, itemgetter
 from typing import Any
 
 from django.db import connection, models
 
 from search.models import Listing
 
+ROWS_IN_STATEMENT = 100
+"""SQLite's text index writes a segment after each statement."""
 _LASTING = ("key", "dataset", "place_id", "first_seen")
 """What a listing keeps when it is replaced."""
 _CONVERTED = (models.JSONField, models.DateField)
@@ -17,17 +21,27 @@ _FIELDS: list[Any] = [
     for field in Listing._meta.local_fields
     if not field.primary_key and field.name != "place_id"
 ]
-_values = attrgetter(*(field.attname for field in _FIELDS), "key", "place_id")
+row_of = attrgetter(*(field.attname for field in _FIELDS), "key", "place_id")
+_identity = itemgetter(
+    *([field.name for field in _FIELDS].index(name) for name in ("key", "dataset"))
+)
 
 
-def upsert(listings: Collection[Listing]) -> None:
+def upsert(listings: Iterable[Listing]) -> None:
     """A listing whose key is stored already, in any data set, stays in the place that it has."""
+    upsert_rows(map(row_of, listings))
+
+
+def upsert_rows(values: Iterable[tuple[Any, ...]]) -> None:
+    """Of those with one key, the last is stored."""
+    rows = list({_identity(row): list(row) for row in values}.values())
     with connection.cursor() as cursor:
-        rows = [list(_values(listing)) for listing in listings]
         for column, field in enumerate(_FIELDS):
             if isinstance(field, _CONVERTED):
                 _convert(rows, column, field, cursor.db)
-        cursor.executemany(_statement(), rows)
+        for start in range(0, len(rows), ROWS_IN_STATEMENT):
+            some = rows[start : start + ROWS_IN_STATEMENT]
+            cursor.execute(_statement(len(some)), list(chain.from_iterable(some)))
 
 
 def _convert(rows: list[list[Any]], column: int, field: Any, database: Any) -> None:
@@ -37,14 +51,16 @@ def _convert(rows: list[list[Any]], column: int, field: Any, database: Any) -> N
             row[column] = empty if value == {} else field.get_db_prep_save(value, database)
 
 
-def _statement() -> str:
+@lru_cache(maxsize=ROWS_IN_STATEMENT)
+def _statement(rows: int) -> str:
     table = Listing._meta.db_table
     columns = {field.name: connection.ops.quote_name(field.column) for field in _FIELDS}
     replaced = (column for name, column in columns.items() if name not in _LASTING)
+    row = f"""({"%s, " * len(columns)}
+        COALESCE((SELECT place_id FROM {table} WHERE "key" = %s LIMIT 1), %s))"""
     return f"""
         INSERT INTO {table} ({", ".join(columns.values())}, place_id)
-        VALUES ({"%s, " * len(columns)}
-            COALESCE((SELECT place_id FROM {table} WHERE "key" = %s LIMIT 1), %s))
+        VALUES {", ".join([row] * rows)}
         ON CONFLICT ("key", dataset) DO UPDATE
         SET {", ".join(f"{column} = excluded.{column}" for column in replaced)}
     """

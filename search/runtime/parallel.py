@@ -7,7 +7,7 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from itertools import chain, islice
@@ -34,7 +34,9 @@ OBJECTS_BETWEEN_COLLECTIONS = 50_000
 BACKGROUND_NICENESS = 10
 
 
-def map_in_processes(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def map_in_processes(
+    function: Callable[[Item], Result], items: Iterable[Item], most_workers: int = MAX_WORKERS
+) -> Generator[Result, None, None]:
     """Like `map`, reading only a few items ahead. The function and the items must pickle.
 
     If `items` raises, the results of the items before that still come first.
@@ -46,7 +48,7 @@ def map_in_processes(function: Callable[[Item], Result], items: Iterable[Item]) 
     if len(first) < MIN_ITEMS_FOR_POOL or workers == 1:
         yield from map(function, chain(first, remaining))
     else:
-        yield from _map_in_pool(function, chain(first, remaining), workers)
+        yield from _map_in_pool(function, chain(first, remaining), min(workers, most_workers))
     if failures:
         raise failures[0]
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import date
 from functools import lru_cache
+from math import isfinite
 from typing import Any
 
 from gazetteer.datasets.formats import coordinates
@@ -23,6 +24,7 @@ from gazetteer.datasets.formats.street_line import street_and_door
 from gazetteer.geometry import Point
 from gazetteer.index.records import HouseRecord, Record, Rejection
 from gazetteer.lookup import Address, PointOfInterest
+from gazetteer.names.countries import region_code
 
 LICENCE = "CDLA Permissive 2.0"
 PLACES = FileFormat(OVERTURE_PLACES, LICENCE, f"Overture Maps Foundation ({LICENCE})", "overture")
@@ -96,7 +98,9 @@ def _credit(form: FileFormat, supplier: str, stated: str) -> tuple[str, str]:
 def _point(feature: Feature) -> Point:
     if feature.position is None:
         raise RowError("it is not a point")
-    east, north = (coordinates.coordinate(str(value)) for value in feature.position)
+    east, north = feature.position
+    if not (type(east) is type(north) is float and isfinite(east + north)):
+        east, north = coordinates.coordinate(str(east)), coordinates.coordinate(str(north))
     return Point(*coordinates.to_degrees(east, north, coordinates.system_named(feature.system)))
 
 
@@ -133,6 +137,8 @@ def _kinds(given: Properties) -> tuple[tuple[str, ...], Mapping[str, str]]:
 
 
 def _other_names(names: Properties, name: str) -> tuple[str, ...]:
+    if not (names.get("common") or names.get("rules")):
+        return ()
     common = _nested(names.get("common"))
     if isinstance(common, list):  # Parquet's maps come as pairs.
         others = [pair[-1] for pair in common if isinstance(pair, tuple | list) and pair]
@@ -152,19 +158,28 @@ def _address(given: Properties) -> Address:
         number or None,
         (postcode.partition("-")[0] if country == "US" else postcode) or None,
         _short(given.get("locality")) or None,
-        _short(given.get("region")).removeprefix(f"{country}-") or None,
+        _region(_short(given.get("region")), country),
         country if len(country) == 2 else None,
     )
 
 
+@lru_cache(maxsize=1_000)
+def _region(name: str, country: str) -> str | None:
+    """Only where postal addresses have one."""
+    return region_code(name.removeprefix(f"{country}-"), country) if country else None
+
+
 def _updated(sources: list[Any]) -> date | None:
     """A source that names a property, such as the confidence, says nothing of the place's age."""
-    days = []
-    for source in map(_record, sources):
-        if not source.get("property"):
-            with suppress(ValueError):
-                days.append(date.fromisoformat(str(source.get("update_time"))[:10]))
-    return max(days, default=None)
+    times = (str(s.get("update_time")) for s in map(_record, sources) if not s.get("property"))
+    return max(filter(None, (_day(time[:10]) for time in times)), default=None)
+
+
+@lru_cache(maxsize=10_000)
+def _day(text: str) -> date | None:
+    with suppress(ValueError):
+        return date.fromisoformat(text)
+    return None
 
 
 def _prominence(confidence: Any, status: Any) -> float:
@@ -194,23 +209,25 @@ def _nested(value: Any) -> Any:
 
 
 def _record(value: Any) -> Properties:
-    value = _nested(value)
-    return value if isinstance(value, dict) else {}
+    if type(value) is str:
+        value = _nested(value)
+    return value if type(value) is dict else {}
 
 
 def _list(value: Any) -> list[Any]:
-    value = _nested(value)
-    return value if isinstance(value, list) else []
+    if type(value) is str:
+        value = _nested(value)
+    return value if type(value) is list else []
 
 
 def _text(value: Any) -> str:
-    return str(value) if isinstance(value, str | int) else ""
+    return value if type(value) is str else str(value) if type(value) is int else ""
 
 
 def _short(value: Any) -> str:
     """A detail that runs on is dropped, and the place is kept."""
     text = _text(value)
-    return clean(text) if len(text) <= LONGEST_FIELD else ""
+    return clean(text) if 0 < len(text) <= LONGEST_FIELD else ""
 
 
 def _first(values: Any) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -24,7 +24,7 @@ def map_tags(
     main: tuple[str, ...], others: tuple[str, ...] = ()
 ) -> tuple[tuple[str, ...], Mapping[str, str]]:
     """A place's categories and its other tags. `main` is its kind, and then ever broader ones."""
-    found = [_nearest(main), *(_nearest([other]) for other in others)]
+    found = [_nearest(*main), *map(_nearest, others)]
     tags = list(dict.fromkeys(tag for each in found for tag in each))
     categories = [tag for tag in tags if tag.partition("=")[0] in CATEGORY_KEYS]
     details = dict(tag.split("=") for tag in reversed(tags) if tag not in categories)
@@ -32,7 +32,8 @@ def map_tags(
     return tuple(exact or categories[:1]), details
 
 
-def _nearest(kinds: Iterable[str]) -> tuple[str, ...]:
+@lru_cache(maxsize=10_000)
+def _nearest(*kinds: str) -> tuple[str, ...]:
     """Foursquare's records name a kind by its whole path: "Retail > Bookstore"."""
     tags, parents = _tags(), _parents()
     for kind in (_key(step) for path in kinds for step in reversed(path.split(">"))):

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 
-from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from gazetteer.current import current_gazetteer, gazetteer_folder
@@ -19,9 +18,8 @@ from search.places.identity import UNCERTAINTY_M
 from search.places.index import listing_index
 from search.places.merging import merge_dataset, merge_listings
 from search.places.revision import places_changed
-from search.places.rows import upsert
-from search.places.spelling import learn_words
 from search.places.store import delete_listings, derive_fields, save_listings
+from search.sources.map_data.bulk import store_points
 from search.sources.map_data.source import MapData
 
 BATCH = 1000
@@ -41,17 +39,17 @@ class DatasetListings:
         """Of each data set read through: the stored keys that its files have not named again."""
 
     def add(self, dataset_id: str, form: FileFormat, points: Iterable[PointOfInterest]) -> int:
-        listings = MapData(dataset_id, form.source, form.name, form.licence).listings(points)
+        source = MapData(dataset_id, form.source, form.name, form.licence)
         if (left_over := self._left_over.pop(dataset_id, None)) is None:
             stored = Listing.objects.filter(source=form.source, dataset=dataset_id)
             left_over = set(stored.values_list("key", flat=True).iterator())
         cells: Counter[int] = Counter()
         count = 0
-        while batch := list(islice(listings, BATCH)):
-            _store(batch)
-            left_over.difference_update(listing.key for listing in batch)
-            cells.update(listing.cell for listing in batch if listing.name)
-            count += len(batch)
+        for row in store_points(source, points):
+            left_over.discard(row.key)
+            if row.is_named:
+                cells[row.cell] += 1
+            count += 1
         if count:
             merge_dataset(dataset_id, cells)
             listing_index().tidy()
@@ -75,12 +73,6 @@ class DatasetListings:
                 _reconsider_rough_pins(dataset)
         if loaded:
             pin_services_better()
-
-
-@transaction.atomic
-def _store(batch: list[Listing]) -> None:
-    upsert(batch)
-    learn_words(f"{one.name} {one.other_names} {one.heading} {one.passages}" for one in batch)
 
 
 def _reconsider_rough_pins(dataset: Dataset) -> None:
