@@ -31,7 +31,9 @@ def write_files(post_id: str, whole: bytes, thumbnail: bytes) -> None:
     mark_unsettled(post_id)
     photo_path(post_id).parent.mkdir(exist_ok=True)
     for path, content in ((photo_path(post_id), whole), (thumbnail_path(post_id), thumbnail)):
-        with path.open("wb") as file:
+        path.touch()
+        # A post that is sent twice writes the same bytes again, and must not empty the file first.
+        with path.open("r+b") as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())

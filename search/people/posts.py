@@ -27,12 +27,14 @@ def publish(post: Post, photo: Photo | None, submission: str = "") -> None:
         sent = f"{post.owner_id} {submission} ".encode() + (photo.whole if photo else b"")
         post.id = salted_hmac("post", sent, algorithm="sha256").hexdigest()[:ID_LENGTH]
     try:
+        if photo:
+            photo_files.write_files(post.id, photo.whole, photo.thumbnail)
         with transaction.atomic():
             if earlier := post.owner.posts.filter(id=post.id).first():
                 post.created_at = earlier.created_at
                 revise(post)
             else:
-                _add(post, photo)
+                _add(post)
     except (OSError, OperationalError) as error:
         logger.error("A post could not be stored: %s", error)
         message = _("The server could not store your post. Try again later.")
@@ -42,12 +44,10 @@ def publish(post: Post, photo: Photo | None, submission: str = "") -> None:
             photo_files.settle(post.id)
 
 
-def _add(post: Post, photo: Photo | None) -> None:
+def _add(post: Post) -> None:
     if post.owner.posts.count() >= limits.POSTS:
         message = _("You can have %(count)d posts. Delete one first.")
         raise QuotaError(message % {"count": limits.POSTS})
-    if photo:
-        photo_files.write_files(post.id, photo.whole, photo.thumbnail)
     post.save(force_insert=True)
 
 

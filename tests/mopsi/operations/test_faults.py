@@ -173,7 +173,7 @@ def test_a_server_killed_during_an_upload_keeps_no_part_of_it(furnished):
         other_program.execute("BEGIN IMMEDIATE")  # Holds one upload between its files and its row.
         with socket.create_connection(address) as half, socket.create_connection(address) as full:
             half.sendall(whole.encode() + request.body[:2000])
-            full.sendall(whole.encode() + request.body)
+            full.sendall(whole.encode() + request.body.replace(b"soup", b"tart"))
             wait_until(lambda: len(list(furnished.home.glob("photos/*/*.jpg"))) == 6)
             kill(server.process)
 
