@@ -9,7 +9,7 @@ import shutil
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
@@ -28,6 +28,7 @@ FOLDS = 5
 PENALTY = 0.3
 CAUTION = 0.5
 """Taken off the log odds: losing a business is worse than showing it twice."""
+NEIGHBOUR_WEIGHT = 0.5
 FEWEST_NAMES = 3
 """A word that fewer names have counts as rare."""
 
@@ -65,28 +66,60 @@ def read_pairs(data: Path) -> list[LabelledPair]:
     return [LabelledPair(first[spot], second[spot], same) for spot, same in spots]
 
 
-def other_names(data: Path) -> set[Name]:
-    """Unlabelled, for counting words."""
-    paths = [*data.glob("osm/*"), *data.glob("places/*.parquet")]
-    return {profile.words for path in paths for profile in read_profiles(path)}
+@dataclass(frozen=True, slots=True)
+class Maps:
+    """Unlabelled. Their names give the counts of words, and their neighbours more examples."""
+
+    names: set[Name]
+    neighbours: list[LabelledPair]
 
 
-def learn(pairs: Sequence[LabelledPair], names: set[Name]) -> "Comparison":
+def read_maps(data: Path) -> Maps:
+    names, neighbours = set(), []
+    for path in sorted([*data.glob("osm/*"), *data.glob("places/*.parquet")]):
+        profiles = [profile for profile in read_profiles(path) if profile.words]
+        names |= {profile.words for profile in profiles}
+        neighbours += _neighbours(profiles)
+    return Maps(names, neighbours)
+
+
+def _neighbours(profiles: list["Profile"]) -> Iterator[LabelledPair]:
+    """One map's entries of different kinds, where one name holds the other, are taken for two.
+
+    Suppliers' pairs have few of these, and every town many: a station, and the kiosk named after
+    it. Each is given as if from two sources.
+    """
+    from search.places.identity.candidates import candidate_pairs
+    from search.places.identity.comparison import Pair, may_be_one
+    from search.places.identity.names import Rarity
+
+    rarity = Rarity({})
+    for a, b in candidate_pairs(profiles, rarity):
+        first, second = replace(a, dataset="first"), replace(b, dataset="second")
+        pair = Pair(first, second, rarity)
+        is_of_two_kinds = a.tags and b.tags and not (pair.same_kind or pair.same_name)
+        if is_of_two_kinds and not pair.overlap.lesser_rest and may_be_one(pair):
+            yield LabelledPair(first, second, False)
+
+
+def learn(pairs: Sequence[LabelledPair], maps: Maps) -> "Comparison":
     from search.places.identity import comparison
     from search.places.identity.names import Rarity
 
     both = ((*pair.first.words, *pair.second.words) for pair in pairs)
-    counts = Counter(word for name in (*names, *both) for word in set(name))
+    counts = Counter(word for name in (*maps.names, *both) for word in set(name))
     rarity = Rarity({word: count for word, count in counts.items() if count >= FEWEST_NAMES})
-    compared = ((comparison.Pair(one.first, one.second, rarity), one.same) for one in pairs)
-    rows = [
-        (comparison.evidence(pair), same)
-        for pair, same in compared
-        if pair.a.words and pair.b.words and not comparison.names_rule_out(pair)
-    ]
+    examples = [(one, 1.0) for one in pairs] + [(one, NEIGHBOUR_WEIGHT) for one in maps.neighbours]
+    rows, labels, shares = [], [], []
+    for one, share in examples:
+        pair = comparison.Pair(one.first, one.second, rarity)
+        if pair.a.words and pair.b.words and not comparison.names_rule_out(pair):
+            rows.append(comparison.evidence(pair))
+            labels.append(one.same)
+            shares.append(share)
     model = LogisticRegression(C=1 / PENALTY, fit_intercept=False, max_iter=1000)
-    model.fit([list(evidence.values()) for evidence, _ in rows], [same for _, same in rows])
-    weights = dict(zip(rows[0][0], map(float, model.coef_[0]), strict=True))
+    model.fit([list(row.values()) for row in rows], labels, shares)
+    weights = dict(zip(rows[0], map(float, model.coef_[0]), strict=True))
     weights["prior"] -= CAUTION
     return comparison.Comparison({name: round(w, 2) for name, w in weights.items()}, rarity)
 
@@ -97,14 +130,16 @@ def is_merged(pair: LabelledPair, comparison: "Comparison") -> bool:
     return len(group([pair.first, pair.second], {}, comparison)) == 1
 
 
-def cross_validate(pairs: Sequence[LabelledPair], names: set[Name]) -> list[bool]:
-    """Whether each pair is merged by weights and word counts that were learnt without it."""
-    merged = {}
+def cross_validate(pairs: Sequence[LabelledPair], maps: Maps) -> tuple[list[bool], list[bool]]:
+    """Whether each pair, and each two neighbours, are merged by what was learnt without them."""
+    merged, lost = {}, []
     folds = StratifiedKFold(FOLDS, shuffle=True, random_state=0)
-    for learnt, tried in folds.split(pairs, [pair.same for pair in pairs]):
-        comparison = learn([pairs[number] for number in learnt], names)
+    for fold, (learnt, tried) in enumerate(folds.split(pairs, [pair.same for pair in pairs])):
+        others = [one for n, one in enumerate(maps.neighbours) if n % FOLDS != fold]
+        comparison = learn([pairs[number] for number in learnt], replace(maps, neighbours=others))
         merged |= {number: is_merged(pairs[number], comparison) for number in tried}
-    return [merged[number] for number in range(len(pairs))]
+        lost += [is_merged(one, comparison) for one in maps.neighbours[fold::FOLDS]]
+    return [merged[number] for number in range(len(pairs))], lost
 
 
 def figures(pairs: Sequence[LabelledPair], merged: Iterable[bool]) -> dict[str, float]:
@@ -135,15 +170,16 @@ def main() -> None:
     parser.add_argument("--errors", action="store_true", help="list the mistakes")
     options = parser.parse_args()
     with scratch_home():
-        pairs, names = read_pairs(options.data), other_names(options.data)
-        merged = cross_validate(pairs, names)
+        pairs, maps = read_pairs(options.data), read_maps(options.data)
+        merged, lost = cross_validate(pairs, maps)
         for pair, is_one in zip(pairs, merged, strict=True):
             if options.errors and is_one != pair.same:
                 verdict = "merged" if is_one else "left apart"
                 print(verdict, pair.first.name, pair.second.name, sep=" | ", file=sys.stderr)
         print(json.dumps(figures(pairs, merged)))
+        print(f"{sum(lost)} of {len(lost)} neighbours with like names were merged")
         if options.write:
-            write(learn(pairs, names))
+            write(learn(pairs, maps))
 
 
 if __name__ == "__main__":

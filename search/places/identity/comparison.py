@@ -60,7 +60,8 @@ class Pair:
         a, b = self.a, self.b
         local = {word for text in (a.city, b.city, a.street, b.street) for word in name_words(text)}
         found = self.rarity.overlap(a.words, b.words, local)
-        return Overlap(max(found.shared, 1), 0, 0, ([], [])) if self.is_translated else found
+        is_same = self.is_translated and not numbers_differ(found.rests)
+        return Overlap(max(found.shared, 1), 0, 0, ([], [])) if is_same else found
 
     @property
     def same_name(self) -> bool:
@@ -68,7 +69,10 @@ class Pair:
 
     @property
     def is_translated(self) -> bool:
-        return not self.same_name and not self.a.spellings.isdisjoint(self.b.spellings)
+        """One's name is among the other's other names."""
+        a, b = self.a, self.b
+        is_among = "".join(a.words) in b.spellings or "".join(b.words) in a.spellings
+        return is_among and not self.same_name
 
     @property
     def same_phone(self) -> bool:
@@ -122,7 +126,12 @@ def shipped_comparison() -> Comparison:
 
 def evidence(pair: Pair) -> dict[str, float]:
     a, b, doors = pair.a, pair.b, pair.doors
-    shared, lesser, greater, _ = pair.overlap
+    shared, lesser, greater, rests = pair.overlap
+    # "Alko Hakaniemi" is named after the square. "Alko" and "Alko Hakaniemi" are one shop.
+    leading = (one.words[0] for one, rest in zip((a, b), rests, strict=True) if one.words[0] in rest)
+    lead = max(map(pair.rarity.of, leading), default=0)
+    is_unbacked = not (pair.same_phone or pair.same_site)
+    other_tags = bool(a.tags and b.tags) and not pair.same_kind
     same_name = pair.same_name or pair.is_translated
     # Anyone can write a page, and one that only changes the phone must not get a card of its own.
     disputable = not (a.is_web or b.is_web) or a.voice == b.voice
@@ -138,6 +147,8 @@ def evidence(pair: Pair) -> dict[str, float]:
         "each has words of its own": min(lesser / 0.4, 1),
         "the words of its own": log1p(lesser),
         "the words added": log1p(greater),
+        "a word of its own first": lead,
+        "words added, with nothing to back them": log1p(greater) * is_unbacked,
         "same door": doors is Doors.SAME,
         "other door": doors.differ,
         "far": max(far, 0),
@@ -147,7 +158,10 @@ def evidence(pair: Pair) -> dict[str, float]:
         "other site": bool(a.domain and b.domain) and not pair.same_site and disputable,
         "other page": len(paths) == 2 and "" not in paths and disputable and not same_name,
         "same kind": pair.same_kind,
-        "other kind": pair.other_kind,
+        "other kind": other_tags or pair.other_kind,
+        "other kind and name, with nothing to back them": (
+            (other_tags or pair.other_kind) and is_unbacked and not pair.same_name
+        ),
     }
 
 

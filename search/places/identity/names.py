@@ -22,7 +22,7 @@ KIND_WORD, PLACE_WORD, SMALL_WORD = 0.35, 0.15, 0.1
 """The most that these weigh, where a word that no other name has weighs 1."""
 
 _APOSTROPHES = re.compile(r"['’`´]|(?<=\b\w)\.(?=\w\b)")
-_DIGITS = re.compile(r"\d+")
+_MARK = re.compile(r"\d+|^\w$|^[ivx]+$")
 
 
 @lru_cache(maxsize=20_000)
@@ -70,11 +70,8 @@ class Rarity:
 
 
 def numbers_differ(rests: tuple[list[str], list[str]]) -> bool:
-    """Studio 1 and Studio 2, or Hall A and Hall B."""
-    first, second = (
-        {mark for word in rest for mark in ([word] if len(word) == 1 else _DIGITS.findall(word))}
-        for rest in rests
-    )
+    """Studio 1 and Studio 2, Hall A and Hall B, or Henry VII and Henry VIII."""
+    first, second = ({mark for word in rest for mark in _MARK.findall(word)} for rest in rests)
     return bool(first and second) and first != second
 
 
@@ -85,7 +82,7 @@ def _unmatched(name: tuple[str, ...], other: tuple[str, ...]) -> list[str]:
         return rest
     spare = [word for word in other if word not in name]
     joined, other_joined = "".join(name), "".join(other)
-    compounds = [word for word in spare if word in joined and not word.isdigit()]
+    compounds = [word for word in spare if word in joined and not _MARK.fullmatch(word)]
     return [
         word
         for word in rest
