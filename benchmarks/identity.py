@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 FOLDS = 5
 PENALTY = 0.3
-CAUTION = 0.5
+CAUTION = 0.3
 """Taken off the log odds: losing a business is worse than showing it twice."""
 NEIGHBOUR_WEIGHT = 0.5
 FEWEST_NAMES = 3

@@ -59,7 +59,7 @@ class Pair:
     def overlap(self) -> Overlap:
         a, b = self.a, self.b
         local = {word for text in (a.city, b.city, a.street, b.street) for word in name_words(text)}
-        found = self.rarity.overlap(a.words, b.words, local)
+        found = self.rarity.overlap(_unimplied(a, b), _unimplied(b, a), local)
         is_same = self.is_translated and not numbers_differ(found.rests)
         return Overlap(max(found.shared, 1), 0, 0, ([], [])) if is_same else found
 
@@ -128,7 +128,9 @@ def evidence(pair: Pair) -> dict[str, float]:
     a, b, doors = pair.a, pair.b, pair.doors
     shared, lesser, greater, rests = pair.overlap
     # "Alko Hakaniemi" is named after the square. "Alko" and "Alko Hakaniemi" are one shop.
-    leading = (one.words[0] for one, rest in zip((a, b), rests, strict=True) if one.words[0] in rest)
+    leading = (
+        one.words[0] for one, rest in zip((a, b), rests, strict=True) if one.words[0] in rest
+    )
     lead = max(map(pair.rarity.of, leading), default=0)
     is_unbacked = not (pair.same_phone or pair.same_site)
     other_tags = bool(a.tags and b.tags) and not pair.same_kind
@@ -185,6 +187,16 @@ def names_rule_out(pair: Pair) -> bool:
     first, second = named[0] or pair.a.families, named[1] or pair.b.families
     is_told_apart = all(named) or (any(named) and pair.other_kind and not pair.same_phone)
     return is_told_apart and first.isdisjoint(second)
+
+
+def _unimplied(profile: Profile, other: Profile) -> tuple[str, ...]:
+    """Its words, without those that only say what the other is: "Ristorante" of a restaurant."""
+    kept = (
+        word
+        for word in profile.words
+        if word in other.words or other.kinds.isdisjoint(kinds_of("", word)[:1])
+    )
+    return tuple(kept) or profile.words
 
 
 def _stand_together(pair: Pair) -> bool:

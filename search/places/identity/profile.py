@@ -11,6 +11,7 @@ from gazetteer.geometry import Box, Point
 from gazetteer.lookup import Precision
 from search.models import Authority, Listing, SourceName
 from search.places.identity.names import name_words
+from search.query.kinds import Kind
 from search.query.recognition import kinds_of
 
 # How far a pin may be from the place itself.
@@ -106,9 +107,14 @@ class Profile:
         return [tag for tag in self.categories.split() if not tag.startswith(_SHELLS)]
 
     @cached_property
+    def kinds(self) -> set[Kind]:
+        """By its tags, or else by its name."""
+        return set(kinds_of(" ".join(self.tags), self.name))
+
+    @property
     def families(self) -> set[str]:
-        """Such as food or health: by its tags, or else by its name."""
-        return {kind.icon for kind in kinds_of(" ".join(self.tags), self.name)}
+        """Such as food or health."""
+        return {kind.icon for kind in self.kinds}
 
     @cached_property
     def is_minor(self) -> bool:
