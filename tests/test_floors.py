@@ -2,8 +2,9 @@
 
 import pytest
 
-from benchmarks import accuracy, pinning
+from benchmarks import accuracy, identity, pinning
 from gazetteer.gazetteer import open_gazetteer
+from search.places.identity.comparison import shipped_comparison
 from tests.support.datasets import address_store
 from tests.support.installation import Installation
 from tests.support.shared import SHARED, needs_shared
@@ -26,6 +27,7 @@ FLOORS = {
 }
 POSTCODES = "AU CA DE DK FI GB SE US".split()  # The others are slow to load, and seldom met.
 PINNED_FLOOR, PINNED_TRIALS = 0.98, 300
+MERGING_FLOORS, MOST_NEIGHBOURS_MERGED = {"precision": 0.93, "f1": 0.88}, 0.04
 
 
 @pytest.fixture(scope="module")
@@ -51,3 +53,12 @@ def test_pinning(loaded, extract):
     trials = pinning.trials(DATA, extract, gazetteer, PINNED_TRIALS, seed=2)
     faults = [fault for _, fault in trials if fault]
     assert len(faults) <= PINNED_TRIALS * (1 - PINNED_FLOOR), faults
+
+
+def test_merging():
+    pairs, maps = identity.read_pairs(DATA), identity.read_maps(DATA)
+    merged, lost = identity.cross_validate(pairs, maps)
+    shipped = [identity.is_merged(pair, shipped_comparison()) for pair in pairs]
+    for figures in (identity.figures(pairs, merged), identity.figures(pairs, shipped)):
+        assert {m: figures[m] for m, floor in MERGING_FLOORS.items() if figures[m] < floor} == {}
+    assert sum(lost) <= MOST_NEIGHBOURS_MERGED * len(lost)

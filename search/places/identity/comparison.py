@@ -145,7 +145,6 @@ def evidence(pair: Pair) -> dict[str, float]:
         "same name": same_name,
         "shared words": log1p(shared),
         "share of the shorter name": shared / (shared + lesser or 1),
-        "share of both names": shared / (shared + lesser + greater or 1),
         "each has words of its own": min(lesser / 0.4, 1),
         "the words of its own": log1p(lesser),
         "the words added": log1p(greater),

@@ -84,11 +84,11 @@ def test_each_source_beats_those_less_trusted_and_the_id_stays():
         at_the_door("Forno", source, phone=phone, url="https://forno.example/")
         [result] = answer_to("pizza").results
         assert (result.place.id, result.place.phone) == (place_id, phone)
-    at_the_door("Forno", "osm", phone="+5", categories="amenity=restaurant")
+    at_the_door("Forno", "overture", phone="+5", categories="amenity=restaurant")
 
     place = place_by_id(place_id)
     assert (place.phone, place.opening_hours) == ("+4", "24/7")
-    assert place.sources == ["directory", "web", "osm"]
+    assert place.sources == ["directory", "web", "osm", "overture"]
 
 
 def test_the_best_pin_is_kept_whoever_gives_it():
