@@ -18,6 +18,7 @@ from search.formats.events import Event, event_stream
 from search.formats.gpx import gpx
 from search.formats.spreadsheet import spreadsheet
 from search.people.viewers import viewer_of
+from search.places.spots import spot_by_id
 from search.places.visibility import place_by_id
 from search.query.languages import spoken_language
 from search.request import Parameters, SearchRequest, make_request
@@ -75,7 +76,7 @@ def place(request: HttpRequest, place_id: str) -> HttpResponse:
     throttle_lookup(request)
     viewer = viewer_of(request)
     _speak_as(request)
-    if (found := place_by_id(place_id, viewer)) is None:
+    if (found := spot_by_id(place_id) or place_by_id(place_id, viewer)) is None:
         raise Http404
     return geojson_reply(geojson.place_feature(found, server_of(request)), viewer)
 

@@ -25,6 +25,7 @@ FADING_TIME = timedelta(days=7)
 PRESENCE_WHEN_MISSED = 0.5
 SURVEYED = "osm"
 """Of the data sets, this one's names, kinds and pins were noted on the spot."""
+SPOT = "gazetteer"
 DETAILS = ("phone", "url", "opening_hours", "image", "logo")
 """The fields that are decided by vote."""
 
@@ -67,6 +68,9 @@ class Place:
         if not (link and is_own and any(one is listing for one in link.listings)):
             return False
         return bool(listing.anchor) or self.standing(link.listings[0]) is not Standing.OPERATOR
+
+    def without_strangers(self) -> "Place":
+        return Place(self.id, tuple(self._believed), self.standings, self.cancelled)
 
     def is_unconfirmed(self, listing: Listing) -> bool:
         return not self.standing(listing).is_confirmed
@@ -181,7 +185,7 @@ class Place:
     @cached_property
     def prominence(self) -> float:
         """Any source's sign of fame counts, and a doubt only if they all have one."""
-        return max(listing.prominence for listing in self.listings)
+        return max(listing.prominence for listing in self._believed)
 
     @property
     def icon(self) -> str:
@@ -199,6 +203,11 @@ class Place:
     @property
     def is_post(self) -> bool:
         return self.listings[0].source == SourceName.POST
+
+    @property
+    def is_spot(self) -> bool:
+        """An address or a position, which is not stored, and cannot be saved or reported."""
+        return self.listings[0].source == SPOT
 
     @property
     def closed(self) -> bool:

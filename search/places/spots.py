@@ -1,13 +1,14 @@
 """An address or a position as a place of its own. It is not stored: its id holds where it is."""
 
 import re
+from dataclasses import replace
 
+from gazetteer.current import current_gazetteer
 from gazetteer.geometry import Point
 from gazetteer.lookup import Location, Precision
 from search.models import Authority, Listing
-from search.places.place import Place
+from search.places.place import SPOT, Place
 
-SOURCE = "gazetteer"
 _STEPS_PER_DEGREE = 10**6
 _ID = re.compile(r"x([0-9a-f]{7})([0-9a-f]{8})")
 
@@ -19,12 +20,17 @@ def spot_place(location: Location) -> Place:
     listing = Listing(
         key=key,
         place_id=key,
-        source=SOURCE,
+        source=SPOT,
         authority=Authority.MAP,
         name=location.label,
         precision=(location.precision or Precision.HOUSE).value,
     )
     return Place.of([listing.at(point, location.address)])
+
+
+def spot_by_id(place_id: str) -> Place | None:
+    point = spot_point(place_id)
+    return spot_place(replace(current_gazetteer().reverse(point), point=point)) if point else None
 
 
 def spot_point(place_id: str) -> Point | None:

@@ -52,7 +52,7 @@ def is_linked(listing: Listing, page: Listing) -> bool:
     if page.anchor:
         return page.anchor == listing.key and site_of(page.url) == site_of(listing.url)
     site, domain = site_of(listing.url), domain_of(listing.url)
-    if domain != domain_of(page.page) or _port(site) != _port(page.site):
+    if publisher(site) != publisher(page.site):
         return False
     folder, path = (f"{urlsplit(url).path.rstrip('/')}/" for url in (listing.url, page.page))
     if is_portal(listing.url):
@@ -60,6 +60,12 @@ def is_linked(listing: Listing, page: Listing) -> bool:
     if any(is_named_after(domain, name) for name in (listing.name, listing.heading) if name):
         return True
     return site == page.site and (path.startswith(folder) or _is_front_page(folder))
+
+
+def publisher(site: str) -> str:
+    """What the sites of one owner share: the domain, and the port if one is named."""
+    port = site.rpartition("]")[2].partition(":")[2]
+    return f"{domain_of(f'//{site}')}:{port}"
 
 
 def _independent_standing(listing: Listing) -> Standing:
@@ -80,7 +86,7 @@ def _finders(pages: list[Listing]) -> list[Listing]:
         own = (page for page in pages if page.authority == Authority.OWNER)
         successor = next((page for page in own if _succeeds(page, first)), first)
         return [page for page in pages if page.site in (first.site, successor.site)]
-    return [page for page in pages if _is_same_owner(page.site, first.site)]
+    return [page for page in pages if publisher(page.site) == publisher(first.site)]
 
 
 def _succeeds(page: Listing, guide: Listing) -> bool:
@@ -91,14 +97,6 @@ def _succeeds(page: Listing, guide: Listing) -> bool:
     )
     disagrees = guide.phone and page.phone and guide.phone != page.phone
     return not (is_later or disagrees)
-
-
-def _is_same_owner(site: str, other: str) -> bool:
-    return _port(site) == _port(other) and domain_of(f"//{site}") == domain_of(f"//{other}")
-
-
-def _port(site: str) -> str:
-    return site.rpartition("]")[2].partition(":")[2]
 
 
 def _is_front_page(folder: str) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
+from search.ranking.crowding import without_crowding
 from search.ranking.location import decay_scale, likely_distance, score_location
 from search.ranking.results import Match, Result, total_score
 from search.request import SearchRequest, Sort
@@ -33,7 +34,8 @@ def rank(matches: Sequence[Match], request: SearchRequest, count: int) -> list[R
             first = -(match.place.updated or date.min).toordinal()
         return first, -total_score(match, nearness[number]), match.place.id
 
+    order = without_crowding(sorted(range(len(matches)), key=position), matches)
     return [
         Result(matches[n], distances[n], nearness[n], not request.box and distances[n] > radius)
-        for n in sorted(range(len(matches)), key=position)[:count]
+        for n in order[:count]
     ]

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from gazetteer.lookup import Precision
-from search.matching.content import ContentScore
+from search.matching.content import ContentScore, score_content
 from search.models import SourceName
 from search.places.place import Place, presence
+from search.places.trust import publisher
 from search.query.parser import Query
 from search.ranking.network import Tie, score_network
 from search.ranking.snippets import snippet
@@ -42,6 +43,16 @@ class Match:
             * (1 if self.time.in_season else OUT_OF_SEASON)
             * _above(NETWORK_FLOOR, score_network(self.ties))
         )
+
+    @cached_property
+    def sole_witness(self) -> str:
+        """The unconfirmed site without which it would be no match, if there is one."""
+        place = self.place
+        strangers = [listing for listing in place.listings if not place.standing(listing)]
+        if strangers and not score_content(place.without_strangers(), self.query):
+            quoted = self.content.listing
+            return publisher(strangers[0].site if place.standing(quoted) else quoted.site)
+        return "" if place.confirmed else publisher(place.listings[0].site)
 
     @cached_property
     def snippet(self) -> str:

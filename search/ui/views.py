@@ -25,6 +25,7 @@ from search.models import SourceName
 from search.people.viewers import viewer_of
 from search.places.pictures import picture_path
 from search.places.place import Place
+from search.places.spots import spot_by_id
 from search.places.visibility import place_by_id
 from search.query.languages import spoken_language
 from search.request import LONGEST_TEXT, Parameters, SearchRequest, make_request
@@ -103,7 +104,7 @@ def live_search(request: HttpRequest) -> HttpResponseBase:
 @require_safe
 def place_page(request: HttpRequest, place_id: str) -> HttpResponseBase:
     viewer = viewer_of(request)
-    if (place := place_by_id(place_id, viewer)) is None:
+    if (place := spot_by_id(place_id) or place_by_id(place_id, viewer)) is None:
         raise Http404
     card = place_card(place, viewer, _user_agent(request))
     if card.path != request.path:

@@ -20,7 +20,6 @@ from search.models import Authority, SourceName
 from search.places.identity.doors import Doors, compare_doors
 from search.places.identity.names import Overlap, Rarity, name_words, numbers_differ
 from search.places.identity.profile import Profile
-from search.query.recognition import kinds_of
 
 WEIGHTS_PATH = Path(__file__).with_name("weights.json")
 FORMAT = 1
@@ -182,7 +181,7 @@ def names_rule_out(pair: Pair) -> bool:
     rests = pair.overlap.rests
     if numbers_differ(rests):
         return True
-    named = [{kind.icon for kind in kinds_of("", " ".join(rest))} for rest in rests]
+    named = [{kind.icon for kind in pair.a.kinds_in(" ".join(rest))} for rest in rests]
     first, second = named[0] or pair.a.families, named[1] or pair.b.families
     is_told_apart = all(named) or (any(named) and pair.other_kind and not pair.same_phone)
     return is_told_apart and first.isdisjoint(second)
@@ -193,7 +192,7 @@ def _unimplied(profile: Profile, other: Profile) -> tuple[str, ...]:
     kept = (
         word
         for word in profile.words
-        if word in other.words or other.kinds.isdisjoint(kinds_of("", word)[:1])
+        if word in other.words or other.kinds.isdisjoint(profile.kinds_in(word)[:1])
     )
     return tuple(kept) or profile.words
 

@@ -11,8 +11,9 @@ from gazetteer.geometry import Box, Point
 from gazetteer.lookup import Precision
 from search.models import Authority, Listing, SourceName
 from search.places.identity.names import name_words
-from search.query.kinds import Kind
-from search.query.recognition import kinds_of
+from search.query.kinds import Kind, kinds_tagged
+from search.query.languages import text_languages
+from search.query.recognition import kinds_named
 
 # How far a pin may be from the place itself.
 UNCERTAINTY_M = {
@@ -47,6 +48,7 @@ class Profile:
     housenumber: str
     postcode: str
     city: str
+    country_code: str
     door: str
     site: str
     cell: int
@@ -109,7 +111,7 @@ class Profile:
     @cached_property
     def kinds(self) -> set[Kind]:
         """By its tags, or else by its name."""
-        return set(kinds_of(" ".join(self.tags), self.name))
+        return set(kinds_tagged(" ".join(self.tags)) if self.tags else self.kinds_in(self.name))
 
     @property
     def families(self) -> set[str]:
@@ -119,8 +121,12 @@ class Profile:
     @cached_property
     def is_minor(self) -> bool:
         """A stop, a dock or a cash machine is often named after its neighbour."""
-        kinds = kinds_of(self.tags[0], "") if self.tags else ()
+        kinds = kinds_tagged(self.tags[0]) if self.tags else ()
         return bool(kinds) and kinds[0].minor
+
+    def kinds_in(self, text: str) -> tuple[Kind, ...]:
+        """Those that a part of its name tells, in the languages of its country."""
+        return kinds_named(text, text_languages(self.country_code, None))
 
     def metres_to(self, other: "Profile") -> float:
         """As on a flat map."""

@@ -88,6 +88,11 @@ def test_two_data_sets_that_tell_of_one_place(first, second):
                 "metres": 90,
             },
         ),
+        (
+            {"name": "Ateneum", "categories": "tourism=museum"},
+            {"name": "Ateneum", "categories": "amenity=bicycle_rental"},
+        ),
+        ({"name": "Sokos", "source": "web"}, {"name": "Sokos", "categories": "highway=bus_stop"}),
         ({"name": "", "categories": "amenity=atm"}, {"name": "", "categories": "amenity=atm"}),
         ({"name": "", "phone": "+358131"}, {"name": "Sokos", "phone": "+358131", "source": "web"}),
     ],

@@ -107,3 +107,25 @@ def test_a_data_set_read_again_is_updated_in_place():
 
     assert after.keys() == {"Bella", "Ketju", "Sivu"}
     assert (after["Bella"], after["Sivu"]) == (before["Forno"], before["Sivu"])
+
+
+def test_a_reading_that_fails_midway_deletes_nothing():
+    before = reimport({"n1": "Forno", "n2": "Muki"})
+
+    def failing():
+        yield PointOfInterest("n1", "Forno", JOENSUU, ())
+        raise OSError
+
+    store = DatasetListings()
+    with pytest.raises(OSError):
+        store.add("kept", FileFormat("Map", "", "", "osm"), failing())
+    store.keep_only(["kept"])
+    assert {one.name for one in Listing.objects.all()} == before.keys()
+
+
+def test_one_cafe_under_two_ids_in_two_files_is_one_until_it_is_renamed(load_map):
+    load_map(FORNO)
+    load_map({}, FORNO, name="other.osm")
+    assert names_for("pizza") == ["Forno"]
+    load_map({}, FORNO | {"name": "Bella"}, name="other.osm")
+    assert names_for("pizza") == ["Forno", "Bella"]

@@ -1,4 +1,6 @@
+from gazetteer.current import current_gazetteer
 from search.models import SourceName
+from search.places.spots import spot_place
 from tests.search.ui.reading import link, text_of
 from tests.support.people import add_user
 from tests.support.places import JOENSUU, add_place, north_of
@@ -39,3 +41,9 @@ def test_only_staff_get_the_way_to_the_admin(client, page_at):
     client.force_login(add_user("operator", is_staff=True, is_superuser=True))
 
     assert "Forno" in text_of(page_at(link(page_at(url), "Administration")))
+
+
+def test_an_address_that_a_search_gave_has_a_page(client):
+    spot = spot_place(current_gazetteer().reverse(JOENSUU))
+    assert "Joensuu" in client.get(f"/places/{spot.id}").text
+    assert client.get(f"/api/v1/places/{spot.id}").json()["id"] == spot.id
