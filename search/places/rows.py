@@ -1,12 +1,13 @@
 """Writes many listings with one statement. As models, each would cost several times as much."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain
 from operator import attrgetter, itemgetter
 from typing import Any
 
 from django.db import connection, models
+from django.db.models.base import ModelState
 
 from search.models import Listing
 
@@ -25,6 +26,19 @@ row_of = attrgetter(*(field.attname for field in _FIELDS), "key", "place_id")
 _identity = itemgetter(
     *([field.name for field in _FIELDS].index(name) for name in ("key", "dataset"))
 )
+
+
+def new_listing(**values: Any) -> Listing:
+    """As `Listing(**values)`, which sets each of its forty fields by itself."""
+    listing = Listing.__new__(Listing)
+    vars(listing).update(_blank(), _state=ModelState(), facts={})
+    vars(listing).update(values)
+    return listing
+
+
+@cache
+def _blank() -> dict[str, Any]:
+    return vars(Listing())
 
 
 def upsert(listings: Iterable[Listing]) -> None:

@@ -1,19 +1,23 @@
 """A loaded data set as a source."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import astuple
+from functools import lru_cache
 
 from extractors.html.urls import web_url
 from gazetteer.lookup import PointOfInterest
 from search.models import Authority, Listing
 from search.places.identity import digest
+from search.places.rows import new_listing
 from search.query.facts import facts_tagged
 from search.query.kinds import kind_rules, kinds_tagged
 from search.sources.contract import Source
 
 RUN_BY = ("brand", "operator")
 ALSO_KNOWN_BY = ("brewery", "network", "branch")
-_NO_CONDITIONS = ("name", "addr:", "source", "wiki", "contact:", "description", "note")
+_NO_CONDITIONS = tuple("name addr: source wiki contact: description note website phone".split())
+_E164 = re.compile(r"\+[1-9]\d{7,14}")
 
 
 class MapData(Source[Iterable[PointOfInterest]]):
@@ -28,15 +32,12 @@ class MapData(Source[Iterable[PointOfInterest]]):
     def _listing(self, point: PointOfInterest) -> Listing | None:
         """None for what has neither a name nor a kind that people look for."""
         tags = point.tags
-        main = [tag.replace(" ", "_") for tag in point.categories]
-        pairs = dict.fromkeys([*main, *_pairs(tags)])
-        offers = [tag for tag in pairs if tag.startswith(("cuisine=", "sport="))]
-        categories = " ".join(dict.fromkeys([*main, *offers, *kind_rules().telling(pairs)]))
+        categories, facts = _categories_and_facts(point.categories, tuple(_pairs(tags)))
         if not (point.name or kinds_tagged(categories)):
             return None
         run_by = {key: name for key in RUN_BY if (name := " ".join(tags.get(key, "").split()))}
         site = tags.get("website", "").partition(";")[0]
-        return Listing(
+        return new_listing(
             key=digest("map", point.id),
             dataset=self.dataset_id,
             name=point.name,
@@ -46,13 +47,24 @@ class MapData(Source[Iterable[PointOfInterest]]):
             phone=_phone(tags.get("phone", ""), point.address.country_code),
             opening_hours=tags.get("opening_hours", ""),
             categories=categories,
-            facts=facts_tagged(pairs) | run_by,
+            facts=facts | run_by,
             heading=" ".join([*run_by.values(), *filter(None, map(tags.get, ALSO_KNOWN_BY))]),
             passages=" ".join(tags.get("description", "").split()),
             updated=point.updated,
             closed=point.closed,
             prominence=point.prominence,
         ).at(point.point, point.address)
+
+
+@lru_cache(maxsize=20_000)
+def _categories_and_facts(
+    kinds: tuple[str, ...], others: tuple[str, ...]
+) -> tuple[str, dict[str, str]]:
+    main = [tag.replace(" ", "_") for tag in kinds]
+    pairs = dict.fromkeys([*main, *others])
+    offers = [tag for tag in pairs if tag.startswith(("cuisine=", "sport="))]
+    categories = " ".join(dict.fromkeys([*main, *offers, *kind_rules().telling(pairs)]))
+    return categories, facts_tagged(pairs)
 
 
 def _pairs(tags: Mapping[str, str]) -> Iterator[str]:
@@ -64,8 +76,8 @@ def _pairs(tags: Mapping[str, str]) -> Iterator[str]:
 
 
 def _phone(written: str, country_code: str | None) -> str:
-    if not written:
-        return ""
+    if not written or _E164.fullmatch(written):
+        return written
     import phonenumbers
 
     try:
