@@ -63,6 +63,11 @@ class SiteMap:
     def at(self, url: str) -> PageNotes | None:
         return self._by_any_key.get(page_key(url))
 
+    def is_home_page(self, url: str) -> bool:
+        """Also the page that the site's root redirects to."""
+        root = self.at(urljoin(url, "/"))
+        return recognition.is_home_page(url) or (root is not None and root.url == url)
+
     @cached_property
     def linkers_of(self) -> dict[str, list[Linker]]:
         """By the address of each linked page that was read, after its redirects."""
@@ -144,8 +149,21 @@ class Attribution:
     def premises_on(self, page: PageNotes) -> list[Premises]:
         """Of several firms at its address, as in a mall, only its own."""
         here = [one for one in page.premises if _is_at(one, self._place)]
+        if not here:
+            return self._premises_by_other_signs(page)
         named = [one for one in here if recognition.is_named_in(one.name, self._place)]
         return named or (here if len(here) == 1 and not self._shares_its_door else [])
+
+    def _premises_by_other_signs(self, page: PageNotes) -> list[Premises]:
+        """A branch that is known without its street: by its own page, or its own name in a list."""
+        if self._is_its_own_page(page):
+            offices = self._site.head_offices
+            found = [one for one in page.premises if _door(one.address) not in offices]
+        else:
+            name = name_key(self._place.name)
+            is_own_name = len(page.premises) > 1 and name != name_key(page.name)
+            found = [one for one in page.premises if is_own_name and name_key(one.name) == name]
+        return found if len(found) == 1 and not _is_elsewhere(found[0], self._place) else []
 
     def _reach(self) -> Iterator[ReachedPage]:
         waiting, seen = [ReachedPage(page, None) for page in self._entrances()], set()
@@ -179,18 +197,13 @@ class Attribution:
         return list(islice(filter(None, namesakes), 1))
 
     def _is_another_places(self, page: PageNotes) -> bool:
-        """Whether another place links to it, or to a page above it."""
-        if recognition.is_home_page(page.url) or self._is_under_its_link(page, self._linked):
-            deeper_than = len(self._linked.url) if self._linked else 0
-        else:
-            deeper_than = 0
-        return any(
-            len(url) > deeper_than
-            and not recognition.is_home_page(url)
-            and _is_under(page.url, url)
-            and not any(map(self._is_itself, linkers))
-            for url, linkers in self._site.linkers_of.items()
-        )
+        """Whether the nearest linked page at or above it is only other places'."""
+        linkers_of = self._site.linkers_of
+        above = (url for url in linkers_of if _is_under(page.url, url))
+        nearest = max(above, key=len, default=None)
+        if nearest is None or self._site.is_home_page(nearest):
+            return False
+        return not any(map(self._is_itself, linkers_of[nearest]))
 
     def _speaks_for_it(self, page: PageNotes) -> bool:
         """A shop's page may be on a mall's site, whose other pages are the mall's."""
@@ -231,7 +244,7 @@ class Attribution:
         )
 
     def _is_under_its_link(self, page: PageNotes, linked: PageNotes | None) -> bool:
-        if linked is None or recognition.is_home_page(linked.url):
+        if linked is None or self._site.is_home_page(linked.url):
             return False
         return _is_under(page.url, linked.url) or page.url in linked.inner_pages
 

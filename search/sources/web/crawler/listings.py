@@ -50,7 +50,7 @@ def _listing(anchor: Listing, attribution: Attribution, room: int) -> Listing:
         url=anchor.url,
         name=anchor.name,
         other_names=anchor.other_names,
-        categories=anchor.categories,
+        categories=anchor.categories or _first(page.categories for page in pages[:1]),
         precision=anchor.precision,
         heading=_first(page.title for page, topic in attribution.pages if topic is None),
         phone=_first(one.phone for one in details),

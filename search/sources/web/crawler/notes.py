@@ -66,6 +66,8 @@ class PageNotes:
     language: str = ""
     updated: date | None = None
     logo: str = ""
+    categories: str = ""
+    """What its markup declares the site's owner to be."""
     details: Details = field(default_factory=Details)
     """Without phone and hours if it has several addresses."""
     premises: list[Premises] = field(default_factory=list)
@@ -109,6 +111,7 @@ def take_notes(task: PageTask) -> PageNotes:
         language=storable(page.language),
         updated=found.updated or task.document.modified,
         logo=storable_url(found.logo),
+        categories=" ".join(found.categories),
         details=Details(phone, hours, storable_url(found.image), closed=closed),
         premises=[_premises(page, one, is_list) for one in found.services[:MOST_SERVICES]],
         passages=page_passages(page, without=branch_lines(page, found) if is_list else frozenset()),

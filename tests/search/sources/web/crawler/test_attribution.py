@@ -100,6 +100,34 @@ def test_a_place_that_is_known_without_its_street_takes_the_sites_only_address_f
     assert place_of(cafe.place).opening_hours == WEEKDAYS
 
 
+@pytest.mark.parametrize("layout", ["a page each", "one list"])
+def test_branches_without_streets_are_told_by_their_pages_or_names(serve_site, layout):
+    first = f"<div><h3>Aamu Tikka</h3><p>Kotikatu 1, 80100 Joensuu{HOURS}</div>"
+    second = f"<div><h3>Aamu Seppä</h3><p>Rantatie 2, 80100 Joensuu{SATURDAY_HOURS}</div>"
+    pages = {"/": first + second, "/a": first, "/b": second}
+    site = serve_site({path: page("Aamu", body) for path, body in pages.items()})
+    paths = ["/a", "/b"] if layout == "a page each" else ["/", "/"]
+    places = [
+        add_place("Aamu Tikka", north_of(JOENSUU, 1500), url=site.url + paths[0]),
+        add_place("Aamu Seppä", north_of(JOENSUU, 2500), url=site.url + paths[1]),
+    ]
+    crawl()
+    assert details(places) == [(WEEKDAYS, None), (SATURDAYS, None)]
+
+
+def test_the_page_that_the_root_redirects_to_is_no_branchs_own(serve_site):
+    site = serve_site(
+        {
+            "/": Reply(status=302, headers={"Location": "/start"}),
+            "/start": page("Aamu", MENU + HOURS),
+            "/seppa": page("Aamu Seppä", '<a href="/start">Menu</a>'),
+        }
+    )
+    places = branches(site.url, f"{site.url}/seppa")
+    crawl()
+    assert (len(found("shakshuka")), details(places)) == (2, [(None, None)] * 2)
+
+
 def test_two_domains_of_one_chain_are_one_site(serve_site):
     site = serve_site({"/": page("Aamu", HOURS + links("menu")), "/menu": page("Menu", MENU)})
     alias = serve_site({"/": Reply(status=301, headers={"Location": site.url})})
