@@ -4,6 +4,7 @@ import re
 
 from django.utils.translation import get_language
 
+from extractors.prices import LONGEST_ITEM, PRICE
 from search.matching.content import ContentScore
 from search.models import LINKS_MARK, Listing
 from search.places.place import Place
@@ -36,7 +37,13 @@ def snippet(content: ContentScore, query: Query, place: Place) -> str:
         for word in _WORD.finditer(text)
         if not wanted.isdisjoint(index_terms(word[0], query.languages).split())
     )
-    return _excerpt(text, next(hits, 0))
+    return _with_price(_excerpt(text, next(hits, 0)), text)
+
+
+def _with_price(excerpt: str, passage: str) -> str:
+    """An item with a price is a passage by itself, so a price that was cut off is the item's."""
+    price = PRICE.search(passage) if len(passage) <= LONGEST_ITEM else None
+    return f"{excerpt} {price[0]}" if price and not PRICE.search(excerpt) else excerpt
 
 
 def description(listing: Listing, place: Place) -> str:

@@ -81,7 +81,7 @@ def test_the_background_keeps_to_its_budget_and_needs_a_web_provider(
     tasks.look_after_crawls()
     add_place("Ilta", url=sites[1].url)
     tasks.look_after_crawls()
-    assert len(asked(sites)) == count
+    assert asked(sites) == [30, 5][:count], [site.paths for site in sites.values()]
 
     Crawl.objects.update(created=timezone.now() - timedelta(hours=25))
     tasks.look_after_crawls()

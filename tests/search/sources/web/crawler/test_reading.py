@@ -45,10 +45,20 @@ def test_a_dish_is_found_with_its_price_and_its_page(cafe, client):
     assert place_of(cafe.place).url == f"{cafe.url}/"
 
 
-def test_a_long_description_does_not_push_the_price_out(cafe, client):
-    cafe.pages["/menu"] = page("Menu", MENU.replace("eggs in tomato", "eggs in tomato, " * 15))
+@pytest.mark.parametrize(
+    "item",
+    [
+        f"<tr><td>Shakshuka<td>{'eggs in tomato, ' * 15}<td>12,50 €",
+        f"<tr><td>Shakshuka {'with eggs in tomato, ' * 12} 12,50 €",
+        f"<tr><td>Breakfast<td>{'with bread and butter, ' * 10} and shakshuka<td>12,50 €",
+    ],
+    ids=["a long description", "one long line", "a match far from the price"],
+)
+def test_a_snippet_that_is_cut_keeps_its_price(cafe, client, item):
+    cafe.pages["/menu"] = page("Menu", f"<table>{item}<tr><td>Falafel<td>9 €</table>")
     crawl()
-    assert only_feature(client)["snippet"].startswith("Shakshuka · 12,50 € · eggs")
+    snippet = only_feature(client)["snippet"].lower()
+    assert "shakshuka" in snippet and "12,50 €" in snippet and "9 €" not in snippet
 
 
 def test_details_go_to_the_place_though_no_page_gives_an_address(cafe):
@@ -62,6 +72,13 @@ def test_details_go_to_the_place_though_no_page_gives_an_address(cafe):
     place = place_of(cafe.place)
     assert (place.phone, place.opening_hours) == ("+35813123456", "Mo-Fr 09:00-17:00")
     assert (place.image, place.point) == (f"{cafe.url}/room.jpg", JOENSUU)
+
+
+def test_facts_that_the_site_states_go_to_the_place(cafe):
+    cafe.pages["/menu"] += "<p>We have vegan dishes and a terrace."
+    crawl()
+    assert place_of(cafe.place).facts.items() >= {("vegan", "yes"), ("terrace", "yes")}
+    assert found("vegan cafe") == ["Kahvila Aamu"]
 
 
 def test_lunch_hours_are_not_opening_hours(cafe):
