@@ -14,7 +14,7 @@ from extractors.names import Clues, rank_names
 from extractors.names.logo_text import read_logo, with_logo_text
 from extractors.names.model import shipped_model
 from extractors.names.site import is_doubtful, with_site_names
-from extractors.names.tagging import tagger
+from extractors.names.tagging import lexicon
 from extractors.page import Page
 from extractors.results import Candidate, Extraction, FoundAddress
 from extractors.services.categories import own_categories
@@ -30,7 +30,7 @@ LONGEST_OWN_LIST = 2
 def warm_up() -> None:
     """Loads what the first page would otherwise wait for."""
     shipped_model()
-    tagger()
+    lexicon()
 
 
 def extract(

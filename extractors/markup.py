@@ -7,15 +7,12 @@ from dataclasses import dataclass, field
 from html import unescape
 from itertools import islice
 
-from lxml import etree
-
 from extractors.html.lines import Element
 from extractors.page import Page
 
 MAX_DEPTH = 12
 # A property's text is a name or an address. Reading whole articles, nested, would be quadratic.
 MAX_TEXT_NODES = 60
-_SCOPES = etree.XPath("//@itemscope | //@typeof")
 _VALUE_ATTRIBUTES = {"a": "href", "link": "href", "img": "src", "time": "datetime", "data": "value"}
 # These are often wrapped in a link, and mean its text.
 _TEXT_PROPERTIES = frozenset({"name", "telephone", "address", "streetaddress", "addresslocality"})
@@ -66,18 +63,15 @@ def read_markup(page: Page) -> list[Thing]:
     """Every item on the page, nested ones included, each after the item that it is written in."""
     linked = [thing for top in _json_ld(page) for thing in _with_descendants(top)]
     _follow_references(linked)
-    scopes = _SCOPES(page.root)
-    for scope, kind, name in (
-        ("itemscope", "itemtype", "itemprop"),
-        ("typeof", "typeof", "property"),
-    ):
-        if elements := [found.getparent() for found in scopes if found.attrname == scope]:
-            linked += _in_attributes(page, elements, kind, name)
+    if page.may_have("itemscope"):
+        linked += _in_attributes(page, "itemscope", "itemtype", "itemprop")
+    if page.may_have("typeof="):
+        linked += _in_attributes(page, "typeof", "typeof", "property")
     return linked
 
 
 def _json_ld(page: Page) -> Iterator[Thing]:
-    for script in page.root.iter("script"):
+    for script in page.tags("script"):
         if "ld+json" in script.get("type", "").lower():
             values = _values(_parse_json(script.text or ""), None, None, 0)
             yield from (value for value in values if isinstance(value, Thing))
@@ -162,13 +156,13 @@ def _ancestors(thing: Thing | None) -> Iterator[Thing]:
         thing = thing.parent
 
 
-def _in_attributes(page: Page, scopes: list[Element], kind: str, naming: str) -> list[Thing]:
+def _in_attributes(page: Page, scoping: str, kind: str, naming: str) -> list[Thing]:
     """Microdata and RDFa differ only in the names of their attributes."""
     things = {
         scope: Thing(frozenset(map(_local_name, scope.get(kind, "").split())), element=scope)
-        for scope in scopes
+        for scope in _having(page, scoping)
     }
-    for element in page.root.iterfind(f".//*[@{naming}]"):
+    for element in _having(page, naming):
         owner = next((things[outer] for outer in element.iterancestors() if outer in things), None)
         if owner is None:
             continue
@@ -178,6 +172,10 @@ def _in_attributes(page: Page, scopes: list[Element], kind: str, naming: str) ->
             if isinstance(value, Thing):
                 value.parent, value.role = owner, name
     return list(things.values())
+
+
+def _having(page: Page, attribute: str) -> list[Element]:
+    return [value.getparent() for value in page.root.xpath(f"/descendant::*/@{attribute}")]
 
 
 def _attribute_text(element: Element, name: str) -> str:

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from string import punctuation
 
 from lxml import etree
 from w3lib.encoding import html_to_unicode
@@ -18,21 +19,25 @@ MAX_ATTRIBUTES = 500
 """On one tag. Parsing takes the square of their number in time, so they are counted first."""
 _ATTRIBUTES = rf"""(?: [\s/]*+ [^\s/>][^\s/>=]*+ (?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?+
     ){{0,{MAX_ATTRIBUTES}}}+ [\s/]*+ (?:>|\Z)"""
+_PLAIN_TAG = r"""(?:[^>=]{0,40}+="[^"]*+"){0,20}+ [^>=]{0,40}+ >"""  # The usual case, quickly.
 _WITHIN_LIMIT = re.compile(
     rf"""(?: [^<]*+ < (?: (?![a-zA-Z])
         | (?i:script)\b {_ATTRIBUTES} (?:[^<]*+<(?!/(?i:script)))*+
-        | [^\s/>]++ {_ATTRIBUTES} ))*+ [^<]*+""".encode(),
+        | {_PLAIN_TAG} | [^\s/>]++ {_ATTRIBUTES} ))*+ [^<]*+""".encode(),
     re.VERBOSE,
 )
 # Browsers show what follows these tags; lxml would drop it.
 _DOCUMENT_END = re.compile(rb"</(?i:body|html)>")
+_PUNCTUATION_AS_SPACES = bytes.maketrans(punctuation.encode(), b" " * len(punctuation))
+_WIDE_PUNCTUATION = re.compile(rb"\xe2..|\xc2[^\xad]|\xf0\x9f..")
+"""In UTF-8: dashes, quotes, arrows and emoji."""
 
 
 class PageError(Exception):
     """The page cannot be read; the message says why in one line."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Link:
     element: Element
     href: str
@@ -44,9 +49,10 @@ class Link:
 class Page:
     """The tree, and its visible text as numbered lines. Extractors never change either."""
 
-    def __init__(self, url: str, root: Element) -> None:
+    def __init__(self, url: str, root: Element, source: bytes | None = None) -> None:
         self.url = url
         self.root = root
+        self._source = source
         self._walk = Walk(root)
         self.lines: list[Line] = self._walk.lines
 
@@ -71,7 +77,7 @@ class Page:
         root = etree.fromstring(source, parser)
         if any("depth" in error.message for error in parser.error_log.filter_from_fatals()):
             raise PageError("The page's elements are nested too deeply.")
-        return cls(url, etree.Element("html") if root is None else root)
+        return cls(url, etree.Element("html") if root is None else root, source)
 
     @classmethod
     def of_lines(cls, texts: Iterable[str], url: str = "") -> "Page":
@@ -94,14 +100,13 @@ class Page:
 
     @cached_property
     def title(self) -> str:
-        titles = (t for t in self.root.iter("title") if next(t.iterancestors("svg"), None) is None)
-        return next((" ".join((title.text or "").split()) for title in titles), "")
+        return next((" ".join((title.text or "").split()) for title in self.tags("title")), "")
 
     @cached_property
     def meta(self) -> dict[str, str]:
         """Each meta tag's first content, by its name or property in lower case."""
         found: dict[str, str] = {}
-        for tag in self.root.iter("meta"):
+        for tag in self.tags("meta"):
             key = tag.get("property") or tag.get("name") or tag.get("http-equiv")
             if key and (content := " ".join(tag.get("content", "").split())):
                 found.setdefault(key.strip().lower(), content)
@@ -115,15 +120,24 @@ class Page:
 
     @cached_property
     def links(self) -> list[Link]:
-        return [
-            Link(element, element.get("href", "").strip(), text, self.span(element).start)
-            for element, text in self._walk.anchors
-        ]
+        return [Link(*anchor) for anchor in self._walk.anchors]
 
     @cached_property
     def base_url(self) -> str:
-        declared = next((tag.get("href") for tag in self.root.iter("base")), None)
+        declared = next((tag.get("href") for tag in self.tags("base")), None)
         return (declared and web_url(declared, self.url)) or self.url
+
+    def tags(self, name: str) -> list[Element]:
+        """The elements of one of INDEXED_TAGS, in order, but for those inside unseen elements."""
+        return self._walk.by_tag[name]
+
+    def may_have(self, markup: str) -> bool:
+        """Whether the source has this lower-case text. A no spares a search of the whole tree."""
+        return not self._lower_source or markup.encode() in self._lower_source
+
+    @cached_property
+    def _lower_source(self) -> bytes | None:
+        return self._source and self._source.lower()
 
     def resolve(self, href: str) -> str | None:
         """The absolute form of a link on this page, if that is http or https."""
@@ -139,6 +153,15 @@ class Page:
 
     def text_of(self, lines: range) -> str:
         return "\n".join([line.text for line in self.lines[lines.start : lines.stop]])
+
+    def lines_with(self, words: frozenset[bytes]) -> list[Line]:
+        """Those that may have one of the words, given in lower case. Most pages cost one pass."""
+        text = _WIDE_PUNCTUATION.sub(b" ", self.lower_text.encode(errors="replace"))
+        text = text.translate(_PUNCTUATION_AS_SPACES)
+        if not (found := words.intersection(text.split())):
+            return []
+        rows = zip(self.lines, text.split(b"\n"), strict=True)
+        return [line for line, row in rows if not found.isdisjoint(row.split())]
 
     def line_at(self, offset: int) -> Line:
         """The line that holds `text[offset]`."""

@@ -35,7 +35,7 @@ def is_parked(page: Page) -> bool:
         return True
     is_short = len(page.text) <= LONGEST_PLACEHOLDER
     said = fold(f"{page.title}\n{page.text if is_short else ''}")
-    scripts = (tag.get("src") or tag.text or "" for tag in page.root.iter("script") if is_short)
+    scripts = (tag.get("src") or tag.text or "" for tag in page.tags("script") if is_short)
     return bool(
         _PLACEHOLDER.search(said)
         or _FOR_SALE.search(said)

@@ -75,7 +75,7 @@ def filled_in(shell: Page, lines: list[str]) -> Page:
 def _data(page: Page) -> Iterator[tuple[object, bool]]:
     """Each value, and whether it is schema.org's markup, which has readers of its own."""
     room, tries = MOST_SOURCE, MOST_LITERALS
-    sources = [(tag.get("type", "").lower(), tag.text or "") for tag in page.root.iter("script")]
+    sources = [(tag.get("type", "").lower(), tag.text or "") for tag in page.tags("script")]
     sources += [("json", str(value)) for value in _IN_ATTRIBUTES(page.root)]
     for kind, source in sorted(sources, key=lambda one: "json" not in one[0]):
         if len(source) > room:

@@ -154,8 +154,12 @@ def _notices(page: Page, services: Sequence[Service]) -> Iterator[_Notice]:
 
 def _telling_lines(page: Page) -> Iterator[tuple[int, str]]:
     """Those that have a phrase's longest word. A link's text is about another page."""
-    lines = ((one.index, one.text) for one in page.lines if one.link_length < len(one.text) - 2)
-    for number, text in ((-1, page.title), *lines):
+    lines = [(-1, page.title)] + [
+        (line.index, line.text)
+        for line in page.lines_with(_written_key_words())
+        if line.link_length < len(line.text) - 2
+    ]
+    for number, text in lines:
         if len(text) <= LONGEST_LINE and not _key_words().isdisjoint(_WORD.findall(fold(text))):
             yield number, fold(text).replace("§", " ")
 
@@ -238,6 +242,14 @@ def _phrases() -> dict[str, list[tuple[_Phrase, tuple[str, ...]]]]:
 @cache
 def _key_words() -> frozenset[str]:
     return frozenset(max(parts, key=len) for some in _phrases().values() for _, parts in some)
+
+
+@cache
+def _written_key_words() -> frozenset[bytes]:
+    """The key words with their accents and without."""
+    phrases = (text for one in _Phrase for text in languages.phrases(f"closure.{one.name.lower()}"))
+    written = {word for word in _split(map(str.lower, phrases)) if fold(word) in _key_words()}
+    return frozenset(word.encode() for word in written | _key_words())
 
 
 def _split(phrases: Iterable[str]) -> Iterator[str]:

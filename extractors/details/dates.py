@@ -73,7 +73,7 @@ def _declared(page: Page, things: list[Thing]) -> Iterator[str]:
 
 
 def _in_time_tags(page: Page) -> Iterator[str]:
-    for tag in page.root.iter("time"):
+    for tag in page.tags("time"):
         marks = f"{tag.get('class')} {tag.get('itemprop')} {' '.join(tag.keys())}".lower()
         if any(word in marks for word in TIME_TAG_WORDS):
             yield tag.get("datetime") or tag.text or ""
@@ -91,7 +91,7 @@ def _in_url(page: Page) -> list[str]:
 
 def _datelines(page: Page) -> Iterator[str]:
     """Short lines by the heading, where a post has its date. One with an hour is an event's."""
-    heading = next((span for h1 in page.root.iter("h1") if (span := page.span(h1))), None)
+    heading = next((span for h1 in page.tags("h1") if (span := page.span(h1))), None)
     if heading is None:
         return
     for line in page.lines[max(0, heading.start - DATELINE_REACH) : heading.stop + DATELINE_REACH]:

@@ -41,7 +41,7 @@ def directory_signs(
         return {"entries have no names of their own": -2}
     links = filter(None, (entry_link(page, entry) for entry in entries))
     other_sites = {site_of(link) for link in links} - {site_of(page.url)}
-    heading = next((page.text_of(page.span(h1)) for h1 in page.root.iter("h1")), "")
+    heading = next((page.text_of(page.span(h1)) for h1 in page.tags("h1")), "")
     labels = [fold(text[:200]) for text in (page.title, heading, page.url.split("/", 3)[-1])]
     first_words = [plain_words(name)[:1] for name, _ in named]
     shared = fmean(bool(w) and w != ("the",) and first_words.count(w) > 1 for w in first_words)

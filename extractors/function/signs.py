@@ -113,7 +113,7 @@ class _Observer:
 
     def article(self) -> Signs:
         page = self._page
-        heading = next((span for h1 in page.root.iter("h1") if (span := page.span(h1))), range(0))
+        heading = next((span for h1 in page.tags("h1") if (span := page.span(h1))), range(0))
         by_heading = page.lines[max(0, heading.start - 1) : heading.start + BYLINE_REACH]
         short = [line.text for line in by_heading if len(line.text) <= LONGEST_DATELINE]
         headline = page.text_of(heading[:1]) or page.title.partition(" | ")[0]

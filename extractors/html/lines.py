@@ -17,6 +17,8 @@ UNSEEN_TAGS = frozenset(
     """audio canvas datalist iframe noembed noframes script select style svg template textarea
     title video""".split()
 )
+INDEXED_TAGS = "base frame h1 iframe img link meta script style time title".split()
+"""Extractors ask for these, and each search of the tree would cost a tenth of parsing it."""
 _INLINE, _BLOCK, _ANCHOR, _BREAK, _UNSEEN = range(5)
 _KINDS: dict[object, int] = {
     **dict.fromkeys(BLOCK_TAGS, _BLOCK),
@@ -67,23 +69,27 @@ class Walk:
 
     def __init__(self, root: Element) -> None:
         self.lines: list[Line] = []
-        self.anchors: list[tuple[Element, str]] = []
+        self.anchors: list[tuple[Element, str, str, int]] = []
+        """Each with its address, its text and its first line."""
         self.spans: dict[Element, tuple[int, int]] = {}
+        self.by_tag: dict[object, list[Element]] = {tag: [] for tag in INDEXED_TAGS}
         self._visit(root)
 
     def _visit(self, root: Element) -> None:  # noqa: C901 - calls would slow it
-        lines, spans, kind_of = self.lines, self.spans, _KINDS.get
+        lines, spans, by_tag, kind_of = self.lines, self.spans, self.by_tag, _KINDS.get
         block = root
         opened: list[tuple[int, int, Element]] = []
         """Of each open element: its kind, its first line and the block around it."""
         pieces: list[str] = []
         link_pieces: list[str] | None = None
         count = offset = link_length = 0
-        abuts_sibling = False
+        href, abuts_sibling = "", False
         walker = etree.iterwalk(root, events=("start", "end"))
         for event, element in walker:
             if is_start := event == "start":
-                kind = kind_of(element.tag, _INLINE)
+                kind = kind_of(tag := element.tag, _INLINE)
+                if tag in by_tag:
+                    by_tag[tag].append(element)
             else:
                 kind, first, outer = opened.pop()
             if pieces and (kind == _BLOCK or (kind == _BREAK and is_start)):
@@ -102,13 +108,14 @@ class Walk:
                 text = element.text
                 if kind == _BLOCK:
                     block = element
-                elif kind == _ANCHOR and element.get("href") is not None:
-                    link_pieces = []
+                elif kind == _ANCHOR and (address := element.get("href")) is not None:
+                    href, link_pieces = address.strip(), []
                 if text and text.islower() and is_icon_name(text, element):
                     text = " "
             else:
                 if kind == _ANCHOR and link_pieces is not None:
-                    self.anchors.append((element, " ".join("".join(link_pieces).split())))
+                    label = " ".join("".join(link_pieces).split())
+                    self.anchors.append((element, href, label, first))
                     link_pieces = None
                 spans[element] = (first, count + 1 if pieces else count)
                 block, text = outer, element.tail

@@ -116,7 +116,7 @@ class Pictures:
     @cached_property
     def _has_files(self) -> bool:
         """Where the page's first images can be had, one that cannot is a dead link."""
-        tags = islice(self._page.root.iter("img"), FILES_PROBED if self._load_image else 0)
+        tags = islice(self._page.tags("img"), FILES_PROBED if self._load_image else 0)
         return any(self._load(image) for image in map(from_tag, tags) if image)
 
     @cached_property
@@ -129,7 +129,7 @@ class Pictures:
         """Image tags and backgrounds by the line at which they stand."""
         page = self._page
         placed: list[tuple[int, Element | Image]]
-        placed = [(page.span(tag).start, tag) for tag in page.root.iter("img")]
+        placed = [(page.span(tag).start, tag) for tag in page.tags("img")]
         placed += [(page.span(image.element).start, image) for image in from_styles(page)]
         return sorted(placed, key=lambda found: found[0])
 

@@ -58,7 +58,7 @@ def is_worth_weighing(image: Image) -> bool:
 
 def describe(page: Page, images: list[Image], logo: Image | None) -> list[list[str]]:
     """For each image, what holds of it whatever its size. `describe_size` gives the rest."""
-    heading = next((h for h in page.root.iter("h1") if page.span(h)), None)
+    heading = next((h for h in page.tags("h1") if page.span(h)), None)
     heading_text = page.text_of(page.span(heading))[:200] if heading is not None else ""
     title_words = words_in(heading_text or page.title[:200])
     heading_line = page.span(heading).start if heading is not None else None

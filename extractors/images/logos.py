@@ -23,7 +23,7 @@ LEAST_LENGTH, MOST_LENGTH = 40, 700
 
 
 def find_logo(page: Page) -> Image | None:
-    images = filter(None, map(from_tag, islice(page.root.iter("img"), FIRST_TAGS)))
+    images = filter(None, map(from_tag, islice(page.tags("img"), FIRST_TAGS)))
     best, most = None, 0.0
     for place, image in enumerate(filter(_may_be_logo, images)):
         points = _points(image, page) + EACH_EARLIER_IMAGE * place
@@ -43,7 +43,7 @@ def declared_logos(things: list[Thing]) -> list[str]:
 
 def touch_icon(page: Page) -> str | None:
     """The icon for a phone's home screen: the logo, drawn small and square."""
-    icons = (tag for tag in page.root.iter("link") if "apple-touch-icon" in tag.get("rel", ""))
+    icons = (tag for tag in page.tags("link") if "apple-touch-icon" in tag.get("rel", ""))
     largest = max(icons, key=lambda tag: tag.get("sizes", "180x180").zfill(9), default=None)
     return None if largest is None else largest.get("href")
 

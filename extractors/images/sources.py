@@ -7,8 +7,6 @@ from enum import StrEnum
 from itertools import islice
 from urllib.parse import unquote
 
-from lxml import etree
-
 from extractors.html.lines import Element
 from extractors.markup import Thing
 from extractors.page import Page
@@ -25,11 +23,8 @@ _LAZY_ATTRIBUTES = (
     "data-src data-lazy-src data-original data-lazyload data-lazy data-orig-src nitro-lazy-src"
 ).split()
 _SET_ATTRIBUTES = ("data-srcset", "data-lazy-srcset", "nitro-lazy-srcset", "srcset")
+_STYLES = "/descendant::*/@style[contains(., 'url(')]"
 _BACKGROUND_ATTRIBUTES = ("background", "data-bg", "data-background", "data-background-image")
-_BACKGROUNDS = etree.XPath(
-    "/descendant::*/@style[contains(., 'url(')]"
-    + "".join(f" | /descendant::*/@{name}" for name in _BACKGROUND_ATTRIBUTES)
-)
 _SHARING_TAGS = ("og:image", "og:image:secure_url", "og:image:url", "twitter:image")
 _PAGE_TYPES = frozenset("webpage article newsarticle blogposting product event".split())
 _WORD = re.compile(r"[^\W\d_]{2,}")
@@ -95,7 +90,7 @@ class Image:
 
 def gather(page: Page) -> list[Image]:
     """The first images of each kind. Drawings in SVG are left out: they give no thumbnail."""
-    tags = filter(None, map(from_tag, page.root.iter("img")))
+    tags = filter(None, map(from_tag, page.tags("img")))
     limited = (
         islice(tags, MOST_TAGS),
         islice(from_styles(page), MOST_BACKGROUNDS),
@@ -120,7 +115,8 @@ def from_tag(tag: Element) -> Image | None:
 
 def from_styles(page: Page) -> Iterator[Image]:
     """Backgrounds that elements set for themselves."""
-    for value in _BACKGROUNDS(page.root):
+    names = [name for name in _BACKGROUND_ATTRIBUTES if page.may_have(f"{name}=")]
+    for value in page.root.xpath(" | /descendant::*/@".join([_STYLES, *names])):
         src = match[1] if (match := _CSS_URL.search(value)) else str(value)
         if _is_file(src) and (match or _CSS_PICTURE.search(src)):
             element = value.getparent()
@@ -131,7 +127,7 @@ def from_styles(page: Page) -> Iterator[Image]:
 
 
 def from_style_sheets(page: Page) -> Iterator[Image]:
-    return (image for sheet in page.root.iter("style") for image in _from_style_sheet(sheet))
+    return (image for sheet in page.tags("style") for image in _from_style_sheet(sheet))
 
 
 def _from_style_sheet(sheet: Element) -> Iterator[Image]:

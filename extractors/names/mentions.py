@@ -112,7 +112,7 @@ def in_header(page: Page, logo_alt: str | None) -> Iterator[NameMention]:
         labels += [image.get("alt") for image in islice(link.element.iter("img"), 1)]
         for label in dict.fromkeys(filter(None, labels)):
             yield from _in_label(" ".join(label.split()), "logo", "link to the home page")
-    for heading in islice(page.root.iter("h1"), 2):
+    for heading in islice(page.tags("h1"), 2):
         yield from _in_label(page.text_of(page.span(heading)[:1]), "main heading")
 
 

@@ -103,7 +103,7 @@ def _addresses(page: Page, lookup: Lookup) -> list[FoundAddress]:
     if len(page.text) <= LARGEST_PAGE_SEARCHED_WHOLE:
         return find_addresses(page, read_markup(page), lookup)
     numbers = _excerpt(page)
-    scripts = (script for script in page.root.iter("script") if "ld+" in script.get("type", ""))
+    scripts = (script for script in page.tags("script") if "ld+" in script.get("type", ""))
     is_declared = any("streetAddress" in (script.text or "") for script in scripts)
     if not (numbers or is_declared):
         return []

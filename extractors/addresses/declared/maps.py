@@ -62,7 +62,7 @@ def map_links(page: Page) -> Iterator[MapLink]:
         if "map" in link.href or "geo:" in link.href or "waze" in link.href
     )
     sources = [(link.element, link.href) for link in hrefs]
-    for frame in page.root.iter("iframe"):
+    for frame in page.tags("iframe"):
         sources += [(frame, frame.get(name, "")) for name in ("src", "data-src", "data-lazy-src")]
     for element, url in sources:
         if _MAP_URL.match(url):
@@ -72,7 +72,7 @@ def map_links(page: Page) -> Iterator[MapLink]:
 
 def map_widgets(page: Page) -> Iterator[MapLink]:
     """The elements from which scripts draw a map with a marker."""
-    for element in _WIDGETS(page.root):
+    for element in _WIDGETS(page.root) if page.may_have("data-lat") else ():
         lat = element.get("data-lat") or element.get("data-latitude")
         names = ("data-lng", "data-lon", "data-long", "data-longitude")
         if point := _point(lat, next(filter(None, map(element.get, names)), None)):
