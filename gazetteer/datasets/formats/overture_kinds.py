@@ -17,6 +17,10 @@ CATEGORY_KEYS = frozenset(
 )
 CATCH_ALLS = ("shop=yes", "healthcare=yes", "office=company")
 """They add nothing to a place that has a more exact kind."""
+SECTORS = frozenset(
+    "accommodation automotive beauty_and_spa eat_and_drink education food lodging travel".split()
+)
+"""As second kinds they only repeat the first: a motel has "travel", and is no travel agency."""
 
 
 @lru_cache(maxsize=50_000)
@@ -24,7 +28,7 @@ def map_tags(
     main: tuple[str, ...], others: tuple[str, ...] = ()
 ) -> tuple[tuple[str, ...], Mapping[str, str]]:
     """A place's categories and its other tags. `main` is its kind, and then ever broader ones."""
-    found = [_nearest(*main), *map(_nearest, others)]
+    found = [_nearest(*main), *(_nearest(other) for other in others if other not in SECTORS)]
     tags = list(dict.fromkeys(tag for each in found for tag in each))
     categories = [tag for tag in tags if tag.partition("=")[0] in CATEGORY_KEYS]
     details = dict(tag.split("=") for tag in reversed(tags) if tag not in categories)

@@ -117,6 +117,7 @@ def test_addresses_pin_houses(load, write):
         ({"categories": {"primary": "orthodontist"}}, "amenity=dentist"),
         ({"categories": {"primary": "retail", "alternate": ["florist"]}}, "shop=florist"),
         ({"categories": {"primary": "Retail > Bookstore > Rare Bookstore"}}, "shop=books"),
+        ({"categories": {"primary": "motel", "alternate": ["travel"]}}, "tourism=motel"),
         ({"taxonomy": {"primary": "textile_museum"}}, "tourism=museum"),
         ({"taxonomy": {"primary": "bar", "alternate": ["hostel"]}}, "amenity=bar tourism=hostel"),
         ({"taxonomy": {"primary": "x", "hierarchy": ["lodging", "hostel", "x"]}}, "tourism=hostel"),
