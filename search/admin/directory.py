@@ -115,7 +115,10 @@ class ServiceAdmin(ActsOnPlaces, admin.ModelAdmin[Service]):
         super().save_model(request, obj, form, change)
         for warning in _warnings_about(obj):
             self.message_user(request, warning, messages.WARNING)
-        answered = answered_by(reports_about(obj.id), form.changed_data if change else ())
+        # Not `changed_data`: browsers rewrite the line breaks of a text that no one touched.
+        before = {name: str(value).split() for name, value in form.initial.items()}
+        changed = [name for name in before if str(getattr(obj, name)).split() != before[name]]
+        answered = answered_by(reports_about(obj.id), changed if change else ())
         held_back = request.POST.getlist("still_waiting")
         ids = [report.pk for report in answered if str(report.pk) not in held_back]
         if count := answered.filter(pk__in=ids).update(status=Report.Status.CORRECTED):

@@ -1,17 +1,17 @@
 """Posts and saves for map clients. Only a token signs in here, so no CSRF check is needed."""
 
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
-from ninja import Field, File, Form, Header, Path, Query, Router, Schema, Status, UploadedFile
+from ninja import Field, File, Form, Path, Query, Router, Schema, Status, UploadedFile
 from ninja.decorators import decorate_view
 from ninja.errors import HttpError
 from ninja.security import HttpBearer
-from pydantic import ConfigDict
+from pydantic import ConfigDict, field_validator
 from typing_extensions import TypedDict
 
 from search.api.errors import errors
@@ -30,7 +30,12 @@ from search.request import DEFAULT_LIMIT, LARGEST_LIMIT
 
 Id = Annotated[str, Path(pattern=r"^[\w-]+$")]
 LARGEST_OFFSET = limits.POSTS * limits.FOLLOWED
-KEY_HELP = "Any text. Sent again with the same key and photo, it is the same post."
+_RETRY_KEY = {
+    "name": "Idempotency-Key",
+    "in": "header",
+    "description": "Any text. Sent again with the same key and photo, it is the same post.",
+    "schema": {"type": "string"},
+}
 
 
 class TokenRequest(HttpRequest):
@@ -42,15 +47,23 @@ class TokenAuth(HttpBearer):
         return user_with_token(token.strip())
 
 
+def _optional(description: str) -> Any:
+    """The docs' page fills a field in with its example, or else with "string" or 0."""
+    return Field(None, description=description, json_schema_extra={"example": ""})
+
+
 class PostFields(Schema):
     audience: Audience | None = Field(None, description="A new post is private by default.")
-    near: str | None = Field(
-        None,
-        description="A business, an address or a town, sought around lat and lon or the photo.",
-    )
-    lat: float | None = None
-    lon: float | None = None
-    taken_at: datetime | None = Field(None, description="Without an offset, the place's own time.")
+    near: str | None = _optional("A business, address or town, around lat and lon or the photo.")
+    lat: float | None = _optional("Latitude in WGS84 degrees")
+    lon: float | None = _optional("Longitude in WGS84 degrees")
+    taken_at: datetime | None = _optional("Without an offset, the place's own time.")
+
+    @field_validator("audience", "lat", "lon", "taken_at", mode="before")
+    @classmethod
+    def _drop_blank(cls, given: object) -> object:
+        """Forms send the fields that they have no value for."""
+        return None if given == "" else given
 
 
 class NewPost(PostFields):
@@ -58,7 +71,6 @@ class NewPost(PostFields):
 
 
 class PostChanges(PostFields):
-    # Without an example, the docs' page would offer to move the post to latitude 0.
     model_config = ConfigDict(json_schema_extra={"examples": [{"audience": "followers"}]})
 
     description: str | None = None
@@ -116,19 +128,22 @@ def list_posts(request: TokenRequest, paging: Query[Paging]) -> Posts:
     return {"type": "FeatureCollection", "has_more": len(page) > paging.limit, "features": features}
 
 
-@router.post("/posts", response={201: PostFeature, **errors(409, 413, 507)})
+@router.post(
+    "/posts",
+    response={201: PostFeature, **errors(409, 413, 507)},
+    openapi_extra={"parameters": [_RETRY_KEY]},
+)
 @decorate_view(takes_photo)
 def create_post(
     request: TokenRequest,
     fields: Form[NewPost],
     photo: File[UploadedFile | None] = None,
-    key: str = Header("", alias="Idempotency-Key", max_length=200, description=KEY_HELP),
 ) -> Status[PostFeature]:
     """A place and a time that are not given come from the photo. Without one, it is a note."""
     limits.UPLOADS.spend(request.auth.pk)
     form = NewPostForm(Post(owner=request.auth), fields.dict(), {"photo": photo})
     _check(form)
-    form.save(key)
+    form.save(request.headers.get("Idempotency-Key", ""))
     return Status(201, _feature(request, form.post))
 
 

@@ -117,7 +117,7 @@ class Import(models.Model):
 
     class Meta:
         ordering = ["-id"]
-        default_permissions: list[str] = []
+        default_permissions = ()
 
     def __str__(self) -> str:
         return self.file_name
@@ -162,4 +162,4 @@ class Report(models.Model):
         verbose_name_plural = _("reports")
 
     def __str__(self) -> str:
-        return self.name or self.place_id
+        return self.name or str(_("post")).capitalize()

@@ -24,8 +24,9 @@ from search.viewer import ANONYMOUS
 
 MOST_SHOWN = 4
 """Of the known places, and again of the gazetteer's."""
-NEXT_DOOR_M, WALK_M, SAME_TOWN_M, ABROAD_M = 150, 1_000, 50_000, 1_000_000
+NEXT_DOOR_M, WALK_M, SAME_TOWN_M, TRIP_M = 150, 1_000, 50_000, 1_000_000
 MOST_READ = 2000
+_NAMES = ("pk", "name", "other_names")
 TOWN_POPULATION, CITY_POPULATION = 5_000, 50_000
 """Some hamlet is called Home, Work or Beach. A city's name is seldom meant otherwise."""
 
@@ -45,6 +46,10 @@ class PlaceChoice:
     @property
     def metres(self) -> float | None:
         return self.origin.point.distance_to(self.location.point) if self.origin else None
+
+    @property
+    def is_near(self) -> bool:
+        return (self.metres or 0) <= SAME_TOWN_M
 
     @property
     def ticket(self) -> str:
@@ -70,12 +75,12 @@ def exactly_at(point: Point) -> Location:
 
 
 def place_choices(name: str, origin: Location | None) -> list[PlaceChoice]:
-    """The likeliest first. What lies far away comes after the origin itself, unless it is sure."""
+    """The likeliest first. Before the origin itself comes only what is sure, or near and apt."""
     if not name:
         return list(_surroundings(origin)) if origin else []
     named = [*_in_gazetteer(name, origin), *_known_places(name, origin)]
     named.sort(key=lambda choice: _rank(choice, name))
-    early = [one for one in named if one.is_sure or (one.metres or 0) <= SAME_TOWN_M]
+    early = [one for one in named if one.is_sure or (one.is_plausible and one.is_near)]
     own = [replace(_itself(origin), is_sure=False)] if origin else []
     every = [*early, *own, *named]
     return [one for at, one in enumerate(every) if not any(_same(one, o) for o in every[:at])]
@@ -84,7 +89,7 @@ def place_choices(name: str, origin: Location | None) -> list[PlaceChoice]:
 def _rank(choice: PlaceChoice, typed: str) -> tuple[bool, ...]:
     """A pizzeria Milano next door comes before the city, and "Pannu, Oulu" before all of Oulu."""
     has_name = set(words(typed.partition(",")[0])) <= set(words(choice.location.label))
-    return not choice.is_sure, (choice.metres or 0) > SAME_TOWN_M, "," in typed and not has_name
+    return not choice.is_sure, not choice.is_near, "," in typed and not has_name
 
 
 def _same(one: PlaceChoice, other: PlaceChoice) -> bool:
@@ -115,17 +120,20 @@ def _in_gazetteer(name: str, origin: Location | None) -> Iterator[PlaceChoice]:
     for at, location in enumerate(found):
         is_town = location.town in gazetteer.towns(name) and not location.address.street
         population = location.town.population if location.town and is_town else 0
+        # Most words are some distant town's name in some language.
+        is_own_name = location.town is not None and words(location.town.name) == words(name)
+        is_city = population >= CITY_POPULATION
         if origin:
             metres = origin.point.distance_to(location.point)
-            is_sure = metres <= SAME_TOWN_M or population >= CITY_POPULATION
+            is_sure = metres <= SAME_TOWN_M or (is_city and metres <= TRIP_M)
             is_abroad = location.address.country_code != origin.address.country_code
-            is_plausible = not is_abroad and metres < ABROAD_M
+            is_plausible = (is_city and is_own_name) or (not is_abroad and metres <= TRIP_M)
         else:
-            is_sure = population >= TOWN_POPULATION or gazetteer.covers(location.point)
-            is_plausible = True
+            is_known = population >= TOWN_POPULATION and is_own_name
+            is_sure, is_plausible = is_known or gazetteer.covers(location.point), True
         pinned = replace(location, precision=location.precision or Precision.TOWN)
         is_sure = is_sure or (is_in_full and at == 0)
-        yield PlaceChoice(pinned, origin, True, is_sure, is_plausible)
+        yield PlaceChoice(pinned, origin, is_named=True, is_sure=is_sure, is_plausible=is_plausible)
 
 
 def _known_places(text: str, origin: Location | None) -> Iterator[PlaceChoice]:
@@ -144,19 +152,26 @@ def _known_places(text: str, origin: Location | None) -> Iterator[PlaceChoice]:
         is_first = whole[:1] == [place] and (len(whole) == 1 or is_next_door)
         is_sure = is_first and (centre is not None or len(words(name)) > 1)
         is_plausible = is_first or (centre is not None and place in whole)
-        yield PlaceChoice(_location(place), origin, True, is_sure, is_plausible)
+        yield PlaceChoice(
+            _location(place), origin, is_named=True, is_sure=is_sure, is_plausible=is_plausible
+        )
 
 
 def _ids_called(name: str, centre: Point | None) -> list[int]:
     """The database compares accents too, so the names within a walk are also compared here."""
     each_word = [Q(name__icontains=one) | Q(other_names__icontains=one) for one in name.split()]
     around = _listings_around(centre, SAME_TOWN_M) if centre else _named_listings()
-    rows = list(around.filter(*each_word).values_list("pk", "name")[:MOST_READ])
+    rows = list(around.filter(*each_word).values_list(*_NAMES)[:MOST_READ])
     if centre:
-        walk = _listings_around(centre, WALK_M).values_list("pk", "name")[:MOST_READ]
-        rows = [row for row in walk if set(words(name)) <= set(words(row[1]))] + rows
-    rows.sort(key=lambda row: words(row[1]) != words(name))
-    return [pk for pk, _name in rows[: 5 * MOST_SHOWN]]
+        rows = [*_listings_around(centre, WALK_M).values_list(*_NAMES)[:MOST_READ], *rows]
+    typed = words(name)
+    names = {pk: [words(one) for one in (own, *others.splitlines())] for pk, own, others in rows}
+    fitting = [pk for pk in names if any(_has_beginnings(one, typed) for one in names[pk])]
+    return sorted(fitting, key=lambda pk: typed not in names[pk])[: 5 * MOST_SHOWN]
+
+
+def _has_beginnings(name: list[str], typed: list[str]) -> bool:
+    return all(any(word.startswith(beginning) for word in name) for beginning in typed)
 
 
 def _is_called(place: Place, name: str) -> bool:

@@ -27,6 +27,12 @@ def test_the_api_docs_load_and_search_without_the_internet(open_page, live_serve
     page.get_by_role("button", name="Execute").click()
 
     expect(page.locator(".live-responses-table")).to_contain_text("Pizza Forno")
+    posting = page.locator(".opblock-post")
+    posting.locator(".opblock-summary").click()
+    posting.get_by_role("button", name="Try it out").click()
+    expect(posting.get_by_placeholder("description")).to_have_value("string")
+    for name in ("near", "lat", "taken_at"):
+        expect(posting.get_by_placeholder(name, exact=True)).to_have_value("")
     assert [url for url in asked if not url.startswith((live_server.url, "data:"))] == []
 
 

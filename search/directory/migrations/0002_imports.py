@@ -25,7 +25,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["-id"],
-                "default_permissions": [],
+                "default_permissions": (),
             },
         ),
         migrations.AddField(

@@ -103,18 +103,25 @@ def password(request: HttpRequest, user: User) -> HttpResponse:
 def tokens(request: HttpRequest, user: User) -> HttpResponse:
     """A new secret passes the redirect in a cookie, so that the server never stores it."""
     form = TokenForm(posted(request), initial=take_draft(request))
-    cookie: dict[str, Any] = {"key": f"new_token_{user.pk}", "path": request.path}
+    cookie = f"new_token_{user.pk}"
     if form.is_valid():
         secret = issue_token(user, form.cleaned_data["name"], submission_key(request))
         response: HttpResponse = redirect("people:tokens")
-        private = {"httponly": True, "samesite": "Strict", "secure": settings.MOPSI_HTTPS}
-        response.set_signed_cookie(**cookie | private, value=secret, max_age=SECRET_SECONDS)
+        response.set_signed_cookie(
+            cookie,
+            secret,
+            max_age=SECRET_SECONDS,
+            path=request.path,
+            secure=settings.MOPSI_HTTPS,
+            httponly=True,
+            samesite="Strict",
+        )
         return response
-    secret = request.get_signed_cookie(cookie["key"], "", max_age=SECRET_SECONDS) or ""
+    secret = request.get_signed_cookie(cookie, "", max_age=SECRET_SECONDS) or ""
     context = {"form": form, "secret": secret, "tokens": user.tokens.all()}
     response = render(request, "people/tokens.html", context)
     if secret:
-        response.delete_cookie(**cookie)
+        response.delete_cookie(cookie, request.path)
     return response
 
 

@@ -217,6 +217,11 @@ def test_the_admin_searches_in_any_letter_case_and_takes_signs_as_they_are(opera
     assert [one.name for one in found] == ["Töölön [a*] 50%"]
 
 
+def test_the_admins_password_forms_say_that_tokens_go(operator):
+    for page in ("password_change", f"auth/user/{add_user('aino').pk}/password"):
+        assert "tokens" in operator.get(f"/admin/{page}/").text
+
+
 def test_the_operator_cannot_make_a_name_that_differs_by_case_alone(operator):
     add_user("väinö")
     fields = {"username": "VÄINÖ", "password1": PASSWORD, "password2": PASSWORD}

@@ -56,6 +56,11 @@ def test_a_refusal_names_the_parameter(app, photo, fields, parameter):
     assert (reply.status_code, reply.json()["parameter"]) == (400, parameter)
 
 
+def test_fields_that_a_form_sends_empty_count_as_left_out(app):
+    blanks = dict.fromkeys(["audience", "lat", "lon", "taken_at", "photo"], "")
+    assert app.post(POSTS, {"description": "Pie", "near": "Oulu"} | blanks).status_code == 201
+
+
 def test_a_retry_with_the_same_key_is_the_same_post(app):
     note = {"description": "Pie", "near": "Joensuu"}
     replies = [app.post(POSTS, note, headers={"Idempotency-Key": key}) for key in "aab"]

@@ -49,7 +49,7 @@ def test_a_name_that_leaves_no_doubt_is_taken(client, typed, place):
     assert Post.objects.get().place == place
 
 
-@pytest.mark.parametrize("typed", [FAR_AND_SMALL, "Kioski", "Muki", "Nurmes"])
+@pytest.mark.parametrize("typed", [FAR_AND_SMALL, "Kioski", "Muki", "Nurmes", "Nice", "Koti"])
 def test_the_page_asks_about_any_other_and_offers_the_photos_own_place(client, typed):
     offered = dict(choices(publish(client, near=typed)))
     assert not Post.objects.exists()
