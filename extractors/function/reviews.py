@@ -62,9 +62,7 @@ def _is_review(page: Page, thing: Thing | None) -> bool:
 
 def _subjects_name(page: Page, found: FoundAddress, entries: Sequence[Entry]) -> str | None:
     """What the markup, the text by the address or the heading calls it, if the title agrees."""
-    heading = next(
-        (text for h1 in page.tags("h1") if (text := page.text_of(page.span(h1)))), ""
-    )
+    heading = next((text for h1 in page.tags("h1") if (text := page.text_of(page.span(h1)))), "")
     names = [tidy(found.thing.text("name") or "")] if found.thing else []
     names += [title.text for entry in entries for title in entry.titles[:2]]
     names += segments(heading[:LONGEST_TITLE])[:1]

@@ -35,4 +35,6 @@ def lexicon() -> dict[str, str]:
     tags = dict.fromkeys(JOINING_WORDS, "IN")
     tags |= {row[0]: row[1] for row in rows if len(row) > 1 and row[0].islower()}
     tags |= dict.fromkeys(LEGAL_FORMS, "NN") | {"&": "CC", "+": "CC"}
-    return {word: _CLASSES.get(tag[:2], _OTHER_CLASS) for word, tag in tags.items() if tag[:2] != "NN"}
+    return {
+        word: _CLASSES.get(tag[:2], _OTHER_CLASS) for word, tag in tags.items() if tag[:2] != "NN"
+    }

@@ -39,9 +39,7 @@ def _echoes_title(heading: str, page: Page) -> bool:
 
 def _has_no_rival(page: Page) -> bool:
     """Whether the page has one h1 with text, and no heading above it that the title bears out."""
-    first, *others = [lines for h1 in page.tags("h1") if (lines := page.span(h1))] or [
-        range(0)
-    ]
+    first, *others = [lines for h1 in page.tags("h1") if (lines := page.span(h1))] or [range(0)]
     above = (line for line in page.lines[: first.start] if line.element.tag in ("h2", "h3"))
     return not others and not any(_echoes_title(line.text, page) for line in above)
 

@@ -97,6 +97,9 @@ def _losses(new: Dataset, old: Dataset, share: float | None) -> Iterator[str]:
         yield f"It is another kind of data than {old.name}: {new.kind} in place of {old.kind}."
     elif any(new.counts.get(kind, 0) < LEAST_SHARE * n for kind, n in old.counts.items()):
         yield f"It is much smaller than {old.name}: {new.contents} in place of {old.contents}."
+        if new.rejections:
+            line, reason, _ = new.rejections[0]
+            yield f"{new.rejected:,} of its rows cannot be used (line {line}: {reason})."
     elif share is not None and share < LEAST_SHARE:
         yield f"It lacks about {1 - share:.0%} of what {old.name} holds."
     if new.edition and new.kind == old.kind and new.edition < old.edition:

@@ -118,12 +118,12 @@ class DatasetStore:
             raise GazetteerError(f"{name or 'What is loaded'} has replaced nothing.")
         new = max(replacers, key=lambda dataset: dataset.loaded)
         sources = undo.replaced_by(self.root, new)
-        outcomes = []
+        results = []
         for old, source in sources:  # The sources go with `new`, so only the last replaces it.
             options = LoadOptions(new.id if old == sources[-1][0] else "", Replacing.NEVER)
             provenance = Provenance(old.file_name, old.region)
-            outcomes.append(self.load(source, provenance, progress, options))
-        return outcomes
+            results.append(self.load(source, provenance, progress, options))
+        return results
 
     def remove(self, name: str) -> Dataset:
         with self._catalogue_lock():
@@ -205,11 +205,11 @@ class DatasetStore:
             dataset = _described(folder, dataset_id, provenance, made)
             progress("Publishing", 0, None)
             with self._catalogue_lock():
-                outcome = self._result(dataset, made, options)
-                if outcome.doubts and options.replacing == Replacing.IF_SURE:
-                    raise DoubtfulReplacementError(" ".join(outcome.doubts))
-                self._publish(dataset, outcome.replaced)
-            return outcome
+                result = self._result(dataset, made, options)
+                if result.doubts and options.replacing == Replacing.IF_SURE:
+                    raise DoubtfulReplacementError(" ".join(result.doubts))
+                self._publish(dataset, result.replaced)
+            return result
         finally:
             (folder / BUILDING).unlink(missing_ok=True)
             self._drop_other_places()

@@ -19,6 +19,7 @@ from search.places.index import listing_index
 from search.places.merging import merge_dataset, merge_listings
 from search.places.revision import places_changed
 from search.places.store import delete_listings, derive_fields, save_listings
+from search.runtime.parallel import seldom_collecting
 from search.sources.map_data.bulk import store_points
 from search.sources.map_data.source import MapData
 
@@ -38,6 +39,7 @@ class DatasetListings:
         self._left_over: dict[str, set[str]] = {}
         """Of each data set read through: the stored keys that its files have not named again."""
 
+    @seldom_collecting()
     def add(self, dataset_id: str, form: FileFormat, points: Iterable[PointOfInterest]) -> int:
         source = MapData(dataset_id, form.source, form.name, form.licence)
         if (left_over := self._left_over.pop(dataset_id, None)) is None:
