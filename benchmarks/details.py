@@ -2,7 +2,8 @@
 
 python -m benchmarks.details DATA [--errors]
 
-Its schema.org markup and its tel: links are taken out before a page is read. The gazetteer is what MOPSI_HOME holds.
+A page is read without its schema.org markup and its tel: links. The gazetteer is what MOPSI_HOME
+holds.
 """
 
 import argparse
@@ -117,10 +118,10 @@ def report(results: list[Trial]) -> None:
             right = sum(trial.found in trial.declared for trial in own)
             given = sum(bool(trial.found) for trial in own)
             shown = [trial for trial in own if trial.is_shown]
+            wrong = sum(bool(trial.found) and trial.found not in trial.declared for trial in shown)
             print(
                 f"{detail:<10}{part:<9} precision {right}/{given}, recall {right}/{len(own)}.",
-                f"The text shows it on {len(shown)}, and",
-                f"{sum(bool(t.found) and t.found not in t.declared for t in shown)} of them are wrong.",
+                f"The text shows it on {len(shown)}, of which {wrong} are wrong.",
             )
 
 

@@ -1,6 +1,6 @@
 """The CPU time of extraction beside that of parsing alone, and how it grows with the input.
 
-python -m benchmarks.extraction_speed DATA [--steps] [--growth]
+python -m benchmarks.extraction_speed DATA [SET...] [--steps] [--growth]
 """
 
 import argparse
@@ -35,8 +35,14 @@ STEPS = {
     "classify find_date",
     assembly: "find_phone find_opening_hours",
 }
+SETS = ("modern", "europe", "reader")
 USUAL_ENTRIES = 200
 GROWTH = 10
+TEDIOUS = {
+    "180 KB of numbers": "1 " * 9,
+    "10,000 dated lines": "<p>Updated 12 May 2024",
+    "10,000 postcodes": "10115 Berlin, ",
+}
 
 
 def parse_only(warc: Path) -> int:
@@ -134,6 +140,10 @@ def measure_growth(warc: Path, scratch: Path, lookup: Lookup) -> None:
         peak = tracemalloc.get_traced_memory()[1] / 1e6
         tracemalloc.stop()
         print(f"a page of {entries:>5} entries  {seconds:6.2f} s  {peak:5.1f} MB")
+    for name, piece in TEDIOUS.items():
+        pages = (Page.parse(directory_html(1) + piece * count) for count in (10_000, 100_000))
+        short, long = (cpu_seconds(partial(extraction.extract, page, lookup)) for page in pages)
+        print(f"{name:<24} {short:6.2f} s, and {long:.2f} s at ten times the size")
     for copies in (1, GROWTH):
         longer = scratch / "longer.warc.gz"
         with longer.open("wb") as file:
@@ -145,6 +155,7 @@ def measure_growth(warc: Path, scratch: Path, lookup: Lookup) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds pages/")
+    parser.add_argument("sets", nargs="*", default=SETS, help="--steps and --growth take the first")
     parser.add_argument("--steps", action="store_true", help="time each extractor instead")
     parser.add_argument("--growth", action="store_true", help="try larger inputs instead")
     options = parser.parse_args()
@@ -152,15 +163,17 @@ def main() -> None:
     django.setup()
     from gazetteer.current import current_gazetteer
 
-    warc = options.data / "pages" / "modern.warc.gz"
-    extraction.warm_up()
+    warcs = [options.data / "pages" / f"{name}.warc.gz" for name in options.sets]
+    extraction.warm_up(current_gazetteer())
     with tempfile.TemporaryDirectory() as scratch:
         if options.steps:
-            time_steps(warc, current_gazetteer())
+            time_steps(warcs[0], current_gazetteer())
         elif options.growth:
-            measure_growth(warc, Path(scratch), current_gazetteer())
+            measure_growth(warcs[0], Path(scratch), current_gazetteer())
         else:
-            compare_with_parsing(warc, Path(scratch))
+            for warc in warcs:
+                print(warc.name)
+                compare_with_parsing(warc, Path(scratch))
 
 
 if __name__ == "__main__":

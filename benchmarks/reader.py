@@ -1,7 +1,10 @@
-"""Measures the reader: python -m benchmarks.reader DATA [--cross-validate]"""
+"""Measures the reader: python -m benchmarks.reader DATA [--cross-validate | --command]"""
 
 import argparse
 import os
+import resource
+import subprocess
+import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable
@@ -19,6 +22,10 @@ from extractors.reader.page_type import PUBLISHED_THRESHOLD, PageType, link_rati
 from extractors.reader.summary import read_page
 
 Figures = dict[str, float]
+_PEER = """import sys, trafilatura, warcio
+for record in warcio.ArchiveIterator(open(sys.argv[1], "rb")):
+    if record.rec_type == "response":
+        print(trafilatura.extract(record.content_stream().read()))"""
 
 
 def read(page: LabelledPage, model: ReaderModel | None = None) -> tuple[str, str, str]:
@@ -97,6 +104,18 @@ def report(pages: list[LabelledPage], results: list[Figures]) -> None:
         print(f"kind, balanced accuracy ({key}): {mean(recalls):.3f}")
 
 
+def compare_commands(warc: Path) -> None:
+    """Each as a process of its own, from start-up to the last line of output."""
+    ours = ["from mopsi.cli import main; main()", "read", "--json"]
+    seconds = []
+    for arguments in (ours, [_PEER]):
+        command = [sys.executable, "-c", *arguments, str(warc)]
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        usage: resource.struct_rusage = os.wait4(process.pid, 0)[2]
+        seconds.append(usage.ru_utime + usage.ru_stime)
+    print(f"CPU {seconds[0]:.1f} s; trafilatura {seconds[1]:.1f} s: {seconds[0] / seconds[1]:.2f}")
+
+
 def held_out_models(pages: list[LabelledPage]) -> list[ReaderModel | None]:
     from benchmarks.reader_training import prepare, train
 
@@ -110,7 +129,11 @@ def main() -> None:
     parser.add_argument(
         "--cross-validate", action="store_true", help="read each site with weights from the others"
     )
+    parser.add_argument("--command", action="store_true", help="time the whole command instead")
     options = parser.parse_args()
+    if options.command:
+        compare_commands(options.data / "pages" / "reader.warc.gz")
+        return
     os.environ["DJANGO_SETTINGS_MODULE"] = "mopsi.settings"
     django.setup()
     pages = load_pages(options.data)

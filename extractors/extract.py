@@ -12,7 +12,6 @@ from extractors.images import Pictures, choose_images
 from extractors.markup import Thing, read_markup
 from extractors.names import Clues, rank_names
 from extractors.names.logo_text import read_logo, with_logo_text
-from extractors.names.model import shipped_model
 from extractors.names.site import is_doubtful, with_site_names
 from extractors.names.tagging import lexicon
 from extractors.page import Page
@@ -25,12 +24,14 @@ from gazetteer.lookup import Lookup
 KEPT_CANDIDATES = 6
 LONGEST_OWN_LIST = 2
 """The titles of more entries than this are taken for other people's names."""
+_MADE_UP_PAGE = """<title>Pizzeria</title><h1>Pizzeria</h1><p>1 Harbour Lane, Salem, OR 97301
+<p>Tel. +1 202 555 0100<p>Mon-Fri 10-18<p>Updated 1 May 2026"""
 
 
-def warm_up() -> None:
+def warm_up(lookup: Lookup) -> None:
     """Loads what the first page would otherwise wait for."""
-    shipped_model()
     lexicon()
+    extract(Page.parse(_MADE_UP_PAGE, "https://pizzeria.example/"), lookup)
 
 
 def extract(

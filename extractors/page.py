@@ -146,9 +146,9 @@ class Page:
     def span(self, element: Element) -> range:
         """The lines that the element's text is on. Without text, `start` still tells its place."""
         spans = self._walk.spans
-        if element in spans:
-            return range(*spans[element])
-        start = next((spans[outer][0] for outer in element.iterancestors() if outer in spans), 0)
+        if (span := spans.get(element)) is not None:
+            return span
+        start = next((spans[up].start for up in element.iterancestors() if up in spans), 0)
         return range(start, start)
 
     def text_of(self, lines: range) -> str:

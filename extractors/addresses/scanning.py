@@ -13,11 +13,14 @@ from extractors.addresses.locality.parser import Locality, LocalityReader, posta
 from extractors.addresses.locality.phrases import Tail
 from extractors.addresses.street.candidates import Anchors
 from extractors.addresses.street.scoring import Street
+from extractors.addresses.street.screening import FOOT_CHARACTERS
 from extractors.addresses.street.unnumbered import unnumbered_street
 from extractors.addresses.words import runs, words_before
 from gazetteer.lookup import Address
 
 MAX_ADDRESSES = 5_000
+MAX_DOUBTFUL = 1_000
+"""Each reading of a doubtful address is tried. After so many, only the text's foot is read."""
 LEADING_TOWN_REACH = 50
 # What stands around an address that scores this much cannot change the outcome.
 BEYOND_DOUBT = evidence.ACCEPTED + 1
@@ -68,7 +71,10 @@ class Scanner:
         numbered = list(islice(self._anchors.numbered_streets(trusted), MAX_ADDRESSES))
         borders = sorted(set(self._borders(numbered)))
         found: list[AddressMention] = []
+        doubtful, foot = 0, len(self._text) - FOOT_CHARACTERS
         for streets in numbered:
+            if doubtful >= MAX_DOUBTFUL and streets[0].start < foot:
+                continue
             last = found[-1] if found else None
             if last and streets[0].start < last.end and last.score >= BEYOND_DOUBT:
                 streets = [s for s in streets if s.is_sure or not last.street.is_sure]
@@ -76,6 +82,7 @@ class Scanner:
             best = max(readings, key=lambda mention: mention.score, default=None)
             if best and (trusted or best.score >= evidence.POSSIBLE):
                 _add(found, best)
+            doubtful += not (best and best.street.is_sure and best.score >= BEYOND_DOUBT)
         return _overlaid(found, list(self._unnumbered(found)))
 
     def _borders(self, numbered: Sequence[Sequence[Street]]) -> Iterator[int]:

@@ -71,7 +71,7 @@ class Walk:
         self.lines: list[Line] = []
         self.anchors: list[tuple[Element, str, str, int]] = []
         """Each with its address, its text and its first line."""
-        self.spans: dict[Element, tuple[int, int]] = {}
+        self.spans: dict[Element, range] = {}
         self.by_tag: dict[object, list[Element]] = {tag: [] for tag in INDEXED_TAGS}
         self._visit(root)
 
@@ -117,7 +117,7 @@ class Walk:
                     label = " ".join("".join(link_pieces).split())
                     self.anchors.append((element, href, label, first))
                     link_pieces = None
-                spans[element] = (first, count + 1 if pieces else count)
+                spans[element] = range(first, count + 1 if pieces else count)
                 block, text = outer, element.tail
                 abuts_sibling = not text
             if text and (pieces or not text.isspace()):

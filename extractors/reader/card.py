@@ -2,10 +2,12 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from phonenumbers import PhoneNumberFormat, format_number, parse
 
 from extractors.addresses import find_addresses, rules
+from extractors.addresses.street.screening import MAX_NUMBERS
 from extractors.details import find_phone
 from extractors.details.hours import find_week
 from extractors.details.hours.week import Week, to_osm
@@ -117,17 +119,20 @@ def _addresses(page: Page, lookup: Lookup) -> list[FoundAddress]:
 def _excerpt(page: Page) -> list[int]:
     """The lines with a postcode, or a number by a kind of street; and the short lines near them."""
     text, found = page.text, set()
-    for line in page.lines:
-        # An address in the middle of a long paragraph is kept with that paragraph.
-        if len(line.text) <= LONGEST_ADDRESS_LINE:
-            for number in _NUMBER.finditer(text, line.start, line.start + len(line.text)):
-                start, end = number.span()
-                if _POSTCODE.match(text, end) or (
-                    not _YEAR.match(number[0]) and _by_street(text, start, end)
-                ):
-                    near = page.lines[max(0, line.index - 2) : line.index + 3]
-                    found |= {n.index for n in near if n is line or len(n.text) <= LONGEST_PART}
-                    break
+    # An address in the middle of a long paragraph is kept with that paragraph.
+    numbers = (
+        (line, number)
+        for line in reversed(page.lines)  # Of a huge table, the foot is likeliest to have one.
+        if len(line.text) <= LONGEST_ADDRESS_LINE
+        for number in _NUMBER.finditer(text, line.start, line.start + len(line.text))
+    )
+    for line, number in islice(numbers, MAX_NUMBERS):
+        start, end = number.span()
+        if _POSTCODE.match(text, end) or (
+            not _YEAR.match(number[0]) and _by_street(text, start, end)
+        ):
+            near = page.lines[max(0, line.index - 2) : line.index + 3]
+            found |= {n.index for n in near if n is line or len(n.text) <= LONGEST_PART}
     return sorted(found)
 
 

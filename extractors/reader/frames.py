@@ -1,6 +1,6 @@
 """Reads a page's same-site frames in place."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from copy import deepcopy
 
 from lxml import etree
@@ -17,7 +17,8 @@ _ADDRESS_ATTRIBUTES = ("href", "src", "data-src")
 
 def frame_addresses(page: Page) -> list[str]:
     site = site_of(page.url)
-    urls = (url for _, url in _frames(page, page.root) if site_of(url) == site and url != page.url)
+    frames = _frames(page, page.tags("frame") + page.tags("iframe"))
+    urls = (url for _, url in frames if site_of(url) == site and url != page.url)
     return list(dict.fromkeys(urls))[:MOST_FRAMES]
 
 
@@ -26,7 +27,7 @@ def with_frames(page: Page, frames: Mapping[str, Page]) -> Page:
     if not frames:
         return page
     root, waiting = deepcopy(page.root), dict(frames)
-    for element, url in list(_frames(page, root)):
+    for element, url in list(_frames(page, root.iter("iframe", "frame"))):
         if (parent := element.getparent()) is not None and url in waiting:
             content = _content(waiting.pop(url))
             content.tail = element.tail
@@ -34,8 +35,8 @@ def with_frames(page: Page, frames: Mapping[str, Page]) -> Page:
     return Page(page.url, root)
 
 
-def _frames(page: Page, root: Element) -> Iterator[tuple[Element, str]]:
-    for element in root.iter("iframe", "frame"):
+def _frames(page: Page, elements: Iterable[Element]) -> Iterator[tuple[Element, str]]:
+    for element in elements:
         address = element.get("src") or element.get("data-src")
         if address and (url := page.resolve(address)):
             yield element, url.partition("#")[0]

@@ -1,7 +1,8 @@
 """The boxes that a page's lines stand in, and what the markup calls them."""
 
 import re
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
+from operator import or_
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,9 +21,10 @@ LONGEST_NAMES = 200
 _GROUP_OF_TAG = {tag: group for group, tags in enumerate(TAG_GROUPS) for tag in tags.split()}
 _BIT_OF_TAG = {tag: 1 << role for role, tags in ROLE_TAGS.items() for tag in tags.split()}
 _BIT_OF_WORD = {word: 1 << role for role, words in ROLE_WORDS.items() for word in words.split()}
-_NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_HASH = re.compile(r"(?<![a-zA-Z\d])(?=[a-f]*\d)[a-f\d]{6,}")
-"""The "ad" in "element-4ad21c7" is no word."""
+# A hash is one piece: the "ad" in "element-4ad21c7" is no word.
+_NAME_WORD = re.compile(r"(?<![^-_])(?=[a-f]*\d)[a-f\d]{6,}|[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_NAMING_ATTRIBUTES = frozenset({"id", "role", "itemprop"})
+_HIDING_ATTRIBUTES = frozenset({"hidden", "aria-hidden", "style"})
 # Classes that describe a state, a style or a post's topics say nothing of the element's job.
 _INCIDENTAL_CLASS = re.compile(r"(?:has|no|with|is|tag|category|text|overflow)-|.*[:\[]")
 _UNDISPLAYED = re.compile(r"display:\s*none|visibility:\s*hidden")
@@ -44,7 +46,7 @@ class Layout:
         self._role_bits = [0]
         self._known: dict[Element | None, tuple[int, str, int]] = {page.root: (0, "", 0)}
         """Each element's box, tag, and a number for its tag and names together."""
-        known = [self._enter(line.element) for line in lines]
+        known = [self._known.get(line.element) or self._enter(line.element) for line in lines]
         self.box_of_line = np.array([box for box, _, _ in known], np.intp)
         self.tags = np.array([_GROUP_OF_TAG.get(tag, 0) for _, tag, _ in known], np.intp)
         """Each line's place in TAG_GROUPS."""
@@ -70,8 +72,9 @@ class Layout:
                 self.elements.append(inner)
                 box = len(self._spans) - 1
             tag = str(inner.tag)
-            bits, look = _read_names(tag, _names_of(inner))
-            self._role_bits[box] |= bits
+            classes, others = _names_of(inner)
+            bits, look = _read_names(tag, classes)
+            self._role_bits[box] |= bits | _bits_of(tag, others) if others else bits
             known[inner] = (box, tag, look)
         return known[element]
 
@@ -124,7 +127,7 @@ def running_total(values: Floats | Mask) -> NDArray[np.float64]:
 
 
 def has_role(element: Element, *roles: Role) -> bool:
-    bits, _ = _read_names(str(element.tag), _names_of(element))
+    bits, _ = _read_names(str(element.tag), " ".join(_names_of(element)))
     return any(bits >> role & 1 for role in roles)
 
 
@@ -134,29 +137,28 @@ def _names_of(element: Element) -> tuple[str, str]:
     for name, value in element.items():
         if name == "class":
             classes = value[:LONGEST_NAMES]
-        elif name in ("id", "role", "itemprop"):
+        elif name in _NAMING_ATTRIBUTES:
             others += " " + value[:LONGEST_NAMES]
-        elif (
-            name == "hidden"
-            or (name == "aria-hidden" and value == "true")
-            or (name == "style" and _UNDISPLAYED.search(value))
+        elif name in _HIDING_ATTRIBUTES and (
+            name == "hidden" or value == "true" or _UNDISPLAYED.search(value)
         ):
             others += " hidden"
     return classes, others
 
 
 @lru_cache(maxsize=4096)
-def _read_names(tag: str, names: tuple[str, str]) -> tuple[int, int]:
+def _read_names(tag: str, classes: str) -> tuple[int, int]:
     """A bit for each role, and a number for the tag and classes."""
-    bits = _BIT_OF_TAG.get(tag, 0)
-    for name in " ".join(names).split() if tag != "body" else ():
-        bits |= _bits_in(name)
-    return bits, hash((tag, names[0])) >> 1
+    return _BIT_OF_TAG.get(tag, 0) | _bits_of(tag, classes), hash((tag, classes)) >> 1
+
+
+def _bits_of(tag: str, names: str) -> int:
+    return reduce(or_, map(_bits_in, names.split()), 0) if tag != "body" else 0
 
 
 @lru_cache(maxsize=16384)
 def _bits_in(name: str) -> int:
     bits = 0
-    for word in () if _INCIDENTAL_CLASS.match(name) else _NAME_WORD.findall(_HASH.sub("", name)):
+    for word in () if _INCIDENTAL_CLASS.match(name) else _NAME_WORD.findall(name):
         bits |= _BIT_OF_WORD.get(word.lower(), 0)
     return bits

@@ -175,9 +175,7 @@ class _Builder:
             return
         children = self._open[-1].children
         if not self._preformatted:
-            if self._is_dead_control(text):
-                text = " "
-            if text.isspace():
+            if text.isspace() or self._is_dead_control(text):
                 if self._last_character not in ("", " "):
                     children.append(" ")
                     self._last_character = " "
@@ -197,10 +195,9 @@ class _Builder:
 
     def _is_dead_control(self, text: str) -> bool:
         """Whether it labels something that only the page's scripts could do."""
-        label = text.strip()
-        if len(label) > _LONGEST_CONTROL or label.lower().rstrip(".…") not in CONTROL_LABELS:
-            return False
-        return self._open[-1].tag != "code" and self._open[-1].tag not in HEADINGS
+        label, tag = text.strip(), self._open[-1].tag
+        is_label = len(label) <= _LONGEST_CONTROL and label.lower().rstrip(".…") in CONTROL_LABELS
+        return is_label and tag != "code" and tag not in HEADINGS
 
     def _break_line(self) -> None:
         """At most one empty line in a row."""

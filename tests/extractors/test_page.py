@@ -18,3 +18,9 @@ def test_a_tag_with_too_many_attributes_is_refused(written, tag):
 def test_words_in_a_value_or_a_script_are_no_attributes():
     many = "word " * 2 * MAX_ATTRIBUTES
     assert Page.parse(f'<script>if (i<n) {many}</script><p title="{many}">Bread').text == "Bread"
+
+
+def test_lines_are_found_by_their_words_whatever_stands_around_them():
+    page = Page.parse("<p>Now “CLOSED”.<p>Enclosed<p>Stängt—tack<p>Open")
+    words = frozenset(word.encode() for word in ("closed", "stängt"))
+    assert [line.index for line in page.lines_with(words)] == [0, 2]

@@ -8,7 +8,7 @@ from extractors.addresses import evidence, rules
 from extractors.addresses.street import numbers
 from extractors.addresses.street.boundaries import names_after, names_before
 from extractors.addresses.street.scoring import MAX_NAME_WORDS, Street
-from extractors.addresses.street.screening import Screen
+from extractors.addresses.street.screening import Screen, at_most
 from extractors.addresses.words import AddressWord, runs, words_before, words_between
 from gazetteer.lookup import Lookup
 
@@ -35,7 +35,7 @@ class Anchors:
     def numbered_streets(self, trusted: bool = False) -> Iterator[list[Street]]:
         """For each number that may be a house's, every reading of its street."""
         text, screen, backwards = self._text, self.screen, self._text[::-1]
-        for match in numbers.NUMBER.finditer(text):
+        for match in at_most(numbers.NUMBER, text):
             if numbers.is_decimal(match):
                 continue
             before = _RUN_BEFORE.match(backwards, len(text) - match.start())

@@ -5,8 +5,9 @@ A page has hundreds of numbers, and reading one properly costs as much as screen
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import islice
 
 from extractors.addresses import rules
 from extractors.addresses.street.numbers import is_year
@@ -19,6 +20,7 @@ from extractors.addresses.street.scoring import (
 from gazetteer.lookup import Lookup
 from gazetteer.names.keys import CLIPPED_ENDINGS
 
+MAX_NUMBERS, FOOT_CHARACTERS = 20_000, 5_000
 POSTCODE_REACH = 110
 LEADING_POSTCODE_REACH = 40
 MAX_BARE_WORDS = 4
@@ -54,12 +56,21 @@ _SURE_STARTS = rules.SURE_TYPES_BEFORE.union(rules.WHOLE_NAMES)
 _WEAK_TYPES = frozenset(rules.TYPES_AFTER.keys() | rules.TYPES_BEFORE.keys())
 
 
+def at_most(number: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
+    """The first of a text's numbers. Past those it is a table, and only its foot is read."""
+    end = 0
+    for match in islice(number.finditer(text), MAX_NUMBERS):
+        end = match.end()
+        yield match
+    yield from number.finditer(text, max(end, len(text) - FOOT_CHARACTERS))
+
+
 class Screen:
     def __init__(self, text: str, lookup: Lookup) -> None:
         self._text, self._lookup = text, lookup
         self._is_town = cache(lambda name: len(name) > 2 and bool(lookup.towns(name)))
         self._has_place = cache(self._stands_beside_place)
-        self._codes = {match.start(): match for match in _POSTCODE.finditer(text)}
+        self._codes = {match.start(): match for match in at_most(_POSTCODE, text)}
         self.postcodes = [start for start, code in self._codes.items() if self._may_be_code(code)]
         """Where something stands that may be a postcode."""
 

@@ -1,5 +1,6 @@
 """`mopsi extract`: what each page says about its services, as JSON Lines."""
 
+import gc
 import json
 from dataclasses import replace
 from functools import partial
@@ -36,15 +37,17 @@ class Command(MopsiCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
+        from extractors.extract import warm_up
         from extractors.names import logo_text
         from extractors.site_names import share_site_names
+        from gazetteer.current import current_gazetteer
         from mopsi.management.inputs import read_sources
         from search.runtime.parallel import map_in_processes
-        from search.sources.web.warmup import warm_up_reading
 
         if options["ocr"] and not logo_text.is_available():
             raise CommandError("--ocr needs the ocr extra: pip install 'mopsi[ocr]'.")
-        warm_up_reading()  # Once here, and not in each worker.
+        warm_up(current_gazetteer())  # Once here, and not in each worker.
+        gc.freeze()
         pages = read_sources(options["sources"], options["url"])
         work = partial(_extract, explain=options["explain"], ocr=options["ocr"])
         results = map_in_processes(work, pages)

@@ -1,5 +1,6 @@
 """`mopsi read`: the small-screen version of each page, as text or as JSON Lines."""
 
+import gc
 import json
 from functools import partial
 from typing import Any
@@ -43,6 +44,7 @@ class Command(MopsiCommand):
             raise CommandError("--tolerance and --invert need --filter.")
 
         pairs = with_second_pages(read_sources(options["sources"], options["url"]))
+        gc.freeze()  # Or each worker's collector would copy, and go through, all that is loaded.
         read = unreadable = 0
         for reading in map_in_processes(partial(read_source, wanted=wanted), pairs):
             if error := reading.get("error"):

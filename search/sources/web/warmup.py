@@ -12,15 +12,11 @@ from search.ranking.timeliness import hours_say_open
 from search.sources.web.listings import listings_of, report_on
 from search.sources.web.understanding import PageTask
 
-_PAGE = b"""<title>Pizzeria</title><h1>Pizzeria</h1><p>1 Harbour Lane, 99901 Mopsiville
-<p>Tel. +1 202 555 0100<p>Mon-Fri 10-18<p>Updated 1 May 2026"""
-
 
 def warm_up_reading() -> None:
-    warm_up()
-    made_up = fetching.Document("https://mopsiville.example/", _PAGE, "text/html", None)
-    for document in (made_up, *(page.document for page in sample.front_pages())):
-        listings_of(report_on(PageTask(document)))
+    warm_up(current_gazetteer())
+    for page in sample.front_pages():
+        listings_of(report_on(PageTask(page.document)))
     # What is loaded by now stays. Left to the collector, it costs a pause of 0.2 s now and then.
     gc.freeze()
 

@@ -3,14 +3,16 @@
 import json
 from html import escape
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from extractors.addresses import find_addresses
+from extractors.addresses import find_addresses, find_addresses_in_text
 from extractors.markup import read_markup
 from extractors.page import Page
 from tests.extractors.addresses.streets import HOUSES
 from tests.extractors.addresses.test_written import ROWS
+from tests.extractors.layouts import towns_only
 
 WORDS = sorted({word for row in ROWS for word in row.partition(" =>")[0].split()})
 GAPS = [" ", " ", " ", ", ", "<br>", "", "-", " - ", ". ", " (", ") ", "/", " #"]
@@ -63,3 +65,17 @@ def test_a_whole_address_is_found_once_whatever_precedes_it(
     written = case(f"<p>{house.street} {house.number}{gap}{house.postcode} {house.city}</p>")
     found = checked(f"<p>{noise}</p><h2>Yhteystiedot</h2>{written * times}", streets)
     assert [each.pin.point.lat for each in found if each.pin].count(house.lat) == 1
+
+
+@pytest.mark.parametrize(
+    ("filler", "limit"),
+    [("1 ", "street.screening.MAX_NUMBERS"), ("9 Elm St, ", "scanning.MAX_DOUBTFUL")],
+)
+def test_past_a_limit_only_the_foot_of_a_text_is_read(monkeypatch, filler, limit):
+    monkeypatch.setattr(f"extractors.addresses.{limit}", 20)
+    prose = "Bread and butter.\n" * 300
+    middle, foot = "9 Ferry Road, Salem, OR 97302", "58 Alder Lane, Salem, OR 97301"
+    text = f"{filler * 30}\n{prose}{middle}\n{prose}{foot}"
+    streets = [found.address.street for found in find_addresses_in_text(text, towns_only())]
+    assert streets[-1] == "Alder Lane"
+    assert "Ferry Road" not in streets
