@@ -50,14 +50,19 @@ class Standpoint:
         least = WELL_KNOWN_POPULATION if is_home else CITY_POPULATION
         return self.is_local(place.point) or population(place) >= least
 
-    def prefers(self, landmark: Landmark, namesake: Location | None) -> bool:
-        """A landmark in one's own town beats a far namesake, unless that is a city."""
+    def prefers(
+        self, landmark: Landmark, namesake: Location | None, is_beside: bool = False
+    ) -> bool:
+        """A landmark in one's own town beats a far namesake, unless that is a city.
+
+        One is in a district, but beside the station that is named after it.
+        """
         if namesake is None:
             return True
         is_apt = landmark.is_named_so and landmark.is_notable
         is_here = self.is_local(landmark.place.point)
         if self.is_local(namesake.point):
-            return is_apt and is_here and namesake.precision is Precision.STREET
+            return is_apt and is_here and (is_beside or namesake.precision is Precision.STREET)
         if population(namesake) < WELL_KNOWN_POPULATION:
             return is_here or is_apt
         if population(namesake) < CITY_POPULATION and namesake.precision is not None:

@@ -40,7 +40,7 @@ class Whereabouts(NamedTuple):
 
 def whereabouts(text: str, standpoint: Standpoint) -> Whereabouts:
     if spot := standpoint.gazetteer.spot(text, standpoint.point) or _address(text, standpoint):
-        return Whereabouts(text, spot=None if _is_name(text, standpoint) else spot)
+        return Whereabouts(text, spot=spot)
     for cut in islice(cuts(text, standpoint.languages), MOST_CUTS):
         if (places := _Trial(cut, standpoint).places()) is not None:
             if _is_name(text, standpoint):
@@ -89,7 +89,8 @@ class _Trial:
         if towns and standpoint.known and self._is_own_town(towns[0], standpoint.known):
             return [] if self._cut.link is Link.NOTHING else towns
         landmark = self._landmark()
-        if landmark and standpoint.prefers(landmark, towns[0] if towns else None):
+        namesake, is_beside = next(iter(towns), None), self._cut.link is Link.NEAR
+        if landmark and standpoint.prefers(landmark, namesake, is_beside):
             return [landmark.location(standpoint.gazetteer), *towns]
         if towns or not (self._is_sure and where.naming is Naming.LIKELY):
             return towns or None
@@ -107,6 +108,8 @@ class _Trial:
         if any(concept.role in (Role.GOODS, Role.NEED) for concept in where.concepts):
             return link is not Link.NEAR and len(where.concepts) == 1
         if link is Link.NOTHING:
+            if not self._wants_a_kind:
+                return True
             rank = word_rank(where.words[-1], where.languages) if where.words else None
             if rank is not None and rank <= EVERYDAY_RANK and len(where.words) == 1:
                 return True
@@ -139,6 +142,9 @@ class _Trial:
         if (here := self._standpoint.point) is None:
             return None
         found = landmarks_near(_also_as_a_name(self._where), here)
+        if not found and self._cut.link is Link.NEAR:  # "The town hall square", by the town hall.
+            heads = [one for one in self._where.concepts if one.kinds]
+            found = landmarks_near(self._where.having(heads[:1]), here) if len(heads) > 1 else []
         if not found or self._is_sure:
             return next(iter(found), None)
         wanted = {each for concept in self._what.concepts for each in concept.rules}
@@ -146,7 +152,9 @@ class _Trial:
         if found[0] in alike or any(one.is_named_so for one in alike):
             return None  # "Cafe Regatta" is the cafe called Regatta.
         best = found[0]
-        is_apt = best.likeness >= BEGINNING or any(one.kinds for one in self._where.concepts)
+        is_apt = best.likeness >= BEGINNING or any(
+            one.role is Role.KIND for one in self._where.concepts
+        )
         return best if best.is_notable and is_apt else None
 
     def _mistyped(self) -> list[Location]:

@@ -22,15 +22,15 @@ _PRICE = re.compile(
 )
 
 
-def score_blocks(passages: str, terms: str, concepts: Sequence[Concept]) -> dict[int, list[float]]:
+def score_blocks(
+    passages: Sequence[str], terms: str, concepts: Sequence[Concept]
+) -> dict[int, list[float]]:
     """For each block that has some concept, each concept's saturated frequency in it."""
     present = {term for concept in concepts for term in concept.text_terms if term in terms}
     if not present:
         return {}
     scores = {}
-    for number, (text, line) in enumerate(
-        zip(passages.split("\n"), terms.split("\n"), strict=True)
-    ):
+    for number, (text, line) in enumerate(zip(passages, terms.split("\n"), strict=True)):
         block = line.split() if any(term in line for term in present) else []
         counts = [_count(concept, block) for concept in concepts] if block else []
         if any(counts):

@@ -6,15 +6,18 @@ from typing import NamedTuple
 
 from gazetteer.geometry import Box
 from search.matching.content import ContentScore, score_content
+from search.matching.naming import are_the_thing
 from search.models import Listing
 from search.places.index import Field, Wanted
 from search.places.nearest import nearest
 from search.places.place import Place
-from search.places.terms import FAMOUS, FAMOUS_TERM
+from search.places.terms import FAMOUS_TERM
 from search.places.visibility import places_of
 from search.query.facts import YES, all_facts
-from search.query.names import BEGINNING, LONGEST_JOINED, WHOLE, spellings, whole_name_terms
+from search.query.lexicon import Role
+from search.query.names import whole_name_terms
 from search.query.parser import Naming, Query
+from search.query.terms import name_groups
 from search.viewer import Viewer
 
 IN_THE_SHADE = 0.42
@@ -52,23 +55,18 @@ def find_candidates(scope: Scope, unsaved: Collection[Listing] = ()) -> list[Can
 
 
 def _by_concepts(scope: Scope) -> Iterator[int]:
-    if not (required := scope.query.required):
+    concepts, required = scope.query.concepts, scope.query.required
+    if not required or scope.query.unfinished:
         return
     groups = [concept.index_terms for concept in required]
-    if scope.query.unfinished:
-        groups[-1] = {f"{word}*" for word in required[-1].wordings[0].words}
-    # True matches are sought by themselves, so that second-best ones cannot crowd them out.
     named = _nearest(scope, groups, Field.HEAD)
     yield from named
-    concepts = scope.query.concepts
-    if len(named) == scope.pool and any(
-        one.unmet or min(one.rules.values(), default=1) < AMONG_THE_BEST for one in concepts
-    ):
-        yield from _nearest(
-            scope, [one.terms_above(AMONG_THE_BEST) for one in concepts], Field.HEAD
-        )
+    # The best matches are sought by themselves, so that lesser ones cannot crowd them out.
+    best = [concept.terms_above(AMONG_THE_BEST) for concept in concepts]
+    if len(named) == scope.pool and best != groups:
+        yield from _nearest(scope, best, Field.HEAD)
     # One source may know a place's kind, and another what it offers.
-    told = [group for group, one in zip(groups, required, strict=True) if one.is_plain or one.fact]
+    told = [one.index_terms for one in required if not one.kinds or one.role is Role.GOODS]
     yield from _nearest(scope, told or groups, Field.ANYWHERE)
     posts = Wanted([*groups, scope.viewer.audience_terms], Field.POST)
     yield from (one.listing_id for one in nearest(posts, scope.box, scope.pool))
@@ -76,23 +74,21 @@ def _by_concepts(scope: Scope) -> Iterator[int]:
 
 def _by_name(scope: Scope) -> Iterator[int]:
     query = scope.query
-    if query.naming is Naming.UNLIKELY:
+    if query.naming is Naming.UNLIKELY or not query.names:
         return  # A chain that is called so is among those that have the word.
-    whole = {term for name in query.names for term in whole_name_terms(name)}
-    yield from _nearest(scope, [whole], Field.HEAD) if whole else ()
-    if query.naming is Naming.LIKELY and query.names:
-        joined = {"".join(one)[:LONGEST_JOINED] for name in query.names for one in spellings(name)}
-        if len(query.concepts) > 1 or len(query.names) > 1:
-            yield from _nearest(scope, [joined], Field.HEAD)
-        groups = [concept.index_terms | joined for concept in query.required]
-        if query.unfinished:
-            groups[-1] = frozenset(f"{word}*" for word in query.required[-1].wordings[0].words)
+    groups = name_groups(query.text, query.languages, query.unfinished)
+    named = _nearest(scope, groups, Field.HEAD)
+    yield from named
+    if len(named) == scope.pool or query.names != (query.text,):
+        whole = {term for name in query.names for term in whole_name_terms(name)}
+        yield from _nearest(scope, [whole], Field.HEAD)
+    if len(named) == scope.pool:
         yield from _nearest(scope, [*groups, [FAMOUS_TERM]], Field.HEAD)
 
 
 def _nearest(scope: Scope, groups: Groups, field: Field) -> list[int]:
     facts = [[all_facts()[name].term] for name in scope.facts if field is Field.HEAD]
-    if not all(groups):
+    if not (groups and all(groups)):
         return []
     return [
         one.listing_id for one in nearest(Wanted([*groups, *facts], field), scope.box, scope.pool)
@@ -108,24 +104,8 @@ def _favourites(scope: Scope) -> Iterable[int]:
 
 
 def _the_thing_itself_first(found: list[Candidate], query: Query) -> list[Candidate]:
-    """Where the words name a landmark or a chain, what merely has them comes after."""
-    if query.naming is Naming.UNLIKELY:
-        return found
-    named = [one for one in found if one.content.likeness and not one.place.is_minor]
-    famous = [one.content.likeness for one in named if one.place.prominence >= FAMOUS]
-    is_chain = any(one.content.likeness == WHOLE and "brand" in one.place.facts for one in named)
-    if not (famous or is_chain or (named and query.naming is Naming.LIKELY)):
-        return found
-
-    def is_the_thing(one: Candidate) -> bool:
-        fit = one.content.likeness
-        if one.place.prominence >= FAMOUS:
-            return fit >= max(famous, default=1) or (fit >= BEGINNING and max(famous) < WHOLE)
-        return fit >= (WHOLE if famous else BEGINNING if is_chain else 1e-6)
-
+    verdicts = are_the_thing([(place, content.likeness) for place, content in found], query)
     return [
-        one
-        if is_the_thing(one)
-        else one._replace(content=replace(one.content, score=one.content.score * IN_THE_SHADE))
-        for one in found
+        Candidate(place, content if is_it else replace(content, score=content.score * IN_THE_SHADE))
+        for (place, content), is_it in zip(found, verdicts, strict=True)
     ]

@@ -16,6 +16,7 @@ from search.places.terms import FAMOUS, FAMOUS_TERM
 from search.places.visibility import places_of
 from search.query.names import INFLECTED, WHOLE, whole_name_terms
 from search.query.parser import Naming, Query
+from search.query.terms import name_groups
 from search.viewer import ANONYMOUS
 
 REACH_M = 40_000
@@ -23,7 +24,7 @@ POOL = 25
 LEAST_CONTENT = 0.2
 _WORLD = Box(-180, -90, 180, 90)
 # What each adds to a content score.
-FAME, LANDMARK_KIND, TENFOLD_DISTANCE = 0.35, 0.12, -0.1
+NAMED_SO, FAME, LANDMARK_KIND, TENFOLD_DISTANCE = 0.15, 0.35, 0.12, -0.1
 KIND_TENFOLD_DISTANCE = -0.2
 """Of those that are only of the kind, "the station" is a near one."""
 NEXT_DOOR_M = 300
@@ -60,11 +61,9 @@ def landmarks_near(query: Query, near: Point) -> list[Landmark]:
 
 def landmarks_anywhere(query: Query, near: Point | None) -> list[Landmark]:
     """Those of exactly that name, and famous ones that begin so."""
-    if query.naming is Naming.UNLIKELY or not query.required:
+    groups = name_groups(query.text, query.languages, query.unfinished)
+    if query.naming is Naming.UNLIKELY or not groups:
         return []
-    groups = [concept.index_terms for concept in query.required]
-    if query.unfinished:
-        groups[-1] = frozenset(f"{word}*" for word in query.required[-1].wordings[0].words)
     wanted = ([whole_name_terms(query.text)], [*groups, [FAMOUS_TERM]])
     spots = (
         listing_index().find(Wanted(one, Field.HEAD), _WORLD, POOL) for one in wanted if all(one)
@@ -81,6 +80,7 @@ def _best_first(found: list[Candidate], query: Query, near: Point | None) -> lis
             remoteness = log10(1 + near.distance_to(place.point) / NEXT_DOOR_M) if near else 0
             score = (
                 content.score
+                + NAMED_SO * (content.likeness >= WHOLE * INFLECTED)
                 + FAME * max(place.prominence, 0)
                 + LANDMARK_KIND * any(kind.landmark for kind in place.kinds[:1])
                 + remoteness * (TENFOLD_DISTANCE if content.likeness else KIND_TENFOLD_DISTANCE)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from gazetteer.current import current_gazetteer
 from gazetteer.geometry import Point
 from gazetteer.lookup import Location, Precision
+from gazetteer.names.formatting import format_street
 from search.models import Authority, Listing
 from search.places.place import SPOT, Place
 
@@ -17,12 +18,13 @@ def spot_place(location: Location) -> Place:
     point = location.point
     north, east = (round(part * _STEPS_PER_DEGREE) for part in (point.lat + 90, point.lon + 180))
     key = f"x{north:07x}{east:08x}"
+    is_street = location.precision is Precision.STREET and "&" not in location.label
     listing = Listing(
         key=key,
         place_id=key,
         source=SPOT,
         authority=Authority.MAP,
-        name=location.label,
+        name=format_street(location.address) if is_street else location.label,
         precision=(location.precision or Precision.HOUSE).value,
     )
     return Place.of([listing.at(point, location.address)])

@@ -24,6 +24,10 @@ class HeadTerms(NamedTuple):
     marks: str
     """Of its kinds, facts and whole names, which no word can equal."""
 
+    @classmethod
+    def of(cls, listing: Listing) -> "HeadTerms":
+        return cls(*f"{listing.head_terms}\n\n".split("\n")[:3])
+
 
 def derive_terms(listing: Listing) -> None:
     """Also the facts that follow from its tags, and from its own site's text."""

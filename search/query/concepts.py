@@ -81,12 +81,21 @@ class Concept:
         return frozenset(tagged).union(*longest)
 
     @cached_property
-    def icons(self) -> frozenset[str]:
-        return frozenset(one.icon for one in self.kinds)
+    def families(self) -> frozenset[str]:
+        return frozenset(one.family for one in self.kinds)
+
+    @cached_property
+    def is_offered(self) -> bool:
+        """Whether it is something that a place has, and not what it is."""
+        return self.role in (Role.GOODS, Role.TERM) or any(one.is_cuisine for one in self.kinds)
 
     @property
     def is_plain(self) -> bool:
         return not self.kinds and self.fact is None
+
+    @property
+    def is_broad(self) -> bool:
+        return bool(self.kinds) and all(one.broad for one in self.kinds)
 
     def label(self, language: str) -> str:
         if self.role in (Role.KIND, Role.PRESET, Role.NEED):
@@ -120,7 +129,10 @@ def kind_concept(typed: str, phrase: Phrase, languages: tuple[str, ...]) -> Conc
     phrase = phrase.read_as(*KIND_ROLES)
     assert phrase.role
     own = _wording(phrase.words, (phrase.language or "en", "en"), 1.0)
-    return meaning_concept(typed, phrase.role, _kinds_meant(phrase), languages, own)
+    role, kinds = phrase.role, _kinds_meant(phrase)
+    if role is Role.PRESET and phrase.meaning(Role.GOODS):  # Cake is more than a cuisine.
+        role, kinds = Role.GOODS, _kinds_meant(phrase.read_as(Role.GOODS)) | kinds
+    return meaning_concept(typed, role, kinds, languages, own)
 
 
 def meaning_concept(
@@ -150,12 +162,10 @@ def _kinds_meant(phrase: Phrase) -> dict[Kind, float]:
         for one, weight in ranked_kinds(ids).items():
             kinds[one] = max(weight, kinds.get(one, 0))
     # Our "Caribbean" is also called Cuban, but a preset has just that.
-    within = frozenset().union(*(one.rules for one in kinds))
+    within = frozenset().union(*(one.rules for one in kinds if one.is_cuisine))
     presets = [kind(name) for name in phrase.meaning(Role.PRESET)]
-    if narrower := [
-        one for one in presets if one.rules < within and one.id == one.own_rules[0].text
-    ]:
-        return dict.fromkeys(narrower, 1.0) | {one: w * UNREFINED for one, w in kinds.items()}
+    if narrower := [one for one in presets if one.is_preset and one.rules < within]:
+        return dict.fromkeys(narrower, 1.0) | {one: w * NEXT_BEST_KIND for one, w in kinds.items()}
     return kinds
 
 

@@ -43,6 +43,14 @@ class Kind:
         """It says what a place offers, which mappers often leave to the name to tell."""
         return any(one.text.startswith("cuisine=") for one in self.own_rules[:1])
 
+    @property
+    def is_preset(self) -> bool:
+        return "=" in self.id
+
+    @property
+    def family(self) -> str:
+        return "food" if self.icon in ("cafe", "drink") else self.icon
+
     def label(self, language: str) -> str:
         for spoken in (language, "en"):
             if listed := search_words(spoken, "kinds").get(self.id):
@@ -92,9 +100,9 @@ def typical_kind(text: str) -> Kind | None:
 
 @cache
 def _by_rule() -> dict[Rule, Kind]:
-    """Ours come first, and among them the one that lists the rule earliest."""
+    """The one that lists it earliest. A preset only names a cuisine or a shop better than ours."""
     listed = [
-        (position, one.id == each.text, -len(one.own_rules), each, one)
+        (one.is_preset and not each.text.startswith(("cuisine=", "shop=")), position, each, one)
         for one in all_kinds().values()
         for position, each in enumerate(one.own_rules)
     ]
@@ -118,12 +126,26 @@ def rules_met(categories: str) -> frozenset[Rule]:
 def kinds_tagged(categories: str) -> tuple[Kind, ...]:
     """What to call a place: for each of its tags in turn, the narrowest kind that rests on it."""
     met = [(each, one) for each in rules_met(categories) if (one := _by_rule().get(each))]
+    # A shop that has clothes for children among others is a clothes shop.
+    keys = [tag.partition("=")[0] for tag in categories.split()]
+    met = [
+        pair
+        for pair in met
+        if all(keys.count(tag.partition("=")[0]) < 2 for tag in pair[0].required[1:])
+    ]
     met.sort(key=lambda pair: (_looseness(*pair), pair[0].text))
     found = (
         next((one for each, one in met if each.required[0] in (tag, any_value(tag))), None)
         for tag in categories.split()
     )
-    return tuple(dict.fromkeys(filter(None, found)))
+    kinds = list(dict.fromkeys(filter(None, found)))
+    return tuple(
+        one
+        for one in kinds
+        if not any(
+            one.is_preset and one.rules <= other.rules and other is not one for other in kinds
+        )
+    )
 
 
 @lru_cache(maxsize=5000)
@@ -136,8 +158,9 @@ def unlisted_kinds(categories: str) -> tuple[str, ...]:
     return tuple(value.replace("_", " ") for value in values if value != "yes")
 
 
-def _looseness(met: Rule, one: Kind) -> tuple[bool, bool, int]:
-    return one.broad and "*" in met.text, met is not one.own_rules[0], -len(met.required)
+def _looseness(met: Rule, one: Kind) -> tuple[bool, bool, bool, int]:
+    is_any_shop, is_detail = one.broad and "*" in met.text, one.is_preset and len(met.required) > 1
+    return is_any_shop, is_detail, met is not one.own_rules[0], -len(met.required)
 
 
 @lru_cache(maxsize=5000)

@@ -131,7 +131,8 @@ class Lexicon:
         for preset in presets(self.language):
             if one := all_kinds().get(preset.rule) or typical_kind(preset.rule):
                 yield Role.PRESET, one.id, ",".join(preset.names).replace(" / ", ",")
-                yield Role.TERM, one.id, ",".join(preset.terms)
+                if "+" not in preset.rule:  # Those of a sort of gym equipment only mislead.
+                    yield Role.TERM, one.id, ",".join(preset.terms)
 
 
 @cache

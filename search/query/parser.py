@@ -21,6 +21,8 @@ SENTENCE_WORDS = 2
 COMMON_RANK = 5000
 """Beside a need, words as common as this only tell more of it."""
 WITHOUT_BROAD_KIND = 0.75
+WITHOUT_COMMON_WORD = 0.85
+"""Cheese that is not said to be blue."""
 WITHOUT_USUAL_KIND = 0.45
 """A vegan shoe shop, when "vegan" is all that was typed."""
 
@@ -70,6 +72,16 @@ class Query:
     def required(self) -> list[Concept]:
         return [concept for concept in self.concepts if not concept.unmet]
 
+    @property
+    def is_half_understood(self) -> bool:
+        """Whether goods were found in it, and other words passed over: "store my suitcase"."""
+        is_goods = all(concept.role is Role.GOODS for concept in self.required)
+        return (
+            is_goods
+            and self.naming is not Naming.UNLIKELY
+            and len(self.concepts) > len(self.required)
+        )
+
     def cut_short(self) -> "Query":
         """With its last word as the beginning of a name's, whatever it means by itself."""
         last = word_concept(tokens_of(self.text)[-1].word, (), self.languages)
@@ -79,14 +91,17 @@ class Query:
 
     def having(self, concepts: Sequence[Concept]) -> "Query":
         """Another reading, which is no name."""
-        return replace(self, concepts=_weighed(concepts), names=(), naming=Naming.UNLIKELY)
+        return replace(
+            self, concepts=_weighed(concepts, self.languages), names=(), naming=Naming.UNLIKELY
+        )
 
 
 @lru_cache(maxsize=2000)
-def parse_query(text: str, languages: tuple[str, ...]) -> Query:
+def parse_query(text: str, languages: tuple[str, ...], halves: bool = False) -> Query:
+    """`halves` also parts the compounds of which only one half is known, as many names are."""
     tokens = tokens_of(text)
     typed = tuple(token.word for token in tokens)
-    phrases = list(find_phrases(typed, languages))
+    phrases = list(find_phrases(typed, languages, halves))
     when, timely = time_asked(typed, phrases, languages)
     asked = _asked([p for p in phrases if timely.isdisjoint(p.positions)], len(typed), languages)
     if not asked:  # Nothing but "nearest" or "open", which may then be a name.
@@ -101,7 +116,7 @@ def parse_query(text: str, languages: tuple[str, ...]) -> Query:
     return Query(
         text=wanted,
         languages=languages,
-        concepts=_weighed(list(concepts)),
+        concepts=_weighed(list(concepts), languages),
         when=when,
         when_typed=excerpt(text, tokens, sorted(timely)),
         naming=_naming(
@@ -165,12 +180,13 @@ def _concepts(
                 )
 
 
-def _weighed(concepts: Sequence[Concept]) -> tuple[Concept, ...]:
+def _weighed(concepts: Sequence[Concept], languages: tuple[str, ...]) -> tuple[Concept, ...]:
     """Kinds that say little are only preferred, as are those that a lone fact suggests."""
     concepts = [concept for concept in concepts if concept.typed]
     kinds = [concept for concept in concepts if concept.kinds]
-    if not all(map(_is_broad, kinds)):
-        return tuple(replace(c, unmet=WITHOUT_BROAD_KIND * _is_broad(c)) for c in concepts)
+    if not all(concept.is_broad for concept in kinds):
+        is_goods = any(concept.role is Role.GOODS for concept in kinds)
+        return tuple(replace(c, unmet=_unmet(c, is_goods, languages)) for c in concepts)
     usual = next((c.fact.alone for c in concepts if c.fact and c.fact.alone), ())
     if usual and all(concept.fact for concept in concepts):
         suggested = dict.fromkeys(map(kind, usual), 1.0)
@@ -178,8 +194,11 @@ def _weighed(concepts: Sequence[Concept]) -> tuple[Concept, ...]:
     return tuple(replace(c, unmet=0.0) if c.unmet else c for c in concepts)
 
 
-def _is_broad(concept: Concept) -> bool:
-    return bool(concept.kinds) and all(one.broad for one in concept.kinds)
+def _unmet(concept: Concept, beside_goods: bool, languages: tuple[str, ...]) -> float:
+    if beside_goods and concept.is_plain:
+        rank = word_rank(concept.wordings[0].words[0], languages)
+        return WITHOUT_COMMON_WORD * (rank is not None and rank < COMMON_RANK)
+    return WITHOUT_BROAD_KIND * concept.is_broad
 
 
 def _naming(asked: Sequence[Phrase], is_shortened: bool) -> Naming:

@@ -69,7 +69,9 @@ def is_small(word: str, languages: Sequence[str]) -> bool:
 
 
 @lru_cache(maxsize=2000)
-def find_phrases(typed: tuple[str, ...], languages: tuple[str, ...]) -> tuple[Phrase, ...]:
+def find_phrases(
+    typed: tuple[str, ...], languages: tuple[str, ...], halves: bool = False
+) -> tuple[Phrase, ...]:
     """In order, without the small words between them."""
     by_positions = defaultdict(list)
     for language in languages:
@@ -94,7 +96,9 @@ def find_phrases(typed: tuple[str, ...], languages: tuple[str, ...]) -> tuple[Ph
             free.difference_update(phrase.positions)
     for at in sorted(free):
         if not is_small(typed[at], languages):
-            chosen += _parts(at, typed[at], languages) or [Phrase((at,), (typed[at],))]
+            parts = _parts(at, typed[at], languages)
+            is_parted = parts and (halves or all(part.meanings for part in parts))
+            chosen += parts if is_parted else [Phrase((at,), (typed[at],))]
     if not any(phrase.role in (None, *KIND_ROLES) for phrase in chosen):
         # "Is" is ice cream in Danish, but only where nothing else is asked for.
         chosen += [p for p in doubtful if p.role in KIND_ROLES and p.positions[0] in free][-1:]
@@ -133,7 +137,6 @@ def _parts(at: int, word: str, languages: tuple[str, ...]) -> list[Phrase]:
     splits = [
         (sum(len(one.words[0]) * _trust(one) for one in pair), len(pair[1].words[0]), pair)
         for language in languages
-        if language != "en" or len(languages) == 1
         for pair in _splits(at, word, language, languages)
     ]
     return list(max(splits, key=lambda split: split[:2])[2]) if splits else []

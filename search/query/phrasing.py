@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from search.query.lexicon import Role, grammar_phrases
-from search.query.phrases import Phrase, excerpt, find_phrases, is_small, tokens_of
+from search.query.phrases import KIND_ROLES, Phrase, excerpt, find_phrases, is_small, tokens_of
 
 LONGEST_PLACE_WORDS = 7
 LONGEST_BARE_PLACE_WORDS = 4
@@ -53,6 +53,8 @@ class _Sentence:
         self._typed, self._languages = typed, languages
         meant = [p for p in find_phrases(typed, languages) if p.role not in (None, Role.TERM)]
         self._starts = sorted({phrase.positions[0] for phrase in meant}, reverse=True)
+        extras = (phrase.positions[0] for phrase in meant if phrase.role not in KIND_ROLES)
+        self._extras = sorted(extras, reverse=True)
         self._ends = {phrase.positions[-1] + 1 for phrase in meant}
         self.idle = _positions(meant, Role.FILLER, Role.TIME)
         self.needs = _positions([p for p in meant if len(p.words) > 1], Role.NEED)
@@ -68,9 +70,9 @@ class _Sentence:
         for link, name in ((Link.NEAR, "near"), (Link.WITHIN, "within")):
             for marker in _markers(self._typed, grammar_phrases(name, self._languages)):
                 if self._joined_to_next.isdisjoint({marker[0] - 1, marker[-1]}):
-                    stops = (
-                        stop for stop in (len(self._typed), *self._starts) if stop > marker.stop
-                    )
+                    has_what = any(at < marker[0] for at in self.telling)
+                    later = self._extras if has_what else self._starts
+                    stops = (stop for stop in (len(self._typed), *later) if stop > marker.stop)
                     yield from ((link, marker, range(marker.stop, stop)) for stop in stops)
         for marker in _markers(self._typed, grammar_phrases("after", self._languages)):
             starts = {0, *self._ends, marker[0] - 2, marker[0] - 1}

@@ -49,15 +49,15 @@ class RuleBook:
         ]
 
     def telling(self, tags: Collection[str]) -> list[str]:
-        """Those of the tags by which the same rules are met."""
+        """Those of the tags whose keys decide whether some rule is met."""
         held = {*tags, *map(any_value, tags)}
-        decisive = {
-            tag
+        keys = {
+            any_value(tag)
             for one in self._concerning(held)
             if held.issuperset(one.required)
             for tag in one.required + one.forbidden
         }
-        return [tag for tag in tags if tag in decisive or any_value(tag) in decisive]
+        return [tag for tag in tags if any_value(tag) in keys]
 
     def _concerning(self, held: Iterable[str]) -> list[Rule]:
         return [one for tag in held for one in self._by_last_tag.get(tag, ())]

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from extractors.terms import is_stop_word, stem, words
 from gazetteer.folding import fold
 from search.query.languages import search_words
+from search.query.names import LONGEST_JOINED, spellings
 from search.query.phrases import SHORTEST_LONE_PART, SHORTEST_PART
 
 LONGEST_WORD = 32
@@ -26,6 +27,22 @@ def query_terms(word: str, languages: Iterable[str], *, bare: bool = True) -> fr
     stems = {language: stem(word, language) for language in languages}
     inflected = (f"{root}_{language}" for language, root in stems.items())
     return frozenset([word, *inflected, *(stems.values() if bare else ())])
+
+
+def name_groups(text: str, languages: Iterable[str], unfinished: bool) -> list[frozenset[str]]:
+    """For each word of a typed name, the terms of which a place that is called so has one."""
+    if not (forms := spellings(text)):
+        return []
+    typed, ending = forms[0], "*" * unfinished
+    whole = {"".join(form)[:LONGEST_JOINED] + ending for form in forms}
+    groups = []
+    for at, word in enumerate(typed):
+        is_last = at == len(typed) - 1
+        if not is_stop_word(word) or (is_last and (unfinished or not groups)):
+            joined = ("".join(typed[max(0, at - 1) : at + 1]), "".join(typed[at : at + 2]))
+            own = [*joined, *spellings(word)[-1], word + ending * is_last]
+            groups.append(query_terms(word, languages).union(own, whole))
+    return groups
 
 
 def compound_parts(word: str, languages: tuple[str, ...]) -> list[str]:

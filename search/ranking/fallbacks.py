@@ -17,11 +17,12 @@ from search.matching.content import ContentScore
 from search.models import Listing
 from search.places.revision import current_revision
 from search.places.spots import spot_place
+from search.query.names import REORDERED
 from search.query.parser import Naming, Query
 from search.ranking.network import ties
 from search.ranking.notices import Notice, NoticeKind
 from search.ranking.order import rank
-from search.ranking.readings import other_readings
+from search.ranking.readings import guessed, other_readings
 from search.ranking.results import Match, Result
 from search.ranking.timeliness import is_open_when, timeliness
 from search.request import DEFAULT_LIMIT, SearchRequest, Sort
@@ -62,39 +63,38 @@ class KnownPlaces:
         request, query = self._request, self._request.query
         matches = self._inside(query)
         as_typed = Found(rank(matches, request, self._count), query)
-        if request.spot:
-            yield self._with_spot(request.spot, as_typed)
-        has_words = len(query.concepts) > 1 and any(one.is_plain for one in query.concepts)
-        if not has_words or any(match.content.score >= CONVINCING for match in matches):
+        if spot := self._spot(matches):
+            yield replace(as_typed, results=[self._result_at(spot), *as_typed.results])
+        if query.is_half_understood and not any(one.content.likeness for one in matches):
+            for guess in guessed(query):
+                yield Found(rank(self._inside(guess), request, self._count), guess)
+        if len(query.concepts) == 1 or any(one.content.score >= CONVINCING for one in matches):
             yield as_typed
-        if query.naming is Naming.LIKELY and not matches:
-            standpoint = Standpoint(request.gazetteer, request.origin)
-            towns = filter(standpoint.has_heard_of, standpoint.exactly(request.words, 1))
-            yield from (self._with_spot(town, as_typed) for town in towns)
         for reading in other_readings(query, request.surroundings.address.country_code):
             if reading.dropped and not any(one.kinds for one in reading.concepts):
                 yield as_typed
-            found = [
-                one
-                for one in self._inside(reading)
-                if one.content.in_head or reading.corrected or reading.dropped
-            ]
+            is_told = reading.corrected or reading.dropped
+            found = [one for one in self._inside(reading) if is_told or one.content.in_head]
             yield Found(rank(found, request, self._count), reading, self._notice(reading))
         yield as_typed
         if last_resorts:
             yield self._beyond_radius()
 
-    def _with_spot(self, spot: Location, rest: Found) -> Found:
+    def _spot(self, matches: list[Match]) -> Location | None:
+        """The address that was typed, unless a place is called so; a town, if nothing is."""
+        request = self._request
+        if any(one.content.likeness >= REORDERED and not one.place.is_minor for one in matches):
+            return None
+        if request.spot or matches or request.query.naming is not Naming.LIKELY:
+            return request.spot
+        standpoint = Standpoint(request.gazetteer, request.origin)
+        return next(filter(standpoint.has_heard_of, standpoint.exactly(request.words, 1)), None)
+
+    def _result_at(self, spot: Location) -> Result:
         place = spot_place(spot)
         content = ContentScore(1.0, True, place.listings[0])
-        match = Match(place, rest.query, content, timeliness(place, self._now), ())
-        return replace(
-            rest,
-            results=[
-                *rank([match], replace(self._request, radius=BEYOND_M * 100), 1),
-                *rest.results,
-            ],
-        )
+        match = Match(place, self._request.query, content, timeliness(place, self._now), ())
+        return Result(match, self._request.origin.point.distance_to(spot.point), 1.0, False)
 
     def _notice(self, reading: Query) -> Notice | None:
         if reading.corrected:

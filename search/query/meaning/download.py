@@ -13,7 +13,6 @@ from search.query.meaning.guessing import FORMAT, PHRASES, VECTORS
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 # The model puts translations close together, so English has all its phrases and the others a few.
 PHRASES_IN_OTHER_LANGUAGES = {"kinds": 1, "goods": 0, "needs": 3}
-STEP = 1000
 
 
 def fetch_model(folder: Path) -> None:
@@ -24,25 +23,25 @@ def fetch_model(folder: Path) -> None:
 
 
 def encode_phrases(folder: Path, progress: Callable[[int, int], None]) -> None:
-    meanings = dict(reversed(list(_phrases())))
-    phrases, encoder = sorted(meanings, key=len), Encoder(folder)
-    vectors = []
-    for start in range(0, len(phrases), STEP):
-        progress(start, len(phrases))
-        vectors.append(encoder.encode(phrases[start : start + STEP]))
+    encoder, vectors, meanings, spans = Encoder(folder), [], list[str](), {}
+    for done, language in enumerate(QUERY_LANGUAGES):
+        progress(done, len(QUERY_LANGUAGES))
+        phrases = dict(reversed(list(_phrases(language))))
+        vectors.append(encoder.encode(list(phrases)))
+        spans[language] = len(meanings), len(meanings) + len(phrases)
+        meanings += phrases.values()
     # A running server has the old file mapped, so it is replaced and not overwritten.
     draft = folder / "draft.npy"
     np.save(draft, np.concatenate(vectors))
     (folder / PHRASES).unlink(missing_ok=True)
     draft.replace(folder / VECTORS)
-    listed = {"format": FORMAT, "meanings": [meanings[phrase] for phrase in phrases]}
+    listed = {"format": FORMAT, "meanings": meanings, "spans": spans}
     draft.write_text(json.dumps(listed), encoding="ascii")
     draft.replace(folder / PHRASES)
 
 
-def _phrases() -> Iterator[tuple[str, str]]:
-    for language in QUERY_LANGUAGES:
-        for table, few in PHRASES_IN_OTHER_LANGUAGES.items():
-            for meaning, listed in search_words(language, table).items():
-                for phrase in listed.split(",")[: None if language == "en" else few]:
-                    yield phrase.strip().lower(), meaning
+def _phrases(language: str) -> Iterator[tuple[str, str]]:
+    for table, few in PHRASES_IN_OTHER_LANGUAGES.items():
+        for meaning, listed in search_words(language, table).items():
+            for phrase in listed.split(",")[: None if language == "en" else few]:
+                yield phrase.strip().lower(), meaning

@@ -4,6 +4,7 @@ import json
 import logging
 from collections import defaultdict
 from functools import lru_cache
+from math import exp
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -21,7 +22,7 @@ PHRASES, VECTORS = "phrases.json", "vectors.npy"
 NEIGHBOURS = 8
 SHARPNESS = 25
 """A neighbour that is 0.04 less alike has about a third of the vote."""
-SHORTEST_COMPOUND = 9
+FAMILIAR_RANK = 12_000
 
 logger = logging.getLogger(__name__)
 
@@ -36,6 +37,8 @@ class _Model(NamedTuple):
     encoder: "Encoder"
     vectors: "Vectors"
     meanings: list[str]
+    spans: dict[str, tuple[int, int]]
+    """The rows of each language."""
 
 
 def model_folder() -> Path:
@@ -43,24 +46,25 @@ def model_folder() -> Path:
 
 
 def guess_meaning(text: str, languages: tuple[str, ...]) -> Guess | None:
-    """None without a model, and for what looks like a name, which it would take for anything."""
+    """None without a model, and for rare words alone, which it would take for anything."""
     folder = model_folder()
-    typed = [token.word for token in tokens_of(text)]
-    is_wordy = any(
-        word_rank(w, languages) is not None or len(w) >= SHORTEST_COMPOUND for w in typed
-    )
-    return _guess(text, folder) if is_wordy and (folder / PHRASES).exists() else None
+    ranks = (word_rank(token.word, languages) for token in tokens_of(text))
+    is_familiar = any(rank is not None and rank < FAMILIAR_RANK for rank in ranks)
+    return _guess(text, languages, folder) if is_familiar and (folder / PHRASES).exists() else None
 
 
 @lru_cache(maxsize=1000)
-def _guess(text: str, folder: Path) -> Guess | None:
+def _guess(text: str, languages: tuple[str, ...], folder: Path) -> Guess | None:
     if (model := _opened(folder)) is None:
         return None
     likenesses = model.vectors @ model.encoder.encode([text])[0]
+    for language, (start, stop) in model.spans.items():
+        if language not in languages:  # Its odd words resemble all other odd words.
+            likenesses[start:stop] = 0
     nearest = (-likenesses).argsort()[:NEIGHBOURS]
     votes: defaultdict[str, float] = defaultdict(float)
     for row in nearest:
-        votes[model.meanings[row].split()[0]] += 2.718 ** (SHARPNESS * float(likenesses[row]))
+        votes[model.meanings[row].split()[0]] += exp(SHARPNESS * likenesses[row])
     winner = max(votes, key=votes.__getitem__)
     best = next(row for row in nearest if model.meanings[row].split()[0] == winner)
     return Guess(model.meanings[best], float(likenesses[best]))
@@ -76,7 +80,8 @@ def _opened(folder: Path) -> _Model | None:
         listed = json.loads((folder / PHRASES).read_bytes())
         if listed["format"] > FORMAT:
             raise ValueError("a newer release wrote it")
-        return _Model(Encoder(folder), np.load(folder / VECTORS, mmap_mode="r"), listed["meanings"])
+        vectors = np.load(folder / VECTORS, mmap_mode="r")
+        return _Model(Encoder(folder), vectors, listed["meanings"], listed["spans"])
     except (OSError, ValueError, KeyError, RuntimeError) as error:
         logger.warning("The model cannot be read (%s). Run mopsi model download.", error)
         return None

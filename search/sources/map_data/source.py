@@ -14,8 +14,8 @@ from search.query.facts import facts_tagged
 from search.query.kinds import kind_rules, kinds_tagged
 from search.sources.contract import Source
 
-RUN_BY = ("brand", "operator")
-ALSO_KNOWN_BY = ("brewery", "network", "branch")
+RUN_BY = ("brand", "operator", "network")
+ALSO_KNOWN_BY = ("brewery",)
 _NO_CONDITIONS = tuple("name addr: source wiki contact: description note website phone".split())
 _E164 = re.compile(r"\+[1-9]\d{7,14}")
 
