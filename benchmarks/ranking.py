@@ -10,6 +10,7 @@ import json
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from math import log
 from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
@@ -53,9 +54,13 @@ def missed(searches: Sequence[Search]) -> list[Search]:
     ]
 
 
+def rarity(matches: int, among: int) -> float:
+    return log(1 + (among - matches + 0.5) / (matches + 0.5))
+
+
 def bm25(texts: Sequence[tuple[str, str]]) -> Scorer:
     """Over (address, text) pairs, which may be whole pages or blocks."""
-    from search.ranking.content import K1, B, rarity
+    from search.matching.blocks import K1, B
 
     counted = [(url, Counter(terms(text))) for url, text in texts]
     usual = fmean(counts.total() for _, counts in counted)
@@ -72,25 +77,34 @@ def bm25(texts: Sequence[tuple[str, str]]) -> Scorer:
 
 def product(pages: Sequence[Page]) -> Scorer:
     """The content score of a search, with every page as a listing, address or not."""
-    from search.models import Listing
+    from search.matching.content import score_content
+    from search.models import Authority, Listing
+    from search.places.place import Place
     from search.places.store import derive_fields
     from search.query.parser import parse_query
-    from search.ranking.content import rarity, score_content
     from search.sources.web.passages import page_passages
 
     listings = [
-        derive_fields(Listing(url=p.url, heading=p.title, passages=text, lat=0, lon=0))
+        derive_fields(
+            Listing(
+                url=p.url,
+                heading=p.title,
+                passages=text,
+                lat=0,
+                lon=0,
+                source="web",
+                authority=Authority.OWNER,
+            )
+        )
         for p in pages
         for text in ["\n".join(page_passages(p))]
     ]
-    held = [set(f"{one.head_terms} {one.passage_terms}".split()) for one in listings]
+    places = [Place.of([listing]) for listing in listings]
 
     def scores(words: str) -> Iterable[tuple[str, float]]:
-        query = parse_query(words, None)
-        counts = (sum(not each.isdisjoint(c.terms) for each in held) for c in query.concepts)
-        rarities = [rarity(count, len(held)) for count in counts]
-        weights = [one / sum(rarities) for one in rarities]
-        return ((one.url, score_content(one, query, weights).score) for one in listings)
+        query = parse_query(words.lower(), ("en",))
+        found = (score_content(place, query) for place in places)
+        return ((content.listing.url, content.score) for content in found if content)
 
     return scores
 

@@ -15,6 +15,8 @@ _IDLE_WORD, _FACT, _NAME, _KIND, _NEED = range(5)
 
 def loosened(query: Query) -> Iterator[Query]:
     """Without one part, and then without more and more."""
+    if not query.required:
+        return
     *others, kept = sorted(query.required, key=lambda one: _importance(one, query))
     if kept.is_broad and kept.families == {"shop"}:
         others = [one for one in others if not one.is_plain]  # Just any shop is no answer.
