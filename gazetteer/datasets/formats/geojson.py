@@ -47,7 +47,8 @@ def collected_features(file: IO[bytes], head: bytes) -> Iterator[Feature | Rejec
         for number, item in enumerate(ijson.items(file, "features.item", use_float=True), 1):
             yield _feature(number, item, crs)
     except ijson.JSONError as error:
-        raise GazetteerError(f"it is cut short or damaged after feature {number:,}") from error
+        where = f" after feature {number:,}" if number else ""
+        raise GazetteerError(f"it is cut short, or is not valid JSON{where}") from error
 
 
 def _feature(line: int, item: Any, crs: Any = None) -> Feature | Rejection:

@@ -201,7 +201,7 @@ def test_each_supplier_is_credited_once_with_its_licence(load):
 REFUSED = {
     "cut Parquet": (parquet([AAMU])[:-20], "cut short or damaged"),
     "other Parquet": (overture.written(pa.table({"price": [1]})), "not Overture's places"),
-    "cut collection": (collection([AAMU] * 3)[:-99], "damaged after feature 2"),
+    "cut collection": (collection([AAMU] * 3)[:-99], "not valid JSON after feature 2"),
     "buildings": (lines([{"names": None, "height": 9, "at": (1, 2)}]), "neither Overture's"),
     "bare list": (json.dumps(features([AAMU]), indent=1).encode(), "neither a FeatureCollection"),
 }
