@@ -12,5 +12,6 @@ urlpatterns = [
     path("thumbnails/", include("search.thumbnails.urls")),
     path("", include("search.reader.urls")),
     path("", include("search.ui.accounts.urls")),
+    path("", include("search.ui.setup.urls")),
     path("", include("search.ui.urls")),
 ]

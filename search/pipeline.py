@@ -64,9 +64,8 @@ def _map_data_notice(request: SearchRequest) -> Notice | None:
         return None
     message = _("No map data is loaded here, so pins are only as exact as the town or postcode.")
     if place.town:
-        message += " " + _("To load it, run:")
         commands = [f"--around {shlex.quote(area_for(gazetteer.geocode, place))}"]
         commands += [f"--region {region}"] if (region := region_for(place)) else []
-        loads = tuple(f"mopsi gazetteer load {command}" for command in commands)
-        return Notice(NoticeKind.NO_MAP_DATA, message, loads)
+        loads = " ; ".join(f"mopsi gazetteer load {command}" for command in commands)
+        return Notice(NoticeKind.NO_MAP_DATA, message, _("To load it, run:") + f" {loads}")
     return Notice(NoticeKind.NO_MAP_DATA, message)

@@ -17,8 +17,8 @@ class Notice:
 
     kind: NoticeKind
     message: str
-    commands: tuple[str, ...] = ()
-    """What the operator can run about it, the quickest first. They complete the message."""
+    advice: str = ""
+    """What the operator can run about it. The page leaves it out."""
 
     def __str__(self) -> str:
-        return f"{self.message} {' ; '.join(self.commands)}".rstrip()
+        return f"{self.message} {self.advice}".rstrip()

@@ -10,6 +10,7 @@ from django.core.management.base import CommandError, CommandParser
 from mopsi.management.base import MopsiCommand
 from mopsi.server import serve
 from search.providers import configured_providers
+from search.ui.setup.account import invitation_path
 
 
 class Command(MopsiCommand):
@@ -29,11 +30,26 @@ class Command(MopsiCommand):
         is_open = not ipaddress.ip_address(address).is_loopback
         settings.ALLOWED_HOSTS += ["*" if is_open and not settings.MOPSI_HOSTS else name]
 
+        site = f"http://{name}:{port}"
+        welcome = _welcome(site, address, port)
+
         def announce() -> None:
-            self.stdout.write(f"Mopsi is ready at http://{name}:{port}/ (Ctrl-C stops it)")
+            self.stdout.write(f"Mopsi is ready at {site}/ (Ctrl-C stops it){welcome}")
             self.stdout.flush()
 
         serve(listener, announce, with_jobs=not options["no_jobs"])
+
+
+def _welcome(site: str, address: str, port: int) -> str:
+    """Made once, before the server's processes are, so that a restarted one voids no link."""
+    if not (path := invitation_path()):
+        return ""
+    names = [name for name in settings.MOPSI_HOSTS if name != "*"]
+    if settings.MOPSI_HTTPS and names:
+        site = f"https://{names[0].lstrip('.')}"
+    elif ipaddress.ip_address(address).is_unspecified:
+        site = f"http://{names[0].lstrip('.') if names else 'localhost'}:{port}"
+    return f"\nTo make your account and load your town, open this one-time link:\n  {site}{path}"
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -36,7 +36,8 @@ class CancelledError(Exception):
 def request_load(file: "UploadedFile[Any] | None", region: str, replaces: str) -> Load:
     """The row is made only once the whole upload is on disk."""
     if file is None:
-        return Load.objects.create(region=region, replaces=replaces)
+        same = Load.objects.filter(state__in=Load.UNFINISHED, region=region, replaces=replaces)
+        return same.first() or Load.objects.create(region=region, replaces=replaces)
     path = dataset_store().incoming / uuid.uuid4().hex
     try:
         with path.open("wb") as kept:

@@ -103,13 +103,6 @@ def test_namesakes_are_offered(page_at):
     assert "Maine" in text_of(page_at(other).get_element_by_id("origin"))
 
 
-def test_the_missing_map_data_is_named_with_its_command(page_at):
-    assert page_at(PIZZA).xpath("//code/text()") == [
-        "mopsi gazetteer load --around Joensuu",
-        "mopsi gazetteer load --region finland",
-    ]
-
-
 def test_the_form_keeps_the_order_radius_and_filter_that_it_was_given(page_at):
     add_forno("Open Pizza", opening_hours="24/7")
     add_forno("Shut Pizza", 200, opening_hours="off", housenumber="3")

@@ -1,0 +1,72 @@
+"""What would be downloaded for a place, and from whom."""
+
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.contrib.auth.models import AnonymousUser, User
+
+from gazetteer.current import current_gazetteer
+from gazetteer.datasets.area import USUAL_RADIUS_M, area_for
+from gazetteer.datasets.regions import region_for
+from gazetteer.lookup import Location
+from gazetteer.network import may_reach
+from search.ui.measures import measures_in
+
+# Extracts of about a gigabyte or more. They are offered, but not chosen unless the operator does.
+LARGE_REGIONS = frozenset(
+    "australia brazil china france germany india indonesia italy japan netherlands norway poland"
+    " quebec british-columbia ontario russia spain united-kingdom us/california".split()
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Suppliers:
+    """Their hosts. One that may not be reached, as when offline, is empty."""
+
+    overture: str
+    geofabrik: str
+    geonames: str
+
+    @classmethod
+    def configured(cls) -> "Suppliers":
+        urls = (
+            settings.MOPSI_OVERTURE_URL,
+            settings.MOPSI_GEOFABRIK_URL,
+            settings.MOPSI_GEONAMES_URL,
+        )
+        return cls(*(urlsplit(url).hostname or "" if may_reach(url) else "" for url in urls))
+
+    @property
+    def give_regions(self) -> bool:
+        return bool(self.geofabrik and self.geonames)
+
+    def __bool__(self) -> bool:
+        return bool(self.overture) or self.give_regions
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    location: Location
+
+    @property
+    def around(self) -> str:
+        """The town, or else a position to about a kilometre: nothing more exact is stored."""
+        return area_for(current_gazetteer().geocode, self.location)
+
+    @property
+    def radius(self) -> str:
+        return measures_in(self.location.address.country_code).distance(USUAL_RADIUS_M)
+
+    @property
+    def region(self) -> str:
+        return region_for(self.location) or ""
+
+    @property
+    def region_is_large(self) -> bool:
+        return self.region in LARGE_REGIONS
+
+
+def may_load(user: User | AnonymousUser) -> bool:
+    """As in the admin."""
+    return user.is_staff and user.has_perm("gazetteer.add_load")

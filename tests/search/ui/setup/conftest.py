@@ -1,0 +1,3 @@
+from tests.gazetteer.conftest import mirror, publisher, store
+
+__all__ = ["mirror", "publisher", "store"]
