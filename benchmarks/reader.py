@@ -49,13 +49,13 @@ def sent_bytes(page: LabelledPage) -> int:
     from django.test import RequestFactory
 
     from search.reader.links import STEPS_FROM_A_RESULT
-    from search.reader.presentation import adapted_page
+    from search.reader.presentation import lay_out, show
     from search.reader.visit import Visit
 
     request = RequestFactory().get("/read")
     request.user = AnonymousUser()
     visit = Visit(page.document.url, STEPS_FROM_A_RESULT, "pizza", None)
-    return len(adapted_page(request, visit, page.parse()).content)
+    return len(show(request, lay_out(visit, "", page.parse())).getvalue())
 
 
 def measure(page: LabelledPage, model: ReaderModel | None) -> Figures:

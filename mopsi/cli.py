@@ -15,6 +15,8 @@ ACCOUNT_COMMANDS = ("createsuperuser", "changepassword")
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "mopsi.settings"
+    # numpy would start a thread for each core, and our work is spread over processes already.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         _run(sys.argv[1:])
     except ImproperlyConfigured as error:

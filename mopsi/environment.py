@@ -7,6 +7,7 @@ import os
 import re
 import secrets
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -18,6 +19,7 @@ Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 
 METRICS_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 SHORTEST_TOKEN = 16
+USUAL_MOST_WORKERS, MOST_WORKERS = 4, 64
 
 known_names: set[str] = set()
 """Every variable that was asked for, so that a misspelt one can be told from them."""
@@ -56,6 +58,17 @@ def count(name: str, default: int) -> int:
     written = text(name, str(default))
     if not re.fullmatch(r"[0-9]{1,18}", written):
         raise ImproperlyConfigured(f"{name} must be a whole number from 0 up, not {written!r}.")
+    return int(written)
+
+
+def workers(name: str) -> int:
+    """By default one for each core that this process may use, up to a few."""
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    written = text(name, str(min(cores, USUAL_MOST_WORKERS)))
+    if not re.fullmatch(r"[0-9]{1,3}", written) or not 1 <= int(written) <= MOST_WORKERS:
+        raise ImproperlyConfigured(
+            f"{name} must be a whole number from 1 to {MOST_WORKERS}, not {written!r}."
+        )
     return int(written)
 
 

@@ -26,6 +26,7 @@ MOPSI_BRAVE_KEY = env.text("MOPSI_BRAVE_KEY")
 MOPSI_ALLOW_NETWORKS = env.networks("MOPSI_ALLOW_NETWORKS")
 MOPSI_DEADLINE = env.number("MOPSI_DEADLINE", 5, least=0.1, most=600)
 MOPSI_RATE_LIMIT = env.count("MOPSI_RATE_LIMIT", 30)
+MOPSI_WORKERS = env.workers("MOPSI_WORKERS")
 
 # Crawling
 MOPSI_CRAWL = env.flag("MOPSI_CRAWL", default=True)
@@ -82,7 +83,7 @@ INSTALLED_APPS = [
     "corsheaders",
     "ninja",
     "huey.contrib.djhuey",
-    "django.contrib.admin",
+    "django.contrib.admin.apps.SimpleAdminConfig",  # urls.py loads its pages; no command does.
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",

@@ -1,4 +1,4 @@
-"""The WSGI application."""
+"""The WSGI application, for other servers than `mopsi serve`. It has no page workers."""
 
 import os
 

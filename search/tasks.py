@@ -7,10 +7,8 @@ from huey.contrib.djhuey import db_periodic_task
 import search.sources.map_data.tasks
 import search.thumbnails.tasks  # noqa: F401
 from search.sources.web.refresh import refresh_due_pages
-from search.sources.web.workers import page_workers
 
 
 @db_periodic_task(crontab(minute="*/10"))  # type: ignore[untyped-decorator]
 def refresh_pages() -> None:
-    with page_workers.in_background():
-        refresh_due_pages()
+    refresh_due_pages()

@@ -1,6 +1,8 @@
 """Makes a backup. Searches, posts and loads go on meanwhile."""
 
+import errno
 import os
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -46,15 +48,40 @@ def back_up(target: Path) -> Manifest:
 @contextmanager
 def _whole_or_absent(target: Path) -> Iterator[IO[bytes]]:
     """Only its owner can read it, since it holds the secret and private posts."""
+    _clear_abandoned_drafts(target.parent)
     descriptor, draft = tempfile.mkstemp(DRAFT_SUFFIX, f"{target.name}.", target.parent)
     try:
         with os.fdopen(descriptor, "wb") as file:
+            _claim(file)
             yield file
             file.flush()
             os.fsync(descriptor)
         Path(draft).replace(target)
     finally:
         Path(draft).unlink(missing_ok=True)
+
+
+def _clear_abandoned_drafts(folder: Path) -> None:
+    """Those of backups that were killed. Another program's files are left alone."""
+    for draft in folder.glob(f"*.{'[a-z0-9_]' * 8}{DRAFT_SUFFIX}"):
+        with suppress(OSError):
+            with draft.open("r+b") as file:
+                _claim(file)
+                start = file.read(64)
+            if not start or (start.startswith(b"PK") and f"{TABLES}/".encode() in start):
+                draft.unlink()
+
+
+def _claim(draft: IO[bytes]) -> None:
+    """Raises if a backup is writing it. Windows needs no lock, since it deletes no open file."""
+    if sys.platform != "win32":
+        import fcntl
+
+        try:
+            fcntl.flock(draft, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError as error:
+            if error.errno not in (errno.ENOLCK, errno.ENOTSUP):  # A share that has no locks.
+                raise
 
 
 def _fill(backup: ZipFile) -> Manifest:

@@ -14,10 +14,12 @@ from mopsi import environment
 from mopsi.doctor.findings import Finding, fault, ok, warning
 from mopsi.operations import services
 from mopsi.operations.cache import Cache
+from mopsi.operations.housekeeping import TROUBLE_KEY
 from mopsi.operations.queues import HEARTBEAT_KEY, installation_mark
 from search.providers import Provider, Question, configured_providers
 from search.providers.base import ProviderError
 from search.runtime.deadline import Deadline
+from search.runtime.workers import Condition
 
 TRIAL = Question("pharmacy", "London", "GB", "en")
 TRIAL_SECONDS = 10
@@ -83,6 +85,24 @@ def check_jobs() -> Iterator[Finding]:
         yield fault("A worker has another data folder. Share one MOPSI_HOME among all machines.")
     else:
         yield ok(f"A worker was seen in the last minutes (queued: {queued}).")
+
+
+def check_page_workers() -> Iterator[Finding]:
+    workers = Condition(**caches["default"].get(TROUBLE_KEY, {}))
+    if workers.stuck:
+        yield fault(f"Stuck: {workers.stuck}. If that lasts over some minutes, restart Mopsi.")
+    if workers.lost:
+        yield warning(
+            f"Replaced after being stuck or killed: {workers.lost}."
+            " If memory is short, lower MOPSI_WORKERS."
+        )
+    if workers.over_limit:
+        yield warning(
+            f"Replaced after a file took too much time or memory: {workers.over_limit}."
+            " Those files were given up, and nothing needs mending."
+        )
+    if workers == Condition():
+        yield ok("None is stuck, or has been replaced in the last minutes.")
 
 
 def check_providers() -> Iterator[Finding]:

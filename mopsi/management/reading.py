@@ -50,11 +50,15 @@ def read_source(pair: Pair, wanted: Filter | None) -> ReaderSummary:
         reading = read_page(page, lookup, wanted, _prints(source, second))
     except Exception as error:  # One broken page must not cost the others their lines.
         reason = str(error) if isinstance(error, PageError) else f"Reading failed: {error!r}"
-        return ReaderSummary(
-            url=source.url, kind=PageType.CONTENT, title="", text="", html="", menu=[], error=reason
-        )
+        return given_up(pair, reason)
     reading["url"] = source.url
     return reading
+
+
+def given_up(pair: Pair, reason: str) -> ReaderSummary:
+    return ReaderSummary(
+        url=pair[0].url, kind=PageType.CONTENT, title="", text="", html="", menu=[], error=reason
+    )
 
 
 def _prints(source: SourcePage, second: SourcePage | None) -> LinkPrints:

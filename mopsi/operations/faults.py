@@ -13,6 +13,8 @@ from search.runtime.database import FULL, report_fault
 
 RETRY_SECONDS = 10
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
+_NO_TEMP = "No usable temporary directory"
+"""What Python makes of it, if it can write to none."""
 
 
 class StorageFaultMiddleware(MiddlewareMixin):
@@ -30,7 +32,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
 def _reply_to(request: HttpRequest, error: BaseException | None) -> HttpResponse | None:
     if isinstance(error, Error) and not isinstance(error, IntegrityError):
         message = report_fault(error)
-    elif isinstance(error, OSError) and error.errno in _NO_ROOM:
+    elif isinstance(error, OSError) and (error.errno in _NO_ROOM or _NO_TEMP in str(error)):
         message = FULL
     else:
         return None

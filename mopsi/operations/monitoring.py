@@ -13,11 +13,12 @@ from typing import Any, NamedTuple
 from django.conf import settings
 from django.utils.crypto import constant_time_compare
 from prometheus_client import REGISTRY, CollectorRegistry, generate_latest
-from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from mopsi.environment import METRICS_FOLDER
+from search.runtime.workers import page_workers
 
 EXPOSITION = "text/plain; version=0.0.4; charset=utf-8"
 
@@ -40,6 +41,7 @@ def scrape(authorization: str) -> Scrape:
     else:
         registry.register(REGISTRY)
     registry.register(_State())
+    registry.register(_PageWorkers())
     return Scrape(HTTPStatus.OK, {"Content-Type": EXPOSITION}, generate_latest(registry))
 
 
@@ -65,6 +67,19 @@ class _State(Collector):
         ]:
             if reading is not None:
                 yield GaugeMetricFamily(name, meaning, reading)
+
+
+class _PageWorkers(Collector):
+    def collect(self) -> Iterator[GaugeMetricFamily | CounterMetricFamily]:
+        workers = page_workers.condition()
+        yield GaugeMetricFamily("mopsi_page_workers", "Page workers running", workers.running)
+        yield GaugeMetricFamily("mopsi_page_workers_stuck", "Long on one task", workers.stuck)
+        replaced = CounterMetricFamily(
+            "mopsi_page_workers_replaced", "Page workers that were stopped", labels=["cause"]
+        )
+        replaced.add_metric(["over_limit"], workers.over_limit)
+        replaced.add_metric(["lost"], workers.lost)
+        yield replaced
 
 
 def _reading(read: Callable[[], int]) -> int | None:

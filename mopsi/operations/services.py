@@ -48,7 +48,7 @@ def database(url: str, home: Path) -> dict[str, Any]:
     if url:
         return _postgresql(url)
     return {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "mopsi.operations.sqlite",
         "NAME": home / DATABASE_FILE,
         "CONN_MAX_AGE": None,
         "OPTIONS": {
@@ -88,6 +88,8 @@ def pool_connections(database: dict[str, Any]) -> None:
     """For a server, once it has forked. Commands connect directly, and so learn why they cannot."""
     if "postgresql" in database["ENGINE"]:
         database["OPTIONS"]["pool"] = POSTGRESQL_POOL
+    else:
+        database.update(POOLED=True, CONN_MAX_AGE=0)
 
 
 def redis_url(url: str) -> str:

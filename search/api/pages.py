@@ -19,8 +19,8 @@ from search.reader.pages import PAGE_SECONDS, read_url
 from search.request import check_range, clean_text
 from search.runtime.deadline import Deadline
 from search.runtime.ratelimit import throttle_search
+from search.runtime.workers import page_workers
 from search.sources.web.understanding import PageTask, extraction_of
-from search.sources.web.workers import page_workers
 
 router = Router(tags=["Pages"])
 _REPLIES: dict[int, Any] = {200: dict[str, Any], **errors(422)}
@@ -32,8 +32,7 @@ def extract(request: HttpRequest, url: str) -> HttpResponse:
     """What `mopsi extract` prints for the page."""
     deadline = Deadline(PAGE_SECONDS)
     document = fetch_page(_permitted(request, url), deadline)
-    with page_workers.turn(deadline):
-        extraction = page_workers.run(extraction_of, PageTask(document))
+    extraction = page_workers.run(extraction_of, PageTask(document), deadline=deadline)
     return _private(extraction_json(extraction) | {"url": url})
 
 

@@ -55,3 +55,7 @@ def make_entry(record: Record) -> ArchiveEntry:
         " ".join(words(" ".join(heading))),
         " ".join(words(" ".join([page.text, *unseen]))),
     )
+
+
+def unreadable_entry(record: Record, _reason: str) -> ArchiveEntry:
+    return ArchiveEntry(record.response.url, record.position, record.captured, EntryType.UNREADABLE)

@@ -12,7 +12,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from extractors.html.urls import site_of
-from search.archive.entries import EntryType, make_entry
+from search.archive.entries import EntryType, make_entry, unreadable_entry
 from search.archive.errors import ArchiveError, WarcError
 from search.archive.index import exists, folder, new_index, open_index, stored_files
 from search.archive.reading import ArchivedFile, describe_files
@@ -138,7 +138,7 @@ def _index_file(index: sqlite3.Connection, name: str, path: Path, progress: Prog
     number = _number(name)
     index.execute("INSERT INTO files VALUES (?, ?)", (number, name))
     with path.open("rb") as file:
-        for entry in map_in_processes(make_entry, read_records(file)):
+        for entry in map_in_processes(make_entry, read_records(file), unreadable_entry):
             address = (entry.url, address_key(entry.url), site_of(entry.url))
             about = (entry.kind, entry.captured, entry.title, entry.summary)
             row = index.execute(

@@ -16,10 +16,12 @@ from gazetteer.geometry import Point
 from search.errors import SearchError
 from search.people import limits
 from search.people.exif import position_in, time_in
+from search.runtime.workers import Limits, OverLimitError, WorkerLostError, page_workers
 
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF")
 LONGEST_SIDE, THUMBNAIL_SIDE = 1600, 360
 QUALITY = 85
+LIMITS = Limits(seconds=20, megabytes=1000)
 
 pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
@@ -43,30 +45,42 @@ class Photo:
 
 def read_photo(file: IO[bytes]) -> Photo:
     try:
-        original = Image.open(file, formats=FORMATS)
-        if original.width * original.height > _most_pixels(original):
-            raise Image.DecompressionBombError
         with _one_at_a_time:
-            picture = _redraw(original)
-    except (Image.DecompressionBombError, Image.DecompressionBombWarning, MemoryError) as error:
+            return page_workers.run(_photo_in, file.read(), LIMITS)
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning, OverLimitError) as error:
         raise PhotoError(_("This picture has too many pixels. Send a smaller copy.")) from error
+    except WorkerLostError as error:
+        raise PhotoError(_("The server could not read your photo just now. Try again.")) from error
     except Exception as error:  # Each of pillow's decoders fails in ways of its own.
         message = _("This file is damaged, or is not a JPEG, HEIC, PNG, WebP or AVIF picture.")
         raise PhotoError(message) from error
+
+
+def position_of(file: IO[bytes]) -> Point | None:
+    """The start of a JPEG is enough, but a PNG may have its notes after the pixels."""
+    with suppress(Exception), _one_at_a_time:  # `read_photo` will name the fault.
+        return page_workers.run(_position_in, file.read(), LIMITS)
+    return None
+
+
+def _photo_in(content: bytes) -> Photo:
+    original = _open(content)
+    picture = _redraw(original)
     exif = _exif_of(original)
     picture = _upright(picture, exif)
     square = ImageOps.fit(picture, (THUMBNAIL_SIDE, THUMBNAIL_SIDE))
     return Photo(_jpeg(picture), _jpeg(square), *picture.size, position_in(exif), time_in(exif))
 
 
-def position_of(file: IO[bytes]) -> Point | None:
-    """Without decoding the picture. The start of a JPEG is enough."""
-    with suppress(Exception):  # As in `read_photo`, which will name the fault.
-        original = Image.open(file, formats=FORMATS)
-        if original.width * original.height <= _most_pixels(original):
-            with _one_at_a_time:  # A PNG may have its notes after the pixels.
-                return position_in(_exif_of(original))
-    return None
+def _position_in(content: bytes) -> Point | None:
+    return position_in(_exif_of(_open(content)))
+
+
+def _open(content: bytes) -> Image.Image:
+    original = Image.open(BytesIO(content), formats=FORMATS)
+    if original.width * original.height > _most_pixels(original):
+        raise Image.DecompressionBombError
+    return original
 
 
 def _most_pixels(original: Image.Image) -> int:

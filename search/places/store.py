@@ -1,12 +1,13 @@
 """Writes and deletes listings, and keeps their places in step."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from extractors.html.urls import site_of
+from gazetteer.geometry import Point
 from search.models import Listing, Ruling, SourceName
 from search.places.cells import cell_of
 from search.places.identity import door_of
@@ -16,6 +17,9 @@ from search.places.revision import places_changed
 from search.places.rows import upsert
 from search.places.spelling import learn_words
 from search.places.terms import derive_terms
+
+MOST_LOCATED = 500
+"""Deleting more listings than this counts as a change everywhere."""
 
 
 def derive_fields(listing: Listing) -> Listing:
@@ -40,6 +44,7 @@ def save_listings(listings: Iterable[Listing]) -> None:
         listing.first_seen = listing.first_seen or now
     services = [one for one in by_key.values() if one.source != SourceName.POST]
     with transaction.atomic():
+        before = points_of_places(by_key)
         upsert(by_key.values())
         merge_listings([listing.key for listing in services])
         learn_words(dict.fromkeys(text for one in services for text in _texts(one)))
@@ -47,19 +52,27 @@ def save_listings(listings: Iterable[Listing]) -> None:
         for key, dataset, pk, place_id in stored.values_list("key", "dataset", "pk", "place_id"):
             if (listing := by_key[key]).dataset == dataset:
                 listing.pk, listing.place_id = pk, place_id
-        places_changed()
+        places_changed(before | points_of_places(by_key))
+
+
+def points_of_places(keys: Collection[str]) -> set[Point]:
+    """Of all the listings of these listings' places, any of which a search may find them by."""
+    places = Listing.objects.filter(key__in=keys).values("place_id")
+    rows = Listing.objects.filter(place_id__in=places).values_list("lat", "lon")
+    return {Point(lat, lon) for lat, lon in rows}
 
 
 @transaction.atomic
 def delete_listings(listings: QuerySet[Listing]) -> None:
     """Their keys still lead to what remains of their places."""
     places = dict(listings.values_list("key", "place_id"))
+    points = points_of_places(places) if len(places) <= MOST_LOCATED else None
     listings.delete()
     if joined := {key: place_id for key, place_id in places.items() if key != place_id}:
         elsewhere = set(Listing.objects.filter(key__in=joined).values_list("key", flat=True))
         remember_ids({key: joined[key] for key in joined.keys() - elsewhere})
     regroup_places(set(places.values()))
-    places_changed()
+    places_changed(points)
 
 
 @transaction.atomic

@@ -1,6 +1,6 @@
 """The pages that the operator added with `mopsi archive add`."""
 
-from search.archive import ArchiveError
+from search.archive import ArchiveError, exists
 from search.archive.searching import search
 from search.providers import web_api
 from search.providers.base import Fault, Hit, Provider, ProviderError, Question
@@ -10,6 +10,10 @@ from search.runtime.deadline import Deadline
 class ArchiveProvider(Provider):
     name = "archive"
     local = True
+
+    @property
+    def is_empty(self) -> bool:
+        return not exists()
 
     def search(self, question: Question, deadline: Deadline) -> list[Hit]:
         if deadline.passed:

@@ -91,6 +91,11 @@ class Provider(ABC):
     def works_offline(self) -> bool:
         return self.local
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether it is known to have nothing, so that asking would be wasted."""
+        return False
+
     @abstractmethod
     def search(self, question: Question, deadline: Deadline) -> list[Hit]:
         """The best pages first. It raises ProviderError rather than call a failure nothing."""

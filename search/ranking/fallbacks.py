@@ -137,7 +137,7 @@ class KnownPlaces:
         if self._unsaved:
             found = _match(scope, self._now, self._unsaved)
         else:
-            edition = (request.gazetteer.version, current_revision(), get_language())
+            edition = (request.gazetteer.version, current_revision(box), get_language())
             found = _remembered(scope, self._now, edition)
         return [one for one in found if request.reaches(one.place.address) and self._is_open(one)]
 

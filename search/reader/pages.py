@@ -3,7 +3,11 @@
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
 
+from django.conf import settings
 from django.core.cache import cache
 from django.utils.crypto import salted_hmac
 
@@ -17,29 +21,66 @@ from extractors.signposts import refresh_target
 from gazetteer.current import current_gazetteer
 from search.fetching import Document, FetchError, fetch_page
 from search.runtime.deadline import Deadline
+from search.runtime.workers import page_workers
 
 PAGE_SECONDS = 12
+READING_SECONDS = 10
+"""With the wait for a worker."""
 FRAME_LEVELS = 2
 REMEMBER_SECONDS = 24 * 3600
 
+Result = TypeVar("Result")
 Loader = Callable[[str], Document | None]
 
 
+@dataclass(frozen=True, slots=True)
+class _Lacking:
+    urls: list[str]
+    """Of frames, or of where the page forwards to. A worker fetches nothing itself."""
+
+
 def read_url(url: str, wanted: Filter | None = None) -> ReaderSummary:
-    """What `mopsi read --json` gives. Raises FetchError or PageError; checks no permission."""
-    page = open_page(url, Deadline(PAGE_SECONDS))
-    reading = read_page(page, current_gazetteer(), wanted, swap_second_page(page))
+    """What `mopsi read --json` gives. Raises as `with_page` does, and checks no permission."""
+    reading = with_page(url, Deadline(PAGE_SECONDS), partial(_summary, wanted))
     reading["url"] = url
     return reading
 
 
-def open_page(url: str, deadline: Deadline) -> Page:
-    def load(address: str) -> Document | None:
-        with suppress(FetchError):
-            return fetch_page(address, deadline)
-        return None
+def with_page(url: str, deadline: Deadline, work: Callable[[Page], Result]) -> Result:
+    """Fetches the page, and has a page worker parse it and do the work, which must pickle.
 
-    return completed(_parse(fetch_page(url, deadline)), load)
+    Raises FetchError, PageError or WorkerLostError.
+    """
+    document = fetch_page(url, deadline)
+    neighbours: dict[str, Document | None] = {}
+    while True:
+        task = partial(_work_on, work, neighbours)
+        patience = Deadline(max(READING_SECONDS, settings.MOPSI_DEADLINE))
+        outcome = page_workers.run(task, document, deadline=patience)
+        if not isinstance(outcome, _Lacking):
+            return outcome
+        for address in outcome.urls:
+            neighbours[address] = None
+            with suppress(FetchError):
+                neighbours[address] = fetch_page(address, deadline)
+
+
+def _work_on(
+    work: Callable[[Page], Result], neighbours: dict[str, Document | None], document: Document
+) -> Result | _Lacking:
+    lacking: list[str] = []
+
+    def load(address: str) -> Document | None:
+        if address not in neighbours:
+            lacking.append(address)
+        return neighbours.get(address)
+
+    page = completed(_parse(document), load)
+    return _Lacking(lacking) if lacking else work(page)
+
+
+def _summary(wanted: Filter | None, page: Page) -> ReaderSummary:
+    return read_page(page, current_gazetteer(), wanted, swap_second_page(page))
 
 
 def completed(page: Page, load: Loader) -> Page:

@@ -1,28 +1,26 @@
 """The reader's views of a page: adapted, whole, filtered, or filtered with the rest of its site."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils import translation
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import mark_safe
 
 from extractors.html.urls import site_of
 from extractors.page import Page
-from extractors.reader.adapt import adapt
+from extractors.reader.adapt import adapt, check_readable
 from extractors.reader.card import find_card
 from extractors.reader.filtering import MAX_TOLERANCE, Filter, apply_filter, highlighted
 from extractors.reader.heading import take_heading, title_of
-from extractors.reader.render import html_of
 from extractors.reader.simplify import simplify
 from extractors.reader.tap import number_texts
-from extractors.reader.tree import Node
 from gazetteer.current import current_gazetteer
 from search.reader.hours import week_in_words
-from search.reader.links import sign
+from search.reader.links import STEPS_TO_ANOTHER_SITE, sign
 from search.reader.pages import swap_second_page
 from search.reader.site_search import SEARCH_SECONDS, SiteSearch
 from search.reader.visit import Visit
@@ -31,41 +29,74 @@ from search.runtime.deadline import Deadline
 _FINDINGS = "<!-- findings -->"
 
 
-def adapted_page(request: HttpRequest, visit: Visit, page: Page) -> HttpResponse:
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    """All that a template shows of a page, which itself stays in its worker."""
+
+    template: str
+    context: dict[str, Any]
+
+
+def lay_out(visit: Visit, view: str, page: Page) -> Sheet:
+    check_readable(page)
+    if site_of(page.url) != site_of(visit.url):  # A redirect changes site as a link does.
+        visit = replace(visit, url=page.url, steps=max(0, visit.steps - STEPS_TO_ANOTHER_SITE))
+    if visit.wanted and view == "site":
+        return _searched_site(visit, page, visit.wanted)
+    if visit.wanted:
+        return _filtered_page(visit, page, visit.wanted)
+    return _whole_page(visit, page) if view == "page" else _adapted_page(visit, page)
+
+
+def show(request: HttpRequest, sheet: Sheet) -> HttpResponse | StreamingHttpResponse:
+    if "search" in sheet.context:
+        return _stream_findings(request, sheet)
+    contacts = [(one, week_in_words(one)) for one in sheet.context.get("contacts", ())]
+    return render(request, sheet.template, sheet.context | {"contacts": contacts})
+
+
+def _adapted_page(visit: Visit, page: Page) -> Sheet:
     card = find_card(page, current_gazetteer())
     adapted = adapt(page, card, swap_second_page(page))
     context = _context(visit, page) | {
         "heading": take_heading(adapted.body, page),
         "kind": adapted.kind,
-        "contacts": [(contact, week_in_words(contact)) for contact in card.contacts],
+        "contacts": card.contacts,
         "menu": [(link.label, visit.link(link.url)) for link in adapted.menu],
-        "body": _html(highlighted(adapted.body, visit.highlights), visit),
+        "body": visit.html(highlighted(adapted.body, visit.highlights)),
     }
-    return render(request, "reader/adapted.html", context)
+    return Sheet("reader/adapted.html", context)
 
 
-def whole_page(request: HttpRequest, visit: Visit, page: Page) -> HttpResponse:
+def _whole_page(visit: Visit, page: Page) -> Sheet:
     body = simplify(page)
     number_texts(body)
     context = _context(visit, page)
-    context |= {"is_whole": True, "body": _html(highlighted(body, visit.highlights), visit)}
-    return render(request, "reader/whole.html", context)
+    context |= {"is_whole": True, "body": visit.html(highlighted(body, visit.highlights))}
+    return Sheet("reader/whole.html", context)
 
 
-def filtered_page(request: HttpRequest, visit: Visit, page: Page, wanted: Filter) -> HttpResponse:
+def _filtered_page(visit: Visit, page: Page, wanted: Filter) -> Sheet:
     found = apply_filter(simplify(page), wanted)
     context = _context(visit, page) | _options(visit, wanted)
-    context |= {"found": found, "matches": len(found.matches), "body": _html(found.body, visit)}
-    return render(request, "reader/filtered.html", context)
+    context |= {
+        "found": {"are_apart": found.are_apart, "absent": found.absent},
+        "matches": len(found.matches),
+        "body": visit.html(found.body),
+    }
+    return Sheet("reader/filtered.html", context)
 
 
-def searched_site(
-    request: HttpRequest, visit: Visit, page: Page, wanted: Filter
-) -> StreamingHttpResponse:
+def _searched_site(visit: Visit, page: Page, wanted: Filter) -> Sheet:
     wanted = replace(wanted, invert=False, keep_structure=False)
     context = _context(visit, page) | _options(visit, wanted, view="site")
     context |= {"findings": mark_safe(_FINDINGS), "across_site": True}
-    top, _, bottom = render_to_string("reader/site.html", context, request).partition(_FINDINGS)
+    return Sheet("reader/site.html", context | {"search": SiteSearch(page, visit, wanted)})
+
+
+def _stream_findings(request: HttpRequest, sheet: Sheet) -> StreamingHttpResponse:
+    visit, search = sheet.context["visit"], sheet.context["search"]
+    top, _, bottom = render_to_string(sheet.template, sheet.context, request).partition(_FINDINGS)
     language = translation.get_language()
 
     def part(template: str, **values: object) -> str:
@@ -74,13 +105,11 @@ def searched_site(
 
     def parts() -> Iterator[str]:
         yield top
-        search = SiteSearch(page, wanted, visit.steps, Deadline(SEARCH_SECONDS))
         count = 0
-        for finding in search.findings():
+        for finding in search.findings(Deadline(SEARCH_SECONDS)):
             count += 1
             source = visit.link(finding.url, max(finding.hops - 1, 0))
-            body = _html(finding.body, visit, finding.hops)
-            yield part("finding", finding=finding, source=source, body=body)
+            yield part("finding", finding=finding, source=source, body=finding.body)
         yield part("searched", search=search, count=count) + bottom
 
     return StreamingHttpResponse(parts(), headers={"X-Accel-Buffering": "no"})
@@ -114,7 +143,3 @@ def _options(visit: Visit, wanted: Filter, **view: str) -> dict[str, object]:
         if 0 <= tolerance <= MAX_TOLERANCE
     }
     return {**links, "has_options": wanted != Filter(wanted.words, wanted.tolerance)}
-
-
-def _html(node: Node, visit: Visit, hops: int = 0) -> SafeString:
-    return mark_safe(html_of(node, visit.addresses(hops)))  # html_of sanitises.

@@ -1,8 +1,12 @@
 """Filters across a site: follows the most promising links, and gives each slice as it is found."""
 
+import zlib
 from collections.abc import Generator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from functools import partial
+
+from django.utils.safestring import SafeString
 
 from extractors.html.urls import site_of
 from extractors.page import Page, PageError
@@ -11,10 +15,12 @@ from extractors.reader.filtering import Filter, apply_filter
 from extractors.reader.heading import title_of
 from extractors.reader.simplify import simplify
 from extractors.reader.trail import link_distances
-from extractors.reader.tree import Node, inline_text
+from extractors.reader.tree import inline_text
 from search.fetching import FetchError
-from search.reader.pages import open_page
+from search.reader.pages import with_page
+from search.reader.visit import Visit
 from search.runtime.deadline import Deadline
+from search.runtime.workers import WorkerLostError
 
 SEARCH_SECONDS = 10
 MOST_PAGES = 20
@@ -25,45 +31,59 @@ PAGES_AT_ONCE = 3
 class SiteMatch:
     url: str
     title: str
-    body: Node
+    body: SafeString
     hops: int
 
 
+@dataclass(frozen=True, slots=True)
+class _Scan:
+    """What a page worker gives of one page."""
+
+    match: SiteMatch | None
+    site: str
+    checksum: int
+    hops: int
+    distances: dict[str, int]
+    link_texts: set[str]
+
+
 class SiteSearch:
-    def __init__(self, start: Page, wanted: Filter, most_hops: int, deadline: Deadline) -> None:
+    """It is made where its first page is, in a page worker, and goes on in the server."""
+
+    def __init__(self, start: Page, visit: Visit, wanted: Filter) -> None:
         self.pages_read = 0
         self.pages_failed = 0
         self.is_complete = False
         """Whether the links ran out before the time and the page limit did."""
-        self._start, self._wanted = start, wanted
-        self._most_hops, self._deadline = most_hops, deadline
-        self._site = site_of(start.url)
+        self._visit, self._wanted = visit, wanted
+        self._start = _scan(visit, wanted, 0, frozenset(), start)
         self._frontier: dict[str, tuple[int, int]] = {}
         """The distance and hops of each address that waits."""
         self._asked = {_key(start.url)}
-        self._texts: set[int] = set()
-        self._shown_links: set[str] = set()
+        self._checksums: set[int] = set()
+        self._shown_links: frozenset[str] = frozenset()
 
-    def findings(self) -> Generator[SiteMatch, None, None]:
+    def findings(self, deadline: Deadline) -> Generator[SiteMatch, None, None]:
         pool = ThreadPoolExecutor(PAGES_AT_ONCE)
-        running: dict[Future[Page], int] = {}
+        running: set[Future[_Scan]] = set()
         try:
-            yield from self._read(self._start, 0)
-            while not self._deadline.passed:
+            yield from self._take(self._start)
+            while not deadline.passed:
                 while len(running) < PAGES_AT_ONCE and (following := self._next()):
                     url, hops = following
-                    running[pool.submit(open_page, url, self._deadline)] = hops
+                    scan = partial(_scan, self._visit, self._wanted, hops, self._shown_links)
+                    running.add(pool.submit(with_page, url, deadline, scan))
                 if not running:
                     self.is_complete = not self._frontier
                     return
-                for done in wait(running, self._deadline.remaining, FIRST_COMPLETED).done:
-                    hops = running.pop(done)
+                ended, running = wait(running, deadline.remaining, FIRST_COMPLETED)
+                for done in ended:
                     try:
-                        yield from self._read(done.result(), hops)
-                    except (FetchError, PageError):
+                        yield from self._take(done.result())
+                    except (FetchError, PageError, WorkerLostError):
                         self.pages_failed += 1
         finally:
-            self._deadline.cancel()
+            deadline.cancel()
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _next(self) -> tuple[str, int] | None:
@@ -75,24 +95,34 @@ class SiteSearch:
                 return url, hops
         return None
 
-    def _read(self, page: Page, hops: int) -> Generator[SiteMatch, None, None]:
-        check_readable(page)
+    def _take(self, scan: _Scan) -> Generator[SiteMatch, None, None]:
         # A link may redirect to another site, or to a page that has been read.
-        if site_of(page.url) != self._site or hash(page.text) in self._texts:
+        if scan.site != self._start.site or scan.checksum in self._checksums:
             return
-        self._texts.add(hash(page.text))
+        self._checksums.add(scan.checksum)
         self.pages_read += 1
-        found = apply_filter(simplify(page), self._wanted, self._shown_links)
-        if hops < self._most_hops:
-            distances = link_distances(found, self._wanted.terms, self._site, hops)
-            for url, distance in distances.items():
-                if _key(url) not in self._asked:
-                    waiting = (distance, hops + 1)
-                    self._frontier[url] = min(waiting, self._frontier.get(url, waiting))
+        for url, distance in scan.distances.items():
+            if _key(url) not in self._asked:
+                waiting = (distance, scan.hops + 1)
+                self._frontier[url] = min(waiting, self._frontier.get(url, waiting))
         # A matching link in the site's menu is shown for the first page, not for every one.
-        self._shown_links.update(inline_text(link).strip() for link in found.whole.find("a"))
-        if found.matches:
-            yield SiteMatch(page.url, title_of(page), found.body, hops)
+        self._shown_links |= scan.link_texts
+        if scan.match:
+            yield scan.match
+
+
+def _scan(
+    visit: Visit, wanted: Filter, hops: int, shown_links: frozenset[str], page: Page
+) -> _Scan:
+    check_readable(page)
+    site, found = site_of(page.url), apply_filter(simplify(page), wanted, shown_links)
+    distances = link_distances(found, wanted.terms, site, hops) if hops < visit.steps else {}
+    link_texts = {inline_text(link).strip() for link in found.whole.find("a")}
+    match = None
+    if found.matches:
+        match = SiteMatch(page.url, title_of(page), visit.html(found.body, hops), hops)
+    checksum = zlib.crc32(page.text.encode(errors="replace"))
+    return _Scan(match, site, checksum, hops, distances, link_texts)
 
 
 def _key(url: str) -> str:

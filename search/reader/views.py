@@ -1,6 +1,6 @@
 """/read: decides whether a page may and can be read, and says so plainly if not."""
 
-from dataclasses import replace
+from functools import partial
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
@@ -13,15 +13,15 @@ from django.views.decorators.http import require_safe
 
 from extractors.html.urls import site_of, web_url
 from extractors.page import PageError
-from extractors.reader.adapt import EmptyPageError, check_readable
+from extractors.reader.adapt import EmptyPageError
 from search.fetching import Failure, FetchError
 from search.reader import presentation
 from search.reader.forms import ReaderForm
-from search.reader.links import STEPS_TO_ANOTHER_SITE
-from search.reader.pages import PAGE_SECONDS, open_page
+from search.reader.pages import PAGE_SECONDS, with_page
 from search.reader.visit import Visit, permitted_steps
 from search.runtime.deadline import Deadline
 from search.runtime.ratelimit import RateLimitError, client_of, throttle
+from search.runtime.workers import WorkerLostError
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -82,23 +82,17 @@ def _answer(request: HttpRequest) -> HttpResponseBase:
         return _message(request, 200, _("This page is empty without JavaScript."), url)
     except PageError:
         return _message(request, 200, _TOO_LARGE, url)
+    except WorkerLostError:
+        return _message(request, 503, _("The reader is busy. Try again in a moment."), url)
 
 
 def _show(request: HttpRequest, visit: Visit, view: str) -> HttpResponseBase:
     limit, client = settings.MOPSI_RATE_LIMIT, client_of(request)
     throttle("read", client, limit * PAGES_PER_SEARCH)
-    page = open_page(visit.url, Deadline(PAGE_SECONDS))
-    check_readable(page)
-    if site_of(page.url) != site_of(visit.url):  # A redirect changes site as a link does.
-        visit = replace(visit, url=page.url, steps=max(0, visit.steps - STEPS_TO_ANOTHER_SITE))
     if visit.wanted and view == "site":
         throttle("read-site", client, limit and max(1, limit // SEARCHES_PER_SITE_SEARCH))
-        return presentation.searched_site(request, visit, page, visit.wanted)
-    if visit.wanted:
-        return presentation.filtered_page(request, visit, page, visit.wanted)
-    if view == "page":
-        return presentation.whole_page(request, visit, page)
-    return presentation.adapted_page(request, visit, page)
+    sheet = with_page(visit.url, Deadline(PAGE_SECONDS), partial(presentation.lay_out, visit, view))
+    return presentation.show(request, sheet)
 
 
 def _message(

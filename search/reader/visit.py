@@ -5,10 +5,12 @@ from urllib.parse import quote, urlencode
 
 from django.conf import settings
 from django.http import HttpRequest
+from django.utils.safestring import SafeString, mark_safe
 
 from extractors.reader.filtering import Filter
-from extractors.reader.render import Addresses
+from extractors.reader.render import Addresses, html_of
 from extractors.reader.simplify import ANCHOR_PREFIX
+from extractors.reader.tree import Node
 from extractors.terms import is_stop_word, words
 from search.reader.links import STEPS_FROM_A_RESULT, signed_url, steps_after, steps_granted
 from search.thumbnails import Size, thumbnail_url
@@ -50,8 +52,9 @@ class Visit:
         anchor = f"#{ANCHOR_PREFIX}{quote(fragment, safe='%')}" if fragment else ""
         return signed_url(url, steps, self.query) + anchor
 
-    def addresses(self, hops: int = 0) -> Addresses:
-        return Addresses(
+    def html(self, node: Node, hops: int = 0) -> SafeString:
+        addresses = Addresses(
             link=lambda target: self.link(target, hops),
             picture=lambda url: thumbnail_url(url, Size.READER),
         )
+        return mark_safe(html_of(node, addresses))  # html_of sanitises.

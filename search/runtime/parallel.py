@@ -1,55 +1,63 @@
-"""Spreads CPU-bound work over the machine's cores."""
+"""Spreads a command's pages over the page workers."""
 
 import gc
-import multiprocessing
-import os
-import signal
-import sys
-import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
-from itertools import chain, islice
-from multiprocessing.connection import wait
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
 from typing import TypeVar
 
-import django
-from django.db import connections
+from django.conf import settings
 
-from search.errors import SearchError
+from search.runtime.workers import Limits, OverLimitError, Pool, page_workers
+from search.runtime.workers.worker import OBJECTS_BETWEEN_COLLECTIONS
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# Fewer pages than this are done before a pool has started.
-MIN_ITEMS_FOR_POOL = 8
-# One process reads the input for all, and cannot feed more.
-MAX_WORKERS = 8
-# Enough that the others keep working while one is on a slow item.
 ITEMS_AHEAD_PER_WORKER = 8
-# A page makes thousands of objects that go when it does. Python would look at them every 700.
-OBJECTS_BETWEEN_COLLECTIONS = 50_000
-# Such a process gets a tenth of a core that a search also wants.
-BACKGROUND_NICENESS = 10
+"""Enough that the others keep working while one is on a slow item."""
+COMMAND_LIMITS = Limits(seconds=4, megabytes=1000)
+PATIENCE = 60
+"""The workers of a command also wait for the network."""
 
 
 def map_in_processes(
-    function: Callable[[Item], Result], items: Iterable[Item], most_workers: int = MAX_WORKERS
+    function: Callable[[Item], Result],
+    items: Iterable[Item],
+    given_up: Callable[[Item, str], Result] | None = None,
+    limits: Limits = COMMAND_LIMITS,
+    most_workers: int | None = None,
 ) -> Generator[Result, None, None]:
     """Like `map`, reading only a few items ahead. The function and the items must pickle.
 
+    `given_up` makes the result of an item that is over the limits, from the reason.
     If `items` raises, the results of the items before that still come first.
     """
+
+    def run(item: Item) -> Result:
+        try:
+            return page_workers.run(function, item, limits)
+        except OverLimitError as error:
+            if given_up is None:
+                raise
+            return given_up(item, str(error))
+
     failures: list[Exception] = []
-    remaining = _until_failure(items, failures)
-    first = list(islice(remaining, MIN_ITEMS_FOR_POOL))
-    workers = worker_count()
-    if len(first) < MIN_ITEMS_FOR_POOL or workers == 1:
-        yield from map(function, chain(first, remaining))
-    else:
-        yield from _map_in_pool(function, chain(first, remaining), min(workers, most_workers))
+    pending: deque[Future[Result]] = deque()
+    workers = most_workers or settings.MOPSI_WORKERS
+    with nullcontext() if page_workers.pools else page_workers.started(Pool(patience=PATIENCE)):
+        # With two callers each, no worker waits for its next item.
+        callers = ThreadPoolExecutor(most_workers or workers * 2)
+        try:
+            for item in _until_failure(items, failures):
+                pending.append(callers.submit(run, item))
+                if len(pending) >= workers * ITEMS_AHEAD_PER_WORKER:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+        finally:
+            callers.shutdown(wait=False, cancel_futures=True)
     if failures:
         raise failures[0]
 
@@ -61,29 +69,6 @@ def _until_failure(items: Iterable[Item], failures: list[Exception]) -> Iterator
         failures.append(error)
 
 
-def _map_in_pool(
-    function: Callable[[Item], Result], items: Iterator[Item], workers: int
-) -> Iterator[Result]:
-    for connection in connections.all(initialized_only=True):
-        if not connection.in_atomic_block:
-            connection.close()  # A forked worker must open its own.
-    # Forked workers start at once and share what is already loaded; only Linux forks safely.
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    pool = ProcessPoolExecutor(workers, context, start_worker)
-    pending: deque[Future[Result]] = deque()
-    try:
-        for item in items:
-            pending.append(pool.submit(function, item))
-            if len(pending) >= workers * ITEMS_AHEAD_PER_WORKER:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    except BrokenProcessPool:
-        raise SearchError("A worker process was killed, perhaps for lack of memory.") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
 @contextmanager
 def seldom_collecting() -> Iterator[None]:
     """For work that keeps very many objects alive, which each collection would look through."""
@@ -93,23 +78,3 @@ def seldom_collecting() -> Iterator[None]:
         yield
     finally:
         gc.set_threshold(*usual)
-
-
-def worker_count() -> int:
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    return min(cores, MAX_WORKERS)
-
-
-def start_worker(in_background: bool = False) -> None:
-    if in_background and sys.platform != "win32":
-        os.nice(max(0, BACKGROUND_NICENESS - os.nice(0)))
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C for all.
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-    django.setup()
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-
-
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        wait([parent.sentinel])
-        os._exit(1)

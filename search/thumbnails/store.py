@@ -2,12 +2,14 @@
 
 import hashlib
 import threading
+from functools import partial
 
 from django.core.cache import caches
 
 from search.fetching import Failure, FetchError, fetch_image
 from search.fetching.waiting import Turns
 from search.runtime.deadline import Deadline
+from search.runtime.workers import OverLimitError, WorkerLostError, page_workers
 from search.thumbnails.links import Size
 
 FETCH_SECONDS = 5
@@ -16,14 +18,13 @@ RETRY_UNUSABLE_SECONDS = 24 * 3600
 RETRY_UNREACHABLE_SECONDS = 120
 MOST_WAITING_REQUESTS = 6
 """A browser's connections to one host. Slow sites must not take up the threads that search."""
-MOST_DRAWINGS = 2
-"""At once, since each may hold 50 to 100 MB of pixels."""
 
 _FORMAT_VERSION = 1
 _FAILED = b""
 _PASSING_FAILURES = (Failure.TIMEOUT, Failure.OFFLINE, Failure.BLOCKED, Failure.OTHER)
 _waiting_requests = threading.BoundedSemaphore(MOST_WAITING_REQUESTS)
-_drawings = threading.BoundedSemaphore(MOST_DRAWINGS)
+_drawing = threading.Lock()
+"""One at a time, since a large picture takes 200 MB and searches need the workers too."""
 _makers = Turns(1)
 
 
@@ -69,12 +70,15 @@ def _fetch_and_draw(url: str, size: Size, deadline: Deadline) -> tuple[bytes, in
 
     try:
         original = fetch_image(url, deadline).body
-        with _drawings:
-            return draw(original, size, is_logo="logo" in url.lower()), KEEP_SECONDS
+        drawing = partial(draw, size=size, is_logo="logo" in url.lower())
+        with _drawing:
+            return page_workers.run(drawing, original), KEEP_SECONDS
     except FetchError as error:
         may_pass = error.kind in _PASSING_FAILURES
         return _FAILED, RETRY_UNREACHABLE_SECONDS if may_pass else RETRY_UNUSABLE_SECONDS
-    except UnusableImageError:
+    except WorkerLostError:
+        return _FAILED, RETRY_UNREACHABLE_SECONDS
+    except (OverLimitError, UnusableImageError):
         return _FAILED, RETRY_UNUSABLE_SECONDS
 
 

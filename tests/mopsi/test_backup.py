@@ -7,13 +7,15 @@ from contextlib import closing
 
 import pytest
 import requests
+from filelock import FileLock
 
 from mopsi.backup import back_up, writing
 from mopsi.home import RESTORING
 from search.people.models import Post
-from tests.support.installation import Installation
+from tests.support.installation import Installation, kill
 from tests.support.operating import Person, ask, names
 from tests.support.people import add_post, add_user
+from tests.support.waiting import wait_until
 
 
 @pytest.fixture(scope="module")
@@ -81,6 +83,27 @@ def test_every_row_comes_back_exactly_and_only_the_owner_can_read_them(
     assert rows_of(mopsi.home) == rows_of(furnished_home)
     for path in (backup, mopsi.home / "secret"):
         assert stat.S_IMODE(path.stat().st_mode) == 0o600
+
+
+def test_the_next_backup_clears_up_after_a_killed_one_but_not_a_running_one(furnished, tmp_path):
+    (folder := tmp_path / "backups").mkdir()
+    (foreign := folder / "film.download.partial").write_text("Another program's.")
+
+    def drafts():
+        return set(folder.glob("*.zip.*.partial"))
+
+    with FileLock(furnished.home / "gazetteer" / "catalogue.lock"):  # Holds backups halfway.
+        killed = furnished.start("backup", folder / "1.zip")
+        wait_until(drafts)
+        kill(killed)
+        abandoned = drafts()
+        running = furnished.start("backup", folder / "2.zip")
+        wait_until(lambda: drafts() - abandoned)
+        last = furnished.start("backup", folder / "3.zip")
+        wait_until(lambda: len(drafts() - abandoned) == 2)
+
+    assert (running.wait(60), last.wait(60)) == (0, 0)
+    assert set(folder.iterdir()) == {foreign, folder / "2.zip", folder / "3.zip"}
 
 
 def test_nothing_is_ever_replaced(backup, furnished):

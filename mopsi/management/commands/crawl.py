@@ -57,18 +57,22 @@ class Command(MopsiCommand):
 
 
 def _work_on(crawl: "Crawl") -> None:
+    from search.runtime.workers import Pool, page_workers
     from search.sources.web.crawler.runner import Runner
     from search.sources.web.crawler.tasks import call_workers
-    from search.sources.web.workers import page_workers
+    from search.sources.web.warmup import prepare_reading
 
     if settings.MOPSI_REDIS_URL:
         call_workers()
     pause = 0 if sys.stderr.isatty() else SECONDS_BETWEEN_LOGGED_BARS
-    bar = tqdm(desc=str(crawl), total=crawl.total, unit=" sites", delay=pause, mininterval=pause)
+    options: dict[str, Any] = {"unit": " sites", "delay": pause, "mininterval": pause}
+    with (
+        page_workers.started(Pool(prepare_reading, in_background=True)),
+        tqdm(desc=str(crawl), total=crawl.total, **options) as bar,
+    ):
 
-    def show_progress() -> None:
-        crawl.refresh_from_db(fields=["done"])
-        bar.update(crawl.done - bar.n)
+        def show_progress() -> None:
+            crawl.refresh_from_db(fields=["done"])
+            bar.update(crawl.done - bar.n)
 
-    with bar, page_workers.in_background():
         Runner(crawl).run(show_progress)

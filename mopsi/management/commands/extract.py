@@ -12,9 +12,12 @@ from extractors.page import PageError
 from extractors.results import Extraction, Function
 from extractors.serialise import extraction_json
 from mopsi.management.base import MopsiCommand
+from search.runtime.workers import Limits
 
 if TYPE_CHECKING:
     from mopsi.management.inputs import SourcePage
+
+OCR_LIMITS = Limits(seconds=120, megabytes=4000)
 
 
 class Command(MopsiCommand):
@@ -42,7 +45,7 @@ class Command(MopsiCommand):
         from extractors.site_names import share_site_names
         from gazetteer.current import current_gazetteer
         from mopsi.management.inputs import read_sources
-        from search.runtime.parallel import map_in_processes
+        from search.runtime.parallel import COMMAND_LIMITS, map_in_processes
 
         if options["ocr"] and not logo_text.is_available():
             raise CommandError("--ocr needs the ocr extra: pip install 'mopsi[ocr]'.")
@@ -50,7 +53,8 @@ class Command(MopsiCommand):
         gc.freeze()
         pages = read_sources(options["sources"], options["url"])
         work = partial(_extract, explain=options["explain"], ocr=options["ocr"])
-        results = map_in_processes(work, pages)
+        limits = OCR_LIMITS if options["ocr"] else COMMAND_LIMITS
+        results = map_in_processes(work, pages, _given_up, limits)
         for extraction in share_site_names(results):
             if extraction.error:
                 self.warn(f"{extraction.url}: {extraction.error}")
@@ -66,7 +70,11 @@ def _extract(source: "SourcePage", explain: bool, ocr: bool) -> Extraction:
         )
     except Exception as error:  # One broken page must not cost the others their lines.
         reason = str(error) if isinstance(error, PageError) else f"Extraction failed: {error!r}"
-        return Extraction(
-            source.url, Function.NON_SERVICE, None, None, None, None, (), {}, error=reason
-        )
+        return _given_up(source, reason)
     return replace(found, url=source.url)
+
+
+def _given_up(source: "SourcePage", reason: str) -> Extraction:
+    return Extraction(
+        source.url, Function.NON_SERVICE, None, None, None, None, (), {}, error=reason
+    )

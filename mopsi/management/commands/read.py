@@ -30,7 +30,7 @@ class Command(MopsiCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         from extractors.reader.filtering import Filter
         from mopsi.management.inputs import read_sources
-        from mopsi.management.reading import read_source, with_second_pages
+        from mopsi.management.reading import given_up, read_source, with_second_pages
         from search.runtime.parallel import map_in_processes
 
         wanted = None
@@ -46,7 +46,7 @@ class Command(MopsiCommand):
         pairs = with_second_pages(read_sources(options["sources"], options["url"]))
         gc.freeze()  # Or each worker's collector would copy, and go through, all that is loaded.
         read = unreadable = 0
-        for reading in map_in_processes(partial(read_source, wanted=wanted), pairs):
+        for reading in map_in_processes(partial(read_source, wanted=wanted), pairs, given_up):
             if error := reading.get("error"):
                 self.warn(f"{reading['url']}: {error}")
             if options["json"]:

@@ -10,8 +10,9 @@ from search.answer import Answer
 from search.formats.geojson import feature_collection
 from search.formats.table import table
 from search.pipeline import search
-from search.request import DEFAULT_LIMIT, Parameters, Sort, make_request
-from search.sources.web.warmup import warm_up_reading
+from search.request import DEFAULT_LIMIT, Parameters, SearchRequest, Sort, make_request
+from search.runtime.workers import Pool, page_workers
+from search.sources.web.live_search import would_ask
 
 
 class Command(MopsiCommand):
@@ -34,8 +35,7 @@ class Command(MopsiCommand):
         names = ("near", "lat", "lon", "radius", "open_now", "open_at", "with_", "limit")
         given = {name: options[name] for name in names}
         request = make_request(Parameters(q=options["query"], sort=Sort(options["sort"]), **given))
-        warm_up_reading()  # Its second of imports should not come out of the deadline.
-        answer = search(request, refresh_behind=False)
+        answer = _search(request)
         if options["json"]:
             self.stdout.write(json.dumps(feature_collection(answer), ensure_ascii=False))
         else:
@@ -49,3 +49,13 @@ class Command(MopsiCommand):
             self.warn(str(notice))
         if namesakes := answer.request.namesakes:
             self.warn(f"Other places of that name: {'; '.join(one.label for one in namesakes)}.")
+
+
+def _search(request: SearchRequest) -> Answer:
+    if not would_ask(request):
+        return search(request, refresh_behind=False)
+    from search.sources.web.warmup import warm_up_reading
+
+    warm_up_reading()  # Its second of imports should not come out of the deadline.
+    with page_workers.started(Pool()):
+        return search(request, refresh_behind=False)

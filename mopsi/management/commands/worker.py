@@ -8,6 +8,7 @@ from django.core.management.base import CommandError, CommandParser
 from mopsi.jobs import run_jobs
 from mopsi.management.base import MopsiCommand
 from mopsi.operations.monitoring import serve_metrics
+from search.runtime.workers import Pool, page_workers
 
 
 class Command(MopsiCommand):
@@ -18,6 +19,11 @@ class Command(MopsiCommand):
         parser.add_argument("--host", default="127.0.0.1", help="and on this address")
 
     def handle(self, *args: Any, host: str, port: int | None, **options: Any) -> None:
+        from search.sources.web.warmup import prepare_reading
+
+        pool = Pool(prepare_reading, in_background=True)
+        pool.start()
+        page_workers.use(pool)
         if port is not None:
             if not settings.MOPSI_METRICS_TOKEN:
                 raise CommandError("--port serves metrics, which need MOPSI_METRICS_TOKEN.")

@@ -4,7 +4,7 @@ A second process makes the listings, while this one reads the file and writes th
 """
 
 import copyreg
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import fields
 from functools import partial
@@ -16,9 +16,11 @@ from django.db import connection, transaction
 
 from gazetteer.geometry import Point
 from gazetteer.lookup import Address, PointOfInterest
+from search.places.revision import announce_writing
 from search.places.rows import row_of, upsert_rows
 from search.places.spelling import learn_words
 from search.runtime.parallel import ITEMS_AHEAD_PER_WORKER, map_in_processes
+from search.runtime.workers import Limits
 from search.sources.map_data.source import MapData
 
 CHUNK = 2_500
@@ -26,6 +28,8 @@ CHUNK = 2_500
 BATCH = CHUNK * ITEMS_AHEAD_PER_WORKER
 """Listings in a transaction. Each commit rewrites much of every index, and others wait for it."""
 PAGE_CACHE_KB = 100_000
+LIMITS = Limits(seconds=120, megabytes=1000)
+BATCH_SECONDS = 10
 
 
 class ListingRow(NamedTuple):
@@ -38,17 +42,27 @@ class ListingRow(NamedTuple):
 
 def store_points(source: MapData, points: Iterable[PointOfInterest]) -> Iterator[ListingRow]:
     """Yields each once it is stored."""
-    rest = iter(points)
-    chunks = iter(lambda: list(islice(rest, CHUNK)), [])
-    made = map_in_processes(partial(_rows, source), chunks, most_workers=1)
-    with closing(made):
+    with closing(_made_rows(source, points)) as made:
         rows = chain.from_iterable(made)
         # In order of cell, SQLite's text index takes a statement's rows as one segment.
         while batch := sorted(islice(rows, BATCH), key=attrgetter("cell")):
             with _large_page_cache(), transaction.atomic():
+                announce_writing(BATCH_SECONDS)
                 upsert_rows(row.values for row in batch)
                 learn_words(row.text for row in batch)
             yield from batch
+
+
+def _made_rows(
+    source: MapData, points: Iterable[PointOfInterest]
+) -> Generator[list[ListingRow], None, None]:
+    """A small data set is done before another process would have started."""
+    rest = iter(points)
+    chunks = iter(lambda: list(islice(rest, CHUNK)), [])
+    yield _rows(source, next(chunks, []))
+    if second := next(chunks, None):
+        later = chain([second], chunks)
+        yield from map_in_processes(partial(_rows, source), later, None, LIMITS, most_workers=1)
 
 
 def _rows(source: MapData, points: list[PointOfInterest]) -> list[ListingRow]:

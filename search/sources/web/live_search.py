@@ -16,16 +16,17 @@ from search.request import SearchRequest
 from search.runtime.database import release_connection
 from search.runtime.metrics import SEARCHES
 from search.sources.web import query_cache, right_of_way
-from search.sources.web.metasearch import Metasearch, Snapshot
+from search.sources.web.metasearch import Metasearch
+from search.sources.web.relay import HEARTBEAT_SECONDS, Relay, Snapshot
 from search.thumbnails import prepare_thumbnails
 
 logger = logging.getLogger(__name__)
 
 MOST_METASEARCHES = 12
+"""In each process, as is the next."""
 MOST_WAITING = 48
 """Fewer than the server has threads, so that waiting searches never starve other requests."""
 BUSY = Problem("web", "Too many searches are under way, so only known places are shown.")
-HEARTBEAT_SECONDS = 0.25
 SHORTEST_PAUSE_SECONDS = 0.03
 """Changes that come closer together than this are reported as one."""
 PATIENCE_BEHIND = 3
@@ -35,7 +36,7 @@ PREPARED_PICTURES = 20
 Key = tuple[str, ...]
 _lock = threading.Lock()
 _metasearches: dict[Key, Metasearch] = {}
-_watchers: Counter[Metasearch] = Counter()
+_watchers: Counter[Metasearch | Relay] = Counter()
 
 
 def search_web(request: SearchRequest, refresh_behind: bool) -> Generator[Snapshot, None, None]:
@@ -44,10 +45,7 @@ def search_web(request: SearchRequest, refresh_behind: bool) -> Generator[Snapsh
     if question is None:
         yield Snapshot(Progress())
         return
-    providers = {
-        query_cache.query_key(one, question, request.gazetteer.version): one
-        for one in configured_providers(question)
-    }
+    providers = _providers(question, request)
     recalled = {key: cached for key in providers if (cached := query_cache.recall(key))}
     stale = {key: providers[key] for key, cached in recalled.items() if cached.stale}
     if not refresh_behind:
@@ -60,11 +58,27 @@ def search_web(request: SearchRequest, refresh_behind: bool) -> Generator[Snapsh
     if not unasked:
         yield Snapshot(_with_recalled(Progress(), recalled.values()))
         return
-    with _watching(question, unasked) as metasearch:
-        for snapshot in (
-            _snapshots(metasearch) if metasearch else [Snapshot(Progress(problems=(BUSY,)))]
-        ):
-            yield replace(snapshot, progress=_with_recalled(snapshot.progress, recalled.values()))
+    while True:  # Another round only if the process that led the search has dropped it.
+        with _watching(question, unasked) as running:
+            for snapshot in _snapshots(running):
+                progress = _with_recalled(snapshot.progress, recalled.values())
+                yield replace(snapshot, progress=progress)
+                if progress.finished:
+                    return
+
+
+def would_ask(request: SearchRequest) -> bool:
+    """Whether a search that refreshes nothing behind its answer would ask some provider."""
+    keys = _providers(question, request) if (question := _question(request)) else {}
+    return any(not (cached := query_cache.recall(key)) or cached.stale for key in keys)
+
+
+def _providers(question: Question, request: SearchRequest) -> dict[str, Provider]:
+    return {
+        query_cache.query_key(one, question, request.gazetteer.version): one
+        for one in configured_providers(question)
+        if not one.is_empty
+    }
 
 
 def _with_recalled(progress: Progress, recalled: Collection[query_cache.CachedQuery]) -> Progress:
@@ -88,54 +102,68 @@ def _question(request: SearchRequest) -> Question | None:
     return Question(words, name, town.country_code, language, town.region, town.point)
 
 
-def _snapshots(metasearch: Metasearch) -> Iterator[Snapshot]:
+def _snapshots(running: Metasearch | Relay | None) -> Iterator[Snapshot]:
+    if running is None:
+        yield Snapshot(Progress(problems=(BUSY,)))
+        return
+    release_connection()
+    for snapshot in running.follow() if isinstance(running, Relay) else _watch(running):
+        yield snapshot
+        release_connection()
+
+
+def _watch(metasearch: Metasearch) -> Iterator[Snapshot]:
     seen = -1
     while True:
-        release_connection()
         seen, snapshot = metasearch.watch(seen, HEARTBEAT_SECONDS)
         yield snapshot
-        if snapshot.progress.finished:
-            return
+        release_connection()
         metasearch.wait_for_end(SHORTEST_PAUSE_SECONDS)
 
 
 @contextmanager
-def _watching(question: Question, providers: dict[str, Provider]) -> Iterator[Metasearch | None]:
+def _watching(
+    question: Question, providers: dict[str, Provider]
+) -> Iterator[Metasearch | Relay | None]:
     with _lock:
         has_room = _watchers.total() < MOST_WAITING
-        if metasearch := _join_or_start(question, providers, behind=False) if has_room else None:
-            _watchers[metasearch] += 1
+        if running := _join_or_start(question, providers, behind=False) if has_room else None:
+            _watchers[running] += 1
     try:
-        yield metasearch
+        yield running
     finally:
-        if metasearch:
+        if running:
             with _lock:
-                _watchers[metasearch] -= 1
-                if not _watchers[metasearch]:
-                    del _watchers[metasearch]
-                    metasearch.abandon()
+                _watchers[running] -= 1
+                if not _watchers[running]:
+                    del _watchers[running]
+                    if isinstance(running, Metasearch):
+                        running.abandon()
 
 
 def _join_or_start(
     question: Question, providers: dict[str, Provider], behind: bool
-) -> Metasearch | None:
+) -> Metasearch | Relay | None:
+    """A relay if another process is on it already."""
     key = (str(behind), *providers)
     if (running := _metasearches.get(key)) and not running.deadline.passed:
         return running
     if len(_metasearches) >= MOST_METASEARCHES // (2 if behind else 1):
         return None
+    if not (relay := Relay(key)).lead():
+        return relay
     seconds = settings.MOPSI_DEADLINE * (PATIENCE_BEHIND if behind else 1)
     _metasearches[key] = metasearch = Metasearch(question, providers, seconds)
     threading.Thread(
-        target=_run, args=(key, metasearch, behind), name="metasearch", daemon=True
+        target=_run, args=(key, metasearch, relay, behind), name="metasearch", daemon=True
     ).start()
     return metasearch
 
 
-def _run(key: Key, metasearch: Metasearch, behind: bool) -> None:
+def _run(key: Key, metasearch: Metasearch, relay: Relay, behind: bool) -> None:
     try:
         right_of_way.claim(metasearch.deadline.remaining)
-        if pictures := metasearch.run(retry_seconds=query_cache.RETRY_SECONDS if behind else 0):
+        if pictures := metasearch.run(relay, query_cache.RETRY_SECONDS if behind else 0):
             prepare_thumbnails(pictures[:PREPARED_PICTURES])
     except Exception as error:  # The cache or the job queue is down, which only costs time later.
         logger.warning("Finishing a search raised %s.", type(error).__name__)

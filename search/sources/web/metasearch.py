@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 
 from django.db import DatabaseError, connection
@@ -14,11 +14,14 @@ from search.answer import Problem, Progress
 from search.fetching import Failure, FetchError
 from search.fetching.errors import too_late
 from search.models import Listing
+from search.places.revision import is_being_written
 from search.providers import Hit, Provider, Question, ask
 from search.runtime import metrics
+from search.runtime.database import LOCKED, describe_fault
 from search.runtime.deadline import Deadline
 from search.sources.web import query_cache
 from search.sources.web.hits import likeliest_first
+from search.sources.web.relay import HEARTBEAT_SECONDS, Relay, Snapshot
 from search.sources.web.result_pages import ResultPages
 from search.sources.web.stand_ins import forget_stand_ins, remember_stand_in
 from search.sources.web.store import remember_page
@@ -27,9 +30,9 @@ from search.sources.web.visitor import Visitor
 logger = logging.getLogger(__name__)
 
 LATE = "It did not answer in time."
-NOT_STORED = "The places found could not be stored: the database is locked, or the disk is full."
+NOT_STORED = "The places found could not be stored."
 STUCK_SECONDS = 2
-"""A write that has waited less than this is only taking its turn."""
+"""A write is only taking its turn if it has waited less, or while Mopsi itself is writing."""
 MOST_PAGES = 40
 """From each provider."""
 WINDING_UP_SECONDS = 0.25
@@ -37,13 +40,6 @@ WINDING_UP_SECONDS = 0.25
 
 # A thread's connection to the database is several open files.
 _using_database = threading.Semaphore(16)
-
-
-@dataclass(frozen=True, slots=True)
-class Snapshot:
-    progress: Progress
-    unsaved: list[Listing] = field(default_factory=list)
-    """What was found, but is not in the database."""
 
 
 class Metasearch:
@@ -66,23 +62,27 @@ class Metasearch:
         self._storing: dict[str, tuple[float, Listing]] = {}
         """Each with when its storing began."""
         self._refused: dict[str, Listing] = {}
+        self._storage_fault = LOCKED
         self._pictures: list[str] = []
         self._running = 0
         self._abandoned = self._finished = False
 
-    def run(self, retry_seconds: float) -> list[str]:
+    def run(self, relay: Relay, retry_seconds: float) -> list[str]:
         """Works until done or out of time, and gives the pictures of the places found."""
         with self._changed:
             for key, provider in self._providers.items():
                 self._start(self._ask, key, provider)
-            patience = self.deadline.remaining + WINDING_UP_SECONDS
-            self._changed.wait_for(lambda: not self._running, patience)
+            end = Deadline(self.deadline.remaining + WINDING_UP_SECONDS)
+            while self._running and not end.passed:
+                relay.tell(self._changes, self._snapshot())
+                self._changed.wait(min(HEARTBEAT_SECONDS, end.remaining))
             try:
                 if not self._abandoned:
                     ResultPages(self._pages).log()
                 self._cache_queries(retry_seconds)
             finally:
                 self._finished = True
+                relay.end(None if self._abandoned else self._snapshot())
                 self._announce()
             return list(self._pictures)
 
@@ -94,15 +94,18 @@ class Metasearch:
         """The state once there have been more than `seen` changes, or after `patience` seconds."""
         with self._changed:
             self._changed.wait_for(lambda: self._changes > seen, patience)
-            progress = Progress(self._visited, len(self._pages), self._finished)
-            if self._finished:
-                unread = ResultPages(self._pages).unread
-                progress = replace(progress, problems=self._problems(), unread=unread)
-            return self._changes, Snapshot(progress, self._unsaved())
+            return self._changes, self._snapshot()
 
     def wait_for_end(self, patience: float) -> None:
         with self._changed:
             self._changed.wait_for(lambda: self._finished, patience)
+
+    def _snapshot(self) -> Snapshot:
+        progress = Progress(self._visited, len(self._pages), self._finished)
+        if self._finished:
+            unread = ResultPages(self._pages).unread
+            progress = replace(progress, problems=self._problems(), unread=unread)
+        return Snapshot(progress, self._unsaved())
 
     def _start(self, work: Callable[..., None], *arguments: object) -> None:
         def counted() -> None:
@@ -153,14 +156,14 @@ class Metasearch:
                 self._pages[hit.page] = failure
                 self._visited += 1
         if failure and failure.kind is not Failure.GONE and not self._abandoned:
-            with _database("a snippet"):
+            with self._database("a snippet"):
                 remember_stand_in(hit)
 
     def _publish(self, addresses: set[str], listings: list[Listing]) -> None:
         by_key, is_stored = {listing.key: listing for listing in listings}, False
         with self._changed:
             self._storing |= {key: (time.monotonic(), one) for key, one in by_key.items()}
-        with _database("a page's places"):
+        with self._database("a page's places"):
             remember_page(addresses, listings)
             is_stored = True
             forget_stand_ins(addresses)
@@ -180,18 +183,21 @@ class Metasearch:
         return [*self._refused.values(), *waiting]
 
     def _cannot_store(self) -> bool:
-        long_ago = time.monotonic() - min(STUCK_SECONDS, self._seconds / 2)
-        return bool(self._refused) or any(began < long_ago for began, _ in self._storing.values())
+        patience = min(STUCK_SECONDS, self._seconds / 2)
+        waits = (time.monotonic() - began for began, _ in self._storing.values())
+        is_stuck = max(waits, default=0) > patience and not is_being_written()
+        return bool(self._refused) or is_stuck
 
     def _announce(self) -> None:
         self._changes += 1
         self._changed.notify_all()
 
     def _problems(self) -> tuple[Problem, ...]:
+        not_stored = Problem("storage", f"{NOT_STORED} {self._storage_fault}")
         return (
             *(Problem(name, message) for name, message in self._failures.items()),
             *ResultPages(self._pages).problems,
-            *([Problem("storage", NOT_STORED)] if self._cannot_store() else []),
+            *([not_stored] if self._cannot_store() else []),
         )
 
     def _cache_queries(self, retry_seconds: float) -> None:
@@ -207,13 +213,13 @@ class Metasearch:
             elif pages.has_read:
                 query_cache.note(key, retry_seconds, pages)
 
-
-@contextmanager
-def _database(stored: str) -> Iterator[None]:
-    with _using_database:
-        try:
-            yield
-        except DatabaseError as error:
-            logger.error("Storing %s raised %s.", stored, type(error).__name__)
-        finally:
-            connection.close()
+    @contextmanager
+    def _database(self, stored: str) -> Iterator[None]:
+        with _using_database:
+            try:
+                yield
+            except DatabaseError as error:
+                self._storage_fault = describe_fault(error)
+                logger.error("Storing %s failed. %s", stored, self._storage_fault)
+            finally:
+                connection.close()

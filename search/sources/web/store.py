@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from search.models import Listing, SourceName
 from search.places.revision import places_changed
-from search.places.store import rename_keys, save_listings
+from search.places.store import points_of_places, rename_keys, save_listings
 from search.runtime.metrics import timed
 from search.sources.web.moves import keep_ties, successors, tie_to_old_premises
 
@@ -47,4 +47,4 @@ def remember_page(addresses: Collection[str], listings: list[Listing]) -> None:
             with writing, transaction.atomic():
                 on_page.filter(key__in=lost).update(checked_at=now)
                 on_page.filter(key__in=lost, missing_since=None).update(missing_since=now)
-                places_changed()
+                places_changed(points_of_places(lost))

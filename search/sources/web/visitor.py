@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from extractors.html.urls import site_of
 from extractors.page import PageError
@@ -10,14 +11,18 @@ from gazetteer.external import refine
 from gazetteer.geometry import Point
 from gazetteer.lookup import Address, Pin
 from search.fetching import Document, Failure, FetchError, fetch_page
+from search.fetching.errors import too_late
 from search.fetching.waiting import Turns
 from search.models import Listing
 from search.runtime.deadline import Deadline
 from search.runtime.metrics import timed
+from search.runtime.workers import OverLimitError, WorkerLostError, page_workers
 from search.sources.web.listings import LONGEST_URL, PageReport, listings_of, report_on
 from search.sources.web.titles import named_by_title, needs_title
 from search.sources.web.understanding import PageTask
-from search.sources.web.workers import page_workers
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
 
 # Asking again would not help: these say that the page gives no places.
 SETTLED = frozenset({Failure.GONE, Failure.ROBOTS, Failure.NOT_HTML, Failure.TOO_LARGE})
@@ -55,7 +60,7 @@ class Visitor:
             self.publish({url}, [])
             return error if isinstance(error, FetchError) else None
         if needs_title(report, title):
-            report = page_workers.run(named_by_title, (report, title))
+            report = _in_worker(named_by_title, (report, title))
         first = report.cut_to(MOST_HURRIED_TEXT) if self.in_a_hurry else report
         self._publish(url, first)
         if (whole := report.with_pins(self._better_pins(report))) != first:
@@ -64,7 +69,7 @@ class Visitor:
 
     def _publish(self, url: str, report: PageReport) -> None:
         # It has had its turn, and does not queue again behind pages that are yet to be parsed.
-        listings = page_workers.run(listings_of, report) if report.extraction.services else []
+        listings = _in_worker(listings_of, report) if report.extraction.services else []
         self.publish({url, report.extraction.url}, listings)
         if listings:
             self.in_a_hurry = False
@@ -105,8 +110,19 @@ class Visitor:
             return self._reports[document.url]
 
     def _read(self, document: Document) -> PageReport:
-        with page_workers.turn(self.deadline), timed("understand"):
+        with page_workers.turn(self.deadline) as is_in_time, timed("understand"):
+            if not is_in_time:
+                raise too_late()
             site = site_of(document.url)
             others = (one.extraction for one in list(self._reports.values()))
             names = tuple(one.name for one in others if one.name and site_of(one.url) == site)
-            return page_workers.run(report_on, PageTask(document, self.near, names))
+            return _in_worker(report_on, PageTask(document, self.near, names))
+
+
+def _in_worker(work: Callable[[Task], Result], task: Task) -> Result:
+    try:
+        return page_workers.run(work, task)
+    except OverLimitError as error:
+        raise FetchError(Failure.TOO_LARGE, str(error)) from None
+    except WorkerLostError as error:
+        raise FetchError(Failure.OTHER, str(error)) from None

@@ -2,17 +2,27 @@
 
 import gc
 from datetime import UTC, datetime
+from functools import cache
 
 from extractors.extract import warm_up
 from gazetteer.current import current_gazetteer
 from gazetteer.geometry import Point
 from search import fetching, sample
+from search.query.languages import QUERY_LANGUAGES
+from search.query.meaning.guessing import guess_meaning
 from search.query.parser import parse_query
 from search.ranking.timeliness import hours_say_open
 from search.sources.web.listings import listings_of, report_on
 from search.sources.web.understanding import PageTask
 
 
+def prepare_reading() -> None:
+    """What page workers are to share: the extractors, and the latest map data."""
+    warm_up_reading()
+    current_gazetteer()
+
+
+@cache
 def warm_up_reading() -> None:
     warm_up(current_gazetteer())
     for page in sample.front_pages():
@@ -22,7 +32,10 @@ def warm_up_reading() -> None:
 
 
 def warm_up_searching() -> None:
-    parse_query("ice cream", ("en",))
+    """All that the server's processes would otherwise each load for themselves."""
+    for language in QUERY_LANGUAGES:
+        parse_query("ice cream", (language,))
+    guess_meaning("something to eat", ("en",))
     current_gazetteer().reverse(Point(60, 25))
     hours_say_open("24/7", Point(60, 25), datetime.now(UTC))
     fetching.warm_up()

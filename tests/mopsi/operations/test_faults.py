@@ -84,6 +84,23 @@ def test_with_a_full_disk_searches_go_on_and_uploads_are_refused(furnished, bake
     furnished.run("doctor")
 
 
+@on_linux
+@pytest.mark.parametrize("was_killed", [False, True])
+def test_it_starts_on_a_full_disk_and_stores_again_once_there_is_room(
+    furnished, bakery, was_killed
+):
+    if was_killed:  # Its last writes are in the write-ahead log alone.
+        with furnished.serve("--no-jobs") as server:
+            ask(server, "bakery")
+    furnished.command = ["prlimit", "--fsize=0:unlimited", *furnished.command]
+    with furnished.serve() as server:
+        assert names(ask(server, "cafe")) == CAFES
+        assert names(ask(server, "leipomo")) == ["Leipomo Aamu"] * was_killed
+        with no_room(server):
+            pass
+        assert Person(server, "anna").post_photo("Bilberry soup").status_code == 302
+
+
 def test_with_a_locked_database_searches_go_on_and_changes_are_refused(furnished, bakery):
     furnished.settings["MOPSI_DEADLINE"] = "4"
     with furnished.serve("--no-jobs") as server, database_of(furnished) as other_program:
@@ -211,18 +228,14 @@ def test_a_load_outlives_its_killed_server_and_its_killed_worker(furnished, tmp_
 def test_a_server_replaces_its_killed_processes(furnished, bakery):
     with furnished.serve() as server:
         wait_until(lambda: "A worker was seen" in furnished.run("doctor").stdout, 60)
-        _arbiter, web, *helpers = processes_of(server.process)
-        for pid in helpers:  # The readers of pages, and the runner of jobs.
+        _master, *others = processes_of(server.process)
+        for pid in others:
             os.kill(pid, signal.SIGKILL)
 
         assert names(ask(server, "cafe")) == CAFES
-        wait_until(lambda: names(ask(server, "bakery")) == ["Leipomo Aamu"], 60)
+        assert names(ask(server, "bakery")) == ["Leipomo Aamu"]
         Person(server, "olga").upload_map(write_map(furnished.home.parent / "b.osm", "bar", 1))
         wait_until(lambda: names(ask(server, "bar")) == ["Bar 101"], 60)
-
-        os.kill(web, signal.SIGKILL)
-        wait_until(lambda: server.log.read_text().count("Mopsi is ready") == 2, 60)
-        assert names(ask(server, "bakery")) == ["Leipomo Aamu"]
 
 
 @pytest.mark.django_db

@@ -15,7 +15,6 @@ from search.sources.web.crawler import crawls
 from search.sources.web.crawler.manners import StoppedError, site_lock
 from search.sources.web.crawler.models import Crawl, CrawledSite, QueuedSite
 from search.sources.web.crawler.sites import bytes_used, postpone_site, update_site
-from search.sources.web.workers import ExitingError
 
 SITES_AT_ONCE, SITES_AT_ONCE_IN_BACKGROUND = 16, 4
 SITES_AHEAD = 400
@@ -94,13 +93,13 @@ def _visit(host: str, lock: BaseFileLock, stop: threading.Event, has_room: bool)
             return 0
         try:
             result = update_site(host, stop)
-        except (StoppedError, ExitingError, OperationalError):
+        except (StoppedError, OperationalError):
             raise
         except Exception as error:  # One site never fails a crawl.
             logger.error("Crawling %s raised %s.", host, type(error).__name__)
             result = postpone_site(host)
         crawls.count_site(host, result)
-    except (StoppedError, ExitingError):
+    except StoppedError:
         return 0
     else:
         return result.growth

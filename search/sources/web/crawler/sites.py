@@ -13,6 +13,7 @@ from extractors.html.urls import site_of
 from gazetteer.geometry import Point
 from search.models import Listing, SourceName
 from search.places.store import delete_listings, save_listings
+from search.runtime.workers import Limits, page_workers
 from search.sources.web.anchors import anchors
 from search.sources.web.crawler.attribution import Linker, SiteMap
 from search.sources.web.crawler.listings import SiteTask, site_listings
@@ -20,8 +21,9 @@ from search.sources.web.crawler.models import CrawledSite, Outcome
 from search.sources.web.crawler.notes import page_key
 from search.sources.web.crawler.visit import SiteVisit
 from search.sources.web.store import writing
-from search.sources.web.workers import page_workers
 
+SITE_LIMITS = Limits(seconds=30)
+"""For matching all the pages of a site to some of its places."""
 PLACES_AT_A_TIME = 200
 BYTES_A_CHARACTER = 4
 """Of a listing's text, with its terms and their index."""
@@ -106,7 +108,7 @@ def _give_text(site: CrawledSite, read: SiteMap, places: Sequence[Listing]) -> t
     kept, characters = set(), 0
     for start in range(0, len(places) if read.pages else 0, PLACES_AT_A_TIME):
         task = SiteTask(read, places[start : start + PLACES_AT_A_TIME])
-        for listing in page_workers.run_patiently(site_listings, task):
+        for listing in page_workers.run(site_listings, task, SITE_LIMITS):
             listing.seen_at = listing.checked_at = timezone.now()
             with writing:  # One at a time, so that a search never waits long to store its finds.
                 save_listings([listing])

@@ -8,7 +8,6 @@ from huey.contrib.djhuey import db_periodic_task, db_task, on_startup
 from search.sources.web.crawler import crawls
 from search.sources.web.crawler.models import QueuedSite
 from search.sources.web.crawler.runner import Runner
-from search.sources.web.workers import page_workers
 
 CALLS = 8
 """A job goes to one process, so several are queued to reach them all."""
@@ -21,8 +20,7 @@ def run_crawls() -> None:
     """One to a process, which leaves its other threads to the other jobs."""
     if QueuedSite.objects.exists() and _running.acquire(blocking=False):
         try:
-            with page_workers.in_background():
-                Runner().run()
+            Runner().run()
         finally:
             _running.release()
 

@@ -14,6 +14,7 @@ from search.fetching.cache import conditions_from
 from search.fetching.guest import fetch_as_guest
 from search.responses import Response
 from search.runtime.deadline import Deadline
+from search.runtime.workers import WorkerLostError, page_workers
 from search.sources.web.crawler import pages
 from search.sources.web.crawler.frontier import MOST_PAGES, Frontier, Lead
 from search.sources.web.crawler.manners import PortalError, SiteManners
@@ -22,7 +23,6 @@ from search.sources.web.crawler.notes import PageNotes, page_key, take_notes
 from search.sources.web.listings import storable_url
 from search.sources.web.store import writing
 from search.sources.web.understanding import PageTask
-from search.sources.web.workers import ExitingError, WorkerKilledError, page_workers
 
 PAGE_SECONDS = 20
 SHORT_REST_SECONDS = 10
@@ -117,7 +117,7 @@ class SiteVisit:
             pages.record_refusal(page, Outcome.PORTAL)
         except PageError:
             pages.record_refusal(page, Outcome.UNREADABLE)
-        except WorkerKilledError:
+        except WorkerLostError:
             pages.record_failure(page)
         except FetchError as error:
             if error.kind in _NOT_ASKED and not self._manners.has_asked:
@@ -161,8 +161,8 @@ class SiteVisit:
         others = (notes for notes in self.notes.values() if notes.url != response.url)
         task = PageTask(response.document, near, tuple(one.name for one in others if one.name))
         try:
-            return page_workers.run_patiently(take_notes, task)
-        except (PageError, WorkerKilledError, ExitingError):
+            return page_workers.run(take_notes, task)
+        except (PageError, WorkerLostError):
             raise
         except Exception as error:  # One page never fails a crawl.
             logger.error("Reading a page of %s raised %s.", self._site, type(error).__name__)

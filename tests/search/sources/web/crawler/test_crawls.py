@@ -1,8 +1,6 @@
 """Crawls as jobs: their area, their limits, the background, and the admin."""
 
 import threading
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import nullcontext
 from datetime import timedelta
 
 import pytest
@@ -17,11 +15,6 @@ from tests.support.places import JOENSUU, add_place, north_of
 from tests.support.waiting import wait_until
 
 CRAWLS = "/admin/crawler/crawl/"
-
-
-@pytest.fixture(autouse=True)
-def pages_are_read_in_this_process(monkeypatch):
-    monkeypatch.setattr(tasks.page_workers, "in_background", nullcontext)
 
 
 @pytest.fixture
@@ -147,20 +140,3 @@ def test_who_may_only_look_cannot_start_or_cancel(cafe, client, django_user_mode
     replies = [client.get(CRAWLS), client.post(f"{CRAWLS}add/")]
     replies.append(client.post(f"{CRAWLS}{under_way.pk}/cancel/"))
     assert [reply.status_code for reply in replies] == [200, 403, 403]
-
-
-def test_a_process_that_is_ending_blames_no_page(cafe, monkeypatch):
-    ended = ProcessPoolExecutor(1)
-    ended.shutdown()
-    crawls.request_crawl()
-
-    def exit_after_a_try():
-        if "/" in cafe.paths:
-            raise SystemExit
-
-    with monkeypatch.context() as ending, pytest.raises(SystemExit):
-        ending.setattr(tasks.page_workers, "_pool", ended)
-        runner.Runner().run(exit_after_a_try)
-    runner.Runner().run()
-
-    assert found("shakshuka") == ["Kahvila Aamu"]

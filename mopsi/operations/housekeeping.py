@@ -1,0 +1,36 @@
+"""What a long-lived process does now and then: gives back memory, and reports stuck workers."""
+
+import ctypes
+import platform
+import threading
+import time
+
+from django.core.cache import cache
+
+from search.runtime.workers import page_workers
+
+ROUND_SECONDS = 2
+TROUBLE_KEY = "workers:trouble"
+"""The doctor, which is another process, finds the workers' condition here unless all is well."""
+LARGE_BLOCK_BYTES = 2**18
+
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
+
+
+def start_housekeeping() -> None:
+    """Before the process has other threads."""
+    glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+    if glibc:
+        # Left to itself it makes a heap for each of many threads, and lets pages' bodies into them.
+        glibc.mallopt(_M_ARENA_MAX, 1)
+        glibc.mallopt(_M_MMAP_THRESHOLD, LARGE_BLOCK_BYTES)
+
+    def keep_house() -> None:
+        while True:
+            time.sleep(ROUND_SECONDS)
+            if glibc:
+                glibc.malloc_trim(0)
+            if (condition := page_workers.condition()).stuck or condition.has_stopped_lately:
+                cache.set(TROUBLE_KEY, condition._asdict(), ROUND_SECONDS * 3)
+
+    threading.Thread(target=keep_house, name="housekeeping", daemon=True).start()
