@@ -129,6 +129,7 @@ CORS_URLS_REGEX = r"^/(api|thumbnails)/"
 CORS_ALLOW_ALL_ORIGINS = "*" in MOPSI_CORS_ORIGINS
 CORS_ALLOWED_ORIGINS = [origin for origin in MOPSI_CORS_ORIGINS if origin != "*"]
 CORS_EXPOSE_HEADERS = ["Retry-After"]
+CSRF_FAILURE_VIEW = "search.ui.accounts.account.expired_form"
 LOGIN_URL = "people:sign_in"
 LOGIN_REDIRECT_URL = "people:account"
 AUTH_PASSWORD_VALIDATORS = [

@@ -21,7 +21,7 @@ def places_called(
     exact = next(iter(standpoint.exactly(text, 1)), None)
     if exact and exact.label == text:
         return found
-    landmarks = _landmarks(standpoint, text, unfinished)[:limit]
+    landmarks = landmarks_called(standpoint, text, unfinished)[:limit]
     ahead = [one for one in landmarks if standpoint.prefers(one, exact)]
     if found and not exact:  # A town is being typed, or has a slip in it.
         sure = (one for one in ahead if one.is_notable or (one.is_named_so and not unfinished))
@@ -37,7 +37,7 @@ def places_called(
     return [*map(located, ahead), *found[:room], *map(located, behind)][:limit]
 
 
-def _landmarks(standpoint: Standpoint, text: str, unfinished: bool) -> list[Landmark]:
+def landmarks_called(standpoint: Standpoint, text: str, unfinished: bool) -> list[Landmark]:
     name, comma, rest = text.rpartition(",")
     towns = standpoint.exactly(rest, 1) if comma else []
     name, near = (name, towns[0].point) if towns else (text, standpoint.point)

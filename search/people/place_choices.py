@@ -6,16 +6,18 @@ The origin is where the photo was taken, where the phone is, or where the post w
 import re
 from collections.abc import Iterator
 from dataclasses import astuple, dataclass, replace
-from math import cos, radians
+from heapq import nsmallest
 
 from django.core import signing
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from extractors.terms import words
 from gazetteer.current import current_gazetteer
 from gazetteer.geometry import Box, Point
 from gazetteer.lookup import Address, Location, Precision
+from search.locating.place_field import landmarks_called
+from search.locating.standpoint import Standpoint
 from search.models import Listing, SourceName
 from search.places.cells import cell_ranges
 from search.places.place import Place
@@ -24,9 +26,8 @@ from search.viewer import ANONYMOUS
 
 MOST_SHOWN = 4
 """Of the known places, and again of the gazetteer's."""
-NEXT_DOOR_M, WALK_M, SAME_TOWN_M, TRIP_M = 150, 1_000, 50_000, 1_000_000
-MOST_READ = 2000
-_NAMES = ("pk", "name", "other_names")
+MOST_NAMESAKES = 20
+NEXT_DOOR_M, SAME_TOWN_M, TRIP_M = 150, 50_000, 1_000_000
 TOWN_POPULATION, CITY_POPULATION = 5_000, 50_000
 """Some hamlet is called Home, Work or Beach. A city's name is seldom meant otherwise."""
 
@@ -103,8 +104,7 @@ def _itself(origin: Location) -> PlaceChoice:
 
 def _surroundings(origin: Location) -> Iterator[PlaceChoice]:
     yield _itself(origin)
-    nearest = _listings_around(origin.point, NEXT_DOOR_M).values_list("pk", flat=True)
-    for place in _places(list(nearest[: 3 * MOST_SHOWN]), origin.point)[:MOST_SHOWN]:
+    for place in _places_next_door(origin.point):
         yield PlaceChoice(_location(place), origin)
     if origin.town and origin.precision is not Precision.TOWN:
         for town in current_gazetteer().geocode(origin.town.name, origin.point, 1):
@@ -138,40 +138,27 @@ def _in_gazetteer(name: str, origin: Location | None) -> Iterator[PlaceChoice]:
 
 def _known_places(text: str, origin: Location | None) -> Iterator[PlaceChoice]:
     """After a comma may stand where to look: "Regatta, Helsinki"."""
-    name, _comma, area = text.partition(",")
-    centre = origin.point if origin else None
-    if area.strip():
-        centre = next((one.point for one in current_gazetteer().geocode(area, centre, 1)), None)
-    if not words(name) or (area.strip() and centre is None):
-        return
-    places = _places(_ids_called(name, centre), centre)
-    whole = [place for place in places if _is_called(place, name)]
-    for place in [*whole, *(place for place in places if place not in whole)][:MOST_SHOWN]:
+    standpoint, name = Standpoint(current_gazetteer(), origin), text.rsplit(",", 1)[0]
+    found = landmarks_called(standpoint, text, unfinished=False)
+    found = found or landmarks_called(standpoint, text, unfinished=True)
+    places = [landmark.place for landmark in found]
+    if origin is None and name == text:  # Many phones take the position out of a photo.
+        ids = Listing.objects.filter(name__iexact=name).exclude(source=SourceName.POST).values("pk")
+        places += places_of(Listing.objects.filter(pk__in=ids[:MOST_NAMESAKES]), ANONYMOUS)
+    distinct = {place.id: place for place in places}.values()
+    choices = [(PlaceChoice(_location(one), origin, is_named=True), one) for one in distinct]
+    whole = [choice for choice, place in choices if _is_called(place, name)]
+    whole.sort(key=lambda choice: choice.metres or 0)
+    for at, choice in enumerate(whole[:MOST_SHOWN]):
         # One of a chain's branches is sure only next door, and one word not just anywhere.
-        is_next_door = centre is not None and centre.distance_to(place.point) <= NEXT_DOOR_M
-        is_first = whole[:1] == [place] and (len(whole) == 1 or is_next_door)
-        is_sure = is_first and (centre is not None or len(words(name)) > 1)
-        is_plausible = is_first or (centre is not None and place in whole)
-        yield PlaceChoice(
-            _location(place), origin, is_named=True, is_sure=is_sure, is_plausible=is_plausible
-        )
-
-
-def _ids_called(name: str, centre: Point | None) -> list[int]:
-    """The database compares accents too, so the names within a walk are also compared here."""
-    each_word = [Q(name__icontains=one) | Q(other_names__icontains=one) for one in name.split()]
-    around = _listings_around(centre, SAME_TOWN_M) if centre else _named_listings()
-    rows = list(around.filter(*each_word).values_list(*_NAMES)[:MOST_READ])
-    if centre:
-        rows = [*_listings_around(centre, WALK_M).values_list(*_NAMES)[:MOST_READ], *rows]
-    typed = words(name)
-    names = {pk: [words(one) for one in (own, *others.splitlines())] for pk, own, others in rows}
-    fitting = [pk for pk in names if any(_has_beginnings(one, typed) for one in names[pk])]
-    return sorted(fitting, key=lambda pk: typed not in names[pk])[: 5 * MOST_SHOWN]
-
-
-def _has_beginnings(name: list[str], typed: list[str]) -> bool:
-    return all(any(word.startswith(beginning) for word in name) for beginning in typed)
+        is_next_door = origin is not None and (choice.metres or 0) <= NEXT_DOOR_M
+        is_first = at == 0 and (len(whole) == 1 or is_next_door)
+        is_placed = name != text or (choice.is_near if origin else len(words(name)) > 1)
+        is_plausible = is_placed if origin else is_first
+        yield replace(choice, is_sure=is_first and is_placed, is_plausible=is_plausible)
+    partial = [choice for choice, _place in choices if choice not in whole]
+    partial.sort(key=lambda choice: (choice.metres or 0) > NEXT_DOOR_M)
+    yield from partial[: max(0, MOST_SHOWN - len(whole))]
 
 
 def _is_called(place: Place, name: str) -> bool:
@@ -179,20 +166,13 @@ def _is_called(place: Place, name: str) -> bool:
     return words(name) in map(words, names)
 
 
-def _named_listings() -> QuerySet[Listing]:
-    return Listing.objects.exclude(source=SourceName.POST).exclude(name="")
-
-
-def _listings_around(centre: Point, metres: float) -> QuerySet[Listing]:
-    """The nearest first, and perhaps a few that are farther."""
-    cells = (Q(cell__range=cells) for cells in cell_ranges(Box.around(centre, metres)))
-    north, east = F("lat") - centre.lat, (F("lon") - centre.lon) * cos(radians(centre.lat))
-    return _named_listings().filter(Q(*cells, _connector=Q.OR)).order_by(north**2 + east**2)
-
-
-def _places(ids: list[int], centre: Point | None) -> list[Place]:
-    places = places_of(Listing.objects.filter(pk__in=ids), ANONYMOUS)
-    return sorted(places, key=lambda place: centre.distance_to(place.point) if centre else 0)
+def _places_next_door(centre: Point) -> list[Place]:
+    cells = (Q(cell__range=cells) for cells in cell_ranges(Box.around(centre, NEXT_DOOR_M)))
+    named = Listing.objects.exclude(source=SourceName.POST).exclude(name="")
+    rows = named.filter(Q(*cells, _connector=Q.OR)).values_list("pk", "lat", "lon")
+    nearest = nsmallest(3 * MOST_SHOWN, rows, key=lambda row: centre.distance_to(Point(*row[1:])))
+    places = places_of(Listing.objects.filter(pk__in=[row[0] for row in nearest]), ANONYMOUS)
+    return nsmallest(MOST_SHOWN, places, key=lambda place: centre.distance_to(place.point))
 
 
 def _location(place: Place) -> Location:

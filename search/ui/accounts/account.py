@@ -13,6 +13,7 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.views.csrf import csrf_failure
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
@@ -70,6 +71,14 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     back = request.POST.get("next") or request.GET.get("next", "")
     context = {"form": form, "next": back, "button": button_at(back)}
     return render(request, "people/sign_up.html", context)
+
+
+def expired_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """Signing in renews the CSRF token, so the form that did it fails when it is sent again."""
+    entrances = (reverse("people:sign_in"), reverse("people:sign_up"))
+    if request.path in entrances and request.user.is_authenticated:
+        return redirect("people:account")
+    return csrf_failure(request, reason)
 
 
 @signed_in

@@ -49,6 +49,15 @@ def test_a_sign_up_that_is_sent_again_signs_in_to_its_account():
     assert (User.objects.count(), second.get("/account/").status_code) == (1, 200)
 
 
+def test_a_sign_up_that_is_sent_again_when_signed_in_leads_to_the_account():
+    client = Client(enforce_csrf_checks=True)
+    token = str(client.get("/account/sign-up").context["csrf_token"])
+    fields = NEW_ACCOUNT | {"csrfmiddlewaretoken": token}
+
+    assert [client.post("/account/sign-up", fields).url for _ in range(2)] == ["/account/"] * 2
+    assert client.post("/account/delete", fields).status_code == 403
+
+
 def test_a_sign_up_that_its_twin_overtakes_signs_in_too(monkeypatch):
     monkeypatch.setattr(limits, "SIGN_UPS", Mock(spend=lambda _client: add_user("Eino")))
     client = Client()

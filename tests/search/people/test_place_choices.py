@@ -60,6 +60,12 @@ def test_the_page_asks_about_any_other_and_offers_the_photos_own_place(client, t
     assert Post.objects.get().point.distance_to(JOENSUU) < 1
 
 
+def test_a_business_is_found_by_its_name_with_no_position_to_go_by(client):
+    assert "Pannu, Oulu" in dict(choices(client.post("/posts/places", {"near": "pannu"})))
+    client.post("/posts/new", {"description": "Pie", "near": "Café Muki"})
+    assert Post.objects.get().place == "Café Muki, Tikkakuja 7, Joensuu"
+
+
 def test_the_api_takes_what_is_plausible_and_names_what_is_not(aino):
     app = app_of(aino)
     refusal = publish(app, "/api/v1/posts", near=FAR_AND_SMALL).json()
