@@ -26,8 +26,6 @@ if TYPE_CHECKING:
 
 FOLDS = 5
 PENALTY = 0.3
-CAUTION = 0.3
-"""Taken off the log odds: losing a business is worse than showing it twice."""
 NEIGHBOUR_WEIGHT = 0.5
 FEWEST_NAMES = 3
 """A word that fewer names have counts as rare."""
@@ -120,7 +118,6 @@ def learn(pairs: Sequence[LabelledPair], maps: Maps) -> "Comparison":
     model = LogisticRegression(C=1 / PENALTY, fit_intercept=False, max_iter=1000)
     model.fit([list(row.values()) for row in rows], labels, shares)
     weights = dict(zip(rows[0], map(float, model.coef_[0]), strict=True))
-    weights["prior"] -= CAUTION
     return comparison.Comparison({name: round(w, 2) for name, w in weights.items()}, rarity)
 
 

@@ -151,6 +151,7 @@ def evidence(pair: Pair) -> dict[str, float]:
         "words added, with nothing to back them": log1p(greater) * is_unbacked,
         "same door": doors is Doors.SAME,
         "other door": doors.differ,
+        "other street": doors is Doors.OTHER_STREET,
         "far": max(far, 0),
         "same phone": pair.same_phone,
         "other phone": pair.other_phone and disputable,
