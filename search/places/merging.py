@@ -13,8 +13,9 @@ from gazetteer.geometry import Box, Point
 from gazetteer.lookup import Precision
 from search.models import Listing, Ruling, SourceName
 from search.places.cells import cells_around
+from search.places.identity.candidates import Sketch, candidate_pairs
 from search.places.identity.comparison import REACH_M, shipped_comparison
-from search.places.identity.grouping import Rulings, group, is_compared, matches
+from search.places.identity.grouping import Rulings, group, is_compared
 from search.places.identity.profile import COLUMNS, UNCERTAINTY_M, Profile
 from search.places.ids import assign_ids
 from search.places.revision import places_changed
@@ -34,9 +35,7 @@ def merge_listings(keys: Collection[str]) -> None:
     """Each joins its best match, and leaves a place that it no longer matches."""
     changed = _read_by("key", keys)
     compared = list(filter(is_compared, changed.values()))
-    around = _neighbours(compared) | changed
-    matched = matches(around.values(), shipped_comparison(), changed)
-    _regroup(changed | {one.key: one for pair in matched for one in pair})
+    _regroup(changed | _matched(_neighbours(compared), changed))
 
 
 def merge_dataset(dataset_id: str, cells: Mapping[int, int]) -> None:
@@ -61,15 +60,27 @@ def regroup_places(place_ids: Collection[str]) -> None:
 
 
 def _merge_area(dataset_id: str, cells: list[int]) -> None:
-    around = _read(_named().filter(_in_cells(cells_around(cells, REACH_M))))
+    around = _sketches(_compared().filter(_in_cells(cells_around(cells, REACH_M))))
     inside = set(cells)
-    own = {key for key, one in around.items() if dataset_id in one.lists and one.cell in inside}
-    matched = matches(around.values(), shipped_comparison(), own)
-    seeds = {one.key: one for pair in matched for one in pair}
-    # Those that were merged by an earlier edition may have changed since.
-    shared = {one.place_id for one in around.values() if one.place_id != one.key}
-    seeds |= {key: around[key] for key in own if around[key].place_id in shared}
-    _regroup(seeds)
+    own = {one.key: one for one in around if one.dataset == dataset_id and one.cell in inside}
+    # Those that an earlier edition merged may have changed since.
+    shared = {one.place_id for one in around if one.place_id != one.key}
+    merged = [key for key, one in own.items() if one.place_id in shared]
+    latest = {one.key: one for one in around} | own
+    _regroup(_matched(latest.values(), own) | _read_by("key", merged))
+
+
+def _matched(around: Collection[Sketch], keys: Collection[str]) -> Profiles:
+    """Those with these keys that match any other, and the others that they match."""
+    comparison = shipped_comparison()
+    pairs = [(a.key, b.key) for a, b in candidate_pairs(around, comparison.rarity, keys)]
+    profiles = _read_by("key", {key for pair in pairs for key in pair})
+    return {
+        key: profiles[key]
+        for a, b in pairs
+        if a in profiles and b in profiles and comparison.score(profiles[a], profiles[b]) > 0
+        for key in (a, b)
+    }
 
 
 def _regroup(seeds: Profiles) -> None:
@@ -112,21 +123,21 @@ def _rulings_on(keys: Collection[str]) -> dict[frozenset[str], bool]:
     return {frozenset((first, second)): same for first, second, same in rows}
 
 
-def _neighbours(profiles: list[Profile]) -> Profiles:
-    """Those close by, and those in the region that have the same door or site."""
+def _neighbours(profiles: list[Profile]) -> Collection[Sketch]:
+    """They themselves, those close by, and those in the region that have the same door or site."""
     if not profiles:
-        return {}
+        return []
     reach = max(map(_reach_m, profiles))
     cells = cells_around({one.cell for one in profiles}, reach)
-    found = _read(_named().filter(_in_cells(cells), _around(profiles, reach)))
-    region = _named().filter(_around(profiles, NAMESAKE_REACH_M))
-    found |= _read(region.filter(door__in={one.door for one in profiles} - {""}))
-    # Those at another door are other places, and a directory has thousands of them.
-    sites = {one.site for one in profiles} - {""}
-    found |= _read(region.filter(site__in=sites, door=""))
-    if doorless := {one.site for one in profiles if not one.door} - {""}:
-        found |= _read(region.filter(site__in=doorless))
-    return found
+    region = _compared().filter(_around(profiles, NAMESAKE_REACH_M))
+    searches = [
+        _compared().filter(_in_cells(cells), _around(profiles, reach)),
+        region.filter(door__in={one.door for one in profiles} - {""}),
+        # Those at another door are other places, and a directory has thousands of them.
+        region.filter(site__in={one.site for one in profiles} - {""}, door=""),
+        region.filter(site__in={one.site for one in profiles if not one.door} - {""}),
+    ]
+    return {one.key: one for search in searches for one in _sketches(search)}.values()
 
 
 def _reach_m(profile: Profile) -> float:
@@ -137,10 +148,9 @@ def _reach_m(profile: Profile) -> float:
     return max(REACH_M, min(across, WIDEST_OUTLINE_M) / 2)
 
 
-def _named() -> QuerySet[Listing]:
-    return Listing.objects.exclude(source=SourceName.POST).filter(
-        ~Q(name="") | Q(source=SourceName.WEB)
-    )
+def _compared() -> QuerySet[Listing]:
+    is_named = ~Q(name="") | Q(source=SourceName.WEB)
+    return Listing.objects.exclude(source=SourceName.POST).filter(is_named, anchor="")
 
 
 def _anchored() -> QuerySet[Listing]:
@@ -159,8 +169,8 @@ def _around(profiles: list[Profile], reach_m: float) -> Q:
     return band & Q(lon__range=(min(box.west for box in boxes), max(box.east for box in boxes)))
 
 
-def _read(listings: QuerySet[Listing]) -> Profiles:
-    return _profiles(listings.values_list(*COLUMNS))
+def _sketches(listings: QuerySet[Listing]) -> list[Sketch]:
+    return list(map(Sketch._make, listings.values_list(*Sketch._fields)))
 
 
 def _read_by(column: str, values: Collection[str]) -> Profiles:

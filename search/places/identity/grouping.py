@@ -21,13 +21,6 @@ def is_compared(profile: Profile) -> bool:
     return not profile.anchor and bool(profile.name or profile.is_web)
 
 
-def matches(
-    profiles: Iterable[Profile], comparison: Comparison, wanted: Collection[str] | None = None
-) -> Iterator[tuple[Profile, Profile]]:
-    pairs = candidate_pairs(list(filter(is_compared, profiles)), comparison.rarity, wanted)
-    return (pair for pair in pairs if comparison.score(*pair) > 0)
-
-
 def group(
     profiles: Collection[Profile], rulings: Rulings, comparison: Comparison
 ) -> list[list[Profile]]:

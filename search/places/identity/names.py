@@ -21,7 +21,7 @@ COMMONEST = 150
 KIND_WORD, PLACE_WORD, SMALL_WORD = 0.35, 0.15, 0.1
 """The most that these weigh, where a word that no other name has weighs 1."""
 
-_APOSTROPHES = re.compile(r"['’`´]|(?<=\b\w)\.(?=\w\b)")
+_APOSTROPHES = re.compile(r"['’`´]|\.(?<=\b\w\.)(?=\w\b)")
 _MARK = re.compile(r"\d+|^\w$|^[ivx]+$")
 
 
