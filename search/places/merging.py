@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
 
+from extractors.portals import is_portal
 from gazetteer.geometry import Box, Point
 from gazetteer.lookup import Precision
 from search.models import Listing, Ruling, SourceName
@@ -134,10 +135,15 @@ def _neighbours(profiles: list[Profile]) -> Collection[Sketch]:
         _compared().filter(_in_cells(cells), _around(profiles, reach)),
         region.filter(door__in={one.door for one in profiles} - {""}),
         # Those at another door are other places, and a directory has thousands of them.
-        region.filter(site__in={one.site for one in profiles} - {""}, door=""),
-        region.filter(site__in={one.site for one in profiles if not one.door} - {""}),
+        # Asked for an empty door, SQLite would read all that have one.
+        region.filter(site__in=_sites(profiles)).exclude(door__gt=""),
+        region.filter(site__in=_sites(one for one in profiles if not one.door)),
     ]
     return {one.key: one for search in searches for one in _sketches(search)}.values()
+
+
+def _sites(profiles: Iterable[Profile]) -> set[str]:
+    return {one.site for one in profiles if one.site and not is_portal(f"//{one.site}")}
 
 
 def _reach_m(profile: Profile) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 
 from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 from gazetteer.current import current_gazetteer, gazetteer_folder
 from gazetteer.datasets.catalogue import Dataset
@@ -38,11 +39,13 @@ class DatasetListings:
     def __init__(self) -> None:
         self._left_over: dict[str, set[str]] = {}
         """Of each data set read through: the stored keys that its files have not named again."""
+        self._began = timezone.now()
 
     @seldom_collecting()
     def add(self, dataset_id: str, form: FileFormat, points: Iterable[PointOfInterest]) -> int:
         source = MapData(dataset_id, form.source, form.name, form.licence)
         if (left_over := self._left_over.pop(dataset_id, None)) is None:
+            self._began = timezone.now()
             stored = Listing.objects.filter(source=form.source, dataset=dataset_id)
             left_over = set(stored.values_list("key", flat=True).iterator())
         cells: Counter[int] = Counter()
@@ -60,7 +63,10 @@ class DatasetListings:
         return count
 
     def keep_only(self, dataset_ids: Collection[str]) -> None:
-        loaded, self._left_over = self._left_over, {}
+        # Where the earlier reading is still the published one, this one has failed.
+        failed = {one.id for one in current_gazetteer().datasets if one.loaded < self._began}
+        loaded = {one: keys for one, keys in self._left_over.items() if one not in failed}
+        self._left_over = {}
         for dataset_id, keys in loaded.items():
             rest = iter(keys)
             while some := list(islice(rest, BATCH)):

@@ -129,3 +129,15 @@ def test_one_cafe_under_two_ids_in_two_files_is_one_until_it_is_renamed(load_map
     assert names_for("pizza") == ["Forno"]
     load_map({}, FORNO | {"name": "Bella"}, name="other.osm")
     assert names_for("pizza") == ["Forno", "Bella"]
+
+
+def test_postcodes_reconsider_only_the_pins_that_they_may_improve(tmp_path, monkeypatch):
+    rough = roughly_known()
+    add_place("At its street", source=SourceName.WEB, precision="street")
+    add_place("Far away", north_of(JOENSUU, 300_000), SourceName.WEB, precision="town")
+    tried = []
+    monkeypatch.setattr("search.sources.map_data.store._pin_better", tried.append)
+    path = tmp_path / "FI.txt"
+    path.write_text(f"FI\t80100\tJoensuu{chr(9) * 7}{JOENSUU.lat}\t{JOENSUU.lon}\t\n")
+    dataset_store().load(path)
+    assert tried == [rough]
