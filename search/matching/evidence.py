@@ -54,7 +54,8 @@ class Evidence:
             return IS_OF_THE_KIND
         named = self.in_name(concept)
         if by_kind:
-            return IS_OF_THE_KIND * max(by_kind, CONFIRMED_BY_NAME * bool(named))
+            is_confirmed = named == 1 or (named and concept.is_offered)
+            return IS_OF_THE_KIND * (CONFIRMED_BY_NAME if is_confirmed else by_kind)
         said = max(named, IN_HEADING * concept.said_in(self._terms[1]))
         if said:
             return said * self._worth_of_saying(concept)

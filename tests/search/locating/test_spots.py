@@ -25,8 +25,8 @@ def test_coordinates_alone_give_that_spot(client, typed):
         ("Turku", "Turku", "town"),
     ],
 )
-def test_an_address_alone_gives_that_spot(typed, name, precision):
-    load_addresses()
+def test_an_address_alone_gives_that_spot(tmp_path, typed, name, precision):
+    load_addresses(tmp_path)
 
     place = answer_to(typed).results[0].place
 

@@ -25,11 +25,11 @@ def test_kinds_and_facts_refer_only_to_known_ones():
     ("tags", "language", "label"),
     [
         ("amenity=pub", "en", "Pub"),
-        ("amenity=bank atm=yes", "en", "Bank, ATM"),
+        ("amenity=bank atm=yes", "en", "Bank, cash machine"),
         ("leisure=pitch sport=tennis", "de", "Tennisplatz"),
         ("railway=station station=subway", "fi", "Metroasema"),
         ("shop=clothes clothes=women clothes=children", "en", "Clothes shop"),
-        ("amenity=restaurant cuisine=cuban", "en", "Restaurant, caribbean"),
+        ("amenity=restaurant cuisine=cuban", "en", "Caribbean restaurant"),
         ("craft=beekeeper", "sv", "Biodlare"),
         ("leisure=heron_hide", "en", "Heron hide"),
     ],

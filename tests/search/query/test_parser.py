@@ -36,7 +36,7 @@ def read(text, *languages):
         ("where is kiasma", "da", ["'kiasma'"]),
         ("bio-supermarkt", "de", ["organic", "supermarket"]),
         ("veganes eis", "de", ["vegan", "ice_cream"]),
-        ("hesburger", "fi", ["'hesburger'"]),
+        ("tattaburger", "fi", ["'tattaburger'"]),
         ("nearest", "en", ["'nearest'"]),
     ],
 )
