@@ -32,6 +32,7 @@ NEXT_DOOR_M, DOWN_THE_STREET_M = 50, 120
 REACH_M = 250
 """Exact pins that are farther apart need the same door, or an outline."""
 SAME_DOOR_M = 1_000
+DOUBTFUL_STEP_M = 30
 CLOSING_DOUBT = 1.0
 """A business that is wrongly joined to a closed one leaves search."""
 BY_ITS_SITE = 0.1
@@ -95,6 +96,11 @@ class Pair:
         return bool(a and b) and a.isdisjoint(b) and not self.same_kind
 
     @property
+    def may_differ(self) -> bool:
+        """Whether another phone or site counts. A page must not earn a card by changing those."""
+        return not (self.a.is_web or self.b.is_web) or self.a.voice == self.b.voice
+
+    @property
     def is_exact(self) -> bool:
         return self.a.is_exact and self.b.is_exact
 
@@ -113,7 +119,7 @@ class Comparison:
         if not (a.words and b.words) or names_rule_out(pair):
             return by_site
         odds = sum(self.weights[name] * value for name, value in evidence(pair).items())
-        return max(odds - CLOSING_DOUBT * (a.closed != b.closed), by_site)
+        return max(odds - _doubt(pair), by_site)
 
 
 @cache
@@ -134,8 +140,7 @@ def evidence(pair: Pair) -> dict[str, float]:
     is_unbacked = not (pair.same_phone or pair.same_site)
     other_tags = bool(a.tags and b.tags) and not pair.same_kind
     same_name = pair.same_name or pair.is_translated
-    # Anyone can write a page, and one that only changes the phone must not get a card of its own.
-    disputable = not (a.is_web or b.is_web) or a.voice == b.voice
+    disputable = pair.may_differ
     paths = {urlsplit(one.url).path.strip("/") for one in (a, b)} if pair.same_site else set()
     distance = pair.metres if pair.is_exact else DOWN_THE_STREET_M
     far = 0 if doors is Doors.SAME else (distance - NEXT_DOOR_M) / (DOWN_THE_STREET_M - NEXT_DOOR_M)
@@ -164,6 +169,13 @@ def evidence(pair: Pair) -> dict[str, float]:
             (other_tags or pair.other_kind) and is_unbacked and not pair.same_name
         ),
     }
+
+
+def _doubt(pair: Pair) -> float:
+    """What the labelled pairs do not have: closed places, and those more than a block apart."""
+    is_adrift = pair.is_exact and not (pair.doors is Doors.SAME or pair.same_phone)
+    beyond = max(pair.metres - DOWN_THE_STREET_M, 0) if is_adrift else 0
+    return beyond / DOUBTFUL_STEP_M + CLOSING_DOUBT * (pair.a.closed != pair.b.closed)
 
 
 def may_be_one(pair: Pair) -> bool:

@@ -76,6 +76,11 @@ def test_two_data_sets_that_tell_of_one_place(first, second):
     [
         ({"name": "Kahvila Käpy", **CAFE}, {"name": "Kahvila Sumu", **CAFE}),
         ({"name": "Joensuu Dental Clinic"}, {"name": "Joensuu Eye Clinic"}),
+        ({"name": "Starbucks", **CAFE}, {"name": "Starbucks", "metres": 220, **CAFE}),
+        (
+            {"name": "Hakaniemi", "categories": "railway=station"},
+            {"name": "Alko Hakaniemi", "source": "web", "metres": 40, **DOOR},
+        ),
         ({"name": "Hall A", **DOOR}, {"name": "Hall B", **DOOR}),
         ({"name": "Sivu", **CAFE}, {"name": "Sivu", "metres": 300, **CAFE}),
         (
