@@ -2,10 +2,9 @@
 
 import pytest
 
-from benchmarks import accuracy, identity, pinning
+from benchmarks import accuracy, everyday, identity, pinning
 from gazetteer.gazetteer import open_gazetteer
 from search.places.identity.comparison import shipped_comparison
-from tests.support.datasets import address_store
 from tests.support.installation import Installation
 from tests.support.shared import SHARED, needs_shared
 
@@ -26,6 +25,18 @@ FLOORS = {
     "undeclared-images": {"image_right": 0.77},
 }
 POSTCODES = "AU CA DE DK FI GB SE US".split()  # The others are slow to load, and seldom met.
+EVERYDAY_FLOORS = {
+    "first": 0.88,
+    "other_languages": 0.85,
+    "kind": 0.92,
+    "name": 0.9,
+    "attribute": 0.85,
+    "landmark": 0.85,
+    "sentence": 0.85,
+    "dish": 0.75,
+    "need": 0.7,
+}
+MOST_EMPTY = 0.03
 PINNED_FLOOR, PINNED_TRIALS = 0.98, 300
 MERGING_FLOORS, MOST_NEIGHBOURS_MERGED = {"precision": 0.93, "f1": 0.88}, 0.04
 
@@ -33,9 +44,8 @@ MERGING_FLOORS, MOST_NEIGHBOURS_MERGED = {"precision": 0.93, "f1": 0.88}, 0.04
 @pytest.fixture(scope="module")
 def loaded(tmp_path_factory):
     installation = Installation(tmp_path_factory.mktemp("floors"))
-    store = address_store(installation.home / "gazetteer")
-    for path in [*sorted(DATA.glob("osm/*")), *(DATA / f"postcodes/{c}.zip" for c in POSTCODES)]:
-        store.load(path)
+    postcodes = (DATA / f"postcodes/{country}.zip" for country in POSTCODES)
+    installation.run("gazetteer", "load", *sorted(DATA.glob("osm/*")), *postcodes)
     return installation
 
 
@@ -62,3 +72,11 @@ def test_merging():
     for figures in (identity.figures(pairs, merged), identity.figures(pairs, shipped)):
         assert {m: figures[m] for m, floor in MERGING_FLOORS.items() if figures[m] < floor} == {}
     assert sum(lost) <= MOST_NEIGHBOURS_MERGED * len(lost)
+
+
+def test_everyday_searches(loaded):
+    """Without the sentence model. Open places rank higher, so the hour moves them a little."""
+    with loaded.serve("--no-jobs") as server:
+        figures = everyday.score(DATA, server.url, everyday.read_searches(DATA))
+    assert {m: figures[m] for m, floor in EVERYDAY_FLOORS.items() if figures[m] < floor} == {}
+    assert figures["empty"] <= MOST_EMPTY

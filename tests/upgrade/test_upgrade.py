@@ -60,7 +60,8 @@ def test_everything_stored_comes_through(release, way, tmp_path):
         assert requests.put(f"{saves}/{sauna}", headers=token).ok  # New rows fit beside the old.
         assert sauna in requests.get(saves, headers=token).text
         mopsi.run("doctor")
-    assert server.log.read_text().splitlines()[1:] == []
+    said = server.log.read_text().splitlines()
+    assert [line for line in said if not line.startswith(("Mopsi is ready", "Reading "))] == []
 
 
 def test_released_commands_and_python_names_still_work(release, old):

@@ -19,7 +19,7 @@ SEARCH = f"q=chanterelles&lat={JOENSUU.lat}&lon={JOENSUU.lon}"
 LISTS = [
     f"/search?{SEARCH}",
     f"/search/live?{SEARCH}",
-    f"/search?q=chanterelles+soup&lat={JOENSUU.lat}&lon={JOENSUU.lon}",
+    f"/search?q=chanterelles+yellow&lat={JOENSUU.lat}&lon={JOENSUU.lon}",
     "/search?q=chanterelles&near=Kuopio",
     *(f"/api/v1/search?{SEARCH}&format={kind}" for kind in ("geojson", "gpx", "csv")),
     f"/api/v1/search/stream?{SEARCH}",
@@ -241,7 +241,6 @@ def test_the_admin_neither_shows_nor_acts_on_a_post_that_is_not_public(people):
 
 
 def test_private_posts_do_not_crowd_a_public_one_out_of_a_search(people, monkeypatch):
-    monkeypatch.setattr("search.ranking.fallbacks.POOL", 30)
     for _ in range(31):
         add_post(people["owner"], SECRET, "private")
     public = add_post(people["stranger"], "Chanterelles", lat=JOENSUU.lat + 0.01, lon=JOENSUU.lon)

@@ -86,8 +86,8 @@ def test_the_compass_comes_round():
     ("tags", "label"),
     [
         ("amenity=cafe cuisine=coffee_shop", "Café"),
-        ("amenity=fast_food cuisine=thai cuisine=sushi", "Fast food, Thai"),
-        ("shop=yes", ""),
+        ("amenity=fast_food cuisine=thai cuisine=sushi", "Fast food, Thai restaurant"),
+        ("shop=yes", "Shop"),
     ],
 )
 def test_kinds(tags, label):
