@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from itertools import islice
 from typing import IO
+from unicodedata import normalize
 
 from gazetteer.datasets.formats import addresses
 from gazetteer.datasets.formats.base import RowError
@@ -85,7 +86,9 @@ def cells_of(row: Row) -> dict[str, str]:
     """Raises RowError."""
     if row.problem:
         raise RowError(row.problem)
-    cells = {column: _without_text_mark(cell) for column, cell in row.cells.items()}
+    cells = {
+        column: normalize("NFC", _without_text_mark(cell)) for column, cell in row.cells.items()
+    }
     _check_format(cells.get("mopsi_format", ""))
     for column, cell in cells.items():
         if _FAILED_FORMULA.fullmatch(cell):

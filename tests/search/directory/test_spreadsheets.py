@@ -42,6 +42,7 @@ def stored():
         CLEAN,
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
         CLEAN + CLEAN,
+        CLEAN.replace("é", "e\N{COMBINING ACUTE ACCENT}"),
         FINNISH.encode("cp1252"),
         WHOLE_ADDRESS.encode("utf-16"),
         workbook(
@@ -49,7 +50,7 @@ def stored():
             ["Café Lokki", "Lokkikuja 5", 100, "Helsinki", 60.17, 24.94, 91234567],
         ),
     ],
-    ids=["clean", "windows", "pasted twice", "finnish excel", "whole address", "xlsx"],
+    ids=["clean", "windows", "pasted twice", "mac", "finnish excel", "whole address", "xlsx"],
 )
 def test_a_file_as_people_save_it_gives_the_same_service(content):
     load(content)
