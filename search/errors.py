@@ -1,5 +1,9 @@
 """The search package's refusals."""
 
+import re
+
+_COMMAND = re.compile(r" (?:Run|See):? `?mopsi .*")
+
 
 class SearchError(Exception):
     """Something that the user or the operator can mend, said in one line."""
@@ -12,3 +16,8 @@ class ParameterError(SearchError):
         super().__init__(f"{parameter}: {message}")
         self.parameter = parameter
         self.message = message
+
+
+def without_command(message: str) -> str:
+    """For a page. The log, the API and the doctor tell the operator what to run."""
+    return _COMMAND.sub("", message)

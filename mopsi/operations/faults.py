@@ -9,6 +9,7 @@ from django.utils.deprecation import MiddlewareMixin
 from django.views import defaults
 
 from search.api.errors import API_PATH, error_reply
+from search.errors import without_command
 from search.runtime.database import FULL, report_fault
 
 RETRY_SECONDS = 10
@@ -40,6 +41,6 @@ def _reply_to(request: HttpRequest, error: BaseException | None) -> HttpResponse
     if request.path_info.startswith(API_PATH):
         reply = error_reply(503, message)
     else:  # Plain text, because a page would ask the database who is signed in.
-        reply = HttpResponse(message, "text/plain; charset=utf-8", 503)
+        reply = HttpResponse(without_command(message), "text/plain; charset=utf-8", 503)
     reply["Retry-After"] = str(RETRY_SECONDS)
     return reply

@@ -168,7 +168,11 @@ def kinds_label(categories: str, language: str) -> str:
     """ "Fast food, pizza"."""
     listed = [one.label(language) for one in kinds_tagged(categories)]
     # "Thai restaurant" says "restaurant" too.
-    listed = [one for one in listed if not any(one != other and one.lower() in other.lower() for other in listed)]
+    listed = [
+        one
+        for one in listed
+        if not any(one != other and one.lower() in other.lower() for other in listed)
+    ]
     labels = dict.fromkeys([*listed, *unlisted_kinds(categories)])
     text = ", ".join(list(labels)[:MOST_LABELS])
     return text[:1].upper() + text[1:]

@@ -17,7 +17,8 @@ async function refresh() {
   } catch {
     // The server is restarting, and will take the load up again.
   }
-  if (unfinished() < before) location.reload();
+  const isTyping = document.activeElement.matches("input");
+  if (unfinished() < before && !isTyping) location.reload();
   else setTimeout(refresh, 1000);
 }
 

@@ -136,9 +136,9 @@ def overwrite_pages(mopsi, tables):
 def test_a_damaged_index_is_named_and_can_be_rebuilt_while_serving(furnished):
     overwrite_pages(furnished, "search_terms_*_data")
     with furnished.serve("--no-jobs") as server:
-        for path in ("/api/v1/search", "/search"):
-            refused = ask(server, "cafe", path)
-            assert (refused.status_code, "Run: mopsi reindex" in refused.text) == (503, True)
+        refused, page = (ask(server, "cafe", path) for path in ("/api/v1/search", "/search"))
+        assert (refused.status_code, "Run: mopsi reindex" in refused.text) == (503, True)
+        assert (page.status_code, page.text) == (503, "The index of known places is damaged.")
         *_, (last, done) = events(ask(server, "cafe", "/api/v1/search/stream").iter_lines())
         assert (last, done["complete"]) == ("done", False)
         assert "Run: mopsi reindex" in storage_problem(done)
