@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from itertools import chain
+from itertools import chain, groupby
 from operator import attrgetter, itemgetter
 from typing import Any
 
@@ -53,9 +53,9 @@ def upsert_rows(values: Iterable[tuple[Any, ...]]) -> None:
         for column, field in enumerate(_FIELDS):
             if isinstance(field, _CONVERTED):
                 _convert(rows, column, field, cursor.db)
-        for start in range(0, len(rows), ROWS_IN_STATEMENT):
-            some = rows[start : start + ROWS_IN_STATEMENT]
-            cursor.execute(_statement(len(some)), list(chain.from_iterable(some)))
+        starts = range(0, len(rows), ROWS_IN_STATEMENT)
+        for size, groups in groupby((rows[at : at + ROWS_IN_STATEMENT] for at in starts), len):
+            cursor.executemany(_statement(size), [list(chain(*group)) for group in groups])
 
 
 def _convert(rows: list[list[Any]], column: int, field: Any, database: Any) -> None:
