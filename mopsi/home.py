@@ -5,7 +5,7 @@ from contextlib import suppress
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
-from django.db import connection
+from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
@@ -13,8 +13,10 @@ from gazetteer.current import gazetteer_folder
 from gazetteer.datasets.catalogue import read_catalogue
 from gazetteer.errors import GazetteerError
 from search.places.reindexing import bring_terms_up_to_date
+from search.runtime.database import FULL, describe_fault
 
 REREAD_AT_ONCE_BYTES = 20 * 2**20
+
 RESTORING = "restoring"
 """This file is in the data folder from the start of a restore to its end."""
 
@@ -36,8 +38,12 @@ def prepare_database() -> None:
             )
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
-        bring_terms_up_to_date()
-        _reread_small_datasets()
+        try:
+            bring_terms_up_to_date()
+            _reread_small_datasets()
+        except DatabaseError as error:  # They can wait for room, and searches need not.
+            if describe_fault(error) != FULL:
+                raise
 
 
 def _reread_small_datasets() -> None:

@@ -1,5 +1,6 @@
 """Django's settings, made from the MOPSI_* variables that docs/settings.md lists."""
 
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -73,6 +74,8 @@ SECURE_HSTS_SECONDS = 365 * 24 * 3600 if MOPSI_HTTPS else 0
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = MOPSI_HTTPS
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = MOPSI_HTTPS
 
+# ninja and huey are no apps here, since every command would wait for them to load.
+_ninja = Path(str(find_spec("ninja").origin)).parent  # type: ignore[union-attr]
 INSTALLED_APPS = [
     "mopsi",
     "gazetteer",
@@ -81,8 +84,6 @@ INSTALLED_APPS = [
     "search.directory",
     "search.sources.web.crawler",
     "corsheaders",
-    "ninja",
-    "huey.contrib.djhuey",
     "django.contrib.admin.apps.SimpleAdminConfig",  # urls.py loads its pages; no command does.
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -114,7 +115,7 @@ ROOT_URLCONF = "mopsi.urls"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [Path(__file__).resolve().parent.parent / "templates"],
+        "DIRS": [Path(__file__).resolve().parent.parent / "templates", _ninja / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -138,6 +139,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 
 STATIC_URL = "/static/"
+STATICFILES_DIRS = [_ninja / "static"]
 WHITENOISE_USE_FINDERS = True
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

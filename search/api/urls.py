@@ -1,6 +1,7 @@
 """The API's routes, and its OpenAPI description."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from django.http import HttpResponse
@@ -31,6 +32,12 @@ class MopsiAPI(NinjaAPI):
         return schema
 
 
+class _LocalSwagger(Swagger):
+    """With the scripts that ninja ships. Unless it is a Django app, it would use a CDN's."""
+
+    template_cdn = str(Path(Swagger.template_cdn).with_name("swagger.html"))
+
+
 def _with_docs_policy(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     def docs(*args: Any, **kwargs: Any) -> HttpResponse:
         response = view(*args, **kwargs)
@@ -45,7 +52,7 @@ api = MopsiAPI(
     version="1",
     description="Services near a place, as GeoJSON. A token makes the results personal.",
     urls_namespace="api",
-    docs=Swagger(settings={"validatorUrl": None}),
+    docs=_LocalSwagger(settings={"validatorUrl": None}),
     docs_decorator=_with_docs_policy,
 )
 handle_errors(api)

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 
 from search.archive.errors import ArchiveError, WarcError
 from search.archive.index import exists, folder, open_index
-from search.archive.streams import StreamPosition
-from search.archive.warc import address_key, read_response
 from search.responses import Response
 
 
@@ -29,6 +27,9 @@ def look_up(url: str) -> Response | None:
     """The latest copy of an address; failing that, of another spelling of it."""
     if not exists():
         return None
+    from search.archive.streams import StreamPosition
+    from search.archive.warc import address_key, read_response  # warcio is slow to load.
+
     with open_index() as index:
         row = index.execute(
             """

@@ -20,6 +20,10 @@ class Failure(StrEnum):
     OTHER = "other"
 
 
+SETTLED = frozenset({Failure.GONE, Failure.ROBOTS, Failure.NOT_HTML, Failure.TOO_LARGE})
+"""Asking again would not help: these say that the page gives no places."""
+
+
 class FetchError(SearchError):
     """The message never quotes the address, which may hold what someone searched for."""
 

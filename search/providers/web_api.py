@@ -7,7 +7,6 @@ from typing import Any
 from urllib.parse import urlencode
 
 from search.fetching import Failure, FetchError
-from search.fetching.client import Client
 from search.fetching.guard import service_addresses
 from search.providers.base import Fault, ProviderError
 from search.responses import Response
@@ -23,6 +22,8 @@ def request(
     url: str, parameters: Mapping[str, object], headers: Mapping[str, str], deadline: Deadline
 ) -> Response:
     """It follows no redirect, which could carry the query or the key to someone else."""
+    from search.fetching.client import Client  # A search of known places needs no HTTP.
+
     try:
         with Client(deadline, service_addresses) as client:
             query = urlencode(parameters, errors="replace")

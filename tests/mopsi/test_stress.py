@@ -12,8 +12,8 @@ from urllib.parse import urlsplit
 import pytest
 import requests
 
-from tests.support.installation import Installation
-from tests.support.operating import ask, names, processes_of
+from tests.support.installation import Installation, processes_of
+from tests.support.operating import ask, names
 from tests.support.searxng import Searxng
 from tests.support.town import AT_400_M, shop_page, write_addresses
 from tests.support.waiting import wait_until

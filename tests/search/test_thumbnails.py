@@ -4,7 +4,8 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from search.thumbnails import Size, prepare_thumbnails, store, thumbnail_url, views
+from search.thumbnails import Size, store, thumbnail_url, views
+from search.thumbnails.tasks import prepare_thumbnails
 from tests.support import pictures
 from tests.support.sites import Reply
 

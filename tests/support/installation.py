@@ -72,6 +72,16 @@ def kill(process: subprocess.Popen) -> None:
     process.wait()
 
 
+def processes_of(process: subprocess.Popen) -> list[int]:
+    """It and its descendants, as Linux lists them."""
+    found = [process.pid]
+    for pid in found:
+        with suppress(OSError):  # It has just ended.
+            for children in Path(f"/proc/{pid}/task").glob("*/children"):
+                found += map(int, children.read_text().split())
+    return found
+
+
 def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]

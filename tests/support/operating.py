@@ -51,15 +51,6 @@ def names(reply):
     return sorted(feature["properties"]["name"] for feature in reply.json()["features"])
 
 
-def processes_of(process):
-    """It and its descendants, as Linux lists them."""
-    found = [process.pid]
-    for pid in found:
-        for children in Path(f"/proc/{pid}/task").glob("*/children"):
-            found += map(int, children.read_text().split())
-    return found
-
-
 @contextmanager
 def worker(mopsi, *arguments):
     log = mopsi.home.with_name(f"worker-{len(list(mopsi.home.parent.glob('worker-*')))}.log")

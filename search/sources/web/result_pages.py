@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from extractors.html.urls import site_of
 from search.answer import Problem, UnreadPage
 from search.fetching import Failure, FetchError
-from search.sources.web.visitor import SETTLED
+from search.fetching.errors import SETTLED
 
 logger = logging.getLogger(__name__)
 

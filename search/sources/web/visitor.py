@@ -11,7 +11,7 @@ from gazetteer.external import refine
 from gazetteer.geometry import Point
 from gazetteer.lookup import Address, Pin
 from search.fetching import Document, Failure, FetchError, fetch_page
-from search.fetching.errors import too_late
+from search.fetching.errors import SETTLED, too_late
 from search.fetching.waiting import Turns
 from search.models import Listing
 from search.runtime.deadline import Deadline
@@ -24,8 +24,6 @@ from search.sources.web.understanding import PageTask
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-# Asking again would not help: these say that the page gives no places.
-SETTLED = frozenset({Failure.GONE, Failure.ROBOTS, Failure.NOT_HTML, Failure.TOO_LARGE})
 MOST_HURRIED_TEXT = 4_000
 """In characters. Stemming more would delay a search's first result."""
 

@@ -12,6 +12,7 @@ from search.query.languages import QUERY_LANGUAGES
 from search.query.meaning.guessing import guess_meaning
 from search.query.parser import parse_query
 from search.ranking.timeliness import hours_say_open
+from search.sources.web import under_way  # noqa: F401 - a search would load it
 from search.sources.web.listings import listings_of, report_on
 from search.sources.web.understanding import PageTask
 

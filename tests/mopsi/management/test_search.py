@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 from django.core.management import call_command
@@ -42,3 +43,12 @@ def test_a_refusal_is_one_line(mopsi, arguments, cause):
     assert (refused.returncode != 0, refused.stdout) == (True, "")
     (line,) = refused.stderr.splitlines()
     assert cause in line
+
+
+def test_known_places_are_searched_without_loading_what_only_the_web_needs(mopsi):
+    mopsi.command = [sys.executable, "-X", "importtime", *mopsi.command[1:]]
+    mopsi.run("search", "pizza", "--near", "Joensuu")  # Makes the database.
+    report = mopsi.run("search", "pizza", "--near", "Joensuu").stderr
+    loaded = {line.rpartition("|")[2].strip() for line in report.splitlines()}
+    assert "search.pipeline" in loaded
+    assert not loaded & {"extractors.extract", "huey", "ninja", "numpy", "requests", "warcio"}

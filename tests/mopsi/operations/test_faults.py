@@ -20,8 +20,8 @@ from search.places.index import listing_index
 from search.runtime.database import DAMAGED_INDEX, describe_fault
 from search.sources.map_data import jobs
 from tests.support.events import events
-from tests.support.installation import kill
-from tests.support.operating import Person, ask, names, processes_of, worker, write_map
+from tests.support.installation import kill, processes_of
+from tests.support.operating import Person, ask, names, worker, write_map
 from tests.support.people import upload
 from tests.support.places import add_place
 from tests.support.searching import names_for

@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from search.sources.web import live_search
+from search.sources.web import under_way
 from tests.support.searxng import Searxng
 from tests.support.town import load_addresses
 from tests.support.waiting import wait_until
@@ -15,7 +15,7 @@ def engine(settings, tmp_path, transactional_db, monkeypatch):
 
     load_addresses(tmp_path)
     warm_up_reading()
-    monkeypatch.setattr(live_search, "prepare_thumbnails", lambda pictures: None)
+    monkeypatch.setattr(under_way, "prepare_thumbnails", lambda pictures: None)
     with Searxng() as running:
         settings.MOPSI_PROVIDERS, settings.MOPSI_SEARXNG_URL = ["searxng"], running.url
         settings.MOPSI_DEADLINE = 20

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from search.models import Listing
 from search.pipeline import stream
-from search.sources.web import live_search, metasearch, query_cache
+from search.sources.web import metasearch, query_cache, under_way
 from search.sources.web.refresh import refresh_due_pages
 from tests.search.sources.web.conftest import wait_for_metasearches
 from tests.support.places import JOENSUU, add_place, north_of
@@ -138,9 +138,9 @@ def test_a_search_that_no_one_awaits_stops_and_is_not_remembered(engine, bakery)
 
 def test_past_the_cap_on_waiting_searches_known_places_still_come(engine, monkeypatch):
     add_place("Ilta", categories="shop=bakery")
-    monkeypatch.setattr(live_search, "MOST_WAITING", 0)
+    monkeypatch.setattr(under_way, "MOST_WAITING", 0)
     answer = answer_to("bakery")
-    assert (names(answer), answer.problems, engine.queries) == (["Ilta"], (live_search.BUSY,), [])
+    assert (names(answer), answer.problems, engine.queries) == (["Ilta"], (under_way.BUSY,), [])
 
 
 @pytest.mark.parametrize("cause", ["database is locked", "database or disk is full"])
