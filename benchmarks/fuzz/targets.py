@@ -1,0 +1,131 @@
+"""What is fuzzed. Each takes any bytes, and may raise only what its callers expect."""
+
+import io
+import json
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from opening_hours import validate
+
+from benchmarks.fuzz import seeds
+from extractors.addresses import find_addresses
+from extractors.details.hours import find_opening_hours
+from extractors.markup import read_markup
+from extractors.page import Page
+from extractors.reader.adapt import EmptyPageError
+from extractors.reader.filtering import Filter
+from extractors.reader.summary import read_page
+from gazetteer.datasets.catalogue import INDEX, SOURCE
+from gazetteer.datasets.importer import Importer
+from gazetteer.errors import GazetteerError
+from gazetteer.gazetteer import Gazetteer
+from gazetteer.geocode.positions import position_in, without_position
+from gazetteer.geometry import Point
+from gazetteer.index.file import IndexFile
+from gazetteer.index.tables import Tables
+from search.directory.planning import plan_import
+from search.directory.sheets import DirectoryFileError
+from search.errors import ParameterError
+from search.formats.geojson import feature_collection
+from search.pipeline import search
+from search.query.languages import QUERY_LANGUAGES
+from search.request import Parameters, make_request
+from search.responses import Document
+from search.sources.web.crawler.notes import take_notes
+from search.sources.web.listings import listings_of, report_on
+from search.sources.web.understanding import PageTask
+
+GAZETTEER = Gazetteer(seeds.ROOT, [])
+POSITIONS = [Point(60.17, 24.94), Point(50.78, 6.08), Point(43.74, 7.42), Point(40.72, -73.99)]
+
+
+def page_of(data: bytes) -> Page:
+    return Page.parse(data.decode(errors="replace"), "https://example.org/")
+
+
+def addresses(data: bytes) -> None:
+    page = page_of(data)
+    for found in find_addresses(page, read_markup(page), GAZETTEER):
+        assert found.address.street and all(found.mentions)
+
+
+def geocode(data: bytes) -> None:
+    for found in GAZETTEER.geocode(data.decode(errors="replace")):
+        assert abs(found.point.lat) <= 90 and abs(found.point.lon) <= 180
+
+
+def hours(data: bytes) -> None:
+    page = page_of(data)
+    for thing in (None, *read_markup(page)):
+        written = find_opening_hours(page, range(len(page.lines)), thing, 0)
+        assert written is None or validate(written), written
+
+
+def loaders(data: bytes) -> None:
+    with tempfile.TemporaryDirectory() as scratch, suppress(GazetteerError):
+        Path(scratch, SOURCE).write_bytes(data)
+        Importer(Path(scratch, SOURCE)).run(lambda _, points: sum(1 for _ in points))
+        tables = Tables(IndexFile(Path(scratch, INDEX)))
+        assert all(tables.streets[row].houses for row in range(len(tables.streets)))
+        assert all(tables.towns[row].town.name for row in range(len(tables.towns.populations)))
+
+
+def reader(data: bytes) -> None:
+    for wanted in (None, Filter("pizza", len(data) % 4, keep_structure=True)):
+        with suppress(EmptyPageError):
+            assert "<script" not in str(read_page(page_of(data), GAZETTEER, wanted)["html"])
+
+
+def pages(data: bytes) -> None:
+    """HTML, script data or a PDF, as a search and the crawler read it."""
+    task = PageTask(Document("https://example.org/", data, "text/html", None), POSITIONS[0])
+    listings_of(report_on(task))
+    take_notes(task)
+
+
+def query(data: bytes) -> None:
+    """From the typed words to the reply."""
+    choice = data[0] if data else 0
+    words, _, near = data[1:].decode(errors="replace").partition("\t")
+    here = POSITIONS[choice % len(POSITIONS)]
+    given = Parameters(q=words, near=near, lat=here.lat, lon=here.lon, limit=3)
+    with suppress(ParameterError):
+        request = make_request(given, spoken=QUERY_LANGUAGES[choice % len(QUERY_LANGUAGES)])
+        json.dumps(feature_collection(search(request)), allow_nan=False)
+
+
+def coordinates(data: bytes) -> None:
+    text = data.decode(errors="replace")
+    for point in (position_in(text), without_position(text)[1]):
+        assert point is None or (abs(point.lat) <= 90 and abs(point.lon) <= 180)
+
+
+def spreadsheets(data: bytes) -> None:
+    with suppress(DirectoryFileError):
+        plan_import(io.BytesIO(data))
+
+
+class Target(NamedTuple):
+    attempt: Callable[[bytes], None]
+    sources: list[Callable[[], list[bytes]]]
+    longest_input: int = 4_000
+    words: Callable[[], list[str]] = list
+    """For the fuzzer to splice in."""
+
+
+TARGETS = {
+    "addresses": Target(addresses, [seeds.written_addresses, seeds.sample_pages]),
+    "coordinates": Target(coordinates, [seeds.positions], 100),
+    "geocode": Target(geocode, [seeds.written_addresses, seeds.positions]),
+    "hours": Target(hours, [seeds.timetables, seeds.sample_pages]),
+    "loaders": Target(loaders, [seeds.data_files]),
+    "overture": Target(loaders, [seeds.overture_files], 8_000),
+    "pdf": Target(pages, [seeds.pdfs]),
+    "query": Target(query, [seeds.queries], 250, seeds.search_words),
+    "reader": Target(reader, [seeds.sample_pages]),
+    "scripts": Target(pages, [seeds.script_pages]),
+    "spreadsheets": Target(spreadsheets, [seeds.spreadsheets], 6_000),
+}
