@@ -10,7 +10,9 @@ from zoneinfo import ZoneInfo
 
 from django.utils import timezone
 
+from gazetteer.current import current_gazetteer
 from gazetteer.geometry import Point
+from gazetteer.lookup import Town
 from search.places.place import Place
 from search.query.times import NOW, When
 
@@ -101,21 +103,38 @@ def hours_say_open(hours: str, area: Point, minute: datetime) -> bool | None:
 @lru_cache(maxsize=4096)
 def schedule_of(hours: str, area: Point) -> "OpeningHours | None":
     """In the area's time zone, with its holidays. None unless the hours are in OSM's syntax."""
-    from opening_hours import OpeningHours, ParserError  # type: ignore[attr-defined]
+    from opening_hours import ParserError  # type: ignore[attr-defined]
 
     try:
         dated = _ON_HOLIDAYS.sub(lambda found: _holidays(found[1], area), hours)
-        return OpeningHours(dated, coords=(area.lat, area.lon))
+        return _local(dated, area)
     except ParserError:
         return None
 
 
+def _local(hours: str, area: Point) -> "OpeningHours":
+    """By the nearest town. The library's own maps of zones and countries would take 100 MB."""
+    from opening_hours import OpeningHours, UnknownCountryError  # type: ignore[attr-defined]
+
+    town, coords = _town_at(area), (area.lat, area.lon)
+    if town is None:
+        return OpeningHours(hours, coords=coords)
+    zone = ZoneInfo(town.timezone)
+    try:
+        return OpeningHours(hours, zone, town.country_code, coords, auto_country=False)
+    except UnknownCountryError:  # It knows no holidays there.
+        return OpeningHours(hours, zone, None, coords, auto_country=False)
+
+
+@lru_cache(maxsize=4096)
+def _town_at(area: Point) -> Town | None:
+    return current_gazetteer().reverse(area).town
+
+
 def _holidays(weekdays: str, area: Point) -> str:
     """ "PH Su" means holidays that fall on a Sunday, which the library takes for both."""
-    from opening_hours import OpeningHours
-
     today = datetime.combine(timezone.now().date(), time(12))
-    rules = [OpeningHours(rule, coords=(area.lat, area.lon)) for rule in ("PH", weekdays)]
+    rules = [_local(rule, area) for rule in ("PH", weekdays)]
     days = (today + timedelta(days=count) for count in range(-7, 400))
     dates = [day for day in days if all(rule.is_open(day) for rule in rules)]
     never = datetime.combine(date(1999, 1, 1), time())

@@ -121,3 +121,19 @@ def test_a_rule_for_holidays_on_sundays_is_for_no_other_day(day, is_open, monkey
     monkeypatch.setattr("django.utils.timezone.now", lambda: datetime(2026, 1, 14, tzinfo=UTC))
     noon = datetime(*day, 10, tzinfo=UTC)
     assert hours_say_open("00:00-24:00; PH Su closed", Point(62.6, 29.76), noon) is is_open
+
+
+@pytest.mark.parametrize(
+    ("where", "hours"),
+    [
+        (Point(65.85, 24.15), "14:00-15:00"),  # Tornio
+        (Point(65.83, 24.13), "13:00-14:00"),  # Haparanda, across the river
+        (Point(40.72, -73.99), "07:00-08:00"),
+        (Point(27.7, 85.32), "17:40-17:50"),
+        (Point(60.17, 24.94), "sunrise-sunset"),
+    ],
+)
+def test_hours_go_by_the_local_clock(where, hours):
+    noon = datetime(2026, 1, 14, 12, tzinfo=UTC)
+    assert hours_say_open(hours, where, noon)
+    assert not hours_say_open(hours, where, noon.replace(hour=14))
