@@ -39,6 +39,10 @@ class Positions:
         def rank(row: int) -> tuple[int, int]:
             return lats[row] // band, lons[row]
 
+        margin = band + reach_m / METRES_PER_UNIT
+        north_of_all = order and centre.lat * UNITS_PER_DEGREE > lats[order[-1]] + margin
+        if not order or north_of_all or centre.lat * UNITS_PER_DEGREE < lats[order[0]] - margin:
+            return
         lat, squeeze = centre.lat * UNITS_PER_DEGREE, cos(radians(centre.lat))
         for box in Box.around(centre, reach_m).split_at_date_line():
             turn = round((box.centre.lon - centre.lon) / 360) * 360

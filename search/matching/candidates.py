@@ -48,7 +48,7 @@ def find_candidates(scope: Scope, unsaved: Collection[Listing] = ()) -> list[Can
     ids = {*_by_concepts(scope), *_by_name(scope), *_favourites(scope)}
     if not ids and not unsaved:
         return []
-    places = places_of(Listing.objects.filter(pk__in=ids), scope.viewer, unsaved)
+    places = places_of(ids, scope.viewer, unsaved)
     suited = (place for place in places if all(place.facts.get(f) == YES for f in scope.facts))
     found = [Candidate(p, content) for p in suited if (content := score_content(p, scope.query))]
     return _the_thing_itself_first(found, scope.query)

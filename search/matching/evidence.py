@@ -1,6 +1,6 @@
 """How well a place meets one concept: by what it is, is called, offers, or only mentions."""
 
-from functools import cached_property
+from django.utils.functional import cached_property
 
 from gazetteer.datasets.formats.osmtags import CATEGORY_KEYS
 from search.places.place import Place
@@ -103,13 +103,12 @@ class Evidence:
 
     def _share(self, tag: str) -> float:
         place = self._place
-        tags = place.categories
-        if not any(listing.categories for listing in place.listings):
+        if not (tags := place.categories):
             return GUESSED_KIND
         if tag.startswith("cuisine="):
             main = next((one for one in tags if one.startswith("cuisine=")), tag)
             return 1 if tag == main else SIDELINE
-        is_alternate = place.sources == ["overture"] and tag in tags[1:] and _is_main(tag)
+        is_alternate = tag in tags[1:] and place.sources == ["overture"] and _is_main(tag)
         return ALTERNATE_KIND if is_alternate else 1
 
     @cached_property

@@ -9,7 +9,6 @@ from gazetteer.geometry import Box, Point
 from gazetteer.lookup import Location
 from search.matching.candidates import Candidate, Scope, find_candidates
 from search.matching.content import score_content
-from search.models import Listing
 from search.places.index import Field, Wanted, listing_index
 from search.places.place import Place
 from search.places.terms import FAMOUS, FAMOUS_TERM
@@ -68,7 +67,7 @@ def landmarks_anywhere(query: Query, near: Point | None) -> list[Landmark]:
     spots = (
         listing_index().find(Wanted(one, Field.HEAD), _WORLD, POOL) for one in wanted if all(one)
     )
-    listings = Listing.objects.filter(pk__in=[spot.listing_id for found in spots for spot in found])
+    listings = [spot.listing_id for found in spots for spot in found]
     scored = ((place, score_content(place, query)) for place in places_of(listings, ANONYMOUS))
     return _best_first([Candidate(p, c) for p, c in scored if c and c.likeness], query, near)
 

@@ -20,6 +20,8 @@ class NameFit(NamedTuple):
 
 
 def name_fit(place: Place, query: Query) -> NameFit | None:
+    if query.naming is Naming.UNLIKELY and "brand" not in place.facts:
+        return None
     best = max(_fits(place, query), key=lambda fit: fit.likeness, default=None)
     if best is None or not best.likeness:
         return None

@@ -144,7 +144,7 @@ def _known_places(text: str, origin: Location | None) -> Iterator[PlaceChoice]:
     places = [landmark.place for landmark in found]
     if origin is None and name == text:  # Many phones take the position out of a photo.
         ids = Listing.objects.filter(name__iexact=name).exclude(source=SourceName.POST).values("pk")
-        places += places_of(Listing.objects.filter(pk__in=ids[:MOST_NAMESAKES]), ANONYMOUS)
+        places += places_of(ids[:MOST_NAMESAKES], ANONYMOUS)
     distinct = {place.id: place for place in places}.values()
     choices = [(PlaceChoice(_location(one), origin, is_named=True), one) for one in distinct]
     whole = [choice for choice, place in choices if _is_called(place, name)]
@@ -171,7 +171,7 @@ def _places_next_door(centre: Point) -> list[Place]:
     named = Listing.objects.exclude(source=SourceName.POST).exclude(name="")
     rows = named.filter(Q(*cells, _connector=Q.OR)).values_list("pk", "lat", "lon")
     nearest = nsmallest(3 * MOST_SHOWN, rows, key=lambda row: centre.distance_to(Point(*row[1:])))
-    places = places_of(Listing.objects.filter(pk__in=[row[0] for row in nearest]), ANONYMOUS)
+    places = places_of([row[0] for row in nearest], ANONYMOUS)
     return nsmallest(MOST_SHOWN, places, key=lambda place: centre.distance_to(place.point))
 
 

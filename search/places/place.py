@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date, timedelta
-from functools import cached_property
 
 from django.utils import timezone
+from django.utils.functional import cached_property
 from django.utils.text import capfirst
 from django.utils.translation import get_language
 
@@ -45,6 +45,10 @@ class Place:
 
     @classmethod
     def of(cls, listings: Iterable[Listing], cancelled: Cancelled = ()) -> "Place":
+        listings = list(listings)
+        if len(listings) == 1 and not cancelled and listings[0].authority == Authority.MAP:
+            [only] = listings  # As most are.
+            return cls(only.place_id, (only,), {only.key: Standing.DATASET})
         # Where two data sets have one entry, the last loaded speaks.
         latest = list({one.key: one for one in sorted(listings, key=lambda o: o.pk or 0)}.values())
         gists = {(name, gist(name, value)) for name, value in cancelled}
@@ -75,7 +79,7 @@ class Place:
     def is_unconfirmed(self, listing: Listing) -> bool:
         return not self.standing(listing).is_confirmed
 
-    @property
+    @cached_property
     def confirmed(self) -> bool:
         """Whether anything but pages says that it exists."""
         return any(standing.is_confirmed for standing in self.standings.values())
@@ -103,6 +107,8 @@ class Place:
 
     @cached_property
     def addressed_by(self) -> Listing:
+        if len(self.listings) == 1:
+            return self.listings[0]
         if self._new_premises:
             return self._new_premises
         strangers = (one for one in self.listings if not self.standing(one))
@@ -170,6 +176,8 @@ class Place:
     @cached_property
     def tags(self) -> str:
         """What any of its sources says that it is, or else what its name suggests."""
+        if len(self.listings) == 1:
+            return tags_of(self.listings[0])
         declared = " ".join([*self.categories, *(one.categories for one in self._believed)]).split()
         guessed = filter(None, map(tags_of, self._describers))
         return " ".join(dict.fromkeys(declared)) or next(guessed, "")
@@ -255,6 +263,8 @@ class Place:
     @cached_property
     def _describers(self) -> list[Listing]:
         """In the order that they say what and where it is, which records do better than pages."""
+        if len(self.listings) == 1:
+            return list(self.listings)
         own = [listing for listing in self._believed if not listing.anchor] or self._believed
         return sorted(
             own,
@@ -275,6 +285,8 @@ class Place:
 
     @cached_property
     def _best_pinned(self) -> Listing:
+        if len(self.listings) == 1:
+            return self.listings[0]
         first = self._describers[0]
         if self._new_premises or self.standing(first) is Standing.OPERATOR:
             return self._new_premises or first
@@ -296,6 +308,8 @@ class Place:
         return False
 
     def _value(self, name: str) -> str | None:
+        if len(self.listings) == 1 and not self.cancelled and self.confirmed:
+            return getattr(self.listings[0], name) or None
         return found.value if (found := self.decision(name)) else None
 
 

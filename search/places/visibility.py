@@ -4,14 +4,13 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from copy import copy
 
-from django.db.models import QuerySet
-
 from gazetteer.current import current_gazetteer
-from search.models import CancelledValue, HiddenPlace, HiddenSite, Listing, SourceName
+from search.models import HiddenSite, Listing, SourceName
 from search.places.identity.comparison import shipped_comparison
 from search.places.identity.profile import Profile
 from search.places.ids import current_ids
 from search.places.place import Place, presence
+from search.places.selects import HIDDEN, listings_beside, rulings_on
 from search.viewer import ANONYMOUS, Viewer
 
 
@@ -31,10 +30,10 @@ def places_by_ids(ids: Iterable[str], viewer: Viewer) -> dict[str, Place]:
 
 
 def places_of(
-    listings: QuerySet[Listing], viewer: Viewer, unsaved: Collection[Listing] = ()
+    listing_ids: Collection[int], viewer: Viewer, unsaved: Collection[Listing] = ()
 ) -> list[Place]:
     """For a search: the whole places that these listings belong to, unless they have closed."""
-    known = list(Listing.objects.filter(place_id__in=listings.values("place_id")))
+    known = listings_beside(listing_ids)
     stored_keys = {listing.key for listing in known}
     for listing in unsaved:
         if listing.key not in stored_keys:
@@ -70,23 +69,27 @@ def visible_places(listings: Iterable[Listing], viewer: Viewer) -> list[Place]:
         is_hidden = listing.source == SourceName.WEB and listing.site in hidden_sites
         if not is_hidden and listing.anchor in anchors:
             by_place[listing.place_id].append(listing)
-    hidden = HiddenPlace.objects.filter(place_id__in=list(by_place))
-    for place_id in hidden.values_list("place_id", flat=True):
-        del by_place[place_id]
-    return whole_places(by_place)
+    rulings = rulings_on(by_place)
+    return [
+        Place.of(group, rulings.get(place_id, ()))
+        for place_id, group in by_place.items()
+        if HIDDEN not in rulings.get(place_id, ())
+    ]
 
 
 def whole_places(listings: dict[str, list[Listing]]) -> list[Place]:
     """From each id's listings, without the values that the operator has cancelled."""
-    cancelled = defaultdict(list)
-    rows = CancelledValue.objects.filter(place_id__in=list(listings))
-    for place_id, name, value in rows.values_list("place_id", "field", "value"):
-        cancelled[place_id].append((name, value))
-    return [Place.of(group, cancelled[place_id]) for place_id, group in listings.items()]
+    rulings = rulings_on(listings)
+    return [
+        Place.of(group, [one for one in rulings.get(place_id, ()) if one != HIDDEN])
+        for place_id, group in listings.items()
+    ]
 
 
 def _hidden_sites(sites: set[str]) -> set[str]:
     """Those that are hidden themselves, or lie under a domain that is."""
+    if not sites:
+        return sites
     domains = {site: _domains(site) for site in sites}
     rows = HiddenSite.objects.filter(site__in=set().union(*domains.values()))
     hidden = set(rows.values_list("site", flat=True))

@@ -1,7 +1,8 @@
 """A place that answers a search, with its scores."""
 
 from dataclasses import dataclass
-from functools import cached_property
+
+from django.utils.functional import cached_property
 
 from gazetteer.lookup import Precision
 from search.matching.content import ContentScore, score_content

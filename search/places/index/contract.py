@@ -7,6 +7,9 @@ from typing import NamedTuple, Protocol
 
 from gazetteer.geometry import Box
 
+SITE = "CASE WHEN source = 'web' AND anchor = '' THEN site ELSE '' END"
+"""`Spot.site` in SQL."""
+
 
 class Field(Enum):
     HEAD = auto()
@@ -29,6 +32,8 @@ class Spot(NamedTuple):
     listing_id: int
     lat: float
     lon: float
+    site: str = ""
+    """Of a page that a search engine led to."""
 
 
 class Index(Protocol):

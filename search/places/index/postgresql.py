@@ -14,7 +14,7 @@ from typing import NamedTuple
 from django.db import connection
 
 from gazetteer.geometry import Box
-from search.places.index.contract import Field, Spot, Wanted
+from search.places.index.contract import SITE, Field, Spot, Wanted
 
 SIGNATURE_BYTES = 512
 """The terms of a page of listings set about a tenth of these bits."""
@@ -46,7 +46,7 @@ _INDEXES = {
 }
 
 _SELECT = f"""
-    SELECT {_SPOT} <-> {_POINT.format("%(lon)s", "%(lat)s")} AS remoteness, id, lat, lon
+    SELECT {_SPOT} <-> {_POINT.format("%(lon)s", "%(lat)s")} AS remoteness, id, lat, lon, {SITE}
     FROM {{table}}
     WHERE {_SPOT} <@ box(
         {_POINT.format("%(west)s", "%(south)s")}, {_POINT.format("%(east)s", "%(north)s")})
@@ -58,7 +58,7 @@ _SELECT = f"""
 _BY_AREA = f"SET enable_bitmapscan = off; {_SELECT}; RESET enable_bitmapscan"
 _BY_WORDS = f"""
     WITH matches AS MATERIALIZED (
-        SELECT id, lat, lon, source, head_terms, passage_terms FROM search_listing
+        SELECT id, lat, lon, source, anchor, site, head_terms, passage_terms FROM search_listing
         WHERE {_ALL} @@ %(query)s::tsquery)
     {_SELECT}
 """

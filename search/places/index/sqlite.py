@@ -11,7 +11,7 @@ from django.db import DatabaseError, connection, transaction
 
 from gazetteer.geometry import Box
 from search.places.cells import COLUMN_BITS, ROW_BITS, cell_edges, cell_ranges
-from search.places.index.contract import Field, Spot, Wanted
+from search.places.index.contract import SITE, Field, Spot, Wanted
 from search.runtime.database import DAMAGED, DAMAGED_INDEX, describe_fault
 
 _ID_BITS = 31
@@ -36,7 +36,7 @@ _CHANGE = """
       != (new.cell, new.source, new.head_terms, new.passage_terms)
 """
 _FIND = f"""
-    SELECT listing.id, listing.lat, listing.lon
+    SELECT listing.id, listing.lat, listing.lon, {SITE}
     FROM json_each(%s) AS cells
     CROSS JOIN {{table}} AS found
     CROSS JOIN search_listing AS listing

@@ -147,6 +147,6 @@ def test_listings_that_could_not_be_stored_still_join_their_place():
     stored = add_place("Leipomo Aamu", **door)
     unsaved = [make_listing("Leipomo Aamu Oy", **door), make_listing("Kukkakauppa Ilta", **door)]
 
-    places = places_of(Listing.objects.all(), ANONYMOUS, [stored, *unsaved])
+    places = places_of(Listing.objects.values_list("pk", flat=True), ANONYMOUS, [stored, *unsaved])
 
     assert sorted(len(place.listings) for place in places) == [1, 2]
