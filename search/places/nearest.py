@@ -12,8 +12,6 @@ LISTED_PER_WANTED = 4
 """Listing a match costs a few microseconds, and asking again a hundred times that."""
 SMALLEST_REACH_M = 30
 SHRINK = 4
-USUAL_REACH_M = 800
-"""What is too common to list in a whole town is common in a walk, too."""
 CLOSE_ENOUGH = 1.2
 FEWEST_CROWDED, CROWDING_SITES, MOST_PAST_A_CROWD = 20, 5, 3_000
 METRES_PER_DEGREE = 111_200
@@ -54,7 +52,7 @@ def _nearest(wanted: Wanted, box: Box, count: int, reach: float | None) -> list[
     inner: list[Spot] = []
     # Narrow down to a reach whose matches are enough, but few enough to be listed in full.
     while len(spots) == most and too_long > max(too_short * CLOSE_ENOUGH, SMALLEST_REACH_M):
-        tried = sqrt(too_short * too_long) or min(too_long / SHRINK, USUAL_REACH_M)
+        tried = sqrt(too_short * too_long) or too_long / SHRINK
         found = index.find(wanted, Box.around(centre, tried), most)
         if len(found) < count:
             too_short, inner = tried, found

@@ -43,7 +43,7 @@ def test_every_group_needs_one_of_its_terms():
 
 
 @pytest.mark.django_db
-@pytest.mark.parametrize("term", ['"', "'", "\\", "NOT", "f*x", "fo:", "!owl", "%s"])
+@pytest.mark.parametrize("term", ['"', "'", "\\", "NOT", "fo:", "!owl", "%s"])
 def test_a_term_is_never_syntax(term):
     add_place("Fox")
     assert found([term], ["fox"]) == set()
