@@ -29,7 +29,7 @@ def examine() -> Iterator[tuple[str, Finding]]:
     yield from _run("archive", data.check_archive)
     yield from _run("cache", set_up.check_caches)
     yield from _run("jobs", set_up.check_jobs)
-    yield from _run("page workers", set_up.check_page_workers)
+    yield from _run("pages", set_up.check_page_workers)
     yield from _run("providers", set_up.check_providers)
 
 

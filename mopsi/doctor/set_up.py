@@ -90,19 +90,21 @@ def check_jobs() -> Iterator[Finding]:
 def check_page_workers() -> Iterator[Finding]:
     workers = Condition(**caches["default"].get(TROUBLE_KEY, {}))
     if workers.stuck:
-        yield fault(f"Stuck: {workers.stuck}. If that lasts over some minutes, restart Mopsi.")
+        yield fault(
+            f"Stuck page workers: {workers.stuck}. If that lasts over some minutes, restart Mopsi."
+        )
     if workers.lost:
         yield warning(
-            f"Replaced after being stuck or killed: {workers.lost}."
+            f"Page workers replaced after being stuck or killed: {workers.lost}."
             " If memory is short, lower MOPSI_WORKERS."
         )
     if workers.over_limit:
         yield warning(
-            f"Replaced after a file took too much time or memory: {workers.over_limit}."
-            " Those files were given up, and nothing needs mending."
+            f"Page workers replaced for taking too much time or memory: {workers.over_limit}."
+            " Their files were given up, and nothing needs mending."
         )
     if workers == Condition():
-        yield ok("None is stuck, or has been replaced in the last minutes.")
+        yield ok("No page worker is stuck, or has been replaced in the last minutes.")
 
 
 def check_providers() -> Iterator[Finding]:

@@ -1,6 +1,6 @@
 """robots.txt, as RFC 9309 has it."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from urllib.parse import urlsplit
 
 from django.core.cache import caches
@@ -10,12 +10,16 @@ from urllib3.util import parse_url
 from search.fetching.cache import cache_key
 from search.fetching.challenges import is_challenge
 from search.fetching.client import Client
-from search.fetching.errors import Failure, FetchError
+from search.fetching.errors import Failure, FetchError, too_late
 from search.fetching.waiting import Turns
 from search.responses import MAX_REDIRECTS
+from search.runtime.deadline import Deadline
+from search.runtime.workers import OverLimitError, WorkerLostError, page_workers
 
 AGENT = "Mopsi"
 MAX_ROBOTS_BYTES = 512_000
+LONGEST_HARMLESS = 4_000
+"""Parsing takes the number of agents times that of rules, so longer files go to a page worker."""
 KEEP_RULES_SECONDS = 24 * 3600
 KEEP_FAILURE_SECONDS = 60
 
@@ -35,9 +39,30 @@ def check_robots(url: str, client: Client) -> float:
             caches["pages"].set(key, rules, keep)
     if isinstance(rules, FetchError):
         raise rules
-    if rules and not allows(rules, url):
+    try:
+        delay = _delay_in_time(rules, url, client.deadline)
+    except OverLimitError:
+        unreadable = FetchError(Failure.TOO_LARGE, "The site's robots.txt takes too long to read.")
+        caches["pages"].set(key, unreadable, KEEP_RULES_SECONDS)
+        raise unreadable from None
+    except WorkerLostError:
+        raise too_late() from None
+    if delay is None:
         raise FetchError(Failure.ROBOTS, "The site's robots.txt does not let Mopsi fetch this.")
-    return (_parse(rules).crawl_delay(AGENT) if rules else None) or 0
+    return delay
+
+
+def _delay_in_time(rules: str, url: str, deadline: Deadline) -> float | None:
+    if len(rules) <= LONGEST_HARMLESS:
+        return _delay(rules, url)
+    return page_workers.run(partial(_delay, rules), url, deadline=deadline)
+
+
+def _delay(rules: str, url: str) -> float | None:
+    """None if the address is forbidden."""
+    if not rules:
+        return 0
+    return (_parse(rules).crawl_delay(AGENT) or 0) if allows(rules, url) else None
 
 
 def allows(rules: str, url: str) -> bool:

@@ -15,6 +15,7 @@ import requests
 from tests.support.installation import Installation, processes_of
 from tests.support.operating import ask, names
 from tests.support.searxng import Searxng
+from tests.support.sites import Reply
 from tests.support.town import AT_400_M, shop_page, write_addresses
 from tests.support.waiting import wait_until
 
@@ -92,6 +93,16 @@ def test_endless_pages_are_given_up_and_the_operator_can_see_it(
     metrics = requests.get(f"{server.url}/metrics", headers={"Authorization": f"Bearer {TOKEN}"})
     assert 'mopsi_page_workers_replaced_total{cause="over_limit"} 2' in metrics.text
     wait_until(lambda: "too much time" in installation.run("doctor", check=False).stdout, 60)
+
+
+def test_a_robots_txt_that_takes_minutes_is_given_up_once(server, serve_site):
+    rules = (
+        "".join(f"User-agent: a{number}\n" for number in range(12_000)) + "Disallow: /x\n" * 9_000
+    )
+    site = serve_site({"/robots.txt": Reply(rules, "text/plain")})
+    for _ in range(2):
+        assert "too large" in requests.get(f"{server.url}/read", {"url": site.url}).text
+    assert site.paths == ["/robots.txt"]
 
 
 def test_the_readers_views_come_whole_from_the_workers(server, serve_site):

@@ -2,6 +2,7 @@
 
 import ipaddress
 import socket
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
@@ -34,15 +35,20 @@ class Command(MopsiCommand):
         welcome = _welcome(site, address, port)
 
         def announce() -> None:
-            self.stdout.write(f"Mopsi is ready at {site}/ (Ctrl-C stops it){welcome}")
-            self.stdout.flush()
+            with suppress(OSError):  # The log may be on a full disk.
+                self.stdout.write(f"Mopsi is ready at {site}/ (Ctrl-C stops it){welcome}")
+                self.stdout.flush()
 
         serve(listener, announce, with_jobs=not options["no_jobs"])
 
 
 def _welcome(site: str, address: str, port: int) -> str:
     """Made once, before the server's processes are, so that a restarted one voids no link."""
-    if not (path := invitation_path()):
+    try:
+        path = invitation_path()
+    except OSError:  # The disk is full, so no account could be stored either.
+        path = None
+    if not path:
         return ""
     names = [name for name in settings.MOPSI_HOSTS if name != "*"]
     if settings.MOPSI_HTTPS and names:

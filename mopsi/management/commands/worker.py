@@ -1,5 +1,6 @@
 """`mopsi worker`: background jobs without a web server."""
 
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
@@ -32,6 +33,7 @@ class Command(MopsiCommand):
             except (OSError, OverflowError) as error:
                 reason = getattr(error, "strerror", error)
                 raise CommandError(f"Cannot listen on {host} port {port}: {reason}.") from None
-        self.stdout.write("Mopsi's worker is ready (Ctrl-C stops it)")
-        self.stdout.flush()
+        with suppress(OSError):  # The log may be on a full disk.
+            self.stdout.write("Mopsi's worker is ready (Ctrl-C stops it)")
+            self.stdout.flush()
         run_jobs()

@@ -137,6 +137,7 @@ class Pool:
 
     def _supervise(self) -> None:
         self._board.seen_at = time.monotonic()
+        page_workers.use()  # A worker that waited for another might wait for ever.
         with suppress(OSError):
             os.nice(max(0, self._niceness - os.nice(0)))
         self._supervisor.run()
