@@ -73,7 +73,8 @@ class Maps:
 
 
 def read_maps(data: Path) -> Maps:
-    names, neighbours = set(), []
+    names: set[Name] = set()
+    neighbours: list[LabelledPair] = []
     for path in sorted([*data.glob("osm/*"), *data.glob("places/*.parquet")]):
         profiles = [profile for profile in read_profiles(path) if profile.words]
         names |= {profile.words for profile in profiles}
@@ -129,7 +130,8 @@ def is_merged(pair: LabelledPair, comparison: "Comparison") -> bool:
 
 def cross_validate(pairs: Sequence[LabelledPair], maps: Maps) -> tuple[list[bool], list[bool]]:
     """Whether each pair, and each two neighbours, are merged by what was learnt without them."""
-    merged, lost = {}, []
+    merged: dict[int, bool] = {}
+    lost: list[bool] = []
     folds = StratifiedKFold(FOLDS, shuffle=True, random_state=0)
     for fold, (learnt, tried) in enumerate(folds.split(pairs, [pair.same for pair in pairs])):
         others = [one for n, one in enumerate(maps.neighbours) if n % FOLDS != fold]

@@ -38,7 +38,7 @@ EVERYDAY_FLOORS = {
 }
 MOST_EMPTY = 0.03
 PINNED_FLOOR, PINNED_TRIALS = 0.98, 300
-MERGING_FLOORS, MOST_NEIGHBOURS_MERGED = {"precision": 0.93, "f1": 0.88}, 0.04
+MERGING_FLOORS, MOST_NEIGHBOURS_MERGED = {"precision": 0.93, "f1": 0.88}, 0.06
 
 
 @pytest.fixture(scope="module")

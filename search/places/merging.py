@@ -96,7 +96,8 @@ def _regroup(seeds: Profiles) -> None:
 
 def _with_their_places(seeds: Profiles) -> tuple[Profiles, Rulings]:
     """And with whatever is bound to those, by an anchor, a tie or the operator."""
-    profiles, rulings = dict(seeds), {}
+    profiles = dict(seeds)
+    rulings: dict[frozenset[str], bool] = {}
     seen: set[str] = set()
     new = seeds
     while new:

@@ -36,8 +36,8 @@ def group(
     compared = set(distinct)
     for a, b in found:
         if places.of[a] is not places.of[b]:
-            sides = ([one for one in places.of[side] if one in compared] for side in (a, b))
-            if _agree(*sides, by_page=a.is_web or b.is_web, score=score):
+            first, second = ([one for one in places.of[side] if one in compared] for side in (a, b))
+            if _agree(first, second, by_page=a.is_web or b.is_web, score=score):
                 places.join(a, b)
     return list({id(members): members for members in places.of.values()}.values())
 
@@ -92,6 +92,7 @@ def _without_twins(profiles: Iterable[Profile], places: _Places) -> list[Profile
 
 
 def _agree(first: list[Profile], second: list[Profile], by_page: bool, score: Score) -> bool:
+    """Whether two groups may be one. `by_page` says that the match between them is a page's."""
     independent = [[one for one in side if not one.is_web] for side in (first, second)]
     if all(independent):
         if by_page:
