@@ -19,9 +19,17 @@ from search.reader.links import reader_url
 from search.request import SearchRequest
 from search.sources.registry import credit_for
 from search.ui.directions import directions_url
-from search.ui.hours import Change, next_change
-from search.ui.measures import compass_point, measures_in
-from search.ui.wording import address_line, kind_label, marked, spaced_phone, without_name
+from search.ui.hours import Change, hours_then, next_change
+from search.ui.measures import compass_point, measures_in, walking_minutes
+from search.ui.wording import (
+    address_line,
+    fact_labels,
+    for_one_line,
+    kind_label,
+    marked,
+    spaced_phone,
+    without_name,
+)
 from search.viewer import Viewer
 
 IN_TOWN_M = 3000
@@ -37,6 +45,7 @@ class Card:
     picture: str | None
     kind: str
     address: str
+    facts: list[str]
     text: list[tuple[str, bool]]
     """In pieces, each with whether it stands out."""
     sources: list[str]
@@ -50,10 +59,15 @@ class Card:
     reader: str | None
     text_url: str | None = None
     """The page that the text is from."""
+    price: str = ""
+    """Of the menu's or price list's line that the text is."""
     is_hearsay: bool = False
     """The text is a stranger's."""
     distance: str = ""
     bearing: int | None = None
+    walking_minutes: int | None = None
+    hours_then: str = ""
+    """At the time that was asked for, if that is not now."""
     reasons: list[str] = field(default_factory=list)
 
     @property
@@ -82,9 +96,10 @@ def place_card(place: Place, viewer: Viewer, user_agent: str) -> Card:
         picture=picture_path(place),
         kind=kind_label(place),
         address=address_line(place),
+        facts=fact_labels(place),
         text=[(text, False)] if text else [],
         sources=list(dict.fromkeys(map(credit_for, place.listings))),
-        approximate=place.precision in (Precision.POSTCODE, Precision.TOWN),
+        approximate=is_approximate(place),
         open_now=open_now,
         next_change=Change() if open_now is None else next_change(place, now),
         saved=not viewer.saved.isdisjoint([place.id, *(one.key for one in place.listings)]),
@@ -102,9 +117,18 @@ def result_card(result: Result, request: SearchRequest, user_agent: str) -> Card
     card, match = place_card(result.place, request.viewer, user_agent), result.match
     # Without passages, the snippet only lists the kinds, which the card has a line for.
     snippet = match.content.listing.passages and without_name(match.snippet, card.place.name)
+    snippet, price = for_one_line(snippet, match.query)
+    asked = {*request.facts, *(one.fact.id for one in match.query.concepts if one.fact)}
+    when = request.when or match.query.when
+    is_walk = not (result.approximate or request.origin_is_area)
     return replace(
         card,
+        address=street_line(card.address, request.origin.address.city),
+        facts=fact_labels(card.place, first=asked),
+        hours_then=hours_then(card.place, when, datetime.now(UTC)) if when else "",
+        walking_minutes=walking_minutes(result.distance_m) if is_walk else None,
         text=list(marked(snippet, match.query)) if snippet else card.text,
+        price=price,
         text_url=web_url(match.snippet_url or "") if snippet else None,
         is_hearsay=not card.place.standing(match.content.listing) if snippet else card.is_hearsay,
         site=site,
@@ -113,6 +137,16 @@ def result_card(result: Result, request: SearchRequest, user_agent: str) -> Card
         bearing=None if result.approximate else bearing,
         reasons=reasons(result),
     )
+
+
+def is_approximate(place: Place) -> bool:
+    return place.precision in (Precision.POSTCODE, Precision.TOWN)
+
+
+def street_line(address: str, town: str | None) -> str:
+    """The town that is being searched goes without saying, and so does its postcode."""
+    street, comma, rest = address.partition(", ")
+    return street if comma and town and town in rest else address
 
 
 def _distance(result: Result, country_code: str | None) -> str:

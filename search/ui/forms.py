@@ -34,11 +34,18 @@ class SearchForm(forms.Form):
 
 
 def read_parameters(query: QueryDict) -> Parameters:
-    form = SearchForm({**query.dict(), "with_": ",".join(query.getlist("with"))})
+    # The page has one control for the day, and another for the hour.
+    joined = {"with_": ",".join(query.getlist("with")), "open_at": _day_and_hour(query)}
+    form = SearchForm(query.dict() | joined)
     for name, errors in form.errors.items():
         raise ParameterError(name, str(errors[0]))
     given = {name: value for name, value in form.cleaned_data.items() if value not in ("", None)}
     return Parameters(**_DEFAULTS | given)
+
+
+def _day_and_hour(query: QueryDict) -> str:
+    day, *hour = query.getlist("open_at") or [""]
+    return day if day in ("", "always") else " ".join([day, *hour])
 
 
 def search_url(given: Parameters, **changes: object) -> str:

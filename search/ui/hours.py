@@ -1,15 +1,19 @@
 """A place's opening hours in words, by its own clock."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from itertools import islice
 from zoneinfo import ZoneInfo
 
 from django.utils import dateformat
+from django.utils.dates import WEEKDAYS
+from django.utils.formats import date_format
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from search.clock import clock_time
 from search.places.place import Place
+from search.query.times import NOW, When
 from search.ranking.timeliness import MOST_CHANGES, schedule_of
 
 DAY = timedelta(days=1)
@@ -42,14 +46,14 @@ def next_change(place: Place, now: datetime) -> Change:
     if len(spells) < 2:
         return Change(_("around the clock") if spells and spells[0].is_open else "")
     current, following = spells[:2]
-    time = clock_time(current.end, place.address.country_code, closing=bool(current.is_open))
+    clock = clock_time(current.end, place.address.country_code, closing=bool(current.is_open))
     if current.is_open and current.end - current.start < DAY:
-        return Change(_("until %(time)s") % {"time": time}, current.end - current.start <= SOON)
+        return Change(_("until %(time)s") % {"time": clock}, current.end - current.start <= SOON)
     if not following.is_open:
         return Change()
     if current.end.date() != current.start.date():
-        time = f"{dateformat.format(current.end, 'D')} {time}"
-    return Change(_("opens %(time)s") % {"time": time})
+        clock = f"{dateformat.format(current.end, 'D')} {clock}"
+    return Change(_("opens %(time)s") % {"time": clock})
 
 
 def coming_week(place: Place, now: datetime) -> list[Day]:
@@ -63,6 +67,39 @@ def coming_week(place: Place, now: datetime) -> list[Day]:
     opened = [spell for spell in spells if spell.is_open]
     midnights = (today + count * DAY for count in range(DAYS_SHOWN))
     return [Day(each.date(), _hours_from(each, opened, place)) for each in midnights]
+
+
+def hours_then(place: Place, when: When, now: datetime) -> str:
+    """ "Sun 12:00–20:00": those of the day that was asked about, if it is in the coming week."""
+    spells = _spells(place, now - 2 * DAY, now + (DAYS_SHOWN + 1) * DAY)
+    if when == NOW or when.always or not (opened := [one for one in spells if one.is_open]):
+        return ""
+    start, end = when.span(now.astimezone(opened[0].start.tzinfo))
+    for spell in opened:
+        if spell.start < end and start < spell.end:
+            day = spell.start if spell.end - spell.start < DAY else start
+            hours = _hours_from(datetime.combine(day, time(), day.tzinfo), opened, place)
+            return f"{capfirst(dateformat.format(day, 'D'))} {', '.join(hours).lower()}"
+    return ""
+
+
+def time_label(when: When, country_code: str | None) -> str:
+    """ "Open now", "Sunday 12:00"."""
+    if when == NOW:
+        return _("Open now")
+    if when.always:
+        return str(capfirst(_("around the clock")))
+    if isinstance(when.day, int):
+        day = str(capfirst(WEEKDAYS[when.day]))
+    elif when.day:
+        day = date_format(when.day)
+    else:
+        day = _("Tomorrow") if when.days_ahead else _("Today")
+    return f"{day} {hour_label(when.clock, country_code)}" if when.clock else day
+
+
+def hour_label(clock: time, country_code: str | None) -> str:
+    return clock_time(datetime.combine(date.min, clock), country_code)
 
 
 def _hours_from(midnight: datetime, opened: list[Spell], place: Place) -> list[str]:

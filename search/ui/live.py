@@ -6,7 +6,7 @@ from typing import Any, TypedDict
 
 from django.template.loader import render_to_string
 
-REGIONS = ("summary", "status", "ending")
+REGIONS = ("chips", "filters", "summary", "status", "ending")
 """Each is the id of an element in ui/search.html, and the name of the template that fills it."""
 _GZIP_HEADER = 16
 

@@ -5,6 +5,10 @@ from dataclasses import dataclass
 from django.utils.formats import number_format
 from django.utils.translation import gettext_lazy as _
 
+DETOUR = 1.3
+"""How much longer the way along streets tends to be than the straight line."""
+WALKED_M_PER_MINUTE, LONGEST_WALK_MINUTES = 80, 25
+
 
 @dataclass(frozen=True, slots=True)
 class Unit:
@@ -54,6 +58,12 @@ _COMPASS = (
 
 def measures_in(country_code: str | None) -> Measures:
     return _BY_COUNTRY.get(country_code or "", METRIC)
+
+
+def walking_minutes(metres: float) -> int | None:
+    """None where few would walk."""
+    minutes = max(1, round(metres * DETOUR / WALKED_M_PER_MINUTE))
+    return minutes if minutes <= LONGEST_WALK_MINUTES else None
 
 
 def compass_point(bearing: float) -> str:

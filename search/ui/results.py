@@ -1,13 +1,16 @@
 """What the page says around an answer's cards, and the searches that it offers next."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import time
 from functools import cached_property
 
 from django.utils.translation import gettext as _
 
 from gazetteer import sample
 from search.answer import Answer
+from search.fetching.errors import Failure
 from search.providers.registry import PROVIDERS
+from search.query.times import NOW, When
 from search.request import (
     DEFAULT_LIMIT,
     DEFAULT_RADIUS_M,
@@ -17,7 +20,9 @@ from search.request import (
     Sort,
 )
 from search.ui.cards import Card, result_card
+from search.ui.chips import Chips
 from search.ui.forms import search_url
+from search.ui.hours import hour_label, time_label
 from search.ui.measures import METRIC, Measures, measures_in
 
 
@@ -46,6 +51,10 @@ class Results:
         request = self.answer.request
         return [result_card(result, request, self.user_agent) for result in self.answer.results]
 
+    @cached_property
+    def chips(self) -> Chips:
+        return Chips(self.answer, self.given)
+
     @property
     def radius(self) -> str:
         return self._measures.distance(self.answer.request.radius)
@@ -65,6 +74,37 @@ class Results:
     @property
     def storage_failed(self) -> bool:
         return any(problem.source == "storage" for problem in self.answer.problems)
+
+    @property
+    def unread_sites(self) -> dict[str, str]:
+        """Each with why."""
+        reasons = {
+            Failure.GONE: _("The page is gone."),
+            Failure.ROBOTS: _("It does not let programs read it."),
+            Failure.BLOCKED: _("It does not let programs read it."),
+            Failure.TIMEOUT: _("It did not answer in time."),
+        }
+        unread = self.answer.progress.unread
+        return {one.site: reasons.get(one.failure, _("It could not be read.")) for one in unread}
+
+    @property
+    def days(self) -> list[Option]:
+        chosen = self._other_time and replace(self._other_time, clock=None)
+        chosen = When(days_ahead=0) if chosen == NOW else chosen
+        coming = [When(days_ahead=0), When(days_ahead=1), *(When(day) for day in range(7))]
+        days = dict.fromkeys(filter(None, [*coming, When(always=True), chosen]))
+        return [Option(time_label(one, None), str(one), one == chosen) for one in days]
+
+    @property
+    def hours(self) -> list[Option]:
+        """None until a day is chosen."""
+        if not (when := self._other_time) or when.always:
+            return []
+        clocks = sorted(filter(None, {*map(time, range(24)), when.clock}))
+        country = self.answer.request.origin.address.country_code
+        return [
+            Option(hour_label(one, country), f"{one:%H:%M}", one == when.clock) for one in clocks
+        ]
 
     @property
     def sorts(self) -> list[Option]:
@@ -89,9 +129,9 @@ class Results:
     @property
     def namesakes(self) -> list[SearchLink]:
         request = self.answer.request
-        same = {"q": request.words, "open_now": request.open_now}
+        words = self.chips.words_without_place
         return [
-            SearchLink(place.label, search_url(self.given, near=place.label, **same))
+            SearchLink(place.label, search_url(self.given, q=words, near=place.label))
             for place in request.namesakes
         ]
 
@@ -99,10 +139,12 @@ class Results:
     def looser_searches(self) -> list[SearchLink]:
         """What may help when nothing was found. A wider radius has been tried by then."""
         request, links = self.answer.request, []
-        if request.open_now:
-            near = request.origin.label if request.origin_was_typed else None
-            url = search_url(self.given, q=request.words, near=near, open_now=False)
+        if request.when or request.query.when:
+            words = self.chips.words_without_time
+            url = search_url(self.given, q=words, open_now=False, open_at=None)
             links.append(SearchLink(_("Include closed places"), url))
+        if request.facts:
+            links.append(SearchLink(_("Clear the filters"), search_url(self.given, with_=None)))
         if request.box:
             links.append(SearchLink(_("Look beyond the map’s area"), self.url_without_box))
         return links
@@ -126,6 +168,11 @@ class Results:
         if not self.answer.has_more or offset > LARGEST_OFFSET:
             return None
         return search_url(self.given, limit=limit, offset=offset)
+
+    @property
+    def _other_time(self) -> When | None:
+        when = self.answer.request.when
+        return None if when == NOW else when
 
     @property
     def _measures(self) -> Measures:

@@ -13,7 +13,6 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import translation
 from django.utils.cache import patch_cache_control
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from gazetteer import sample
@@ -27,17 +26,22 @@ from search.places.pictures import picture_path
 from search.places.place import Place
 from search.places.spots import spot_by_id
 from search.places.visibility import place_by_id
+from search.query.facts import NO
 from search.query.languages import spoken_language
 from search.request import LONGEST_TEXT, Parameters, SearchRequest, make_request
-from search.runtime.ratelimit import RateLimitError, throttle_search
+from search.runtime.ratelimit import RateLimitError, throttle_lookup, throttle_search
 from search.thumbnails import Size
 from search.ui.cards import place_card
+from search.ui.completions import completions
 from search.ui.forms import read_parameters, search_url
 from search.ui.hours import coming_week
 from search.ui.live import Update, gzipped, updates
 from search.ui.measures import METRIC, measures_in
+from search.ui.needs import needs
+from search.ui.neighbours import neighbours, searches_around
 from search.ui.provenance import provenance
 from search.ui.results import Results
+from search.ui.wording import fact_labels, fact_values
 
 SAMPLE_SEARCH = Parameters(q="pizza", near=sample.NAME)
 
@@ -102,6 +106,17 @@ def live_search(request: HttpRequest) -> HttpResponseBase:
 
 
 @require_safe
+def completions_list(request: HttpRequest) -> HttpResponseBase:
+    """The options under the search box. While someone types, a slip is no error."""
+    try:
+        throttle_lookup(request)
+        found = completions(read_parameters(request.GET), spoken_language(request))
+    except (ParameterError, RateLimitError):
+        found = []
+    return _finish(request, render(request, "ui/completions.html", {"completions": found}))
+
+
+@require_safe
 def place_page(request: HttpRequest, place_id: str) -> HttpResponseBase:
     viewer = viewer_of(request)
     if (place := spot_by_id(place_id) or place_by_id(place_id, viewer)) is None:
@@ -113,6 +128,10 @@ def place_page(request: HttpRequest, place_id: str) -> HttpResponseBase:
         "card": card,
         "place": place,
         "provenance": provenance(place),
+        "lacks": fact_labels(place, NO),
+        "values": fact_values(place),
+        "neighbours": neighbours(place, viewer),
+        "searches_around": searches_around(place),
         "picture": place.image and picture_path(place, Size.READER),
         "week": coming_week(place, datetime.now(UTC)),
         "in_sample_town": sample.holds(place.address),
@@ -145,20 +164,10 @@ def _accept(request: HttpRequest) -> tuple[Parameters, SearchRequest] | Refusal:
 
 
 def _search_context(request: HttpRequest) -> dict[str, Any]:
-    needs = [
-        ("food", _("Restaurant")),
-        ("cafe", _("Coffee")),
-        ("shop", _("Groceries")),
-        ("health", _("Pharmacy")),
-        ("drink", _("Pub")),
-        ("bed", _("Hotel")),
-        ("money", _("ATM")),
-        ("fuel", _("Fuel")),
-    ]
     return _map_context() | {
         "typed": request.GET,
         "user": request.user,
-        "needs": needs,
+        "needs": needs(),
         "longest_text": LONGEST_TEXT,
         "sample": SAMPLE_SEARCH,
         "sample_url": search_url(SAMPLE_SEARCH),

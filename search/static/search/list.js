@@ -1,108 +1,147 @@
 // The list of cards while results arrive.
 //
-// Until the user touches it, points at it or scrolls, it follows the ranking. From then on it is
-// held: every card on or above the screen stays as it is, newcomers go below those, and a button
-// offers the true order.
+// For a moment it follows the ranking. Once there has been time to start reading, or it is touched,
+// it is held: the cards on or above the screen keep their order, newcomers go below those, and a
+// button offers the true order. A held card still gains whatever is learnt of its place.
 
-const GLIDE_MS = 250;
-// A tap that comes this soon after a move was aimed at what stood there before.
-const REACTION_MS = 450;
+const GLANCE_MS = 400;
 
 export class PlaceList {
   #element;
   #reorderButton;
   #onChange;
-  #newest = new Map();
+  #cards = new Map();
   #order = [];
   #held = false;
-  #movingTimer;
+  #glance;
+  #touched;
+  #pressed;
+  #waiting = new Map();
 
+  /** `onChange` is told whether the list is a new one, or has been put in a new order. */
   constructor(element, reorderButton, onChange) {
     this.#element = element;
     this.#reorderButton = reorderButton;
     this.#onChange = onChange;
-    const hold = () => (this.#held = true);
-    for (const type of ["pointerdown", "pointermove", "focusin"]) element.addEventListener(type, hold);
-    for (const type of ["wheel", "touchmove"]) addEventListener(type, hold, { passive: true });
+    for (const type of ["pointerdown", "pointermove", "focusin"]) {
+      element.addEventListener(type, ({ target }) => {
+        this.#held = true;
+        this.#touched = target.closest(".place");
+        if (type === "pointerdown") this.#pressed = this.#touched;
+      });
+    }
+    for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => this.#release());
     reorderButton.addEventListener("click", () => {
-      this.#show(this.#ranked());
+      this.#arrange(this.#ranked());
       scrollTo(0, 0);
-      element.parentElement.scrollTo(0, 0);
+      onChange({ reordered: true });
     });
   }
 
-  get cards() {
+  get #shown() {
     return [...this.#element.children];
+  }
+
+  get #ids() {
+    return this.#shown.map((card) => card.dataset.id).join();
+  }
+
+  get #isOutdated() {
+    return this.#element.classList.contains("outdated");
   }
 
   /** A new search has begun. If it only lengthens this one, the cards stay in use. */
   begin({ lengthening }) {
+    clearTimeout(this.#glance);
+    this.#glance = undefined;
     this.#held = lengthening;
     this.#reorderButton.hidden = true;
-    this.#newest = new Map(lengthening ? this.cards.map((card) => [card.dataset.id, card]) : []);
+    this.#waiting.clear();
+    this.#cards = new Map(lengthening ? this.#shown.map((card) => [card.dataset.id, card]) : []);
     this.#element.classList.toggle("outdated", !lengthening);
   }
 
   /** `changed` holds HTML by id, and `order` all the ids, best first. */
   update(changed, order) {
-    for (const [id, html] of Object.entries(changed)) this.#newest.set(id, parse(html));
-    this.#order = order;
-    if (this.#element.classList.contains("outdated")) {
+    const isNew = this.#isOutdated || !this.#shown.length;
+    if (isNew) {
       this.#element.classList.remove("outdated");
-      this.#held = false;
       this.#element.replaceChildren();
-      this.#element.parentElement.scrollTo(0, 0);
+      this.#held = false;
     }
-    const kept = this.#held || scrollY > 0 ? this.cards.filter(isReached) : [];
-    const keptIds = new Set(kept.map((card) => card.dataset.id));
-    this.#show([...kept, ...this.#ranked().filter((card) => !keptIds.has(card.dataset.id))]);
+    this.#order = order;
+    const before = this.#ids;
+    const kept = new Set(this.#held || scrollY > 0 ? this.#shown.filter(isReached) : []);
+    this.steadily(() => {
+      for (const [id, html] of Object.entries(changed)) this.#take(id, parse(html));
+      this.#arrange([...new Set([...kept, ...this.#ranked()])]);
+    });
+    if (order.length) this.#glance ??= setTimeout(() => (this.#held ||= !document.hidden), GLANCE_MS);
+    if (isNew || Object.keys(changed).length || before !== this.#ids) this.#onChange({ isNew: isNew || !kept.size });
   }
 
-  /** Runs `change`, which may alter what stands above the list, and keeps a held list in place. */
+  /** Runs `change`, which may alter heights, and keeps the card that is being read in place. */
   steadily(change) {
-    const top = () => this.#element.getBoundingClientRect().top;
-    const before = top();
+    const inUse = this.#touched?.isConnected && isOnScreen(this.#touched) ? this.#touched : null;
+    const anchor = this.#isOutdated ? null : (inUse ?? (scrollY > 0 && this.#shown.find(isOnScreen)));
+    const before = anchor && anchor.getBoundingClientRect().top;
     change();
-    if (this.#held && !this.#element.classList.contains("outdated")) scrollBy(0, top() - before);
+    const shift = anchor && anchor.getBoundingClientRect().top - before;
+    if (shift) scrollBy(0, shift);
   }
 
   #ranked() {
-    return this.#order.map((id) => this.#newest.get(id));
+    return this.#order.map((id) => this.#cards.get(id));
   }
 
-  #show(cards) {
-    const old = this.cards;
-    const ids = cards.map((card) => card.dataset.id);
-    this.#reorderButton.hidden = ids.join() === this.#order.join();
-    if (cards.length === old.length && cards.every((card, at) => card === old[at])) return;
+  #take(id, fresh) {
+    const card = this.#cards.get(id);
+    if (!card) this.#cards.set(id, fresh);
+    // A tap is lost if what it began on is gone when it ends.
+    else if (card === this.#pressed) this.#waiting.set(id, fresh);
+    else renew(card, fresh);
+  }
 
-    const tops = new Map(old.filter(isReached).map((card) => [card.dataset.id, card.offsetTop]));
-    old.filter((card) => !cards.includes(card)).forEach((card) => card.remove());
+  #release() {
+    this.#pressed = undefined;
+    setTimeout(() => {
+      const waiting = [...this.#waiting];
+      this.#waiting.clear();
+      this.steadily(() => waiting.forEach(([id, fresh]) => this.#take(id, fresh)));
+    });
+  }
+
+  #arrange(cards) {
+    this.#shown.filter((card) => !cards.includes(card)).forEach((card) => card.remove());
     cards.forEach((card, at) => {
       const present = this.#element.children[at] ?? null;
       if (card !== present) this.#element.insertBefore(card, present);
     });
-    if (!this.#held) this.#glide(cards, tops);
-    this.#onChange();
+    this.#reorderButton.hidden = this.#ids === this.#order.join();
   }
+}
 
-  #glide(cards, tops) {
-    const shift = (card) => (tops.get(card.dataset.id) ?? card.offsetTop) - card.offsetTop;
-    const moved = cards.filter(shift);
-    if (!moved.length) return;
-    this.#element.classList.add("moving");
-    clearTimeout(this.#movingTimer);
-    this.#movingTimer = setTimeout(() => this.#element.classList.remove("moving"), REACTION_MS);
-    if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
-    for (const card of moved) {
-      card.animate({ translate: [`0 ${shift(card)}px`, "0 0"] }, { duration: GLIDE_MS, easing: "ease-out" });
-    }
-  }
+/** Gives a card new contents, and keeps what the user has done to it. */
+function renew(card, fresh) {
+  const controls = () => [...card.querySelectorAll("a, button, summary")];
+  const { activeElement } = document;
+  const focused = card.contains(activeElement) && activeElement.textContent;
+  const saveButton = card.querySelector("button.save");
+  if (saveButton) fresh.querySelector("button.save")?.replaceWith(saveButton);
+  fresh.querySelector("details").open = card.querySelector("details").open;
+  delete card.dataset.approximate;
+  Object.assign(card.dataset, fresh.dataset);
+  card.replaceChildren(...fresh.children);
+  if (focused) (controls().find((one) => one.textContent === focused) ?? controls()[0]).focus({ preventScroll: true });
 }
 
 function isReached(card) {
   const { top, left } = card.getBoundingClientRect();
   return top < innerHeight && left < innerWidth;
+}
+
+function isOnScreen(card) {
+  return isReached(card) && card.getBoundingClientRect().bottom > 0;
 }
 
 function parse(html) {

@@ -12,13 +12,21 @@ export async function isAllowed() {
   return permission?.state === "granted";
 }
 
+/** The position that the device last gave in this tab. */
+export function lastPosition() {
+  return JSON.parse(sessionStorage.getItem("position"));
+}
+
 export function locate() {
   return new Promise((resolve, reject) => {
     const fail = (reason) => reject(new LocationError(reason));
     if (!isSecureContext) return fail("insecure");
     navigator.geolocation.getCurrentPosition(
-      ({ coords }) =>
-        resolve({ lat: coords.latitude.toFixed(DECIMALS), lon: coords.longitude.toFixed(DECIMALS) }),
+      ({ coords }) => {
+        const position = { lat: coords.latitude.toFixed(DECIMALS), lon: coords.longitude.toFixed(DECIMALS) };
+        sessionStorage.setItem("position", JSON.stringify(position));
+        resolve(position);
+      },
       (error) => fail(error.code === error.PERMISSION_DENIED ? "denied" : "unavailable"),
       OPTIONS,
     );

@@ -1,6 +1,7 @@
 // Opens and closes the map beside the list, and ties its pins to the cards.
 
 import { toast } from "./actions.js";
+import { remember } from "./state.js";
 
 const OPEN_HASH = "#map";
 const SWIPE_PAUSE_MS = 120;
@@ -12,8 +13,12 @@ export class MapPanel {
   #map;
   #loading;
   #areaButton = document.getElementById("search-area");
-  #selected;
-  #following = true;
+  /**
+   * What the user has done, which the history entry keeps: the `chosen` place's id, the `view`
+   * unless it still follows the results, and whether it was `moved` since the search.
+   */
+  #state = {};
+  #isViewPending = false;
 
   /** `list` is the element that holds the cards, and `onSearchArea` gets a bbox parameter. */
   constructor(list, onSearchArea) {
@@ -27,10 +32,9 @@ export class MapPanel {
     addEventListener("popstate", () => this.sync());
     sideBySide.addEventListener("change", () => this.sync());
     for (const type of ["mouseover", "focusin"]) {
-      list.addEventListener(type, ({ target }) => {
-        if (sideBySide.matches) this.#select(target.closest(".place"));
-      });
+      list.addEventListener(type, ({ target }) => sideBySide.matches && this.#select(target.closest(".place")));
     }
+    list.addEventListener("click", ({ target }) => this.#isOpen && this.#choose(target.closest(".place")));
     let pause;
     this.#shelf.addEventListener("scroll", () => {
       clearTimeout(pause);
@@ -40,7 +44,11 @@ export class MapPanel {
 
   /** Whether it hides the form and the list. */
   get fillsScreen() {
-    return !sideBySide.matches && location.hash === OPEN_HASH;
+    return !sideBySide.matches && this.#isOpen;
+  }
+
+  get #isOpen() {
+    return document.body.matches(".map-open");
   }
 
   /** A wide screen remembers the choice. On a phone the map is a view, which Back leaves. */
@@ -48,7 +56,7 @@ export class MapPanel {
     const plain = location.pathname + location.search;
     if (sideBySide.matches) localStorage.setItem("map", open ? "open" : "closed");
     if (open && !sideBySide.matches) {
-      history.pushState({ ...history.state, overList: true }, "", OPEN_HASH);
+      history.pushState({ ...history.state, map: this.#state, overList: true }, "", OPEN_HASH);
     } else if (!open && history.state?.overList) {
       return history.back();
     } else if (!open) {
@@ -57,13 +65,16 @@ export class MapPanel {
     this.sync();
   }
 
+  /** It stays shut while the page has a question or a complaint about what was typed. */
   async sync() {
     const remembered = sideBySide.matches && localStorage.getItem("map") === "open";
-    const open = document.body.matches(".searched") && (remembered || location.hash === OPEN_HASH);
-    const wasOpen = document.body.matches(".map-open");
+    const canOpen = document.body.matches(".searched") && !document.querySelector("#where, [data-field]");
+    const open = canOpen && (remembered || location.hash === OPEN_HASH);
+    if (open === this.#isOpen) return;
     document.body.classList.toggle("map-open", open);
-    if (open === wasOpen) return;
-    if (!open) return this.#card(this.#selected)?.scrollIntoView({ block: "nearest" });
+    if (!open) return this.#card(this.#state.chosen)?.scrollIntoView({ block: "nearest" });
+    this.#isViewPending = true;
+    if (this.fillsScreen) this.#bringIntoView(this.#current);
     try {
       this.#map = await (this.#loading ??= this.#load());
     } catch {
@@ -72,63 +83,86 @@ export class MapPanel {
       return this.setOpen(false);
     }
     this.refresh();
-    this.#card(this.#selected)?.scrollIntoView({ block: "nearest", inline: "center" });
   }
 
   /** A new search has begun. One in the map's area leaves the view where the user put it. */
   begin({ inArea }) {
-    this.#following = !(inArea && this.#map);
-    this.#selected = undefined;
-    this.#areaButton.hidden = true;
+    this.#state = {};
+    this.#note({ view: inArea && this.#isOpen ? this.#map?.view : undefined });
   }
 
-  refresh() {
-    if (!this.#map || !document.body.matches(".map-open")) return;
-    const cards = [...this.#list.children];
+  /** Takes up where the user left this history entry. */
+  resume() {
+    this.#state = history.state?.map ?? {};
+    this.#isViewPending = true;
+    this.#areaButton.hidden = !this.#state.moved;
+  }
+
+  /** The cards have changed. `isNew` says that the row of cards has lost its position. */
+  refresh({ isNew = false, reordered = false } = {}) {
+    if (reordered) this.#note({ chosen: undefined });
+    if (this.fillsScreen && (isNew || reordered)) this.#bringIntoView(this.#current);
+    if (!this.#map || !this.#isOpen) return;
     this.#map.show(
-      cards.map((card) => card.dataset),
+      [...this.#list.children].map((card) => card.dataset),
       document.getElementById("origin")?.dataset,
     );
-    if (this.#following) this.#map.fit(this.#coveredHeight());
-    this.#select(this.#card(this.#selected) ?? (this.fillsScreen ? cards[0] : null));
+    if (!this.#state.view) this.#map.fit(this.#coveredHeight());
+    else if (this.#isViewPending) this.#map.view = this.#state.view;
+    this.#isViewPending = false;
+    this.#select(this.#current);
+  }
+
+  /** The card that the map is about. */
+  get #current() {
+    return this.#card(this.#state.chosen) ?? (this.fillsScreen ? this.#list.firstElementChild : null);
   }
 
   async #load() {
     const { createMap } = await import("./map.js");
     return createMap(document.getElementById("map"), {
       onPick: (id) => {
-        const card = this.#card(id);
-        this.#following = false;
-        this.#select(card);
-        card.scrollIntoView({ block: "nearest", inline: "center" });
+        this.#choose(this.#card(id));
+        this.#bringIntoView(this.#card(id));
       },
-      onUserMove: () => {
-        this.#following = false;
-        this.#areaButton.hidden = false;
-      },
+      onUserMove: () => this.#note({ view: this.#map.view, moved: true }),
+      onMoved: () => this.#isOpen && this.#state.view && this.#note({ view: this.#map.view }),
     });
+  }
+
+  #note(changes) {
+    this.#state = { ...this.#state, ...changes };
+    this.#areaButton.hidden = !this.#state.moved;
+    remember({ map: this.#state });
   }
 
   #card(id) {
     return [...this.#list.children].find((card) => card.dataset.id === id);
   }
 
+  #choose(card) {
+    if (!card) return;
+    this.#note({ chosen: card.dataset.id, view: this.#map?.view });
+    this.#select(card);
+  }
+
   #select(card) {
     if (!card) return;
     this.#list.querySelector(".selected")?.classList.remove("selected");
     card.classList.add("selected");
-    this.#selected = card.dataset.id;
-    this.#map?.select(this.#selected);
+    this.#map?.select(card.dataset.id);
+  }
+
+  #bringIntoView(card) {
+    card?.scrollIntoView({ block: "nearest", inline: "center" });
   }
 
   #followSwipe() {
-    const card = [...this.#list.children].find(
-      (each) => each.getBoundingClientRect().right > innerWidth / 2,
-    );
-    if (!card || !this.fillsScreen || card.dataset.id === this.#selected) return;
-    this.#following = false;
-    this.#select(card);
-    this.#map?.reveal(this.#selected, this.#coveredHeight());
+    if (!this.fillsScreen || !this.#map || this.#list.matches(".outdated")) return;
+    const card = [...this.#list.children].find((each) => each.getBoundingClientRect().right > innerWidth / 2);
+    if (!card || card === this.#current) return;
+    this.#choose(card);
+    this.#map.reveal(card.dataset.id, this.#coveredHeight());
   }
 
   #coveredHeight() {

@@ -12,7 +12,10 @@ const SAMPLE_TOWN = [[-35.008, -20.01], [-34.99, -19.986]];
 
 const asset = (path) => new URL(path, import.meta.url).href;
 
-/** `onPick` gets the id of a tapped pin; `onUserMove` follows a pan or zoom that was not ours. */
+/**
+ * `onPick` gets the id of a tapped pin. `onUserMove` follows a pan or zoom by the user, and
+ * `onMoved` any move that has come to rest, other than by `fit` or by setting `view`.
+ */
 export async function createMap(element, handlers = {}) {
   const styles = ["vendor/leaflet/leaflet.css", "vendor/markercluster/markercluster.css", "map.css"];
   await Promise.all([
@@ -36,7 +39,7 @@ class PlaceMap {
   #selected;
   #steering = false;
 
-  constructor(element, { onPick, onUserMove }) {
+  constructor(element, { onPick, onUserMove, onMoved }) {
     const words = (this.#words = element.dataset);
     const miles = Boolean(document.querySelector("[data-miles]"));
     this.#onPick = onPick;
@@ -65,6 +68,8 @@ class PlaceMap {
     this.#clusters.on("animationend spiderfied unspiderfied", () => this.#decorate());
     this.#map.on("moveend", () => this.#decorate());
     this.#map.on("dragend zoomend", () => this.#steering || onUserMove?.());
+    this.#map.on("keydown", ({ originalEvent }) => originalEvent.key.startsWith("Arrow") && onUserMove?.());
+    this.#map.on("moveend", () => this.#steering || onMoved?.());
   }
 
   get bbox() {
@@ -73,9 +78,18 @@ class PlaceMap {
     return [view.getWest(), south, view.getEast(), north].map((edge) => edge.toFixed(5)).join();
   }
 
+  get view() {
+    const { lat, lng } = this.#map.getCenter();
+    return { centre: [lat, lng], zoom: this.#map.getZoom() };
+  }
+
+  set view({ centre, zoom }) {
+    this.#steer(() => this.#map.setView(centre, zoom, { animate: false }));
+  }
+
   /** `places`, best first, and `origin` are the data attributes of cards and of the heading. */
   show(places, origin) {
-    this.#map.invalidateSize();
+    this.#steer(() => this.#map.invalidateSize());
     const inSampleTown = [origin, ...places].some((each) => each && "sampleTown" in each);
     this.#map.getContainer().classList.toggle("sample-town", inSampleTown);
     this.#toggle(this.#sampleTown, inSampleTown);

@@ -3,40 +3,50 @@
 
 import { enableActions } from "./actions.js";
 import { PlaceList } from "./list.js";
-import { isAllowed, locate } from "./location.js";
+import { isAllowed, lastPosition, locate } from "./location.js";
 import { MapPanel } from "./map-panel.js";
-import { currentSearch, isSame, keepScrollInHistory, parametersOf, record } from "./state.js";
+import { noteSearch } from "./recent.js";
+import {
+  currentSearch, isSame, keepScrollInHistory, keepStateOverDetours, parametersOf, record, remember,
+} from "./state.js";
 import { events, ServerError } from "./stream.js";
-import { suggestPlaces } from "./suggestions.js";
+import { completePlace, completeWords } from "./suggestions.js";
 
 const byId = (id) => document.getElementById(id);
 const form = byId("search");
 const fields = Object.fromEntries([...form.querySelectorAll("input")].map((each) => [each.name, each]));
 const placeholder = fields.near.placeholder;
-const map = new MapPanel(byId("places"), (bbox) => search({ ...withoutPaging(shown), bbox }));
-const list = new PlaceList(byId("places"), byId("reorder"), () => map.refresh());
+const map = new MapPanel(byId("places"), searchArea);
+const list = new PlaceList(byId("places"), byId("reorder"), (change) => map.refresh(change));
 
 let shown = parametersOf(new URLSearchParams(location.search));
 let running;
 let locating;
 
-/** Begins a search that the user asked for. */
-async function search(parameters, { replace = false } = {}) {
+/** Begins a search that the user asked for. `onFirst` follows the server's first word on it. */
+async function search(parameters, { replace = false, onFirst } = {}) {
   const same = isSame(withoutPaging(parameters), withoutPaging(shown));
   const lengthening = same && parameters.offset === shown.offset && "limit" in parameters;
   record(parameters, form.action, { replace: replace || same });
-  if (!lengthening) scrollTo(0, 0);
-  await show(parameters, { lengthening });
+  if (!lengthening) {
+    scrollTo(0, 0);
+    map.begin({ inArea: "bbox" in parameters });
+  }
+  await show(parameters, { lengthening, onFirst });
 }
 
-async function show(parameters, { lengthening = false, scroll = 0 } = {}) {
+/** The area takes the place of one that the words name. */
+function searchArea(bbox) {
+  search({ ...withoutPaging(shown), q: byId("origin")?.dataset.withoutPlace ?? shown.q, bbox });
+}
+
+async function show(parameters, { lengthening = false, onFirst } = {}) {
   running?.abort();
   const controller = (running = new AbortController());
   shown = parameters;
   locating = undefined;
   fill(parameters);
   list.begin({ lengthening });
-  if (!lengthening) map.begin({ inArea: "bbox" in parameters });
   map.sync();
   if (!("q" in parameters)) return void (document.title = "Mopsi");
 
@@ -47,9 +57,9 @@ async function show(parameters, { lengthening = false, scroll = 0 } = {}) {
     for await (const update of events(url, controller)) {
       if (controller !== running) return;
       apply(update);
-      if (scroll) scrollTo(0, scroll);
-      scroll = 0;
       finished = update.finished;
+      onFirst?.();
+      onFirst = undefined;
     }
     if (!finished) throw new ServerError("The stream ended early.");
   } catch (error) {
@@ -64,6 +74,7 @@ function apply({ title, regions, cards, order }) {
     for (const [id, html] of Object.entries(regions)) byId(id).innerHTML = html;
   });
   list.update(cards, order);
+  map.sync();
   if (regions.summary) map.refresh();
   if (!focused.isConnected) byId(focused.id)?.focus({ preventScroll: true });
   fields[document.querySelector("[data-field]")?.dataset.field]?.focus();
@@ -71,7 +82,7 @@ function apply({ title, regions, cards, order }) {
 
 function fail(outcome) {
   if (byId("places").matches(".outdated")) {
-    byId("summary").replaceChildren();
+    for (const id of ["chips", "filters", "summary"]) byId(id).replaceChildren();
     list.update({}, []);
   }
   byId("status").replaceChildren();
@@ -88,18 +99,22 @@ function fill(parameters) {
   fields.near.placeholder = "lat" in parameters ? fields.near.dataset.located : placeholder;
   byId("locating").hidden = true;
   document.body.classList.toggle("searched", "q" in parameters);
-  for (const link of document.querySelectorAll("[data-returns]")) {
-    link.search = new URLSearchParams({ next: location.pathname + location.search });
-  }
+  form.classList.remove("editing");
 }
 
 function withoutPaging({ limit, offset, ...rest }) {
   return rest;
 }
 
+function withoutArea({ bbox, ...rest }) {
+  return rest;
+}
+
 function typed() {
   const parameters = parametersOf(new FormData(form));
   if (parameters.near !== shown.near) delete parameters.bbox;
+  // Facts were chosen for those words: a pharmacy needs no terrace.
+  if (shown.with && parameters.q === shown.q) parameters.with = shown.with;
   return parameters;
 }
 
@@ -120,48 +135,70 @@ async function position() {
     fields.near.focus();
     return null;
   }
-  sessionStorage.setItem("position", JSON.stringify(found));
   return found;
 }
 
-async function searchNearMe({ replace } = {}) {
+async function searchNearMe({ near, bbox, ...rest }, options) {
   const here = await position();
   if (!here) return;
-  const { near, bbox, ...rest } = typed();
-  if (rest.q) return search({ ...rest, ...here }, { replace });
+  if (rest.q) return search({ ...rest, ...here }, options);
   fill(here);
   fields.q.focus();
 }
 
-/** The position that the device last gave in this tab. */
-function lastPosition() {
-  return JSON.parse(sessionStorage.getItem("position"));
+/** A search from the form, which may leave it to the device to say where. */
+async function searchSomewhere(parameters) {
+  const { lat, lon, near, bbox } = parameters;
+  const onFirst = () => {
+    if (byId("where")) return searchNearMe(parameters, { replace: true, onFirst });
+    if (!byId("origin")) return;
+    noteSearch(shown);
+    // A place in the words takes the place of the map's area.
+    if (bbox && "withoutPlace" in byId("origin").dataset) search(withoutArea(parameters), { replace: true });
+  };
+  // A position from a link stays as it is. The device's is renewed, since people walk.
+  const fromLink = lat && !isSame({ lat, lon }, lastPosition() ?? {});
+  if (!near && !bbox && !fromLink && (await isAllowed())) return searchNearMe(parameters, { onFirst });
+  // The words may name a town, so the server is asked before the user is.
+  search(parameters, { onFirst });
 }
 
-async function submit() {
-  const parameters = typed();
-  const last = lastPosition();
-  // A position from a link stays as it is. The device's is renewed, since people walk.
-  const fromLink = parameters.lat && !isSame({ lat: parameters.lat, lon: parameters.lon }, last ?? {});
-  const wantsDevice = !parameters.near && !parameters.bbox && !fromLink;
-  if (wantsDevice && (await isAllowed())) return searchNearMe();
-  // The words may name a town, so the server is asked before the user is.
-  await search(parameters);
-  if (byId("where") && shown === parameters) await searchNearMe({ replace: true });
+/** A chip or another link to a search. The one that was removed may have said what, or where. */
+function follow(parameters) {
+  const onFirst = () => byId("where") && searchNearMe(parameters, { replace: true });
+  search(parameters, { onFirst });
+  if (!parameters.q) fields.q.focus();
+}
+
+/** For completions, which ask the device only if that takes no question to the user. */
+async function around() {
+  const { lat, lon } = ("q" in shown && byId("origin")?.dataset) || shown;
+  if (lat) return { lat, lon };
+  return lastPosition() ?? ((await isAllowed()) ? locate().catch(() => null) : null);
 }
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   if (event.submitter?.name === "q") fields.q.value = event.submitter.value;
   document.activeElement.blur(); // Puts a phone's keyboard away.
-  submit();
+  searchSomewhere(typed());
 });
-byId("summary").addEventListener("change", () => search({ q: shown.q, ...typed() }));
-byId("locate").addEventListener("click", () => searchNearMe());
+// Not on focus: the page would move between a tap's beginning and its end.
+for (const type of ["click", "input"]) {
+  form.addEventListener(type, ({ target }) => target.matches("input") && form.classList.add("editing"));
+}
+byId("filters").addEventListener("change", ({ target }) => {
+  if (target.id === "open-now") byId("day").value = "";
+  if (target.id === "day" && byId("open-now")) byId("open-now").checked = false;
+  if (byId("hour") && ["", "always"].includes(byId("day").value)) byId("hour").value = "";
+  fill(shown);
+  search(typed());
+});
+byId("locate").addEventListener("click", () => searchNearMe(typed(), { onFirst: () => noteSearch(shown) }));
 document.addEventListener("click", ({ target }) => {
   if (!target.closest("[data-edit]")) return;
   if (map.fillsScreen) {
-    history.replaceState({ ...history.state, overList: false }, "");
+    remember({ overList: false });
     map.setOpen(false);
   }
   scrollTo(0, 0);
@@ -172,30 +209,33 @@ document.addEventListener("click", (event) => {
   const control = event.target.closest("[data-search], [data-retry], [data-locate]");
   if (!control || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  if (control.matches("[data-locate]")) searchNearMe({ replace: true });
+  if (control.matches("[data-locate]")) searchNearMe(typed(), { replace: true });
   else if (control.matches("[data-retry]")) show(shown);
-  else search(parametersOf(new URLSearchParams(control.search)));
+  else follow(parametersOf(new URLSearchParams(control.search)));
 });
 addEventListener("online", () => byId("ending").querySelector("[data-retry]")?.click());
 addEventListener("popstate", restore);
 keepScrollInHistory();
-suggestPlaces(fields.near, byId("suggestions"), {
-  around: () => byId("origin")?.dataset ?? lastPosition(),
-  onChoose: () => (fields.q.value ? form.requestSubmit() : fields.q.focus()),
-});
+keepStateOverDetours();
+for (const complete of [completeWords, completePlace]) {
+  complete(fields, { around, onChoose: () => (fields.q.value ? form.requestSubmit() : fields.q.focus()) });
+}
 enableActions();
 
 /** Shows the search of this history entry, unless it is on the page already. */
 function restore() {
   const wanted = currentSearch();
   if (isSame(wanted, shown)) return false;
-  show(wanted, { scroll: history.state?.scroll });
+  const { scroll = 0 } = history.state ?? {};
+  map.resume();
+  show(wanted, { onFirst: () => scroll && scrollTo(0, scroll) });
   return true;
 }
 
 if (!restore()) {
   fill(shown);
+  map.resume();
   map.sync();
   if (byId("where") && lastPosition()) search({ ...shown, ...lastPosition() }, { replace: true });
-  else if (byId("where") && (await isAllowed())) searchNearMe({ replace: true });
+  else if (byId("where") && (await isAllowed())) searchNearMe(shown, { replace: true });
 }

@@ -11,7 +11,14 @@ export function currentSearch() {
 
 /** From a form's data or a query string, without the empty ones. */
 export function parametersOf(entries) {
-  return Object.fromEntries([...entries].filter(([, value]) => value !== ""));
+  const parameters = {};
+  for (const [name, value] of entries) {
+    if (value === "") continue;
+    // The day and the hour have a control each.
+    const day = name === "open_at" && parameters.open_at;
+    parameters[name] = day ? `${day} ${value}` : value;
+  }
+  return parameters;
 }
 
 export function isSame(one, other) {
@@ -32,6 +39,28 @@ export function record(search, path, { replace }) {
   }
 }
 
+/** Adds to what this history entry knows, so that Back and a reload can show it again. */
+export function remember(changes) {
+  history.replaceState({ ...history.state, ...changes }, "");
+}
+
+/** Changing the language, or signing in, ends at the same address but in a new history entry. */
+export function keepStateOverDetours() {
+  const address = () => location.pathname + location.search;
+  const left = JSON.parse(sessionStorage.getItem("detour"));
+  sessionStorage.removeItem("detour");
+  if (left?.address === address() && !history.state) {
+    history.replaceState({ ...left.state, overList: false }, "", address() + left.hash);
+  }
+  document.addEventListener("click", ({ target }) => {
+    const link = target.closest("[data-returns]");
+    if (!link) return;
+    link.search = new URLSearchParams({ next: address() });
+    const state = { search: currentSearch(), ...history.state };
+    sessionStorage.setItem("detour", JSON.stringify({ address: address(), hash: location.hash, state }));
+  });
+}
+
 /** The browser cannot restore it by itself, since the list is fetched after the page loads. */
 export function keepScrollInHistory() {
   let pause;
@@ -43,5 +72,5 @@ export function keepScrollInHistory() {
 }
 
 function rememberScroll() {
-  history.replaceState({ ...history.state, scroll: scrollY }, "");
+  remember({ scroll: scrollY });
 }

@@ -1,88 +1,76 @@
-// Completes the place field from the gazetteer, as an ARIA combobox.
+// What the two fields offer while someone types. `around` gives the position, if one is known.
 
-const TYPING_PAUSE_MS = 120;
+import { combobox } from "./combobox.js";
+import { forgetSearches, recentSearches } from "./recent.js";
+
 const SHORTEST_TEXT = 2;
 const MOST_SHOWN = 6;
+const RECENT_WHILE_TYPING = 2;
 
-/** `around` gives the position, if any, whose neighbours come first. */
-export function suggestPlaces(input, listbox, { around, onChoose }) {
-  let timer;
-  let request;
-  let active = -1;
+const byId = (id) => document.getElementById(id);
 
-  function show(labels) {
-    listbox.replaceChildren(...labels.map(option));
-    listbox.hidden = !labels.length;
-    input.setAttribute("aria-expanded", !listbox.hidden);
-    activate(-1);
+/** Recent searches, and the server's kinds, places, addresses and towns. */
+export function completeWords({ q, near }, { around, onChoose }) {
+  async function optionsFor(text, signal) {
+    const recent = recentSearches()
+      .filter((search) => search.q.toLowerCase().startsWith(text.toLowerCase()))
+      .slice(0, text ? RECENT_WHILE_TYPING : MOST_SHOWN)
+      .map((search) => option("recent-option", search.q, search.near, search));
+    if (!text) return recent.length ? [...recent, fromTemplate("forget-option")] : [];
+    if (text.length < SHORTEST_TEXT) return recent;
+    const query = new URLSearchParams({ q: text, near: near.value, ...(await around()) });
+    const response = await fetch(`${q.dataset.complete}?${query}`, { signal });
+    const list = document.createElement("ul");
+    list.innerHTML = response.ok ? await response.text() : "";
+    const isNew = ({ dataset }) => !recent.some((one) => one.dataset.q === dataset.q && !one.dataset.near);
+    return [...recent, ...[...list.children].filter(isNew)];
   }
 
-  function close() {
-    clearTimeout(timer);
-    request?.abort();
-    show([]);
-  }
-
-  function activate(index) {
-    active = index;
-    [...listbox.children].forEach((item, at) => item.setAttribute("aria-selected", at === index));
-    input.setAttribute("aria-activedescendant", listbox.children[index]?.id ?? "");
-  }
-
-  function choose(item) {
-    input.value = item.textContent;
-    close();
-    onChoose();
-  }
-
-  async function ask() {
-    request?.abort();
-    request = new AbortController();
-    const { lat, lon } = around() ?? {};
-    const position = lat && { lat, lon };
-    const query = new URLSearchParams({ q: input.value, ...position });
-    try {
-      const response = await fetch(`${input.dataset.suggest}?${query}`, { signal: request.signal });
-      const { features = [] } = await response.json();
-      show(features.slice(0, MOST_SHOWN).map((place) => place.properties.geocoding.label));
-    } catch {
-      // Superseded or offline: the field works as plain text.
-    }
-  }
-
-  input.setAttribute("role", "combobox");
-  input.setAttribute("aria-autocomplete", "list");
-  input.setAttribute("aria-controls", listbox.id);
-  close();
-
-  input.addEventListener("input", () => {
-    clearTimeout(timer);
-    if (input.value.trim().length < SHORTEST_TEXT) close();
-    else timer = setTimeout(ask, TYPING_PAUSE_MS);
+  combobox(q, byId("completions"), {
+    optionsFor,
+    onChoose: ({ dataset }) => {
+      if ("forget" in dataset) return forgetSearches();
+      if (dataset.path) return location.assign(dataset.path);
+      q.value = dataset.q;
+      near.value = dataset.near ?? near.value;
+      onChoose();
+    },
   });
-  input.addEventListener("keydown", (event) => {
-    const count = listbox.children.length;
-    if (!count) return;
-    if (event.key === "ArrowDown") activate((active + 1) % count);
-    else if (event.key === "ArrowUp") activate((Math.max(active, 0) + count - 1) % count);
-    else if (event.key === "Escape") close();
-    else if (event.key === "Enter" && active >= 0) choose(listbox.children[active]);
-    else return;
-    event.preventDefault();
-  });
-  input.addEventListener("blur", close);
-  input.form.addEventListener("submit", close);
-  // Or the field would lose focus, and close the list, before the click.
-  listbox.addEventListener("mousedown", (event) => event.preventDefault());
-  listbox.addEventListener("click", ({ target }) => target.closest("li") && choose(target.closest("li")));
 }
 
-function option(label, index) {
-  const item = document.createElement("li");
-  const name = document.createElement("b");
-  item.id = `suggestion-${index}`;
-  item.setAttribute("role", "option");
-  name.textContent = label.split(",")[0];
-  item.append(name, label.slice(name.textContent.length));
+/** Places that were typed before, and the gazetteer's. */
+export function completePlace({ near }, { around, onChoose }) {
+  async function labelsFor(text, signal) {
+    if (!text) return [...new Set(recentSearches().map((search) => search.near))].filter(Boolean);
+    if (text.length < SHORTEST_TEXT) return [];
+    const query = new URLSearchParams({ q: text, ...(await around()) });
+    const response = await fetch(`${near.dataset.suggest}?${query}`, { signal });
+    const { features = [] } = await response.json();
+    return features.map((place) => place.properties.geocoding.label);
+  }
+
+  function placeOption(label) {
+    const [name, ...rest] = label.split(", ");
+    return option("place-option", name, rest.join(", "), { near: label });
+  }
+
+  combobox(near, byId("suggestions"), {
+    optionsFor: async (text, signal) => (await labelsFor(text, signal)).slice(0, MOST_SHOWN).map(placeOption),
+    onChoose: ({ dataset }) => {
+      near.value = dataset.near;
+      onChoose();
+    },
+  });
+}
+
+function option(template, label, detail, data) {
+  const item = fromTemplate(template);
+  item.querySelector("b").textContent = label;
+  item.querySelector("small").textContent = detail;
+  Object.assign(item.dataset, data);
   return item;
+}
+
+function fromTemplate(id) {
+  return byId(id).content.firstElementChild.cloneNode(true);
 }

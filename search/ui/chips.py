@@ -1,0 +1,141 @@
+"""The parts of a search as they were understood, and the facts that would narrow it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from django.utils.text import capfirst
+
+from search.answer import Answer
+from search.query.concepts import Concept
+from search.query.facts import YES, all_facts
+from search.request import Parameters
+from search.ui.forms import search_url
+from search.ui.hours import time_label
+from search.ui.wording import fact_label
+
+MOST_OFFERS = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Chip:
+    label: str
+    url: str
+    """The search without it or, for an offer, with it."""
+    icon: str = ""
+    is_dropped: bool = False
+    """It was typed, but the results do without it."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Part:
+    """Of the words that say what is wanted."""
+
+    typed: str
+    label: str
+    is_dropped: bool = False
+
+
+class Chips:
+    def __init__(self, answer: Answer, given: Parameters) -> None:
+        self._answer, self._given = answer, given
+        self._request, self._query = answer.request, answer.query
+
+    @property
+    def understood(self) -> list[Chip]:
+        return [*self._what(), *self._facts(), *self._where(), *self._when()]
+
+    @property
+    def offers(self) -> list[Chip]:
+        """The commonest facts among the results, except those that all of them have."""
+        results, chosen = self._answer.results, self._request.facts
+        asked = {*chosen, *(one.fact.id for one in self._query.concepts if one.fact)}
+        counts = Counter(
+            name
+            for name in all_facts()
+            for result in results
+            if name not in asked and result.place.facts.get(name) == YES
+        )
+        narrowing = [name for name, count in counts.most_common() if count < len(results)]
+        return [
+            Chip(fact_label(name), search_url(self._given, with_=",".join([*chosen, name])))
+            for name in narrowing[:MOST_OFFERS]
+        ]
+
+    @property
+    def words_without_place(self) -> str:
+        if not self._request.place_typed:
+            return self._given.q
+        return self._words(self._query.text, self._time_typed)
+
+    @property
+    def words_without_time(self) -> str:
+        if not self._time_typed:
+            return self._given.q
+        return self._words(self._query.text, self._request.place_typed)
+
+    def _what(self) -> Iterator[Chip]:
+        parts = self._parts()
+        for part in parts:
+            rest = dict.fromkeys(one.typed for one in parts if one.typed != part.typed)
+            words = self._words(*rest, self._time_typed, self._request.place_typed) if rest else ""
+            yield Chip(part.label, search_url(self._given, q=words), is_dropped=part.is_dropped)
+
+    def _parts(self) -> list[_Part]:
+        query, best = self._query, self._answer.results[:1]
+        concepts = [concept for concept in query.concepts if concept.typed]
+        is_name = any(one.match.content.likeness for one in best) and not query.dropped
+        if self._request.spot or (is_name and any(one.is_plain for one in concepts)):
+            return [self._plain(query.text)]
+        parts = []
+        for is_plain, run in groupby(concepts, key=lambda concept: concept.is_plain):
+            if is_plain:
+                parts.append(self._plain(" ".join(dict.fromkeys(one.typed for one in run))))
+            else:
+                parts += map(self._meant, run)
+        dropped = (words for words in query.dropped if words != self._time_typed)
+        return [
+            *parts,
+            *(_Part(words, self._as_typed(words), is_dropped=True) for words in dropped),
+        ]
+
+    def _plain(self, words: str) -> _Part:
+        return _Part(words, self._as_typed(words))
+
+    def _meant(self, concept: Concept) -> _Part:
+        return _Part(concept.typed, str(capfirst(concept.label(self._request.language))))
+
+    def _facts(self) -> Iterator[Chip]:
+        for name in (chosen := self._request.facts):
+            rest = ",".join(other for other in chosen if other != name)
+            yield Chip(fact_label(name), search_url(self._given, with_=rest or None))
+
+    def _where(self) -> Iterator[Chip]:
+        request = self._request
+        name = request.origin.label.partition(",")[0]
+        if request.place_typed:
+            url = search_url(self._given, q=self.words_without_place)
+            label = name if request.origin_was_typed else self._as_typed(request.place_typed)
+            yield Chip(label, url, "place")
+        elif request.origin_was_typed:
+            yield Chip(name, search_url(self._given, near=None), "place")
+
+    def _when(self) -> Iterator[Chip]:
+        if when := self._request.query.when:
+            label = time_label(when, self._request.origin.address.country_code)
+            url = search_url(self._given, q=self.words_without_time)
+            yield Chip(label, url, "clock", is_dropped=self._query.when is None)
+
+    @property
+    def _time_typed(self) -> str:
+        return self._request.query.when_typed
+
+    def _words(self, *pieces: str) -> str:
+        return " ".join(map(self._as_typed, filter(None, pieces)))
+
+    def _as_typed(self, words: str) -> str:
+        """With the user's capitals."""
+        found = re.search(re.escape(words), self._given.q, re.IGNORECASE)
+        return found[0] if found else words
