@@ -106,3 +106,75 @@ def test_a_places_own_page_has_a_map(page):
     page.get_by_role("button", name="Show the map").tap()
 
     expect(page.get_by_title("Pizzeria 1")).to_be_visible()
+
+
+def pin_position(page, name):
+    return page.get_by_title(name, exact=True).bounding_box()
+
+
+def test_the_view_and_the_chosen_card_outlast_an_area_search_a_reload_and_back(open_map):
+    add_pizzerias(4, step_m=400)
+    page = open_map()
+    page.get_by_role("button", name="Zoom out").tap()
+    page.get_by_role("button", name="Search this area").tap()
+    expect(page.locator("#origin")).to_contain_text("In the map’s area")
+    wait_for_the_end(page)
+    expect(page.locator(".place").first).to_be_in_viewport(ratio=1)
+
+    page.get_by_title("Pizzeria 3").tap()
+    card = page.locator(".place", has_text="Pizzeria 3")
+    expect(card).to_be_in_viewport(ratio=1)
+    where = pin_position(page, "Pizzeria 1")
+    card.get_by_role("link", name="Pizzeria 3").tap()
+    expect(page).to_have_title("Pizzeria 3 – Mopsi")
+
+    for come_back in (page.go_back, page.reload):
+        come_back()
+        expect(page.get_by_title("Pizzeria 3")).to_have_class(SELECTED)
+        expect(card).to_be_in_viewport(ratio=1)
+        assert pin_position(page, "Pizzeria 1") == pytest.approx(where, abs=2)
+
+
+def test_the_area_takes_the_place_of_one_in_the_words_and_the_reverse(open_page):
+    add_pizzerias(2, step_m=400)
+    add_place("Pizza Turku", Point(60.4515, 22.2687), city="Turku")
+    page = open_page(DESKTOP)
+    page.goto("/search?q=pizza+in+Joensuu#map")
+
+    page.get_by_role("button", name="Zoom out").click()
+    page.get_by_role("button", name="Search this area").click()
+
+    expect(page.get_by_label("Search for")).to_have_value("pizza")
+    expect(page.locator("#origin")).to_contain_text("distances from its middle")
+    expect(names(page)).to_have_count(2)
+
+    search_for(page, "pizza in Turku")
+    expect(names(page)).to_have_text(["Pizza Turku"])
+
+
+def test_another_language_keeps_the_area_and_the_view(open_map):
+    add_pizzerias(2, step_m=400)
+    page = open_map(DESKTOP)
+    page.get_by_role("button", name="Zoom out").click()
+    page.get_by_role("button", name="Search this area").click()
+    expect(page.get_by_role("link", name="Remove: Map area")).to_be_visible()
+    where = pin_position(page, "Pizzeria 2")
+
+    page.get_by_text("English").click()
+    page.get_by_role("link", name="Suomi").click()
+
+    expect(page.get_by_role("link", name="Poista: Kartan alue")).to_be_visible()
+    assert pin_position(page, "Pizzeria 2") == pytest.approx(where, abs=2)
+
+
+@pytest.mark.parametrize("place", ["", "&near=Xyzzyqwerty"])
+def test_a_link_to_the_map_asks_for_a_missing_place_first(page, console_errors, place):
+    add_pizzerias(1)
+    page.goto(f"/search?q=pizza{place}#map")
+
+    page.locator("#near").fill("Joensuu")
+    page.keyboard.press("Enter")
+
+    expect(page.get_by_title("Pizzeria 1")).to_be_visible()
+    expect(page.locator(".place")).to_be_in_viewport(ratio=1)
+    take_errors(console_errors, "400")

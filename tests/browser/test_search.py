@@ -73,7 +73,7 @@ def test_denied_location_leads_to_the_place_field_and_its_suggestions(open_page,
     expect(page.get_by_text("does not let Mopsi see your location")).to_be_visible()
     expect(page.locator("#near")).to_be_focused()
     page.keyboard.type("Joens")
-    expect(page.get_by_role("option").first).to_have_text("Joensuu, Finland")
+    expect(page.get_by_role("option").first).to_have_text("Joensuu Finland")
     assert_accessible(page)
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
@@ -139,6 +139,7 @@ def test_a_shared_link_names_the_place_and_nothing_of_the_sharer(open_page, live
     page.goto("/")
     search_for(page, "pizza")
 
+    page.get_by_title("More").tap()
     page.get_by_role("link", name="Share").click()
 
     expect(page.get_by_text("Link copied")).to_be_visible()
@@ -189,5 +190,6 @@ def test_finnish_fits_the_narrowest_screen(open_page):
 
     expect(page.get_by_role("link", name="Reitti")).to_be_visible()
     assert_no_sideways_scroll(page)
+    page.get_by_text("Suomi").tap()
     page.get_by_role("link", name="English").tap()
     expect(page.get_by_role("link", name="Directions")).to_be_visible()

@@ -1,7 +1,7 @@
 from gazetteer.current import current_gazetteer
 from search.models import SourceName
 from search.places.spots import spot_place
-from tests.search.ui.reading import link, text_of
+from tests.search.ui.reading import link, text_of, texts
 from tests.support.people import add_user
 from tests.support.places import JOENSUU, add_place, north_of
 
@@ -47,3 +47,16 @@ def test_an_address_that_a_search_gave_has_a_page(client):
     spot = spot_place(current_gazetteer().reverse(JOENSUU))
     assert "Joensuu" in client.get(f"/places/{spot.id}").text
     assert client.get(f"/api/v1/places/{spot.id}").json()["id"] == spot.id
+
+
+def test_a_page_tells_the_facts_and_the_nearest_of_each_everyday_kind(page_at):
+    facts = {"vegan": "yes", "vegetarian": "yes", "wheelchair": "no", "brand": "Muki Oy"}
+    place = add_place("Muki", categories="amenity=cafe", facts=facts)
+    for name, metres, tag in [("Far", 400, "cafe"), ("Near", 200, "cafe"), ("", 90, "toilets")]:
+        add_place(name, north_of(JOENSUU, metres), categories=f"amenity={tag}")
+    add_place("Office", north_of(JOENSUU, 20), categories="office=company")
+
+    page = page_at(f"/places/{place.key}")
+
+    assert "Vegan No: Wheelchair accessible Chain: Muki Oy" in texts(page, "particulars")[0]
+    assert texts(page, "entry") == ["Toilet 90 m", "Near Café 200 m"]

@@ -41,11 +41,12 @@ def test_a_card_tells_what_where_and_when_and_offers_its_actions(page_at):
 
     [card] = page_at(PIZZA).find_class("place")
 
-    assert texts(card, "vitals") == ["north400 m Open around the clock"]
-    assert texts(card, "address") == ["Tikkakuja 7, Joensuu"]
+    assert texts(card, "vitals") == ["north400 m 6 min Open around the clock"]
+    assert texts(card, "address") == ["Tikkakuja 7"]
     assert texts(card, "snippet") == ["Wood-fired pizzas since 1987."]
     assert card.xpath(".//*[@class='snippet']//b/text()") == ["pizzas"]
-    assert texts(card, "why")[0].startswith("Pizza · forno.example Why here? Its name or kind")
+    [why] = texts(card, "why")
+    assert why.startswith("Why here? Its name or kind") and why.endswith("to forno.example")
     assert card.xpath(".//img/@src")[0].startswith("/thumbnails/")
     assert (link(card, "Call"), link(card, "Site")) == ("tel:+35813123456", forno.url)
     assert link(card, "Read").startswith("/read?url=")
@@ -80,7 +81,7 @@ def test_a_town_level_pin_claims_no_distance_or_direction(page_at):
 def test_a_place_without_an_address_is_told_by_its_neighbour(page_at, tmp_path):
     load_addresses(tmp_path)
     add_forno(metres=420, street="", housenumber="")
-    assert texts(page_at(PIZZA), "address") == ["Near Tikkakuja 7, Joensuu"]
+    assert texts(page_at(PIZZA), "address") == ["Near Tikkakuja 7"]
 
 
 def test_distances_are_in_miles_where_people_use_them(page_at):
@@ -237,3 +238,27 @@ def test_a_compressed_live_search_still_stops_when_its_client_leaves(client, mon
 
     assert first.startswith(b"event: update") and first.endswith(b"\n\n")
     assert stopped
+
+
+def test_a_card_leads_with_the_facts_asked_for_and_the_matching_line_with_its_price(page_at):
+    menu = "Forno\nMargherita with basil 11 €\nCalzone with ham and mushrooms 12,50 €"
+    add_forno(source=SourceName.WEB, passages=menu, facts={"vegan": "yes", "wifi": "yes"})
+
+    page = page_at(f"/search?q=calzone&with=wifi&{HERE}")
+
+    assert texts(page, "facts") == ["Wi-Fi · Vegan"]
+    assert texts(page, "snippet") == ["Calzone with ham and mushrooms"]
+    assert texts(page, "price") == ["12,50 €"]
+
+
+def test_walking_minutes_are_only_for_what_is_near_someone(page_at):
+    add_forno(metres=1200)
+    add_forno("Far Pizza", 2500, housenumber="90")
+    assert texts(page_at(PIZZA), "walk") == ["20 min"]
+    assert texts(page_at("/search?q=pizza&bbox=29.7,62.58,29.8,62.64"), "walk") == []
+
+
+def test_a_kind_without_a_translation_is_not_shown_in_english(page_at):
+    add_forno("Pizza Puikko", categories="shop=unheard_of_things")
+    assert "unheard of things" in texts(page_at(PIZZA), "kind")[0].lower()
+    assert "unheard" not in text_of(page_at(PIZZA, **FINNISH)).lower()

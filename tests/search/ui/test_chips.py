@@ -1,0 +1,81 @@
+from urllib.parse import parse_qs, quote, urlsplit
+
+import pytest
+
+from tests.search.ui.reading import HERE, link, names, text_of, texts
+from tests.support.places import JOENSUU, add_place, north_of
+
+PIZZERIA = {"categories": "amenity=restaurant cuisine=pizza"}
+
+
+def words_left(page):
+    """By each chip's label, the words that remain when it is removed."""
+    return {
+        text_of(chip): parse_qs(urlsplit(chip.get("href")).query).get("q", [""])[0]
+        for chip in page.find_class("chosen")
+    }
+
+
+def test_each_part_of_the_words_has_a_chip_that_removes_only_it(page_at):
+    add_place("Forno", facts={"vegan": "yes"}, opening_hours="24/7", **PIZZERIA)
+
+    page = page_at("/search?q=vegan+pizza+open+now+in+Joensuu")
+
+    assert words_left(page) == {
+        "Vegan": "pizza open now in Joensuu",
+        "Pizzeria": "vegan open now in Joensuu",
+        "Joensuu": "vegan pizza open now",
+        "Open now": "vegan pizza in Joensuu",
+    }
+
+
+def test_a_compound_is_taken_apart_in_the_pages_language(page_at):
+    add_place("Forno", facts={"vegan": "yes"}, **PIZZERIA)
+    page = page_at(f"/search?q=vegaanipizza&{HERE}", headers={"Accept-Language": "fi"})
+    assert list(words_left(page).values()) == ["pizza", "vegaani"]
+
+
+def test_a_name_is_one_chip_whose_removal_leads_to_the_start(page_at):
+    add_place("Hard Rock Cafe", categories="amenity=restaurant")
+
+    [chip] = page_at(f"/search?q=Hard+Rock+Cafe&{HERE}").find_class("chosen")
+
+    assert text_of(chip) == "Hard Rock Cafe"
+    assert "searched" not in page_at(chip.get("href")).body.classes
+
+
+@pytest.mark.parametrize(("words", "chip"), [("halal pizza", "halal"), ("pizza 24h", "Around the")])
+def test_what_the_results_do_without_is_struck_out(page_at, words, chip):
+    add_place("Forno", **PIZZERIA)
+    page = page_at(f"/search?q={quote(words)}&{HERE}")
+    [dropped] = texts(page, "dropped")
+    assert dropped.startswith(chip) and words_left(page)[dropped] == "pizza"
+
+
+def test_only_facts_that_would_narrow_the_results_are_offered(page_at):
+    add_place("Forno", facts={"wifi": "yes", "terrace": "yes", "vegan": "no"}, **PIZZERIA)
+    add_place("Napoli", north_of(JOENSUU, 500), facts={"wifi": "yes"}, **PIZZERIA)
+
+    page = page_at(f"/search?q=pizza&{HERE}")
+
+    assert texts(page.get_element_by_id("chips"), "chip") == ["Pizzeria", "Outdoor seating"]
+    assert names(page_at(link(page, "Outdoor seating"))) == ["Forno"]
+
+
+@pytest.mark.parametrize(
+    ("controls", "found", "selected"),
+    [
+        ("open_at=sunday&open_at=", ["Forno"], ["sunday"]),
+        ("open_at=sunday&open_at=13:00", ["Forno"], ["sunday", "13:00"]),
+        ("open_at=sunday+21:30", [], ["sunday", "21:30"]),
+        ("open_at=always&open_at=13:00", [], ["always"]),
+        ("open_at=&open_at=23:00", ["Forno"], []),
+    ],
+)
+def test_the_day_and_the_hour_work_as_a_plain_form(page_at, controls, found, selected):
+    add_place("Forno", opening_hours="Su 12:00-20:00", **PIZZERIA)
+
+    page = page_at(f"/search?q=pizza&{HERE}&{controls}")
+
+    assert names(page) == found
+    assert page.xpath("//select[@name='open_at']/option[@selected]/@value") == selected
