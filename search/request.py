@@ -73,7 +73,7 @@ class SearchRequest:
     """The other places that a typed name may have meant."""
     origin_was_typed: bool
     origin_is_area: bool
-    """Whether it is the middle of the box, which the user is far from."""
+    """Whether it is the middle of the box, as it is unless the user is in or beside it."""
     radius: float
     box: Box | None
     """Given, it takes the place of the radius."""
@@ -123,11 +123,12 @@ def make_request(
     if not tokens_of(text):
         raise ParameterError("q", _("Type what you are looking for, such as “pizza”."))
     box = parse_box(given.bbox) if given.bbox else None
-    position = parse_position(given.lat, given.lon) or (box.centre if box else None)
+    device = parse_position(given.lat, given.lon)
+    position = device or (box.centre if box else None)
     gazetteer, spoken = current_gazetteer(), understood_language([spoken or language]) or "en"
     typed = locate(gazetteer, given.near, position) if given.near and given.near.strip() else []
-    known = typed[0] if typed else gazetteer.reverse(position) if position else None
     area = gazetteer.reverse(box.centre) if box else None
+    known = typed[0] if typed else gazetteer.reverse(device) if device else area
 
     where = whereabouts(text, Standpoint(gazetteer, area or known, spoken))
     typed = list(where.places) or typed

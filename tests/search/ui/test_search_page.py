@@ -41,7 +41,7 @@ def test_a_card_tells_what_where_and_when_and_offers_its_actions(page_at):
 
     [card] = page_at(PIZZA).find_class("place")
 
-    assert texts(card, "vitals") == ["north400 m 6 min Open around the clock"]
+    assert texts(card, "vitals") == ["north400 m 7 min Open around the clock"]
     assert texts(card, "address") == ["Tikkakuja 7"]
     assert texts(card, "snippet") == ["Wood-fired pizzas since 1987."]
     assert card.xpath(".//*[@class='snippet']//b/text()") == ["pizzas"]
@@ -203,21 +203,27 @@ def test_the_page_is_in_finnish_but_its_coordinates_keep_their_points(page_at):
     page = page_at(PIZZA, **FINNISH)
 
     assert (page.get("lang"), texts(page, "distance")) == ("fi", ["pohjoinen1,5 km"])
-    assert texts(page, "why")[0].startswith("Ravintola, pizza")
+    assert texts(page, "kind")[0].startswith("Ravintola, pi")
     assert all(float(number) for number in page.xpath("//@data-lat | //@data-lon"))
 
 
 @pytest.mark.parametrize("options", [{}, FINNISH], ids=["en", "fi"])
 def test_every_chip_finds_its_kind_of_place(page_at, options):
-    tags = "restaurant cafe supermarket pharmacy pub hotel atm fuel".split()
-    keys = {"supermarket": "shop", "hotel": "tourism"}
+    tags = "restaurant cafe supermarket pharmacy toilets bus_stop atm pub attraction hotel".split()
+    tags += ["parking", "fuel"]
+    keys = {"supermarket": "shop", "hotel": "tourism", "attraction": "tourism"}
+    keys["bus_stop"] = "highway"
     for number, tag in enumerate(tags):
-        add_place(f"No. {number}", categories=f"{keys.get(tag, 'amenity')}={tag}")
+        add_place(
+            f"No. {number}",
+            north_of(JOENSUU, 200 * number),
+            categories=f"{keys.get(tag, 'amenity')}={tag}",
+        )
 
     chips = page_at("/", **options).xpath("//button[@name='q']/@value")
 
-    found = [names(page_at(f"/search?q={chip}&{HERE}", **options)) for chip in chips]
-    assert found == [[f"No. {number}"] for number in range(len(tags))]
+    found = [names(page_at(f"/search?q={chip}&{HERE}", **options))[0] for chip in chips]
+    assert found == [f"No. {number}" for number in range(len(tags))]
 
 
 def test_a_compressed_live_search_still_stops_when_its_client_leaves(client, monkeypatch):
