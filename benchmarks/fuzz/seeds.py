@@ -9,7 +9,7 @@ from pathlib import Path
 
 import openpyxl
 
-from search.query.languages import FOLDER
+from gazetteer.locales.languages import FOLDER
 from tests.gazetteer import overture
 from tests.support.pdfs import pdf_of
 

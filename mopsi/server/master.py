@@ -58,7 +58,7 @@ def run_master(
         "worker_connections": max(connections_each, threads * 2),
         # Its heartbeat is a file, which a full disk must not stop.
         "worker_tmp_dir": SHARED_MEMORY if os.access(SHARED_MEMORY, os.W_OK) else None,
-        "timeout": 60,
+        "timeout": 30,
         "graceful_timeout": int(settings.MOPSI_DEADLINE) + 2,
         "keepalive": 5,
         "sendfile": False,  # It would wait for ever for a client that does not read.
