@@ -18,7 +18,7 @@ from search.matching.landmarks import Landmark, landmarks_anywhere, landmarks_ne
 from search.places.index import Field, Wanted, listing_index
 from search.query.kinds import rules_met
 from search.query.lexicon import Role
-from search.query.names import BEGINNING, whole_name_terms
+from search.query.names import BEGINNING, name_key, whole_name_terms
 from search.query.parser import Naming, Query
 from search.query.phrasing import Cut, Link, cuts
 from search.query.reference import word_rank
@@ -83,8 +83,10 @@ class _Trial:
 
     def places(self) -> list[Location] | None:
         standpoint, where = self._standpoint, self._where
-        if not (self._what.concepts and where.concepts) or self._is_one_phrase():
+        if not (self._what.concepts and where.concepts):
             return None
+        if self._is_one_phrase():
+            return self._wordy_town() or None
         towns = [one for one in standpoint.exactly(self._cut.where) if self._is_meant(one)]
         if towns and standpoint.known and self._is_own_town(towns[0], standpoint.known):
             return [] if self._cut.link is Link.NOTHING else towns
@@ -115,6 +117,16 @@ class _Trial:
                 return True
         return link is not Link.NEAR and not any(kind.landmark for kind in kinds)
 
+    def _wordy_town(self) -> list[Location]:
+        """One whose name is also a word: "Hotel in Essen"."""
+        found = self._standpoint.exactly(self._cut.where, 1) if self._is_sure else []
+        large = (one for one in found if one.precision and population(one) >= CITY_POPULATION)
+        return [
+            one
+            for one in large
+            if one.town and name_key(one.town.name) == name_key(self._cut.where)
+        ]
+
     def _is_meant(self, found: Location) -> bool:
         """ "Pizza Turku" in Finland names a place. "Pizza Napoli" there names a pizzeria."""
         standpoint, cut = self._standpoint, self._cut
@@ -142,6 +154,8 @@ class _Trial:
         if (here := self._standpoint.point) is None:
             return None
         found = landmarks_near(_also_as_a_name(self._where), here)
+        if self._where.naming is Naming.UNLIKELY:  # "The casino" is not the shop called Casino.
+            found = [one for one in found if one.is_notable or not one.likeness]
         if not found and self._cut.link is Link.NEAR:  # "The town hall square", by the town hall.
             heads = [one for one in self._where.concepts if one.kinds]
             found = landmarks_near(self._where.having(heads[:1]), here) if len(heads) > 1 else []

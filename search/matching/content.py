@@ -20,7 +20,8 @@ ADDED_BY_TEXT = 0.5
 """A text adds little to a kind that is known, or nearness would count for nothing."""
 NAMED_AFTER = 0.35
 """The share for a bus stop or a cash machine that bears the name."""
-MERE_BUILDING = 0.85
+MERE_BUILDING, STATION = 0.85, 0.9
+"""These too are often named after their neighbour."""
 FAME_OF_A_NAME, FAME_OF_A_KIND, DOUBT = 0.11, 0.03, 0.75
 """How much prominence adds, or its lack takes away."""
 
@@ -55,6 +56,8 @@ def score_content(place: Place, query: Query) -> ContentScore | None:
         score *= NAMED_AFTER
     elif place.categories and not place.kinds and place.prominence < FAMOUS:
         score *= MERE_BUILDING
+    elif place.icon == "transport":
+        score *= STATION
     found = by_concepts or ContentScore(0, True, fit.listing)
     score = max(score, found.score)
     return replace(found, score=score, in_head=True, likeness=fit.likeness, name_typed=fit.typed)
@@ -64,7 +67,7 @@ def _by_concepts(place: Place, concepts: Sequence[Concept]) -> ContentScore | No
     if not concepts or any(one.fact and place.facts.get(one.fact.id) == NO for one in concepts):
         return None
     evidence = Evidence(place)
-    is_named = any(one.is_plain and evidence.in_name(one) for one in concepts)
+    is_named = any(one.is_rare and evidence.in_name(one) for one in concepts)
     head = [evidence.in_head(concept, is_named) for concept in concepts]
     blocks = list(_blocks(place, evidence, concepts))
     anywhere = [max(each) for each in zip(head, *(block.told for block in blocks), strict=True)]

@@ -52,7 +52,7 @@ def are_the_thing(named: Sequence[tuple[Place, float]], query: Query) -> list[bo
     is_name = famous or is_chain or (major and query.naming is Naming.LIKELY)
     if query.naming is Naming.UNLIKELY or not is_name:
         return [True] * len(named)
-    least_if_famous = famous if famous == WHOLE else min(famous, BEGINNING)
+    least_if_famous = min(famous, BEGINNING)
     least = WHOLE if famous else BEGINNING if is_chain else 0
     return [
         fit > 0 and fit >= (least_if_famous if place.prominence >= FAMOUS else least)

@@ -143,8 +143,8 @@ def _known_places(text: str, origin: Location | None) -> Iterator[PlaceChoice]:
     found = found or landmarks_called(standpoint, text, unfinished=True)
     places = [landmark.place for landmark in found]
     if origin is None and name == text:  # Many phones take the position out of a photo.
-        ids = Listing.objects.filter(name__iexact=name).exclude(source=SourceName.POST).values("pk")
-        places += places_of(ids[:MOST_NAMESAKES], ANONYMOUS)
+        named = Listing.objects.filter(name__iexact=name).exclude(source=SourceName.POST)
+        places += places_of(named.values_list("pk", flat=True)[:MOST_NAMESAKES], ANONYMOUS)
     distinct = {place.id: place for place in places}.values()
     choices = [(PlaceChoice(_location(one), origin, is_named=True), one) for one in distinct]
     whole = [choice for choice, place in choices if _is_called(place, name)]

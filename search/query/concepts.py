@@ -12,6 +12,7 @@ from search.query.kinds import Kind, all_kinds, kind
 from search.query.languages import search_words
 from search.query.lexicon import Role
 from search.query.phrases import KIND_ROLES, Phrase
+from search.query.reference import word_rank
 from search.query.rules import Rule
 from search.query.terms import query_terms
 
@@ -23,6 +24,7 @@ NEXT_BEST_KIND = 0.85
 SECOND_BEST = 0.55
 UNREFINED = 0.7
 """A hairdresser may well be a barber: mappers seldom say."""
+COMMON_RANK = 5000
 MOST_SYNONYMS, MOST_LOOSE_KINDS = 2, 4
 # "Roofer" should find "roofing", which Snowball leaves apart.
 _DOER_AND_TRADE = (("er", "ing"), ("or", "ing"), ("ist", "y"), ("pher", "phy"))
@@ -46,6 +48,8 @@ class Concept:
     role: Role | None = None
     kinds: Mapping[Kind, float] = field(default_factory=dict)
     fact: Fact | None = None
+    rank: int | None = None
+    """Of a plain word: about how many are commoner. None if it is rare."""
     unmet: float = 0.0
     """The share of its score that a place keeps without it. At 0 it is required."""
 
@@ -95,6 +99,11 @@ class Concept:
         return not self.kinds and self.fact is None
 
     @property
+    def is_rare(self) -> bool:
+        """Whether it is a plain word that is likelier a name than a part of a sentence."""
+        return self.is_plain and (self.rank is None or self.rank >= COMMON_RANK)
+
+    @property
     def is_broad(self) -> bool:
         return bool(self.kinds) and all(one.broad for one in self.kinds)
 
@@ -114,7 +123,7 @@ def word_concept(word: str, joined: Iterable[str], languages: tuple[str, ...]) -
     """`joined` has it written together with its neighbours, as a name may."""
     own = Wording((word,), (query_terms(word, languages).union(joined),), 1.0)
     related = (_wording([other], ("en",), SAME_ROOT) for other in _same_root(word))
-    return Concept(word, (own, *related))
+    return Concept(word, (own, *related), rank=word_rank(word, languages))
 
 
 def fact_concept(typed: str, fact: Fact, languages: tuple[str, ...]) -> Concept:

@@ -14,6 +14,7 @@ _ICONS_BY_KEY = {
     "cuisine": "food", "shop": "shop", "craft": "service", "office": "service",
     "healthcare": "health", "tourism": "culture", "historic": "culture", "leisure": "sport",
 }  # fmt: skip
+_VAGUE_PRESETS = ("public_transport=station", "public_transport=platform", "historic=building")
 _MINOR_PRESETS = ("vending_machine", "tourism=information", "emergency=", "=platform", "=clock")
 
 
@@ -138,7 +139,7 @@ def kinds_tagged(categories: str) -> tuple[Kind, ...]:
         next((one for each, one in met if each.required[0] in (tag, any_value(tag))), None)
         for tag in categories.split()
     )
-    kinds = list(dict.fromkeys(filter(None, found)))
+    kinds = sorted(dict.fromkeys(filter(None, found)), key=lambda one: one.id in _VAGUE_PRESETS)
     return tuple(
         one
         for one in kinds

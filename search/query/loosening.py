@@ -6,8 +6,7 @@ from dataclasses import replace
 from search.query.concepts import Concept
 from search.query.languages import search_words
 from search.query.lexicon import Role
-from search.query.parser import COMMON_RANK, Query
-from search.query.reference import word_rank
+from search.query.parser import Query
 
 RARE = 10**6
 _IDLE_WORD, _FACT, _NAME, _KIND, _NEED = range(5)
@@ -21,10 +20,7 @@ def loosened(query: Query) -> Iterator[Query]:
     if kept.is_broad and kept.families == {"shop"}:
         others = [one for one in others if not one.is_plain]  # Just any shop is no answer.
     if kept.is_plain:  # Half a name is another name, unless that half is an everyday word.
-        is_rare = _rank(kept, query) > COMMON_RANK
-        others = [
-            o for o in others if not o.is_plain or (is_rare and _rank(o, query) < COMMON_RANK)
-        ]
+        others = [one for one in others if not one.is_plain or (kept.is_rare and not one.is_rare)]
     spare: list[Concept | None] = [*others]
     if query.when:  # None stands for the time.
         spare.insert(sum(one.is_plain for one in others), None)
@@ -41,15 +37,13 @@ def _importance(concept: Concept, query: Query) -> tuple[int, float]:
     if concept.fact:
         return _FACT, concept.fact.stated - position / 100
     if concept not in kinds:
-        return _IDLE_WORD if kinds else _NAME, _rank(concept, query) if concept.is_plain else 0
-    if concept.role is Role.NEED and len(concept.wordings[0].words) > 1:
+        return (
+            _IDLE_WORD if kinds else _NAME,
+            RARE if concept.is_plain and concept.rank is None else concept.rank or 0,
+        )
+    if concept.role is Role.NEED and " " in concept.typed:
         return _NEED, position
     # Of two kinds the last is the head, as in "museum cafe", unless a word parts them.
     together = (kinds[0].typed + kinds[-1].typed) in query.text.replace(" ", "").replace("-", "")
     head_last = together and not search_words(query.language, "query").get("head_first")
     return _KIND, (position if head_last else -position) - 10 * (concept.role is Role.NEED)
-
-
-def _rank(concept: Concept, query: Query) -> int:
-    rank = word_rank(concept.wordings[0].words[0], query.languages)
-    return RARE if rank is None else rank

@@ -5,7 +5,15 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import lru_cache
 
-from search.query.concepts import Concept, fact_concept, kind_concept, word_concept
+from search.query.concepts import (
+    COMMON_RANK,
+    Concept,
+    fact_concept,
+    kind_concept,
+    meaning_concept,
+    ranked_kinds,
+    word_concept,
+)
 from search.query.facts import all_facts
 from search.query.kinds import kind
 from search.query.lexicon import Role
@@ -15,11 +23,11 @@ from search.query.reference import brands, word_rank
 from search.query.times import When, time_asked
 
 MOST_CONCEPTS = 8
+OPEN_PLACES = "meal cafe groceries bar"
+"""What is meant by a time alone: "open now"."""
 EVERYDAY_RANK = 500
 """In a sentence that names a kind, words as common as this only make it a sentence."""
 SENTENCE_WORDS = 2
-COMMON_RANK = 5000
-"""Beside a need, words as common as this only tell more of it."""
 WITHOUT_BROAD_KIND = 0.75
 WITHOUT_COMMON_WORD = 0.85
 """Cheese that is not said to be blue."""
@@ -91,9 +99,7 @@ class Query:
 
     def having(self, concepts: Sequence[Concept]) -> "Query":
         """Another reading, which is no name."""
-        return replace(
-            self, concepts=_weighed(concepts, self.languages), names=(), naming=Naming.UNLIKELY
-        )
+        return replace(self, concepts=_weighed(concepts), names=(), naming=Naming.UNLIKELY)
 
 
 @lru_cache(maxsize=2000)
@@ -104,6 +110,9 @@ def parse_query(text: str, languages: tuple[str, ...], halves: bool = False) -> 
     phrases = list(find_phrases(typed, languages, halves))
     when, timely = time_asked(typed, phrases, languages)
     asked = _asked([p for p in phrases if timely.isdisjoint(p.positions)], len(typed), languages)
+    if not asked and when and len(typed) > 1:
+        open_late = meaning_concept(text, Role.NEED, ranked_kinds(OPEN_PLACES), languages)
+        return Query(text, languages, (open_late,), when, text, Naming.UNLIKELY, languages[0])
     if not asked:  # Nothing but "nearest" or "open", which may then be a name.
         when, timely = None, set()
         asked = [Phrase((at,), (word,)) for at, word in enumerate(typed)]
@@ -113,16 +122,17 @@ def parse_query(text: str, languages: tuple[str, ...], halves: bool = False) -> 
     is_chain = len(typed) > 1 and brands("".join(typed), None)  # "Best Western"
     wanted = excerpt(text, tokens, span) if idle and not is_chain else text
     concepts = _concepts(asked[:MOST_CONCEPTS], text, tokens, languages)
+    passed_over = any(
+        p.role in (None, Role.TERM) and p.positions[0] in idle - timely for p in phrases
+    )
+    has_article = len(typed) == 2 and kept == {1} and not idle  # "The Library"
     return Query(
         text=wanted,
         languages=languages,
-        concepts=_weighed(list(concepts), languages),
+        concepts=_weighed(list(concepts)),
         when=when,
         when_typed=excerpt(text, tokens, sorted(timely)),
-        naming=_naming(
-            asked,
-            any(p.role in (None, Role.TERM) and p.positions[0] in idle - timely for p in phrases),
-        ),
+        naming=_naming(asked, passed_over, has_article),
         language=next((phrase.language for phrase in asked if phrase.language), languages[0]),
         names=tuple(dict.fromkeys([wanted, text])),
     )
@@ -180,13 +190,13 @@ def _concepts(
                 )
 
 
-def _weighed(concepts: Sequence[Concept], languages: tuple[str, ...]) -> tuple[Concept, ...]:
+def _weighed(concepts: Sequence[Concept]) -> tuple[Concept, ...]:
     """Kinds that say little are only preferred, as are those that a lone fact suggests."""
     concepts = [concept for concept in concepts if concept.typed]
     kinds = [concept for concept in concepts if concept.kinds]
     if not all(concept.is_broad for concept in kinds):
         is_goods = any(concept.role is Role.GOODS for concept in kinds)
-        return tuple(replace(c, unmet=_unmet(c, is_goods, languages)) for c in concepts)
+        return tuple(replace(c, unmet=_unmet(c, is_goods)) for c in concepts)
     usual = next((c.fact.alone for c in concepts if c.fact and c.fact.alone), ())
     if usual and all(concept.fact for concept in concepts):
         suggested = dict.fromkeys(map(kind, usual), 1.0)
@@ -194,15 +204,16 @@ def _weighed(concepts: Sequence[Concept], languages: tuple[str, ...]) -> tuple[C
     return tuple(replace(c, unmet=0.0) if c.unmet else c for c in concepts)
 
 
-def _unmet(concept: Concept, beside_goods: bool, languages: tuple[str, ...]) -> float:
-    if beside_goods and concept.is_plain:
-        rank = word_rank(concept.wordings[0].words[0], languages)
-        return WITHOUT_COMMON_WORD * (rank is not None and rank < COMMON_RANK)
+def _unmet(concept: Concept, beside_goods: bool) -> float:
+    if beside_goods and concept.is_plain and not concept.is_rare:
+        return WITHOUT_COMMON_WORD
     return WITHOUT_BROAD_KIND * concept.is_broad
 
 
-def _naming(asked: Sequence[Phrase], is_shortened: bool) -> Naming:
-    if is_shortened or any(phrase.role in (None, Role.TERM) for phrase in asked):
+def _naming(asked: Sequence[Phrase], passed_over: bool, has_article: bool) -> Naming:
+    if passed_over or any(phrase.role in (None, Role.TERM) for phrase in asked):
         return Naming.LIKELY
     is_own = len(asked) == 1 and asked[0].role in (Role.KIND, Role.FACT) and asked[0].exact
-    return Naming.UNLIKELY if is_own else Naming.POSSIBLE
+    if is_own and asked[0].role is Role.KIND and len(asked[0].words) > 1:
+        is_own = not kind(asked[0].meanings[0].meaning).landmark  # "Market Square"
+    return Naming.UNLIKELY if is_own and not has_article else Naming.POSSIBLE

@@ -37,6 +37,8 @@ def cuts(text: str, languages: tuple[str, ...]) -> Iterator[Cut]:
     for link, marker, where in (*sentence.linked(), *sentence.unlinked()):
         what = [at for at in range(len(tokens)) if at not in where and at not in marker]
         said = sentence.telling.intersection(where)
+        if link is Link.WITHIN and where == range(len(tokens))[-1:]:
+            said = frozenset(where) - sentence.small  # "In Nice"
         is_tight = said and where[-1] not in sentence.idle and len(where) <= LONGEST_PLACE_WORDS
         if link is not Link.NEAR and not sentence.needs.isdisjoint(where):
             continue
@@ -58,7 +60,7 @@ class _Sentence:
         self._ends = {phrase.positions[-1] + 1 for phrase in meant}
         self.idle = _positions(meant, Role.FILLER, Role.TIME)
         self.needs = _positions([p for p in meant if len(p.words) > 1], Role.NEED)
-        small = {at for at, word in enumerate(typed) if is_small(word, languages)}
+        self.small = small = {at for at, word in enumerate(typed) if is_small(word, languages)}
         self.telling = (
             frozenset(range(len(typed))) - small - self.idle - _positions(meant, Role.PADDING)
         )

@@ -40,8 +40,9 @@ def preset_name(rule: str, language: str) -> str | None:
 
 
 def brands(name_key: str, country_code: str | None) -> list[Brand]:
-    """The chains that go by that name in the country. A supermarket's may also sell fuel."""
-    entries = sorted(entry.decode().split("\t") for entry in _trie(BRANDS).get(name_key, ()))
+    """The chains that go by that name in the country. Their shops come before their cafes."""
+    entries = [entry.decode().split("\t") for entry in _trie(BRANDS).get(name_key, ())]
+    entries.sort(key=lambda entry: (len(entry[1]), not entry[2].startswith("shop="), entry))
     return [
         Brand(name, tags)
         for countries, name, tags in entries

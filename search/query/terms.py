@@ -35,7 +35,7 @@ def name_groups(text: str, languages: Iterable[str], unfinished: bool) -> list[f
         return []
     typed, ending = forms[0], "*" * unfinished
     whole = {"".join(form)[:LONGEST_JOINED] + ending for form in forms}
-    groups = []
+    groups: list[frozenset[str]] = []
     for at, word in enumerate(typed):
         is_last = at == len(typed) - 1
         if not is_stop_word(word) or (is_last and (unfinished or not groups)):

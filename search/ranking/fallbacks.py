@@ -22,7 +22,7 @@ from search.query.parser import Naming, Query
 from search.ranking.network import ties
 from search.ranking.notices import Notice, NoticeKind
 from search.ranking.order import rank
-from search.ranking.readings import guessed, other_readings
+from search.ranking.readings import guessed, other_meanings, other_spellings
 from search.ranking.results import Match, Result
 from search.ranking.timeliness import is_open_when, timeliness
 from search.request import DEFAULT_LIMIT, SearchRequest, Sort
@@ -33,8 +33,9 @@ SHALLOW_RESULTS = 48
 GRID_DEGREES, GRID_REACH_M = 0.002, 160
 """Matches are found around the nearest point of a grid, so that neighbours share the work."""
 BEYOND_M, SHOWN_BEYOND = 300_000, 3
+WORTH_THE_TRIP = 0.3
 REMEMBERED_SEARCHES = 64
-CONVINCING = 0.3
+CONVINCING = 0.45
 """With no better content than this, places only mention the words, and a kind is worth more."""
 
 
@@ -65,20 +66,28 @@ class KnownPlaces:
         as_typed = Found(rank(matches, request, self._count), query)
         if spot := self._spot(matches):
             yield replace(as_typed, results=[self._result_at(spot), *as_typed.results])
-        if query.is_half_understood and not any(one.content.likeness for one in matches):
-            for guess in guessed(query):
-                yield Found(rank(self._inside(guess), request, self._count), guess)
-        if len(query.concepts) == 1 or any(one.content.score >= CONVINCING for one in matches):
+        is_name = any(match.content.likeness for match in matches)
+        if query.is_half_understood and not is_name:
+            yield from map(self._read_as, guessed(query))
+        if any(match.content.score >= CONVINCING for match in matches):
             yield as_typed
-        for reading in other_readings(query, request.surroundings.address.country_code):
-            if reading.dropped and not any(one.kinds for one in reading.concepts):
+        country_code = request.surroundings.address.country_code
+        yield from map(self._read_as, other_spellings(query, country_code))
+        if len(query.concepts) == 1 or is_name:
+            yield as_typed
+        for reading in other_meanings(query, country_code):
+            if reading.dropped and not any(concept.kinds for concept in reading.concepts):
                 yield as_typed
-            is_told = reading.corrected or reading.dropped
-            found = [one for one in self._inside(reading) if is_told or one.content.in_head]
-            yield Found(rank(found, request, self._count), reading, self._notice(reading))
+            yield self._read_as(reading)
         yield as_typed
         if last_resorts:
             yield self._beyond_radius()
+
+    def _read_as(self, reading: Query) -> Found:
+        """A reading that no notice tells of must be borne out by names and kinds."""
+        notice = _notice(reading)
+        matches = [match for match in self._inside(reading) if notice or match.content.in_head]
+        return Found(rank(matches, self._request, self._count), reading, notice)
 
     def _spot(self, matches: list[Match]) -> Location | None:
         """The address that was typed, unless a place is called so; a town, if nothing is."""
@@ -96,22 +105,13 @@ class KnownPlaces:
         match = Match(place, self._request.query, content, timeliness(place, self._now), ())
         return Result(match, self._request.origin.point.distance_to(spot.point), 1.0, False)
 
-    def _notice(self, reading: Query) -> Notice | None:
-        if reading.corrected:
-            message = _("Showing results for “%(words)s”.") % {"words": reading.text}
-            return Notice(NoticeKind.CORRECTED, message)
-        if reading.dropped:
-            message = _("No place nearby matches everything. These leave out “%(words)s”.")
-            return Notice(NoticeKind.SOME_WORDS, message % {"words": ", ".join(reading.dropped)})
-        return None
-
     def _beyond_radius(self) -> Found:
         request = self._request
         if request.box or request.radius >= BEYOND_M:
             return Found([], request.query)
         matches = self._matches(request.query, self._box(BEYOND_M))
         best = max((match.content.score for match in matches), default=0)
-        apt = [match for match in matches if match.content.score >= min(best, CONVINCING)]
+        apt = [match for match in matches if match.content.score >= min(best, WORTH_THE_TRIP)]
         nearest = rank(apt, replace(request, sort=Sort.DISTANCE), SHOWN_BEYOND)
         message = _("Nothing matches within the radius. These are the nearest beyond it.")
         results = [result for result in nearest if result.distance_m <= BEYOND_M]
@@ -164,3 +164,13 @@ def _match(scope: Scope, now: datetime, unsaved: Collection[Listing]) -> list[Ma
         Match(place, scope.query, content, timeliness(place, now), ties(place, scope.viewer))
         for place, content in find_candidates(scope, unsaved)
     ]
+
+
+def _notice(reading: Query) -> Notice | None:
+    if reading.corrected:
+        message = _("Showing results for “%(words)s”.") % {"words": reading.text}
+        return Notice(NoticeKind.CORRECTED, message)
+    if reading.dropped:
+        message = _("No place nearby matches everything. These leave out “%(words)s”.")
+        return Notice(NoticeKind.SOME_WORDS, message % {"words": ", ".join(reading.dropped)})
+    return None

@@ -20,17 +20,17 @@ MOST_RESPELLINGS = 4
 SHORTEST_BEGINNING = 4
 LIKE_ENOUGH = {None: 0.75, Role.GOODS: 0.78, Role.KIND: 0.86}
 """How like a listed phrase the model must find the words, by the best that is known of them."""
-ONE_WORD_LIKE_ENOUGH = 0.85
+ONE_WORD_LIKE_ENOUGH, AGREEING = 0.8, 3
 _SURE = (Role.KIND, Role.FACT, Role.GOODS, Role.NEED)
 
 
-def other_readings(query: Query, country_code: str | None) -> Iterator[Query]:
-    has_unknown = any(concept.is_plain for concept in query.concepts)
-    if has_unknown:
-        yield from _other_names(query, country_code)
+def other_meanings(query: Query, country_code: str | None) -> Iterator[Query]:
+    if has_unknown := any(concept.is_plain for concept in query.concepts):
         yield from _other_languages(query)
         yield from _like_the_chain(query, country_code)
         query = _instead(query, query.text, halves=True)
+    if query.naming is Naming.UNLIKELY:
+        yield replace(query, naming=Naming.POSSIBLE)
     if query.naming is Naming.LIKELY or len(query.required) > 1:
         for guess in guessed(query):
             yield from (guess, *loosened(guess))
@@ -39,11 +39,13 @@ def other_readings(query: Query, country_code: str | None) -> Iterator[Query]:
     yield from loosened(query)
 
 
-def _other_names(query: Query, country_code: str | None) -> Iterator[Query]:
+def other_spellings(query: Query, country_code: str | None) -> Iterator[Query]:
+    unknown = {concept.wordings[0].words[0] for concept in query.concepts if concept.is_plain}
+    if not unknown:
+        return
     for chain in brands(name_key(query.text), country_code)[:1]:
         yield _instead(query, chain.name.lower())
     typed = [token.word for token in tokens_of(query.text)]
-    unknown = {concept.wordings[0].words[0] for concept in query.concepts if concept.is_plain}
     choices = [[*corrections(w, query.languages), w] if w in unknown else [w] for w in typed]
     texts = [" ".join(spelling) for spelling in islice(product(*choices), MOST_RESPELLINGS)]
     respelled = [
@@ -61,16 +63,15 @@ def _other_names(query: Query, country_code: str | None) -> Iterator[Query]:
 def _other_languages(query: Query) -> Iterator[Query]:
     """A phone is often set to another language than its owner thinks in."""
     for language in QUERY_LANGUAGES:
-        if language not in query.languages:
+        if language not in query.languages and len(query.text) >= SHORTEST_BEGINNING:
             other = _instead(replace(query, languages=(language, "en")), query.text)
             if all(concept.role in _SURE for concept in other.concepts):
                 yield other
 
 
 def _like_the_chain(query: Query, country_code: str | None) -> Iterator[Query]:
-    """With no Lidl around, a supermarket. A chain's shops come before its cafes and car parks."""
-    chains = brands(name_key(query.text), country_code)
-    for chain in sorted(chains, key=lambda one: not one.tags.startswith("shop="))[:1]:
+    """With no Lidl around, a supermarket."""
+    for chain in brands(name_key(query.text), country_code)[:1]:
         for kind in kinds_tagged(chain.tags)[-1:]:
             concept = meaning_concept(query.text, Role.NEED, {kind: 1.0}, query.languages)
             yield replace(query.having([concept]), dropped=(query.text,))
@@ -79,10 +80,16 @@ def _like_the_chain(query: Query, country_code: str | None) -> Iterator[Query]:
 def guessed(query: Query) -> Iterator[Query]:
     """By the sentence model, if there is one."""
     roles = {one.role for one in query.required if one.kinds and not one.is_broad}
-    known = Role.KIND if roles - {Role.GOODS, Role.TERM} else max(roles - {Role.TERM}, default=None)
+    known = Role.GOODS if Role.GOODS in roles else None
+    known = Role.KIND if roles - {Role.GOODS, Role.TERM} else known
     guess = guess_meaning(query.text, query.languages)
-    least = LIKE_ENOUGH[known] if " " in query.text else ONE_WORD_LIKE_ENOUGH
-    if guess and guess.likeness >= least and (kinds := ranked_kinds(guess.kinds)):
+    if not guess or guess.likeness < LIKE_ENOUGH[known]:
+        return
+    # To the model, one unfamiliar word is much like any other.
+    is_sure = " " in query.text or (
+        guess.support >= AGREEING and guess.likeness >= ONE_WORD_LIKE_ENOUGH
+    )
+    if is_sure and (kinds := ranked_kinds(guess.kinds)):
         facts = [concept for concept in query.concepts if concept.fact and concept.fact.stated]
         yield query.having([meaning_concept(query.text, Role.NEED, kinds, query.languages), *facts])
 

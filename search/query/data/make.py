@@ -29,7 +29,7 @@ _CONTINENTS = {"001", "150", "151", "154", "155", "039", "eu", "019", "021"}
 
 
 def main(presets: Path, brands: Path) -> None:
-    packed = json.dumps(_presets(presets / "dist"), ensure_ascii=False, separators=",:")
+    packed = json.dumps(_presets(presets / "dist"), ensure_ascii=False, separators=(",", ":"))
     PRESETS.write_bytes(gzip.compress(packed.encode(), mtime=0))
     marisa_trie.BytesTrie(set(_brands(brands / "dist/json/nsi.json"))).save(str(BRANDS))
     marisa_trie.BytesTrie(_common_words()).save(str(COMMON_WORDS))
@@ -76,14 +76,14 @@ def _brands(path: Path) -> Iterator[tuple[str, bytes]]:
             countries = (
                 {area[:2].upper() for area in areas} if _CONTINENTS.isdisjoint(areas) else {}
             )
-            name = tags.get("brand") or tags.get("name")
+            name = tags.get("name") or tags.get("brand")
             kinds = [
                 f"{k}={tags[k].partition(';')[0]}" for k in (*CATEGORY_KEYS, "cuisine") if k in tags
             ]
             if not (name and kinds and areas):
                 continue
             entry = "\t".join([" ".join(sorted(countries)), name, " ".join(kinds)]).encode()
-            others = [tags.get(key, "") for key in ("name", "alt_name", "short_name", "brand:en")]
+            others = [tags.get(key, "") for key in ("brand", "alt_name", "short_name", "brand:en")]
             for spelling in (name, *others, *brand.get("matchNames", ())):
                 if (key := name_key(spelling)) and key.isascii():
                     yield key, entry

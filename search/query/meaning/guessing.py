@@ -31,6 +31,8 @@ class Guess(NamedTuple):
     kinds: str
     """Ids, the best first."""
     likeness: float
+    support: int
+    """How many of the likest phrases agree."""
 
 
 class _Model(NamedTuple):
@@ -66,8 +68,8 @@ def _guess(text: str, languages: tuple[str, ...], folder: Path) -> Guess | None:
     for row in nearest:
         votes[model.meanings[row].split()[0]] += exp(SHARPNESS * likenesses[row])
     winner = max(votes, key=votes.__getitem__)
-    best = next(row for row in nearest if model.meanings[row].split()[0] == winner)
-    return Guess(model.meanings[best], float(likenesses[best]))
+    agreeing = [row for row in nearest if model.meanings[row].split()[0] == winner]
+    return Guess(model.meanings[agreeing[0]], float(likenesses[agreeing[0]]), len(agreeing))
 
 
 @lru_cache(maxsize=1)
