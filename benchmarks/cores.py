@@ -1,4 +1,4 @@
-"""New searches a second with one server process and with one a core, and `mopsi search`'s CPU.
+"""What a new search of known places costs: in CPU, on one core and on all, and as a command.
 
 Usage: python -m benchmarks.cores DATA_FOLDER [HOME]
 
@@ -9,6 +9,7 @@ import os
 import resource
 import subprocess
 import sys
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -16,7 +17,8 @@ from statistics import median
 from benchmarks.real_server import cpu_seconds, everyday_searches, loaded_installation, rate
 from tests.support.installation import Installation
 
-SEARCHES, ROUNDS, CLIENTS = 800, 3, 8
+SEARCHES, ROUNDS, CLIENTS = 408, 3, 8
+"""A round goes through the everyday searches once."""
 
 
 def searches_a_second(mopsi: Installation, data: Path, workers: int) -> float:
@@ -29,6 +31,25 @@ def searches_a_second(mopsi: Installation, data: Path, workers: int) -> float:
         each = (cpu_seconds(server) - before) / (ROUNDS * SEARCHES)
     print(f"MOPSI_WORKERS={workers}: {found:.0f} a second, {each * 1000:.1f} ms of CPU each")
     return found
+
+
+def cpu_of_a_search(mopsi: Installation, data: Path) -> None:
+    """From one client, in turns with /healthz, so that both meet the same machine."""
+    with mopsi.serve("--no-jobs") as server:
+
+        def cpu_each(next_path: Callable[[], str], count: int) -> float:
+            before = cpu_seconds(server)
+            rate(server.url, next_path, count, clients=1)
+            return (cpu_seconds(server) - before) / count * 1000
+
+        new_search = partial(next, everyday_searches(data))
+        cpu_each(new_search, SEARCHES)
+        rounds = [
+            (cpu_each(new_search, SEARCHES), cpu_each(lambda: "/healthz", 1000))
+            for _ in range(ROUNDS)
+        ]
+    search, health = map(median, zip(*rounds, strict=True))
+    print(f"A new search: {search:.1f} ms of CPU, {search / health:.1f} times /healthz")
 
 
 def cpu_of(command: list[str], environment: dict[str, str]) -> float:
@@ -50,6 +71,7 @@ def main(data: Path, home: Path | None) -> None:
         runs = [[cpu_of(command, mopsi.environment) for command in commands] for _ in range(7)]
         ours, admin = map(median, zip(*runs, strict=True))
         print(f"mopsi search: {ours:.2f} s, {ours / admin:.1f} times importing Django's admin")
+        cpu_of_a_search(mopsi, data)
         one = searches_a_second(mopsi, data, 1)
         print(f"{searches_a_second(mopsi, data, len(os.sched_getaffinity(0))) / one:.2f} times")
 

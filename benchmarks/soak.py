@@ -56,7 +56,7 @@ class Soak:
         """A client asks again when the process that had its request is killed."""
         while True:
             try:
-                asked = {"q": words, **HERE}
+                asked: dict[str, Any] = {"q": words, **HERE}
                 reply = requests.get(f"{self.server.url}/api/v1/search", asked, timeout=60)
             except (requests.ConnectionError, requests.exceptions.ChunkedEncodingError):
                 assert self.server.process.poll() is None, "The server has ended."

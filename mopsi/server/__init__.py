@@ -10,6 +10,7 @@ from django.db import connections
 from django.urls import get_resolver
 
 from mopsi.jobs import run_jobs
+from mopsi.operations.housekeeping import give_back_memory
 from search.runtime.processes import CAN_FORK
 
 THREADS = 64
@@ -43,4 +44,5 @@ def _warm_application() -> WSGIHandler:
     connections.close_all()  # A forked process must open its own.
     gc.collect()
     gc.freeze()  # A collection would write to all that the processes share, and so copy it.
+    give_back_memory()
     return application

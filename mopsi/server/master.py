@@ -84,9 +84,11 @@ def run_master(
         def manage_workers(self) -> None:
             """Called each second, and when a child ends."""
             super().manage_workers()
-            for each in [*pools, jobs] if with_jobs else pools:
-                with suppress(OSError):  # There is no memory for a process now.
+            with suppress(OSError):  # There is no memory for a process now.
+                for each in pools:
                     each.keep_running()
+                if with_jobs:
+                    jobs.keep_running()
 
     logging.getLogger("gunicorn.error").addFilter(_drop_query_strings)
     Master(Application()).run()

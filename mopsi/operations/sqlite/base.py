@@ -17,6 +17,7 @@ _idle: list[sqlite3.Connection] = []
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
+    init_commands: list[str]
     _is_read_only = False
 
     @property
