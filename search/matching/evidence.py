@@ -33,6 +33,7 @@ ALTERNATE_KIND = 0.6
 LIKELY_SELLER = 0.85
 """Its kind usually has the goods, which a menu that names them should beat."""
 CONFIRMED_BY_NAME = 0.98
+UNPRICED = 0.92
 MENTIONED_BY_ANOTHER_KIND = 0.4
 """A locksmith whose page tells of the bakery next door."""
 
@@ -77,8 +78,8 @@ class Evidence:
         is_apt = by_kind or not (concept.kinds and self._place.kinds) or self._is_like(concept)
         if is_own and is_priced and (concept.is_plain or concept.is_offered):
             return ON_OFFER * (1 if is_apt else IN_BLOCK)
-        if is_own and by_kind and concept.role is Role.GOODS:
-            return ON_OFFER
+        if is_own and concept.role is Role.GOODS and (by_kind or self._is_like(concept)):
+            return ON_OFFER * (1 if by_kind else UNPRICED)
         return IN_BLOCK * frequency * (1 if is_apt else MENTIONED_BY_ANOTHER_KIND)
 
     def _worth_of_saying(self, concept: Concept) -> float:
