@@ -154,7 +154,13 @@ if MOPSI_OFFLINE:
     )
 
 LANGUAGE_CODE = "en"
-LANGUAGES = [("en", "English"), ("fi", "Suomi")]
+LANGUAGES = [
+    ("en", "English"),
+    ("de", "Deutsch"),
+    ("fr", "Français"),
+    ("fi", "Suomi"),
+    ("sv", "Svenska"),
+]
 LOCALE_PATHS = [Path(__file__).resolve().parent.parent / "search" / "locale"]
 TIME_ZONE = "UTC"
 
