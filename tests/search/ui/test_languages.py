@@ -1,8 +1,13 @@
 """The same pages in each language."""
 
+from datetime import time
+
 import pytest
 from django.conf import settings
+from django.utils import translation
 
+from search.query.times import When
+from search.ui.hours import time_label
 from tests.search.ui.reading import HERE, text_of, texts
 from tests.support.places import JOENSUU, add_place, north_of
 
@@ -34,17 +39,17 @@ def test_kinds_distances_and_plurals(page_at, language, kind, distance, one, two
 
 
 @pytest.mark.parametrize(
-    ("language", "time"),
+    ("language", "label"),
     [
-        ("en", "Sunday 9:30 p.m."),
+        ("en", "Sunday 9:30\N{NO-BREAK SPACE}p.m."),
         ("sv", "Söndag 21:30"),
         ("de", "Sonntag 21:30"),
         ("fr", "Dimanche 21:30"),
     ],
 )
-def test_only_english_has_a_twelve_hour_clock(page_at, language, time):
-    page = page_at("/search?q=pizza&open_at=sunday+21:30&near=Chicago", **speaking(language))
-    assert time in text_of(page)
+def test_only_english_has_a_twelve_hour_clock(language, label):
+    with translation.override(language):
+        assert time_label(When(day=6, clock=time(21, 30)), "US") == label
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
