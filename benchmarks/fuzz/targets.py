@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
@@ -99,8 +100,10 @@ def query(data: bytes) -> None:
 
 def coordinates(data: bytes) -> None:
     text = data.decode(errors="replace")
-    for point in (position_in(text), without_position(text)[1]):
-        assert point is None or (abs(point.lat) <= 90 and abs(point.lon) <= 180)
+    if point := position_in(text) or without_position(text)[1]:
+        assert math.isfinite(point.lat) and math.isfinite(point.lon)
+        with suppress(GazetteerError):  # It is not on the globe.
+            geocode(data)
 
 
 def spreadsheets(data: bytes) -> None:

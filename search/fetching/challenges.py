@@ -24,7 +24,7 @@ _WORDS = re.compile(
     rb"|enable javascript and cookies to continue|request is being verified|incapsula incident"
     rb"|pardon our interruption|(?:solve|complete) the (?:captcha|security check)"
 )
-_NOT_TEXT = re.compile(rb"<(script|style|svg)\b.*?(?:</\1|\Z)|<[^>]*>?", re.DOTALL)
+_NOT_TEXT = re.compile(rb"<(script|style|svg)\b(?:[^<]*+<(?!/\1))*+[^<]*+(?:</\1)?|<[^>]*+>?")
 
 
 def is_challenge(response: Response) -> bool:
