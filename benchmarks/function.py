@@ -50,7 +50,8 @@ _NEWS = {
     "news markup": 3, "news URL": 1.5, "newspaper's name": 2.5, "newspaper's sections": 3,
     "reported speech": 3, "tells of an incident": 3, "byline": 1, "dateline": 0.5, "headline": 0.5,
     "date in the URL": 1, "headline before a newspaper's name": 2.5,
-    "reports an incident as an outsider": 2,
+    "reports an incident as an outsider": 2, "a headline, and the day it happened": 4,
+    "a reporter's story": 2.5,
 }  # fmt: skip
 _BUSINESS = {
     "local business markup": -2, "home page": -2, "contact page": -3, "phone number": -1,

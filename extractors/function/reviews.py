@@ -17,7 +17,7 @@ from gazetteer.folding import fold
 
 SAMPLED_CHARACTERS = 6000
 _RATING_PROPERTIES = frozenset({"aggregaterating", "review"})
-_SCORE = re.compile(r"[★☆]{3}|\d(?:/| out of )(?:5|10)\b")
+_SCORE = re.compile(r"★[★☆]{2}|\d(?:/| out of )(?:5|10)(?![\d/])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,10 +54,12 @@ def _is_review(page: Page, thing: Thing | None) -> bool:
         return True
     if marks.REVIEW.search(fold(f"{page.title[:LONGEST_TITLE]} {page.url.split('/', 3)[-1]}")):
         return True
-    opening = page.text[:SAMPLED_CHARACTERS].lower()
-    return any(phrase in opening for phrase in marks.REVIEW_INVITATIONS) or (
-        ("★" in opening or "/5" in opening) and _SCORE.search(opening) is not None
-    )
+    return _invites_reviews(page) or _SCORE.search(page.text, 0, SAMPLED_CHARACTERS) is not None
+
+
+def _invites_reviews(page: Page) -> bool:
+    opening = page.lower_text[:SAMPLED_CHARACTERS]
+    return any(phrase in opening for phrase in marks.REVIEW_INVITATIONS)
 
 
 def _subjects_name(page: Page, found: FoundAddress, entries: Sequence[Entry]) -> str | None:
@@ -90,4 +92,6 @@ def _site_names(page: Page, things: Sequence[Thing], found: FoundAddress) -> lis
     # With no host to bear it out, an ending may be a slogan or the town.
     is_town = name_key(ending) == name_key(found.address.city or "")
     is_review = any(marks.REVIEW.search(fold(part)) for part in before)
-    return [ending] if is_review and not is_town else []
+    is_masthead = page.text.partition("\n")[0] == ending
+    is_sites = is_review or is_masthead or _invites_reviews(page)
+    return [ending] if before and is_sites and not is_town else []

@@ -21,7 +21,10 @@ LONG_TEXT = 3500
 SAMPLED_CHARACTERS, SAMPLED_PARAGRAPHS = 2500, 12
 SAMPLED_LINKS, LONGEST_LINK_LABEL = 150, 24
 """From each end of the page, where its menus are."""
-HEADLINE_WORDS = 5
+HEADLINE_WORDS, HEADLINE_LENGTH = 5, 25
+SHARED_START = 20
+"""A title may shorten its headline."""
+LONGEST_PAPERS_NAME = 4
 BYLINE_REACH, LONGEST_DATELINE = 6, 80
 FORUM_REPEATS = 3
 MANY_PRICES, MANY_LINKS = 15, 200
@@ -33,6 +36,7 @@ _NUMBER_IN_PATH = re.compile(r"\d{5}")
 _HOME_PATH = re.compile(r"/?(?:\w\w/?)?(?:(?:index|default|home)(?:\.\w+)?)?")
 _ROUTING = re.compile(r"[?&](?:p|t|q|id|page_id|title|topic)=")
 _PHONE_NUMBER = re.compile(r"\d\d\d\)?[ .-]\d{3}[ .-]?\d{3,4}\b")
+_QUOTATION = re.compile(r'["“”„][^"“”„]{1,400}["“”]')
 _YEAR = re.compile(r"\b20[0-4]\d\b")
 
 
@@ -61,7 +65,18 @@ class _Observer:
         ]
         sample = " ".join(self._paragraphs[:SAMPLED_PARAGRAPHS]) or page.text
         sample = sample[:SAMPLED_CHARACTERS].lower()
-        self._words = sample.replace(",", " ").replace(".", " ").split()
+        self._heading_lines = next(filter(None, map(page.span, page.tags("h1"))), range(0))
+        self._heading = page.text_of(self._heading_lines[:1]).lower()
+        is_long = self._heading.count(" ") >= 3 or len(self._heading) >= HEADLINE_LENGTH
+        self._is_headed = is_long and self._heading[:SHARED_START] in self._title
+        # A pub may be called The Trading Post too, but then its name is its heading.
+        names = {*segments(self._title), self._site_name} - {self._heading}
+        self._is_paper = self._title != self._site_name and any(map(_is_newspapers, names))
+        self._words = _QUOTATION.sub("", sample).replace(",", " ").replace(".", " ").split()
+        self._is_impersonal = marks.OWN_VOICE.isdisjoint(self._words)
+        self._is_story = (
+            self._is_headed and self._is_impersonal and bool(marks.PAST_DAY.search(sample))
+        )
         self._links = page.links[:SAMPLED_LINKS] + page.links[SAMPLED_LINKS:][-SAMPLED_LINKS:]
         self.link_labels = {
             link.text.lower() for link in self._links if 2 < len(link.text) <= LONGEST_LINK_LABEL
@@ -93,30 +108,26 @@ class _Observer:
         }
 
     def news(self) -> Signs:
-        # A report's title is more than the paper's name. A pub's may be just "The Trading Post".
-        *before, ending = segments(self._title) or [""]
-        is_paper = bool(before) and any(
-            name.endswith(marks.NEWSPAPER_ENDINGS) for name in (ending, self._site_name)
-        )
         speech, incident = self._share(marks.REPORTED_SPEECH, 3), self._share(marks.INCIDENTS, 3)
-        is_impersonal = not self._share(marks.OWN_VOICE, 1)
         return {
             "news markup": bool(self._types & marks.NEWS_TYPES),
             "news URL": bool(self._sections & marks.NEWS_PATHS),
-            "newspaper's name": is_paper,
-            "headline before a newspaper's name": is_paper and before[0].count(" ") >= 3,
+            "newspaper's name": self._is_paper,
+            "headline before a newspaper's name": self._is_paper and self._is_headed,
             "newspaper's sections": min(1, len(self.link_labels & marks.NEWS_SECTIONS) / 3),
             "reported speech": speech,
             "tells of an incident": incident,
-            "reports an incident as an outsider": is_impersonal and speech * incident > 0,
+            "a headline, and the day it happened": self._is_story,
+            "reports an incident as an outsider": self._is_impersonal and speech * incident > 0,
         }
 
     def article(self) -> Signs:
         page = self._page
-        heading = next((span for h1 in page.tags("h1") if (span := page.span(h1))), range(0))
+        heading = self._heading_lines
         by_heading = page.lines[max(0, heading.start - 1) : heading.start + BYLINE_REACH]
         short = [line.text for line in by_heading if len(line.text) <= LONGEST_DATELINE]
-        headline = page.text_of(heading[:1]) or page.title.partition(" | ")[0]
+        has_byline = any(marks.BYLINE.match(line.text) for line in by_heading)
+        headline = self._heading or page.title.partition(" | ")[0]
         return {
             "article markup": "article" in self._types,  # Plug-ins put it on every page.
             "post markup": bool((self._types & marks.ARTICLE_TYPES) - {"article"}),
@@ -129,7 +140,8 @@ class _Observer:
             "headline in the URL": self._slug.count("-") + 1 >= HEADLINE_WORDS,
             "headline": headline.count(" ") + 1 >= HEADLINE_WORDS,
             "titled as advice": bool(marks.ADVICE.search(headline[:200].lower())),
-            "byline": any(marks.BYLINE.match(line.text) for line in by_heading),
+            "byline": has_byline,
+            "a reporter's story": has_byline and self._is_story,
             "dateline": any(_YEAR.search(text) and "©" not in text for text in short),
             "long text": min(1, sum(map(len, self._paragraphs)) / (3 * LONG_TEXT)),
             "a writer's voice": self._share(marks.WRITERS_VOICE, 5),
@@ -157,11 +169,13 @@ class _Observer:
             if thing.parent is None
         )
         ends = f"{page.lower_text[:SAMPLED_CHARACTERS]}\n{page.lower_text[-SAMPLED_CHARACTERS:]}"
+        is_home = _HOME_PATH.fullmatch(self._path) and not _ROUTING.search(page.url)
+        is_report = self._is_story or (self._is_paper and self._is_headed)
         has_phone = any(link.href.startswith("tel:") for link in self._links)
         return {
             "local business markup": is_local,
             "event markup": any(kind.endswith("event") for kind in self._types),
-            "home page": bool(_HOME_PATH.fullmatch(self._path) and not _ROUTING.search(page.url)),
+            "home page": bool(is_home) and not is_report,
             "contact page": bool(marks.CONTACT_PATH.search(self._path)),
             "an offer in the URL": not marks.OFFERS.isdisjoint(re.split(r"\W", self._path[:200])),
             "phone number": bool(has_phone or _PHONE_NUMBER.search(ends)),
@@ -172,6 +186,13 @@ class _Observer:
             "invites callers": any(phrase in ends for phrase in marks.INVITATIONS),
             "speaks of itself": self._share(marks.OWN_VOICE, 6),
         }
+
+
+def _is_newspapers(name: str) -> bool:
+    words = name.removeprefix("the ").split()
+    return 0 < len(words) <= LONGEST_PAPERS_NAME and (
+        name.endswith(marks.NEWSPAPER_ENDINGS) or words[0] in marks.NEWSPAPER_BEGINNINGS
+    )
 
 
 def _host_and_path(url: str) -> tuple[str, str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -47,6 +48,8 @@ class Declared(NamedTuple):
 def declared_addresses(
     page: Page, things: Sequence[Thing], localities: LocalityReader
 ) -> Iterator[Declared]:
+    # A programme declares its venue again with every event.
+    from_fields = cache(lambda fields: _from_fields(dict(fields), localities))
     with_address = (
         thing
         for thing in things
@@ -62,7 +65,7 @@ def declared_addresses(
         }
         is_address = thing.role == "address" or not _ADDRESS_TYPES.isdisjoint(thing.types)
         owner = thing.parent if is_address else thing
-        if "street" in fields and (address := _from_fields(fields, localities)):
+        if "street" in fields and (address := from_fields(tuple(fields.items()))):
             yield Declared(address, owner)
         for written in _written_out(thing, "street" in fields):
             for mention in Scanner(written[:MAX_TEXT_LENGTH], localities).mentions():

@@ -17,7 +17,7 @@ def needs_title(report: PageReport, title: str) -> bool:
     found = report.extraction
     is_news = name_key(title.rstrip(". …")) not in name_key(report.title)
     is_one_place = found.function is Function.SINGLE and bool(found.services)
-    return is_news and is_one_place and is_doubtful(found.names)
+    return is_news and is_one_place and is_doubtful(found.names) and not found.is_third_party
 
 
 def named_by_title(task: tuple[PageReport, str]) -> PageReport:

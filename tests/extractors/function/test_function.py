@@ -60,6 +60,11 @@ READING = {
         on Tuesday, and loaves were scattered across the road.""",
         "Van hits sourdough stall | Salem Gazette", "http://127.0.0.1:81/",
     ),
+    "report whose paper is named only in its footer": (
+        f"""<h1>Van hits sourdough stall</h1><p>By Jo Smith</p><p>A van hit a stall on Tuesday
+        morning.</p><footer>Metro newsroom, {ADDRESS}</footer>""",
+        "Van hits sourdough stall | Metro", "http://127.0.0.1:81/",
+    ),
     "police log": (
         "<h1>Police log</h1><p>By Ann Reed</p>" + each(
             "<p>Officers were called to {f.address} on Monday after a neighbour reported that a "
@@ -147,6 +152,14 @@ SINGLE = {
         director.</p><p>Salem Food Bank<br>{ADDRESS}</p>""",
         "Food bank opens a second kitchen | Salem Food Bank", "https://sfb.example/news/kitchen",
         markup("NewsArticle"),
+    ),
+    "bakery named like a newspaper, with a slogan": (
+        f"<h1>Baker's Daily</h1><p>Fresh loaves.</p><p>{ADDRESS}</p>",
+        "Fresh sourdough every single morning | Baker's Daily", "https://a.example/bread",
+    ),
+    "shop that is closed on Monday": (
+        f"<h1>Salem Cycle Repair Shop</h1><p>We are closed on Monday.</p><p>{ADDRESS}</p>",
+        "Salem Cycle Repair Shop", "https://a.example/",
     ),
     "law firm for accidents": (
         f"""<h1>Injured in a car crash in Salem?</h1><p>If you were hurt in a collision, we talk to

@@ -19,6 +19,10 @@ REVIEWS = {
         f"<h1>{NAME}</h1><a href=/w>Write a review</a>{DETAILS}{FOOTER}", f"{NAME} | Tastebook",
         "https://tastebook.example/biz/17",
     ),
+    "scored in words": (
+        f"<h1>{NAME}</h1><p>Rated 4 out of 5</p>{DETAILS}{FOOTER}", f"{NAME} - Salem - Tastebook",
+        "http://127.0.0.1:81/",
+    ),
     "only a title": (
         f"<h1>{NAME} reviews</h1>{DETAILS}", f"{NAME} - 31 Reviews - Tastebook",
         "http://127.0.0.1:81/17",
