@@ -52,7 +52,7 @@ def choose_lines(
     keep = likeliest_lines(layout, chances) & ~noise
     size = layout.lengths[plain].sum()
     if size < (SMALL_SERVICE_PAGE_CHARACTERS if is_service else SMALL_PAGE_CHARACTERS):
-        keep &= plain | (chances > 0.5)
+        keep &= plain | ((chances > 0.5) & ~(layout.within(Role.NAVIGATION) & layout.linked))
         keep |= text & ~layout.within(Role.HEADER, Role.RELATED, Role.FORM)
     if kind is PageType.INDEX:
         is_small = size < SMALL_PAGE_CHARACTERS

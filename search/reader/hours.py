@@ -33,4 +33,4 @@ def _in_words(hours: Hours, country_code: str | None) -> str:
     if hours == (ALL_DAY,):
         return _("Open all day")
     spans = [f"{time(opens, False)}–{time(closes, True)}" for opens, closes in hours]
-    return ", ".join(spans) or _("Closed")
+    return "\n".join(spans) or _("Closed")

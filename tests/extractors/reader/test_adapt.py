@@ -249,3 +249,9 @@ def test_a_venues_programme_stays_beside_its_card(around, event):
     text = read(site_page(around.format(events) + consent))["text"]
     assert text.startswith("Tikkakuja 7")
     assert all(f"Band {n}" in text and f" {n}." in text for n in range(1, 6))
+
+
+def test_no_link_of_the_navigation_strays_into_a_tiny_page():
+    footer = """<footer>Tikkakuja 7, 80100 Joensuu<p>Tel. 013 137 017
+    <p>Open Mon-Fri 10:30-14:00, 17:00-22:00<p>Sat-Sun closed</footer>"""
+    assert "Home" not in read(site_page(menu(), footer=footer))["text"]
