@@ -8,7 +8,8 @@ run: .venv/has-mopsi
 	$(BIN)/mopsi serve $(ARGS)
 
 test: .venv/has-test
-	scripts/need chromium:chromium ogrinfo:gdal-bin
+	scripts/need chromium:chromium ogrinfo:gdal-bin \
+		WebKitWebDriver:webkit2gtk-driver xvfb-run:xvfb xauth:xauth
 	MOPSI_OFFLINE=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 # The tests of storage, search and jobs again, on PostgreSQL and Redis, and those that need them.

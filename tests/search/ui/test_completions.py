@@ -32,6 +32,22 @@ def test_kinds_and_facts_are_completed(complete, text, language, words):
     assert complete(text, language=language)[0].get("data-q") == words
 
 
+def test_the_kind_that_is_commoner_nearby_comes_first(complete):
+    def first():
+        return complete("bo")[0].get("data-q")
+
+    add_place("Sivu", categories="shop=books")
+    assert first() == "bookshop"
+    for metres in (300, 600):
+        add_place(f"Kaato {metres}", north_of(JOENSUU, metres), categories="leisure=bowling_alley")
+    assert first().startswith("bowling")
+
+
+def test_every_letter_can_be_completed(complete):
+    assert all(complete(f"vegan {letter}") for letter in "abcdefghilmnoprstw")
+    assert complete("central st")
+
+
 @pytest.mark.parametrize("where", [HERE, "near=Joensuu"])
 def test_a_place_nearby_has_its_distance_and_leads_to_its_page(complete, where):
     far = add_place("Zorba", north_of(JOENSUU, 3000), categories="amenity=cafe")

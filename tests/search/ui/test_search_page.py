@@ -41,7 +41,7 @@ def test_a_card_tells_what_where_and_when_and_offers_its_actions(page_at):
 
     [card] = page_at(PIZZA).find_class("place")
 
-    assert texts(card, "vitals") == ["north400 m 7 min Open around the clock"]
+    assert texts(card, "vitals") == ["north400 m 7 min Open around the clock unconfirmed"]
     assert texts(card, "address") == ["Tikkakuja 7"]
     assert texts(card, "snippet") == ["Wood-fired pizzas since 1987."]
     assert card.xpath(".//*[@class='snippet']//b/text()") == ["pizzas"]
@@ -133,7 +133,7 @@ def test_more_results_lead_through_every_place_once(page_at):
 def test_nothing_open_offers_the_closed_places(page_at):
     add_forno(opening_hours="off")
 
-    page = page_at("/search?q=pizza+open+now&near=Joensuu")
+    page = page_at("/search?q=pizza&open_now=1&near=Joensuu")
 
     assert "Nothing nearby" in text_of(page)
     assert names(page_at(link(page, "Include closed places"))) == ["Forno"]
