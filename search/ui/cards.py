@@ -124,6 +124,7 @@ def result_card(result: Result, request: SearchRequest, user_agent: str) -> Card
     return replace(
         card,
         address=street_line(card.address, request.origin.address.city),
+        kind=short_kind_label(card.place, [k for one in match.query.concepts for k in one.kinds]),
         facts=fact_labels(card.place, first=asked),
         hours_then=hours_then(card.place, when, datetime.now(UTC)) if when else "",
         walking_minutes=walking_minutes(result.distance_m) if is_walk else None,

@@ -11,15 +11,17 @@ from gazetteer.current import current_gazetteer
 from gazetteer.lookup import Location, Precision
 from search.locating.place_field import SHORTEST_BEGINNING, places_called
 from search.locating.standpoint import Standpoint
-from search.matching.landmarks import Landmark, landmarks_anywhere, landmarks_near
+from search.matching.landmarks import landmarks_anywhere, landmarks_near
+from search.places.place import Place
 from search.places.terms import FAMOUS
 from search.query.kinds import Kind
+from search.query.phrases import tokens_of
 from search.query.phrasing import Link, cuts
 from search.request import Parameters, clean_text, parse_position
 from search.ui.cards import is_approximate, street_line
 from search.ui.measures import measures_in
 from search.ui.phrase_completions import completed_phrases
-from search.ui.wording import address_line, kind_label
+from search.ui.wording import address_line, short_kind_label
 
 MOST, MOST_PHRASES, MOST_LOCAL, MOST_FAR = 8, 3, 3, 2
 
@@ -39,7 +41,7 @@ class Completion:
 
 def completions(given: Parameters, language: str) -> list[Completion]:
     """Kinds first, then this town's streets and districts, its places, and other towns."""
-    if not words(text := clean_text("q", given.q)):
+    if not tokens_of(text := clean_text("q", given.q)):
         return []
     standpoint = _standpoint(given, language)
     phrases = list(islice(_phrases(text, standpoint), MOST_PHRASES))
@@ -73,23 +75,32 @@ def _phrases(text: str, standpoint: Standpoint) -> Iterator[Completion]:
 
 
 def _places(text: str, standpoint: Standpoint) -> Iterator[Completion]:
-    here, query = standpoint.point, standpoint.parse(text).cut_short()
-    if len("".join(query.words)) < SHORTEST_BEGINNING:
-        return
-
-    def doubt(one: Landmark) -> tuple[bool, bool, float]:
-        metres = here.distance_to(one.place.point) if here else 0
-        return one.place.prominence < FAMOUS, not _begins(one.place.name, text), metres
-
-    found = [one for one in landmarks_near(query, here) if one.likeness] if here else []
+    """The famous first, then those whose name begins so, and of those the nearest."""
+    here = standpoint.point
     town = standpoint.known.address.city if standpoint.known else None
-    for _score, place, _likeness in sorted(found or landmarks_anywhere(query, here), key=doubt):
+
+    def doubt(place: Place) -> tuple[float, bool, float]:
+        fame = place.prominence if place.prominence >= FAMOUS else 0
+        return -fame, not _begins(place.name, text), here.distance_to(place.point) if here else 0
+
+    for place in sorted(_named(text, standpoint), key=doubt):
         distance = ""
         if here and not is_approximate(place):
             distance = measures_in(standpoint.country_code).distance(here.distance_to(place.point))
-        detail = filter(None, [kind_label(place), street_line(address_line(place), town)])
+        detail = filter(None, [short_kind_label(place), street_line(address_line(place), town)])
         path = reverse("ui:place", args=[place.id])
         yield Completion(place.icon, place.name, " · ".join(detail), distance, path)
+
+
+def _named(text: str, standpoint: Standpoint) -> list[Place]:
+    if len((last := tokens_of(text)[-1]).word) < SHORTEST_BEGINNING:
+        # The index would give everything for "h", so it is asked for the words before that.
+        before = text[: last.start]
+        named = _named(before, standpoint) if tokens_of(before) else []
+        return [place for place in named if _folded(text) in _folded(place.name)]
+    here, query = standpoint.point, standpoint.parse(text).cut_short()
+    found = [one for one in landmarks_near(query, here) if one.likeness] if here else []
+    return [one.place for one in found or landmarks_anywhere(query, here)]
 
 
 def _somewhere(text: str, standpoint: Standpoint) -> Iterator[Completion]:
@@ -128,4 +139,8 @@ def _is_worth_naming(far: Location, text: str, standpoint: Standpoint) -> bool:
 
 
 def _begins(name: str, text: str) -> bool:
-    return " ".join(words(name)).startswith(" ".join(words(text)))
+    return _folded(name).startswith(_folded(text))
+
+
+def _folded(text: str) -> str:
+    return " ".join(words(text))

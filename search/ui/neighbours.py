@@ -67,7 +67,8 @@ def neighbours(place: Place, viewer: Viewer) -> list[Neighbour]:
 def searches_around(place: Place) -> list[tuple[str, str, str]]:
     """The icon, words and address of a search from its door, for each of the common needs."""
     gazetteer = current_gazetteer()
-    if not (door := gazetteer.reverse(place.point)).address.street:
+    door = gazetteer.reverse(place.point)
+    if not (door.address.street or place.is_spot):
         return []
     near = gazetteer.unmistakable(door).label
     return [

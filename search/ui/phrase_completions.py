@@ -18,8 +18,8 @@ from search.query.phrases import tokens_of
 from search.query.reference import word_rank
 from search.ui.needs import needs
 
-SHORTEST_FOREIGN = 5
-"""Fewer letters begin some word in any language."""
+SHORTEST_FOREIGN, SHORTEST_SYNONYM = 5, 4
+"""Fewer letters begin some word in any language, and some synonym after any word."""
 RARE = 10**6
 MOST_WEIGHED, MOST_COUNTED, COUNTED_WITHIN_M = 24, 60, 5_000
 ODD_SHARE = 0.15
@@ -44,6 +44,8 @@ def completed_phrases(text: str, standpoint: Standpoint) -> list[tuple[str, List
             break
         begun = " ".join(one.word for one in tokens[at:])
         if found := _one_for_each_meaning(begun, standpoint.languages):
+            if leading and len(begun) < SHORTEST_SYNONYM:
+                found = [one for one in found if one.is_label]
             weighed = _commonest_first(found[:MOST_WEIGHED], leading, standpoint)
             weighed.sort(key=lambda one: one.folded != begun)
             return [(before + one.written, one) for one in weighed]

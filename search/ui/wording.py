@@ -13,12 +13,13 @@ from gazetteer.current import current_gazetteer
 from gazetteer.lookup import Precision
 from search.places.place import Place
 from search.query.facts import YES, all_facts
-from search.query.kinds import MOST_LABELS, kinds_label
+from search.query.kinds import MOST_LABELS, Kind, kinds_label
 from search.query.languages import search_words
 from search.query.parser import Query
 from search.query.reference import preset_name
 from search.query.terms import index_terms
 
+LONGEST_KINDS = 20
 LONGEST_LEAD = 18
 """How many characters may stand before the match in a line that shows about 40."""
 
@@ -33,6 +34,15 @@ def kind_label(place: Place) -> str:
         if kind.id in search_words(language, "kinds") or preset_name(kind.id, language)
     )
     return str(capfirst(", ".join(list(dict.fromkeys(named))[:MOST_LABELS])))
+
+
+def short_kind_label(place: Place, wanted: Collection[Kind] = ()) -> str:
+    """One kind, where two would leave no room for the address: by preference one that is wanted."""
+    if len(label := kind_label(place)) <= LONGEST_KINDS:
+        return label
+    if (kind := next((one for one in place.kinds if one in wanted), None)) is None:
+        return label.partition(", ")[0]
+    return str(capfirst(kind.label(get_language() or "en")))
 
 
 def fact_label(name: str) -> str:

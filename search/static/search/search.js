@@ -132,6 +132,7 @@ async function position() {
   if (attempt !== locating) return null; // The user has searched somewhere else meanwhile.
   if (found instanceof Error) {
     say(found.message);
+    form.classList.add("editing");
     fields.near.focus();
     return null;
   }
@@ -196,14 +197,17 @@ byId("filters").addEventListener("change", ({ target }) => {
 });
 byId("locate").addEventListener("click", () => searchNearMe(typed(), { onFirst: () => noteSearch(shown) }));
 document.addEventListener("click", ({ target }) => {
-  if (!target.closest("[data-edit]")) return;
+  const button = target.closest("[data-edit]");
+  if (!button) return;
   if (map.fillsScreen) {
     remember({ overList: false });
     map.setOpen(false);
   }
   scrollTo(0, 0);
-  fields.q.focus();
-  fields.q.select();
+  form.classList.add("editing");
+  const field = fields[button.dataset.edit || "q"];
+  field.focus();
+  field.select();
 });
 document.addEventListener("click", (event) => {
   const control = event.target.closest("[data-search], [data-retry], [data-locate]");

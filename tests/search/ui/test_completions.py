@@ -60,6 +60,12 @@ def test_a_place_nearby_has_its_distance_and_leads_to_its_page(complete, where):
     assert text_of(options[0]).startswith("Zorba Tikkakuja 7 ") and text_of(options[0])[-2:] == " m"
 
 
+@pytest.mark.parametrize("text", ["espresso", "espresso h", "espresso ho", "Espresso House"])
+def test_a_name_stays_on_offer_while_it_is_typed(complete, text):
+    place = add_place("Espresso House", categories="amenity=cafe")
+    assert f"/places/{place.key}" in [one.get("data-path") for one in complete(text)]
+
+
 def test_an_address_is_looked_up_and_a_town_is_searched_in(complete, tmp_path):
     load_addresses(tmp_path)
 
