@@ -27,6 +27,7 @@ from search.ui.wording import (
     for_one_line,
     kind_label,
     marked,
+    short_kind_label,
     spaced_phone,
     without_name,
 )

@@ -23,7 +23,7 @@ SHORTEST_FOREIGN, SHORTEST_SYNONYM = 5, 4
 RARE = 10**6
 MOST_WEIGHED, MOST_COUNTED, COUNTED_WITHIN_M = 24, 60, 5_000
 ODD_SHARE = 0.15
-"""For a synonym or a lone fact. Restaurants outnumber supermarkets, but "sup" is seldom "supper"."""
+"""For a synonym or a lone fact: restaurants are many, but "sup" is seldom "supper"."""
 
 
 class ListedPhrase(NamedTuple):
