@@ -246,7 +246,7 @@ def test_a_load_that_meets_a_locked_database_is_taken_up_again(tmp_path, monkeyp
     content = write_map(tmp_path / "bars.osm", "bar", 1).read_bytes()
     jobs.request_load(upload(content, "bars.osm"), "", "")
     with monkeypatch.context() as patch, pytest.raises(OperationalError):
-        patch.setattr("search.sources.map_data.store.learn_words", locked)
+        patch.setattr("search.sources.map_data.bulk.learn_words", locked)
         jobs.run_unfinished()
 
     jobs.run_unfinished()

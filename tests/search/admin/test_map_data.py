@@ -1,3 +1,5 @@
+import os
+
 """Jobs run at once here. tests/browser/test_map_data.py watches one in a real server."""
 
 import time
@@ -193,6 +195,7 @@ def test_an_interrupted_load_is_taken_up_but_not_for_ever(store, attempts, state
 def test_damage_is_shown(load, store, admin_client, file):
     dataset = load(own_csv()).dataset
     (dataset.path(store.root, file) if file == INDEX else store.root / file).write_bytes(b"?")
+    os.utime(store.root / CATALOGUE, (0, 0))  # As after a restart, the files are opened anew.
     assert f"{file} is damaged" in admin_client.get(ADMIN).text
 
 

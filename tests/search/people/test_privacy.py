@@ -35,6 +35,7 @@ ROUTES_THAT_SHOW = [
     "/api/v1/posts/{}",
     "/api/v1/places/{}",
 ]
+OPERATORS_ROUTE = "/admin/directory/foundplace/correct/{}/"
 ROUTES_THAT_CHANGE = [
     ("get", "/posts/{}/edit"),
     ("post", "/posts/{}/edit"),
@@ -97,7 +98,12 @@ def test_every_route_that_takes_an_id_is_tried_here():
     }
 
     writing = {url for _, url in ROUTES_THAT_CHANGE + ROUTES_THAT_SAVE}
-    assert with_id == {*ROUTES_THAT_SHOW, *writing}
+    assert with_id == {*ROUTES_THAT_SHOW, *writing, OPERATORS_ROUTE}
+
+
+def test_the_operator_cannot_open_a_private_post_as_a_place(people, admin_client):
+    post = add_post(people["owner"], SECRET, "private")
+    assert admin_client.get(OPERATORS_ROUTE.format(post.id)).status_code == 404
 
 
 @pytest.mark.parametrize("audience", SEEN_BY)
