@@ -7,6 +7,7 @@ only when it has arrived whole, and uploads, which are too large for that, get o
 import ctypes
 import mmap
 import re
+import select
 import selectors
 import socket
 import struct
@@ -50,6 +51,8 @@ class ServerProcess(ThreadWorker):  # type: ignore[misc]
         super().__init__(*args, **kwargs)
         self._waiting: dict[TConn, float] = {}
         """Connections that have no thread, the oldest first, with when each is given up."""
+        self._answering: set[TConn] = set()
+        """Those that have a thread, or are queued for one."""
         self._uploads: set[TConn] = set()
 
     def init_process(self) -> None:
@@ -87,6 +90,7 @@ class ServerProcess(ThreadWorker):  # type: ignore[misc]
             return False
 
     def finish_request(self, conn: TConn, fs: Future[bool]) -> None:
+        self._answering.discard(conn)
         self._uploads.discard(conn)
         if fs.cancelled() or fs.exception() or fs.result():
             super().finish_request(conn, fs)
@@ -98,7 +102,21 @@ class ServerProcess(ThreadWorker):  # type: ignore[misc]
         now = time.monotonic()
         for conn in [one for one, end in self._waiting.items() if end < now or not self.alive]:
             self._drop(conn)
+        if len(self._answering) > self.cfg.threads:
+            self._cut_off_slow_readers()
         _loads[self.place] = self._load
+
+    def _cut_off_slow_readers(self) -> None:
+        """Their threads are needed. Such a client has left no room for more of its reply."""
+        watched = select.poll()
+        for conn in self._answering:
+            with suppress(ValueError):  # Its thread has closed it.
+                watched.register(conn.sock, select.POLLOUT)
+        writable = dict(watched.poll(0))
+        for conn in self._answering:
+            if conn.sock.fileno() not in writable:
+                with suppress(OSError):
+                    conn.sock.shutdown(socket.SHUT_RDWR)
 
     def _receive(self, conn: TConn) -> bool:
         """Takes in what has come, and tells whether the waiting is over."""
@@ -117,6 +135,7 @@ class ServerProcess(ThreadWorker):  # type: ignore[misc]
             if is_upload:
                 self._uploads.add(conn)
             self._stop_waiting(conn)
+            self._answering.add(conn)
             super().enqueue_req(conn)
         elif chunk == b"":
             self._drop(conn)

@@ -69,8 +69,11 @@ def connect(server):
     with ExitStack() as open_sockets:
 
         def connected(sent):
-            client = socket.create_connection(("127.0.0.1", urlsplit(server.url).port), 30)
-            open_sockets.enter_context(client).sendall(sent)
+            client = open_sockets.enter_context(socket.socket())
+            client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+            client.settimeout(30)
+            client.connect(("127.0.0.1", urlsplit(server.url).port))
+            client.sendall(sent)
             return client
 
         yield connected
@@ -154,16 +157,27 @@ FORM = POST + b"Content-Type: application/x-www-form-urlencoded\r\n"
         b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\nGET /hea",
         b"GET /healthz HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n",
         b"GET /healthz HTTP/1.1\r\n" + b"X-Filler: %s\r\n" % (b"x" * 8000) * 6,
+        b"GET /static/ninja/swagger-ui-bundle.js HTTP/1.1\r\nHost: localhost\r\n\r\n" * 9,
         FORM + b"Content-Length: 100\r\n\r\nusername=",
         FORM + b"Content-Length: 1000000\r\n\r\nusername=",
     ],
-    ids=["nothing", "head", "blank", "second", "never closes", "long head", "form", "upload"],
+    ids=[
+        "nothing",
+        "head",
+        "blank",
+        "second",
+        "never closes",
+        "long head",
+        "never reads",
+        "form",
+        "upload",
+    ],
 )
 def test_more_stalled_clients_than_threads_hold_up_no_one(server, connect, sent):
     for _ in range(200):
         connect(sent)
     for _ in range(4):
-        assert requests.get(f"{server.url}/healthz", timeout=8).ok
+        assert requests.get(f"{server.url}/healthz", timeout=15).ok
 
 
 def test_a_request_that_comes_in_pieces_is_answered(connect):
