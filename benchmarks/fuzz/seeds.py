@@ -68,7 +68,7 @@ def queries() -> list[bytes]:
         "寿司 🍣 مطعم кафе İSTANBUL",
         '"bar" OR pub* -(wifi) NEAR/2 ^a:b',
     ]
-    return [bytes([number]) + text.encode() for number, text in enumerate(typed)]
+    return [bytes([number * 31]) + text.encode() for number, text in enumerate(typed)]
 
 
 def search_words() -> list[str]:

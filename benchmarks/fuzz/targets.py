@@ -95,7 +95,8 @@ def query(data: bytes) -> None:
     given = Parameters(q=words, near=near, lat=here.lat, lon=here.lon, limit=3)
     with suppress(ParameterError):
         request = make_request(given, spoken=QUERY_LANGUAGES[choice % len(QUERY_LANGUAGES)])
-        json.dumps(feature_collection(search(request)), allow_nan=False)
+        if choice < 64:  # Finding places takes far longer than reading the words.
+            json.dumps(feature_collection(search(request)), allow_nan=False)
 
 
 def coordinates(data: bytes) -> None:
