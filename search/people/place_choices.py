@@ -80,6 +80,8 @@ def place_choices(name: str, origin: Location | None) -> list[PlaceChoice]:
     if not name:
         return list(_surroundings(origin)) if origin else []
     named = [*_in_gazetteer(name, origin), *_known_places(name, origin)]
+    if any(not _is_only_around(one, name) for one in named):
+        named = [replace(o, is_sure=False) if _is_only_around(o, name) else o for o in named]
     named.sort(key=lambda choice: _rank(choice, name))
     early = [one for one in named if one.is_sure or (one.is_plausible and one.is_near)]
     own = [replace(_itself(origin), is_sure=False)] if origin else []
@@ -89,12 +91,20 @@ def place_choices(name: str, origin: Location | None) -> list[PlaceChoice]:
 
 def _rank(choice: PlaceChoice, typed: str) -> tuple[bool, ...]:
     """A pizzeria Milano next door comes before the city, and "Pannu, Oulu" before all of Oulu."""
-    has_name = set(words(typed.partition(",")[0])) <= set(words(choice.location.label))
-    return not choice.is_sure, not choice.is_near, "," in typed and not has_name
+    return not choice.is_sure, not choice.is_near, _is_only_around(choice, typed)
+
+
+def _is_only_around(choice: PlaceChoice, typed: str) -> bool:
+    """Whether it is the town after the comma, and not the place before it."""
+    name, comma, _town = typed.partition(",")
+    is_town = choice.location.precision is Precision.TOWN
+    return bool(comma) and is_town and not set(words(name)) <= set(words(choice.location.label))
 
 
 def _same(one: PlaceChoice, other: PlaceChoice) -> bool:
-    return (one.location.label, one.location.point) == (other.location.label, other.location.point)
+    """A stop has a platform on each side of the street."""
+    here, there = one.location, other.location
+    return here.label == there.label and here.point.distance_to(there.point) <= NEXT_DOOR_M
 
 
 def _itself(origin: Location) -> PlaceChoice:

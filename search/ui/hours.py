@@ -52,7 +52,8 @@ def next_change(place: Place, now: datetime) -> Change:
     if not following.is_open:
         return Change()
     if current.end.date() != current.start.date():
-        clock = f"{dateformat.format(current.end, 'D')} {clock}"
+        day = dateformat.format(current.end, "D")
+        return Change(_("opens %(day)s %(time)s") % {"day": day, "time": clock})
     return Change(_("opens %(time)s") % {"time": clock})
 
 

@@ -60,6 +60,13 @@ def test_the_page_asks_about_any_other_and_offers_the_photos_own_place(client, t
     assert Post.objects.get().point.distance_to(JOENSUU) < 1
 
 
+def test_namesakes_in_a_town_are_asked_about_and_twins_are_listed_once(client):
+    add_place("Kioski", north_of(JOENSUU, 820), categories="highway=bus_stop")
+    page = client.post("/posts/new", {"description": "Pie", "near": "Kioski, Joensuu"})
+    assert not Post.objects.exists()
+    assert [label for label, _ in choices(page)].count("Kioski, Joensuu") == 2
+
+
 def test_a_business_is_found_by_its_name_with_no_position_to_go_by(client):
     assert "Pannu, Oulu" in dict(choices(client.post("/posts/places", {"near": "pannu"})))
     client.post("/posts/new", {"description": "Pie", "near": "Café Muki"})
