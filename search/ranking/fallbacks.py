@@ -72,7 +72,8 @@ class KnownPlaces:
         if any(match.content.score >= CONVINCING for match in matches):
             yield as_typed
         country_code = request.surroundings.address.country_code
-        yield from map(self._read_as, other_spellings(query, country_code))
+        spellings = other_spellings(query, country_code)
+        yield from (self._read_as(one) for one in spellings if not (is_name and one.corrected))
         if len(query.concepts) == 1 or is_name:
             yield as_typed
         for reading in other_meanings(query, country_code):

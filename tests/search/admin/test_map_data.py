@@ -1,7 +1,6 @@
-import os
-
 """Jobs run at once here. tests/browser/test_map_data.py watches one in a real server."""
 
+import os
 import time
 
 import pytest
