@@ -52,11 +52,14 @@ class Chips:
         """The commonest facts among the results, except those that all of them have."""
         results, chosen = self._answer.results, self._request.facts
         asked = {*chosen, *(one.fact.id for one in self._query.concepts if one.fact)}
+        asked.update(*(all_facts()[name].implies for name in asked))
+        # A pub that has a toilet is no reason to offer real ale.
+        typical = [one.place for one in results if one.place.icon == results[0].place.icon]
         counts = Counter(
             name
             for name in all_facts()
-            for result in results
-            if name not in asked and result.place.facts.get(name) == YES
+            for place in typical
+            if name not in asked and place.facts.get(name) == YES
         )
         narrowing = [name for name, count in counts.most_common() if count < len(results)]
         return [

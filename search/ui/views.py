@@ -41,7 +41,7 @@ from search.ui.needs import needs
 from search.ui.neighbours import neighbours, searches_around
 from search.ui.provenance import provenance
 from search.ui.results import Results
-from search.ui.wording import fact_labels, fact_values
+from search.ui.wording import fact_labels, fact_values, other_names
 
 SAMPLE_SEARCH = Parameters(q="pizza", near=sample.NAME)
 
@@ -127,8 +127,9 @@ def place_page(request: HttpRequest, place_id: str) -> HttpResponseBase:
     context = _map_context() | {
         "card": card,
         "place": place,
-        "provenance": provenance(place),
+        "provenance": {} if place.is_spot else provenance(place),
         "lacks": fact_labels(place, NO),
+        "other_names": other_names(place),
         "values": fact_values(place),
         "neighbours": neighbours(place, viewer),
         "searches_around": searches_around(place),

@@ -19,6 +19,7 @@ from search.query.parser import Query
 from search.query.reference import preset_name
 from search.query.terms import index_terms
 
+MOST_OTHER_NAMES = 4
 LONGEST_KINDS = 20
 LONGEST_LEAD = 18
 """How many characters may stand before the match in a line that shows about 40."""
@@ -61,6 +62,13 @@ def fact_values(place: Place) -> list[tuple[str, str]]:
     """The facts that are more than yes or no, each with its label."""
     labels = {"price": _("Prices"), "brand": _("Chain"), "operator": _("Run by")}
     return [(label, place.facts[name]) for name, label in labels.items() if name in place.facts]
+
+
+def other_names(place: Place) -> list[str]:
+    """A few of those that confirmed sources give, such as in the town's other language."""
+    confirmed = (one for one in place.listings if not place.is_unconfirmed(one))
+    names = dict.fromkeys(name for one in confirmed for name in one.other_names.splitlines())
+    return [name for name in names if name != place.name][:MOST_OTHER_NAMES]
 
 
 def address_line(place: Place) -> str:

@@ -75,3 +75,15 @@ def test_five_of_the_fullest_cards_fit_a_phone(open_page):
     fifth = page.locator(".place").nth(4)
     expect(fifth).to_be_in_viewport(ratio=1)
     expect(fifth.get_by_text("12,50 €")).to_be_in_viewport(ratio=1)
+
+
+def test_a_browser_that_refuses_storage_can_still_search(open_page):
+    add_pizzerias(1)
+    page = open_page(**AT_JOENSUU)
+    for name in ("localStorage", "sessionStorage"):
+        page.add_init_script(f"Object.defineProperty(window, '{name}', {{get() {{ throw 1; }} }})")
+    page.goto("/")
+
+    search_for(page, "pizza")
+
+    expect(names(page)).to_have_text(["Pizzeria 1"])

@@ -1,5 +1,7 @@
 // The device's position. The browser is made to ask for it only after a tap.
 
+import { tab } from "./storage.js";
+
 const DECIMALS = 4; // About ten metres.
 const OPTIONS = { maximumAge: 60_000, timeout: 10_000 };
 
@@ -14,7 +16,7 @@ export async function isAllowed() {
 
 /** The position that the device last gave in this tab. */
 export function lastPosition() {
-  return JSON.parse(sessionStorage.getItem("position"));
+  return tab.get("position");
 }
 
 export function locate() {
@@ -24,7 +26,7 @@ export function locate() {
     navigator.geolocation.getCurrentPosition(
       ({ coords }) => {
         const position = { lat: coords.latitude.toFixed(DECIMALS), lon: coords.longitude.toFixed(DECIMALS) };
-        sessionStorage.setItem("position", JSON.stringify(position));
+        tab.set("position", position);
         resolve(position);
       },
       (error) => fail(error.code === error.PERMISSION_DENIED ? "denied" : "unavailable"),

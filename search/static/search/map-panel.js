@@ -2,6 +2,7 @@
 
 import { toast } from "./actions.js";
 import { remember } from "./state.js";
+import { device } from "./storage.js";
 
 const OPEN_HASH = "#map";
 const SWIPE_PAUSE_MS = 120;
@@ -54,7 +55,7 @@ export class MapPanel {
   /** A wide screen remembers the choice. On a phone the map is a view, which Back leaves. */
   setOpen(open) {
     const plain = location.pathname + location.search;
-    if (sideBySide.matches) localStorage.setItem("map", open ? "open" : "closed");
+    if (sideBySide.matches) device.set("map", open);
     if (open && !sideBySide.matches) {
       history.pushState({ ...history.state, map: this.#state, overList: true }, "", OPEN_HASH);
     } else if (!open && history.state?.overList) {
@@ -67,7 +68,7 @@ export class MapPanel {
 
   /** It stays shut while the page has a question or a complaint about what was typed. */
   async sync() {
-    const remembered = sideBySide.matches && localStorage.getItem("map") === "open";
+    const remembered = sideBySide.matches && Boolean(device.get("map"));
     const canOpen = document.body.matches(".searched") && !document.querySelector("#where, [data-field]");
     const open = canOpen && (remembered || location.hash === OPEN_HASH);
     if (open === this.#isOpen) return;

@@ -1,6 +1,7 @@
 // The page of one place.
 
 import { enableActions, toast } from "./actions.js";
+import { device } from "./storage.js";
 
 const button = document.querySelector("[data-map]");
 
@@ -19,5 +20,5 @@ async function openMap() {
 
 button.addEventListener("click", openMap);
 // As beside the list: a wide screen remembers that the user wants the map.
-if (matchMedia("(width >= 60rem)").matches && localStorage.getItem("map") === "open") openMap();
+if (matchMedia("(width >= 60rem)").matches && device.get("map")) openMap();
 enableActions();

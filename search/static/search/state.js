@@ -1,5 +1,7 @@
 // The search in the tab's history. Where the user is stays out of the address, which people share.
 
+import { tab } from "./storage.js";
+
 const PRIVATE = ["lat", "lon", "bbox"];
 const NUMBERS = ["lat", "lon", "radius"];
 const SCROLL_PAUSE_MS = 300; // Safari refuses to rewrite the history more often.
@@ -47,8 +49,8 @@ export function remember(changes) {
 /** Changing the language, or signing in, ends at the same address but in a new history entry. */
 export function keepStateOverDetours() {
   const address = () => location.pathname + location.search;
-  const left = JSON.parse(sessionStorage.getItem("detour"));
-  sessionStorage.removeItem("detour");
+  const left = tab.get("detour");
+  tab.remove("detour");
   if (left?.address === address() && !history.state) {
     history.replaceState({ ...left.state, overList: false }, "", address() + left.hash);
   }
@@ -57,7 +59,7 @@ export function keepStateOverDetours() {
     if (!link) return;
     link.search = new URLSearchParams({ next: address() });
     const state = { search: currentSearch(), ...history.state };
-    sessionStorage.setItem("detour", JSON.stringify({ address: address(), hash: location.hash, state }));
+    tab.set("detour", { address: address(), hash: location.hash, state });
   });
 }
 

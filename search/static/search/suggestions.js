@@ -50,7 +50,8 @@ export function completePlace({ near }, { around, onChoose }) {
   }
 
   function placeOption(label) {
-    const [name, ...rest] = label.split(", ");
+    // The coordinates that make a label unmistakable are no help to a reader.
+    const [name, ...rest] = label.replace(/ \([-\d., ]+\)$/, "").split(", ");
     return option("place-option", name, rest.join(", "), { near: label });
   }
 

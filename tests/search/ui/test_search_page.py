@@ -41,7 +41,8 @@ def test_a_card_tells_what_where_and_when_and_offers_its_actions(page_at):
 
     [card] = page_at(PIZZA).find_class("place")
 
-    assert texts(card, "vitals") == ["north400 m 7 min Open around the clock unconfirmed"]
+    assert texts(card, "vitals") == ["north400 m 7 min Open around the clock"]
+    assert texts(card, "facts") == ["unconfirmed"]
     assert texts(card, "address") == ["Tikkakuja 7"]
     assert texts(card, "snippet") == ["Wood-fired pizzas since 1987."]
     assert card.xpath(".//*[@class='snippet']//b/text()") == ["pizzas"]
@@ -252,7 +253,7 @@ def test_a_card_leads_with_the_facts_asked_for_and_the_matching_line_with_its_pr
 
     page = page_at(f"/search?q=calzone&with=wifi&{HERE}")
 
-    assert texts(page, "facts") == ["Wi-Fi · Vegan"]
+    assert texts(page, "facts") == ["unconfirmed Wi-Fi · Vegan"]
     assert texts(page, "snippet") == ["Calzone with ham and mushrooms"]
     assert texts(page, "price") == ["12,50 €"]
 

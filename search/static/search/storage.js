@@ -1,0 +1,19 @@
+// What the browser keeps for us. One that blocks cookies refuses this too, and then we only forget.
+
+export const device = store("localStorage");
+export const tab = store("sessionStorage");
+
+function store(name) {
+  const attempt = (use) => {
+    try {
+      return use(window[name]);
+    } catch {
+      return null;
+    }
+  };
+  return {
+    get: (key) => attempt((storage) => JSON.parse(storage.getItem(key))),
+    set: (key, value) => attempt((storage) => storage.setItem(key, JSON.stringify(value))),
+    remove: (key) => attempt((storage) => storage.removeItem(key)),
+  };
+}
