@@ -56,6 +56,19 @@ def test_chips_narrow_and_widen_a_search(open_page):
     assert_accessible(page)
 
 
+def test_a_new_place_takes_over_from_the_one_in_the_words(page):
+    add_pizzerias(1)
+    page.goto("/search?q=pizza+in+Turku")
+
+    page.get_by_role("button", name="Change", exact=True).tap()
+    page.keyboard.type("Joensuu\n")
+
+    expect(names(page)).to_have_text(["Pizzeria 1"])
+    page.get_by_role("link", name="Remove: Pizzeria").tap()
+    expect(page.get_by_role("button", name="Pharmacy")).to_be_visible()
+    expect(page.locator("#near")).to_have_value("Joensuu")
+
+
 def test_five_of_the_fullest_cards_fit_a_phone(open_page):
     add_pizzerias(
         7,

@@ -156,6 +156,5 @@ def test_sites_that_failed_are_named_by_the_count(open_page, held_shop, broken_s
 
     expect(page.get_by_text(f"{host}: It could not be read.")).to_be_in_viewport()
     expect(page.get_by_role("link", name="Try again")).to_be_in_viewport()
-    page.screenshot(path="/tmp/ui-t.png")  # TEMP
     assert_accessible(page)
     assert_no_sideways_scroll(page)

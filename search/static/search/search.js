@@ -37,7 +37,11 @@ async function search(parameters, { replace = false, onFirst } = {}) {
 
 /** The area takes the place of one that the words name. */
 function searchArea(bbox) {
-  search({ ...withoutPaging(shown), q: byId("origin")?.dataset.withoutPlace ?? shown.q, bbox });
+  search({ ...withoutPaging(shown), q: wordsWithoutPlace(), bbox });
+}
+
+function wordsWithoutPlace() {
+  return byId("origin")?.dataset.withoutPlace ?? shown.q;
 }
 
 async function show(parameters, { lengthening = false, onFirst } = {}) {
@@ -48,7 +52,10 @@ async function show(parameters, { lengthening = false, onFirst } = {}) {
   fill(parameters);
   list.begin({ lengthening });
   map.sync();
-  if (!("q" in parameters)) return void (document.title = "Mopsi");
+  if (!("q" in parameters)) {
+    document.title = "Mopsi";
+    return clearResults();
+  }
 
   fillFromTemplate("status", "asking");
   let finished = false;
@@ -69,6 +76,7 @@ async function show(parameters, { lengthening = false, onFirst } = {}) {
 
 function apply({ title, regions, cards, order }) {
   const focused = document.activeElement;
+  const wasOnChip = byId("chips").contains(focused);
   document.title = new DOMParser().parseFromString(title, "text/html").body.textContent;
   list.steadily(() => {
     for (const [id, html] of Object.entries(regions)) byId(id).innerHTML = html;
@@ -76,15 +84,18 @@ function apply({ title, regions, cards, order }) {
   list.update(cards, order);
   map.sync();
   if (regions.summary) map.refresh();
-  if (!focused.isConnected) byId(focused.id)?.focus({ preventScroll: true });
+  const heir = wasOnChip ? byId("chips").firstElementChild : byId(focused.id);
+  if (!focused.isConnected) heir?.focus({ preventScroll: true });
   fields[document.querySelector("[data-field]")?.dataset.field]?.focus();
 }
 
+function clearResults() {
+  for (const id of ["chips", "filters", "summary", "ending"]) byId(id).replaceChildren();
+  list.update({}, []);
+}
+
 function fail(outcome) {
-  if (byId("places").matches(".outdated")) {
-    for (const id of ["chips", "filters", "summary"]) byId(id).replaceChildren();
-    list.update({}, []);
-  }
+  if (byId("places").matches(".outdated")) clearResults();
   byId("status").replaceChildren();
   fillFromTemplate("ending", outcome);
 }
@@ -110,11 +121,14 @@ function withoutArea({ bbox, ...rest }) {
   return rest;
 }
 
-function typed() {
+/** The form's search. A new place takes over from the map's area and from one in the old words. */
+function typed({ newPlace = fields.near.value !== (shown.near ?? "") } = {}) {
   const parameters = parametersOf(new FormData(form));
-  if (parameters.near !== shown.near) delete parameters.bbox;
-  // Facts were chosen for those words: a pharmacy needs no terrace.
-  if (shown.with && parameters.q === shown.q) parameters.with = shown.with;
+  if (newPlace) delete parameters.bbox;
+  if (!shown.q || parameters.q !== shown.q) return parameters;
+  if (newPlace) parameters.q = wordsWithoutPlace();
+  // Facts were chosen for these words alone: a pharmacy needs no terrace.
+  if (shown.with) parameters.with = shown.with;
   return parameters;
 }
 
@@ -195,7 +209,9 @@ byId("filters").addEventListener("change", ({ target }) => {
   fill(shown);
   search(typed());
 });
-byId("locate").addEventListener("click", () => searchNearMe(typed(), { onFirst: () => noteSearch(shown) }));
+byId("locate").addEventListener("click", () => {
+  searchNearMe(typed({ newPlace: true }), { onFirst: () => noteSearch(shown) });
+});
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("[data-edit]");
   if (!button) return;

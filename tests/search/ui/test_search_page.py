@@ -266,6 +266,6 @@ def test_walking_minutes_are_only_for_what_is_near_someone(page_at):
 
 
 def test_a_kind_without_a_translation_is_not_shown_in_english(page_at):
-    add_forno("Pizza Puikko", categories="shop=unheard_of_things")
+    add_forno("Pizza Puikko", categories="amenity=unheard_of_things")
     assert "unheard of things" in texts(page_at(PIZZA), "kind")[0].lower()
     assert "unheard" not in text_of(page_at(PIZZA, **FINNISH)).lower()
