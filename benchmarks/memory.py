@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from io import BytesIO
-from itertools import count, cycle
+from itertools import count, cycle, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +23,7 @@ from benchmarks.scratch import scratch_home
 from tests.support.searxng import Searxng
 from tests.support.sites import Reply, Site
 
-NEW_SEARCHES = 400
+NEW_SEARCHES = (400, 2_000, 4_000, 6_000)
 ROUNDS, SEARCHES_AT_ONCE, PAGES = 6, 12, 20
 LARGE_PICTURE = (4000, 3000)
 
@@ -55,9 +55,10 @@ def main(data: Path, home: Path | None) -> None:
         mopsi = running.enter_context(real_server.loaded_installation(data, home))
         with mopsi.serve() as server:
             searches = real_server.everyday_searches(data)
-            real_server.rate(server.url, lambda: next(searches), NEW_SEARCHES, clients=4)
-            each = " + ".join(f"{one:.0f}" for one in megabytes_each(server))
-            print(f"After {NEW_SEARCHES} new searches: {megabytes(server):.0f} MB ({each})")
+            for before, total in pairwise((0, *NEW_SEARCHES)):
+                real_server.rate(server.url, lambda: next(searches), total - before, clients=4)
+                each = " + ".join(f"{one:.0f}" for one in megabytes_each(server))
+                print(f"After {total} new searches: {megabytes(server):.0f} MB ({each})")
 
         sites = [running.enter_context(Site({}, 0.1, f"127.0.1.{n + 1}")) for n in range(PAGES)]
         engine = running.enter_context(Searxng(lambda _: new_results(sites, pages, numbers)))
