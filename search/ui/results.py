@@ -11,6 +11,7 @@ from search.answer import Answer
 from search.fetching.errors import Failure
 from search.providers.registry import PROVIDERS
 from search.query.times import NOW, When
+from search.ranking.notices import NoticeKind
 from search.request import (
     DEFAULT_LIMIT,
     DEFAULT_RADIUS_M,
@@ -24,6 +25,9 @@ from search.ui.chips import Chips
 from search.ui.forms import search_url
 from search.ui.hours import hour_label, time_label
 from search.ui.measures import METRIC, Measures, measures_in
+
+SAME_SPOT_M = 1000
+"""A district and the station that is named after it are no two choices."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +74,10 @@ class Results:
     @property
     def engines_failed(self) -> bool:
         return any(problem.source in PROVIDERS for problem in self.answer.problems)
+
+    @property
+    def lacks_map_data(self) -> bool:
+        return any(notice.kind is NoticeKind.NO_MAP_DATA for notice in self.answer.notices)
 
     @property
     def storage_failed(self) -> bool:
@@ -133,6 +141,7 @@ class Results:
         return [
             SearchLink(place.label, search_url(self.given, q=words, near=place.label))
             for place in request.namesakes
+            if place.point.distance_to(request.origin.point) > SAME_SPOT_M
         ]
 
     @property

@@ -12,7 +12,7 @@ from extractors.prices import PRICE
 from gazetteer.current import current_gazetteer
 from gazetteer.lookup import Precision
 from search.places.place import Place
-from search.query.facts import YES, all_facts
+from search.query.facts import NO, YES, all_facts
 from search.query.kinds import MOST_LABELS, Kind, kinds_label
 from search.query.languages import search_words
 from search.query.parser import Query
@@ -54,6 +54,8 @@ def fact_labels(place: Place, value: str = YES, first: Collection[str] = ()) -> 
     """Without those that follow from another, as vegetarian does from vegan."""
     facts = [fact for fact in all_facts().values() if place.facts.get(fact.id) == value]
     implied = {name for fact in facts for name in fact.implies if value == YES}.difference(first)
+    if value == NO and place.facts.get("non_smoking") == YES:
+        implied.add("smoking")
     facts.sort(key=lambda fact: fact.id not in first)
     return [fact_label(fact.id) for fact in facts if fact.id not in implied]
 

@@ -10,6 +10,7 @@ from extractors.html.urls import site_of
 from tests.browser.checks import assert_accessible, assert_no_sideways_scroll
 from tests.browser.searching import AT_JOENSUU, add_pizzerias, names, search_for, wait_for_the_end
 from tests.search.sources.web.conftest import engine  # noqa: F401
+from tests.support.pictures import photograph
 from tests.support.places import JOENSUU, add_place, north_of
 from tests.support.sites import Reply
 from tests.support.town import AT_400_M, AT_900_M, shop_page
@@ -34,7 +35,8 @@ def held_shop(request, serve_site):
     def held_shop(name, address, extra=""):
         gates.append(gate := threading.Event())
         page = shop_page(name, "Wood-fired pizza every day.", address, extra)
-        site = serve_site({"/": lambda _: gate.wait(60) and page})
+        photo = Reply(photograph(), "image/jpeg")
+        site = serve_site({"/": lambda _: gate.wait(60) and page, "/front.jpg": photo})
         engine_.results = [*engine_.results, f"{site.url}/"]
         return HeldShop(f"{site.url}/", gate)
 
@@ -73,6 +75,7 @@ def test_known_places_come_at_once_and_stay_readable_while_the_webs_come(
 
 def test_a_card_in_use_gains_what_its_site_tells_and_stays_put(open_page, held_shop):
     extra = '<p>Open Mon-Sun 0:00-24:00</p><a href="tel:+35813123456">013 123 456</a>'
+    extra += '<img src="/front.jpg" alt="Pizza Forno" width="800" height="600">'
     let_answer = held_shop("Pizza Forno", AT_400_M, extra)
     door = {"street": "Tikkakuja", "housenumber": "7"}
     add_place("Pizza Forno", north_of(JOENSUU, 400), url=let_answer.url, **door)
@@ -88,6 +91,7 @@ def test_a_card_in_use_gains_what_its_site_tells_and_stays_put(open_page, held_s
     let_answer()
 
     expect(forno).to_contain_text("Open around the clock")
+    expect(forno.locator("img")).to_be_visible()
     expect(forno.get_by_role("link", name="Call")).to_be_visible()
     assert below.bounding_box()["y"] == pytest.approx(before, abs=1)
 
