@@ -20,6 +20,8 @@ class SourceName(StrEnum):
     DIRECTORY = "directory"
     WEB = "web"
     POST = "post"
+    GAZETTEER = "gazetteer"
+    """An address that was searched for. It is never stored."""
 
 
 class Authority(models.IntegerChoices):

@@ -26,7 +26,7 @@ from search.people.models import Post
 from search.places.index import listing_index
 
 RESTORED = ("archive", "gazetteer", "photos", "secret")
-BOOKKEEPING = ("auth_permission", "django_content_type", "django_session")
+BOOKKEEPING = ("auth_permission", "django_content_type", "django_session", "search_termsversion")
 """Tables that may have rows though nothing was ever stored."""
 
 

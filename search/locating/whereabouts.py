@@ -110,12 +110,18 @@ class _Trial:
         if any(concept.role in (Role.GOODS, Role.NEED) for concept in where.concepts):
             return link is not Link.NEAR and len(where.concepts) == 1
         if link is Link.NOTHING:
-            if not self._wants_a_kind:
-                return True
+            # "Parking airport" says where, but "british museum" and "pizza station" say what.
             rank = word_rank(where.words[-1], where.languages) if where.words else None
-            if rank is not None and rank <= EVERYDAY_RANK and len(where.words) == 1:
-                return True
+            is_common = len(where.words) == 1 and rank is not None and rank <= EVERYDAY_RANK
+            is_hub = any(kind.icon == "transport" and kind.landmark for kind in kinds)
+            return is_common or not (self._wants_a_kind and (is_hub or self._is_famous_name()))
         return link is not Link.NEAR and not any(kind.landmark for kind in kinds)
+
+    def _is_famous_name(self) -> bool:
+        """Such as Tivoli, which in other towns is only a word for a funfair."""
+        here = self._standpoint.point
+        found = landmarks_near(_also_as_a_name(self._where), here) if here else []
+        return any(one.is_named_so and one.is_notable for one in found[:1])
 
     def _wordy_town(self) -> list[Location]:
         """One whose name is also a word: "Hotel in Essen"."""

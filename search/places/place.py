@@ -25,7 +25,6 @@ FADING_TIME = timedelta(days=7)
 PRESENCE_WHEN_MISSED = 0.5
 SURVEYED = "osm"
 """Of the data sets, this one's names, kinds and pins were noted on the spot."""
-SPOT = "gazetteer"
 DETAILS = ("phone", "url", "opening_hours", "image", "logo")
 """The fields that are decided by vote."""
 
@@ -215,7 +214,7 @@ class Place:
     @property
     def is_spot(self) -> bool:
         """An address or a position, which is not stored, and cannot be saved or reported."""
-        return self.listings[0].source == SPOT
+        return self.listings[0].source == SourceName.GAZETTEER
 
     @property
     def closed(self) -> bool:

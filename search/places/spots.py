@@ -7,8 +7,8 @@ from gazetteer.current import current_gazetteer
 from gazetteer.geometry import Point
 from gazetteer.lookup import Location, Precision
 from gazetteer.names.formatting import format_street
-from search.models import Authority, Listing
-from search.places.place import SPOT, Place
+from search.models import Authority, Listing, SourceName
+from search.places.place import Place
 
 _STEPS_PER_DEGREE = 10**6
 _ID = re.compile(r"x([0-9a-f]{7})([0-9a-f]{8})")
@@ -22,7 +22,7 @@ def spot_place(location: Location) -> Place:
     listing = Listing(
         key=key,
         place_id=key,
-        source=SPOT,
+        source=SourceName.GAZETTEER,
         authority=Authority.MAP,
         name=format_street(location.address) if is_street else location.label,
         precision=(location.precision or Precision.HOUSE).value,

@@ -54,7 +54,7 @@ def names_of(listing: Listing) -> list[str]:
 
 def tags_of(listing: Listing) -> str:
     """Its categories, or those that its name suggests."""
-    if listing.categories or listing.source == SourceName.POST:
+    if listing.categories or listing.source in (SourceName.POST, SourceName.GAZETTEER):
         return listing.categories
     languages = text_languages(listing.country_code, listing.language)
     return guessed_tags(listing.name, listing.heading, listing.country_code, languages)

@@ -154,7 +154,8 @@ def unlisted_kinds(categories: str) -> tuple[str, ...]:
     """In the map's own words, what no list has: "yarn" for shop=yarn."""
     tags = categories.split()
     listed = {tag for each in rules_met(categories) if each in _by_rule() for tag in each.required}
-    telling = (tag for tag in tags if tag is tags[0] or tag.startswith("cuisine="))
+    main = [tag for tag in tags[:1] if not tag.startswith("building=")]
+    telling = [*main, *(tag for tag in tags[1:] if tag.startswith("cuisine="))]
     values = (tag.partition("=")[2] for tag in telling if tag not in listed)
     return tuple(value.replace("_", " ") for value in values if value != "yes")
 

@@ -34,7 +34,7 @@ GRID_DEGREES, GRID_REACH_M = 0.002, 160
 """Matches are found around the nearest point of a grid, so that neighbours share the work."""
 BEYOND_M, SHOWN_BEYOND = 300_000, 3
 WORTH_THE_TRIP = 0.3
-REMEMBERED_SEARCHES = 64
+REMEMBERED_SEARCHES = 32
 CONVINCING = 0.45
 """With no better content than this, places only mention the words, and a kind is worth more."""
 

@@ -13,7 +13,7 @@ def test_a_sound_installation_has_no_fault(furnished, engine):
     result = furnished.run("doctor")
     assert set(findings(result, "ok")) == {
         *("settings", "disk", "database", "places", "photos", "map data", "archive", "cache"),
-        "providers",
+        *("providers", "pages"),
     }
     assert "mopsi worker" in findings(result, "warning")["jobs"]
 
