@@ -13,6 +13,8 @@ from tests.browser.searching import (
     take_errors,
     wait_for_the_end,
 )
+from tests.browser.test_posts import sign_in
+from tests.support.people import add_user
 from tests.support.places import JOENSUU, add_place, north_of
 from tests.support.sites import Reply
 
@@ -152,7 +154,8 @@ def test_the_area_takes_the_place_of_one_in_the_words_and_the_reverse(open_page)
     expect(names(page)).to_have_text(["Pizza Turku"])
 
 
-def test_another_language_keeps_the_area_and_the_view(open_map):
+def test_another_language_and_signing_in_keep_the_area_and_the_view(open_map):
+    add_user("aino")
     add_pizzerias(2, step_m=400)
     page = open_map(DESKTOP)
     page.get_by_role("button", name="Zoom out").click()
@@ -160,6 +163,9 @@ def test_another_language_keeps_the_area_and_the_view(open_map):
     expect(page.get_by_role("link", name="Remove: Map area")).to_be_visible()
     where = pin_position(page, "Pizzeria 2")
 
+    page.get_by_role("link", name="Sign in").click()
+    sign_in(page, "aino")
+    expect(page.get_by_role("link", name="Remove: Map area")).to_be_visible()
     page.get_by_text("English").click()
     page.get_by_role("link", name="Suomi").click()
 
