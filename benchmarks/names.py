@@ -26,7 +26,7 @@ from extractors.html.urls import site_of
 from extractors.images import choose_images
 from extractors.markup import read_markup
 from extractors.names import Clues
-from extractors.names.combination import Evidence
+from extractors.names.combination import NameEvidence
 from extractors.names.hosts import Host
 from extractors.names.model import BIAS, WEIGHTS_FILE, Features, NameModel, rank
 from extractors.names.site import is_doubtful, with_site_names
@@ -154,7 +154,7 @@ def cross_validate(examples: Sequence[Example]) -> None:
                 "title tag analyser": analyse_title_tag(example.page),
                 "Titler": by_titler,
             }
-            evidence = Evidence(example.page, example.clues)
+            evidence = NameEvidence(example.page, example.clues)
             evidence.widen(by_titler.copy)
             example.evidence = evidence.describe()
     for known, tried in folds(examples):

@@ -28,7 +28,7 @@ _CLAUSE_END = re.compile(r"(?<![\d\s])\.(?!\S)|(?<=\d{4})\.|[!;,()|·•]|\s[-�
 _RANGE = re.compile(r"\d\.? ?[-–] ?\d")
 
 
-class _Phrase(Enum):
+class _ClosurePhrase(Enum):
     """Each has a list of that name in the languages' files."""
 
     FOR_GOOD = auto()
@@ -39,7 +39,7 @@ class _Phrase(Enum):
 
 
 class _Notice(NamedTuple):
-    phrase: _Phrase
+    phrase: _ClosurePhrase
     line: int
     before: list[str]
     """The clause's words before the phrase, the nearest first. An address is "§" and its number."""
@@ -56,21 +56,27 @@ def with_closures(
     page: Page, services: Sequence[Service], function: Function, name: str | None
 ) -> list[Service]:
     notices = list(_notices(page, services)) if services else []
-    has_moved = any(notice.phrase is _Phrase.MOVED and _is_ours(notice, name) for notice in notices)
+    has_moved = any(
+        notice.phrase is _ClosurePhrase.MOVED and _is_ours(notice, name) for notice in notices
+    )
     closed: set[int] = set()
     left: set[int] = set()
     for notice in notices:
         about = _addresses_in(notice, name)
         is_old = not _words("old").isdisjoint([*notice.before, *notice.after])
-        if notice.phrase is _Phrase.FORMERLY or (notice.phrase is _Phrase.OLD and has_moved):
+        if notice.phrase is _ClosurePhrase.FORMERLY or (
+            notice.phrase is _ClosurePhrase.OLD and has_moved
+        ):
             left |= _addresses_in(notice._replace(before=[]), name)
         elif (
-            notice.phrase in (_Phrase.FOR_GOOD, _Phrase.CLOSED) and (has_moved or is_old) and about
+            notice.phrase in (_ClosurePhrase.FOR_GOOD, _ClosurePhrase.CLOSED)
+            and (has_moved or is_old)
+            and about
         ):
             left |= about if _ends_plainly(notice, name) else set()
-        elif notice.phrase is _Phrase.FOR_GOOD and _ends_plainly(notice, name):
+        elif notice.phrase is _ClosurePhrase.FOR_GOOD and _ends_plainly(notice, name):
             closed |= about or _all_meant(notice, services, function, name)
-        elif notice.phrase is _Phrase.MOVED and _is_ours(notice, name):
+        elif notice.phrase is _ClosurePhrase.MOVED and _is_ours(notice, name):
             left |= _left_behind(_addresses_in(notice._replace(before=[]), name), services)
     if has_moved and len(closed) == len(services) > 1:
         closed = set()  # "We have closed our doors, and moved."
@@ -103,7 +109,7 @@ def _left_behind(new: set[int], services: Sequence[Service]) -> set[int]:
 
 
 def _is_about_itself(notice: _Notice, name: str | None) -> bool:
-    is_final = notice.phrase is _Phrase.FOR_GOOD
+    is_final = notice.phrase is _ClosurePhrase.FOR_GOOD
     return is_final and _is_ours(notice, name) and _ends_plainly(notice, name)
 
 
@@ -148,7 +154,7 @@ def _notices(page: Page, services: Sequence[Service]) -> Iterator[_Notice]:
             words = _WORD.findall(clause)
             if "?" not in clause and not _RANGE.search(clause):
                 for phrase, start, stop in _phrases_in(words):
-                    if not (is_for_now and phrase is _Phrase.FOR_GOOD):
+                    if not (is_for_now and phrase is _ClosurePhrase.FOR_GOOD):
                         yield _Notice(phrase, number, words[:start][::-1], words[stop:])
 
 
@@ -164,7 +170,7 @@ def _telling_lines(page: Page) -> Iterator[tuple[int, str]]:
             yield number, fold(text).replace("§", " ")
 
 
-def _phrases_in(words: list[str]) -> Iterator[tuple[_Phrase, int, int]]:
+def _phrases_in(words: list[str]) -> Iterator[tuple[_ClosurePhrase, int, int]]:
     start = 0
     while start < len(words):
         for phrase, parts in _phrases().get(words[start], ()):
@@ -226,14 +232,14 @@ def _any_of(key: str) -> re.Pattern[str]:
 
 
 @cache
-def _phrases() -> dict[str, list[tuple[_Phrase, tuple[str, ...]]]]:
+def _phrases() -> dict[str, list[tuple[_ClosurePhrase, tuple[str, ...]]]]:
     """By their first words, the longest first."""
     found = [
         (phrase, tuple(_WORD.findall(text)))
-        for phrase in _Phrase
+        for phrase in _ClosurePhrase
         for text in languages.words(f"closure.{phrase.name.lower()}")
     ]
-    by_first: dict[str, list[tuple[_Phrase, tuple[str, ...]]]] = {}
+    by_first: dict[str, list[tuple[_ClosurePhrase, tuple[str, ...]]]] = {}
     for phrase, parts in sorted(found, key=lambda one: -len(one[1])):
         by_first.setdefault(parts[0], []).append((phrase, parts))
     return by_first
@@ -247,7 +253,9 @@ def _key_words() -> frozenset[str]:
 @cache
 def _written_key_words() -> frozenset[bytes]:
     """The key words with their accents and without."""
-    phrases = (text for one in _Phrase for text in languages.phrases(f"closure.{one.name.lower()}"))
+    phrases = (
+        text for one in _ClosurePhrase for text in languages.phrases(f"closure.{one.name.lower()}")
+    )
     written = {word for word in _split(map(str.lower, phrases)) if fold(word) in _key_words()}
     return frozenset(word.encode() for word in written | _key_words())
 

@@ -1,6 +1,6 @@
 """The name of a page's site or service."""
 
-from extractors.names.combination import Clues, Evidence
+from extractors.names.combination import Clues, NameEvidence
 from extractors.names.model import rank, shipped_model
 from extractors.names.titler import titler
 from extractors.page import Page
@@ -12,6 +12,6 @@ __all__ = ["Clues", "rank_names"]
 def rank_names(page: Page, clues: Clues, explain: bool = False) -> list[Candidate]:
     """The possible names, best first."""
     model = shipped_model()
-    evidence = Evidence(page, clues)
+    evidence = NameEvidence(page, clues)
     evidence.widen(lambda: titler(page, model))
     return rank(evidence.describe(), model.combination, explain)

@@ -52,7 +52,7 @@ class Clues:
     """The streets and towns of the page's addresses."""
 
 
-class Evidence:
+class NameEvidence:
     def __init__(self, page: Page, clues: Clues) -> None:
         self._page, self._clues = page, clues
         self._host = Host.of(page)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from extractors.html.lines import Element
 from extractors.page import Page
-from extractors.reader.vocabulary import ROLE_TAGS, ROLE_WORDS, Role
+from extractors.reader.vocabulary import ROLE_TAGS, ROLE_WORDS, Part
 
 Floats = NDArray[np.float32]
 Integers = NDArray[np.intp]
@@ -87,7 +87,7 @@ class Layout:
     def roles(self) -> Floats:
         """By role and line: 0 outside the role, and nearer to 1 the smaller the box with it."""
         sizes = self.totals(self.lengths)
-        is_named = np.array(self._role_bits)[:, np.newaxis] >> np.arange(len(Role)) & 1
+        is_named = np.array(self._role_bits)[:, np.newaxis] >> np.arange(len(Part)) & 1
         found = (is_named * (1 - 0.9 * sizes / sizes[0])[:, np.newaxis]).astype(np.float32)
         # Each round doubles the number of ancestors that a box has inherited from.
         ancestors = self.parents
@@ -95,14 +95,14 @@ class Layout:
             found, ancestors = np.maximum(found, found[ancestors]), ancestors[ancestors]
         return np.ascontiguousarray(found[self.box_of_line].T)
 
-    def within(self, *roles: Role) -> Mask:
+    def within(self, *roles: Part) -> Mask:
         """The lines in a part of the page that has one of the roles."""
         return np.asarray(self._parts & sum(1 << role for role in roles) != 0)
 
     @cached_property
     def _parts(self) -> NDArray[np.int64]:
         is_part = self.roles > 1 - 0.9 * LARGEST_PART
-        return np.asarray((1 << np.arange(len(Role))) @ is_part)
+        return np.asarray((1 << np.arange(len(Part))) @ is_part)
 
     @cached_property
     def headings(self) -> Mask:
@@ -126,7 +126,7 @@ def running_total(values: Floats | Mask) -> NDArray[np.float64]:
     return running
 
 
-def has_role(element: Element, *roles: Role) -> bool:
+def has_role(element: Element, *roles: Part) -> bool:
     bits, _ = _read_names(str(element.tag), " ".join(_names_of(element)))
     return any(bits >> role & 1 for role in roles)
 

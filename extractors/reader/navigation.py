@@ -12,7 +12,7 @@ import numpy as np
 from extractors.html.urls import site_of
 from extractors.page import Link, Page
 from extractors.reader.layout import Layout, Mask
-from extractors.reader.vocabulary import Role
+from extractors.reader.vocabulary import Part
 
 LONGEST_LABEL = 40
 """A longer link is a headline, even if every page has it."""
@@ -50,14 +50,14 @@ def repeated_lines(layout: Layout, second_page: LinkPrints) -> Mask:
 
 def menu_links(layout: Layout, repeated: Mask, kept: Mask) -> list[MenuLink]:
     """The navigation's links in the page's order; of a large one, its upper levels."""
-    named = layout.within(Role.NAVIGATION, Role.MENU, Role.HEADER)
-    named &= ~layout.within(Role.BREADCRUMB, Role.PAGER, Role.CONSENT, Role.CONTENTS, Role.SOCIAL)
+    named = layout.within(Part.NAVIGATION, Part.MENU, Part.HEADER)
+    named &= ~layout.within(Part.BREADCRUMB, Part.PAGER, Part.CONSENT, Part.CONTENTS, Part.SOCIAL)
     lines = (repeated | named) & ~kept
     if not lines.any():
         lines = (layout.link_lengths >= layout.lengths / 2) & ~kept
     page = layout.page
     links = [link for link in _site_links(page) if link.line < len(lines) and lines[link.line]]
-    in_footer = layout.within(Role.FOOTER)
+    in_footer = layout.within(Part.FOOTER)
     depths = layout.depths[layout.box_of_line]
     links = sorted(links[:MOST_CANDIDATES], key=lambda k: (in_footer[k.line], depths[k.line]))
     menu: dict[str, Link] = {}

@@ -13,7 +13,7 @@ import numpy as np
 from extractors.reader.features import PROSE_LENGTH
 from extractors.reader.layout import Floats, Layout, Mask
 from extractors.reader.model import ReaderModel
-from extractors.reader.vocabulary import CONTENT_PATH_WORDS, INDEX_PATH_WORDS, Role
+from extractors.reader.vocabulary import CONTENT_PATH_WORDS, INDEX_PATH_WORDS, Part
 
 PUBLISHED_THRESHOLD = 0.6
 # Small or unusual pages are outside what was learnt, so the plain cases are settled by rule.
@@ -69,14 +69,14 @@ def kind_features(layout: Layout, chances: Floats) -> Floats:
         largest_text / (main.sum() + 1),
         np.log1p(largest_text),
         np.log1p((body * layout.linked * (lengths > 25)).sum()),
-        np.log1p((chances * layout.within(Role.LINK)).sum()),
+        np.log1p((chances * layout.within(Part.LINK)).sum()),
         *(
             (chances * layout.within(role)).sum() / (chances.sum() + 1)
-            for role in (Role.CARD, Role.PRODUCT, Role.CODE)
+            for role in (Part.CARD, Part.PRODUCT, Part.CODE)
         ),
         *(
             np.log1p(layout.within(role).sum())
-            for role in (Role.FACET, Role.CONTENTS, Role.COMMENT)
+            for role in (Part.FACET, Part.CONTENTS, Part.COMMENT)
         ),
         page.meta.get("og:type") == "article",
         "article:published_time" in page.meta,
@@ -88,4 +88,4 @@ def kind_features(layout: Layout, chances: Floats) -> Floats:
 
 
 def _body(layout: Layout) -> Mask:
-    return ~layout.within(Role.NAVIGATION, Role.MENU, Role.HEADER, Role.FOOTER, Role.SIDEBAR)
+    return ~layout.within(Part.NAVIGATION, Part.MENU, Part.HEADER, Part.FOOTER, Part.SIDEBAR)

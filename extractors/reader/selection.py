@@ -12,7 +12,7 @@ from extractors.reader.layout import Floats, Layout, Mask
 from extractors.reader.main_text import likeliest_lines
 from extractors.reader.page_type import PageType
 from extractors.reader.simplify import is_advert_address
-from extractors.reader.vocabulary import ADVERT_LABELS, Role
+from extractors.reader.vocabulary import ADVERT_LABELS, Part
 from gazetteer.folding import fold
 
 SURE = 0.8
@@ -32,9 +32,9 @@ SHORTEST_REPEAT = 40
 LEAST_UNFURNISHED = 0.2
 """The share of text outside sidebars and the like, below which those names must be wrong."""
 
-_FRAME = (Role.NAVIGATION, Role.BREADCRUMB, Role.FOOTER, Role.SOCIAL, Role.OVERLAY)
-_FURNITURE = (Role.SIDEBAR, Role.PROMOTION, Role.FACET, Role.BUTTON)
-_NO_PROGRAMME = (Role.COMMENT, Role.REVIEW, Role.RELATED, Role.HIDDEN, Role.FORM)
+_FRAME = (Part.NAVIGATION, Part.BREADCRUMB, Part.FOOTER, Part.SOCIAL, Part.OVERLAY)
+_FURNITURE = (Part.SIDEBAR, Part.PROMOTION, Part.FACET, Part.BUTTON)
+_NO_PROGRAMME = (Part.COMMENT, Part.REVIEW, Part.RELATED, Part.HIDDEN, Part.FORM)
 _LONGEST_ADVERT_LABEL = max(map(len, ADVERT_LABELS))
 _PRICE = re.compile(r"[$£€] ?\d|\d(?: ?(?:[€£$]|[:,]-|(?:kr|e|[eE]ur|EUR|CHF)\b)|[.,]\d[05]$)")
 _WHOLE_TAGS = frozenset({"table", "tbody", "tr", "ul", "ol", "dl", "p", "pre"})
@@ -44,16 +44,16 @@ def choose_lines(
     layout: Layout, chances: Floats, kind: PageType, navigation: Mask, is_service: bool
 ) -> Mask:
     """`navigation` marks the links that a second page repeats."""
-    noise = (navigation | layout.within(Role.ADVERT, Role.CONSENT)) & (chances < SURE)
-    menus = layout.within(Role.MENU, Role.HEADER) & layout.linked
+    noise = (navigation | layout.within(Part.ADVERT, Part.CONSENT)) & (chances < SURE)
+    menus = layout.within(Part.MENU, Part.HEADER) & layout.linked
     unframed = ~(noise | menus | layout.within(*_FRAME))
     plain = _without_furniture(layout, unframed)
     text = plain & ~layout.linked
     keep = likeliest_lines(layout, chances) & ~noise
     size = layout.lengths[plain].sum()
     if size < (SMALL_SERVICE_PAGE_CHARACTERS if is_service else SMALL_PAGE_CHARACTERS):
-        keep &= plain | ((chances > 0.5) & ~(layout.within(Role.NAVIGATION) & layout.linked))
-        keep |= text & ~layout.within(Role.HEADER, Role.RELATED, Role.FORM)
+        keep &= plain | ((chances > 0.5) & ~(layout.within(Part.NAVIGATION) & layout.linked))
+        keep |= text & ~layout.within(Part.HEADER, Part.RELATED, Part.FORM)
     if kind is PageType.INDEX:
         is_small = size < SMALL_PAGE_CHARACTERS
         keep |= plain & layout.linked & (is_small | (chances > LEAST_INDEX_CHANCE))

@@ -11,13 +11,13 @@ from dataclasses import dataclass
 from extractors.html.lines import Element
 from extractors.reader.layout import has_role
 from extractors.reader.tree import HEADINGS, Node, inline_text, link_share
-from extractors.reader.vocabulary import Role
+from extractors.reader.vocabulary import Part
 
 SHORTEST_PROSE = 60
 # What may stand between two paragraphs of one text: headings, a list, a picture, a small table.
 LONGEST_INTERRUPTION = 40
 
-_ZONE_ROLES = (Role.NAVIGATION, Role.ADVERT, Role.COMMENT, Role.FOOTER, Role.SIDEBAR)
+_ZONE_ROLES = (Part.NAVIGATION, Part.ADVERT, Part.COMMENT, Part.FOOTER, Part.SIDEBAR)
 _ZONE_TAGS = ("article", "main")
 # A list or a quotation belongs with the paragraphs beside it.
 _WITHIN_TEXT = frozenset(
@@ -39,7 +39,7 @@ class _Place:
 def number_texts(root: Node) -> None:
     """Gives each paragraph a `data-text` number, which the paragraphs of one text share."""
     paragraphs = list(root.paragraphs())
-    places = _Places()
+    places = _Positions()
     where = [places.of(paragraph.source) for paragraph in paragraphs]
     starts = _text_starts(paragraphs, where)
     numbers: dict[object, int] = {}
@@ -74,7 +74,7 @@ def _text_starts(paragraphs: list[Node], where: list[_Place]) -> list[int]:
     return starts
 
 
-class _Places:
+class _Positions:
     def __init__(self) -> None:
         self._inside: dict[Element | None, _Place] = {None: _Place()}
 

@@ -5,7 +5,7 @@ from enum import IntEnum, auto
 from gazetteer.locales import languages
 
 
-class Role(IntEnum):
+class Part(IntEnum):
     """What an element's tag, class, id or ARIA role says that it is."""
 
     MAIN = 0
@@ -52,68 +52,68 @@ class Role(IntEnum):
 
 
 ROLE_TAGS = {
-    Role.MAIN: "main",
-    Role.ARTICLE: "article",
-    Role.NAVIGATION: "nav",
-    Role.HEADER: "header",
-    Role.FOOTER: "footer",
-    Role.SIDEBAR: "aside",
-    Role.OVERLAY: "dialog",
-    Role.FORM: "form fieldset label",
-    Role.BUTTON: "button",
-    Role.HIDDEN: "noscript",
-    Role.QUESTIONS: "details",
-    Role.FIGURE: "figure figcaption",
-    Role.LIST: "ul ol dl",
-    Role.TABLE: "table",
-    Role.CODE: "pre",
-    Role.QUOTE: "blockquote",
-    Role.SECTION: "section",
-    Role.LINK: "a",
+    Part.MAIN: "main",
+    Part.ARTICLE: "article",
+    Part.NAVIGATION: "nav",
+    Part.HEADER: "header",
+    Part.FOOTER: "footer",
+    Part.SIDEBAR: "aside",
+    Part.OVERLAY: "dialog",
+    Part.FORM: "form fieldset label",
+    Part.BUTTON: "button",
+    Part.HIDDEN: "noscript",
+    Part.QUESTIONS: "details",
+    Part.FIGURE: "figure figcaption",
+    Part.LIST: "ul ol dl",
+    Part.TABLE: "table",
+    Part.CODE: "pre",
+    Part.QUOTE: "blockquote",
+    Part.SECTION: "section",
+    Part.LINK: "a",
 }
 ROLE_WORDS = {
-    Role.MAIN: "main maincontent primary",
-    Role.ARTICLE: "article post entry story blog hentry",
-    Role.CONTENT: "content contents",
-    Role.BODY_TEXT: """articlebody body prose rich richtext rte wysiwyg markdown text editor
+    Part.MAIN: "main maincontent primary",
+    Part.ARTICLE: "article post entry story blog hentry",
+    Part.CONTENT: "content contents",
+    Part.BODY_TEXT: """articlebody body prose rich richtext rte wysiwyg markdown text editor
         description paragraph copy cooked bbwrapper""",
-    Role.NAVIGATION: """nav navbar navigation navi topnav mainnav subnav sidenav megamenu mega
+    Part.NAVIGATION: """nav navbar navigation navi topnav mainnav subnav sidenav megamenu mega
         submenu mainmenu topmenu menubar dropdown drawer offcanvas skip""",
-    Role.MENU: "menu menus",
-    Role.BREADCRUMB: "breadcrumb breadcrumbs crumbs crumb",
-    Role.HEADER: "header masthead topbar banner toolbar announcement",
-    Role.FOOTER: "footer foot contentinfo copyright colophon legal disclaimer disclosure bottom",
-    Role.SIDEBAR: "sidebar aside side rail complementary secondary sticky",
-    Role.WIDGET: "widget widgets",
-    Role.ADVERT: """ad ads advert adverts advertisement advertising adsbygoogle adsense sponsor
+    Part.MENU: "menu menus",
+    Part.BREADCRUMB: "breadcrumb breadcrumbs crumbs crumb",
+    Part.HEADER: "header masthead topbar banner toolbar announcement",
+    Part.FOOTER: "footer foot contentinfo copyright colophon legal disclaimer disclosure bottom",
+    Part.SIDEBAR: "sidebar aside side rail complementary secondary sticky",
+    Part.WIDGET: "widget widgets",
+    Part.ADVERT: """ad ads advert adverts advertisement advertising adsbygoogle adsense sponsor
         sponsored sponsors dfp taboola outbrain""",
-    Role.PROMOTION: "promo promotion cta newsletter subscribe subscription signup optin donate",
-    Role.RELATED: """related recommended recommendations recommend similar popular trending recent
+    Part.PROMOTION: "promo promotion cta newsletter subscribe subscription signup optin donate",
+    Part.RELATED: """related recommended recommendations recommend similar popular trending recent
         latest more upsell upsells recirc recirculation""",
-    Role.SOCIAL: "share sharing sharedaddy social socials follow facebook twitter reactions",
-    Role.COMMENT: "comment comments commentlist respond disqus",
-    Role.REVIEW: "review reviews testimonial testimonials rating ratings",
-    Role.BYLINE: """author byline bio meta metadata date time avatar user profile signature stats
+    Part.SOCIAL: "share sharing sharedaddy social socials follow facebook twitter reactions",
+    Part.COMMENT: "comment comments commentlist respond disqus",
+    Part.REVIEW: "review reviews testimonial testimonials rating ratings",
+    Part.BYLINE: """author byline bio meta metadata date time avatar user profile signature stats
         published credit""",
-    Role.TAGS: "tags tag categories category topics badge label",
-    Role.OVERLAY: "modal popup dialog overlay lightbox tooltip popover alert cart minicart",
-    Role.CONSENT: "cookie cookies consent gdpr onetrust cmplz cky cookiebot",
-    Role.FORM: "form search login gform wpcf field",
-    Role.BUTTON: "button btn buttons actions controls",
-    Role.FACET: "filter filters facet facets sort refinement swatch",
-    Role.PAGER: "pagination pager paging prev previous next pagenav",
-    Role.CONTENTS: "toc toctree",
-    Role.HIDDEN: "sr visually visuallyhidden hidden hide invisible",
-    Role.CARD: "card cards teaser tile excerpt listing grid results",
-    Role.PRODUCT: "product products price collection",
-    Role.CAROUSEL: "carousel slider swiper slick slide gallery",
-    Role.QUESTIONS: "faq faqs accordion tab tabs tabpanel question answer",
-    Role.HERO: "hero intro lead summary subtitle headline title",
-    Role.FORUM: "forum thread topic message reply discussion postbody",
-    Role.FIGURE: "caption",
-    Role.CODE: "code highlight",
+    Part.TAGS: "tags tag categories category topics badge label",
+    Part.OVERLAY: "modal popup dialog overlay lightbox tooltip popover alert cart minicart",
+    Part.CONSENT: "cookie cookies consent gdpr onetrust cmplz cky cookiebot",
+    Part.FORM: "form search login gform wpcf field",
+    Part.BUTTON: "button btn buttons actions controls",
+    Part.FACET: "filter filters facet facets sort refinement swatch",
+    Part.PAGER: "pagination pager paging prev previous next pagenav",
+    Part.CONTENTS: "toc toctree",
+    Part.HIDDEN: "sr visually visuallyhidden hidden hide invisible",
+    Part.CARD: "card cards teaser tile excerpt listing grid results",
+    Part.PRODUCT: "product products price collection",
+    Part.CAROUSEL: "carousel slider swiper slick slide gallery",
+    Part.QUESTIONS: "faq faqs accordion tab tabs tabpanel question answer",
+    Part.HERO: "hero intro lead summary subtitle headline title",
+    Part.FORUM: "forum thread topic message reply discussion postbody",
+    Part.FIGURE: "caption",
+    Part.CODE: "code highlight",
 }
-for _role in (Role.CONTENT, Role.MENU, Role.ADVERT):
+for _role in (Part.CONTENT, Part.MENU, Part.ADVERT):
     ROLE_WORDS[_role] += " " + " ".join(languages.words(f"markup.{_role.name.lower()}"))
 
 # Words that mark a short line as a site's furniture, by the piece of furniture.

@@ -30,7 +30,7 @@ POINTS_OF_INTEREST = "points of interest"
 
 
 @dataclass(slots=True)
-class Import:
+class SourceContents:
     """What a source turned out to hold."""
 
     format: FileFormat | None = None
@@ -66,10 +66,12 @@ class Importer:
         self._path, self._progress = source, progress
         self._known = CombinedIndex([built_in_tables()])
         self._builder = IndexBuilder(self._known)
-        self._result = Import()
+        self._result = SourceContents()
         self._streets: set[str] = set()
 
-    def run(self, store_places: Callable[[FileFormat, Iterator[PointOfInterest]], int]) -> Import:
+    def run(
+        self, store_places: Callable[[FileFormat, Iterator[PointOfInterest]], int]
+    ) -> SourceContents:
         """Writes the index beside the source. `store_places` says how many it kept."""
         for form, points in self.files():
             self._result.counts[POINTS_OF_INTEREST] += store_places(form, points)

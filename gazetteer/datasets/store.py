@@ -32,7 +32,7 @@ from gazetteer.index.file import IndexFile
 from gazetteer.lookup import PointOfInterest
 
 if TYPE_CHECKING:
-    from gazetteer.datasets.importer import Import
+    from gazetteer.datasets.importer import SourceContents
 
 LARGEST_SOURCE = 16 * 2**30
 CHUNK = 2**20
@@ -224,7 +224,7 @@ class DatasetStore:
                 ids.append(path.read_text(encoding="ascii"))
         return ids
 
-    def _result(self, new: Dataset, made: "Import", options: LoadOptions) -> LoadResult:
+    def _result(self, new: Dataset, made: "SourceContents", options: LoadOptions) -> LoadResult:
         others = [dataset for dataset in self.datasets() if dataset.id != new.id]
         guess = options.replacing != Replacing.NEVER
         found = list(replacements(self.root, new, made.holds, others, options.replaces, guess))
@@ -328,7 +328,9 @@ def _copy(source: Path, target: Path, progress: Progress) -> str:
     return digest.hexdigest()[:12]
 
 
-def _described(folder: Path, dataset_id: str, provenance: Provenance, made: "Import") -> Dataset:
+def _described(
+    folder: Path, dataset_id: str, provenance: Provenance, made: "SourceContents"
+) -> Dataset:
     assert made.format
     return Dataset(
         id=dataset_id,

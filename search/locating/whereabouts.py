@@ -20,7 +20,7 @@ from search.query.kinds import rules_met
 from search.query.lexicon import Role
 from search.query.names import BEGINNING, name_key, whole_name_terms
 from search.query.parser import Naming, Query
-from search.query.phrasing import Cut, Link, cuts
+from search.query.phrasing import Connective, Cut, cuts
 from search.query.reference import word_rank
 
 MOST_CUTS = 8
@@ -79,7 +79,9 @@ class _Trial:
         self._cut, self._standpoint = cut, standpoint
         self._what, self._where = standpoint.parse(cut.what), standpoint.parse(cut.where)
         self._wants_a_kind = not any(concept.is_plain for concept in self._what.concepts)
-        self._is_sure = cut.link is Link.NEAR or (cut.link is Link.WITHIN and self._wants_a_kind)
+        self._is_sure = cut.link is Connective.NEAR or (
+            cut.link is Connective.WITHIN and self._wants_a_kind
+        )
 
     def places(self) -> list[Location] | None:
         standpoint, where = self._standpoint, self._where
@@ -89,9 +91,9 @@ class _Trial:
             return self._wordy_town() or None
         towns = [one for one in standpoint.exactly(self._cut.where) if self._is_meant(one)]
         if towns and standpoint.known and self._is_own_town(towns[0], standpoint.known):
-            return [] if self._cut.link is Link.NOTHING else towns
+            return [] if self._cut.link is Connective.NOTHING else towns
         landmark = self._landmark()
-        namesake, is_beside = next(iter(towns), None), self._cut.link is Link.NEAR
+        namesake, is_beside = next(iter(towns), None), self._cut.link is Connective.NEAR
         if landmark and standpoint.prefers(landmark, namesake, is_beside):
             return [landmark.location(standpoint.gazetteer), *towns]
         if towns or not (self._is_sure and where.naming is Naming.LIKELY):
@@ -108,14 +110,14 @@ class _Trial:
         if not kinds or any(kinds & concept.kinds.keys() for concept in what.concepts):
             return True
         if any(concept.role in (Role.GOODS, Role.NEED) for concept in where.concepts):
-            return link is not Link.NEAR and len(where.concepts) == 1
-        if link is Link.NOTHING:
+            return link is not Connective.NEAR and len(where.concepts) == 1
+        if link is Connective.NOTHING:
             # "Parking airport" says where, but "british museum" and "pizza station" say what.
             rank = word_rank(where.words[-1], where.languages) if where.words else None
             is_common = len(where.words) == 1 and rank is not None and rank <= EVERYDAY_RANK
             is_hub = any(kind.icon == "transport" and kind.landmark for kind in kinds)
             return is_common or not (self._wants_a_kind and (is_hub or self._is_famous_name()))
-        return link is not Link.NEAR and not any(kind.landmark for kind in kinds)
+        return link is not Connective.NEAR and not any(kind.landmark for kind in kinds)
 
     def _is_famous_name(self) -> bool:
         """Such as Tivoli, which in other towns is only a word for a funfair."""
@@ -142,9 +144,9 @@ class _Trial:
         if self._where.naming is not Naming.LIKELY and not is_city:
             return False
         if standpoint.known is None:
-            return cut.link is not Link.NOTHING or found.precision is not Precision.STREET
+            return cut.link is not Connective.NOTHING or found.precision is not Precision.STREET
         is_well_known = population(found) >= WELL_KNOWN_POPULATION
-        if cut.link is Link.NOTHING:
+        if cut.link is Connective.NOTHING:
             is_home = found.address.country_code == standpoint.country_code
             return is_well_known and is_home and self._wants_a_kind
         is_spelt_out = "," in cut.where or (found.address.street and len(cut.where.split()) > 2)
@@ -162,7 +164,9 @@ class _Trial:
         found = landmarks_near(_also_as_a_name(self._where), here)
         if self._where.naming is Naming.UNLIKELY:  # "The casino" is not the shop called Casino.
             found = [one for one in found if one.is_notable or not one.likeness]
-        if not found and self._cut.link is Link.NEAR:  # "The town hall square", by the town hall.
+        if (
+            not found and self._cut.link is Connective.NEAR
+        ):  # "The town hall square", by the town hall.
             heads = [one for one in self._where.concepts if one.kinds]
             found = landmarks_near(self._where.having(heads[:1]), here) if len(heads) > 1 else []
         if not found or self._is_sure:

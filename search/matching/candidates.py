@@ -38,19 +38,19 @@ class Scope:
     """Required beside those in the words."""
 
 
-class Candidate(NamedTuple):
+class ScoredPlace(NamedTuple):
     place: Place
     content: ContentScore
 
 
-def find_candidates(scope: Scope, unsaved: Collection[Listing] = ()) -> list[Candidate]:
+def find_candidates(scope: Scope, unsaved: Collection[Listing] = ()) -> list[ScoredPlace]:
     """`unsaved` are listings from the web that the database could not take."""
     ids = {*_by_concepts(scope), *_by_name(scope), *_favourites(scope)}
     if not ids and not unsaved:
         return []
     places = places_of(ids, scope.viewer, unsaved)
     suited = (place for place in places if all(place.facts.get(f) == YES for f in scope.facts))
-    found = [Candidate(p, content) for p in suited if (content := score_content(p, scope.query))]
+    found = [ScoredPlace(p, content) for p in suited if (content := score_content(p, scope.query))]
     return _the_thing_itself_first(found, scope.query)
 
 
@@ -103,9 +103,11 @@ def _favourites(scope: Scope) -> Iterable[int]:
     return in_reach.filter(place_id__in=saved).values_list("pk", flat=True)[: scope.pool]
 
 
-def _the_thing_itself_first(found: list[Candidate], query: Query) -> list[Candidate]:
+def _the_thing_itself_first(found: list[ScoredPlace], query: Query) -> list[ScoredPlace]:
     verdicts = are_the_thing([(place, content.likeness) for place, content in found], query)
     return [
-        Candidate(place, content if is_it else replace(content, score=content.score * IN_THE_SHADE))
+        ScoredPlace(
+            place, content if is_it else replace(content, score=content.score * IN_THE_SHADE)
+        )
         for (place, content), is_it in zip(found, verdicts, strict=True)
     ]

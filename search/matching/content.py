@@ -39,7 +39,7 @@ class ContentScore:
     name_typed: str = ""
 
 
-class _Block(NamedTuple):
+class _ScoredBlock(NamedTuple):
     told: list[float]
     """Of each concept."""
     listing: Listing
@@ -75,7 +75,7 @@ def _by_concepts(place: Place, concepts: Sequence[Concept]) -> ContentScore | No
         return None
     scored = (
         (_combined(concepts, head, block.told, anywhere) * presence(block.listing), block)
-        for block in blocks or [_Block([0.0] * len(head), place.listings[0], None)]
+        for block in blocks or [_ScoredBlock([0.0] * len(head), place.listings[0], None)]
     )
     score, best = max(scored, key=lambda pair: pair[0])
     if place.is_minor and not any(one.fact or evidence.by_kind(one) for one in concepts):
@@ -104,7 +104,9 @@ def _combined(
     return float(product ** (1 / required)) * share if required else 0.0
 
 
-def _blocks(place: Place, evidence: Evidence, concepts: Sequence[Concept]) -> Iterator[_Block]:
+def _blocks(
+    place: Place, evidence: Evidence, concepts: Sequence[Concept]
+) -> Iterator[_ScoredBlock]:
     for listing in place.listings:
         if not listing.passages:
             continue
@@ -117,7 +119,7 @@ def _blocks(place: Place, evidence: Evidence, concepts: Sequence[Concept]) -> It
                 evidence.in_block(*each, is_own, priced)
                 for each in zip(concepts, found, strict=True)
             ]
-            yield _Block(told, listing, number)
+            yield _ScoredBlock(told, listing, number)
 
 
 def _standing(place: Place, worth_of_fame: float) -> float:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from gazetteer.gazetteer import Gazetteer
 from gazetteer.geometry import Box, Point
 from gazetteer.lookup import Location
-from search.matching.candidates import Candidate, Scope, find_candidates
+from search.matching.candidates import Scope, ScoredPlace, find_candidates
 from search.matching.content import score_content
 from search.places.index import Field, Wanted, listing_index
 from search.places.place import Place
@@ -69,10 +69,10 @@ def landmarks_anywhere(query: Query, near: Point | None) -> list[Landmark]:
     )
     listings = [spot.listing_id for found in spots for spot in found]
     scored = ((place, score_content(place, query)) for place in places_of(listings, ANONYMOUS))
-    return _best_first([Candidate(p, c) for p, c in scored if c and c.likeness], query, near)
+    return _best_first([ScoredPlace(p, c) for p, c in scored if c and c.likeness], query, near)
 
 
-def _best_first(found: list[Candidate], query: Query, near: Point | None) -> list[Landmark]:
+def _best_first(found: list[ScoredPlace], query: Query, near: Point | None) -> list[Landmark]:
     landmarks = []
     for place, content in found:
         if content.in_head and content.score >= LEAST_CONTENT and not place.is_post:

@@ -40,7 +40,7 @@ _IN_ANY_FORM = (Role.KIND, Role.FACT, Role.PRESET, Role.GOODS, Role.NEED, Role.T
 _SAME_WITHOUT_SMALL_WORDS = (Role.KIND, Role.PRESET, Role.GOODS, Role.TERM)
 
 
-class Entry(NamedTuple):
+class Sense(NamedTuple):
     role: Role
     meaning: str
     """The id of a fact or time, or those of kinds, the best first."""
@@ -49,7 +49,7 @@ class Entry(NamedTuple):
 
 
 class Occurrence(NamedTuple):
-    entry: Entry
+    entry: Sense
     positions: tuple[int, ...]
     """Of the words that it accounts for."""
     exact: bool
@@ -61,7 +61,7 @@ class Lexicon:
         self.language = language
         self.small_words = frozenset(words(search_words(language, "query").get("small", "")))
         self._shelves: defaultdict[str, list[tuple[Role, str, list[str]]]] = defaultdict(list)
-        self._entries: dict[str, dict[str, list[Entry]]] = {}
+        self._entries: dict[str, dict[str, list[Sense]]] = {}
         for role, meaning, phrases in self._listed():
             for phrase in fold(phrases).split(","):
                 if found := self._telling(role, _WORD.findall(phrase)):
@@ -80,13 +80,13 @@ class Lexicon:
                     if exact or entry.role in _IN_ANY_FORM:
                         yield Occurrence(entry, tuple(sorted(positions)), exact, self.language)
 
-    def entries(self, word: str) -> list[Entry]:
+    def entries(self, word: str) -> list[Sense]:
         """The meanings of one folded word, in any of its forms."""
         found = self._beginning(word).get(stem(word, self.language), ())
         return [entry for entry in found if len(entry.words) == 1]
 
     def _positions(
-        self, entry: Entry, start: int, stems: list[str], telling: list[int]
+        self, entry: Sense, start: int, stems: list[str], telling: list[int]
     ) -> Sequence[int]:
         length = len(entry.stems)
         if tuple(stems[start : start + length]) == entry.stems:
@@ -107,13 +107,13 @@ class Lexicon:
             return rest or phrase
         return phrase[:1] if phrase[1:] == ["s"] else phrase  # "Chemist's"
 
-    def _beginning(self, word: str) -> dict[str, list[Entry]]:
+    def _beginning(self, word: str) -> dict[str, list[Sense]]:
         shelf = word[:_SHARED_LETTERS]
         if shelf not in self._entries and shelf in self._shelves:
             by_stem = defaultdict(list)
             for role, meaning, phrase in self._shelves[shelf]:
                 stems = tuple(stem(part, self.language) for part in phrase)
-                by_stem[stems[0]].append(Entry(role, meaning, tuple(phrase), stems))
+                by_stem[stems[0]].append(Sense(role, meaning, tuple(phrase), stems))
             self._entries[shelf] = dict(by_stem)
         return self._entries.get(shelf, {})
 

@@ -18,7 +18,7 @@ from search.query.facts import all_facts
 from search.query.kinds import kind
 from search.query.lexicon import Role
 from search.query.names import spellings
-from search.query.phrases import KIND_ROLES, Phrase, Token, excerpt, find_phrases, tokens_of
+from search.query.phrases import KIND_ROLES, Phrase, TypedWord, excerpt, find_phrases, tokens_of
 from search.query.reference import brands, word_rank
 from search.query.times import When, time_asked
 
@@ -172,7 +172,7 @@ def _as_fact_or_kind(phrase: Phrase, has_kind: bool) -> Phrase:
 
 
 def _concepts(
-    asked: Sequence[Phrase], text: str, tokens: Sequence[Token], languages: tuple[str, ...]
+    asked: Sequence[Phrase], text: str, tokens: Sequence[TypedWord], languages: tuple[str, ...]
 ) -> Iterator[Concept]:
     for phrase in asked:
         at = phrase.positions[0]

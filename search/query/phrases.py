@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from extractors.terms import is_stop_word, words
-from search.query.lexicon import Entry, Occurrence, Role, lexicon
+from search.query.lexicon import Occurrence, Role, Sense, lexicon
 from search.query.reference import word_rank
 
 MOST_WORDS = 24
@@ -19,7 +19,7 @@ _TYPED_WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u00ad])+")
 KIND_ROLES = (Role.KIND, Role.PRESET, Role.GOODS, Role.NEED, Role.TERM)
 
 
-class Token(NamedTuple):
+class TypedWord(NamedTuple):
     word: str
     """Folded."""
     start: int
@@ -30,7 +30,7 @@ class Token(NamedTuple):
 class Phrase:
     positions: tuple[int, ...]
     words: tuple[str, ...]
-    meanings: tuple[Entry, ...] = ()
+    meanings: tuple[Sense, ...] = ()
     """The likeliest first. None for a word that is unknown, and so may be a name."""
     language: str | None = None
     exact: bool = True
@@ -48,12 +48,12 @@ class Phrase:
         return replace(self, meanings=tuple(one for one in self.meanings if one.role in roles))
 
 
-def tokens_of(text: str) -> list[Token]:
+def tokens_of(text: str) -> list[TypedWord]:
     found = _TYPED_WORD.finditer(text)
-    return [Token(word, *one.span()) for one in found for word in words(one[0])][:MOST_WORDS]
+    return [TypedWord(word, *one.span()) for one in found for word in words(one[0])][:MOST_WORDS]
 
 
-def excerpt(text: str, tokens: Sequence[Token], positions: Collection[int]) -> str:
+def excerpt(text: str, tokens: Sequence[TypedWord], positions: Collection[int]) -> str:
     """Those words as they were typed, with what stands between neighbours."""
     pieces = [
         (text[tokens[at - 1].end : tokens[at].start] if at - 1 in positions else " ")

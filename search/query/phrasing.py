@@ -11,7 +11,7 @@ LONGEST_PLACE_WORDS = 7
 LONGEST_BARE_PLACE_WORDS = 4
 
 
-class Link(Enum):
+class Connective(Enum):
     """What joins what to where."""
 
     NEAR = auto()
@@ -24,7 +24,7 @@ class Link(Enum):
 class Cut(NamedTuple):
     what: str
     where: str
-    link: Link
+    link: Connective
     typed: str
     """Where, with its link."""
 
@@ -37,10 +37,10 @@ def cuts(text: str, languages: tuple[str, ...]) -> Iterator[Cut]:
     for link, marker, where in (*sentence.linked(), *sentence.unlinked()):
         what = [at for at in range(len(tokens)) if at not in where and at not in marker]
         said = sentence.telling.intersection(where)
-        if link is Link.WITHIN and where == range(len(tokens))[-1:]:
+        if link is Connective.WITHIN and where == range(len(tokens))[-1:]:
             said = frozenset(where) - sentence.small  # "In Nice"
         is_tight = said and where[-1] not in sentence.idle and len(where) <= LONGEST_PLACE_WORDS
-        if link is not Link.NEAR and not sentence.needs.isdisjoint(where):
+        if link is not Connective.NEAR and not sentence.needs.isdisjoint(where):
             continue
         if is_tight and sentence.telling.intersection(what) and (said, link) not in seen:
             seen.add((said, link))
@@ -68,8 +68,8 @@ class _Sentence:
         fixed = (p for p in meant if p.role not in (Role.FILLER, Role.PADDING, Role.NEED))
         self._joined_to_next = {at for p in fixed for at in range(p.positions[0], p.positions[-1])}
 
-    def linked(self) -> Iterator[tuple[Link, range, range]]:
-        for link, name in ((Link.NEAR, "near"), (Link.WITHIN, "within")):
+    def linked(self) -> Iterator[tuple[Connective, range, range]]:
+        for link, name in ((Connective.NEAR, "near"), (Connective.WITHIN, "within")):
             for marker in _markers(self._typed, grammar_phrases(name, self._languages)):
                 if self._joined_to_next.isdisjoint({marker[0] - 1, marker[-1]}):
                     has_what = any(at < marker[0] for at in self.telling)
@@ -80,19 +80,19 @@ class _Sentence:
             starts = {0, *self._ends, marker[0] - 2, marker[0] - 1}
             for start in sorted(start for start in starts if 0 <= start < marker[0]):
                 if start - 1 not in self._joined_to_next:
-                    yield Link.NEAR, marker, range(start, marker[0])
+                    yield Connective.NEAR, marker, range(start, marker[0])
 
-    def unlinked(self) -> Iterator[tuple[Link, range, range]]:
+    def unlinked(self) -> Iterator[tuple[Connective, range, range]]:
         """The place comes last, or first if it is all unknown words: "Soho restaurants"."""
         stop = len(self._typed)
         while stop - 1 in self.idle:
             stop -= 1
         for start in range(max(1, stop - LONGEST_BARE_PLACE_WORDS), stop):
             if start - 1 not in self._joined_to_next and start - 1 in self.telling | self.idle:
-                yield Link.NOTHING, range(0), range(start, stop)
+                yield Connective.NOTHING, range(0), range(start, stop)
         for end in self._starts:
             if end <= LONGEST_BARE_PLACE_WORDS and 0 in self._unknown:
-                yield Link.NOTHING, range(0), range(end)
+                yield Connective.NOTHING, range(0), range(end)
 
 
 def _positions(phrases: Sequence[Phrase], *roles: Role) -> frozenset[int]:

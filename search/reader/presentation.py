@@ -30,14 +30,14 @@ _FINDINGS = "<!-- findings -->"
 
 
 @dataclass(frozen=True, slots=True)
-class Sheet:
+class PageView:
     """All that a template shows of a page, which itself stays in its worker."""
 
     template: str
     context: dict[str, Any]
 
 
-def lay_out(visit: Visit, view: str, page: Page) -> Sheet:
+def lay_out(visit: Visit, view: str, page: Page) -> PageView:
     check_readable(page)
     if site_of(page.url) != site_of(visit.url):  # A redirect changes site as a link does.
         visit = replace(visit, url=page.url, steps=max(0, visit.steps - STEPS_TO_ANOTHER_SITE))
@@ -48,14 +48,14 @@ def lay_out(visit: Visit, view: str, page: Page) -> Sheet:
     return _whole_page(visit, page) if view == "page" else _adapted_page(visit, page)
 
 
-def show(request: HttpRequest, sheet: Sheet) -> HttpResponse | StreamingHttpResponse:
+def show(request: HttpRequest, sheet: PageView) -> HttpResponse | StreamingHttpResponse:
     if "search" in sheet.context:
         return _stream_findings(request, sheet)
     contacts = [(one, week_in_words(one)) for one in sheet.context.get("contacts", ())]
     return render(request, sheet.template, sheet.context | {"contacts": contacts})
 
 
-def _adapted_page(visit: Visit, page: Page) -> Sheet:
+def _adapted_page(visit: Visit, page: Page) -> PageView:
     card = find_card(page, current_gazetteer())
     adapted = adapt(page, card, swap_second_page(page))
     context = _context(visit, page) | {
@@ -65,18 +65,18 @@ def _adapted_page(visit: Visit, page: Page) -> Sheet:
         "menu": [(link.label, visit.link(link.url)) for link in adapted.menu],
         "body": visit.html(highlighted(adapted.body, visit.highlights)),
     }
-    return Sheet("reader/adapted.html", context)
+    return PageView("reader/adapted.html", context)
 
 
-def _whole_page(visit: Visit, page: Page) -> Sheet:
+def _whole_page(visit: Visit, page: Page) -> PageView:
     body = simplify(page)
     number_texts(body)
     context = _context(visit, page)
     context |= {"is_whole": True, "body": visit.html(highlighted(body, visit.highlights))}
-    return Sheet("reader/whole.html", context)
+    return PageView("reader/whole.html", context)
 
 
-def _filtered_page(visit: Visit, page: Page, wanted: Filter) -> Sheet:
+def _filtered_page(visit: Visit, page: Page, wanted: Filter) -> PageView:
     found = apply_filter(simplify(page), wanted)
     context = _context(visit, page) | _options(visit, wanted)
     context |= {
@@ -84,17 +84,17 @@ def _filtered_page(visit: Visit, page: Page, wanted: Filter) -> Sheet:
         "matches": len(found.matches),
         "body": visit.html(found.body),
     }
-    return Sheet("reader/filtered.html", context)
+    return PageView("reader/filtered.html", context)
 
 
-def _searched_site(visit: Visit, page: Page, wanted: Filter) -> Sheet:
+def _searched_site(visit: Visit, page: Page, wanted: Filter) -> PageView:
     wanted = replace(wanted, invert=False, keep_structure=False)
     context = _context(visit, page) | _options(visit, wanted, view="site")
     context |= {"findings": mark_safe(_FINDINGS), "across_site": True}
-    return Sheet("reader/site.html", context | {"search": SiteSearch(page, visit, wanted)})
+    return PageView("reader/site.html", context | {"search": SiteSearch(page, visit, wanted)})
 
 
-def _stream_findings(request: HttpRequest, sheet: Sheet) -> StreamingHttpResponse:
+def _stream_findings(request: HttpRequest, sheet: PageView) -> StreamingHttpResponse:
     visit, search = sheet.context["visit"], sheet.context["search"]
     top, _, bottom = render_to_string(sheet.template, sheet.context, request).partition(_FINDINGS)
     language = translation.get_language()

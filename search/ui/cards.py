@@ -19,7 +19,7 @@ from search.reader.links import reader_url
 from search.request import SearchRequest
 from search.sources.registry import credit_for
 from search.ui.directions import directions_url
-from search.ui.hours import Change, hours_then, next_change
+from search.ui.hours import NextChange, hours_then, next_change
 from search.ui.measures import compass_point, measures_in, walking_minutes
 from search.ui.wording import (
     address_line,
@@ -52,7 +52,7 @@ class Card:
     sources: list[str]
     approximate: bool
     open_now: bool | None
-    next_change: Change
+    next_change: NextChange
     saved: bool
     directions: str
     call: str | None
@@ -102,7 +102,7 @@ def place_card(place: Place, viewer: Viewer, user_agent: str) -> Card:
         sources=list(dict.fromkeys(map(credit_for, place.listings))),
         approximate=is_approximate(place),
         open_now=open_now,
-        next_change=Change() if open_now is None else next_change(place, now),
+        next_change=NextChange() if open_now is None else next_change(place, now),
         saved=not viewer.saved.isdisjoint([place.id, *(one.key for one in place.listings)]),
         directions=directions_url(place, user_agent),
         call=number and "tel:" + re.sub(r"\(0\)|[^+\d]", "", number[0]),

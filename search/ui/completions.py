@@ -16,7 +16,7 @@ from search.places.place import Place
 from search.places.terms import FAMOUS
 from search.query.kinds import Kind
 from search.query.phrases import tokens_of
-from search.query.phrasing import Link, cuts
+from search.query.phrasing import Connective, cuts
 from search.request import Parameters, clean_text, parse_position
 from search.ui.cards import is_approximate, street_line
 from search.ui.measures import measures_in
@@ -106,7 +106,7 @@ def _named(text: str, standpoint: Standpoint) -> list[Place]:
 def _somewhere(text: str, standpoint: Standpoint) -> Iterator[Completion]:
     """The place in "pizza in Kal"."""
     cut = next(cuts(text, standpoint.languages), None)
-    if not cut or cut.link is Link.NOTHING or not text.endswith(cut.where):
+    if not cut or cut.link is Connective.NOTHING or not text.endswith(cut.where):
         return
     found = places_called(standpoint.gazetteer, cut.where, standpoint.point, MOST, unfinished=True)
     found.sort(key=lambda one: (not standpoint.is_local(one.point), bool(one.name)))

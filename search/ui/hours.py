@@ -35,26 +35,28 @@ class Day:
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class NextChange:
     words: str = ""
     """What follows "Open" or "Closed", such as "until 22:00". Empty where it is not soon known."""
     closes_soon: bool = False
 
 
-def next_change(place: Place, now: datetime) -> Change:
+def next_change(place: Place, now: datetime) -> NextChange:
     spells = _spells(place, now, now + (DAYS_SHOWN - 1) * DAY)
     if len(spells) < 2:
-        return Change(_("around the clock") if spells and spells[0].is_open else "")
+        return NextChange(_("around the clock") if spells and spells[0].is_open else "")
     current, following = spells[:2]
     clock = clock_time(current.end, place.address.country_code, closing=bool(current.is_open))
     if current.is_open and current.end - current.start < DAY:
-        return Change(_("until %(time)s") % {"time": clock}, current.end - current.start <= SOON)
+        return NextChange(
+            _("until %(time)s") % {"time": clock}, current.end - current.start <= SOON
+        )
     if not following.is_open:
-        return Change()
+        return NextChange()
     if current.end.date() != current.start.date():
         day = dateformat.format(current.end, "D")
-        return Change(_("opens %(day)s %(time)s") % {"day": day, "time": clock})
-    return Change(_("opens %(time)s") % {"time": clock})
+        return NextChange(_("opens %(day)s %(time)s") % {"day": day, "time": clock})
+    return NextChange(_("opens %(time)s") % {"time": clock})
 
 
 def coming_week(place: Place, now: datetime) -> list[Day]:

@@ -8,12 +8,12 @@ from search.places.place import DETAILS, Place
 from search.sources.registry import credit_for
 
 
-class Provenance(NamedTuple):
+class FieldSources(NamedTuple):
     credits: list[str]
     is_confirmed: bool
 
 
-def provenance(place: Place) -> dict[str, Provenance]:
+def provenance(place: Place) -> dict[str, FieldSources]:
     """By the names of the place's fields. Its facts are together under "facts"."""
     facts = (found for name in place.facts if (found := place.decision(name, is_fact=True)))
     backers: dict[str, Iterable[Listing | None]] = {
@@ -27,6 +27,6 @@ def provenance(place: Place) -> dict[str, Provenance]:
     return {name: _of(place, listings) for name, listings in listed.items() if listings}
 
 
-def _of(place: Place, listings: list[Listing]) -> Provenance:
+def _of(place: Place, listings: list[Listing]) -> FieldSources:
     credits = list(dict.fromkeys(map(credit_for, listings)))
-    return Provenance(credits, not all(map(place.is_unconfirmed, listings)))
+    return FieldSources(credits, not all(map(place.is_unconfirmed, listings)))

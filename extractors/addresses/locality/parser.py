@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from extractors.addresses import evidence, rules
 from extractors.addresses.evidence import Clue
-from extractors.addresses.locality.phrases import MAX_RUNS_TO_POSTCODE, Phrase, Tail
+from extractors.addresses.locality.phrases import MAX_RUNS_TO_POSTCODE, LocalityPhrase, Tail
 from extractors.addresses.locality.scoring import Choice, has_place, is_large
 from extractors.addresses.rules import CountryRules, country_of
 from extractors.addresses.street.scoring import Street
@@ -90,12 +90,14 @@ class LocalityReader:
                 for country in dict.fromkeys([*towns, *in_regions]):
                     yield Choice(tail, street, country_of(country), name, towns.get(country, []))
 
-    def _beyond_district(self, tail: Tail, code: Phrase, name: Phrase) -> list[Phrase]:
+    def _beyond_district(
+        self, tail: Tail, code: LocalityPhrase, name: LocalityPhrase
+    ) -> list[LocalityPhrase]:
         names = tail.after_district(code, name)
         return [] if not names or self.towns(name.text).by_country else names
 
     def _known_towns(
-        self, tail: Tail, street: Street, code: Phrase, names: Sequence[Phrase]
+        self, tail: Tail, street: Street, code: LocalityPhrase, names: Sequence[LocalityPhrase]
     ) -> Iterator[Choice]:
         for name in names:
             areas, towns = self._areas(code.text), self.towns(name.text).by_country
@@ -109,8 +111,8 @@ class LocalityReader:
         self,
         tail: Tail,
         street: Street,
-        code: Phrase,
-        names: Sequence[Phrase],
+        code: LocalityPhrase,
+        names: Sequence[LocalityPhrase],
         shaped: Sequence[CountryRules],
     ) -> Iterator[Choice]:
         """The country's address shape carries a town that the gazetteer lacks, or none at all."""

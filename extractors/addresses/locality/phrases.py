@@ -35,7 +35,7 @@ _FIRST_WORDS = frozenset(name.partition(" ")[0] for name in (*rules.REGIONS, *ru
 
 
 @dataclass(frozen=True, slots=True)
-class Phrase:
+class LocalityPhrase:
     text: str
     key: str
     first: int
@@ -90,18 +90,20 @@ class Tail:
         )
         return bool(starts and _AFTER_FIELD_NAME.match(self._text, word.end))
 
-    def _phrase(self, first: int, last: int, whole: bool = True) -> Phrase:
+    def _phrase(self, first: int, last: int, whole: bool = True) -> LocalityPhrase:
         words = self.words[first : last + 1]
-        return Phrase(written(words), " ".join([word.key for word in words]), first, last, whole)
+        return LocalityPhrase(
+            written(words), " ".join([word.key for word in words]), first, last, whole
+        )
 
-    def _named(self, names: Mapping[str, Collection[str]]) -> Iterator[Phrase]:
+    def _named(self, names: Mapping[str, Collection[str]]) -> Iterator[LocalityPhrase]:
         for first, word in enumerate(self.words):
             if word.key not in _FIRST_WORDS or not self._may_be_code(first):
                 continue
             for last in reversed(range(first, min(first + MAX_NAME_WORDS, len(self.words)))):
                 key = " ".join([part.key for part in self.words[first : last + 1]])
                 if key in names:
-                    yield Phrase(word.text, key, first, last, True, names[key])
+                    yield LocalityPhrase(word.text, key, first, last, True, names[key])
                     break
 
     def _may_be_code(self, index: int) -> bool:
@@ -133,7 +135,7 @@ class Tail:
                 elif word.key in rules.UNITS and (word.text.islower() or "(" in word.gap):
                     yield index
 
-    def _postcodes(self) -> Iterator[tuple[Phrase, list[CountryRules]]]:
+    def _postcodes(self) -> Iterator[tuple[LocalityPhrase, list[CountryRules]]]:
         covered = -1
         for first, word in enumerate(self.words):
             glued = first + 1 < len(self.words) and not self.words[first + 1].gap
@@ -151,7 +153,7 @@ class Tail:
                 last = max(i for i, inner in enumerate(self.words) if inner.start < end)
                 code = self._text[word.start : end]
                 covered = max(covered, last)
-                yield Phrase(code, code, first, last), countries
+                yield LocalityPhrase(code, code, first, last), countries
 
     @staticmethod
     def _continues_code(word: AddressWord, before: AddressWord) -> bool:
@@ -184,7 +186,7 @@ class Tail:
         if kept and words[kept[-1]].end - words[kept[0]].start > 1:
             yield range(kept[0], kept[-1] + 1)
 
-    def _place_names(self) -> Iterator[Phrase]:
+    def _place_names(self) -> Iterator[LocalityPhrase]:
         """Each run, its beginnings and its ends, the longest first."""
         after_names = {phrase.first for phrase in (*self.regions, *self.countries)}
         limit = (
@@ -199,27 +201,27 @@ class Tail:
                 if 0 < stop - first <= MAX_NAME_WORDS and first <= limit:
                     yield self._phrase(first, stop - 1, whole)
 
-    def prefix_of(self, code: Phrase) -> str | None:
+    def prefix_of(self, code: LocalityPhrase) -> str | None:
         """The "D" of "D-10115"."""
         if code.first == 0 or self.words[code.first].gap not in ("-", "–", " - ", "- ", " ", ""):
             return None
         before = self.words[code.first - 1]
         return before.key if before.key in _PREFIXES and before.text.isupper() else None
 
-    def is_alone(self, code: Phrase) -> bool:
+    def is_alone(self, code: LocalityPhrase) -> bool:
         """Whether a postcode follows the street directly, and nothing follows the postcode."""
         after = self.words[code.last + 1 : code.last + 2]
         return (
             code.first == 0 and "\n" not in self.words[0].gap and not any(w.joined for w in after)
         )
 
-    def goes_on_before(self, phrase: Phrase) -> bool:
+    def goes_on_before(self, phrase: LocalityPhrase) -> bool:
         """Whether the street's name runs into other words: "Wall Street Journal, New York"."""
         word = self.words[0]
         is_expected = word.key in _SMALL_WORDS or word.key in rules.DIRECTIONS or word.numeric
         return phrase.first > 0 and word.gap == " " and not is_expected
 
-    def runs_before(self, phrase: Phrase) -> int:
+    def runs_before(self, phrase: LocalityPhrase) -> int:
         """How many other names, lines and stray words stand between the street and the phrase."""
         return self._strays[phrase.first]
 
@@ -230,33 +232,33 @@ class Tail:
             expected = index in self._units or word.key in _SMALL_WORDS or is_flat
             yield index in starts or not (word.name_like or expected)
 
-    def _between(self, one: Phrase, other: Phrase) -> range:
+    def _between(self, one: LocalityPhrase, other: LocalityPhrase) -> range:
         return range(min(one.last, other.last) + 1, max(one.first, other.first))
 
-    def _has_name_before(self, code: Phrase) -> bool:
+    def _has_name_before(self, code: LocalityPhrase) -> bool:
         return "\n" not in self.words[code.first].gap and any(
             r.stop == code.first for r in self._runs
         )
 
-    def lines_before(self, phrase: Phrase) -> int:
+    def lines_before(self, phrase: LocalityPhrase) -> int:
         """A line that ends in a comma goes on, and is not counted."""
         gaps = [word.gap for word in self.words[: phrase.first + 1]]
         return sum(["\n" in gap and "," not in gap for gap in gaps])
 
-    def fills_part(self, name: Phrase) -> bool:
+    def fills_part(self, name: LocalityPhrase) -> bool:
         """Whether nothing but a district's number or letter follows it before a separator."""
         after = self.words[name.last + 1 : name.last + 2]
         return not any(word.joined and len(word.text) > 3 for word in after) and not (
             not after and _GOES_ON.match(self._text, self.words[name.last].end)
         )
 
-    def has_region_before(self, code: Phrase) -> bool:
+    def has_region_before(self, code: LocalityPhrase) -> bool:
         return any(region.last == code.first - 1 for region in self.regions)
 
-    def has_box_before(self, phrase: Phrase) -> bool:
+    def has_box_before(self, phrase: LocalityPhrase) -> bool:
         return any(word.key in rules.BOXES for word in self.words[: phrase.first])
 
-    def is_near(self, name: Phrase, code: Phrase) -> bool:
+    def is_near(self, name: LocalityPhrase, code: LocalityPhrase) -> bool:
         if name.first > code.last:
             ends_line = "\n" in self.words[name.first].gap and self._has_name_before(code)
             return name.first == code.last + 1 and not (ends_line and code.text.isdigit())
@@ -266,7 +268,9 @@ class Tail:
             self.words[i].numeric and len(self.words[i].text) > 2 for i in between
         )
 
-    def after_district(self, code: Phrase, district: Phrase) -> list[Phrase]:
+    def after_district(
+        self, code: LocalityPhrase, district: LocalityPhrase
+    ) -> list[LocalityPhrase]:
         """The town in "80130, Kanervala, Joensuu"."""
         return [
             name
@@ -277,7 +281,11 @@ class Tail:
         ]
 
     def is_in_place(
-        self, name: Phrase, country: CountryRules, code: Phrase, region: Phrase | None
+        self,
+        name: LocalityPhrase,
+        country: CountryRules,
+        code: LocalityPhrase,
+        region: LocalityPhrase | None,
     ) -> bool:
         """Whether the name stands where this country writes the town."""
         if name.first > code.last:
@@ -287,7 +295,9 @@ class Tail:
             return region.first == between.start
         return not between and (country.town_first or not country.languages)
 
-    def is_whole_name(self, name: Phrase, country: CountryRules, code: Phrase | None) -> bool:
+    def is_whole_name(
+        self, name: LocalityPhrase, country: CountryRules, code: LocalityPhrase | None
+    ) -> bool:
         """Whether a name that the gazetteer lacks may be taken for the town by its place alone."""
         region = self.region_beside([name], country, name)
         if not name.whole or any(name.key == p.key for p in (*self.regions, *self.countries)):
@@ -301,18 +311,23 @@ class Tail:
         return self.is_in_place(name, country, code, region) and not digits_apart
 
     def region_beside(
-        self, parts: Iterable[Phrase], country: CountryRules, name: Phrase | None
-    ) -> Phrase | None:
+        self, parts: Iterable[LocalityPhrase], country: CountryRules, name: LocalityPhrase | None
+    ) -> LocalityPhrase | None:
         regions = [r for r in self.regions if r.first not in self._units]
         others = [r for r in regions if not name or r.last < name.first or r.first > name.last]
         return self._beside(others, list(parts), country)
 
-    def country_beside(self, parts: Sequence[Phrase], country: CountryRules) -> Phrase | None:
+    def country_beside(
+        self, parts: Sequence[LocalityPhrase], country: CountryRules
+    ) -> LocalityPhrase | None:
         return self._beside(self.countries, parts, country)
 
     def _beside(
-        self, phrases: Sequence[Phrase], parts: Sequence[Phrase], country: CountryRules
-    ) -> Phrase | None:
+        self,
+        phrases: Sequence[LocalityPhrase],
+        parts: Sequence[LocalityPhrase],
+        country: CountryRules,
+    ) -> LocalityPhrase | None:
         for phrase in phrases:
             if country.code in phrase.countries and any(
                 not self._between(phrase, part) for part in parts

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from extractors.addresses import evidence, rules
 from extractors.addresses.evidence import Clue
-from extractors.addresses.locality.phrases import Phrase, Tail
+from extractors.addresses.locality.phrases import LocalityPhrase, Tail
 from extractors.addresses.rules import CountryRules
 from extractors.addresses.street.numbers import is_year
 from extractors.addresses.street.scoring import Street
@@ -22,7 +22,7 @@ def is_large(town: Town) -> bool:
     return town.population >= MIN_TOWN_POPULATION or town.country_code == FICTIONAL_COUNTRY
 
 
-def has_place(areas: Sequence[Postcode], name: Phrase) -> bool:
+def has_place(areas: Sequence[Postcode], name: LocalityPhrase) -> bool:
     return name.key in [rules.key_of(area.place) for area in areas]
 
 
@@ -31,14 +31,14 @@ class Choice:
     tail: Tail
     street: Street
     country: CountryRules
-    name: Phrase | None
+    name: LocalityPhrase | None
     towns: Sequence[Town]
     """Those of that name in the country."""
-    code: Phrase | None = None
+    code: LocalityPhrase | None = None
     areas: Sequence[Postcode] = ()
     """Those with that postcode in the country."""
-    region: Phrase | None = None
-    nation: Phrase | None = None
+    region: LocalityPhrase | None = None
+    nation: LocalityPhrase | None = None
     agrees: bool = False
     """Whether the postcode is the town's."""
 
@@ -52,7 +52,7 @@ class Choice:
             )
 
     @property
-    def parts(self) -> list[Phrase]:
+    def parts(self) -> list[LocalityPhrase]:
         return [part for part in (self.name, self.code, self.region, self.nation) if part]
 
     @property
@@ -104,13 +104,13 @@ class Choice:
         is_joined = self.name is not None and self.name.first == 0 and self.tail.words[0].joined
         return not self.street.number_first or (is_joined and not self._is_known)
 
-    def _postcode_stands_alone(self, code: Phrase) -> bool:
+    def _postcode_stands_alone(self, code: LocalityPhrase) -> bool:
         if self.country.distinctive and self.country.town_first:
             return True
         is_long = len(code.text) >= LONE_POSTCODE_LENGTH
         return self.street.is_sure and is_long and self.tail.is_alone(code)
 
-    def _town_stands_alone(self, name: Phrase) -> bool:
+    def _town_stands_alone(self, name: LocalityPhrase) -> bool:
         """With nothing to bear it out, a town's name may be the next heading or a link's text."""
         tail, large = self.tail, any(map(is_large, self.towns))
         if tail.lines_before(name):

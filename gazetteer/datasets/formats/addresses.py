@@ -14,7 +14,7 @@ from gazetteer.datasets.formats.base import (
     UnreadableError,
     clean,
 )
-from gazetteer.datasets.formats.geojson import Feature
+from gazetteer.datasets.formats.geojson import FeatureRow
 from gazetteer.datasets.formats.spreadsheet import Row, Spreadsheet
 from gazetteer.geocode.parser import street_and_number
 from gazetteer.index.combined import CombinedIndex
@@ -75,7 +75,7 @@ def read_table(file: IO[bytes], known: CombinedIndex) -> ParsedFile:
     )
 
 
-def read_features(features: Iterable[Feature | Rejection], known: CombinedIndex) -> ParsedFile:
+def read_features(features: Iterable[FeatureRow | Rejection], known: CombinedIndex) -> ParsedFile:
     rows = map(_feature_row, features)
     return ParsedFile(OPENADDRESSES, _records(rows, _Houses(known, None).read))
 
@@ -88,7 +88,7 @@ def _records(rows: Iterable[Row], read: Callable[[Cells], HouseRecord]) -> Itera
             yield Rejection(line, str(error))
 
 
-def _feature_row(feature: Feature | Rejection) -> Row:
+def _feature_row(feature: FeatureRow | Rejection) -> Row:
     if isinstance(feature, Rejection):
         return Row(feature.line, {}, feature.reason)
     given = feature.properties

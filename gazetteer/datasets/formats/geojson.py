@@ -15,7 +15,7 @@ from gazetteer.index.records import Rejection
 NOT_A_FEATURE = "it is not a GeoJSON Feature"
 
 
-class Feature(NamedTuple):
+class FeatureRow(NamedTuple):
     line: int
     """In a file that has no line for each feature, its place in order."""
     properties: Mapping[str, Any]
@@ -26,7 +26,7 @@ class Feature(NamedTuple):
     """The coordinate system, if the file names one."""
 
 
-def feature_lines(file: IO[bytes]) -> Iterator[Feature | Rejection]:
+def feature_lines(file: IO[bytes]) -> Iterator[FeatureRow | Rejection]:
     for number, line in enumerate(text_lines(file), 1):
         if text := line.strip("\x1e, \t\r\n"):
             try:
@@ -35,7 +35,7 @@ def feature_lines(file: IO[bytes]) -> Iterator[Feature | Rejection]:
                 yield Rejection(number, NOT_A_FEATURE)
 
 
-def collected_features(file: IO[bytes], head: bytes) -> Iterator[Feature | Rejection]:
+def collected_features(file: IO[bytes], head: bytes) -> Iterator[FeatureRow | Rejection]:
     """`head` is the start of the file."""
     start = len(BOM_UTF8) if head.startswith(BOM_UTF8) else 0
     crs = None
@@ -51,7 +51,7 @@ def collected_features(file: IO[bytes], head: bytes) -> Iterator[Feature | Rejec
         raise GazetteerError(f"it is cut short, or is not valid JSON{where}") from error
 
 
-def _feature(line: int, item: Any, crs: Any = None) -> Feature | Rejection:
+def _feature(line: int, item: Any, crs: Any = None) -> FeatureRow | Rejection:
     try:
         properties = {key.lower(): value for key, value in item["properties"].items()}
         properties.setdefault("id", item.get("id"))
@@ -60,6 +60,6 @@ def _feature(line: int, item: Any, crs: Any = None) -> Feature | Rejection:
         if geometry.get("type", "Point") == "Point" and geometry.get("coordinates"):
             east, north, *_ = geometry["coordinates"]
             position = east, north
-        return Feature(line, properties, position, str(crs["properties"]["name"]) if crs else "")
+        return FeatureRow(line, properties, position, str(crs["properties"]["name"]) if crs else "")
     except (ValueError, KeyError, TypeError, AttributeError):
         return Rejection(line, NOT_A_FEATURE)

@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow
 import pyarrow.parquet
 
-from gazetteer.datasets.formats.geojson import Feature
+from gazetteer.datasets.formats.geojson import FeatureRow
 from gazetteer.errors import GazetteerError
 
 BATCH_ROWS = 2_000
@@ -28,13 +28,13 @@ class GeoParquet:
         notes: dict[bytes, bytes] = self._file.metadata.metadata or {}
         return notes.get(key.encode(), b"").decode(errors="replace")
 
-    def features(self, columns: Collection[str], unused: Collection[str]) -> Iterator[Feature]:
+    def features(self, columns: Collection[str], unused: Collection[str]) -> Iterator[FeatureRow]:
         with _decoding():
             wanted = leaf_columns(self._file.metadata, columns, unused)
             batches = self._file.iter_batches(BATCH_ROWS, columns=wanted, use_threads=False)
             rows = (row for batch in batches for row in batch.to_pylist())
             for number, row in enumerate(rows, 1):
-                yield Feature(number, row, _position(row.get("geometry")))
+                yield FeatureRow(number, row, _position(row.get("geometry")))
 
 
 def leaf_columns(metadata: Any, columns: Collection[str], unused: Collection[str]) -> list[str]:

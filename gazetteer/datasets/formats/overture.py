@@ -18,7 +18,7 @@ from gazetteer.datasets.formats.base import (
     RowError,
     clean,
 )
-from gazetteer.datasets.formats.geojson import Feature
+from gazetteer.datasets.formats.geojson import FeatureRow
 from gazetteer.datasets.formats.overture_kinds import map_tags
 from gazetteer.datasets.formats.street_line import street_and_door
 from gazetteer.geometry import Point
@@ -58,14 +58,14 @@ def recognised_format(columns: Collection[str]) -> FileFormat | None:
 
 
 def read_overture(
-    form: FileFormat, features: Iterable[Feature | Rejection], release: str = ""
+    form: FileFormat, features: Iterable[FeatureRow | Rejection], release: str = ""
 ) -> ParsedFile:
     suppliers: dict[str, str] = {}
     return ParsedFile(form, _records(form, features, suppliers), release, suppliers=suppliers)
 
 
 def _records(
-    form: FileFormat, features: Iterable[Feature | Rejection], suppliers: dict[str, str]
+    form: FileFormat, features: Iterable[FeatureRow | Rejection], suppliers: dict[str, str]
 ) -> Iterator[Record]:
     read = _place if form == PLACES else _house
     for feature in features:
@@ -95,7 +95,7 @@ def _credit(form: FileFormat, supplier: str, stated: str) -> tuple[str, str]:
     return name[:1].upper() + name[1:], licence
 
 
-def _point(feature: Feature) -> Point:
+def _point(feature: FeatureRow) -> Point:
     if feature.position is None:
         raise RowError("it is not a point")
     east, north = feature.position

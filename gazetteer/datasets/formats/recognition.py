@@ -150,7 +150,7 @@ class SourceFile:
         else:
             raise UnreadableError(_OTHER_JSON)
         first = list(islice(features, FEATURES_TO_TELL_BY))
-        columns = {key for f in first if isinstance(f, geojson.Feature) for key in f.properties}
+        columns = {key for f in first if isinstance(f, geojson.FeatureRow) for key in f.properties}
         if form := overture.recognised_format(columns):
             return overture.read_overture(form, chain(first, features))
         if columns and "street" not in columns:

@@ -13,7 +13,7 @@ from gazetteer.models import Load
 from search.people.account_forms import PlainLabels
 from search.sources.map_data import jobs
 from search.sources.map_data.tasks import run_loads, start_loading_around
-from search.ui.setup.plan import Plan
+from search.ui.setup.plan import SetupPlan
 
 MOST_NAMESAKES = 4
 
@@ -47,7 +47,7 @@ class DownloadForm(PlainLabels, forms.Form):
         return given
 
     @transaction.atomic
-    def start(self, plan: Plan) -> list[Load]:
+    def start(self, plan: SetupPlan) -> list[Load]:
         """The quick one first, since loads take turns."""
         loads = [start_loading_around(plan.around)] if self.cleaned_data["businesses"] else []
         if self.cleaned_data["with_region"]:

@@ -19,7 +19,7 @@ from gazetteer.models import Load
 from search.sources.map_data import jobs
 from search.ui.accounts.access import posted
 from search.ui.setup.forms import DownloadForm, TownForm, UploadForm
-from search.ui.setup.plan import Plan, Suppliers, may_load
+from search.ui.setup.plan import SetupPlan, Suppliers, may_load
 
 MOST_LOADS = 4
 _FETCHING_STAGES = ("Connecting", "Looking", "Downloading")
@@ -48,7 +48,7 @@ def town(request: HttpRequest) -> HttpResponse:
     if not asked.is_valid():
         return render(request, "setup/town.html", {"form": asked})
     location, *others = asked.cleaned_data["near"]
-    plan = Plan(location)
+    plan = SetupPlan(location)
     chosen = {"businesses": True, "with_region": not plan.region_is_large, "region": plan.region}
     form = DownloadForm(posted(request), initial=chosen)
     if form.is_valid():
@@ -106,7 +106,7 @@ def _middle_of_upload(load: Load, near: str) -> str:
         return ""
     middle = gazetteer.reverse(box.centre)
     if middle.town and middle.town.point in box:
-        return Plan(middle).around
+        return SetupPlan(middle).around
     return f"{box.centre.lat:.3f}, {box.centre.lon:.3f}"
 
 

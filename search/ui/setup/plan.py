@@ -46,7 +46,7 @@ class Suppliers:
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class SetupPlan:
     location: Location
 
     @property

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from gazetteer.current import current_gazetteer
 from gazetteer.datasets.formats import overture_kinds
-from gazetteer.datasets.formats.geojson import Feature
+from gazetteer.datasets.formats.geojson import FeatureRow
 from gazetteer.datasets.formats.overture import PLACE_COLUMNS, PLACES, read_overture
 from gazetteer.datasets.formats.overture_kinds import map_tags
 from gazetteer.datasets.formats.street_line import street_and_door
@@ -68,7 +68,7 @@ CONTAINERS = {
 
 
 def read(*rows):
-    given = (Feature(1, row, row["at"]) for row in rows)
+    given = (FeatureRow(1, row, row["at"]) for row in rows)
     return list(read_overture(PLACES, given).records)
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from gazetteer.geometry import Point
 from search.places.place import Place
-from search.ui.hours import Change, coming_week, next_change
+from search.ui.hours import NextChange, coming_week, next_change
 from search.ui.measures import compass_point, measures_in
 from search.ui.wording import kind_label
 from tests.support.places import make_listing
@@ -21,16 +21,16 @@ def place_with(**fields):
 @pytest.mark.parametrize(
     ("hours", "change"),
     [
-        ("Mo-Fr 10:00-18:00", Change("until 18:00")),
-        ("Mo-Fr 10:00-12:20", Change("until 12:20", closes_soon=True)),
-        ('Fr 10:00-13:00 open "lunch", Fr 13:00-02:00', Change("until 2:00")),
-        ("Mo-Fr 10:00-24:00", Change("until 24:00")),
-        ("Mo-Fr 16:00-22:00", Change("opens 16:00")),
-        ("Mo-Th 09:00-17:00", Change("opens Mon 9:00")),
-        ("24/7", Change("around the clock")),
-        ("Jun-Aug 10:00-18:00", Change()),
-        ("10:00-18:00 unknown", Change()),
-        ("when it suits", Change()),
+        ("Mo-Fr 10:00-18:00", NextChange("until 18:00")),
+        ("Mo-Fr 10:00-12:20", NextChange("until 12:20", closes_soon=True)),
+        ('Fr 10:00-13:00 open "lunch", Fr 13:00-02:00', NextChange("until 2:00")),
+        ("Mo-Fr 10:00-24:00", NextChange("until 24:00")),
+        ("Mo-Fr 16:00-22:00", NextChange("opens 16:00")),
+        ("Mo-Th 09:00-17:00", NextChange("opens Mon 9:00")),
+        ("24/7", NextChange("around the clock")),
+        ("Jun-Aug 10:00-18:00", NextChange()),
+        ("10:00-18:00 unknown", NextChange()),
+        ("when it suits", NextChange()),
     ],
 )
 def test_the_next_change_is_told_by_the_places_own_clock(hours, change):

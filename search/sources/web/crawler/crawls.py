@@ -14,7 +14,7 @@ from search.request import DEFAULT_RADIUS_M, LARGEST_RADIUS_M, check_range, loca
 from search.sources.web.anchors import anchors
 from search.sources.web.crawler.models import Crawl, CrawledPage, CrawledSite, QueuedSite
 from search.sources.web.crawler.sites import SiteResult, forget_unlinked_sites
-from search.sources.web.crawler.survey import Area, due_sites
+from search.sources.web.crawler.survey import CrawlArea, due_sites
 from search.sources.web.store import writing
 
 BATCH = 1000
@@ -23,15 +23,15 @@ SURVEY_SECONDS = 3600
 """How often the background looks for sites that are due. A new place makes it look at once."""
 
 
-def area_around(near: str, radius_m: float | None) -> Area:
+def area_around(near: str, radius_m: float | None) -> CrawlArea:
     """Raises ParameterError."""
     check_range("radius", radius_m, 1, LARGEST_RADIUS_M)
     centre = locate(current_gazetteer(), near, None)[0]
     radius_m = radius_m or DEFAULT_RADIUS_M
-    return Area(f"{radius_m / 1000:g} km around {centre.label}"[:255], centre.point, radius_m)
+    return CrawlArea(f"{radius_m / 1000:g} km around {centre.label}"[:255], centre.point, radius_m)
 
 
-def request_crawl(area: Area | None = None, limit: int | None = None) -> Crawl:
+def request_crawl(area: CrawlArea | None = None, limit: int | None = None) -> Crawl:
     forget_unlinked_sites()
     return _queue(Crawl(area=area.label if area else ""), due_sites(area, limit))
 

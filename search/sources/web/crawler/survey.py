@@ -20,13 +20,13 @@ from search.sources.web.crawler.models import CrawledSite
 
 
 @dataclass(frozen=True, slots=True)
-class Area:
+class CrawlArea:
     label: str
     centre: Point
     radius_m: float
 
 
-def due_sites(area: Area | None = None, limit: int | None = None) -> list[str]:
+def due_sites(area: CrawlArea | None = None, limit: int | None = None) -> list[str]:
     """Those that were read before come first, then new ones, then those that were out of reach.
 
     In an area each group goes from its centre outwards, and elsewhere in the order of loading.
@@ -60,7 +60,7 @@ def _anywhere(listings: QuerySet[Listing]) -> Iterator[str]:
     return listings.order_by("pk").values_list("site", flat=True).iterator()
 
 
-def _in_area(listings: QuerySet[Listing], area: Area) -> Iterator[str]:
+def _in_area(listings: QuerySet[Listing], area: CrawlArea) -> Iterator[str]:
     ranges = cell_ranges(Box.around(area.centre, area.radius_m))
     around = listings.filter(Q(*(Q(cell__range=cells) for cells in ranges), _connector=Q.OR))
     rows = around.values_list("site", "lat", "lon").iterator()
