@@ -2,7 +2,7 @@
 
 Usage: python -m benchmarks.memory DATA_FOLDER [HOME]
 
-HOME is a data folder to copy, in place of loading the maps and postcodes.
+HOME is a data folder to copy, in place of loading the maps and postcodes. It may hold the model.
 """
 
 import sys
@@ -54,6 +54,7 @@ def main(data: Path, home: Path | None) -> None:
     with ExitStack() as running:
         mopsi = running.enter_context(real_server.loaded_installation(data, home))
         with mopsi.serve() as server:
+            print(f"At the start: {megabytes(server):.0f} MB")
             searches = real_server.everyday_searches(data)
             for before, total in pairwise((0, *NEW_SEARCHES)):
                 real_server.rate(server.url, lambda: next(searches), total - before, clients=4)

@@ -25,7 +25,8 @@ JITTER_DEGREES = 0.005
 def loaded_installation(data: Path, home: Path | None = None) -> Iterator[Installation]:
     """With all the maps and postcodes, or else a copy of `home`."""
     with tempfile.TemporaryDirectory() as scratch:
-        mopsi = Installation(Path(scratch, "home"), MOPSI_CRAWL="0")
+        workers = os.environ.get("MOPSI_WORKERS", "")
+        mopsi = Installation(Path(scratch, "home"), MOPSI_CRAWL="0", MOPSI_WORKERS=workers)
         if home:
             shutil.copytree(home, mopsi.home, symlinks=True)
         else:

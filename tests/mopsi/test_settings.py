@@ -27,6 +27,8 @@ def read_settings(monkeypatch, tmp_path):
         ("MOPSI_DEADLINE", "nan"),
         ("MOPSI_DEADLINE", "5s"),
         ("MOPSI_RATE_LIMIT", "-1"),
+        ("MOPSI_WORKERS", "0"),
+        ("MOPSI_WORKERS", "many"),
         ("MOPSI_ALLOW_NETWORKS", "lan"),
         ("MOPSI_TRUSTED_PROXIES", "proxy.example"),
         ("MOPSI_HOSTS", "https://mopsi.example"),

@@ -10,8 +10,10 @@ from django.utils import timezone
 
 from search.models import Listing
 from search.pipeline import stream
+from search.places.revision import announce_writing
 from search.sources.web import metasearch, query_cache, under_way
 from search.sources.web.refresh import refresh_due_pages
+from search.sources.web.store import writing
 from tests.search.sources.web.conftest import wait_for_metasearches
 from tests.support.places import JOENSUU, add_place, north_of
 from tests.support.searching import answer_to, names, names_for, request_for
@@ -141,6 +143,21 @@ def test_past_the_cap_on_waiting_searches_known_places_still_come(engine, monkey
     monkeypatch.setattr(under_way, "MOST_WAITING", 0)
     answer = answer_to("bakery")
     assert (names(answer), answer.problems, engine.queries) == (["Ilta"], (under_way.BUSY,), [])
+
+
+@pytest.mark.parametrize("is_ours", [True, False])
+def test_waiting_behind_another_page_is_no_storage_problem_but_behind_a_stranger_is(
+    engine, bakery, settings, monkeypatch, is_ours
+):
+    settings.MOPSI_DEADLINE = 3
+    monkeypatch.setattr(metasearch, "STUCK_SECONDS", 0)
+    announce_writing(60 if is_ours else 0)
+    with writing:
+        answer = answer_to("bakery")
+    wait_until(Listing.objects.exists)
+
+    assert names(answer) == ["Aamu"]
+    assert any(problem.source == "storage" for problem in answer.problems) is not is_ours
 
 
 @pytest.mark.parametrize("cause", ["database is locked", "database or disk is full"])
