@@ -18,7 +18,7 @@ from search.matching.landmarks import Landmark, landmarks_anywhere, landmarks_ne
 from search.places.index import Field, Wanted, listing_index
 from search.query.kinds import rules_met
 from search.query.lexicon import Role
-from search.query.names import BEGINNING, name_key, whole_name_terms
+from search.query.names import BEGINNING, LONGEST_JOINED, name_key, whole_name_terms
 from search.query.parser import Naming, Query
 from search.query.phrasing import Connective, Cut, cuts
 from search.query.reference import word_rank
@@ -43,7 +43,7 @@ def whereabouts(text: str, standpoint: Standpoint) -> Whereabouts:
         return Whereabouts(text, spot=spot)
     for cut in islice(cuts(text, standpoint.languages), MOST_CUTS):
         if (places := _Trial(cut, standpoint).places()) is not None:
-            if _is_name(text, standpoint):
+            if _is_name(text, standpoint, in_part=cut.link is Connective.NOTHING):
                 break
             return Whereabouts(cut.what, tuple(places), cut.typed)
     return Whereabouts(text)
@@ -63,11 +63,12 @@ def _address(text: str, standpoint: Standpoint) -> Location | None:
     return None
 
 
-def _is_name(text: str, standpoint: Standpoint) -> bool:
-    """ "Museum of London" is not a search in London."""
+def _is_name(text: str, standpoint: Standpoint, in_part: bool) -> bool:
+    """ "Museum of London" is not a search in London. `in_part` lets a name go on after it."""
     if (here := standpoint.point) is None:
         return False
     names = [term for name in standpoint.parse(text).names for term in whole_name_terms(name)]
+    names += [name_key(text)[:LONGEST_JOINED]] * in_part
     area = Box.around(here, OWN_TOWN_M)
     return bool(names and listing_index().find(Wanted([names], Field.HEAD), area, 1))
 

@@ -49,7 +49,10 @@ def are_the_thing(named: Sequence[tuple[Place, float]], query: Query) -> list[bo
     major = [(place, fit) for place, fit in named if fit and not place.is_minor]
     famous = max((fit for place, fit in major if place.prominence >= FAMOUS), default=0)
     is_chain = any(fit == WHOLE and "brand" in place.facts for place, fit in major)
-    is_name = famous or is_chain or (major and query.naming is Naming.LIKELY)
+    # Two kinds at once are a name sooner than a wish: "Pizza Hut".
+    is_odd = sum(bool(concept.kinds) for concept in query.required) > 1
+    is_exact = is_odd and any(fit == WHOLE for _, fit in major)
+    is_name = famous or is_chain or is_exact or (major and query.naming is Naming.LIKELY)
     if query.naming is Naming.UNLIKELY or not is_name:
         return [True] * len(named)
     least_if_famous = min(famous, BEGINNING)

@@ -119,20 +119,21 @@ def parse_query(text: str, languages: tuple[str, ...], halves: bool = False) -> 
     kept = {at for phrase in asked for at in phrase.positions}
     idle = {at for p in phrases for at in p.positions} - kept | timely
     span = [at for at in range(min(kept, default=0), max(kept, default=-1) + 1) if at not in idle]
-    is_chain = len(typed) > 1 and brands("".join(typed), None)  # "Best Western"
+    is_chain = brands("".join(typed), None)  # "Best Western"
     wanted = excerpt(text, tokens, span) if idle and not is_chain else text
     concepts = _concepts(asked[:MOST_CONCEPTS], text, tokens, languages)
     passed_over = any(
         p.role in (None, Role.TERM) and p.positions[0] in idle - timely for p in phrases
     )
-    has_article = len(typed) == 2 and kept == {1} and not idle  # "The Library"
+    # "The Library", "Good Food", "Subway"
+    is_title = bool(is_chain) or (len(typed) == 2 and len(kept) == 1 and not timely)
     return Query(
         text=wanted,
         languages=languages,
         concepts=_weighed(list(concepts)),
         when=when,
         when_typed=excerpt(text, tokens, sorted(timely)),
-        naming=_naming(asked, passed_over, has_article),
+        naming=_naming(asked, passed_over, is_title),
         language=next((phrase.language for phrase in asked if phrase.language), languages[0]),
         names=tuple(dict.fromkeys([wanted, text])),
     )
@@ -210,10 +211,10 @@ def _unmet(concept: Concept, beside_goods: bool) -> float:
     return WITHOUT_BROAD_KIND * concept.is_broad
 
 
-def _naming(asked: Sequence[Phrase], passed_over: bool, has_article: bool) -> Naming:
+def _naming(asked: Sequence[Phrase], passed_over: bool, is_title: bool) -> Naming:
     if passed_over or any(phrase.role in (None, Role.TERM) for phrase in asked):
         return Naming.LIKELY
     is_own = len(asked) == 1 and asked[0].role in (Role.KIND, Role.FACT) and asked[0].exact
     if is_own and asked[0].role is Role.KIND and len(asked[0].words) > 1:
         is_own = not kind(asked[0].meanings[0].meaning).landmark  # "Market Square"
-    return Naming.UNLIKELY if is_own and not has_article else Naming.POSSIBLE
+    return Naming.UNLIKELY if is_own and not is_title else Naming.POSSIBLE
