@@ -66,7 +66,9 @@ def is_open_when(place: Place, when: When, now: datetime) -> bool:
         return bool(is_open(place, now))
     if (schedule := schedule_of(place.opening_hours, _area(place))) is None:
         return False
-    local_now = next(schedule.intervals(now.astimezone(_UTC)))[0]
+    start = now.astimezone(_UTC)
+    # With no end, the library would look for the next change of some hours up to the year 9999.
+    local_now = next(schedule.intervals(start, start + timedelta(minutes=1)))[0]
     spells = islice(schedule.intervals(*when.span(local_now)), MOST_CHANGES)
     return (all if when.always else any)(state == State.OPEN for _, _, state, _ in spells)
 
