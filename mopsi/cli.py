@@ -1,5 +1,7 @@
 """The `mopsi` command: Django's management commands, with Mopsi's own in front."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -11,12 +13,16 @@ from mopsi import __version__
 
 # Django's commands that an operator may run before anything else has made the database.
 ACCOUNT_COMMANDS = ("createsuperuser", "changepassword")
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "mopsi.settings"
     # numpy would start a thread for each core, and our work is spread over processes already.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A command mostly makes objects that last, and the collector would go through them in vain.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     try:
         _run(sys.argv[1:])
     except ImproperlyConfigured as error:
