@@ -83,7 +83,7 @@ def time_asked(
         return None, set()
     said = {phrase.meanings[0].meaning for phrase in timely}
     positions = {at for phrase in timely for at in phrase.positions}
-    clock, spent = _clock(typed, languages)
+    clock, spent = _clock(typed, positions, languages)
     days = [int(name) for name in sorted(said) if name.isdigit()]
     when = When(
         day=days[0] if days else _SATURDAY if "weekend" in said else None,
@@ -93,14 +93,18 @@ def time_asked(
     return When(always=True) if "always" in said else when, positions.union(spent)
 
 
-def _clock(typed: Sequence[str], languages: tuple[str, ...]) -> tuple[time | None, range]:
-    for before in grammar_phrases("clock", languages):
+def _clock(
+    typed: Sequence[str], timely: set[int], languages: tuple[str, ...]
+) -> tuple[time | None, range]:
+    """After a word such as "at", or with its minutes straight after a day: "sunday 21:30"."""
+    for before in (*grammar_phrases("clock", languages), ()):
         for start in range(len(typed)):
             after = start + len(before)
             found = tuple(typed[start:after]) == before and _CLOCK.match(" ".join(typed[after:]))
-            if found and (hour := int(found[1])) <= 24:
+            if not found or (hour := int(found[1])) > 24 or after in timely:
+                continue
+            if before or (start - 1 in timely and (found[2] or found[3])):
                 hour = hour % 12 + 12 * (found[3] == "pm") if found[3] in ("am", "pm") else hour
-                return time(hour % 24, int(found[2] or 0)), range(
-                    start, after + len(found[0].split())
-                )
+                stop = after + len(found[0].split())
+                return time(hour % 24, int(found[2] or 0)), range(start, stop)
     return None, range(0)

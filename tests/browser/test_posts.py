@@ -76,6 +76,7 @@ def test_saving_from_the_list_after_signing_in(open_page):
     page.get_by_role("link", name="Sign in").tap()
     sign_in(page, "aino")
     expect(names(page)).to_have_count(1)
+    page.get_by_title("More").tap()
 
     with page.expect_response("**/save"):
         page.get_by_role("button", name="Save").tap()

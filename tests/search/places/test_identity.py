@@ -114,7 +114,7 @@ def test_one_map_has_a_school_inside_its_grounds_once_and_a_chains_two_kiosks_tw
     assert places() == [["Niinivaara", "Niinivaara"], ["R"], ["R"]]
 
 
-@pytest.mark.parametrize("order", permutations(range(3)))
+@pytest.mark.parametrize("order", list(permutations(range(3))))
 def test_a_listing_joins_its_best_match_in_whatever_order_they_come(order):
     food = {"categories": "amenity=restaurant", "dataset": "map", **DOOR}
     three = [

@@ -51,6 +51,7 @@ def test_words_become_concepts(text, language, concepts):
         ("cafe open until 11pm", "23:00"),
         ("cafe open on sunday at 9:30", "sunday 09:30"),
         ("cafe open tomorrow early", "tomorrow 07:00"),
+        ("cafe sunday 21:30", "sunday 21:30"),
         ("24/7 cafe", "always"),
     ],
 )
