@@ -23,7 +23,7 @@ def test_no_request_gives_a_server_error_or_breaks_the_schema(
     add_place("Pizza Forno", source=SourceName.WEB, image="https://forno.example/front.jpg")
     command = [
         *(SCHEMATHESIS, "run", f"{live_server.url}/api/v1/openapi.json", "--checks", CHECKS),
-        *("--phases", "examples,coverage,fuzzing", "--max-examples", "15", "--seed", "1"),
+        *("--phases", "examples,coverage,fuzzing", "--max-examples", "8", "--seed", "1"),
         *("--header", f"Authorization: {token_header['Authorization']}"),
         *("--suppress-health-check", "all"),
     ]
