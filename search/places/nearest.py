@@ -24,16 +24,15 @@ class Near(NamedTuple):
     site: str
 
 
-def nearest(wanted: Wanted, box: Box, count: int, reach: float | None = None) -> list[Near]:
+def nearest(wanted: Wanted, box: Box, count: int) -> list[Near]:
     """The `count` listings in the box that are nearest to its centre, the nearest first.
 
-    Give the `reach` within which there are that many, if it is known. Where a few sites' pages
-    take up most of the room, the nearest of the other listings come too.
+    Where a few sites' pages take up most of the room, the nearest of the other listings come too.
     """
-    found = _nearest(wanted, box, count, reach)
+    found = _nearest(wanted, box, count)
     if len(found) < max(count, FEWEST_CROWDED) or len(_uncrowded(found, count)) > count / 2:
         return found
-    others = _uncrowded(_nearest(wanted, box, max(count, MOST_PAST_A_CROWD), None), count)
+    others = _uncrowded(_nearest(wanted, box, max(count, MOST_PAST_A_CROWD)), count)
     return sorted({*found, *others[:count]})
 
 
@@ -44,11 +43,10 @@ def _uncrowded(found: list[Near], count: int) -> list[Near]:
     return [one for one in found if not (one.site and publisher(one.site) in crowding)]
 
 
-def _nearest(wanted: Wanted, box: Box, count: int, reach: float | None) -> list[Near]:
+def _nearest(wanted: Wanted, box: Box, count: int) -> list[Near]:
     index, centre, most = listing_index(), box.centre, count * LISTED_PER_WANTED
-    too_short, too_long = 0.0, reach or centre.distance_to(Point(box.north, box.west))
-    area = Box.around(centre, reach) if reach else box
-    spots = whole = index.find(wanted, area, count if index.finds_nearest else most)
+    too_short, too_long = 0.0, centre.distance_to(Point(box.north, box.west))
+    spots = whole = index.find(wanted, box, count if index.finds_nearest else most)
     inner: list[Spot] = []
     # Narrow down to a reach whose matches are enough, but few enough to be listed in full.
     while len(spots) == most and too_long > max(too_short * CLOSE_ENOUGH, SMALLEST_REACH_M):
@@ -64,6 +62,7 @@ def _nearest(wanted: Wanted, box: Box, count: int, reach: float | None) -> list[
         across = ((spot.lon - centre.lon + 180) % 360 - 180) * narrowing
         return METRES_PER_DEGREE * hypot(across, spot.lat - centre.lat)
 
-    is_inside = spots is whole and not reach
-    inside = spots if is_inside else (s for s in {*spots, *inner} if Point(s.lat, s.lon) in box)
+    inside = (
+        spots if spots is whole else (s for s in {*spots, *inner} if Point(s.lat, s.lon) in box)
+    )
     return sorted(Near(metres(spot), spot.listing_id, spot.site) for spot in inside)[:count]

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from extractors.terms import words
 from gazetteer.folding import fold
 from search.query.facts import Fact, affirmed, all_facts
-from search.query.kinds import Kind, kind, kinds_tagged
+from search.query.kinds import Kind, kind
 from search.query.languages import QUERY_LANGUAGES, search_words
 from search.query.lexicon import Role, grammar_phrases, lexicon
 from search.query.names import name_key
@@ -56,11 +56,6 @@ def guessed_tags(
             rules = (one.own_rules[0] for one in (telling or kinds[:1]))
             return " ".join(tag.replace("*", "yes") for each in rules for tag in each.required)
     return ""
-
-
-def kinds_of(categories: str, name: str) -> tuple[Kind, ...]:
-    """What a place is: by its map tags, or else by the words of its name."""
-    return kinds_tagged(categories) if categories else kinds_named(name, ("en", "fi"))
 
 
 @cache
