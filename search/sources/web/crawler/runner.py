@@ -12,8 +12,8 @@ from django.db import OperationalError, connection
 from filelock import BaseFileLock, Timeout
 
 from search.sources.web.crawler import crawls
-from search.sources.web.crawler.manners import StoppedError, site_lock
 from search.sources.web.crawler.models import Crawl, CrawledSite, QueuedSite
+from search.sources.web.crawler.politeness import StoppedError, site_lock
 from search.sources.web.crawler.sites import bytes_used, postpone_site, update_site
 
 SITES_AT_ONCE, SITES_AT_ONCE_IN_BACKGROUND = 16, 4

@@ -17,9 +17,9 @@ from search.runtime.deadline import Deadline
 from search.runtime.workers import WorkerLostError, page_workers
 from search.sources.web.crawler import pages
 from search.sources.web.crawler.frontier import MOST_PAGES, Frontier, Lead
-from search.sources.web.crawler.manners import PortalError, SiteManners
 from search.sources.web.crawler.models import CrawledPage, CrawledSite, Outcome
 from search.sources.web.crawler.notes import PageNotes, page_key, take_notes
+from search.sources.web.crawler.politeness import Politeness, PortalError
 from search.sources.web.listings import storable_url
 from search.sources.web.store import writing
 from search.sources.web.understanding import PageTask
@@ -54,7 +54,7 @@ class SiteVisit:
         self.asked = 0
         self._site, self._linked = site, linked
         self._earlier = {page.key: page for page in site.pages.all()}
-        self._manners = SiteManners(site.host, stop)
+        self._politeness = Politeness(site.host, stop)
         self._began = timezone.now()
         self._failures = 0
         self._has_waited = self._has_left_some = False
@@ -120,7 +120,7 @@ class SiteVisit:
         except WorkerLostError:
             pages.record_failure(page)
         except FetchError as error:
-            if error.kind in _NOT_ASKED and not self._manners.has_asked:
+            if error.kind in _NOT_ASKED and not self._politeness.has_asked:
                 return
             if error.kind in _REFUSALS:
                 pages.record_refusal(page, _REFUSALS[error.kind])
@@ -130,20 +130,20 @@ class SiteVisit:
                 pages.record_failure(page, self._rest(error.retry_after))
         self.asked += 1
         self._failures = self._failures + 1 if page.outcome == Outcome.FAILED else 0
-        if self._manners.long_delay and not self._is_resting:
-            self._rest(self._manners.long_delay)
+        if self._politeness.long_delay and not self._is_resting:
+            self._rest(self._politeness.long_delay)
 
     def _fetch(self, page: CrawledPage, url: str) -> Response:
         notes = pages.notes_of(page)
         conditions = {notes.url: page.conditions} if notes else {}
         try:
-            with self._manners.for_one_page():
-                return fetch_as_guest(url, Deadline(PAGE_SECONDS), self._manners, conditions)
+            with self._politeness.for_one_page():
+                return fetch_as_guest(url, Deadline(PAGE_SECONDS), self._politeness, conditions)
         except FetchError as error:
             if self._has_waited or not 0 < (error.retry_after or 0) <= SHORT_REST_SECONDS:
                 raise
             self._has_waited = True
-            self._manners.wait(error.retry_after or 0)
+            self._politeness.wait(error.retry_after or 0)
             return self._fetch(page, url)
 
     def _read(self, page: CrawledPage, url: str, response: Response) -> None:

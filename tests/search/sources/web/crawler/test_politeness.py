@@ -14,7 +14,7 @@ from search.fetching import fetch_page
 from search.fetching.cache import recall
 from search.runtime.deadline import Deadline
 from search.sources.web import right_of_way
-from search.sources.web.crawler import crawls, manners
+from search.sources.web.crawler import crawls, politeness
 from search.sources.web.crawler.models import CrawledPage, Outcome
 from search.sources.web.crawler.runner import Runner
 from tests.search.sources.web.crawler.conftest import MENU, crawl, found, let_days_pass, links, page
@@ -176,7 +176,7 @@ def test_workers_share_the_sites_and_ask_each_one_thing_at_a_time(serve_site):
 
 
 def test_it_gives_way_to_a_search_that_is_reading_the_web(cafe, monkeypatch):
-    monkeypatch.setattr(manners, "LONGEST_GIVING_WAY", 60)
+    monkeypatch.setattr(politeness, "LONGEST_GIVING_WAY", 60)
     right_of_way.claim(60)
     asked_meanwhile = []
     search = threading.Timer(

@@ -50,7 +50,7 @@ def _lock_path(host: str) -> Path:
     return folder / f"{number:03x}.lock"
 
 
-class SiteManners:
+class Politeness:
     """For one visit, whose caller holds the site's lock."""
 
     def __init__(self, host: str, stop: threading.Event) -> None:
