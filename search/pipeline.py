@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 from gazetteer.datasets.area import area_for, has_businesses
 from gazetteer.datasets.regions import region_for
 from search.answer import Answer, Problem, Progress
+from search.known_places import KnownPlaces
 from search.models import Listing
-from search.ranking.fallbacks import KnownPlaces
 from search.ranking.notices import Notice, NoticeKind
 from search.request import SearchRequest
 from search.runtime.database import report_fault

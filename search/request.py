@@ -14,8 +14,8 @@ from gazetteer.geometry import Box, Point
 from gazetteer.lookup import Address, Location
 from search.errors import ParameterError
 from search.locating.place_field import places_called
-from search.locating.standpoint import Standpoint
-from search.locating.whereabouts import whereabouts
+from search.locating.query_location import locate_query
+from search.locating.user_context import UserContext
 from search.query.facts import all_facts
 from search.query.languages import query_languages, understood_language
 from search.query.parser import Query, parse_query
@@ -24,13 +24,13 @@ from search.query.times import NOW, When, written_time
 from search.runtime.metrics import timed
 from search.viewer import ANONYMOUS, Viewer
 
-LONGEST_TEXT = 200
+MAX_TEXT_CHARS = 200
 DEFAULT_RADIUS_M = 20_000
 """Reaches the edge of all but the largest towns from their centre."""
-LARGEST_RADIUS_M = 20_000_000
-DEFAULT_LIMIT, LARGEST_LIMIT = 20, 100
-LARGEST_OFFSET = 500
-MOST_NAMESAKES = 5
+MAX_RADIUS_M = 20_000_000
+DEFAULT_LIMIT, MAX_LIMIT = 20, 100
+MAX_OFFSET = 500
+MAX_NAMESAKES = 5
 BESIDE_AREA_M = 5_000
 """Farther than this from the map's area, distances from the user would say nothing."""
 
@@ -116,9 +116,9 @@ def make_request(
 
     `spoken` is the user's own language, where the answer's `language` is another.
     """
-    check_range("radius", given.radius, 1, LARGEST_RADIUS_M)
-    check_range("limit", given.limit, 1, LARGEST_LIMIT)
-    check_range("offset", given.offset, 0, LARGEST_OFFSET)
+    check_range("radius", given.radius, 1, MAX_RADIUS_M)
+    check_range("limit", given.limit, 1, MAX_LIMIT)
+    check_range("offset", given.offset, 0, MAX_OFFSET)
     text = clean_text("q", given.q).lower()
     if not tokens_of(text):
         raise ParameterError("q", _("Type what you are looking for, such as “pizza”."))
@@ -130,7 +130,7 @@ def make_request(
     area = gazetteer.reverse(box.centre) if box else None
     known = typed[0] if typed else gazetteer.reverse(device) if device else area
 
-    where = whereabouts(text, Standpoint(gazetteer, area or known, spoken))
+    where = locate_query(text, UserContext(gazetteer, area or known, spoken))
     typed = list(where.places) or typed
     if (origin := typed[0] if typed else known or where.spot) is None:
         raise ParameterError("near", _("Say where to search: name a town, or give lat and lon."))
@@ -180,8 +180,8 @@ def parse_time(text: str) -> When:
 
 def clean_text(parameter: str, text: str) -> str:
     """On one line, without control characters."""
-    if len(text) > LONGEST_TEXT:
-        message = _("Use at most %(count)d characters.") % {"count": LONGEST_TEXT}
+    if len(text) > MAX_TEXT_CHARS:
+        message = _("Use at most %(count)d characters.") % {"count": MAX_TEXT_CHARS}
         raise ParameterError(parameter, message)
     return " ".join("".join(c if c.isprintable() else " " for c in text).split())
 
@@ -211,7 +211,7 @@ def parse_box(text: str) -> Box:
 
 def locate(gazetteer: Gazetteer, near: str, position: Point | None) -> list[Location]:
     name = clean_text("near", near)
-    if found := places_called(gazetteer, name, position, MOST_NAMESAKES):
+    if found := places_called(gazetteer, name, position, MAX_NAMESAKES):
         return found
     message = _("No place called “%(name)s” is known. Check the spelling, or try a nearby town.")
     raise ParameterError("near", message % {"name": name})

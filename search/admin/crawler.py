@@ -14,7 +14,7 @@ from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
 from search.errors import ParameterError
-from search.request import DEFAULT_RADIUS_M, LARGEST_RADIUS_M, LONGEST_TEXT
+from search.request import DEFAULT_RADIUS_M, MAX_RADIUS_M, MAX_TEXT_CHARS
 from search.sources.web.crawler import crawls, sites
 from search.sources.web.crawler.models import Crawl, CrawledPage, CrawledSite
 from search.sources.web.crawler.tasks import call_workers
@@ -26,13 +26,13 @@ SHOWN_CRAWLS = 12
 class CrawlForm(forms.Form):
     near = forms.CharField(
         required=False,
-        max_length=LONGEST_TEXT,
+        max_length=MAX_TEXT_CHARS,
         help_text="A town, postcode or address. Leave it empty for all known places.",
     )
     radius = forms.IntegerField(
         required=False,
         min_value=1,
-        max_value=LARGEST_RADIUS_M,
+        max_value=MAX_RADIUS_M,
         initial=DEFAULT_RADIUS_M,
         help_text="In metres.",
     )

@@ -26,10 +26,10 @@ from search.people.saves import save_place, saved_places, unsave_place
 from search.people.tokens import user_with_token
 from search.people.uploads import takes_photo
 from search.people.viewers import viewer_for, viewer_of
-from search.request import DEFAULT_LIMIT, LARGEST_LIMIT
+from search.request import DEFAULT_LIMIT, MAX_LIMIT
 
 Id = Annotated[str, Path(pattern=r"^[\w-]+$")]
-LARGEST_OFFSET = limits.POSTS * limits.FOLLOWED
+MAX_OFFSET = limits.POSTS * limits.FOLLOWED
 _RETRY_KEY = {
     "name": "Idempotency-Key",
     "in": "header",
@@ -78,8 +78,8 @@ class PostChanges(PostFields):
 
 class Paging(Schema):
     feed: bool = Field(False, description="Add the posts of the people whom the user follows.")
-    limit: int = Field(DEFAULT_LIMIT, ge=1, le=LARGEST_LIMIT)
-    offset: int = Field(0, ge=0, le=LARGEST_OFFSET)
+    limit: int = Field(DEFAULT_LIMIT, ge=1, le=MAX_LIMIT)
+    offset: int = Field(0, ge=0, le=MAX_OFFSET)
 
 
 class PostProperties(TypedDict):

@@ -9,7 +9,9 @@ from search import request
 from search.request import Sort
 
 MOST_LOCATIONS = 20
-Text = Annotated[str, Field(json_schema_extra={"minLength": 1, "maxLength": request.LONGEST_TEXT})]
+Text = Annotated[
+    str, Field(json_schema_extra={"minLength": 1, "maxLength": request.MAX_TEXT_CHARS})
+]
 
 
 def _between(least: int, most: int, description: str, default: int | None = None) -> Any:
@@ -51,7 +53,7 @@ class Search(PositionParameters):
         None, description="west,south,east,north. West of east, it spans the date line."
     )
     radius: float | None = _between(
-        1, request.LARGEST_RADIUS_M, f"In metres; {request.DEFAULT_RADIUS_M} by default"
+        1, request.MAX_RADIUS_M, f"In metres; {request.DEFAULT_RADIUS_M} by default"
     )
     sort: Sort = Sort.BEST
     open_now: bool = Field(False, description="Only places known to be open")
@@ -61,8 +63,8 @@ class Search(PositionParameters):
     with_: str | None = Field(
         None, alias="with", description="Only those with these facts, such as vegan,wheelchair"
     )
-    limit: int = _between(1, request.LARGEST_LIMIT, "How many at most", request.DEFAULT_LIMIT)
-    offset: int = _between(0, request.LARGEST_OFFSET, "How many to skip", 0)
+    limit: int = _between(1, request.MAX_LIMIT, "How many at most", request.DEFAULT_LIMIT)
+    offset: int = _between(0, request.MAX_OFFSET, "How many to skip", 0)
 
 
 class FormattedSearch(Search):

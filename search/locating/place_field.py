@@ -5,27 +5,27 @@ from dataclasses import replace
 from gazetteer.gazetteer import Gazetteer
 from gazetteer.geometry import Point
 from gazetteer.lookup import Location
-from search.locating.standpoint import Standpoint
+from search.locating.user_context import UserContext
 from search.matching.landmarks import Landmark, landmarks_anywhere, landmarks_near
 from search.query.parser import Naming
 
-SHORTEST_BEGINNING = 3
+MIN_PREFIX_CHARS = 3
 
 
 def places_called(
     gazetteer: Gazetteer, text: str, near: Point | None, limit: int, *, unfinished: bool = False
 ) -> list[Location]:
     """The likeliest first. A suggestion's label leads back to that very place."""
-    standpoint = Standpoint(gazetteer, gazetteer.reverse(near) if near else None)
+    context = UserContext(gazetteer, gazetteer.reverse(near) if near else None)
     found = (gazetteer.suggest if unfinished else gazetteer.geocode)(text, near, limit)
-    exact = next(iter(standpoint.exactly(text, 1)), None)
+    exact = next(iter(context.geocode_exactly(text, 1)), None)
     if exact and exact.label == text:
         return found
-    landmarks = landmarks_called(standpoint, text, unfinished)[:limit]
-    ahead = [one for one in landmarks if standpoint.prefers(one, exact)]
-    if found and not exact:  # A town is being typed, or has a slip in it.
+    landmarks = landmarks_called(context, text, unfinished)[:limit]
+    ahead = [one for one in landmarks if context.prefers(one, exact)]
+    if found and not exact:  # A town is being typed, or has a typo in it.
         sure = (one for one in ahead if one.is_notable or (one.is_named_so and not unfinished))
-        ahead = [one for one in sure if one.is_named_so or standpoint.is_local(one.place.point)]
+        ahead = [one for one in sure if one.is_named_so or context.is_local(one.place.point)]
     ahead = ahead[: (limit + 1) // 2] if found else ahead
     behind = [one for one in landmarks if one not in ahead and (unfinished or not exact)]
 
@@ -37,15 +37,15 @@ def places_called(
     return [*map(located, ahead), *found[:room], *map(located, behind)][:limit]
 
 
-def landmarks_called(standpoint: Standpoint, text: str, unfinished: bool) -> list[Landmark]:
+def landmarks_called(context: UserContext, text: str, unfinished: bool) -> list[Landmark]:
     name, comma, rest = text.rpartition(",")
-    towns = standpoint.exactly(rest, 1) if comma else []
-    name, near = (name, towns[0].point) if towns else (text, standpoint.point)
-    query = replace(standpoint.parse(name), naming=Naming.LIKELY)
-    if not query.concepts or len(query.text) < SHORTEST_BEGINNING:
+    towns = context.geocode_exactly(rest, 1) if comma else []
+    name, near = (name, towns[0].point) if towns else (text, context.point)
+    query = replace(context.parse(name), naming=Naming.LIKELY)
+    if not query.concepts or len(query.text) < MIN_PREFIX_CHARS:
         return []
     query = query.cut_short() if unfinished else query
-    found = [one for one in landmarks_near(query, near) if one.likeness] if near else []
+    found = [one for one in landmarks_near(query, near) if one.name_similarity] if near else []
     if towns or any(one.is_named_so for one in found):
         return found
     by_id = {one.place.id: one for one in (*landmarks_anywhere(query, near), *found)}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gazetteer.geometry import Box
 from search.matching.content import ContentScore, score_content
-from search.matching.naming import are_the_thing
+from search.matching.names import are_the_thing
 from search.models import Listing
 from search.places.index import Field, Wanted
 from search.places.nearest import nearest
@@ -104,7 +104,7 @@ def _favourites(scope: Scope) -> Iterable[int]:
 
 
 def _the_thing_itself_first(found: list[ScoredPlace], query: Query) -> list[ScoredPlace]:
-    verdicts = are_the_thing([(place, content.likeness) for place, content in found], query)
+    verdicts = are_the_thing([(place, content.name_similarity) for place, content in found], query)
     return [
         ScoredPlace(
             place, content if is_it else replace(content, score=content.score * IN_THE_SHADE)

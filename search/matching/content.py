@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from search.matching.blocks import is_priced, score_blocks
 from search.matching.evidence import IN_NAME_OF_ANOTHER_KIND, Evidence
-from search.matching.naming import name_fit
+from search.matching.names import name_fit
 from search.models import Authority, Listing, SourceName
 from search.places.place import Place, presence
 from search.places.terms import FAMOUS
@@ -34,7 +34,7 @@ class ContentScore:
     listing: Listing
     passage: int | None = None
     """The best block."""
-    likeness: float = 0.0
+    name_similarity: float = 0.0
     """Of its name to the words, if they may be a name."""
     name_typed: str = ""
 
@@ -60,7 +60,9 @@ def score_content(place: Place, query: Query) -> ContentScore | None:
         score *= STATION
     found = by_concepts or ContentScore(0, True, fit.listing)
     score = max(score, found.score)
-    return replace(found, score=score, in_head=True, likeness=fit.likeness, name_typed=fit.typed)
+    return replace(
+        found, score=score, in_head=True, name_similarity=fit.likeness, name_typed=fit.typed
+    )
 
 
 def _by_concepts(place: Place, concepts: Sequence[Concept]) -> ContentScore | None:

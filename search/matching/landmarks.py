@@ -32,12 +32,12 @@ NEXT_DOOR_M = 300
 class Landmark(NamedTuple):
     score: float
     place: Place
-    likeness: float
+    name_similarity: float
     """Of its name to the words. 0 if it is only of the kind that they name."""
 
     @property
     def is_named_so(self) -> bool:
-        return self.likeness >= WHOLE * INFLECTED
+        return self.name_similarity >= WHOLE * INFLECTED
 
     @property
     def is_notable(self) -> bool:
@@ -69,7 +69,9 @@ def landmarks_anywhere(query: Query, near: Point | None) -> list[Landmark]:
     )
     listings = [spot.listing_id for found in spots for spot in found]
     scored = ((place, score_content(place, query)) for place in places_of(listings, ANONYMOUS))
-    return _best_first([ScoredPlace(p, c) for p, c in scored if c and c.likeness], query, near)
+    return _best_first(
+        [ScoredPlace(p, c) for p, c in scored if c and c.name_similarity], query, near
+    )
 
 
 def _best_first(found: list[ScoredPlace], query: Query, near: Point | None) -> list[Landmark]:
@@ -79,10 +81,11 @@ def _best_first(found: list[ScoredPlace], query: Query, near: Point | None) -> l
             remoteness = log10(1 + near.distance_to(place.point) / NEXT_DOOR_M) if near else 0
             score = (
                 content.score
-                + NAMED_SO * (content.likeness >= WHOLE * INFLECTED)
+                + NAMED_SO * (content.name_similarity >= WHOLE * INFLECTED)
                 + FAME * max(place.prominence, 0)
                 + LANDMARK_KIND * any(kind.landmark for kind in place.kinds[:1])
-                + remoteness * (TENFOLD_DISTANCE if content.likeness else KIND_TENFOLD_DISTANCE)
+                + remoteness
+                * (TENFOLD_DISTANCE if content.name_similarity else KIND_TENFOLD_DISTANCE)
             )
-            landmarks.append(Landmark(score, place, content.likeness))
+            landmarks.append(Landmark(score, place, content.name_similarity))
     return sorted(landmarks, key=lambda one: (-one.score, one.place.id))

@@ -17,7 +17,7 @@ from gazetteer.current import current_gazetteer
 from gazetteer.geometry import Box, Point
 from gazetteer.lookup import Address, Location, Precision
 from search.locating.place_field import landmarks_called
-from search.locating.standpoint import Standpoint
+from search.locating.user_context import UserContext
 from search.models import Listing, SourceName
 from search.places.cells import cell_ranges
 from search.places.place import Place
@@ -28,7 +28,7 @@ MOST_SHOWN = 4
 """Of the known places, and again of the gazetteer's."""
 MOST_NAMESAKES = 20
 NEXT_DOOR_M, SAME_TOWN_M, TRIP_M = 150, 50_000, 1_000_000
-TOWN_POPULATION, CITY_POPULATION = 5_000, 50_000
+TOWN_POPULATION, MIN_CITY_POPULATION = 5_000, 50_000
 """Some hamlet is called Home, Work or Beach. A city's name is seldom meant otherwise."""
 
 
@@ -70,7 +70,7 @@ def location_of(ticket: str) -> Location | None:
     return Location(point, label, Address(*address), town, Precision(precision))
 
 
-def exactly_at(point: Point) -> Location:
+def geocode_exactly_at(point: Point) -> Location:
     """A measured position is exact, even where the gazetteer knows only the town."""
     return replace(current_gazetteer().reverse(point), precision=Precision.HOUSE)
 
@@ -132,7 +132,7 @@ def _in_gazetteer(name: str, origin: Location | None) -> Iterator[PlaceChoice]:
         population = location.town.population if location.town and is_town else 0
         # Most words are some distant town's name in some language.
         is_own_name = location.town is not None and words(location.town.name) == words(name)
-        is_city = population >= CITY_POPULATION
+        is_city = population >= MIN_CITY_POPULATION
         if origin:
             metres = origin.point.distance_to(location.point)
             is_sure = metres <= SAME_TOWN_M or (is_city and metres <= TRIP_M)
@@ -148,9 +148,9 @@ def _in_gazetteer(name: str, origin: Location | None) -> Iterator[PlaceChoice]:
 
 def _known_places(text: str, origin: Location | None) -> Iterator[PlaceChoice]:
     """After a comma may stand where to look: "Regatta, Helsinki"."""
-    standpoint, name = Standpoint(current_gazetteer(), origin), text.rsplit(",", 1)[0]
-    found = landmarks_called(standpoint, text, unfinished=False)
-    found = found or landmarks_called(standpoint, text, unfinished=True)
+    context, name = UserContext(current_gazetteer(), origin), text.rsplit(",", 1)[0]
+    found = landmarks_called(context, text, unfinished=False)
+    found = found or landmarks_called(context, text, unfinished=True)
     places = [landmark.place for landmark in found]
     if origin is None and name == text:  # Many phones take the position out of a photo.
         named = Listing.objects.filter(name__iexact=name).exclude(source=SourceName.POST)

@@ -19,7 +19,7 @@ from search.people.photos import FORMATS, Photo, PhotoError, position_of, read_p
 from search.people.place_choices import PlaceChoice, exactly_at, location_of, place_choices
 from search.people.posts import publish, revise
 from search.people.uploads import too_large_message
-from search.request import LONGEST_TEXT, clean_text, parse_position
+from search.request import MAX_TEXT_CHARS, clean_text, parse_position
 
 ACCEPTED_TYPES = (*(f"image/{kind.lower()}" for kind in FORMATS), "image/heic", ".heic")
 EARLIEST = datetime(1826, 1, 1, tzinfo=UTC)
@@ -61,7 +61,7 @@ class PostForm(PlainLabels, forms.Form):
     near = forms.CharField(
         label=_("Place"),
         help_text=_("A business, an address or a town. Leave it empty to keep the place."),
-        max_length=LONGEST_TEXT,
+        max_length=MAX_TEXT_CHARS,
         required=False,
     )
     place = forms.CharField(required=False)
@@ -198,7 +198,7 @@ class NewPostForm(PostForm):
 class PlaceQuestionForm(forms.Form):
     """What the post's form knows of the place so far."""
 
-    near = forms.CharField(max_length=LONGEST_TEXT, required=False)
+    near = forms.CharField(max_length=MAX_TEXT_CHARS, required=False)
     lat = forms.FloatField(min_value=-90, max_value=90, required=False)
     lon = forms.FloatField(min_value=-180, max_value=180, required=False)
     photo = forms.FileField(required=False)

@@ -89,7 +89,7 @@ class Chips:
     def _parts(self) -> list[_Part]:
         query, best = self._query, self._answer.results[:1]
         concepts = [concept for concept in query.concepts if concept.typed]
-        is_name = any(one.match.content.likeness for one in best) and not query.dropped
+        is_name = any(one.match.content.name_similarity for one in best) and not query.dropped
         if self._request.spot or (is_name and any(one.is_plain for one in concepts)):
             return [self._plain(query.text)]
         parts = []

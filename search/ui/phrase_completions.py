@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from extractors.terms import words
 from gazetteer.geometry import Box
-from search.locating.standpoint import Standpoint
+from search.locating.user_context import UserContext
 from search.places.index import Field, Wanted, listing_index
 from search.query.concepts import Concept
 from search.query.facts import Fact, all_facts
@@ -34,19 +34,19 @@ class ListedPhrase(NamedTuple):
     is_label: bool
 
 
-def completed_phrases(text: str, standpoint: Standpoint) -> list[tuple[str, ListedPhrase]]:
+def completed_phrases(text: str, context: UserContext) -> list[tuple[str, ListedPhrase]]:
     """The whole text with each, the likeliest first. Understood words may lead: "vegan piz"."""
     tokens = tokens_of(text)
     for at, token in enumerate(tokens):
         before = text[: token.start]
-        leading = standpoint.parse(before).required if at else []
+        leading = context.parse(before).required if at else []
         if any(concept.is_plain for concept in leading):
             break
         begun = " ".join(one.word for one in tokens[at:])
-        if found := _one_for_each_meaning(begun, standpoint.languages):
+        if found := _one_for_each_meaning(begun, context.languages):
             if leading and len(begun) < SHORTEST_SYNONYM:
                 found = [one for one in found if one.is_label]
-            weighed = _commonest_first(found[:MOST_WEIGHED], leading, standpoint)
+            weighed = _commonest_first(found[:MOST_WEIGHED], leading, context)
             weighed.sort(key=lambda one: one.folded != begun)
             return [(before + one.written, one) for one in weighed]
     return []
@@ -69,10 +69,10 @@ def _one_for_each_meaning(begun: str, languages: tuple[str, ...]) -> list[Listed
 
 
 def _commonest_first(
-    found: list[ListedPhrase], leading: Sequence[Concept], standpoint: Standpoint
+    found: list[ListedPhrase], leading: Sequence[Concept], context: UserContext
 ) -> list[ListedPhrase]:
     """By how many places nearby would answer. After other words, one that none would is no help."""
-    here, groups = standpoint.point, [concept.index_terms for concept in leading]
+    here, groups = context.point, [concept.index_terms for concept in leading]
 
     def count(*terms: Collection[str]) -> int:
         wanted = Wanted([*groups, *terms], Field.HEAD)

@@ -15,8 +15,8 @@ from search.ranking.notices import NoticeKind
 from search.request import (
     DEFAULT_LIMIT,
     DEFAULT_RADIUS_M,
-    LARGEST_LIMIT,
-    LARGEST_OFFSET,
+    MAX_LIMIT,
+    MAX_OFFSET,
     Parameters,
     Sort,
 )
@@ -170,11 +170,11 @@ class Results:
     def more_url(self) -> str | None:
         """A longer list, or the next one when this is as long as a list may be."""
         limit, offset = self.given.limit, self.given.offset
-        if limit < LARGEST_LIMIT:
-            limit = min(limit + DEFAULT_LIMIT, LARGEST_LIMIT)
+        if limit < MAX_LIMIT:
+            limit = min(limit + DEFAULT_LIMIT, MAX_LIMIT)
         else:
             limit, offset = DEFAULT_LIMIT, offset + limit
-        if not self.answer.has_more or offset > LARGEST_OFFSET:
+        if not self.answer.has_more or offset > MAX_OFFSET:
             return None
         return search_url(self.given, limit=limit, offset=offset)
 

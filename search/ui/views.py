@@ -28,7 +28,7 @@ from search.places.spots import spot_by_id
 from search.places.visibility import place_by_id
 from search.query.facts import NO
 from search.query.languages import spoken_language
-from search.request import LONGEST_TEXT, Parameters, SearchRequest, make_request
+from search.request import MAX_TEXT_CHARS, Parameters, SearchRequest, make_request
 from search.runtime.ratelimit import RateLimitError, throttle_lookup, throttle_search
 from search.thumbnails import Size
 from search.ui.cards import place_card
@@ -169,7 +169,7 @@ def _search_context(request: HttpRequest) -> dict[str, Any]:
         "typed": request.GET,
         "user": request.user,
         "needs": needs(),
-        "longest_text": LONGEST_TEXT,
+        "longest_text": MAX_TEXT_CHARS,
         "sample": SAMPLE_SEARCH,
         "sample_url": search_url(SAMPLE_SEARCH),
     }

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from gazetteer.current import current_gazetteer
 from search.providers import configured_providers
-from search.request import DEFAULT_RADIUS_M, LARGEST_RADIUS_M, check_range, locate
+from search.request import DEFAULT_RADIUS_M, MAX_RADIUS_M, check_range, locate
 from search.sources.web.anchors import anchors
 from search.sources.web.crawler.models import Crawl, CrawledPage, CrawledSite, QueuedSite
 from search.sources.web.crawler.sites import SiteResult, forget_unlinked_sites
@@ -25,7 +25,7 @@ SURVEY_SECONDS = 3600
 
 def area_around(near: str, radius_m: float | None) -> CrawlArea:
     """Raises ParameterError."""
-    check_range("radius", radius_m, 1, LARGEST_RADIUS_M)
+    check_range("radius", radius_m, 1, MAX_RADIUS_M)
     centre = locate(current_gazetteer(), near, None)[0]
     radius_m = radius_m or DEFAULT_RADIUS_M
     return CrawlArea(f"{radius_m / 1000:g} km around {centre.label}"[:255], centre.point, radius_m)

@@ -16,11 +16,11 @@ from search.query.parser import Naming, Query, parse_query
 from search.query.phrases import tokens_of
 from search.query.reference import brands, word_rank
 
-MOST_RESPELLINGS = 4
-SHORTEST_BEGINNING = 4
-LIKE_ENOUGH = {None: 0.75, Role.GOODS: 0.78, Role.KIND: 0.86}
+MAX_RESPELLINGS = 4
+MIN_PREFIX_CHARS = 4
+MIN_SIMILARITY = {None: 0.75, Role.GOODS: 0.78, Role.KIND: 0.86}
 """How like a listed phrase the model must find the words, by the best that is known of them."""
-ONE_WORD_LIKE_ENOUGH, AGREEING = 0.8, 3
+MIN_ONE_WORD_SIMILARITY, MIN_AGREEING_PHRASES = 0.8, 3
 _SURE = (Role.KIND, Role.FACT, Role.GOODS, Role.NEED)
 
 
@@ -47,14 +47,14 @@ def other_spellings(query: Query, country_code: str | None) -> Iterator[Query]:
         yield _instead(query, chain.name.lower())
     typed = [token.word for token in tokens_of(query.text)]
     choices = [[*corrections(w, query.languages), w] if w in unknown else [w] for w in typed]
-    texts = [" ".join(spelling) for spelling in islice(product(*choices), MOST_RESPELLINGS)]
+    texts = [" ".join(spelling) for spelling in islice(product(*choices), MAX_RESPELLINGS)]
     respelled = [
         replace(_instead(query, text), corrected=True) for text in texts if text != " ".join(typed)
     ]
-    # "Pharmac" is a pharmacy sooner than the beginning of a name, but "Kiasm" is no slip.
+    # "Pharmac" is a pharmacy sooner than the beginning of a name, but "Kiasm" is no typo.
     yield from (one for one in respelled if one.naming is not Naming.LIKELY)
     last = typed[-1]
-    is_fragment = len(last) >= SHORTEST_BEGINNING and word_rank(last, query.languages) is None
+    is_fragment = len(last) >= MIN_PREFIX_CHARS and word_rank(last, query.languages) is None
     if last in unknown and (len(typed) > 1 or is_fragment):
         yield query.cut_short()
     yield from (one for one in respelled if one.naming is Naming.LIKELY)
@@ -63,7 +63,7 @@ def other_spellings(query: Query, country_code: str | None) -> Iterator[Query]:
 def _other_languages(query: Query) -> Iterator[Query]:
     """A phone is often set to another language than its owner thinks in."""
     for language in QUERY_LANGUAGES:
-        if language not in query.languages and len(query.text) >= SHORTEST_BEGINNING:
+        if language not in query.languages and len(query.text) >= MIN_PREFIX_CHARS:
             other = _instead(replace(query, languages=(language, "en")), query.text)
             if all(concept.role in _SURE for concept in other.concepts):
                 yield other
@@ -83,11 +83,11 @@ def guessed(query: Query) -> Iterator[Query]:
     known = Role.GOODS if Role.GOODS in roles else None
     known = Role.KIND if roles - {Role.GOODS, Role.TERM} else known
     guess = guess_meaning(query.text, query.languages)
-    if not guess or guess.likeness < LIKE_ENOUGH[known]:
+    if not guess or guess.likeness < MIN_SIMILARITY[known]:
         return
     # To the model, one unfamiliar word is much like any other.
     is_sure = " " in query.text or (
-        guess.support >= AGREEING and guess.likeness >= ONE_WORD_LIKE_ENOUGH
+        guess.support >= MIN_AGREEING_PHRASES and guess.likeness >= MIN_ONE_WORD_SIMILARITY
     )
     if is_sure and (kinds := ranked_kinds(guess.kinds)):
         facts = [concept for concept in query.concepts if concept.fact and concept.fact.stated]

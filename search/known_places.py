@@ -11,9 +11,10 @@ from django.utils.translation import gettext as _
 
 from gazetteer.geometry import Box, Point
 from gazetteer.lookup import Location
-from search.locating.standpoint import Standpoint
+from search.locating.user_context import UserContext
 from search.matching.candidates import Scope, find_candidates
 from search.matching.content import ContentScore
+from search.matching.fallbacks import guessed, other_meanings, other_spellings
 from search.models import Listing
 from search.places.revision import current_revision
 from search.places.spots import spot_place
@@ -22,7 +23,6 @@ from search.query.parser import Naming, Query
 from search.ranking.network import ties
 from search.ranking.notices import Notice, NoticeKind
 from search.ranking.order import rank
-from search.ranking.readings import guessed, other_meanings, other_spellings
 from search.ranking.results import Match, Result
 from search.ranking.timeliness import is_open_when, timeliness
 from search.request import DEFAULT_LIMIT, SearchRequest, Sort
@@ -66,7 +66,7 @@ class KnownPlaces:
         as_typed = Found(rank(matches, request, self._count), query)
         if spot := self._spot(matches):
             yield replace(as_typed, results=[self._result_at(spot), *as_typed.results])
-        is_name = any(match.content.likeness for match in matches)
+        is_name = any(match.content.name_similarity for match in matches)
         if query.is_half_understood and not is_name:
             yield from map(self._read_as, guessed(query))
         if any(match.content.score >= CONVINCING for match in matches):
@@ -93,12 +93,14 @@ class KnownPlaces:
     def _spot(self, matches: list[Match]) -> Location | None:
         """The address that was typed, unless a place is called so; a town, if nothing is."""
         request = self._request
-        if any(one.content.likeness >= REORDERED and not one.place.is_minor for one in matches):
+        if any(
+            one.content.name_similarity >= REORDERED and not one.place.is_minor for one in matches
+        ):
             return None
         if request.spot or matches or request.query.naming is not Naming.LIKELY:
             return request.spot
-        standpoint = Standpoint(request.gazetteer, request.origin)
-        return next(filter(standpoint.has_heard_of, standpoint.exactly(request.words, 1)), None)
+        context = UserContext(request.gazetteer, request.origin)
+        return next(filter(context.is_well_known, context.geocode_exactly(request.words, 1)), None)
 
     def _result_at(self, spot: Location) -> Result:
         place = spot_place(spot)

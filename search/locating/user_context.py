@@ -9,27 +9,27 @@ from search.matching.landmarks import Landmark
 from search.query.languages import query_languages
 from search.query.parser import Query, parse_query
 
-WELL_KNOWN_POPULATION = 15_000
+MIN_WELL_KNOWN_POPULATION = 15_000
 """Hamlets bear every word there is: "walk in clinic" must not leave for one."""
-CITY_POPULATION = 200_000
+MIN_CITY_POPULATION = 200_000
 """Such a city's name means the city, whatever is named after it here."""
 OWN_TOWN_M, SAME_REGION_M = 15_000, 150_000
 
 
 @dataclass(frozen=True)
-class Standpoint:
+class UserContext:
     gazetteer: Gazetteer
-    known: Location | None
+    location: Location | None
     """Where the user is, or says to search."""
     language: str = "en"
 
     @property
     def point(self) -> Point | None:
-        return self.known.point if self.known else None
+        return self.location.point if self.location else None
 
     @property
     def country_code(self) -> str | None:
-        return self.known.address.country_code if self.known else None
+        return self.location.address.country_code if self.location else None
 
     @property
     def languages(self) -> tuple[str, ...]:
@@ -38,16 +38,16 @@ class Standpoint:
     def parse(self, text: str) -> Query:
         return parse_query(text.lower(), self.languages)
 
-    def exactly(self, text: str, limit: int = 5) -> list[Location]:
+    def geocode_exactly(self, text: str, limit: int = 5) -> list[Location]:
         return self.gazetteer.geocode(text, self.point, limit, exact=True)
 
     def is_local(self, point: Point, metres: float = OWN_TOWN_M) -> bool:
-        return self.known is not None and self.known.point.distance_to(point) <= metres
+        return self.location is not None and self.location.point.distance_to(point) <= metres
 
-    def has_heard_of(self, place: Location) -> bool:
+    def is_well_known(self, place: Location) -> bool:
         """Whether its bare name would mean it: a part of this town, or a town of some size."""
         is_home = place.address.country_code == self.country_code
-        least = WELL_KNOWN_POPULATION if is_home else CITY_POPULATION
+        least = MIN_WELL_KNOWN_POPULATION if is_home else MIN_CITY_POPULATION
         return self.is_local(place.point) or population(place) >= least
 
     def prefers(
@@ -63,9 +63,9 @@ class Standpoint:
         is_here = self.is_local(landmark.place.point)
         if self.is_local(namesake.point):
             return is_apt and is_here and (is_beside or namesake.precision is Precision.STREET)
-        if population(namesake) < WELL_KNOWN_POPULATION:
+        if population(namesake) < MIN_WELL_KNOWN_POPULATION:
             return is_here or is_apt
-        if population(namesake) < CITY_POPULATION and namesake.precision is not None:
+        if population(namesake) < MIN_CITY_POPULATION and namesake.precision is not None:
             return is_here and landmark.is_notable
         return is_here and is_apt and landmark.place.icon == "transport"
 
