@@ -70,7 +70,7 @@ def location_of(ticket: str) -> Location | None:
     return Location(point, label, Address(*address), town, Precision(precision))
 
 
-def geocode_exactly_at(point: Point) -> Location:
+def exactly_at(point: Point) -> Location:
     """A measured position is exact, even where the gazetteer knows only the town."""
     return replace(current_gazetteer().reverse(point), precision=Precision.HOUSE)
 
