@@ -1,4 +1,4 @@
-"""Asks one provider, unless it is resting, and tidies what it gives."""
+"""Asks one provider, unless it has failed lately, and cleans its hits."""
 
 import logging
 from collections.abc import Callable
@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from django.conf import settings
 
 from extractors.html.urls import web_url
-from search.providers.backoff import Rest
+from search.providers import web_api
+from search.providers.backoff import Backoff
 from search.providers.base import Hit, Provider, ProviderError, Question
 from search.runtime.deadline import Deadline
 
 logger = logging.getLogger(__name__)
 
-MAX_BATCH = 200
-MAX_TEXT_LENGTH = 500
+MAX_BATCH_HITS = 200
+MAX_TEXT_CHARS = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,20 +31,28 @@ def ask(
     deadline: Deadline,
     on_hits: Callable[[list[Hit]], None] = lambda hits: None,
 ) -> Reply:
-    """Returns by the deadline, and never raises. `on_hits` gets the new ones as they arrive."""
+    """Returns by the deadline, and never raises. `on_hits` gets the new hits as they arrive."""
     if settings.MOPSI_OFFLINE and not provider.works_offline:
         return Reply([], "It is not asked while Mopsi is offline.")
-    rest = Rest(provider.name, provider.account)
-    if reason := rest.reason:
+    backoff = Backoff(provider.name, provider.account)
+    reason = backoff.reason
+    if reason:
         return Reply([], reason)
     hits: dict[str, Hit] = {}
+    received = 0
     try:
         for batch in provider.search_in_batches(question, deadline):
-            new = {page: hit for page, hit in _tidy(batch).items() if page not in hits}
-            hits |= new
-            on_hits(list(new.values()))
+            received += len(batch)
+            new_hits = []
+            for hit in clean_hits(batch):
+                if hit.page not in hits:
+                    hits[hit.page] = hit
+                    new_hits.append(hit)
+            on_hits(new_hits)
+        if received and not hits:
+            raise web_api.unusable_hits()
     except ProviderError as error:
-        rest.begin(error)
+        backoff.begin(error)
         return Reply(list(hits.values()), str(error))
     except Exception as error:  # Its text may quote the query.
         logger.error("The %s provider raised %s.", provider.name, type(error).__name__)
@@ -51,16 +60,16 @@ def ask(
     return Reply(list(hits.values()))
 
 
-def _tidy(hits: list[Hit]) -> dict[str, Hit]:
-    """Each web page once, with its texts on one line."""
-    tidied: dict[str, Hit] = {}
-    for hit in hits[:MAX_BATCH]:
-        if url := web_url(hit.url):
-            tidy = Hit(url, _one_line(hit.title), _one_line(hit.snippet))
-            tidied.setdefault(tidy.page, tidy)
-    return tidied
+def clean_hits(hits: list[Hit]) -> list[Hit]:
+    """Returns the hits that are web pages, with their texts on one line."""
+    cleaned = []
+    for hit in hits[:MAX_BATCH_HITS]:
+        url = web_url(hit.url)
+        if url:
+            cleaned.append(Hit(url, _one_line(hit.title), _one_line(hit.snippet)))
+    return cleaned
 
 
 def _one_line(text: str) -> str:
     # JSON can carry half a surrogate pair, which nothing could store or print.
-    return " ".join(text[:MAX_TEXT_LENGTH].encode(errors="replace").decode().split())
+    return " ".join(text[:MAX_TEXT_CHARS].encode(errors="replace").decode().split())

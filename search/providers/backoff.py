@@ -8,9 +8,9 @@ from django.utils.crypto import salted_hmac
 
 from search.providers.base import Fault, ProviderError
 
-# Asking again makes a block last longer, so blocks rest for minutes, as in SearXNG. Other faults
-# rest just long enough to spare a service that is restarting.
-REST_SECONDS = {
+# Asking again makes a block last longer, so the backoff after a block is minutes, as in SearXNG.
+# After other faults it is just long enough to spare a service that is restarting.
+BACKOFF_SECONDS = {
     Fault.CAPTCHA: 900,
     Fault.DENIED: 180,
     Fault.RATE_LIMITED: 60,
@@ -18,22 +18,26 @@ REST_SECONDS = {
     Fault.ENGINES_FAILED: 10,
     Fault.UNREACHABLE: 5,
 }
-MAX_REST_SECONDS = 3600
+MAX_BACKOFF_SECONDS = 3600
 
 
-class Rest:
-    """Shared by all processes that share the cache."""
+class Backoff:
+    """A pause in asking one account of a provider. All processes that share the cache see it."""
 
     def __init__(self, provider: str, account: str) -> None:
         self._key = f"rest:{provider}:{salted_hmac('rest', account).hexdigest()}"
 
     @property
     def reason(self) -> str | None:
-        """None unless it is resting."""
+        """Says why the provider is not being asked, or is None if it may be asked."""
         message, end = cache.get(self._key) or ("", 0)
-        left = math.ceil(end - time.time())
-        return f"{message} It will be asked again in {left} s." if left > 0 else None
+        seconds_left = math.ceil(end - time.time())
+        if seconds_left <= 0:
+            return None
+        return f"{message} It will be asked again in {seconds_left} s."
 
     def begin(self, error: ProviderError) -> None:
-        if seconds := min(error.retry_after or REST_SECONDS.get(error.fault, 0), MAX_REST_SECONDS):
+        seconds = error.retry_after or BACKOFF_SECONDS.get(error.fault, 0)
+        seconds = min(seconds, MAX_BACKOFF_SECONDS)
+        if seconds:
             cache.set(self._key, (str(error), time.time() + seconds), seconds)

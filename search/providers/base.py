@@ -16,7 +16,7 @@ _COMMAND_MARKS = "!:<\\"
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """All that a provider is told. The user's own position is no part of it."""
+    """This is all that a provider is told. The user's own position is no part of it."""
 
     words: str
     town: str
@@ -24,17 +24,18 @@ class Question:
     language: str
     region: str | None = None
     centre: Point | None = None
-    """The town's."""
+    """This is the centre of the town."""
 
     @property
     def query(self) -> str:
-        """What a web search engine is asked: the words and the town."""
+        """Returns the text for a web search engine: the words and the town."""
         text = self.words
         if not set(words(self.town)) <= set(words(self.words)):
             text += f" {self.town}"
             if self.region and self.region.isupper():  # Where addresses name a state, so do pages.
                 text += f", {self.region}"
-        return " ".join(filter(None, (word.lstrip(_COMMAND_MARKS) for word in text.split())))
+        plain_words = [word.lstrip(_COMMAND_MARKS) for word in text.split()]
+        return " ".join(filter(None, plain_words))
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,13 +46,19 @@ class Hit:
 
     @property
     def page(self) -> str:
-        """The address without its fragment."""
+        """Returns the URL without its fragment."""
         return self.url.partition("#")[0]
 
     @classmethod
     def of(cls, url: object, title: object, snippet: object) -> "Hit":
-        """From the fields of a reply, any of which may be missing or of another type."""
-        return cls(*(value if isinstance(value, str) else "" for value in (url, title, snippet)))
+        """Makes a hit from a reply's fields, which may be missing or of another type."""
+        return cls(_as_text(url), _as_text(title), _as_text(snippet))
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    return ""
 
 
 class Fault(Enum):
@@ -63,7 +70,7 @@ class Fault(Enum):
     UNREACHABLE = auto()
     LATE = auto()
     NO_ANSWER = auto()
-    """For this question or with these settings. It says nothing about the next question."""
+    """This question got no answer, which says nothing about the next one."""
 
 
 class ProviderError(Exception):
@@ -78,13 +85,13 @@ class ProviderError(Exception):
 class Provider(ABC):
     name: ClassVar[str]
     local: ClassVar[bool] = False
-    """Whether its pages are fetched without the network."""
+    """A local provider's pages are fetched without the network."""
     texts_may_be_stored: ClassVar[bool] = True
-    """Whether its terms let Mopsi keep its titles and snippets."""
+    """This is false if its terms forbid keeping its titles and snippets."""
 
     @property
     def account(self) -> str:
-        """Whom it asks, and as whom. A rest ends when the operator changes this."""
+        """Identifies the server or key in use. A backoff ends when the operator changes it."""
         return ""
 
     @property
@@ -93,13 +100,13 @@ class Provider(ABC):
 
     @property
     def is_empty(self) -> bool:
-        """Whether it is known to have nothing, so that asking would be wasted."""
+        """Tells whether it is known to have nothing, so that asking would be wasted."""
         return False
 
     @abstractmethod
     def search(self, question: Question, deadline: Deadline) -> list[Hit]:
-        """The best pages first. It raises ProviderError rather than call a failure nothing."""
+        """Returns the hits, best first. A failure raises ProviderError, and is never empty."""
 
     def search_in_batches(self, question: Question, deadline: Deadline) -> Iterator[list[Hit]]:
-        """For a provider whose hits come in parts: each is read while the next is awaited."""
+        """Yields the hits in parts, so that each part is read while the next is awaited."""
         yield self.search(question, deadline)

@@ -12,17 +12,17 @@ from search.runtime.deadline import Deadline
 
 ENDPOINT = "https://api.search.brave.com/res/v1/web/search"
 MAX_QUERY_WORDS = 50
-MAX_QUERY_LENGTH = 400
+MAX_QUERY_CHARS = 400
 # Brave rejects a request that names a country or a language outside its lists.
 COUNTRIES = frozenset(
     """AR AT AU BE BR CA CH CL CN DE DK ES FI FR GB HK ID IN IT JP KR MX MY NL NO NZ PH PL PT RU SA
     SE TR TW US ZA""".split()
 )
-LANGUAGES = {
-    code: code
-    for code in """ar bg bn ca cs da de en es et eu fi fr gl gu he hi hr hu is it kn ko lt lv ml mr
-    ms nb nl pa pl ro ru sk sl sr sv ta te th tr uk vi""".split()
-} | {"ja": "jp", "no": "nb", "pt": "pt-pt", "zh": "zh-hans"}
+LANGUAGES = frozenset(
+    """ar bg bn ca cs da de en es et eu fi fr gl gu he hi hr hu is it kn ko lt lv ml mr ms nb nl pa
+    pl ro ru sk sl sr sv ta te th tr uk vi""".split()
+)
+IRREGULAR_LANGUAGES = {"ja": "jp", "no": "nb", "pt": "pt-pt", "zh": "zh-hans"}
 REGIONAL_LANGUAGES = {
     ("en", "GB"): "en-gb",
     ("pt", "BR"): "pt-br",
@@ -50,32 +50,35 @@ class BraveProvider(Provider):
         )
         if response.status == 422 and b"SUBSCRIPTION_TOKEN_INVALID" in response.body:
             raise ProviderError(Fault.DENIED, "It does not accept MOPSI_BRAVE_KEY.")
-        if response.status == 429 and (wait := _until_reset(response)):
+        wait = _seconds_until_reset(response)
+        if response.status == 429 and wait:
             raise ProviderError(Fault.RATE_LIMITED, "Its quota is used up for now (429).", wait)
         reply = web_api.read_json(response, "Check the key and its spending cap.")
-        web = reply.get("web") or {}  # Missing or null when nothing was found.
+        web = reply.get("web") or {}  # It is missing or null when nothing was found.
         if not isinstance(web, dict) or "error" in reply:
             raise web_api.bad_reply()
-        hits = [
-            Hit.of(result.get("url"), result.get("title"), result.get("description"))
-            for result in web_api.objects(web.get("results") or [])
-        ]
-        return [Hit(hit.url, html.unescape(hit.title), html.unescape(hit.snippet)) for hit in hits]
+        hits = []
+        for result in web_api.json_objects(web.get("results") or []):
+            hit = Hit.of(result.get("url"), result.get("title"), result.get("description"))
+            hits.append(Hit(hit.url, html.unescape(hit.title), html.unescape(hit.snippet)))
+        return hits
 
     def _headers(self, question: Question) -> dict[str, str]:
         headers = {"Accept": "application/json", "X-Subscription-Token": self._key}
-        if centre := question.centre:
+        centre = question.centre
+        if centre:
             headers |= {"X-Loc-Lat": f"{centre.lat:.2f}", "X-Loc-Long": f"{centre.lon:.2f}"}
         return headers
 
 
 def _parameters(question: Question) -> dict[str, object]:
-    country, language = question.country_code, question.language
+    # A long query is cut from the front, because the town comes last.
+    words = question.query.split()[-MAX_QUERY_WORDS:]
+    country = question.country_code
     return {
-        # Cut from the front, because the town comes last.
-        "q": " ".join(question.query.split()[-MAX_QUERY_WORDS:])[-MAX_QUERY_LENGTH:],
+        "q": " ".join(words)[-MAX_QUERY_CHARS:],
         "country": country if country in COUNTRIES else "ALL",
-        "search_lang": REGIONAL_LANGUAGES.get((language, country), LANGUAGES.get(language, "en")),
+        "search_lang": _search_language(question.language, country),
         "count": 20,
         "result_filter": "web",
         "text_decorations": "false",
@@ -83,12 +86,27 @@ def _parameters(question: Question) -> dict[str, object]:
     }
 
 
-def _until_reset(response: Response) -> int | None:
-    """Each header has one number for the second and one for the month. A limit of 0 is none."""
-    columns = (
-        map(web_api.seconds, response.headers.get(f"x-ratelimit-{name}", "").split(","))
-        for name in ("limit", "remaining", "reset")
-    )
-    windows = list(zip(*columns, strict=False))
-    spent = [reset or 1 for limit, remaining, reset in windows if limit and remaining == 0]
-    return max(spent, default=None)
+def _search_language(language: str, country: str) -> str:
+    if (language, country) in REGIONAL_LANGUAGES:
+        return REGIONAL_LANGUAGES[language, country]
+    if language in LANGUAGES:
+        return language
+    return IRREGULAR_LANGUAGES.get(language, "en")
+
+
+def _seconds_until_reset(response: Response) -> int | None:
+    """Returns how long it takes for every spent quota to be renewed, if any is spent."""
+    limits = _quota_header(response, "limit")
+    remainders = _quota_header(response, "remaining")
+    resets = _quota_header(response, "reset")
+    waits = []
+    for limit, remaining, reset in zip(limits, remainders, resets, strict=False):
+        if limit and remaining == 0:  # A limit of 0 means that there is none.
+            waits.append(reset or 1)
+    return max(waits, default=None)
+
+
+def _quota_header(response: Response, name: str) -> list[int | None]:
+    """Returns the header's numbers: one for the second, and one for the month."""
+    header = response.headers.get(f"x-ratelimit-{name}", "")
+    return [web_api.parse_count(number) for number in header.split(",")]

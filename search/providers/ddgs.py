@@ -1,22 +1,21 @@
-"""The search engines that the ddgs library can read without a key, asked side by side."""
+"""Asks the search engines that the ddgs library can read without a key, side by side."""
 
 import queue
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from search.fetching.waiting import GLANCE_SECONDS
 from search.providers import web_api
-from search.providers.backoff import Rest
+from search.providers.backoff import Backoff
 from search.providers.base import Fault, Hit, Provider, ProviderError, Question
 from search.runtime.deadline import Deadline
 
-ENGINES = ("duckduckgo", "brave", "startpage", "mojeek", "yahoo")
 STRAGGLER_SECONDS = 3.0
 """Once there are hits, no engine is awaited for longer than this, as in SearXNG."""
-FOLLOWING_SECONDS = 0.5
-"""But the others get at least this long after the first hits."""
-STRAGGLER_REST_SECONDS = 60
+MIN_SECONDS_AFTER_HITS = 0.5
+"""The other engines get at least this long after the first hits."""
+STRAGGLER_BACKOFF_SECONDS = 60
 
 Outcome = list[Hit] | ProviderError
 
@@ -25,67 +24,88 @@ class DdgsProvider(Provider):
     name = "ddgs"
 
     def search(self, question: Question, deadline: Deadline) -> list[Hit]:
-        batches = self.search_in_batches(question, deadline)
-        return list({hit.url: hit for batch in batches for hit in batch}.values())
+        hits_by_url = {}
+        for batch in self.search_in_batches(question, deadline):
+            for hit in batch:
+                hits_by_url[hit.url] = hit
+        return list(hits_by_url.values())
 
     def search_in_batches(self, question: Question, deadline: Deadline) -> Iterator[list[Hit]]:
-        """It fails only if no engine gives a hit."""
+        """Yields each engine's hits as they come, and fails only if no engine gives any."""
         if deadline.passed:
             raise web_api.late()
-        failures = {name: reason for name in ENGINES if (reason := self._rest(name).reason)}
-        awaited = {name for name in ENGINES if name not in failures}
-        outcomes = self._start(awaited, question, deadline)
-        straggling_at, has_hits = time.monotonic() + STRAGGLER_SECONDS, False
-        while awaited and not deadline.passed:
+        pending, failures = self._choose_engines()
+        outcomes = start_engines(pending, question, deadline)
+        cutoff = time.monotonic() + STRAGGLER_SECONDS
+        has_hits = False
+        while pending and not deadline.passed:
             try:
-                name, outcome = outcomes.get(timeout=min(GLANCE_SECONDS, deadline.remaining))
+                engine, outcome = outcomes.get(timeout=min(GLANCE_SECONDS, deadline.remaining))
             except queue.Empty:
-                if has_hits and time.monotonic() > straggling_at:
-                    self._leave_behind(awaited)
+                if has_hits and time.monotonic() > cutoff:
+                    self._back_off_stragglers(pending)
                     return
                 continue
-            awaited.remove(name)
+            pending.remove(engine)
             if isinstance(outcome, ProviderError):
-                self._rest(name).begin(outcome)
-                failures[name] = str(outcome)
+                Backoff(self.name, engine).begin(outcome)
+                failures[engine] = str(outcome)
                 continue
             if not has_hits:
-                straggling_at = max(straggling_at, time.monotonic() + FOLLOWING_SECONDS)
+                cutoff = max(cutoff, time.monotonic() + MIN_SECONDS_AFTER_HITS)
             has_hits = True
             yield outcome
+
         if not has_hits:
-            raise _no_hits(failures | dict.fromkeys(awaited, str(web_api.late())))
+            for engine in pending:
+                failures[engine] = str(web_api.late())
+            raise _no_hits(failures)
 
-    def _rest(self, engine: str) -> Rest:
-        return Rest(self.name, engine)
+    def _choose_engines(self) -> tuple[set[str], dict[str, str]]:
+        """Returns the engines to ask, and for each of the others the reason why it is skipped."""
+        from search.providers.ddgs_engines import engine_names  # The library is slow to import.
 
-    def _leave_behind(self, engines: set[str]) -> None:
-        """So that the next searches do not wait for them too."""
-        for name in engines:
-            late = ProviderError(Fault.LATE, str(web_api.late()), STRAGGLER_REST_SECONDS)
-            self._rest(name).begin(late)
+        ready = set()
+        skipped = {}
+        for engine in engine_names():
+            reason = Backoff(self.name, engine).reason
+            if reason:
+                skipped[engine] = reason
+            else:
+                ready.add(engine)
+        return ready, skipped
 
-    def _start(
-        self, engines: set[str], question: Question, deadline: Deadline
-    ) -> queue.SimpleQueue[tuple[str, Outcome]]:
-        from search.providers.ddgs_engines import ask_engine  # The library is slow to import.
+    def _back_off_stragglers(self, engines: set[str]) -> None:
+        """Keeps the next searches from waiting for the same slow engines."""
+        late = ProviderError(Fault.LATE, str(web_api.late()), STRAGGLER_BACKOFF_SECONDS)
+        for engine in engines:
+            Backoff(self.name, engine).begin(late)
 
-        outcomes: queue.SimpleQueue[tuple[str, Outcome]] = queue.SimpleQueue()
 
-        def run(name: str) -> None:
-            try:
-                outcomes.put((name, ask_engine(name, question, deadline.remaining)))
-            except ProviderError as error:
-                outcomes.put((name, error))
+def start_engines(
+    engines: Iterable[str], question: Question, deadline: Deadline
+) -> queue.SimpleQueue[tuple[str, Outcome]]:
+    """Asks each engine in a thread, which puts the engine's name and outcome in the queue."""
+    from search.providers.ddgs_engines import ask_engine
 
-        for name in engines:
-            threading.Thread(target=run, args=(name,), name="request", daemon=True).start()
-        return outcomes
+    outcomes: queue.SimpleQueue[tuple[str, Outcome]] = queue.SimpleQueue()
+
+    def run(engine: str) -> None:
+        try:
+            outcomes.put((engine, ask_engine(engine, question, deadline.remaining)))
+        except ProviderError as error:
+            outcomes.put((engine, error))
+
+    for engine in engines:
+        threading.Thread(target=run, args=(engine,), name="request", daemon=True).start()
+    return outcomes
 
 
 def _no_hits(failures: dict[str, str]) -> ProviderError:
-    """Its engines rest one by one, so the provider as a whole does not."""
+    """Returns an error that starts no backoff, because each engine has its own."""
     if set(failures.values()) == {str(web_api.late())}:
         return web_api.late()
-    reasons = " ".join(f"{name}: {failures[name]}" for name in ENGINES)
-    return ProviderError(Fault.NO_ANSWER, f"No search engine gave results. {reasons}")
+    message = "No search engine gave results."
+    for engine, reason in sorted(failures.items()):
+        message += f" {engine}: {reason}"
+    return ProviderError(Fault.NO_ANSWER, message)

@@ -1,4 +1,4 @@
-"""Which providers a search asks."""
+"""Chooses the providers that a search asks."""
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
@@ -15,24 +15,35 @@ PROVIDERS: dict[str, type[Provider]] = {
     kind.name: kind for kind in (SearxngProvider, BraveProvider, DdgsProvider, ArchiveProvider)
 }
 NONE = "none"
-"""Known places only."""
+"""With this in MOPSI_PROVIDERS, only known places are searched."""
 
 
 def configured_providers(question: Question | None = None) -> list[Provider]:
-    """Raises ImproperlyConfigured, so a call without a question serves as a start-up check."""
+    """Returns the providers to ask. Wrong settings raise ImproperlyConfigured."""
     if question and question.country_code == FICTIONAL_COUNTRY:
         return [SampleProvider()]
     if settings.MOPSI_PROVIDERS == [NONE]:
         return []
     if settings.MOPSI_PROVIDERS:
-        return [_named(name) for name in dict.fromkeys(settings.MOPSI_PROVIDERS)]
-    set_up = {"searxng": settings.MOPSI_SEARXNG_URL, "brave": settings.MOPSI_BRAVE_KEY}
-    engines = [name for name, value in set_up.items() if value] or ["ddgs"]
-    providers = [_named(name) for name in (*engines, "archive")]
-    return [each for each in providers if not settings.MOPSI_OFFLINE or each.works_offline]
+        return [_create_provider(name) for name in dict.fromkeys(settings.MOPSI_PROVIDERS)]
+    providers = [_create_provider(name) for name in _default_names()]
+    if settings.MOPSI_OFFLINE:
+        return [provider for provider in providers if provider.works_offline]
+    return providers
 
 
-def _named(name: str) -> Provider:
+def _default_names() -> list[str]:
+    names = []
+    if settings.MOPSI_SEARXNG_URL:
+        names.append("searxng")
+    if settings.MOPSI_BRAVE_KEY:
+        names.append("brave")
+    if not names:
+        names.append("ddgs")
+    return [*names, "archive"]
+
+
+def _create_provider(name: str) -> Provider:
     if name not in PROVIDERS:
         raise ImproperlyConfigured(
             f"MOPSI_PROVIDERS: there is no provider {name!r}. Choose from {', '.join(PROVIDERS)},"

@@ -14,11 +14,11 @@ class SampleProvider(Provider):
 
     def search(self, question: Question, deadline: Deadline) -> list[Hit]:
         wanted = parse_query(question.words, ("en", "fi")).text_terms
-        pages = [Page.parse(response.body, response.url) for response in sample.front_pages()]
-        return [
-            Hit(page.url, page.title, page.meta["description"])
-            for page in pages
-            if wanted.intersection(
-                index_terms(f"{page.title} {page.meta['description']} {page.text}", ("en",)).split()
-            )
-        ]
+        hits = []
+        for response in sample.front_pages():
+            page = Page.parse(response.body, response.url)
+            description = page.meta["description"]
+            terms = index_terms(f"{page.title} {description} {page.text}", ("en",))
+            if wanted.intersection(terms.split()):
+                hits.append(Hit(page.url, page.title, description))
+        return hits

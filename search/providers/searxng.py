@@ -37,7 +37,7 @@ class SearxngProvider(Provider):
 
     def search(self, question: Question, deadline: Deadline) -> list[Hit]:
         locale = "-".join(filter(None, (question.language, question.country_code)))
-        # No timeout_limit: an engine that misses it is suspended for all of SearXNG's users.
+        # No timeout_limit is sent: an engine that misses it is suspended for all users.
         parameters = {
             "q": question.query,
             "format": "json",
@@ -53,16 +53,19 @@ class SearxngProvider(Provider):
                 Fault.DENIED, "It answered with a redirect. Check its address and its limiter."
             )
         reply = web_api.read_json(response, "List json under search.formats in its settings.yml.")
-        hits = [
-            Hit.of(result.get("url"), result.get("title"), result.get("content"))
-            for result in web_api.objects(reply.get("results"))
-        ]
-        if not any(hit.url for hit in hits) and (failed := reply.get("unresponsive_engines")):
+        hits = []
+        for result in web_api.json_objects(reply.get("results")):
+            hits.append(Hit.of(result.get("url"), result.get("title"), result.get("content")))
+        failed = reply.get("unresponsive_engines")
+        if failed and not any(hit.url for hit in hits):
             raise ProviderError(Fault.ENGINES_FAILED, _describe_failed(failed))
         return hits
 
 
 def _describe_failed(engines: object) -> str:
-    pairs = engines if isinstance(engines, list) else []
-    reasons = [f"{p[0]} ({p[1]})" for p in pairs if isinstance(p, list) and len(p) == 2]
+    reasons = []
+    if isinstance(engines, list):
+        for pair in engines:
+            if isinstance(pair, list) and len(pair) == 2:
+                reasons.append(f"{pair[0]} ({pair[1]})")
     return f"The search engines failed: {', '.join(reasons)[:300] or 'no reason given'}."

@@ -1,4 +1,4 @@
-"""What the providers that answer over HTTP share."""
+"""Requests and errors that the providers which answer over HTTP share."""
 
 import json
 import re
@@ -21,7 +21,7 @@ _CHALLENGE = re.compile(
 def request(
     url: str, parameters: Mapping[str, object], headers: Mapping[str, str], deadline: Deadline
 ) -> Response:
-    """It follows no redirect, which could carry the query or the key to someone else."""
+    """Sends a GET. It follows no redirect, which could carry the query or the key elsewhere."""
     from search.fetching.client import Client  # A search of known places needs no HTTP.
 
     try:
@@ -35,7 +35,7 @@ def request(
 
 
 def read_json(response: Response, denial: str) -> dict[str, Any]:
-    """The reply's object. `denial` says what 401 or 403 means from this service."""
+    """Returns the reply's JSON object. `denial` says what 401 or 403 means here."""
     try:
         data = json.loads(response.body)
     except (ValueError, RecursionError):
@@ -44,13 +44,15 @@ def read_json(response: Response, denial: str) -> dict[str, Any]:
         return data
     if response.media_type == "text/html" and _CHALLENGE.search(response.body):
         raise captcha()
-    raise bad_reply() if response.ok else refusal(response, denial)
+    if response.ok:
+        raise bad_reply()
+    raise refusal(response, denial)
 
 
 def refusal(response: Response, denial: str = "") -> ProviderError:
-    """What a status other than 200 means."""
+    """Returns the error for a status other than 200."""
     if response.status == 429:
-        wait = seconds(response.headers.get("retry-after", ""))
+        wait = parse_count(response.headers.get("retry-after", ""))
         return ProviderError(Fault.RATE_LIMITED, "It has had too many requests (429).", wait)
     if response.status in (401, 402, 403):
         message = f"It refused the request ({response.status}). {denial}"
@@ -60,15 +62,25 @@ def refusal(response: Response, denial: str = "") -> ProviderError:
     return ProviderError(Fault.BAD_REPLY, f"It answered {response.status}.")
 
 
-def objects(value: object) -> list[dict[str, Any]]:
-    """The objects in what should be a list of them."""
+def json_objects(value: object) -> list[dict[str, Any]]:
+    """Returns the objects in what should be a list of them."""
     if not isinstance(value, list):
         raise bad_reply()
-    return [item for item in value if isinstance(item, dict)]
+    objects = [item for item in value if isinstance(item, dict)]
+    if value and not objects:
+        raise unusable_hits()
+    return objects
 
 
-def seconds(header: str) -> int | None:
-    return int(header) if re.fullmatch(r"\s*\d{1,9}\s*", header) else None
+def parse_count(header: str) -> int | None:
+    """Returns the whole number that a header holds, or None if it holds anything else."""
+    if re.fullmatch(r"\s*\d{1,9}\s*", header):
+        return int(header)
+    return None
+
+
+def unusable_hits() -> ProviderError:
+    return ProviderError(Fault.NO_ANSWER, "None of its results has a usable web address.")
 
 
 def bad_reply() -> ProviderError:

@@ -9,8 +9,12 @@ from urllib.parse import quote, urlsplit
 import primp
 
 from search.providers import Hit
-from search.providers.ddgs import ENGINES, DdgsProvider
+from search.providers.ddgs import DdgsProvider
+from search.providers.ddgs_engines import engine_names
 
+ENGINES = engine_names()
+
+# Yahoo's markup suits the library's older selectors and its newer ones.
 _RESULT = {
     "duckduckgo": '<div class="result__body"><h2>{title}</h2><a href="{url}">{snippet}</a></div>',
     "brave": """<div data-type="web"><a href="{url}"><div class="title">{title}</div></a>
@@ -18,10 +22,12 @@ _RESULT = {
     "startpage": '<div class="result css-1"><a href="{url}"><h2>{title}</h2></a><p>{snippet}</div>',
     "mojeek": """<ul class="results-standard"><li><h2><a href="{url}">{title}</a></h2>
         <p class="s">{snippet}</p></li></ul>""",
-    "yahoo": """<div class="relsrch"><div class="compTitle"><h3>
-        <a href="https://r.search.yahoo.com/_ylt=A/RU={wrapped}/RK=2/RS=B">{title}</a></h3></div>
+    "yahoo": """<div class="relsrch"><div class="compTitle">
+        <a href="https://r.search.yahoo.com/_ylt=A/RU={wrapped}/RK=2/RS=B"><h3>{title}</h3></a></div>
         <div class="compText">{snippet}</div></div>""",
 }
+# A later release of the library may enable an engine that has no result page here.
+KNOWN_ENGINES = [name for name in ENGINES if name in _RESULT]
 
 
 @dataclass
@@ -35,17 +41,16 @@ class Engine:
     error: Exception | None = None
     asked: list[dict] = field(default_factory=list)
 
-    def result_page(self) -> str:
+    def result_page(self, method: str) -> str:
         hits = [Hit(hit, "", "") if isinstance(hit, str) else hit for hit in self.hits]
-        results = [
-            _RESULT[self.name].format(
-                url=escape(hit.url),
-                wrapped=quote(hit.url, safe=""),
-                title=escape(hit.title),
-                snippet=escape(hit.snippet),
-            )
-            for hit in hits
-        ]
+        results = []
+        for hit in hits:
+            url, wrapped = hit.url, quote(hit.url, safe="")
+            if self.name == "duckduckgo" and method == "GET":
+                url = f"//duckduckgo.com/l/?uddg={wrapped}&rut=0a1b"
+            fields = {"title": escape(hit.title), "snippet": escape(hit.snippet)}
+            markup = _RESULT.get(self.name, "")
+            results.append(markup.format(url=escape(url), wrapped=wrapped, **fields))
         return self.html or f"<html><body>{''.join(results)}</body></html>"
 
 
@@ -74,7 +79,7 @@ class _Client:
     engines: Engines
     timeout: float
 
-    def request(self, method, url, params=None, data=None):
+    def request(self, method, url, params=None, data=None, **_):
         engine = self.engines[urlsplit(url).hostname.split(".")[-2]]
         if not (sent := params or data):  # Startpage's front page, for a token.
             return _response(200, "<html></html>")
@@ -84,7 +89,7 @@ class _Client:
             raise primp.TimeoutError(f"timed out: {sent}")
         if engine.error:
             raise engine.error
-        return _response(engine.status, engine.result_page())
+        return _response(engine.status, engine.result_page(method))
 
     def headers_update(self, headers):
         pass

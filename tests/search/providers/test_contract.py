@@ -76,6 +76,13 @@ def test_it_gives_web_pages(rig):
     assert ask(rig.provider, QUESTION, Deadline(20)) == Reply([HIT])
 
 
+def test_hits_that_are_all_unusable_are_a_problem(rig, monkeypatch):
+    batches = [[Hit("https%3A%2F%2Faamu.example", "Aamu", "")], [Hit("", "", "")]]
+    monkeypatch.setattr(rig.provider, "search_in_batches", lambda *_: batches)
+    reply = ask(rig.provider, QUESTION, Deadline(20))
+    assert reply == Reply([], "None of its results has a usable web address.")
+
+
 def test_any_text_is_a_question(rig):
     question = replace(QUESTION, words='!!g "leipomo* NEAR( -ä&q=\r\n\0', town="L'Haÿ-les-Roses")
     assert ask(rig.provider, question, Deadline(20)) == Reply([HIT])

@@ -3,7 +3,7 @@ import time
 import pytest
 
 from search.providers import Hit, Question, Reply, ask
-from search.providers.backoff import MAX_REST_SECONDS, REST_SECONDS
+from search.providers.backoff import BACKOFF_SECONDS, MAX_BACKOFF_SECONDS
 from search.providers.base import Fault
 from search.providers.searxng import SearxngProvider
 from search.runtime.deadline import Deadline
@@ -88,14 +88,14 @@ def test_a_fault_is_named_through_its_rest_and_then_forgotten(searxng, wait, rep
     searxng.reply = reply
     assert message in search(searxng.provider).problem
     searxng.reply, searxng.results = None, [SHOP]
-    wait(REST_SECONDS[fault] - 4)
+    wait(BACKOFF_SECONDS[fault] - 4)
     assert message in search(SearxngProvider()).problem
     assert len(searxng.requests) == 1
-    wait(REST_SECONDS[fault] + 1)
+    wait(BACKOFF_SECONDS[fault] + 1)
     assert search(searxng.provider) == Reply([Hit(SHOP, "", "")])
 
 
-@pytest.mark.parametrize(("asked", "rest"), [(7, 7), (10**8, MAX_REST_SECONDS)])
+@pytest.mark.parametrize(("asked", "rest"), [(7, 7), (10**8, MAX_BACKOFF_SECONDS)])
 def test_retry_after_sets_the_rest_within_reason(searxng, wait, asked, rest):
     searxng.reply = sites.Reply(status=429, headers={"Retry-After": str(asked)})
     search(searxng.provider)

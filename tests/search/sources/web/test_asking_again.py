@@ -66,7 +66,7 @@ def test_a_stale_answer_comes_at_once_and_is_refreshed_behind(engine, bakery, mo
 
 
 def test_failed_engines_are_not_remembered_as_nothing(engine, bakery, monkeypatch):
-    monkeypatch.setattr("search.providers.backoff.REST_SECONDS", {})
+    monkeypatch.setattr("search.providers.backoff.BACKOFF_SECONDS", {})
     found, engine.results, engine.failed = engine.results, [], [["google", "timeout"]]
     failed = answer_to("bakery")
     assert (failed.complete, [problem.source for problem in failed.problems]) == (

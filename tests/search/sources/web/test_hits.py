@@ -36,7 +36,7 @@ def test_one_engines_pages_are_read_while_the_others_hang(
     monkeypatch.setattr("search.providers.ddgs.STRAGGLER_SECONDS", 60)
     with Engines(monkeypatch) as engines:
         engines.set_all(delay=60)
-        engines["mojeek"].hits, engines["mojeek"].delay = [f"{site.url}/Our%20Menu.html"], 0
+        engines["yahoo"].hits, engines["yahoo"].delay = [f"{site.url}/Our%20Menu.html"], 0
         answers = stream(request_for("bakery"))
         first = next(answer for answer in answers if answer.results)
         answers.close()
