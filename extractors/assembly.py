@@ -9,10 +9,10 @@ from extractors.function import Verdict
 from extractors.images import Pictures
 from extractors.names.text import (
     are_related,
+    core_name_key,
     core_words,
     is_capitalised,
     is_generic,
-    name_key,
     tidy,
     without_affixes,
 )
@@ -152,8 +152,8 @@ def _names_branch(name: str, brand: str) -> bool:
     words, brand_words = core_words(name), core_words(brand)
     added = " ".join(word for word in words if word not in brand_words)
     return (
-        (name_key(brand) in name_key(name) or words[:1] == brand_words[:1])
-        and name_key(brand) != name_key(name)
+        (core_name_key(brand) in core_name_key(name) or words[:1] == brand_words[:1])
+        and core_name_key(brand) != core_name_key(name)
         and not is_generic(added)
         and len(words) <= len(brand_words) + LONGEST_BRANCH_LABEL
         and is_capitalised(name.rpartition(" ")[2])

@@ -9,10 +9,9 @@ from extractors.addresses.declared.maps import MapPosition
 from extractors.addresses.evidence import Clue
 from extractors.markup import Thing
 from gazetteer.lookup import Address, Pin, Precision
+from gazetteer.names.comparison import house_number, is_shortened_street
 from gazetteer.names.keys import house_keys, postcode_key, street_key, town_key
 
-# "Main Street" and "Main Street West" at one number are one address, written with less care.
-MIN_SHARED_NAME = 4
 POSTCODE_WITHOUT_EXTENSION = 5
 MAX_COMPARISONS = 50
 
@@ -42,8 +41,10 @@ class Candidates:
         self._by_house: defaultdict[object, list[AddressCandidate]] = defaultdict(list)
 
     def find(self, address: Address, any_town: bool = False) -> AddressCandidate | None:
-        others = self._by_house[_house(address)][-MAX_COMPARISONS:]
-        return next((other for other in others if _same(address, other.address, any_town)), None)
+        others = self._by_house[house_number(address)][-MAX_COMPARISONS:]
+        return next(
+            (other for other in others if _is_same_mention(address, other.address, any_town)), None
+        )
 
     def add(self, address: Address, clues: list[Clue], any_town: bool = False) -> AddressCandidate:
         """The better-attested spelling stays, and the other fills its gaps.
@@ -54,7 +55,7 @@ class Candidates:
         if candidate is None:
             candidate = AddressCandidate(address, clues)
             self.all.append(candidate)
-            self._by_house[_house(address)].append(candidate)
+            self._by_house[house_number(address)].append(candidate)
         elif evidence.total(clues) > candidate.score:
             candidate.address, candidate.clues = _filled(address, candidate.address), clues
         else:
@@ -87,14 +88,12 @@ def without_echoes(candidates: Sequence[AddressCandidate]) -> list[AddressCandid
     return list(doors.values())
 
 
-def _house(address: Address) -> object:
-    houses = house_keys(address.housenumber or "")
-    return houses[0][0] if houses else None
-
-
-def _same(one: Address, other: Address, any_town: bool) -> bool:
-    shorter, longer = sorted((street_key(a.street or "") for a in (one, other)), key=len)
-    if shorter != longer and (len(shorter) < MIN_SHARED_NAME or shorter not in longer):
+def _is_same_mention(one: Address, other: Address, any_town: bool) -> bool:
+    """Whether two mentions with one house number are of one address."""
+    first, second = one.street or "", other.street or ""
+    is_same_name = street_key(first) == street_key(second)
+    # "Main Street" and "Main Street West" at one number are one address, written with less care.
+    if not (is_same_name or is_shortened_street(first, second)):
         return False
     letters = {key[1] for a in (one, other) for key in house_keys(a.housenumber or "")[:1]}
     if len(letters - {""}) > 1:
@@ -102,7 +101,7 @@ def _same(one: Address, other: Address, any_town: bool) -> bool:
     if one.postcode and other.postcode:
         part, whole = sorted((postcode_key(one.postcode), postcode_key(other.postcode)), key=len)
         return whole.startswith(part[:POSTCODE_WITHOUT_EXTENSION]) or (
-            shorter == longer and _same_town(one, other)
+            is_same_name and _same_town(one, other)
         )
     return any_town or not (one.city and other.city) or _same_town(one, other)
 

@@ -6,7 +6,7 @@ from statistics import fmean
 from extractors.function import vocabulary as marks
 from extractors.function.signs import Signs
 from extractors.html.urls import site_of
-from extractors.names.text import are_related, name_key, plain_words
+from extractors.names.text import are_related, core_name_key, plain_words
 from extractors.page import Page
 from extractors.results import FoundAddress
 from extractors.services.entries import Entry
@@ -33,7 +33,7 @@ def directory_signs(
     named = [(_listed_name(entry), entry.found) for entry in entries]
     named += [((f.thing and f.thing.text("name")) or "", f) for f in declared[:SAMPLED_ENTRIES]]
     own_names = {
-        name_key(name)
+        core_name_key(name)
         for name, found in named
         if not _labels_branch(name, found, site_name, lookup)
     }
@@ -68,8 +68,8 @@ def _listed_name(entry: Entry) -> str:
 
 def _labels_branch(name: str, found: FoundAddress, site_name: str, lookup: Lookup) -> bool:
     """True of "Acme North", "Head office", "Tampere", and of no name at all."""
-    key, address = name_key(name), found.address
-    localities = filter(None, map(name_key, (address.city or "", address.street or "")))
+    key, address = core_name_key(name), found.address
+    localities = filter(None, map(core_name_key, (address.city or "", address.street or "")))
     return (
         not key
         or are_related(name, site_name)

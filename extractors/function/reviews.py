@@ -8,7 +8,7 @@ from extractors.function import vocabulary as marks
 from extractors.markup import Thing
 from extractors.names import mentions
 from extractors.names.hosts import Host
-from extractors.names.text import are_related, is_generic, name_key, segments, tidy
+from extractors.names.text import are_related, core_name_key, is_generic, segments, tidy
 from extractors.names.title_tag import LONGEST_TITLE
 from extractors.page import Page
 from extractors.results import FoundAddress
@@ -68,9 +68,9 @@ def _subjects_name(page: Page, found: FoundAddress, entries: Sequence[Entry]) ->
     names = [tidy(found.thing.text("name") or "")] if found.thing else []
     names += [title.text for entry in entries for title in entry.titles[:2]]
     names += segments(heading[:LONGEST_TITLE])[:1]
-    title, town = name_key(page.title[:LONGEST_TITLE]), name_key(found.address.city or "")
+    title, town = core_name_key(page.title[:LONGEST_TITLE]), core_name_key(found.address.city or "")
     for name in map(_without_review_words, names):
-        if not is_generic(name) and name_key(name) != town and name_key(name) in title:
+        if not is_generic(name) and core_name_key(name) != town and core_name_key(name) in title:
             return name
     return None
 
@@ -90,7 +90,7 @@ def _site_names(page: Page, things: Sequence[Thing], found: FoundAddress) -> lis
     if host := Host.of(page).key:
         return [ending] if before and are_related(ending, host) else []
     # With no host to bear it out, an ending may be a slogan or the town.
-    is_town = name_key(ending) == name_key(found.address.city or "")
+    is_town = core_name_key(ending) == core_name_key(found.address.city or "")
     is_review = any(marks.REVIEW.search(fold(part)) for part in before)
     is_masthead = page.text.partition("\n")[0] == ending
     is_sites = is_review or is_masthead or _invites_reviews(page)

@@ -14,11 +14,11 @@ from extractors.names.mentions import PIECE, NameMention
 from extractors.names.model import Features
 from extractors.names.text import (
     LONGEST_NAME,
+    core_name_key,
     core_words,
     dice,
     is_capitalised,
     is_generic,
-    name_key,
     plain_words,
 )
 from extractors.names.title_tag import LONGEST_TITLE, analyse_title_tag
@@ -57,7 +57,7 @@ class NameEvidence:
         self._page, self._clues = page, clues
         self._host = Host.of(page)
         self._handles: list[str] = []
-        self._localities = {name_key(locality) for locality in clues.localities}
+        self._localities = {core_name_key(locality) for locality in clues.localities}
         self._mentions: dict[str, list[NameMention]] = defaultdict(list)
         labels = clues.address_labels[:MOST_ADDRESS_LABELS]
         self.add(mentions.in_meta_tags(page))
@@ -71,7 +71,7 @@ class NameEvidence:
             text = mention.text
             if len(text) > LONGEST_NAME or "@" in text or "://" in text or is_generic(text):
                 continue
-            if len(key := name_key(text)) > 1:
+            if len(key := core_name_key(text)) > 1:
                 self._mentions[key].append(mention)
 
     def widen(self, by_titler: Callable[[], Sequence[Candidate]]) -> None:
@@ -87,7 +87,7 @@ class NameEvidence:
         self._handles = handles(page)
         phrases = HostPhrases("\n".join([page.title, page.meta.get("description", ""), page.text]))
         self.add(phrases.spelling(host.key, "host"))
-        self.add(phrases.spelling(name_key(host.subdomain), "subdomain"))
+        self.add(phrases.spelling(core_name_key(host.subdomain), "subdomain"))
         for handle in self._handles[:2]:
             if handle != host.key:
                 self.add(phrases.spelling(handle, "e-mail or social account"))
@@ -110,8 +110,8 @@ class NameEvidence:
         page = self._page
         text = page.lower_text[-COUNTED_CHARACTERS:]
         witnesses = {key: _witnesses(found) for key, found in self._mentions.items()}
-        title = name_key(page.title[:LONGEST_TITLE])
-        description = name_key(page.meta.get("description", "")[:LONGEST_TITLE])
+        title = core_name_key(page.title[:LONGEST_TITLE])
+        description = core_name_key(page.meta.get("description", "")[:LONGEST_TITLE])
         initials = {_initials(found[0].text) for found in self._mentions.values()}
         described = {}
         for key, found in self._mentions.items():
@@ -138,7 +138,7 @@ class NameEvidence:
             "begins the host": host not in forms and len(key) > 3 and host.startswith(key),
             "holds the host": host not in forms and len(host) > 2 and host in key,
             "shortens to the host": host not in forms and abbreviates(host, name),
-            "like the subdomain": dice(key, name_key(self._host.subdomain)),
+            "like the subdomain": dice(key, core_name_key(self._host.subdomain)),
             "like an account": max([dice(key, handle) for handle in self._handles], default=0),
             "is a street or town": key in self._localities,
             "holds a street or town": any(place in key for place in self._localities),

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from extractors.html.urls import site_of, split_host
-from extractors.names.text import core_words, name_key, plain_words
+from extractors.names.text import core_name_key, core_words, plain_words
 from extractors.names.vocabulary import JOINING_WORDS, MAIL_HOSTS, SOCIAL_SITES
 from extractors.page import Page
 
@@ -36,7 +36,7 @@ class Host:
 
     @property
     def key(self) -> str:
-        return name_key(self.label)
+        return core_name_key(self.label)
 
 
 def _from_punycode(label: str) -> str:
@@ -56,16 +56,18 @@ def handles(page: Page) -> list[str]:
         elif match := _SOCIAL_LINK.match(link.href):
             found.append(match[1])
     labels = (Host.parse(domain).label for domain in dict.fromkeys(domains))
-    keys = map(name_key, [*(label for label in labels if label not in MAIL_HOSTS), *found])
+    keys = map(core_name_key, [*(label for label in labels if label not in MAIL_HOSTS), *found])
     return list(dict.fromkeys(filter(None, keys)))[:MOST_HANDLES]
 
 
 def spellings(name: str) -> set[str]:
     """The ways in which a host name might spell it out in full."""
     without_and = [word for word in core_words(name) if word != "and"]
-    found = {"".join(plain_words(name)), name_key(name), "".join(without_and)}
+    found = {"".join(plain_words(name)), core_name_key(name), "".join(without_and)}
     if not name.isascii():
-        found.add(name_key(name.lower().replace("ä", "ae").replace("ö", "oe").replace("ü", "ue")))
+        found.add(
+            core_name_key(name.lower().replace("ä", "ae").replace("ö", "oe").replace("ü", "ue"))
+        )
     return found
 
 

@@ -10,7 +10,7 @@ from PIL import Image, ImageStat
 from rapidfuzz.fuzz import partial_ratio
 
 from extractors.images.files import UnusableImageError, decode
-from extractors.names.text import LONGEST_NAME, is_generic, name_key, tidy
+from extractors.names.text import LONGEST_NAME, core_name_key, is_generic, tidy
 from extractors.results import Candidate
 
 LONGEST_SIDE = 640
@@ -44,12 +44,12 @@ def read_logo(data: bytes) -> str:
 
 def with_logo_text(candidates: Sequence[Candidate], text: str) -> list[Candidate]:
     """Ranked again: a candidate gains by how much of the logo's text it accounts for."""
-    logo = name_key(text)
+    logo = core_name_key(text)
     if len(logo) < 3 or is_generic(text):
         return list(candidates)
     ranked, is_confirmed = [], False
     for candidate in candidates:
-        key = name_key(candidate.value)
+        key = core_name_key(candidate.value)
         if partial_ratio(key, logo) >= LEAST_LIKENESS:
             bonus = LOGO_BONUS * min(len(key), len(logo)) / max(len(key), len(logo))
             reasons = (f"the logo reads “{text}” {bonus:+.2f}", *candidate.reasons)

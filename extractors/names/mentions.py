@@ -9,8 +9,8 @@ from extractors.html.urls import site_of
 from extractors.markup import Thing
 from extractors.names.text import (
     capitalised_runs,
+    core_name_key,
     is_generic,
-    name_key,
     segments,
     tidy,
     without_affixes,
@@ -163,5 +163,5 @@ def _with_pieces(text: str, source: str, role: str = "") -> Iterator[NameMention
         pieces += [clauses[0], clauses[-1], _OWNER_PREPOSITION.split(bare)[-1]]
         pieces += runs[:1] + runs[-1:]
     for piece in dict.fromkeys(pieces):
-        if piece != bare and name_key(piece) != name_key(bare):
+        if piece != bare and core_name_key(piece) != core_name_key(bare):
             yield NameMention(tidy(piece), source, PIECE)

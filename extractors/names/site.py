@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import exp
 
-from extractors.names.text import name_key
+from extractors.names.text import core_name_key
 from extractors.results import Candidate
 
 SITE_BONUS = 2.0
@@ -16,10 +16,10 @@ def with_site_names(candidates: Sequence[Candidate], site_names: Sequence[str]) 
     """Ranked again. A page in doubt may take a name that it lacks, which starts from 0."""
     if not site_names:
         return list(candidates)
-    votes = Counter(map(name_key, site_names))
+    votes = Counter(map(core_name_key, site_names))
     borrowed = reversed(site_names) if is_doubtful(candidates) else ()
-    options = {name_key(name): Candidate(name, 0.0) for name in borrowed}
-    options |= {name_key(candidate.value): candidate for candidate in candidates}
+    options = {core_name_key(name): Candidate(name, 0.0) for name in borrowed}
+    options |= {core_name_key(candidate.value): candidate for candidate in candidates}
     for key in votes.keys() & options.keys():
         bonus, old = SITE_BONUS * votes[key] / votes.total(), options[key]
         reasons = (f"on the site's other pages {bonus:+.2f}", *old.reasons)

@@ -36,7 +36,7 @@ def plain_words(text: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=8192)
-def name_key(name: str) -> str:
+def core_name_key(name: str) -> str:
     """What "The Cat & Fiddle Ltd." and "cat and fiddle" have in common."""
     return "".join(core_words(name))
 
@@ -115,7 +115,7 @@ def capitalised_runs(words: list[str]) -> Iterator[range]:
         if is_capitalised(word):
             start, stop = index if start is None else start, index + 1
             following = words[index + 1 : index + 2]
-            if not ends_phrase(word) or (following and not name_key(following[0])):
+            if not ends_phrase(word) or (following and not core_name_key(following[0])):
                 continue
         elif word in ("&", "+") or word in JOINING_WORDS:
             continue
@@ -133,7 +133,7 @@ def ends_phrase(word: str) -> bool:
 
 def are_related(first: str, second: str) -> bool:
     """Whether one name holds the other, or they are much alike."""
-    ours, theirs = name_key(first), name_key(second)
+    ours, theirs = core_name_key(first), core_name_key(second)
     if not (ours and theirs):
         return False
     return ours in theirs or theirs in ours or dice(ours, theirs) >= RELATED_LIKENESS

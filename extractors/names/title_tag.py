@@ -7,7 +7,7 @@ popularity in the headings and its likeness to the URL.
 from urllib.parse import unquote
 
 from extractors.names.hosts import Host
-from extractors.names.text import LONGEST_NAME, dice, is_generic, name_key, segments
+from extractors.names.text import LONGEST_NAME, core_name_key, dice, is_generic, segments
 from extractors.page import Page
 from extractors.results import Candidate
 
@@ -26,19 +26,20 @@ HOST_WEIGHT, PATH_WEIGHT, FILE_WEIGHT = 1.0, 0.15, 0.3
 def analyse_title_tag(page: Page) -> list[Candidate]:
     """The segments, best first."""
     places = _places(page)
-    headings = [(name_key(text), HEADING_WEIGHTS[tag]) for tag, text in page_headings(page)]
+    headings = [(core_name_key(text), HEADING_WEIGHTS[tag]) for tag, text in page_headings(page)]
     popularity = {
-        text: sum(weight for heading, weight in headings if name_key(text) in heading)
+        text: sum(weight for heading, weight in headings if core_name_key(text) in heading)
         for text in places
     }
     most_popular = max(popularity.values(), default=0) or 1
     url_parts = _url_parts(page)
     candidates = []
     for text, at_edge in places.items():
+        key = core_name_key(text)
         scores = {
             "place in the tag": EDGE_BONUS * at_edge,
             "in headings": POPULARITY_WEIGHT * popularity[text] / most_popular,
-            "like the URL": sum(weight * dice(name_key(text), part) for part, weight in url_parts),
+            "like the URL": sum(weight * dice(key, part) for part, weight in url_parts),
         }
         reasons = tuple(f"{reason} {score:+.2f}" for reason, score in scores.items() if score)
         candidates.append(Candidate(text, sum(scores.values()), reasons))
@@ -66,6 +67,6 @@ def _url_parts(page: Page) -> list[tuple[str, float]]:
     path = unquote(page.url.partition("?")[0]).split("/")[3:] or [""]
     return [
         (Host.of(page).key, HOST_WEIGHT),
-        (name_key(" ".join(path[:-1])), PATH_WEIGHT),
-        (name_key(path[-1].partition(".")[0]), FILE_WEIGHT),
+        (core_name_key(" ".join(path[:-1])), PATH_WEIGHT),
+        (core_name_key(path[-1].partition(".")[0]), FILE_WEIGHT),
     ]

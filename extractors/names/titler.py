@@ -13,10 +13,10 @@ from extractors.names.model import Features, NameModel, rank
 from extractors.names.tagging import pattern_of
 from extractors.names.text import (
     capitalised_runs,
+    core_name_key,
     dice,
     is_capitalised,
     is_generic,
-    name_key,
     segments,
     tidy,
 )
@@ -54,10 +54,10 @@ def describe_phrases(page: Page, patterns: frozenset[str]) -> dict[str, Features
     title = page.title[:LONGEST_TITLE]
     headings = [text for _, text in page_headings(page)]
     places = {
-        "in the title": name_key(title),
-        "in meta tags": " ".join(map(name_key, metas)),
-        "in headings": " ".join(map(name_key, headings)),
-        "in the URL": name_key(page.url[:LONGEST_TITLE]),
+        "in the title": core_name_key(title),
+        "in meta tags": " ".join(map(core_name_key, metas)),
+        "in headings": " ".join(map(core_name_key, headings)),
+        "in the URL": core_name_key(page.url[:LONGEST_TITLE]),
     }
     host, text = Host.of(page).key, page.text[-COUNTED_CHARACTERS:]
     described = {}
@@ -92,7 +92,7 @@ def _phrases(nodes: list[str], patterns: frozenset[str]) -> dict[str, TitlePhras
             if pattern not in patterns:
                 continue
             text = tidy(" ".join(words[ngram.start : ngram.stop]))
-            if (key := name_key(text)) not in phrases:
+            if (key := core_name_key(text)) not in phrases:
                 if len(key) < 3 or is_generic(text):
                     continue
                 phrases[key] = TitlePhrase(text, pattern)

@@ -1,11 +1,11 @@
 """What a reader expects beyond the likeliest lines: whole tables, prices, headings, no adverts."""
 
-import re
 from itertools import pairwise
 
 import numpy as np
 
 from extractors.details.dates import DAY_OR_TIME
+from extractors.prices import PRICE
 from extractors.reader.features import last_marked, window_totals
 from extractors.reader.frames import FRAME_TAG
 from extractors.reader.layout import Floats, Layout, Mask
@@ -36,7 +36,6 @@ _FRAME = (Part.NAVIGATION, Part.BREADCRUMB, Part.FOOTER, Part.SOCIAL, Part.OVERL
 _FURNITURE = (Part.SIDEBAR, Part.PROMOTION, Part.FACET, Part.BUTTON)
 _NO_PROGRAMME = (Part.COMMENT, Part.REVIEW, Part.RELATED, Part.HIDDEN, Part.FORM)
 _LONGEST_ADVERT_LABEL = max(map(len, ADVERT_LABELS))
-_PRICE = re.compile(r"[$£€] ?\d|\d(?: ?(?:[€£$]|[:,]-|(?:kr|e|[eE]ur|EUR|CHF)\b)|[.,]\d[05]$)")
 _WHOLE_TAGS = frozenset({"table", "tbody", "tr", "ul", "ol", "dl", "p", "pre"})
 
 
@@ -102,7 +101,7 @@ def _price_lists(layout: Layout, text: Mask) -> Mask:
     lines = layout.page.lines
     prices = text & (layout.lengths < LONGEST_PRICE_LINE)
     for number in np.flatnonzero(prices).tolist():
-        prices[number] = _PRICE.search(lines[number].text) is not None
+        prices[number] = PRICE.search(lines[number].text) is not None
     counts, sizes = layout.totals(prices), layout.stops - layout.starts
     is_list = (counts >= FEWEST_PRICES) & (counts * MOST_LINES_PER_PRICE >= sizes)
     is_list &= layout.totals(layout.linked) * 2 < counts

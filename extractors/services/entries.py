@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 
 from extractors.html.lines import Element
-from extractors.names.text import is_generic, name_key, plain_words
+from extractors.names.text import core_name_key, is_generic, plain_words
 from extractors.page import Page
 from extractors.results import FoundAddress
 from extractors.services.frame import Frame
@@ -141,11 +141,11 @@ def _titles_near(
 
 def _score_places(entry: Entry, is_list: bool) -> None:
     titles, address_line = entry.titles, entry.mention.start
-    town = name_key(entry.found.address.city or "")
+    town = core_name_key(entry.found.address.city or "")
     first = next((title for title in titles if title.line in entry.lines), None)
     nearest = {title.kind: title for title in titles if title.line <= address_line}
     for title in titles:
-        key, distance, scores = name_key(title.text), address_line - title.line, title.scores
+        key, distance, scores = core_name_key(title.text), address_line - title.line, title.scores
         is_outside = title.line not in entry.lines
         scores["distance"] = BELOW if distance < 0 else PER_LINE * distance
         scores["just above"] = JUST_ABOVE * (distance == 1)
@@ -154,7 +154,7 @@ def _score_places(entry: Entry, is_list: bool) -> None:
             scores["first in the block"] = FIRST_IN_BLOCK * (title is first)
             scores["outside the block"] = OUTSIDE_BLOCK * is_outside
         if distance == 0:  # "Lunch by the lake at Acme", and below it "Acme, 12 High Street".
-            above = [name_key(other.text) for other in titles if other.line < title.line]
+            above = [core_name_key(other.text) for other in titles if other.line < title.line]
             words = [word for word in plain_words(title.text) if len(word) >= TELLING_WORD]
             echoes = [part for part in (key, *words) if part != town]
             scores["also above"] = ALSO_ABOVE * any(p in text for p in echoes for text in above)
@@ -167,14 +167,14 @@ def _score_places(entry: Entry, is_list: bool) -> None:
 
 def _reward_templates(entries: list[Entry]) -> None:
     """Every entry of a list has its name in the same style, and a name of its own."""
-    places = {(id(e.found), name_key(title.text)) for e in entries for title in e.titles}
+    places = {(id(e.found), core_name_key(title.text)) for e in entries for title in e.titles}
     repeats = Counter(key for _, key in places)
     styles = Counter(style for e in entries for style in {title.style for title in e.titles})
     kinds = Counter(kind for e in entries for kind in {title.kind for title in e.titles})
     commonest = max(2, max(styles.values(), default=0))
     for entry in entries:
         for title in entry.titles:
-            others = repeats[name_key(title.text)] - 1
+            others = repeats[core_name_key(title.text)] - 1
             alike = (kinds[title.kind] - 1) * LOOSELY_ALIKE
             share = min(1, max(styles[title.style] - 1, alike) / (commonest - 1))
             title.scores["styled as the others"] = SAME_TEMPLATE * share
@@ -188,7 +188,7 @@ def _without_repeats(entries: list[Entry]) -> list[Entry]:
     kept: dict[int, dict[str, Entry]] = {}
     for entry in sorted(entries, key=lambda e: (e.in_frame, -(e.title.score if e.title else 0))):
         others = kept.setdefault(id(entry.found), {})
-        key = name_key(entry.title.text) if entry.title else ""
+        key = core_name_key(entry.title.text) if entry.title else ""
         first = next(iter(others.values()), None)
         if first is None:
             others[key] = entry

@@ -11,9 +11,9 @@ from extractors.html.lines import BLOCK_TAGS, Element, Line
 from extractors.names.text import (
     LONGEST_NAME,
     capitalised_runs,
+    core_name_key,
     is_capitalised,
     is_generic,
-    name_key,
     plain_words,
     segments,
     tidy,
@@ -99,7 +99,7 @@ class TitleReader:
     def _title(self, text: str, line: Line, style: str) -> Title | None:
         text = _NUMBERING.sub("", text[: 4 * LONGEST_NAME])
         parts = [] if text.startswith("©") else segments(text)
-        if len(parts) > 1 and name_key(parts[0]) in NAME_LABELS:
+        if len(parts) > 1 and core_name_key(parts[0]) in NAME_LABELS:
             style, parts = "labelled", parts[1:]
         elif line.element.tag == "td" and _is_in_name_column(line.element):
             style = "labelled"
@@ -107,7 +107,7 @@ class TitleReader:
         words = name.split()
         if not 0 < len(words) <= MOST_WORDS or len(name) > LONGEST_NAME:
             return None
-        if _DETAIL.search(name) or is_generic(name) or len(name_key(name)) < 2:
+        if _DETAIL.search(name) or is_generic(name) or len(core_name_key(name)) < 2:
             return None
         telling = [word for word in words if word.isalpha() and word not in JOINING_WORDS]
         lower_share = sum(not is_capitalised(word) for word in telling) / len(words)
@@ -125,7 +125,7 @@ class TitleReader:
         if element not in self._leads:
             self._leads[element] = dict(reversed(list(self._inline_starts(element))))
         style, text = self._leads[element].get(line.index, ("plain", line.text))
-        if name_key(text[:LONGEST_NAME]) in NAME_LABELS:
+        if core_name_key(text[:LONGEST_NAME]) in NAME_LABELS:
             return "plain", line.text
         if NAME_CLASS.search(element.get("class", "").lower()):
             return "name class", text
@@ -181,7 +181,7 @@ def _name_before(text: str, opens_line: bool) -> str:
     elif len(words) > MOST_WORDS:
         words = words[: runs[0].stop] if runs and runs[0].start < 2 else []
     first, _, rest = " ".join(words).partition(", ")
-    return f"{first}, {rest}" if rest and not name_key(rest) else first
+    return f"{first}, {rest}" if rest and not core_name_key(rest) else first
 
 
 def _is_in_name_column(cell: Element) -> bool:

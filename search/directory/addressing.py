@@ -13,13 +13,12 @@ from rapidfuzz import fuzz
 from gazetteer.geocode.parser import AddressQuery, queries_in, street_and_number
 from gazetteer.geometry import Point
 from gazetteer.lookup import Address, Lookup, Pin, Precision
-from gazetteer.names.keys import house_keys, street_key, town_key
+from gazetteer.names.comparison import MIN_SPELLING_SIMILARITY, is_same_address, is_same_street
+from gazetteer.names.keys import town_key
 from search.directory.models import Service
 from search.directory.services import is_more_exact
 from search.places.identity import UNCERTAINTY_M
 
-SAME_SPELLING = 88
-"""On rapidfuzz's scale of 100: a slip in nine letters."""
 SHORTEST_BARE_TOWN = 4
 """Without a comma, a shorter word after the number is a stair or a flat."""
 
@@ -73,7 +72,7 @@ def revised_address(
     new = {part: value for part, value in asdict(said).items() if value or part in stated}
     stale = dict.fromkeys(_stale_parts(lookup, old, said))
     address = replace(old.address, **stale | new)
-    if "postcode" in new or not address.city or is_same_door(address, old.address):
+    if "postcode" in new or not address.city or is_same_address(address, old.address):
         return address
     pin = lookup.pin(replace(address, postcode=None), old.point)
     unknown = None if said.city else address.postcode
@@ -82,7 +81,7 @@ def revised_address(
 
 def _stale_parts(lookup: Lookup, old: Service, said: Address) -> list[str]:
     stale = []
-    if said.street and not is_same_street(said, old.address):
+    if said.street and not is_same_street(said.street, old.street):
         is_more_than_a_name = said.city or re.search(r"[,\d]", said.street)
         stale += ["housenumber"] if is_more_than_a_name else []
     if said.city and not _is_same_town(lookup, said.city, old.city):
@@ -100,23 +99,7 @@ def _is_same_town(lookup: Lookup, name: str, old_name: str) -> bool:
         return True
     if towns := lookup.towns(old_name):
         return towns[0] in lookup.towns(name)
-    return fuzz.ratio(town_key(name), town_key(old_name)) >= SAME_SPELLING
-
-
-def is_same_street(one: Address, other: Address) -> bool:
-    """But for a slip. 5th Avenue is no slip for 6th."""
-    keys = [street_key(address.street or "") for address in (one, other)]
-    numbers = [re.findall(r"\d+", key) for key in keys]
-    return numbers[0] == numbers[1] and fuzz.ratio(*keys) >= SAME_SPELLING
-
-
-def is_same_door(one: Address, other: Address) -> bool:
-    return is_same_street(one, other) and house_number(one) == house_number(other)
-
-
-def house_number(address: Address) -> int | None:
-    """Without its stair or flat."""
-    return next((number for number, _letter in house_keys(address.housenumber or "")), None)
+    return fuzz.ratio(town_key(name), town_key(old_name)) >= MIN_SPELLING_SIMILARITY
 
 
 def revised_pin(lookup: Lookup, old: Service, address: Address) -> Pin | None:
@@ -129,9 +112,9 @@ def revised_pin(lookup: Lookup, old: Service, address: Address) -> Pin | None:
         return pin
     if not (old.street and address.street):
         return kept
-    if not is_same_street(address, old.address):
+    if not is_same_street(address.street, old.street):
         return pin
-    if not old.housenumber or is_same_door(address, old.address):
+    if not old.housenumber or is_same_address(address, old.address):
         is_in_town = _is_same_town(lookup, address.city or old.city, old.city)
         return kept if is_in_town or address.postcode == old.postcode else pin
     if pin and pin.precision.vagueness <= Precision.STREET.vagueness:

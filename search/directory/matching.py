@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 
 from extractors.terms import words
+from gazetteer.names.comparison import house_number, is_same_address
 from gazetteer.names.keys import street_key, town_key
-from search.directory.addressing import house_number, is_same_door
 from search.directory.models import Service
 from search.places.identity.names import name_words
 
@@ -19,18 +19,18 @@ def exact_key(service: Service) -> Hashable:
     return pin, *(" ".join(words(text)) or text for text in (service.name, *where))
 
 
-def name_key(service: Service) -> str:
+def name_without_legal_form(service: Service) -> str:
     return "".join(name_words(service.name)) or service.name
 
 
-def door_key(service: Service) -> Hashable:
+def address_key(service: Service) -> Hashable:
     if not service.street:
         return round(service.lat, 3), round(service.lon, 3)
     return street_key(service.street), house_number(service.address), town_key(service.city)
 
 
 def name_in_town(service: Service) -> Hashable:
-    return name_key(service), town_key(service.city)
+    return name_without_legal_form(service), town_key(service.city)
 
 
 def match(rows: list[Service], stored: Collection[Service]) -> dict[str, Service]:
@@ -49,7 +49,7 @@ def match(rows: list[Service], stored: Collection[Service]) -> dict[str, Service
     is_known_sheet = 2 * len(found) > len(rows)
     for row, service in _only_namesakes(rows, stored):
         is_vouched = is_known_sheet or (row.phone and row.phone == service.phone)
-        is_respelt = row.street and is_same_door(row.address, service.address)
+        is_respelt = row.street and is_same_address(row.address, service.address)
         if row.id not in found and service.id in free and (is_vouched or is_respelt):
             found[row.id] = service
     return found
@@ -61,7 +61,7 @@ def _exact_keys(service: Service) -> Iterator[Hashable]:
 
 def _loose_keys(service: Service) -> Iterator[Hashable]:
     """Without a legal form, a stair, or the way in which the street is abbreviated."""
-    yield name_key(service), door_key(service)
+    yield name_without_legal_form(service), address_key(service)
 
 
 def _former_keys(service: Service) -> Iterator[Hashable]:
@@ -70,10 +70,10 @@ def _former_keys(service: Service) -> Iterator[Hashable]:
 
 
 def _foreign_keys(service: Service) -> Iterator[Hashable]:
-    """Another system's id may be a mere row number, so the name or the door must agree too."""
+    """Another system's id may be a mere row number, so the name or the address must agree too."""
     if foreign_id := service.imported.get("id"):
-        yield foreign_id, name_key(service)
-        yield foreign_id, door_key(service)
+        yield foreign_id, name_without_legal_form(service)
+        yield foreign_id, address_key(service)
 
 
 def _only_namesakes(

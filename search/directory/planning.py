@@ -14,7 +14,13 @@ from gazetteer.lookup import Precision
 from gazetteer.names.formatting import format_address
 from search.directory.changes import Change, state_of, summary_of
 from search.directory.forms import ADDRESS_FIELDS, ServiceForm
-from search.directory.matching import door_key, exact_key, match, name_in_town, name_key
+from search.directory.matching import (
+    address_key,
+    exact_key,
+    match,
+    name_in_town,
+    name_without_legal_form,
+)
 from search.directory.models import Service
 from search.directory.normalising import osm_hours
 from search.directory.sheets import DirectoryFileError, Sheet, cells_of, read_sheet
@@ -136,7 +142,7 @@ def _outdated(entry: _Entry, old: Service) -> set[str]:
             repeated -= group
     if not last and not entry.has_our_id:  # It was imported before rows were remembered.
         formers = [Service(**former) for former in old.former]
-        for key, columns in ((name_key, {"name"}), (door_key, _WHERE)):
+        for key, columns in ((name_without_legal_form, {"name"}), (address_key, _WHERE)):
             if key(old) != key(entry.service) and key(entry.service) in map(key, formers):
                 repeated |= columns
     return repeated - {"id"}

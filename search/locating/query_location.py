@@ -18,7 +18,7 @@ from search.matching.landmarks import Landmark, landmarks_anywhere, landmarks_ne
 from search.places.index import Field, Wanted, listing_index
 from search.query.kinds import rules_met
 from search.query.lexicon import Role
-from search.query.names import BEGINNING, LONGEST_JOINED, name_key, whole_name_terms
+from search.query.names import BEGINNING, LONGEST_JOINED, literal_name_key, whole_name_terms
 from search.query.parser import Naming, Query
 from search.query.phrasing import Connective, Cut, cuts
 from search.query.reference import word_rank
@@ -68,7 +68,7 @@ def _is_name(text: str, context: UserContext, in_part: bool) -> bool:
     if (here := context.point) is None:
         return False
     names = [term for name in context.parse(text).names for term in whole_name_terms(name)]
-    names += [name_key(text)[:LONGEST_JOINED]] * in_part
+    names += [literal_name_key(text)[:LONGEST_JOINED]] * in_part
     area = Box.around(here, OWN_TOWN_M)
     return bool(names and listing_index().find(Wanted([names], Field.HEAD), area, 1))
 
@@ -133,7 +133,7 @@ class _LocationCandidate:
         return [
             one
             for one in large
-            if one.town and name_key(one.town.name) == name_key(self._cut.where)
+            if one.town and literal_name_key(one.town.name) == literal_name_key(self._cut.where)
         ]
 
     def _is_meant(self, found: Location) -> bool:

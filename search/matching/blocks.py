@@ -4,9 +4,9 @@ Block ranking is after Chibane and Doan (SIGIR 2007). BM25 is scaled to lie betw
 that scores of different searches, and of pages and map entries, can be compared.
 """
 
-import re
 from collections.abc import Sequence
 
+from extractors.prices import PRICE
 from search.models import LINKS_MARK
 from search.query.concepts import Concept
 
@@ -17,9 +17,6 @@ SHORTEST_COUNTED_BLOCK = 150
 IN_LINKS = 0.7
 """The share that a block of links gets: a menu names a topic, and says nothing about it."""
 LONGEST_PRICED_LINE = 250
-_PRICE = re.compile(
-    r"[€$£] ?\d|\d ?(?:[€$£]|(?:kr|eur|euroa?|e|chf|sek|dkk)\b|[,:]-)|\d[.,]\d\d$", re.I
-)
 
 
 def score_blocks(
@@ -42,7 +39,7 @@ def score_blocks(
 
 def is_priced(passage: str) -> bool:
     """A line of a menu or a price list: what is named in it is on offer."""
-    return len(passage) <= LONGEST_PRICED_LINE and bool(_PRICE.search(passage))
+    return len(passage) <= LONGEST_PRICED_LINE and bool(PRICE.search(passage))
 
 
 def _count(concept: Concept, block: list[str]) -> float:

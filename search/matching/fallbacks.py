@@ -11,7 +11,7 @@ from search.query.languages import QUERY_LANGUAGES
 from search.query.lexicon import Role
 from search.query.loosening import loosened
 from search.query.meaning.guessing import guess_meaning
-from search.query.names import name_key
+from search.query.names import literal_name_key
 from search.query.parser import Naming, Query, parse_query
 from search.query.phrases import tokens_of
 from search.query.reference import brands, word_rank
@@ -43,7 +43,7 @@ def other_spellings(query: Query, country_code: str | None) -> Iterator[Query]:
     unknown = {concept.wordings[0].words[0] for concept in query.concepts if concept.is_plain}
     if not unknown:
         return
-    for chain in brands(name_key(query.text), country_code)[:1]:
+    for chain in brands(literal_name_key(query.text), country_code)[:1]:
         yield _instead(query, chain.name.lower())
     typed = [token.word for token in tokens_of(query.text)]
     choices = [[*corrections(w, query.languages), w] if w in unknown else [w] for w in typed]
@@ -71,7 +71,7 @@ def _other_languages(query: Query) -> Iterator[Query]:
 
 def _like_the_chain(query: Query, country_code: str | None) -> Iterator[Query]:
     """With no Lidl around, a supermarket."""
-    for chain in brands(name_key(query.text), country_code)[:1]:
+    for chain in brands(literal_name_key(query.text), country_code)[:1]:
         for kind in kinds_tagged(chain.tags)[-1:]:
             concept = meaning_concept(query.text, Role.NEED, {kind: 1.0}, query.languages)
             yield replace(query.having([concept]), dropped=(query.text,))

@@ -12,9 +12,9 @@ from django.utils.translation import get_language
 
 from gazetteer.geometry import Point
 from gazetteer.lookup import Address, Precision
+from gazetteer.names.comparison import compare_addresses
 from gazetteer.names.formatting import format_address
 from search.models import Authority, Listing, SourceName
-from search.places.identity.doors import compare_doors
 from search.places.terms import tags_of
 from search.places.trust import Standing, standings
 from search.places.votes import Claim, Decision, decide, gist
@@ -119,7 +119,7 @@ class Place:
         fuller = (
             one
             for one in with_street
-            if self.standing(one) and not compare_doors(first, one).differ
+            if self.standing(one) and not compare_addresses(first, one).differs
         )
         return max(fuller, key=lambda one: (bool(one.housenumber), bool(one.postcode)))
 

@@ -10,7 +10,7 @@ from extractors.html.urls import site_of
 from gazetteer.geometry import Point
 from search.models import Listing, Ruling, SourceName
 from search.places.cells import cell_of
-from search.places.identity import door_of
+from search.places.identity import address_code
 from search.places.ids import remember_ids
 from search.places.merging import merge_listings, regroup_places
 from search.places.revision import places_changed
@@ -26,7 +26,7 @@ def derive_fields(listing: Listing) -> Listing:
     """Fill in what the indexes need. It uses no database, so it can run in another process."""
     derive_terms(listing)
     listing.cell = cell_of(listing.point)
-    listing.door = door_of(listing)
+    listing.door = address_code(listing)
     listing.site = site_of(listing.page or listing.url)[:260]
     listing.place_id = listing.place_id or listing.key
     return listing

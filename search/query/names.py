@@ -36,7 +36,8 @@ def spellings(name: str) -> tuple[Spelling, ...]:
     return tuple(dict.fromkeys(filter(None, (written, shortest))))
 
 
-def name_key(name: str) -> str:
+def literal_name_key(name: str) -> str:
+    """Joins every word of the name. Unlike `core_name_key`, it keeps articles and legal forms."""
     return "".join(words(name))
 
 

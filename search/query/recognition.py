@@ -10,7 +10,7 @@ from search.query.facts import Fact, affirmed, all_facts
 from search.query.kinds import Kind, kind
 from search.query.languages import QUERY_LANGUAGES, search_words
 from search.query.lexicon import Role, grammar_phrases, lexicon
-from search.query.names import name_key
+from search.query.names import literal_name_key
 from search.query.phrases import MOST_WORDS, find_phrases
 from search.query.reference import brands
 from search.query.terms import compound_parts, known_words
@@ -47,7 +47,7 @@ def guessed_tags(
     name: str, title: str, country_code: str | None, languages: tuple[str, ...]
 ) -> str:
     """By its chain, or else by its name and its page's title. Nobody makes a page for a bench."""
-    if chains := brands(name_key(name), country_code):
+    if chains := brands(literal_name_key(name), country_code):
         return chains[0].tags
     for text in (name, title):
         kinds = [one for one in kinds_named(text, languages) if one.own_rules and not one.minor]

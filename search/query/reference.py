@@ -39,9 +39,9 @@ def preset_name(rule: str, language: str) -> str | None:
     return names.partition("\n")[0] or None
 
 
-def brands(name_key: str, country_code: str | None) -> list[Brand]:
+def brands(literal_name_key: str, country_code: str | None) -> list[Brand]:
     """The chains that go by that name in the country. Their shops come before their cafes."""
-    entries = [entry.decode().split("\t") for entry in _trie(BRANDS).get(name_key, ())]
+    entries = [entry.decode().split("\t") for entry in _trie(BRANDS).get(literal_name_key, ())]
     entries.sort(key=lambda entry: (len(entry[1]), not entry[2].startswith("shop="), entry))
     return [
         Brand(name, tags)

@@ -15,9 +15,9 @@ from urllib.parse import urlsplit
 from rapidfuzz import fuzz
 
 from extractors.html.urls import split_host
+from gazetteer.names.comparison import AddressMatch, compare_addresses
 from gazetteer.names.keys import postcode_key, town_key
 from search.models import Authority, SourceName
-from search.places.identity.doors import Doors, compare_doors
 from search.places.identity.names import Overlap, Rarity, name_words, numbers_differ
 from search.places.identity.profile import Profile
 
@@ -47,8 +47,8 @@ class Pair:
     rarity: Rarity
 
     @cached_property
-    def doors(self) -> Doors:
-        return compare_doors(self.a, self.b)
+    def doors(self) -> AddressMatch:
+        return compare_addresses(self.a, self.b)
 
     @cached_property
     def metres(self) -> float:
@@ -143,7 +143,11 @@ def evidence(pair: Pair) -> dict[str, float]:
     disputable = pair.may_differ
     paths = {urlsplit(one.url).path.strip("/") for one in (a, b)} if pair.same_site else set()
     distance = pair.metres if pair.is_exact else DOWN_THE_STREET_M
-    far = 0 if doors is Doors.SAME else (distance - NEXT_DOOR_M) / (DOWN_THE_STREET_M - NEXT_DOOR_M)
+    far = (
+        0
+        if doors is AddressMatch.SAME
+        else (distance - NEXT_DOOR_M) / (DOWN_THE_STREET_M - NEXT_DOOR_M)
+    )
     return {
         "prior": 1,
         "same name": same_name,
@@ -154,9 +158,9 @@ def evidence(pair: Pair) -> dict[str, float]:
         "the words added": log1p(greater),
         "a word of its own first": lead,
         "words added, with nothing to back them": log1p(greater) * is_unbacked,
-        "same door": doors is Doors.SAME,
-        "other door": doors.differ,
-        "other street": doors is Doors.OTHER_STREET,
+        "same door": doors is AddressMatch.SAME,
+        "other door": doors.differs,
+        "other street": doors is AddressMatch.OTHER_STREET,
         "far": max(far, 0),
         "same phone": pair.same_phone,
         "other phone": pair.other_phone and disputable,
@@ -173,7 +177,7 @@ def evidence(pair: Pair) -> dict[str, float]:
 
 def _doubt(pair: Pair) -> float:
     """What the labelled pairs do not have: closed places, and those more than a block apart."""
-    is_adrift = pair.is_exact and not (pair.doors is Doors.SAME or pair.same_phone)
+    is_adrift = pair.is_exact and not (pair.doors is AddressMatch.SAME or pair.same_phone)
     beyond = max(pair.metres - DOWN_THE_STREET_M, 0) if is_adrift else 0
     return beyond / DOUBTFUL_STEP_M + CLOSING_DOUBT * (pair.a.closed != pair.b.closed)
 
@@ -213,18 +217,18 @@ def _unimplied(profile: Profile, other: Profile) -> tuple[str, ...]:
 def _stand_together(pair: Pair) -> bool:
     a, b, doors = pair.a, pair.b, pair.doors
     slack = a.uncertainty_m + b.uncertainty_m
-    if doors is Doors.SAME:
+    if doors is AddressMatch.SAME:
         return pair.metres <= SAME_DOOR_M or (pair.metres <= slack and not _in_two_towns(a, b))
     if not pair.is_exact:
-        is_vouched = pair.same_phone or (pair.same_site and doors is not Doors.OTHER_STREET)
-        is_vouched |= doors is Doors.SAME_STREET and a.is_web and b.is_web
-        return not doors.differ and pair.metres <= slack and is_vouched
-    if not doors.differ or pair.metres <= SAME_BUILDING_M:
+        is_vouched = pair.same_phone or (pair.same_site and doors is not AddressMatch.OTHER_STREET)
+        is_vouched |= doors is AddressMatch.SAME_STREET and a.is_web and b.is_web
+        return not doors.differs and pair.metres <= slack and is_vouched
+    if not doors.differs or pair.metres <= SAME_BUILDING_M:
         return pair.metres <= REACH_M
-    if doors is Doors.SAME_NUMBER:
+    if doors is AddressMatch.SAME_NUMBER:
         return pair.metres <= NEXT_DOOR_M
     # A chain has one name and one site at many doors.
-    is_same_street = doors is Doors.OTHER_NUMBER and pair.metres <= REACH_M
+    is_same_street = doors is AddressMatch.OTHER_NUMBER and pair.metres <= REACH_M
     return is_same_street and pair.same_phone and a.voice != b.voice
 
 
@@ -241,11 +245,11 @@ def _is_listed_twice(pair: Pair) -> bool:
     if a.closed != b.closed or pair.other_phone:
         return False
     if a.is_web or a.source == SourceName.DIRECTORY:
-        return pair.same_name and not pair.doors.differ and pair.metres <= SAME_BUILDING_M
-    if pair.doors is Doors.SAME and pair.same_phone and pair.same_kind:
+        return pair.same_name and not pair.doors.differs and pair.metres <= SAME_BUILDING_M
+    if pair.doors is AddressMatch.SAME and pair.same_phone and pair.same_kind:
         return not pair.overlap.lesser_rest
     # Mappers draw a shop and its building, or a school and its grounds.
-    is_together = pair.metres <= SAME_BUILDING_M or pair.doors is Doors.SAME
+    is_together = pair.metres <= SAME_BUILDING_M or pair.doors is AddressMatch.SAME
     is_drawn_round = (a.outline or b.outline) and pair.metres <= DOWN_THE_STREET_M
     is_one_kind = not (a.tags and b.tags) or a.tags[0] in b.tags or b.tags[0] in a.tags
     is_one_spot = is_together or (is_drawn_round and not (a.tags and b.tags) and not a.is_minor)
@@ -255,9 +259,9 @@ def _is_listed_twice(pair: Pair) -> bool:
 def _is_its_page(pair: Pair) -> bool:
     """A site's pages name it in many ways. But a mall's site also has a page for each shop."""
     a, b = pair.a, pair.b
-    if not (a.is_web or b.is_web) or pair.other_phone or pair.doors.differ:
+    if not (a.is_web or b.is_web) or pair.other_phone or pair.doors.differs:
         return False
-    if pair.doors is Doors.UNKNOWN and pair.is_exact and pair.metres > NEXT_DOOR_M:
+    if pair.doors is AddressMatch.UNKNOWN and pair.is_exact and pair.metres > NEXT_DOOR_M:
         return False
     if not (a.words and b.words):
         return pair.same_phone or pair.same_site

@@ -21,7 +21,7 @@ def digest(*parts: str) -> str:
     return hashlib.blake2b(text, digest_size=ID_LENGTH // 2).hexdigest()
 
 
-def door_of(listing: Listing) -> str:
+def address_code(listing: Listing) -> str:
     """The same for every spelling of one street and number, and for some other doors too.
 
     It finds the listings that are worth comparing, and decides nothing.

@@ -18,7 +18,7 @@ import wordfreq
 from gazetteer.datasets.formats.osmtags import CATEGORY_KEYS, NOT_PLACES, OTHER_CATEGORIES
 from gazetteer.folding import fold
 from search.query.languages import QUERY_LANGUAGES
-from search.query.names import name_key
+from search.query.names import literal_name_key
 from search.query.reference import BRANDS, COMMON_WORDS, PRESETS, WORDS_PER_BAND
 
 COMMON_WORDS_EACH = 30_000
@@ -85,7 +85,7 @@ def _brands(path: Path) -> Iterator[tuple[str, bytes]]:
             entry = "\t".join([" ".join(sorted(countries)), name, " ".join(kinds)]).encode()
             others = [tags.get(key, "") for key in ("brand", "alt_name", "short_name", "brand:en")]
             for spelling in (name, *others, *brand.get("matchNames", ())):
-                if (key := name_key(spelling)) and key.isascii():
+                if (key := literal_name_key(spelling)) and key.isascii():
                     yield key, entry
 
 

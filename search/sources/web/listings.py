@@ -12,7 +12,7 @@ from extractors.results import Extraction, Function, Service
 from extractors.signposts import inner_pages
 from gazetteer.lookup import Address, Pin
 from search.models import Authority, Listing, SourceName
-from search.places.identity import digest, door_of
+from search.places.identity import address_code, digest
 from search.sources.contract import Source
 from search.sources.web.passages import (
     MOST_ENTRY_TEXT,
@@ -172,6 +172,6 @@ def _listing(service: Service, pin: Pin, report: PageReport, passages: list[str]
         city=service.address.city or known.city,
         country_code=known.country_code or service.address.country_code,
     )
-    spot = door_of(listing) or listing.street
+    spot = address_code(listing) or listing.street
     listing.key = digest(found.url, spot, listing.postcode, "" if own else listing.name)
     return listing

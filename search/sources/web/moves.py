@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 
+from gazetteer.names.comparison import compare_addresses
 from search.models import Listing, SourceName
-from search.places.identity.doors import compare_doors
 from search.places.identity.names import name_words
 from search.places.place import Place
 from search.places.trust import Standing
@@ -40,7 +40,7 @@ def keep_ties(
     for listing in listings:
         old = replaced.get(listing.key) or stored.get(listing.key)
         listing.tied_to = old.tied_to if old and _name(old) == _name(listing) else ""
-        if old and _name(old) == _name(listing) and compare_doors(old, listing).differ:
+        if old and _name(old) == _name(listing) and compare_addresses(old, listing).differs:
             listing.tied_to = listing.tied_to or _record_that_it_speaks_for(_place_of(old), old)
 
 

@@ -6,7 +6,7 @@ from html import escape
 from extractors.extract import renamed
 from extractors.names import Clues, rank_names
 from extractors.names.site import is_doubtful
-from extractors.names.text import name_key
+from extractors.names.text import core_name_key
 from extractors.page import Page
 from extractors.results import Function
 from search.sources.web.listings import PageReport
@@ -15,7 +15,7 @@ from search.sources.web.listings import PageReport
 def needs_title(report: PageReport, title: str) -> bool:
     """Mostly the title is the page's own, which has had its say."""
     found = report.extraction
-    is_news = name_key(title.rstrip(". …")) not in name_key(report.title)
+    is_news = core_name_key(title.rstrip(". …")) not in core_name_key(report.title)
     is_one_place = found.function is Function.SINGLE and bool(found.services)
     return is_news and is_one_place and is_doubtful(found.names) and not found.is_third_party
 

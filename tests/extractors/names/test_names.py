@@ -8,7 +8,7 @@ from extractors.names import Clues, rank_names
 from extractors.names.hosts import Host, abbreviates
 from extractors.names.model import NameModel, shipped_model
 from extractors.names.tagging import pattern_of
-from extractors.names.text import LONGEST_NAME, name_key, segments
+from extractors.names.text import LONGEST_NAME, core_name_key, segments
 from extractors.names.title_tag import analyse_title_tag
 from extractors.names.titler import titler
 from tests.extractors.layouts import extracted, page_of
@@ -124,8 +124,8 @@ def test_names_are_explained():
 
 
 def test_spellings_of_one_name_share_a_key():
-    assert name_key("The Cat & Fiddle Ltd.") == name_key("cat and fiddle")
-    assert name_key("Smaka på Kina AB") == "smakapakina"
+    assert core_name_key("The Cat & Fiddle Ltd.") == core_name_key("cat and fiddle")
+    assert core_name_key("Smaka på Kina AB") == "smakapakina"
 
 
 def test_hosts():

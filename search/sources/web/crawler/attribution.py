@@ -13,7 +13,7 @@ from urllib.parse import urljoin, urlsplit
 
 from extractors.html.urls import site_of
 from extractors.likely_links import Topic
-from extractors.names.text import name_key, plain_words
+from extractors.names.text import core_name_key, plain_words
 from gazetteer.geometry import Point
 from gazetteer.lookup import Address, Precision
 from gazetteer.names.keys import street_key
@@ -160,9 +160,11 @@ class Attribution:
             offices = self._site.head_offices
             found = [one for one in page.premises if _door(one.address) not in offices]
         else:
-            name = name_key(self._place.name)
-            is_own_name = len(page.premises) > 1 and name != name_key(page.name)
-            found = [one for one in page.premises if is_own_name and name_key(one.name) == name]
+            name = core_name_key(self._place.name)
+            is_own_name = len(page.premises) > 1 and name != core_name_key(page.name)
+            found = [
+                one for one in page.premises if is_own_name and core_name_key(one.name) == name
+            ]
         return found if len(found) == 1 and not _is_elsewhere(found[0], self._place) else []
 
     def _reach(self) -> Iterator[ReachedPage]:
@@ -296,7 +298,7 @@ class Attribution:
         place = self._place
         return linker.place_id == place.place_id or (
             place.point.distance_to(linker.point) <= SAME_PLACE_M
-            and name_key(linker.name) == name_key(place.name)
+            and core_name_key(linker.name) == core_name_key(place.name)
         )
 
 

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from extractors.html.urls import domain_of, site_of, split_host
 from extractors.names.hosts import abbreviates
-from extractors.names.text import core_words, is_generic, name_key, plain_words
+from extractors.names.text import core_name_key, core_words, is_generic, plain_words
 from extractors.parking import is_spam
 from extractors.terms import is_stop_word
 from search.models import Listing
@@ -55,17 +55,17 @@ def is_named_in(text: str, place: Listing) -> bool:
         is_half = 2 * len(found) >= len(telling) and len("".join(found)) >= LEAST_LETTERS
         if is_half or (found and found[0] == telling[0]):
             return True
-        if len(key := name_key(name)) >= SHORTEST_INFLECTED and key in "".join(said):
+        if len(key := core_name_key(name)) >= SHORTEST_INFLECTED and key in "".join(said):
             return True
     return False
 
 
 def is_named_in_host(url: str, place: Listing) -> bool:
     subdomain, label, suffix = split_host(site_of(url).partition(":")[0])
-    host = name_key(f"{subdomain} {label}") if suffix else ""
+    host = core_name_key(f"{subdomain} {label}") if suffix else ""
     for name in _names(place):
         words = (word for word in _telling_words(name, place) if len(word) >= SHORTEST_IN_HOST)
-        if any(word in host for word in words) or abbreviates(name_key(label), name):
+        if any(word in host for word in words) or abbreviates(core_name_key(label), name):
             return True
     return False
 
