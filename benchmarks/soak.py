@@ -96,7 +96,10 @@ class Soak:
 
     def check_that_nothing_is_lost(self) -> None:
         wait_until(
-            lambda: not self.rows("SELECT 1 FROM gazetteer_load WHERE state = 'running'"), 300
+            lambda: (
+                not self.rows("SELECT 1 FROM jobs_job WHERE kind = 'load' AND state = 'running'")
+            ),
+            300,
         )
         names = self.rows("SELECT name FROM search_listing")
         assert sum(name.startswith("Bar ") for name in names) == LOADED_PLACES

@@ -78,10 +78,11 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = MOPSI_HTTPS
 _ninja = Path(str(find_spec("ninja").origin)).parent  # type: ignore[union-attr]
 INSTALLED_APPS = [
     "mopsi",
-    "gazetteer",
     "search",
+    "search.jobs",
     "search.people",
     "search.directory",
+    "search.sources.map_data",
     "search.sources.web.crawler",
     "corsheaders",
     "django.contrib.admin.apps.SimpleAdminConfig",  # urls.py loads its pages; no command does.

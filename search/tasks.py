@@ -1,10 +1,9 @@
-"""Background jobs. Each finds its work in the database, so a job lost in a crash loses nothing."""
+"""Background tasks. Each finds its work in the database, so a crash loses nothing."""
 
 from huey import crontab
 from huey.contrib.djhuey import db_periodic_task
 
 # huey only looks for tasks at the top of an app.
-import search.sources.map_data.tasks
 import search.thumbnails.tasks  # noqa: F401
 from search.sources.web.refresh import refresh_due_pages
 

@@ -11,6 +11,7 @@ from django.core.cache import caches
 from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import connection, transaction
+from django.db.migrations import DeleteModel
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.template.defaultfilters import filesizeformat
@@ -109,7 +110,12 @@ def _database_name() -> str:
 
 
 def _our_tables() -> set[str]:
+    """Returns the database's tables that are Mopsi's, those of earlier releases included."""
     known = {"django_migrations", *(model._meta.db_table for model in stored_models(apps))}
+    for migration in MigrationLoader(None).disk_migrations.values():
+        for operation in migration.operations:
+            if isinstance(operation, DeleteModel):
+                known.add(f"{migration.app_label}_{operation.name_lower}")
     return known & set(connection.introspection.table_names())
 
 

@@ -18,13 +18,13 @@ from django.utils import timezone
 from filelock import FileLock
 
 from gazetteer.datasets.catalogue import CATALOGUE
-from gazetteer.models import Load
 from mopsi import __version__
 from mopsi.backup.manifest import FILES, TABLES, BackupError, Manifest
 from mopsi.backup.tables import snapshot, stored_models, write_rows
 from search.archive.index import stored_files
 from search.people.models import Post
 from search.people.photo_files import photo_path, thumbnail_path
+from search.sources.map_data.loads import needed_uploads
 from search.sources.map_data.store import dataset_store
 
 DRAFT_SUFFIX = ".partial"
@@ -94,8 +94,7 @@ def _fill(backup: ZipFile) -> Manifest:
                 with backup.open(f"{TABLES}/{table}.jsonl", "w", force_zip64=True) as file:
                     rows[table] = write_rows(model, file)
             posts = list(Post.objects.values_list("id", flat=True))
-            waiting = Load.objects.filter(state__in=Load.PENDING).exclude(upload="")
-            uploads = [store.incoming / load.upload for load in waiting]
+            uploads = needed_uploads()
         sets = [path for one in store.datasets() for path in one.path(store.root).glob("*")]
         for path in [settings.MOPSI_HOME / "secret", store.root / CATALOGUE, *sets, *uploads]:
             _add(backup, path)

@@ -10,16 +10,17 @@ from django.conf import settings
 from django.db import DatabaseError, connection, transaction
 from django.template.defaultfilters import filesizeformat
 
-from gazetteer.models import Load
 from mopsi.doctor.findings import Finding, fault, ok, warning
 from mopsi.home import prepare_database
 from search import archive
 from search.archive.index import folder as archive_folder
+from search.jobs.models import JobState
 from search.models import Listing
 from search.people.models import Post
 from search.people.photo_files import photo_path
 from search.places.index import listing_index
 from search.runtime import database
+from search.sources.map_data.models import Load
 from search.sources.map_data.store import dataset_store
 
 LOW_DISK_BYTES = 2**30
@@ -98,7 +99,7 @@ def check_photos() -> Iterator[Finding]:
 
 
 def check_loads() -> Iterator[Finding]:
-    if (last := Load.objects.first()) and last.state == Load.State.FAILED:
+    if (last := Load.objects.first()) and last.state == JobState.FAILED:
         reason = " ".join(last.message.split())
         yield warning(f"Loading {last} failed: {reason} Load it again in /admin/.")
 

@@ -51,9 +51,9 @@ class _State(Collector):
     def collect(self) -> Iterator[GaugeMetricFamily]:
         from huey.contrib.djhuey import HUEY
 
-        from gazetteer.models import Load
+        from search.sources.map_data.models import Load
 
-        loads = _reading(Load.objects.filter(state__in=Load.UNFINISHED).count)
+        loads = _reading(Load.objects.active().count)
         queued = _reading(HUEY.pending_count)
         free = _reading(lambda: shutil.disk_usage(settings.MOPSI_HOME).free)
         up = GaugeMetricFamily("mopsi_service_up", "Whether it answers", labels=["service"])

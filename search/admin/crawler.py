@@ -1,26 +1,22 @@
-"""The operator's pages: crawls with live progress, and what became of each site and page."""
+"""The operator's pages for the crawler: its crawls, and what became of each site and page."""
 
 from typing import Any
 
 from django import forms
 from django.conf import settings
 from django.contrib import admin, messages
-from django.core.exceptions import PermissionDenied, ValidationError
-from django.db import transaction
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
-from django.urls import URLPattern, path
-from django.views.decorators.http import require_POST
+from django.shortcuts import redirect
 
+from search.admin.jobs import JobAdmin, Routes, require
 from search.errors import ParameterError
+from search.jobs.models import Job
+from search.jobs.tasks import wake_workers
 from search.request import DEFAULT_RADIUS_M, MAX_RADIUS_M, MAX_TEXT_CHARS
 from search.sources.web.crawler import crawls, sites
 from search.sources.web.crawler.models import Crawl, CrawledPage, CrawledSite
-from search.sources.web.crawler.tasks import call_workers
-
-OVERVIEW = "admin:crawler_crawl_changelist"
-SHOWN_CRAWLS = 12
 
 
 class CrawlForm(forms.Form):
@@ -41,67 +37,53 @@ class CrawlForm(forms.Form):
     )
 
     def clean(self) -> dict[str, Any]:
-        near, radius = (self.cleaned_data.get(name) for name in ("near", "radius"))
-        try:
-            return self.cleaned_data | {"area": crawls.area_around(near, radius) if near else None}
-        except ParameterError as error:
-            raise ValidationError({"near": error.message}) from None
+        given = self.cleaned_data
+        given["area"] = None
+        if given.get("near"):
+            try:
+                given["area"] = crawls.area_around(given["near"], given.get("radius"))
+            except ParameterError as error:
+                raise ValidationError({"near": error.message}) from None
+        return given
 
 
 @admin.register(Crawl)
-class CrawlAdmin(admin.ModelAdmin[Crawl]):
-    def get_urls(self) -> list[URLPattern]:
-        routes: dict[str, tuple[str, Any]] = {
-            "changelist": ("", self.overview),
-            "add": ("add/", self.add),
-            "progress": ("progress/", self.progress),
-            "cancel": ("<int:crawl_id>/cancel/", require_POST(self.cancel)),
-        }
-        return [
-            path(route, self.admin_site.admin_view(view), name=f"crawler_crawl_{name}")
-            for name, (route, view) in routes.items()
-        ]
+class CrawlAdmin(JobAdmin):
+    overview_title = "Crawls"
+    table_caption = "Latest crawls"
+    title_heading = "Area"
+
+    def routes(self) -> Routes:
+        return super().routes() | {"changelist": ("", self.overview), "add": ("add/", self.add)}
+
+    def jobs(self) -> QuerySet[Job]:
+        """Leaves out the crawls that found no site due."""
+        return super().jobs().filter(total__gt=0)
 
     def overview(self, request: HttpRequest) -> HttpResponse:
+        require(self.may_view(request))
         context = {
-            "title": "Crawls",
             "sites": CrawledSite.objects.filter(size__gt=0).count(),
             "megabytes": sites.bytes_used() / 1_000_000,
-            "most_megabytes": settings.MOPSI_CRAWL_MEGABYTES,
+            "max_megabytes": settings.MOPSI_CRAWL_MEGABYTES,
             "sites_a_day": crawls.daily_budget(),
+            "jobs": self.shown_jobs(),
         }
-        return self._page(request, "overview", context)
-
-    def progress(self, request: HttpRequest) -> HttpResponse:
-        return self._page(request, "crawls", {})
+        return self.page(request, "crawler/overview", self.overview_title, context)
 
     def add(self, request: HttpRequest) -> HttpResponse:
-        if not self.has_add_permission(request):
-            raise PermissionDenied
+        require(self.has_add_permission(request))
         form = CrawlForm(request.POST if request.method == "POST" else None)
         if not form.is_valid():
-            return self._page(request, "add", {"title": "Read sites", "form": form})
-        if not crawls.request_crawl(form.cleaned_data["area"], form.cleaned_data["limit"]).total:
+            return self.page(request, "crawler/add", "Read sites", {"form": form})
+        crawl = crawls.request_crawl(form.cleaned_data["area"], form.cleaned_data["limit"])
+        if not crawl.total:
             messages.info(request, "No site is due there.")
-        transaction.on_commit(call_workers)
-        return redirect(OVERVIEW)
-
-    def cancel(self, request: HttpRequest, crawl_id: int) -> HttpResponse:
-        if not self.has_add_permission(request):
-            raise PermissionDenied
-        crawls.cancel(crawl_id)
-        return redirect(OVERVIEW)
-
-    def _page(self, request: HttpRequest, name: str, context: dict[str, Any]) -> HttpResponse:
-        may_add = self.has_add_permission(request)
-        if not (may_add or self.has_view_permission(request)):
-            raise PermissionDenied
-        shared = {"may_add": may_add, "crawls": Crawl.objects.filter(total__gt=0)[:SHOWN_CRAWLS]}
-        context = self.admin_site.each_context(request) | shared | context
-        return render(request, f"admin/crawler/{name}.html", context)
+        wake_workers(Crawl.KIND)
+        return self.to_overview()
 
 
-class OnlyViewed:
+class ReadOnlyMixin:
     def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
 
@@ -112,13 +94,13 @@ class OnlyViewed:
         return False
 
 
-class PageInline(OnlyViewed, admin.TabularInline[CrawledPage, CrawledSite]):
+class PageInline(ReadOnlyMixin, admin.TabularInline[CrawledPage, CrawledSite]):
     model = CrawledPage
     fields = ["outcome", "checked_at", "due_at"]
 
 
 @admin.register(CrawledSite)
-class CrawledSiteAdmin(OnlyViewed, admin.ModelAdmin[CrawledSite]):
+class CrawledSiteAdmin(ReadOnlyMixin, admin.ModelAdmin[CrawledSite]):
     list_display = ["host", "outcome", "visited_at", "due_at"]
     list_filter = ["outcome"]
     search_fields = ["host"]
@@ -133,5 +115,5 @@ class CrawledSiteAdmin(OnlyViewed, admin.ModelAdmin[CrawledSite]):
     @admin.action(description="Read again now", permissions=["crawl"])
     def read_again(self, request: HttpRequest, chosen: QuerySet[CrawledSite]) -> HttpResponse:
         crawls.request_again(chosen)
-        transaction.on_commit(call_workers)
-        return redirect(OVERVIEW)
+        wake_workers(Crawl.KIND)
+        return redirect("admin:crawler_crawl_changelist")

@@ -1,4 +1,4 @@
-"""The admin's forms."""
+"""The forms of the admin's pages for map data."""
 
 from typing import Any
 
@@ -8,8 +8,9 @@ from gazetteer.current import current_gazetteer
 from gazetteer.datasets.area import GREATEST_RADIUS_M, LEAST_RADIUS_M, USUAL_RADIUS_M, find_area
 from gazetteer.datasets.store import LARGEST_SOURCE
 from gazetteer.errors import GazetteerError
+from search.sources.map_data import loads
 
-LONGEST_TRIAL = 20_000
+MAX_TEXT_CHARS = 20_000
 
 
 class LoadForm(forms.Form):
@@ -43,24 +44,42 @@ class LoadForm(forms.Form):
         " and longitude. Zipped or gzipped alike.",
     )
 
-    def clean(self) -> dict[str, Any]:
-        around, region, file = map(self.cleaned_data.get, ("around", "region", "file"))
-        if not self.errors and sum(map(bool, (around, region, file))) != 1:
-            raise forms.ValidationError("Name a place, name a region or choose a file: one only.")
-        if around and not self.errors:
-            radius_m = round(1000 * (self.cleaned_data["radius_km"] or 0)) or USUAL_RADIUS_M
-            try:
-                self.cleaned_data["area"] = find_area(current_gazetteer().geocode, around, radius_m)
-            except GazetteerError as error:
-                self.add_error("around", str(error))
+    def clean_file(self) -> Any:
+        file = self.cleaned_data["file"]
         if file and file.size > LARGEST_SOURCE:
             raise forms.ValidationError(f"The file is over {LARGEST_SOURCE // 2**30} GB.")
-        return self.cleaned_data
+        return file
+
+    def clean(self) -> dict[str, Any]:
+        given = self.cleaned_data
+        if self.errors:
+            return given
+        sources = [name for name in ("around", "region", "file") if given[name]]
+        if len(sources) != 1:
+            raise forms.ValidationError("Name a place, name a region or choose a file: one only.")
+        if given["around"]:
+            radius_m = USUAL_RADIUS_M
+            if given["radius_km"]:
+                radius_m = round(1000 * given["radius_km"])
+            try:
+                given["area"] = find_area(current_gazetteer().geocode, given["around"], radius_m)
+            except GazetteerError as error:
+                self.add_error("around", str(error))
+        return given
+
+    def request_load(self, replaces: str) -> None:
+        given = self.cleaned_data
+        if given["around"]:
+            loads.request_area(given["area"], replaces)
+        elif given["region"]:
+            loads.request_region(given["region"], replaces)
+        else:
+            loads.request_upload(given["file"], replaces)
 
 
-class TrialForm(forms.Form):
+class TryAddressesForm(forms.Form):
     text = forms.CharField(
         label="Text with addresses",
-        max_length=LONGEST_TRIAL,
+        max_length=MAX_TEXT_CHARS,
         widget=forms.Textarea({"rows": 5, "placeholder": "Visit us at 5 Pug Street, Mopsiville."}),
     )

@@ -46,7 +46,7 @@ def test_a_newcomer_searches_their_own_town(browser, mopsi, serve_site):
         tap("Download")
 
         expect(page.get_by_text("Map: finland")).to_be_visible()
-        expect(page.locator("#loads .done")).to_have_count(2, timeout=90_000)
+        expect(page.locator("#jobs .done")).to_have_count(2, timeout=90_000)
         expect(page.get_by_text("You can leave this page")).to_be_hidden()
         page.get_by_role("searchbox").fill("coffee")
         tap("Search")

@@ -40,15 +40,18 @@ def test_of_two_servers_and_two_workers_one_of_each_is_killed_and_no_job_is_lost
                 next(data for _, data in events(reply.iter_lines(None)) if data.get("pages_read"))
                 kill(doomed.process)
                 kill(doomed_worker)
-        assert count("gazetteer_load WHERE state = 'done'") == 0
+        assert count("jobs_job WHERE kind = 'load' AND state = 'done'") == 0
 
         engine.results, slow.delay = [slow.url], 0
         assert names(ask(survivor, "bakery")) == ["Leipomo Aamu", "Leipomo Ilta"]
         engine.results = []
         assert requests.get(f"{survivor.url}{post}/photo.jpg").content.startswith(b"\xff\xd8")
-        wait_until(lambda: count("gazetteer_load WHERE state = 'done'") == 2, 120)
+        wait_until(lambda: count("jobs_job WHERE kind = 'load' AND state = 'done'") == 2, 120)
 
-        assert sql("SELECT attempts FROM gazetteer_load ORDER BY id").fetchall() == [(2,), (1,)]
+        assert sql("SELECT attempts FROM jobs_job WHERE kind = 'load' ORDER BY id").fetchall() == [
+            (2,),
+            (1,),
+        ]
         assert count("search_listing WHERE name LIKE 'Bar %'") == 1500
         assert names(ask(survivor, "bank")) == ["Bank 201", "Bank 202"]
         olga.server = survivor

@@ -28,6 +28,7 @@ class Command(MopsiCommand):
     def handle(
         self, *args: Any, near: str | None, radius: float | None, limit: int | None, **options: Any
     ) -> None:
+        from search.jobs.models import JobState
         from search.sources.web.anchors import anchors
         from search.sources.web.crawler import crawls
         from search.sources.web.crawler.models import Outcome
@@ -36,34 +37,38 @@ class Command(MopsiCommand):
             raise CommandError("--radius needs --near.")
         if limit is not None and not 1 <= limit <= sys.maxsize:
             raise CommandError("--limit must be a whole number from 1 up.")
-        crawl = crawls.request_crawl(
-            None if near is None else crawls.area_around(near, radius), limit
-        )
+        area = None
+        if near is not None:
+            area = crawls.area_around(near, radius)
+        crawl = crawls.request_crawl(area, limit)
         if not crawl.total:
-            advice = "No known place has a site. Load some with: mopsi gazetteer load"
-            self.stdout.write("No site is due." if anchors().exists() else advice)
+            if anchors().exists():
+                self.stdout.write("No site is due.")
+            else:
+                self.stdout.write("No known place has a site. Load some with: mopsi gazetteer load")
             return
         try:
             _work_on(crawl)
         except KeyboardInterrupt:
-            crawls.cancel(crawl.pk)
+            crawl.cancel()
             raise
         crawl.refresh_from_db()
         self.stdout.write(crawl.summary)
-        if crawl.state == crawl.State.CANCELLED:
+        if crawl.state == JobState.CANCELLED:
             raise CommandError("The crawl was cancelled in the admin.")
         if Outcome.OUT_OF_REACH in crawl.outcomes:
             self.warn("MOPSI_OFFLINE and MOPSI_ALLOW_NETWORKS decide what is within reach.")
 
 
 def _work_on(crawl: "Crawl") -> None:
+    """Runs the crawl in this process, with a progress bar. In a cluster, the workers join in."""
+    from search.jobs.tasks import wake_workers
     from search.runtime.workers import Pool, page_workers
     from search.sources.web.crawler.runner import Runner
-    from search.sources.web.crawler.tasks import call_workers
     from search.sources.web.warmup import prepare_reading
 
     if settings.MOPSI_REDIS_URL:
-        call_workers()
+        wake_workers(crawl.kind)
     pause = 0 if sys.stderr.isatty() else SECONDS_BETWEEN_LOGGED_BARS
     options: dict[str, Any] = {"unit": " sites", "delay": pause, "mininterval": pause}
     with (

@@ -1,34 +1,23 @@
-"""The background jobs that load map data."""
+"""The background tasks that load map data."""
 
-from django.db import transaction
 from huey import crontab
 from huey.contrib.djhuey import db_periodic_task, db_task, on_startup
 
-from gazetteer.current import current_gazetteer
-from gazetteer.datasets.area import USUAL_RADIUS_M, find_area
-from gazetteer.geometry import Point
-from gazetteer.models import Load
-from search.sources.map_data import jobs
+from search.jobs.tasks import job_task
+from search.sources.map_data import loads
+from search.sources.map_data.models import Load
 from search.sources.map_data.store import dataset_store
 
 
-# A queued job is stored under its module's name, which must therefore never change.
-@db_task(__module__="gazetteer.tasks")  # type: ignore[untyped-decorator]
+# A queued message is stored under its module's name, which must therefore never change.
+@job_task(Load.KIND, __module__="gazetteer.tasks")
 def run_loads() -> None:
-    jobs.run_unfinished()
+    loads.run_queued()
 
 
-def start_loading_around(place: str | Point, radius_m: int = USUAL_RADIUS_M) -> Load:
-    """The row tells how the load goes. Raises GazetteerError if there is no such place."""
-    load = jobs.request_area(find_area(current_gazetteer().geocode, place, radius_m))
-    transaction.on_commit(run_loads)
-    return load
-
-
-@on_startup()  # type: ignore[untyped-decorator]
-def resume_loads() -> None:
-    run_loads()
-    reread_datasets()
+@db_periodic_task(crontab(minute="*"))  # type: ignore[untyped-decorator]
+def look_after_loads() -> None:
+    loads.clear_leftovers()
 
 
 @db_task()  # type: ignore[untyped-decorator]
@@ -36,8 +25,6 @@ def reread_datasets() -> None:
     dataset_store().reread_outdated()
 
 
-@db_periodic_task(crontab(minute="*"))  # type: ignore[untyped-decorator]
-def look_after_loads() -> None:
-    """Takes up what a worker on another machine dropped."""
-    jobs.clear_leftovers()
-    jobs.run_unfinished()
+@on_startup()  # type: ignore[untyped-decorator]
+def reread_datasets_at_start() -> None:
+    reread_datasets()

@@ -7,15 +7,17 @@ from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
 from gazetteer.current import current_gazetteer
+from gazetteer.datasets.area import find_area
 from gazetteer.datasets.store import LARGEST_SOURCE
 from gazetteer.lookup import Location
-from gazetteer.models import Load
+from search.jobs.models import Job
+from search.jobs.tasks import wake_workers
 from search.people.account_forms import PlainLabels
-from search.sources.map_data import jobs
-from search.sources.map_data.tasks import run_loads, start_loading_around
+from search.sources.map_data import loads
+from search.sources.map_data.models import Load
 from search.ui.setup.plan import SetupPlan
 
-MOST_NAMESAKES = 4
+MAX_NAMESAKES = 4
 
 
 class TownForm(PlainLabels, forms.Form):
@@ -26,8 +28,8 @@ class TownForm(PlainLabels, forms.Form):
     )
 
     def clean_near(self) -> list[Location]:
-        """The likeliest first."""
-        found = current_gazetteer().geocode(self.cleaned_data["near"], None, 1 + MOST_NAMESAKES)
+        """Returns the places of that name, with the likeliest first."""
+        found = current_gazetteer().geocode(self.cleaned_data["near"], None, 1 + MAX_NAMESAKES)
         if not found:
             raise forms.ValidationError(_("Mopsi knows no such place. Try the nearest town."))
         return found
@@ -47,13 +49,16 @@ class DownloadForm(PlainLabels, forms.Form):
         return given
 
     @transaction.atomic
-    def start(self, plan: SetupPlan) -> list[Load]:
-        """The quick one first, since loads take turns."""
-        loads = [start_loading_around(plan.around)] if self.cleaned_data["businesses"] else []
+    def start(self, plan: SetupPlan) -> list[Job]:
+        """Queues the chosen loads. They run one at a time, so the quick one comes first."""
+        jobs = []
+        if self.cleaned_data["businesses"]:
+            area = find_area(current_gazetteer().geocode, plan.around)
+            jobs.append(loads.request_area(area))
         if self.cleaned_data["with_region"]:
-            loads.append(jobs.request_load(None, self.cleaned_data["region"], ""))
-            transaction.on_commit(run_loads)
-        return loads
+            jobs.append(loads.request_region(self.cleaned_data["region"]))
+        wake_workers(Load.KIND)
+        return jobs
 
 
 class UploadForm(PlainLabels, forms.Form):
@@ -69,7 +74,7 @@ class UploadForm(PlainLabels, forms.Form):
             raise forms.ValidationError(message)
         return self.cleaned_data["file"]
 
-    def start(self) -> Load:
-        load = jobs.request_load(self.cleaned_data["file"], "", "")
-        transaction.on_commit(run_loads)
-        return load
+    def start(self) -> Job:
+        job = loads.request_upload(self.cleaned_data["file"])
+        wake_workers(Load.KIND)
+        return job

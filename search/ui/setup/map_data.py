@@ -15,19 +15,22 @@ from django.views.decorators.cache import never_cache
 
 from gazetteer.current import current_gazetteer
 from gazetteer.errors import GazetteerError
-from gazetteer.models import Load
-from search.sources.map_data import jobs
+from search.jobs.models import Job, JobState
+from search.sources.map_data.models import Load
 from search.ui.accounts.access import posted
 from search.ui.setup.forms import DownloadForm, TownForm, UploadForm
 from search.ui.setup.plan import SetupPlan, Suppliers, may_load
 
-MOST_LOADS = 4
-_FETCHING_STAGES = ("Connecting", "Looking", "Downloading")
+MAX_LOADS = 4
+MAX_ID_DIGITS = 9
+DOWNLOAD_STAGES = ("Connecting", "Looking", "Downloading")
 
 Step = Callable[[HttpRequest], HttpResponse]
 
 
 def for_operators(step: Step) -> Step:
+    """Lets only those take a step who may load map data."""
+
     @wraps(step)
     def guarded(request: HttpRequest) -> HttpResponse:
         if not request.user.is_authenticated:
@@ -42,12 +45,13 @@ def for_operators(step: Step) -> Step:
 @for_operators
 def town(request: HttpRequest) -> HttpResponse:
     """Asks for the town, and then says what will be downloaded for it."""
-    if not (suppliers := Suppliers.configured()):
+    suppliers = Suppliers.configured()
+    if not suppliers:
         return redirect(_url("upload", near=request.GET.get("near", "")))
-    asked = TownForm(request.GET if "near" in request.GET else None)
-    if not asked.is_valid():
-        return render(request, "setup/town.html", {"form": asked})
-    location, *others = asked.cleaned_data["near"]
+    town_form = TownForm(request.GET if "near" in request.GET else None)
+    if not town_form.is_valid():
+        return render(request, "setup/town.html", {"form": town_form})
+    location, *others = town_form.cleaned_data["near"]
     plan = SetupPlan(location)
     chosen = {"businesses": True, "with_region": not plan.region_is_large, "region": plan.region}
     form = DownloadForm(posted(request), initial=chosen)
@@ -75,35 +79,44 @@ def upload(request: HttpRequest) -> HttpResponse:
 
 @for_operators
 def progress(request: HttpRequest) -> HttpResponse:
+    """Shows how the loads go, and cancels them. With `part` it gives only their list."""
     if request.method == "POST":
-        for load_id in _ids(request.POST.getlist("cancel")):
-            jobs.cancel(load_id)
+        for load in Load.objects.filter(pk__in=_ids(request.POST.getlist("cancel"))):
+            load.cancel()
         return redirect(request.get_full_path())
     loads = Load.objects.filter(pk__in=_ids(request.GET.getlist("load"))).order_by("id")
     if not loads:
         return redirect("setup:town")
     states = {load.state for load in loads}
     near = request.GET.get("near", "")
+    file_name = loads[0].arguments["file_name"]
     context: dict[str, Any] = {
-        "loads": [(load, load.stage.startswith(_FETCHING_STAGES)) for load in loads],
-        "is_working": any(load.is_unfinished for load in loads),
-        "is_searchable": Load.State.DONE in states,
-        "has_stopped": not states.isdisjoint((Load.State.FAILED, Load.State.CANCELLED)),
+        "loads": [(load, load.stage.startswith(DOWNLOAD_STAGES)) for load in loads],
+        "is_upload": bool(file_name),
+        "is_working": any(load.is_active for load in loads),
+        "is_searchable": JobState.DONE in states,
+        "has_stopped": JobState.FAILED in states or JobState.CANCELLED in states,
         "will_crawl": settings.MOPSI_CRAWL and not settings.MOPSI_OFFLINE,
-        "near": _middle_of_upload(loads[0], near) or near,
+        "near": _where_to_search(file_name, near),
     }
-    page = "loads" if "part" in request.GET else "progress"
-    return render(request, f"setup/{page}.html", context)
+    if "part" in request.GET:
+        return render(request, "setup/loads.html", context)
+    return render(request, "setup/progress.html", context)
 
 
-def _middle_of_upload(load: Load, near: str) -> str:
-    """Where to search in a file that was uploaded for no town, or does not hold that town."""
+def _where_to_search(file_name: str, near: str) -> str:
+    """Returns the town that was asked for, or the middle of an uploaded file that lacks it."""
     gazetteer = current_gazetteer()
-    named = [each for each in gazetteer.datasets if each.file_name == load.file_name]
-    if not named or not (box := max(named, key=lambda each: each.loaded).area):
-        return ""
-    if near and any(found.point in box for found in gazetteer.geocode(near, None, 1)):
-        return ""
+    datasets = [dataset for dataset in gazetteer.datasets if dataset.file_name == file_name]
+    if not datasets:
+        return near
+    box = max(datasets, key=lambda dataset: dataset.loaded).area
+    if not box:
+        return near
+    if near:
+        found = gazetteer.geocode(near, None, 1)
+        if found and found[0].point in box:
+            return near
     middle = gazetteer.reverse(box.centre)
     if middle.town and middle.town.point in box:
         return SetupPlan(middle).around
@@ -111,10 +124,14 @@ def _middle_of_upload(load: Load, near: str) -> str:
 
 
 def _ids(texts: list[str]) -> list[int]:
-    return [int(text) for text in texts[:MOST_LOADS] if text.isdecimal() and len(text) < 10]
+    ids = []
+    for text in texts[:MAX_LOADS]:
+        if text.isdecimal() and len(text) <= MAX_ID_DIGITS:
+            ids.append(int(text))
+    return ids
 
 
-def _to_progress(loads: list[Load], near: str) -> HttpResponse:
+def _to_progress(loads: list[Job], near: str) -> HttpResponse:
     return redirect(_url("progress", load=[load.pk for load in loads], near=near))
 
 

@@ -18,7 +18,7 @@ from filelock import FileLock
 
 from search.places.index import listing_index
 from search.runtime.database import DAMAGED_INDEX, describe_fault
-from search.sources.map_data import jobs
+from search.sources.map_data import loads
 from tests.support.events import events
 from tests.support.installation import kill, processes_of
 from tests.support.operating import Person, ask, names, worker, write_map
@@ -79,7 +79,10 @@ def test_with_a_full_disk_searches_go_on_and_uploads_are_refused(furnished, bake
 
         assert ask(server, "bakery").json()["complete"]
         assert anna.post_photo("Bilberry soup").status_code == 302
-    assert (count(furnished, "people_post"), count(furnished, "gazetteer_load")) == (2, 0)
+    assert (count(furnished, "people_post"), count(furnished, "jobs_job WHERE kind = 'load'")) == (
+        2,
+        0,
+    )
     assert len(list(furnished.home.glob("photos/*/*.jpg"))) == 4
     furnished.run("doctor")
 
@@ -206,7 +209,7 @@ def test_a_server_killed_during_an_upload_keeps_no_part_of_it(furnished):
 @on_linux
 def test_a_load_outlives_its_killed_server_and_its_killed_worker(furnished, tmp_path):
     def has_begun(attempt):
-        return count(furnished, f"gazetteer_load WHERE attempts = {attempt}")
+        return count(furnished, f"jobs_job WHERE kind = 'load' AND attempts = {attempt}")
 
     # While this is held, the load can do everything but finish.
     with FileLock(furnished.home / "gazetteer" / "catalogue.lock"):
@@ -218,7 +221,7 @@ def test_a_load_outlives_its_killed_server_and_its_killed_worker(furnished, tmp_
             wait_until(lambda: has_begun(2), 60)
 
     with worker(furnished) as last:
-        wait_until(lambda: count(furnished, "gazetteer_load WHERE state = 'done'"), 60)
+        wait_until(lambda: count(furnished, "jobs_job WHERE kind = 'load' AND state = 'done'"), 60)
         last.send_signal(signal.SIGTERM)
         assert last.wait(30) == 0
     assert count(furnished, "search_listing WHERE name GLOB 'Bar *'") == 1500
@@ -244,10 +247,10 @@ def test_a_load_that_meets_a_locked_database_is_taken_up_again(tmp_path, monkeyp
         raise OperationalError("database is locked")
 
     content = write_map(tmp_path / "bars.osm", "bar", 1).read_bytes()
-    jobs.request_load(upload(content, "bars.osm"), "", "")
+    loads.request_upload(upload(content, "bars.osm"))
     with monkeypatch.context() as patch, pytest.raises(OperationalError):
         patch.setattr("search.sources.map_data.bulk.learn_words", locked)
-        jobs.run_unfinished()
+        loads.run_queued()
 
-    jobs.run_unfinished()
+    loads.run_queued()
     assert names_for("bar") == ["Bar 101"]

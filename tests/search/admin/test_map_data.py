@@ -8,11 +8,13 @@ from django.contrib.auth.models import Permission
 from django.core.files.uploadedfile import SimpleUploadedFile
 from lxml import html
 
+from gazetteer.datasets.area import Area
 from gazetteer.datasets.catalogue import CATALOGUE, INDEX
 from gazetteer.geometry import Point
-from gazetteer.models import Load
-from search.sources.map_data import jobs
-from search.sources.map_data.tasks import start_loading_around
+from search.jobs.models import Job, JobState
+from search.jobs.runner import Reporter
+from search.sources.map_data import loads
+from search.sources.map_data.models import Load
 from tests.gazetteer.checks import assert_knows, knows
 from tests.gazetteer.files import HOUSES, own_csv
 from tests.gazetteer.overture import place
@@ -69,9 +71,10 @@ def test_an_area_is_loaded(post, publisher):
 
 def test_an_area_that_is_asked_for_twice_is_loaded_once(store, publisher):
     publisher.publish("2026-08-19.0", place=[[place("Aamu")]])
-    assert start_loading_around(Point(62.6, 29.76)) == start_loading_around(Point(62.6, 29.76))
-    jobs.run_unfinished()
-    assert Load.objects.get().state == Load.State.DONE
+    area = Area("Joensuu", Point(62.6, 29.76), 1000)
+    assert loads.request_area(area) == loads.request_area(area)
+    loads.run_queued()
+    assert Load.objects.get().state == JobState.DONE
 
 
 @pytest.mark.parametrize(
@@ -81,12 +84,12 @@ def test_an_area_that_is_asked_for_twice_is_loaded_once(store, publisher):
 def test_a_much_smaller_replacement_waits_for_an_answer(post, load, store, answer, known):
     old = load(own_csv(), "houses.csv").dataset
     assert "much smaller than houses" in post("add/", file=upload(own_csv(HOUSES[:1])))
-    jobs.clear_leftovers()
+    loads.clear_leftovers()
     assert store.datasets() == [old]
 
     action = "cancel" if answer == "cancel" else "answer"
     post(f"{Load.objects.get().pk}/{action}/", **{answer: ""})
-    jobs.clear_leftovers()
+    loads.clear_leftovers()
 
     assert [knows(house) for house in HOUSES[:2]] == known
     assert len(store.datasets()) == 1 + (answer == "keep")
@@ -108,26 +111,26 @@ def test_a_replacement_is_undone(post, load, admin_client):
 def test_a_hung_download_is_cancelled_at_once(post, serve_site, settings, monkeypatch, source):
     hung = serve_site(delay=60)
     settings.MOPSI_GEOFABRIK_URL = settings.MOPSI_OVERTURE_URL = hung.url
-    report = jobs._Reporter.__call__
+    report = Reporter.progress
 
     def cancel_once_asked(reporter, *progress):
         if hung.requests:
-            jobs.cancel(Load.objects.get().pk)
+            Load.objects.get().cancel()
         report(reporter, *progress)
 
-    monkeypatch.setattr(jobs._Reporter, "__call__", cancel_once_asked)
+    monkeypatch.setattr(Reporter, "progress", cancel_once_asked)
     started = time.monotonic()
     post("add/", **source)
 
     assert time.monotonic() - started < 20
-    assert Load.objects.get().state == Load.State.CANCELLED
+    assert Load.objects.get().state == JobState.CANCELLED
 
 
 def test_a_refused_file_shows_why(post, store):
     assert "notes.txt was not loaded: it is not map data" in post(
         "add/", file=upload(b"?", "notes.txt")
     )
-    assert Load.objects.get().state == Load.State.FAILED
+    assert Load.objects.get().state == JobState.FAILED
     assert list(store.incoming.iterdir()) == []
 
 
@@ -154,17 +157,17 @@ def test_replace_and_remove(post, load, store, admin_client):
 
 
 def test_a_waiting_load_is_cancelled(post, store):
-    waiting = jobs.request_load(upload(own_csv()), "", "")
+    waiting = loads.request_upload(upload(own_csv()))
     assert "Cancelled" in post(f"{waiting.pk}/cancel/")
-    jobs.run_unfinished()
-    jobs.clear_leftovers()
+    loads.run_queued()
+    loads.clear_leftovers()
     assert store.datasets() == list(store.incoming.iterdir()) == []
 
 
 def test_a_running_load_shows_progress_and_is_cancelled(post, store, admin_client, monkeypatch):
     running, report, seen = (
-        jobs.request_load(upload(own_csv()), "", ""),
-        jobs._Reporter.__call__,
+        loads.request_upload(upload(own_csv())),
+        Reporter.progress,
         [],
     )
 
@@ -174,20 +177,19 @@ def test_a_running_load_shows_progress_and_is_cancelled(post, store, admin_clien
         if stage == "Reading":
             post(f"{running.pk}/cancel/")
 
-    monkeypatch.setattr(jobs._Reporter, "__call__", watch)
-    jobs.run_unfinished()
+    monkeypatch.setattr(Reporter, "progress", watch)
+    loads.run_queued()
 
     assert "Copying: 100 %" in seen[0] and "Reading" in seen[-1]
-    assert Load.objects.get().state == Load.State.CANCELLED
+    assert Load.objects.get().state == JobState.CANCELLED
     assert store.datasets() == list(store.incoming.iterdir()) == []
 
 
-@pytest.mark.parametrize(("attempts", "state"), [(1, "done"), (jobs.MOST_ATTEMPTS, "failed")])
-def test_an_interrupted_load_is_taken_up_but_not_for_ever(store, attempts, state):
-    jobs.request_load(upload(own_csv()), "", "")
-    Load.objects.update(state=Load.State.RUNNING, attempts=attempts)
-    jobs.run_unfinished()
-    assert (Load.objects.get().state, knows(HOUSES[0])) == (state, state == "done")
+def test_the_pages_for_loads_neither_show_nor_cancel_a_crawl(post, admin_client):
+    crawl = Job.objects.create(kind="crawl", title="Everywhere", state=JobState.RUNNING, total=1)
+    assert "Everywhere" not in post(f"{crawl.pk}/cancel/")
+    admin_client.post("/setup/progress", {"cancel": crawl.pk})
+    assert Job.objects.get().state == JobState.RUNNING
 
 
 @pytest.mark.parametrize("file", [INDEX, CATALOGUE])

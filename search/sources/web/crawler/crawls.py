@@ -1,4 +1,4 @@
-"""Crawls as they are asked for, counted and ended. Each is a queue of sites in the database."""
+"""Queues crawls and counts their sites. Each crawl is a job with a queue of sites."""
 
 from datetime import timedelta
 
@@ -9,6 +9,7 @@ from django.db.models import F, QuerySet, Sum
 from django.utils import timezone
 
 from gazetteer.current import current_gazetteer
+from search.jobs.models import UNFINISHED_STATES, JobState
 from search.providers import configured_providers
 from search.request import DEFAULT_RADIUS_M, MAX_RADIUS_M, check_range, locate
 from search.sources.web.anchors import anchors
@@ -17,14 +18,14 @@ from search.sources.web.crawler.sites import SiteResult, forget_unlinked_sites
 from search.sources.web.crawler.survey import CrawlArea, due_sites
 from search.sources.web.store import writing
 
-BATCH = 1000
-KEPT_FOR = timedelta(days=30)
-SURVEY_SECONDS = 3600
-"""How often the background looks for sites that are due. A new place makes it look at once."""
+BATCH_SIZE = 1000
+MAX_CRAWL_AGE = timedelta(days=30)
+SECONDS_BETWEEN_SURVEYS = 3600
+"""The background looks this often for sites that are due. A new place makes it look at once."""
 
 
 def area_around(near: str, radius_m: float | None) -> CrawlArea:
-    """Raises ParameterError."""
+    """Returns the area around a named place. Raises ParameterError if either value is wrong."""
     check_range("radius", radius_m, 1, MAX_RADIUS_M)
     centre = locate(current_gazetteer(), near, None)[0]
     radius_m = radius_m or DEFAULT_RADIUS_M
@@ -32,75 +33,92 @@ def area_around(near: str, radius_m: float | None) -> CrawlArea:
 
 
 def request_crawl(area: CrawlArea | None = None, limit: int | None = None) -> Crawl:
+    """Queues the sites that are due, in the area or everywhere."""
     forget_unlinked_sites()
-    return _queue(Crawl(area=area.label if area else ""), due_sites(area, limit))
+    title = area.label if area else "Everywhere"
+    return _submit(title, due_sites(area, limit))
 
 
 def request_again(sites: QuerySet[CrawledSite]) -> Crawl:
-    """Whether or not they are due. One that has asked for a rest still gets it."""
+    """Queues sites whether or not they are due. One that has asked for a rest still gets it."""
     hosts = list(sites.values_list("host", flat=True))
     CrawledPage.objects.filter(site__in=sites).update(due_at=timezone.now())
-    return _queue(Crawl(area="Chosen sites"), hosts)
+    return _submit("Chosen sites", hosts)
 
 
 def daily_budget() -> int:
-    """Of sites in the background. A server that asks no web provider does not crawl unasked."""
-    is_wanted = settings.MOPSI_CRAWL and not all(one.local for one in configured_providers())
-    return int(settings.MOPSI_CRAWL_SITES_A_DAY) if is_wanted else 0
+    """Returns how many sites a day the background may read.
+
+    A server that asks no web provider does not crawl unless it is told to.
+    """
+    if not settings.MOPSI_CRAWL or all(provider.local for provider in configured_providers()):
+        return 0
+    return int(settings.MOPSI_CRAWL_SITES_A_DAY)
 
 
-def request_background_crawl() -> None:
-    today = Crawl.objects.filter(in_background=True, created__gt=timezone.now() - timedelta(days=1))
-    if today.exclude(state=Crawl.State.DONE).exists():  # One that was cancelled stops it for a day.
-        return
-    budget = daily_budget() - (today.aggregate(all=Sum("total"))["all"] or 0)
+def request_background_crawl() -> Crawl | None:
+    """Queues the sites that are due, if the day's budget has room for any."""
+    day_ago = timezone.now() - timedelta(days=1)
+    recent = Crawl.objects.filter(in_background=True, created__gt=day_ago)
+    if recent.exclude(state=JobState.DONE).exists():  # A cancellation stops it for a day.
+        return None
+    spent = recent.aggregate(sites=Sum("total"))["sites"] or 0
+    budget = daily_budget() - spent
     if budget <= 0:
-        return
-    newest = anchors().order_by("pk").values_list("pk", flat=True).last()
-    is_time = cache.add(f"crawler:surveyed:{newest}", True, SURVEY_SECONDS)
-    if is_time and (hosts := due_sites(limit=budget)):
-        _queue(Crawl(in_background=True), hosts)
-
-
-def cancel(crawl_id: int) -> None:
-    with writing, transaction.atomic():
-        Crawl.objects.filter(pk=crawl_id, state=Crawl.State.RUNNING).update(
-            state=Crawl.State.CANCELLED
-        )
-        QueuedSite.objects.filter(crawl=crawl_id).delete()
+        return None
+    newest_place = anchors().order_by("pk").values_list("pk", flat=True).last()
+    if not cache.add(f"crawler:surveyed:{newest_place}", True, SECONDS_BETWEEN_SURVEYS):
+        return None
+    hosts = due_sites(limit=budget)
+    if not hosts:
+        return None
+    return _submit("In the background", hosts, in_background=True)
 
 
 def count_site(host: str, result: SiteResult | None) -> None:
-    """For every crawl that waits for it. None is a site that there was no room for."""
+    """Counts a site as done in every crawl that waits for it. None means that it had no room."""
     entries = QueuedSite.objects.filter(host=host)
     with writing, transaction.atomic():
-        for crawl in Crawl.objects.select_for_update().filter(pk__in=entries.values("crawl")):
-            crawl.done += 1
-            crawl.without_room += result is None
-            if result and result.outcome:
-                crawl.pages += result.pages
-                crawl.outcomes[result.outcome] = crawl.outcomes.get(result.outcome, 0) + 1
-            if crawl.done >= crawl.total and crawl.state == Crawl.State.RUNNING:
-                crawl.state = Crawl.State.DONE
+        for crawl in Crawl.objects.select_for_update().filter(pk__in=entries.values("job")):
+            _count(crawl, result)
             crawl.save()
         entries.delete()
 
 
+def _count(crawl: Crawl, result: SiteResult | None) -> None:
+    crawl.done += 1
+    if result is None:
+        crawl.counts["without_room"] = crawl.without_room + 1
+    elif result.outcome:
+        outcomes = crawl.outcomes
+        outcomes[result.outcome] = outcomes.get(result.outcome, 0) + 1
+        crawl.counts["outcomes"] = outcomes
+        crawl.counts["pages"] = crawl.pages + result.pages
+    if crawl.state == JobState.RUNNING and crawl.done >= (crawl.total or 0):
+        crawl.state = JobState.DONE
+
+
 def tidy() -> None:
+    """Forgets old crawls, and the sites that no place links to any more."""
     forget_unlinked_sites()
-    old = Crawl.objects.filter(created__lt=timezone.now() - KEPT_FOR)
-    old.exclude(state=Crawl.State.RUNNING).delete()
+    old = Crawl.objects.filter(created__lt=timezone.now() - MAX_CRAWL_AGE)
+    old.exclude(state__in=UNFINISHED_STATES).delete()
 
 
-def _queue(crawl: Crawl, hosts: list[str]) -> Crawl:
-    """In short transactions. The crawl is whole after each, and others may already work on it."""
-    crawl.state = Crawl.State.DONE
-    crawl.save()
-    row = Crawl.objects.filter(pk=crawl.pk).exclude(state=Crawl.State.CANCELLED)
-    for start in range(0, len(hosts), BATCH):
-        batch = [QueuedSite(crawl=crawl, host=host) for host in hosts[start : start + BATCH]]
+def _submit(title: str, hosts: list[str], in_background: bool = False) -> Crawl:
+    """Queues the hosts in short transactions.
+
+    The crawl is consistent after each, so workers may begin at once, and a crash leaves no crawl
+    waiting for sites that were never queued.
+    """
+    crawl = Crawl.objects.create(
+        kind=Crawl.KIND, title=title, in_background=in_background, state=JobState.DONE, total=0
+    )
+    row = Crawl.objects.filter(pk=crawl.pk).exclude(state=JobState.CANCELLED)
+    for start in range(0, len(hosts), BATCH_SIZE):
+        batch = [QueuedSite(job=crawl, host=host) for host in hosts[start : start + BATCH_SIZE]]
         with writing, transaction.atomic():
-            if row.update(state=Crawl.State.RUNNING, total=F("total") + len(batch)):
+            if row.update(state=JobState.RUNNING, total=F("total") + len(batch)):
                 QueuedSite.objects.bulk_create(batch)
     crawl.refresh_from_db()
     return crawl

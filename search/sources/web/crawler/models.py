@@ -1,6 +1,8 @@
 """The crawler's memory: what was asked for, what is left to do, and how each page answered."""
 
-from django.db import models
+from django.db import models, transaction
+
+from search.jobs.models import Job
 
 
 class Outcome(models.TextChoices):
@@ -16,45 +18,56 @@ class Outcome(models.TextChoices):
     """Mopsi is offline, or may not use that network. Nothing was asked."""
 
 
-class Crawl(models.Model):
-    """The row is the job, so a crawl outlives the processes that work on it."""
+class Crawl(Job):
+    """A job whose work is a queue of sites, which all workers share. It counts sites as done."""
 
-    class State(models.TextChoices):
-        RUNNING = "running"
-        DONE = "done"
-        CANCELLED = "cancelled"
-
-    area = models.CharField(max_length=255, blank=True)
-    in_background = models.BooleanField(default=False)
-    state = models.CharField(max_length=16, choices=State, default=State.RUNNING)
-    total = models.PositiveIntegerField(default=0)
-    done = models.PositiveIntegerField(default=0)
-    pages = models.PositiveIntegerField(default=0)
-    """How many were asked for."""
-    outcomes = models.JSONField(default=dict)
-    """How many sites had each."""
-    without_room = models.PositiveIntegerField(default=0)
-    """Sites that the limit on disk use left out."""
-    created = models.DateTimeField(auto_now_add=True)
+    KIND = "crawl"
 
     class Meta:
-        ordering = ["-id"]
+        proxy = True
 
-    def __str__(self) -> str:
-        return self.area or ("In the background" if self.in_background else "Everywhere")
+    @property
+    def pages(self) -> int:
+        """Returns how many pages were requested."""
+        return int(self.counts.get("pages", 0))
+
+    @property
+    def outcomes(self) -> dict[str, int]:
+        """Returns how many sites had each outcome."""
+        return dict(self.counts.get("outcomes", {}))
+
+    @property
+    def without_room(self) -> int:
+        """Returns how many sites the limit on disk use left out."""
+        return int(self.counts.get("without_room", 0))
+
+    @property
+    def progress_text(self) -> str:
+        return f"{self.done:,} of {_counted(self.total or 0, 'site')}"
 
     @property
     def summary(self) -> str:
-        counts = [f"{self.outcomes[one]} {one.label}" for one in Outcome if one in self.outcomes]
-        said = f"{_counted(self.done, 'site')}, {_counted(self.pages, 'page')}"
-        said += f": {', '.join(counts)}." if counts else "."
+        outcomes = []
+        for outcome in Outcome:
+            if outcome in self.outcomes:
+                outcomes.append(f"{self.outcomes[outcome]} {outcome.label}")
+        summary = f"{_counted(self.done, 'site')}, {_counted(self.pages, 'page')}"
+        if outcomes:
+            summary += f": {', '.join(outcomes)}"
+        summary += "."
         if self.without_room:
-            said += f" No room for {self.without_room}: raise MOPSI_CRAWL_MEGABYTES."
-        return said
+            summary += f" No room for {self.without_room}: raise MOPSI_CRAWL_MEGABYTES."
+        return summary
+
+    @transaction.atomic
+    def cancel(self) -> None:
+        """Also empties its queue, which stops the visits that are under way."""
+        super().cancel()
+        self.queue.all().delete()
 
 
 class QueuedSite(models.Model):
-    crawl = models.ForeignKey(Crawl, models.CASCADE, related_name="queue")
+    job = models.ForeignKey(Job, models.CASCADE, related_name="queue")
     host = models.CharField(max_length=260, db_index=True)
 
     def __str__(self) -> str:
@@ -109,4 +122,6 @@ class CrawledPage(models.Model):
 
 
 def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    if count == 1:
+        return f"1 {noun}"
+    return f"{count:,} {noun}s"

@@ -1,23 +1,21 @@
-"""The crawler's background jobs."""
+"""The crawler's background tasks."""
 
 import threading
 
 from huey import crontab
-from huey.contrib.djhuey import db_periodic_task, db_task, on_startup
+from huey.contrib.djhuey import db_periodic_task, on_startup
 
+from search.jobs.tasks import job_task, wake_workers
 from search.sources.web.crawler import crawls
-from search.sources.web.crawler.models import QueuedSite
+from search.sources.web.crawler.models import Crawl, QueuedSite
 from search.sources.web.crawler.runner import Runner
-
-CALLS = 8
-"""A job goes to one process, so several are queued to reach them all."""
 
 _running = threading.Lock()
 
 
-@db_task()  # type: ignore[untyped-decorator]
+@job_task(Crawl.KIND, copies=8)
 def run_crawls() -> None:
-    """One to a process, which leaves its other threads to the other jobs."""
+    """Runs at most once in each process, which leaves the other threads to other tasks."""
     if QueuedSite.objects.exists() and _running.acquire(blocking=False):
         try:
             Runner().run()
@@ -25,20 +23,15 @@ def run_crawls() -> None:
             _running.release()
 
 
-def call_workers() -> None:
-    for _ in range(CALLS if QueuedSite.objects.exists() else 0):
-        run_crawls()
-
-
 @db_periodic_task(crontab(minute="*"))  # type: ignore[untyped-decorator]
 def look_after_crawls() -> None:
-    """Starts the day's work, and takes up what a killed process dropped."""
-    crawls.request_background_crawl()
-    call_workers()
+    """Starts the day's background crawl."""
+    if crawls.request_background_crawl():
+        wake_workers(Crawl.KIND)
 
 
 @on_startup()  # type: ignore[untyped-decorator]
-def resume_crawls() -> None:
+def look_after_crawls_at_start() -> None:
     look_after_crawls()
 
 

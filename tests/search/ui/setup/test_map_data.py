@@ -4,7 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from lxml import html
 
-from gazetteer.models import Load
+from search.sources.map_data.models import Load
 from tests.gazetteer.checks import assert_knows
 from tests.gazetteer.files import HOUSES, osm_pbf
 from tests.gazetteer.overture import place
@@ -59,11 +59,19 @@ def test_a_namesake_can_be_chosen_and_an_unknown_town_is_asked_again(admin_clien
 def test_a_double_tap_loads_once_and_a_load_can_be_cancelled(admin_client, publisher, mirror):
     first, second = (admin_client.post("/setup/town?near=62.61,29.77", BOTH) for _ in range(2))
     assert first.url == second.url
-    admin_client.post(first.url, {"cancel": Load.objects.get(region="finland").pk})
-    assert dict(Load.objects.values_list("around", "state")) == {
-        "Joensuu": "waiting",
-        "": "cancelled",
+    admin_client.post(first.url, {"cancel": Load.objects.get(title="finland").pk})
+    assert dict(Load.objects.values_list("title", "state")) == {
+        "10 km around Joensuu": "waiting",
+        "finland": "cancelled",
     }
+
+
+def test_what_a_load_had_to_do_without_is_a_warning(post, publisher, admin_client):
+    publisher.publish("2026-08-19.0", place=[[place("Aamu")]])
+    for page in (post(JOENSUU, businesses="on"), admin_client.get("/admin/gazetteer/load/").text):
+        [warning] = html.fromstring(page).xpath("//p[contains(@class, 'warning')]/text()")
+        assert "no addresses within 10 km around Joensuu" in warning
+    assert Load.objects.get().state == "done"
 
 
 def test_a_failed_download_says_why_and_offers_the_upload(post, publisher):

@@ -84,7 +84,7 @@ def test_the_background_keeps_to_its_budget_and_needs_a_web_provider(
 def test_cancelled_the_background_rests_for_a_day(sites, settings):
     settings.MOPSI_PROVIDERS, settings.MOPSI_SEARXNG_URL = ["searxng"], sites[1].url
     crawls.request_background_crawl()
-    crawls.cancel(Crawl.objects.get().pk)
+    Crawl.objects.get().cancel()
     add_place("Ilta", url=sites[1].url)
     tasks.look_after_crawls()
     assert asked(sites) == []

@@ -1,0 +1,1 @@
+"""Long background work that the operator can watch and cancel, and that survives a crash."""
