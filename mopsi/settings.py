@@ -1,5 +1,6 @@
 """Django's settings, made from the MOPSI_* variables that docs/settings.md lists."""
 
+import zoneinfo
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -164,6 +165,8 @@ LANGUAGES = [
 ]
 LOCALE_PATHS = [Path(__file__).resolve().parent.parent / "search" / "locale"]
 TIME_ZONE = "UTC"
+# Zones come from the tzdata package, since the system's own files are often years old.
+zoneinfo.reset_tzpath([])
 
 LOGGING: dict[str, Any] = {
     "version": 1,

@@ -3,6 +3,7 @@
 from extractors.details.hours.text import read_timetables
 from extractors.details.hours.tokens import TokenType, tokenise
 from extractors.details.hours.week import to_osm
+from search.hours import is_valid
 
 _REMARKS = (TokenType.WORD, TokenType.NUMBER, TokenType.OTHER_HOURS)
 
@@ -22,9 +23,7 @@ def international_phone(written: str, country_code: str | None) -> str:
 
 def osm_hours(written: str) -> str | None:
     """In OpenStreetMap's syntax, or None where they can't be read with certainty."""
-    from opening_hours import validate
-
-    if validate(written):
+    if is_valid(written):
         return written
     # A page's reader passes over remarks such as "closed in July". The operator's must not be lost.
     if any(token.kind in _REMARKS for token in tokenise({0: written}, None)):

@@ -12,10 +12,11 @@ from search.models import Listing
 from search.places.pictures import picture_path
 from search.places.place import Place
 from search.query.facts import holding
+from search.query.times import When
 from search.ranking.notices import NoticeKind
 from search.ranking.results import Match, Result
 from search.ranking.snippets import description
-from search.ranking.timeliness import is_open
+from search.ranking.timeliness import hours_status, is_open
 from search.reader.links import reader_url
 
 
@@ -48,6 +49,9 @@ class PlaceProperties(TypedDict):
     phone: str | None
     opening_hours: str | None
     open_now: bool | None
+    hours_comment: str | None
+    hours_may_differ: bool
+    holiday: str | None
     updated: str | None
     sources: list[str]
     closed: bool
@@ -121,7 +125,8 @@ class FeatureCollection(Summary):
 
 def feature_collection(answer: Answer, server: str = "") -> FeatureCollection:
     """`server` is this one's address. Without it, there are no thumbnails or reader to link to."""
-    features = [feature(result, server) for result in answer.results]
+    when = answer.request.when or answer.query.when
+    features = [feature(result, server, when) for result in answer.results]
     return {"type": "FeatureCollection", **summary(answer), "features": features}
 
 
@@ -161,7 +166,8 @@ def _origin(location: Location) -> Origin:
     return {"lat": location.point.lat, "lon": location.point.lon, "label": location.label}
 
 
-def feature(result: Result, server: str) -> Feature:
+def feature(result: Result, server: str, when: When | None = None) -> Feature:
+    """`when` is the time that was asked for, which the comment and the holiday then refer to."""
     fixed, score = _match_feature(result.match, server), result.score
     properties: ResultProperties = {
         **fixed["properties"],
@@ -176,6 +182,7 @@ def feature(result: Result, server: str) -> Feature:
             "network": round(score.network, 4),
         },
     }
+    _add_hours_remarks(properties, result.place, when)
     geometry = fixed["geometry"]
     return {"type": "Feature", "id": fixed["id"], "geometry": geometry, "properties": properties}
 
@@ -186,7 +193,16 @@ def place_feature(place: Place, server: str) -> PlaceFeature:
     reader = reader_url(place.url) if place.url else None
     teller = place.described_by
     snippet = description(teller, place)
-    return _feature(place, server, place.url, snippet, teller, open_now, reader)
+    found = _feature(place, server, place.url, snippet, teller, open_now, reader)
+    _add_hours_remarks(found["properties"], place, None)
+    return found
+
+
+def _add_hours_remarks(properties: PlaceProperties, place: Place, when: When | None) -> None:
+    status = hours_status(place, timezone.now(), when)
+    properties["hours_comment"] = status.comment or None
+    properties["hours_may_differ"] = bool(status.holiday)
+    properties["holiday"] = status.holiday or None
 
 
 @lru_cache(maxsize=1000)
@@ -230,6 +246,9 @@ def _feature(
             "phone": place.phone,
             "opening_hours": place.opening_hours,
             "open_now": open_now,
+            "hours_comment": None,
+            "hours_may_differ": False,
+            "holiday": None,
             "updated": place.updated.isoformat() if place.updated else None,
             "sources": place.sources,
             "closed": place.closed,

@@ -8,7 +8,7 @@ from gazetteer.datasets.formats.spreadsheet import as_text
 from search.formats.geojson import Feature
 
 _PROPERTIES = """name address precision distance_m url phone opening_hours open_now updated snippet
-    sources beyond_radius""".split()
+    sources beyond_radius hours_comment holiday""".split()
 
 
 def spreadsheet(features: Iterable[Feature]) -> bytes:

@@ -14,12 +14,12 @@ from search.places.place import Place
 from search.ranking.reasons import reasons
 from search.ranking.results import Result
 from search.ranking.snippets import description
-from search.ranking.timeliness import is_open
+from search.ranking.timeliness import hours_status
 from search.reader.links import reader_url
 from search.request import SearchRequest
 from search.sources.registry import credit_for
 from search.ui.directions import directions_url
-from search.ui.hours import NextChange, hours_then, next_change
+from search.ui.hours import NextChange, comment_label, hours_then, next_change
 from search.ui.measures import compass_point, measures_in, walking_minutes
 from search.ui.wording import (
     address_line,
@@ -53,6 +53,9 @@ class Card:
     approximate: bool
     open_now: bool | None
     next_change: NextChange
+    hours_comment: str
+    holiday: str
+    """The name of a public holiday on which the hours may differ."""
     saved: bool
     directions: str
     call: str | None
@@ -88,7 +91,7 @@ def place_card(place: Place, viewer: Viewer, user_agent: str) -> Card:
     now = datetime.now(UTC)
     site = web_url(place.url or "")
     number = _FIRST_NUMBER.search(place.phone or "")
-    open_now = None if place.closed else is_open(place, now)
+    status = hours_status(place, now)
     teller = place.described_by
     text = without_name(description(teller, place), place.name) if teller.passages else ""
     return Card(
@@ -101,8 +104,10 @@ def place_card(place: Place, viewer: Viewer, user_agent: str) -> Card:
         text=[(text, False)] if text else [],
         sources=list(dict.fromkeys(map(credit_for, place.listings))),
         approximate=is_approximate(place),
-        open_now=open_now,
-        next_change=NextChange() if open_now is None else next_change(place, now),
+        open_now=status.is_open,
+        next_change=NextChange() if place.closed else next_change(place, now),
+        hours_comment=comment_label(status.comment),
+        holiday=status.holiday,
         saved=not viewer.saved.isdisjoint([place.id, *(one.key for one in place.listings)]),
         directions=directions_url(place, user_agent),
         call=number and "tel:" + re.sub(r"\(0\)|[^+\d]", "", number[0]),
@@ -121,6 +126,7 @@ def result_card(result: Result, request: SearchRequest, user_agent: str) -> Card
     snippet, price = for_one_line(snippet, match.query)
     asked = {*request.facts, *(one.fact.id for one in match.query.concepts if one.fact)}
     when = request.when or match.query.when
+    status = hours_status(card.place, datetime.now(UTC), when)
     is_walk = not (result.approximate or request.origin_is_area)
     return replace(
         card,
@@ -128,6 +134,8 @@ def result_card(result: Result, request: SearchRequest, user_agent: str) -> Card
         kind=short_kind_label(card.place, [k for one in match.query.concepts for k in one.kinds]),
         facts=fact_labels(card.place, first=asked),
         hours_then=hours_then(card.place, when, datetime.now(UTC)) if when else "",
+        hours_comment=comment_label(status.comment),
+        holiday=status.holiday,
         walking_minutes=walking_minutes(result.distance_m) if is_walk else None,
         text=list(marked(snippet, match.query)) if snippet else card.text,
         price=price,

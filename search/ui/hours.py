@@ -1,37 +1,35 @@
 """A place's opening hours in words, by its own clock."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
-from itertools import islice
-from zoneinfo import ZoneInfo
 
 from django.utils import dateformat
 from django.utils.dates import WEEKDAYS
 from django.utils.formats import date_format
 from django.utils.text import capfirst
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from extractors.details.hours.week import APPOINTMENT_COMMENT
 from search.clock import clock_time
+from search.hours import Period, Schedule
 from search.places.place import Place
 from search.query.times import NOW, When
-from search.ranking.timeliness import MOST_CHANGES, schedule_of
+from search.ranking.timeliness import schedule_of
 
 DAY = timedelta(days=1)
 DAYS_SHOWN = 7
 SOON = timedelta(minutes=30)
-
-
-@dataclass(frozen=True, slots=True)
-class Spell:
-    start: datetime
-    end: datetime
-    is_open: bool | None
+MAX_LINES_A_DAY = 12
+"""Hours come from anyone's page, and may be written to change every few minutes."""
 
 
 @dataclass(frozen=True, slots=True)
 class Day:
     date: date
     hours: list[str]
+    holiday: str = ""
+    """The name of a public holiday on which the hours may differ."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,52 +40,64 @@ class NextChange:
 
 
 def next_change(place: Place, now: datetime) -> NextChange:
-    spells = _spells(place, now, now + (DAYS_SHOWN - 1) * DAY)
-    if len(spells) < 2:
-        return NextChange(_("around the clock") if spells and spells[0].is_open else "")
-    current, following = spells[:2]
-    clock = clock_time(current.end, place.address.country_code, closing=bool(current.is_open))
-    if current.is_open and current.end - current.start < DAY:
-        return NextChange(
-            _("until %(time)s") % {"time": clock}, current.end - current.start <= SOON
-        )
-    if not following.is_open:
+    schedule = schedule_of(place)
+    if schedule is None:
         return NextChange()
-    if current.end.date() != current.start.date():
-        day = dateformat.format(current.end, "D")
+    now = schedule.local_time(now)
+    is_open, following = schedule.state(now), schedule.next_change(now)
+    if following is None:
+        return NextChange(_("around the clock") if is_open else "")
+    clock = clock_time(following.start, place.address.country_code, closing=bool(is_open))
+    if is_open:
+        time_left = following.start - now
+        if time_left >= DAY or following.is_open_end:
+            return NextChange()
+        return NextChange(_("until %(time)s") % {"time": clock}, time_left <= SOON)
+    if not (following.is_open or following.is_open_end):
+        return NextChange()
+    if following.start.date() != now.date():
+        day = dateformat.format(following.start, "D")
         return NextChange(_("opens %(day)s %(time)s") % {"day": day, "time": clock})
     return NextChange(_("opens %(time)s") % {"time": clock})
 
 
 def coming_week(place: Place, now: datetime) -> list[Day]:
-    """From today. Hours that run past midnight stand on the day when they began."""
-    spells = _spells(place, now - 2 * DAY, now + (DAYS_SHOWN + 1) * DAY)
-    if not spells or any(one.is_open is None for one in spells):
+    """Returns seven days from today, or none if a table would tell nothing."""
+    schedule = schedule_of(place)
+    if schedule is None:
         return []
-    today = now.astimezone(spells[0].start.tzinfo).replace(
-        hour=0, minute=0, second=0, microsecond=0
-    )
-    opened = [spell for spell in spells if spell.is_open]
-    midnights = (today + count * DAY for count in range(DAYS_SHOWN))
-    return [Day(each.date(), _hours_from(each, opened, place)) for each in midnights]
+    today = schedule.local_time(now).date()
+    week = []
+    for count in range(DAYS_SHOWN):
+        day = today + count * DAY
+        lines = _hours_on(day, schedule, place.address.country_code)
+        if len(lines) > MAX_LINES_A_DAY:
+            return []
+        week.append(Day(day, lines, schedule.holiday_warning(day, get_language())))
+    return week
 
 
 def hours_then(place: Place, when: When, now: datetime) -> str:
-    """ "Sun 12:00–20:00": those of the day that was asked about, if it is in the coming week."""
-    spells = _spells(place, now - 2 * DAY, now + (DAYS_SHOWN + 1) * DAY)
-    if when == NOW or when.always or not (opened := [one for one in spells if one.is_open]):
+    """Returns the hours of the day that was asked about, such as "Sun 12:00–20:00"."""
+    schedule = schedule_of(place)
+    if schedule is None or when == NOW or when.always:
         return ""
-    start, end = when.span(now.astimezone(opened[0].start.tzinfo))
-    for spell in opened:
-        if spell.start < end and start < spell.end:
-            day = spell.start if spell.end - spell.start < DAY else start
-            hours = _hours_from(datetime.combine(day, time(), day.tzinfo), opened, place)
-            return f"{capfirst(dateformat.format(day, 'D'))} {', '.join(hours).lower()}"
+    start, end = when.span(schedule.local_time(now))
+    for period in _open_periods(schedule.periods(start - DAY, end + DAY)):
+        if period.start < end and start < period.end:
+            day = period.start if period.end - period.start < DAY else start
+            lines = _hours_on(day.date(), schedule, place.address.country_code, only_open=True)
+            return f"{capfirst(dateformat.format(day, 'D'))} {', '.join(lines).lower()}"
     return ""
 
 
+def comment_label(comment: str) -> str:
+    """Translates the one comment that Mopsi writes itself. Others stay as they were written."""
+    return _("By appointment") if comment == APPOINTMENT_COMMENT else comment
+
+
 def time_label(when: When, country_code: str | None) -> str:
-    """ "Open now", "Sunday 12:00"."""
+    """Returns a label such as "Open now" or "Sunday 12:00"."""
     if when == NOW:
         return _("Open now")
     if when.always:
@@ -105,33 +115,65 @@ def hour_label(clock: time, country_code: str | None) -> str:
     return clock_time(datetime.combine(date.min, clock), country_code)
 
 
-def _hours_from(midnight: datetime, opened: list[Spell], place: Place) -> list[str]:
-    hours, country = [], place.address.country_code
-    for spell in opened:
-        start, end = spell.start, spell.end
-        if end - start >= DAY:
-            start, end = max(start, midnight), min(end, midnight + DAY)
-        if end - start >= DAY:
-            return [_("Open all day")]
-        if start < end and start.date() == midnight.date():
-            hours.append(f"{clock_time(start, country)}–{clock_time(end, country, closing=True)}")
-    return hours
+def _open_periods(periods: list[Period]) -> list[Period]:
+    """Returns the open ones, joined where only the comment changes."""
+    joined: list[Period] = []
+    for period in periods:
+        if not period.is_open:
+            continue
+        if joined and joined[-1].end == period.start:
+            joined[-1] = replace(joined[-1], end=period.end, comment="")
+        else:
+            joined.append(period)
+    return joined
 
 
-def _spells(place: Place, start: datetime, end: datetime) -> list[Spell]:
-    from opening_hours import State
+def _hours_on(
+    day: date, schedule: Schedule, country_code: str | None, only_open: bool = False
+) -> list[str]:
+    """Returns a day's lines. Hours that run past midnight stand on the day when they began."""
+    midnight = datetime.combine(day, time())
+    periods = schedule.periods(midnight - DAY, midnight + 2 * DAY)
+    shown = _open_periods(periods)
+    if only_open:
+        shown = [replace(period, comment="") for period in shown]
+    else:
+        shown += [one for one in periods if _needs_remark(one)]
+    lines, remarks = [], []
+    for period in sorted(shown, key=lambda period: period.start):
+        if period.end <= midnight or period.start >= midnight + DAY:
+            continue
+        if period.is_fallback or period.is_open is False:
+            remarks.append(_remark(period))
+            continue
+        if period.end - period.start >= DAY:
+            start, end = max(period.start, midnight), min(period.end, midnight + DAY)
+            period = replace(period, start=start, end=end)
+        if period.start >= midnight:
+            lines.append(_period_in_words(period, country_code))
+    return lines + list(dict.fromkeys(remarks))
 
-    if (schedule := schedule_of(place.opening_hours or "", place.point)) is None:
-        return []
-    # The library knows only named time zones.
-    start, end = (moment.astimezone(ZoneInfo("UTC")) for moment in (start, end))
-    spells: list[Spell] = []
-    changes = list(islice(schedule.intervals(start, end), MOST_CHANGES))
-    if len(changes) == MOST_CHANGES:
-        return []
-    for begins, ends, state, _comment in changes:
-        is_open = None if state == State.UNKNOWN else state == State.OPEN
-        if spells and spells[-1].is_open == is_open:  # Only the comment changed.
-            begins = spells.pop().start
-        spells.append(Spell(begins, ends, is_open))
-    return spells
+
+def _needs_remark(period: Period) -> bool:
+    return period.is_open is None or (not period.is_open and bool(period.comment))
+
+
+def _period_in_words(period: Period, country_code: str | None) -> str:
+    start = clock_time(period.start, country_code)
+    if period.is_open_end:
+        times = _("from %(time)s") % {"time": start}
+    elif period.end - period.start < DAY:
+        times = f"{start}–{clock_time(period.end, country_code, closing=True)}"
+    elif period.is_open:
+        times = _("Open all day")
+    else:
+        return _remark(period)
+    if period.comment or (period.is_open is None and not period.is_open_end):
+        return f"{times} ({_remark(period)})"
+    return times
+
+
+def _remark(period: Period) -> str:
+    if period.is_open is False:
+        return f"{_('Closed')} ({period.comment})"
+    return comment_label(period.comment) or _("Not known")

@@ -13,6 +13,10 @@ Hours = tuple[Span, ...]
 """A day's. None at all means closed."""
 Week = dict[int, Hours]
 ALL_DAY: Span = (0, DAY)
+BY_APPOINTMENT: Hours = ((0, 0),)
+"""An empty span marks a day that has no fixed hours, yet is not closed."""
+APPOINTMENT_COMMENT = "by appointment"
+"""OpenStreetMap's usual comment for such a day. It is translated where it is shown."""
 
 
 class DoubtError(Exception):

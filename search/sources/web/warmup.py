@@ -8,10 +8,10 @@ from extractors.extract import warm_up
 from gazetteer.current import current_gazetteer
 from gazetteer.geometry import Point
 from search import fetching, sample
+from search.hours import schedule_at
 from search.query.languages import QUERY_LANGUAGES
 from search.query.meaning.guessing import guess_meaning
 from search.query.parser import parse_query
-from search.ranking.timeliness import hours_say_open
 from search.sources.web import under_way  # noqa: F401 - a search would load it
 from search.sources.web.listings import listings_of, report_on
 from search.sources.web.understanding import PageTask
@@ -38,5 +38,6 @@ def warm_up_searching() -> None:
         parse_query("ice cream", (language,))
     guess_meaning("something to eat", ("en",))
     current_gazetteer().reverse(Point(60, 25))
-    hours_say_open("24/7", Point(60, 25), datetime.now(UTC))
+    if schedule := schedule_at("Mo-Su 00:00-24:00", Point(60, 25)):
+        schedule.status(schedule.local_time(datetime.now(UTC)))
     fetching.warm_up()

@@ -5,13 +5,18 @@ from pathlib import Path
 import pytest
 
 from gazetteer.geometry import Point
-from search.ranking.timeliness import hours_say_open
+from search.hours import schedule_at
 from tests.support.maps import load_places
 from tests.support.places import JOENSUU
 
 TOWN = tomllib.loads(Path(__file__).with_name("everyday.toml").read_text("utf-8"))
 
 pytestmark = pytest.mark.django_db
+
+
+def hours_say_open(hours, point, moment):
+    schedule = schedule_at(hours, point)
+    return schedule.state(schedule.local_time(moment))
 
 
 @pytest.fixture
