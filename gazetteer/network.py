@@ -1,4 +1,4 @@
-"""What the gazetteer may reach."""
+"""Decides which URLs the gazetteer may request."""
 
 import ipaddress
 from urllib.parse import urlsplit
@@ -7,7 +7,7 @@ from django.conf import settings
 
 
 def may_reach(url: str) -> bool:
-    """Offline, only services on this machine."""
+    """Allows any web address, but only those of this machine while Mopsi is offline."""
     try:
         parts = urlsplit(url)
     except ValueError:

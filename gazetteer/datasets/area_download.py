@@ -5,36 +5,66 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from gazetteer.datasets.area import Area
 from gazetteer.datasets.loading import LoadOptions, LoadResult, Provenance
 from gazetteer.datasets.progress import Progress, interruptibly
+from gazetteer.datasets.replacement import DoubtfulReplacementError
 from gazetteer.datasets.store import USUAL_OPTIONS, DatasetStore
 from gazetteer.errors import GazetteerError
+
+
+class _Downloads(NamedTuple):
+    places: Path | None
+    addresses: Path | None
+    address_warning: str
+    """This says why there are no addresses."""
 
 
 def load_area(
     store: DatasetStore, area: Area, progress: Progress, options: LoadOptions = USUAL_OPTIONS
 ) -> Iterator[LoadResult | str]:
-    """Yields warnings, and each data set as it is published, which is after both have arrived."""
+    """Downloads everything, then yields each data set as it is published, or a warning.
+
+    Once there are places, a fault in the addresses is only a warning.
+    """
     with tempfile.TemporaryDirectory(dir=store.incoming, ignore_cleanup_errors=True) as folder:
-        name = re.sub(r"[\\/:]", "-", area.name)
-        places, addresses = (Path(folder, f"{name} {of}.parquet") for of in ("places", "addresses"))
-        interruptibly(lambda report: _fetch(area, places, addresses, report), progress)
-        if not places.exists() and not addresses.exists():
-            raise GazetteerError(f"Overture has nothing within {area}. Try a larger radius.")
-        for path, contents in ((places, "places"), (addresses, "addresses")):
-            if path.exists():
-                yield store.load(path, Provenance(path.name), progress, options)
-                options = replace(options, replaces="")
-            else:
-                yield f"Overture has no {contents} within {area}."
+        files = interruptibly(lambda report: _download_all(area, Path(folder), report), progress)
+        if files.places:
+            yield store.load(files.places, Provenance(files.places.name), progress, options)
+            options = replace(options, replaces="")
+        else:
+            yield f"Overture has no places within {area}."
+        if not files.addresses:
+            yield files.address_warning
+            return
+        try:
+            yield store.load(files.addresses, Provenance(files.addresses.name), progress, options)
+        except GazetteerError as error:
+            if not files.places or isinstance(error, DoubtfulReplacementError):
+                raise
+            yield _address_warning(error)
 
 
-def _fetch(area: Area, places: Path, addresses: Path, progress: Progress) -> None:
+def _download_all(area: Area, folder: Path, progress: Progress) -> _Downloads:
     from gazetteer.datasets.formats.overture import ADDRESS_COLUMNS, PLACE_COLUMNS
     from gazetteer.datasets.overture_release import Release  # pyarrow is slow to import.
 
-    release = Release(places.parent, progress)
-    release.fetch("place", PLACE_COLUMNS, area.centre, area.radius_m, places)
-    release.fetch("address", ADDRESS_COLUMNS, area.centre, area.radius_m, addresses)
+    name = re.sub(r"[\\/:]", "-", area.name)
+    release = Release(folder, progress)
+    places = release.fetch("place", PLACE_COLUMNS, area, folder / f"{name} places.parquet")
+    try:
+        target = folder / f"{name} addresses.parquet"
+        addresses = release.fetch("address", ADDRESS_COLUMNS, area, target)
+    except GazetteerError as error:
+        if not places:
+            raise
+        return _Downloads(places, None, _address_warning(error))
+    if not places and not addresses:
+        raise GazetteerError(f"Overture has nothing within {area}. Try a larger radius.")
+    return _Downloads(places, addresses, f"Overture has no addresses within {area}.")
+
+
+def _address_warning(error: GazetteerError) -> str:
+    return f"The addresses are left out. {error} Load the area again to get them."

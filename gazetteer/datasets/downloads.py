@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import tempfile
 import zipfile
 from collections.abc import Iterator
@@ -10,16 +11,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from django.conf import settings
+from urllib3.util import Retry
 
 from gazetteer.datasets.loading import LoadOptions, LoadResult, Provenance
 from gazetteer.datasets.progress import Progress, interruptibly
 from gazetteer.datasets.regions import Region, countries_of, find_region, parse_index
+from gazetteer.datasets.replacement import DoubtfulReplacementError
 from gazetteer.datasets.store import LARGEST_SOURCE, USUAL_OPTIONS, DatasetStore
 from gazetteer.datasets.transfer import NotPublishedError, download
 from gazetteer.errors import GazetteerError
 
-LARGEST_LIST = 20 * 2**20
-LARGEST_CHECKSUM = 2**12
+MAX_LIST_BYTES = 20 * 2**20
+MAX_CHECKSUM_BYTES = 2**12
 
 
 class _Downloads(NamedTuple):
@@ -32,61 +35,95 @@ class _Downloads(NamedTuple):
 def load_region(
     store: DatasetStore, name: str, progress: Progress, options: LoadOptions = USUAL_OPTIONS
 ) -> Iterator[LoadResult | str]:
-    """Yields warnings, and each data set as it is published, which is after all have arrived."""
+    """Downloads everything, then yields the warnings and each data set as it is published.
+
+    Only the map is needed. A fault in the checksum's download or in the postcodes is a warning.
+    """
     with tempfile.TemporaryDirectory(dir=store.incoming, ignore_cleanup_errors=True) as folder:
-        got = interruptibly(lambda report: _fetch(name, Path(folder), report), progress)
-        yield from got.warnings
-        provenance = Provenance(got.extract.name, got.region.id)
-        yield store.load(got.extract, provenance, progress, options)
-        for path in got.postcodes:
-            yield store.load(path, None, progress, replace(options, replaces=""))
+        files = interruptibly(lambda report: _download_all(name, Path(folder), report), progress)
+        yield from files.warnings
+        provenance = Provenance(files.extract.name, files.region.id)
+        yield store.load(files.extract, provenance, progress, options)
+        for path in files.postcodes:
+            try:
+                yield store.load(path, None, progress, replace(options, replaces=""))
+            except DoubtfulReplacementError:
+                raise  # This is a question to the operator, and no fault.
+            except GazetteerError as error:
+                yield _postcodes_warning(path.stem, error)
 
 
-def _fetch(name: str, folder: Path, progress: Progress) -> _Downloads:
-    regions = _regions(folder / "regions.json", progress)
-    region = find_region(name, regions)
-    extract = folder / f"{region.id.replace('/', '-')}.osm.pbf"
-    fetched_from = download(region.url, extract, LARGEST_SOURCE, progress)
-    postcodes, warnings = [], []
-    if not _verify(extract, [fetched_from, region.url], progress):
-        warnings.append(
-            f"Geofabrik gives no checksum for {region.id}, so only its structure is checked."
-        )
-    if not (countries := countries_of(region, regions)):
-        warnings.append(f"{region.id} is in no one country, so no postcodes are loaded with it.")
-    for country in countries:
-        path = folder / f"{country}.zip"
-        url = f"{settings.MOPSI_GEONAMES_URL.rstrip('/')}/export/zip/{path.name}"
-        try:
-            download(url, path, LARGEST_SOURCE, progress)
-            if not zipfile.is_zipfile(path):
-                raise GazetteerError(f"{url} is not a whole zip file. Try again.")
-            postcodes.append(path)
-        except NotPublishedError:
-            warnings.append(f"GeoNames has no postcodes for {country}.")
-    return _Downloads(region, extract, postcodes, warnings)
-
-
-def _regions(path: Path, progress: Progress) -> list[Region]:
+def download_regions(folder: Path, progress: Progress, policy: Retry | None = None) -> list[Region]:
     url = f"{settings.MOPSI_GEOFABRIK_URL.rstrip('/')}/index-v1-nogeom.json"
-    download(url, path, LARGEST_LIST, progress)
+    path = folder / "regions.json"
+    download(url, path, MAX_LIST_BYTES, progress, policy)
     try:
         return parse_index(json.loads(path.read_bytes()))
     except ValueError as error:
         raise GazetteerError(f"{url} is not Geofabrik's list of regions.") from error
 
 
-def _verify(extract: Path, urls: list[str], progress: Progress) -> bool:
-    """The dated file's checksum comes first: "latest" may have moved on during the download."""
-    listing = extract.with_suffix(".md5")
-    for url in dict.fromkeys(urls):
+def download_postcodes(
+    country: str, folder: Path, progress: Progress, policy: Retry | None = None
+) -> Path:
+    path = folder / f"{country}.zip"
+    url = f"{settings.MOPSI_GEONAMES_URL.rstrip('/')}/export/zip/{path.name}"
+    download(url, path, LARGEST_SOURCE, progress, policy)
+    if not zipfile.is_zipfile(path):
+        raise GazetteerError(f"{url} is not a whole zip file.")
+    return path
+
+
+def _download_all(name: str, folder: Path, progress: Progress) -> _Downloads:
+    regions = download_regions(folder, progress)
+    region = find_region(name, regions)
+    extract = folder / f"{region.id.replace('/', '-')}.osm.pbf"
+    dated_url = download(region.url, extract, LARGEST_SOURCE, progress)
+
+    warnings = []
+    try:
+        # The dated file's checksum comes first: "latest" may have moved on during the download.
+        checksum = _download_checksum([dated_url, region.url], folder, progress)
+    except GazetteerError as error:
+        warnings.append(f"{error} Only the structure of {extract.name} is checked.")
+    else:
+        _verify(extract, checksum)
+
+    countries = countries_of(region, regions)
+    if not countries:
+        warnings.append(f"{region.id} is in no one country, so no postcodes are loaded with it.")
+    postcodes = []
+    for country in countries:
         try:
-            download(f"{url}.md5", listing, LARGEST_CHECKSUM, progress)
+            postcodes.append(download_postcodes(country, folder, progress))
+        except NotPublishedError:
+            warnings.append(f"GeoNames has no postcodes for {country}.")
+        except GazetteerError as error:
+            warnings.append(_postcodes_warning(country, error))
+    return _Downloads(region, extract, postcodes, warnings)
+
+
+def _postcodes_warning(country: str, error: GazetteerError) -> str:
+    return f"The postcodes of {country} are left out. {error} Load the region again to get them."
+
+
+def _download_checksum(extract_urls: list[str], folder: Path, progress: Progress) -> str:
+    """Returns the MD5 sum that is published beside the first of the URLs that has one."""
+    path = folder / "checksum.md5"
+    for url in dict.fromkeys(extract_urls):
+        try:
+            download(f"{url}.md5", path, MAX_CHECKSUM_BYTES, progress)
         except NotPublishedError:
             continue
-        with extract.open("rb") as file:
-            digest = hashlib.file_digest(file, lambda: hashlib.md5(usedforsecurity=False))
-        if listing.read_bytes().lower().split()[:1] != [digest.hexdigest().encode()]:
-            raise GazetteerError(f"{extract.name} does not match its checksum. Try again.")
-        return True
-    return False
+        match = re.match(rb"\s*([0-9a-f]{32})\b", path.read_bytes().lower())
+        if not match:
+            raise GazetteerError(f"{url}.md5 is not a checksum.")
+        return match[1].decode()
+    raise NotPublishedError("Geofabrik gives no checksum.")
+
+
+def _verify(extract: Path, checksum: str) -> None:
+    with extract.open("rb") as file:
+        digest = hashlib.file_digest(file, lambda: hashlib.md5(usedforsecurity=False))
+    if digest.hexdigest() != checksum:
+        raise GazetteerError(f"{extract.name} does not match its checksum. Try again.")

@@ -1,159 +1,184 @@
-"""Fetches files, whole or in parts, from the publishers that the operator's settings name."""
+"""Downloads files from the publishers that the settings name, and resumes after a fault."""
 
-import io
 import re
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from http import HTTPStatus
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 from urllib.parse import urljoin, urlsplit
 
 import requests
 from django.conf import settings
+from urllib3.util import Retry
 
 from gazetteer.datasets.progress import Progress
+from gazetteer.datasets.retries import Attempts, TemporaryError, is_temporary_status
 from gazetteer.errors import GazetteerError
 from gazetteer.network import may_reach
 
-SILENCE_SECONDS = 30
-MOST_REDIRECTS = 5
-CHUNK = 2**17
-ROOM_NEEDED = 3  # Times the download's size: itself, the copy that is kept, and the index.
-LARGEST_PART = 2**28
-PART_ATTEMPTS = 3
-LONGEST_GAP = 2**13  # Between two parts that are fetched as one.
+TIMEOUT_SECONDS = 30
+MAX_REDIRECTS = 5
+CHUNK_BYTES = 2**17
+# A load needs room for the download, for the copy that is kept, and for the index.
+DISK_SPACE_FACTOR = 3
 
 
 class NotPublishedError(GazetteerError):
     """The server has no such file."""
 
 
-class BrokenConnectionError(GazetteerError):
-    """Another attempt may succeed."""
+class FileVersion(NamedTuple):
+    """Tells one version of a remote file from another, so that two are never spliced."""
+
+    size: int | None
+    validator: str
+    """This is a strong ETag, or else the Last-Modified date. It is empty if there is neither."""
+
+    @classmethod
+    def of(cls, response: requests.Response) -> "FileVersion":
+        headers = response.headers
+        if headers.get("Content-Encoding", "identity") != "identity":
+            return cls(None, "")  # Sizes and ranges would count the compressed bytes.
+        validator = headers.get("ETag", "")
+        if not validator or validator.startswith("W/"):
+            validator = headers.get("Last-Modified", "")
+        size = headers.get("Content-Length", "")
+        if response.status_code == HTTPStatus.PARTIAL_CONTENT:
+            size = headers.get("Content-Range", "").rpartition("/")[2]
+        if not re.fullmatch(r"[0-9]{1,18}", size):
+            return cls(None, validator)
+        return cls(int(size), validator)
 
 
-def download(url: str, path: Path, limit: int, progress: Progress) -> str:
-    """Returns the address that the file came from in the end."""
-    with requests.Session() as session, _opened(session, url) as response, path.open("wb") as file:
-        length = response.headers.get("Content-Length", "")
-        total = int(length) if length.isdecimal() else None
-        if total and total <= limit and total * ROOM_NEEDED > shutil.disk_usage(path.parent).free:
-            needed = total * ROOM_NEEDED // 2**20
-            raise GazetteerError(f"{path.name} needs about {needed:,} MB of free disk space.")
-        for chunk in response.iter_content(CHUNK):
-            file.write(chunk)
-            if max(file.tell(), total or 0) > limit:
-                raise GazetteerError(f"{url} is too large to load: choose a smaller region.")
-            progress(f"Downloading {path.name}", file.tell(), total)
+def download(
+    url: str, path: Path, max_bytes: int, progress: Progress, policy: Retry | None = None
+) -> str:
+    """Saves the file at `path`, and returns the URL that it came from after any redirects."""
+    attempts = Attempts(progress, policy)
+    most_received = 0
+    with requests.Session() as session:
+        transfer = _Transfer(url, path, max_bytes, progress)
+        while True:
+            try:
+                return transfer.fetch_remainder(session)
+            except TemporaryError as error:
+                # A large file may break off many times, as long as it gets further each time.
+                if transfer.received > most_received:
+                    most_received = transfer.received
+                    attempts.reset()
+                attempts.wait_or_raise(error)
+
+
+class _Transfer:
+    """Remembers how much of a file has arrived, and which version of the file that is."""
+
+    def __init__(self, url: str, path: Path, max_bytes: int, progress: Progress) -> None:
+        self._url = url
+        self._path = path
+        self._max_bytes = max_bytes
+        self._progress = progress
+        self._version = FileVersion(None, "")
+        self.received = 0
+
+    def fetch_remainder(self, session: requests.Session) -> str:
+        headers = {}
+        size, validator = self._version
+        if validator and size and 0 < self.received < size:
+            headers = {"Range": f"bytes={self.received}-", "If-Range": validator}
+        with open_url(session, self._url, headers) as response:
+            if response.status_code == HTTPStatus.OK:
+                self._start_over(FileVersion.of(response))
+            elif not self._is_continued_by(response):
+                self.received = 0
+                raise TemporaryError(f"{self._url} changed while it was being downloaded.")
+            self._append(response)
+        if self._version.size not in (None, self.received):
+            raise TemporaryError(f"The download of {self._url} broke off.")
         return response.url
 
+    def _is_continued_by(self, response: requests.Response) -> bool:
+        """Checks the part itself, because some servers ignore If-Range."""
+        content_range = response.headers.get("Content-Range", "")
+        starts_right = content_range.startswith(f"bytes {self.received}-")
+        return starts_right and FileVersion.of(response) == self._version
 
-class RemoteFile(io.RawIOBase):
-    """A file on a server that honours ranges. Only what is read is fetched."""
+    def _start_over(self, version: FileVersion) -> None:
+        self._version = version
+        self.received = 0
+        self._path.write_bytes(b"")
+        size = version.size or 0
+        self._check_size(size)
+        needed = size * DISK_SPACE_FACTOR
+        if needed > shutil.disk_usage(self._path.parent).free:
+            megabytes = needed // 2**20
+            raise GazetteerError(
+                f"{self._path.name} needs about {megabytes:,} MB of free disk space."
+            )
 
-    def __init__(self, session: requests.Session, url: str) -> None:
-        self._session, self.url = session, url
-        self._position = self._size = 0
-        self._ahead: dict[int, bytes] = {}
-        self._part_at_last(0, 1)
+    def _append(self, response: requests.Response) -> None:
+        with self._path.open("ab") as file:
+            for chunk in response.iter_content(CHUNK_BYTES):
+                file.write(chunk)
+                self.received += len(chunk)
+                self._check_size(self.received)
+                self._progress(f"Downloading {self._path.name}", self.received, self._version.size)
 
-    @contextmanager
-    def read_ahead(self, spans: Iterable[range]) -> Iterator[None]:
-        """Fetches neighbouring parts together, since a request costs more than a few bytes."""
-        joined: list[range] = []
-        for span in sorted(spans, key=lambda span: span.start):
-            if joined and span.start - joined[-1].stop <= LONGEST_GAP:
-                span = range(joined.pop().start, span.stop)
-            joined.append(span)
-        self._ahead = {span.start: self._part_at_last(span.start, len(span)) for span in joined}
-        try:
-            yield
-        finally:
-            self._ahead = {}
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
-
-    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        self._position = offset + (0, self._position, self._size)[whence]
-        return self._position
-
-    def readinto(self, buffer: Any) -> int:
-        count = max(0, min(len(buffer), self._size - self._position))
-        if count:
-            buffer[:count] = self._part_at_last(self._position, count)
-        self._position += count
-        return count
-
-    def _part_at_last(self, start: int, count: int) -> bytes:
-        """One lost connection among hundreds of requests should not lose them all."""
-        for first, part in self._ahead.items():
-            if first <= start and start + count <= first + len(part):
-                return part[start - first : start - first + count]
-        if count > LARGEST_PART:
-            raise GazetteerError(f"{self.url} has a part of over {LARGEST_PART // 2**20} MB.")
-        for _ in range(PART_ATTEMPTS - 1):
-            with suppress(BrokenConnectionError):
-                return self._part(start, count)
-        return self._part(start, count)
-
-    def _part(self, start: int, count: int) -> bytes:
-        span = f"{start}-{start + count - 1}"
-        with _opened(self._session, self.url, {"Range": f"bytes={span}"}) as response:
-            given = re.fullmatch(rf"bytes {span}/(\d+)", response.headers.get("Content-Range", ""))
-            if not given:
-                raise GazetteerError(f"{self.url} was not read: the server does not honour ranges.")
-            if self._size not in (0, int(given[1])):
-                raise GazetteerError(f"{self.url} changed while it was being read. Try again.")
-            self._size = int(given[1])
-            part = bytearray()
-            for chunk in response.iter_content(CHUNK):
-                part += chunk
-                if len(part) > count:
-                    break
-        if len(part) != count:
-            raise BrokenConnectionError(f"{self.url} did not send the part that was asked for.")
-        return bytes(part)
+    def _check_size(self, size: int) -> None:
+        if size > self._max_bytes:
+            raise GazetteerError(f"{self._url} is too large to load: choose a smaller region.")
 
 
 @contextmanager
-def _opened(
-    session: requests.Session, url: str, more_headers: Mapping[str, str] | None = None
+def open_url(
+    session: requests.Session, url: str, extra_headers: Mapping[str, str]
 ) -> Iterator[requests.Response]:
+    """Makes one attempt at a GET. Errors in reading the body also become TemporaryError."""
     headers = {"User-Agent": settings.MOPSI_USER_AGENT, "Accept-Encoding": "identity"}
-    headers |= more_headers or {}
-    statuses = (HTTPStatus.OK, HTTPStatus.PARTIAL_CONTENT if "Range" in headers else None)
-    for _ in range(MOST_REDIRECTS + 1):
-        if not may_reach(url):
-            why = "MOPSI_OFFLINE is set" if settings.MOPSI_OFFLINE else "it is not a web address"
-            raise GazetteerError(f"{url} was not downloaded: {why}. Load a file instead.")
+    headers.update(extra_headers)
+    accepted = [HTTPStatus.OK]
+    if "Range" in headers:
+        accepted += [HTTPStatus.PARTIAL_CONTENT, HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE]
+
+    for _ in range(MAX_REDIRECTS + 1):
+        _check_allowed(url)
         try:
             with session.get(
-                url, headers=headers, stream=True, timeout=SILENCE_SECONDS, allow_redirects=False
+                url, headers=headers, stream=True, timeout=TIMEOUT_SECONDS, allow_redirects=False
             ) as response:
                 if response.is_redirect:
                     url = urljoin(url, response.headers["Location"])
                     continue
-                if (status := response.status_code) not in statuses:
-                    raise _refusal(url, status)
+                if response.status_code not in accepted:
+                    raise _status_error(url, response)
                 yield response
                 return
-        except requests.RequestException as error:
-            host = urlsplit(url).netloc
-            raise BrokenConnectionError(f"The connection to {host} failed or broke off.") from error
         except ValueError as error:
-            raise GazetteerError(f"{url} redirects to what is not a web address.") from error
+            raise GazetteerError(f"{url} leads to what is not a web address.") from error
+        except requests.RequestException as error:
+            raise _connection_error(url, error) from error
     raise GazetteerError(f"{url} was not downloaded: it redirects too many times.")
 
 
-def _refusal(url: str, status: int) -> GazetteerError:
-    message = f"{url} was not downloaded: the server answered {status}."
-    if status == HTTPStatus.NOT_FOUND:
+def _check_allowed(url: str) -> None:
+    if may_reach(url):
+        return
+    reason = "MOPSI_OFFLINE is set" if settings.MOPSI_OFFLINE else "it is not a web address"
+    raise GazetteerError(f"{url} was not downloaded: {reason}. Load a file instead.")
+
+
+def _status_error(url: str, response: requests.Response) -> GazetteerError:
+    message = f"{url} was not downloaded: the server answered {response.status_code}."
+    if response.status_code == HTTPStatus.NOT_FOUND:
         return NotPublishedError(message)
-    is_passing = status >= HTTPStatus.INTERNAL_SERVER_ERROR
-    return BrokenConnectionError(message) if is_passing else GazetteerError(message)
+    if is_temporary_status(response.status_code):
+        return TemporaryError(message, response.headers.get("Retry-After", ""))
+    return GazetteerError(message)
+
+
+def _connection_error(url: str, error: requests.RequestException) -> GazetteerError:
+    host = urlsplit(url).netloc
+    if "CERTIFICATE_VERIFY_FAILED" in str(error):
+        return GazetteerError(f"The certificate of {host} could not be verified.")
+    return TemporaryError(f"The connection to {host} failed or broke off.")

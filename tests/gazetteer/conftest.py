@@ -1,5 +1,6 @@
 import pytest
 
+from gazetteer.datasets import retries
 from gazetteer.gazetteer import open_gazetteer
 from search.sources.map_data.store import dataset_store
 from tests.gazetteer.files import osm_pbf
@@ -27,6 +28,11 @@ def load(store, tmp_path):
 @pytest.fixture(scope="session")
 def towns_only(tmp_path_factory):
     return open_gazetteer(tmp_path_factory.mktemp("nothing"))
+
+
+@pytest.fixture(autouse=True)
+def retries_without_backoff(monkeypatch):
+    monkeypatch.setattr(retries, "RETRY", retries.RETRY.new(backoff_factor=0))
 
 
 @pytest.fixture

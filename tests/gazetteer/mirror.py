@@ -30,6 +30,17 @@ REGIONS = [
 ]
 
 
+def in_turn(*replies):
+    """Returns a page that gives the replies in turn, and from then on the last one."""
+    remaining = list(replies)
+
+    def answer(request):
+        reply = remaining.pop(0) if len(remaining) > 1 else remaining[0]
+        return reply(request) if callable(reply) else reply
+
+    return answer
+
+
 def index(url):
     listed = [each | {"urls": {"pbf": f"{url}/{each['id']}-latest.osm.pbf"}} for each in REGIONS]
     return {"type": "FeatureCollection", "features": [{"properties": each} for each in listed]}

@@ -12,7 +12,8 @@ from gazetteer.datasets.progress import quietly
 from gazetteer.errors import GazetteerError
 from gazetteer.geometry import Point
 from search.models import Listing
-from tests.gazetteer.overture import address, parquet, place
+from tests.gazetteer.mirror import in_turn
+from tests.gazetteer.overture import Publisher, address, parquet, place
 from tests.support.sites import Reply
 
 JOENSUU = Area("Joensuu", Point(62.6, 29.76), 2_000)
@@ -86,12 +87,60 @@ def test_an_area_may_span_the_date_line(publisher, fetch):
     assert names() == ["East", "West"]
 
 
-def test_a_part_that_fails_is_asked_for_again(publisher, fetch):
+def test_an_area_loads_though_each_file_fails_at_first(publisher, fetch):
     publisher.publish("2026-08-19.0", place=[[AAMU]])
-    serve, site = publisher.site.pages[FIRST_FILE], publisher.site
-    site.pages[FIRST_FILE] = lambda r: serve(r) if len(site.requests) % 2 else Reply(status=503)
+    pages = publisher.site.pages
+    for path, reply in pages.items():
+        pages[path] = in_turn(Reply(status=503), Reply(status=429), reply, Reply(status=500), reply)
     fetch()
     assert names() == ["Aamu"]
+
+
+@pytest.fixture
+def second_host(publisher, serve_site):
+    """Publishes two files, which the list places on a second host, at both hosts."""
+    second = Publisher(serve_site())
+    second.publish("2026-08-19.0", place=[[AAMU], [ILTA]])
+    publisher.publish("2026-08-19.0", link=second.site.url, place=[[AAMU], [ILTA]])
+    return second
+
+
+@pytest.mark.parametrize("status", [403, 404, 429, 503])
+def test_the_second_host_takes_over_after_any_fault(publisher, second_host, fetch, status):
+    publisher.site.pages[FIRST_FILE] = Reply(status=status)
+    fetch()
+    assert names() == ["Aamu", "Ilta"]
+    assert FIRST_FILE.replace("part-0", "part-1") not in publisher.site.paths
+
+
+def fail_after_the_footer(site):
+    serve = site.pages[FIRST_FILE]
+    site.pages[FIRST_FILE] = in_turn(serve, serve, Reply(status=503))
+
+
+def test_the_second_host_takes_over_in_the_middle_of_a_file(publisher, second_host, fetch):
+    fail_after_the_footer(publisher.site)
+    fetch()
+    assert names() == ["Aamu", "Ilta"]
+    assert FIRST_FILE in second_host.site.paths
+
+
+def test_another_file_at_the_second_host_is_not_mixed_in(publisher, second_host, fetch):
+    fail_after_the_footer(publisher.site)
+    second_host.publish("2026-08-19.0", place=[[AAMU, ILTA]])
+    with pytest.raises(GazetteerError, match=r"answered 503\. .* is not the same file"):
+        fetch()
+
+
+def test_the_places_are_kept_when_the_addresses_fail(publisher, fetch, store):
+    publisher.publish("2026-08-19.0", place=[[AAMU]], address=[[address("Tikkakuja", "7")]])
+    [path] = [path for path in publisher.site.pages if "type=address" in path]
+    publisher.site.pages[path] = Reply(status=503)
+
+    _, warning = fetch()
+
+    assert "The addresses are left out" in warning and "answered 503" in warning
+    assert [dataset.name for dataset in store.datasets()] == ["Joensuu places"]
 
 
 FAULTS = {

@@ -6,8 +6,8 @@ from gazetteer.datasets.regions import countries_of, find_region, parse_index, r
 from gazetteer.errors import GazetteerError
 from gazetteer.geometry import Point
 from tests.gazetteer.checks import assert_knows
-from tests.gazetteer.files import HOUSES, osm_pbf
-from tests.gazetteer.mirror import DATED, LATEST, POSTCODES, index, publish
+from tests.gazetteer.files import HOUSES, osm_pbf, zipped
+from tests.gazetteer.mirror import DATED, LATEST, POSTCODES, in_turn, index, publish
 from tests.support.sites import Reply
 
 LISTED = parse_index(index("http://127.0.0.1"))
@@ -119,8 +119,6 @@ FAULTS = {
     "bad redirect": (DATED, Reply(status=302, headers={"Location": "http://["}), "not a web addr"),
     "a page for a list": ("/index-v1-nogeom.json", "<p>Sign in", "not Geofabrik's list"),
     "another list": ("/index-v1-nogeom.json", "[1]", "not in the expected form"),
-    "a page for postcodes": (POSTCODES, "<p>Sign in", "not a whole zip file"),
-    "postcodes refused": (POSTCODES, Reply(status=403), "the server answered 403"),
 }
 
 
@@ -132,12 +130,37 @@ def test_a_failed_download_loads_nothing(mirror, store, fault):
     assert store.datasets() == list(store.incoming.iterdir()) == []
 
 
+OPTIONAL_FAULTS = {
+    "a page for postcodes": (POSTCODES, "<p>Sign in", "not a whole zip file"),
+    "postcodes refused": (POSTCODES, Reply(status=403), "the server answered 403"),
+    "postcodes away": (POSTCODES, Reply(status=503), "the server answered 503"),
+    "no postcodes in the zip": (POSTCODES, Reply(zipped({"FI.txt": "?"})), "FI are left out"),
+    "checksum away": (f"{DATED}.md5", Reply(status=503), "Only the structure"),
+    "a page for a checksum": (f"{DATED}.md5", "<p>Sign in", "is not a checksum"),
+}
+
+
+@pytest.mark.parametrize("fault", OPTIONAL_FAULTS)
+def test_what_is_optional_fails_alone(mirror, store, fault):
+    path, mirror.pages[path], warning = OPTIONAL_FAULTS[fault]
+    results = list(load_region(store, "finland", quietly))
+    assert any(warning in result for result in results if isinstance(result, str))
+    assert_knows(HOUSES)
+
+
+def test_a_region_loads_though_each_file_fails_at_first(mirror, store):
+    for path, reply in mirror.pages.items():
+        mirror.pages[path] = in_turn(Reply(status=503), Reply(status=429), reply)
+    list(load_region(store, "finland", quietly))
+    assert sorted(dataset.name for dataset in store.datasets()) == ["FI", "finland"]
+
+
 def test_a_misspelt_region_gets_a_hint(mirror, store):
     with pytest.raises(GazetteerError, match=r"no region called finlnd\. Did you mean finland"):
         list(load_region(store, "finlnd", quietly))
 
 
 def test_offline_nothing_is_requested(store, monkeypatch):
-    monkeypatch.setattr("requests.get", lambda *_, **__: pytest.fail("It made a request."))
+    monkeypatch.setattr("requests.Session.get", lambda *_, **__: pytest.fail("It made a request."))
     with pytest.raises(GazetteerError, match="MOPSI_OFFLINE is set"):
         list(load_region(store, "finland", quietly))
