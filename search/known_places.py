@@ -1,6 +1,6 @@
 """The known places for a request. A looser reading is tried only when a stricter finds nothing."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import lru_cache
@@ -15,7 +15,6 @@ from search.locating.user_context import UserContext
 from search.matching.candidates import Scope, find_candidates
 from search.matching.content import ContentScore
 from search.matching.fallbacks import guessed, other_meanings, other_spellings
-from search.models import Listing
 from search.places.revision import current_revision
 from search.places.spots import spot_place
 from search.query.names import REORDERED
@@ -49,18 +48,17 @@ class Found:
 
 
 class KnownPlaces:
-    def __init__(self, request: SearchRequest, unsaved: Collection[Listing] = ()) -> None:
+    def __init__(self, request: SearchRequest) -> None:
         self._request = request
-        self._unsaved = unsaved
         self._count = request.offset + request.limit + 1
         self._now = timezone.now().replace(second=0, microsecond=0)
 
-    def find(self, last_resorts: bool) -> Found:
+    def find(self, look_beyond_radius: bool) -> Found:
         """Leave the last resorts out while the web may still bring a true match."""
-        attempts = self._attempts(last_resorts)
+        attempts = self._attempts(look_beyond_radius)
         return next((one for one in attempts if one.results), Found([], self._request.query))
 
-    def _attempts(self, last_resorts: bool) -> Iterator[Found]:
+    def _attempts(self, look_beyond_radius: bool) -> Iterator[Found]:
         request, query = self._request, self._request.query
         matches = self._inside(query)
         as_typed = Found(rank(matches, request, self._count), query)
@@ -81,7 +79,7 @@ class KnownPlaces:
                 yield as_typed
             yield self._read_as(reading)
         yield as_typed
-        if last_resorts:
+        if look_beyond_radius:
             yield self._beyond_radius()
 
     def _read_as(self, reading: Query) -> Found:
@@ -137,11 +135,8 @@ class KnownPlaces:
         )
         pool = DEEP_POOL if deep else max(self._count, DEFAULT_LIMIT + 1) + SPARE
         scope = Scope(query, box, pool, request.viewer, request.facts)
-        if self._unsaved:
-            found = _match(scope, self._now, self._unsaved)
-        else:
-            edition = (request.gazetteer.version, current_revision(box), get_language())
-            found = _remembered(scope, self._now, edition)
+        edition = (request.gazetteer.version, current_revision(box), get_language())
+        found = _remembered(scope, self._now, edition)
         return [one for one in found if request.reaches(one.place.address) and self._is_open(one)]
 
     def _is_open(self, match: Match) -> bool:
@@ -158,14 +153,10 @@ class KnownPlaces:
 
 
 @lru_cache(maxsize=REMEMBERED_SEARCHES)
-def _remembered(scope: Scope, minute: datetime, _edition: tuple[str, ...]) -> list[Match]:
-    return _match(scope, minute, ())
-
-
-def _match(scope: Scope, now: datetime, unsaved: Collection[Listing]) -> list[Match]:
+def _remembered(scope: Scope, now: datetime, _edition: tuple[str, ...]) -> list[Match]:
     return [
         Match(place, scope.query, content, timeliness(place, now), ties(place, scope.viewer))
-        for place, content in find_candidates(scope, unsaved)
+        for place, content in find_candidates(scope)
     ]
 
 

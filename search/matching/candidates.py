@@ -43,12 +43,11 @@ class ScoredPlace(NamedTuple):
     content: ContentScore
 
 
-def find_candidates(scope: Scope, unsaved: Collection[Listing] = ()) -> list[ScoredPlace]:
-    """`unsaved` are listings from the web that the database could not take."""
+def find_candidates(scope: Scope) -> list[ScoredPlace]:
     ids = {*_by_concepts(scope), *_by_name(scope), *_favourites(scope)}
-    if not ids and not unsaved:
+    if not ids:
         return []
-    places = places_of(ids, scope.viewer, unsaved)
+    places = places_of(ids, scope.viewer)
     suited = (place for place in places if all(place.facts.get(f) == YES for f in scope.facts))
     found = [ScoredPlace(p, content) for p in suited if (content := score_content(p, scope.query))]
     return _the_thing_itself_first(found, scope.query)

@@ -1,6 +1,7 @@
-"""Notes that a provider was asked some words in some town and language, and when to ask again.
+"""Remembers that a provider was asked some words in some town, and when to ask it again.
 
-A note holds neither the words nor the town: its key is a keyed hash of them.
+The places that it led to are in the database. An entry holds neither the words nor the town:
+its key is a keyed hash of them.
 """
 
 import time
@@ -13,11 +14,11 @@ from search import archive
 from search.answer import Problem, UnreadPage
 from search.fetching import Failure
 from search.providers import Provider, Question
-from search.sources.web.result_pages import ResultPages
+from search.sources.web.page_outcomes import PageOutcomes
 
 FRESH_SECONDS = 6 * 3600
 RETRY_SECONDS = 600
-"""How long pages that could not be read are left alone, once they have had a second try."""
+"""Pages that failed a second time are left alone for this long."""
 KEPT_SECONDS = 30 * 24 * 3600
 
 
@@ -25,18 +26,17 @@ KEPT_SECONDS = 30 * 24 * 3600
 class CachedQuery:
     fresh_until: float
     problems: tuple[Problem, ...]
-    """With its pages. A provider that fails is not cached."""
+    """These are problems with the pages. A provider that fails is not cached."""
     unread: tuple[UnreadPage, ...]
-    has_read: bool
-    """Whether any of its pages was read."""
+    any_read: bool
 
     @property
     def stale(self) -> bool:
         return time.time() >= self.fresh_until
 
 
-def query_key(provider: Provider, question: Question, edition: str) -> str:
-    """New map data places more addresses, and new archive pages give more hits."""
+def query_key(provider: Provider, question: Question, gazetteer_version: str) -> str:
+    """Returns a key that changes with the map data and the archive, as new data may find more."""
     subject = [
         question.words,
         question.town,
@@ -44,25 +44,26 @@ def query_key(provider: Provider, question: Question, edition: str) -> str:
         question.country_code,
         question.language,
     ]
-    sources = [provider.name, provider.account, edition]
+    sources = [provider.name, provider.account, gazetteer_version]
     if provider.local:
         sources.append(str(archive.version()))
     return f"asked:2:{salted_hmac('asked', repr([*subject, *sources])).hexdigest()}"
 
 
-def recall(key: str) -> CachedQuery | None:
-    if not (stored := cache.get(key)):
+def load(key: str) -> CachedQuery | None:
+    stored = cache.get(key)
+    if not stored:
         return None
-    fresh_until, problems, unread, has_read = stored
+    fresh_until, problems, unread, any_read = stored
     return CachedQuery(
         fresh_until,
         tuple(Problem(*problem) for problem in problems),
         tuple(UnreadPage(site, Failure(failure)) for site, failure in unread),
-        has_read,
+        any_read,
     )
 
 
-def note(key: str, fresh_seconds: float, pages: ResultPages) -> None:
+def save(key: str, fresh_seconds: float, pages: PageOutcomes) -> None:
     problems = [(problem.source, problem.message) for problem in pages.problems]
     unread = [(page.site, page.failure.value) for page in pages.unread]
-    cache.set(key, (time.time() + fresh_seconds, problems, unread, pages.has_read), KEPT_SECONDS)
+    cache.set(key, (time.time() + fresh_seconds, problems, unread, pages.any_read), KEPT_SECONDS)

@@ -15,7 +15,7 @@ from search.models import HiddenPlace, Listing, SourceName
 from search.places.place import FADING_TIME
 from search.places.store import delete_listings
 from search.runtime.deadline import Deadline
-from search.sources.web.stand_ins import forget_old_stand_ins
+from search.sources.web.snippet_fallback import delete_old_snippets
 from search.sources.web.store import remember_page
 from search.sources.web.visitor import Visitor
 
@@ -27,7 +27,7 @@ PAGES_AT_A_TIME, THREADS = 200, 8
 
 
 def refresh_due_pages() -> None:
-    forget_old_stand_ins()
+    delete_old_snippets()
     now = timezone.now()
     web = Listing.objects.filter(source=SourceName.WEB, anchor="")
     # A hidden place's listings stay, so that it is recognised when another page names it.

@@ -1,6 +1,7 @@
 """Loads what the first search would otherwise wait for."""
 
 import gc
+import importlib
 from datetime import UTC, datetime
 from functools import cache
 
@@ -12,28 +13,35 @@ from search.hours import schedule_at
 from search.query.languages import QUERY_LANGUAGES
 from search.query.meaning.guessing import guess_meaning
 from search.query.parser import parse_query
-from search.sources.web import under_way  # noqa: F401 - a search would load it
 from search.sources.web.listings import listings_of, report_on
 from search.sources.web.understanding import PageTask
 
+_IMPORTED_BY_A_WEB_SEARCH = (
+    "search.sources.web.snippet_fallback",
+    "search.sources.web.visitor",
+    "search.thumbnails.tasks",
+)
+
 
 def prepare_reading() -> None:
-    """What page workers are to share: the extractors, and the latest map data."""
+    """Loads the extractors and the latest map data, so that forked page workers share them."""
     warm_up_reading()
     current_gazetteer()
 
 
 @cache
 def warm_up_reading() -> None:
+    for module in _IMPORTED_BY_A_WEB_SEARCH:
+        importlib.import_module(module)
     warm_up(current_gazetteer())
     for page in sample.front_pages():
         listings_of(report_on(PageTask(page.document)))
-    # What is loaded by now stays. Left to the collector, it costs a pause of 0.2 s now and then.
+    # These objects stay for good, and the garbage collector would take 0.2 s to scan them.
     gc.freeze()
 
 
 def warm_up_searching() -> None:
-    """All that the server's processes would otherwise each load for themselves."""
+    """Loads what the server's processes would otherwise each load for themselves."""
     for language in QUERY_LANGUAGES:
         parse_query("ice cream", (language,))
     guess_meaning("something to eat", ("en",))

@@ -71,13 +71,14 @@ def test_with_a_full_disk_searches_go_on_and_uploads_are_refused(furnished, bake
         with no_room(server):
             assert names(ask(server, "cafe")) == CAFES
             found = ask(server, "bakery")
-            assert names(found) == ["Leipomo Aamu"]
+            assert (names(found), found.json()["complete"]) == ([], False)
             assert "disk is full" in storage_problem(found.json())
             assert "could not store your post" in anna.post_photo("Bilberry soup").text
             refused = olga.upload_map(large_map)
             assert (refused.status_code, "disk is full" in refused.text) == (503, True)
 
-        assert ask(server, "bakery").json()["complete"]
+        found = ask(server, "bakery")
+        assert (names(found), found.json()["complete"]) == (["Leipomo Aamu"], True)
         assert anna.post_photo("Bilberry soup").status_code == 302
     assert (count(furnished, "people_post"), count(furnished, "jobs_job WHERE kind = 'load'")) == (
         2,
@@ -114,7 +115,7 @@ def test_with_a_locked_database_searches_go_on_and_changes_are_refused(furnished
             change = meanwhile.submit(anna.submit, "/account/", {"interests": "pies"})
             assert names(ask(server, "cafe")) == CAFES
             found = ask(server, "bakery")
-        assert names(found) == ["Leipomo Aamu"]
+        assert (names(found), found.json()["complete"]) == ([], False)
         assert "locked" in storage_problem(found.json())
         assert (change.result().status_code, "locked" in change.result().text) == (503, True)
         assert "holds a transaction open" in doctor.communicate()[0]

@@ -5,9 +5,8 @@ from django.utils import timezone
 
 from search.models import Authority, HiddenPlace, HiddenSite, Listing, SourceName
 from search.places.revision import places_changed
-from search.places.visibility import place_by_id, places_of
-from search.viewer import ANONYMOUS
-from tests.support.places import JOENSUU, add_place, make_listing, north_of
+from search.places.visibility import place_by_id
+from tests.support.places import JOENSUU, add_place, north_of
 from tests.support.searching import answer_to, names_for
 
 pytestmark = pytest.mark.django_db
@@ -140,13 +139,3 @@ def test_a_missed_place_sinks_and_then_goes():
         missed.update(missing_since=timezone.now() - timedelta(days))
         places_changed()
         assert names_for("pizza") == expected
-
-
-def test_listings_that_could_not_be_stored_still_join_their_place():
-    door = {"street": "Tikkakuja", "housenumber": "7"}
-    stored = add_place("Leipomo Aamu", **door)
-    unsaved = [make_listing("Leipomo Aamu Oy", **door), make_listing("Kukkakauppa Ilta", **door)]
-
-    places = places_of(Listing.objects.values_list("pk", flat=True), ANONYMOUS, [stored, *unsaved])
-
-    assert sorted(len(place.listings) for place in places) == [1, 2]

@@ -14,7 +14,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 from extractors.html.urls import domain_of, site_of, split_host
 from search.fetching import Failure, FetchError
 from search.runtime.database import release_connection
-from search.sources.web import right_of_way
+from search.sources.web import sharing
 from search.sources.web.crawler.models import CrawledSite
 from search.sources.web.crawler.survey import without_shunned
 
@@ -105,7 +105,7 @@ class Politeness:
     def _give_way(self) -> None:
         end = time.monotonic() + LONGEST_GIVING_WAY
         self.wait(0)
-        while right_of_way.is_claimed() and time.monotonic() < end:
+        while sharing.is_searching() and time.monotonic() < end:
             self.wait(GLANCE_SECONDS)
 
     def _take_lock(self, host: str) -> BaseFileLock:

@@ -2,7 +2,6 @@ import threading
 
 import pytest
 
-from search.sources.web import under_way
 from tests.support.searxng import Searxng
 from tests.support.town import load_addresses
 from tests.support.waiting import wait_until
@@ -15,13 +14,13 @@ def engine(settings, tmp_path, transactional_db, monkeypatch):
 
     load_addresses(tmp_path)
     warm_up_reading()
-    monkeypatch.setattr(under_way, "prepare_thumbnails", lambda pictures: None)
+    monkeypatch.setattr("search.thumbnails.tasks.prepare_thumbnails", lambda pictures: None)
     with Searxng() as running:
         settings.MOPSI_PROVIDERS, settings.MOPSI_SEARXNG_URL = ["searxng"], running.url
         settings.MOPSI_DEADLINE = 20
         yield running
-    wait_for_metasearches()
+    wait_for_web_searches()
 
 
-def wait_for_metasearches():
-    wait_until(lambda: not any(one.name == "metasearch" for one in threading.enumerate()))
+def wait_for_web_searches():
+    wait_until(lambda: not any(one.name == "web search" for one in threading.enumerate()))

@@ -1,5 +1,6 @@
 """What is remembered of a search, shared between searches, and refreshed."""
 
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
@@ -11,10 +12,10 @@ from django.utils import timezone
 from search.models import Listing
 from search.pipeline import stream
 from search.places.revision import announce_writing
-from search.sources.web import metasearch, query_cache, under_way
+from search.sources.web import live_search, query_cache
 from search.sources.web.refresh import refresh_due_pages
 from search.sources.web.store import writing
-from tests.search.sources.web.conftest import wait_for_metasearches
+from tests.search.sources.web.conftest import wait_for_web_searches
 from tests.support.places import JOENSUU, add_place, north_of
 from tests.support.searching import answer_to, names, names_for, request_for
 from tests.support.sites import Reply
@@ -61,7 +62,7 @@ def test_a_stale_answer_comes_at_once_and_is_refreshed_behind(engine, bakery, mo
     bakery.delay = 1
 
     assert [round(result.distance_m) for result in answer_to("bakery").results] == [400]
-    wait_for_metasearches()
+    wait_for_web_searches()
     assert [round(result.distance_m) for result in answer_to("bakery").results] == [900]
 
 
@@ -131,18 +132,52 @@ def test_a_search_that_no_one_awaits_stops_and_is_not_remembered(engine, bakery)
     answers.close()
 
     started = time.monotonic()
-    wait_for_metasearches()
+    wait_for_web_searches()
     assert time.monotonic() - started < 10
     engine.results = []
     answer_to("bakery")
     assert len(engine.queries) == 2
 
 
-def test_past_the_cap_on_waiting_searches_known_places_still_come(engine, monkeypatch):
+def test_a_search_goes_on_for_its_follower_when_its_own_client_leaves(engine, bakery):
+    bakery.delay = 1
+    first, second = stream(request_for("bakery")), stream(request_for("bakery"))
+    next(first)
+    next(second)
+
+    first.close()
+
+    *_, answer = second
+    assert (names(answer), answer.complete, len(engine.queries)) == (["Aamu"], True, 1)
+
+
+def test_a_follower_is_told_the_problems_and_does_not_ask_again(engine, bakery):
+    engine.delay, bakery.pages["/"] = 0.5, Reply(status=500)
+    first, second = stream(request_for("bakery")), stream(request_for("bakery"))
+    next(first)
+    next(second)
+
+    (*_, own), (*_, followed) = first, second
+
+    assert followed.progress == own.progress
+    assert (followed.progress.nothing_read, len(engine.queries)) == (True, 1)
+
+
+def test_a_follower_searches_by_itself_when_the_other_process_has_died(engine, bakery, monkeypatch):
+    with monkeypatch.context() as dying:
+        dying.setattr(live_search.WebSearch, "start", lambda search: None)
+        next(stream(request_for("bakery")))
+    assert names_for("bakery") == ["Aamu"]
+
+
+@pytest.mark.parametrize(
+    ("limit", "value"), [("_client_slots", threading.Semaphore(0)), ("MAX_SEARCHES", 0)]
+)
+def test_past_a_limit_on_searches_known_places_still_come(engine, monkeypatch, limit, value):
     add_place("Ilta", categories="shop=bakery")
-    monkeypatch.setattr(under_way, "MOST_WAITING", 0)
+    monkeypatch.setattr(live_search, limit, value)
     answer = answer_to("bakery")
-    assert (names(answer), answer.problems, engine.queries) == (["Ilta"], (under_way.BUSY,), [])
+    assert (names(answer), answer.problems, engine.queries) == (["Ilta"], (live_search.BUSY,), [])
 
 
 @pytest.mark.parametrize("is_ours", [True, False])
@@ -150,31 +185,36 @@ def test_waiting_behind_another_page_is_no_storage_problem_but_behind_a_stranger
     engine, bakery, settings, monkeypatch, is_ours
 ):
     settings.MOPSI_DEADLINE = 3
-    monkeypatch.setattr(metasearch, "STUCK_SECONDS", 0)
+    monkeypatch.setattr(live_search, "MAX_WRITE_WAIT_SECONDS", 0)
     announce_writing(60 if is_ours else 0)
     with writing:
         answer = answer_to("bakery")
     wait_until(Listing.objects.exists)
 
-    assert names(answer) == ["Aamu"]
+    assert not answer.complete
     assert any(problem.source == "storage" for problem in answer.problems) is not is_ours
+    assert names_for("bakery") == ["Aamu"]
 
 
 @pytest.mark.parametrize("cause", ["database is locked", "database or disk is full"])
-def test_places_that_cannot_be_stored_are_still_shown(engine, bakery, monkeypatch, cause):
+def test_when_places_cannot_be_stored_the_known_ones_come_and_the_web_is_asked_again(
+    engine, bakery, monkeypatch, cause
+):
+    add_place("Ilta", north_of(JOENSUU, 5000), categories="shop=bakery")
+
     def refuse(*_):
         raise OperationalError(cause)
 
     with monkeypatch.context() as broken:
-        broken.setattr(metasearch, "remember_page", refuse)
+        broken.setattr(live_search, "remember_page", refuse)
         answer = answer_to("bakery")
 
     assert (names(answer), [problem.source for problem in answer.problems]) == (
-        ["Aamu"],
+        ["Ilta"],
         ["storage"],
     )
-    assert names_for("bakery") == ["Aamu"]
-    assert Listing.objects.count() == 1
+    assert sorted(names_for("bakery")) == ["Aamu", "Ilta"]
+    assert len(engine.queries) == 2
 
 
 @pytest.mark.parametrize("now", [Reply(status=404), shop_page("Aamu", "We have closed.")])
@@ -216,14 +256,14 @@ def test_a_site_that_is_down_loses_nothing_for_a_month(engine, bakery):
 
 
 def test_a_page_stored_with_the_rest_of_its_text_is_no_storage_problem(engine, bakery, monkeypatch):
-    store, refusals = metasearch.remember_page, [OperationalError("database is locked")]
+    store, refusals = live_search.remember_page, [OperationalError("database is locked")]
 
     def refuse_once(*page):
         if refusals:
             raise refusals.pop()
         store(*page)
 
-    monkeypatch.setattr(metasearch, "remember_page", refuse_once)
+    monkeypatch.setattr(live_search, "remember_page", refuse_once)
     bakery.pages["/"] = shop_page("Aamu", BREAD, AT_400_M, f"<p>{BREAD}" * 100)
     answer = answer_to("bakery")
 

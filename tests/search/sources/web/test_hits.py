@@ -9,8 +9,8 @@ from search.pipeline import search, stream
 from search.providers import Hit, Question
 from search.providers.searxng import SearxngProvider
 from search.request import Parameters, make_request
-from search.sources.web import metasearch
-from search.sources.web.hits import likeliest_first
+from search.sources.web import live_search
+from search.sources.web.hit_order import likeliest_first
 from search.sources.web.refresh import refresh_due_pages
 from tests.search.sources.web.test_asking_again import let_days_pass
 from tests.support.engines import Engines
@@ -77,7 +77,7 @@ def test_hits_that_promise_the_words_and_the_town_come_first():
 
 
 def test_of_too_many_hits_the_likeliest_are_read(engine, serve_site, monkeypatch):
-    monkeypatch.setattr(metasearch, "MOST_PAGES", 1)
+    monkeypatch.setattr(live_search, "MAX_PAGES_PER_PROVIDER", 1)
     site = serve_site({"/aamu": shop_page("Aamu", BREAD, AT_400_M)})
     engine.results = [hit(f"{site.url}/a", "Holidays"), hit(f"{site.url}/aamu", "Bakery Aamu")]
     assert (names_for("bakery"), "/a" in site.paths) == (["Aamu"], False)
@@ -126,10 +126,10 @@ def test_a_snippet_gives_way_to_its_page_and_to_time(engine, serve_site, later):
     assert names_for("shakshuka") == []
 
 
-def test_a_snippet_also_stands_in_for_a_site_that_is_too_slow(
+def test_a_snippet_is_also_used_for_a_site_that_is_too_slow(
     engine, serve_site, settings, monkeypatch
 ):
-    monkeypatch.setattr(metasearch, "WINDING_UP_SECONDS", 10)
+    monkeypatch.setattr(live_search, "GRACE_SECONDS", 10)
     site, settings.MOPSI_DEADLINE = serve_site(delay=60), 1
     add_place("Kahvila Aamu", url=f"{site.url}/")
     engine.results = [hit(f"{site.url}/", "Menu", SHAKSHUKA)]

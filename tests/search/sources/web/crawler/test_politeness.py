@@ -13,7 +13,7 @@ from django.db import connection
 from search.fetching import fetch_page
 from search.fetching.cache import recall
 from search.runtime.deadline import Deadline
-from search.sources.web import right_of_way
+from search.sources.web import sharing
 from search.sources.web.crawler import crawls, politeness
 from search.sources.web.crawler.models import CrawledPage, Outcome
 from search.sources.web.crawler.runner import Runner
@@ -177,11 +177,9 @@ def test_workers_share_the_sites_and_ask_each_one_thing_at_a_time(serve_site):
 
 def test_it_gives_way_to_a_search_that_is_reading_the_web(cafe, monkeypatch):
     monkeypatch.setattr(politeness, "LONGEST_GIVING_WAY", 60)
-    right_of_way.claim(60)
+    sharing.mark_searching(60)
     asked_meanwhile = []
-    search = threading.Timer(
-        0.5, lambda: (asked_meanwhile.extend(cafe.paths), right_of_way.release())
-    )
+    search = threading.Timer(0.5, lambda: (asked_meanwhile.extend(cafe.paths), sharing.mark_idle()))
     search.start()
     crawl()
     assert (asked_meanwhile, found("shakshuka")) == ([], ["Kahvila Aamu"])

@@ -1,4 +1,4 @@
-"""A provider's snippet stands in for a page that cannot be read, if that is a known place's own."""
+"""Stores a provider's snippet in place of a known place's own page that cannot be read."""
 
 from collections.abc import Collection
 from datetime import timedelta
@@ -20,20 +20,21 @@ from search.sources.web.listings import storable_url
 from search.sources.web.passages import storable
 from search.sources.web.store import writing
 
-KEPT_FOR = timedelta(days=30)
-MOST_LINKS = 200
-"""A site that more places link to is no one place's."""
+MAX_SNIPPET_AGE = timedelta(days=30)
+MAX_LINKS_TO_SITE = 200
+"""A site that more places link to does not belong to any one of them."""
 
 
-def remember_stand_in(hit: Hit) -> None:
-    """It gives the place text to be found by, and nothing else."""
+def save_snippet(hit: Hit) -> None:
+    """Gives the page's place some text to be found by, but no phone, hours or link."""
     text = [storable(line) for line in (hit.title, hit.snippet) if line]
     if not text or any(map(is_spam, text)) or not storable_url(hit.page) or is_portal(hit.page):
         return
-    if (owner := _owner(hit.page)) is None:
+    owner = _owner(hit.page)
+    if owner is None:
         return
     listing = Listing(
-        key=digest("stand-in", hit.page),
+        key=digest("stand-in", hit.page),  # Stored ids depend on this word.
         anchor=owner.key,
         place_id=owner.place_id,
         source=SourceName.WEB,
@@ -50,16 +51,16 @@ def remember_stand_in(hit: Hit) -> None:
         save_listings([derive_fields(listing.at(owner.point, owner.address))])
 
 
-def forget_stand_ins(pages: Collection[str]) -> None:
-    """These have now spoken for themselves."""
-    _delete(_stand_ins().filter(page__in=pages))
+def delete_snippets(pages: Collection[str]) -> None:
+    """Deletes the snippets of pages that have now been read, or are gone."""
+    _delete(_snippets().filter(page__in=pages))
 
 
-def forget_old_stand_ins() -> None:
-    _delete(_stand_ins().filter(seen_at__lt=timezone.now() - KEPT_FOR))
+def delete_old_snippets() -> None:
+    _delete(_snippets().filter(seen_at__lt=timezone.now() - MAX_SNIPPET_AGE))
 
 
-def _stand_ins() -> QuerySet[Listing]:
+def _snippets() -> QuerySet[Listing]:
     web = Listing.objects.filter(source=SourceName.WEB, authority=Authority.THIRD_PARTY)
     return web.exclude(anchor="")
 
@@ -71,17 +72,25 @@ def _delete(listings: QuerySet[Listing]) -> None:
 
 
 def _owner(page: str) -> Listing | None:
-    """The one place that links to the page, or else to the nearest folder above it."""
-    links = list(anchors().filter(site=site_of(page))[: MOST_LINKS + 1])
-    unread = Listing(page=page, site=site_of(page))
-    linked = [one for one in links if is_linked(one, unread)] if len(links) <= MOST_LINKS else []
-    above = [one for one in linked if _folder(page).startswith(_folder(one.url))]
-    if above:
-        nearest = max((_folder(one.url) for one in above), key=len)
-        linked = [one for one in above if _folder(one.url) == nearest]
-    elif any(_folder(one.url).count("/") > 2 for one in linked):  # One branch's page, of many.
+    """Returns the one place that links to the page, or else to the nearest folder above it."""
+    site = site_of(page)
+    links = list(anchors().filter(site=site)[: MAX_LINKS_TO_SITE + 1])
+    if len(links) > MAX_LINKS_TO_SITE:
         return None
-    return linked[0] if len({one.place_id for one in linked}) == 1 else None
+    unread = Listing(page=page, site=site)
+    owners = [link for link in links if is_linked(link, unread)]
+
+    folders = {_folder(owner.url) for owner in owners}
+    folders_above = [folder for folder in folders if _folder(page).startswith(folder)]
+    if folders_above:
+        nearest = max(folders_above, key=len)
+        owners = [owner for owner in owners if _folder(owner.url) == nearest]
+    elif any(folder.count("/") > 2 for folder in folders):
+        return None  # The place links to one branch's page, and this may be another branch's.
+
+    if len({owner.place_id for owner in owners}) != 1:
+        return None
+    return owners[0]
 
 
 def _folder(url: str) -> str:
