@@ -100,6 +100,13 @@ def pdfs() -> list[bytes]:
     return [pdf_of(["Menu", "Soup 8,50", "Tie 7, 80100 Joensuu"]), pdf_of(columns, ["Open 9-17"])]
 
 
+def literals() -> list[bytes]:
+    return [
+        b"{name: 'Soup', /* hot */ price: 8.5e0, tags: [`a`, !0, , null], f(a) { b }, ...c}",
+        rb"""["\xe9 \u00e4 \u{1F355} \ud83c\udf55", 12 * 2, (a, b) => [a], `${c}`] // end""",
+    ]
+
+
 def script_pages() -> list[bytes]:
     menu = '{"items": [{"name": "Soup", "price": 8.5, "description": "<b>Hot</b> and thick"}]}'
     return [

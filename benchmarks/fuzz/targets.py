@@ -14,6 +14,7 @@ from opening_hours import validate
 from benchmarks.fuzz import seeds
 from extractors.addresses import find_addresses
 from extractors.details.hours import find_opening_hours
+from extractors.js_literals import LiteralReader
 from extractors.markup import read_markup
 from extractors.page import Page
 from extractors.reader.adapt import EmptyPageError
@@ -87,6 +88,11 @@ def pages(data: bytes) -> None:
     take_notes(task)
 
 
+def literals(data: bytes) -> None:
+    """Reads a JavaScript literal alone, which is far quicker than within a page."""
+    LiteralReader().read(data.decode(errors="replace"))
+
+
 def query(data: bytes) -> None:
     """From the typed words to the reply."""
     choice = data[0] if data else 0
@@ -127,6 +133,7 @@ TARGETS = {
     "hours": Target(hours, [seeds.timetables, seeds.sample_pages]),
     "loaders": Target(loaders, [seeds.data_files]),
     "overture": Target(loaders, [seeds.overture_files], 8_000),
+    "literals": Target(literals, [seeds.literals], 2_000),
     "pdf": Target(pages, [seeds.pdfs]),
     "query": Target(query, [seeds.queries], 250, seeds.search_words),
     "reader": Target(reader, [seeds.sample_pages]),

@@ -25,9 +25,11 @@ HEADING_WEIGHT = 4.0
 _STEPS_BETWEEN_GLANCES = 20_000
 
 # Sites that name the town on any page come first; then each site's best page before any second.
+# LIMIT -1 keeps bm25 within its own query, as MATERIALIZED does only from SQLite 3.35 on.
 _BEST_PAGES = f"""
-WITH matches AS MATERIALIZED (
+WITH matches AS (
     SELECT rowid AS id, bm25(words, {HEADING_WEIGHT}, 1) AS cost FROM words WHERE words MATCH :query
+    LIMIT -1
 ), local_sites AS (
     SELECT site FROM records WHERE id IN (SELECT rowid FROM words WHERE words MATCH :town)
 ), ranked AS (

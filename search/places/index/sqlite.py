@@ -17,7 +17,7 @@ from search.runtime.database import DAMAGED, DAMAGED_INDEX, describe_fault
 _ID_BITS = 31
 _LAST_ID = 2**_ID_BITS - 1
 _MERGED_PAGES = 2000
-"""In one transaction, short enough that searches can store their finds in between."""
+"""One transaction merges this many pages, so that searches can store their finds in between."""
 
 _TABLES = {field: f"search_terms_{field.name.lower()}" for field in Field}
 _ALL_TERMS = "{row}.head_terms || ' ' || {row}.passage_terms"
@@ -68,10 +68,7 @@ class SqliteIndex:
     def rebuild(self) -> None:
         with connection.cursor() as cursor:
             with transaction.atomic():
-                # DROP TABLE reads what it drops, and so fails on the damage that is to be mended.
-                cursor.execute("PRAGMA writable_schema = ON")
-                cursor.execute("DELETE FROM sqlite_master WHERE name GLOB 'search_terms_*'")
-                cursor.execute("PRAGMA writable_schema = RESET")
+                _drop_without_reading()
                 self.install()
             cursor.execute("VACUUM")  # Frees the pages of the old tables.
 
@@ -91,11 +88,13 @@ class SqliteIndex:
         with connection.cursor() as cursor:
             for table in _TABLES.values():
                 merge = f"INSERT INTO {table}({table}, rank) VALUES ('merge', %s)"
-                pages, working = -_MERGED_PAGES, True  # A negative count begins a whole merge.
-                while working:
+                pages = -_MERGED_PAGES  # A negative count begins a whole merge.
+                while True:
                     before = connection.connection.total_changes
                     cursor.execute(merge, [pages])
-                    pages, working = _MERGED_PAGES, connection.connection.total_changes > before + 1
+                    if connection.connection.total_changes <= before + 1:
+                        break  # Nothing was left to merge.
+                    pages = _MERGED_PAGES
 
     def forget_deleted_posts(self) -> None:
         """FTS5 notes a deletion beside the terms, and drops both when it merges their segments."""
@@ -118,6 +117,19 @@ class SqliteIndex:
         return spots
 
 
+def _drop_without_reading() -> None:
+    """Removes the index from the schema. DROP TABLE would read it, and fail on any damage."""
+    with connection.cursor() as cursor:
+        cursor.execute("PRAGMA writable_schema = ON")
+        cursor.execute("DELETE FROM sqlite_master WHERE name GLOB 'search_terms_*'")
+        cursor.execute("PRAGMA writable_schema = OFF")
+        # Undoing a change of schema makes SQLite read the schema again. The direct way,
+        # writable_schema = RESET, is ignored before SQLite 3.35.
+        with transaction.atomic():
+            cursor.execute("CREATE TABLE search_terms_undone (unused)")
+            transaction.set_rollback(True)
+
+
 def _triggers(field: Field) -> dict[str, str]:
     add, remove = _write(field, "new"), _write(field, "old", command="'delete'")
     return {
@@ -136,4 +148,8 @@ def _write(field: Field, row: str, source: str = "", command: str = "NULL") -> s
 
 
 def _quoted(term: str) -> str:
-    return '"' + term.removesuffix("*").replace('"', '""') + '"' + "*" * term.endswith("*")
+    """Returns the term in FTS5's syntax. A star at its end makes it a prefix."""
+    escaped = term.removesuffix("*").replace('"', '""')
+    if term.endswith("*"):
+        return f'"{escaped}"*'
+    return f'"{escaped}"'
