@@ -2,10 +2,12 @@
 
 import io
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import IO, Any
 from urllib.parse import unquote, urlsplit
 
+import brotli
 from warcio.bufferedreaders import BufferedReader, ChunkedDataReader
 from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecordLoader
@@ -18,6 +20,7 @@ from search.responses import Response
 
 _MARK = b"WARC/"
 _KEPT_HEADERS = ("content-type", "date", "last-modified", "location")
+_ROBOTS_HEADER = "x-robots-tag"
 _ENCODINGS = {"gzip": "gzip", "x-gzip": "gzip", "deflate": "deflate"}
 
 
@@ -110,6 +113,10 @@ def _head(raw: Any) -> Response | None:
     if len(status) != 3 or not status.isdecimal():
         return None
     headers = {name: raw.http_headers.get_header(name) for name in _KEPT_HEADERS}
+    robots_tags = [
+        value for name, value in raw.http_headers.headers if name.lower() == _ROBOTS_HEADER
+    ]
+    headers[_ROBOTS_HEADER] = "\n".join(robots_tags)
     return Response(url, int(status), {name: value for name, value in headers.items() if value})
 
 
@@ -119,6 +126,15 @@ def _decode(payload: bytes, headers: Any) -> bytes:
         return payload
     if headers.get_header("transfer-encoding", "").lower() == "chunked":
         payload = ChunkedDataReader(io.BytesIO(payload)).read()
-    if encoding := _ENCODINGS.get(headers.get_header("content-encoding", "").lower()):
-        payload = BufferedReader(io.BytesIO(payload), decomp_type=encoding).read(MAX_PAGE_BYTES + 1)
+    encoding = headers.get_header("content-encoding", "").lower()
+    if encoding in _ENCODINGS:
+        reader = BufferedReader(io.BytesIO(payload), decomp_type=_ENCODINGS[encoding])
+        payload = reader.read(MAX_PAGE_BYTES + 1)
+    elif encoding == "br":
+        # Some crawlers save the unpacked body under the header that it came with.
+        with suppress(brotli.error):
+            unpacked = brotli.Decompressor().process(
+                payload, output_buffer_limit=MAX_PAGE_BYTES + 1
+            )
+            payload = unpacked[: MAX_PAGE_BYTES + 1] or payload
     return payload

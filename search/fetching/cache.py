@@ -11,7 +11,7 @@ from django.utils.crypto import salted_hmac
 from search.responses import Response
 
 FORMAT = 1
-# Where the site doesn't say: long enough for one person's searches and the reader after them.
+# This holds where the site does not say. It covers one person's searches and the reader after them.
 FRESH_SECONDS = 600
 MAX_FRESH_SECONDS = 24 * 3600
 KEEP_SECONDS = 30 * 24 * 3600
@@ -42,7 +42,7 @@ class Copy:
 
 
 def conditions_from(response: Response) -> dict[str, str]:
-    """Headers that let the site answer "not modified"."""
+    """Returns the headers that let the site answer "not modified"."""
     headers = response.headers
     return {ask: headers[name] for name, ask in _CONDITIONS.items() if name in headers}
 
@@ -75,4 +75,6 @@ def _freshness(control: str) -> int:
     if "no-cache" in control:
         return 0
     stated = _MAX_AGE.search(control)
-    return min(int(stated[1]), MAX_FRESH_SECONDS) if stated else FRESH_SECONDS
+    if not stated:
+        return FRESH_SECONDS
+    return min(int(stated[1]), MAX_FRESH_SECONDS)

@@ -4,12 +4,11 @@ import re
 
 from search.responses import Response
 
-MOST_BYTES = 300_000
-MOST_TEXT = 800
-"""In bytes. A challenge has little to say."""
+MAX_CHALLENGE_BYTES = 300_000
+MAX_CHALLENGE_TEXT_BYTES = 800
 _ACCEPTED = 202
 _HEADERS = ("cf-mitigated", "x-amzn-waf-action", "sg-captcha", "x-vercel-mitigated")
-# Only what a challenge has: these firms also put scripts on the pages that they let through.
+# Only challenges have these. The same firms put other scripts on the pages that they let through.
 _MARKS = re.compile(
     rb"_cf_chl_opt|gokuprops|/sgcaptcha|captcha-delivery\.com|px-captcha|anubis_challenge"
     rb"|_incapsula_resource\?(?:swudnsai|cwudnsai)|sucuri_cloudproxy_js|ddos-guard/js-challenge"
@@ -32,11 +31,12 @@ def is_challenge(response: Response) -> bool:
         return False
     if any(name in response.headers for name in _HEADERS):
         return True
-    if not response.may_be_html or len(response.body) > MOST_BYTES:
+    if not response.may_be_html or len(response.body) > MAX_CHALLENGE_BYTES:
         return False
     html = response.body.lower()
     text = b" ".join(_NOT_TEXT.sub(b" ", html).split())
-    is_brief, is_put_off = len(text) <= MOST_TEXT, response.status == _ACCEPTED
-    if is_brief and is_put_off:
+    is_brief = len(text) <= MAX_CHALLENGE_TEXT_BYTES
+    is_deferred = response.status == _ACCEPTED
+    if is_brief and is_deferred:
         return True
-    return (is_brief or is_put_off) and bool(_MARKS.search(html) or _WORDS.search(text))
+    return (is_brief or is_deferred) and bool(_MARKS.search(html) or _WORDS.search(text))

@@ -10,7 +10,8 @@ from extractors.html.urls import web_url
 from search import archive, sample
 from search.fetching import cache
 from search.fetching.challenges import is_challenge
-from search.fetching.client import Client, tls_context
+from search.fetching.client import Client
+from search.fetching.connections import tls_context
 from search.fetching.errors import Failure, FetchError
 from search.fetching.guard import site_addresses
 from search.fetching.robots import check_robots, origin_of
@@ -23,9 +24,10 @@ MAX_BYTES = 5_000_000
 MAX_URL_LENGTH = 4096
 CONNECTIONS_PER_HOST = 4
 CONNECTIONS = 500
-"""Half of the open files that a process is usually allowed."""
+"""This is half of the open files that a process is usually allowed."""
 
-_to_host, _to_all_hosts = Turns(CONNECTIONS_PER_HOST), Turns(CONNECTIONS)
+_to_host = Turns(CONNECTIONS_PER_HOST)
+_to_all_hosts = Turns(CONNECTIONS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,20 +37,20 @@ class DocumentType:
     headers_fit: Callable[[Response], bool]
     content_fits: Callable[[Response], bool]
 
-    def vet_headers(self, head: Response) -> None:
+    def check_headers(self, head: Response) -> None:
         if head.status != 200 and not self.headers_fit(head):  # Such as 202: ask again later.
             raise _no_content(head)
         if not self.headers_fit(head):
-            raise self._misfit()
+            raise self._wrong_type()
         length = head.headers.get("content-length", "")
         if length.isdecimal() and int(length) > MAX_BYTES:
             raise _too_large()
 
-    def vet_content(self, response: Response) -> None:
+    def check_content(self, response: Response) -> None:
         if not self.content_fits(response):
-            raise self._misfit()
+            raise self._wrong_type()
 
-    def _misfit(self) -> FetchError:
+    def _wrong_type(self) -> FetchError:
         return FetchError(Failure.NOT_HTML, f"The address does not lead to {self.name}.")
 
 
@@ -73,7 +75,7 @@ _IMAGE = DocumentType(
 
 
 def fetch_page(url: str, deadline: Deadline, *, archive_only: bool = False) -> Document:
-    """With `archive_only`, only the archive and the sample town are looked in."""
+    """Returns the page. With `archive_only`, it looks only in the archive and the sample town."""
     release_connection()
     return _fetch(url, deadline, _PAGE, archive_only)
 
@@ -99,7 +101,7 @@ def _fetch(url: str, deadline: Deadline, wanted: DocumentType, archive_only: boo
 def follow(
     url: str, deadline: Deadline, wanted: DocumentType, ask: Callable[[str, Client], Response]
 ) -> Response:
-    """The answer at the end of the redirects: what was wanted, or "not modified"."""
+    """Returns the answer at the end of the redirects: what was wanted, or "not modified"."""
     with Client(deadline, site_addresses) as client:
         for _ in range(MAX_REDIRECTS + 1):
             url = _checked(url)
@@ -114,7 +116,7 @@ def follow(
     if not response.ok:
         kind = Failure.GONE if response.status in (404, 410) else Failure.OTHER
         raise FetchError(kind, f"The site answered {response.status}.", response.retry_after)
-    wanted.vet_content(response)
+    wanted.check_content(response)
     return response
 
 
@@ -131,6 +133,7 @@ def _checked(url: str) -> str:
 
 
 def saved(url: str, archive_only: bool) -> Response | None:
+    """Returns what the sample town or the archive holds for the address."""
     try:
         response = sample.look_up(url) or archive.look_up(url)
     except archive.ArchiveError as error:
@@ -162,7 +165,7 @@ def download(
     url: str, client: Client, wanted: DocumentType, conditions: Mapping[str, str]
 ) -> Response:
     headers = {"Accept": wanted.accept, **conditions}
-    response = client.get(url, headers, MAX_BYTES, wanted.vet_headers)
+    response = client.get(url, headers, MAX_BYTES, wanted.check_headers)
     if len(response.body) > MAX_BYTES:
         raise _too_large()
     if response.status == 304 and not conditions:

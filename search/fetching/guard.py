@@ -19,9 +19,10 @@ _SPECIAL = tuple(
 
 
 def site_addresses(host: str, port: int) -> list[Address]:
-    """Where a host named by the web or by a user may be reached."""
+    """Returns where a host named by the web or by a user may be reached."""
     addresses = _resolve(host, port)
-    if listed := [address for address in addresses if _is_listed(address)]:
+    listed = [address for address in addresses if _is_listed(address)]
+    if listed:
         return listed
     public = [address for address in addresses if is_public(address)]
     if not public:
@@ -37,7 +38,7 @@ def site_addresses(host: str, port: int) -> list[Address]:
 
 
 def service_addresses(host: str, port: int) -> list[Address]:
-    """Where a service that the operator configured may be reached."""
+    """Returns where a service that the operator configured may be reached."""
     addresses = _resolve(host, port)
     if settings.MOPSI_OFFLINE:
         addresses = [address for address in addresses if address.is_loopback or _is_listed(address)]
@@ -76,7 +77,9 @@ def _resolve(host: str, port: int) -> list[Address]:
 
 def _parse(text: str) -> Address:
     address = ip_address(text)
-    return (address.ipv4_mapped or address) if isinstance(address, IPv6Address) else address
+    if isinstance(address, IPv6Address) and address.ipv4_mapped:
+        return address.ipv4_mapped
+    return address
 
 
 def _offline() -> FetchError:

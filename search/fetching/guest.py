@@ -10,7 +10,7 @@ from search.responses import Response
 from search.runtime.deadline import Deadline
 
 
-class Manners(Protocol):
+class Politeness(Protocol):
     def arrive(self, url: str) -> None:
         """Comes before anything is asked of the address's site. It may wait, or raise."""
 
@@ -19,9 +19,12 @@ class Manners(Protocol):
 
 
 def fetch_as_guest(
-    url: str, deadline: Deadline, manners: Manners, conditions: Mapping[str, Mapping[str, str]]
+    url: str,
+    deadline: Deadline,
+    politeness: Politeness,
+    conditions: Mapping[str, Mapping[str, str]],
 ) -> Response:
-    """A page, a PDF, or "not modified" from an address that has `conditions`.
+    """Returns a page, a PDF, or "not modified" from an address that has `conditions`.
 
     It leaves the page cache alone: a crawl would push out what searches need, and a request that
     was left out would tell that someone had searched for the page.
@@ -29,12 +32,13 @@ def fetch_as_guest(
 
     def ask(address: str, client: Client) -> Response:
         with deadline.paused():
-            manners.arrive(address)
-        if response := saved(address, archive_only=False):
+            politeness.arrive(address)
+        response = saved(address, archive_only=False)
+        if response:
             return response
         crawl_delay = check_robots(address, client)
         with deadline.paused():
-            manners.pause(crawl_delay)
+            politeness.pause(crawl_delay)
         return download(address, client, PAGE_OR_PDF, conditions.get(address, {}))
 
     return follow(url, deadline, PAGE_OR_PDF, ask)

@@ -10,15 +10,15 @@ from urllib3.util import parse_url
 from search.fetching.cache import cache_key
 from search.fetching.challenges import is_challenge
 from search.fetching.client import Client
+from search.fetching.directives import AGENT
 from search.fetching.errors import Failure, FetchError, too_late
 from search.fetching.waiting import Turns
 from search.responses import MAX_REDIRECTS
 from search.runtime.deadline import Deadline
 from search.runtime.workers import OverLimitError, WorkerLostError, page_workers
 
-AGENT = "Mopsi"
 MAX_ROBOTS_BYTES = 512_000
-LONGEST_HARMLESS = 4_000
+MAX_CHARS_WITHOUT_WORKER = 4_000
 """Parsing takes the number of agents times that of rules, so longer files go to a page worker."""
 KEEP_RULES_SECONDS = 24 * 3600
 KEEP_FAILURE_SECONDS = 60
@@ -53,20 +53,22 @@ def check_robots(url: str, client: Client) -> float:
 
 
 def _delay_in_time(rules: str, url: str, deadline: Deadline) -> float | None:
-    if len(rules) <= LONGEST_HARMLESS:
+    if len(rules) <= MAX_CHARS_WITHOUT_WORKER:
         return _delay(rules, url)
     return page_workers.run(partial(_delay, rules), url, deadline=deadline)
 
 
 def _delay(rules: str, url: str) -> float | None:
-    """None if the address is forbidden."""
+    """Returns the Crawl-delay in seconds, or None if the address is forbidden."""
     if not rules:
         return 0
-    return (_parse(rules).crawl_delay(AGENT) or 0) if allows(rules, url) else None
+    if not allows(rules, url):
+        return None
+    return _parse(rules).crawl_delay(AGENT) or 0
 
 
 def allows(rules: str, url: str) -> bool:
-    # As it will be sent: "/open/../closed" is "/closed".
+    # The address is checked as it will be sent: "/open/../closed" is "/closed".
     return _parse(rules).can_fetch(parse_url(url).url, AGENT)
 
 
@@ -76,7 +78,7 @@ def origin_of(url: str) -> str:
 
 
 def _download(origin: str, client: Client) -> str | FetchError:
-    """The rules, or the site's own word that it is in trouble. Without an answer it raises."""
+    """Returns the rules, or the error that the site answered with. It raises if none came."""
     url = f"{origin}/robots.txt"
     for _ in range(MAX_REDIRECTS + 1):
         response = client.get(url, {"Accept": "text/plain, */*;q=0.5"}, MAX_ROBOTS_BYTES)
@@ -84,8 +86,9 @@ def _download(origin: str, client: Client) -> str | FetchError:
             return FetchError(Failure.BLOCKED, "The site's robots.txt is behind a test for robots.")
         if response.ok:
             text = response.body.decode("utf-8-sig", "replace")
-            # Half a rule would cover more than the whole one.
-            return text.rpartition("\n")[0] if len(response.body) > MAX_ROBOTS_BYTES else text
+            if len(response.body) > MAX_ROBOTS_BYTES:
+                return text.rpartition("\n")[0]  # Half a rule would cover more than the whole one.
+            return text
         if response.status >= 500 or response.status == 429:
             # Not Failure.ROBOTS: the site has forbidden nothing, and may be well again soon.
             message = f"The site answered {response.status} for its robots.txt."

@@ -2,10 +2,12 @@ import gzip
 import io
 import itertools
 
+import brotli
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from extractors.page import MAX_PAGE_BYTES
 from search.archive.errors import WarcError
 from search.archive.warc import read_records, read_response
 from tests.support.sites import Reply
@@ -80,3 +82,18 @@ def test_a_crawlers_file_is_read_as_it_wrote_it():
 @pytest.mark.parametrize("filler", [b"a", b"a: b\r\n"])
 def test_endless_headers_are_refused(filler):
     assert read(gzip.compress(b"WARC/1.0\r\n" + filler * 2_000_000, 1)) == ([], "is damaged")
+
+
+@pytest.mark.parametrize("saved", [brotli.compress(b"<p>Menu"), b"<p>Menu"])
+def test_brotli_is_unpacked_unless_the_crawler_did_so(saved):
+    headers = {"Content-Encoding": "br", "X-Robots-Tag": "noindex"}
+    [found] = read_records(io.BytesIO(response_record(SHOP, Reply(saved, headers=headers))))
+    assert found.response.body == b"<p>Menu"
+    assert found.response.headers["x-robots-tag"] == "noindex"
+
+
+def test_a_brotli_bomb_is_cut_at_the_size_of_a_page():
+    bomb = brotli.compress(b" " * 10 * MAX_PAGE_BYTES, quality=3)
+    content = response_record(SHOP, Reply(bomb, headers={"Content-Encoding": "br"}))
+    [found] = read_records(io.BytesIO(content))
+    assert len(found.response.body) == MAX_PAGE_BYTES + 1

@@ -6,7 +6,9 @@ import struct
 import threading
 import time
 import tracemalloc
+from functools import cache
 
+import brotli
 import pytest
 
 from search.fetching import Failure, FetchError, fetch_image, fetch_page
@@ -123,10 +125,20 @@ def test_the_body_of_a_redirect_is_not_waited_for(serve_site):
     assert fetch_page(site.url, Deadline(10)).body == b"<p>Here"
 
 
+@cache
+def bomb(encoding):
+    if encoding == "br":
+        return brotli.compress(b" " * 40 * MAX_BYTES, quality=3)
+    gigabyte = gzip.compress(b" " * 10_000_000) * 100
+    if encoding == "gzip, br":
+        return brotli.compress(gigabyte, quality=3)
+    return gzip.compress(gigabyte)
+
+
 @pytest.mark.parametrize(("fetch", "kind"), [(fetch_page, "text/html"), (fetch_image, "image/png")])
-def test_a_compression_bomb_is_not_unpacked(serve_site, failure, fetch, kind):
-    gigabyte = gzip.compress(gzip.compress(b" " * 10_000_000) * 100)
-    site = serve_site({"/": Reply(gigabyte, kind, headers={"Content-Encoding": "gzip, gzip"})})
+@pytest.mark.parametrize("encoding", ["gzip, gzip", "gzip, br", "br"])
+def test_a_compression_bomb_is_not_unpacked(serve_site, failure, fetch, kind, encoding):
+    site = serve_site({"/": Reply(bomb(encoding), kind, headers={"Content-Encoding": encoding})})
     tracemalloc.start()
     try:
         assert failure(site.url, fetch=fetch) is Failure.TOO_LARGE

@@ -4,6 +4,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import brotli
 import pytest
 from django.core.cache import caches
 
@@ -132,3 +133,27 @@ def test_a_waiting_fetch_holds_one_open_file(serve_site):
 def test_a_failed_connection_names_the_systems_reason(serve_site):
     with pytest.raises(FetchError, match="Connection refused"):
         body_of(f"http://127.0.0.1:{free_port()}/")
+
+
+def test_brotli_is_offered_and_unpacked(serve_site):
+    packed = brotli.compress(PAGE.encode())
+    site = serve_site({"/": Reply(packed, headers={"Content-Encoding": "br"})})
+    assert body_of(site.url) == PAGE
+    assert "br" in site.requests[-1].headers["Accept-Encoding"]
+
+
+def test_damaged_brotli_is_named(serve_site):
+    site = serve_site({"/": Reply(b"\xff" * 50, headers={"Content-Encoding": "br"})})
+    with pytest.raises(FetchError, match="could not be unpacked"):
+        body_of(site.url)
+
+
+def test_hundreds_of_headers_are_taken(serve_site):
+    headers = {f"X-Preload-{number}": "/style.css" for number in range(500)}
+    assert body_of(serve_site({"/": Reply(PAGE, headers=headers)}).url) == PAGE
+
+
+def test_headers_larger_than_a_browser_takes_are_refused(serve_site):
+    headers = {f"X-Preload-{number}": "a" * 1000 for number in range(300)}
+    with pytest.raises(FetchError, match=r"headers .* too large"):
+        body_of(serve_site({"/": Reply(PAGE, headers=headers)}).url)

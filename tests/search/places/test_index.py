@@ -105,10 +105,10 @@ def test_the_nearest_are_found_in_and_beside_a_dense_town(metres_away):
     scattered = [
         Point(chance.gauss(JOENSUU.lat, 0.005), chance.gauss(JOENSUU.lon, 0.01)) for _ in range(600)
     ]
-    listings = Listing.objects.bulk_create(make_listing("Fox", point) for point in scattered)
+    Listing.objects.bulk_create(make_listing("Fox", point) for point in scattered)
     user = north_of(JOENSUU, metres_away)
 
     near = nearest(Wanted([["fox"]], Field.HEAD), Box.around(user, 20_000), 20)
 
-    truly = sorted(listings, key=lambda listing: user.distance_to(listing.point))
+    truly = sorted(Listing.objects.all(), key=lambda listing: user.distance_to(listing.point))
     assert {listing.pk for listing in truly[:15]} <= {one.listing_id for one in near}
