@@ -20,6 +20,8 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "mopsi.settings"
     # numpy would start a thread for each core, and our work is spread over processes already.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if sys.platform == "darwin":
+        _ignore_system_proxies()
     # A command mostly makes objects that last, and the collector would go through them in vain.
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
@@ -29,6 +31,17 @@ def main() -> None:
         sys.exit(f"mopsi: {error}")
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _ignore_system_proxies() -> None:
+    """Keeps urllib from asking macOS for its proxies, which can crash a forked process.
+
+    It asks only if the environment has no variable about proxies, so those there still count.
+    """
+    from urllib.request import getproxies_environment
+
+    if not getproxies_environment():
+        os.environ["no_proxy"] = "*"
 
 
 def _run(arguments: list[str]) -> None:
