@@ -4,6 +4,7 @@ A cache may be full, locked or down without failing the work that it only speeds
 """
 
 import logging
+import math
 import os
 import sqlite3
 import threading
@@ -19,6 +20,7 @@ from django.core.cache.backends.base import DEFAULT_TIMEOUT, BaseCache
 from django.core.cache.backends.locmem import LocMemCache
 from django.core.cache.backends.redis import RedisCache, RedisCacheClient
 
+from search.clock import MAX_CLOCK_SKEW_SECONDS
 from search.runtime.metrics import CACHE_FAILURES
 
 REST_SECONDS = 5
@@ -60,6 +62,7 @@ class Cache(BaseCache):
         entries = params["STAND_IN_ENTRIES"]
         self._stand_in = LocMemCache(self._name, {"OPTIONS": {"MAX_ENTRIES": entries}})
         self._retry_at = 0.0
+        self._clock_offset = math.inf  # The clock may have been set back before the start.
         self._turn: AbstractContextManager[object] = nullcontext()
         self.begin_anew()
 
@@ -108,6 +111,7 @@ class Cache(BaseCache):
                 return getattr(self._stand_in, method)(*arguments)
             self._retry_at = time.monotonic() + REST_SECONDS  # The other threads need not try too.
         try:
+            self._notice_clock_change()
             result = getattr(self.store, method)(*arguments)
         except Exception as error:  # Each store has errors of its own.
             if method == "incr" and type(error) is ValueError:  # Django's "no such counter".
@@ -116,6 +120,14 @@ class Cache(BaseCache):
             return getattr(self._stand_in, method)(*arguments)
         self.failing = False
         return result
+
+    def _notice_clock_change(self) -> None:
+        """Entries expire by the wall clock, so setting it back would prolong rests and locks."""
+        offset = time.time() - time.monotonic()
+        was_set_back = offset < self._clock_offset - MAX_CLOCK_SKEW_SECONDS
+        if was_set_back and isinstance(self.store, DiskStore):
+            self.store.expire_future_entries()
+        self._clock_offset = offset
 
     def _rest(self, error: Exception) -> None:
         CACHE_FAILURES.labels(self._name).inc()
@@ -138,6 +150,12 @@ class DiskStore(diskcache.Cache):  # type: ignore[misc]
         return sqlite3.connect(
             path, LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
         )
+
+    def expire_future_entries(self) -> None:
+        future = [time.time() + MAX_CLOCK_SKEW_SECONDS]
+        # Looking first spares a write, for which a process would have to wait its turn.
+        if self._con.execute("SELECT 1 FROM Cache WHERE store_time > ?", future).fetchall():
+            self._con.execute("UPDATE Cache SET expire_time = 0 WHERE store_time > ?", future)
 
     def incr(self, key: str, delta: int) -> int:
         try:

@@ -6,6 +6,7 @@ import time
 from django.core.cache import cache
 from django.utils.crypto import salted_hmac
 
+from search.clock import MAX_CLOCK_SKEW_SECONDS
 from search.providers.base import Fault, ProviderError
 
 # Asking again makes a block last longer, so the backoff after a block is minutes, as in SearXNG.
@@ -25,14 +26,15 @@ class Backoff:
     """A pause in asking one account of a provider. All processes that share the cache see it."""
 
     def __init__(self, provider: str, account: str) -> None:
-        self._key = f"rest:{provider}:{salted_hmac('rest', account).hexdigest()}"
+        self._key = f"backoff:{provider}:{salted_hmac('rest', account).hexdigest()}"
 
     @property
     def reason(self) -> str | None:
         """Says why the provider is not being asked, or is None if it may be asked."""
-        message, end = cache.get(self._key) or ("", 0)
+        message, end, seconds = cache.get(self._key) or ("", 0, 0)
         seconds_left = math.ceil(end - time.time())
-        if seconds_left <= 0:
+        # More time is left than there ever was if the clock has been set back.
+        if not 0 < seconds_left <= seconds + MAX_CLOCK_SKEW_SECONDS:
             return None
         return f"{message} It will be asked again in {seconds_left} s."
 
@@ -40,4 +42,4 @@ class Backoff:
         seconds = error.retry_after or BACKOFF_SECONDS.get(error.fault, 0)
         seconds = min(seconds, MAX_BACKOFF_SECONDS)
         if seconds:
-            cache.set(self._key, (str(error), time.time() + seconds), seconds)
+            cache.set(self._key, (str(error), time.time() + seconds, seconds), seconds)

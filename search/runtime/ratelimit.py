@@ -8,6 +8,7 @@ from django.core.cache import cache
 from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 
+from search.clock import MAX_CLOCK_SKEW_SECONDS
 from search.errors import SearchError
 from search.runtime.metrics import RATE_LIMITED
 
@@ -21,7 +22,7 @@ class RateLimitError(SearchError):
 
 
 def client_of(request: HttpRequest) -> str:
-    """The client's address; for IPv6 its network, since one subscriber has all of it."""
+    """Returns the client's address, or for IPv6 its network, which is one subscriber's."""
     address = str(request.META.get("REMOTE_ADDR", ""))
     try:
         parsed = ipaddress.IPv6Address(address)
@@ -35,18 +36,21 @@ def throttle_search(request: HttpRequest) -> None:
 
 
 def throttle_lookup(request: HttpRequest) -> None:
-    """For cheap requests, of which typing one name makes many."""
+    """Counts a cheap request. Typing one name makes many of them."""
     throttle("lookup", client_of(request), settings.MOPSI_RATE_LIMIT * LOOKUPS_PER_SEARCH)
 
 
 def throttle(action: str, client: str, limit: int, seconds: int = 60) -> None:
-    """Count one action, and raise past `limit` in a window. A limit of 0 allows everything."""
+    """Counts one action, and raises past `limit` in a window. A limit of 0 allows everything."""
     if not limit:
         return
     now = time.time()
     key = f"rate:{action}:{salted_hmac('rate', client).hexdigest()}"
     # The window starts with the client's first action, so a burst cannot straddle two windows.
     window_end = cache.get_or_set(key, now + seconds, seconds) or now + seconds
+    if window_end > now + seconds + MAX_CLOCK_SKEW_SECONDS:  # The clock has been set back.
+        window_end = now + seconds
+        cache.set(key, window_end, seconds)
     counter = f"{key}:{window_end}"
     cache.add(counter, 0, seconds + 1)
     try:

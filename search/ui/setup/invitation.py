@@ -36,7 +36,7 @@ def is_valid(key: str) -> bool:
     except FileNotFoundError:
         return False
     is_ours = secrets.compare_digest(digest, _digest(key))
-    return is_ours and age < LIFETIME_SECONDS and not has_operator()
+    return is_ours and abs(age) < LIFETIME_SECONDS and not has_operator()
 
 
 def redeem(key: str, user: User) -> None:
