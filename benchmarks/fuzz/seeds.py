@@ -27,6 +27,14 @@ def written_addresses() -> list[bytes]:
     return [row.partition(b" =>")[0].replace("¶".encode(), b"<br>") for row in rows]
 
 
+def osm_hours() -> list[bytes]:
+    return [
+        b'Mo-Fr 09:00-12:00,13:00-18:00+; Sa, PH off || "by appointment"',
+        b'Apr-Oct: (sunrise+01:00)-dusk open "gate", SH Tu 20:00-02:00; PH -1 day unknown',
+        b"24/7; 2026 Dec 24-2027 Jan 02 closed; week 01-53/2 Su[-1] 17:00+; easter -2 days off",
+    ]
+
+
 def timetables() -> list[bytes]:
     return [
         b"Open Mon-Fri 9am - 5:30pm, Sat 10-2<br>Sunday closed",

@@ -6,10 +6,9 @@ import math
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
-
-from opening_hours import validate
 
 from benchmarks.fuzz import seeds
 from extractors.addresses import find_addresses
@@ -32,6 +31,7 @@ from search.directory.planning import plan_import
 from search.directory.sheets import DirectoryFileError
 from search.errors import ParameterError
 from search.formats.geojson import feature_collection
+from search.hours import is_valid, schedule_at
 from search.pipeline import search
 from search.query.languages import QUERY_LANGUAGES
 from search.request import Parameters, make_request
@@ -63,7 +63,15 @@ def hours(data: bytes) -> None:
     page = page_of(data)
     for thing in (None, *read_markup(page)):
         written = find_opening_hours(page, range(len(page.lines)), thing, 0)
-        assert written is None or validate(written), written
+        assert written is None or is_valid(written), written
+
+
+def schedules(data: bytes) -> None:
+    if schedule := schedule_at(data.decode(errors="replace"), POSITIONS[1]):
+        when = schedule.local_time(datetime(2026, 12, 24, 22, tzinfo=UTC))
+        assert schedule.status(when).is_open == schedule.state(when)
+        following = schedule.next_change(when)
+        assert following is None or schedule.state(following.start) != schedule.state(when)
 
 
 def loaders(data: bytes) -> None:
@@ -137,6 +145,7 @@ TARGETS = {
     "pdf": Target(pages, [seeds.pdfs]),
     "query": Target(query, [seeds.queries], 250, seeds.search_words),
     "reader": Target(reader, [seeds.sample_pages]),
+    "schedules": Target(schedules, [seeds.osm_hours], 300),
     "scripts": Target(pages, [seeds.script_pages]),
     "spreadsheets": Target(spreadsheets, [seeds.spreadsheets], 6_000),
 }

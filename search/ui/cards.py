@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
 
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from extractors.html.urls import site_of, web_url
@@ -88,7 +88,7 @@ class Card:
 
 
 def place_card(place: Place, viewer: Viewer, user_agent: str) -> Card:
-    now = datetime.now(UTC)
+    now = timezone.now()
     site = web_url(place.url or "")
     number = _FIRST_NUMBER.search(place.phone or "")
     status = hours_status(place, now)
@@ -126,14 +126,14 @@ def result_card(result: Result, request: SearchRequest, user_agent: str) -> Card
     snippet, price = for_one_line(snippet, match.query)
     asked = {*request.facts, *(one.fact.id for one in match.query.concepts if one.fact)}
     when = request.when or match.query.when
-    status = hours_status(card.place, datetime.now(UTC), when)
+    status = hours_status(card.place, timezone.now(), when)
     is_walk = not (result.approximate or request.origin_is_area)
     return replace(
         card,
         address=street_line(card.address, request.origin.address.city),
         kind=short_kind_label(card.place, [k for one in match.query.concepts for k in one.kinds]),
         facts=fact_labels(card.place, first=asked),
-        hours_then=hours_then(card.place, when, datetime.now(UTC)) if when else "",
+        hours_then=hours_then(card.place, when, timezone.now()) if when else "",
         hours_comment=comment_label(status.comment),
         holiday=status.holiday,
         walking_minutes=walking_minutes(result.distance_m) if is_walk else None,

@@ -3,7 +3,6 @@
 from collections.abc import Generator
 from contextlib import closing
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -11,7 +10,7 @@ from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils import translation
+from django.utils import timezone, translation
 from django.utils.cache import patch_cache_control
 from django.views.decorators.http import require_safe
 
@@ -134,7 +133,7 @@ def place_page(request: HttpRequest, place_id: str) -> HttpResponseBase:
         "neighbours": neighbours(place, viewer),
         "searches_around": searches_around(place),
         "picture": place.image and picture_path(place, Size.READER),
-        "week": coming_week(place, datetime.now(UTC)),
+        "week": coming_week(place, timezone.now()),
         "in_sample_town": sample.holds(place.address),
         "in_miles": measures_in(place.address.country_code) is not METRIC,
         "admin_url": _admin_url(place),

@@ -20,7 +20,7 @@ def find_opening_hours(
 def find_week(
     page: Page, lines: range, thing: Thing | None = None, near_line: int | None = None
 ) -> Week | None:
-    """The markup's hours, or else those in `lines`. `near_line` is where the address stands."""
+    """Returns the markup's hours, or else those in `lines`. The address is on `near_line`."""
     return (thing and declared_week(thing)) or _choose(list(timetables(page, lines)), near_line)
 
 

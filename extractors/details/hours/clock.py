@@ -7,9 +7,9 @@ from extractors.details.hours.week import DAY, DoubtError, Span
 from gazetteer.locales import languages
 
 HALF_DAY = DAY // 2
-LONGEST_NIGHT = 20 * 60
-"""Minutes. A longer span past midnight is more likely a slip, as in "9am-5am"."""
-EARLIEST_BARE_MORNING = 6 * 60
+MAX_NIGHT_MINUTES = 20 * 60
+"""A longer span past midnight is more likely a typo, as in "9am-5am"."""
+MIN_BARE_MORNING_MINUTES = 6 * 60
 """On a twelve-hour clock, "6-2" starts in the morning, but "5-2" could be a bar's night."""
 
 DASHES = "-–—‑‐−~"
@@ -26,7 +26,7 @@ SPAN = re.compile(
     (?:klo?\.?\ )? {_TIME} (?![.,:]\d(?!\d[:.]\d\d) | \ ?[%€$£] | [-/]\d{{3}})""",
     re.VERBOSE,
 )
-"""For folded text. It leaves alone dates, prices and the inside of telephone numbers."""
+"""It matches folded text, and leaves alone dates, prices and the inside of telephone numbers."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,9 +45,9 @@ def read_span(match: re.Match[str], twelve_hour_clock: bool) -> Span:
         end = DAY
     if end <= start:
         end += DAY
-    is_slip = end > DAY and end - start >= LONGEST_NIGHT
+    is_typo = end > DAY and end - start >= MAX_NIGHT_MINUTES
     # Doors open on the five minutes; "03.02 - 07.02" are dates.
-    if is_slip or start % 5 or end % 5 or (start == 0 and match[4] and end < DAY):
+    if is_typo or start % 5 or end % 5 or (start == 0 and match[4] and end < DAY):
         raise DoubtError
     return start, end
 
@@ -68,7 +68,7 @@ def _settle_halves(opens: _Time, closes: _Time, has_marks: bool) -> Span:
     start, end = opens.minutes % DAY, closes.minutes
     if not closes.is_certain:
         is_morning_or_all_day = start < end < HALF_DAY and not has_marks
-        if not opens.is_certain and (start < EARLIEST_BARE_MORNING or is_morning_or_all_day):
+        if not opens.is_certain and (start < MIN_BARE_MORNING_MINUTES or is_morning_or_all_day):
             raise DoubtError
         return start, start + ((end - start) % HALF_DAY or HALF_DAY)
     if not opens.is_certain and has_marks:

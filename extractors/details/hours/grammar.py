@@ -5,10 +5,18 @@ from dataclasses import dataclass, field
 from itertools import groupby, zip_longest
 
 from extractors.details.hours.tokens import HoursToken, TokenType
-from extractors.details.hours.week import HOLIDAY, DoubtError, Hours, Span, Week, in_order
+from extractors.details.hours.week import (
+    BY_APPOINTMENT,
+    HOLIDAY,
+    DoubtError,
+    Hours,
+    Span,
+    Week,
+    in_order,
+)
 
 Rule = tuple[list[int], Hours]
-EXCEPTION_DAYS = 2
+MAX_EXCEPTION_DAYS = 2
 
 
 @dataclass(slots=True)
@@ -18,17 +26,23 @@ class _Cell:
     line: int
     days: list[int] = field(default_factory=list)
     spans: list[Span] = field(default_factory=list)
-    is_closed: bool = False
+    lacks_times: bool = False
+    """It says "closed" or "by appointment"."""
+    is_appointment: bool = False
 
 
 def read_week(tokens: list[HoursToken]) -> Week:
-    """From a run of days, spans and "closed". It is empty where either kind is missing."""
+    """Reads a run of days and times. The week is empty if either is missing."""
     week: Week = {}
     breadth: dict[int, int] = {}
     for days, hours in _rules(list(_cells(tokens))):
         for day in days:
             # "Daily 10-18, Thursday 10-20" makes an exception; anything else contradicts itself.
-            if week.get(day, hours) != hours and not len(days) <= EXCEPTION_DAYS < breadth[day] - 2:
+            is_exception = len(days) <= MAX_EXCEPTION_DAYS < breadth.get(day, 0) - 2
+            if week.get(day, hours) != hours and not is_exception:
+                # "Mon-Fri 9-12, Mon-Fri by appointment" offers other times as well.
+                if hours == BY_APPOINTMENT:
+                    continue
                 raise DoubtError
             week[day], breadth[day] = hours, len(days)
     return week
@@ -52,7 +66,7 @@ def _cells(tokens: list[HoursToken]) -> Iterator[_Cell]:
         elif token.kind is TokenType.SPAN:
             cell.spans.append(token.span)
         else:
-            cell.is_closed = True
+            cell.lacks_times, cell.is_appointment = True, token.kind is TokenType.APPOINTMENT
         is_range = False
     if cell:
         yield cell
@@ -65,7 +79,7 @@ def _continues(cell: _Cell, token: HoursToken, is_range: bool) -> bool:
 
 
 def _range(first: int, last: tuple[int, ...]) -> tuple[int, ...]:
-    """The days after `first`, up to the last. "Sonn- und Feiertage" is no range."""
+    """Returns the days after `first`, up to the last. "Sonn- und Feiertage" is no range."""
     if HOLIDAY in (first, *last) or len(last) > 1:
         return last
     return tuple((first + step) % 7 for step in range(1, (last[0] - first) % 7 + 1))
@@ -76,10 +90,9 @@ def _rules(cells: list[_Cell]) -> Iterator[Rule]:
     others: list[_Cell] = []
     closures: list[Rule] = []
     for cell, following in zip_longest(cells, cells[1:]):
-        if others and others[-1].is_closed and _is_closed_on(others, cell):
-            others.pop()
-            closures.append((cell.days, ()))
-        elif cell.is_closed and following and following.spans and following.line == cell.line:
+        if others and others[-1].lacks_times and _is_closed_on(others, cell):
+            closures.append((cell.days, _hours([others.pop()])))
+        elif cell.lacks_times and following and following.spans and following.line == cell.line:
             raise DoubtError  # A break in the day.
         else:
             others.append(cell)
@@ -88,7 +101,7 @@ def _rules(cells: list[_Cell]) -> Iterator[Rule]:
 
 
 def _is_closed_on(earlier: list[_Cell], cell: _Cell) -> bool:
-    """Whether the "closed" that ends `earlier` belongs to this cell's days, not to days before."""
+    """Tells whether the "closed" that ends `earlier` belongs to this cell's days."""
     answers_days = len(earlier) > 1 and earlier[-2].days and earlier[0].days
     return bool(cell.days) and cell.line == earlier[-1].line and not answers_days
 
@@ -97,7 +110,8 @@ def _pairs(cells: list[_Cell]) -> Iterator[Rule]:
     groups = [list(group) for _, group in groupby(cells, lambda cell: bool(cell.days))]
     if len(groups) > 2 and not groups[0][0].days and groups[0][-1].line != groups[1][0].line:
         starts_alone = len(groups) % 2 or groups[1][-1].line == groups[2][0].line
-        groups = groups[1:] if starts_alone else groups
+        if starts_alone:
+            groups = groups[1:]
     if len(groups) % 2 and any(cell.spans for cell in groups[-1]) and len(groups) > 1:
         raise DoubtError
     if _runs_across_lines(groups):
@@ -107,19 +121,25 @@ def _pairs(cells: list[_Cell]) -> Iterator[Rule]:
         if len(days) == 1:
             yield days[0].days, _hours(times)
         elif len(days) == len(times):
-            yield from ((day.days, _hours([time])) for day, time in zip(days, times, strict=True))
+            for day, time in zip(days, times, strict=True):
+                yield day.days, _hours([time])
         else:
             raise DoubtError
 
 
 def _runs_across_lines(groups: list[list[_Cell]]) -> bool:
-    """Whether a pair is split by a line break while its second half shares a line with the next."""
+    """Tells whether a pair spans two lines, of which the second also starts the next pair."""
     triples = zip(groups[::2], groups[1::2], groups[2::2], strict=False)
     return any(a[-1].line != b[0].line == c[0].line for a, b, c in triples)
 
 
 def _hours(times: list[_Cell]) -> Hours:
     """A stray "closed" after the times is about something else, or says "closed now"."""
-    if times[0].is_closed and len(times) > 1 and times[1].spans:
+    if times[0].lacks_times and len(times) > 1 and times[1].spans:
         raise DoubtError
-    return in_order([span for cell in times for span in cell.spans])
+    spans = []
+    for cell in times:
+        spans += cell.spans
+    if not spans and any(cell.is_appointment and cell.line == times[0].line for cell in times):
+        return BY_APPOINTMENT
+    return in_order(spans)

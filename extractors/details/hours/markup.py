@@ -7,16 +7,16 @@ from extractors.details.hours.text import read_timetables
 from extractors.details.hours.week import DoubtError, Span, Week, in_order, open_days
 from extractors.markup import Thing
 
-MOST_RULES, LONGEST_RULE = 30, 400
-UNEDITED: Week = dict.fromkeys(range(7), ((9 * 60, 17 * 60),))
-"""What site builders fill in, and owners leave as it is."""
+MAX_RULES, MAX_RULE_CHARS = 30, 400
+DEFAULT_WEEK: Week = dict.fromkeys(range(7), ((9 * 60, 17 * 60),))
+"""Site builders fill these hours in, and owners leave them as they are."""
 
 
 def declared_week(thing: Thing) -> Week | None:
     rules = list(_specifications(thing)) or thing.texts("openinghours")
     spans: dict[int, list[Span]] = defaultdict(list)
-    for rule in rules[:MOST_RULES]:
-        for table in read_timetables({0: f"Open {rule[:LONGEST_RULE]}"}, "en"):
+    for rule in rules[:MAX_RULES]:
+        for table in read_timetables({0: f"Open {rule[:MAX_RULE_CHARS]}"}, "en"):
             if table.week is None:
                 return None
             for day, hours in table.week.items():
@@ -25,11 +25,11 @@ def declared_week(thing: Thing) -> Week | None:
         week = {day: in_order(own) for day, own in spans.items()}
     except DoubtError:
         return None
-    return week if open_days(week) and week != UNEDITED else None
+    return week if open_days(week) and week != DEFAULT_WEEK else None
 
 
 def _specifications(thing: Thing) -> Iterator[str]:
-    """Each as a line of text, since sites write its days and times in every way that text does."""
+    """Yields each rule as a line of text, since sites write its days and times just as freely."""
     for rule in thing.things("openinghoursspecification"):
         days = [day.rpartition("/")[2] for day in rule.texts("dayofweek")]
         opens, closes = _time(rule.text("opens")), _time(rule.text("closes"))
@@ -39,6 +39,6 @@ def _specifications(thing: Thing) -> Iterator[str]:
 
 
 def _time(value: str | None) -> str | None:
-    """Without the zone, and with the leading zero that marks a 24-hour clock."""
+    """Drops the zone, and adds the leading zero that marks a 24-hour clock."""
     time = (value or "").removeprefix("T").partition("+")[0].partition("-")[0].removesuffix("Z")
     return f"0{time}" if time[1:2] == ":" and time[-1].isdigit() else time

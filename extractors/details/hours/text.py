@@ -11,17 +11,17 @@ from extractors.details.hours.tokens import HoursToken, TokenType, tokenise
 from extractors.details.hours.week import ALL_DAY, DoubtError, Week, open_days
 from extractors.page import Page
 
-MOST_TIMES = 60
-"""Spans of time looked at for one service. A page with more is a programme or a price list."""
-LONGEST_LINE = 400
+MAX_TIMES = 60
+"""A page with more spans of time for one service is a programme or a price list."""
+MAX_LINE_CHARS = 400
 LINES_ABOVE, LINES_BELOW = 9, 4
-"""Read around each span: a column of seven days and a heading above, closed days below."""
-SHORT_LINE = 60
+"""Above a span there may be a heading and a column of days, and below it the closed days."""
+MAX_SHORT_LINE_CHARS = 60
 LABEL_TOKENS = 7
 """How far before a timetable its label may be, on its own line or the one above."""
-LEAST_UNLABELLED_DAYS = 3
+MIN_UNLABELLED_DAYS = 3
 """Fewer, without a word such as "open", are an event or a class."""
-LONGEST_UNLABELLED_LINE = 140
+MAX_UNLABELLED_LINE_CHARS = 140
 
 # A cheap first look, which lets most of a page go unread. It starts at the first time's last digit.
 _MAY_BE_TIMES = re.compile(
@@ -36,6 +36,7 @@ _IN_TIMETABLE = frozenset(
         TokenType.SPAN,
         TokenType.UNTIL,
         TokenType.CLOSED,
+        TokenType.APPOINTMENT,
         TokenType.OPEN,
         TokenType.DOUBT,
     )
@@ -45,56 +46,58 @@ _IN_TIMETABLE = frozenset(
 @dataclass(slots=True)
 class Timetable:
     week: Week | None
-    """None if it is in doubt."""
+    """It is None if the timetable is in doubt."""
     first_line: int
     last_line: int
     is_labelled: bool
-    """As opening hours."""
+    """A word such as "open" marks it as opening hours."""
     is_other: bool
-    """Labelled as the hours of lunch, a telephone line or a season."""
+    """It is labelled as the hours of lunch, a telephone line or a season."""
 
 
 def timetables(page: Page, lines: range) -> Iterator[Timetable]:
-    """Those that may be a service's opening hours, in the page's order."""
+    """Yields the timetables that may be a service's opening hours, in the page's order."""
     for passage in _passages(page, lines):
         for table in read_timetables(passage, page.language):
-            is_prose = len(passage[table.first_line]) > LONGEST_UNLABELLED_LINE
+            is_prose = len(passage[table.first_line]) > MAX_UNLABELLED_LINE_CHARS
             if not table.is_other and (table.is_labelled or (_is_usual(table) and not is_prose)):
                 yield table
 
 
 def _is_usual(table: Timetable) -> bool:
-    """Whether it looks like opening hours without a label. Help desks too are there all day."""
+    """Tells whether it looks like opening hours. Hours round the clock may be a help desk's."""
     week = table.week or {}
-    return open_days(week) >= LEAST_UNLABELLED_DAYS and set(week.values()) != {(ALL_DAY,)}
+    return open_days(week) >= MIN_UNLABELLED_DAYS and set(week.values()) != {(ALL_DAY,)}
 
 
 def read_timetables(lines: dict[int, str], language: str | None) -> list[Timetable]:
     tokens = tokenise(lines, language)
     tables: list[Timetable] = []
     for run in _runs(tokens):
-        if table := _timetable(tokens, run):
-            if tables and _carries_on(tables[-1], table):
-                _join(tables[-1], table)
-            else:
-                tables.append(table)
+        table = _timetable(tokens, run)
+        if table is None:
+            continue
+        if tables and _carries_on(tables[-1], table):
+            _join(tables[-1], table)
+        else:
+            tables.append(table)
     return [table for table in tables if table.week is None or open_days(table.week)]
 
 
 def _passages(page: Page, lines: range) -> Iterator[dict[int, str]]:
-    """The lines that have times, with the short lines around them."""
+    """Yields the lines that have times, with the short lines around them."""
     own = page.lines[lines.start : lines.stop]
     if not own:
         return
     matches = _MAY_BE_TIMES.finditer(page.text, own[0].start, own[-1].start + len(own[-1].text))
-    timed = {page.line_at(match.start()).index for match in islice(matches, MOST_TIMES)}
-    wanted = {number for number in timed if len(page.lines[number].text) <= LONGEST_LINE}
+    timed = {page.line_at(match.start()).index for match in islice(matches, MAX_TIMES)}
+    wanted = {number for number in timed if len(page.lines[number].text) <= MAX_LINE_CHARS}
     for number in sorted(wanted):
         above = range(number - 1, max(lines.start, number - LINES_ABOVE) - 1, -1)
         below = range(number + 1, min(own[-1].index, number + LINES_BELOW) + 1)
         for side in above, below:
             for near in side:
-                if near in timed or len(page.lines[near].text) > SHORT_LINE:
+                if near in timed or len(page.lines[near].text) > MAX_SHORT_LINE_CHARS:
                     break
                 wanted.add(near)
     passage: dict[int, str] = {}
@@ -106,7 +109,7 @@ def _passages(page: Page, lines: range) -> Iterator[dict[int, str]]:
 
 
 def _runs(tokens: list[HoursToken]) -> Iterator[range]:
-    """Stretches of days and times. Any other word ends one, and so does a new heading."""
+    """Yields stretches of days and times. Any other word ends one, and so does a new heading."""
     start = 0
     for position, token in enumerate(tokens):
         if token.kind not in _IN_TIMETABLE:
@@ -119,7 +122,7 @@ def _runs(tokens: list[HoursToken]) -> Iterator[range]:
 
 
 def _is_heading(tokens: list[HoursToken], position: int) -> bool:
-    """As against "Monday: open 9-5"."""
+    """Tells whether "open" begins a timetable, as it does not in "Monday: open 9-5"."""
     after_days = position > 0 and tokens[position - 1].kind in (TokenType.DAYS, TokenType.UNTIL)
     return not after_days or tokens[position - 1].line != tokens[position].line
 
@@ -136,9 +139,7 @@ def _timetable(tokens: list[HoursToken], run: range) -> Timetable | None:
     after = [token.kind for token in tokens[run.stop : run.stop + 3] if token.line == last]
     is_labelled = TokenType.OPEN in label or any(token.kind is TokenType.OPEN for token in own)
     is_other = TokenType.OTHER_HOURS in label or TokenType.OTHER_HOURS in after[:2]
-    if [token.span for token in content if token.kind is TokenType.SPAN] == [ALL_DAY] * len(
-        content
-    ):
+    if all(token.kind is TokenType.SPAN and token.span == ALL_DAY for token in content):
         is_always_open = label[-1:] == [TokenType.OPEN] and own[0].line == first and not after
         week: Week = dict.fromkeys(range(7), (ALL_DAY,))
         return Timetable(week, first, last, True, is_other) if is_always_open else None
@@ -154,7 +155,7 @@ def _timetable(tokens: list[HoursToken], run: range) -> Timetable | None:
 
 
 def _without_next_sentence(tokens: list[HoursToken], run: range) -> range:
-    """A line that only begins like a rule is none: "Friday specials", "24/7 emergency calls"."""
+    """Drops a last line that only begins like a rule, such as "Friday specials"."""
     following = tokens[run.stop : run.stop + 1]
     if not following or following[0].kind is TokenType.NUMBER:
         return run
@@ -162,11 +163,13 @@ def _without_next_sentence(tokens: list[HoursToken], run: range) -> range:
     kinds = {token.kind for token in tail} - {TokenType.UNTIL}
     has_times = any(token.kind is TokenType.SPAN and token.span != ALL_DAY for token in tail)
     is_rule = has_times or len(kinds) > 1 or TokenType.DOUBT in kinds
-    return run if is_rule or len(tail) == len(run) else range(run.start, run.stop - len(tail))
+    if is_rule or len(tail) == len(run):
+        return run
+    return range(run.start, run.stop - len(tail))
 
 
 def _label(before: list[HoursToken], line: int) -> list[TokenType]:
-    """The words just before a timetable, on its line and the one above, since the last time."""
+    """Returns the words between the previous time and a timetable, from at most two lines."""
     label: list[TokenType] = []
     first_line = line - 1
     for token in reversed(before):
@@ -179,7 +182,7 @@ def _label(before: list[HoursToken], line: int) -> list[TokenType]:
 
 
 def _is_cut_short(before: list[HoursToken], own: list[HoursToken], after: list[TokenType]) -> bool:
-    """Whether a day or a time that belongs to it was not understood: "T-F 9-5", "Sat from 10"."""
+    """Tells whether one of its days or times was not understood: "T-F 9-5", "Sat from 10"."""
     kinds = [token.kind for token in own]
     if TokenType.SPAN not in kinds:
         return False
@@ -202,13 +205,15 @@ def _is_cut_short(before: list[HoursToken], own: list[HoursToken], after: list[T
 
 
 def _carries_on(table: Timetable, following: Timetable) -> bool:
-    """A remark, such as "(by appointment)", may stand between the days of one timetable."""
+    """A remark, such as "(ring the bell)", may stand between the days of one timetable."""
     if following.first_line - table.last_line > 2 or following.is_labelled or following.is_other:
         return False
     return table.week is None or table.week.keys().isdisjoint(following.week or {})
 
 
 def _join(table: Timetable, following: Timetable) -> None:
-    is_clear = table.week is not None and following.week is not None
-    table.week = (table.week or {}) | (following.week or {}) if is_clear else None
+    if table.week is None or following.week is None:
+        table.week = None
+    else:
+        table.week = table.week | following.week
     table.last_line = following.last_line

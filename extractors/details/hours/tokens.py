@@ -12,7 +12,7 @@ from extractors.details.hours.clock import DASHES, SPAN, read_span
 from gazetteer.folding import fold
 from gazetteer.locales import languages
 
-LONGEST_PHRASE = 4
+MAX_PHRASE_WORDS = 5
 LANGUAGES = tuple(languages.values("hours.days"))
 TWELVE_HOUR_CLOCK = frozenset(languages.values("hours.twelve_hour_clock"))
 UNTIL_DAY = {fold(name): n % 7 for n, name in enumerate(languages.phrases("hours.until_days"))}
@@ -24,6 +24,9 @@ class TokenType(Enum):
     SPAN = auto()
     UNTIL = auto()
     CLOSED = auto()
+    APPOINTMENT = auto()
+    APPOINTMENT_ONLY = auto()
+    """`tokenise` turns these into APPOINTMENT."""
     OPEN = auto()
     FILLER = auto()
     OTHER_HOURS = auto()
@@ -42,11 +45,31 @@ class HoursToken:
 
 
 def tokenise(lines: dict[int, str], page_language: str | None) -> list[HoursToken]:
-    """`lines` are by their numbers. All are read in the language whose days they name."""
+    """Reads lines, keyed by their numbers, in the language whose days they name."""
     pieces = {number: list(_pieces(fold(text))) for number, text in lines.items()}
-    words = {piece for line in pieces.values() for piece in line if isinstance(piece, str)}
+    words: set[str] = set()
+    for line in pieces.values():
+        words.update(piece for piece in line if isinstance(piece, str))
     code = max(LANGUAGES, key=lambda code: (*_evidence(words, code), code == page_language))
-    return [token for number, line in pieces.items() for token in _tokens(line, number, code)]
+    tokens = []
+    for number, line in pieces.items():
+        tokens += _settle_appointments(_tokens(line, number, code))
+    return tokens
+
+
+def _settle_appointments(line: Iterable[HoursToken]) -> list[HoursToken]:
+    """After times, "by appointment" is a remark, but "by appointment only" replaces them."""
+    tokens: list[HoursToken] = []
+    for token in line:
+        is_remark = bool(tokens) and tokens[-1].kind in (TokenType.SPAN, TokenType.WORD)
+        if token.kind is TokenType.APPOINTMENT_ONLY:
+            while tokens and tokens[-1].kind is TokenType.SPAN:
+                tokens.pop()
+            token = HoursToken(TokenType.APPOINTMENT, token.line)
+        elif token.kind is TokenType.APPOINTMENT and is_remark:
+            token = HoursToken(TokenType.WORD, token.line)
+        tokens.append(token)
+    return tokens
 
 
 def _pieces(text: str) -> Iterator[str | re.Match[str]]:
@@ -76,7 +99,7 @@ def _tokens(pieces: list[str | re.Match[str]], line: int, code: str) -> Iterator
                 HoursToken(TokenType.DAYS, line, (UNTIL_DAY[piece],)),
             )
         else:
-            length, kind, days = _meaning(pieces[position : position + LONGEST_PHRASE], code)
+            length, kind, days = _meaning(pieces[position : position + MAX_PHRASE_WORDS], code)
             if kind is not TokenType.FILLER:
                 yield HoursToken(kind, line, days, week.ALL_DAY)
         position += length
@@ -92,14 +115,16 @@ def _span_token(match: re.Match[str], line: int, code: str) -> HoursToken:
 def _meaning(
     pieces: list[str | re.Match[str]], code: str
 ) -> tuple[int, TokenType, tuple[int, ...]]:
-    """Of the longest phrase that the pieces begin with, and its length."""
+    """Returns the length, type and days of the longest phrase that the pieces begin with."""
     meanings, first = _meanings(code), str(pieces[0]).removesuffix("'s")
     if first in _phrase_starts(code):
         for length in range(len(pieces), 1, -1):
             words = (str(piece) for piece in pieces[:length] if piece != "-")
             if pieces[length - 1] != "-" and (meaning := meanings.get(" ".join(words))):
                 return length, *meaning
-    return 1, *meanings.get(first, (TokenType.NUMBER if first[0].isdigit() else TokenType.WORD, ()))
+    if first in meanings:
+        return 1, *meanings[first]
+    return 1, TokenType.NUMBER if first[0].isdigit() else TokenType.WORD, ()
 
 
 @cache
@@ -115,6 +140,8 @@ def _meanings(code: str) -> dict[str, tuple[TokenType, tuple[int, ...]]]:
         (own("fillers"), TokenType.FILLER, ()),
         (own("until").union(DASHES), TokenType.UNTIL, ()),
         (own("closed"), TokenType.CLOSED, ()),
+        (own("appointment"), TokenType.APPOINTMENT, ()),
+        (own("appointment_only"), TokenType.APPOINTMENT_ONLY, ()),
         (own("breaks"), TokenType.DOUBT, ()),
         (languages.words("hours.all_day"), TokenType.SPAN, ()),
         (own("weekdays"), TokenType.DAYS, (0, 1, 2, 3, 4)),
@@ -123,7 +150,10 @@ def _meanings(code: str) -> dict[str, tuple[TokenType, tuple[int, ...]]]:
         (own("holidays"), TokenType.DAYS, (week.HOLIDAY,)),
         *((names, TokenType.DAYS, (day,)) for day, names in enumerate(days)),
     ]
-    return {phrase: (kind, days) for phrases, kind, days in groups for phrase in phrases}
+    meanings = {}
+    for phrases, kind, meant_days in groups:
+        meanings.update(dict.fromkeys(phrases, (kind, meant_days)))
+    return meanings
 
 
 @cache

@@ -1,16 +1,16 @@
 """A week of opening hours, and how OpenStreetMap writes it."""
 
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 DAY = 24 * 60
 HOLIDAY = 7
-"""Follows Sunday among the days, which start with Monday as 0."""
+"""Public holidays follow Sunday among the days, which start with Monday as 0."""
 DAY_NAMES = ("Mo", "Tu", "We", "Th", "Fr", "Sa", "Su", "PH")
 
 Span = tuple[int, int]
 """Minutes from the day's midnight. A night that runs into the next day ends past `DAY`."""
 Hours = tuple[Span, ...]
-"""A day's. None at all means closed."""
+"""A day's spans. A day with none is closed."""
 Week = dict[int, Hours]
 ALL_DAY: Span = (0, DAY)
 BY_APPOINTMENT: Hours = ((0, 0),)
@@ -31,28 +31,50 @@ def in_order(spans: list[Span]) -> Hours:
 
 
 def open_days(week: Week) -> int:
-    return sum(bool(hours) for day, hours in week.items() if day != HOLIDAY)
+    """Counts the weekdays that have fixed hours."""
+    return sum(week.get(day, ()) not in ((), BY_APPOINTMENT) for day in range(7))
 
 
 def to_osm(week: Week) -> str:
-    if all(week.get(day) == (ALL_DAY,) for day in range(7)) and HOLIDAY not in week:
+    if week == dict.fromkeys(range(7), (ALL_DAY,)):
         return "24/7"
     days_by_hours: dict[Hours, list[int]] = {}
+    has_nights = False
     for day in sorted(week.keys() - {HOLIDAY}):
         days_by_hours.setdefault(week[day], []).append(day)
-    # After a semicolon, a rule wipes out the small hours that the day before left it.
-    has_nights = any(end > DAY for hours in days_by_hours for _, end in hours)
-    rules = [_rule(days, hours) for hours, days in days_by_hours.items() if hours or not has_nights]
+        has_nights = has_nights or any(end > DAY for _, end in week[day])
+    rules = []
+    for hours, days in days_by_hours.items():
+        # A rule for a whole day, or any rule after a semicolon, wipes out the night before it.
+        if has_nights and hours == BY_APPOINTMENT:
+            rules.insert(0, _rule(days, hours))
+        elif hours or not has_nights:
+            rules.append(_rule(days, hours))
     text = (", " if has_nights else "; ").join(rules)
-    return f"{text}; {_rule([HOLIDAY], week[HOLIDAY])}" if HOLIDAY in week else text
+    if HOLIDAY in week:
+        text += f"; {_rule([HOLIDAY], week[HOLIDAY])}"
+    return text
 
 
 def _rule(days: list[int], hours: Hours) -> str:
-    runs = ([day for _, day in run] for _, run in groupby(enumerate(days), lambda p: p[1] - p[0]))
-    names = (DAY_NAMES[run[0]] + f"-{DAY_NAMES[run[-1]]}" * (len(run) > 1) for run in runs)
-    times = (f"{_clock(start)}-{_clock(end if end <= DAY else end - DAY)}" for start, end in hours)
-    return f"{','.join(names)} {','.join(times) or 'off'}"
+    if hours == BY_APPOINTMENT:
+        return f'{_day_ranges(days)} unknown "{APPOINTMENT_COMMENT}"'
+    times = ",".join(f"{_clock(start)}-{_clock(end)}" for start, end in hours)
+    return f"{_day_ranges(days)} {times or 'off'}"
+
+
+def _day_ranges(days: list[int]) -> str:
+    """Writes sorted days as in "Mo-We,Fr"."""
+    text = ""
+    for day in days:
+        if day - 1 not in days:
+            text += f",{DAY_NAMES[day]}"
+        elif day + 1 not in days:
+            text += f"-{DAY_NAMES[day]}"
+    return text.removeprefix(",")
 
 
 def _clock(minutes: int) -> str:
+    if minutes > DAY:
+        minutes -= DAY
     return f"{minutes // 60:02}:{minutes % 60:02}"

@@ -66,6 +66,32 @@ def test_hours_in_text(text, expected):
     assert validate(expected)
 
 
+ASK = 'unknown "by appointment"'
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Mon-Fri 9am-5pm|Sat by appointment|Sun closed", f"Mo-Fr 09:00-17:00; Sa {ASK}; Su off"),
+        ("Mon-Fri 9am-5pm|Saturday|By appointment only", f"Mo-Fr 09:00-17:00; Sa {ASK}"),
+        ("Mon by appt., Tue-Fri 9am-5pm", f"Mo {ASK}; Tu-Fr 09:00-17:00"),
+        ("Mon-Fri 9am-5pm|By appointment on Saturdays", f"Mo-Fr 09:00-17:00; Sa {ASK}"),
+        ("Mon-Fri 9am-5pm, Sat 9am-1pm by appointment only", f"Mo-Fr 09:00-17:00; Sa {ASK}"),
+        ("Mon-Fri 9am-5pm|Evenings and weekends by appointment", f"Mo-Fr 09:00-17:00; Sa-Su {ASK}"),
+        ("Mon-Fri|Sat|Sun|9am-5pm|On request|Closed", f"Mo-Fr 09:00-17:00; Sa {ASK}; Su off"),
+        ("Mon-Fri 9am-5pm and by appointment|Sat 9am-1pm", "Mo-Fr 09:00-17:00; Sa 09:00-13:00"),
+        ("Mon-Fri 9am-5pm|Sat closed|Or by appointment", "Mo-Fr 09:00-17:00; Sa off"),
+        ("Open Fri-Sat 8pm-2am|Sun by appointment", f"Su {ASK}, Fr-Sa 20:00-02:00"),
+        ("Mo-Fr 9-18 Uhr|Samstag nach Vereinbarung", f"Mo-Fr 09:00-18:00; Sa {ASK}"),
+        ("ma-pe 9-17, la sopimuksen mukaan", f"Mo-Fr 09:00-17:00; Sa {ASK}"),
+        ("Du lundi au vendredi 9h-18h|Samedi sur rendez-vous", f"Mo-Fr 09:00-18:00; Sa {ASK}"),
+        ("Open Mon-Fri 9am-5pm by appointment only", None),
+    ],
+)
+def test_a_day_by_appointment_is_unknown(text, expected):
+    assert hours(text) == expected
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -164,6 +190,7 @@ def test_any_week_means_the_same_to_an_independent_reader(week, style, separator
 
 
 PIECES = "Mon Fri ma to So daily holidays closed open - – , | 9 17 24 0 9-17 22-02 5pm 9am-5pm 24/7"
+PIECES += " by-appointment appointment-only"
 
 
 @given(st.lists(st.sampled_from(PIECES.split()), max_size=14))
