@@ -9,11 +9,13 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 import requests
 
-COMMAND = [sys.executable, str(Path(__file__).parents[2] / "manage.py")]
+ROOT = Path(__file__).parents[2]
+COMMAND = [sys.executable, str(ROOT / "manage.py")]
 
 
 @dataclass
@@ -40,6 +42,11 @@ class Installation:
     def environment(self) -> dict[str, str]:
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("MOPSI_")}
         return inherited | self.settings
+
+    def stop_clock(self, moment: datetime) -> None:
+        """Makes later commands and servers take it to be that moment."""
+        self.command = [sys.executable, "-m", "tests.support.stopped_clock", moment.isoformat()]
+        self.settings["PYTHONPATH"] = str(ROOT)
 
     def run(self, *arguments: object, check: bool = True) -> subprocess.CompletedProcess[str]:
         command = [*self.command, *map(str, arguments)]

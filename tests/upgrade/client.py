@@ -12,6 +12,7 @@ from zipfile import ZipFile
 
 import pytest
 import requests
+from lxml import html
 
 HERE = Path(__file__).parent
 TOWN = HERE / "town"
@@ -22,6 +23,48 @@ MAY_CHANGE = {
     *("licence", "mopsi_format"),
 }
 """Fields that must be there, but whose values follow the clock, the ranking or the wording."""
+
+
+class Browser(requests.Session):
+    def __init__(self, server):
+        super().__init__()
+        self.url = server.url
+
+    def page(self, path):
+        reply = self.get(self.url + path)
+        reply.raise_for_status()
+        return html.fromstring(reply.text)
+
+    def submit(self, path, files=None, **fields):
+        self.get(self.url + "/admin/login/")  # For its CSRF cookie.
+        fields["csrfmiddlewaretoken"] = self.cookies["csrftoken"]
+        reply = self.post(self.url + path, fields, files=files)
+        assert reply.ok and "errorlist" not in reply.text, reply.text
+        return html.fromstring(reply.text)
+
+    def rows(self, path):
+        """Returns the text of each row in the page's tables."""
+        return [" ".join(" ".join(row.itertext()).split()) for row in self.page(path).iter("tr")]
+
+    def press(self, path, row, label):
+        """Presses the button with that label in the table row that holds those words."""
+        query = "//tr[contains(., $row)]//button[contains(., $label)]"
+        (button,) = self.page(path).xpath(query, row=row, label=label)
+        form = next(button.iterancestors("form"))
+        fields = dict(form.form_values())
+        if button.get("name"):
+            fields[button.get("name")] = button.get("value", "")
+        self.submit(form.action or path, **fields)
+
+    @property
+    def credentials(self):
+        return {"Cookie": f"sessionid={self.cookies['sessionid']}"}
+
+
+def found(server, words):
+    """Returns the ids of a search's results by their names."""
+    reply = requests.get(f"{server.url}/api/v1/search", {"q": words, "near": "Joensuu"})
+    return {feature["properties"]["name"]: feature["id"] for feature in reply.json()["features"]}
 
 
 def ask(mopsi, server, credentials, question):

@@ -6,6 +6,7 @@ import os
 import shutil
 import uuid
 from contextlib import contextmanager
+from datetime import datetime, timedelta
 
 import psycopg
 import pytest
@@ -24,11 +25,18 @@ class Release:
         self.backup = folder / "backup.zip"
         self.recorded = json.loads((folder / "replies.json").read_bytes())
 
+    def set_clock(self, mopsi, **later):
+        """Stops the clock at a time after the recording, since stored pages fall due."""
+        if "recorded_at" in self.recorded:
+            recorded_at = datetime.fromisoformat(self.recorded["recorded_at"])
+            mopsi.stop_clock(recorded_at + timedelta(**later))
+
     @contextmanager
     def left_behind(self, home):
         shutil.unpack_archive(self.folder / "home.zip", home)
         (home / "secret").chmod(0o600)
         with empty_installation(home) as mopsi:
+            self.set_clock(mopsi, hours=1)
             if POSTGRESQL:
                 (home / "mopsi.sqlite3").unlink()
                 with psycopg.connect(mopsi.settings["MOPSI_DATABASE_URL"]) as database:
@@ -39,6 +47,7 @@ class Release:
     @contextmanager
     def restored(self, home):
         with empty_installation(home) as mopsi:
+            self.set_clock(mopsi, hours=1)
             mopsi.run("restore", self.backup)
             yield mopsi
 

@@ -2,7 +2,8 @@
 
     scripts/with-cluster .venv/bin/python -m tests.upgrade.record COMMIT
 
-Run it once for each release, with that release's dependencies installed.
+Run it once for each release, with that release's dependencies installed. It suits the newest one:
+add here what a release stores for the first time.
 """
 
 import gzip
@@ -13,15 +14,15 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from datetime import UTC, datetime
 from pathlib import Path
 
 import requests
-from lxml import html
 from PIL import Image
 
 from tests.support.installation import Installation
 from tests.support.warc import write_warc
-from tests.upgrade.client import HERE, TOWN, ask, summary
+from tests.upgrade.client import HERE, TOWN, Browser, ask, summary
 
 PASSWORD = "made-up for tests"
 SEARCH = "/api/v1/search?lat=62.6&lon=29.763&q="
@@ -29,44 +30,38 @@ SHOWN = [
     *("Kahvila Käpy", "Pizzeria Hiillos", "Leipomo Aamu", "Apteekki Naava", "Parturi Sakset"),
     *("Kukka Ilta", "Pyörähuolto Ketju", "Sauna Löyly", "Tikkakuja", "Korpipolku"),
     *("kept.warc", "wood-fired oven"),
+    *("Ravintola Kaisla", "Shakshuka with warm bread 14,50", "kaisla.example/menu", "Museo Muisto"),
+    *("Optikko Linssi", "Hotelli Uni", "Kuntosali Hauis", "Voimapaja Rauta", "Pesula Uusi"),
 ]
 WITHHELD = [
     *("Pizzeria Varjo", "Kahvila Sumu", "Pizza Roska", "roska.example"),
     *("Cloudberry pie", "Cloudberry jam"),
+    *("5550111", "Pesula Vanha"),
 ]
-"""Hidden or not public. No later release may show them to anyone that this one did not."""
+"""Hidden, cancelled, replaced or private. No later release may show them to more people."""
 NEVER_EXPIRE = """from django.contrib.sessions.models import Session
 Session.objects.update(expire_date="2999-01-01T00:00Z")"""
+RUN_LOADS = """from search.sources.map_data import jobs
+jobs.run_unfinished()"""
+KILL_A_LOAD = """import os
+from search.sources.map_data import jobs
+report = jobs._Reporter.__call__
+jobs._Reporter.__call__ = lambda *arguments: (report(*arguments), os._exit(0))
+jobs.run_unfinished()"""
+EAST_SEARCHES = ("shakshuka", "museum", "optician", "hotel", "gym", "laundry")
 
 
-class Browser(requests.Session):
-    def __init__(self, server):
-        super().__init__()
-        self.url = server.url
+def sign_up(server, name):
+    user = Browser(server)
+    user.submit("/account/sign-up", username=name, password1=PASSWORD, password2=PASSWORD)
+    return user
 
-    def page(self, path):
-        return html.fromstring(self.get(self.url + path).text)
 
-    def submit(self, path, files=None, **fields):
-        self.get(self.url + "/admin/login/")  # For its CSRF cookie.
-        fields["csrfmiddlewaretoken"] = self.cookies["csrftoken"]
-        reply = self.post(self.url + path, fields, files=files)
-        assert reply.ok and "errorlist" not in reply.text, reply.text
-        return html.fromstring(reply.text)
-
-    def sign_up(self, name):
-        self.submit("/account/sign-up", username=name, password1=PASSWORD, password2=PASSWORD)
-        return self
-
-    def act_on(self, name, action):
-        path = "/admin/directory/foundplace/"
-        rows = self.page(path).xpath("//tr[contains(., $name)]//input/@value", name=name)
-        assert rows, name
-        self.submit(path, action=action, index=0, _selected_action=rows)
-
-    @property
-    def credentials(self):
-        return {"Cookie": f"sessionid={self.cookies['sessionid']}"}
+def act_on(operator, name, action):
+    path = "/admin/directory/foundplace/"
+    rows = operator.page(path).xpath("//tr[contains(., $name)]//input/@value", name=name)
+    assert rows, name
+    operator.submit(path, action=action, index=0, _selected_action=rows)
 
 
 def load(mopsi, scratch):
@@ -84,26 +79,80 @@ def load(mopsi, scratch):
     mopsi.run("createsuperuser", "--no-input", "--username", "operator", "--email", "o@a.example")
 
 
+def load_and_crawl_the_east(mopsi, scratch):
+    """Kaisla's site is read and Viisari's is parked. The laundries replace their older edition."""
+    files = ("east.osm", "overture.geojsonl", "older/laundries.osm", "laundries.osm")
+    mopsi.run("gazetteer", "load", *(TOWN / name for name in files))
+    pages = {
+        "https://kaisla.example/": (TOWN / "kaisla.html").read_text("utf-8"),
+        "https://kaisla.example/menu": (TOWN / "kaisla-menu.html").read_text("utf-8"),
+        "https://viisari.example/": "<title>viisari.example</title>This domain is for sale.",
+    }
+    mopsi.run("archive", "add", write_warc(scratch / "crawled.warc.gz", pages))
+    mopsi.run("crawl")
+    mopsi.run("archive", "remove", "crawled")  # What is known of them is now the crawler's alone.
+
+
+def features(server, words):
+    return requests.get(server.url + SEARCH + words).json()["features"]
+
+
 def find_ids(server):
     searches = ("pizza", "cafe", "bakery", "pharmacy", "hairdresser", "florist", "bicycle repair")
-    replies = (requests.get(server.url + SEARCH + words).json() for words in searches)
-    return {one["properties"]["name"]: one["id"] for reply in replies for one in reply["features"]}
+    ids = {}
+    for words in (*searches, *EAST_SEARCHES):
+        for feature in features(server, words):
+            ids[feature["properties"]["name"]] = feature["id"]
+    return ids
 
 
-def act_as_operator(server):
+def correct_places(operator, ids):
+    """Parts two listings, joins two places and cancels a phone number."""
+    screen = "/admin/directory/foundplace/correct/{}/".format
+    hotel = screen(ids["Hotelli Uni"])
+    keys = operator.page(hotel).xpath("//input[@name='leaving']/@value")
+    operator.submit(hotel, leaving=keys[1])
+    operator.submit(screen(ids["Kuntosali Hauis"]), other=ids["Voimapaja Rauta"])
+    optician = screen(ids["Optikko Linssi"])
+    phone = operator.page(optician).xpath("//form[button/@value='phone']/input[@name='value']")
+    operator.submit(optician, cancel="phone", value=phone[0].value)
+
+
+def leave_jobs(mopsi, operator):
+    """Leaves loads and crawls in every state. No worker runs, so what is queued stays so."""
+
+    def upload(name, content):
+        operator.submit("/admin/gazetteer/load/add/", {"file": (name, content)})
+
+    upload("finished.osm", (TOWN / "finished.osm").read_bytes())
+    upload("failed.osm", (TOWN / "finished.osm").read_bytes()[:120])
+    upload("east.osm", (TOWN / "doubtful/east.osm").read_bytes())
+    upload("cancelled.osm", (TOWN / "branch.osm").read_bytes())
+    operator.press("/admin/gazetteer/load/", "cancelled.osm", "Cancel")
+    mopsi.run("shell", "-c", RUN_LOADS)
+    upload("interrupted.osm", (TOWN / "interrupted.osm").read_bytes())
+    mopsi.run("shell", "-c", KILL_A_LOAD)
+    upload("upload.osm", (TOWN / "upload.osm").read_bytes())
+
+    operator.submit("/admin/crawler/crawl/add/", near="Joensuu", radius=7000)
+    operator.press("/admin/crawler/crawl/", "7 km around", "Cancel")
+    operator.submit("/admin/crawler/crawl/add/", near="Joensuu", radius=9000)
+
+
+def act_as_operator(mopsi, server, ids):
     operator = Browser(server)
     operator.submit("/admin/login/?next=/admin/", username="operator", password=PASSWORD)
-    operator.act_on("Pizzeria Varjo", "hide")
-    operator.act_on("Kahvila Sumu", "hide")
-    operator.act_on("Pizza Roska", "hide_site")
-    operator.act_on("Pyörähuolto Ketju", "add_to_directory")
-    upload = {"file": ("upload.osm", (TOWN / "upload.osm").read_bytes())}
-    operator.submit("/admin/gazetteer/load/add/", upload)  # No worker runs, so it stays queued.
+    act_on(operator, "Pizzeria Varjo", "hide")
+    act_on(operator, "Kahvila Sumu", "hide")
+    act_on(operator, "Pizza Roska", "hide_site")
+    act_on(operator, "Pyörähuolto Ketju", "add_to_directory")
+    correct_places(operator, ids)
+    leave_jobs(mopsi, operator)
     return {"operator": operator.credentials}
 
 
 def act_as_users(server, ids, scratch):
-    owner, follower = Browser(server).sign_up("owner"), Browser(server).sign_up("follower")
+    owner, follower = sign_up(server, "owner"), sign_up(server, "follower")
     owner.submit("/account/", interests="sauna, rye bread")
     follower.submit("/@owner/follow")
     owner.submit("/@follower/approve")
@@ -126,7 +175,7 @@ def route_questions(ids, posts):
     searches = ("pizza", "cafe", "bakery", "hairdresser", "florist", "bicycle", "cloudberry")
     private = posts["Cloudberry pie"]
     return [
-        *(f"anyone {SEARCH}{words}" for words in (*searches, "sauna")),
+        *(f"anyone {SEARCH}{words}" for words in (*searches, "sauna", *EAST_SEARCHES)),
         *(f"anyone {SEARCH}pizza&format={name}" for name in ("csv", "gpx")),
         *(f"anyone /api/v1/places/{place}" for place in ids),
         "anyone /api/v1/search/stream?q=pizza&near=Joensuu",
@@ -150,6 +199,7 @@ def route_questions(ids, posts):
             for part in ("", "/photo.jpg")
         ),
         *(f"operator /admin/search/{rows}/" for rows in ("hiddenplace", "hiddensite")),
+        *(f"operator /admin/search/{rows}/" for rows in ("ruling", "cancelledvalue")),
         *(f"operator /admin/directory/{rows}/" for rows in ("service", "report")),
     ]
 
@@ -187,11 +237,12 @@ def record(commit, scratch):
     target.mkdir(parents=True)
     mopsi = Installation(scratch / "home", PYTHONPATH=str(code))
     mopsi.command = [sys.executable, str(code / "manage.py")]
+    load_and_crawl_the_east(mopsi, scratch)
     load(mopsi, scratch)
     with mopsi.serve("--no-jobs") as server:
         ids = find_ids(server)
         users, posts = act_as_users(server, ids, scratch)
-        credentials = {"anyone": {}} | users | act_as_operator(server)
+        credentials = {"anyone": {}} | users | act_as_operator(mopsi, server, ids)
     keep_data(mopsi, target)
     with mopsi.serve("--no-jobs") as server:
         # A service that joined a known place has an id of its own, which leads there too.
@@ -203,6 +254,7 @@ def record(commit, scratch):
         }
     fields = {"password": PASSWORD, "credentials": credentials, "ids": ids}
     fields |= {"shown": SHOWN, "withheld": WITHHELD, "replies": replies}
+    fields["recorded_at"] = datetime.now(UTC).isoformat()
     text = json.dumps(fields, ensure_ascii=False, indent=1)
     (target / "replies.json").write_text(text + "\n", "utf-8")
 

@@ -8,7 +8,7 @@ import pytest
 import requests
 
 from tests.support.waiting import wait_until
-from tests.upgrade.client import TOWN, ask, losses, summary
+from tests.upgrade.client import TOWN, ask, found, losses, summary
 
 CORRECTED = ("url was 'https://hiillos.example/'", "phone was '+358135550101'")
 """The first release gave a mapped place the link and phone of a page that the map does not name."""
@@ -33,11 +33,6 @@ def route_questions(release):
 
 def program_questions(release):
     return [one for one in release.recorded["replies"] if one not in route_questions(release)]
-
-
-def found(server, words):
-    reply = requests.get(f"{server.url}/api/v1/search", {"q": words, "near": "Joensuu"})
-    return {feature["properties"]["name"]: feature["id"] for feature in reply.json()["features"]}
 
 
 def sign_in(server, name, password):
