@@ -12,11 +12,14 @@ import json
 import subprocess
 import sys
 import tempfile
+from datetime import UTC, datetime
 from pathlib import Path
 
 from tests.support.installation import Installation
 
 POSTCODES = "DE DK FI GB MC US".split()
+MOMENT = datetime(2027, 5, 12, 14, tzinfo=UTC)
+"""Open places rank higher, so the clock is stopped: on a Wednesday, by day on every map."""
 
 
 def is_held_out(search: str) -> bool:
@@ -53,6 +56,7 @@ def main() -> None:
             mopsi.run("archive", "add", *sorted(given.data.glob("pages/*.warc.gz")))
         if given.model:
             (mopsi.home / "model").symlink_to(given.model.resolve())
+        mopsi.stop_clock(MOMENT)
         with mopsi.serve("--no-jobs") as server:
             for held in (False, True):
                 part = [search for search in searches if is_held_out(search) == held]

@@ -1,4 +1,4 @@
-"""Quality may not sink below these figures. Raise a floor when its figure has risen for good."""
+"""Each floor lies just under its measured figure. Raise it when the figure has risen for good."""
 
 import pytest
 
@@ -12,33 +12,55 @@ pytestmark = [needs_shared, pytest.mark.timeout(600)]
 
 DATA = SHARED / "data"
 FLOORS = {
-    "business": {"address_f1": 0.94, "address_precision": 0.955, "name_exact": 0.94},
-    "modern": {
-        "address_f1": 0.96,
-        "address_precision": 0.96,
-        "name_exact": 0.92,
-        "directory_entry_named": 0.88,
-        "function_balanced": 0.92,
+    "business": {
+        "address_f1": 0.95,
+        "address_precision": 0.965,
+        "address_recall": 0.935,
+        "name_exact": 0.96,
+        "name_dice": 0.975,
     },
-    "europe": {"address_f1": 0.96, "address_precision": 0.96, "name_exact": 0.78},
-    "images": {"image_right": 0.77},
-    "undeclared-images": {"image_right": 0.77},
+    "modern": {
+        "address_f1": 0.97,
+        "address_precision": 0.97,
+        "address_recall": 0.965,
+        "name_exact": 0.935,
+        "name_dice": 0.955,
+        "directory_entry_named": 0.925,
+        "function_balanced": 0.935,
+    },
+    "europe": {
+        "address_f1": 0.97,
+        "address_precision": 0.98,
+        "address_recall": 0.965,
+        "name_exact": 0.83,
+        "name_dice": 0.89,
+        "directory_entry_named": 0.815,
+    },
+    "images": {"image_right": 0.83},
+    "undeclared-images": {"image_right": 0.79},
 }
+READER_FLOORS = {"text_f1": 0.915, "kind_balanced": 0.895}
 POSTCODES = "AU CA DE DK FI GB SE US".split()  # The others are slow to load, and seldom met.
 EVERYDAY_FLOORS = {
-    "first": 0.88,
-    "other_languages": 0.85,
-    "kind": 0.92,
-    "name": 0.9,
-    "attribute": 0.85,
-    "landmark": 0.85,
-    "sentence": 0.85,
-    "dish": 0.75,
-    "need": 0.7,
+    "first": 0.94,
+    "english": 0.925,
+    "other_languages": 0.955,
+    "kind": 0.975,
+    "name": 0.94,
+    "attribute": 0.995,
+    "landmark": 0.96,
+    "sentence": 0.995,
+    "dish": 0.91,
+    "need": 0.825,
 }
-MOST_EMPTY = 0.03
-PINNED_FLOOR, PINNED_TRIALS = 0.98, 300
-MERGING_FLOORS, MOST_NEIGHBOURS_MERGED = {"precision": 0.93, "f1": 0.88}, 0.06
+MAX_EMPTY = 0.011
+PINNING_TRIALS, MAX_PINNING_FAULTS = 300, 1
+MERGING_FLOORS = {"precision": 0.945, "recall": 0.86, "f1": 0.9}
+MAX_NEIGHBOURS_MERGED = 0.045
+
+
+def below(floors, figures):
+    return {name: figures[name] for name, floor in floors.items() if figures[name] < floor}
 
 
 @pytest.fixture(scope="module")
@@ -46,6 +68,7 @@ def loaded(tmp_path_factory):
     installation = Installation(tmp_path_factory.mktemp("floors"))
     postcodes = (DATA / f"postcodes/{country}.zip" for country in POSTCODES)
     installation.run("gazetteer", "load", *sorted(DATA.glob("osm/*")), *postcodes)
+    installation.stop_clock(everyday.MOMENT)
     return installation
 
 
@@ -54,15 +77,22 @@ def test_extraction(loaded, page_set):
     output = loaded.run("extract", DATA / "pages" / f"{page_set}.warc.gz").stdout
     figures = accuracy.score(DATA, page_set, output)
     assert figures["answered"] == figures["pages"]
-    assert {m: figures[m] for m, floor in FLOORS[page_set].items() if figures[m] < floor} == {}
+    assert below(FLOORS[page_set], figures) == {}
+
+
+def test_reader(loaded):
+    output = loaded.run("read", "--json", DATA / "pages/reader.warc.gz").stdout
+    figures = accuracy.score(DATA, "reader", output)
+    assert figures["answered"] == figures["pages"]
+    assert below(READER_FLOORS, figures) == {}
 
 
 @pytest.mark.parametrize("extract", pinning.EXTRACTS)
 def test_pinning(loaded, extract):
     gazetteer = open_gazetteer(loaded.home / "gazetteer")
-    trials = pinning.trials(DATA, extract, gazetteer, PINNED_TRIALS, seed=2)
+    trials = pinning.trials(DATA, extract, gazetteer, PINNING_TRIALS, seed=2)
     faults = [fault for _, fault in trials if fault]
-    assert len(faults) <= PINNED_TRIALS * (1 - PINNED_FLOOR), faults
+    assert len(faults) <= MAX_PINNING_FAULTS, faults
 
 
 def test_merging():
@@ -70,13 +100,13 @@ def test_merging():
     merged, lost = identity.cross_validate(pairs, maps)
     shipped = [identity.is_merged(pair, shipped_comparison()) for pair in pairs]
     for figures in (identity.figures(pairs, merged), identity.figures(pairs, shipped)):
-        assert {m: figures[m] for m, floor in MERGING_FLOORS.items() if figures[m] < floor} == {}
-    assert sum(lost) <= MOST_NEIGHBOURS_MERGED * len(lost)
+        assert below(MERGING_FLOORS, figures) == {}
+    assert sum(lost) <= MAX_NEIGHBOURS_MERGED * len(lost)
 
 
 def test_everyday_searches(loaded):
-    """Without the sentence model. Open places rank higher, so the hour moves them a little."""
+    """The figures are those without the sentence model."""
     with loaded.serve("--no-jobs") as server:
         figures = everyday.score(DATA, server.url, everyday.read_searches(DATA))
-    assert {m: figures[m] for m, floor in EVERYDAY_FLOORS.items() if figures[m] < floor} == {}
-    assert figures["empty"] <= MOST_EMPTY
+    assert below(EVERYDAY_FLOORS, figures) == {}
+    assert figures["empty"] <= MAX_EMPTY

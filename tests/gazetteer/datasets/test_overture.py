@@ -140,7 +140,7 @@ def test_each_listed_kind_gets_the_tags_of_its_own_line():
 
 def test_nine_in_ten_of_the_published_kinds_have_tags():
     kinds = set(overture_kinds.PARENTS.read_text().split())
-    assert sum(bool(map_tags((kind,))[0]) for kind in kinds) > 0.89 * len(kinds)
+    assert sum(bool(map_tags((kind,))[0]) for kind in kinds) > 0.9 * len(kinds)
 
 
 @pytest.mark.parametrize(
