@@ -7,6 +7,7 @@ from urllib.parse import unquote, urldefrag, urlsplit
 from extractors.html.urls import site_of
 from extractors.page import Link, Page
 from extractors.terms import words
+from gazetteer.folding import fold
 from gazetteer.locales import languages
 
 PROMISES = {"contact": 1.0, "directions": 0.9, "legal_notice": 0.7, "hours": 0.5, "about": 0.4}
@@ -24,7 +25,7 @@ FORM_COST = 0.6
 """A contact form seldom shows an address; the legal notice beside it must."""
 
 _NOT_A_PAGE = re.compile(r"\.(?:pdf|jpe?g|png|gif|webp|svg|vcf|docx?|zip)$", re.IGNORECASE)
-_FORM = re.compile(r"form(?:ular|ulaire|ulär)?\b|lomake", re.IGNORECASE)
+_FORM = re.compile(rf"{languages.any_of('links.form')}\b")
 _PAGE_SUFFIX = re.compile(r"\.\w{2,5}$")
 
 
@@ -50,7 +51,7 @@ def contact_links(page: Page) -> list[str]:
         url = urldefrag(url).url
         if site_of(url) == site and (path := _path(url)) != here:
             score += OWN_BRANCH_BONUS * (bool(here) and path.startswith(f"{here}/"))
-            score -= DEPTH_COST * path.count("/") + FORM_COST * bool(_FORM.search(path))
+            score -= DEPTH_COST * path.count("/") + FORM_COST * bool(_FORM.search(fold(path)))
             found[path] = max(found.get(path, (score, url)), (score, url), key=itemgetter(0))
     return [url for _, url in sorted(found.values(), key=itemgetter(0), reverse=True)[:MOST_LINKS]]
 

@@ -4,16 +4,18 @@ import re
 from itertools import chain
 
 from extractors.page import Page
+from gazetteer.locales import languages
 
 MOST_ITEM_LINES, LONGEST_ITEM = 6, 400
 MOST_LINES_BEFORE_PRICE = 3
 
 _AMOUNT = r"\d{1,6}(?:[.,]\d\d?)?"
 _SIGN = r"[$£€¥₹]"
-_UNIT = r"(?:e|eur|euroa?|euros|kr|sek|nok|dkk|chf|usd|gbp|zł|kč|ft)\b\.?"
+_BEFORE = languages.any_as_written("prices.before")
+_AFTER = rf"{languages.any_as_written('prices.after')}\b\.?"
 PRICE = re.compile(
-    rf"(?:{_SIGN}|\b(?:kr\.?|chf|eur|dkk|sek|nok)) ?{_AMOUNT}"
-    rf"|\b{_AMOUNT} ?(?:{_SIGN}|{_UNIT}|[,.:][-–](?!\w))"
+    rf"(?:{_SIGN}|\b{_BEFORE}) ?{_AMOUNT}"
+    rf"|\b{_AMOUNT} ?(?:{_SIGN}|{_AFTER}|[,.:][-–](?!\w))"
     # Many menus leave the currency out. At the end of a span of time, it is the clock.
     r"|(?<![\d.,:–-])(?<![-–] )(?!0\d)\d{1,3}[.,]\d\d$",
     re.IGNORECASE,

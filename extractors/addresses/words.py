@@ -5,15 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from extractors.addresses.rules import CONNECTORS, FINAL_TYPES, TYPES_AFTER, TYPES_BEFORE, key_of
+from gazetteer.locales import languages
 
 MAX_ABBREVIATION_LENGTH = 4
 _LETTERS = r"[^\W\d_]+(?:[\u0300-\u036f\u00ad]+[^\W\d_]*)*+"
 _FINAL_TYPES = "|".join(sorted(key.title() for key in FINAL_TYPES))
+_CONTRACTIONS = languages.any_as_written("address.contraction_endings")
 _WORD = re.compile(
     rf"""(?:[A-Z]\.){{2,}}(?:[A-Z]\b)?       # P.O., U.S.A
     | (?:{_FINAL_TYPES})(?=-?[A-Z][a-z])      # StreetSalem, where a style sheet broke the line
     | [cC]/(?![oO]\b)                        # C/ Mayor
-    | [A-Za-z][.:](?:t|ta|so|le|zza)\b       # S:t, P.zza
+    | [A-Za-z][.:]{_CONTRACTIONS}\b           # S:t, P.zza
     | (?:['’](?=s-))?{_LETTERS}(?:(?:\.?-|['’·]){_LETTERS})*
     | \d+(?:[^\W\d_]{{1,3}}\b)?              # 12, 12a, 42nd
     """,

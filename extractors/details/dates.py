@@ -26,20 +26,22 @@ _MONTHS = {fold(start): n % 12 + 1 for n, start in enumerate(languages.phrases("
 _MONTH_STARTS = "|".join(sorted(_MONTHS, key=len, reverse=True))
 _MONTH = rf"(?P<month>{_MONTH_STARTS})[a-z]*\.?"
 _ANY_MONTH = rf"(?:{_MONTH_STARTS})[a-z]{{0,6}}"
-_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er)?"
+_ORDINAL = languages.any_of("text.ordinal_suffixes")
+_DAY = rf"(?P<day>\d\d?){_ORDINAL}?"
+_OF = rf"(?:{languages.any_of('dates.joining_words')} )?"
 _FORMS = [
     re.compile(form)
     for form in (
         r"(?P<year>\d{4})[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)(?!\d)",
         r"(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?(?P<year>\d{4})",
         r"(?P<either>\d\d?)[-/](?P<other>\d\d?)[-/](?P<year>\d{4})",
-        rf"{_DAY}[. -]{{1,2}}(?:de |of )?{_MONTH}[, -]{{1,2}}(?:de )?(?P<year>\d{{4}})",
+        rf"{_DAY}[. -]{{1,2}}{_OF}{_MONTH}[, -]{{1,2}}{_OF}(?P<year>\d{{4}})",
         rf"{_MONTH} {_DAY},? (?P<year>\d{{4}})",
     )
 ]
 DAY_OR_TIME = re.compile(
     rf"(?:[a-z]{{2,11}}\.?,? )?"
-    rf"(?:\d\d?(?:\. ?\d\d?\.|:\d\d\b|(?:st|nd|rd|th|\.)? ?{_ANY_MONTH}\b)|{_ANY_MONTH} \d\d?\b)"
+    rf"(?:\d\d?(?:\. ?\d\d?\.|:\d\d\b|(?:{_ORDINAL}|\.)? ?{_ANY_MONTH}\b)|{_ANY_MONTH} \d\d?\b)"
 )
 """How a programme's folded line begins: "sa 11.07.", "fri, 3 may", "19:30"."""
 _WEEKDAY = re.compile(r"[a-z]{3,10}, ")

@@ -44,7 +44,8 @@ _NORTH_AMERICAN = re.compile(
     r"(?:1[-. ]{1,2})?(?:\([2-9]\d\d\)[- ]?|[2-9]\d\d[-.])\d{3}[-.]\d{4}\b"
 )
 _POSTCODE_FIRST = re.compile(r"\d{5}(?:-\d{4})? [ ./\-–·•]*(?=[(\d]\d\d.{8})")
-_FAX_AFTER = re.compile(r" ?[-(]? ?(?:fax|f\))(?![ .:#]*[\d(+])", re.IGNORECASE)
+_FAX = re.compile(languages.any_of("phones.fax"), re.IGNORECASE)
+_FAX_AFTER = re.compile(rf" ?[-(]? ?(?:{_FAX.pattern}|f\))(?![ .:#]*[\d(+])", re.IGNORECASE)
 _NUMBERS_END = re.compile(r"\d(?: ?[-(]? ?\w+\)?\n)?")
 _WORD = re.compile(r"[^\W\d_]+")
 _DASHES = str.maketrans("–‑‐·•", "-----", _UNSEEN)
@@ -143,7 +144,7 @@ def _in_links(page: Page, lines: range) -> Iterator[_Mention]:
         if link.href[:4].lower() != "tel:":
             continue
         line = page.lines[min(link.line, len(page.lines) - 1)] if page.lines else None
-        if line is None or "fax" not in line.text[:200].lower():
+        if line is None or not _FAX.search(line.text[:200]):
             shown = _DIGITS.search(link.text)
             yield _Mention(shown[0] if shown else unquote(link.href[4:]), link.line, True)
 

@@ -7,6 +7,7 @@ from extractors.function import vocabulary as marks
 from extractors.function.signs import Signs
 from extractors.html.urls import site_of
 from extractors.names.text import are_related, core_name_key, plain_words
+from extractors.names.vocabulary import ARTICLES
 from extractors.page import Page
 from extractors.results import FoundAddress
 from extractors.services.entries import Entry
@@ -44,7 +45,9 @@ def directory_signs(
     heading = next((page.text_of(page.span(h1)) for h1 in page.tags("h1")), "")
     labels = [fold(text[:200]) for text in (page.title, heading, page.url.split("/", 3)[-1])]
     first_words = [plain_words(name)[:1] for name, _ in named]
-    shared = fmean(bool(w) and w != ("the",) and first_words.count(w) > 1 for w in first_words)
+    shared = fmean(
+        bool(w) and w[0] not in ARTICLES and first_words.count(w) > 1 for w in first_words
+    )
     one_word = fmean(" " not in name for name, _ in named)
     own_mail = sum(f"@{site_of(page.url)}" in page.text_of(entry.lines) for entry in entries)
     return {

@@ -14,10 +14,12 @@ from extractors.page import Page
 from extractors.results import FoundAddress
 from extractors.services.entries import Entry
 from gazetteer.folding import fold
+from gazetteer.locales import languages
 
 SAMPLED_CHARACTERS = 6000
 _RATING_PROPERTIES = frozenset({"aggregaterating", "review"})
-_SCORE = re.compile(r"★[★☆]{2}|\d(?:/| out of )(?:5|10)(?![\d/])")
+_OUT_OF = languages.any_as_written("function.out_of")
+_SCORE = re.compile(rf"★[★☆]{{2}}|\d(?:/| {_OUT_OF} )(?:5|10)(?![\d/])")
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,6 +10,7 @@ from extractors.function import vocabulary as marks
 from extractors.markup import Thing
 from extractors.names.mentions import is_organisation
 from extractors.names.text import segments
+from extractors.names.vocabulary import ARTICLES
 from extractors.page import Page
 
 Signs = dict[str, float]
@@ -189,7 +190,9 @@ class _Observer:
 
 
 def _is_newspapers(name: str) -> bool:
-    words = name.removeprefix("the ").split()
+    words = name.split()
+    if len(words) > 1 and words[0] in ARTICLES:
+        del words[0]
     return 0 < len(words) <= LONGEST_PAPERS_NAME and (
         name.endswith(marks.NEWSPAPER_ENDINGS) or words[0] in marks.NEWSPAPER_BEGINNINGS
     )

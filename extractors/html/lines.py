@@ -6,6 +6,8 @@ from typing import TypeAlias
 
 from lxml import etree
 
+from gazetteer.locales import languages
+
 Element: TypeAlias = etree._Element
 
 BLOCK_TAGS = frozenset(
@@ -28,7 +30,7 @@ _KINDS: dict[object, int] = {
 }
 _ICON_FONT = re.compile(r"(?:material|google)-(?:icons?|symbols)|\b(?:mat|md|q)-icon\b")
 _ICON_NAME = re.compile(r"\s*+[a-z0-9]++(_[a-z0-9_]++)?\s*+")
-_ORDINAL_ENDING = re.compile(r"(?:st|nd|rd|th|er|e|ème)(?![\w@.-])")
+_ORDINAL_ENDING = re.compile(rf"{languages.any_as_written('text.ordinal_suffixes')}(?![\w@.-])")
 
 
 @dataclass(slots=True)

@@ -12,8 +12,11 @@ TAILS = languages.words("names.tails")
 LOCATING_WORDS = languages.words("names.locating_words")
 OWNER_PREPOSITIONS = languages.words("names.owner_prepositions")
 RIGHTS_PHRASES = languages.words("names.rights")
+ARTICLES = languages.words("names.articles")
+KEPT_LEGAL_FORMS = languages.words("names.kept_legal_forms")
+(AMPERSAND,) = languages.phrases("names.ampersand", languages.REFERENCE)
+COPYRIGHT_SIGNS = ("©", *languages.phrases("names.copyright"), "(c) 19", "(c) 20")
 
-COPYRIGHT_SIGNS = ("©", "copyright", "(c) 19", "(c) 20")
 SOCIAL_SITES = "facebook.com twitter.com x.com instagram.com linkedin.com youtube.com".split()
 MAIL_HOSTS = frozenset(
     "gmail hotmail outlook yahoo aol icloud live msn gmx web t-online luukku telia".split()
@@ -24,4 +27,4 @@ ORGANISATION_TYPE_ENDINGS = tuple(
     bakery barorpub salon spa club gym museum library school university company center repair
     dealer brewery winery pharmacy florist ngo theater venue office locksmith""".split()
 )
-"""How the schema.org types of businesses and institutions end."""
+"""This is how the schema.org types of businesses and institutions end."""

@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 
 from extractors.markup import Thing
+from extractors.names.vocabulary import AMPERSAND
 from gazetteer.folding import fold
+from gazetteer.locales import languages
 
 MOST_CUISINES, LONGEST_CUISINE_WORDS = 6, 3
 
@@ -57,9 +59,9 @@ _TAGS = {
     for key, pairs in _TYPES.items()
     for kind, _, values in (pair.partition(":") for pair in pairs.split())
 }
-_BETWEEN_CUISINES = re.compile(r"[,;/|&]| and ")
+_BETWEEN_CUISINES = re.compile(rf"[,;/|&]| {AMPERSAND} ")
 _WORD = re.compile(r"[^\W\d_]{2,20}")
-_NO_CUISINE = frozenset({"cuisine", "food", "restaurant", "style"})
+_NO_CUISINE = languages.words("markup.cuisine_fillers")
 
 
 def categories_of(thing: Thing | None) -> tuple[str, ...]:

@@ -3,10 +3,12 @@
 from extractors.html.lines import Element
 from extractors.page import Page
 from extractors.services.vocabulary import CARD_CLASS, FRAME_CLASS, FRAME_TAGS, NOT_FRAME_CLASS
+from gazetteer.locales import languages
 
 LARGEST_SHARE = 0.8
 """An element around nearly all the text is a wrapper, whatever its class says."""
 
+_COPYRIGHT = ("©", *map(str.capitalize, languages.phrases("names.copyright")))
 _PAGE, _FRAME, _CARD = range(3)
 
 
@@ -25,7 +27,7 @@ class Frame:
         region = _PAGE if element is None else self._regions[element]
         for inner in reversed(unknown):
             self._regions[inner] = region = self._region(inner, region)
-        return region == _FRAME or (region == _PAGE and line.text.startswith(("©", "Copyright")))
+        return region == _FRAME or (region == _PAGE and line.text.startswith(_COPYRIGHT))
 
     def _region(self, element: Element, outer: int) -> int:
         if outer == _FRAME:  # A header that is never closed holds the page's content too.

@@ -36,7 +36,10 @@ TOWN_SEARCH_M = (12_000, 50_000, 250_000)
 KNOWN_TOWN_POPULATION = 2_000  # Few have heard of a smaller town.
 TYPE_LETTERS = 9  # Enough for "boulevard".
 # What post offices add to a town's name: "København K", "Paris Cedex 08", "Dublin 2".
-POSTAL_SUFFIX = re.compile(r"( cedex)?( \d{1,2}(e|er|eme)?| [a-z]| [ns][vo])?$")
+POSTAL_SUFFIX = re.compile(
+    rf"( {languages.any_of('streets.postal_suffixes')})?"
+    rf"( \d{{1,2}}{languages.any_of('text.ordinal_suffixes')}?| [a-z]| [ns][vo])?$"
+)
 # Each (language, a name's end with a case ending, its plain end).
 TOWN_CASES = [
     (language, weak + ending, strong)

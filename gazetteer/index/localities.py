@@ -15,13 +15,17 @@ from gazetteer.index.combined import (
 )
 from gazetteer.index.records import PostcodeRecord, TownRecord
 from gazetteer.index.tables import Placing
+from gazetteer.locales import languages
 from gazetteer.lookup import Town
 from gazetteer.names.keys import town_key
 
 SHORTEST_MISSPELT = 7
 _POSTCODE = re.compile(r"(?=.*\d)[A-Za-z\d][A-Za-z\d -]{1,9}")
 # Large German firms and offices have postcodes of their own, listed under their names.
-COMPANY_NAME = re.compile(r"\b(?:GmbH|AG|KG|SE|eG|mbH|e\. ?V|für)\b|\w(?:amt|bank|kasse)\b|&")
+COMPANY_NAME = re.compile(
+    rf"\b{languages.any_as_written('streets.company_words')}\b"
+    rf"|\w{languages.any_as_written('streets.company_endings')}\b|&"
+)
 
 
 @dataclass(slots=True)

@@ -9,16 +9,9 @@ from gazetteer.folding import fold
 from gazetteer.locales import languages
 from gazetteer.locales.countries import CONVENTIONS
 
-
-def _short_forms(key: str) -> dict[str, str]:
-    """From "st street, rd road" to a table that gives each word the first of its group."""
-    groups = [fold(group).split() for group in languages.phrases(key)]
-    return {word: group[0] for group in groups for word in group}
-
-
-SAINTS = _short_forms("streets.saints")
-STREET_WORDS = SAINTS | _short_forms("streets.abbreviations")
-STREET_ENDINGS = _short_forms("streets.endings")
+SAINTS = languages.short_forms("streets.saints")
+STREET_WORDS = SAINTS | languages.short_forms("streets.abbreviations")
+STREET_ENDINGS = languages.short_forms("streets.endings")
 CLIPPED_ENDINGS = languages.phrases("streets.clipped_endings")
 _FIRST_PARTS = {
     country: re.compile(shape)
@@ -27,13 +20,18 @@ _FIRST_PARTS = {
 }
 
 _WORD = re.compile(r"[^\s!-/:-@\[-`{-~\x00-\x1f\u2010-\u2027\ud800-\udfff]+")
-_ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th|er|e|eme)$")
+_ORDINAL = re.compile(rf"(?<=\d){languages.any_of('text.ordinal_suffixes')}$")
 _ENDING = re.compile(f"(?:{'|'.join(STREET_ENDINGS)})$")
 # "Jülicher" is also typed "Juelicher", and "Åboulevard" "Aaboulevard".
-_SPELT_OUT_ACCENT = re.compile(r"(?<=[aou])e|(?<=a)a")
-_SPELL_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
+_SPELT_OUT = dict(languages.pairs("text.spelt_out_letters"))
+_SPELT_OUT_ACCENT = re.compile("|".join(f"(?<={two[0]}){two[1:]}" for two in _SPELT_OUT.values()))
+_SPELL_OUT = str.maketrans(_SPELT_OUT)
 _COUNTRY_PREFIX = re.compile(r"^[A-Z]{1,3}\s?[-–]\s?(?=\d{3})")
-_HOUSE_NUMBER = re.compile(r"(\d{1,6})\s*(bis|ter|[a-z](?![a-z]))?(?:\s*[-–]\s*(\d{1,6}))?")
+HOUSE_LETTERS = languages.any_of("streets.number_endings")
+"""This matches the words that follow a house number in place of a letter."""
+_HOUSE_NUMBER = re.compile(
+    rf"(\d{{1,6}})\s*({HOUSE_LETTERS}|[a-z](?![a-z]))?(?:\s*[-–]\s*(\d{{1,6}}))?"
+)
 _LONGEST_RANGE = 40  # Beyond this, "12-140" is a flat and a house rather than a row of houses.
 
 

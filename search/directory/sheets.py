@@ -7,7 +7,7 @@ from itertools import islice
 from typing import IO
 from unicodedata import normalize
 
-from gazetteer.datasets.formats import addresses
+from gazetteer.datasets.formats.addresses import headings
 from gazetteer.datasets.formats.base import RowError
 from gazetteer.datasets.formats.coordinates import parse_position
 from gazetteer.datasets.formats.spreadsheet import (
@@ -22,26 +22,25 @@ from search.errors import SearchError
 
 MOST_BYTES, MOST_ROWS = 10_000_000, 10_000
 
-_OF_ADDRESSES = addresses.COLUMNS
 COLUMNS = {
-    "name": "service, business, business name, company, title, nimi, yritys, palvelu".split(", "),
-    "street": [*_OF_ADDRESSES["street"], "address", *_OF_ADDRESSES["address"]],
-    "city": _OF_ADDRESSES["city"],
-    "phone": "telephone, tel, phone number, puhelin, puhelinnumero, puh".split(", "),
+    "name": headings("name"),
+    "street": [*headings("street"), "address", *headings("address")],
+    "city": [*headings("city"), "postal_office_fin"],
+    "phone": headings("phone"),
     "id": [],
-    "kinds": "kind, category, categories, type, tags, keywords, luokka, toimiala".split(", "),
-    "description": ["about", "kuvaus"],
-    "housenumber": [*_OF_ADDRESSES["number"], "number"],
-    "postcode": _OF_ADDRESSES["postcode"],
-    "region": ["state", "province", "state or province"],
-    "country_code": ["country", *_OF_ADDRESSES["country"]],
-    "lat": ["latitude", *_OF_ADDRESSES["latitude"]],
-    "lon": ["longitude", *_OF_ADDRESSES["longitude"]],
-    "position": ["coordinates", "koordinaatit", "lat lon", "lat lng", "wkt"],
+    "kinds": headings("kinds"),
+    "description": headings("description"),
+    "housenumber": [*headings("number"), "number"],
+    "postcode": headings("postcode"),
+    "region": headings("region"),
+    "country_code": ["country", *headings("country")],
+    "lat": ["latitude", *headings("latitude", "northing")],
+    "lon": ["longitude", *headings("longitude", "easting")],
+    "position": [*headings("position"), "wkt"],
     "precision": [],
-    "opening_hours": "hours, open, opening times, aukioloajat, avoinna".split(", "),
-    "url": "website, web, site, homepage, www, link, kotisivu, verkkosivu".split(", "),
-    "image": ["picture", "photo", "image url", "kuva"],
+    "opening_hours": headings("opening_hours"),
+    "url": headings("url"),
+    "image": headings("image"),
     "mopsi_format": [],
 }
 _FAILED_FORMULA = re.compile(r"#(N/A|NV|[A-ZÀ-Ý]+(/0)?[!?])|Err:\d{3}")
@@ -76,10 +75,10 @@ def read_sheet(file: IO[bytes]) -> Sheet:
         raise DirectoryFileError(f"The file has over {MOST_ROWS:,} rows. Split it.")
     if not sheet.columns & {"name", "id"}:
         raise DirectoryFileError("The file has no column called name.")
-    headings = [heading.strip() for heading in sheet.headings]
-    read = {column: headings[at] for column, at in sheet.positions.items()}
+    found = [heading.strip() for heading in sheet.headings]
+    read = {column: found[at] for column, at in sheet.positions.items()}
     taken = set(sheet.positions.values())
-    return Sheet(rows, read, [one for at, one in enumerate(headings) if one and at not in taken])
+    return Sheet(rows, read, [one for at, one in enumerate(found) if one and at not in taken])
 
 
 def cells_of(row: Row) -> dict[str, str]:

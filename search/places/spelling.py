@@ -8,7 +8,7 @@ from gazetteer.names.keys import edits
 from search.models import Word
 from search.query.languages import QUERY_LANGUAGES
 from search.query.reference import word_rank
-from search.query.terms import LONGEST_WORD, keywords, known_words
+from search.query.terms import MAX_WORD_CHARS, keywords, known_words
 
 SHORTEST_CORRECTED, SHORTEST_CORRECTED_NAME = 4, 5
 """Every shorter word is one letter from several others."""
@@ -63,4 +63,4 @@ def _two_slips_away(word: str, languages: tuple[str, ...]) -> list[str]:
 
 
 def _is_correctable(word: str) -> bool:
-    return SHORTEST_CORRECTED <= len(word) <= LONGEST_WORD and word.isalpha()
+    return SHORTEST_CORRECTED <= len(word) <= MAX_WORD_CHARS and word.isalpha()

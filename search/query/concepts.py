@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.utils.functional import cached_property
 
 from extractors.terms import is_stop_word, words
+from gazetteer.locales import languages as language_files
 from search.query.facts import Fact
 from search.query.kinds import Kind, all_kinds, kind
 from search.query.languages import search_words
@@ -16,23 +17,22 @@ from search.query.reference import word_rank
 from search.query.rules import Rule
 from search.query.terms import query_terms
 
-# How much each counts, where the kind and the words as typed count 1.
-SYNONYM = 0.9
-SAME_ROOT = 0.8
-NEXT_BEST_KIND = 0.85
-"""Of those that sell a thing or meet a need, each counts this share of the one before."""
-SECOND_BEST = 0.55
-UNREFINED = 0.7
-"""A hairdresser may well be a barber: mappers seldom say."""
-COMMON_RANK = 5000
-MOST_SYNONYMS, MOST_LOOSE_KINDS = 2, 4
-# "Roofer" should find "roofing", which Snowball leaves apart.
-_DOER_AND_TRADE = (("er", "ing"), ("or", "ing"), ("ist", "y"), ("pher", "phy"))
-_SHORTEST_ROOT = 4
+# These weights are relative to the kind and the words as typed, which count 1.
+SYNONYM_WEIGHT = 0.9
+SAME_ROOT_WEIGHT = 0.8
+SECOND_BEST_WEIGHT = 0.55
+UNREFINED_WEIGHT = 0.7
+"""A hairdresser may well be a barber, since mappers seldom say."""
+NEXT_KIND_FACTOR = 0.85
+"""Of the kinds that sell a thing or meet a need, each counts this share of the one before."""
+MIN_RARE_RANK = 5000
+MAX_SYNONYMS = 2
+MAX_MEANINGS = 4
+MIN_ROOT_CHARS = 4
 
 
 class Wording(NamedTuple):
-    """A way to say it. A text has it when it has some term of each word."""
+    """One way to say a concept. A text says it when it has some term of each word."""
 
     words: tuple[str, ...]
     terms: tuple[frozenset[str], ...]
@@ -49,41 +49,46 @@ class Concept:
     kinds: Mapping[Kind, float] = field(default_factory=dict)
     fact: Fact | None = None
     rank: int | None = None
-    """Of a plain word: about how many are commoner. None if it is rare."""
+    """About this many words are commoner than a plain word. It is None for a rare one."""
     unmet: float = 0.0
-    """The share of its score that a place keeps without it. At 0 it is required."""
+    """A place that lacks the concept keeps this share of its score. At 0 it is required."""
 
     @cached_property
     def rules(self) -> dict[Rule, float]:
-        weighed = [(weight, each) for one, weight in self.kinds.items() for each in one.rules]
+        """Gives each rule that satisfies the concept its best weight, the lowest first."""
+        weighed = []
+        for one, weight in self.kinds.items():
+            for rule in one.rules:
+                weighed.append((rule, weight))
         for one, weight in self.kinds.items():
             refined = {own.required[0] for own in one.own_rules if len(own.required) > 1}
-            weighed += [
-                (weight * (UNREFINED if each.text in refined else SECOND_BEST), each)
-                for each in one.second_best
-            ]
-        return {each: weight for weight, each in sorted(weighed, key=lambda pair: pair[0])}
+            for rule in one.second_best:
+                share = UNREFINED_WEIGHT if rule.text in refined else SECOND_BEST_WEIGHT
+                weighed.append((rule, weight * share))
+        return dict(sorted(weighed, key=lambda pair: pair[1]))
 
     @cached_property
     def text_terms(self) -> frozenset[str]:
-        return frozenset().union(*(terms for wording in self.wordings for terms in wording.terms))
+        terms: set[str] = set()
+        for wording in self.wordings:
+            terms.update(*wording.terms)
+        return frozenset(terms)
 
     @cached_property
     def index_terms(self) -> frozenset[str]:
         """Whatever satisfies it has one of these."""
         return self.terms_above(0)
 
-    def terms_above(self, least_weight: float) -> frozenset[str]:
-        longest = (
-            max(zip(w.words, w.terms, strict=True), key=lambda p: len(p[0]))[1]
-            for w in self.wordings
-        )
-        tagged = (
-            [self.fact.term]
-            if self.fact
-            else [each.term for each, weight in self.rules.items() if weight > least_weight]
-        )
-        return frozenset(tagged).union(*longest)
+    def terms_above(self, min_weight: float) -> frozenset[str]:
+        """Returns the index terms, without those of the rules that weigh this or less."""
+        if self.fact:
+            terms = {self.fact.term}
+        else:
+            terms = {rule.term for rule, weight in self.rules.items() if weight > min_weight}
+        for wording in self.wordings:
+            longest_word = max(wording.words, key=len)
+            terms |= wording.terms[wording.words.index(longest_word)]
+        return frozenset(terms)
 
     @cached_property
     def families(self) -> frozenset[str]:
@@ -101,7 +106,7 @@ class Concept:
     @property
     def is_rare(self) -> bool:
         """Whether it is a plain word that is likelier a name than a part of a sentence."""
-        return self.is_plain and (self.rank is None or self.rank >= COMMON_RANK)
+        return self.is_plain and (self.rank is None or self.rank >= MIN_RARE_RANK)
 
     @property
     def is_broad(self) -> bool:
@@ -113,26 +118,31 @@ class Concept:
         return self.fact.label(language) if self.fact else self.typed
 
     def said_in(self, terms: Iterable[str]) -> float:
-        """The weight of the best wording that a text has."""
+        """Returns the weight of the best wording that a text has."""
         held = self.text_terms.intersection(terms)
-        said = (w.weight for w in self.wordings if all(not held.isdisjoint(t) for t in w.terms))
-        return max(said, default=0.0) if held else 0.0
+        if not held:
+            return 0.0
+        best = 0.0
+        for wording in self.wordings:
+            if not any(map(held.isdisjoint, wording.terms)):
+                best = max(best, wording.weight)
+        return best
 
 
 def word_concept(word: str, joined: Iterable[str], languages: tuple[str, ...]) -> Concept:
-    """`joined` has it written together with its neighbours, as a name may."""
-    own = Wording((word,), (query_terms(word, languages).union(joined),), 1.0)
-    related = (_wording([other], ("en",), SAME_ROOT) for other in _same_root(word))
-    return Concept(word, (own, *related), rank=word_rank(word, languages))
+    """`joined` has the word written together with its neighbours, as a name may have it."""
+    wordings = [Wording((word,), (query_terms(word, languages).union(joined),), 1.0)]
+    for language in language_files.values("query.related_endings"):
+        for related in _words_of_same_root(word, language):
+            wordings.append(_wording([related], (language,), SAME_ROOT_WEIGHT))
+    return Concept(word, tuple(wordings), rank=word_rank(word, languages))
 
 
 def fact_concept(typed: str, fact: Fact, languages: tuple[str, ...]) -> Concept:
-    wordings = [
-        _wording(words(phrase), (language, "en"), 1.0, bare=False)
-        for language in (languages if fact.stated else ())
-        for phrase in search_words(language, "facts").get(fact.id, "").split(",")[:MOST_SYNONYMS]
-    ]
-    return Concept(typed, tuple(one for one in wordings if one.words), Role.FACT, fact=fact)
+    wordings = []
+    if fact.stated:
+        wordings = _synonyms("facts", fact.id, languages, 1.0, bare=False)
+    return Concept(typed, tuple(wordings), Role.FACT, fact=fact)
 
 
 def kind_concept(typed: str, phrase: Phrase, languages: tuple[str, ...]) -> Concept:
@@ -150,47 +160,66 @@ def meaning_concept(
 ) -> Concept:
     """Web pages have no tags, so the kind is also sought by what each language calls it."""
     best = next(iter(kinds))
-    synonyms = [
-        _wording(words(phrase), (language, "en"), SYNONYM)
-        for language in (() if role is Role.GOODS or best.broad else languages)
-        for phrase in search_words(language, "kinds").get(best.id, "").split(",")[:MOST_SYNONYMS]
-    ]
+    synonyms = []
+    if role is not Role.GOODS and not best.broad:
+        synonyms = _synonyms("kinds", best.id, languages, SYNONYM_WEIGHT)
     wordings = {one.words: one for one in (*synonyms, *own) if one.words}
     return Concept(typed, tuple(reversed(wordings.values())), role, kinds)
 
 
 def ranked_kinds(ids: str) -> dict[Kind, float]:
-    known = (name for name in ids.split() if name in all_kinds())
-    return {kind(name): NEXT_BEST_KIND**number for number, name in enumerate(known)}
+    """Weighs the kinds of a list that has the best first."""
+    known = [name for name in ids.split() if name in all_kinds()]
+    return {kind(name): NEXT_KIND_FACTOR**number for number, name in enumerate(known)}
 
 
 def _kinds_meant(phrase: Phrase) -> dict[Kind, float]:
     assert phrase.role
-    meanings = phrase.meaning(phrase.role)
     kinds: dict[Kind, float] = {}
-    for ids in meanings[:MOST_LOOSE_KINDS]:
+    cuisine_rules: set[Rule] = set()
+    for ids in phrase.meaning(phrase.role)[:MAX_MEANINGS]:
         for one, weight in ranked_kinds(ids).items():
             kinds[one] = max(weight, kinds.get(one, 0))
-    # Our "Caribbean" is also called Cuban, but a preset has just that.
-    within = frozenset().union(*(one.rules for one in kinds if one.is_cuisine))
-    presets = [kind(name) for name in phrase.meaning(Role.PRESET)]
-    if narrower := [one for one in presets if one.is_preset and one.rules < within]:
-        return dict.fromkeys(narrower, 1.0) | {one: w * NEXT_BEST_KIND for one, w in kinds.items()}
-    return kinds
+            if one.is_cuisine:
+                cuisine_rules |= one.rules
+    # "Cuban" is a word of our Caribbean cuisine, but a preset means exactly that, and comes first.
+    narrower = {}
+    for preset in map(kind, phrase.meaning(Role.PRESET)):
+        if preset.is_preset and preset.rules < cuisine_rules:
+            narrower[preset] = 1.0
+    if not narrower:
+        return kinds
+    return narrower | {one: weight * NEXT_KIND_FACTOR for one, weight in kinds.items()}
+
+
+def _synonyms(
+    table: str, key: str, languages: Iterable[str], weight: float, *, bare: bool = True
+) -> list[Wording]:
+    """Returns the first few phrases that each language lists for a kind or a fact."""
+    wordings = []
+    for language in languages:
+        for phrase in search_words(language, table).get(key, "").split(",")[:MAX_SYNONYMS]:
+            wording = _wording(words(phrase), (language, "en"), weight, bare=bare)
+            if wording.words:
+                wordings.append(wording)
+    return wordings
 
 
 def _wording(
     said: Sequence[str], languages: Iterable[str], weight: float, *, bare: bool = True
 ) -> Wording:
-    telling = tuple(word for word in said if not is_stop_word(word))
-    return Wording(telling, tuple(query_terms(w, languages, bare=bare) for w in telling), weight)
+    keywords = tuple(word for word in said if not is_stop_word(word))
+    terms = tuple(query_terms(word, languages, bare=bare) for word in keywords)
+    return Wording(keywords, terms, weight)
 
 
-def _same_root(word: str) -> list[str]:
-    word = word.removesuffix("s")
-    return [
-        word.removesuffix(ending) + other
-        for pair in _DOER_AND_TRADE
-        for ending, other in (pair, pair[::-1])
-        if word.endswith(ending) and len(word) - len(ending) >= _SHORTEST_ROOT
-    ]
+def _words_of_same_root(word: str, language: str) -> list[str]:
+    """Returns "roofing" for "roofers", which the stemmer keeps apart."""
+    singular = word.removesuffix(search_words(language, "query").get("plural_ending", ""))
+    found = []
+    for first, second in language_files.pairs("query.related_endings", language):
+        for ending, other_ending in ((first, second), (second, first)):
+            root = singular.removesuffix(ending)
+            if root != singular and len(root) >= MIN_ROOT_CHARS:
+                found.append(root + other_ending)
+    return found

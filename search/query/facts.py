@@ -18,7 +18,7 @@ class Fact:
     rules: tuple[Rule, ...]
     implies: tuple[str, ...]
     alone: tuple[str, ...]
-    """The kinds that are meant when it is typed without one."""
+    """These kinds are meant when the fact is typed without a kind."""
     stated: bool
     """Whether its words in a name, or on the place's own site, are taken to say so."""
 
@@ -36,38 +36,49 @@ class Fact:
 @cache
 def all_facts() -> dict[str, Fact]:
     table = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-    return {
-        name: Fact(
+    facts = {}
+    for name, entry in table.items():
+        facts[name] = Fact(
             name,
             rules(entry["tags"]),
-            tuple(entry.get("implies", "").split()),
-            tuple(entry.get("alone", "").split()),
-            entry.get("stated", False),
+            implies=tuple(entry.get("implies", "").split()),
+            alone=tuple(entry.get("alone", "").split()),
+            stated=entry.get("stated", False),
         )
-        for name, entry in table.items()
-    }
+    return facts
 
 
 def facts_tagged(tags: Collection[str]) -> dict[str, str]:
-    """Those that the map's tags affirm, and those that they deny."""
+    """Returns YES or NO for each fact that the map's tags affirm or deny."""
     book, by_rule, denials = _tables()
-    denied = {denials[tag]: NO for tag in tags if tag in denials}
-    return denied | affirmed([fact for met in book.met_by(tags) for fact in by_rule[met]])
+    found = {denials[tag]: NO for tag in tags if tag in denials}
+    for met in book.met_by(tags):
+        found.update(affirmed(by_rule[met]))
+    return found
 
 
 def affirmed(facts: Collection[Fact]) -> dict[str, str]:
-    return {name: YES for fact in facts for name in (fact.id, *fact.implies)}
+    """Returns YES for these facts, and for those that they imply."""
+    found = {}
+    for fact in facts:
+        found.update(dict.fromkeys((fact.id, *fact.implies), YES))
+    return found
 
 
 def holding(facts: Mapping[str, str]) -> list[str]:
-    """As the API lists them: "wifi", "price=12 €"."""
-    return [
-        name if value == YES else f"{name}={value}" for name, value in facts.items() if value != NO
-    ]
+    """Returns the facts that hold, as the API lists them: "wifi", "price=12 €"."""
+    found = []
+    for name, value in facts.items():
+        if value == YES:
+            found.append(name)
+        elif value != NO:
+            found.append(f"{name}={value}")
+    return found
 
 
 @cache
 def _tables() -> tuple[RuleBook, dict[Rule, list[Fact]], dict[str, str]]:
+    """Returns the facts' rules, the facts of each rule, and the fact that each tag denies."""
     by_rule: dict[Rule, list[Fact]] = {}
     denials = {}
     for fact in all_facts().values():

@@ -1,48 +1,50 @@
-"""Kinds of place: our everyday ones from kinds.toml, over the map editor's presets."""
+"""Kinds of place: the everyday ones of kinds.toml, and the map editor's presets for the rest."""
 
 import tomllib
+from collections import Counter
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
+from gazetteer.locales import languages
 from search.query.languages import search_words
 from search.query.reference import preset_name, presets
-from search.query.rules import Rule, RuleBook, any_value, rule, rules
+from search.query.rules import Rule, RuleBook, any_value, key_of, rule, rules
 
-MOST_LABELS = 2
-_ICONS_BY_KEY = {
-    "cuisine": "food", "shop": "shop", "craft": "service", "office": "service",
-    "healthcare": "health", "tourism": "culture", "historic": "culture", "leisure": "sport",
-}  # fmt: skip
-_VAGUE_PRESETS = ("public_transport=station", "public_transport=platform", "historic=building")
-_MINOR_PRESETS = ("vending_machine", "tourism=information", "emergency=", "=platform", "=clock")
+MAX_LABELS = 2
+_KINDS_FILE = Path(__file__).with_name("kinds.toml")
+_DEFAULTS = tomllib.loads(_KINDS_FILE.with_name("kind_defaults.toml").read_text(encoding="utf-8"))
+_FAMILIES: dict[str, str] = _DEFAULTS["families"]
+_PRESETS = _DEFAULTS["presets"]
 
 
 @dataclass(frozen=True, eq=False)
 class Kind:
+    """The head of kinds.toml explains the fields."""
+
     id: str
     icon: str
     own_rules: tuple[Rule, ...]
-    """The most typical first."""
+    """The most typical rule comes first."""
     narrower: tuple[str, ...] = ()
     second_best: tuple[Rule, ...] = ()
     season: str | None = None
     minor: bool = False
-    """Street furniture, or often named after something else."""
     broad: bool = False
-    """Beside another kind it says little: "restaurant" in "thai restaurant"."""
     landmark: bool = False
-    """People say where by it."""
 
     @cached_property
     def rules(self) -> frozenset[Rule]:
-        """A place that meets one is of this kind."""
-        return frozenset(self.own_rules).union(*(kind(name).rules for name in self.narrower))
+        """A place that meets one of these rules is of this kind."""
+        found = set(self.own_rules)
+        for name in self.narrower:
+            found |= kind(name).rules
+        return frozenset(found)
 
     @cached_property
     def is_cuisine(self) -> bool:
-        """It says what a place offers, which mappers often leave to the name to tell."""
-        return any(one.text.startswith("cuisine=") for one in self.own_rules[:1])
+        """A cuisine says what a place offers, which mappers often leave to its name."""
+        return bool(self.own_rules) and key_of(self.own_rules[0].text) == "cuisine"
 
     @property
     def is_preset(self) -> bool:
@@ -50,14 +52,17 @@ class Kind:
 
     @property
     def family(self) -> str:
-        return "food" if self.icon in ("cafe", "drink") else self.icon
+        return _FAMILIES.get(self.icon, self.icon)
 
     def label(self, language: str) -> str:
-        for spoken in (language, "en"):
-            if listed := search_words(spoken, "kinds").get(self.id):
-                return listed.partition(",")[0]
-            if name := preset_name(self.id, spoken):
-                return name if spoken == "de" else name.lower()
+        """Returns its name in the language, or else in English."""
+        for code in (language, "en"):
+            names = search_words(code, "kinds").get(self.id)
+            if names:
+                return names.partition(",")[0]
+            name = preset_name(self.id, code)
+            if name:
+                return name if languages.values("text.capitalised_nouns", code) else name.lower()
         return self.id
 
 
@@ -67,55 +72,70 @@ def kind(name: str) -> Kind:
 
 @cache
 def all_kinds() -> dict[str, Kind]:
-    """By id. That of a preset which is none of our kinds is its rule."""
-    tables = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-    own = {
-        name: Kind(
-            name,
-            icon,
-            own_rules=rules(entry.pop("tags", "")),
-            narrower=tuple(entry.pop("kinds", "").split()),
-            second_best=rules(entry.pop("also", "")),
-            **entry,
-        )
-        for icon, entries in tables.items()
-        for name, entry in entries.items()
-    }
-    typical = {one.own_rules[0]: one for one in own.values() if one.own_rules}
-    wider = {each: one for one in own.values() for each in one.own_rules} | typical
-    rest = (rule(preset.rule) for preset in presets("en") if rule(preset.rule) not in typical)
-    return own | {each.text: _preset_kind(each, wider) for each in rest}
+    """Returns every kind by its id. The id of a preset is the text of its rule."""
+    kinds = _listed_kinds()
+    listed_by_rule: dict[Rule, Kind] = {}
+    typical: dict[Rule, Kind] = {}
+    for listed in kinds.values():
+        listed_by_rule.update(dict.fromkeys(listed.own_rules, listed))
+        if listed.own_rules:
+            typical[listed.own_rules[0]] = listed
+    listed_by_rule.update(typical)
+    for preset in presets("en"):
+        if rule(preset.rule) not in typical:
+            kinds[preset.rule] = _preset_kind(rule(preset.rule), listed_by_rule)
+    return kinds
 
 
-def _preset_kind(own: Rule, wider: dict[Rule, Kind]) -> Kind:
-    parent = wider.get(own) or wider.get(rule(own.required[0]))
-    icon = parent.icon if parent else _ICONS_BY_KEY.get(own.text.partition("=")[0], "place")
-    minor = parent.minor if parent else any(part in own.text for part in _MINOR_PRESETS)
-    return Kind(own.text, icon, (own,), (), parent.own_rules if parent else (), minor=minor)
+def _listed_kinds() -> dict[str, Kind]:
+    kinds = {}
+    for icon, entries in tomllib.loads(_KINDS_FILE.read_text(encoding="utf-8")).items():
+        for name, entry in entries.items():
+            kinds[name] = Kind(
+                name,
+                icon,
+                own_rules=rules(entry.pop("tags", "")),
+                narrower=tuple(entry.pop("kinds", "").split()),
+                second_best=rules(entry.pop("also", "")),
+                **entry,
+            )
+    return kinds
+
+
+def _preset_kind(own: Rule, listed_by_rule: dict[Rule, Kind]) -> Kind:
+    parent = listed_by_rule.get(own) or listed_by_rule.get(rule(own.required[0]))
+    if parent:
+        return Kind(own.text, parent.icon, (own,), second_best=parent.own_rules, minor=parent.minor)
+    icon = _PRESETS["icons"].get(key_of(own.text), "place")
+    is_minor = any(part in own.text for part in _PRESETS["minor"])
+    return Kind(own.text, icon, (own,), minor=is_minor)
 
 
 def typical_kind(text: str) -> Kind | None:
-    """The kind that a rule is the most typical of."""
-    return _by_rule().get(rule(text))
+    """Returns the kind that a rule is the most typical of."""
+    return _kinds_by_rule().get(rule(text))
 
 
 @cache
-def _by_rule() -> dict[Rule, Kind]:
-    """The one that lists it earliest. A preset only names a cuisine or a shop better than ours."""
-    listed = [
-        (one.is_preset and not each.text.startswith(("cuisine=", "shop=")), position, each, one)
-        for one in all_kinds().values()
-        for position, each in enumerate(one.own_rules)
-    ]
-    listed.sort(key=lambda entry: entry[:2])
-    return {each: one for *_, each, one in reversed(listed)}
+def _kinds_by_rule() -> dict[Rule, Kind]:
+    """Gives each rule to the kind that lists it earliest. Most presets yield to a listed kind."""
+    kinds: dict[Rule, Kind] = {}
+    ranks: dict[Rule, tuple[bool, int]] = {}
+    for candidate in all_kinds().values():
+        for position, own in enumerate(candidate.own_rules):
+            is_specific = own.text.startswith(tuple(_PRESETS["specific"]))
+            rank = (candidate.is_preset and not is_specific, position)
+            if own not in ranks or rank < ranks[own]:
+                kinds[own], ranks[own] = candidate, rank
+    return kinds
 
 
 @cache
 def kind_rules() -> RuleBook:
-    return RuleBook(
-        each for one in all_kinds().values() for each in one.own_rules + one.second_best
-    )
+    found: list[Rule] = []
+    for known in all_kinds().values():
+        found += known.own_rules + known.second_best
+    return RuleBook(found)
 
 
 @lru_cache(maxsize=5000)
@@ -125,56 +145,68 @@ def rules_met(categories: str) -> frozenset[Rule]:
 
 @lru_cache(maxsize=5000)
 def kinds_tagged(categories: str) -> tuple[Kind, ...]:
-    """What to call a place: for each of its tags in turn, the narrowest kind that rests on it."""
-    met = [(each, one) for each in rules_met(categories) if (one := _by_rule().get(each))]
-    # A shop that has clothes for children among others is a clothes shop.
-    keys = [tag.partition("=")[0] for tag in categories.split()]
-    met = [
-        pair
-        for pair in met
-        if all(keys.count(tag.partition("=")[0]) < 2 for tag in pair[0].required[1:])
-    ]
-    met.sort(key=lambda pair: (_looseness(*pair), pair[0].text))
-    found = (
-        next((one for each, one in met if each.required[0] in (tag, any_value(tag))), None)
-        for tag in categories.split()
-    )
-    kinds = sorted(dict.fromkeys(filter(None, found)), key=lambda one: one.id in _VAGUE_PRESETS)
-    return tuple(
-        one
-        for one in kinds
-        if not any(
-            one.is_preset and one.rules <= other.rules and other is not one for other in kinds
-        )
-    )
+    """Returns what to call a place: for each of its tags in turn, the narrowest kind."""
+    naming_rules = _naming_rules(categories)
+    found: list[Kind] = []
+    for tag in categories.split():
+        for met in naming_rules:
+            if met.required[0] in (tag, any_value(tag)):
+                found.append(_kinds_by_rule()[met])
+                break
+    kinds = sorted(dict.fromkeys(found), key=lambda one: one.id in _PRESETS["vague"])
+    return tuple(one for one in kinds if not _is_redundant(one, kinds))
+
+
+def _naming_rules(categories: str) -> list[Rule]:
+    """Returns the rules that a place meets and may be named by, the narrowest first."""
+    values_per_key = Counter(map(key_of, categories.split()))
+    found = []
+    for met in rules_met(categories):
+        # A shop that has clothes for children among others is a clothes shop.
+        is_one_of_many = any(values_per_key[key_of(tag)] > 1 for tag in met.required[1:])
+        if met in _kinds_by_rule() and not is_one_of_many:
+            found.append(met)
+    return sorted(found, key=_breadth)
+
+
+def _breadth(met: Rule) -> tuple[bool, bool, bool, int, str]:
+    named = _kinds_by_rule()[met]
+    is_any_shop = named.broad and "*" in met.text
+    is_detail = named.is_preset and len(met.required) > 1
+    is_untypical = met is not named.own_rules[0]
+    return is_any_shop, is_detail, is_untypical, -len(met.required), met.text
+
+
+def _is_redundant(one: Kind, kinds: list[Kind]) -> bool:
+    """Whether it is a preset that another of the kinds covers."""
+    return one.is_preset and any(other is not one and one.rules <= other.rules for other in kinds)
 
 
 @lru_cache(maxsize=5000)
 def unlisted_kinds(categories: str) -> tuple[str, ...]:
-    """In the map's own words, what no list has: "yarn" for shop=yarn."""
-    tags = categories.split()
-    listed = {tag for each in rules_met(categories) if each in _by_rule() for tag in each.required}
-    main = [tag for tag in tags[:1] if not tag.startswith("building=")]
-    telling = [*main, *(tag for tag in tags[1:] if tag.startswith("cuisine="))]
-    values = (tag.partition("=")[2] for tag in telling if tag not in listed)
-    return tuple(value.replace("_", " ") for value in values if value != "yes")
-
-
-def _looseness(met: Rule, one: Kind) -> tuple[bool, bool, bool, int]:
-    is_any_shop, is_detail = one.broad and "*" in met.text, one.is_preset and len(met.required) > 1
-    return is_any_shop, is_detail, met is not one.own_rules[0], -len(met.required)
+    """Returns the map's own words for the tags that no kind has: "yarn" for shop=yarn."""
+    listed: set[str] = set()
+    for met in rules_met(categories):
+        if met in _kinds_by_rule():
+            listed.update(met.required)
+    found = []
+    for position, tag in enumerate(categories.split()):
+        key, _, value = tag.partition("=")
+        is_main = position == 0 and key != "building"
+        if (is_main or key == "cuisine") and tag not in listed and value != "yes":
+            found.append(value.replace("_", " "))
+    return tuple(found)
 
 
 @lru_cache(maxsize=5000)
 def kinds_label(categories: str, language: str) -> str:
-    """ "Fast food, pizza"."""
-    listed = [one.label(language) for one in kinds_tagged(categories)]
-    # "Thai restaurant" says "restaurant" too.
-    listed = [
-        one
-        for one in listed
-        if not any(one != other and one.lower() in other.lower() for other in listed)
-    ]
-    labels = dict.fromkeys([*listed, *unlisted_kinds(categories)])
-    text = ", ".join(list(labels)[:MOST_LABELS])
+    """Returns a label such as "Fast food, pizza"."""
+    names = [one.label(language) for one in kinds_tagged(categories)]
+    labels = []
+    for name in names:
+        # "Thai restaurant" says "restaurant" too.
+        if not any(name != other and name.lower() in other.lower() for other in names):
+            labels.append(name)
+    labels += unlisted_kinds(categories)
+    text = ", ".join(list(dict.fromkeys(labels))[:MAX_LABELS])
     return text[:1].upper() + text[1:]

@@ -11,20 +11,23 @@ from gazetteer.locales import languages
 from gazetteer.locales.countries import languages_of
 
 QUERY_LANGUAGES = tuple(languages.values("query.fillers"))
-"""Those that have words for searching."""
+"""These languages have words for searching."""
 
 
 def spoken_language(request: HttpRequest) -> str:
-    """The one that was chosen on the page, or else the browser's first that is understood."""
+    """Returns the language chosen on the page, or else the browser's first that is understood."""
     accepted = parse_accept_lang_header(request.headers.get("Accept-Language", ""))
     chosen = request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME, "")
     return understood_language([chosen, *(tag for tag, _quality in accepted)]) or "en"
 
 
 def understood_language(preferred: Iterable[str]) -> str | None:
-    """The first of some language tags that has words for searching."""
-    codes = (tag.partition("-")[0].lower() for tag in preferred)
-    return next((code for code in codes if code in QUERY_LANGUAGES), None)
+    """Returns the first of some language tags that has words for searching."""
+    for tag in preferred:
+        code = tag.partition("-")[0].lower()
+        if code in QUERY_LANGUAGES:
+            return code
+    return None
 
 
 @cache
@@ -41,5 +44,5 @@ def text_languages(country_code: str | None, declared: str | None) -> tuple[str,
 
 
 def search_words(language: str, table: str) -> dict[str, str]:
-    """`table` is kinds, goods, needs, facts or query."""
+    """Returns a language's table of kinds, goods, needs, facts or query words."""
     return languages.table(language, table)

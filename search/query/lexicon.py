@@ -9,21 +9,23 @@ from typing import NamedTuple
 
 from extractors.terms import stem, words
 from gazetteer.folding import fold
+from gazetteer.locales import languages as language_files
 from search.query.kinds import all_kinds, typical_kind
 from search.query.languages import search_words
 from search.query.reference import presets
 
-_SHARED_LETTERS = 3
-"""A word's inflections begin alike, so phrases are shelved by that, and stemmed when first met."""
+_PREFIX_CHARS = 3
+"""A word's inflections begin alike, so phrases are filed by prefix, and stemmed when first met."""
 _WORD = re.compile(r"[^\W_]+")
-_TIMES = ("open", "now", "late", "early", "always", "today", "tomorrow", "weekend")
+_POSSESSIVE_ENDINGS = language_files.words("query.possessive_endings")
+_TIME_KEYS = ("open", "now", "late", "early", "always", "today", "tomorrow", "weekend")
 
 
 class Role(IntEnum):
     """Of two meanings of the same words, the earlier is taken."""
 
     FILLER = auto()
-    """Never of any use: "near me", "please"."""
+    """These words are never of any use: "near me", "please"."""
     TIME = auto()
     KIND = auto()
     FACT = auto()
@@ -31,9 +33,9 @@ class Role(IntEnum):
     GOODS = auto()
     NEED = auto()
     PADDING = auto()
-    """Of no use beside a kind, but it may be a part of a name: "best"."""
+    """These are of no use beside a kind, but may be a part of a name: "best"."""
     TERM = auto()
-    """A preset's looser word."""
+    """These are words that a preset lists as related."""
 
 
 _IN_ANY_FORM = (Role.KIND, Role.FACT, Role.PRESET, Role.GOODS, Role.NEED, Role.TERM)
@@ -43,7 +45,7 @@ _SAME_WITHOUT_SMALL_WORDS = (Role.KIND, Role.PRESET, Role.GOODS, Role.TERM)
 class Sense(NamedTuple):
     role: Role
     meaning: str
-    """The id of a fact or time, or those of kinds, the best first."""
+    """This is the id of a fact or a time, or the ids of kinds with the best first."""
     words: tuple[str, ...]
     stems: tuple[str, ...]
 
@@ -51,7 +53,7 @@ class Sense(NamedTuple):
 class Occurrence(NamedTuple):
     entry: Sense
     positions: tuple[int, ...]
-    """Of the words that it accounts for."""
+    """These are the positions of the typed words that it accounts for."""
     exact: bool
     language: str
 
@@ -60,62 +62,79 @@ class Lexicon:
     def __init__(self, language: str) -> None:
         self.language = language
         self.small_words = frozenset(words(search_words(language, "query").get("small", "")))
-        self._shelves: defaultdict[str, list[tuple[Role, str, list[str]]]] = defaultdict(list)
-        self._entries: dict[str, dict[str, list[Sense]]] = {}
+        self._phrases_by_prefix: defaultdict[str, list[tuple[Role, str, list[str]]]] = defaultdict(
+            list
+        )
+        self._senses_by_prefix: dict[str, dict[str, list[Sense]]] = {}
         for role, meaning, phrases in self._listed():
             for phrase in fold(phrases).split(","):
-                if found := self._telling(role, _WORD.findall(phrase)):
-                    self._shelves[found[0][:_SHARED_LETTERS]].append((role, meaning, found))
+                found = self._content_words(role, _WORD.findall(phrase))
+                if found:
+                    self._add(role, meaning, found)
+                # A fact's two words may come in either order.
                 if role is Role.FACT and len(found) == 2 and self.small_words.isdisjoint(found):
-                    self._shelves[found[1][:_SHARED_LETTERS]].append((role, meaning, found[::-1]))
+                    self._add(role, meaning, found[::-1])
+
+    def _add(self, role: Role, meaning: str, phrase: list[str]) -> None:
+        self._phrases_by_prefix[phrase[0][:_PREFIX_CHARS]].append((role, meaning, phrase))
 
     def occurrences(self, typed: Sequence[str]) -> Iterator[Occurrence]:
-        """Every phrase among some folded words. They may overlap."""
+        """Finds every phrase among some folded words. They may overlap."""
         stems = [stem(word, self.language) for word in typed]
-        telling = [at for at, word in enumerate(typed) if word not in self.small_words]
+        content = [at for at, word in enumerate(typed) if word not in self.small_words]
         for start, word in enumerate(typed):
-            for entry in self._beginning(word).get(stems[start], ()):
-                if positions := self._positions(entry, start, stems, telling):
-                    exact = entry.words == tuple(typed[at] for at in positions)
-                    if exact or entry.role in _IN_ANY_FORM:
-                        yield Occurrence(entry, tuple(sorted(positions)), exact, self.language)
+            for entry in self._senses_by_stem(word).get(stems[start], ()):
+                positions = self._positions(entry, start, stems, content)
+                if not positions:
+                    continue
+                exact = entry.words == tuple(typed[at] for at in positions)
+                if exact or entry.role in _IN_ANY_FORM:
+                    yield Occurrence(entry, tuple(sorted(positions)), exact, self.language)
 
     def entries(self, word: str) -> list[Sense]:
-        """The meanings of one folded word, in any of its forms."""
-        found = self._beginning(word).get(stem(word, self.language), ())
+        """Returns the meanings of one folded word, in any of its forms."""
+        found = self._senses_by_stem(word).get(stem(word, self.language), ())
         return [entry for entry in found if len(entry.words) == 1]
 
     def _positions(
-        self, entry: Sense, start: int, stems: list[str], telling: list[int]
+        self, entry: Sense, start: int, stems: list[str], content: list[int]
     ) -> Sequence[int]:
+        """Returns where a phrase's words stand, if at all. `content` skips the small words."""
         length = len(entry.stems)
         if tuple(stems[start : start + length]) == entry.stems:
             return range(start, start + length)
         if entry.role is Role.NEED:
-            where = {stems[at]: at for at in reversed(telling)}
-            return [where[one] for one in entry.stems] if where.keys() >= {*entry.stems} else ()
-        following = [at for at in telling if at >= start][:length]
+            # The words of a need may come in any order.
+            first_position = {stems[at]: at for at in reversed(content)}
+            if not first_position.keys() >= set(entry.stems):
+                return ()
+            return [first_position[root] for root in entry.stems]
+        if entry.role not in _SAME_WITHOUT_SMALL_WORDS:
+            return ()
+        following = [at for at in content if at >= start][:length]
         is_same = tuple(stems[at] for at in following) == entry.stems
-        return following if is_same and entry.role in _SAME_WITHOUT_SMALL_WORDS else ()
+        return following if is_same else ()
 
-    def _telling(self, role: Role, phrase: list[str]) -> list[str]:
-        """Small words may differ, unless they make the phrase: "to go", "drive in"."""
+    def _content_words(self, role: Role, phrase: list[str]) -> list[str]:
+        """Drops the small words, unless they make the phrase: "to go", "drive in"."""
         if len(phrase) < 2:
             return phrase
         rest = [word for word in phrase if word not in self.small_words]
         if role is Role.NEED or (role in _SAME_WITHOUT_SMALL_WORDS and len(rest) > 1):
             return rest or phrase
-        return phrase[:1] if phrase[1:] == ["s"] else phrase  # "Chemist's"
+        if len(phrase) == 2 and phrase[1] in _POSSESSIVE_ENDINGS:
+            return phrase[:1]
+        return phrase
 
-    def _beginning(self, word: str) -> dict[str, list[Sense]]:
-        shelf = word[:_SHARED_LETTERS]
-        if shelf not in self._entries and shelf in self._shelves:
+    def _senses_by_stem(self, word: str) -> dict[str, list[Sense]]:
+        prefix = word[:_PREFIX_CHARS]
+        if prefix not in self._senses_by_prefix and prefix in self._phrases_by_prefix:
             by_stem = defaultdict(list)
-            for role, meaning, phrase in self._shelves[shelf]:
+            for role, meaning, phrase in self._phrases_by_prefix[prefix]:
                 stems = tuple(stem(part, self.language) for part in phrase)
                 by_stem[stems[0]].append(Sense(role, meaning, tuple(phrase), stems))
-            self._entries[shelf] = dict(by_stem)
-        return self._entries.get(shelf, {})
+            self._senses_by_prefix[prefix] = dict(by_stem)
+        return self._senses_by_prefix.get(prefix, {})
 
     def _listed(self) -> Iterator[tuple[Role, str, str]]:
         roles = {"kinds": Role.KIND, "facts": Role.FACT, "goods": Role.GOODS, "needs": Role.NEED}
@@ -125,14 +144,18 @@ class Lexicon:
         grammar = search_words(self.language, "query")
         yield Role.FILLER, "", grammar.get("fillers", "")
         yield Role.PADDING, "", grammar.get("padding", "")
-        yield from ((Role.TIME, name, grammar.get(name, "")) for name in _TIMES)
+        for name in _TIME_KEYS:
+            yield Role.TIME, name, grammar.get(name, "")
         for number, forms in enumerate(grammar.get("days", "").split(",")):
             yield Role.TIME, str(number), ",".join(forms.split())
         for preset in presets(self.language):
-            if one := all_kinds().get(preset.rule) or typical_kind(preset.rule):
-                yield Role.PRESET, one.id, ",".join(preset.names).replace(" / ", ",")
-                if "+" not in preset.rule:  # Those of a sort of gym equipment only mislead.
-                    yield Role.TERM, one.id, ",".join(preset.terms)
+            kind = all_kinds().get(preset.rule) or typical_kind(preset.rule)
+            if kind is None:
+                continue
+            yield Role.PRESET, kind.id, ",".join(preset.names).replace(" / ", ",")
+            # The related words of a narrow preset, such as a sort of gym equipment, only mislead.
+            if "+" not in preset.rule:
+                yield Role.TERM, kind.id, ",".join(preset.terms)
 
 
 @cache
@@ -142,5 +165,10 @@ def lexicon(language: str) -> Lexicon:
 
 @cache
 def grammar_phrases(name: str, languages: tuple[str, ...]) -> frozenset[tuple[str, ...]]:
-    listed = (search_words(language, "query").get(name, "").split(",") for language in languages)
-    return frozenset(tuple(words(phrase)) for phrases in listed for phrase in phrases if phrase)
+    """Returns the phrases of one list of the [query] tables, each as its folded words."""
+    found = set()
+    for language in languages:
+        for phrase in search_words(language, "query").get(name, "").split(","):
+            if phrase:
+                found.add(tuple(words(phrase)))
+    return frozenset(found)

@@ -5,17 +5,11 @@ from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from extractors.terms import is_stop_word, stem, words
+from gazetteer.locales.languages import phrases, short_forms
 
 LONGEST_JOINED = 40
-_SHORTEST_FORMS = {
-    word: forms.split()[0]
-    for forms in """st street saint sankt sint san, str strasse straat, av ave avenue, rd road,
-        sq square, mt mount, dr doctor, mr mister, co company, bros brothers, mc mac,
-        ctr center centre, 1 one, 2 ii two, 3 iii three, 4 iv four, 5 five, 6 six, 7 vii seven,
-        8 viii eight, 9 ix nine, 10 ten, 11 xi eleven, 12 xii twelve, 14 xiv""".split(",")
-    for word in forms.split()
-}
-_LINKS = frozenset({"n", "e", "del", "della", "van", "die", "den", "ye"})
+_SHORT_FORMS = short_forms("names.short_forms")
+_IGNORED_WORDS = frozenset(phrases("names.ignored_words"))
 
 # How like a name the typed words are, by how much of it they are.
 WHOLE, BEGINNING, PART = 1.0, 0.88, 0.8
@@ -31,8 +25,8 @@ Spelling = tuple[str, ...]
 def spellings(name: str) -> tuple[Spelling, ...]:
     """Its words as written, and at their shortest: "The 7th Seal & Co" without "the"."""
     written = tuple(words(name))
-    telling = (word for word in written if not is_stop_word(word) and word not in _LINKS)
-    shortest = tuple(_SHORTEST_FORMS.get(word, word) for word in telling)
+    telling = (word for word in written if not is_stop_word(word) and word not in _IGNORED_WORDS)
+    shortest = tuple(_SHORT_FORMS.get(word, word) for word in telling)
     return tuple(dict.fromkeys(filter(None, (written, shortest))))
 
 

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from search.query.concepts import (
-    COMMON_RANK,
+    MIN_RARE_RANK,
     Concept,
     fact_concept,
     kind_concept,
@@ -148,7 +148,7 @@ def _asked(phrases: list[Phrase], count: int, languages: tuple[str, ...]) -> lis
         return [p for p in rest if p.role is not Role.PADDING] if is_sentence else named
     rest = [phrase for phrase in rest if phrase.role not in (Role.PADDING, Role.TIME)]
     if any(phrase.role is Role.NEED for phrase in rest):
-        rest = [phrase for phrase in rest if not _is_common(phrase, COMMON_RANK, languages)]
+        rest = [phrase for phrase in rest if not _is_common(phrase, MIN_RARE_RANK, languages)]
     elif count - sum(len(phrase.positions) for phrase in rest) >= SENTENCE_WORDS:
         rest = [phrase for phrase in rest if not _is_common(phrase, EVERYDAY_RANK, languages)]
     # A preset's loose word says nothing beside a kind of our own.

@@ -8,13 +8,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from extractors.terms import is_stop_word, words
+from gazetteer.locales import languages as language_files
 from search.query.lexicon import Occurrence, Role, Sense, lexicon
 from search.query.reference import word_rank
 
 MOST_WORDS = 24
 SHORTEST_PART, SHORTEST_LONE_PART, LONGEST_COMPOUND = 3, 5, 40
 """Short words turn up inside longer ones by chance: "bar" in "barber", "park" in "parka"."""
-_JOINTS = ("", "s", "n", "e", "en", "es", "er")
+_JOINTS = ("", *sorted(language_files.words("query.compound_joints"), key=len))
 _TYPED_WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u00ad])+")
 KIND_ROLES = (Role.KIND, Role.PRESET, Role.GOODS, Role.NEED, Role.TERM)
 

@@ -19,7 +19,7 @@ class Preset(NamedTuple):
     rule: str
     names: list[str]
     terms: list[str]
-    """Words that have to do with it, some of them remotely."""
+    """These words are related to it, some of them only remotely."""
 
 
 class Brand(NamedTuple):
@@ -28,10 +28,10 @@ class Brand(NamedTuple):
 
 
 def presets(language: str) -> list[Preset]:
-    return [
-        Preset(rule, names.split("\n"), terms.split(",") if terms else [])
-        for rule, (names, terms) in _presets().get(language, {}).items()
-    ]
+    found = []
+    for rule, (names, terms) in _presets().get(language, {}).items():
+        found.append(Preset(rule, names.split("\n"), terms.split(",") if terms else []))
+    return found
 
 
 def preset_name(rule: str, language: str) -> str | None:
@@ -40,21 +40,23 @@ def preset_name(rule: str, language: str) -> str | None:
 
 
 def brands(literal_name_key: str, country_code: str | None) -> list[Brand]:
-    """The chains that go by that name in the country. Their shops come before their cafes."""
+    """Returns the chains that go by that name in the country, their shops before their cafes."""
     entries = [entry.decode().split("\t") for entry in _trie(BRANDS).get(literal_name_key, ())]
     entries.sort(key=lambda entry: (len(entry[1]), not entry[2].startswith("shop="), entry))
-    return [
-        Brand(name, tags)
-        for countries, name, tags in entries
-        if not countries or country_code in countries.split()
-    ]
+    found = []
+    for countries, name, tags in entries:
+        if not countries or country_code in countries.split():
+            found.append(Brand(name, tags))
+    return found
 
 
 def word_rank(word: str, languages: Iterable[str]) -> int | None:
-    """About how many words are commoner than this folded one. None if it is rare, or no word."""
-    trie = _trie(COMMON_WORDS)
-    bands = (band[0] for language in languages for band in trie.get(f"{language} {word}", ()))
-    return min((band * WORDS_PER_BAND for band in bands), default=None)
+    """Returns about how many words are commoner than this folded one, or None if it is rare."""
+    ranks = []
+    for language in languages:
+        for band in _trie(COMMON_WORDS).get(f"{language} {word}", ()):
+            ranks.append(band[0] * WORDS_PER_BAND)
+    return min(ranks, default=None)
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
@@ -11,21 +11,26 @@ from extractors.terms import words
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Rule:
-    """Such as "leisure=*+sport=tennis" or "railway=station+!station=subway". Make it by `rule`."""
+    """A condition such as "leisure=*+sport=tennis". Rules compare by identity, so use `rule`."""
 
     text: str
     required: tuple[str, ...]
     forbidden: tuple[str, ...]
     term: str
-    """What the index lists the places that meet it under. No word can equal it."""
+    """The index lists the places that meet the rule under this term, which no word can equal."""
 
 
 @cache
 def rule(text: str) -> Rule:
     conditions = re.sub("=[^+]*", lambda value: value[0].lower(), text).split("+")
-    required = tuple(tag for tag in conditions if not tag.startswith("!"))
-    forbidden = tuple(tag[1:] for tag in conditions if tag.startswith("!"))
-    return Rule(text, required, forbidden, "_" + "_".join(words(text.replace("!", " not "))))
+    required, forbidden = [], []
+    for condition in conditions:
+        if condition.startswith("!"):
+            forbidden.append(condition[1:])
+        else:
+            required.append(condition)
+    term = "_" + "_".join(words(text.replace("!", " not ")))
+    return Rule(text, tuple(required), tuple(forbidden), term)
 
 
 def rules(text: str) -> tuple[Rule, ...]:
@@ -41,27 +46,31 @@ class RuleBook:
             self._by_last_tag[one.required[-1]].append(one)
 
     def met_by(self, tags: Collection[str]) -> list[Rule]:
-        held = dict.fromkeys([*tags, *map(any_value, tags)])
-        return [
-            one
-            for one in self._concerning(held)
-            if all(tag in held for tag in one.required) and held.keys().isdisjoint(one.forbidden)
-        ]
+        held = dict.fromkeys([*tags, *map(any_value, tags)]).keys()
+        met = []
+        for candidate in self._candidates(held):
+            if held >= set(candidate.required) and held.isdisjoint(candidate.forbidden):
+                met.append(candidate)
+        return met
 
-    def telling(self, tags: Collection[str]) -> list[str]:
-        """Those of the tags whose keys decide whether some rule is met."""
+    def relevant_tags(self, tags: Collection[str]) -> list[str]:
+        """Returns those of the tags whose keys decide whether some rule is met."""
         held = {*tags, *map(any_value, tags)}
-        keys = {
-            any_value(tag)
-            for one in self._concerning(held)
-            if held.issuperset(one.required)
-            for tag in one.required + one.forbidden
-        }
+        keys: set[str] = set()
+        for candidate in self._candidates(held):
+            if held.issuperset(candidate.required):
+                keys.update(map(any_value, candidate.required + candidate.forbidden))
         return [tag for tag in tags if any_value(tag) in keys]
 
-    def _concerning(self, held: Iterable[str]) -> list[Rule]:
-        return [one for tag in held for one in self._by_last_tag.get(tag, ())]
+    def _candidates(self, held: Iterable[str]) -> Iterator[Rule]:
+        for tag in held:
+            yield from self._by_last_tag.get(tag, ())
+
+
+def key_of(tag: str) -> str:
+    return tag.partition("=")[0]
 
 
 def any_value(tag: str) -> str:
+    """Returns "shop=*" for "shop=bakery"."""
     return tag[: tag.find("=")] + "=*"

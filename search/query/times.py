@@ -5,12 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
+from gazetteer.locales import languages as language_files
 from search.query.lexicon import Role, grammar_phrases
 from search.query.phrases import Phrase
 
 LATE, EARLY = time(22), time(7)
 _SATURDAY = 5
-_CLOCK = re.compile(r"(\d\d?)(?:[ h]?([0-5]\d))? ?(am|pm|h|uhr|uur|o clock)?(?: |$)")
+_BEFORE_NOON = language_files.words("query.before_noon")
+_AFTER_NOON = language_files.words("query.after_noon")
+_HALVES_OF_DAY = _BEFORE_NOON | _AFTER_NOON
+_SUFFIXES = "|".join(sorted(_HALVES_OF_DAY | language_files.words("query.clock_suffixes")))
+_SEPARATORS = language_files.any_of("query.clock_separators")
+_CLOCK = re.compile(rf"(\d\d?)(?:(?: |{_SEPARATORS})?([0-5]\d))? ?({_SUFFIXES})?(?: |$)")
+# The API writes times in these words, whatever the user's language.
 _DAY_NAMES = "monday tuesday wednesday thursday friday saturday sunday".split()
 _COMING_DAYS = ("today", "tomorrow")
 _WRITTEN = re.compile(
@@ -104,7 +111,8 @@ def _clock(
             if not found or (hour := int(found[1])) > 24 or after in timely:
                 continue
             if before or (start - 1 in timely and (found[2] or found[3])):
-                hour = hour % 12 + 12 * (found[3] == "pm") if found[3] in ("am", "pm") else hour
+                if found[3] in _HALVES_OF_DAY:
+                    hour = hour % 12 + 12 * (found[3] in _AFTER_NOON)
                 stop = after + len(found[0].split())
                 return time(hour % 24, int(found[2] or 0)), range(start, stop)
     return None, range(0)

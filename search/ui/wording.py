@@ -13,7 +13,7 @@ from gazetteer.current import current_gazetteer
 from gazetteer.lookup import Precision
 from search.places.place import Place
 from search.query.facts import NO, YES, all_facts
-from search.query.kinds import MOST_LABELS, Kind, kinds_label
+from search.query.kinds import MAX_LABELS, Kind, kinds_label
 from search.query.languages import search_words
 from search.query.parser import Query
 from search.query.reference import preset_name
@@ -34,7 +34,7 @@ def kind_label(place: Place) -> str:
         for kind in place.kinds
         if kind.id in search_words(language, "kinds") or preset_name(kind.id, language)
     )
-    return str(capfirst(", ".join(list(dict.fromkeys(named))[:MOST_LABELS])))
+    return str(capfirst(", ".join(list(dict.fromkeys(named))[:MAX_LABELS])))
 
 
 def short_kind_label(place: Place, wanted: Collection[Kind] = ()) -> str:

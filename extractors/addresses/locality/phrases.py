@@ -8,6 +8,7 @@ from itertools import accumulate
 from extractors.addresses import rules
 from extractors.addresses.rules import CountryRules
 from extractors.addresses.words import AddressWord, words_between, written
+from gazetteer.locales import languages
 
 MAX_CHARACTERS = 200
 MAX_WORDS = 26
@@ -26,7 +27,8 @@ _ODD_SEPARATORS = ("@ ", " + ", " ? ")
 _REMARK_ENDS = frozenset(")\n")
 _GOES_ON = re.compile(r" [^\W\d]|:")
 _LAST_WORD = re.compile(r"(\w+) \Z")
-_AFTER_FIELD_NAME = re.compile(r" ?[:/\n]| [A-Z]*\d| [Cc]ode")
+_FIELD_NAME_ENDING = languages.any_as_written("address.field_name_endings")
+_AFTER_FIELD_NAME = re.compile(rf" ?[:/\n]| [A-Z]*\d| {_FIELD_NAME_ENDING}")
 _SHAPES = [
     (shape, [c for c in (*rules.COUNTRIES.values(), rules.ANY_COUNTRY) if c.postcode == shape])
     for shape in dict.fromkeys(c.postcode for c in (*rules.COUNTRIES.values(), rules.ANY_COUNTRY))

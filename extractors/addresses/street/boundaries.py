@@ -20,12 +20,16 @@ from extractors.addresses.street.scoring import (
     without_suffixes,
 )
 from extractors.addresses.words import AddressWord
+from gazetteer.locales import languages
 from gazetteer.lookup import Lookup
 
 MAX_BARE_NAME_WORDS = 4
 USUAL_NAME_WORDS = 3
 MAX_ROUTE_DIGITS = 4
-_ORDINAL = re.compile(r"\d+(?:st|nd|rd|th|d|e|er|re|eme)")
+_ORDINAL = re.compile(
+    rf"\d+(?:{languages.any_of('text.ordinal_suffixes')}"
+    rf"|{languages.any_of('address.ordinal_suffixes')})"
+)
 _NEVER_LAST = (rules.CONNECTORS | rules.PREPOSITIONS) - rules.DIRECTIONS - rules.TYPES_AFTER.keys()
 
 

@@ -11,6 +11,7 @@ from extractors.addresses.evidence import Clue
 from extractors.addresses.rules import StreetType
 from extractors.addresses.street.numbers import HouseNumber
 from extractors.addresses.words import AddressWord, written
+from gazetteer.locales import languages
 from gazetteer.lookup import Lookup
 from gazetteer.names.keys import unclipped
 
@@ -26,7 +27,7 @@ _SURE_ENDINGS = (
     *map(rules.key_of, _STREET_CASES),
 )
 _AFTER_COMPASS_POINT = StreetType(frozenset({"en"}), sure=False)
-_ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
+_ORDINAL = re.compile(rf"\d+{languages.any_as_written('text.ordinal_suffixes', 'en')}")
 
 
 @dataclass(frozen=True, slots=True)

@@ -87,7 +87,7 @@ class Screen:
             return True
         before = _NAME_BEFORE.search(text[max(0, start - 20) : start])
         word = before[1] if before and not before[1].islower() else ""
-        if rules.key_of(word) in _REGION_WORDS and word not in ("In", "Or", "On"):
+        if rules.key_of(word) in _REGION_WORDS and word not in rules.NOT_REGIONS:
             return True
         after = _NAME_AFTER.match(text, code.end())
         if after and rules.key_of(after[2]) not in rules.NOT_NAMES:

@@ -19,6 +19,7 @@ from gazetteer.datasets.formats.spreadsheet import Row, Spreadsheet
 from gazetteer.geocode.parser import street_and_number
 from gazetteer.index.combined import CombinedIndex
 from gazetteer.index.records import HouseRecord, Record, Rejection
+from gazetteer.locales import languages
 from gazetteer.locales.countries import with_leading_zeros
 from gazetteer.names.countries import country_code
 
@@ -27,34 +28,39 @@ RYHTI = FileFormat("Ryhti addresses", "CC BY 4.0", "Lähde: Syke Ryhti")
 OWN = FileFormat("Address list", "The operator's own", "")
 RYHTI_SYSTEM = 3067
 
+
+def headings(*keys: str) -> list[str]:
+    """Returns the headings that the language files list under these keys, the best first."""
+    found: list[str] = []
+    for key in keys:
+        found += languages.phrases(f"columns.{key}")
+    return found
+
+
 COLUMNS = {
-    column: headings.split(", ")
-    for column, headings in {
-        "street": "street name, addr:street, road, katu, kadunnimi, gata, gatunamn, strasse, rue,"
-        " voie, nom voie, straat, vejnavn, calle",
-        "number": "house number, addr:housenumber, street number, house no, house, no, nr, numero,"
-        " talonumero, osoitenumero, nummer, gatunummer, hausnummer, hausnr, huisnummer, husnr",
-        "latitude": "lat, leveysaste, latitud, breite, breitengrad, northing, north, n, y",
-        "longitude": "lon, lng, long, pituusaste, longitud, lange, langengrad, easting, east, e, x",
-        "address": "street address, address 1, address line 1, full address, osoite, katuosoite,"
-        " lahiosoite, adress, gatuadress, adresse, anschrift, adres, direccion",
-        "postcode": "postal code, addr:postcode, zip, zip code, postinumero, postnummer, postnr,"
-        " plz, postleitzahl, code postal, codigo postal",
-        "city": "town, addr:city, post town, locality, municipality, place, postitoimipaikka,"
-        " kaupunki, kunta, paikkakunta, postort, ort, stadt, ville, commune, plaats, ciudad,"
-        " postal_office_fin",
-        "country": "country code, addr:country, maa, land, pays",
-        "position": "location_geometry_data, wkt, geometry, geom, coordinates, lat lon, lat lng,"
-        " location, koordinaatit",
-        "epsg": "location_srid, srid, crs, srs, coordinate system",
-        "hash": "hash",
-        "address_name_fin": "address_name_fin",
-        "address_name_swe": "address_name_swe",
-        "postal_office_swe": "postal_office_swe",
-        "ryhti_number": "number_part_of_address_number",
-        "ryhti_letter": "subdivision_letter_of_address_number",
-        "ryhti_last_number": "number_part_of_address_number2",
-    }.items()
+    "street": headings("street"),
+    "number": headings("number"),
+    "latitude": headings("latitude", "northing"),
+    "longitude": headings("longitude", "easting"),
+    "address": headings("address"),
+    "postcode": headings("postcode"),
+    "city": [*headings("city"), "postal_office_fin"],
+    "country": headings("country"),
+    "position": [
+        "location_geometry_data",
+        "wkt",
+        "geometry",
+        "geom",
+        *headings("position", "location"),
+    ],
+    "epsg": ["location_srid", "srid", "crs", "srs", *headings("coordinate_system")],
+    "hash": [],
+    "address_name_fin": [],
+    "address_name_swe": [],
+    "postal_office_swe": [],
+    "ryhti_number": ["number_part_of_address_number"],
+    "ryhti_letter": ["subdivision_letter_of_address_number"],
+    "ryhti_last_number": ["number_part_of_address_number2"],
 }
 
 Cells = dict[str, str]

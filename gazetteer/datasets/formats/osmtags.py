@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime
 
 from gazetteer.datasets.formats.base import LONGEST_FIELD, clean
 from gazetteer.geometry import Box, Point
+from gazetteer.locales import languages
 from gazetteer.lookup import Address, PointOfInterest
 
 Tags = dict[str, str]
@@ -43,10 +44,12 @@ CUSTOMERS_ONLY, LIKELY_PRIVATE = -0.2, -0.6
 
 _NAME_FORMS = "alt|official|short|loc|int|nat|reg|old"
 _VARIANT = re.compile(rf"(?:(?:{_NAME_FORMS})_|nick)?(name|addr:street)(?::[a-z]{{2,3}})?")
+_CLOSED = languages.any_as_written("closure.name_notes")
+_CLOSED_IN_ENGLISH = languages.any_as_written("closure.name_notes", "en")
+_CLOSED_LEAD = rf"(?:{languages.any_as_written('closure.name_note_leads')} )?"
 _CLOSED_NAME = re.compile(
-    r"\((?:now |permanently )?closed[^)]*\)|^closed\s*[-–:]|[-–,]\s*(?:permanently )?closed$"
-    r"|\((?:dauerhaft )?(?:geschlossen|suljettu|stängd|stängt|lukket|fermée?|cerrad[oa]|chius[oa]"
-    r"|gesloten)[^)]*\)",
+    rf"\({_CLOSED_LEAD}{_CLOSED}[^)]*\)"
+    rf"|^{_CLOSED_IN_ENGLISH}\s*[-–:]|[-–,]\s*{_CLOSED_LEAD}{_CLOSED_IN_ENGLISH}$",
     re.IGNORECASE,
 )
 _ALWAYS_CLOSED = re.compile(r"(?:(?:24/7|mo-su) )?(?:closed|off)(?: \".*\")?", re.IGNORECASE)

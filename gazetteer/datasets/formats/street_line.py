@@ -3,14 +3,20 @@
 import re
 
 from gazetteer.geocode.parser import street_and_number
+from gazetteer.locales import languages
+from gazetteer.names.keys import HOUSE_LETTERS
 
+_UNITS = languages.any_of("streets.units")
+_FLOORS = languages.any_of("streets.floors")
+_ORDINAL = languages.any_as_written("text.ordinal_suffixes")
 _UNIT = re.compile(
-    r"(?:^|\s)(?:#|(?:ste|suite|unit|apt|shop|fl|floor|level|bldg|rm|room|spc|loja|sala|local)\b\.?)"
-    r" ?#?(?:[\w-]*\d[\w/-]*|[a-z])\b|\s\d+(?:st|nd|rd|th) fl(?:oor)?\b|\(.*",
+    rf"(?:^|\s)(?:#|{_UNITS}\b\.?) ?#?(?:[\w-]*\d[\w/-]*|[a-z])\b"
+    rf"|\s\d+{_ORDINAL} {_FLOORS}\b|\(.*",
     re.IGNORECASE,
 )
 _NUMBER_ALONE = re.compile(
-    r"(?:n[or.º°]* ?)?(\d{1,5}(?: ?(?:bis|ter|[a-z])\b)?(?:[-/]\d{0,5}[a-z]?\b)?)(?: - .*)?",
+    rf"(?:n[or.º°]* ?)?(\d{{1,5}}(?: ?(?:{HOUSE_LETTERS}|[a-z])\b)?"
+    r"(?:[-/]\d{0,5}[a-z]?\b)?)(?: - .*)?",
     re.IGNORECASE,
 )
 

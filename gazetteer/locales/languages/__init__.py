@@ -51,6 +51,21 @@ def pairs(key: str, language: str | None = None) -> list[tuple[str, str]]:
     return [(a, b) for a, _, b in (item.partition(">") for item in phrases(key, language))]
 
 
+def short_forms(key: str) -> dict[str, str]:
+    """Reads groups such as "st street, rd road", and gives each word the first of its group."""
+    found = {}
+    for group in phrases(key):
+        forms = fold(group).split()
+        found.update(dict.fromkeys(forms, forms[0]))
+    return found
+
+
+def any_as_written(key: str, language: str | None = None) -> str:
+    """Returns a regular expression for `phrases`, with their case and accents."""
+    longest_first = sorted(set(phrases(key, language)), key=lambda word: (-len(word), word))
+    return "(?:{})".format("|".join(map(re.escape, longest_first)))
+
+
 def any_of(key: str) -> str:
     """A regular expression for `words`. A final * is any ending, and a space any separator."""
     longest_first = sorted(words(key), key=lambda word: (-len(word), word))

@@ -63,7 +63,7 @@ def _categories_and_facts(
     main = [tag.replace(" ", "_") for tag in kinds]
     pairs = dict.fromkeys([*main, *others])
     offers = [tag for tag in pairs if tag.startswith(("cuisine=", "sport="))]
-    categories = " ".join(dict.fromkeys([*main, *offers, *kind_rules().telling(pairs)]))
+    categories = " ".join(dict.fromkeys([*main, *offers, *kind_rules().relevant_tags(pairs)]))
     return categories, facts_tagged(pairs)
 
 
