@@ -41,14 +41,14 @@ class Round(NamedTuple):
 def real_pages(warc: Path) -> Iterator[Reply]:
     """Those that have the word and give a place, so that each is a result."""
     from mopsi.management.inputs import read_sources
-    from search.sources.web.listings import listings_of, report_on
-    from search.sources.web.understanding import PageTask
+    from search.sources.web.listings import listings_of
+    from search.sources.web.understanding import PageTask, read_record
 
     for source in read_sources([warc]):
         document = source.document
         if any(
             WORD in one.passages.lower().split()
-            for one in listings_of(report_on(PageTask(document)))
+            for one in listings_of(read_record(PageTask(document)))
         ):
             yield Reply(document.body, document.content_type or "text/html")
 

@@ -6,6 +6,7 @@ import math
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -36,9 +37,8 @@ from search.pipeline import search
 from search.query.languages import QUERY_LANGUAGES
 from search.request import Parameters, make_request
 from search.responses import Document
-from search.sources.web.crawler.notes import take_notes
-from search.sources.web.listings import listings_of, report_on
-from search.sources.web.understanding import PageTask
+from search.sources.web.listings import listings_of
+from search.sources.web.understanding import PageTask, read_record
 
 GAZETTEER = Gazetteer(seeds.ROOT, [])
 POSITIONS = [Point(60.17, 24.94), Point(50.78, 6.08), Point(43.74, 7.42), Point(40.72, -73.99)]
@@ -92,8 +92,8 @@ def reader(data: bytes) -> None:
 def pages(data: bytes) -> None:
     """HTML, script data or a PDF, as a search and the crawler read it."""
     task = PageTask(Document("https://example.org/", data, "text/html", None), POSITIONS[0])
-    listings_of(report_on(task))
-    take_notes(task)
+    listings_of(read_record(task))
+    read_record(replace(task, for_crawler=True))
 
 
 def literals(data: bytes) -> None:

@@ -16,23 +16,24 @@ class Source(ABC, Generic[Item]):
     """Turns its items, such as a page or a row, into listings."""
 
     name: str
-    """Stored with each listing, and given in the API's `sources`."""
+    """The name is stored with each listing, and given in the API's `sources`."""
     credit: str | Promise
     licence: str | Promise
     authority: Authority
-    """Of the listings that claim none of their own."""
+    """A listing gets this authority unless `read` gives it another."""
 
     @abstractmethod
     def read(self, item: Item) -> Iterable[Listing]:
-        """Each with a `key` that is the same whenever the source names that place again."""
+        """Returns the item's listings. A place must get the same `key` whenever it is read."""
 
     def credit_for(self, listing: Listing) -> str:
         return str(self.credit)
 
     def listings(self, item: Item) -> Iterator[Listing]:
-        """Ready to store. It uses no database, so it can run in another process."""
+        """Yields listings ready to store. It uses no database, so it can run in another process."""
         for listing in self.read(item):
-            listing.source, listing.authority = self.name, listing.authority or self.authority
+            listing.source = self.name
+            listing.authority = listing.authority or self.authority
             yield derive_fields(listing)
 
     def store(self, item: Item) -> None:

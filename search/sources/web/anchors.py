@@ -1,4 +1,4 @@
-"""The listings that tie a site to a known place."""
+"""Anchors are the listings whose links tie a site to a known place."""
 
 from django.db.models import QuerySet
 
@@ -7,7 +7,7 @@ from search.models import HiddenPlace, Listing, SourceName
 
 
 def anchors() -> QuerySet[Listing]:
-    """The listings whose links are followed: those of map data and of the directory."""
+    """Returns the listings whose links are followed, which are from map data or the directory."""
     published = ["", *(dataset.id for dataset in current_gazetteer().datasets)]
     return (
         Listing.objects.filter(dataset__in=published, closed=False)

@@ -1,99 +1,59 @@
-"""From a page to the listings that it gives. It uses no network and no database."""
+"""The web as a source: builds listings from page records. It uses no network and no database.
+
+A search finds places by the addresses on a page, and the crawler by the links of known places.
+Both describe each place as a `Find`, of which `Web` builds the listing.
+"""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import NamedTuple
 
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from extractors.contact import contact_links
-from extractors.page import Page
-from extractors.results import Extraction, Function, Service
-from extractors.signposts import inner_pages
-from gazetteer.lookup import Address, Pin
+from extractors.results import Function
+from gazetteer.lookup import Pin
 from search.models import Authority, Listing, SourceName
 from search.places.identity import address_code, digest
 from search.sources.contract import Source
-from search.sources.web.passages import (
-    MOST_ENTRY_TEXT,
-    MOST_TEXT,
-    branch_lines,
-    entry_passages,
-    page_passages,
-    storable,
-    within,
-)
-from search.sources.web.understanding import PageTask, understand
-
-MOST_SERVICES = 300
-MOST_CONTACT_LINKS = 2
-LONGEST_URL = 2_000
+from search.sources.web.moves import announced_move
+from search.sources.web.passages import MAX_ENTRY_CHARS, MAX_PAGE_CHARS, cut_passages
+from search.sources.web.record import Details, PageRecord, Premises
 
 
-@dataclass(frozen=True, slots=True)
-class PageReport:
-    """All that listings are made of, so that the page need not be parsed again."""
-
-    extraction: Extraction
-    title: str
-    language: str
-    shared_text: list[str]
-    """The passages that tell of every service on the page."""
-    own_texts: list[list[str]]
-    """Those of each service alone."""
-    contact_links: list[str]
-    """Where to look for the address, if the page may be a service's and has none."""
-    inner_pages: list[str]
-
-    def with_services_of(self, contact_page: "PageReport") -> "PageReport":
-        """Its addresses are credited to this page's service, with this page's name and text."""
-        found, theirs = self.extraction, contact_page.extraction.services
-        several = len(theirs) > 1
-        services = tuple(
-            replace(
-                service,
-                name=(service.name if several else None) or found.name or service.name,
-                image=found.image or service.image,
-                link=None,
-                categories=service.categories or found.categories,
-            )
-            for service in theirs
-        )
-        function = Function.BRAND if several else Function.SINGLE
-        found = replace(found, function=function, services=services)
-        return replace(self, extraction=found, own_texts=[[] for _ in services])
-
-    def with_pins(self, pins: Mapping[Address, Pin]) -> "PageReport":
-        found = self.extraction
-        services = (replace(one, pin=pins.get(one.address, one.pin)) for one in found.services)
-        return replace(self, extraction=replace(found, services=tuple(services)))
-
-    def cut_to(self, characters: int) -> "PageReport":
-        return replace(self, shared_text=list(within(characters, self.shared_text)))
+class Passage(NamedTuple):
+    page_url: str
+    text: str
 
 
-class Web(Source[PageReport]):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Find:
+    """What some pages say about one place. It has premises, an anchor, or both."""
+
+    key: str
+    pages: Sequence[PageRecord]
+    """The pages that tell of the place, with the main one first."""
+    heading: str
+    details: Details
+    passages: Sequence[Passage]
+    premises: Premises | None = None
+    """Where the pages say that the place is. Without this, it is where its anchor is."""
+    anchor: Listing | None = None
+    """The listing of the known place whose link the crawler followed."""
+    moved_from: str = ""
+    """The key of the place's listing at its old address, if the pages say that it has moved."""
+
+
+class Web(Source[Iterable[Find]]):
     name = SourceName.WEB
     credit = _("The web")
     licence = _("Each site’s own")
     authority = Authority.THIRD_PARTY
 
-    def read(self, item: PageReport) -> Iterator[Listing]:
-        found = item.extraction
-        if found.function is Function.NON_SERVICE or not found.services:
-            return
-        if found.function is Function.BRAND:  # Every branch keeps a copy of what they share.
-            item = item.cut_to(max(MOST_ENTRY_TEXT, MOST_TEXT // len(found.services)))
-        listings = [
-            _listing(service, service.pin, item, [*item.shared_text, *own_text])
-            for service, own_text in zip(found.services, item.own_texts, strict=True)
-            if service.pin
-        ]
-        _tell_keys_apart(listings)
-        if len(listings) == len(found.services) == 2 and any(one.moved for one in found.services):
-            new, old = sorted(listings, key=lambda listing: listing.closed)
-            new.tied_to = "" if new.closed else old.key
-        yield from listings
+    def read(self, item: Iterable[Find]) -> Iterator[Listing]:
+        return map(_build_listing, item)
 
     def credit_for(self, listing: Listing) -> str:
         return listing.site
@@ -102,76 +62,142 @@ class Web(Source[PageReport]):
 WEB = Web()
 
 
-def report_on(task: PageTask) -> PageReport:
-    page, found = understand(task)
-    found = replace(
-        found,
-        services=found.without_mentions().services[:MOST_SERVICES],
-        updated=found.updated or task.document.modified,
-    )
-    lacks_address = not found.services and found.function is not Function.NON_SERVICE
-    is_listed = found.function in (Function.BRAND, Function.DIRECTORY)
-    return PageReport(
-        extraction=found,
-        title=storable(page.title),
-        language=storable(page.language),
-        shared_text=_shared_text(page, found),
-        own_texts=[entry_passages(page, one.lines) if is_listed else [] for one in found.services],
-        contact_links=contact_links(page)[:MOST_CONTACT_LINKS] if lacks_address else [],
-        inner_pages=[] if found.services else inner_pages(page),
-    )
+def listings_of(record: PageRecord) -> list[Listing]:
+    """Returns a listing for each place whose address the page gives, ready to store."""
+    return list(WEB.listings(_finds_on(record)))
 
 
-def listings_of(report: PageReport) -> list[Listing]:
-    return list({listing.key: listing for listing in WEB.listings(report)}.values())
+def first_given(values: Iterable[str]) -> str:
+    """Returns the first value that is not empty, or else ""."""
+    return next(filter(None, values), "")
 
 
-def storable_url(url: str | None) -> str:
-    return url if url and len(url) <= LONGEST_URL and url.isprintable() else ""
-
-
-def _tell_keys_apart(listings: list[Listing]) -> None:
-    """Two towns may have one address, and one door may have several services."""
-    uses = Counter(listing.key for listing in listings)
-    for one in listings:
-        if uses[one.key] > 1:
-            one.key = digest(one.key, one.street, one.housenumber, one.city, one.name)
-
-
-def _shared_text(page: Page, found: Extraction) -> list[str]:
-    if found.function is Function.BRAND:
-        return page_passages(page, without=branch_lines(page, found))
-    return page_passages(page) if found.function is Function.SINGLE else []
-
-
-def _listing(service: Service, pin: Pin, report: PageReport, passages: list[str]) -> Listing:
-    found = report.extraction
-    own = found.function is not Function.DIRECTORY
+def _build_listing(find: Find) -> Listing:
+    now = timezone.now()
+    dates = [page.updated for page in find.pages if page.updated]
     listing = Listing(
-        authority=Authority.OWNER if own and not found.is_third_party else Authority.THIRD_PARTY,
-        page=found.url,
-        name=storable(service.name or (found.name if own else None)),
-        precision=pin.precision.value,
-        url=storable_url(None if found.function is Function.SINGLE else service.link) or found.url,
-        image=storable_url(service.image or (found.image if own else None)),
-        logo=storable_url(found.logo if own else None),
-        phone=service.phone or "",
-        opening_hours=service.opening_hours or "",
-        categories=" ".join(service.categories),
-        facts={name: storable(value) for name, value in service.facts.items()},
-        heading=report.title if own else "",
-        passages="\n".join(passages),
-        language=report.language,
-        updated=found.updated,
-        closed=service.closed,
+        key=find.key,
+        tied_to=find.moved_from,
+        heading=find.heading,
+        phone=find.details.phone,
+        opening_hours=find.details.opening_hours,
+        image=find.details.image,
+        facts=find.details.facts,
+        closed=find.details.closed,
+        passages="\n".join(passage.text for passage in find.passages),
+        logo=first_given(page.logo for page in find.pages),
+        language=first_given(page.language for page in find.pages),
+        updated=max(dates, default=None),
+        seen_at=now,
+        checked_at=now,
     )
-    listing.point = pin.point
-    known = pin.address
-    listing.address = replace(
-        service.address,
-        city=service.address.city or known.city,
-        country_code=known.country_code or service.address.country_code,
-    )
-    spot = address_code(listing) or listing.street
-    listing.key = digest(found.url, spot, listing.postcode, "" if own else listing.name)
+    if find.anchor:
+        _identify_by_anchor(listing, find.anchor, find.pages[0])
+        listing.passage_pages = _count_by_page(find.passages)
+    elif find.premises:
+        _identify_by_premises(listing, find.premises, find.pages[0])
+    if find.premises and find.premises.pin:
+        _locate(listing, find.premises, find.premises.pin)
     return listing
+
+
+def _identify_by_anchor(listing: Listing, anchor: Listing, page: PageRecord) -> None:
+    listing.anchor = anchor.key
+    listing.place_id = anchor.place_id
+    listing.authority = Authority.OWNER
+    listing.page = listing.url = anchor.url
+    listing.name = anchor.name
+    listing.other_names = anchor.other_names
+    listing.categories = anchor.categories or page.categories
+    listing.precision = anchor.precision
+    listing.at(anchor.point, anchor.address)
+
+
+def _identify_by_premises(listing: Listing, premises: Premises, page: PageRecord) -> None:
+    if page.function is not Function.DIRECTORY and not page.is_third_party:
+        listing.authority = Authority.OWNER
+    listing.page = listing.url = page.url
+    if premises.link and page.function is not Function.SINGLE:
+        listing.url = premises.link
+    listing.name = premises.name or page.name
+    listing.categories = premises.categories
+
+
+def _locate(listing: Listing, premises: Premises, pin: Pin) -> Listing:
+    """Puts the listing at the page's address, which the gazetteer completes."""
+    address = replace(
+        premises.address,
+        city=premises.address.city or pin.address.city,
+        country_code=pin.address.country_code or premises.address.country_code,
+    )
+    listing.precision = pin.precision.value
+    return listing.at(pin.point, address)
+
+
+def _count_by_page(passages: Sequence[Passage]) -> list[list[str | int]]:
+    """Returns the URL and the length of each run of passages that are from one page."""
+    counts: list[list[str | int]] = []
+    for url, run in groupby(passages, lambda passage: passage.page_url):
+        counts.append([url, len(list(run))])
+    return counts
+
+
+def _finds_on(record: PageRecord) -> list[Find]:
+    """Returns a find for each address on the page that is on the map."""
+    if record.function is Function.NON_SERVICE or not record.premises:
+        return []
+    page = _shared_part(record)
+    keys = _listing_keys(page)
+    move = announced_move(page)
+    finds = {}
+    for number, key in keys.items():
+        premises = page.premises[number]
+        moved_from = ""
+        if move and move.new is premises:
+            moved_from = keys.get(page.premises.index(move.old), "")
+        finds[key] = Find(
+            key=key,
+            pages=[page],
+            heading=page.title,
+            details=replace(premises.details, image=premises.details.image or page.details.image),
+            passages=[Passage(page.url, text) for text in page.passages + premises.passages],
+            premises=premises,
+            moved_from=moved_from,
+        )
+    return list(finds.values())
+
+
+def _shared_part(record: PageRecord) -> PageRecord:
+    """Returns the record without what the places on the page may not take from it."""
+    if record.function is Function.DIRECTORY:
+        # A directory's own name, pictures and text say nothing about its entries.
+        return replace(record, title="", name="", logo="", details=Details(), passages=[])
+    if record.function is Function.BRAND:
+        # Every branch keeps a copy of the shared text, so many branches get less each.
+        max_chars = max(MAX_ENTRY_CHARS, MAX_PAGE_CHARS // len(record.premises))
+        return replace(record, passages=cut_passages(record.passages, max_chars))
+    return record
+
+
+def _listing_keys(page: PageRecord) -> dict[int, str]:
+    """Returns the key for each of the premises that is on the map, by its number on the page.
+
+    Places' ids are made of these keys, so the way of making them must not change.
+    """
+    keys = {}
+    longer_keys = {}
+    for number, premises in enumerate(page.premises):
+        if premises.pin is None:
+            continue
+        place = _locate(Listing(name=premises.name or page.name), premises, premises.pin)
+        entry_name = place.name if page.function is Function.DIRECTORY else ""
+        key = digest(page.url, address_code(place) or place.street, place.postcode, entry_name)
+        keys[number] = key
+        longer_keys[number] = digest(key, place.street, place.housenumber, place.city, place.name)
+
+    # Two towns may have the same street address, and one building may hold several businesses.
+    uses = Counter(keys.values())
+    for number, key in keys.items():
+        if uses[key] > 1:
+            keys[number] = longer_keys[number]
+    return keys

@@ -1,7 +1,11 @@
-"""Follows a place to the new address that its page gives, so that its id and saves last."""
+"""Follows a place to the new address that its page gives, so that its id and its saves last.
+
+A page may announce the move, or just give another address than it did before.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from typing import NamedTuple
 
 from gazetteer.names.comparison import compare_addresses
 from search.models import Listing, SourceName
@@ -9,79 +13,122 @@ from search.places.identity.names import name_words
 from search.places.place import Place
 from search.places.trust import Standing
 from search.places.visibility import whole_places
+from search.sources.web.record import PageRecord, Premises
 
 
-def successors(earlier: list[Listing], listings: list[Listing]) -> dict[str, Listing]:
-    """For each new key that takes the place of one that the page has lost: the lost listing.
+class Move(NamedTuple):
+    old: Premises
+    new: Premises
+
+
+def announced_move(page: PageRecord) -> Move | None:
+    """Returns the move, if the page has two addresses and says that it left one for the other."""
+    if len(page.premises) != 2:
+        return None
+    first, second = page.premises
+    for old, new in ((first, second), (second, first)):
+        if old.moved and not new.details.closed:
+            return Move(old, new)
+    return None
+
+
+def replaced_listings(earlier: list[Listing], listings: list[Listing]) -> dict[str, Listing]:
+    """Returns the listings that a page has lost, by the keys of the new ones that replace them.
 
     A chain that drops one branch and adds another has not moved, unless the phone came along.
     """
-    stored, found = {one.key for one in earlier}, {one.key for one in listings}
-    lost = [one for one in earlier if one.key not in found]
-    if not lost:
+    earlier_keys = {listing.key for listing in earlier}
+    current_keys = {listing.key for listing in listings}
+    lost_keys = earlier_keys - current_keys
+    if not lost_keys:
         return {}
-    present = [one for one in earlier if not one.missing_since]
-    pairs: dict[str, Listing] = {}
-    for trait in (_name_and_door, _name_and_phone, _name):
-        before = _unique(earlier if trait is _name_and_door else present or earlier, trait)
-        for value, new in _unique(listings, trait).items():
-            old = before.get(value)
-            if old in lost and new.key not in stored and new.key not in pairs:
-                pairs[new.key] = old
-                lost.remove(old)
-    return pairs
+    last_listed = [listing for listing in earlier if not listing.missing_since] or earlier
+    comparisons = [
+        (_name_and_address, earlier),
+        (_name_and_phone, last_listed),
+        (_name, last_listed),
+    ]
+    replaced: dict[str, Listing] = {}
+    for trait, candidates in comparisons:
+        old_by_value = _unique_by(trait, candidates)
+        for value, new in _unique_by(trait, listings).items():
+            old = old_by_value.get(value)
+            is_unpaired = new.key not in earlier_keys and new.key not in replaced
+            if old and old.key in lost_keys and is_unpaired:
+                replaced[new.key] = old
+                lost_keys.remove(old.key)
+    return replaced
 
 
 def keep_ties(
     earlier: list[Listing], listings: list[Listing], replaced: Mapping[str, Listing]
 ) -> None:
-    """An owner's page that gives a new address takes the whole place along."""
-    stored = {one.key: one for one in earlier}
-    for listing in listings:
-        old = replaced.get(listing.key) or stored.get(listing.key)
-        listing.tied_to = old.tied_to if old and _name(old) == _name(listing) else ""
-        if old and _name(old) == _name(listing) and compare_addresses(old, listing).differs:
-            listing.tied_to = listing.tied_to or _record_that_it_speaks_for(_place_of(old), old)
+    """Ties each listing to the place that its earlier version was tied to, or spoke for.
 
-
-def tie_to_old_premises(new: Listing, old: Listing) -> bool:
-    """Of a stored page that says it has moved. False if the tie stays as it is.
-
-    A stranger's word moves no known place, so its new address is a place of its own.
+    So an owner's page that gives a new address takes the whole place along.
     """
-    place, before = _place_of(old), new.tied_to
-    own_find = old.key if place.standing(old) is Standing.FINDER else ""
-    new.tied_to = _record_that_it_speaks_for(place, old) or own_find
-    return new.tied_to != before
+    earlier_by_key = {listing.key: listing for listing in earlier}
+    for listing in listings:
+        old = replaced.get(listing.key) or earlier_by_key.get(listing.key)
+        if old is None or _name(old) != _name(listing):
+            listing.tied_to = ""
+        elif not old.tied_to and compare_addresses(old, listing).differs:
+            listing.tied_to = _known_listing_owned_by(old, _place_of(old))
+        else:
+            listing.tied_to = old.tied_to
 
 
-def _record_that_it_speaks_for(place: Place, page: Listing) -> str:
-    records = (one.key for one in place.listings if one.source != SourceName.WEB)
-    return next(records, "") if place.is_owners(page) else ""
+def tie_announced_move(new: Listing, old: Listing) -> bool:
+    """Ties the listing at the new address to the stored old one's place, if the page may move it.
+
+    A stranger's page moves no known place, so its new address becomes a place of its own.
+    Returns whether the tie has changed.
+    """
+    place = _place_of(old)
+    earlier_tie = new.tied_to
+    new.tied_to = _known_listing_owned_by(old, place)
+    if not new.tied_to and place.standing(old) is Standing.FINDER:
+        new.tied_to = old.key
+    return new.tied_to != earlier_tie
+
+
+def _known_listing_owned_by(web_listing: Listing, place: Place) -> str:
+    """Returns the key of the place's listing from another source, if the page is its owner's."""
+    if place.is_owners(web_listing):
+        for listing in place.listings:
+            if listing.source != SourceName.WEB:
+                return listing.key
+    return ""
 
 
 def _place_of(listing: Listing) -> Place:
-    [place] = whole_places(
-        {listing.place_id: list(Listing.objects.filter(place_id=listing.place_id))}
-    )
+    listings = list(Listing.objects.filter(place_id=listing.place_id))
+    [place] = whole_places({listing.place_id: listings})
     return place
 
 
-def _unique(
-    listings: Iterable[Listing], trait: Callable[[Listing], Hashable]
+def _unique_by(
+    trait: Callable[[Listing], Hashable], listings: Iterable[Listing]
 ) -> dict[Hashable, Listing]:
-    having = defaultdict(list)
+    """Returns the listings that share their value of the trait with no other, by that value."""
+    groups = defaultdict(list)
     for listing in listings:
-        having[trait(listing)].append(listing)
-    return {value: some[0] for value, some in having.items() if value and len(some) == 1}
+        groups[trait(listing)].append(listing)
+    unique = {}
+    for value, group in groups.items():
+        if value and len(group) == 1:
+            unique[value] = group[0]
+    return unique
 
 
-def _name_and_door(listing: Listing) -> Hashable:
+def _name_and_address(listing: Listing) -> Hashable:
     return _name(listing), listing.street, listing.housenumber, listing.city
 
 
 def _name_and_phone(listing: Listing) -> Hashable:
-    return listing.phone and (_name(listing), listing.phone)
+    if not listing.phone:
+        return None
+    return _name(listing), listing.phone
 
 
 def _name(listing: Listing) -> Hashable:

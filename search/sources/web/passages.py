@@ -1,6 +1,6 @@
-"""A page's text as the passages that a search scores."""
+"""Cuts a page's text into the passages that a search scores, and makes text fit to store."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import groupby
 
 from extractors.page import Page
@@ -10,66 +10,102 @@ from extractors.script_data import script_lines
 from extractors.segmentation import segment
 from search.models import LINKS_MARK
 
-# In characters.
-MOST_TEXT = 30_000
-MOST_ENTRY_TEXT = 2_000
-"""Of one branch, or of one entry in a directory."""
-LONGEST_FIELD = 300
-LONGEST_SHOWN_ITEM = 80
-MOSTLY_LINKS = 0.6
+MAX_PAGE_CHARS = 30_000
+MAX_ENTRY_CHARS = 2_000
+"""The limit for the text of one branch, or of one entry in a directory."""
+MAX_FIELD_CHARS = 300
+MAX_URL_CHARS = 2_000
+MAX_SHOWN_ITEM_CHARS = 80
+MAX_LINK_SHARE = 0.6
+"""A passage with more of its text in links is marked as navigation."""
 
 
 def page_passages(
     page: Page, segmented: bool = True, without: frozenset[int] = frozenset()
 ) -> list[str]:
-    """The page's summary, its blocks `without` some lines, and the text in its scripts' data.
+    """Returns the page's summary, its blocks `without` some lines, and its scripts' text.
 
     An item with a price is a passage by itself, so that a snippet shows no other item's price.
     """
-    summary = page.meta.get("description") or page.meta.get("og:description")
     blocks = segment(page) if segmented else [range(len(page.lines))]
     items = dict.fromkeys(priced_items(page))
-    part_of = {number: part for part in (*blocks, *items) for number in part}
-    parts = groupby((number for number in part_of if number not in without), part_of.get)
-    texts = (
-        _passage(page, _price_early(page, list(numbers)) if part in items else numbers)
-        for part, numbers in parts
-    )
-    return list(within(MOST_TEXT, [storable(summary), *texts, *script_lines(page)]))
+    part_of_line = {}
+    for part in (*blocks, *items):
+        for number in part:
+            part_of_line[number] = part
+    kept_lines = [number for number in part_of_line if number not in without]
+
+    passages = [storable(page.meta.get("description") or page.meta.get("og:description"))]
+    for part, run in groupby(kept_lines, part_of_line.__getitem__):
+        numbers = list(run)
+        if part in items:
+            numbers = _with_price_early(page, numbers)
+        passages.append(_passage(page, numbers))
+    passages.extend(script_lines(page))
+    return cut_passages(passages, MAX_PAGE_CHARS)
 
 
 def entry_passages(page: Page, lines: range) -> list[str]:
-    return list(within(MOST_ENTRY_TEXT, [_passage(page, lines)]))
+    return cut_passages([_passage(page, lines)], MAX_ENTRY_CHARS)
 
 
 def branch_lines(page: Page, found: Extraction) -> frozenset[int]:
-    """Those that tell of one service, and not of all on the page."""
-    whole = range(len(page.lines))
-    return frozenset(n for one in found.services if one.lines != whole for n in one.lines)
+    """Returns the numbers of the lines that tell of one service, and not of all on the page."""
+    all_lines = range(len(page.lines))
+    numbers: set[int] = set()
+    for service in found.services:
+        if service.lines != all_lines:
+            numbers.update(service.lines)
+    return frozenset(numbers)
 
 
-def within(room: int, passages: Iterable[str]) -> Iterator[str]:
+def cut_passages(passages: Iterable[str], max_chars: int) -> list[str]:
+    """Returns the first `max_chars` characters of the passages, leaving out the empty ones."""
+    kept = []
+    room = max_chars
     for passage in filter(None, passages):
-        if room > 0:
-            yield passage[:room]
+        if room <= 0:
+            break
+        kept.append(passage[:room])
         room -= len(passage)
+    return kept
 
 
 def storable(text: str | None) -> str:
-    """Markup can hold what no database takes: zero bytes, and half a surrogate pair."""
-    return " ".join("".join(c for c in (text or "")[:LONGEST_FIELD] if c.isprintable()).split())
+    """Returns one short line, without the zero bytes and lone surrogates that databases refuse."""
+    start = (text or "")[:MAX_FIELD_CHARS]
+    printable = "".join(filter(str.isprintable, start))
+    return " ".join(printable.split())
 
 
-def _price_early(page: Page, item: list[int]) -> list[int]:
-    """A card has no room for a price that comes after a long description."""
-    if sum(len(page.lines[number].text) for number in item) <= LONGEST_SHOWN_ITEM:
+def storable_url(url: str | None) -> str:
+    """Returns the URL, or "" if it cannot be stored as it is."""
+    if url and len(url) <= MAX_URL_CHARS and url.isprintable():
+        return url
+    return ""
+
+
+def _with_price_early(page: Page, item: list[int]) -> list[int]:
+    """Puts a long item's price right after its name, since a card shows only the start."""
+    if sum(len(page.lines[number].text) for number in item) <= MAX_SHOWN_ITEM_CHARS:
         return item
-    return [item[0], *sorted(item[1:], key=lambda n: not is_bare_price(page.lines[n].text))]
+    name, *rest = item
+    rest.sort(key=lambda number: not is_bare_price(page.lines[number].text))
+    return [name, *rest]
 
 
 def _passage(page: Page, numbers: Iterable[int]) -> str:
-    lines = [page.lines[number] for number in numbers]
-    text = " ".join(line.text + " ·" * (line.text[-1] not in ".!?:,;|·") for line in lines)
-    linked = sum(line.link_length for line in lines)
-    is_menu = linked > MOSTLY_LINKS * sum(len(line.text) for line in lines)
-    return LINKS_MARK * is_menu + text.removesuffix(" ·")
+    """Joins the lines, with a dot after each that ends in no punctuation."""
+    parts = []
+    length = link_length = 0
+    for number in numbers:
+        line = page.lines[number]
+        parts.append(line.text)
+        if line.text[-1] not in ".!?:,;|·":
+            parts.append("·")
+        length += len(line.text)
+        link_length += line.link_length
+    text = " ".join(parts).removesuffix(" ·")
+    if link_length > MAX_LINK_SHARE * length:
+        return LINKS_MARK + text
+    return text

@@ -16,8 +16,7 @@ from search.places.store import delete_listings, derive_fields, save_listings
 from search.places.trust import is_linked
 from search.providers import Hit
 from search.sources.web.anchors import anchors
-from search.sources.web.listings import storable_url
-from search.sources.web.passages import storable
+from search.sources.web.passages import storable, storable_url
 from search.sources.web.store import writing
 
 MAX_SNIPPET_AGE = timedelta(days=30)

@@ -1,38 +1,49 @@
-"""Names a find by a provider's title, where its page leaves the name in doubt."""
+"""Names a place by a provider's title for its page, where the page leaves the name in doubt."""
 
 from dataclasses import replace
 from html import escape
 
-from extractors.extract import renamed
 from extractors.names import Clues, rank_names
 from extractors.names.site import is_doubtful
 from extractors.names.text import core_name_key
 from extractors.page import Page
 from extractors.results import Function
-from search.sources.web.listings import PageReport
+from search.sources.web.passages import storable
+from search.sources.web.record import PageRecord
 
 
-def needs_title(report: PageReport, title: str) -> bool:
-    """Mostly the title is the page's own, which has had its say."""
-    found = report.extraction
-    is_news = core_name_key(title.rstrip(". …")) not in core_name_key(report.title)
-    is_one_place = found.function is Function.SINGLE and bool(found.services)
-    return is_news and is_one_place and is_doubtful(found.names) and not found.is_third_party
+def needs_title(record: PageRecord, title: str) -> bool:
+    """Returns whether the title may help. Mostly it is the page's own, which was read already."""
+    if record.function is not Function.SINGLE or record.is_third_party or not record.premises:
+        return False
+    is_pages_own = core_name_key(title.rstrip(". …")) in core_name_key(record.title)
+    return record.is_name_doubtful and not is_pages_own
 
 
-def named_by_title(task: tuple[PageReport, str]) -> PageReport:
-    """The title is read as a page's would be: "Home | Forno - Pizza in Oulu" gives "Forno"."""
-    report, title = task
-    found = report.extraction
-    page = Page.parse(
-        f"<title>{escape(title)}</title>".encode(), found.url, "text/html; charset=utf-8"
+def named_by_title(task: tuple[PageRecord, str]) -> PageRecord:
+    """Returns the record with the title's name, if that is likelier than its own.
+
+    The title is read as a page's would be: "Home | Forno - Pizza in Oulu" gives "Forno".
+    """
+    record, title = task
+    html = f"<title>{escape(title)}</title>"
+    page = Page.parse(html.encode(), record.url, "text/html; charset=utf-8")
+    address = record.premises[0].address
+    localities = list(filter(None, (address.street, address.city)))
+    names = rank_names(page, Clues(localities=localities))
+    if not names or (record.name_score is not None and names[0].score <= record.name_score):
+        return record
+
+    name = storable(names[0].value)
+    renamed = []
+    for premises in record.premises:
+        if premises.name in ("", record.name):
+            premises = replace(premises, name=name)
+        renamed.append(premises)
+    return replace(
+        record,
+        name=name,
+        name_score=names[0].score,
+        is_name_doubtful=is_doubtful(names),
+        premises=renamed,
     )
-    address = found.services[0].address
-    names = rank_names(
-        page, Clues(localities=[one for one in (address.street, address.city) if one])
-    )
-    if not names or (found.names and names[0].score <= found.names[0].score):
-        return report
-    found = renamed(found, names)
-    services = tuple(replace(one, name=one.name or found.name) for one in found.services)
-    return replace(report, extraction=replace(found, services=services))

@@ -1,17 +1,37 @@
-"""The one function by which live search, refresh, the crawler and `mopsi extract` read a page."""
+"""Turns a fetched page or PDF into a page record. All of this runs in a page worker."""
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from extractors.contact import contact_links
+from extractors.details import find_opening_hours, find_phone
+from extractors.details.closure import has_closed
 from extractors.extract import extract
+from extractors.likely_links import likely_links
+from extractors.markup import Thing, read_markup
+from extractors.names.mentions import is_organisation
+from extractors.names.site import is_doubtful
 from extractors.page import Page
+from extractors.parking import is_parked
 from extractors.pdf import is_pdf, pdf_page
-from extractors.results import Extraction
+from extractors.results import Extraction, Function, Service
 from extractors.script_data import filled_in, is_shell, script_lines
+from extractors.signposts import inner_pages
 from gazetteer.current import current_gazetteer
 from gazetteer.geometry import Point
 from search.responses import Document
+from search.sources.web.passages import (
+    branch_lines,
+    entry_passages,
+    page_passages,
+    storable,
+    storable_url,
+)
+from search.sources.web.record import Details, PageRecord, Premises
+
+MAX_PREMISES = 300
+MAX_CONTACT_LINKS = 2
 
 _using_pdfium = threading.Lock()
 
@@ -22,16 +42,21 @@ class PageTask:
     near: Point | None = None
     """Where to look for addresses that name no town."""
     site_names: tuple[str, ...] = ()
-    """What the site's other pages call it."""
+    """The names that the site's other pages gave."""
     load_image: Callable[[str], bytes | None] | None = None
     explain: bool = False
     ocr: bool = False
+    for_crawler: bool = False
+    """Whether to read also the parts that only the crawler uses, which would delay a search."""
 
 
 def understand(task: PageTask) -> tuple[Page, Extraction]:
-    """Parses it, once. Raises PageError. The page cannot leave its process, so take all from it."""
+    """Parses the page and runs the extractors on it. Raises PageError.
+
+    A parsed page cannot leave its process, so the caller must take all that it needs from it.
+    """
     page = _parse(task.document)
-    return page, extract(
+    extraction = extract(
         page,
         current_gazetteer(),
         near=task.near,
@@ -40,10 +65,37 @@ def understand(task: PageTask) -> tuple[Page, Extraction]:
         explain=task.explain,
         ocr=task.ocr,
     )
+    return page, extraction
 
 
 def extraction_of(task: PageTask) -> Extraction:
     return understand(task)[1]
+
+
+def read_record(task: PageTask) -> PageRecord:
+    """Returns the record of a page. Raises PageError."""
+    page, found = understand(task)
+    found = found.without_mentions()
+    record = PageRecord(
+        url=page.url,
+        function=found.function,
+        is_third_party=found.is_third_party,
+        is_pdf=is_pdf(task.document.body),
+        title=storable(page.title),
+        name=storable(found.name),
+        name_score=found.names[0].score if found.names else None,
+        is_name_doubtful=is_doubtful(found.names),
+        language=storable(page.language),
+        updated=found.updated or task.document.modified,
+        logo=storable_url(found.logo),
+        categories=" ".join(found.categories),
+        details=Details(image=storable_url(found.image)),
+        premises=[_premises(page, found, service) for service in found.services[:MAX_PREMISES]],
+        inner_pages=list(filter(storable_url, inner_pages(page))),
+    )
+    if task.for_crawler:
+        return _complete_for_crawler(record, page, found, task.near)
+    return _complete_for_search(record, page, found)
 
 
 def _parse(document: Document) -> Page:
@@ -51,5 +103,102 @@ def _parse(document: Document) -> Page:
         with _using_pdfium:
             return pdf_page(document.body, document.url)
     page = Page.parse(document.body, document.url, document.content_type)
-    lines = script_lines(page) if is_shell(page) else []
-    return filled_in(page, lines) if lines else page
+    if is_shell(page):
+        lines = script_lines(page)
+        if lines:
+            return filled_in(page, lines)
+    return page
+
+
+def _complete_for_search(record: PageRecord, page: Page, found: Extraction) -> PageRecord:
+    """Adds the text and the contact links, if the page is about one business or chain."""
+    if found.function not in (Function.SINGLE, Function.BRAND):
+        return record
+    record = replace(record, passages=_shared_passages(page, found))
+    if record.premises:
+        return record
+    return replace(record, contact_links=contact_links(page)[:MAX_CONTACT_LINKS])
+
+
+def _complete_for_crawler(
+    record: PageRecord, page: Page, found: Extraction, near: Point | None
+) -> PageRecord:
+    """Adds the text, links and details of any page, since a known place has linked to its site."""
+    if is_parked(page):
+        return PageRecord(url=page.url, is_parked=True)
+
+    robots_tags = f"{page.meta.get('robots', '')},{page.meta.get('mopsi', '')}"
+    directives = set(robots_tags.lower().replace(",", " ").split())
+    links = []
+    if directives.isdisjoint({"nofollow", "none"}):
+        links = [link for link in likely_links(page) if storable_url(link.url)]
+    if not directives.isdisjoint({"noindex", "none"}):
+        return PageRecord(
+            url=page.url, is_private=True, inner_pages=record.inner_pages, links=links
+        )
+
+    details = record.details
+    if len(record.premises) <= 1:
+        details = _with_phone_and_hours(details, page, near)
+    if not record.premises:
+        details = replace(details, closed=has_closed(page, found.name))
+    return replace(record, details=details, passages=_shared_passages(page, found), links=links)
+
+
+def _with_phone_and_hours(details: Details, page: Page, near: Point | None) -> Details:
+    """Looks for them on the whole page. The extractors look only beside an address."""
+    country_code = None
+    if near:
+        country_code = current_gazetteer().reverse(near).address.country_code
+    owner = _owner_in_markup(page)
+    all_lines = range(len(page.lines))
+    return replace(
+        details,
+        phone=find_phone(page, all_lines, country_code, owner) or "",
+        opening_hours=find_opening_hours(page, all_lines, owner) or "",
+    )
+
+
+def _owner_in_markup(page: Page) -> Thing | None:
+    """Returns the organisation whose phone or hours the markup gives, if there is only one."""
+    owners = []
+    for thing in read_markup(page):
+        if thing.parent is not None or not is_organisation(thing):
+            continue
+        if any(name.startswith(("telephone", "openinghours")) for name in thing.properties):
+            owners.append(thing)
+    return owners[0] if len(owners) == 1 else None
+
+
+def _is_list(found: Extraction) -> bool:
+    return len(found.services) > 1 and found.function in (Function.BRAND, Function.DIRECTORY)
+
+
+def _shared_passages(page: Page, found: Extraction) -> list[str]:
+    if _is_list(found):
+        return page_passages(page, without=branch_lines(page, found))
+    return page_passages(page)
+
+
+def _premises(page: Page, found: Extraction, service: Service) -> Premises:
+    is_branch = _is_list(found) and service.lines != range(len(page.lines))
+    passages = []
+    if is_branch or found.function is Function.DIRECTORY:
+        passages = entry_passages(page, service.lines)
+    details = Details(
+        phone=service.phone or "",
+        opening_hours=service.opening_hours or "",
+        image=storable_url(service.image),
+        facts={name: storable(value) for name, value in service.facts.items()},
+        closed=service.closed,
+    )
+    return Premises(
+        name=storable(service.name),
+        address=service.address,
+        pin=service.pin,
+        details=details,
+        passages=passages,
+        moved=service.moved,
+        link=storable_url(service.link),
+        categories=" ".join(service.categories),
+    )

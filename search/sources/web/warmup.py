@@ -13,8 +13,8 @@ from search.hours import schedule_at
 from search.query.languages import QUERY_LANGUAGES
 from search.query.meaning.guessing import guess_meaning
 from search.query.parser import parse_query
-from search.sources.web.listings import listings_of, report_on
-from search.sources.web.understanding import PageTask
+from search.sources.web.listings import listings_of
+from search.sources.web.understanding import PageTask, read_record
 
 _IMPORTED_BY_A_WEB_SEARCH = (
     "search.sources.web.snippet_fallback",
@@ -35,7 +35,7 @@ def warm_up_reading() -> None:
         importlib.import_module(module)
     warm_up(current_gazetteer())
     for page in sample.front_pages():
-        listings_of(report_on(PageTask(page.document)))
+        listings_of(read_record(PageTask(page.document)))
     # These objects stay for good, and the garbage collector would take 0.2 s to scan them.
     gc.freeze()
 

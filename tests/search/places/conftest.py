@@ -1,9 +1,9 @@
 import pytest
 
 from search.responses import Document
-from search.sources.web.listings import listings_of, report_on
+from search.sources.web.listings import listings_of
 from search.sources.web.store import remember_page
-from search.sources.web.understanding import PageTask
+from search.sources.web.understanding import PageTask, read_record
 from tests.support.places import JOENSUU
 
 
@@ -13,7 +13,7 @@ def read_page(db):
 
     def read(url, html):
         document = Document(url, html.encode(), "text/html; charset=utf-8", None)
-        listings = listings_of(report_on(PageTask(document, JOENSUU)))
+        listings = listings_of(read_record(PageTask(document, JOENSUU)))
         remember_page([url], listings)
         return listings
 

@@ -1,338 +1,266 @@
-"""Which of a site's pages, text and details belong to each place that links to it.
+"""Decides which of a site's pages, addresses and details belong to a place that links to it.
 
-It uses no network and no database, and runs in a page worker.
+It uses no network and no database.
 """
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urljoin
 
 from extractors.html.urls import site_of
 from extractors.likely_links import Topic
-from extractors.names.text import core_name_key, plain_words
-from gazetteer.geometry import Point
-from gazetteer.lookup import Address, Precision
-from gazetteer.names.keys import street_key
+from extractors.names.text import core_name_key
 from search.models import Listing
 from search.sources.web.crawler import recognition
-from search.sources.web.crawler.notes import Details, PageNotes, Premises, page_key
+from search.sources.web.crawler.addresses import SAME_BUILDING_M, address_key, is_at, is_elsewhere
+from search.sources.web.crawler.page_urls import is_home_url, is_under
+from search.sources.web.crawler.site_map import LinkingPlace, SiteMap
+from search.sources.web.moves import announced_move
+from search.sources.web.record import Details, PageRecord, Premises
 
 SAME_PLACE_M = 100
 """Two namesakes this near are one place that is listed twice, and not two branches."""
-SAME_BUILDING_M = 40
-NEARBY_M = {
-    Precision.HOUSE: 300,
-    Precision.STREET: 2_000,
-    Precision.POSTCODE: 10_000,
-    Precision.TOWN: 25_000,
-}
-"""How far from a place the pin of its own address may fall."""
-MOST_ON_A_BRANCH_PAGE = 2
-"""Addresses: its own, and the head office's."""
 _TRUSTED_FOR_DETAILS = (Topic.HOURS, Topic.CONTACT, Topic.DIRECTIONS, None)
-"""First to last. None is the linked page."""
-
-
-class Linker(NamedTuple):
-    """A place that links to the site."""
-
-    place_id: str
-    name: str
-    url: str
-    point: Point
+"""The most trusted topic comes first. None stands for the linked page."""
 
 
 class ReachedPage(NamedTuple):
-    notes: PageNotes
+    record: PageRecord
     topic: Topic | None
-    """Of the link that led to it. None for the linked page, and for its frames."""
-
-
-@dataclass
-class SiteMap:
-    """All that was read of one site."""
-
-    pages: Mapping[str, PageNotes]
-    """By the keys of the addresses that were asked for."""
-    linkers: Sequence[Linker]
-
-    def at(self, url: str) -> PageNotes | None:
-        return self._by_any_key.get(page_key(url))
-
-    def is_home_page(self, url: str) -> bool:
-        """Also the page that the site's root redirects to."""
-        root = self.at(urljoin(url, "/"))
-        return recognition.is_home_page(url) or (root is not None and root.url == url)
-
-    @cached_property
-    def linkers_of(self) -> dict[str, list[Linker]]:
-        """By the address of each linked page that was read, after its redirects."""
-        found: dict[str, list[Linker]] = {}
-        for linker in self.linkers:
-            if page := self.at(linker.url):
-                found.setdefault(page.url, []).append(linker)
-        return found
-
-    @cached_property
-    def doors(self) -> set[str]:
-        return {_door(one.address) for page in self.pages.values() for one in page.premises}
-
-    @cached_property
-    def head_offices(self) -> set[str]:
-        """The addresses that the site repeats from page to page, as in a footer."""
-        pages = {page.url: page for page in self.pages.values()}.values()
-        short = [page for page in pages if len(page.premises) <= MOST_ON_A_BRANCH_PAGE]
-        counts = Counter(_door(one.address) for page in short for one in page.premises)
-        return {door for door, count in counts.items() if count > max(1, len(short) / 2)}
-
-    @cached_property
-    def _by_any_key(self) -> dict[str, PageNotes]:
-        return {page_key(page.url): page for page in self.pages.values()} | dict(self.pages)
+    """The topic of the link that led to it. It is None for the linked page and its frames."""
 
 
 class Attribution:
-    """What one site says of one place."""
+    """What one site says about one place."""
 
     def __init__(self, site: SiteMap, place: Listing) -> None:
-        self._site, self._place = site, place
+        self._site = site
+        self._place = place
         self._linked = site.at(place.url)
 
     @cached_property
     def pages(self) -> list[ReachedPage]:
-        """The linked page first. Empty if the site is not the place's any more."""
-        reached = list(self._reach())
-        landing = [page for page, topic in reached if topic is None]
-        if any(page.is_parked or recognition.is_hijacked(page, self._place) for page in landing):
+        """Returns the place's pages, the linked one first, or none if the site is not its own."""
+        usable = []
+        for reached in self._reachable_pages():
+            page = reached.record
+            if page.is_parked or recognition.is_hijacked(page, self._place):
+                if reached.topic is None:
+                    return []
+            elif not page.is_private:
+                usable.append(reached)
+
+        records = [reached.record for reached in usable]
+        has_its_address = any(map(self.premises_on, records))
+        if not (has_its_address or recognition.tells_of(records, self._place)):
             return []
-        told = [
-            one
-            for one in reached
-            if not (one.notes.is_parked or one.notes.is_private)
-            and not recognition.is_hijacked(one.notes, self._place)
-        ]
-        has_its_address = any(self.premises_on(page) for page, _ in told)
-        if not recognition.tells_of([page for page, _ in told], self._place, has_its_address):
-            return []
-        is_branch = has_its_address or self._has_siblings
-        return [one for one in told if not (is_branch and self._is_another_branchs(one))]
+        if has_its_address or self._has_siblings:
+            return [reached for reached in usable if not self._is_of_another_branch(reached)]
+        return usable
 
     @property
     def details(self) -> list[Details]:
-        """Most trusted first. The hours on a lunch list are those of lunch."""
-
-        def rank(page: ReachedPage) -> int:
-            return (*_TRUSTED_FOR_DETAILS, page.topic).index(page.topic)
-
-        pages = sorted((one for one in self.pages if one.topic is not Topic.LUNCH), key=rank)
-        return [details for page, _ in pages for details in self._details_on(page)]
+        """Returns all the details that are given for the place, the most trusted first."""
+        found: list[Details] = []
+        for page, topic in sorted(self.pages, key=_trust_rank):
+            if topic is not Topic.LUNCH:  # The hours on a lunch list are those of lunch.
+                found.extend(self._details_on(page))
+        return found
 
     @property
     def has_closed(self) -> bool:
-        """Said of its address on any page, or of no address on the page that it links to."""
-        at_its_door = (one.details for page, _ in self.pages for one in self.premises_on(page))
-        landing = (page for page, topic in self.pages if topic is None)
-        unaddressed = (details for page in landing for details in self._details_on(page))
-        return any(details.closed for details in (*at_its_door, *unaddressed))
+        """Returns whether any page says so of its address, or the linked page says so at all."""
+        for page, topic in self.pages:
+            if any(premises.details.closed for premises in self.premises_on(page)):
+                return True
+            if topic is None and any(details.closed for details in self._details_on(page)):
+                return True
+        return False
 
     @property
     def new_premises(self) -> Premises | None:
-        """Where a page says that it has moved to."""
+        """Returns where a page says that the place has moved to."""
         for page, _ in self.pages:
-            if len(page.premises) == 2 and any(one.moved for one in self.premises_on(page)):
-                return next((one for one in page.premises if not one.details.closed), None)
+            move = announced_move(page)
+            if move and move.old in self.premises_on(page):
+                return move.new
         return None
 
-    def premises_on(self, page: PageNotes) -> list[Premises]:
-        """Of several firms at its address, as in a mall, only its own."""
-        here = [one for one in page.premises if _is_at(one, self._place)]
+    def premises_on(self, page: PageRecord) -> list[Premises]:
+        """Returns the place's own premises, and not its neighbours' in a mall."""
+        here = [premises for premises in page.premises if is_at(premises, self._place)]
         if not here:
             return self._premises_by_other_signs(page)
         named = [one for one in here if recognition.is_named_in(one.name, self._place)]
-        return named or (here if len(here) == 1 and not self._shares_its_door else [])
+        if named:
+            return named
+        if len(here) == 1 and not self._shares_its_building:
+            return here
+        return []
 
-    def _premises_by_other_signs(self, page: PageNotes) -> list[Premises]:
-        """A branch that is known without its street: by its own page, or its own name in a list."""
+    def _premises_by_other_signs(self, page: PageRecord) -> list[Premises]:
+        """Finds a branch that is known without its street, by its own page or its name."""
+        found = []
+        name = core_name_key(self._place.name)
         if self._is_its_own_page(page):
             offices = self._site.head_offices
-            found = [one for one in page.premises if _door(one.address) not in offices]
-        else:
-            name = core_name_key(self._place.name)
-            is_own_name = len(page.premises) > 1 and name != core_name_key(page.name)
-            found = [
-                one for one in page.premises if is_own_name and core_name_key(one.name) == name
-            ]
-        return found if len(found) == 1 and not _is_elsewhere(found[0], self._place) else []
+            found = [one for one in page.premises if address_key(one.address) not in offices]
+        elif len(page.premises) > 1 and name != core_name_key(page.sure_name):
+            found = [one for one in page.premises if core_name_key(one.name) == name]
+        if len(found) == 1 and not is_elsewhere(found[0], self._place):
+            return found
+        return []
 
-    def _reach(self) -> Iterator[ReachedPage]:
-        waiting, seen = [ReachedPage(page, None) for page in self._entrances()], set()
-        for reached in waiting:
+    def _reachable_pages(self) -> Iterator[ReachedPage]:
+        """Follows the links from the entry page, breadth first."""
+        entry = self._entry_page()
+        if entry is None:
+            return
+        queue = [ReachedPage(entry, None)]
+        seen = set()
+        for reached in queue:
             page, topic = reached
             if page.url in seen:
                 continue
             seen.add(page.url)
-            if not self._is_another_places(page):
+            if not self._is_of_another_place(page):
                 yield reached
             elif topic is not None:
                 continue
-            onward = [(url, topic) for url in page.inner_pages]
-            for url, next_topic in (*onward, *((link.url, link.topic) for link in page.links)):
-                if (other := self._site.at(url)) and (
-                    url in page.inner_pages or self._speaks_for_it(other)
-                ):
-                    waiting.append(ReachedPage(other, next_topic))
+            queue.extend(self._pages_linked_from(reached))
 
-    def _entrances(self) -> list[PageNotes]:
-        """Without its own page, it has what the home page or another branch's page leads to."""
+    def _pages_linked_from(self, reached: ReachedPage) -> Iterator[ReachedPage]:
+        for url in reached.record.inner_pages:
+            inner = self._site.at(url)
+            if inner:
+                yield ReachedPage(inner, reached.topic)
+        for link in reached.record.links:
+            linked = self._site.at(link.url)
+            if linked and self._speaks_for_it(linked):
+                yield ReachedPage(linked, link.topic)
+
+    def _entry_page(self) -> PageRecord | None:
+        """Returns the linked page. If that is unread, the home page or a namesake's stands in."""
         if self._linked:
-            return [self._linked]
-        if home := self._site.at(urljoin(self._place.url, "/")):
-            return [home] if recognition.is_named_in(home.title, self._place) else []
-        namesakes = (
-            self._site.at(url)
-            for url, linkers in self._site.linkers_of.items()
-            if recognition.is_named_in(linkers[0].name, self._place)
-        )
-        return list(islice(filter(None, namesakes), 1))
+            return self._linked
+        home = self._site.at(urljoin(self._place.url, "/"))
+        if home:
+            return home if recognition.is_named_in(home.title, self._place) else None
+        for url, places in self._site.places_by_page.items():
+            if recognition.is_named_in(places[0].name, self._place):
+                return self._site.at(url)
+        return None
 
-    def _is_another_places(self, page: PageNotes) -> bool:
-        """Whether the nearest linked page at or above it is only other places'."""
-        linkers_of = self._site.linkers_of
-        above = (url for url in linkers_of if _is_under(page.url, url))
+    def _is_of_another_place(self, page: PageRecord) -> bool:
+        """Returns whether the nearest linked page at or above it is only other places'."""
+        places_by_page = self._site.places_by_page
+        above = [url for url in places_by_page if is_under(page.url, url)]
         nearest = max(above, key=len, default=None)
         if nearest is None or self._site.is_home_page(nearest):
             return False
-        return not any(map(self._is_itself, linkers_of[nearest]))
+        return not any(map(self._is_itself, places_by_page[nearest]))
 
-    def _speaks_for_it(self, page: PageNotes) -> bool:
+    def _speaks_for_it(self, page: PageRecord) -> bool:
         """A shop's page may be on a mall's site, whose other pages are the mall's."""
         return (
             self._owns_site
             or page.is_pdf
-            or self._is_under_its_link(page, self._linked)
-            or recognition.is_named_in(f"{page.title} | {page.name}", self._place)
-            or not (page.name or page.premises)
+            or self._is_under_its_link(page)
+            or recognition.is_named_in(f"{page.title} | {page.sure_name}", self._place)
+            or not (page.sure_name or page.premises)
         )
 
-    def _is_another_branchs(self, reached: ReachedPage) -> bool:
-        page = reached.notes
-        doors = {_door(one.address) for one in page.premises} - self._site.head_offices
-        is_entrance = reached.topic is None or recognition.is_home_page(page.url)
-        return len(doors) == 1 and not (is_entrance or self._could_be_at(page))
+    def _is_of_another_branch(self, reached: ReachedPage) -> bool:
+        page = reached.record
+        if reached.topic is None or is_home_url(page.url):
+            return False
+        return len(self._branch_addresses(page)) == 1 and not self._could_be_at(page)
 
-    def _details_on(self, page: PageNotes) -> Iterator[Details]:
-        own = self.premises_on(page)
-        yield from (one.details for one in own)
-        doors = {_door(one.address) for one in page.premises}
-        if len(page.premises) > 1 or (own and self._has_siblings):
-            return
+    def _branch_addresses(self, page: PageRecord) -> set[str]:
+        keys = {address_key(premises.address) for premises in page.premises}
+        return keys - self._site.head_offices
+
+    def _details_on(self, page: PageRecord) -> list[Details]:
+        own_premises = self.premises_on(page)
+        found = [premises.details for premises in own_premises]
+        if len(page.premises) > 1 or (own_premises and self._has_siblings):
+            return found
         if self._is_its_own_page(page):
-            if doors <= self._site.head_offices or self._could_be_at(page):
-                yield page.details
-        elif self._is_alone and (not doors or self._could_be_at(page)):
-            yield from (one.details for one in page.premises)
-            yield page.details
+            if not self._branch_addresses(page) or self._could_be_at(page):
+                found.append(page.details)
+        elif self._is_alone and (not page.premises or self._could_be_at(page)):
+            if page.premises:
+                found.append(page.premises[0].details)
+            found.append(page.details)
+        return found
 
-    def _is_its_own_page(self, page: PageNotes) -> bool:
-        """Whether it is, or is under, a page that only this place links to."""
+    def _is_its_own_page(self, page: PageRecord) -> bool:
+        """Returns whether it is, or is under, a page that only this place links to."""
+        if self._linked is None or not self._is_under_its_link(page):
+            return False
+        return all(map(self._is_itself, self._site.places_by_page[self._linked.url]))
+
+    def _is_under_its_link(self, page: PageRecord) -> bool:
         linked = self._linked
-        return (
-            linked is not None
-            and self._is_under_its_link(page, linked)
-            and all(map(self._is_itself, self._site.linkers_of[linked.url]))
-        )
-
-    def _is_under_its_link(self, page: PageNotes, linked: PageNotes | None) -> bool:
         if linked is None or self._site.is_home_page(linked.url):
             return False
-        return _is_under(page.url, linked.url) or page.url in linked.inner_pages
+        return is_under(page.url, linked.url) or page.url in linked.inner_pages
 
-    def _could_be_at(self, page: PageNotes) -> bool:
+    def _could_be_at(self, page: PageRecord) -> bool:
         """A place may be known without its street, and a pin may be rough."""
         if self.premises_on(page):
             return True
-        is_only = len(self._site.doors) == 1 and not self._has_siblings
-        return is_only and not any(_is_elsewhere(one, self._place) for one in page.premises)
+        if self._has_siblings or not self._site.has_one_address:
+            return False
+        return not any(is_elsewhere(premises, self._place) for premises in page.premises)
 
     @cached_property
     def _is_alone(self) -> bool:
-        """Whether what the site says of no address in particular is said of this place."""
-        pages = self._site.pages.values()
-        others = (one for page in pages for one in page.premises if not _is_at(one, self._place))
-        # A legal notice or a footer may name an office, which keeps no hours.
-        rivals = [one for one in others if one.details.opening_hours]
-        is_listed = any(
-            len(page.premises) > MOST_ON_A_BRANCH_PAGE
-            or sum(bool(one.details.phone) for one in page.premises) > 1
-            for page in pages
-        )
-        is_only_door = len(self._site.doors) == 1
-        is_rivalled = any(not is_only_door or _is_elsewhere(one, self._place) for one in rivals)
-        return not (self._has_siblings or is_listed or is_rivalled)
+        """Returns whether what the site says of no address in particular is said of this place."""
+        if self._has_siblings or self._site.lists_branches:
+            return False
+        for premises in self._site.premises:
+            # A legal notice or a footer may name an office, which keeps no hours.
+            if not premises.details.opening_hours or is_at(premises, self._place):
+                continue
+            if not self._site.has_one_address or is_elsewhere(premises, self._place):
+                return False
+        return True
 
     @cached_property
     def _owns_site(self) -> bool:
-        url = self._linked.url if self._linked else self._place.url
-        is_link_home = recognition.is_home_page(self._place.url)
+        link = self._place.url
+        final_url = self._linked.url if self._linked else link
         return (
-            recognition.is_home_page(url)
-            or (is_link_home and site_of(url) == site_of(self._place.url))
-            or recognition.is_named_in_host(url, self._place)
+            is_home_url(final_url)
+            or (is_home_url(link) and site_of(final_url) == site_of(link))
+            or recognition.is_named_in_host(final_url, self._place)
         )
 
     @cached_property
     def _has_siblings(self) -> bool:
-        return not all(map(self._is_itself, self._site.linkers))
+        """Returns whether other places link to the site too."""
+        return not all(map(self._is_itself, self._site.linking_places))
 
     @cached_property
-    def _shares_its_door(self) -> bool:
-        """As a hotel does with its restaurant."""
+    def _shares_its_building(self) -> bool:
+        """A hotel and its restaurant, say, link to one site from one building."""
         point = self._place.point
-        near = (one for one in self._site.linkers if point.distance_to(one.point) < SAME_BUILDING_M)
-        return not all(map(self._is_itself, near))
+        for other in self._site.linking_places:
+            if point.distance_to(other.point) < SAME_BUILDING_M and not self._is_itself(other):
+                return True
+        return False
 
-    def _is_itself(self, linker: Linker) -> bool:
+    def _is_itself(self, other: LinkingPlace) -> bool:
         place = self._place
-        return linker.place_id == place.place_id or (
-            place.point.distance_to(linker.point) <= SAME_PLACE_M
-            and core_name_key(linker.name) == core_name_key(place.name)
-        )
+        if other.place_id == place.place_id:
+            return True
+        is_near = place.point.distance_to(other.point) <= SAME_PLACE_M
+        return is_near and core_name_key(other.name) == core_name_key(place.name)
 
 
-def _is_under(url: str, folder: str) -> bool:
-    if urlsplit(folder).query:
-        return page_key(url) == page_key(folder)
-    inner, outer = (site_of(one) + urlsplit(one).path.rstrip("/") for one in (url, folder))
-    return f"{inner}/".startswith(f"{outer}/")
-
-
-def _door(address: Address) -> str:
-    return f"{street_key(address.street or '')} {_number(address)}"
-
-
-def _number(address: Address) -> str:
-    return "".join(filter(str.isdigit, next(iter(plain_words(address.housenumber or "")), "")))
-
-
-def _is_at(premises: Premises, place: Listing) -> bool:
-    pin = premises.pin
-    if place.street and _door(premises.address) == _door(place.address):
-        return not _is_far(premises, place)
-    if pin is None or pin.precision is not Precision.HOUSE:
-        return False
-    return place.point.distance_to(pin.point) <= SAME_BUILDING_M
-
-
-def _is_elsewhere(premises: Premises, place: Listing) -> bool:
-    has_doors = all(map(_number, (premises.address, place.address)))
-    return not _is_at(premises, place) and (has_doors or _is_far(premises, place))
-
-
-def _is_far(premises: Premises, place: Listing) -> bool:
-    if (pin := premises.pin) is None:
-        return False
-    slack = NEARBY_M[pin.precision] + NEARBY_M[Precision(place.precision)]
-    return place.point.distance_to(pin.point) > slack
+def _trust_rank(page: ReachedPage) -> int:
+    if page.topic in _TRUSTED_FOR_DETAILS:
+        return _TRUSTED_FOR_DETAILS.index(page.topic)
+    return len(_TRUSTED_FOR_DETAILS)

@@ -1,81 +1,92 @@
-"""Which of a site's pages to read, and in what order."""
+"""Chooses which of a site's pages to read, and in what order."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from extractors.likely_links import Topic
-from search.sources.web.crawler.notes import PageNotes, page_key
+from search.sources.web.crawler.page_urls import page_key
+from search.sources.web.record import PageRecord
 
-MOST_PAGES = 10
-LEAST_FOLLOWED = 4
+MAX_PAGES = 10
+MIN_FOLLOWED_LINKS = 4
 """However many branches have pages of their own, a chain's menu is read too."""
-MOST_CLICKS = 2
-MOST_GUESSES = 3
-"""Of links that promise nothing by their words."""
-FARTHER_SHARE = 0.85
-SAME_TOPIC_SHARE = 0.75
-"""For each page of that topic before it, so that nine menus leave room for the hours."""
-INNER_PROMISE = 10.0
+MAX_CLICKS = 2
+MAX_GUESSES = 3
+"""A guess is a link whose words tell nothing of its topic."""
+CLICK_FACTOR = 0.85
+SAME_TOPIC_FACTOR = 0.75
+"""It applies for each page of the topic so far, so that nine menus leave room for the hours."""
+TOP_PRIORITY = 10.0
 
 
 @dataclass(frozen=True, slots=True)
-class Lead:
+class Candidate:
     url: str
     clicks: int = 0
-    """From a page that a place links to."""
+    """The number of clicks from a page that a place links to."""
     topic: Topic | None = None
-    promise: float = INNER_PROMISE
+    priority: float = TOP_PRIORITY
 
 
 class Frontier:
-    """Gives the linked pages, and the likeliest of those that they lead to as they are read."""
+    """Yields the linked pages, and the likeliest of those that they lead to as they are read."""
 
-    def __init__(self, linked: Sequence[str]) -> None:
-        first = MOST_PAGES - LEAST_FOLLOWED
-        self._first, self._last = linked[:first], linked[first:]
-        self._room = MOST_PAGES - len(self._first)
-        self._seen = set(map(page_key, linked))
-        self._waiting: dict[str, Lead] = {}
-        self._topics: Counter[Topic | None] = Counter()
+    def __init__(self, linked_urls: Sequence[str]) -> None:
+        first_count = MAX_PAGES - MIN_FOLLOWED_LINKS
+        self._first_urls = linked_urls[:first_count]
+        self._last_urls = linked_urls[first_count:]
+        self._room = MAX_PAGES - len(self._first_urls)
+        self._seen = set(map(page_key, linked_urls))
+        self._waiting: dict[str, Candidate] = {}
+        self._topic_counts: Counter[Topic | None] = Counter()
 
-    def __iter__(self) -> Iterator[Lead]:
-        yield from map(Lead, self._first)
-        while self._room > 0 and (lead := self._likeliest()):
+    def __iter__(self) -> Iterator[Candidate]:
+        yield from map(Candidate, self._first_urls)
+        while self._room > 0:
+            candidate = self._take_likeliest()
+            if candidate is None:
+                break
             self._room -= 1
-            self._topics[lead.topic] += 1
-            yield lead
-        yield from map(Lead, self._last)
+            self._topic_counts[candidate.topic] += 1
+            yield candidate
+        yield from map(Candidate, self._last_urls)
 
-    def add(self, lead: Lead) -> None:
-        key = page_key(lead.url)
+    def add(self, candidate: Candidate) -> None:
+        key = page_key(candidate.url)
+        if key in self._seen:
+            return
         earlier = self._waiting.get(key)
-        if key not in self._seen and not (earlier and earlier.promise >= lead.promise):
-            self._waiting[key] = lead
+        if earlier is None or earlier.priority < candidate.priority:
+            self._waiting[key] = candidate
 
-    def follow(self, lead: Lead, notes: PageNotes) -> None:
-        self._seen.add(key := page_key(notes.url))
+    def follow(self, candidate: Candidate, record: PageRecord) -> None:
+        """Adds the frames and links of a page that has been read."""
+        key = page_key(record.url)
+        self._seen.add(key)
         self._waiting.pop(key, None)
-        for url in notes.inner_pages:
-            self.add(Lead(url, lead.clicks))
-        for link in notes.links if lead.clicks < MOST_CLICKS else ():
-            promise = link.promise * FARTHER_SHARE**lead.clicks
-            self.add(Lead(link.url, lead.clicks + 1, link.topic, promise))
+        for url in record.inner_pages:
+            self.add(Candidate(url, candidate.clicks))
+        if candidate.clicks < MAX_CLICKS:
+            for link in record.links:
+                priority = link.promise * CLICK_FACTOR**candidate.clicks
+                self.add(Candidate(link.url, candidate.clicks + 1, link.topic, priority))
 
-    def refund(self, lead: Lead) -> None:
-        """The page could not be asked for, so another may have its room."""
+    def refund(self, candidate: Candidate) -> None:
+        """Gives the room of a page that could not be asked for to another."""
         self._room += 1
-        self._topics[lead.topic] -= 1
+        self._topic_counts[candidate.topic] -= 1
 
-    def _likeliest(self) -> Lead | None:
-        def worth(key: str) -> float:
-            lead = self._waiting[key]
-            if lead.topic is Topic.OTHER and self._topics[lead.topic] >= MOST_GUESSES:
-                return 0
-            return lead.promise * SAME_TOPIC_SHARE ** self._topics[lead.topic]
-
-        key = max(self._waiting, key=worth, default=None)
-        if key is None or not worth(key):
+    def _take_likeliest(self) -> Candidate | None:
+        key = max(self._waiting, key=self._score, default=None)
+        if key is None or not self._score(key):
             return None
         self._seen.add(key)
         return self._waiting.pop(key)
+
+    def _score(self, key: str) -> float:
+        candidate = self._waiting[key]
+        count = self._topic_counts[candidate.topic]
+        if candidate.topic is Topic.OTHER and count >= MAX_GUESSES:
+            return 0
+        return candidate.priority * SAME_TOPIC_FACTOR**count

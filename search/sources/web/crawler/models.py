@@ -111,7 +111,7 @@ class CrawledPage(models.Model):
     conditions = models.JSONField(default=dict, blank=True)
     """Headers that let the site answer "not modified"."""
     notes = models.TextField(blank=True)
-    """`PageNotes` as JSON."""
+    """The `PageRecord` as JSON."""
 
     class Meta:
         verbose_name = "page"

@@ -1,77 +1,98 @@
-"""The table of pages: how each one answered, what it said, and when to ask again."""
+"""Reads and writes the crawler's table of pages: each one's outcome, record and due time."""
 
-from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from django.utils import timezone
 from pydantic import TypeAdapter, ValidationError
 
+from search.sources.web import schedule
 from search.sources.web.crawler.models import CrawledPage, Outcome
-from search.sources.web.crawler.notes import PageNotes
-from search.sources.web.refresh import GIVE_UP_AFTER
+from search.sources.web.record import PageRecord
 from search.sources.web.store import writing
 
-FIRST_INTERVAL = timedelta(days=14)
-SHORTEST_INTERVAL, LONGEST_INTERVAL = timedelta(days=3), timedelta(days=60)
-"""The interval halves when a page has changed, and doubles when it has not."""
-SETTLED_INTERVAL = timedelta(days=30)
-"""For a page that is gone, forbidden or unreadable."""
-FIRST_RETRY, RETRY_GROWTH, MOST_COUNTED_FAILURES = timedelta(hours=6), 3, 5
-
-_NOTES = TypeAdapter(PageNotes)
+_RECORD = TypeAdapter(PageRecord)
 
 
-def notes_of(page: CrawledPage) -> PageNotes | None:
-    with suppress(ValidationError):
-        return _NOTES.validate_json(page.notes) if page.notes else None
-    return None
+def stored_record(page: CrawledPage) -> PageRecord | None:
+    """Returns the page's record, or None if it has none or its format is unknown."""
+    try:
+        return _RECORD.validate_json(page.notes)
+    except ValidationError:
+        return None
 
 
 def is_due(page: CrawledPage) -> bool:
-    return page.due_at <= timezone.now() or (bool(page.notes) and notes_of(page) is None)
+    if page.due_at <= timezone.now():
+        return True
+    return bool(page.notes) and stored_record(page) is None
 
 
-def record_reading(page: CrawledPage, notes: PageNotes, conditions: dict[str, str]) -> None:
-    written, now = _NOTES.dump_json(notes).decode(), timezone.now()
-    interval = FIRST_INTERVAL
-    if page.outcome == Outcome.READ:
-        interval = (page.due_at - page.checked_at) * (2 if written == page.notes else 0.5)
-    page.notes, page.conditions, page.read_at, page.failures = written, conditions, now, 0
-    outcome = Outcome.PARKED if notes.is_parked else Outcome.READ
-    _save(page, outcome, now + min(max(interval, SHORTEST_INTERVAL), LONGEST_INTERVAL))
-
-
-def record_refusal(page: CrawledPage, outcome: Outcome) -> None:
-    """The site has answered, and there is nothing to keep."""
-    page.notes, page.conditions, page.failures = "", {}, 0
-    _save(page, outcome, timezone.now() + SETTLED_INTERVAL)
-
-
-def record_failure(page: CrawledPage, retry_at: datetime | None = None) -> None:
-    """What it said earlier stands for a while. `retry_at` is the site's own word."""
+def save_record(page: CrawledPage, record: PageRecord, conditions: dict[str, str]) -> None:
     now = timezone.now()
-    if page.read_at and page.read_at + GIVE_UP_AFTER < now and page.failures:
-        page.notes, page.conditions = "", {}
-    backoff = now + FIRST_RETRY * RETRY_GROWTH**page.failures
-    # A site that keeps saying "in a minute" is not taken at its word.
-    due_at = max(retry_at, backoff) if retry_at and page.failures else retry_at or backoff
-    page.failures = min(page.failures + 1, MOST_COUNTED_FAILURES - 1)
+    interval = schedule.FIRST_INTERVAL
+    if page.outcome == Outcome.READ:
+        earlier = stored_record(page)
+        has_changed = earlier is None or _content(earlier) != _content(record)
+        interval = schedule.adapted_interval(page.due_at - page.checked_at, has_changed)
+    page.notes = _RECORD.dump_json(record).decode()
+    page.conditions = conditions
+    page.read_at = now
+    page.failures = 0
+    _save(page, Outcome.PARKED if record.is_parked else Outcome.READ, now + interval)
+
+
+def save_refusal(page: CrawledPage, outcome: Outcome) -> None:
+    """Notes that the site has answered, and that there is nothing to keep."""
+    _forget_record(page)
+    page.failures = 0
+    _save(page, outcome, timezone.now() + schedule.REFUSED_INTERVAL)
+
+
+def save_failure(page: CrawledPage, retry_after: datetime | None = None) -> None:
+    """Notes that the site did not answer. The page's earlier record stands for a while."""
+    if page.failures and schedule.is_given_up(page.read_at):
+        _forget_record(page)
+    due_at = schedule.retry_time(page.failures, retry_after)
+    page.failures = min(page.failures + 1, schedule.MAX_COUNTED_FAILURES)
     _save(page, Outcome.FAILED, due_at)
 
 
-def borrow(page: CrawledPage) -> bool:
-    """Takes what another site's visit has read, as when two domains lead to one site."""
-    fresh = CrawledPage.objects.filter(key=page.key, due_at__gt=timezone.now())
-    theirs = fresh.filter(outcome=Outcome.READ).exclude(site=page.site).first()
-    if theirs is None or is_due(theirs):
+def copy_from_other_site(page: CrawledPage) -> bool:
+    """Takes the record from another site's visit, as when two domains lead to one site.
+
+    Returns whether there was a current one to take.
+    """
+    current = CrawledPage.objects.filter(
+        key=page.key, outcome=Outcome.READ, due_at__gt=timezone.now()
+    )
+    other = current.exclude(site=page.site).first()
+    if other is None or is_due(other):
         return False
-    page.notes, page.conditions, page.read_at = theirs.notes, theirs.conditions, theirs.read_at
+    page.notes = other.notes
+    page.conditions = other.conditions
+    page.read_at = other.read_at
     page.failures = 0
-    _save(page, Outcome.READ, theirs.due_at)
+    _save(page, Outcome.READ, other.due_at)
     return True
 
 
+def _content(record: PageRecord) -> list[object]:
+    """Returns the parts that show whether a page has changed. Every format has these."""
+    parts = [record.title, record.updated, record.details, record.passages, record.inner_pages]
+    content: list[object] = [*parts, record.links]
+    for premises in record.premises:
+        content += [premises.name, premises.address, premises.details, premises.passages]
+    return content
+
+
+def _forget_record(page: CrawledPage) -> None:
+    page.notes = ""
+    page.conditions = {}
+
+
 def _save(page: CrawledPage, outcome: Outcome, due_at: datetime) -> None:
-    page.outcome, page.checked_at, page.due_at = outcome, timezone.now(), due_at
+    page.outcome = outcome
+    page.checked_at = timezone.now()
+    page.due_at = due_at
     with writing:
         page.save()

@@ -1,8 +1,7 @@
-"""Whether a site tells of the place that links to it. Domains are sold, and taken over."""
+"""Decides whether a site still tells of the place that links to it, since domains change hands."""
 
 import re
 from collections.abc import Sequence
-from urllib.parse import urlsplit
 
 from extractors.html.urls import domain_of, site_of, split_host
 from extractors.names.hosts import abbreviates
@@ -11,51 +10,48 @@ from extractors.parking import is_spam
 from extractors.terms import is_stop_word
 from search.models import Listing
 from search.query.recognition import kind_words
-from search.sources.web.crawler.notes import PageNotes
+from search.sources.web.record import PageRecord
 
-SHORTEST_INFLECTED = 4
-"""A longer word of a name may have an ending: "Aamun", "Marios"."""
-SHORTEST_IN_HOST = 4
-LEAST_LETTERS = 6
-"""For a name to be known by half of its words, without the first."""
-MOSTLY_SPAM = 0.4
-PHONE_DIGITS = 7
+MIN_INFLECTED_CHARS = 4
+"""A word of a name may take an ending if it is this long: "Aamun", "Marios"."""
+MAX_ENDING_CHARS = 3
+MIN_CHARS_IN_HOST = 4
+MIN_HALF_NAME_CHARS = 6
+"""A name is known by half of its words, even without the first, if they have this many letters."""
+MAX_SPAM_SHARE = 0.4
+COMPARED_PHONE_DIGITS = 7
 
-_HOME_PATH = re.compile(
-    r"(?:/[a-z]{2}(?:[-_][a-z]{2})?)?(?:/(?:index|default|home)(?:\.\w+)?)?/?", re.I
-)
-_SELLS_IT_ITSELF = re.compile(
+_TRADES_LIKE_SPAM = re.compile(
     r"casino|gambl|bookmaker|betting|lottery|pharmac|chemist|erotic|lender"
 )
 
 
-def is_home_page(url: str) -> bool:
-    return bool(_HOME_PATH.fullmatch(urlsplit(url).path))
-
-
-def is_hijacked(page: PageNotes, place: Listing) -> bool:
-    """Spammers often keep the old name, and some of the old text."""
-    if sells_it_itself(place):
+def is_hijacked(page: PageRecord, place: Listing) -> bool:
+    """Judges by the share of spam, since spammers often keep the old name and some old text."""
+    if may_look_like_spam(place):
         return False
-    spam = sum(len(passage) for passage in page.passages if is_spam(passage))
-    return is_spam(page.title) or spam > MOSTLY_SPAM * sum(map(len, page.passages))
+    spam_chars = sum(map(len, filter(is_spam, page.passages)))
+    all_chars = sum(map(len, page.passages))
+    return is_spam(page.title) or spam_chars > MAX_SPAM_SHARE * all_chars
 
 
-def sells_it_itself(place: Listing) -> bool:
+def may_look_like_spam(place: Listing) -> bool:
     """A casino's or a pharmacy's own words look like spam."""
-    return bool(_SELLS_IT_ITSELF.search(f"{place.categories} {place.name}".lower()))
+    return bool(_TRADES_LIKE_SPAM.search(f"{place.categories} {place.name}".lower()))
 
 
-def is_named_in(text: str, place: Listing) -> bool:
-    """For a title or a site's name, which often has only a part: "Aamu" of "Aamu Kamppi"."""
-    said = plain_words(text)
+def is_named_in(title: str, place: Listing) -> bool:
+    """Returns whether a title names the place, if only in part: "Aamu" for "Aamu Kamppi"."""
+    title_words = plain_words(title)
     for name in _names(place):
-        telling = _telling_words(name, place)
-        found = [word for word in telling if any(_is_form_of(one, word) for one in said)]
-        is_half = 2 * len(found) >= len(telling) and len("".join(found)) >= LEAST_LETTERS
-        if is_half or (found and found[0] == telling[0]):
+        distinctive = _distinctive_words(name, place)
+        found = [word for word in distinctive if _has_form_of(word, title_words)]
+        if found and found[0] == distinctive[0]:
             return True
-        if len(key := core_name_key(name)) >= SHORTEST_INFLECTED and key in "".join(said):
+        if 2 * len(found) >= len(distinctive) and len("".join(found)) >= MIN_HALF_NAME_CHARS:
+            return True
+        key = core_name_key(name)
+        if len(key) >= MIN_INFLECTED_CHARS and key in "".join(title_words):
             return True
     return False
 
@@ -64,61 +60,96 @@ def is_named_in_host(url: str, place: Listing) -> bool:
     subdomain, label, suffix = split_host(site_of(url).partition(":")[0])
     host = core_name_key(f"{subdomain} {label}") if suffix else ""
     for name in _names(place):
-        words = (word for word in _telling_words(name, place) if len(word) >= SHORTEST_IN_HOST)
-        if any(word in host for word in words) or abbreviates(core_name_key(label), name):
+        if abbreviates(core_name_key(label), name):
             return True
+        for word in _distinctive_words(name, place):
+            if len(word) >= MIN_CHARS_IN_HOST and word in host:
+                return True
     return False
 
 
-def tells_of(pages: Sequence[PageNotes], place: Listing, has_its_address: bool) -> bool:
-    """The host's name proves nothing: it is the one thing that a buyer cannot change."""
-    if has_its_address or any(_mentions(page, place) for page in pages):
-        return True
-    # A site may show its name only as a picture. But it then bears no other.
-    is_elsewhere = any(domain_of(page.url) != domain_of(place.url) for page in pages[:1])
-    is_anothers = any(
-        page.name or page.premises or not is_generic(page.title) for page in pages[:1]
-    )
-    return not (is_elsewhere or is_anothers)
+def tells_of(pages: Sequence[PageRecord], place: Listing) -> bool:
+    """Returns whether the pages give the place's name or phone, or else name nobody.
+
+    The host's name proves nothing, as it is the one thing that a buyer cannot change.
+    """
+    if not pages:
+        return False
+    for page in pages:
+        if _has_its_phone(page, place) or _has_its_name(page, place):
+            return True
+    # A site may show its name only as a picture, but then it bears no other.
+    first = pages[0]
+    if domain_of(first.url) != domain_of(place.url):
+        return False
+    return not first.sure_name and not first.premises and is_generic(first.title)
 
 
-def _mentions(page: PageNotes, place: Listing) -> bool:
-    if is_named_in(_without_host(f"{page.title} | {page.name}", place), place):
+def _has_its_phone(page: PageRecord, place: Listing) -> bool:
+    digits = re.sub(r"\D", "", place.phone)[-COMPARED_PHONE_DIGITS:]
+    if len(digits) < COMPARED_PHONE_DIGITS:
+        return False
+    if page.details.phone.endswith(digits):
         return True
-    phones = [page.details.phone, *(one.details.phone for one in page.premises)]
-    digits = re.sub(r"\D", "", place.phone)[-PHONE_DIGITS:]
-    if len(digits) == PHONE_DIGITS and any(phone.endswith(digits) for phone in phones):
+    return any(premises.details.phone.endswith(digits) for premises in page.premises)
+
+
+def _has_its_name(page: PageRecord, place: Listing) -> bool:
+    if is_named_in(_without_host(f"{page.title} | {page.sure_name}", place), place):
         return True
-    own_texts = (passage for one in page.premises for passage in one.passages)
-    text = _without_host(" ".join([*page.passages, *own_texts]), place)
-    said = f" {' '.join(plain_words.__wrapped__(text))} "
-    return any(f" {phrase}" in said for name in _names(place) for phrase in _phrases(name, place))
+    passages = list(page.passages)
+    for premises in page.premises:
+        passages.extend(premises.passages)
+    # A whole page's text would only fill the cache of `plain_words`.
+    words = plain_words.__wrapped__(_without_host(" ".join(passages), place))
+    text = f" {' '.join(words)} "
+    return any(phrase in text for phrase in _name_phrases(place))
 
 
 def _without_host(text: str, place: Listing) -> str:
     host = site_of(place.url)
-    return text if host in place.name.lower() else text.lower().replace(host, " ")
+    if host in place.name.lower():
+        return text
+    return text.lower().replace(host, " ")
 
 
 def _names(place: Listing) -> list[str]:
     return list(filter(None, [place.name, *place.other_names.split("\n"), place.heading]))
 
 
-def _telling_words(name: str, place: Listing) -> list[str]:
-    """Without those that any place of its kind or town may have, unless it has no others."""
+def _distinctive_words(name: str, place: Listing) -> list[str]:
+    """Leaves out the words that any place of its kind or town may have, unless all are such."""
     town = plain_words(place.city)
     words = [word for word in core_words(name) if not is_stop_word(word)]
-    return [word for word in words if word not in kind_words() and word not in town] or words
+    distinctive = [word for word in words if word not in kind_words() and word not in town]
+    return distinctive or words
 
 
-def _phrases(name: str, place: Listing) -> list[str]:
-    """In running text one word of a name may be chance, so there it takes the name or two words."""
-    whole, telling = core_words(name), _telling_words(name, place)
-    forms = [" ".join(words) for words in (whole, telling * (len(telling) > 1)) if words]
-    return [form if len(form) >= SHORTEST_INFLECTED else f"{form} " for form in forms]
+def _name_phrases(place: Listing) -> list[str]:
+    """Returns what names the place in running text, where one word of a name may be chance.
+
+    Each phrase begins with a space, and ends with one if it is too short to take an ending.
+    """
+    forms = []
+    for name in _names(place):
+        forms.append(" ".join(core_words(name)))
+        distinctive = _distinctive_words(name, place)
+        if len(distinctive) > 1:
+            forms.append(" ".join(distinctive))
+    phrases = []
+    for form in filter(None, forms):
+        if len(form) < MIN_INFLECTED_CHARS:
+            form += " "
+        phrases.append(f" {form}")
+    return phrases
 
 
-def _is_form_of(said: str, word: str) -> bool:
-    shorter, longer = sorted((said, word), key=len)
-    is_inflected = len(shorter) >= SHORTEST_INFLECTED and len(longer) - len(shorter) <= 3
-    return said == word or (is_inflected and longer.startswith(shorter))
+def _has_form_of(word: str, words: Sequence[str]) -> bool:
+    for other in words:
+        shorter, longer = sorted((other, word), key=len)
+        if shorter == longer:
+            return True
+        is_ending = longer.startswith(shorter) and len(longer) - len(shorter) <= MAX_ENDING_CHARS
+        if is_ending and len(shorter) >= MIN_INFLECTED_CHARS:
+            return True
+    return False

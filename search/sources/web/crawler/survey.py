@@ -27,31 +27,34 @@ class CrawlArea:
 
 
 def due_sites(area: CrawlArea | None = None, limit: int | None = None) -> list[str]:
-    """Those that were read before come first, then new ones, then those that were out of reach.
+    """Returns the hosts that were read before, then new ones, then those that were out of reach.
 
     In an area each group goes from its centre outwards, and elsewhere in the order of loading.
     """
-    now = timezone.now()
-    up_to_date = Q(due_at__gt=now, newest_anchor__gte=OuterRef("pk"))
-    waiting = anchors().exclude(
-        Exists(CrawledSite.objects.filter(up_to_date, host=OuterRef("site")))
+    up_to_date = CrawledSite.objects.filter(
+        host=OuterRef("site"), due_at__gt=timezone.now(), newest_anchor__gte=OuterRef("pk")
     )
+    waiting = anchors().exclude(Exists(up_to_date))
     hosts = dict.fromkeys(_in_area(waiting, area) if area else _anywhere(waiting))
     visited = CrawledSite.objects.exclude(visited_at=None)
     read = set(visited.exclude(due_at=None).values_list("host", flat=True))
-    tried = dict(visited.filter(due_at=None).values_list("host", "visited_at"))
+    out_of_reach = dict(visited.filter(due_at=None).values_list("host", "visited_at"))
 
-    def turn(host: str) -> float:
-        return -1 if host in read else when.timestamp() if (when := tried.get(host)) else 0
+    def order(host: str) -> float:
+        if host in read:
+            return -1
+        tried_at = out_of_reach.get(host)
+        return tried_at.timestamp() if tried_at else 0
 
-    return list(islice(without_shunned(sorted(hosts, key=turn)), limit))
+    return list(islice(crawlable_hosts(sorted(hosts, key=order)), limit))
 
 
-def without_shunned(hosts: Iterable[str]) -> Iterator[str]:
+def crawlable_hosts(hosts: Iterable[str]) -> Iterator[str]:
     """Leaves out portals, and the sites that the operator has hidden."""
     hidden = tuple(f".{site}" for site in HiddenSite.objects.values_list("site", flat=True))
     for host in hosts:
-        is_hidden = any(f".{name}".endswith(hidden) for name in (host, host.partition(":")[0]))
+        without_port = host.partition(":")[0]
+        is_hidden = f".{host}".endswith(hidden) or f".{without_port}".endswith(hidden)
         if not (is_hidden or is_portal(f"//{host}")):
             yield host
 
@@ -61,10 +64,13 @@ def _anywhere(listings: QuerySet[Listing]) -> Iterator[str]:
 
 
 def _in_area(listings: QuerySet[Listing], area: CrawlArea) -> Iterator[str]:
-    ranges = cell_ranges(Box.around(area.centre, area.radius_m))
-    around = listings.filter(Q(*(Q(cell__range=cells) for cells in ranges), _connector=Q.OR))
-    rows = around.values_list("site", "lat", "lon").iterator()
-    by_distance = sorted(
-        (area.centre.distance_to(Point(lat, lon)), site) for site, lat, lon in rows
-    )
-    return (site for metres, site in by_distance if metres <= area.radius_m)
+    in_cells = Q()
+    for cells in cell_ranges(Box.around(area.centre, area.radius_m)):
+        in_cells |= Q(cell__range=cells)
+    within_radius = []
+    for site, lat, lon in listings.filter(in_cells).values_list("site", "lat", "lon").iterator():
+        metres = area.centre.distance_to(Point(lat, lon))
+        if metres <= area.radius_m:
+            within_radius.append((metres, site))
+    for _, site in sorted(within_radius):
+        yield site

@@ -3,7 +3,7 @@
 import time
 
 from search.models import Listing
-from search.sources.web import listings
+from search.sources.web import understanding
 from tests.support.searching import answer_to, names, names_for
 from tests.support.sites import Reply
 from tests.support.town import AT_15_KM, AT_400_M, AT_900_M, IN_HELSINKI, shop_page
@@ -141,13 +141,13 @@ def test_the_sample_town_goes_through_the_same_pipeline(engine):
 
 
 def test_a_page_is_parsed_once_and_has_no_vote_for_its_own_name(engine, serve_site, monkeypatch):
-    read, understand = [], listings.understand
+    read, understand = [], understanding.understand
 
     def noting(task):
         read.append((task.document.url, task.site_names))
         return understand(task)
 
-    monkeypatch.setattr(listings, "understand", noting)
+    monkeypatch.setattr(understanding, "understand", noting)
     home = shop_page("Leipomo Ilta", BREAD * 100, extra='<a href="/y">Yhteystiedot</a>')
     site = serve_site({"/": home, "/y": f"<title>Yhteystiedot</title><p>{AT_900_M}"})
     engine.results = [f"{site.url}/"]

@@ -2,15 +2,15 @@ import pytest
 
 from search.models import Authority
 from search.responses import Document
-from search.sources.web.listings import listings_of, report_on
-from search.sources.web.understanding import PageTask
+from search.sources.web.listings import listings_of
+from search.sources.web.understanding import PageTask, read_record
 from tests.extractors.function.test_function import ADDRESS, READING, markup
 from tests.extractors.function.test_reviews import NAME, REVIEWS
 
 
 def listed(body, title, url, head=""):
     html = f"<title>{title}</title>{head}<body>{body}".encode()
-    return listings_of(report_on(PageTask(Document(url, html, "text/html; charset=utf-8", None))))
+    return listings_of(read_record(PageTask(Document(url, html, "text/html; charset=utf-8", None))))
 
 
 def test_a_listing_has_the_kinds_that_its_page_declares():

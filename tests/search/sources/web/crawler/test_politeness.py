@@ -176,7 +176,7 @@ def test_workers_share_the_sites_and_ask_each_one_thing_at_a_time(serve_site):
 
 
 def test_it_gives_way_to_a_search_that_is_reading_the_web(cafe, monkeypatch):
-    monkeypatch.setattr(politeness, "LONGEST_GIVING_WAY", 60)
+    monkeypatch.setattr(politeness, "MAX_SEARCH_WAIT_SECONDS", 60)
     sharing.mark_searching(60)
     asked_meanwhile = []
     search = threading.Timer(0.5, lambda: (asked_meanwhile.extend(cafe.paths), sharing.mark_idle()))

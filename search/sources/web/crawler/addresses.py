@@ -1,0 +1,47 @@
+"""Compares an address on a crawled page with a known place."""
+
+from gazetteer.lookup import Address, Precision
+from gazetteer.names.comparison import house_number, is_same_address
+from gazetteer.names.keys import street_key
+from search.models import Listing
+from search.sources.web.record import Premises
+
+SAME_BUILDING_M = 40
+MAX_PIN_ERROR_M = {
+    Precision.HOUSE: 300,
+    Precision.STREET: 2_000,
+    Precision.POSTCODE: 10_000,
+    Precision.TOWN: 25_000,
+}
+"""The pin of a place's own address may fall this far from it."""
+
+
+def address_key(address: Address) -> str:
+    """Returns a key by which to count the different addresses on a site."""
+    return f"{street_key(address.street or '')} {house_number(address)}"
+
+
+def is_at(premises: Premises, place: Listing) -> bool:
+    if place.street and is_same_address(premises.address, place.address):
+        return not _is_far(premises, place)
+    pin = premises.pin
+    if pin is None or pin.precision is not Precision.HOUSE:
+        return False
+    return place.point.distance_to(pin.point) <= SAME_BUILDING_M
+
+
+def is_elsewhere(premises: Premises, place: Listing) -> bool:
+    """Returns whether the premises are surely not the place's. Often neither is sure."""
+    if is_at(premises, place):
+        return False
+    if None not in (house_number(premises.address), house_number(place.address)):
+        return True
+    return _is_far(premises, place)
+
+
+def _is_far(premises: Premises, place: Listing) -> bool:
+    pin = premises.pin
+    if pin is None:
+        return False
+    max_distance = MAX_PIN_ERROR_M[pin.precision] + MAX_PIN_ERROR_M[Precision(place.precision)]
+    return place.point.distance_to(pin.point) > max_distance

@@ -1,0 +1,119 @@
+"""Gathers what a crawled site says about one place into a find, of which its listing is built."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from extractors.likely_links import OFFERS
+from extractors.parking import is_spam
+from search.models import LINKS_MARK, Listing
+from search.places.identity import digest
+from search.sources.web.crawler.attribution import Attribution, ReachedPage
+from search.sources.web.crawler.recognition import may_look_like_spam
+from search.sources.web.crawler.site_map import SiteMap
+from search.sources.web.listings import Find, Passage, first_given
+from search.sources.web.passages import cut_passages
+from search.sources.web.record import Details, PageRecord
+
+MAX_PLACE_CHARS = 40_000
+MIN_PLACE_CHARS = 4_000
+MAX_SITE_CHARS = 800_000
+"""Every branch keeps a copy of the shared text, so many branches get less each."""
+MIN_PAGE_SHARE = 1 / 12
+"""Each page is sure of this share of a place's text, so that a long one crowds out no other."""
+
+
+def find_for(anchor: Listing, site: SiteMap) -> Find | None:
+    """Returns what the site says about the anchor's place, or None if it is not that place's."""
+    attribution = Attribution(site, anchor)
+    if not attribution.pages:
+        return None
+    max_chars = MAX_SITE_CHARS // len(site.linking_places)
+    max_chars = min(max(max_chars, MIN_PLACE_CHARS), MAX_PLACE_CHARS)
+
+    details = attribution.details
+    new_premises = attribution.new_premises
+    find = Find(
+        key=digest("site", anchor.key),
+        anchor=anchor,
+        pages=[page for page, _ in attribution.pages],
+        heading=first_given(page.title for page, topic in attribution.pages if topic is None),
+        details=_merged(details, _picture(attribution), attribution.has_closed),
+        passages=_passages(attribution, max_chars, keeps_spam=may_look_like_spam(anchor)),
+    )
+    if new_premises is None or new_premises.pin is None:
+        return find
+    new_details = replace(
+        find.details,
+        phone=new_premises.details.phone or find.details.phone,
+        opening_hours=new_premises.details.opening_hours or find.details.opening_hours,
+        closed=False,
+    )
+    return replace(find, premises=new_premises, moved_from=anchor.key, details=new_details)
+
+
+def _merged(by_trust: Sequence[Details], image: str, closed: bool) -> Details:
+    """Takes each value from the first details that give it."""
+    facts: dict[str, str] = {}
+    for details in reversed(by_trust):
+        facts.update(details.facts)
+    return Details(
+        phone=first_given(details.phone for details in by_trust),
+        opening_hours=first_given(details.opening_hours for details in by_trust),
+        image=image,
+        facts=facts,
+        closed=closed,
+    )
+
+
+def _picture(attribution: Attribution) -> str:
+    """Returns the first page's picture, or another page's if that is only the logo."""
+    first_page = attribution.pages[0].record
+    pictures = [premises.details.image for premises in attribution.premises_on(first_page)]
+    logos = set()
+    for page, _ in attribution.pages:
+        pictures.append(page.details.image)
+        logos.add(page.logo)
+    return first_given(picture for picture in pictures if picture not in logos)
+
+
+def _passages(attribution: Attribution, max_chars: int, keeps_spam: bool) -> list[Passage]:
+    """Returns each passage of the place's pages once."""
+    texts_by_url = {}
+    seen: set[str] = set()
+    for page, _ in sorted(attribution.pages, key=_text_priority):
+        texts = []
+        for text in _texts_on(page, attribution):
+            if text not in seen and (keeps_spam or not is_spam(text)):
+                texts.append(text)
+            seen.add(text)
+        texts_by_url[page.url] = texts
+    return _cut_fairly(texts_by_url, max_chars)
+
+
+def _text_priority(page: ReachedPage) -> tuple[bool, bool]:
+    """The linked page comes first, and then those that tell what the place offers."""
+    return page.topic is not None, page.topic not in OFFERS
+
+
+def _texts_on(page: PageRecord, attribution: Attribution) -> list[str]:
+    """Returns the page's shared text and the place's own, with the navigation last."""
+    texts = list(page.passages)
+    for premises in attribution.premises_on(page):
+        texts.extend(premises.passages)
+    return sorted(texts, key=lambda text: text.startswith(LINKS_MARK))
+
+
+def _cut_fairly(texts_by_url: dict[str, list[str]], max_chars: int) -> list[Passage]:
+    """Gives each page its sure share of the characters, and the rest to the first pages."""
+    sure_chars = {}
+    for url, texts in texts_by_url.items():
+        sure_chars[url] = min(sum(map(len, texts)), int(max_chars * MIN_PAGE_SHARE))
+    spare_chars = max_chars - sum(sure_chars.values())
+
+    passages = []
+    for url, texts in texts_by_url.items():
+        kept = cut_passages(texts, sure_chars[url] + max(0, spare_chars))
+        spare_chars -= sum(map(len, kept)) - sure_chars[url]
+        for text in kept:
+            passages.append(Passage(url, text))
+    return passages
