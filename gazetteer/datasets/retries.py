@@ -5,6 +5,7 @@ connection pool, which would not cover a body that breaks off, and whose waits c
 """
 
 import math
+import textwrap
 import time
 from contextlib import suppress
 
@@ -18,6 +19,7 @@ from gazetteer.errors import GazetteerError
 RETRY = Retry(total=6, backoff_factor=1, status_forcelist=(408, 429, 500, 502, 503, 504))
 NO_RETRY = Retry(total=0)
 MAX_RETRY_AFTER_SECONDS = 600
+MAX_STAGE_CHARS = 200
 
 
 class TemporaryError(GazetteerError):
@@ -56,8 +58,9 @@ class Attempts:
             minutes = math.ceil(seconds / 60)
             raise GazetteerError(f"{error} It asks to wait for {minutes} minutes.") from error
 
+        stage = textwrap.shorten(f"Connecting again in {seconds:.0f} s. {error}", MAX_STAGE_CHARS)
         end = time.monotonic() + seconds
         while time.monotonic() < end:
             # Reporting progress lets the caller cancel the wait.
-            self._progress(f"Connecting again in {seconds:.0f} s. {error}", 0, None)
+            self._progress(stage, 0, None)
             time.sleep(max(0, min(1, end - time.monotonic())))

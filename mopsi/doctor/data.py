@@ -55,7 +55,7 @@ def check_disk() -> Iterator[Finding]:
 
 def check_database() -> Iterator[Finding]:
     prepare_database()
-    with transaction.atomic(), connection.cursor() as cursor:  # Shows that it is not locked.
+    with transaction.atomic(), connection.cursor() as cursor:  # This fails if it is locked.
         version = ".".join(map(str, connection.get_database_version()))
         if connection.vendor == "postgresql":
             cursor.execute("SHOW server_encoding")
@@ -68,12 +68,12 @@ def check_database() -> Iterator[Finding]:
 
 
 def _sqlite_tables_are_whole() -> bool:
-    """Each by itself, since the index of places is in the same file and can be made again."""
+    """Checks table by table, since the index of places is in the same file and can be rebuilt."""
     with connection.cursor() as cursor, connection.wrap_database_errors:
-        return all(
-            cursor.execute(f"PRAGMA quick_check({table})").fetchall() == [("ok",)]
-            for table in connection.introspection.django_table_names(only_existing=True)
-        )
+        for table in connection.introspection.django_table_names(only_existing=True):
+            if cursor.execute(f"PRAGMA quick_check({table})").fetchall() != [("ok",)]:
+                return False
+    return True
 
 
 def database_advice(error: DatabaseError) -> str:
@@ -89,7 +89,8 @@ def check_places() -> Iterator[Finding]:
 
 def check_photos() -> Iterator[Finding]:
     posts = list(Post.objects.with_photos().values_list("id", flat=True))
-    if missing := [photo_path(post) for post in posts if not photo_path(post).exists()]:
+    missing = [path for path in map(photo_path, posts) if not path.exists()]
+    if missing:
         yield fault(
             f"Photos missing: {len(missing):,} of {len(posts):,}, such as {missing[0]}. Share one"
             " MOPSI_HOME among all machines, or unzip them from files/photos in a backup."
@@ -99,16 +100,20 @@ def check_photos() -> Iterator[Finding]:
 
 
 def check_loads() -> Iterator[Finding]:
-    if (last := Load.objects.first()) and last.state == JobState.FAILED:
+    last = Load.objects.first()
+    if last and last.state == JobState.FAILED:
         reason = " ".join(last.message.split())
         yield warning(f"Loading {last} failed: {reason} Load it again in /admin/.")
 
 
 def check_map_data() -> Iterator[Finding]:
     store = dataset_store()
-    if damage := store.check():
+    damage = store.check()
+    if damage:
         yield from map(fault, damage)
-    elif datasets := store.datasets():
+        return
+    datasets = store.datasets()
+    if datasets:
         yield ok(f"Data sets: {len(datasets)}. Their files are whole.")
     else:
         yield warning("Only towns are known. Run: mopsi gazetteer load --around TOWN")

@@ -1,4 +1,4 @@
-"""What a check says: how things are and, unless well, what to do."""
+"""A finding says how one thing is and, if it is not well, what to do about it."""
 
 from enum import StrEnum
 from typing import NamedTuple

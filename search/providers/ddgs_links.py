@@ -9,8 +9,9 @@ import re
 from dataclasses import replace
 from urllib.parse import unquote
 
-import lxml.html
+from lxml import etree
 
+from extractors.html.urls import web_url
 from search.providers.base import Hit
 
 # An engine's redirect holds its target as an encoded parameter or path segment.
@@ -40,14 +41,16 @@ def restore_urls(hits: list[Hit], page: bytes) -> list[Hit]:
 
 
 def _links_in(page: bytes) -> list[str]:
-    """Returns each link of the page once, and after a redirect also its target."""
-    parser = lxml.html.HTMLParser(encoding="utf-8")
+    """Returns each web link of the page once, and after a redirect also its target."""
+    root = etree.HTML(page, etree.HTMLParser(encoding="utf-8"))
+    if root is None:
+        return []
     links = []
-    for anchor in lxml.html.fromstring(page, parser=parser).iter("a"):
+    for anchor in root.iter("a"):
         href = anchor.get("href", "").strip()
         links.append(href)
         links.extend(map(unquote, _WRAPPED_URL.findall(href)))
-    return list(dict.fromkeys(links))
+    return list(filter(web_url, dict.fromkeys(links)))
 
 
 def _match_key(url: str) -> str:

@@ -62,6 +62,9 @@ class _Handler(BaseHTTPRequestHandler):
             if reply is not None:
                 self.send(reply if isinstance(reply, Reply) else Reply(reply))
 
+    def do_HEAD(self):
+        self.do_GET()
+
     def send(self, reply):
         body = reply.body.encode() if isinstance(reply.body, str) else reply.body
         self.send_response(reply.status)
@@ -69,7 +72,8 @@ class _Handler(BaseHTTPRequestHandler):
         for name, value in (headers | reply.headers).items():
             self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(body)
+        if self.command != "HEAD":
+            self.wfile.write(body)
 
     def log_message(self, *_):
         pass

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
+from gazetteer.datasets.progress import quietly
+from gazetteer.datasets.retries import Attempts, TemporaryError, is_temporary_status
 from search.query.languages import QUERY_LANGUAGES, search_words
 from search.query.meaning.encoder import CONFIG, PIECES, WEIGHTS, Encoder
 from search.query.meaning.guessing import FORMAT, PHRASES, VECTORS
@@ -15,11 +17,33 @@ MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 PHRASES_IN_OTHER_LANGUAGES = {"kinds": 1, "goods": 0, "needs": 3}
 
 
-def fetch_model(folder: Path) -> None:
-    from huggingface_hub import hf_hub_download
+def model_url() -> str:
+    from huggingface_hub import hf_hub_url
 
+    return hf_hub_url(MODEL, WEIGHTS)
+
+
+def fetch_model(folder: Path) -> None:
     for name in (CONFIG, PIECES, WEIGHTS):
-        hf_hub_download(MODEL, name, local_dir=folder)
+        _fetch_file(name, folder)
+
+
+def _fetch_file(name: str, folder: Path) -> None:
+    """The hub's client resumes a cut connection by itself, but gives up at a server error."""
+    from huggingface_hub import hf_hub_download
+    from huggingface_hub.errors import HfHubHTTPError
+
+    attempts = Attempts(quietly)
+    while True:
+        try:
+            hf_hub_download(MODEL, name, local_dir=folder)
+            return
+        except HfHubHTTPError as error:
+            response = error.response
+            if response is None or not is_temporary_status(response.status_code):
+                raise
+            message = f"The server answered {response.status_code}."
+            attempts.wait_or_raise(TemporaryError(message, response.headers.get("Retry-After", "")))
 
 
 def encode_phrases(folder: Path, progress: Callable[[int, int], None]) -> None:

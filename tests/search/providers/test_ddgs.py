@@ -58,8 +58,9 @@ def test_any_path_is_restored(path, is_wrapped):
     assert restored.url == url
 
 
-def test_an_address_that_is_not_among_the_links_is_kept():
-    assert restore_urls([Hit(SHOP, "", "")], b'{"results": []}') == [Hit(SHOP, "", "")]
+@pytest.mark.parametrize("page", ["", " ", '{"results": []}', f'<a href="{quote(SHOP)}">'])
+def test_an_address_that_is_not_among_the_links_is_kept(page):
+    assert restore_urls([Hit(SHOP, "", "")], page.encode()) == [Hit(SHOP, "", "")]
 
 
 def test_an_advertisement_is_no_hit(engines):

@@ -1,7 +1,6 @@
 """Checks of the settings, and of the services that they name."""
 
 import os
-import time
 from collections.abc import Iterator
 from difflib import get_close_matches
 
@@ -16,27 +15,17 @@ from mopsi.operations import services
 from mopsi.operations.cache import Cache
 from mopsi.operations.housekeeping import TROUBLE_KEY
 from mopsi.operations.queues import HEARTBEAT_KEY, installation_mark
-from search.providers import Provider, Question, configured_providers
-from search.providers.base import ProviderError
-from search.runtime.deadline import Deadline
 from search.runtime.workers import Condition
-
-TRIAL = Question("pharmacy", "London", "GB", "en")
-TRIAL_SECONDS = 10
-_REDIS_REMEDY = "Check that Redis runs, and MOPSI_REDIS_URL."
-_PROVIDER_REMEDIES = {
-    "searxng": "Check MOPSI_SEARXNG_URL, and that SearXNG finds something in a browser.",
-    "brave": "Check MOPSI_BRAVE_KEY and its quota.",
-    "ddgs": "Set MOPSI_SEARXNG_URL or MOPSI_BRAVE_KEY instead.",
-}
 
 
 def check_settings() -> Iterator[Finding]:
     yield ok(f"Mopsi {settings.MOPSI_VERSION}, with its data in {settings.MOPSI_HOME}.")
     for name in sorted(os.environ.keys() - environment.known_names):
         if name.startswith("MOPSI_"):
-            likest = get_close_matches(name, environment.known_names, 1, cutoff=0.8)
-            advice = f"Did you mean {likest[0]}?" if likest else "Remove it."
+            similar = get_close_matches(name, environment.known_names, 1, cutoff=0.8)
+            advice = "Remove it."
+            if similar:
+                advice = f"Did you mean {similar[0]}?"
             yield warning(f"{name} is not a setting. {advice}")
     if settings.MOPSI_HOSTS and not settings.MOPSI_HTTPS:
         yield warning("Passwords travel in clear. Put a TLS proxy in front; set MOPSI_HTTPS=1.")
@@ -57,17 +46,25 @@ def check_caches() -> Iterator[Finding]:
         try:
             cache.store.set("doctor", True, 1)
         except Exception as error:  # Each store has errors of its own.
-            advice = _REDIS_REMEDY if settings.MOPSI_REDIS_URL else f"Stop Mopsi; delete {folder}."
+            advice = _storage_advice(str(folder))
             yield fault(f"It cannot be used ({str(error).rstrip('.')}). {advice}")
             return
-    yield ok("Redis answers." if settings.MOPSI_REDIS_URL else f"It is in {folder}.")
+    if not settings.MOPSI_REDIS_URL:
+        yield ok(f"It is in {folder}.")
+        return
+    yield ok("Redis answers.")
+    memory = HUEY.storage.conn.info("memory")
+    if not memory.get("maxmemory") or not memory["maxmemory_policy"].startswith("volatile"):
+        yield warning(
+            "Redis may grow without end, or drop jobs. In redis.conf, set"
+            " maxmemory 512mb and maxmemory-policy volatile-lru."
+        )
+
+
+def _storage_advice(local_files: str) -> str:
     if settings.MOPSI_REDIS_URL:
-        memory = HUEY.storage.conn.info("memory")
-        if not memory.get("maxmemory") or not memory["maxmemory_policy"].startswith("volatile"):
-            yield warning(
-                "Redis may grow without end, or drop jobs. In redis.conf, set"
-                " maxmemory 512mb and maxmemory-policy volatile-lru."
-            )
+        return "Check that Redis runs, and MOPSI_REDIS_URL."
+    return f"Stop Mopsi; delete {local_files}."
 
 
 def check_jobs() -> Iterator[Finding]:
@@ -75,7 +72,7 @@ def check_jobs() -> Iterator[Finding]:
         queued = HUEY.pending_count()
     except Exception as error:  # Each storage has errors of its own.
         file = settings.MOPSI_HOME / services.QUEUE_FILE
-        advice = _REDIS_REMEDY if settings.MOPSI_REDIS_URL else f"Stop Mopsi; delete {file}*."
+        advice = _storage_advice(f"{file}*")
         yield fault(f"The queue cannot be used ({str(error).rstrip('.')}). {advice}")
         return
     mark = caches["default"].get(HEARTBEAT_KEY)
@@ -105,32 +102,3 @@ def check_page_workers() -> Iterator[Finding]:
         )
     if workers == Condition():
         yield ok("No page worker is stuck, or has been replaced in the last minutes.")
-
-
-def check_providers() -> Iterator[Finding]:
-    engines = [provider for provider in configured_providers() if not provider.local]
-    yield from map(_try_provider, engines)
-    if not configured_providers():
-        yield ok("Only known places are searched.")
-    elif not engines and settings.MOPSI_OFFLINE:
-        yield ok("Offline, only known places and the archive are searched.")
-    elif not engines:
-        yield warning("The web is not searched. Add searxng, brave or ddgs to MOPSI_PROVIDERS.")
-
-
-def _try_provider(provider: Provider) -> Finding:
-    """Asked directly, so that a provider which has been mended need not finish its rest."""
-    name, started = provider.name, time.monotonic()
-    if settings.MOPSI_OFFLINE and not provider.works_offline:
-        return warning(f"{name} is not asked offline. Unset MOPSI_OFFLINE.")
-    remedy = _PROVIDER_REMEDIES.get(name, "")
-    try:
-        hits = provider.search(TRIAL, Deadline(TRIAL_SECONDS))
-    except ProviderError as error:
-        return fault(f"{name}: {error} {remedy}")
-    seconds = time.monotonic() - started
-    if not hits:
-        return warning(f"{name} found nothing for “{TRIAL.query}”. {remedy}")
-    if seconds > settings.MOPSI_DEADLINE * 0.75:
-        return warning(f"{name} took {seconds:.1f} s, leaving little. Raise MOPSI_DEADLINE.")
-    return ok(f"{name} answered in {seconds:.1f} s (results: {len(hits)}).")
