@@ -35,6 +35,13 @@ def osm_hours() -> list[bytes]:
     ]
 
 
+def result_pages() -> list[bytes]:
+    return [
+        b'https://a.example/x+y\n<a href="https://a.example/x%20y">A</a>',
+        b'https://a.example/?b\n<a href="/l/?u=https%3A%2F%2Fa.example%2F%3Fb%26c&amp;r=1">A</a>',
+    ]
+
+
 def timetables() -> list[bytes]:
     return [
         b"Open Mon-Fri 9am - 5:30pm, Sat 10-2<br>Sunday closed",

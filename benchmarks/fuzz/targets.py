@@ -14,6 +14,7 @@ from typing import NamedTuple
 from benchmarks.fuzz import seeds
 from extractors.addresses import find_addresses
 from extractors.details.hours import find_opening_hours
+from extractors.html.urls import web_url
 from extractors.js_literals import LiteralReader
 from extractors.markup import read_markup
 from extractors.page import Page
@@ -34,6 +35,8 @@ from search.errors import ParameterError
 from search.formats.geojson import feature_collection
 from search.hours import is_valid, schedule_at
 from search.pipeline import search
+from search.providers import Hit
+from search.providers.ddgs_links import restore_urls
 from search.query.languages import QUERY_LANGUAGES
 from search.request import Parameters, make_request
 from search.responses import Document
@@ -126,6 +129,14 @@ def spreadsheets(data: bytes) -> None:
         plan_import(io.BytesIO(data))
 
 
+def result_links(data: bytes) -> None:
+    """The first line is the URL that the library gave, and the rest is the result page."""
+    url, _, page = data.partition(b"\n")
+    hit = Hit(url.decode(errors="replace"), "", "")
+    [restored] = restore_urls([hit], page)
+    assert restored == hit or web_url(restored.url)
+
+
 class Target(NamedTuple):
     attempt: Callable[[bytes], None]
     sources: list[Callable[[], list[bytes]]]
@@ -146,6 +157,7 @@ TARGETS = {
     "query": Target(query, [seeds.queries], 250, seeds.search_words),
     "reader": Target(reader, [seeds.sample_pages]),
     "schedules": Target(schedules, [seeds.osm_hours], 300),
+    "result-links": Target(result_links, [seeds.result_pages]),
     "scripts": Target(pages, [seeds.script_pages]),
     "spreadsheets": Target(spreadsheets, [seeds.spreadsheets], 6_000),
 }
