@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from datetime import date, timedelta
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from search.hours.locality import Locality
@@ -32,24 +32,30 @@ class Slot(NamedTuple):
 def day_plan(hours: str, locality: Locality, day: date) -> tuple[Slot, ...]:
     """Returns slots that cover the day. What depends on an uncertain holiday is unknown."""
     rules = parse_rules(hours)
-    # Each variant says whether partly kept holidays count, and whether the schools are closed.
-    variants = [(False, False)]
+    usual = _layers(rules, locality, day, all_holidays=False, no_school=False)
+    variants = [usual]
     if any(rule.days.holiday_offsets for rule in rules):
-        variants.append((True, False))
+        variants.append(_layers(rules, locality, day, all_holidays=True, no_school=False))
     if any(rule.days.in_school_holidays for rule in rules):
-        variants.append((False, True))
-    layers = [_layers(rules, locality, day, *variant) for variant in variants]
-    edges = {0, DAY_MINUTES}
-    for slots in layers:
-        for slot in slots:
-            edges.update(edge for edge in (slot.start, slot.end) if 0 < edge < DAY_MINUTES)
+        variants.append(_layers(rules, locality, day, all_holidays=False, no_school=True))
     plan = []
-    for start, end in pairwise(sorted(edges)):
-        usual, *others = [_top_slot(slots, start) for slots in layers]
-        if any(other.is_open != usual.is_open for other in others):
-            usual = usual._replace(is_open=None)
-        plan.append(usual._replace(start=start, end=end))
+    for start, end in pairwise(_edges(variants)):
+        slot = _top_slot(usual, start)._replace(start=start, end=end)
+        for variant in variants[1:]:
+            if _top_slot(variant, start).is_open != slot.is_open:
+                slot = slot._replace(is_open=None)
+        plan.append(slot)
     return tuple(plan)
+
+
+def _edges(variants: list[list[Slot]]) -> list[int]:
+    """Returns the minutes of the day at which some slot starts or ends."""
+    edges = set()
+    for slot in chain.from_iterable(variants):
+        for edge in slot.start, slot.end:
+            if 0 <= edge <= DAY_MINUTES:
+                edges.add(edge)
+    return sorted(edges)
 
 
 def _top_slot(slots: list[Slot], minute: int) -> Slot:
@@ -72,13 +78,14 @@ def _layers(
     today = _in_force(rules, day, is_holiday, no_school)
     yesterday = _in_force(rules, day - DAY, is_holiday, no_school)
     # A later rule for the day also replaces what an earlier one left of the night before.
+    first_in_force = 0
     if today and rules[today[0]].replaces_earlier:
-        yesterday = [number for number in yesterday if number >= today[0]]
+        first_in_force = today[0]
     # Hours such as "Su off" say nothing of the other days.
     only_closes = all(rule.is_open is False for rule in rules)
     slots = [Slot(0, DAY_MINUTES, None if only_closes else False)]
     for number, rule in enumerate(rules):
-        if number in yesterday:
+        if number in yesterday and number >= first_in_force:
             for slot in _slots(rule, locality, day - DAY):
                 start, end = slot.start - DAY_MINUTES, slot.end - DAY_MINUTES
                 slots.append(slot._replace(start=start, end=end))
@@ -117,8 +124,9 @@ def _slots(rule: Rule, locality: Locality, day: date) -> Iterator[Slot]:
             end += DAY_MINUTES
         yield slot(start, end, rule.is_open)
         if span.has_open_end:
-            latest = END_OF_NIGHT_MINUTES if end >= EVENING_MINUTES else DAY_MINUTES
-            latest = max(latest, end + MIN_OPEN_END_MINUTES)
+            latest = DAY_MINUTES
+            if end >= EVENING_MINUTES:
+                latest = max(END_OF_NIGHT_MINUTES, end + MIN_OPEN_END_MINUTES)
             yield slot(end, latest, False if rule.is_open is False else None, is_open_end=True)
 
 
@@ -126,4 +134,6 @@ def _minutes(time: Time, locality: Locality, day: date) -> int | None:
     if not time.sun_event:
         return time.minutes
     event = locality.sun_minutes(time.sun_event, day)
-    return None if event is None else event + time.minutes
+    if event is None:
+        return None
+    return event + time.minutes

@@ -27,7 +27,7 @@ class Days:
     """Days after a public holiday: 0 for "PH", and -1 for "PH -1 day"."""
     in_school_holidays: bool = False
     needs_both: bool = False
-    """ "PH Su" is a holiday that falls on a Sunday, whereas "PH,Su" is either."""
+    """In "PH Su" a day must be both, whereas in "PH,Su" it may be either."""
 
     def include(
         self, day: date, is_holiday: Callable[[date], bool], is_school_holiday: bool

@@ -6,7 +6,7 @@ from datetime import date, datetime, time, timedelta
 from gazetteer.geometry import Point
 from search.hours.day_plan import DAY, day_plan
 from search.hours.locality import Locality, locality_at
-from search.hours.rules import parse_rules
+from search.hours.rules import WHOLE_DAY, parse_rules
 
 MINUTE = timedelta(minutes=1)
 LOOKAHEAD = timedelta(days=6)
@@ -38,6 +38,12 @@ class Status:
 class Schedule:
     hours: str
     locality: Locality
+
+    @property
+    def is_only_a_remark(self) -> bool:
+        """Tells whether the hours give no time at all, as with a lone comment."""
+        rules = parse_rules(self.hours)
+        return all(rule.is_open is None and rule.spans == (WHOLE_DAY,) for rule in rules)
 
     def local_time(self, moment: datetime) -> datetime:
         return self.locality.local_time(moment).replace(second=0, microsecond=0)
@@ -83,10 +89,12 @@ class Schedule:
     def holiday_warning(self, day: date, language: str = "en") -> str:
         """Returns the name of the day's public holiday, unless the hours provide for it."""
         holiday = self.locality.holiday_on(day, language)
-        if holiday is None:
+        if holiday is None or self.is_only_a_remark:
             return ""
-        is_named = any(rule.days.single_out(day) for rule in parse_rules(self.hours))
-        return "" if is_named and holiday.is_certain else holiday.name
+        for rule in parse_rules(self.hours):
+            if holiday.is_certain and rule.days.single_out(day):
+                return ""
+        return holiday.name
 
 
 def schedule_at(hours: str, point: Point, country_code: str | None = None) -> Schedule | None:

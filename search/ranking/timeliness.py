@@ -16,7 +16,7 @@ UNDATED = 0.4
 RECENCY_SHARE = 0.5
 _OPENNESS = {True: 1.0, None: 0.6, False: 0.0}
 _MONTHS_IN_THE_NORTH = {"winter": (11, 12, 1, 2, 3, 4), "summer": (4, 5, 6, 7, 8, 9, 10)}
-SEASONS_BEGIN_AT_LATITUDE = 30
+MIN_LATITUDE_WITH_SEASONS = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +27,9 @@ class Timeliness:
 
     @property
     def score(self) -> float:
-        current = RECENCY_SHARE * self.recency + (1 - RECENCY_SHARE) * _OPENNESS[self.open_now]
-        return current if self.in_season else 0.0
+        if not self.in_season:
+            return 0.0
+        return RECENCY_SHARE * self.recency + (1 - RECENCY_SHARE) * _OPENNESS[self.open_now]
 
 
 def timeliness(place: Place, now: datetime) -> Timeliness:
@@ -55,7 +56,9 @@ def is_open_when(place: Place, when: When, now: datetime) -> bool:
     if schedule is None:
         return False
     states = [one.is_open for one in schedule.periods(*when.span(schedule.local_time(now)))]
-    return all(states) if when.always else any(states)
+    if when.always:
+        return all(states)
+    return any(states)
 
 
 def hours_status(place: Place, now: datetime, when: When | None = None) -> Status:
@@ -64,8 +67,11 @@ def hours_status(place: Place, now: datetime, when: When | None = None) -> Statu
     if schedule is None or place.closed:
         return Status()
     start, end = (when or NOW).span(schedule.local_time(now))
-    opening_times = (one.start for one in schedule.periods(start, end) if one.is_open)
-    return schedule.status(next(opening_times, start), get_language() or "en")
+    for period in schedule.periods(start, end):
+        if period.is_open:
+            start = period.start
+            break
+    return schedule.status(start, get_language() or "en")
 
 
 def _recency(place: Place, today: date) -> float:
@@ -77,7 +83,9 @@ def _recency(place: Place, today: date) -> float:
 
 def _in_season(place: Place, now: datetime) -> bool:
     seasons = {kind.season for kind in place.kinds}
-    if not seasons or None in seasons or abs(place.point.lat) < SEASONS_BEGIN_AT_LATITUDE:
+    if not seasons or None in seasons or abs(place.point.lat) < MIN_LATITUDE_WITH_SEASONS:
         return True
-    month = now.month if place.point.lat > 0 else (now.month + 5) % 12 + 1
+    month = now.month
+    if place.point.lat < 0:  # The south is half a year apart.
+        month = (month + 5) % 12 + 1
     return any(month in _MONTHS_IN_THE_NORTH[season] for season in seasons if season)

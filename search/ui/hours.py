@@ -46,7 +46,9 @@ def next_change(place: Place, now: datetime) -> NextChange:
     now = schedule.local_time(now)
     is_open, following = schedule.state(now), schedule.next_change(now)
     if following is None:
-        return NextChange(_("around the clock") if is_open else "")
+        if is_open:
+            return NextChange(_("around the clock"))
+        return NextChange()
     clock = clock_time(following.start, place.address.country_code, closing=bool(is_open))
     if is_open:
         time_left = following.start - now
@@ -64,7 +66,7 @@ def next_change(place: Place, now: datetime) -> NextChange:
 def coming_week(place: Place, now: datetime) -> list[Day]:
     """Returns seven days from today, or none if a table would tell nothing."""
     schedule = schedule_of(place)
-    if schedule is None:
+    if schedule is None or schedule.is_only_a_remark:
         return []
     today = schedule.local_time(now).date()
     week = []
@@ -93,7 +95,9 @@ def hours_then(place: Place, when: When, now: datetime) -> str:
 
 def comment_label(comment: str) -> str:
     """Translates the one comment that Mopsi writes itself. Others stay as they were written."""
-    return _("By appointment") if comment == APPOINTMENT_COMMENT else comment
+    if comment == APPOINTMENT_COMMENT:
+        return _("By appointment")
+    return comment
 
 
 def time_label(when: When, country_code: str | None) -> str:
@@ -106,9 +110,13 @@ def time_label(when: When, country_code: str | None) -> str:
         day = str(capfirst(WEEKDAYS[when.day]))
     elif when.day:
         day = date_format(when.day)
+    elif when.days_ahead:
+        day = _("Tomorrow")
     else:
-        day = _("Tomorrow") if when.days_ahead else _("Today")
-    return f"{day} {hour_label(when.clock, country_code)}" if when.clock else day
+        day = _("Today")
+    if when.clock is None:
+        return day
+    return f"{day} {hour_label(when.clock, country_code)}"
 
 
 def hour_label(clock: time, country_code: str | None) -> str:
@@ -135,23 +143,25 @@ def _hours_on(
     midnight = datetime.combine(day, time())
     periods = schedule.periods(midnight - DAY, midnight + 2 * DAY)
     shown = _open_periods(periods)
-    if only_open:
-        shown = [replace(period, comment="") for period in shown]
-    else:
-        shown += [one for one in periods if _needs_remark(one)]
+    if not only_open:
+        shown.extend(filter(_needs_remark, periods))
     lines, remarks = [], []
     for period in sorted(shown, key=lambda period: period.start):
         if period.end <= midnight or period.start >= midnight + DAY:
             continue
-        if period.is_fallback or period.is_open is False:
+        if period.is_open is False or (period.is_fallback and period.is_open is None):
             remarks.append(_remark(period))
             continue
         if period.end - period.start >= DAY:
             start, end = max(period.start, midnight), min(period.end, midnight + DAY)
             period = replace(period, start=start, end=end)
+        if only_open:
+            period = replace(period, comment="")
         if period.start >= midnight:
             lines.append(_period_in_words(period, country_code))
-    return lines + list(dict.fromkeys(remarks))
+    for remark in dict.fromkeys(remarks):
+        lines.append(_("Otherwise: %(remark)s") % {"remark": remark} if lines else remark)
+    return lines
 
 
 def _needs_remark(period: Period) -> bool:

@@ -6,7 +6,7 @@ from extractors.details.hours.week import Week, to_osm
 from extractors.markup import Thing
 from extractors.page import Page
 
-NEAR_LINES = 12
+MAX_LINES_FROM_ADDRESS = 12
 """Of timetables that disagree, one this near the address wins, if the others are twice as far."""
 
 
@@ -14,7 +14,9 @@ def find_opening_hours(
     page: Page, lines: range, thing: Thing | None = None, near_line: int | None = None
 ) -> str | None:
     week = find_week(page, lines, thing, near_line)
-    return to_osm(week) if week else None
+    if not week:
+        return None
+    return to_osm(week)
 
 
 def find_week(
@@ -39,6 +41,9 @@ def _choose(tables: list[Timetable], near_line: int | None) -> Week | None:
         return max(table.first_line - near_line, near_line - table.last_line, 1)
 
     nearest = min(tables, key=distance)
-    rivals = (table for table in tables if table.week != nearest.week)
-    is_clear = all(distance(rival) >= 2 * distance(nearest) + 2 for rival in rivals)
-    return nearest.week if is_clear and distance(nearest) <= NEAR_LINES else None
+    for rival in tables:
+        if rival.week != nearest.week and distance(rival) < 2 * distance(nearest) + 2:
+            return None
+    if distance(nearest) > MAX_LINES_FROM_ADDRESS:
+        return None
+    return nearest.week

@@ -25,7 +25,9 @@ def declared_week(thing: Thing) -> Week | None:
         week = {day: in_order(own) for day, own in spans.items()}
     except DoubtError:
         return None
-    return week if open_days(week) and week != DEFAULT_WEEK else None
+    if not open_days(week) or week == DEFAULT_WEEK:
+        return None
+    return week
 
 
 def _specifications(thing: Thing) -> Iterator[str]:
@@ -41,4 +43,6 @@ def _specifications(thing: Thing) -> Iterator[str]:
 def _time(value: str | None) -> str | None:
     """Drops the zone, and adds the leading zero that marks a 24-hour clock."""
     time = (value or "").removeprefix("T").partition("+")[0].partition("-")[0].removesuffix("Z")
-    return f"0{time}" if time[1:2] == ":" and time[-1].isdigit() else time
+    if time[1:2] == ":" and time[-1].isdigit():
+        return f"0{time}"
+    return time

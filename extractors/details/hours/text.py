@@ -141,8 +141,9 @@ def _timetable(tokens: list[HoursToken], run: range) -> Timetable | None:
     is_other = TokenType.OTHER_HOURS in label or TokenType.OTHER_HOURS in after[:2]
     if all(token.kind is TokenType.SPAN and token.span == ALL_DAY for token in content):
         is_always_open = label[-1:] == [TokenType.OPEN] and own[0].line == first and not after
-        week: Week = dict.fromkeys(range(7), (ALL_DAY,))
-        return Timetable(week, first, last, True, is_other) if is_always_open else None
+        if not is_always_open:
+            return None
+        return Timetable(dict.fromkeys(range(7), (ALL_DAY,)), first, last, True, is_other)
     if all(token.kind is not TokenType.DAYS for token in content):
         return None
     try:
@@ -151,7 +152,9 @@ def _timetable(tokens: list[HoursToken], run: range) -> Timetable | None:
         week = read_week(own)
     except DoubtError:
         return Timetable(None, first, last, is_labelled, is_other)
-    return Timetable(week, first, last, is_labelled, is_other) if week else None
+    if not week:
+        return None
+    return Timetable(week, first, last, is_labelled, is_other)
 
 
 def _without_next_sentence(tokens: list[HoursToken], run: range) -> range:
@@ -194,9 +197,7 @@ def _is_cut_short(before: list[HoursToken], own: list[HoursToken], after: list[T
         TokenType.DAYS,
         TokenType.SPAN,
     ]
-    is_days_first = (
-        next(k for k in kinds if k in (TokenType.DAYS, TokenType.SPAN)) is TokenType.DAYS
-    )
+    is_days_first = TokenType.DAYS in kinds[: kinds.index(TokenType.SPAN)]
     lacks_last_time = (
         is_days_first and kinds[-1] is TokenType.DAYS and after[:1] == [TokenType.NUMBER]
     )

@@ -108,8 +108,9 @@ def _tokens(pieces: list[str | re.Match[str]], line: int, code: str) -> Iterator
 def _span_token(match: re.Match[str], line: int, code: str) -> HoursToken:
     with suppress(week.DoubtError):
         return HoursToken(TokenType.SPAN, line, span=read_span(match, code in TWELVE_HOUR_CLOCK))
-    is_time_of_day = all(int(hour or 0) <= 24 for hour in (match[2], match[6]))
-    return HoursToken(TokenType.DOUBT if is_time_of_day else TokenType.NUMBER, line)
+    if max(int(match[2] or 0), int(match[6] or 0)) > 24:  # These are no times of day.
+        return HoursToken(TokenType.NUMBER, line)
+    return HoursToken(TokenType.DOUBT, line)
 
 
 def _meaning(
@@ -119,9 +120,9 @@ def _meaning(
     meanings, first = _meanings(code), str(pieces[0]).removesuffix("'s")
     if first in _phrase_starts(code):
         for length in range(len(pieces), 1, -1):
-            words = (str(piece) for piece in pieces[:length] if piece != "-")
-            if pieces[length - 1] != "-" and (meaning := meanings.get(" ".join(words))):
-                return length, *meaning
+            phrase = " ".join(str(piece) for piece in pieces[:length] if piece != "-")
+            if pieces[length - 1] != "-" and phrase in meanings:
+                return length, *meanings[phrase]
     if first in meanings:
         return 1, *meanings[first]
     return 1, TokenType.NUMBER if first[0].isdigit() else TokenType.WORD, ()
@@ -163,6 +164,8 @@ def _phrase_starts(code: str) -> frozenset[str]:
 
 @cache
 def _telling_words(code: str) -> frozenset[str]:
-    keys = ("days", "weekdays", "weekend", "every_day", "closed")
-    text = " ".join(phrase for key in keys for phrase in languages.words(f"hours.{key}", code))
-    return frozenset(filter(str.isalpha, text.split()))
+    words = []
+    for key in "days", "weekdays", "weekend", "every_day", "closed":
+        for phrase in languages.words(f"hours.{key}", code):
+            words += phrase.split()
+    return frozenset(filter(str.isalpha, words))

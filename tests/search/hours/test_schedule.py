@@ -114,6 +114,7 @@ def test_the_holidays_package_knows_every_region():
         ("08:00-20:00; PH Su off", "New Year's Day"),
         ("Mo-Sa 08:00-20:00; PH off", ""),
         ("Mo-Su,PH 08:00-20:00", ""),
+        ('"closed for now"', ""),
         ("08:00-20:00; Jan 01 10:00-14:00", ""),
     ],
 )

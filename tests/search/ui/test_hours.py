@@ -36,6 +36,7 @@ def test_a_comment_is_shown_as_text_and_is_not_open(client, page_at):
     assert "<b>ring</b> first" in texts(page_at(f"/search?q=pharmacy&{HERE}"), "hours-remark")
     rows = [text_of(row) for row in page_at(reverse("ui:place", args=[feature["id"]])).iter("td")]
     assert "9:00–11:00" in rows[1]
+    assert rows[1].endswith("Otherwise: <b>ring</b> first")
     assert rows[2] == "<b>ring</b> first"
 
 
