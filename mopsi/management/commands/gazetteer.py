@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Never, NoReturn
+from typing import Any, Never
 
 from django.core.management.base import CommandParser
 from django.template.defaultfilters import filesizeformat
@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 from gazetteer.current import current_gazetteer
 from gazetteer.datasets.area import USUAL_RADIUS_M, find_area
+from gazetteer.datasets.catalogue import Dataset
 from gazetteer.datasets.loading import LoadOptions, LoadResult
 from gazetteer.datasets.progress import Progress
 from gazetteer.datasets.replacement import Replacing
@@ -20,7 +21,7 @@ from gazetteer.errors import GazetteerError
 from mopsi.management.base import MopsiCommand
 from search.sources.map_data.store import dataset_store
 
-SECONDS_BEFORE_LOGGED_BAR = 3
+SECONDS_BETWEEN_LOGGED_BARS = 3
 
 
 class Command(MopsiCommand):
@@ -66,27 +67,38 @@ class Command(MopsiCommand):
             case "load":
                 self._load(store, options)
             case "undo":
-                with _progress_bar("") as progress:
-                    outcomes = store.undo(options["name"], progress)
-                self.stdout.write("\n".join(map(str, outcomes)))
+                with _progress_bar() as progress:
+                    results = store.undo(options["name"], progress)
+                for result in results:
+                    self.stdout.write(str(result))
             case "list":
                 self._list(store)
             case "remove":
-                for dataset_id in dict.fromkeys(store.find(name).id for name in options["names"]):
-                    self.stdout.write(f"Removed {store.remove(dataset_id).name}.")
+                self._remove(store, options["names"])
             case "check":
-                if problems := store.check():
-                    self._refuse(problems)
+                self._fail_if_any(store.check())
                 self.stdout.write("No file is damaged.")
             case "rebuild":
-                with _progress_bar("") as progress:
-                    names = [dataset.name for dataset in store.rebuild(progress)]
-                self.stdout.write(
-                    f"Rebuilt {', '.join(names)}." if names else "All data sets are whole."
-                )
+                self._rebuild(store)
+
+    def _remove(self, store: DatasetStore, names: list[str]) -> None:
+        """Removes nothing unless every name is known."""
+        dataset_ids = [store.find(name).id for name in names]
+        for dataset_id in dict.fromkeys(dataset_ids):
+            self.stdout.write(f"Removed {store.remove(dataset_id).name}.")
+
+    def _rebuild(self, store: DatasetStore) -> None:
+        with _progress_bar() as progress:
+            names = [dataset.name for dataset in store.rebuild(progress)]
+        if names:
+            self.stdout.write(f"Rebuilt {', '.join(names)}.")
+        else:
+            self.stdout.write("All data sets are whole.")
 
     def _load(self, store: DatasetStore, given: dict[str, Any]) -> None:
-        files, around, region, radius = (given[k] for k in ("files", "around", "region", "radius"))
+        """Loads all that it can, and then fails if anything was refused."""
+        files, region = given["files"], given["region"]
+        around, radius = given["around"], given["radius"]
         if radius is not None and not around:
             raise GazetteerError("--radius goes with --around.")
         if not (files or around or region):
@@ -97,8 +109,8 @@ class Command(MopsiCommand):
         for path in files:
             try:
                 with _progress_bar(path.name) as progress:
-                    outcome = store.load(path, None, progress, options)
-                self._report(outcome)
+                    result = store.load(path, None, progress, options)
+                self._report(result)
             except GazetteerError as error:
                 refusals.append(str(error))
         try:
@@ -108,19 +120,19 @@ class Command(MopsiCommand):
                 self._load_region(store, region, options)
         except GazetteerError as error:
             refusals.append(str(error))
-        if refusals:
-            self._refuse(refusals)
+        self._fail_if_any(refusals)
 
     def _load_area(
         self, store: DatasetStore, place: str, radius_m: int | None, options: LoadOptions
     ) -> None:
         from gazetteer.datasets.area_download import load_area
 
-        radius_m = USUAL_RADIUS_M if radius_m is None else radius_m
+        if radius_m is None:
+            radius_m = USUAL_RADIUS_M
         area = find_area(current_gazetteer().geocode, place, radius_m)
         centre = f"{area.centre.lat:.3f}, {area.centre.lon:.3f}"
         self.stdout.write(f"Fetching Overture's places and addresses for {area} ({centre}).")
-        with _progress_bar("") as progress:
+        with _progress_bar() as progress:
             for result in load_area(store, area, progress, options):
                 self._report(result)
 
@@ -139,7 +151,8 @@ class Command(MopsiCommand):
         if result.is_new:
             for line, reason, member in dataset.rejections:
                 self.warn(f"{member or dataset.file_name}, line {line}: {reason}")
-            if unlisted := dataset.rejected - len(dataset.rejections):
+            unlisted = dataset.rejected - len(dataset.rejections)
+            if unlisted:
                 self.warn(f"{dataset.file_name}: {unlisted:,} more rows could not be used")
         for doubt in result.doubts:
             self.warn(f"{dataset.file_name}: {doubt}")
@@ -148,56 +161,51 @@ class Command(MopsiCommand):
             self.warn(f"If that was not meant, run: mopsi gazetteer undo {dataset.id}")
 
     def _list(self, store: DatasetStore) -> None:
-        rows = [
-            (
-                d.id,
-                d.name,
-                d.kind,
-                f"{d.loaded:%Y-%m-%d}",
-                filesizeformat(d.size).replace("\xa0", " "),
-                d.licence,
-                d.contents,
-            )
-            for d in store.datasets()
-        ]
-        if not rows:
+        datasets = store.datasets()
+        if not datasets:
             self.stdout.write("Only the world's towns are known. Add more: mopsi gazetteer load")
             return
-        rows.insert(0, ("ID", "NAME", "FORMAT", "LOADED", "SIZE", "LICENCE", "CONTENTS"))
+        rows = [["ID", "NAME", "FORMAT", "LOADED", "SIZE", "LICENCE", "CONTENTS"]]
+        rows.extend(map(_table_row, datasets))
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         for row in rows:
             self.stdout.write("  ".join(map(str.ljust, row, widths)).rstrip())
 
-    def _refuse(self, messages: list[str]) -> NoReturn:
-        for message in messages[:-1]:
-            self.warn(f"mopsi: {message}")
-        raise GazetteerError(messages[-1])
+    def _fail_if_any(self, errors: list[str]) -> None:
+        """Prints all errors but the last, which it raises."""
+        for error in errors[:-1]:
+            self.warn(f"mopsi: {error}")
+        if errors:
+            raise GazetteerError(errors[-1])
+
+
+def _table_row(dataset: Dataset) -> list[str]:
+    loaded = f"{dataset.loaded:%Y-%m-%d}"
+    size = filesizeformat(dataset.size).replace("\xa0", " ")
+    return [dataset.id, dataset.name, dataset.kind, loaded, size, dataset.licence, dataset.contents]
 
 
 @contextmanager
-def _progress_bar(title: str) -> Iterator[Progress]:
-    """One bar for each stage. Redirected, only slow stages get one, and it is seldom redrawn."""
-    on_screen = sys.stderr.isatty()
+def _progress_bar(title: str = "") -> Iterator[Progress]:
+    """Shows a bar for each stage. In a log, only slow stages get one, and it is seldom redrawn."""
+    style: dict[str, Any] = {"leave": False}
+    if not sys.stderr.isatty():
+        style = {"delay": SECONDS_BETWEEN_LOGGED_BARS, "mininterval": SECONDS_BETWEEN_LOGGED_BARS}
+    prefix = f"{title}: " if title else ""
     bars: dict[str, tqdm[Never]] = {}
 
     def close() -> None:
-        while bars:
-            bars.popitem()[1].close()
+        for bar in bars.values():
+            bar.close()
+        bars.clear()
 
     def show(stage: str, done: int, total: int | None) -> None:
         if stage not in bars:
             close()
-            bars[stage] = tqdm(
-                desc=f"{title}: {stage}" if title else stage,
-                total=total,
-                unit="",
-                unit_scale=True,
-                leave=not on_screen,
-                delay=0 if on_screen else SECONDS_BEFORE_LOGGED_BAR,
-                mininterval=0.1 if on_screen else SECONDS_BEFORE_LOGGED_BAR,
-            )
-        bars[stage].total = total
-        bars[stage].update(done - bars[stage].n)
+            bars[stage] = tqdm(desc=prefix + stage, total=total, unit="", unit_scale=True, **style)
+        bar = bars[stage]
+        bar.total = total
+        bar.update(done - bar.n)
 
     try:
         yield show

@@ -10,7 +10,7 @@ from dataclasses import fields
 from functools import partial
 from itertools import chain, islice
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from django.db import connection, transaction
 
@@ -23,13 +23,16 @@ from search.runtime.parallel import ITEMS_AHEAD_PER_WORKER, map_in_processes
 from search.runtime.workers import Limits
 from search.sources.map_data.source import MapData
 
-CHUNK = 2_500
-"""Places that go to the other process at a time."""
-BATCH = CHUNK * ITEMS_AHEAD_PER_WORKER
-"""Listings in a transaction. Each commit rewrites much of every index, and others wait for it."""
+CHUNK_SIZE = 2_500
+"""This many places go to the other process at a time."""
+BATCH_SIZE = CHUNK_SIZE * ITEMS_AHEAD_PER_WORKER
+"""This many listings share a transaction. Each commit rewrites much of every index."""
+MAX_BATCH_SECONDS = 10
+"""Other writers are told that a batch may keep them waiting this long."""
 PAGE_CACHE_KB = 100_000
-LIMITS = Limits(seconds=120, megabytes=1000)
-BATCH_SECONDS = 10
+WORKER_LIMITS = Limits(seconds=120, megabytes=1000)
+
+Item = TypeVar("Item")
 
 
 class ListingRow(NamedTuple):
@@ -41,46 +44,49 @@ class ListingRow(NamedTuple):
 
 
 def store_points(source: MapData, points: Iterable[PointOfInterest]) -> Iterator[ListingRow]:
-    """Yields each once it is stored."""
-    with closing(_made_rows(source, points)) as made:
-        rows = chain.from_iterable(made)
-        # In order of cell, SQLite's text index takes a statement's rows as one segment.
-        while batch := sorted(islice(rows, BATCH), key=attrgetter("cell")):
+    """Stores the points as listings, and yields each row once it is stored."""
+    with closing(_row_chunks(source, points)) as chunks:
+        for batch in batched(chain.from_iterable(chunks), BATCH_SIZE):
+            # In order of cell, SQLite's text index takes a statement's rows as one segment.
+            batch.sort(key=attrgetter("cell"))
             with _large_page_cache(), transaction.atomic():
-                announce_writing(BATCH_SECONDS)
+                announce_writing(MAX_BATCH_SECONDS)
                 upsert_rows(row.values for row in batch)
                 learn_words(row.text for row in batch)
             yield from batch
 
 
-def _made_rows(
+def _row_chunks(
     source: MapData, points: Iterable[PointOfInterest]
 ) -> Generator[list[ListingRow], None, None]:
-    """A small data set is done before another process would have started."""
-    rest = iter(points)
-    chunks = iter(lambda: list(islice(rest, CHUNK)), [])
-    yield _rows(source, next(chunks, []))
-    if second := next(chunks, None):
-        later = chain([second], chunks)
-        yield from map_in_processes(partial(_rows, source), later, None, LIMITS, most_workers=1)
+    """Makes the first chunk here, so that a small data set needs no second process."""
+    chunks = batched(points, CHUNK_SIZE)
+    yield _make_rows(source, next(chunks, []))
+    second = next(chunks, None)
+    if second:
+        rest = chain([second], chunks)
+        make_rows = partial(_make_rows, source)
+        yield from map_in_processes(make_rows, rest, None, WORKER_LIMITS, most_workers=1)
 
 
-def _rows(source: MapData, points: list[PointOfInterest]) -> list[ListingRow]:
-    return [
-        ListingRow(
-            one.cell,
-            one.key,
-            bool(one.name),
-            f"{one.name} {one.other_names} {one.heading} {one.passages}",
-            row_of(one),
-        )
-        for one in source.listings(points)
-    ]
+def _make_rows(source: MapData, points: list[PointOfInterest]) -> list[ListingRow]:
+    rows = []
+    for listing in source.listings(points):
+        text = f"{listing.name} {listing.other_names} {listing.heading} {listing.passages}"
+        is_named = bool(listing.name)
+        rows.append(ListingRow(listing.cell, listing.key, is_named, text, row_of(listing)))
+    return rows
+
+
+def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    """Gives the items in lists of at most `size`."""
+    rest = iter(items)
+    return iter(lambda: list(islice(rest, size)), [])
 
 
 @contextmanager
 def _large_page_cache() -> Iterator[None]:
-    """With its usual 2 MB, SQLite would write each page of an index many times over."""
+    """Enlarges SQLite's cache. With the usual 2 MB, it writes each index page many times over."""
     if connection.vendor != "sqlite":
         yield
         return
@@ -94,9 +100,9 @@ def _large_page_cache() -> Iterator[None]:
 
 
 def _pickle_by_fields(kind: Any) -> None:
-    """Several times as fast as a frozen dataclass's own way."""
+    """Pickles a frozen dataclass as its values, which is several times as fast as the default."""
     values = attrgetter(*(field.name for field in fields(kind)))
-    copyreg.pickle(kind, lambda one: (kind, values(one)))
+    copyreg.pickle(kind, lambda instance: (kind, values(instance)))
 
 
 for _kind in (PointOfInterest, Point, Address):

@@ -14,9 +14,10 @@ from search.query.facts import facts_tagged
 from search.query.kinds import kind_rules, kinds_tagged
 from search.sources.contract import Source
 
-RUN_BY = ("brand", "operator", "network")
-ALSO_KNOWN_BY = ("brewery",)
-_NO_CONDITIONS = tuple("name addr: source wiki contact: description note website phone".split())
+OPERATOR_TAGS = ("brand", "operator", "network")
+OTHER_SEARCHED_TAGS = ("brewery",)
+FREE_TEXT_PREFIXES = tuple("name addr: source wiki contact: description note website phone".split())
+"""Tags that start with these say nothing about a place's kind or facts."""
 _E164 = re.compile(r"\+[1-9]\d{7,14}")
 
 
@@ -30,25 +31,28 @@ class MapData(Source[Iterable[PointOfInterest]]):
         return filter(None, map(self._listing, item))
 
     def _listing(self, point: PointOfInterest) -> Listing | None:
-        """None for what has neither a name nor a kind that people look for."""
+        """Returns None for a point with neither a name nor a kind that people look for."""
         tags = point.tags
         categories, facts = _categories_and_facts(point.categories, tuple(_pairs(tags)))
         if not (point.name or kinds_tagged(categories)):
             return None
-        run_by = {key: name for key in RUN_BY if (name := " ".join(tags.get(key, "").split()))}
-        site = tags.get("website", "").partition(";")[0]
+        operators = _operators(tags)
+        heading = list(operators.values())
+        for key in OTHER_SEARCHED_TAGS:
+            if tags.get(key):
+                heading.append(tags[key])
         return new_listing(
             key=digest("map", point.id),
             dataset=self.dataset_id,
             name=point.name,
             other_names="\n".join(point.other_names),
             outline=astuple(point.outline) if point.outline else None,
-            url=(site and web_url(site if ":" in site else f"https://{site}")) or "",
+            url=_website(tags.get("website", "")),
             phone=_phone(tags.get("phone", ""), point.address.country_code),
             opening_hours=tags.get("opening_hours", ""),
             categories=categories,
-            facts=facts | run_by,
-            heading=" ".join([*run_by.values(), *filter(None, map(tags.get, ALSO_KNOWN_BY))]),
+            facts=facts | operators,
+            heading=" ".join(heading),
             passages=" ".join(tags.get("description", "").split()),
             updated=point.updated,
             closed=point.closed,
@@ -68,14 +72,37 @@ def _categories_and_facts(
 
 
 def _pairs(tags: Mapping[str, str]) -> Iterator[str]:
+    """Yields "key=value" for each value of the tags, without spaces."""
     for key, values in tags.items():
-        if not key.startswith(_NO_CONDITIONS):
-            for value in values.lower().split(";"):
-                if value := "_".join(value.split()):
-                    yield f"{key.replace(' ', '_')}={value}"
+        if key.startswith(FREE_TEXT_PREFIXES):
+            continue
+        for written in values.lower().split(";"):
+            value = "_".join(written.split())
+            if value:
+                yield f"{key.replace(' ', '_')}={value}"
+
+
+def _operators(tags: Mapping[str, str]) -> dict[str, str]:
+    operators = {}
+    for key in OPERATOR_TAGS:
+        name = " ".join(tags.get(key, "").split())
+        if name:
+            operators[key] = name
+    return operators
+
+
+def _website(written: str) -> str:
+    """Returns the first address in a website tag, or "" if that is no web address."""
+    site = written.partition(";")[0]
+    if not site:
+        return ""
+    if ":" not in site:
+        site = f"https://{site}"
+    return web_url(site) or ""
 
 
 def _phone(written: str, country_code: str | None) -> str:
+    """Returns the first number in a phone tag as E.164, or "" if it cannot be read."""
     if not written or _E164.fullmatch(written):
         return written
     import phonenumbers

@@ -1,10 +1,9 @@
 """Keeps the listings in step with the gazetteer: its data sets' places, and its better pins."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
-from itertools import islice
+from collections.abc import Collection, Iterable
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils import timezone
 
 from gazetteer.current import current_gazetteer, gazetteer_folder
@@ -21,37 +20,40 @@ from search.places.merging import merge_dataset, merge_listings
 from search.places.revision import places_changed
 from search.places.store import delete_listings, derive_fields, save_listings
 from search.runtime.parallel import seldom_collecting
-from search.sources.map_data.bulk import store_points
+from search.sources.map_data.bulk import batched, store_points
 from search.sources.map_data.source import MapData
 
-BATCH = 1000
-"""Each is a transaction, short enough that searches can store their finds in between."""
-SMALL_BATCH = 100
-"""Of listings that lie far apart, and have pages of text."""
+DELETE_BATCH_SIZE = 1000
+"""Each batch is a transaction, short enough that searches can store their finds in between."""
+PIN_BATCH_SIZE = 100
+"""It is small because these listings lie far apart, and have pages of text."""
 
 
 def dataset_store() -> DatasetStore:
-    """This installation's data sets, whose places become listings."""
+    """Returns this installation's data sets, whose places become listings."""
     return DatasetStore(gazetteer_folder(), DatasetListings())
 
 
 class DatasetListings:
+    """Stores the places of data sets as listings. It is the gazetteer's `PlaceStore`."""
+
     def __init__(self) -> None:
-        self._left_over: dict[str, set[str]] = {}
-        """Of each data set read through: the stored keys that its files have not named again."""
+        self._stale_keys: dict[str, set[str]] = {}
+        """For each data set that was read, these are the stored keys that it no longer has."""
         self._began = timezone.now()
 
     @seldom_collecting()
     def add(self, dataset_id: str, form: FileFormat, points: Iterable[PointOfInterest]) -> int:
         source = MapData(dataset_id, form.source, form.name, form.licence)
-        if (left_over := self._left_over.pop(dataset_id, None)) is None:
+        stale_keys = self._stale_keys.pop(dataset_id, None)
+        if stale_keys is None:
             self._began = timezone.now()
             stored = Listing.objects.filter(source=form.source, dataset=dataset_id)
-            left_over = set(stored.values_list("key", flat=True).iterator())
+            stale_keys = set(stored.values_list("key", flat=True).iterator())
         cells: Counter[int] = Counter()
         count = 0
         for row in store_points(source, points):
-            left_over.discard(row.key)
+            stale_keys.discard(row.key)
             if row.is_named:
                 cells[row.cell] += 1
             count += 1
@@ -59,42 +61,55 @@ class DatasetListings:
             merge_dataset(dataset_id, cells)
             listing_index().tidy()
             places_changed()
-        self._left_over[dataset_id] = left_over
+        self._stale_keys[dataset_id] = stale_keys
         return count
 
     def keep_only(self, dataset_ids: Collection[str]) -> None:
-        # Where the earlier reading is still the published one, this one has failed.
-        failed = {one.id for one in current_gazetteer().datasets if one.loaded < self._began}
-        loaded = {one: keys for one, keys in self._left_over.items() if one not in failed}
-        self._left_over = {}
-        for dataset_id, keys in loaded.items():
-            rest = iter(keys)
-            while some := list(islice(rest, BATCH)):
-                delete_listings(Listing.objects.filter(dataset=dataset_id, key__in=some))
-        stored = Listing.objects.exclude(dataset__in=["", *dataset_ids])
-        for source, dataset_id in list(stored.values_list("source", "dataset").distinct()):
-            dropped = Listing.objects.filter(source=source, dataset=dataset_id)
-            while ids := list(dropped.values_list("pk", flat=True)[:BATCH]):
-                delete_listings(Listing.objects.filter(pk__in=ids))
+        loaded, self._stale_keys = self._stale_keys, {}
+        for dataset in current_gazetteer().datasets:
+            # If an earlier reading is still the published one, this reading has failed.
+            if dataset.loaded < self._began:
+                loaded.pop(dataset.id, None)
+        for dataset_id, stale_keys in loaded.items():
+            for keys in batched(stale_keys, DELETE_BATCH_SIZE):
+                delete_listings(Listing.objects.filter(dataset=dataset_id, key__in=keys))
+        _delete_other_datasets(dataset_ids)
         for dataset in current_gazetteer().datasets:
             if dataset.id in loaded:
-                _reconsider_rough_pins(dataset)
+                _improve_rough_pins(dataset)
         if loaded:
             pin_services_better()
 
 
-def _reconsider_rough_pins(dataset: Dataset) -> None:
-    """Those in its area that it may know better, or have a place for."""
+def _delete_other_datasets(kept_ids: Collection[str]) -> None:
+    others = Listing.objects.exclude(dataset__in=["", *kept_ids])
+    for source, dataset_id in list(others.values_list("source", "dataset").distinct()):
+        dropped = Listing.objects.filter(source=source, dataset=dataset_id)
+        while ids := list(dropped.values_list("pk", flat=True)[:DELETE_BATCH_SIZE]):
+            delete_listings(Listing.objects.filter(pk__in=ids))
+
+
+def _improve_rough_pins(dataset: Dataset) -> None:
+    """Pins and merges again the roughly pinned listings that the data set may know better."""
     if dataset.area is None:
         return
-    has_doors = bool(dataset.counts.keys() - {"postcodes", "towns"})
-    rough = ~Q(precision=Precision.HOUSE) if has_doors else Q(precision=Precision.TOWN)
+    rough = Q(precision=Precision.TOWN)
+    if dataset.counts.keys() - {"postcodes", "towns"}:  # It has streets, houses or places.
+        rough = ~Q(precision=Precision.HOUSE)
     sources = [SourceName.WEB, SourceName.DIRECTORY]
     listings = Listing.objects.filter(rough, _near(dataset.area), source__in=sources, anchor="")
-    for batch in _batches(listings):
-        save_listings(one for one in batch if one.source == SourceName.WEB and _pin_better(one))
+    all_ids = list(listings.order_by("cell").values_list("pk", flat=True))
+    for ids in batched(all_ids, PIN_BATCH_SIZE):
+        moved = []
+        still_rough = []
+        for listing in Listing.objects.filter(pk__in=ids):
+            if listing.source == SourceName.WEB and _pin_better(listing):
+                moved.append(listing)
+            if listing.precision != Precision.HOUSE:
+                still_rough.append(listing.key)
+        save_listings(moved)
         if "points of interest" in dataset.counts:
-            merge_listings([one.key for one in batch if one.precision != Precision.HOUSE])
+            merge_listings(still_rough)
 
 
 def _near(area: Box) -> Q:
@@ -103,19 +118,16 @@ def _near(area: Box) -> Q:
     high = Box.around(Point(area.north, area.east), margin)
     band = Q(lat__range=(low.south, high.north))
     spans_date_line = not low.west <= area.west <= area.east <= high.east
-    return band if spans_date_line else band & Q(lon__range=(low.west, high.east))
+    if spans_date_line:
+        return band
+    return band & Q(lon__range=(low.west, high.east))
 
 
 def _pin_better(listing: Listing) -> bool:
+    """Moves the listing if the gazetteer now has a more exact pin, and says whether it did."""
     pin = current_gazetteer().pin(listing.address, listing.point)
     if not pin or pin.precision.vagueness >= Precision(listing.precision).vagueness:
         return False
     listing.point, listing.precision = pin.point, pin.precision.value
     derive_fields(listing)
     return True
-
-
-def _batches(listings: QuerySet[Listing]) -> Iterator[list[Listing]]:
-    ids = list(listings.order_by("cell").values_list("pk", flat=True))
-    for start in range(0, len(ids), SMALL_BATCH):
-        yield list(Listing.objects.filter(pk__in=ids[start : start + SMALL_BATCH]))

@@ -18,24 +18,30 @@ KEY_COOKIE = "invitation"
 
 
 def invitation_path() -> str | None:
-    """A new link for the first operator, while there is none."""
+    """Returns a new link for the first operator, or None if there is an operator already."""
     key = invitation.invite()
-    return key and f"{reverse('setup:account')}?key={key}"
+    if not key:
+        return None
+    return f"{reverse('setup:account')}?key={key}"
 
 
 @never_cache
 def first_account(request: HttpRequest) -> HttpResponse:
-    if invitation.is_valid(key := request.GET.get("key", "")):
-        return _with_key_in_cookie(request, key)
+    key_in_link = request.GET.get("key", "")
+    if invitation.is_valid(key_in_link):
+        return _with_key_in_cookie(request, key_in_link)
     if may_load(request.user):
         return redirect("setup:town")
     form = SignUpForm(posted(request))
-    if is_invited := invitation.is_valid(key := request.COOKIES.get(KEY_COOKIE, "")):
-        if user := form.account(request):
+    key = request.COOKIES.get(KEY_COOKIE, "")
+    is_invited = invitation.is_valid(key)
+    if is_invited:
+        user = form.account(request)
+        if user:
             invitation.redeem(key, user)
             user.refresh_from_db()
     else:
-        user = _maker_of_earlier_request(request)
+        user = _user_of_repeated_request(request)
     if user and user.is_superuser:
         login(request, user)
         response = redirect("setup:town")
@@ -48,7 +54,7 @@ def first_account(request: HttpRequest) -> HttpResponse:
 
 
 def _with_key_in_cookie(request: HttpRequest, key: str) -> HttpResponse:
-    """No page is shown at the link itself, so the key is in no referrer, and no link on a page."""
+    """Redirects to the link without its key, which then gets into no referrer and no page."""
     response = redirect(request.path)
     response.set_cookie(
         KEY_COOKIE,
@@ -61,10 +67,12 @@ def _with_key_in_cookie(request: HttpRequest, key: str) -> HttpResponse:
     return response
 
 
-def _maker_of_earlier_request(request: HttpRequest) -> User | None:
-    """The second of a double tap finds the key used up, and signs in instead."""
+def _user_of_repeated_request(request: HttpRequest) -> User | None:
+    """Returns the account that the first of two taps made. The second finds the key used up."""
     if request.method != "POST":
         return None
     given = {"username": request.POST.get("username"), "password": request.POST.get("password1")}
     form = SignInForm(request, given)
-    return form.get_user() if form.is_valid() else None
+    if not form.is_valid():
+        return None
+    return form.get_user()

@@ -12,7 +12,7 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from filelock import FileLock
 
-LIFETIME_SECONDS = 24 * 3600
+MAX_KEY_AGE_SECONDS = 24 * 3600
 
 
 def has_operator() -> bool:
@@ -20,7 +20,7 @@ def has_operator() -> bool:
 
 
 def invite() -> str | None:
-    """A new key, unless there is an operator. Either way the last one stops working."""
+    """Returns a new key, unless there is an operator. Either way the last key stops working."""
     with _lock():
         _path().unlink(missing_ok=True)
         if has_operator():
@@ -32,11 +32,12 @@ def invite() -> str | None:
 
 def is_valid(key: str) -> bool:
     try:
-        age, digest = time.time() - _path().stat().st_mtime, _path().read_bytes()
+        age = time.time() - _path().stat().st_mtime
+        digest = _path().read_bytes()
     except FileNotFoundError:
         return False
     is_ours = secrets.compare_digest(digest, _digest(key))
-    return is_ours and abs(age) < LIFETIME_SECONDS and not has_operator()
+    return is_ours and abs(age) < MAX_KEY_AGE_SECONDS and not has_operator()
 
 
 def redeem(key: str, user: User) -> None:

@@ -13,7 +13,7 @@ from gazetteer.lookup import Location
 from gazetteer.network import may_reach
 from search.ui.measures import measures_in
 
-# Extracts of about a gigabyte or more. They are offered, but not chosen unless the operator does.
+# These extracts take about a gigabyte or more. They are offered, but not ticked by default.
 LARGE_REGIONS = frozenset(
     "australia brazil china france germany india indonesia italy japan netherlands norway poland"
     " quebec british-columbia ontario russia spain united-kingdom us/california".split()
@@ -22,7 +22,7 @@ LARGE_REGIONS = frozenset(
 
 @dataclass(frozen=True, slots=True)
 class Suppliers:
-    """Their hosts. One that may not be reached, as when offline, is empty."""
+    """Holds the hosts of the downloads. A host that is out of reach, as when offline, is empty."""
 
     overture: str
     geofabrik: str
@@ -30,19 +30,18 @@ class Suppliers:
 
     @classmethod
     def configured(cls) -> "Suppliers":
-        urls = (
-            settings.MOPSI_OVERTURE_URL,
-            settings.MOPSI_GEOFABRIK_URL,
-            settings.MOPSI_GEONAMES_URL,
+        return cls(
+            overture=_reachable_host(settings.MOPSI_OVERTURE_URL),
+            geofabrik=_reachable_host(settings.MOPSI_GEOFABRIK_URL),
+            geonames=_reachable_host(settings.MOPSI_GEONAMES_URL),
         )
-        return cls(*(urlsplit(url).hostname or "" if may_reach(url) else "" for url in urls))
 
     @property
-    def give_regions(self) -> bool:
+    def offers_regions(self) -> bool:
         return bool(self.geofabrik and self.geonames)
 
     def __bool__(self) -> bool:
-        return bool(self.overture) or self.give_regions
+        return bool(self.overture) or self.offers_regions
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +50,7 @@ class SetupPlan:
 
     @property
     def around(self) -> str:
-        """The town, or else a position to about a kilometre: nothing more exact is stored."""
+        """Returns the town, or else a position to about a kilometre. No more exact one is kept."""
         return area_for(current_gazetteer().geocode, self.location)
 
     @property
@@ -67,6 +66,12 @@ class SetupPlan:
         return self.region in LARGE_REGIONS
 
 
+def _reachable_host(url: str) -> str:
+    if not may_reach(url):
+        return ""
+    return urlsplit(url).hostname or ""
+
+
 def may_load(user: User | AnonymousUser) -> bool:
-    """As in the admin."""
+    """Says whether the user may load map data, by the same permission as in the admin."""
     return user.is_staff and user.has_perm("gazetteer.add_load")

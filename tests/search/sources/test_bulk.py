@@ -10,8 +10,8 @@ from tests.gazetteer.overture import lines, place
 
 @pytest.fixture
 def load(db, tmp_path, monkeypatch):
-    monkeypatch.setattr(bulk, "CHUNK", 10)
-    monkeypatch.setattr(bulk, "BATCH", 120)
+    monkeypatch.setattr(bulk, "CHUNK_SIZE", 10)
+    monkeypatch.setattr(bulk, "BATCH_SIZE", 120)
 
     def load(rows):
         (tmp_path / "places").write_bytes(lines(rows))

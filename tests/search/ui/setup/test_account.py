@@ -54,7 +54,7 @@ def test_without_the_key_there_is_no_way_in(client, key):
 def test_a_key_ends_with_a_new_one_a_day_or_an_operator(settings):
     old, key = invitation.invite(), invitation.invite()
     assert (invitation.is_valid(old), invitation.is_valid(key)) == (False, True)
-    yesterday = time.time() - invitation.LIFETIME_SECONDS
+    yesterday = time.time() - invitation.MAX_KEY_AGE_SECONDS
     os.utime(settings.MOPSI_HOME / "invitation", (yesterday, yesterday))
     assert not invitation.is_valid(key)
     key = invitation.invite()
