@@ -33,7 +33,7 @@ from extractors.names.site import is_doubtful, with_site_names
 from extractors.names.tagging import pattern_of
 from extractors.names.text import plain_words
 from extractors.names.title_tag import analyse_title_tag
-from extractors.names.titler import LONGEST_NGRAM, describe_phrases
+from extractors.names.titler import MAX_NGRAM_WORDS, describe_phrases
 from extractors.page import Page
 from extractors.results import Candidate
 from extractors.services.entries import find_entries
@@ -96,7 +96,7 @@ def read_examples(data: Path, lookup: Lookup) -> Iterator[Example]:
 
 def learn_patterns(examples: Sequence[Example]) -> frozenset[str]:
     names = (name.split() for example in examples for name in example.names)
-    return frozenset(pattern_of(words) for words in names if len(words) <= LONGEST_NGRAM)
+    return frozenset(pattern_of(words) for words in names if len(words) <= MAX_NGRAM_WORDS)
 
 
 def learn_weights(
@@ -155,7 +155,7 @@ def cross_validate(examples: Sequence[Example]) -> None:
                 "Titler": by_titler,
             }
             evidence = NameEvidence(example.page, example.clues)
-            evidence.widen(by_titler.copy)
+            evidence.add_slow_sources(by_titler.copy)
             example.evidence = evidence.describe()
     for known, tried in folds(examples):
         weights = learn_weights(known, lambda example: example.evidence)

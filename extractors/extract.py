@@ -13,7 +13,7 @@ from extractors.markup import Thing, read_markup
 from extractors.names import Clues, rank_names
 from extractors.names.logo_text import read_logo, with_logo_text
 from extractors.names.site import is_doubtful, with_site_names
-from extractors.names.tagging import lexicon
+from extractors.names.tagging import tagger
 from extractors.page import Page
 from extractors.results import Candidate, Extraction, FoundAddress
 from extractors.services.categories import own_categories
@@ -30,7 +30,7 @@ _MADE_UP_PAGE = """<title>Pizzeria</title><h1>Pizzeria</h1><p>1 Harbour Lane, Sa
 
 def warm_up(lookup: Lookup) -> None:
     """Loads what the first page would otherwise wait for."""
-    lexicon()
+    tagger()
     extract(Page.parse(_MADE_UP_PAGE, "https://pizzeria.example/"), lookup)
 
 

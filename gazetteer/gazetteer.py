@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
 
-from gazetteer.datasets.catalogue import INDEX, SOURCE, Dataset, read_catalogue
-from gazetteer.errors import DamagedIndexError, GazetteerError
+from gazetteer.datasets.catalogue import INDEX, Dataset, read_catalogue
+from gazetteer.errors import DamagedIndexError
 from gazetteer.geocode.forward import Geocoder
 from gazetteer.geocode.pinning import Pinner
 from gazetteer.geocode.reverse import ReverseGeocoder
@@ -16,7 +16,7 @@ from gazetteer.geometry import Point
 from gazetteer.index.combined import CombinedIndex, built_in_tables
 from gazetteer.index.file import IndexFile
 from gazetteer.index.tables import Tables
-from gazetteer.lookup import Address, Location, Pin, PointOfInterest, Postcode, Town
+from gazetteer.lookup import Address, Location, Pin, Postcode, Town
 from gazetteer.names.keys import street_key
 
 BUILT_IN_ATTRIBUTION = "GeoNames (CC BY 4.0)"
@@ -99,16 +99,6 @@ class Gazetteer:
     def covers(self, point: Point) -> bool:
         """Whether streets or houses are known around there."""
         return self._locator.covers(point)
-
-    def points_of_interest(self, dataset_id: str) -> Iterator[PointOfInterest]:
-        """Read again from the data set's source."""
-        from gazetteer.datasets.importer import Importer  # numpy and osmium are slow to import.
-
-        for dataset in self.datasets:
-            if dataset.id == dataset_id:
-                files = Importer(dataset.path(self._folder, SOURCE)).files()
-                return (point for _, points in files for point in points)
-        raise GazetteerError(f"There is no data set {dataset_id}.")
 
 
 def open_gazetteer(folder: Path) -> Gazetteer:

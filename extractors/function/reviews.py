@@ -9,7 +9,7 @@ from extractors.markup import Thing
 from extractors.names import mentions
 from extractors.names.hosts import Host
 from extractors.names.text import are_related, core_name_key, is_generic, segments, tidy
-from extractors.names.title_tag import LONGEST_TITLE
+from extractors.names.title_tag import MAX_TITLE_CHARS
 from extractors.page import Page
 from extractors.results import FoundAddress
 from extractors.services.entries import Entry
@@ -54,7 +54,7 @@ def _is_publishers(thing: Thing | None) -> bool:
 def _is_review(page: Page, thing: Thing | None) -> bool:
     if thing and (thing.role == "itemreviewed" or _RATING_PROPERTIES & thing.properties.keys()):
         return True
-    if marks.REVIEW.search(fold(f"{page.title[:LONGEST_TITLE]} {page.url.split('/', 3)[-1]}")):
+    if marks.REVIEW.search(fold(f"{page.title[:MAX_TITLE_CHARS]} {page.url.split('/', 3)[-1]}")):
         return True
     return _invites_reviews(page) or _SCORE.search(page.text, 0, SAMPLED_CHARACTERS) is not None
 
@@ -69,8 +69,11 @@ def _subjects_name(page: Page, found: FoundAddress, entries: Sequence[Entry]) ->
     heading = next((text for h1 in page.tags("h1") if (text := page.text_of(page.span(h1)))), "")
     names = [tidy(found.thing.text("name") or "")] if found.thing else []
     names += [title.text for entry in entries for title in entry.titles[:2]]
-    names += segments(heading[:LONGEST_TITLE])[:1]
-    title, town = core_name_key(page.title[:LONGEST_TITLE]), core_name_key(found.address.city or "")
+    names += segments(heading[:MAX_TITLE_CHARS])[:1]
+    title, town = (
+        core_name_key(page.title[:MAX_TITLE_CHARS]),
+        core_name_key(found.address.city or ""),
+    )
     for name in map(_without_review_words, names):
         if not is_generic(name) and core_name_key(name) != town and core_name_key(name) in title:
             return name
@@ -88,7 +91,7 @@ def _site_names(page: Page, things: Sequence[Thing], found: FoundAddress) -> lis
     names += [notice.text for notice in mentions.in_copyright(page) if not notice.role]
     if stated := [name for name in names if name]:
         return stated
-    *before, ending = segments(page.title[:LONGEST_TITLE]) or [""]
+    *before, ending = segments(page.title[:MAX_TITLE_CHARS]) or [""]
     if host := Host.of(page).key:
         return [ending] if before and are_related(ending, host) else []
     # With no host to bear it out, an ending may be a slogan or the town.

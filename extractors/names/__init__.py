@@ -10,8 +10,8 @@ __all__ = ["Clues", "rank_names"]
 
 
 def rank_names(page: Page, clues: Clues, explain: bool = False) -> list[Candidate]:
-    """The possible names, best first."""
+    """Returns the possible names, the best first."""
     model = shipped_model()
     evidence = NameEvidence(page, clues)
-    evidence.widen(lambda: titler(page, model))
+    evidence.add_slow_sources(lambda: titler(page, model))
     return rank(evidence.describe(), model.combination, explain)

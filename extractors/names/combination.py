@@ -13,7 +13,7 @@ from extractors.names.hosts import Host, abbreviates, handles, spellings
 from extractors.names.mentions import PIECE, NameMention
 from extractors.names.model import Features
 from extractors.names.text import (
-    LONGEST_NAME,
+    MAX_NAME_CHARS,
     core_name_key,
     core_words,
     dice,
@@ -21,9 +21,11 @@ from extractors.names.text import (
     is_generic,
     plain_words,
 )
-from extractors.names.title_tag import LONGEST_TITLE, analyse_title_tag
+from extractors.names.title_tag import MAX_TITLE_CHARS, analyse_title_tag
 from extractors.names.vocabulary import (
+    AMPERSAND,
     JOINING_WORDS,
+    KEPT_LEGAL_FORMS,
     LEGAL_FORMS,
     LOCATING_WORDS,
     PAGE_WORDS,
@@ -32,10 +34,10 @@ from extractors.names.vocabulary import (
 from extractors.page import Page
 from extractors.results import Candidate
 
-TITLER_CANDIDATES = 3
-MOST_ADDRESS_LABELS = 4
-AGREEING_SOURCES = 3
-COUNTED_CHARACTERS = 30_000
+MAX_TITLER_CANDIDATES = 3
+MAX_ADDRESS_LABELS = 4
+MIN_AGREEING_SOURCES = 3
+MAX_COUNTED_CHARS = 30_000
 
 _DOMAIN = re.compile(r"\w\w\.(?:com|net|org|info|edu|gov|[a-z]{2})\b", re.IGNORECASE)
 _SENTENCE_MARKS = re.compile(r"[?!:$€%#]|\d{4}")
@@ -49,17 +51,19 @@ class Clues:
     logo_alt: str | None = None
     address_labels: Sequence[str] = ()
     localities: Sequence[str] = ()
-    """The streets and towns of the page's addresses."""
+    """These are the streets and towns of the page's addresses."""
 
 
 class NameEvidence:
+    """Gathers a page's mentions of names, grouped by their keys."""
+
     def __init__(self, page: Page, clues: Clues) -> None:
         self._page, self._clues = page, clues
         self._host = Host.of(page)
         self._handles: list[str] = []
         self._localities = {core_name_key(locality) for locality in clues.localities}
         self._mentions: dict[str, list[NameMention]] = defaultdict(list)
-        labels = clues.address_labels[:MOST_ADDRESS_LABELS]
+        labels = clues.address_labels[:MAX_ADDRESS_LABELS]
         self.add(mentions.in_meta_tags(page))
         self.add(mentions.in_title(page))
         self.add(mentions.in_markup(clues.things))
@@ -69,12 +73,13 @@ class NameEvidence:
     def add(self, found: Iterable[NameMention]) -> None:
         for mention in found:
             text = mention.text
-            if len(text) > LONGEST_NAME or "@" in text or "://" in text or is_generic(text):
+            if len(text) > MAX_NAME_CHARS or "@" in text or "://" in text or is_generic(text):
                 continue
-            if len(key := core_name_key(text)) > 1:
+            key = core_name_key(text)
+            if len(key) > 1:
                 self._mentions[key].append(mention)
 
-    def widen(self, by_titler: Callable[[], Sequence[Candidate]]) -> None:
+    def add_slow_sources(self, by_titler: Callable[[], Sequence[Candidate]]) -> None:
         """Turns to the slower sources, for as long as those read so far leave doubt."""
         if not self._is_conclusive():
             self.add(mentions.in_header(self._page, self._clues.logo_alt))
@@ -93,42 +98,50 @@ class NameEvidence:
                 self.add(phrases.spelling(handle, "e-mail or social account"))
 
     def _is_conclusive(self) -> bool:
-        return any(len(_witnesses(found)) >= AGREEING_SOURCES for found in self._mentions.values())
+        return any(
+            len(_sources_of(found)) >= MIN_AGREEING_SOURCES for found in self._mentions.values()
+        )
 
     def _add_methods(self, by_titler: Sequence[Candidate]) -> None:
         """Adds what the two published methods chose."""
         for method, best in (("title tag", analyse_title_tag(self._page)), ("Titler", by_titler)):
-            self.add(NameMention(c.value, method) for c in best[:1])
-        self.add(NameMention(c.value, "Titler", PIECE) for c in by_titler[1:TITLER_CANDIDATES])
+            if best:
+                self.add([NameMention(best[0].value, method)])
+        for candidate in by_titler[1:MAX_TITLER_CANDIDATES]:
+            self.add([NameMention(candidate.value, "Titler", PIECE)])
         if not self._mentions:
-            self.add(
-                [NameMention(self._host.label.replace("-", " ").title(), "host", "last resort")]
-            )
+            host_name = self._host.label.replace("-", " ").title()
+            self.add([NameMention(host_name, "host", "last resort")])
 
     def describe(self) -> dict[str, Features]:
-        """Each name in its best spelling, with its features."""
+        """Returns each name in its best spelling, with its features."""
         page = self._page
-        text = page.lower_text[-COUNTED_CHARACTERS:]
-        witnesses = {key: _witnesses(found) for key, found in self._mentions.items()}
-        title = core_name_key(page.title[:LONGEST_TITLE])
-        description = core_name_key(page.meta.get("description", "")[:LONGEST_TITLE])
+        text = page.lower_text[-MAX_COUNTED_CHARS:]
+        sources = {key: _sources_of(found) for key, found in self._mentions.items()}
+        title = core_name_key(page.title[:MAX_TITLE_CHARS])
+        description = core_name_key(page.meta.get("description", "")[:MAX_TITLE_CHARS])
         initials = {_initials(found[0].text) for found in self._mentions.values()}
         described = {}
         for key, found in self._mentions.items():
             name = _best_spelling(found)
-            features: Features = {f"{m.source}, {m.role}": 1 for m in found if m.role}
-            features |= dict.fromkeys(witnesses[key], 1)
-            features["sources agree"] = log1p(len(witnesses[key]))
+            features: Features = {}
+            for mention in found:
+                if mention.role:
+                    features[f"{mention.source}, {mention.role}"] = 1
+            features |= dict.fromkeys(sources[key], 1)
+            features["sources agree"] = log1p(len(sources[key]))
             features["frequent"] = log1p(text.count(name.lower()))
             features["within the title"] = key in title
             features["within the description"] = key in description
             features["the initials of another"] = key in initials
             features["has its initials too"] = _initials(name) in self._mentions
-            features |= _relations(key, witnesses) | self._likeness(name, key) | _shape(name, found)
+            features |= _relations(key, sources)
+            features |= self._similarities(name, key)
+            features |= _shape(name, found)
             described[name] = features
         return described
 
-    def _likeness(self, name: str, key: str) -> Features:
+    def _similarities(self, name: str, key: str) -> Features:
         host, forms = self._host.key, spellings(name)
         if _DOMAIN.search(name):  # It is like the host whatever the firm is called.
             return {"is a domain": 1}
@@ -145,7 +158,7 @@ class NameEvidence:
         }
 
 
-def _witnesses(found: list[NameMention]) -> set[str]:
+def _sources_of(found: list[NameMention]) -> set[str]:
     return {mention.source for mention in found if mention.role != PIECE}
 
 
@@ -154,16 +167,16 @@ def _initials(name: str) -> str:
     return "".join(letters) if len(letters) > 2 else ""
 
 
-def _relations(key: str, witnesses: dict[str, set[str]]) -> Features:
-    """What the sources of longer and shorter names say of this one."""
+def _relations(key: str, sources: dict[str, set[str]]) -> Features:
+    """Counts the other sources that give a longer or a shorter form of this name."""
     longer: set[str] = set()
     shorter: set[str] = set()
-    for other, sources in witnesses.items():
+    for other, other_sources in sources.items():
         if key in other and key != other:
-            longer |= sources
+            longer |= other_sources
         elif other in key and key != other:
-            shorter |= sources
-    own = witnesses[key]
+            shorter |= other_sources
+    own = sources[key]
     return {
         "part of other candidates": log1p(len(longer - own)),
         "holds other candidates": log1p(len(shorter - own)),
@@ -180,22 +193,23 @@ def _shape(name: str, found: list[NameMention]) -> Features:
         "has a legal form": any(plain_words(m.text)[-1] in LEGAL_FORMS for m in found),
         "has a trade word": words[0] in TRADE_WORDS or words[-1] in TRADE_WORDS,
         "has a page word": words[0] in PAGE_WORDS or words[-1] in PAGE_WORDS,
-        "has a joining word": any(word in JOINING_WORDS and word != "and" for word in words),
+        "has a joining word": bool(JOINING_WORDS.intersection(words) - {AMPERSAND}),
         "says where": not LOCATING_WORDS.isdisjoint(words[1:-1]),
-        "has a comma": "," in name and words[-1] not in LEGAL_FORMS and "and" not in words,
+        "has a comma": "," in name and words[-1] not in LEGAL_FORMS and AMPERSAND not in words,
         "never stands whole": all(mention.role == PIECE for mention in found),
         "reads as a sentence": bool(_SENTENCE_MARKS.search(name)),
     }
 
 
 def _best_spelling(found: list[NameMention]) -> str:
-    """As the owner would write it: spaced, in mixed case, and without the legal form."""
+    """Chooses as the owner would write it: spaced, in mixed case, and without the legal form."""
     texts = [mention.text for mention in found]
 
-    def merit(text: str) -> tuple[int, ...]:
+    def preference(text: str) -> tuple[int, ...]:
         is_mixed_case = text not in (text.lower(), text.upper())
-        is_bare = plain_words(text)[-1] not in LEGAL_FORMS or "& co" in text.lower()
+        is_kept = any(form in text.lower() for form in KEPT_LEGAL_FORMS)
+        is_bare = is_kept or plain_words(text)[-1] not in LEGAL_FORMS
         is_spaced = len(core_words(text)) > 1
         return not _DOMAIN.search(text), is_spaced, is_mixed_case, is_bare, texts.count(text)
 
-    return max(dict.fromkeys(texts), key=merit)
+    return max(dict.fromkeys(texts), key=preference)

@@ -3,12 +3,15 @@
 import re
 from dataclasses import dataclass
 
+from rapidfuzz.distance import Prefix
+
 from extractors.html.urls import site_of, split_host
 from extractors.names.text import core_name_key, core_words, plain_words
-from extractors.names.vocabulary import JOINING_WORDS, MAIL_HOSTS, SOCIAL_SITES
+from extractors.names.vocabulary import AMPERSAND, JOINING_WORDS, MAIL_HOSTS, SOCIAL_SITES
 from extractors.page import Page
+from gazetteer.locales import languages
 
-MOST_HANDLES = 4
+MAX_HANDLES = 4
 _SOCIAL_LINK = re.compile(
     rf"https?://(?:\w+\.)?(?:{'|'.join(map(re.escape, SOCIAL_SITES))})/"
     r"(?:#!/|company/|pages/|user/|c/|@)?"
@@ -27,7 +30,9 @@ class Host:
     @classmethod
     def parse(cls, host: str) -> "Host":
         subdomain, label, suffix = split_host(host.lower().removeprefix("www."))
-        return cls(_from_punycode(label), subdomain.partition(".")[0]) if suffix else cls()
+        if not suffix:
+            return cls()
+        return cls(_from_punycode(label), subdomain.partition(".")[0])
 
     @classmethod
     def of(cls, page: Page) -> "Host":
@@ -40,50 +45,56 @@ class Host:
 
 
 def _from_punycode(label: str) -> str:
+    if not label.startswith("xn--"):
+        return label
     try:
-        return label.encode().decode("idna") if label.startswith("xn--") else label
+        return label.encode().decode("idna")
     except UnicodeError:
         return label
 
 
 def handles(page: Page) -> list[str]:
-    """The keys of the page's e-mail domains and social accounts."""
+    """Returns the keys of the page's e-mail domains and social accounts."""
     domains = _MAIL_DOMAIN.findall(page.text)
-    found = [page.meta.get("twitter:site", "").rpartition("/")[2]]
+    accounts = [page.meta.get("twitter:site", "").rpartition("/")[2]]
     for link in page.links:
         if link.href.startswith("mailto:"):
             domains += _MAIL_DOMAIN.findall(link.href)
         elif match := _SOCIAL_LINK.match(link.href):
-            found.append(match[1])
-    labels = (Host.parse(domain).label for domain in dict.fromkeys(domains))
-    keys = map(core_name_key, [*(label for label in labels if label not in MAIL_HOSTS), *found])
-    return list(dict.fromkeys(filter(None, keys)))[:MOST_HANDLES]
+            accounts.append(match[1])
+    labels = []
+    for domain in dict.fromkeys(domains):
+        label = Host.parse(domain).label
+        if label not in MAIL_HOSTS:
+            labels.append(label)
+    keys = map(core_name_key, [*labels, *accounts])
+    return list(dict.fromkeys(filter(None, keys)))[:MAX_HANDLES]
 
 
 def spellings(name: str) -> set[str]:
-    """The ways in which a host name might spell it out in full."""
-    without_and = [word for word in core_words(name) if word != "and"]
+    """Returns the ways in which a host name might spell the name out in full."""
+    without_and = [word for word in core_words(name) if word != AMPERSAND]
     found = {"".join(plain_words(name)), core_name_key(name), "".join(without_and)}
     if not name.isascii():
-        found.add(
-            core_name_key(name.lower().replace("ä", "ae").replace("ö", "oe").replace("ü", "ue"))
-        )
+        for language in languages.values("text.spelt_out_letters"):
+            letters = dict(languages.pairs("text.spelt_out_letters", language))
+            found.add(core_name_key(name.lower().translate(str.maketrans(letters))))
     return found
 
 
 def abbreviates(label: str, name: str) -> bool:
     """Whether the label is the start of each word in turn, as "woodsins" or "smcm" may be."""
     words = core_words(name)
-    reached = {0}
+    # These are the positions in the label up to which the words so far can spell it.
+    positions = {0}
     for word in words:
-        skipped = reached if word in JOINING_WORDS else set()
-        reached = skipped | {
-            at + size
-            for at in reached
-            if label.startswith(word[0], at)
-            for size in range(1, len(word) + 1)
-            if label.startswith(word[:size], at)
-        }
-        if not reached:
+        following = set()
+        if word in JOINING_WORDS:
+            following.update(positions)
+        for position in positions:
+            shared = Prefix.similarity(word, label[position:])
+            following.update(range(position + 1, position + shared + 1))
+        if not following:
             return False
-    return len(words) > 1 and len(label) in reached
+        positions = following
+    return len(words) > 1 and len(label) in positions

@@ -10,18 +10,18 @@ from PIL import Image, ImageStat
 from rapidfuzz.fuzz import partial_ratio
 
 from extractors.images.files import UnusableImageError, decode
-from extractors.names.text import LONGEST_NAME, core_name_key, is_generic, tidy
+from extractors.names.text import MAX_NAME_CHARS, core_name_key, is_generic, tidy
 from extractors.results import Candidate
 
-LONGEST_SIDE = 640
-LEAST_CONFIDENCE = 0.8
+MAX_SIDE_PIXELS = 640
+MIN_CONFIDENCE = 0.8
 SLOGAN_HEIGHT = 0.5
 """Text lower than this share of the logo's tallest is a slogan."""
-LEAST_LIKENESS = 85
-"""Of 100. OCR misreads a letter here and there, so the page's spelling is kept where it has one."""
+MIN_SIMILARITY = 85
+"""This is out of 100. OCR misreads some letters, so the page's spelling is kept if it has one."""
 LOGO_BONUS = 3.0
 UNCONFIRMED_SCORE = 0.0
-"""Of a name that only the logo gives. It wins where "none of these" would."""
+"""A name that only the logo gives wins where "none of these" would."""
 
 
 def is_available() -> bool:
@@ -29,40 +29,44 @@ def is_available() -> bool:
 
 
 def read_logo(data: bytes) -> str:
-    """The logo's large text, or nothing."""
+    """Returns the logo's large text, which may be empty."""
     try:
-        picture, _ = decode(data, LONGEST_SIDE)
+        picture, _ = decode(data, MAX_SIDE_PIXELS)
     except UnusableImageError:
         return ""
     result = _engine()(_on_background(picture))
     if not result.txts:
         return ""
     heights = [float(box[:, 1].max() - box[:, 1].min()) for box in result.boxes]
-    least = SLOGAN_HEIGHT * max(heights)
-    return tidy(" ".join(t for t, high in zip(result.txts, heights, strict=True) if high >= least))
+    min_height = SLOGAN_HEIGHT * max(heights)
+    large_texts = []
+    for text, height in zip(result.txts, heights, strict=True):
+        if height >= min_height:
+            large_texts.append(text)
+    return tidy(" ".join(large_texts))
 
 
 def with_logo_text(candidates: Sequence[Candidate], text: str) -> list[Candidate]:
-    """Ranked again: a candidate gains by how much of the logo's text it accounts for."""
+    """Ranks the names again. Each gains by how much of the logo's text it accounts for."""
     logo = core_name_key(text)
     if len(logo) < 3 or is_generic(text):
         return list(candidates)
     ranked, is_confirmed = [], False
     for candidate in candidates:
         key = core_name_key(candidate.value)
-        if partial_ratio(key, logo) >= LEAST_LIKENESS:
+        if partial_ratio(key, logo) >= MIN_SIMILARITY:
             bonus = LOGO_BONUS * min(len(key), len(logo)) / max(len(key), len(logo))
             reasons = (f"the logo reads “{text}” {bonus:+.2f}", *candidate.reasons)
             candidate = replace(candidate, score=candidate.score + bonus, reasons=reasons)
             is_confirmed = True
         ranked.append(candidate)
-    if not is_confirmed and len(text) <= LONGEST_NAME:
+    if not is_confirmed and len(text) <= MAX_NAME_CHARS:
         ranked.append(Candidate(text, UNCONFIRMED_SCORE, ("read from the logo",)))
     return sorted(ranked, key=lambda candidate: -candidate.score)
 
 
 def _on_background(picture: Image.Image) -> Image.Image:
-    """A white logo is meant for a dark page."""
+    """Fills in a transparent background. A white logo is meant for a dark page."""
     if picture.mode != "RGBA":
         return picture
     opacity = picture.getchannel("A")
@@ -79,10 +83,10 @@ def _engine() -> Any:
     return RapidOCR(
         params={
             "Global.use_cls": False,  # Logos are upright.
-            "Global.text_score": LEAST_CONFIDENCE,
+            "Global.text_score": MIN_CONFIDENCE,
             "Global.log_level": "critical",
             "Det.limit_type": "max",
-            "Det.limit_side_len": LONGEST_SIDE,
+            "Det.limit_side_len": MAX_SIDE_PIXELS,
             "EngineConfig.onnxruntime.intra_op_num_threads": 1,  # Each core has a process already.
         }
     )

@@ -9,17 +9,17 @@ from extractors.results import Candidate
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 FORMAT_VERSION = 1
-MOST_REASONS = 8
+MAX_REASONS = 8
 BIAS = "any candidate"
 
 Features = dict[str, float]
-"""What is true of a candidate, in words that `--explain` can show."""
+"""Features say what is true of a candidate, in words that `--explain` can show."""
 
 
 @dataclass(frozen=True)
 class NameModel:
     patterns: frozenset[str]
-    """The part-of-speech patterns of known names."""
+    """These are the part-of-speech patterns of known names."""
     titler: Features
     combination: Features
 
@@ -37,20 +37,20 @@ def shipped_model() -> NameModel:
 
 
 def rank(options: dict[str, Features], weights: Features, explain: bool = False) -> list[Candidate]:
-    """Best first. A score is the log of the odds against "none of these"."""
-    bias = weights.get(BIAS, 0)
-    candidates = [
-        Candidate(
-            text,
-            sum([weights.get(name, 0) * value for name, value in features.items() if value], bias),
-            _reasons(features, weights) if explain else (),
-        )
-        for text, features in options.items()
-    ]
+    """Returns the best first. A score is the log of the odds against "none of these"."""
+    candidates = []
+    for text, features in options.items():
+        score = weights.get(BIAS, 0)
+        for name, value in features.items():
+            if value:
+                score += weights.get(name, 0) * value
+        reasons = _reasons(features, weights) if explain else ()
+        candidates.append(Candidate(text, score, reasons))
     return sorted(candidates, key=lambda candidate: -candidate.score)
 
 
 def _reasons(features: Features, weights: Features) -> tuple[str, ...]:
+    """Returns the features that weighed most, each with its share of the score."""
     shares = [(weights.get(name, 0) * value, name) for name, value in features.items()]
     shares.sort(key=lambda share: -abs(share[0]))
-    return tuple(f"{name} {share:+.2f}" for share, name in shares[:MOST_REASONS] if share)
+    return tuple(f"{name} {share:+.2f}" for share, name in shares[:MAX_REASONS] if share)

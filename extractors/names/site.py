@@ -9,17 +9,21 @@ from extractors.names.text import core_name_key
 from extractors.results import Candidate
 
 SITE_BONUS = 2.0
-"""Added to a name that all the other pages gave."""
+"""This is added to the score of a name that all the other pages gave."""
+MAX_EXPONENT = 50
 
 
 def with_site_names(candidates: Sequence[Candidate], site_names: Sequence[str]) -> list[Candidate]:
-    """Ranked again. A page in doubt may take a name that it lacks, which starts from 0."""
+    """Ranks the names again. A page in doubt may take a name that it lacks, which starts from 0."""
     if not site_names:
         return list(candidates)
     votes = Counter(map(core_name_key, site_names))
-    borrowed = reversed(site_names) if is_doubtful(candidates) else ()
-    options = {core_name_key(name): Candidate(name, 0.0) for name in borrowed}
-    options |= {core_name_key(candidate.value): candidate for candidate in candidates}
+    options = {}
+    if is_doubtful(candidates):
+        for name in reversed(site_names):
+            options[core_name_key(name)] = Candidate(name, 0.0)
+    for candidate in candidates:
+        options[core_name_key(candidate.value)] = candidate
     for key in votes.keys() & options.keys():
         bonus, old = SITE_BONUS * votes[key] / votes.total(), options[key]
         reasons = (f"on the site's other pages {bonus:+.2f}", *old.reasons)
@@ -32,4 +36,7 @@ def is_doubtful(candidates: Sequence[Candidate]) -> bool:
     if not candidates:
         return True
     best = candidates[0].score
-    return sum(exp(min(50, score - best)) for score in (0, *(c.score for c in candidates[1:]))) > 1
+    odds_against = exp(min(MAX_EXPONENT, -best))
+    for other in candidates[1:]:
+        odds_against += exp(min(MAX_EXPONENT, other.score - best))
+    return odds_against > 1

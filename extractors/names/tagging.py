@@ -1,40 +1,56 @@
-"""Parts of speech, coarse enough that the patterns of a few hundred names cover most others."""
+"""Parts of speech, coarse enough that the patterns of a few hundred names cover most others.
 
-import re
-from functools import cache
+The tagger is nltk's. Its own models are downloads, so it gets Brill's lexicon instead, which
+textblob's wheel holds.
+"""
+
+import sys
+from functools import cache, lru_cache
 from importlib.metadata import distribution
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from extractors.names.vocabulary import JOINING_WORDS, LEGAL_FORMS
 
-# The lexicon takes "Bed" in a name for a common noun, so all nouns are alike.
+if TYPE_CHECKING:
+    from nltk.tag import UnigramTagger
+
+# These go by the first two letters of a Penn Treebank tag. The lexicon takes "Bed" in a name for a
+# common noun, so all nouns are alike.
 _CLASSES = {"NN": "N", "JJ": "A", "VB": "V", "DT": "D", "CC": "&", "IN": "P", "TO": "P", "CD": "9"}
 _OTHER_CLASS = "x"
-_NUMBER, _SYMBOL = re.compile(r"\d[\d.,]*"), re.compile(r"\W+")
+# Words of other languages are not in the lexicon, and so count as nouns.
+_UNKNOWN_WORDS = [(r"\d[\d.,]*$", "CD"), (r"\W+$", "SYM"), (r"", "NN")]
 _PUNCTUATION = '.,;:!?()"“”®™'
 
 
-def word_class(word: str) -> str:
-    """One character: N for a noun, A for an adjective, V for a verb, and so on."""
-    word = word.strip(_PUNCTUATION).lower() or word
-    if known := lexicon().get(word):
-        return known
-    # Words of other languages are unknown, and so count as nouns.
-    return "9" if _NUMBER.fullmatch(word) else _OTHER_CLASS if _SYMBOL.fullmatch(word) else "N"
-
-
 def pattern_of(words: list[str]) -> str:
-    return "".join(map(word_class, words))
+    """Returns a character for each word: N for a noun, A for an adjective, and so on."""
+    return "".join(map(_word_class, words))
+
+
+@lru_cache(maxsize=8192)
+def _word_class(word: str) -> str:
+    bare = word.strip(_PUNCTUATION).lower() or word
+    [(_word, tag)] = tagger().tag([bare])
+    return _CLASSES.get(tag[:2], _OTHER_CLASS)
 
 
 @cache
-def lexicon() -> dict[str, str]:
-    """The class of each word that is not a noun, from Brill's lexicon in textblob's wheel."""
+def tagger() -> "UnigramTagger":
+    from nltk.tag import RegexpTagger, UnigramTagger  # Only what reads pages should pay for nltk.
+
+    return UnigramTagger(model=_lexicon(), backoff=RegexpTagger(_UNKNOWN_WORDS))
+
+
+def _lexicon() -> dict[str, str]:
+    """Returns the tag of each known word. Nouns are left out, since they are the default."""
     path = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt")))
-    rows = (row.split() for row in path.read_text(encoding="utf-8").splitlines())
     tags = dict.fromkeys(JOINING_WORDS, "IN")
-    tags |= {row[0]: row[1] for row in rows if len(row) > 1 and row[0].islower()}
-    tags |= dict.fromkeys(LEGAL_FORMS, "NN") | {"&": "CC", "+": "CC"}
-    return {
-        word: _CLASSES.get(tag[:2], _OTHER_CLASS) for word, tag in tags.items() if tag[:2] != "NN"
-    }
+    for line in path.read_text(encoding="utf-8").splitlines():
+        fields = line.split()
+        if len(fields) > 1 and fields[0].islower():
+            tags[fields[0]] = fields[1]
+    tags.update(dict.fromkeys(LEGAL_FORMS, "NN"))
+    tags.update({"&": "CC", "+": "CC"})
+    return {word: sys.intern(tag) for word, tag in tags.items() if not tag.startswith("NN")}

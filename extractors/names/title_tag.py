@@ -1,19 +1,19 @@
 """Method A, the title tag analyser (Tabarcea, Gali and Fränti 2017).
 
 The title and meta tags are cut at delimiters. Each segment is scored by its place in the tag, its
-popularity in the headings and its likeness to the URL.
+popularity in the headings and its similarity to the URL.
 """
 
 from urllib.parse import unquote
 
 from extractors.names.hosts import Host
-from extractors.names.text import LONGEST_NAME, core_name_key, dice, is_generic, segments
+from extractors.names.text import MAX_NAME_CHARS, core_name_key, dice, is_generic, segments
 from extractors.page import Page
 from extractors.results import Candidate
 
 TITLE_META_TAGS = ("og:site_name", "og:title", "title")
-LONGEST_TITLE = 400
-MOST_HEADINGS = 40
+MAX_TITLE_CHARS = 400
+MAX_HEADINGS = 40
 
 EDGE_BONUS = 0.1
 HEADING_WEIGHTS = {"h1": 6, "h2": 5, "h3": 4, "h4": 3, "h5": 2, "h6": 1}
@@ -24,13 +24,13 @@ HOST_WEIGHT, PATH_WEIGHT, FILE_WEIGHT = 1.0, 0.15, 0.3
 
 
 def analyse_title_tag(page: Page) -> list[Candidate]:
-    """The segments, best first."""
+    """Returns the segments, the best first."""
     places = _places(page)
     headings = [(core_name_key(text), HEADING_WEIGHTS[tag]) for tag, text in page_headings(page)]
-    popularity = {
-        text: sum(weight for heading, weight in headings if core_name_key(text) in heading)
-        for text in places
-    }
+    popularity = {}
+    for text in places:
+        key = core_name_key(text)
+        popularity[text] = sum(weight for heading, weight in headings if key in heading)
     most_popular = max(popularity.values(), default=0) or 1
     url_parts = _url_parts(page)
     candidates = []
@@ -47,18 +47,19 @@ def analyse_title_tag(page: Page) -> list[Candidate]:
 
 
 def page_headings(page: Page) -> list[tuple[str, str]]:
-    """The tag and text of the first headings."""
+    """Returns the tag and text of the first headings."""
     lines = [line for line in page.lines if line.element.tag in HEADING_WEIGHTS]
-    return [(str(line.element.tag), line.text[:LONGEST_TITLE]) for line in lines[:MOST_HEADINGS]]
+    return [(str(line.element.tag), line.text[:MAX_TITLE_CHARS]) for line in lines[:MAX_HEADINGS]]
 
 
 def _places(page: Page) -> dict[str, bool]:
-    """Each segment, and whether it is the first or last of a tag."""
+    """Returns each segment, and whether it is the first or last of a tag."""
     places: dict[str, bool] = {}
-    for tag in (page.title, *(page.meta.get(name, "") for name in TITLE_META_TAGS)):
-        parts = segments(tag[:LONGEST_TITLE])
+    meta_tags = [page.meta.get(name, "") for name in TITLE_META_TAGS]
+    for tag in (page.title, *meta_tags):
+        parts = segments(tag[:MAX_TITLE_CHARS])
         for text in parts:
-            if len(text) <= LONGEST_NAME and not is_generic(text):
+            if len(text) <= MAX_NAME_CHARS and not is_generic(text):
                 places[text] = places.get(text, False) or text in (parts[0], parts[-1])
     return places
 

@@ -6,6 +6,7 @@ name. A small classifier chooses among them.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from math import log1p
 
 from extractors.names.hosts import Host
@@ -20,21 +21,23 @@ from extractors.names.text import (
     segments,
     tidy,
 )
-from extractors.names.title_tag import LONGEST_TITLE, page_headings
+from extractors.names.title_tag import MAX_TITLE_CHARS, page_headings
 from extractors.names.vocabulary import LEGAL_FORMS, PAGE_WORDS, TRADE_WORDS
 from extractors.page import Page
 from extractors.results import Candidate
 
-LONGEST_NGRAM = 6
+MAX_NGRAM_WORDS = 6
+MIN_KEY_CHARS = 3
+MIN_HOST_SIMILARITY = 0.5
 META_TAGS = ("og:site_name", "description", "og:description", "author", "keywords")
 TOP_CHARACTERS, FOOT_CHARACTERS = 900, 700
 """A site names itself at the top and the foot of a page; reading the rest only adds time."""
-COUNTED_CHARACTERS = 30_000
+MAX_COUNTED_CHARS = 30_000
 
 
 @dataclass(slots=True)
 class TitlePhrase:
-    """An n-gram, and the best of its occurrences."""
+    """An n-gram. Each flag is set if it holds for any occurrence."""
 
     text: str
     pattern: str
@@ -45,27 +48,32 @@ class TitlePhrase:
 
 
 def titler(page: Page, model: NameModel, explain: bool = False) -> list[Candidate]:
-    """The n-grams, best first."""
+    """Returns the n-grams, the best first."""
     return rank(describe_phrases(page, model.patterns), model.titler, explain)
 
 
 def describe_phrases(page: Page, patterns: frozenset[str]) -> dict[str, Features]:
-    metas = [page.meta.get(name, "")[:LONGEST_TITLE] for name in META_TAGS]
-    title = page.title[:LONGEST_TITLE]
+    metas = [page.meta.get(name, "")[:MAX_TITLE_CHARS] for name in META_TAGS]
+    title = page.title[:MAX_TITLE_CHARS]
     headings = [text for _, text in page_headings(page)]
     places = {
         "in the title": core_name_key(title),
         "in meta tags": " ".join(map(core_name_key, metas)),
         "in headings": " ".join(map(core_name_key, headings)),
-        "in the URL": core_name_key(page.url[:LONGEST_TITLE]),
+        "in the URL": core_name_key(page.url[:MAX_TITLE_CHARS]),
     }
-    host, text = Host.of(page).key, page.text[-COUNTED_CHARACTERS:]
+    host, text = Host.of(page).key, page.text[-MAX_COUNTED_CHARS:]
     described = {}
     for key, phrase in _phrases([title, *metas[:-1], *_outer_lines(page)], patterns).items():
         features = {place: 1.0 for place, keys in places.items() if key in keys}
-        likeness = dice(key, host)
-        if features or phrase.count > 1 or phrase.before_legal_form or likeness > 0.5:
-            features["like the host"] = likeness
+        similarity = dice(key, host)
+        if (
+            features
+            or phrase.count > 1
+            or phrase.before_legal_form
+            or similarity > MIN_HOST_SIMILARITY
+        ):
+            features["like the host"] = similarity
             features["spells the host"] = key == host
             features["frequent"] = log1p(text.count(phrase.text))
             described[phrase.text] = features | _shape(phrase)
@@ -73,7 +81,7 @@ def describe_phrases(page: Page, patterns: frozenset[str]) -> dict[str, Features
 
 
 def _outer_lines(page: Page) -> list[str]:
-    """The first and the last text nodes, without the links of menus."""
+    """Returns the first and the last text nodes, without the links of menus."""
     lines = [
         line.text for line in page.lines if line.link_length < len(line.text) or line.index < 3
     ]
@@ -86,14 +94,16 @@ def _outer_lines(page: Page) -> list[str]:
 
 def _phrases(nodes: list[str], patterns: frozenset[str]) -> dict[str, TitlePhrase]:
     phrases: dict[str, TitlePhrase] = {}
-    for words in (part.split() for node in nodes for part in segments(node)):
+    for segment in chain.from_iterable(map(segments, nodes)):
+        words = segment.split()
         runs = list(capitalised_runs(words))
         for ngram, pattern in _ngrams(words, runs):
             if pattern not in patterns:
                 continue
             text = tidy(" ".join(words[ngram.start : ngram.stop]))
-            if (key := core_name_key(text)) not in phrases:
-                if len(key) < 3 or is_generic(text):
+            key = core_name_key(text)
+            if key not in phrases:
+                if len(key) < MIN_KEY_CHARS or is_generic(text):
                     continue
                 phrases[key] = TitlePhrase(text, pattern)
             phrase = phrases[key]
@@ -105,15 +115,15 @@ def _phrases(nodes: list[str], patterns: frozenset[str]) -> dict[str, TitlePhras
 
 
 def _ngrams(words: list[str], runs: list[range]) -> Iterator[tuple[range, str]]:
-    """Those that begin and end with a capital, or are a whole node; with their patterns."""
-    if len(words) <= LONGEST_NGRAM and runs != [range(len(words))]:
+    """Yields the n-grams that begin and end with a capital or fill a node, with their patterns."""
+    if len(words) <= MAX_NGRAM_WORDS and runs != [range(len(words))]:
         yield range(len(words)), pattern_of(words)
     for run in runs:
         pattern = pattern_of(words[run.start : run.stop])
         edges = [index for index in run if is_capitalised(words[index])]
         for at, first in enumerate(edges):
-            for last in edges[at : at + LONGEST_NGRAM]:
-                if last - first < LONGEST_NGRAM:
+            for last in edges[at : at + MAX_NGRAM_WORDS]:
+                if last - first < MAX_NGRAM_WORDS:
                     yield range(first, last + 1), pattern[first - run.start : last + 1 - run.start]
 
 

@@ -9,7 +9,7 @@ from lxml import etree
 
 from extractors.html.lines import BLOCK_TAGS, Element, Line
 from extractors.names.text import (
-    LONGEST_NAME,
+    MAX_NAME_CHARS,
     capitalised_runs,
     core_name_key,
     is_capitalised,
@@ -97,7 +97,7 @@ class TitleReader:
         return title
 
     def _title(self, text: str, line: Line, style: str) -> Title | None:
-        text = _NUMBERING.sub("", text[: 4 * LONGEST_NAME])
+        text = _NUMBERING.sub("", text[: 4 * MAX_NAME_CHARS])
         parts = [] if text.startswith("©") else segments(text)
         if len(parts) > 1 and core_name_key(parts[0]) in NAME_LABELS:
             style, parts = "labelled", parts[1:]
@@ -105,7 +105,7 @@ class TitleReader:
             style = "labelled"
         name = tidy(_REMARK.sub("", parts[0])) if parts else ""
         words = name.split()
-        if not 0 < len(words) <= MOST_WORDS or len(name) > LONGEST_NAME:
+        if not 0 < len(words) <= MOST_WORDS or len(name) > MAX_NAME_CHARS:
             return None
         if _DETAIL.search(name) or is_generic(name) or len(core_name_key(name)) < 2:
             return None
@@ -125,7 +125,7 @@ class TitleReader:
         if element not in self._leads:
             self._leads[element] = dict(reversed(list(self._inline_starts(element))))
         style, text = self._leads[element].get(line.index, ("plain", line.text))
-        if core_name_key(text[:LONGEST_NAME]) in NAME_LABELS:
+        if core_name_key(text[:MAX_NAME_CHARS]) in NAME_LABELS:
             return "plain", line.text
         if NAME_CLASS.search(element.get("class", "").lower()):
             return "name class", text

@@ -17,11 +17,11 @@ class Country(NamedTuple):
     name: str
     alpha3: str
     capital: list[float] | None
-    """The latitude and longitude of its capital or largest town."""
+    """This is the latitude and longitude of its capital or largest town."""
     regions: dict[str, str]
-    """Names by postal abbreviation, in the countries whose addresses have one."""
+    """This gives their names by postal abbreviation, where addresses have one."""
     seats: dict[str, list[float]]
-    """The latitude and longitude of each region's largest town."""
+    """This gives the latitude and longitude of each region's largest town."""
 
 
 @cache
@@ -32,12 +32,12 @@ def countries() -> dict[str, Country]:
 
 @cache
 def _codes_by_name() -> dict[str, str]:
-    return {
-        town_key(name): code
-        for code, country in countries().items()
-        for name in (code, country.name, country.alpha3, *listed(conventions(code).names))
-        if name
-    }
+    codes = {}
+    for code, country in countries().items():
+        for name in (code, country.name, country.alpha3, *listed(conventions(code).names)):
+            if name:
+                codes[town_key(name)] = code
+    return codes
 
 
 @cache
@@ -51,13 +51,13 @@ def _regions_by_name() -> dict[str, dict[str, str]]:
 
 
 def country_name(code: str | None) -> str | None:
-    """The English name for an ISO 3166 code."""
+    """Returns the English name for an ISO 3166 code."""
     country = countries().get(code or "")
     return country.name if country else None
 
 
 def country_code(name: str) -> str | None:
-    """The ISO 3166 code for a name or a code: "Suomi", "finland" and "FIN" give "FI"."""
+    """Returns the ISO 3166 code for a name or a code: "Suomi", "finland" and "FIN" give "FI"."""
     return _codes_by_name().get(town_key(name))
 
 
@@ -76,16 +76,23 @@ def same_country(one: str, other: str) -> bool:
 
 
 def region_code(name: str, country: str | None) -> str | None:
-    """The postal abbreviation of a state or province, in that country or, with None, in any."""
-    codes = _regions_by_name().get(town_key(name), {}) if name else {}
-    return codes.get(country) if country else next(iter(codes.values()), None)
+    """Returns the postal abbreviation of a state or province. With no country, any will do."""
+    if not name:
+        return None
+    codes = _regions_by_name().get(town_key(name), {})
+    if country:
+        return codes.get(country)
+    return next(iter(codes.values()), None)
 
 
 def regions_called(name: str) -> dict[str, str]:
-    """The postal abbreviation by country, of each state or province that has this full name."""
+    """Returns, by country, the postal abbreviation of each region that has this full name."""
     key = town_key(name)
-    codes = _regions_by_name().get(key, {})
-    return {c: code for c, code in codes.items() if town_key(countries()[c].regions[code]) == key}
+    found = {}
+    for country, code in _regions_by_name().get(key, {}).items():
+        if town_key(countries()[country].regions[code]) == key:
+            found[country] = code
+    return found
 
 
 def region_name(code: str | None, country: str | None) -> str | None:
@@ -94,6 +101,8 @@ def region_name(code: str | None, country: str | None) -> str | None:
 
 
 def region_of_division(country: str, division: str) -> str:
-    """The postal abbreviation for GeoNames' code of a first-level division, else empty."""
+    """Returns the postal abbreviation for GeoNames' code of a division, or an empty text."""
     numbered = conventions(country).divisions
-    return numbered[division][0] if division in numbered else region_code(division, country) or ""
+    if division in numbered:
+        return numbered[division][0]
+    return region_code(division, country) or ""

@@ -11,7 +11,7 @@ ENDONYMS_FILE = Path(__file__).parent.parent / "data" / "endonyms.toml"
 
 
 def own_name(town: Town, beside: str) -> str:
-    """To be written `beside` some words. Latin letters get no name in another script."""
+    """Returns the name to write `beside` some words. Beside Latin letters it is in Latin too."""
     name = endonyms().get(town.country_code, {}).get(town.name, town.name)
     return town.name if _is_latin(beside) and not _is_latin(name) else name
 

@@ -8,7 +8,7 @@ from gazetteer.names.countries import country_name, region_name
 
 
 def format_address(address: Address) -> str:
-    """One line without the country: "Niinivaarantie 19, 80200 Joensuu"."""
+    """Returns one line without the country: "Niinivaarantie 19, 80200 Joensuu"."""
     line = town_line(address.country_code).format(
         postcode=address.postcode or "", city=address.city or "", region=address.region or ""
     )
@@ -24,7 +24,7 @@ def format_street(address: Address) -> str:
 
 
 def format_town(town: Town, district: str | None = None) -> str:
-    """Enough to tell it from its namesakes: "Salem, Oregon, United States"."""
+    """Returns enough to tell it from its namesakes: "Salem, Oregon, United States"."""
     region = region_name(town.region, town.country_code)
     return _join(district, town.name, region, country_name(town.country_code))
 

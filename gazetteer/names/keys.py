@@ -14,9 +14,9 @@ STREET_WORDS = SAINTS | languages.short_forms("streets.abbreviations")
 STREET_ENDINGS = languages.short_forms("streets.endings")
 CLIPPED_ENDINGS = languages.phrases("streets.clipped_endings")
 _FIRST_PARTS = {
-    country: re.compile(shape)
+    country: re.compile(own.postcode_first_part)
     for country, own in CONVENTIONS.items()
-    if (shape := own.postcode_first_part)
+    if own.postcode_first_part
 }
 
 _WORD = re.compile(r"[^\s!-/:-@\[-`{-~\x00-\x1f\u2010-\u2027\ud800-\udfff]+")
@@ -32,7 +32,7 @@ HOUSE_LETTERS = languages.any_of("streets.number_endings")
 _HOUSE_NUMBER = re.compile(
     rf"(\d{{1,6}})\s*({HOUSE_LETTERS}|[a-z](?![a-z]))?(?:\s*[-–]\s*(\d{{1,6}}))?"
 )
-_LONGEST_RANGE = 40  # Beyond this, "12-140" is a flat and a house rather than a row of houses.
+MAX_HOUSE_RANGE = 40  # Beyond this, "12-140" is a flat and a house rather than a row of houses.
 
 
 def words_of(text: str) -> list[str]:
@@ -45,13 +45,13 @@ def town_key(name: str) -> str:
 
 
 def town_keys(name: str) -> set[str]:
-    """The keys under which a name is filed: "Köln" under "koln" and "koeln"."""
+    """Returns the keys under which a name is filed: "Köln" under "koln" and "koeln"."""
     return {town_key(name), town_key(name.lower().translate(_SPELL_OUT))} - {""}
 
 
 @lru_cache(maxsize=50_000)
 def street_key(name: str) -> str:
-    """One key for "Falkenauerstraße" and "Falkenauer Str.". A name's key joins its words' keys."""
+    """Joins the keys of the words, so "Falkenauerstraße" and "Falkenauer Str." get one key."""
     return "".join(map(_street_word_key, words_of(name)))
 
 
@@ -61,13 +61,16 @@ def _street_word_key(word: str) -> str:
 
 
 def unclipped(name: str) -> list[str]:
-    """What a name that ends in a full stop may be short for. "Storg." may be Storgatan."""
+    """Returns what a name that ends in a full stop may be short for: Storgatan for "Storg."."""
     clipped = re.fullmatch(r"(.{3,}?) ?([a-z])\.", name.lower())
-    return [clipped[1] + end for end in CLIPPED_ENDINGS if end[0] == clipped[2]] if clipped else []
+    if not clipped:
+        return []
+    root, initial = clipped.groups()
+    return [root + ending for ending in CLIPPED_ENDINGS if ending[0] == initial]
 
 
 def street_prefix_key(beginning: str) -> str:
-    """The key of a name whose last word may be unfinished, and so is not abbreviated."""
+    """Returns the key of a name whose last word may be unfinished, and so is not abbreviated."""
     *whole, last = words_of(beginning) or [""]
     return street_key(" ".join(whole)) + _SPELT_OUT_ACCENT.sub("", last)
 
@@ -78,33 +81,41 @@ def postcode_key(code: str) -> str:
 
 
 def postcode_first_parts(key: str) -> Iterator[tuple[str, str]]:
-    """Each (country, first part) for the countries whose whole codes look like this one."""
+    """Yields (country, first part) for the countries whose whole codes look like this one."""
     for country, shape in _FIRST_PARTS.items():
-        if whole := shape.fullmatch(key):
+        whole = shape.fullmatch(key)
+        if whole:
             yield country, whole[1]
 
 
 @lru_cache(maxsize=10_000)
 def house_keys(label: str) -> tuple[tuple[int, str], ...]:
-    """The (number, letter) of each house meant: one for "7 B 15" or "7/2/15", three for "18-22"."""
+    """Returns (number, letter) for each house meant: one for "7 B 15", and three for "18-22"."""
     houses: list[tuple[int, str]] = []
     for part in re.split(r"[;,&+]", fold(label)):
-        if found := _HOUSE_NUMBER.search(part):
-            first, last = int(found[1]), int(found[3] or 0)
-            houses.append((first, found[2] or ""))
-            if 0 < last - first <= _LONGEST_RANGE:
-                step = 1 if (last - first) % 2 else 2
-                houses += [(number, "") for number in range(first + step, last + 1, step)]
+        found = _HOUSE_NUMBER.search(part)
+        if not found:
+            continue
+        first, last = int(found[1]), int(found[3] or 0)
+        houses.append((first, found[2] or ""))
+        if 0 < last - first <= MAX_HOUSE_RANGE:
+            step = 1 if (last - first) % 2 else 2
+            for number in range(first + step, last + 1, step):
+                houses.append((number, ""))
     return tuple(dict.fromkeys(houses))
 
 
 @lru_cache(maxsize=16)
 def edits(text: str) -> frozenset[str]:
-    """The text with one letter changed, added, dropped or swapped with the next."""
+    """Returns each typo of the text: a letter changed, added, dropped or swapped with the next."""
     found = set()
-    for at in range(len(text) + 1):
-        head, tail = text[:at], text[at:]
-        if not tail[:1].isdigit():  # 8th Street is no slip for 9th Street.
-            found |= {head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:]}
-            found |= {head + c + rest for c in ascii_lowercase + " " for rest in (tail, tail[1:])}
+    for position in range(len(text) + 1):
+        head, tail = text[:position], text[position:]
+        if tail[:1].isdigit():  # 8th Street is no typo for 9th Street.
+            continue
+        found.add(head + tail[1:])
+        found.add(head + tail[1:2] + tail[:1] + tail[2:])
+        for letter in ascii_lowercase + " ":
+            found.add(head + letter + tail)
+            found.add(head + letter + tail[1:])
     return frozenset(found - {text})

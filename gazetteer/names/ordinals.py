@@ -7,49 +7,72 @@ from functools import cache
 from gazetteer.locales import languages
 from gazetteer.names.keys import words_of
 
-LONGEST_NUMBER_WORDS = 5
+MAX_NUMBER_WORDS = 5
 _DIGITS = re.compile(r"([1-9]\d{0,2})[a-z]{0,3}")
 
 
 def other_spellings(street: str) -> list[str]:
-    """ "West 43rd Street" for "West Forty-Third Street", and the other way round."""
+    """Returns "west 43 street" for "West Forty-Third Street", and the other way round."""
     words = words_of(street.replace(":", ""))  # Swedish writes "2:a".
-    for start, word in enumerate(words):
-        digits = _DIGITS.fullmatch(word)
-        for stop in range(min(len(words), start + LONGEST_NUMBER_WORDS), start, -1):
-            phrase = " ".join(words[start:stop])
-            if number := int(digits[1]) if digits and phrase == word else _numbers().get(phrase):
-                endings = ("", *languages.phrases("streets.ordinal_endings"))
-                forms = [f"{number}{end}" for end in endings] + _in_words().get(number, [])
-                return [" ".join([*words[:start], form, *words[stop:]]) for form in forms]
+    for start in range(len(words)):
+        for stop in range(min(len(words), start + MAX_NUMBER_WORDS), start, -1):
+            number = _number_of(" ".join(words[start:stop]))
+            if number:
+                before, after = words[:start], words[stop:]
+                return [" ".join([*before, form, *after]) for form in _forms_of(number)]
     return []
 
 
+def _number_of(phrase: str) -> int | None:
+    digits = _DIGITS.fullmatch(phrase)
+    if digits:
+        return int(digits[1])
+    return _numbers_by_phrase().get(phrase)
+
+
+def _forms_of(number: int) -> list[str]:
+    forms = [str(number)]
+    for ending in languages.phrases("streets.ordinal_endings"):
+        forms.append(f"{number}{ending}")
+    return forms + _in_words().get(number, [])
+
+
 @cache
-def _numbers() -> dict[str, int]:
-    return {phrase: number for number, phrases in _in_words().items() for phrase in phrases}
+def _numbers_by_phrase() -> dict[str, int]:
+    numbers = {}
+    for number, phrases in _in_words().items():
+        numbers.update(dict.fromkeys(phrases, number))
+    return numbers
 
 
 @cache
 def _in_words() -> dict[int, list[str]]:
     found = defaultdict(list)
     for language in languages.values("streets.ordinals"):
-        for number, phrase in _counted(language):
+        for number, phrase in _ordinals(language):
             found[number].append(phrase)
     return dict(found)
 
 
-def _counted(language: str) -> list[tuple[int, str]]:
-    def numbered(key: str, first: int, step: int) -> list[tuple[int, str]]:
-        groups = enumerate(languages.phrases(f"streets.{key}", language))
-        return [(first + step * at, word) for at, group in groups for word in words_of(group)]
+def _ordinals(language: str) -> list[tuple[int, str]]:
+    """Returns each ordinal that the language's words can make, with its number."""
+    simple = _numbered("streets.ordinals", language, first=1, step=1)
+    below_hundred = simple + _numbered("streets.ordinal_tens", language, first=20, step=10)
+    for tens, tens_word in _numbered("streets.tens", language, first=20, step=10):
+        for units, units_word in simple:
+            if units < 10:
+                below_hundred.append((tens + units, f"{tens_word} {units_word}"))
+    ordinals = list(below_hundred)
+    for lead, hundreds in languages.pairs("streets.hundreds", language):
+        for number, phrase in below_hundred:
+            ordinals.append((int(hundreds) + number, f"{lead} {phrase}"))
+    return ordinals
 
-    ordinals = numbered("ordinals", 1, 1)
-    units = [(number, word) for number, word in ordinals if number < 10]
-    ordinals += numbered("ordinal_tens", 20, 10)
-    ordinals += [(a + b, f"{x} {y}") for a, x in numbered("tens", 20, 10) for b, y in units]
-    return ordinals + [
-        (int(hundreds) + number, f"{lead} {word}")
-        for lead, hundreds in languages.pairs("streets.hundreds", language)
-        for number, word in ordinals
-    ]
+
+def _numbered(key: str, language: str, first: int, step: int) -> list[tuple[int, str]]:
+    """Numbers a list in which each item has the forms of one number."""
+    found = []
+    for position, forms in enumerate(languages.phrases(key, language)):
+        for word in words_of(forms):
+            found.append((first + step * position, word))
+    return found

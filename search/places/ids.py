@@ -6,6 +6,7 @@ the id stays with the rest of the place.
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from itertools import chain
 
 from django.db import connection
 
@@ -13,21 +14,26 @@ from search.models import CancelledValue, FormerId, HiddenPlace, Listing
 from search.places.identity.names import name_words
 from search.places.identity.profile import Profile
 
-MOST_HOPS = 10
+MAX_HOPS = 10
 
 
 def current_ids(ids: Iterable[str]) -> dict[str, str]:
-    """The id that each of these places has now. Those that lead nowhere are left out."""
+    """Returns the id that each of these places has now. Those that lead nowhere are left out."""
     found: dict[str, str] = {}
-    leads = {one: one for one in ids}
-    for _hop in range(MOST_HOPS):
+    # For each id that is not found yet, this has the id to look up next.
+    pending = {asked: asked for asked in ids}
+    for _hop in range(MAX_HOPS):
         for column in ("place_id", "key"):
-            rows = Listing.objects.filter(**{f"{column}__in": set(leads.values())})
-            places = dict(rows.values_list(column, "place_id"))
-            found |= {one: places[lead] for one, lead in leads.items() if lead in places}
-            leads = {one: lead for one, lead in leads.items() if one not in found}
-        former = dict(FormerId.objects.filter(id__in=leads.values()).values_list("id", "successor"))
-        if not (leads := {one: former[lead] for one, lead in leads.items() if lead in former}):
+            rows = Listing.objects.filter(**{f"{column}__in": set(pending.values())})
+            place_ids = dict(rows.values_list(column, "place_id"))
+            for asked, lead in list(pending.items()):
+                if lead in place_ids:
+                    found[asked] = place_ids[lead]
+                    del pending[asked]
+        former = FormerId.objects.filter(id__in=pending.values())
+        successors = dict(former.values_list("id", "successor"))
+        pending = {asked: successors[lead] for asked, lead in pending.items() if lead in successors}
+        if not pending:
             break
     return found
 
@@ -40,14 +46,15 @@ def remember_ids(successors: Mapping[str, str]) -> None:
 
 
 def assign_ids(places: Collection[list[Profile]]) -> bool:
-    """Stores these groups as places, with what is hidden and cancelled. False if they were so."""
-    holders = _holders(profile for place in places for profile in place)
+    """Stores these groups as places, and returns whether any listing's place changed.
+
+    What the operator has hidden or cancelled follows the listings to their new places.
+    """
+    holders = _holders(chain.from_iterable(places))
     ids: dict[Profile, str] = {}
     for place in places:
-        held = [one for one in place if holders[one.place_id] is one]
-        eldest = min(held or place, key=lambda one: one.pk)
-        ids |= dict.fromkeys(place, eldest.place_id if held else eldest.key)
-    moves = {one: new for one, new in ids.items() if new != one.place_id}
+        ids.update(dict.fromkeys(place, _id_of(place, holders)))
+    moves = {profile: new for profile, new in ids.items() if new != profile.place_id}
     if not moves:
         return False
     with connection.cursor() as cursor:
@@ -65,8 +72,17 @@ def assign_ids(places: Collection[list[Profile]]) -> bool:
     return True
 
 
+def _id_of(place: list[Profile], holders: dict[str, Profile]) -> str:
+    """Returns the oldest id that follows one of its listings, or else its oldest listing's key."""
+    oldest_first = sorted(place, key=lambda profile: profile.pk)
+    for profile in oldest_first:
+        if holders[profile.place_id] is profile:
+            return profile.place_id
+    return oldest_first[0].key
+
+
 def _holders(profiles: Iterable[Profile]) -> dict[str, Profile]:
-    """The listing that each id follows."""
+    """Returns the listing that each id follows."""
     holders: dict[str, Profile] = {}
     for one in sorted(profiles, key=lambda one: (one.key != one.place_id, one.pk)):
         holders.setdefault(one.place_id, one)
@@ -74,7 +90,7 @@ def _holders(profiles: Iterable[Profile]) -> dict[str, Profile]:
 
 
 def _pass_on_hiding(hidden: HiddenPlace, heirs: dict[Profile, str], holder: Profile) -> None:
-    """Of a place that is parted, those parts stay hidden that have the name that was hidden."""
+    """When a hidden place is split, the parts that have the hidden name stay hidden."""
     named = {new for one, new in heirs.items() if one.words == name_words(hidden.name)}
     still_hidden = named or {heirs[holder]}
     for place_id in still_hidden:

@@ -15,7 +15,7 @@ from gazetteer.lookup import Precision
 from search.models import Listing, Ruling, SourceName
 from search.places.cells import cells_around
 from search.places.identity.candidates import Sketch, candidate_pairs
-from search.places.identity.comparison import REACH_M, shipped_comparison
+from search.places.identity.comparison import MAX_APART_M, shipped_comparison
 from search.places.identity.grouping import Rulings, group, is_compared
 from search.places.identity.profile import COLUMNS, UNCERTAINTY_M, Profile
 from search.places.ids import assign_ids
@@ -61,7 +61,7 @@ def regroup_places(place_ids: Collection[str]) -> None:
 
 
 def _merge_area(dataset_id: str, cells: list[int]) -> None:
-    around = _sketches(_compared().filter(_in_cells(cells_around(cells, REACH_M))))
+    around = _sketches(_compared().filter(_in_cells(cells_around(cells, MAX_APART_M))))
     inside = set(cells)
     own = {one.key: one for one in around if one.dataset == dataset_id and one.cell in inside}
     # Those that an earlier edition merged may have changed since.
@@ -149,10 +149,10 @@ def _sites(profiles: Iterable[Profile]) -> set[str]:
 
 def _reach_m(profile: Profile) -> float:
     if not profile.outline:
-        return REACH_M
+        return MAX_APART_M
     west, south, east, north = profile.outline
     across = Point(south, west).distance_to(Point(north, east))
-    return max(REACH_M, min(across, WIDEST_OUTLINE_M) / 2)
+    return max(MAX_APART_M, min(across, WIDEST_OUTLINE_M) / 2)
 
 
 def _compared() -> QuerySet[Listing]:

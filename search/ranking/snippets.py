@@ -4,7 +4,7 @@ import re
 
 from django.utils.translation import get_language
 
-from extractors.prices import LONGEST_ITEM, PRICE
+from extractors.prices import MAX_ITEM_CHARS, PRICE
 from search.matching.content import ContentScore
 from search.models import LINKS_MARK, Listing
 from search.places.place import Place
@@ -42,7 +42,7 @@ def snippet(content: ContentScore, query: Query, place: Place) -> str:
 
 def _with_price(excerpt: str, passage: str) -> str:
     """An item with a price is a passage by itself, so a price that was cut off is the item's."""
-    price = PRICE.search(passage) if len(passage) <= LONGEST_ITEM else None
+    price = PRICE.search(passage) if len(passage) <= MAX_ITEM_CHARS else None
     return f"{excerpt} {price[0]}" if price and not PRICE.search(excerpt) else excerpt
 
 

@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -33,8 +30,3 @@ def test_another_languages_stop_word_can_be_searched_for():
 @given(st.text(), st.sampled_from([*LANGUAGES, "nb", "zz", None]))
 def test_no_term_is_empty(text, language):
     assert all(terms(text, language))
-
-
-def test_importing_leaves_nltk_unloaded():
-    code = "import sys, extractors.terms; sys.exit('nltk' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -6,20 +6,20 @@ from typing import NamedTuple, TypeVar
 
 from gazetteer.lookup import Precision
 from search.models import SourceName
-from search.places.identity.comparison import REACH_M, SAME_DOOR_M
-from search.places.identity.names import KIND_WORD, Rarity, name_words
+from search.places.identity.comparison import MAX_APART_M, MAX_SAME_ADDRESS_M
+from search.places.identity.names import KIND_WORD_WEIGHT, Rarity, name_words
 from search.places.identity.profile import METRES_PER_DEGREE, PHONE_DIGITS, UNCERTAINTY_M, Profile
 
-MOST_RIVALS = 40
-"""Of those with one clue in common, each is tried with this many. It bounds the work."""
-MOST_WITH_ONE_PHONE = 20
-"""More than these share a call centre, which tells nothing."""
-# Begin the clues that are no words.
-_PHONE, _DOOR, _SITE = "+", "#", "/"
+MAX_PAIRS_PER_CLUE = 40
+"""Each listing is paired with at most this many of those that share one clue with it."""
+MAX_WITH_ONE_PHONE = 20
+"""A phone that more listings share is a call centre's, and tells nothing."""
+# These begin the clues that are not words.
+_PHONE, _ADDRESS, _SITE = "+", "#", "/"
 
 
 class Sketch(NamedTuple):
-    """As much of a profile as choosing needs. Most listings are never read further."""
+    """The part of a profile that choosing pairs needs. Most listings are never read further."""
 
     key: str
     place_id: str
@@ -43,46 +43,51 @@ Entry = TypeVar("Entry", Sketch, Profile)
 def candidate_pairs(
     entries: Collection[Entry], rarity: Rarity, wanted: Collection[str] | None = None
 ) -> Iterable[tuple[Entry, Entry]]:
-    """Those that stand near and share a clue. One of each has a `wanted` key, if any are given."""
+    """Returns the pairs that are near and share a clue. With `wanted`, each has such a key."""
     pairs: dict[tuple[str, str], tuple[Entry, Entry]] = {}
     for clue, block in _blocks(entries, rarity).items():
-        is_call_centre = clue[0] == _PHONE and len(block) > MOST_WITH_ONE_PHONE
-        if is_call_centre or (wanted is not None and all(one.key not in wanted for one in block)):
+        if clue[0] == _PHONE and len(block) > MAX_WITH_ONE_PHONE:
             continue
-        for a, b in _near_pairs(block, SAME_DOOR_M if clue[0] == _DOOR else REACH_M):
+        if wanted is not None and not any(entry.key in wanted for entry in block):
+            continue
+        reach_m = MAX_SAME_ADDRESS_M if clue[0] == _ADDRESS else MAX_APART_M
+        for a, b in _near_pairs(block, reach_m):
+            if a.key > b.key:
+                a, b = b, a
             if a.key != b.key and (wanted is None or a.key in wanted or b.key in wanted):
-                first, second = (a, b) if a.key < b.key else (b, a)
-                pairs[first.key, second.key] = first, second
+                pairs[a.key, b.key] = a, b
     return pairs.values()
 
 
 def _blocks(entries: Collection[Entry], rarity: Rarity) -> dict[str, list[Entry]]:
-    """For each clue that several have, those that have it."""
+    """Returns, for each clue that several entries have, the entries that have it."""
     # A page may call its place anything. Other listings of one place have names that are alike.
     sites = {_site(entry.url) for entry in entries if entry.source == SourceName.WEB}
     firsts: dict[str, Entry] = {}
     blocks: dict[str, list[Entry]] = {}
     for entry in entries:
         clues = _clues(entry, rarity)
-        if sites and (site := _site(entry.url)) in sites:
-            clues.add(site)
+        if sites and _site(entry.url) in sites:
+            clues.add(_site(entry.url))
         for clue in clues:
-            if (first := firsts.setdefault(clue, entry)) is not entry:
+            first = firsts.setdefault(clue, entry)
+            if first is not entry:
                 blocks.setdefault(clue, [first]).append(entry)
     return blocks
 
 
 def _clues(entry: Sketch | Profile, rarity: Rarity) -> set[str]:
     words = name_words(entry.name)
-    telling = [word for word in words if rarity.of(word) > KIND_WORD]
-    clues = {*telling, "".join(words), "".join(telling)}
+    rare = [word for word in words if rarity.of(word) > KIND_WORD_WEIGHT]
+    clues = {*rare, "".join(words), "".join(rare)}
     if entry.other_names:
-        clues.update("".join(name_words(name)) for name in entry.other_names.split("\n"))
+        for name in entry.other_names.split("\n"):
+            clues.add("".join(name_words(name)))
     if entry.phone:
         clues.add(_PHONE + entry.phone[-PHONE_DIGITS:])
     if entry.door and words:
-        clues.add(_DOOR + entry.door + words[0][:2])
-        clues.add(_DOOR + entry.door + (telling or words)[0][:2])
+        clues.add(_ADDRESS + entry.door + words[0][:2])
+        clues.add(_ADDRESS + entry.door + (rare or words)[0][:2])
     clues.discard("")
     return clues
 
@@ -92,14 +97,14 @@ def _site(url: str) -> str:
 
 
 def _near_pairs(block: list[Entry], reach_m: float) -> Iterator[tuple[Entry, Entry]]:
-    """A sweep from south to north, over the squares that their places may lie in."""
+    """Sweeps from south to north, and pairs the entries whose squares of uncertainty overlap."""
     halves = [_radius_m(entry, reach_m) / METRES_PER_DEGREE for entry in block]
     squares = sorted((one.lat - halves[n], one.key, n) for n, one in enumerate(block))
     for at, (south, _, number) in enumerate(squares, 1):
         entry, half, tried = block[number], halves[number], 0
         for later in range(at, len(squares)):
             other_south, _, other = squares[later]
-            if other_south > south + 2 * half or tried == MOST_RIVALS:
+            if other_south > south + 2 * half or tried == MAX_PAIRS_PER_CLUE:
                 break
             across = abs((block[other].lon - entry.lon + 180) % 360 - 180) * cos(radians(entry.lat))
             if across <= half + halves[other]:

@@ -27,17 +27,18 @@ FORMAT = 1
 APART = -inf
 SAME_BUILDING_M = 30
 """A corner house has two addresses."""
-NEXT_DOOR_M, DOWN_THE_STREET_M = 50, 120
+NEAR_M, FAR_M = 50, 120
 """Distance begins to count at the first, and counts in full at the second."""
-REACH_M = 250
-"""Exact pins that are farther apart need the same door, or an outline."""
-SAME_DOOR_M = 1_000
-DOUBTFUL_STEP_M = 30
-CLOSING_DOUBT = 1.0
+MAX_APART_M = 250
+"""Exact pins that are farther apart need the same address, or an outline."""
+MAX_SAME_ADDRESS_M = 1_000
+METRES_PER_PENALTY = 30
+CLOSED_PENALTY = 1.0
 """A business that is wrongly joined to a closed one leaves search."""
-BY_ITS_SITE = 0.1
-"""The score of a page that is known by its site and door, whatever it calls itself."""
-SHORTEST_HOST, NAMED_IN_HOST = 4, 80
+OWN_PAGE_SCORE = 0.1
+"""A page that is known by its site and address scores this, whatever it calls itself."""
+MIN_HOST_CHARS = 4
+MIN_HOST_SIMILARITY = 80
 
 
 @dataclass(frozen=True)
@@ -47,21 +48,26 @@ class Pair:
     rarity: Rarity
 
     @cached_property
-    def doors(self) -> AddressMatch:
+    def addresses(self) -> AddressMatch:
         return compare_addresses(self.a, self.b)
 
     @cached_property
     def metres(self) -> float:
-        """0 where one lies inside the other."""
-        return 0 if self.a.holds(self.b) or self.b.holds(self.a) else self.a.metres_to(self.b)
+        """The distance is 0 where one lies inside the other."""
+        if self.a.holds(self.b) or self.b.holds(self.a):
+            return 0
+        return self.a.metres_to(self.b)
 
     @cached_property
     def overlap(self) -> Overlap:
         a, b = self.a, self.b
-        local = {word for text in (a.city, b.city, a.street, b.street) for word in name_words(text)}
-        found = self.rarity.overlap(_unimplied(a, b), _unimplied(b, a), local)
-        is_same = self.is_translated and not numbers_differ(found.rests)
-        return Overlap(max(found.shared, 1), 0, 0, ([], [])) if is_same else found
+        local: set[str] = set()
+        for text in (a.city, b.city, a.street, b.street):
+            local.update(name_words(text))
+        found = self.rarity.overlap(_words_not_implied(a, b), _words_not_implied(b, a), local)
+        if self.is_translated and not numbers_differ(found.rests):
+            return Overlap(max(found.shared, 1), 0, 0, ([], []))
+        return found
 
     @property
     def same_name(self) -> bool:
@@ -69,14 +75,14 @@ class Pair:
 
     @property
     def is_translated(self) -> bool:
-        """One's name is among the other's other names."""
+        """Whether one's name is among the other's other names."""
         a, b = self.a, self.b
         is_among = "".join(a.words) in b.spellings or "".join(b.words) in a.spellings
         return is_among and not self.same_name
 
     @property
     def same_phone(self) -> bool:
-        return bool(self.a.phone) and self.a.number == self.b.number
+        return bool(self.a.phone) and self.a.phone_ending == self.b.phone_ending
 
     @property
     def other_phone(self) -> bool:
@@ -96,9 +102,9 @@ class Pair:
         return bool(a and b) and a.isdisjoint(b) and not self.same_kind
 
     @property
-    def may_differ(self) -> bool:
+    def contacts_count(self) -> bool:
         """Whether another phone or site counts. A page must not earn a card by changing those."""
-        return not (self.a.is_web or self.b.is_web) or self.a.voice == self.b.voice
+        return not (self.a.is_web or self.b.is_web) or self.a.publisher == self.b.publisher
 
     @property
     def is_exact(self) -> bool:
@@ -111,43 +117,33 @@ class Comparison:
     rarity: Rarity
 
     def score(self, a: Profile, b: Profile) -> float:
-        """Above 0 for one place."""
+        """Returns the log odds, which are above 0 for one place."""
         pair = Pair(a, b, self.rarity)
         if not may_be_one(pair):
             return APART
-        by_site = BY_ITS_SITE if _is_its_page(pair) else APART
+        by_site = OWN_PAGE_SCORE if _is_own_page(pair) else APART
         if not (a.words and b.words) or names_rule_out(pair):
             return by_site
         odds = sum(self.weights[name] * value for name, value in evidence(pair).items())
-        return max(odds - _doubt(pair), by_site)
+        return max(odds - _penalty(pair), by_site)
 
 
 @cache
 def shipped_comparison() -> Comparison:
     stored = json.loads(WEIGHTS_PATH.read_text(encoding="utf-8"))
-    counts = {word: int(n) for n, words in stored["words"].items() for word in words.split()}
+    counts = {}
+    for count, words in stored["words"].items():
+        counts.update(dict.fromkeys(words.split(), int(count)))
     return Comparison(stored["weights"], Rarity(counts))
 
 
 def evidence(pair: Pair) -> dict[str, float]:
-    a, b, doors = pair.a, pair.b, pair.doors
-    shared, lesser, greater, rests = pair.overlap
-    # "Alko Hakaniemi" is named after the square. "Alko" and "Alko Hakaniemi" are one shop.
-    leading = (
-        one.words[0] for one, rest in zip((a, b), rests, strict=True) if one.words[0] in rest
-    )
-    lead = max(map(pair.rarity.of, leading), default=0)
-    is_unbacked = not (pair.same_phone or pair.same_site)
+    """Returns the features that weights.json weighs."""
+    a, b, addresses = pair.a, pair.b, pair.addresses
+    shared, lesser, greater, _rests = pair.overlap
+    lacks_support = not (pair.same_phone or pair.same_site)
     other_tags = bool(a.tags and b.tags) and not pair.same_kind
     same_name = pair.same_name or pair.is_translated
-    disputable = pair.may_differ
-    paths = {urlsplit(one.url).path.strip("/") for one in (a, b)} if pair.same_site else set()
-    distance = pair.metres if pair.is_exact else DOWN_THE_STREET_M
-    far = (
-        0
-        if doors is AddressMatch.SAME
-        else (distance - NEXT_DOOR_M) / (DOWN_THE_STREET_M - NEXT_DOOR_M)
-    )
     return {
         "prior": 1,
         "same name": same_name,
@@ -156,80 +152,118 @@ def evidence(pair: Pair) -> dict[str, float]:
         "each has words of its own": min(lesser / 0.4, 1),
         "the words of its own": log1p(lesser),
         "the words added": log1p(greater),
-        "a word of its own first": lead,
-        "words added, with nothing to back them": log1p(greater) * is_unbacked,
-        "same door": doors is AddressMatch.SAME,
-        "other door": doors.differs,
-        "other street": doors is AddressMatch.OTHER_STREET,
-        "far": max(far, 0),
+        "a word of its own first": _own_first_word_weight(pair),
+        "words added, with nothing to back them": log1p(greater) * lacks_support,
+        "same address": addresses is AddressMatch.SAME,
+        "other address": addresses.differs,
+        "other street": addresses is AddressMatch.OTHER_STREET,
+        "far": _farness(pair),
         "same phone": pair.same_phone,
-        "other phone": pair.other_phone and disputable,
+        "other phone": pair.other_phone and pair.contacts_count,
         "same site": pair.same_site,
-        "other site": bool(a.domain and b.domain) and not pair.same_site and disputable,
-        "other page": len(paths) == 2 and "" not in paths and disputable and not same_name,
+        "other site": bool(a.domain and b.domain) and not pair.same_site and pair.contacts_count,
+        "other page": _link_to_other_pages(pair) and pair.contacts_count and not same_name,
         "same kind": pair.same_kind,
         "other kind": other_tags or pair.other_kind,
         "other kind and name, with nothing to back them": (
-            (other_tags or pair.other_kind) and is_unbacked and not pair.same_name
+            (other_tags or pair.other_kind) and lacks_support and not pair.same_name
         ),
     }
 
 
-def _doubt(pair: Pair) -> float:
-    """What the labelled pairs do not have: closed places, and those more than a block apart."""
-    is_adrift = pair.is_exact and not (pair.doors is AddressMatch.SAME or pair.same_phone)
-    beyond = max(pair.metres - DOWN_THE_STREET_M, 0) if is_adrift else 0
-    return beyond / DOUBTFUL_STEP_M + CLOSING_DOUBT * (pair.a.closed != pair.b.closed)
+def _own_first_word_weight(pair: Pair) -> float:
+    """Weighs a first word that the other name lacks.
+
+    "Alko" and "Alko Hakaniemi" are one shop, but "Hakaniemi" is the square that it is named after.
+    """
+    weight = 0.0
+    for profile, rest in zip((pair.a, pair.b), pair.overlap.rests, strict=True):
+        if profile.words[0] in rest:
+            weight = max(weight, pair.rarity.of(profile.words[0]))
+    return weight
+
+
+def _link_to_other_pages(pair: Pair) -> bool:
+    """Whether they link to two inner pages of one site."""
+    if not pair.same_site:
+        return False
+    first, second = urlsplit(pair.a.url).path.strip("/"), urlsplit(pair.b.url).path.strip("/")
+    return bool(first and second) and first != second
+
+
+def _farness(pair: Pair) -> float:
+    """Returns 0 up to NEAR_M, 1 at FAR_M or for a rough pin, and more beyond."""
+    if pair.addresses is AddressMatch.SAME:
+        return 0
+    if not pair.is_exact:
+        return 1
+    return max(pair.metres - NEAR_M, 0) / (FAR_M - NEAR_M)
+
+
+def _penalty(pair: Pair) -> float:
+    """Covers what the labelled pairs lack: closed places, and those more than a block apart."""
+    penalty = 0.0
+    if pair.is_exact and not (pair.addresses is AddressMatch.SAME or pair.same_phone):
+        penalty += max(pair.metres - FAR_M, 0) / METRES_PER_PENALTY
+    if pair.a.closed != pair.b.closed:
+        penalty += CLOSED_PENALTY
+    return penalty
 
 
 def may_be_one(pair: Pair) -> bool:
+    """Whether position, kind and source allow the two to be one place."""
     a, b = pair.a, pair.b
-    if not _stand_together(pair):
+    if not _are_near_enough(pair):
         return False
     if a.is_minor or b.is_minor:
         is_unknown = not (a.tags and b.tags) and (pair.same_phone or pair.same_site)
-        if not (is_unknown or (a.tags[:1] == b.tags[:1] and pair.metres <= NEXT_DOOR_M)):
+        if not (is_unknown or (a.tags[:1] == b.tags[:1] and pair.metres <= NEAR_M)):
             return False
     return a.lists.isdisjoint(b.lists) or _is_listed_twice(pair)
 
 
 def names_rule_out(pair: Pair) -> bool:
-    """ "Hotel Aurora" and "Restaurant Aurora" share a house and a phone, and are two places."""
+    """Whether the names tell of two places, as "Hotel Aurora" and "Restaurant Aurora" do."""
     rests = pair.overlap.rests
     if numbers_differ(rests):
         return True
-    named = [{kind.icon for kind in pair.a.kinds_in(" ".join(rest))} for rest in rests]
+    named = []
+    for rest in rests:
+        named.append({kind.icon for kind in pair.a.kinds_in(" ".join(rest))})
     first, second = named[0] or pair.a.families, named[1] or pair.b.families
     is_told_apart = all(named) or (any(named) and pair.other_kind and not pair.same_phone)
     return is_told_apart and first.isdisjoint(second)
 
 
-def _unimplied(profile: Profile, other: Profile) -> tuple[str, ...]:
-    """Its words, without those that only say what the other is: "Ristorante" of a restaurant."""
-    kept = (
-        word
-        for word in profile.words
-        if word in other.words or other.kinds.isdisjoint(profile.kinds_in(word)[:1])
-    )
+def _words_not_implied(profile: Profile, other: Profile) -> tuple[str, ...]:
+    """Drops the words that only say what the other is, as "Ristorante" does of a restaurant."""
+    kept = []
+    for word in profile.words:
+        if word in other.words or other.kinds.isdisjoint(profile.kinds_in(word)[:1]):
+            kept.append(word)
     return tuple(kept) or profile.words
 
 
-def _stand_together(pair: Pair) -> bool:
-    a, b, doors = pair.a, pair.b, pair.doors
+def _are_near_enough(pair: Pair) -> bool:
+    a, b, addresses = pair.a, pair.b, pair.addresses
     slack = a.uncertainty_m + b.uncertainty_m
-    if doors is AddressMatch.SAME:
-        return pair.metres <= SAME_DOOR_M or (pair.metres <= slack and not _in_two_towns(a, b))
+    if addresses is AddressMatch.SAME:
+        return pair.metres <= MAX_SAME_ADDRESS_M or (
+            pair.metres <= slack and not _in_two_towns(a, b)
+        )
     if not pair.is_exact:
-        is_vouched = pair.same_phone or (pair.same_site and doors is not AddressMatch.OTHER_STREET)
-        is_vouched |= doors is AddressMatch.SAME_STREET and a.is_web and b.is_web
-        return not doors.differs and pair.metres <= slack and is_vouched
-    if not doors.differs or pair.metres <= SAME_BUILDING_M:
-        return pair.metres <= REACH_M
-    if doors is AddressMatch.SAME_NUMBER:
-        return pair.metres <= NEXT_DOOR_M
-    # A chain has one name and one site at many doors.
-    is_same_street = doors is AddressMatch.OTHER_NUMBER and pair.metres <= REACH_M
-    return is_same_street and pair.same_phone and a.voice != b.voice
+        is_supported = pair.same_phone or (
+            pair.same_site and addresses is not AddressMatch.OTHER_STREET
+        )
+        is_supported |= addresses is AddressMatch.SAME_STREET and a.is_web and b.is_web
+        return not addresses.differs and pair.metres <= slack and is_supported
+    if not addresses.differs or pair.metres <= SAME_BUILDING_M:
+        return pair.metres <= MAX_APART_M
+    if addresses is AddressMatch.SAME_NUMBER:
+        return pair.metres <= NEAR_M
+    # A chain has one name and one site at many addresses.
+    is_same_street = addresses is AddressMatch.OTHER_NUMBER and pair.metres <= MAX_APART_M
+    return is_same_street and pair.same_phone and a.publisher != b.publisher
 
 
 def _in_two_towns(a: Profile, b: Profile) -> bool:
@@ -245,35 +279,37 @@ def _is_listed_twice(pair: Pair) -> bool:
     if a.closed != b.closed or pair.other_phone:
         return False
     if a.is_web or a.source == SourceName.DIRECTORY:
-        return pair.same_name and not pair.doors.differs and pair.metres <= SAME_BUILDING_M
-    if pair.doors is AddressMatch.SAME and pair.same_phone and pair.same_kind:
+        return pair.same_name and not pair.addresses.differs and pair.metres <= SAME_BUILDING_M
+    if pair.addresses is AddressMatch.SAME and pair.same_phone and pair.same_kind:
         return not pair.overlap.lesser_rest
     # Mappers draw a shop and its building, or a school and its grounds.
-    is_together = pair.metres <= SAME_BUILDING_M or pair.doors is AddressMatch.SAME
-    is_drawn_round = (a.outline or b.outline) and pair.metres <= DOWN_THE_STREET_M
+    is_together = pair.metres <= SAME_BUILDING_M or pair.addresses is AddressMatch.SAME
+    is_drawn_round = (a.outline or b.outline) and pair.metres <= FAR_M
     is_one_kind = not (a.tags and b.tags) or a.tags[0] in b.tags or b.tags[0] in a.tags
     is_one_spot = is_together or (is_drawn_round and not (a.tags and b.tags) and not a.is_minor)
     return pair.same_name and is_one_kind and bool(is_one_spot)
 
 
-def _is_its_page(pair: Pair) -> bool:
+def _is_own_page(pair: Pair) -> bool:
     """A site's pages name it in many ways. But a mall's site also has a page for each shop."""
     a, b = pair.a, pair.b
-    if not (a.is_web or b.is_web) or pair.other_phone or pair.doors.differs:
+    if not (a.is_web or b.is_web) or pair.other_phone or pair.addresses.differs:
         return False
-    if pair.doors is AddressMatch.UNKNOWN and pair.is_exact and pair.metres > NEXT_DOOR_M:
+    if pair.addresses is AddressMatch.UNKNOWN and pair.is_exact and pair.metres > NEAR_M:
         return False
     if not (a.words and b.words):
         return pair.same_phone or pair.same_site
     if not pair.same_site or Authority.THIRD_PARTY in (a.authority, b.authority):
         return False
-    is_one_voice = a.voice == b.voice and pair.same_phone
+    is_one_publisher = a.publisher == b.publisher and pair.same_phone
     is_named = is_named_after(a.domain, a.name) or is_named_after(a.domain, b.name)
-    return (is_one_voice or is_named) and not (pair.overlap.shared and names_rule_out(pair))
+    return (is_one_publisher or is_named) and not (pair.overlap.shared and names_rule_out(pair))
 
 
 def is_named_after(domain: str, name: str) -> bool:
     label = split_host(domain).label.replace("-", "")
     spelling = "".join(name_words(name))
-    is_long = min(len(label), len(spelling)) >= SHORTEST_HOST
-    return label == spelling or (is_long and fuzz.partial_ratio(label, spelling) >= NAMED_IN_HOST)
+    is_long = min(len(label), len(spelling)) >= MIN_HOST_CHARS
+    return label == spelling or (
+        is_long and fuzz.partial_ratio(label, spelling) >= MIN_HOST_SIMILARITY
+    )

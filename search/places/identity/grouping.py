@@ -8,11 +8,11 @@ from search.places.identity.candidates import candidate_pairs
 from search.places.identity.comparison import Comparison
 from search.places.identity.profile import Profile
 
-CONTRADICTION = -3.0
+MIN_GROUP_SCORE = -3.0
 """Two that score below this stay apart, however well a third matches both."""
 
 Rulings = Mapping[frozenset[str], bool]
-"""The operator's word on pairs of keys: one place or not."""
+"""The operator has ruled, for each of these pairs of keys, whether it is one place."""
 Score = Callable[[Profile, Profile], float]
 
 
@@ -24,21 +24,23 @@ def is_compared(profile: Profile) -> bool:
 def group(
     profiles: Collection[Profile], rulings: Rulings, comparison: Comparison
 ) -> list[list[Profile]]:
-    """The places. The order in which the listings came does not matter."""
+    """Returns the listings of each place. The order in which the listings came does not matter."""
     score: Score = cache(comparison.score)
     places = _Places(profiles, rulings)
-    for a, b in _bonds(profiles, rulings):
+    for a, b in _fixed_pairs(profiles, rulings):
         places.join(a, b)
-    distinct = _without_twins(filter(is_compared, profiles), places)
+    distinct = _without_repeats(filter(is_compared, profiles), places)
     found = [(a, b) for a, b in candidate_pairs(distinct, comparison.rarity) if score(a, b) > 0]
     # What pages say never joins or parts the places of other sources, so those come first.
     found.sort(key=lambda pair: (pair[0].is_web or pair[1].is_web, -score(*pair), _age(*pair)))
     compared = set(distinct)
     for a, b in found:
-        if places.of[a] is not places.of[b]:
-            first, second = ([one for one in places.of[side] if one in compared] for side in (a, b))
-            if _agree(first, second, by_page=a.is_web or b.is_web, score=score):
-                places.join(a, b)
+        if places.of[a] is places.of[b]:
+            continue
+        first = [member for member in places.of[a] if member in compared]
+        second = [member for member in places.of[b] if member in compared]
+        if _agree(first, second, by_page=a.is_web or b.is_web, score=score):
+            places.join(a, b)
     return list({id(members): members for members in places.of.values()}.values())
 
 
@@ -48,23 +50,29 @@ class _Places:
         self._parted = [keys for keys, same in rulings.items() if not same]
 
     def join(self, a: Profile, b: Profile) -> bool:
-        """False if the operator has parted them."""
+        """Joins their places. Returns False instead if the operator has parted them."""
         fewer, more = sorted((self.of[a], self.of[b]), key=len)
         if fewer is more:
             return True
         if self._parted:
-            sides = [{profile.key for profile in side} for side in (fewer, more)]
-            if any(keys & sides[0] and keys & sides[1] for keys in self._parted):
-                return False
+            fewer_keys = {profile.key for profile in fewer}
+            more_keys = {profile.key for profile in more}
+            for keys in self._parted:
+                if keys & fewer_keys and keys & more_keys:
+                    return False
         more += fewer
         self.of.update(dict.fromkeys(fewer, more))
         return True
 
 
-def _bonds(profiles: Collection[Profile], rulings: Rulings) -> Iterator[tuple[Profile, Profile]]:
-    """The pairs that belong together with no comparison."""
+def _fixed_pairs(
+    profiles: Collection[Profile], rulings: Rulings
+) -> Iterator[tuple[Profile, Profile]]:
+    """Yields the pairs that belong together with no comparison."""
     by_key = {profile.key: profile for profile in profiles}
-    yield from ((one, by_key[one.anchor]) for one in profiles if one.anchor in by_key)
+    for one in profiles:
+        if one.anchor in by_key:
+            yield one, by_key[one.anchor]
     for keys, same in rulings.items():
         if same and keys <= by_key.keys():
             first, second = keys
@@ -73,17 +81,21 @@ def _bonds(profiles: Collection[Profile], rulings: Rulings) -> Iterator[tuple[Pr
         if one.tied_to:
             # The listing that gave a place its id may be gone.
             heirs = (other for other in profiles if other.place_id == one.tied_to and other != one)
-            if other := by_key.get(one.tied_to) or min(heirs, key=_age, default=None):
-                yield one, other
+            tied = by_key.get(one.tied_to) or min(heirs, key=_age, default=None)
+            if tied:
+                yield one, tied
 
 
-def _without_twins(profiles: Iterable[Profile], places: _Places) -> list[Profile]:
+def _without_repeats(profiles: Iterable[Profile], places: _Places) -> list[Profile]:
     """A site may have its name and address at the foot of a thousand pages. One stands for all."""
     firsts: dict[object, Profile] = {}
     distinct = []
     for one in sorted(profiles, key=_age):
-        says = (one.voice, one.name, one.street, one.housenumber, one.lat, one.lon, one.phone)
-        first = firsts.setdefault((*says, one.closed) if one.is_web else one.key, one)
+        content: object = one.key
+        if one.is_web:
+            where = (one.street, one.housenumber, one.lat, one.lon)
+            content = (one.publisher, one.name, where, one.phone, one.closed)
+        first = firsts.setdefault(content, one)
         if first is one or not places.join(first, one):
             distinct.append(one)
         else:
@@ -93,7 +105,7 @@ def _without_twins(profiles: Iterable[Profile], places: _Places) -> list[Profile
 
 def _agree(first: list[Profile], second: list[Profile], by_page: bool, score: Score) -> bool:
     """Whether two groups may be one. `by_page` says that the match between them is a page's."""
-    independent = [[one for one in side if not one.is_web] for side in (first, second)]
+    independent = _without_pages(first), _without_pages(second)
     if all(independent):
         if by_page:
             return False
@@ -104,9 +116,15 @@ def _agree(first: list[Profile], second: list[Profile], by_page: bool, score: Sc
         if odds <= 0 and not a.lists.isdisjoint(b.lists):
             return False
         if a.words and b.words and a.is_web == b.is_web and (by_page or not a.is_web):
-            best[a.voice, b.voice] = max(odds, best.get((a.voice, b.voice), odds))
+            best[a.publisher, b.publisher] = max(odds, best.get((a.publisher, b.publisher), odds))
     # A page that matches a place's record joins it, whatever other pages have said.
-    return (by_page and any(independent)) or all(odds > CONTRADICTION for odds in best.values())
+    if by_page and any(independent):
+        return True
+    return all(odds > MIN_GROUP_SCORE for odds in best.values())
+
+
+def _without_pages(profiles: list[Profile]) -> list[Profile]:
+    return [profile for profile in profiles if not profile.is_web]
 
 
 def _age(*profiles: Profile) -> list[int]:

@@ -7,7 +7,8 @@ from functools import lru_cache
 from extractors.terms import words
 from search.models import ID_LENGTH, Listing
 
-# Words that a street's name may have or lack, spelled out or not.
+# A street's name may have or lack these words. They are a part of stored ids, so unlike the lists
+# in the language files, this one must never change.
 _STREET_FILLERS = frozenset(
     """n s e w ne nw se sw north south east west st saint rue avenue av ave boulevard bd via
     calle place""".split()
@@ -22,16 +23,21 @@ def digest(*parts: str) -> str:
 
 
 def address_code(listing: Listing) -> str:
-    """The same for every spelling of one street and number, and for some other doors too.
+    """Returns a code that all spellings of a street address share, as some other addresses do.
 
-    It finds the listings that are worth comparing, and decides nothing.
+    It is stored as `Listing.door`, to find the listings that are worth comparing.
     """
     number = _NUMBER.search(listing.housenumber)
-    beginning = number and _beginning(listing.street)
-    return digest(beginning, number[0]) if number and beginning else ""
+    if not number:
+        return ""
+    beginning = _beginning(listing.street)
+    return digest(beginning, number[0]) if beginning else ""
 
 
 @lru_cache(maxsize=10_000)
 def _beginning(street: str) -> str:
     parts = words(street) or [""]
-    return next((word for word in parts if word not in _STREET_FILLERS), parts[0])[:_STREET_LETTERS]
+    for word in parts:
+        if word not in _STREET_FILLERS:
+            return word[:_STREET_LETTERS]
+    return parts[0][:_STREET_LETTERS]

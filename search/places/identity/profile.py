@@ -15,7 +15,7 @@ from search.query.kinds import Kind, kinds_tagged
 from search.query.languages import text_languages
 from search.query.recognition import kinds_named
 
-# How far a pin may be from the place itself.
+# This is how far a pin may be from the place itself.
 UNCERTAINTY_M = {
     Precision.HOUSE: 40,
     Precision.STREET: 1_000,
@@ -26,7 +26,7 @@ METRES_PER_DEGREE = 111_200
 PHONE_DIGITS = 7
 """The end of a number is the same with or without the codes of its country and area."""
 # These say that something stands there, and not what it is used for.
-_SHELLS = ("building=", "landuse=", "shop=yes", "office=yes", "office=company")
+_VAGUE_TAGS = ("building=", "landuse=", "shop=yes", "office=yes", "office=company")
 
 
 @dataclass(eq=False)
@@ -64,7 +64,7 @@ class Profile:
     def __post_init__(self) -> None:
         self.is_web = self.source == SourceName.WEB
         self.lists = {self.page or self.dataset or self.source}
-        """The pages, data sets or directory that have it. Each lists a place once, as a rule."""
+        """These pages, data sets or directory have it. As a rule, each lists a place once."""
 
     @classmethod
     def of(cls, listing: Listing) -> "Profile":
@@ -79,8 +79,7 @@ class Profile:
         return UNCERTAINTY_M[Precision(self.precision)]
 
     @property
-    def number(self) -> str:
-        """The end of its phone number."""
+    def phone_ending(self) -> str:
         return self.phone[-PHONE_DIGITS:]
 
     @cached_property
@@ -89,33 +88,37 @@ class Profile:
 
     @cached_property
     def spellings(self) -> set[str]:
-        """Each of its names, with the words run together."""
-        others = map(name_words, self.other_names.split("\n")) if self.other_names else ()
-        return {"".join(words) for words in (self.words, *others) if words}
+        """Returns each of its names with the words run together."""
+        names = [self.name, *self.other_names.split("\n")]
+        return {"".join(name_words(name)) for name in names} - {""}
 
     @cached_property
     def domain(self) -> str:
-        """Of its own site. A link to a portal, or to the guide that lists it, names none."""
-        is_guides = self.authority == Authority.THIRD_PARTY and site_of(self.url) == self.voice
-        return "" if not self.url or is_guides or is_portal(self.url) else domain_of(self.url)
+        """Returns its own site's domain. A portal, or the guide that lists it, does not count."""
+        is_guides = self.authority == Authority.THIRD_PARTY and site_of(self.url) == self.publisher
+        if not self.url or is_guides or is_portal(self.url):
+            return ""
+        return domain_of(self.url)
 
     @cached_property
-    def voice(self) -> str:
-        """Shared by one site's pages."""
+    def publisher(self) -> str:
+        """All the pages of one site have one publisher. Any other listing is its own."""
         return self.site if self.is_web else self.key
 
     @cached_property
     def tags(self) -> list[str]:
-        return [tag for tag in self.categories.split() if not tag.startswith(_SHELLS)]
+        return [tag for tag in self.categories.split() if not tag.startswith(_VAGUE_TAGS)]
 
     @cached_property
     def kinds(self) -> set[Kind]:
-        """By its tags, or else by its name."""
-        return set(kinds_tagged(" ".join(self.tags)) if self.tags else self.kinds_in(self.name))
+        """Returns the kinds that its tags tell, or else those that its name tells."""
+        if self.tags:
+            return set(kinds_tagged(" ".join(self.tags)))
+        return set(self.kinds_in(self.name))
 
     @property
     def families(self) -> set[str]:
-        """Such as food or health."""
+        """Returns the groups of its kinds, such as food or health."""
         return {kind.icon for kind in self.kinds}
 
     @cached_property
@@ -125,11 +128,11 @@ class Profile:
         return bool(kinds) and kinds[0].minor
 
     def kinds_in(self, text: str) -> tuple[Kind, ...]:
-        """Those that a part of its name tells, in the languages of its country."""
+        """Returns the kinds that a part of its name tells, in the languages of its country."""
         return kinds_named(text, text_languages(self.country_code, None))
 
     def metres_to(self, other: "Profile") -> float:
-        """As on a flat map."""
+        """Measures the distance as on a flat map."""
         across = ((self.lon - other.lon + 180) % 360 - 180) * cos(radians(self.lat))
         return METRES_PER_DEGREE * hypot(across, self.lat - other.lat)
 

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given
@@ -8,7 +10,7 @@ from extractors.names import Clues, rank_names
 from extractors.names.hosts import Host, abbreviates
 from extractors.names.model import NameModel, shipped_model
 from extractors.names.tagging import pattern_of
-from extractors.names.text import LONGEST_NAME, core_name_key, segments
+from extractors.names.text import MAX_NAME_CHARS, core_name_key, segments
 from extractors.names.title_tag import analyse_title_tag
 from extractors.names.titler import titler
 from tests.extractors.layouts import extracted, page_of
@@ -117,6 +119,15 @@ def test_titler_keeps_only_known_patterns():
     assert [c.value for c in titler(page, NameModel(frozenset({"AN"}), {}, {}))] == ["Happy Bed"]
 
 
+def test_words_outside_the_lexicon_are_nouns_numbers_or_signs():
+    assert pattern_of("Pyöräpaja 24,5 → 3M Oy".split()) == "N9xNN"
+
+
+def test_nltk_is_not_loaded_until_a_name_is_tagged():
+    code = "import sys, extractors.extract; sys.exit('nltk' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
 def test_names_are_explained():
     best = extracted("<footer>© Tin Pot</footer>", "Tin Pot", explain=True).explanation["name"][0]
     assert best.value == "Tin Pot"
@@ -143,4 +154,4 @@ def test_hyphens_inside_words_are_no_delimiters():
 def test_any_text_gives_short_names_or_none(title, line, alt):
     page = page_of(f"<h1>{line}</h1>© {line}", title)
     for candidate in rank_names(page, Clues(logo_alt=alt, address_labels=[line])):
-        assert 0 < len(candidate.value) <= LONGEST_NAME
+        assert 0 < len(candidate.value) <= MAX_NAME_CHARS

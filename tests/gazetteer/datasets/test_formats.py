@@ -9,7 +9,7 @@ from gazetteer.errors import GazetteerError
 from gazetteer.geometry import Point
 from gazetteer.lookup import Address, Precision
 from tests.gazetteer import files
-from tests.gazetteer.checks import assert_knows
+from tests.gazetteer.checks import assert_knows, points_of_interest
 from tests.gazetteer.files import ADDRESS_FORMATS, HEADER, HOUSES, PACKINGS, node, text, way
 from tests.support.shared import SHARED, needs_shared
 
@@ -102,7 +102,7 @@ def test_a_map_has_outlines_streets_relations_and_places(load, convert):
     street = pin("Dikesvägen", "1", None, "Joensuu")
     assert street.precision is Precision.STREET
     assert 62.61 < street.point.lat < 62.612
-    bench, shop = current_gazetteer().points_of_interest(dataset.id)
+    bench, shop = points_of_interest(dataset)
     assert bench.categories == ("amenity=bench",)
     assert (shop.id, shop.name, shop.categories) == ("r2", "Aamu", ("shop=bakery",))
     assert (shop.address.city, shop.address.country_code) == ("Joensuu", "FI")

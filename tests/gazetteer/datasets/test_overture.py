@@ -22,6 +22,7 @@ from gazetteer.index.records import Rejection
 from gazetteer.lookup import Address, PointOfInterest
 from search.models import Listing
 from tests.gazetteer import files, overture
+from tests.gazetteer.checks import points_of_interest
 from tests.gazetteer.overture import collection, features, lines, parquet, place
 
 AAMU = place(
@@ -76,7 +77,7 @@ def read(*rows):
 def test_each_container_gives_the_same_place(load, container):
     dataset = load(CONTAINERS[container]([AAMU, place(""), place("Lost", at=None)])).dataset
 
-    (found,) = current_gazetteer().points_of_interest(dataset.id)
+    (found,) = points_of_interest(dataset)
     assert found == PointOfInterest(
         id="overture:id of Kahvila Äämu",
         name="Kahvila Äämu",
