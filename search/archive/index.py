@@ -40,7 +40,7 @@ PRAGMA user_version = {FORMAT};
 COMMIT;
 """
 # Any other error means that the file is not what we wrote.
-_PASSING_TROUBLE = {
+_TEMPORARY_ERRORS = {
     sqlite3.SQLITE_BUSY,
     sqlite3.SQLITE_CANTOPEN,
     sqlite3.SQLITE_FULL,
@@ -62,12 +62,12 @@ def index_path() -> Path:
 
 
 def stored_files() -> list[Path]:
-    """In the order in which they were added."""
+    """Returns the archive's files in the order in which they were added."""
     return sorted(folder().glob("[0-9]" * 6 + "-*-*.warc.gz"))
 
 
 def exists() -> bool:
-    """Whether anything was ever added. Files whose index is lost count."""
+    """Tells whether anything was ever added. Files whose index is lost count."""
     return index_path().exists() or (folder().exists() and bool(stored_files()))
 
 
@@ -77,14 +77,16 @@ def open_index() -> Iterator[sqlite3.Connection]:
         raise _needs_rebuilding("is missing")
     with _connect(index_path()) as index:
         [written] = index.execute("PRAGMA user_version").fetchone()
+        if not written:
+            raise _needs_rebuilding("is damaged")
         if written != FORMAT:
-            raise _needs_rebuilding("is from another version of Mopsi" if written else "is damaged")
+            raise _needs_rebuilding("is from another version of Mopsi")
         yield index
 
 
 @contextmanager
 def new_index() -> Iterator[sqlite3.Connection]:
-    """An empty index, which takes the old one's place if the block ends well."""
+    """Yields an empty index, which takes the old one's place if the block ends well."""
     draft = folder() / "draft-index"
     with _connect(draft) as index:
         index.executescript(_SCHEMA)
@@ -101,7 +103,7 @@ def _connect(path: Path) -> Iterator[sqlite3.Connection]:
         with closing(sqlite3.connect(path, LOCK_WAIT_SECONDS)) as connection:
             yield connection
     except sqlite3.DatabaseError as error:
-        if (getattr(error, "sqlite_errorcode", 0) & 0xFF) in _PASSING_TROUBLE:
+        if (getattr(error, "sqlite_errorcode", 0) & 0xFF) in _TEMPORARY_ERRORS:
             raise ArchiveError(f"The archive's index cannot be used: {error}.") from None
         raise _needs_rebuilding("is damaged") from None
 

@@ -12,8 +12,8 @@ from search.runtime.deadline import Deadline
 
 T = TypeVar("T")
 
-# How soon a cancelled deadline is noticed. Finished work is noticed at once.
-GLANCE_SECONDS = 0.05
+# A cancelled deadline is noticed this soon. Finished work is noticed at once.
+POLL_SECONDS = 0.05
 
 
 def within(deadline: Deadline, work: Callable[[], T]) -> T:
@@ -34,7 +34,7 @@ def within(deadline: Deadline, work: Callable[[], T]) -> T:
     while not outcome.done():
         if deadline.passed:
             raise too_late()
-        wait([outcome], min(GLANCE_SECONDS, deadline.remaining))
+        wait([outcome], min(POLL_SECONDS, deadline.remaining))
     return outcome.result()
 
 
@@ -52,7 +52,7 @@ class Turns:
             while self._working[key] >= self._at_once:
                 if deadline.passed:
                     raise too_late()
-                self._changed.wait(min(GLANCE_SECONDS, deadline.remaining))
+                self._changed.wait(min(POLL_SECONDS, deadline.remaining))
             self._working[key] += 1
         try:
             yield

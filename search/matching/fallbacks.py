@@ -83,11 +83,11 @@ def guessed(query: Query) -> Iterator[Query]:
     known = Role.GOODS if Role.GOODS in roles else None
     known = Role.KIND if roles - {Role.GOODS, Role.TERM} else known
     guess = guess_meaning(query.text, query.languages)
-    if not guess or guess.likeness < MIN_SIMILARITY[known]:
+    if not guess or guess.similarity < MIN_SIMILARITY[known]:
         return
     # To the model, one unfamiliar word is much like any other.
     is_sure = " " in query.text or (
-        guess.support >= MIN_AGREEING_PHRASES and guess.likeness >= MIN_ONE_WORD_SIMILARITY
+        guess.support >= MIN_AGREEING_PHRASES and guess.similarity >= MIN_ONE_WORD_SIMILARITY
     )
     if is_sure and (kinds := ranked_kinds(guess.kinds)):
         facts = [concept for concept in query.concepts if concept.fact and concept.fact.stated]

@@ -10,19 +10,28 @@ from search.models import Listing, TermsVersion
 
 RULES = 2
 """Raise it when `derive_terms` changes. Changes to the lists of words are noticed anyway."""
-BATCH = 500
+BATCH_SIZE = 500
 _QUERY = Path(__file__).parents[1] / "query"
 
 
 def bring_terms_up_to_date() -> None:
+    version = _current_version()
+    if TermsVersion.objects.filter(version=version).exists():
+        return
+    if Listing.objects.exists():
+        derive_terms_again()
+    with transaction.atomic():
+        TermsVersion.objects.all().delete()
+        TermsVersion.objects.create(version=version)
+
+
+def _current_version() -> str:
+    """Returns the number of the rules, with a checksum of the word lists."""
     lists = [*_QUERY.glob("*.toml"), *_QUERY.glob("data/*.gz"), *languages.FOLDER.glob("*.toml")]
-    version = f"{RULES}-{zlib.crc32(b''.join(path.read_bytes() for path in sorted(lists))):08x}"
-    if not TermsVersion.objects.filter(version=version).exists():
-        if Listing.objects.exists():
-            derive_terms_again()
-        with transaction.atomic():
-            TermsVersion.objects.all().delete()
-            TermsVersion.objects.create(version=version)
+    checksum = 0
+    for path in sorted(lists):
+        checksum = zlib.crc32(path.read_bytes(), checksum)
+    return f"{RULES}-{checksum:08x}"
 
 
 def derive_terms_again() -> None:
@@ -30,7 +39,7 @@ def derive_terms_again() -> None:
     from search.places.terms import derive_terms
 
     last = 0
-    while batch := list(Listing.objects.filter(pk__gt=last).order_by("pk")[:BATCH]):
+    while batch := list(Listing.objects.filter(pk__gt=last).order_by("pk")[:BATCH_SIZE]):
         with transaction.atomic():
             for listing in batch:
                 before = listing.head_terms, listing.passage_terms, listing.facts

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 
-from search.fetching.waiting import GLANCE_SECONDS
+from search.fetching.waiting import POLL_SECONDS
 from search.providers import web_api
 from search.providers.backoff import Backoff
 from search.providers.base import Fault, Hit, Provider, ProviderError, Question
@@ -40,7 +40,7 @@ class DdgsProvider(Provider):
         has_hits = False
         while pending and not deadline.passed:
             try:
-                engine, outcome = outcomes.get(timeout=min(GLANCE_SECONDS, deadline.remaining))
+                engine, outcome = outcomes.get(timeout=min(POLL_SECONDS, deadline.remaining))
             except queue.Empty:
                 if has_hits and time.monotonic() > cutoff:
                     self._back_off_stragglers(pending)

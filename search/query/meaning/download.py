@@ -47,9 +47,13 @@ def _fetch_file(name: str, folder: Path) -> None:
 
 
 def encode_phrases(folder: Path, progress: Callable[[int, int], None]) -> None:
-    encoder, vectors, meanings, spans = Encoder(folder), [], list[str](), {}
+    encoder = Encoder(folder)
+    vectors = []
+    meanings: list[str] = []
+    spans = {}
     for done, language in enumerate(QUERY_LANGUAGES):
         progress(done, len(QUERY_LANGUAGES))
+        # Reversed, so that a phrase which is listed twice keeps its first meaning.
         phrases = dict(reversed(list(_phrases(language))))
         vectors.append(encoder.encode(list(phrases)))
         spans[language] = len(meanings), len(meanings) + len(phrases)
@@ -65,7 +69,10 @@ def encode_phrases(folder: Path, progress: Callable[[int, int], None]) -> None:
 
 
 def _phrases(language: str) -> Iterator[tuple[str, str]]:
-    for table, few in PHRASES_IN_OTHER_LANGUAGES.items():
+    for table, count in PHRASES_IN_OTHER_LANGUAGES.items():
         for meaning, listed in search_words(language, table).items():
-            for phrase in listed.split(",")[: None if language == "en" else few]:
+            phrases = listed.split(",")
+            if language != "en":
+                phrases = phrases[:count]
+            for phrase in phrases:
                 yield phrase.strip().lower(), meaning

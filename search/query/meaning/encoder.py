@@ -12,10 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 from sentencepiece import SentencePieceProcessor
 
-CONFIG, WEIGHTS, PIECES = "config.json", "model.safetensors", "sentencepiece.bpe.model"
-MOST_PIECES = 32
-BATCH = 256
-# XLM-R's numbering, which is SentencePiece's moved up by one to make room for these.
+CONFIG = "config.json"
+WEIGHTS = "model.safetensors"
+PIECES = "sentencepiece.bpe.model"
+MAX_PIECES = 32
+BATCH_SIZE = 256
+# XLM-R numbers the pieces one higher than SentencePiece does, to make room for these.
 _START, _END, _UNKNOWN = 0, 2, 3
 
 Vectors = NDArray[np.float32]
@@ -25,18 +27,18 @@ class Encoder:
     def __init__(self, folder: Path) -> None:
         self._config = json.loads((folder / CONFIG).read_bytes())
         self._pieces = SentencePieceProcessor(model_file=str(folder / PIECES))
-        self._weights = _mapped(folder / WEIGHTS)
+        self._weights = _map_tensors(folder / WEIGHTS)
 
     def encode(self, texts: Sequence[str]) -> Vectors:
-        """A vector of length 1 for each."""
+        """Returns a vector of length 1 for each text."""
         by_length = defaultdict(list)
         for row, pieces in enumerate(self._pieces.encode(list(texts), num_threads=1)):
-            ids = [piece + 1 if piece else _UNKNOWN for piece in pieces[:MOST_PIECES]]
+            ids = [piece + 1 if piece else _UNKNOWN for piece in pieces[:MAX_PIECES]]
             by_length[len(ids)].append((row, [_START, *ids, _END]))
         vectors = np.empty((len(texts), self._config["hidden_size"]), np.float32)
-        for alike in by_length.values():  # Texts of one length need no padding.
-            for start in range(0, len(alike), BATCH):
-                rows, batch = zip(*alike[start : start + BATCH], strict=True)
+        for same_length in by_length.values():  # Texts of one length need no padding.
+            for start in range(0, len(same_length), BATCH_SIZE):
+                rows, batch = zip(*same_length[start : start + BATCH_SIZE], strict=True)
                 vectors[list(rows)] = self._states(np.array(batch)).mean(axis=1)
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         return vectors
@@ -46,15 +48,15 @@ class Encoder:
             return self._weights[f"embeddings.{name}_embeddings.weight"]
 
         states = table("word")[ids] + table("position")[: ids.shape[1]] + table("token_type")[0]
-        states = self._normalised(states, "embeddings")
+        states = self._layer_norm(states, "embeddings")
         for number in range(self._config["num_hidden_layers"]):
             layer = f"encoder.layer.{number}"
             attended = self._dense(
                 self._attention(states, layer), f"{layer}.attention.output.dense"
             )
-            states = self._normalised(states + attended, f"{layer}.attention.output")
+            states = self._layer_norm(states + attended, f"{layer}.attention.output")
             inner = _gelu(self._dense(states, f"{layer}.intermediate.dense"))
-            states = self._normalised(
+            states = self._layer_norm(
                 states + self._dense(inner, f"{layer}.output.dense"), f"{layer}.output"
             )
         return states
@@ -66,20 +68,21 @@ class Encoder:
             for name in ("query", "key", "value")
         )
         scores = query @ key.swapaxes(2, 3) / query.shape[-1] ** 0.5
-        shares = np.exp(scores - scores.max(axis=-1, keepdims=True))
-        mixed: Vectors = shares / shares.sum(axis=-1, keepdims=True) @ value
+        attention = np.exp(scores - scores.max(axis=-1, keepdims=True))
+        mixed: Vectors = attention / attention.sum(axis=-1, keepdims=True) @ value
         return mixed.swapaxes(1, 2).reshape(states.shape)
 
     def _dense(self, states: Vectors, name: str) -> Vectors:
         flat = states.reshape(-1, states.shape[-1]) @ self._weights[f"{name}.weight"].T
         return (flat + self._weights[f"{name}.bias"]).reshape(*states.shape[:2], -1)
 
-    def _normalised(self, states: Vectors, name: str) -> Vectors:
+    def _layer_norm(self, states: Vectors, name: str) -> Vectors:
         centred = states - states.mean(axis=-1, keepdims=True)
         spread = np.sqrt(
             (centred * centred).mean(axis=-1, keepdims=True) + self._config["layer_norm_eps"]
         )
-        weight, bias = (self._weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
+        weight = self._weights[f"{name}.LayerNorm.weight"]
+        bias = self._weights[f"{name}.LayerNorm.bias"]
         normalised: Vectors = centred / spread * weight + bias
         return normalised
 
@@ -89,12 +92,15 @@ def _gelu(x: Vectors) -> Vectors:
     return curved
 
 
-def _mapped(path: Path) -> dict[str, Vectors]:
-    """The safetensors library would copy each tensor into memory."""
+def _map_tensors(path: Path) -> dict[str, Vectors]:
+    """Maps the file's tensors into memory. The safetensors library would copy each one."""
     data = np.asarray(np.memmap(path, np.uint8, "r"))
     start = 8 + int.from_bytes(data[:8].tobytes(), "little")
-    return {
-        name: data[start:][slice(*tensor["data_offsets"])].view(np.float32).reshape(tensor["shape"])
-        for name, tensor in json.loads(data[8:start].tobytes()).items()
-        if tensor.get("dtype") == "F32"
-    }
+    header = json.loads(data[8:start].tobytes())
+    tensors = {}
+    for name, entry in header.items():
+        if entry.get("dtype") == "F32":
+            first, last = entry["data_offsets"]
+            values = data[start + first : start + last].view(np.float32)
+            tensors[name] = values.reshape(entry["shape"])
+    return tensors

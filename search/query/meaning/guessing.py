@@ -17,22 +17,23 @@ if TYPE_CHECKING:
     from search.query.meaning.encoder import Encoder, Vectors
 
 FORMAT = 1
-PHRASES, VECTORS = "phrases.json", "vectors.npy"
-"""The first is written last: until it is there, there is no model."""
+VECTORS = "vectors.npy"
+PHRASES = "phrases.json"
+"""This file is written last: until it is there, there is no model."""
 NEIGHBOURS = 8
 SHARPNESS = 25
 """A neighbour that is 0.04 less alike has about a third of the vote."""
-FAMILIAR_RANK = 12_000
+MAX_COMMON_WORD_RANK = 12_000
 
 logger = logging.getLogger(__name__)
 
 
 class Guess(NamedTuple):
     kinds: str
-    """Ids, the best first."""
-    likeness: float
+    """These are the kinds' ids, the best first."""
+    similarity: float
     support: int
-    """How many of the likest phrases agree."""
+    """This many of the nearest phrases agree."""
 
 
 class _Model(NamedTuple):
@@ -40,7 +41,7 @@ class _Model(NamedTuple):
     vectors: "Vectors"
     meanings: list[str]
     spans: dict[str, tuple[int, int]]
-    """The rows of each language."""
+    """Each language has one range of rows."""
 
 
 def model_folder() -> Path:
@@ -48,32 +49,41 @@ def model_folder() -> Path:
 
 
 def guess_meaning(text: str, languages: tuple[str, ...]) -> Guess | None:
-    """None without a model, and for rare words alone, which it would take for anything."""
+    """Returns None without a model, and for rare words alone, which it would take for anything."""
     folder = model_folder()
-    ranks = (word_rank(token.word, languages) for token in tokens_of(text))
-    is_familiar = any(rank is not None and rank < FAMILIAR_RANK for rank in ranks)
-    return _guess(text, languages, folder) if is_familiar and (folder / PHRASES).exists() else None
+    if not _has_common_word(text, languages) or not (folder / PHRASES).exists():
+        return None
+    return _guess(text, languages, folder)
+
+
+def _has_common_word(text: str, languages: tuple[str, ...]) -> bool:
+    for token in tokens_of(text):
+        rank = word_rank(token.word, languages)
+        if rank is not None and rank < MAX_COMMON_WORD_RANK:
+            return True
+    return False
 
 
 @lru_cache(maxsize=1000)
 def _guess(text: str, languages: tuple[str, ...], folder: Path) -> Guess | None:
-    if (model := _opened(folder)) is None:
+    model = _load_model(folder)
+    if model is None:
         return None
-    likenesses = model.vectors @ model.encoder.encode([text])[0]
+    similarities = model.vectors @ model.encoder.encode([text])[0]
     for language, (start, stop) in model.spans.items():
         if language not in languages:  # Its odd words resemble all other odd words.
-            likenesses[start:stop] = 0
-    nearest = (-likenesses).argsort()[:NEIGHBOURS]
+            similarities[start:stop] = 0
+    nearest = (-similarities).argsort()[:NEIGHBOURS]
     votes: defaultdict[str, float] = defaultdict(float)
     for row in nearest:
-        votes[model.meanings[row].split()[0]] += exp(SHARPNESS * likenesses[row])
+        votes[model.meanings[row].split()[0]] += exp(SHARPNESS * similarities[row])
     winner = max(votes, key=votes.__getitem__)
     agreeing = [row for row in nearest if model.meanings[row].split()[0] == winner]
-    return Guess(model.meanings[agreeing[0]], float(likenesses[agreeing[0]]), len(agreeing))
+    return Guess(model.meanings[agreeing[0]], float(similarities[agreeing[0]]), len(agreeing))
 
 
 @lru_cache(maxsize=1)
-def _opened(folder: Path) -> _Model | None:
+def _load_model(folder: Path) -> _Model | None:
     import numpy as np
 
     from search.query.meaning.encoder import Encoder
