@@ -1,4 +1,6 @@
 PYTHON ?= python3
+# The pinned dependencies have wheels for these, which .ci/check-wheels checks.
+PYTHON_VERSIONS = 3.11 3.12 3.13 3.14
 BIN = .venv/bin
 INSTALL = $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
@@ -30,8 +32,13 @@ check: .venv/has-test .venv/has-check
 	MOPSI_HOME=.venv/home $(BIN)/mypy
 	$(BIN)/lint-imports
 
-.venv/has-mopsi: pyproject.toml constraints.txt
+# It is made once, so that a Python named with PYTHON= need not be named again after an upgrade.
+$(BIN)/pip:
+	@scripts/check-python $(PYTHON) $(PYTHON_VERSIONS)
 	$(PYTHON) -m venv .venv
+
+.venv/has-mopsi: pyproject.toml constraints.txt | $(BIN)/pip
+	@scripts/check-python $(BIN)/python $(PYTHON_VERSIONS) || { echo "Delete .venv first."; exit 1; }
 	$(BIN)/python -m pip install --quiet 'pip>=25.1'
 	$(INSTALL) --editable .
 	@touch $@
