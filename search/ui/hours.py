@@ -75,7 +75,7 @@ def coming_week(place: Place, now: datetime) -> list[Day]:
         lines = _hours_on(day, schedule, place.address.country_code)
         if len(lines) > MAX_LINES_A_DAY:
             return []
-        week.append(Day(day, lines, schedule.holiday_warning(day, get_language())))
+        week.append(Day(day, lines, schedule.holiday_warning(day, get_language() or "en")))
     return week
 
 

@@ -43,7 +43,7 @@ def to_osm(week: Week) -> str:
     for day in sorted(week.keys() - {HOLIDAY}):
         days_by_hours.setdefault(week[day], []).append(day)
         has_nights = has_nights or any(end > DAY for _, end in week[day])
-    rules = []
+    rules: list[str] = []
     for hours, days in days_by_hours.items():
         # A rule for a whole day, or any rule after a semicolon, wipes out the night before it.
         if has_nights and hours == BY_APPOINTMENT:
