@@ -67,11 +67,6 @@ def listings_of(record: PageRecord) -> list[Listing]:
     return list(WEB.listings(_finds_on(record)))
 
 
-def first_given(values: Iterable[str]) -> str:
-    """Returns the first value that is not empty, or else ""."""
-    return next(filter(None, values), "")
-
-
 def _build_listing(find: Find) -> Listing:
     now = timezone.now()
     dates = [page.updated for page in find.pages if page.updated]
@@ -85,12 +80,13 @@ def _build_listing(find: Find) -> Listing:
         facts=find.details.facts,
         closed=find.details.closed,
         passages="\n".join(passage.text for passage in find.passages),
-        logo=first_given(page.logo for page in find.pages),
-        language=first_given(page.language for page in find.pages),
         updated=max(dates, default=None),
         seen_at=now,
         checked_at=now,
     )
+    for page in find.pages:
+        listing.logo = listing.logo or page.logo
+        listing.language = listing.language or page.language
     if find.anchor:
         _identify_by_anchor(listing, find.anchor, find.pages[0])
         listing.passage_pages = _count_by_page(find.passages)

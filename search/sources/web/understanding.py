@@ -20,6 +20,7 @@ from extractors.script_data import filled_in, is_shell, script_lines
 from extractors.signposts import inner_pages
 from gazetteer.current import current_gazetteer
 from gazetteer.geometry import Point
+from search.fetching.directives import robots_directives
 from search.responses import Document
 from search.sources.web.passages import (
     branch_lines,
@@ -48,6 +49,8 @@ class PageTask:
     ocr: bool = False
     for_crawler: bool = False
     """Whether to read also the parts that only the crawler uses, which would delay a search."""
+    robots_header: str = ""
+    """The response's X-Robots-Tag, which the crawler obeys as it does the page's own tags."""
 
 
 def understand(task: PageTask) -> tuple[Page, Extraction]:
@@ -94,7 +97,7 @@ def read_record(task: PageTask) -> PageRecord:
         inner_pages=list(filter(storable_url, inner_pages(page))),
     )
     if task.for_crawler:
-        return _complete_for_crawler(record, page, found, task.near)
+        return _complete_for_crawler(record, page, found, task)
     return _complete_for_search(record, page, found)
 
 
@@ -121,25 +124,25 @@ def _complete_for_search(record: PageRecord, page: Page, found: Extraction) -> P
 
 
 def _complete_for_crawler(
-    record: PageRecord, page: Page, found: Extraction, near: Point | None
+    record: PageRecord, page: Page, found: Extraction, task: PageTask
 ) -> PageRecord:
     """Adds the text, links and details of any page, since a known place has linked to its site."""
     if is_parked(page):
         return PageRecord(url=page.url, is_parked=True)
 
-    robots_tags = f"{page.meta.get('robots', '')},{page.meta.get('mopsi', '')}"
-    directives = set(robots_tags.lower().replace(",", " ").split())
+    tags = [task.robots_header, page.meta.get("robots", ""), page.meta.get("mopsi", "")]
+    directives = robots_directives("\n".join(tags))
     links = []
-    if directives.isdisjoint({"nofollow", "none"}):
+    if "nofollow" not in directives:
         links = [link for link in likely_links(page) if storable_url(link.url)]
-    if not directives.isdisjoint({"noindex", "none"}):
+    if "noindex" in directives:
         return PageRecord(
             url=page.url, is_private=True, inner_pages=record.inner_pages, links=links
         )
 
     details = record.details
     if len(record.premises) <= 1:
-        details = _with_phone_and_hours(details, page, near)
+        details = _with_phone_and_hours(details, page, task.near)
     if not record.premises:
         details = replace(details, closed=has_closed(page, found.name))
     return replace(record, details=details, passages=_shared_passages(page, found), links=links)
@@ -167,7 +170,9 @@ def _owner_in_markup(page: Page) -> Thing | None:
             continue
         if any(name.startswith(("telephone", "openinghours")) for name in thing.properties):
             owners.append(thing)
-    return owners[0] if len(owners) == 1 else None
+    if len(owners) != 1:
+        return None
+    return owners[0]
 
 
 def _is_list(found: Extraction) -> bool:

@@ -1,6 +1,6 @@
 """Compares an address on a crawled page with a known place."""
 
-from gazetteer.lookup import Address, Precision
+from gazetteer.lookup import Precision
 from gazetteer.names.comparison import house_number, is_same_address
 from gazetteer.names.keys import street_key
 from search.models import Listing
@@ -16,8 +16,9 @@ MAX_PIN_ERROR_M = {
 """The pin of a place's own address may fall this far from it."""
 
 
-def address_key(address: Address) -> str:
+def address_key(premises: Premises) -> str:
     """Returns a key by which to count the different addresses on a site."""
+    address = premises.address
     return f"{street_key(address.street or '')} {house_number(address)}"
 
 

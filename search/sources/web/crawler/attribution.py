@@ -5,6 +5,7 @@ It uses no network and no database.
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import filterfalse
 from typing import NamedTuple
 from urllib.parse import urljoin
 
@@ -56,7 +57,7 @@ class Attribution:
         if not (has_its_address or recognition.tells_of(records, self._place)):
             return []
         if has_its_address or self._has_siblings:
-            return [reached for reached in usable if not self._is_of_another_branch(reached)]
+            return list(filterfalse(self._is_of_another_branch, usable))
         return usable
 
     @property
@@ -72,10 +73,12 @@ class Attribution:
     def has_closed(self) -> bool:
         """Returns whether any page says so of its address, or the linked page says so at all."""
         for page, topic in self.pages:
-            if any(premises.details.closed for premises in self.premises_on(page)):
-                return True
-            if topic is None and any(details.closed for details in self._details_on(page)):
-                return True
+            said = [premises.details for premises in self.premises_on(page)]
+            if topic is None:
+                said = self._details_on(page)
+            for details in said:
+                if details.closed:
+                    return True
         return False
 
     @property
@@ -104,8 +107,7 @@ class Attribution:
         found = []
         name = core_name_key(self._place.name)
         if self._is_its_own_page(page):
-            offices = self._site.head_offices
-            found = [one for one in page.premises if address_key(one.address) not in offices]
+            found = self._site.branches_on(page)
         elif len(page.premises) > 1 and name != core_name_key(page.sure_name):
             found = [one for one in page.premises if core_name_key(one.name) == name]
         if len(found) == 1 and not is_elsewhere(found[0], self._place):
@@ -146,7 +148,9 @@ class Attribution:
             return self._linked
         home = self._site.at(urljoin(self._place.url, "/"))
         if home:
-            return home if recognition.is_named_in(home.title, self._place) else None
+            if recognition.is_named_in(home.title, self._place):
+                return home
+            return None
         for url, places in self._site.places_by_page.items():
             if recognition.is_named_in(places[0].name, self._place):
                 return self._site.at(url)
@@ -162,7 +166,7 @@ class Attribution:
         return not any(map(self._is_itself, places_by_page[nearest]))
 
     def _speaks_for_it(self, page: PageRecord) -> bool:
-        """A shop's page may be on a mall's site, whose other pages are the mall's."""
+        """Returns whether a page is about the place. On a mall's site, most are the mall's own."""
         return (
             self._owns_site
             or page.is_pdf
@@ -175,11 +179,8 @@ class Attribution:
         page = reached.record
         if reached.topic is None or is_home_url(page.url):
             return False
-        return len(self._branch_addresses(page)) == 1 and not self._could_be_at(page)
-
-    def _branch_addresses(self, page: PageRecord) -> set[str]:
-        keys = {address_key(premises.address) for premises in page.premises}
-        return keys - self._site.head_offices
+        addresses = set(map(address_key, self._site.branches_on(page)))
+        return len(addresses) == 1 and not self._could_be_at(page)
 
     def _details_on(self, page: PageRecord) -> list[Details]:
         own_premises = self.premises_on(page)
@@ -187,7 +188,7 @@ class Attribution:
         if len(page.premises) > 1 or (own_premises and self._has_siblings):
             return found
         if self._is_its_own_page(page):
-            if not self._branch_addresses(page) or self._could_be_at(page):
+            if not self._site.branches_on(page) or self._could_be_at(page):
                 found.append(page.details)
         elif self._is_alone and (not page.premises or self._could_be_at(page)):
             if page.premises:
@@ -208,7 +209,7 @@ class Attribution:
         return is_under(page.url, linked.url) or page.url in linked.inner_pages
 
     def _could_be_at(self, page: PageRecord) -> bool:
-        """A place may be known without its street, and a pin may be rough."""
+        """Returns whether the page's address may be the place's, whose street may be unknown."""
         if self.premises_on(page):
             return True
         if self._has_siblings or not self._site.has_one_address:
@@ -231,7 +232,9 @@ class Attribution:
     @cached_property
     def _owns_site(self) -> bool:
         link = self._place.url
-        final_url = self._linked.url if self._linked else link
+        final_url = link
+        if self._linked:
+            final_url = self._linked.url
         return (
             is_home_url(final_url)
             or (is_home_url(link) and site_of(final_url) == site_of(link))
@@ -245,7 +248,7 @@ class Attribution:
 
     @cached_property
     def _shares_its_building(self) -> bool:
-        """A hotel and its restaurant, say, link to one site from one building."""
+        """Returns whether another place in its building links to the site, as a hotel's bar may."""
         point = self._place.point
         for other in self._site.linking_places:
             if point.distance_to(other.point) < SAME_BUILDING_M and not self._is_itself(other):

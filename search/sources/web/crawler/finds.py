@@ -10,7 +10,7 @@ from search.places.identity import digest
 from search.sources.web.crawler.attribution import Attribution, ReachedPage
 from search.sources.web.crawler.recognition import may_look_like_spam
 from search.sources.web.crawler.site_map import SiteMap
-from search.sources.web.listings import Find, Passage, first_given
+from search.sources.web.listings import Find, Passage
 from search.sources.web.passages import cut_passages
 from search.sources.web.record import Details, PageRecord
 
@@ -30,14 +30,13 @@ def find_for(anchor: Listing, site: SiteMap) -> Find | None:
     max_chars = MAX_SITE_CHARS // len(site.linking_places)
     max_chars = min(max(max_chars, MIN_PLACE_CHARS), MAX_PLACE_CHARS)
 
-    details = attribution.details
     new_premises = attribution.new_premises
     find = Find(
         key=digest("site", anchor.key),
         anchor=anchor,
         pages=[page for page, _ in attribution.pages],
-        heading=first_given(page.title for page, topic in attribution.pages if topic is None),
-        details=_merged(details, _picture(attribution), attribution.has_closed),
+        heading=_heading(attribution.pages),
+        details=_merged(attribution.details, _picture(attribution), attribution.has_closed),
         passages=_passages(attribution, max_chars, keeps_spam=may_look_like_spam(anchor)),
     )
     if new_premises is None or new_premises.pin is None:
@@ -51,18 +50,23 @@ def find_for(anchor: Listing, site: SiteMap) -> Find | None:
     return replace(find, premises=new_premises, moved_from=anchor.key, details=new_details)
 
 
+def _heading(pages: Sequence[ReachedPage]) -> str:
+    """Returns the title of the linked page, or else of one of its frames."""
+    for page, topic in pages:
+        if topic is None and page.title:
+            return page.title
+    return ""
+
+
 def _merged(by_trust: Sequence[Details], image: str, closed: bool) -> Details:
     """Takes each value from the first details that give it."""
+    phone = opening_hours = ""
     facts: dict[str, str] = {}
-    for details in reversed(by_trust):
-        facts.update(details.facts)
-    return Details(
-        phone=first_given(details.phone for details in by_trust),
-        opening_hours=first_given(details.opening_hours for details in by_trust),
-        image=image,
-        facts=facts,
-        closed=closed,
-    )
+    for details in by_trust:
+        phone = phone or details.phone
+        opening_hours = opening_hours or details.opening_hours
+        facts = details.facts | facts
+    return Details(phone, opening_hours, image, facts, closed)
 
 
 def _picture(attribution: Attribution) -> str:
@@ -73,7 +77,10 @@ def _picture(attribution: Attribution) -> str:
     for page, _ in attribution.pages:
         pictures.append(page.details.image)
         logos.add(page.logo)
-    return first_given(picture for picture in pictures if picture not in logos)
+    for picture in pictures:
+        if picture and picture not in logos:
+            return picture
+    return ""
 
 
 def _passages(attribution: Attribution, max_chars: int, keeps_spam: bool) -> list[Passage]:

@@ -76,18 +76,18 @@ class QueuedSite(models.Model):
 
 class CrawledSite(models.Model):
     host = models.CharField(max_length=260, primary_key=True)
-    """As a listing's `site` has it."""
+    """The host is spelt as in a listing's `site`."""
     moved_to = models.CharField(max_length=260, blank=True, db_index=True)
     outcome = models.CharField(max_length=16, choices=Outcome, blank=True)
     visited_at = models.DateTimeField(null=True, blank=True)
     due_at = models.DateTimeField(null=True, blank=True)
-    """None until a visit has reached the site, and ended."""
+    """It is None until a visit has reached the site, and ended."""
     rests_until = models.DateTimeField(null=True, blank=True)
-    """By its own wish: Retry-After, or a long Crawl-delay."""
+    """The site has asked for this rest, by Retry-After or a long Crawl-delay."""
     newest_anchor = models.BigIntegerField(default=0)
     """A listing with a higher id has yet to be given the site's text."""
     size = models.BigIntegerField(default=0)
-    """About how many bytes its pages and listings take."""
+    """Its pages and listings take about this many bytes."""
 
     class Meta:
         verbose_name = "site"
@@ -98,20 +98,20 @@ class CrawledSite(models.Model):
 
 class CrawledPage(models.Model):
     site = models.ForeignKey(CrawledSite, models.CASCADE, related_name="pages")
-    """The one whose visit asks for it. The page itself may lie elsewhere."""
+    """This site's visit asks for the page. The page itself may lie elsewhere."""
     key = models.CharField(max_length=16, db_index=True)
-    """Shared by the spellings of its address."""
+    """All spellings of the page's URL share this key."""
     url = models.TextField()
     outcome = models.CharField(max_length=16, choices=Outcome)
     checked_at = models.DateTimeField()
     due_at = models.DateTimeField()
     failures = models.PositiveSmallIntegerField(default=0)
-    """In a row."""
+    """It counts the failures in a row."""
     read_at = models.DateTimeField(null=True, blank=True)
     conditions = models.JSONField(default=dict, blank=True)
-    """Headers that let the site answer "not modified"."""
+    """These headers let the site answer "not modified"."""
     notes = models.TextField(blank=True)
-    """The `PageRecord` as JSON."""
+    """It holds the `PageRecord` as JSON, or is empty."""
 
     class Meta:
         verbose_name = "page"

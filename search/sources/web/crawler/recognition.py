@@ -27,7 +27,7 @@ _TRADES_LIKE_SPAM = re.compile(
 
 
 def is_hijacked(page: PageRecord, place: Listing) -> bool:
-    """Judges by the share of spam, since spammers often keep the old name and some old text."""
+    """Returns whether much of the page is spam. Spammers often keep the old name and some text."""
     if may_look_like_spam(place):
         return False
     spam_chars = sum(map(len, filter(is_spam, page.passages)))
@@ -36,7 +36,7 @@ def is_hijacked(page: PageRecord, place: Listing) -> bool:
 
 
 def may_look_like_spam(place: Listing) -> bool:
-    """A casino's or a pharmacy's own words look like spam."""
+    """Returns whether the place's own words look like spam, as a casino's or a pharmacy's do."""
     return bool(_TRADES_LIKE_SPAM.search(f"{place.categories} {place.name}".lower()))
 
 
@@ -58,7 +58,9 @@ def is_named_in(title: str, place: Listing) -> bool:
 
 def is_named_in_host(url: str, place: Listing) -> bool:
     subdomain, label, suffix = split_host(site_of(url).partition(":")[0])
-    host = core_name_key(f"{subdomain} {label}") if suffix else ""
+    host = ""
+    if suffix:
+        host = core_name_key(f"{subdomain} {label}")
     for name in _names(place):
         if abbreviates(core_name_key(label), name):
             return True

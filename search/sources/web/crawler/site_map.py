@@ -37,6 +37,10 @@ class SiteMap:
         root = self.at(urljoin(url, "/"))
         return is_home_url(url) or (root is not None and root.url == url)
 
+    def branches_on(self, page: PageRecord) -> list[Premises]:
+        """Returns the page's premises, without a head office."""
+        return [one for one in page.premises if address_key(one) not in self._head_offices]
+
     @cached_property
     def places_by_page(self) -> dict[str, list[LinkingPlace]]:
         """Returns the places that link to each page that was read, by its URL after redirects."""
@@ -56,7 +60,7 @@ class SiteMap:
 
     @cached_property
     def has_one_address(self) -> bool:
-        return len({address_key(premises.address) for premises in self.premises}) == 1
+        return len(set(map(address_key, self.premises))) == 1
 
     @cached_property
     def lists_branches(self) -> bool:
@@ -68,7 +72,7 @@ class SiteMap:
         return False
 
     @cached_property
-    def head_offices(self) -> set[str]:
+    def _head_offices(self) -> set[str]:
         """Returns the keys of the addresses that most pages repeat, as in a footer."""
         distinct_pages = {page.url: page for page in self.pages.values()}
         page_count = 0
@@ -76,8 +80,12 @@ class SiteMap:
         for page in distinct_pages.values():
             if len(page.premises) <= MAX_BRANCH_PAGE_ADDRESSES:
                 page_count += 1
-                mentions.update(address_key(premises.address) for premises in page.premises)
-        return {key for key, count in mentions.items() if count > max(1, page_count / 2)}
+                mentions.update(map(address_key, page.premises))
+        offices = set()
+        for key, count in mentions.items():
+            if count > 1 and count > page_count / 2:
+                offices.add(key)
+        return offices
 
     @cached_property
     def _by_any_key(self) -> dict[str, PageRecord]:

@@ -141,7 +141,9 @@ def _store_listings(
 
 def _delete_other_listings(host: str, kept_keys: Collection[str]) -> None:
     crawled = Listing.objects.filter(site=host).exclude(anchor="")
-    _delete(pk for pk, key in crawled.values_list("pk", "key") if key not in kept_keys)
+    for pk, key in list(crawled.values_list("pk", "key")):
+        if key not in kept_keys:
+            _delete([pk])
 
 
 def _delete(listing_ids: Iterable[int]) -> None:
@@ -156,8 +158,9 @@ def _why_nothing_was_stored(visit: SiteVisit) -> Outcome:
     first = next(iter(visit.pages.values()))
     if first.outcome != Outcome.READ:
         return Outcome(first.outcome)
-    if any(record.is_parked for record in visit.records.values()):
-        return Outcome.PARKED
+    for record in visit.records.values():
+        if record.is_parked:
+            return Outcome.PARKED
     if visit.records[first.key].is_private:
         return Outcome.FORBIDDEN
     return Outcome.UNRELATED

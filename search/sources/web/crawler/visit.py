@@ -11,6 +11,7 @@ from extractors.page import PageError
 from gazetteer.geometry import Point
 from search.fetching import Failure, FetchError
 from search.fetching.cache import conditions_from
+from search.fetching.directives import ROBOTS_HEADER, robots_directives
 from search.fetching.guest import fetch_as_guest
 from search.responses import Response
 from search.runtime.deadline import Deadline
@@ -81,9 +82,14 @@ class SiteVisit:
     @property
     def due_at(self) -> datetime | None:
         """Returns when to visit the site again, or None if none of its pages was within reach."""
-        # A page that is still due was out of reach, or is left over for the next visit.
-        times = [page.due_at for page in self.pages.values() if page.due_at > self._began]
-        has_failed = any(page.outcome == Outcome.FAILED for page in self.pages.values())
+        times = []
+        has_failed = False
+        for page in self.pages.values():
+            # A page that is still due was out of reach, or is left over for the next visit.
+            if page.due_at > self._began:
+                times.append(page.due_at)
+            if page.outcome == Outcome.FAILED:
+                has_failed = True
         # The page that failed decides when a site that is down is tried again.
         if self._has_leftovers and not (has_failed and times):
             times.append(self._rests_until or timezone.now() + LEFTOVER_PAGES_DELAY)
@@ -120,7 +126,9 @@ class SiteVisit:
             self._has_leftovers = True
         elif not pages.copy_from_other_site(page):
             self._ask(page, url)
-        return page if page.pk else None
+        if page.pk is None:
+            return None
+        return page
 
     def _ask(self, page: CrawledPage, url: str) -> None:
         try:
@@ -151,7 +159,9 @@ class SiteVisit:
 
     def _fetch(self, page: CrawledPage, url: str) -> Response:
         record = pages.stored_record(page)
-        conditions = {record.url: page.conditions} if record else {}
+        conditions = {}
+        if record:
+            conditions[record.url] = page.conditions
         try:
             with self._politeness.for_one_page():
                 deadline = Deadline(MAX_PAGE_SECONDS)
@@ -170,7 +180,7 @@ class SiteVisit:
             pages.save_record(page, earlier, page.conditions)
         elif not storable_url(response.url):
             raise PageError("The page's address is too long.")
-        elif _asks_not_to_be_indexed(response):
+        elif "noindex" in robots_directives(response.headers.get(ROBOTS_HEADER, "")):
             pages.save_refusal(page, Outcome.FORBIDDEN)
         else:
             near = self._linked.get(url) or next(iter(self._linked.values()))
@@ -181,7 +191,13 @@ class SiteVisit:
         for record in self.records.values():
             if record.sure_name and record.url != response.url:
                 site_names.append(record.sure_name)
-        task = PageTask(response.document, near, tuple(site_names), for_crawler=True)
+        task = PageTask(
+            response.document,
+            near,
+            tuple(site_names),
+            for_crawler=True,
+            robots_header=response.headers.get(ROBOTS_HEADER, ""),
+        )
         try:
             return page_workers.run(read_record, task)
         except (PageError, WorkerLostError):
@@ -198,10 +214,3 @@ class SiteVisit:
         with writing:
             self._site.save(update_fields=["rests_until"])
         return until
-
-
-def _asks_not_to_be_indexed(response: Response) -> bool:
-    agent, _, directives = response.headers.get("x-robots-tag", "").lower().rpartition(":")
-    if agent.strip() not in ("", "mopsi"):
-        return False
-    return not {"noindex", "none"}.isdisjoint(directives.replace(",", " ").split())

@@ -69,8 +69,9 @@ def test_robots_txt_is_obeyed(cafe):
         {"/menu": page("Menu", f'<meta name="robots" content="noindex">{MENU}')},
         {"/menu": Reply(page("Menu", MENU), headers={"X-Robots-Tag": "mopsi: noindex"})},
         {"/": page("Aamu", '<meta name="ROBOTS" content="index, nofollow">' + links("menu"))},
+        {"/": Reply(page("Aamu", links("menu")), headers={"X-Robots-Tag": "nofollow"})},
     ],
-    ids=["robots.txt", "noindex", "noindex in a header", "nofollow"],
+    ids=["robots.txt", "noindex", "noindex in a header", "nofollow", "nofollow in a header"],
 )
 def test_an_owner_who_says_no_later_has_the_text_removed(cafe, change, monkeypatch):
     monkeypatch.setattr("search.fetching.robots.KEEP_RULES_SECONDS", 0)
@@ -80,6 +81,14 @@ def test_an_owner_who_says_no_later_has_the_text_removed(cafe, change, monkeypat
     crawl()
     assert found("shakshuka") == []
     assert not CrawledPage.objects.filter(notes__contains="Shakshuka").exists()
+
+
+@pytest.mark.parametrize("directives", ["max-image-preview: none", "otherbot: noindex"])
+def test_other_directives_keep_no_page_out(cafe, directives):
+    html = page("Menu | Aamu", f'<meta name="robots" content="{directives}">{MENU}')
+    cafe.pages["/menu"] = Reply(html, headers={"X-Robots-Tag": directives})
+    crawl()
+    assert found("shakshuka") == ["Kahvila Aamu"]
 
 
 def test_crawl_delay_parts_every_request(cafe):
