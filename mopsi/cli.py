@@ -1,4 +1,4 @@
-"""The `mopsi` command: Django's management commands, with Mopsi's own in front."""
+"""The `mopsi` command runs Django's management commands, and lists Mopsi's own in its help."""
 
 import atexit
 import gc

@@ -18,11 +18,12 @@ from filelock import FileLock
 Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 
 METRICS_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
-SHORTEST_TOKEN = 16
-USUAL_MOST_WORKERS, MOST_WORKERS = 4, 64
+MIN_TOKEN_CHARS = 16
+MAX_WORKERS = 64
+MAX_DEFAULT_WORKERS = 4
 
 known_names: set[str] = set()
-"""Every variable that was asked for, so that a misspelt one can be told from them."""
+"""The doctor tells a misspelt variable by its absence from these, which the settings read."""
 
 
 def text(name: str, default: str = "") -> str:
@@ -35,21 +36,25 @@ def items(name: str, default: str = "") -> list[str]:
 
 
 def flag(name: str, default: bool = False) -> bool:
-    value = text(name, "1" if default else "0").lower()
-    if value not in ("1", "true", "yes", "on", "0", "false", "no", "off"):
-        raise ImproperlyConfigured(f"{name} must be 1 or 0, not {value!r}.")
-    return value in ("1", "true", "yes", "on")
+    value = text(name).lower()
+    if not value:
+        return default
+    if value in ("1", "true", "yes", "on"):
+        return True
+    if value in ("0", "false", "no", "off"):
+        return False
+    raise ImproperlyConfigured(f"{name} must be 1 or 0, not {value!r}.")
 
 
-def number(name: str, default: float, least: float, most: float) -> float:
+def number(name: str, default: float, minimum: float, maximum: float) -> float:
     written = text(name, str(default))
     try:
         value = float(written)
     except ValueError:
         value = math.nan
-    if not least <= value <= most:
+    if not minimum <= value <= maximum:
         raise ImproperlyConfigured(
-            f"{name} must be a number from {least:g} to {most:g}, not {written!r}."
+            f"{name} must be a number from {minimum:g} to {maximum:g}, not {written!r}."
         )
     return value
 
@@ -62,12 +67,15 @@ def count(name: str, default: int) -> int:
 
 
 def workers(name: str) -> int:
-    """By default one for each core that this process may use, up to a few."""
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    written = text(name, str(min(cores, USUAL_MOST_WORKERS)))
-    if not re.fullmatch(r"[0-9]{1,3}", written) or not 1 <= int(written) <= MOST_WORKERS:
+    """Reads a number of workers. The default is one for each usable core, up to a few."""
+    if sys.platform == "linux":
+        cores = len(os.sched_getaffinity(0))
+    else:
+        cores = os.cpu_count() or 1
+    written = text(name, str(min(cores, MAX_DEFAULT_WORKERS)))
+    if not re.fullmatch(r"[0-9]{1,3}", written) or not 1 <= int(written) <= MAX_WORKERS:
         raise ImproperlyConfigured(
-            f"{name} must be a whole number from 1 to {MOST_WORKERS}, not {written!r}."
+            f"{name} must be a whole number from 1 to {MAX_WORKERS}, not {written!r}."
         )
     return int(written)
 
@@ -100,29 +108,31 @@ def origins(name: str) -> list[str]:
 
 
 def web_address(name: str, default: str = "") -> str:
-    """The refusal does not repeat it, since it may hold a password."""
+    """Reads a URL. The error does not quote it, since it may hold a password."""
     url = text(name, default)
     try:
         parts = urlsplit(url)
-        is_good = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
     except ValueError:
-        is_good = False
-    if url and not is_good:
+        is_valid = False
+    if url and not is_valid:
         raise ImproperlyConfigured(f"{name} must be an address like https://example.org:8080.")
     return url
 
 
 def tile_address(name: str, default: str) -> str:
-    """It may also be a path on this server, for tiles that the reverse proxy serves."""
-    url = text(name) if text(name).startswith("/") else web_address(name, default)
+    """Reads a URL template, or a path on this server for tiles that the reverse proxy serves."""
+    url = text(name)
+    if not url.startswith("/"):
+        url = web_address(name, default)
     if not all(part in url.replace("{-y}", "{y}") for part in ("{z}", "{x}", "{y}")):
         raise ImproperlyConfigured(f"{name} must hold {{z}}, {{x}} and {{y}}, as in {default}.")
     return url
 
 
 def token(name: str) -> str:
-    if 0 < len(text(name)) < SHORTEST_TOKEN:
-        raise ImproperlyConfigured(f"{name} must have at least {SHORTEST_TOKEN} characters.")
+    if 0 < len(text(name)) < MIN_TOKEN_CHARS:
+        raise ImproperlyConfigured(f"{name} must have at least {MIN_TOKEN_CHARS} characters.")
     return text(name)
 
 
@@ -134,7 +144,7 @@ def folder(name: str, default: str) -> Path:
 
 
 def stored_secret(home: Path) -> str:
-    """The installation's secret, made with its data folder on first use."""
+    """Returns the installation's secret. The first call creates it, and the data folder."""
     path = home / "secret"
     try:
         if not path.exists():
@@ -162,7 +172,10 @@ def _write_secret(path: Path) -> None:
 
 
 def share_metrics_with_children() -> None:
-    """prometheus_client reads the variable when it is imported, and then counts in files there."""
+    """Makes a folder in which all processes keep their metrics.
+
+    It must be called before prometheus_client is imported, which is when that reads the variable.
+    """
     if METRICS_FOLDER in os.environ:
         return
     owner = os.getpid()

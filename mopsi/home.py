@@ -15,7 +15,7 @@ from gazetteer.errors import GazetteerError
 from search.places.reindexing import bring_terms_up_to_date
 from search.runtime.database import FULL, describe_fault
 
-REREAD_AT_ONCE_BYTES = 20 * 2**20
+MAX_REREAD_AT_START_BYTES = 20 * 2**20
 
 RESTORING = "restoring"
 """This file is in the data folder from the start of a restore to its end."""
@@ -26,7 +26,7 @@ def setup_lock() -> FileLock:
 
 
 def prepare_database() -> None:
-    """Create or migrate the database. Commands that start together take turns."""
+    """Creates or migrates the database. Commands that start together take turns."""
     with setup_lock():
         if (settings.MOPSI_HOME / RESTORING).exists():
             raise ImproperlyConfigured("A restore did not finish. Run mopsi restore again.")
@@ -41,15 +41,15 @@ def prepare_database() -> None:
         try:
             bring_terms_up_to_date()
             _reread_small_datasets()
-        except DatabaseError as error:  # They can wait for room, and searches need not.
+        except DatabaseError as error:  # A full disk delays these updates, and searches go on.
             if describe_fault(error) != FULL:
                 raise
 
 
 def _reread_small_datasets() -> None:
-    """Larger ones are left to the job runner, so that nothing waits long for them."""
+    """Rereads small outdated data sets. Larger ones would delay the start, so a job does those."""
     with suppress(GazetteerError):  # The doctor and the admin tell of a damaged catalogue.
         if any(dataset.is_outdated for dataset in read_catalogue(gazetteer_folder())):
             from search.sources.map_data.store import dataset_store
 
-            dataset_store().reread_outdated(REREAD_AT_ONCE_BYTES)
+            dataset_store().reread_outdated(MAX_REREAD_AT_START_BYTES)

@@ -1,4 +1,4 @@
-"""What every reply gets: a content security policy, and compression."""
+"""Adds a content security policy to every reply, and compresses text."""
 
 from collections.abc import Callable
 from urllib.parse import urlsplit
@@ -16,7 +16,9 @@ class ContentSecurityPolicyMiddleware:
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
         self._get_response = get_response
         tiles = urlsplit(settings.MOPSI_TILE_URL)
-        origin = f"{tiles.scheme}://{tiles.netloc.replace('{s}', '*')}" if tiles.netloc else ""
+        origin = ""
+        if tiles.netloc:
+            origin = f"{tiles.scheme}://{tiles.netloc.replace('{s}', '*')}"
         self._policy = (
             f"default-src 'self'; img-src 'self' data: blob: {origin}; object-src 'none'; "
             "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
@@ -28,8 +30,8 @@ class ContentSecurityPolicyMiddleware:
         return response
 
 
-class WholeReplyGZipMiddleware(GZipMiddleware):
-    """Compression would hold a live stream back until its end. Files are streams, but not live."""
+class TextGZipMiddleware(GZipMiddleware):
+    """Compresses text, except in a live stream, which compression would hold back until its end."""
 
     def process_response(
         self, request: HttpRequest, response: HttpResponseBase

@@ -26,14 +26,14 @@ MOPSI_PROVIDERS = [name.lower() for name in env.items("MOPSI_PROVIDERS")]
 MOPSI_SEARXNG_URL = env.web_address("MOPSI_SEARXNG_URL")
 MOPSI_BRAVE_KEY = env.text("MOPSI_BRAVE_KEY")
 MOPSI_ALLOW_NETWORKS = env.networks("MOPSI_ALLOW_NETWORKS")
-MOPSI_DEADLINE = env.number("MOPSI_DEADLINE", 5, least=0.1, most=600)
+MOPSI_DEADLINE = env.number("MOPSI_DEADLINE", 5, minimum=0.1, maximum=600)
 MOPSI_RATE_LIMIT = env.count("MOPSI_RATE_LIMIT", 30)
 MOPSI_WORKERS = env.workers("MOPSI_WORKERS")
 
 # Crawling
 MOPSI_CRAWL = env.flag("MOPSI_CRAWL", default=True)
 MOPSI_CRAWL_SITES_A_DAY = env.count("MOPSI_CRAWL_SITES_A_DAY", 500)
-MOPSI_CRAWL_MEGABYTES = env.number("MOPSI_CRAWL_MEGABYTES", 1000, least=0, most=1_000_000)
+MOPSI_CRAWL_MEGABYTES = env.number("MOPSI_CRAWL_MEGABYTES", 1000, minimum=0, maximum=1_000_000)
 
 # Gazetteer
 MOPSI_GEOFABRIK_URL = env.web_address("MOPSI_GEOFABRIK_URL", "https://download.geofabrik.de")
@@ -75,7 +75,7 @@ SECURE_HSTS_SECONDS = 365 * 24 * 3600 if MOPSI_HTTPS else 0
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = MOPSI_HTTPS
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = MOPSI_HTTPS
 
-# ninja and huey are no apps here, since every command would wait for them to load.
+# ninja and huey are not installed apps, since every command would wait for them to load.
 _ninja = Path(str(find_spec("ninja").origin)).parent  # type: ignore[union-attr]
 INSTALLED_APPS = [
     "mopsi",
@@ -97,7 +97,7 @@ MIDDLEWARE = [
     "mopsi.operations.middleware.TrustedProxyMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "mopsi.middleware.ContentSecurityPolicyMiddleware",
-    "mopsi.middleware.WholeReplyGZipMiddleware",
+    "mopsi.middleware.TextGZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "mopsi.operations.middleware.MonitoringMiddleware",
     "mopsi.operations.faults.StorageFaultMiddleware",

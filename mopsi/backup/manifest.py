@@ -1,4 +1,4 @@
-"""What a backup says about itself. docs/operating.md describes the format."""
+"""The manifest records what a backup holds. docs/operating.md describes the format."""
 
 import json
 from dataclasses import asdict, dataclass
@@ -19,11 +19,11 @@ class Manifest:
     release: str
     created: str
     migrations: dict[str, str]
-    """The last one of each app: the shape that the tables have."""
+    """Each app's last migration, which fixes the schema of the saved tables."""
     rows: dict[str, int]
-    """By table."""
+    """The number of rows in each table."""
     deleted_posts: list[str]
-    """Their owners deleted them after the tables were read, and before their photos were."""
+    """These posts were deleted after the tables were saved, but before their photos could be."""
 
     def write(self, backup: ZipFile) -> None:
         backup.writestr(MANIFEST, json.dumps({"format": FORMAT} | asdict(self), indent=1))
@@ -33,11 +33,11 @@ class Manifest:
         try:
             fields = dict(json.loads(backup.read(MANIFEST)))
             if fields.pop("format") > FORMAT:
-                raise too_new(backup)
+                raise newer_release_error(backup)
             return cls(**fields)
         except (KeyError, TypeError, ValueError):
             raise BackupError(f"{backup.filename} is not a backup of Mopsi.") from None
 
 
-def too_new(backup: ZipFile) -> BackupError:
+def newer_release_error(backup: ZipFile) -> BackupError:
     return BackupError(f"{backup.filename} was made by a newer release of Mopsi. Upgrade first.")

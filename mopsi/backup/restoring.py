@@ -18,7 +18,7 @@ from django.template.defaultfilters import filesizeformat
 
 from gazetteer.current import gazetteer_folder
 from gazetteer.datasets.catalogue import read_catalogue
-from mopsi.backup.manifest import FILES, TABLES, BackupError, Manifest, too_new
+from mopsi.backup.manifest import FILES, TABLES, BackupError, Manifest, newer_release_error
 from mopsi.backup.tables import read_rows, stored_models
 from mopsi.home import RESTORING, setup_lock
 from search.archive import writing
@@ -26,9 +26,14 @@ from search.archive.index import stored_files
 from search.people.models import Post
 from search.places.index import listing_index
 
-RESTORED = ("archive", "gazetteer", "photos", "secret")
-BOOKKEEPING = ("auth_permission", "django_content_type", "django_session", "search_termsversion")
-"""Tables that may have rows though nothing was ever stored."""
+RESTORED_PATHS = ("archive", "gazetteer", "photos", "secret")
+BOOKKEEPING_TABLES = (
+    "auth_permission",
+    "django_content_type",
+    "django_session",
+    "search_termsversion",
+)
+"""These tables may have rows even in an installation that has stored nothing."""
 
 
 def restore(path: Path) -> Manifest:
@@ -36,9 +41,9 @@ def restore(path: Path) -> Manifest:
         with ZipFile(path) as backup, setup_lock():
             manifest = Manifest.read(backup)
             if not manifest.migrations.items() <= MigrationLoader(None).graph.nodes.keys():
-                raise too_new(backup)
-            _refuse_unless_empty()
-            _refuse_unless_room(backup)
+                raise newer_release_error(backup)
+            _check_empty()
+            _check_free_space(backup)
             if backup.testzip():
                 raise BadZipFile
             _restore(backup, manifest)
@@ -50,7 +55,7 @@ def restore(path: Path) -> Manifest:
 
 
 def _restore(backup: ZipFile, manifest: Manifest) -> None:
-    """Until the marker is gone other commands refuse to start, and this one may be repeated."""
+    """Restores under a marker file, which stops other commands and lets this one be repeated."""
     home: Path = settings.MOPSI_HOME
     (home / RESTORING).write_text(_database_name())
     _drop_tables()
@@ -66,39 +71,52 @@ def _restore(backup: ZipFile, manifest: Manifest) -> None:
     (home / RESTORING).unlink()
 
 
-def _refuse_unless_empty() -> None:
-    home: Path = settings.MOPSI_HOME
-    marker = home / RESTORING
-    if not marker.exists() and (
-        read_catalogue(gazetteer_folder()) or stored_files() or any(home.glob("photos/*/*.jpg"))
-    ):
-        raise _not_empty()
-    if marker.exists() and marker.read_text() == _database_name():
+def _check_empty() -> None:
+    """Raises if there is any data, apart from what an interrupted restore left."""
+    marker = settings.MOPSI_HOME / RESTORING
+    if marker.exists():
+        if marker.read_text() == _database_name():
+            return
+    elif _has_files():
+        raise _not_empty_error()
+    if not _has_rows():
         return
+    if connection.vendor == "sqlite":
+        raise _not_empty_error()
+    raise BackupError(
+        "The database holds data, which a restore never replaces."
+        " Name an empty one in MOPSI_DATABASE_URL."
+    )
+
+
+def _has_files() -> bool:
+    photos = settings.MOPSI_HOME.glob("photos/*/*.jpg")
+    return bool(read_catalogue(gazetteer_folder()) or stored_files() or any(photos))
+
+
+def _has_rows() -> bool:
     with connection.cursor() as cursor:
-        for table in _our_tables() - {*BOOKKEEPING, "django_migrations"}:
+        for table in _our_tables() - {*BOOKKEEPING_TABLES, "django_migrations"}:
             cursor.execute(f"SELECT 1 FROM {connection.ops.quote_name(table)} LIMIT 1")
             if cursor.fetchone():
-                if connection.vendor == "sqlite":
-                    raise _not_empty()
-                raise BackupError(
-                    "The database holds data, which a restore never replaces."
-                    " Name an empty one in MOPSI_DATABASE_URL."
-                )
+                return True
+    return False
 
 
-def _not_empty() -> BackupError:
+def _not_empty_error() -> BackupError:
     return BackupError(
         f"{settings.MOPSI_HOME} holds data, which a restore never replaces."
         " Stop Mopsi and move that folder aside, or name a new one in MOPSI_HOME."
     )
 
 
-def _refuse_unless_room(backup: ZipFile) -> None:
-    is_local = connection.vendor == "sqlite"
-    members = (one for one in backup.infolist() if is_local or one.filename.startswith(FILES))
-    needed = sum(member.file_size for member in members)
-    if needed > (free := shutil.disk_usage(settings.MOPSI_HOME).free):
+def _check_free_space(backup: ZipFile) -> None:
+    needed = 0
+    for member in backup.infolist():
+        if connection.vendor == "sqlite" or member.filename.startswith(FILES):
+            needed += member.file_size
+    free = shutil.disk_usage(settings.MOPSI_HOME).free
+    if needed > free:
         raise BackupError(
             f"The backup needs at least {filesizeformat(needed)},"
             f" and {settings.MOPSI_HOME} has {filesizeformat(free)} free."
@@ -120,12 +138,14 @@ def _our_tables() -> set[str]:
 
 
 def _drop_tables() -> None:
-    """The backup's may have the shape of an older release, and load quicker with no text index."""
+    """Drops all tables: the backup may have an older schema, and loads faster with no index."""
     if connection.vendor == "sqlite":
         connection.close()
         for suffix in ("-wal", "-shm", ""):
             Path(f"{connection.settings_dict['NAME']}{suffix}").unlink(missing_ok=True)
-    elif tables := ", ".join(map(connection.ops.quote_name, _our_tables())):
+        return
+    tables = ", ".join(map(connection.ops.quote_name, _our_tables()))
+    if tables:
         with connection.cursor() as cursor:
             cursor.execute(f"DROP TABLE {tables}")
 
@@ -148,6 +168,6 @@ def _restore_rows(backup: ZipFile, manifest: Manifest) -> None:
 def _restore_files(backup: ZipFile, home: Path) -> None:
     for member in backup.infolist():
         top, _, name = member.filename.partition("/")
-        if top == FILES and name.partition("/")[0] in RESTORED:
+        if top == FILES and name.partition("/")[0] in RESTORED_PATHS:
             member.filename = name
             backup.extract(member, home)  # It keeps any name inside the folder.

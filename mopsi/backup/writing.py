@@ -35,24 +35,27 @@ def back_up(target: Path) -> Manifest:
         raise BackupError(f"{target} exists already. Name a new file, or a folder.")
     try:
         with (
-            _whole_or_absent(target) as file,
+            _atomic_file(target) as file,
             ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as backup,
         ):
-            return _fill(backup)
+            return _write_contents(backup)
     except OSError as error:
         is_source = error.filename and not str(error.filename).endswith(DRAFT_SUFFIX)
-        culprit = error.filename if is_source else target
-        raise BackupError(f"No backup was made: {culprit}: {error.strerror}.") from None
+        path = error.filename if is_source else target
+        raise BackupError(f"No backup was made: {path}: {error.strerror}.") from None
 
 
 @contextmanager
-def _whole_or_absent(target: Path) -> Iterator[IO[bytes]]:
-    """Only its owner can read it, since it holds the secret and private posts."""
+def _atomic_file(target: Path) -> Iterator[IO[bytes]]:
+    """Opens a draft that becomes the target once it is complete.
+
+    Only its owner can read it, since it holds the secret and private posts.
+    """
     _clear_abandoned_drafts(target.parent)
     descriptor, draft = tempfile.mkstemp(DRAFT_SUFFIX, f"{target.name}.", target.parent)
     try:
         with os.fdopen(descriptor, "wb") as file:
-            _claim(file)
+            _lock(file)
             yield file
             file.flush()
             os.fsync(descriptor)
@@ -62,18 +65,18 @@ def _whole_or_absent(target: Path) -> Iterator[IO[bytes]]:
 
 
 def _clear_abandoned_drafts(folder: Path) -> None:
-    """Those of backups that were killed. Another program's files are left alone."""
+    """Deletes the drafts of backups that were killed, and leaves other programs' files alone."""
     for draft in folder.glob(f"*.{'[a-z0-9_]' * 8}{DRAFT_SUFFIX}"):
         with suppress(OSError):
             with draft.open("r+b") as file:
-                _claim(file)
+                _lock(file)
                 start = file.read(64)
             if not start or (start.startswith(b"PK") and f"{TABLES}/".encode() in start):
                 draft.unlink()
 
 
-def _claim(draft: IO[bytes]) -> None:
-    """Raises if a backup is writing it. Windows needs no lock, since it deletes no open file."""
+def _lock(draft: IO[bytes]) -> None:
+    """Locks a draft, or raises if it is locked. Windows deletes no open file, so needs none."""
     if sys.platform != "win32":
         import fcntl
 
@@ -84,7 +87,7 @@ def _claim(draft: IO[bytes]) -> None:
                 raise
 
 
-def _fill(backup: ZipFile) -> Manifest:
+def _write_contents(backup: ZipFile) -> Manifest:
     store, rows = dataset_store(), {}
     # A data set's places are stored before it is published, so these rows fit these files.
     with FileLock(store.root / "catalogue.lock"):
@@ -95,25 +98,27 @@ def _fill(backup: ZipFile) -> Manifest:
                     rows[table] = write_rows(model, file)
             posts = list(Post.objects.values_list("id", flat=True))
             uploads = needed_uploads()
-        sets = [path for one in store.datasets() for path in one.path(store.root).glob("*")]
-        for path in [settings.MOPSI_HOME / "secret", store.root / CATALOGUE, *sets, *uploads]:
-            _add(backup, path)
-    gone = [
-        post
-        for post in posts
-        if not (_add(backup, photo_path(post)) & _add(backup, thumbnail_path(post)))
-        and not Post.objects.filter(id=post).exists()
-    ]
+        paths = [settings.MOPSI_HOME / "secret", store.root / CATALOGUE]
+        for dataset in store.datasets():
+            paths += dataset.path(store.root).glob("*")
+        for path in paths + uploads:
+            _add_file(backup, path)
+    deleted_posts = []
+    for post in posts:
+        has_photo = _add_file(backup, photo_path(post))
+        has_thumbnail = _add_file(backup, thumbnail_path(post))
+        if not (has_photo and has_thumbnail) and not Post.objects.filter(id=post).exists():
+            deleted_posts.append(post)
     for path in stored_files():  # They never change, and the archive's index is made from them.
-        _add(backup, path)
+        _add_file(backup, path)
     migrations = dict(MigrationLoader(connection).graph.leaf_nodes())
-    manifest = Manifest(__version__, timezone.now().isoformat(), migrations, rows, gone)
+    manifest = Manifest(__version__, timezone.now().isoformat(), migrations, rows, deleted_posts)
     manifest.write(backup)
     return manifest
 
 
-def _add(backup: ZipFile, path: Path) -> bool:
-    """False if it was deleted meanwhile. Nearly all of these files are packed already."""
+def _add_file(backup: ZipFile, path: Path) -> bool:
+    """Returns False if the file is gone. It is not compressed, since nearly all already are."""
     with suppress(FileNotFoundError):
         backup.write(path, f"{FILES}/{path.relative_to(settings.MOPSI_HOME)}", ZIP_STORED)
         return True

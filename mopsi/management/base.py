@@ -1,4 +1,4 @@
-"""What all of Mopsi's commands share."""
+"""The base class of Mopsi's commands."""
 
 import argparse
 import os
@@ -14,10 +14,10 @@ from mopsi.home import prepare_database
 from search.errors import SearchError
 from search.runtime.database import describe_fault_to_operator
 
-REFUSALS = (GazetteerError, OSError, PageError, SearchError)
+USER_ERRORS = (GazetteerError, OSError, PageError, SearchError)
 
 
-class TerseParser(CommandParser):
+class OneLineErrorParser(CommandParser):
     """Refuses bad arguments in one line. Subcommands' parsers take their parent's class."""
 
     def error(self, message: str) -> NoReturn:
@@ -27,14 +27,14 @@ class TerseParser(CommandParser):
 
 
 class MopsiCommand(BaseCommand):
-    """Prepares the data folder, and turns a refusal into one line and a non-zero exit."""
+    """Prepares the data folder, and reports an expected error in one line with a non-zero exit."""
 
     requires_system_checks: list[str] = []
     needs_database = True
 
     def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
         parser = super().create_parser(prog_name, subcommand, **kwargs)
-        parser.__class__ = TerseParser
+        parser.__class__ = OneLineErrorParser
         return parser
 
     def add_base_argument(self, parser: CommandParser, *args: Any, **kwargs: Any) -> None:
@@ -48,7 +48,7 @@ class MopsiCommand(BaseCommand):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         except DatabaseError as error:
             sys.exit(f"mopsi: {describe_fault_to_operator(error)}")
-        except REFUSALS as error:
+        except USER_ERRORS as error:
             sys.exit(f"mopsi: {' '.join(str(error).split())}")
 
     def execute(self, *args: Any, **options: Any) -> str | None:

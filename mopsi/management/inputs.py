@@ -1,9 +1,9 @@
-"""The pages in what a user names on the command line: WARC files, HTML files and addresses."""
+"""Loads pages from the WARC files, HTML files and URLs that the command line names."""
 
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -21,8 +21,8 @@ from search.responses import looks_like_html
 from search.runtime.deadline import Deadline
 
 # Someone who names an address will wait longer for it than a search does.
-PAGE_SECONDS = 20
-NEIGHBOUR_SECONDS = 5
+PAGE_TIMEOUT_SECONDS = 20
+LINK_TIMEOUT_SECONDS = 5
 
 
 class SourceError(SearchError):
@@ -31,7 +31,7 @@ class SourceError(SearchError):
 
 @dataclass(frozen=True, slots=True)
 class SourcePage:
-    """A page with the way to its neighbours. It pickles, so a worker process can take it."""
+    """A page that can load what it links to. It pickles, so a worker process can take it."""
 
     url: str
     """The source's own address, unchanged."""
@@ -47,28 +47,32 @@ class SourcePage:
         return Page.parse(self.document.body, self.document.url, self.document.content_type)
 
     def load_image(self, url: str) -> bytes | None:
-        """From the same WARC or, for a fetched page, from the web."""
+        """Loads an image from the same WARC or, if this page was fetched, from the web."""
         if self.warc:
-            response = self.warc.find(url) if self.warc.has_images else None
-            return response.body if response and response.is_image else None
-        try:
-            return fetch_image(url, Deadline(NEIGHBOUR_SECONDS)).body if self.fetched else None
-        except FetchError:
-            return None
+            if not self.warc.has_images:
+                return None
+            response = self.warc.find(url)
+            if response and response.is_image:
+                return response.body
+        elif self.fetched:
+            with suppress(FetchError):
+                return fetch_image(url, Deadline(LINK_TIMEOUT_SECONDS)).body
+        return None
 
     def load_page(self, url: str) -> Document | None:
-        """From the same WARC or, for a fetched page, from the web."""
+        """Loads another page from the same WARC or, if this page was fetched, from the web."""
         if self.warc:
             response = self.warc.find(url)
-            return response.document if response and response.is_html else None
-        try:
-            return fetch_page(url, Deadline(NEIGHBOUR_SECONDS)) if self.fetched else None
-        except FetchError:
-            return None
+            if response and response.is_html:
+                return response.document
+        elif self.fetched:
+            with suppress(FetchError):
+                return fetch_page(url, Deadline(LINK_TIMEOUT_SECONDS))
+        return None
 
 
 def read_sources(sources: Iterable[str | Path], url: str | None = None) -> Iterator[SourcePage]:
-    """Every whole HTML page, in order; then one SourceError for the sources that failed.
+    """Yields every whole HTML page in order, then raises one SourceError for all that failed.
 
     `url` is the address of an HTML file.
     """
@@ -78,7 +82,8 @@ def read_sources(sources: Iterable[str | Path], url: str | None = None) -> Itera
     for source in map(str, sources):
         try:
             if source.lower().startswith(("http://", "https://")):
-                yield SourcePage(source, fetch_page(source, Deadline(PAGE_SECONDS)), fetched=True)
+                document = fetch_page(source, Deadline(PAGE_TIMEOUT_SECONDS))
+                yield SourcePage(source, document, fetched=True)
             else:
                 yield from _read_file(Path(source), url)
         except WarcError as error:

@@ -1,4 +1,4 @@
-"""Reads the pages that the command line names."""
+"""Makes the reader's version of each page for `mopsi read`."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -14,54 +14,63 @@ from mopsi.management.inputs import SourcePage
 from search.errors import SearchError
 from search.reader.pages import completed
 
-REMEMBERED_SITES = 32
+MAX_REMEMBERED_SITES = 32
 
 Pair = tuple[SourcePage, SourcePage | None]
 
 
-def with_second_pages(sources: Iterable[SourcePage]) -> Iterator[Pair]:
-    """Each page with another of its site: a recent one, or else the very next."""
+def pair_by_site(sources: Iterable[SourcePage]) -> Iterator[Pair]:
+    """Pairs each page with a recent or the very next page of its site, if there is one.
+
+    The links that two pages of a site share are its navigation.
+    """
     recent: dict[str, SourcePage] = {}
-    waiting: list[SourcePage] = []
+    unpaired: SourcePage | None = None
     try:
         for source in sources:
             site = site_of(source.url)
-            if waiting:
-                first = waiting.pop()
-                yield first, source if site_of(first.url) == site else None
-            if earlier := recent.pop(site, None):
-                yield source, earlier
+            if unpaired and site_of(unpaired.url) == site:
+                yield unpaired, source
+            elif unpaired:
+                yield unpaired, None
+            unpaired = None
+            if site in recent:
+                yield source, recent.pop(site)
             else:
-                waiting.append(source)
+                unpaired = source
             recent[site] = source
-            if len(recent) > REMEMBERED_SITES:
-                del recent[next(iter(recent))]
+            if len(recent) > MAX_REMEMBERED_SITES:
+                oldest = next(iter(recent))
+                del recent[oldest]
     except (SearchError, OSError):
-        yield from ((source, None) for source in waiting)
+        if unpaired:
+            yield unpaired, None
         raise
-    yield from ((source, None) for source in waiting)
+    if unpaired:
+        yield unpaired, None
 
 
-def read_source(pair: Pair, wanted: Filter | None) -> ReaderSummary:
+def read_source(pair: Pair, text_filter: Filter | None) -> ReaderSummary:
     source, second = pair
     lookup = current_gazetteer()
     try:
         page = completed(source.parse(), source.load_page)
-        reading = read_page(page, lookup, wanted, _prints(source, second))
-    except Exception as error:  # One broken page must not cost the others their lines.
-        reason = str(error) if isinstance(error, PageError) else f"Reading failed: {error!r}"
-        return given_up(pair, reason)
+        reading = read_page(page, lookup, text_filter, _navigation_prints(source, second))
+    except PageError as error:
+        return error_summary(pair, str(error))
+    except Exception as error:  # One broken page must not stop the others.
+        return error_summary(pair, f"Reading failed: {error!r}")
     reading["url"] = source.url
     return reading
 
 
-def given_up(pair: Pair, reason: str) -> ReaderSummary:
+def error_summary(pair: Pair, reason: str) -> ReaderSummary:
     return ReaderSummary(
         url=pair[0].url, kind=PageType.CONTENT, title="", text="", html="", menu=[], error=reason
     )
 
 
-def _prints(source: SourcePage, second: SourcePage | None) -> LinkPrints:
+def _navigation_prints(source: SourcePage, second: SourcePage | None) -> LinkPrints:
     if second and second.document.body != source.document.body:
         with suppress(PageError):
             return link_prints(second.parse())

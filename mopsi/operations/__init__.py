@@ -1,1 +1,1 @@
-"""What an operator needs: PostgreSQL and Redis, the proxy, metrics, backups and the doctor."""
+"""Runs Mopsi in production: databases, caches, the job queue, proxies and monitoring."""

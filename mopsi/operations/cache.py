@@ -23,26 +23,26 @@ from django.core.cache.backends.redis import RedisCache, RedisCacheClient
 from search.clock import MAX_CLOCK_SKEW_SECONDS
 from search.runtime.metrics import CACHE_FAILURES
 
-REST_SECONDS = 5
+RETRY_SECONDS = 5
 """A store that failed is left alone this long, so that one request waits for it and not all."""
-LOCK_WAIT_SECONDS = 1
-REDIS_WAIT_SECONDS = 0.5
-"""A thousand times its usual answer, and a tenth of a search's deadline."""
-REDIS_CONNECTIONS = 1000
-"""More than a process has threads: the client refuses a thread that finds none free."""
+LOCK_TIMEOUT_SECONDS = 1
+REDIS_TIMEOUT_SECONDS = 0.5
+"""This is a thousand times Redis's usual response time, and a tenth of a search's deadline."""
+MAX_REDIS_CONNECTIONS = 1000
+"""This exceeds a process's threads, since the client raises if no connection is free."""
 
 logger = logging.getLogger(__name__)
 _shared: dict[str, "Cache"] = {}
 
 
 def shared_cache(location: str, params: dict[str, Any]) -> "Cache":
-    """Django asks for a backend in each thread. All get the same, and know when it fails."""
+    """Returns the same backend to every thread, so that all of them know when it fails."""
     return _shared.setdefault(repr((location, params)), Cache(location, params))
 
 
 def _after_fork() -> None:
     for cache in _shared.values():
-        cache.begin_anew()
+        cache.reset_after_fork()
 
 
 if hasattr(os, "register_at_fork"):
@@ -50,31 +50,33 @@ if hasattr(os, "register_at_fork"):
 
 
 class Cache(BaseCache):
-    """While its store fails, this process's memory stands in.
+    """Falls back to this process's memory while its store fails.
 
-    So rate limits, providers' rests and robots.txt still hold, for each process by itself.
+    Rate limits, providers' back-off and robots.txt then still hold within each process.
     """
 
     def __init__(self, location: str, params: dict[str, Any]) -> None:
         super().__init__(params)
         self.failing = False
         self._location, self._params, self._name = location, params, params["NAME"]
-        entries = params["STAND_IN_ENTRIES"]
-        self._stand_in = LocMemCache(self._name, {"OPTIONS": {"MAX_ENTRIES": entries}})
+        entries = params["MAX_FALLBACK_ENTRIES"]
+        self._fallback = LocMemCache(self._name, {"OPTIONS": {"MAX_ENTRIES": entries}})
         self._retry_at = 0.0
         self._clock_offset = math.inf  # The clock may have been set back before the start.
-        self._turn: AbstractContextManager[object] = nullcontext()
-        self.begin_anew()
+        self._lock: AbstractContextManager[object] = nullcontext()
+        self.reset_after_fork()
 
-    def begin_anew(self) -> None:
-        """A forked process must not use its parent's connection, nor wait for its threads."""
+    def reset_after_fork(self) -> None:
+        """Drops the disk store's connection and lock, which belong to the parent process."""
         if not self._params["IN_REDIS"]:
-            self._turn = threading.Lock()
+            self._lock = threading.Lock()
             vars(self).pop("store", None)
 
     @cached_property
     def store(self) -> "DiskStore | RedisStore":
-        return (RedisStore if self._params["IN_REDIS"] else DiskStore)(self._location, self._params)
+        if self._params["IN_REDIS"]:
+            return RedisStore(self._location, self._params)
+        return DiskStore(self._location, self._params)
 
     def get(self, key: str, default: Any = None, version: int | None = None) -> Any:
         return self._call("get", self.make_key(key, version), default)
@@ -102,22 +104,22 @@ class Cache(BaseCache):
         return self.default_timeout if timeout is DEFAULT_TIMEOUT else timeout
 
     def _call(self, method: str, *arguments: object) -> Any:
-        with self._turn:
-            return self._call_in_turn(method, *arguments)
+        with self._lock:
+            return self._call_with_fallback(method, *arguments)
 
-    def _call_in_turn(self, method: str, *arguments: object) -> Any:
+    def _call_with_fallback(self, method: str, *arguments: object) -> Any:
         if self.failing:
             if time.monotonic() < self._retry_at:
-                return getattr(self._stand_in, method)(*arguments)
-            self._retry_at = time.monotonic() + REST_SECONDS  # The other threads need not try too.
+                return getattr(self._fallback, method)(*arguments)
+            self._retry_at = time.monotonic() + RETRY_SECONDS  # Only this thread tries it now.
         try:
             self._notice_clock_change()
             result = getattr(self.store, method)(*arguments)
         except Exception as error:  # Each store has errors of its own.
             if method == "incr" and type(error) is ValueError:  # Django's "no such counter".
                 raise
-            self._rest(error)
-            return getattr(self._stand_in, method)(*arguments)
+            self._record_failure(error)
+            return getattr(self._fallback, method)(*arguments)
         self.failing = False
         return result
 
@@ -129,26 +131,27 @@ class Cache(BaseCache):
             self.store.expire_future_entries()
         self._clock_offset = offset
 
-    def _rest(self, error: Exception) -> None:
+    def _record_failure(self, error: Exception) -> None:
         CACHE_FAILURES.labels(self._name).inc()
         if not self.failing:
             message = "The %s cache cannot be used (%s). Searches go on. See: mopsi doctor"
             logger.warning(message, self._name, type(error).__name__)
-        self._retry_at, self.failing = time.monotonic() + REST_SECONDS, True
+        self.failing = True
+        self._retry_at = time.monotonic() + RETRY_SECONDS
 
 
 class DiskStore(diskcache.Cache):  # type: ignore[misc]
-    """diskcache's own Django backend would wait for a locked file for ever."""
+    """Gives up on a locked file, for which diskcache's own Django backend waits for ever."""
 
     def __init__(self, location: str, params: dict[str, Any]) -> None:
-        super().__init__(location, LOCK_WAIT_SECONDS, size_limit=params["MEGABYTES"] * 2**20)
+        super().__init__(location, LOCK_TIMEOUT_SECONDS, size_limit=params["MEGABYTES"] * 2**20)
 
     @cached_property
     def _con(self) -> sqlite3.Connection:
-        """Threads take turns at it. With one each, a few searches would use up all open files."""
+        """All threads share one connection. With one each, they would use up all open files."""
         path = Path(self.directory, diskcache.core.DBNAME)
         return sqlite3.connect(
-            path, LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+            path, LOCK_TIMEOUT_SECONDS, isolation_level=None, check_same_thread=False
         )
 
     def expire_future_entries(self) -> None:
@@ -167,26 +170,26 @@ class DiskStore(diskcache.Cache):  # type: ignore[misc]
 class RedisStore(RedisCache):
     def __init__(self, location: str, params: dict[str, Any]) -> None:
         options = {
-            "socket_connect_timeout": REDIS_WAIT_SECONDS,
-            "socket_timeout": REDIS_WAIT_SECONDS,
-            "max_connections": REDIS_CONNECTIONS,
+            "socket_connect_timeout": REDIS_TIMEOUT_SECONDS,
+            "socket_timeout": REDIS_TIMEOUT_SECONDS,
+            "max_connections": MAX_REDIS_CONNECTIONS,
         }
         super().__init__([location], {"KEY_PREFIX": params["NAMESPACE"], "OPTIONS": options})
-        self._class = _OneClient
+        self._class = _SharedRedisClient
 
     @property
     def client(self) -> Any:
         return self._cache.get_client()
 
     def clear(self) -> None:
-        """Only this cache's keys. The others, and the job queue, are in the same database."""
+        """Deletes only this cache's keys: other caches and the job queue share the database."""
         keys = self.client.scan_iter(f"{self.key_prefix}:*", count=1000)
         while batch := list(islice(keys, 1000)):
             self.client.unlink(*batch)
 
 
-class _OneClient(RedisCacheClient):
-    """Making a client for each command, as Django does, costs more than the command."""
+class _SharedRedisClient(RedisCacheClient):
+    """Reuses one client. Django makes one for each command, which costs more than the command."""
 
     def get_client(self, key: object = None, *, write: bool = False) -> Any:
         return self._shared_client

@@ -1,4 +1,4 @@
-"""What a request is told when the database or the disk fails."""
+"""Answers with 503 when the database or the disk fails."""
 
 import errno
 import sys
@@ -13,27 +13,31 @@ from search.errors import without_command
 from search.runtime.database import FULL, report_fault
 
 RETRY_SECONDS = 10
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
-_NO_TEMP = "No usable temporary directory"
-"""What Python makes of it, if it can write to none."""
+_DISK_FULL_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
+_NO_TEMP_FOLDER = "No usable temporary directory"
+"""Python gives this message when it can write to no temporary folder."""
 
 
 class StorageFaultMiddleware(MiddlewareMixin):
     """Answers before Django logs the error, whose text may quote what someone searched for."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        return _reply_to(request, error)
+        return _fault_reply(request, error)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    """For errors outside the views: the CSRF check, for one, is what writes an upload to disk."""
-    return _reply_to(request, sys.exception()) or defaults.server_error(request)
+    """Handles errors outside the views, such as when the CSRF check writes an upload to disk."""
+    return _fault_reply(request, sys.exception()) or defaults.server_error(request)
 
 
-def _reply_to(request: HttpRequest, error: BaseException | None) -> HttpResponse | None:
+def _is_disk_full(error: OSError) -> bool:
+    return error.errno in _DISK_FULL_ERRORS or _NO_TEMP_FOLDER in str(error)
+
+
+def _fault_reply(request: HttpRequest, error: BaseException | None) -> HttpResponse | None:
     if isinstance(error, Error) and not isinstance(error, IntegrityError):
         message = report_fault(error)
-    elif isinstance(error, OSError) and (error.errno in _NO_ROOM or _NO_TEMP in str(error)):
+    elif isinstance(error, OSError) and _is_disk_full(error):
         message = FULL
     else:
         return None

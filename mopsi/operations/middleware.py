@@ -1,4 +1,4 @@
-"""Between the reverse proxy and the views: who is asking, and how long they wait."""
+"""Finds the client's address behind a reverse proxy, and times requests."""
 
 import ipaddress
 import time
@@ -24,24 +24,27 @@ class TrustedProxyMiddleware:
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         environ = request.META
-        if _is_proxy(_address(environ.get("REMOTE_ADDR", ""))):
+        if _is_proxy(_parse_address(environ.get("REMOTE_ADDR", ""))):
             scheme = environ.get("HTTP_X_FORWARDED_PROTO", "").rpartition(",")[2].strip().lower()
             if scheme in ("http", "https"):
                 environ["wsgi.url_scheme"] = scheme
-            # Each proxy appends its peer. What stands before the last stranger is that one's word.
+            # Each proxy appends its peer. Entries before an untrusted one may be forged.
             for written in reversed(environ.get("HTTP_X_FORWARDED_FOR", "").split(",")):
-                if (address := _address(written)) is not None:
+                address = _parse_address(written)
+                if address is not None:
                     environ["REMOTE_ADDR"] = str(address)
                 if not _is_proxy(address):
                     break
         return self._get_response(request)
 
 
-def _address(written: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
-    """Some proxies add the port."""
+def _parse_address(written: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    """Parses an IP address, to which some proxies add the port."""
     host = written.strip()
-    if host.startswith("[") or host.count(":") == 1:
-        host = host.removeprefix("[").partition("]")[0] if "]" in host else host.partition(":")[0]
+    if host.startswith("[") and "]" in host:
+        host = host[1:].partition("]")[0]
+    elif host.count(":") == 1:
+        host = host.partition(":")[0]
     try:
         address = ipaddress.ip_address(host)
     except ValueError:
@@ -50,7 +53,9 @@ def _address(written: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | No
 
 
 def _is_proxy(address: ipaddress.IPv4Address | ipaddress.IPv6Address | None) -> bool:
-    return address is not None and any(address in one for one in settings.MOPSI_TRUSTED_PROXIES)
+    if address is None:
+        return False
+    return any(address in network for network in settings.MOPSI_TRUSTED_PROXIES)
 
 
 class MonitoringMiddleware:
@@ -61,14 +66,22 @@ class MonitoringMiddleware:
         self._monitors = {"/healthz": healthz, "/metrics": metrics}
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        if view := self._monitors.get(request.path_info):
-            return view(request)
+        if request.path_info in self._monitors:
+            return self._monitors[request.path_info](request)
         if not settings.MOPSI_METRICS_TOKEN:
             return self._get_response(request)
         started = time.perf_counter()
         response = self._get_response(request)
-        # The route's pattern, since its path may name a place or a person.
-        route = f"/{request.resolver_match.route}" if request.resolver_match else "none"
-        labels = "/admin/" if route.startswith("/admin/") else route, response.status_code
-        REQUEST_SECONDS.labels(*labels).observe(time.perf_counter() - started)
+        seconds = time.perf_counter() - started
+        REQUEST_SECONDS.labels(_route_label(request), response.status_code).observe(seconds)
         return response
+
+
+def _route_label(request: HttpRequest) -> str:
+    """Returns the route's pattern, since the path itself may name a place or a person."""
+    if not request.resolver_match:
+        return "none"
+    route = f"/{request.resolver_match.route}"
+    if route.startswith("/admin/"):
+        return "/admin/"
+    return route

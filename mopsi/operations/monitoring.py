@@ -20,7 +20,7 @@ from prometheus_client.registry import Collector
 from mopsi.environment import METRICS_FOLDER
 from search.runtime.workers import page_workers
 
-EXPOSITION = "text/plain; version=0.0.4; charset=utf-8"
+CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 
 
 class Scrape(NamedTuple):
@@ -40,22 +40,22 @@ def scrape(authorization: str) -> Scrape:
         MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
     else:
         registry.register(REGISTRY)
-    registry.register(_State())
-    registry.register(_PageWorkers())
-    return Scrape(HTTPStatus.OK, {"Content-Type": EXPOSITION}, generate_latest(registry))
+    registry.register(_StateCollector())
+    registry.register(_PageWorkerCollector())
+    return Scrape(HTTPStatus.OK, {"Content-Type": CONTENT_TYPE}, generate_latest(registry))
 
 
-class _State(Collector):
-    """What is looked up at each scrape, and not counted as it happens."""
+class _StateCollector(Collector):
+    """Collects the metrics that are looked up at each scrape, rather than counted."""
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
         from huey.contrib.djhuey import HUEY
 
         from search.sources.map_data.models import Load
 
-        loads = _reading(Load.objects.active().count)
-        queued = _reading(HUEY.pending_count)
-        free = _reading(lambda: shutil.disk_usage(settings.MOPSI_HOME).free)
+        loads = _read_or_none(Load.objects.active().count)
+        queued = _read_or_none(HUEY.pending_count)
+        free = _read_or_none(lambda: shutil.disk_usage(settings.MOPSI_HOME).free)
         up = GaugeMetricFamily("mopsi_service_up", "Whether it answers", labels=["service"])
         for service, reading in {"database": loads, "queue": queued, "data_folder": free}.items():
             up.add_metric([service], reading is not None)
@@ -69,7 +69,7 @@ class _State(Collector):
                 yield GaugeMetricFamily(name, meaning, reading)
 
 
-class _PageWorkers(Collector):
+class _PageWorkerCollector(Collector):
     def collect(self) -> Iterator[GaugeMetricFamily | CounterMetricFamily]:
         workers = page_workers.condition()
         yield GaugeMetricFamily("mopsi_page_workers", "Page workers running", workers.running)
@@ -82,14 +82,14 @@ class _PageWorkers(Collector):
         yield replaced
 
 
-def _reading(read: Callable[[], int]) -> int | None:
+def _read_or_none(read: Callable[[], int]) -> int | None:
     with suppress(Exception):  # Whatever the fault, the other metrics are needed most now.
         return read()
     return None
 
 
 def serve_metrics(host: str, port: int) -> None:
-    """For a worker, which has no web server."""
+    """Serves /metrics in a thread, for `mopsi worker`, which has no web server."""
 
     class Server(ThreadingHTTPServer):
         address_family = socket.AF_INET6 if ":" in host else socket.AF_INET

@@ -28,7 +28,7 @@ logger = logging.getLogger(__name__)
 
 
 def installation_mark() -> str:
-    """The same for all processes that share a data folder."""
+    """Returns a value that is the same in all processes that share a data folder."""
     return salted_hmac("installation", "").hexdigest()
 
 
@@ -37,7 +37,9 @@ class Queue(huey.Huey):  # type: ignore[misc]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.signal(signals.SIGNAL_COMPLETE, signals.SIGNAL_ERROR, signals.SIGNAL_EXPIRED)(_count)
+        self.signal(signals.SIGNAL_COMPLETE, signals.SIGNAL_ERROR, signals.SIGNAL_EXPIRED)(
+            _count_job
+        )
 
     def enqueue(self, task: Any) -> Any:
         return self._try(super().enqueue, task)
@@ -68,12 +70,12 @@ class Queue(huey.Huey):  # type: ignore[misc]
         return result
 
 
-def _count(outcome: str, task: Any, *_: object) -> None:
+def _count_job(outcome: str, task: Any, *_: object) -> None:
     JOBS.labels(task.name, outcome).inc()
 
 
-class _LateSqliteStorage(SqliteStorage):  # type: ignore[misc]
-    """Opened at its first use, so that no fault of this file stops a command from starting."""
+class _LazySqliteStorage(SqliteStorage):  # type: ignore[misc]
+    """Opens its file at first use, so that a fault in it stops no command from starting."""
 
     def initialize_schema(self) -> None:
         pass
@@ -85,7 +87,7 @@ class _LateSqliteStorage(SqliteStorage):  # type: ignore[misc]
 
 
 class SqliteQueue(Queue):
-    storage_class = _LateSqliteStorage
+    storage_class = _LazySqliteStorage
 
 
 class RedisQueue(Queue):

@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,11 +13,11 @@ from django.core.exceptions import ImproperlyConfigured
 from mopsi.environment import Network
 
 DATABASE_FILE, QUEUE_FILE, CACHE_FOLDER = "mopsi.sqlite3", "jobs.sqlite3", "cache"
-CONNECT_SECONDS = 3
-LOCK_WAIT_SECONDS = 10
+CONNECT_TIMEOUT_SECONDS = 3
+LOCK_TIMEOUT_SECONDS = 10
 SQLITE_PRAGMAS = ("journal_mode=WAL", "synchronous=NORMAL", "secure_delete=ON")
 POSTGRESQL_SESSION = {
-    "lock_timeout": f"{LOCK_WAIT_SECONDS}s",
+    "lock_timeout": f"{LOCK_TIMEOUT_SECONDS}s",
     # A machine that dies or hangs in a transaction must not keep the writer's lock.
     "idle_in_transaction_session_timeout": "120s",
     "tcp_keepalives_idle": 10,
@@ -27,14 +28,14 @@ POSTGRESQL_SESSION = {
     "max_parallel_workers_per_gather": 0,
 }
 POSTGRESQL_POOL = {"min_size": 2, "max_size": 16, "timeout": 5, "reconnect_timeout": 5}
-"""Left to retry for longer, it would pause ever longer, and notice late that the server is back."""
+"""With a longer `reconnect_timeout` the pool backs off, and is slow to see the server return."""
 
 
 class CacheSize(NamedTuple):
     megabytes: int
-    """On disk. Redis has one limit for all, its `maxmemory`."""
-    stand_in_entries: int
-    """In memory, while the disk or Redis fails."""
+    """This limits the cache on disk. Redis has one limit for all caches, its `maxmemory`."""
+    fallback_entries: int
+    """So many entries are kept in memory while the disk or Redis fails."""
 
 
 CACHE_SIZES = {
@@ -54,20 +55,20 @@ def database(url: str, home: Path) -> dict[str, Any]:
         "OPTIONS": {
             "init_command": "; ".join(f"PRAGMA {pragma}" for pragma in SQLITE_PRAGMAS),
             "transaction_mode": "IMMEDIATE",
-            "timeout": LOCK_WAIT_SECONDS,
+            "timeout": LOCK_TIMEOUT_SECONDS,
         },
     }
 
 
 def _postgresql(url: str) -> dict[str, Any]:
-    _need("psycopg_pool", "MOPSI_DATABASE_URL")
+    _require_cluster_extra("psycopg_pool", "MOPSI_DATABASE_URL")
     from psycopg import ProgrammingError
     from psycopg.conninfo import conninfo_to_dict
 
-    try:
-        options = conninfo_to_dict(url) if url.startswith(("postgres://", "postgresql://")) else {}
-    except (ProgrammingError, ValueError):  # Its text would quote the password.
-        options = {}
+    options: dict[str, Any] = {}
+    if url.startswith(("postgres://", "postgresql://")):
+        with suppress(ProgrammingError, ValueError):  # Its text would quote the password.
+            options = conninfo_to_dict(url)
     if not options.get("dbname") or not re.fullmatch(r"[0-9,]*", str(options.get("port", ""))):
         raise ImproperlyConfigured(
             "MOPSI_DATABASE_URL must be like postgresql://user:password@host:5432/database,"
@@ -78,14 +79,18 @@ def _postgresql(url: str) -> dict[str, Any]:
     return {
         "ENGINE": "mopsi.operations.postgresql",
         "NAME": options.pop("dbname"),
-        **{part.upper(): options.pop(part, "") for part in ("user", "password", "host", "port")},
-        "OPTIONS": {"connect_timeout": CONNECT_SECONDS, "application_name": "mopsi"} | options,
+        "USER": options.pop("user", ""),
+        "PASSWORD": options.pop("password", ""),
+        "HOST": options.pop("host", ""),
+        "PORT": options.pop("port", ""),
+        "OPTIONS": {"connect_timeout": CONNECT_TIMEOUT_SECONDS, "application_name": "mopsi"}
+        | options,
         "CONN_HEALTH_CHECKS": True,
     }
 
 
 def pool_connections(database: dict[str, Any]) -> None:
-    """For a server, once it has forked. Commands connect directly, and so learn why they cannot."""
+    """Turns pooling on in a forked server. Commands connect directly, for clearer errors."""
     if "postgresql" in database["ENGINE"]:
         database["OPTIONS"]["pool"] = POSTGRESQL_POOL
     else:
@@ -95,7 +100,7 @@ def pool_connections(database: dict[str, Any]) -> None:
 def redis_url(url: str) -> str:
     if not url:
         return url
-    _need("redis", "MOPSI_REDIS_URL")
+    _require_cluster_extra("redis", "MOPSI_REDIS_URL")
     try:
         parts = urlsplit(url)
         is_server = parts.hostname and parts.port != 0 and re.fullmatch(r"/?[0-9]*", parts.path)
@@ -107,24 +112,28 @@ def redis_url(url: str) -> str:
 
 
 def caches(redis: str, home: Path, namespace: str) -> dict[str, Any]:
-    return {
-        name: {
+    configured = {}
+    for name, size in CACHE_SIZES.items():
+        configured[name] = {
             "BACKEND": "mopsi.operations.cache.shared_cache",
             "IN_REDIS": bool(redis),
             "LOCATION": redis or str(home / CACHE_FOLDER / namespace / name),
             "NAME": name,
             "NAMESPACE": f"{namespace}:{name}",
             "MEGABYTES": size.megabytes,
-            "STAND_IN_ENTRIES": size.stand_in_entries,
+            "MAX_FALLBACK_ENTRIES": size.fallback_entries,
         }
-        for name, size in CACHE_SIZES.items()
-    }
+    return configured
 
 
 def queue(redis: str, home: Path, namespace: str) -> dict[str, Any]:
+    if redis:
+        storage = {"huey_class": "mopsi.operations.queues.RedisQueue", "url": redis}
+    else:
+        filename = str(home / QUEUE_FILE)
+        storage = {"huey_class": "mopsi.operations.queues.SqliteQueue", "filename": filename}
     return {
-        "huey_class": f"mopsi.operations.queues.{'RedisQueue' if redis else 'SqliteQueue'}",
-        **({"url": redis} if redis else {"filename": str(home / QUEUE_FILE)}),
+        **storage,
         "name": namespace,
         "results": False,
         "immediate": False,
@@ -133,28 +142,33 @@ def queue(redis: str, home: Path, namespace: str) -> dict[str, Any]:
 
 
 def namespace(database: dict[str, Any]) -> str:
-    """The caches say what is in the database already, so each database has caches of its own."""
+    """Returns a prefix for each database, since the caches record what that database holds."""
     name = database["NAME"]
-    return "mopsi" if isinstance(name, Path) else "mopsi_" + re.sub(r"\W", "_", name, flags=re.A)
+    if isinstance(name, Path):
+        return "mopsi"
+    return "mopsi_" + re.sub(r"\W", "_", name, flags=re.A)
 
 
-def refuse_remote(name: str, host: str | None, allowed: list[Network]) -> None:
-    """Offline, not even a name is looked up."""
-    for one in (host or "").split(","):
-        if one in ("", "localhost") or one.startswith("/"):
-            continue
-        try:
-            address = ipaddress.ip_address(one)
-            if address.is_loopback or any(address in network for network in allowed):
-                continue
-        except ValueError:
-            pass
-        raise ImproperlyConfigured(
-            f"With MOPSI_OFFLINE=1, {name} must name this machine,"
-            " or an address in MOPSI_ALLOW_NETWORKS."
-        )
+def refuse_remote(name: str, hosts: str | None, allowed: list[Network]) -> None:
+    """Raises unless each of the comma-separated hosts may be used offline."""
+    for host in (hosts or "").split(","):
+        if not _is_allowed_offline(host, allowed):
+            raise ImproperlyConfigured(
+                f"With MOPSI_OFFLINE=1, {name} must name this machine,"
+                " or an address in MOPSI_ALLOW_NETWORKS."
+            )
 
 
-def _need(module: str, name: str) -> None:
+def _is_allowed_offline(host: str, allowed: list[Network]) -> bool:
+    if host in ("", "localhost") or host.startswith("/"):
+        return True
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:  # Offline, not even a name is looked up.
+        return False
+    return address.is_loopback or any(address in network for network in allowed)
+
+
+def _require_cluster_extra(module: str, name: str) -> None:
     if find_spec(module) is None:
         raise ImproperlyConfigured(f"{name} needs the cluster extra: pip install 'mopsi[cluster]'")

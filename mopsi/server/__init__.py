@@ -10,11 +10,11 @@ from django.db import connections
 from django.urls import get_resolver
 
 from mopsi.jobs import run_jobs
-from mopsi.operations.housekeeping import give_back_memory
+from mopsi.operations.housekeeping import release_free_memory
 from search.runtime.processes import CAN_FORK
 
 THREADS = 64
-"""In each server process. Most of them wait for the network."""
+"""Each server process has so many threads, since most of them wait for the network."""
 
 
 def serve(listener: socket.socket, on_ready: Callable[[], None], with_jobs: bool) -> None:
@@ -44,5 +44,5 @@ def _warm_application() -> WSGIHandler:
     connections.close_all()  # A forked process must open its own.
     gc.collect()
     gc.freeze()  # A collection would write to all that the processes share, and so copy it.
-    give_back_memory()
+    release_free_memory()
     return application

@@ -19,14 +19,14 @@ from gunicorn.arbiter import Arbiter
 from mopsi.jobs import run_jobs
 from mopsi.operations.housekeeping import start_housekeeping
 from mopsi.operations.services import pool_connections
-from mopsi.server.process import ServerProcess, share_loads
+from mopsi.server.process import ServerProcess, assign_slot
 from search.runtime.processes import Child, end_with_parent
 from search.runtime.workers import Pool, page_workers
 from search.sources.web.warmup import prepare_reading
 
 WANTED_OPEN_FILES = 8192
-MOST_CONNECTIONS = 1000
-"""In each server process, and at most a quarter of its open files. Searches need the rest."""
+MAX_CONNECTIONS = 1000
+"""A server process also keeps them to a quarter of its open files. Searches need the rest."""
 SHARED_MEMORY = "/dev/shm"
 
 
@@ -37,25 +37,27 @@ def run_master(
     on_ready: Callable[[], None],
     with_jobs: bool,
 ) -> None:
-    connections_each = min(MOST_CONNECTIONS, _allow_open_files() // 4)
-    pool, background_pool = Pool(prepare_reading), Pool(prepare_reading, in_background=True)
-    pools = [pool, background_pool] if with_jobs else [pool]
+    max_connections = min(MAX_CONNECTIONS, _raise_open_file_limit() // 4)
+    pools = [Pool(prepare_reading)]
+    background_pool = Pool(prepare_reading, in_background=True)
+    if with_jobs:
+        pools.append(background_pool)
     jobs = Child(lambda: _run_jobs(background_pool))
     page_workers.use(*pools)
-    for each in pools:
-        each.start()
+    for pool in pools:
+        pool.start()
 
     def stop(_master: Arbiter) -> None:
         jobs.stop(signal.SIGKILL)  # A job finds its work in the database, and is taken up again.
-        for each in pools:
-            each.stop()
+        for pool in pools:
+            pool.stop()
 
     options: dict[str, Any] = {
         "bind": f"fd://{listener.detach()}",
         "workers": settings.MOPSI_WORKERS,
         "worker_class": ServerProcess,
         "threads": threads,
-        "worker_connections": max(connections_each, threads * 2),
+        "worker_connections": max(max_connections, threads * 2),
         # Its heartbeat is a file, which a full disk must not stop.
         "worker_tmp_dir": SHARED_MEMORY if os.access(SHARED_MEMORY, os.W_OK) else None,
         "timeout": 30,
@@ -66,32 +68,40 @@ def run_master(
         "loglevel": "error",
         "control_socket_disable": True,
         "forwarded_allow_ips": "",
-        "pre_fork": share_loads,
+        "pre_fork": assign_slot,
         "post_fork": lambda _master, _process: _begin_serving(),
         "when_ready": lambda _master: on_ready(),
         "on_exit": stop,
     }
 
-    class Application(BaseApplication):  # type: ignore[misc]
-        def load_config(self) -> None:
-            for name, value in options.items():
-                self.cfg.set(name, value)
-
-        def load(self) -> WSGIHandler:
-            return application
-
     class Master(Arbiter):  # type: ignore[misc]
         def manage_workers(self) -> None:
-            """Called each second, and when a child ends."""
+            """Restarts our processes too. gunicorn calls it each second, and when a child ends."""
             super().manage_workers()
             with suppress(OSError):  # There is no memory for a process now.
-                for each in pools:
-                    each.keep_running()
+                for pool in pools:
+                    pool.keep_running()
                 if with_jobs:
                     jobs.keep_running()
 
     logging.getLogger("gunicorn.error").addFilter(_drop_query_strings)
-    Master(Application()).run()
+    Master(_Application(application, options)).run()
+
+
+class _Application(BaseApplication):  # type: ignore[misc]
+    """Gives gunicorn an application that is already loaded, and its settings."""
+
+    def __init__(self, handler: WSGIHandler, options: dict[str, Any]) -> None:
+        self._handler = handler
+        self._options = options
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self._options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> WSGIHandler:
+        return self._handler
 
 
 def _begin_serving() -> None:
@@ -100,21 +110,24 @@ def _begin_serving() -> None:
 
 
 def _run_jobs(pool: Pool) -> None:
-    """In a process of their own, since a load takes minutes of CPU."""
+    """Runs the jobs in a process of their own, since a load takes minutes of CPU."""
     end_with_parent()
     page_workers.use(pool)
     run_jobs()
 
 
-def _allow_open_files() -> int:
+def _raise_open_file_limit() -> int:
     allowed, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = WANTED_OPEN_FILES if ceiling < 0 else min(ceiling, WANTED_OPEN_FILES)
+    wanted = WANTED_OPEN_FILES
+    if ceiling >= 0:  # A negative limit means none.
+        wanted = min(ceiling, wanted)
     if 0 <= allowed < wanted:
         resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, ceiling))
     return wanted
 
 
 def _drop_query_strings(record: logging.LogRecord) -> bool:
-    """They hold what people searched for, and where."""
-    record.msg, record.args = re.sub(r"\?\S+", "", record.getMessage()), ()
+    """Removes query strings from a log record, since they hold people's words and positions."""
+    record.msg = re.sub(r"\?\S+", "", record.getMessage())
+    record.args = ()
     return True

@@ -1,7 +1,15 @@
-"""One server process: gunicorn's threaded worker, changed so that no client can hold it up.
+"""gunicorn's threaded worker, changed so that slow clients cannot stall a server process.
 
-gunicorn gives each connection a thread that waits for the request. Here a request gets its thread
-only when it has arrived whole, and uploads, which are too large for that, get only a few.
+Mopsi often runs without a reverse proxy, and gunicorn's own worker relies on one. With it, a few
+more clients than threads stall the whole process if they do any of the following.
+
+- They send half a request, for which a thread waits. Here the event loop receives a request, and
+  hands it to a thread only once it is complete. Large uploads may take only a few threads.
+- They do not read their replies. Here they are cut off as soon as their threads are needed.
+- They do not close their connections, for which the event loop itself waits. Here it carries on.
+
+This overrides methods that gunicorn does not document, so pyproject.toml pins its major version.
+tests/mopsi/test_stress.py tries each case, and docs/limits.md states the limits.
 """
 
 import ctypes
@@ -19,69 +27,78 @@ from typing import Any
 
 from gunicorn.workers.gthread import TConn, ThreadWorker
 
-ARRIVAL_SECONDS = 10
-"""For a whole request, unless it is an upload."""
-LARGEST_HEAD, LARGEST_AWAITED_BODY = 32_768, 65_536
-MOST_UPLOADS = 8
-UPLOAD_SILENCE_SECONDS, UNREAD_REPLY_SECONDS = 30, 8
+MAX_REQUEST_SECONDS = 10
+"""A request that is not an upload must arrive whole within this time."""
+MAX_HEAD_BYTES = 32_768
+MAX_BUFFERED_BODY_BYTES = 65_536
+"""A request with a larger body counts as an upload."""
+MAX_UPLOADS = 8
+RECEIVE_TIMEOUT_SECONDS = 30
+SEND_TIMEOUT_SECONDS = 8
 LINGER_SECONDS = 2
 """Closing at once, with input unread, could cost the client the end of its reply."""
-GIVE_WAY_SECONDS = 0.003
-MOST_PROCESSES = 256
+ACCEPT_DELAY_SECONDS = 0.003
+MAX_PROCESSES = 256
 
-_LENGTH = re.compile(rb"\r\ncontent-length:[ \t]*0*(\d{1,12})", re.IGNORECASE)
-_SENT_IN_STEPS = re.compile(rb"\r\n(?:expect|transfer-encoding):", re.IGNORECASE)
+_CONTENT_LENGTH = re.compile(rb"\r\ncontent-length:[ \t]*0*(\d{1,12})", re.IGNORECASE)
+_STREAMED_BODY = re.compile(rb"\r\n(?:expect|transfer-encoding):", re.IGNORECASE)
 _REFUSAL = b"HTTP/1.1 %s\r\nConnection: close\r\nContent-Length: 0\r\n\r\n"
 
-_loads = (ctypes.c_int * MOST_PROCESSES).from_buffer(
-    mmap.mmap(-1, ctypes.sizeof(ctypes.c_int) * MOST_PROCESSES)
+_connection_counts = (ctypes.c_int * MAX_PROCESSES).from_buffer(
+    mmap.mmap(-1, ctypes.sizeof(ctypes.c_int) * MAX_PROCESSES)
 )
-"""How many connections each process has. All of them share this memory."""
+"""Each process writes its number of connections to its slot in this shared memory."""
 
 
-def share_loads(master: Any, process: "ServerProcess") -> None:
-    """Gives a process, before it is forked, a place among `_loads` that no other has."""
-    process.place = min(set(range(MOST_PROCESSES)) - {one.place for one in master.WORKERS.values()})
+def assign_slot(master: Any, process: "ServerProcess") -> None:
+    """Gives a process a free slot in `_connection_counts`, before it is forked."""
+    taken = {worker.slot for worker in master.WORKERS.values()}
+    process.slot = min(set(range(MAX_PROCESSES)) - taken)
 
 
 class ServerProcess(ThreadWorker):  # type: ignore[misc]
-    place: int
+    slot: int
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._waiting: dict[TConn, float] = {}
-        """Connections that have no thread, the oldest first, with when each is given up."""
+        """The deadlines of the connections that the event loop watches, oldest first."""
         self._answering: set[TConn] = set()
-        """Those that have a thread, or are queued for one."""
+        """These connections have a thread, or are queued for one."""
         self._uploads: set[TConn] = set()
 
     def init_process(self) -> None:
-        for listener in self.sockets:  # Its connections inherit these.
-            for option, seconds in (
-                (socket.SO_RCVTIMEO, UPLOAD_SILENCE_SECONDS),
-                (socket.SO_SNDTIMEO, UNREAD_REPLY_SECONDS),
-            ):
-                listener.setsockopt(socket.SOL_SOCKET, option, struct.pack("ll", seconds, 0))
+        """Sets timeouts on the listeners, from which the connections inherit them."""
+        receive_timeout = struct.pack("ll", RECEIVE_TIMEOUT_SECONDS, 0)
+        send_timeout = struct.pack("ll", SEND_TIMEOUT_SECONDS, 0)
+        for listener in self.sockets:
+            listener.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, receive_timeout)
+            listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDTIMEO, send_timeout)
         super().init_process()
 
     def accept(self, listener: socket.socket) -> None:
-        """A client keeps its connection, so a process that took most would leave cores idle."""
-        if self._load > min(_loads[: self.cfg.workers]):
-            time.sleep(GIVE_WAY_SECONDS)
+        """Lets a less busy process accept first, and makes room if connections run out.
+
+        Clients keep their connections, so a process that took most of them would leave cores idle.
+        Of eight clients on two processes, the busier takes 5.8 without the delay and 4.6 with it.
+        """
+        if self._connection_count > min(_connection_counts[: self.cfg.workers]):
+            time.sleep(ACCEPT_DELAY_SECONDS)
         super().accept(listener)
         if self.nr_conns >= self.worker_connections and self._waiting:
-            self._drop(next(iter(self._waiting)))
+            oldest = next(iter(self._waiting))
+            self._close(oldest)
 
     @property
-    def _load(self) -> int:
+    def _connection_count(self) -> int:
         return int(self.nr_conns) - len(self._waiting)
 
     def enqueue_req(self, conn: TConn) -> None:
-        """Called when a connection is new, or has begun another request."""
+        """Starts to receive a request. gunicorn would hand the connection to a thread here."""
         conn.init()
         conn.sock.setblocking(False)
         if not self._receive(conn):
-            self._wait(conn, ARRIVAL_SECONDS, self._receive)
+            self._wait(conn, MAX_REQUEST_SECONDS, self._receive)
 
     def handle_request(self, req: Any, conn: TConn) -> bool:
         try:
@@ -98,16 +115,17 @@ class ServerProcess(ThreadWorker):  # type: ignore[misc]
             self._hang_up(conn)
 
     def murder_pending(self) -> None:
-        """Called after each round of events."""
+        """Enforces the deadlines. gunicorn calls this after each round of its event loop."""
         now = time.monotonic()
-        for conn in [one for one, end in self._waiting.items() if end < now or not self.alive]:
-            self._drop(conn)
+        for conn, deadline in list(self._waiting.items()):
+            if deadline < now or not self.alive:
+                self._close(conn)
         if len(self._answering) > self.cfg.threads:
             self._cut_off_slow_readers()
-        _loads[self.place] = self._load
+        _connection_counts[self.slot] = self._connection_count
 
     def _cut_off_slow_readers(self) -> None:
-        """Their threads are needed. Such a client has left no room for more of its reply."""
+        """Frees the threads of the clients whose sockets have no room for more of a reply."""
         watched = select.poll()
         for conn in self._answering:
             with suppress(ValueError):  # Its thread has closed it.
@@ -119,17 +137,17 @@ class ServerProcess(ThreadWorker):  # type: ignore[misc]
                     conn.sock.shutdown(socket.SHUT_RDWR)
 
     def _receive(self, conn: TConn) -> bool:
-        """Takes in what has come, and tells whether the waiting is over."""
-        unread = conn.parser.unreader
-        chunk = _available(conn)
-        data = (unread.take_buffered() + (chunk or b"")).lstrip(b"\r\n")
-        unread.unread(data)
+        """Buffers what has arrived. Returns False if the request must wait for more."""
+        buffer = conn.parser.unreader
+        chunk = _read_available(conn)
+        data = (buffer.take_buffered() + (chunk or b"")).lstrip(b"\r\n")
+        buffer.unread(data)
         head, end_of_head, body = data.partition(b"\r\n\r\n")
-        length = int(given[1]) if (given := _LENGTH.search(head)) else 0
-        is_upload = length > LARGEST_AWAITED_BODY or _SENT_IN_STEPS.search(head)
-        if len(head) > LARGEST_HEAD:
+        length = _content_length(head)
+        is_upload = length > MAX_BUFFERED_BODY_BYTES or _STREAMED_BODY.search(head)
+        if len(head) > MAX_HEAD_BYTES:
             self._hang_up(conn, b"431 Request Header Fields Too Large")
-        elif end_of_head and is_upload and len(self._uploads) >= MOST_UPLOADS:
+        elif end_of_head and is_upload and len(self._uploads) >= MAX_UPLOADS:
             self._hang_up(conn, b"503 Service Unavailable\r\nRetry-After: 10")
         elif end_of_head and (is_upload or len(body) >= length):
             if is_upload:
@@ -138,13 +156,13 @@ class ServerProcess(ThreadWorker):  # type: ignore[misc]
             self._answering.add(conn)
             super().enqueue_req(conn)
         elif chunk == b"":
-            self._drop(conn)
+            self._close(conn)
         else:
             return False
         return True
 
     def _hang_up(self, conn: TConn, status: bytes = b"") -> None:
-        """gunicorn would wait for the client's goodbye in the thread that accepts all others."""
+        """Ends our side of the connection, and waits for the client's without blocking."""
         self._stop_waiting(conn)
         try:
             conn.sock.setblocking(False)
@@ -152,13 +170,13 @@ class ServerProcess(ThreadWorker):  # type: ignore[misc]
                 conn.sock.send(_REFUSAL % status)
             conn.sock.shutdown(socket.SHUT_WR)
         except OSError:
-            self._drop(conn)
+            self._close(conn)
         else:
             self._wait(conn, LINGER_SECONDS, self._discard_input)
 
     def _discard_input(self, conn: TConn) -> None:
-        if _available(conn) == b"":
-            self._drop(conn)
+        if _read_available(conn) == b"":
+            self._close(conn)
 
     def _wait(self, conn: TConn, seconds: float, on_input: Callable[[TConn], object]) -> None:
         def if_still_waiting(_socket: socket.socket) -> None:
@@ -172,17 +190,24 @@ class ServerProcess(ThreadWorker):  # type: ignore[misc]
         if self._waiting.pop(conn, None):
             self.poller.unregister(conn.sock)
 
-    def _drop(self, conn: TConn) -> None:
+    def _close(self, conn: TConn) -> None:
         self._stop_waiting(conn)
         self.nr_conns -= 1
         with suppress(OSError):
             conn.close()
 
 
-def _available(conn: TConn) -> bytes | None:
-    """None if nothing has come, and empty if nothing more will."""
+def _content_length(head: bytes) -> int:
+    header = _CONTENT_LENGTH.search(head)
+    if header is None:
+        return 0
+    return int(header[1])
+
+
+def _read_available(conn: TConn) -> bytes | None:
+    """Returns None if nothing has arrived yet, and no bytes if the client has gone."""
     try:
-        return bytes(conn.sock.recv(LARGEST_AWAITED_BODY))
+        return bytes(conn.sock.recv(MAX_BUFFERED_BODY_BYTES))
     except BlockingIOError:
         return None
     except OSError:

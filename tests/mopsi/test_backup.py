@@ -166,12 +166,12 @@ def test_an_older_backup_is_migrated_and_its_deleted_posts_stay_deleted(
 def test_a_post_deleted_during_a_backup_is_noted(monkeypatch, tmp_path):
     anna = add_user("anna")
     deleted, _kept = add_post(anna).id, add_post(anna)
-    add = writing._add
+    add = writing._add_file
 
     def add_after_deleting(*arguments):
         Post.objects.filter(id=deleted).delete()
         return add(*arguments)
 
-    monkeypatch.setattr(writing, "_add", add_after_deleting)
+    monkeypatch.setattr(writing, "_add_file", add_after_deleting)
     manifest = back_up(tmp_path / "backup.zip")
     assert (manifest.rows["people_post"], manifest.deleted_posts) == (2, [deleted])

@@ -1,6 +1,7 @@
 """No page and no client stalls a real server."""
 
 import os
+import select
 import signal
 import socket
 import sys
@@ -186,3 +187,16 @@ def test_a_request_that_comes_in_pieces_is_answered(connect):
         time.sleep(0.05)
         client.sendall(piece)
     assert client.recv(100).startswith(b"HTTP/1.1 200")
+
+
+def test_requests_past_the_limits_are_refused_or_cut_off(connect):
+    unfinished = connect(b"GET /healthz HTTP/1.1\r\nHo")
+    long_head = connect(b"GET /healthz HTTP/1.1\r\n" + b"X-Filler: %s\r\n" % (b"x" * 8000) * 5)
+    assert long_head.recv(100).startswith(b"HTTP/1.1 431")
+
+    # Each of the two server processes takes eight uploads.
+    uploads = [connect(FORM + b"Content-Length: 1000000\r\n\r\nusername=") for _ in range(17)]
+    answered, _, _ = select.select(uploads, [], [], 20)
+    assert answered[0].recv(100).startswith(b"HTTP/1.1 503")
+
+    assert unfinished.recv(100) == b""

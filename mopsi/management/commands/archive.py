@@ -1,7 +1,10 @@
+"""`mopsi archive`: adds, lists and removes saved pages."""
+
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
+from django.template.defaultfilters import pluralize
 from tqdm import tqdm
 
 from mopsi.management.base import MopsiCommand
@@ -55,9 +58,9 @@ def _progress_bar() -> "tqdm[Any]":
 
 
 def _contents(file: ArchivedFile) -> str:
-    parts = [f"{file.pages:,} page{'' if file.pages == 1 else 's'}"]
+    parts = [f"{file.pages:,} page{pluralize(file.pages)}"]
     if file.images:
-        parts.append(f"{file.images:,} image{'' if file.images == 1 else 's'}")
+        parts.append(f"{file.images:,} image{pluralize(file.images)}")
     if file.unreadable:
         parts.append(f"{file.unreadable:,} that could not be read")
     return ", ".join(parts)

@@ -1,3 +1,5 @@
+"""`mopsi directory`: imports and exports the service directory."""
+
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,7 +11,7 @@ from mopsi.management.base import MopsiCommand
 if TYPE_CHECKING:
     from search.directory.changes import Change
 
-MOST_WARNINGS = 20
+MAX_WARNINGS = 20
 
 
 class Command(MopsiCommand):
@@ -55,18 +57,27 @@ class Command(MopsiCommand):
                 self.warn(f"Line {change.line}: left out, since it was edited meanwhile.")
             if any(change.outcome == "changed" for change in plan.changes):
                 self.warn("If these changes were not meant, run: mopsi directory undo")
-        self.stdout.write(f"{plan} Nothing was stored." if is_dry_run else str(plan))
+        self._summarise(str(plan), is_dry_run)
 
     def _undo(self, is_dry_run: bool) -> None:
         from search.directory.changes import summary_of
         from search.directory.importing import last_import, reversal_of, undo
 
-        if (done := last_import()) is None:
+        last = last_import()
+        if last is None:
             raise CommandError("There is no import to undo.")
-        changes = reversal_of(done) if is_dry_run else undo(done)
-        self._list(changes if is_dry_run else [])
+        if is_dry_run:
+            changes = reversal_of(last)
+            self._list(changes)
+        else:
+            changes = undo(last)
         self._warn_of(changes)
-        self.stdout.write(summary_of(changes, "removed") + " Nothing was stored." * is_dry_run)
+        self._summarise(summary_of(changes, "removed"), is_dry_run)
+
+    def _summarise(self, summary: str, is_dry_run: bool) -> None:
+        if is_dry_run:
+            summary += " Nothing was stored."
+        self.stdout.write(summary)
 
     def _list(self, changes: list["Change"]) -> None:
         for change in changes:
@@ -74,8 +85,11 @@ class Command(MopsiCommand):
                 self.stdout.write(str(change))
 
     def _warn_of(self, changes: list["Change"]) -> None:
-        notes = [f"Line {change.line}: {note}" for change in changes for note in change.notes]
-        for note in notes[:MOST_WARNINGS]:
-            self.warn(note)
-        if more := len(notes[MOST_WARNINGS:]):
-            self.warn(f"{more:,} more warnings are not shown.")
+        warnings = []
+        for change in changes:
+            for note in change.notes:
+                warnings.append(f"Line {change.line}: {note}")
+        for warning in warnings[:MAX_WARNINGS]:
+            self.warn(warning)
+        if len(warnings) > MAX_WARNINGS:
+            self.warn(f"{len(warnings) - MAX_WARNINGS:,} more warnings are not shown.")

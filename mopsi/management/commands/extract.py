@@ -54,7 +54,7 @@ class Command(MopsiCommand):
         pages = read_sources(options["sources"], options["url"])
         work = partial(_extract, explain=options["explain"], ocr=options["ocr"])
         limits = OCR_LIMITS if options["ocr"] else COMMAND_LIMITS
-        results = map_in_processes(work, pages, _given_up, limits)
+        results = map_in_processes(work, pages, _error_extraction, limits)
         for extraction in share_site_names(results):
             if extraction.error:
                 self.warn(f"{extraction.url}: {extraction.error}")
@@ -68,13 +68,14 @@ def _extract(source: "SourcePage", explain: bool, ocr: bool) -> Extraction:
         found = extraction_of(
             PageTask(source.document, load_image=source.load_image, explain=explain, ocr=ocr)
         )
-    except Exception as error:  # One broken page must not cost the others their lines.
-        reason = str(error) if isinstance(error, PageError) else f"Extraction failed: {error!r}"
-        return _given_up(source, reason)
+    except PageError as error:
+        return _error_extraction(source, str(error))
+    except Exception as error:  # One broken page must not stop the others.
+        return _error_extraction(source, f"Extraction failed: {error!r}")
     return replace(found, url=source.url)
 
 
-def _given_up(source: "SourcePage", reason: str) -> Extraction:
+def _error_extraction(source: "SourcePage", reason: str) -> Extraction:
     return Extraction(
         source.url, Function.NON_SERVICE, None, None, None, None, (), {}, error=reason
     )

@@ -3,11 +3,14 @@
 import gc
 import json
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.core.management.base import CommandError, CommandParser
 
 from mopsi.management.base import MopsiCommand
+
+if TYPE_CHECKING:
+    from extractors.reader.filtering import Filter
 
 
 class Command(MopsiCommand):
@@ -28,38 +31,49 @@ class Command(MopsiCommand):
         parser.add_argument("--json", action="store_true", help="print a line of JSON a page")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from extractors.reader.filtering import Filter
         from mopsi.management.inputs import read_sources
-        from mopsi.management.reading import given_up, read_source, with_second_pages
+        from mopsi.management.reading import error_summary, pair_by_site, read_source
         from search.runtime.parallel import map_in_processes
 
-        wanted = None
-        if options["tolerance"] < 0:
-            raise CommandError("--tolerance must be 0 or more.")
-        if options["filter"] is not None:
-            wanted = Filter(options["filter"], options["tolerance"], options["invert"])
-            if not wanted.terms:
-                raise CommandError("--filter needs a word.")
-        elif options["tolerance"] or options["invert"]:
-            raise CommandError("--tolerance and --invert need --filter.")
-
-        pairs = with_second_pages(read_sources(options["sources"], options["url"]))
+        text_filter = _text_filter(options["filter"], options["tolerance"], options["invert"])
+        pairs = pair_by_site(read_sources(options["sources"], options["url"]))
         gc.freeze()  # Or each worker's collector would copy, and go through, all that is loaded.
-        read = unreadable = 0
-        for reading in map_in_processes(partial(read_source, wanted=wanted), pairs, given_up):
-            if error := reading.get("error"):
+        work = partial(read_source, text_filter=text_filter)
+        read_count = error_count = 0
+        for reading in map_in_processes(work, pairs, error_summary):
+            error = reading.get("error")
+            if error:
                 self.warn(f"{reading['url']}: {error}")
+                error_count += 1
+            else:
+                read_count += 1
             if options["json"]:
                 self.stdout.write(json.dumps(reading, ensure_ascii=False))
             elif not error:
-                heading = f"# {reading['title'] or reading['url']}"
-                self.stdout.write(_printable("\n" * bool(read) + f"{heading}\n\n{reading['text']}"))
-            read, unreadable = read + (not error), unreadable + bool(error)
-        if unreadable and not read:
+                if read_count > 1:
+                    self.stdout.write("")
+                heading = reading["title"] or reading["url"]
+                self.stdout.write(_printable(f"# {heading}\n\n{reading['text']}"))
+        if error_count and not read_count:
             raise SystemExit(1)
 
 
+def _text_filter(words: str | None, tolerance: int, invert: bool) -> "Filter | None":
+    from extractors.reader.filtering import Filter
+
+    if tolerance < 0:
+        raise CommandError("--tolerance must be 0 or more.")
+    if words is None:
+        if tolerance or invert:
+            raise CommandError("--tolerance and --invert need --filter.")
+        return None
+    text_filter = Filter(words, tolerance, invert)
+    if not text_filter.terms:
+        raise CommandError("--filter needs a word.")
+    return text_filter
+
+
 def _printable(text: str) -> str:
-    """A page must not send control codes to the terminal."""
+    """Removes control codes, which a page must not send to the terminal."""
     controls = (*range(0x09), *range(0x0B, 0x20), *range(0x7F, 0xA0))
     return text.translate(dict.fromkeys(controls))

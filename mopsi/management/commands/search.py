@@ -47,8 +47,9 @@ class Command(MopsiCommand):
             self.warn(f"{problem.source}: {problem.message}")
         for notice in answer.notices:
             self.warn(str(notice))
-        if namesakes := answer.request.namesakes:
-            self.warn(f"Other places of that name: {'; '.join(one.label for one in namesakes)}.")
+        labels = [namesake.label for namesake in answer.request.namesakes]
+        if labels:
+            self.warn(f"Other places of that name: {'; '.join(labels)}.")
 
 
 def _search(request: SearchRequest) -> Answer:

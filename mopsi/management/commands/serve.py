@@ -29,32 +29,39 @@ class Command(MopsiCommand):
         name = f"[{host}]" if ":" in host else host
         # Opened to the network with no names given, it answers to whatever it is called there.
         is_open = not ipaddress.ip_address(address).is_loopback
-        settings.ALLOWED_HOSTS += ["*" if is_open and not settings.MOPSI_HOSTS else name]
+        if is_open and not settings.MOPSI_HOSTS:
+            settings.ALLOWED_HOSTS += ["*"]
+        else:
+            settings.ALLOWED_HOSTS += [name]
 
         site = f"http://{name}:{port}"
-        welcome = _welcome(site, address, port)
+        invitation = _invitation(site, address, port)
 
         def announce() -> None:
             with suppress(OSError):  # The log may be on a full disk.
-                self.stdout.write(f"Mopsi is ready at {site}/ (Ctrl-C stops it){welcome}")
+                self.stdout.write(f"Mopsi is ready at {site}/ (Ctrl-C stops it){invitation}")
                 self.stdout.flush()
 
         serve(listener, announce, with_jobs=not options["no_jobs"])
 
 
-def _welcome(site: str, address: str, port: int) -> str:
-    """Made once, before the server's processes are, so that a restarted one voids no link."""
+def _invitation(site: str, address: str, port: int) -> str:
+    """Returns the text that invites the first operator, or nothing if there is one already.
+
+    It is made before the server forks, so that a restarted process does not void the link.
+    """
     try:
         path = invitation_path()
     except OSError:  # The disk is full, so no account could be stored either.
         path = None
     if not path:
         return ""
-    names = [name for name in settings.MOPSI_HOSTS if name != "*"]
+    names = [name.lstrip(".") for name in settings.MOPSI_HOSTS if name != "*"]
     if settings.MOPSI_HTTPS and names:
-        site = f"https://{names[0].lstrip('.')}"
+        site = f"https://{names[0]}"
     elif ipaddress.ip_address(address).is_unspecified:
-        site = f"http://{names[0].lstrip('.') if names else 'localhost'}:{port}"
+        name = names[0] if names else "localhost"
+        site = f"http://{name}:{port}"
     return f"\nTo make your account and load your town, open this one-time link:\n  {site}{path}"
 
 

@@ -1,4 +1,4 @@
-"""The backend itself. Django looks for it under this module's name."""
+"""Django looks for the backend in a module of this name."""
 
 from typing import Any
 
@@ -16,15 +16,15 @@ class DatabaseWrapper(base.DatabaseWrapper):
         return parameters
 
     def set_autocommit(self, autocommit: bool, *args: Any, **kwargs: Any) -> None:
-        """Django turns it off to begin a transaction."""
+        """Takes the writers' lock when Django turns autocommit off to begin a transaction."""
         super().set_autocommit(autocommit, *args, **kwargs)
         if not autocommit:
             self._wait_for_other_writers()
 
     def _wait_for_other_writers(self) -> None:
-        """Transactions read, decide and write: whether two listings are one place, for one.
+        """Runs transactions one at a time, as SQLite does. Readers never wait.
 
-        Taking turns makes the code that is right on SQLite right here. Readers never wait.
+        Mopsi's transactions decide on what they read, such as whether two listings are one place.
         """
         try:
             with self.wrap_database_errors:
@@ -35,7 +35,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
 
 class TextDumper(StrDumperUnknown):
-    """PostgreSQL's text cannot hold NUL, which SQLite's can, and pages and users do send."""
+    """Replaces NUL, which pages and users do send and PostgreSQL's text cannot hold."""
 
     def dump(self, obj: str) -> Buffer | None:
         return super().dump(obj.replace("\0", "\N{REPLACEMENT CHARACTER}"))

@@ -67,7 +67,7 @@ def test_matches_are_reused_only_while_other_processes_changes_would_be_seen(fol
 
 @pytest.mark.parametrize("folder", ["failing"], indirect=True)
 def test_a_mended_store_is_used_again(folder, monkeypatch):
-    monkeypatch.setattr("mopsi.operations.cache.REST_SECONDS", 0)
+    monkeypatch.setattr("mopsi.operations.cache.RETRY_SECONDS", 0)
     assert current_revision() != current_revision()
     folder.unlink()
     assert current_revision() == current_revision()
