@@ -19,7 +19,7 @@ class Problem:
 
 @dataclass(frozen=True, slots=True)
 class UnreadPage:
-    """A result page that could not be had."""
+    """A result page that could not be read."""
 
     site: str
     failure: Failure
@@ -28,27 +28,27 @@ class UnreadPage:
 @dataclass(frozen=True, slots=True)
 class Progress:
     pages_read: int = 0
-    """Or given up."""
+    """Pages that could not be read count too."""
     pages_found: int = 0
     finished: bool = True
     problems: tuple[Problem, ...] = ()
     unread: tuple[UnreadPage, ...] = ()
-    """Once finished. Also those that are no problem by themselves, such as one dead link."""
+    """This is filled once finished. It includes pages that are no problem, such as a dead link."""
     nothing_read: bool = False
-    """There were result pages, and every one of them is unread."""
+    """This is true if there were result pages and none of them could be read."""
 
 
 @dataclass(frozen=True, slots=True)
 class Answer:
     request: SearchRequest
     results: list[Result]
-    """Those that `limit` and `offset` ask for."""
+    """These are only the ones that `limit` and `offset` ask for."""
     has_more: bool
     progress: Progress
     notices: list[Notice]
     attribution: str
     query: Query
-    """The reading of the words that found the results."""
+    """This is the reading of the words that found the results."""
 
     @property
     def problems(self) -> tuple[Problem, ...]:

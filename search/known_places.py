@@ -1,4 +1,7 @@
-"""The known places for a request. A looser reading is tried only when a stricter finds nothing."""
+"""Searches the known places: it finds the matches for a request, and ranks them.
+
+A looser reading of the words is tried only when a stricter one finds nothing.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -21,53 +24,63 @@ from search.query.names import REORDERED
 from search.query.parser import Naming, Query
 from search.ranking.network import ties
 from search.ranking.notices import Notice, NoticeKind
-from search.ranking.order import rank
+from search.ranking.order import best_content_score, rank
 from search.ranking.results import Match, Result
 from search.ranking.timeliness import is_open_when, timeliness
 from search.request import DEFAULT_LIMIT, SearchRequest, Sort
 
-SPARE, DEEP_POOL = 10, 700
-"""The deep pool serves later pages, and filters and orders that nearness says little about."""
-SHALLOW_RESULTS = 48
-GRID_DEGREES, GRID_REACH_M = 0.002, 160
+EXTRA_CANDIDATES = 10
+"""A search scores this many more of the nearest places than it shows."""
+DEEP_POOL = 700
+"""This many are scored for later pages, and for filters and orders that ignore nearness."""
+MAX_SHALLOW_RESULTS = 48
+GRID_DEGREES = 0.002
 """Matches are found around the nearest point of a grid, so that neighbours share the work."""
-BEYOND_M, SHOWN_BEYOND = 300_000, 3
-WORTH_THE_TRIP = 0.3
-REMEMBERED_SEARCHES = 32
-CONVINCING = 0.45
-"""With no better content than this, places only mention the words, and a kind is worth more."""
+GRID_MARGIN_M = 160
+MAX_CACHED_SEARCHES = 32
+MAX_DISTANCE_BEYOND_RADIUS_M = 300_000
+MAX_RESULTS_BEYOND_RADIUS = 3
+MIN_SCORE_BEYOND_RADIUS = 0.3
+MIN_CONVINCING_SCORE = 0.45
+"""Below this content score places only mention the words, and another reading may do better."""
 
 
 @dataclass(frozen=True, slots=True)
 class Found:
     results: list[Result]
-    """From the first to one past the last that was asked for."""
+    """They run from the first to one past the last that was asked for."""
     query: Query
-    """The reading that found them."""
+    """This is the reading of the words that found them."""
     notice: Notice | None = None
 
 
-class KnownPlaces:
+class KnownPlaceSearch:
     def __init__(self, request: SearchRequest) -> None:
         self._request = request
         self._count = request.offset + request.limit + 1
         self._now = timezone.now().replace(second=0, microsecond=0)
 
     def find(self, look_beyond_radius: bool) -> Found:
-        """Leave the last resorts out while the web may still bring a true match."""
-        attempts = self._attempts(look_beyond_radius)
-        return next((one for one in attempts if one.results), Found([], self._request.query))
+        """Returns the first attempt that has results.
+
+        Do not look beyond the radius while the web may still bring a nearer match.
+        """
+        for attempt in self._attempts(look_beyond_radius):
+            if attempt.results:
+                return attempt
+        return Found([], self._request.query)
 
     def _attempts(self, look_beyond_radius: bool) -> Iterator[Found]:
+        """Yields the results of each reading of the words, the likeliest reading first."""
         request, query = self._request, self._request.query
-        matches = self._inside(query)
+        matches = self._matches_in_area(query)
         as_typed = Found(rank(matches, request, self._count), query)
         if spot := self._spot(matches):
             yield replace(as_typed, results=[self._result_at(spot), *as_typed.results])
         is_name = any(match.content.name_similarity for match in matches)
         if query.is_half_understood and not is_name:
             yield from map(self._read_as, guessed(query))
-        if any(match.content.score >= CONVINCING for match in matches):
+        if any(match.content.score >= MIN_CONVINCING_SCORE for match in matches):
             yield as_typed
         country_code = request.surroundings.address.country_code
         spellings = other_spellings(query, country_code)
@@ -83,42 +96,48 @@ class KnownPlaces:
             yield self._beyond_radius()
 
     def _read_as(self, reading: Query) -> Found:
-        """A reading that no notice tells of must be borne out by names and kinds."""
+        """Searches for another reading. If no notice tells of it, only names and kinds count."""
         notice = _notice(reading)
-        matches = [match for match in self._inside(reading) if notice or match.content.in_head]
+        matches = [
+            match for match in self._matches_in_area(reading) if notice or match.content.in_head
+        ]
         return Found(rank(matches, self._request, self._count), reading, notice)
 
     def _spot(self, matches: list[Match]) -> Location | None:
-        """The address that was typed, unless a place is called so; a town, if nothing is."""
+        """Returns the typed address unless a place has that name, or a town if nothing matches."""
         request = self._request
-        if any(
-            one.content.name_similarity >= REORDERED and not one.place.is_minor for one in matches
-        ):
-            return None
+        for match in matches:
+            if match.content.name_similarity >= REORDERED and not match.place.is_minor:
+                return None
         if request.spot or matches or request.query.naming is not Naming.LIKELY:
             return request.spot
         context = UserContext(request.gazetteer, request.origin)
-        return next(filter(context.is_well_known, context.geocode_exactly(request.words, 1)), None)
+        for location in context.geocode_exactly(request.words, 1):
+            if context.is_well_known(location):
+                return location
+        return None
 
     def _result_at(self, spot: Location) -> Result:
         place = spot_place(spot)
-        content = ContentScore(1.0, True, place.listings[0])
-        match = Match(place, self._request.query, content, timeliness(place, self._now), ())
-        return Result(match, self._request.origin.point.distance_to(spot.point), 1.0, False)
+        content = ContentScore(score=1.0, in_head=True, listing=place.listings[0])
+        match = Match(place, self._request.query, content, timeliness(place, self._now), ties=())
+        distance = self._request.origin.point.distance_to(spot.point)
+        return Result(match, distance, location_score=1.0, beyond_radius=False)
 
     def _beyond_radius(self) -> Found:
+        """Returns the few nearest good matches outside the radius."""
         request = self._request
-        if request.box or request.radius >= BEYOND_M:
+        if request.box or request.radius >= MAX_DISTANCE_BEYOND_RADIUS_M:
             return Found([], request.query)
-        matches = self._matches(request.query, self._box(BEYOND_M))
-        best = max((match.content.score for match in matches), default=0)
-        apt = [match for match in matches if match.content.score >= min(best, WORTH_THE_TRIP)]
-        nearest = rank(apt, replace(request, sort=Sort.DISTANCE), SHOWN_BEYOND)
+        matches = self._matches(request.query, self._box(MAX_DISTANCE_BEYOND_RADIUS_M))
+        min_score = min(best_content_score(matches), MIN_SCORE_BEYOND_RADIUS)
+        good = [match for match in matches if match.content.score >= min_score]
+        nearest = rank(good, replace(request, sort=Sort.DISTANCE), MAX_RESULTS_BEYOND_RADIUS)
+        results = [one for one in nearest if one.distance_m <= MAX_DISTANCE_BEYOND_RADIUS_M]
         message = _("Nothing matches within the radius. These are the nearest beyond it.")
-        results = [result for result in nearest if result.distance_m <= BEYOND_M]
         return Found(results, request.query, Notice(NoticeKind.BEYOND_RADIUS, message))
 
-    def _inside(self, query: Query) -> list[Match]:
+    def _matches_in_area(self, query: Query) -> list[Match]:
         box, origin, radius = self._request.box, self._request.origin.point, self._request.radius
         if box:
             return [match for match in self._matches(query, box) if match.place.point in box]
@@ -127,37 +146,48 @@ class KnownPlaces:
 
     def _matches(self, query: Query, box: Box) -> list[Match]:
         request = self._request
-        deep = (
-            self._count > SHALLOW_RESULTS
-            or request.when
-            or query.when
-            or request.sort is Sort.RECENT
-        )
-        pool = DEEP_POOL if deep else max(self._count, DEFAULT_LIMIT + 1) + SPARE
-        scope = Scope(query, box, pool, request.viewer, request.facts)
-        edition = (request.gazetteer.version, current_revision(box), get_language())
-        found = _remembered(scope, self._now, edition)
-        return [one for one in found if request.reaches(one.place.address) and self._is_open(one)]
+        scope = Scope(query, box, self._pool_size(query), request.viewer, request.facts)
+        versions = (request.gazetteer.version, current_revision(box), get_language())
+        matches = []
+        for match in _cached_matches(scope, self._now, versions):
+            if request.reaches(match.place.address) and self._is_open_as_asked(match):
+                matches.append(match)
+        return matches
 
-    def _is_open(self, match: Match) -> bool:
-        """In "24 Hour Fitness", the time is a part of the name."""
-        query = match.query
-        is_in_name = match.content.name_typed not in ("", query.text)
-        whens = (self._request.when, None if is_in_name else query.when)
-        return all(is_open_when(match.place, when, self._now) for when in whens if when)
+    def _pool_size(self, query: Query) -> int:
+        """Returns how many of the nearest places to score."""
+        request = self._request
+        has_time = request.when or query.when
+        if self._count > MAX_SHALLOW_RESULTS or has_time or request.sort is Sort.RECENT:
+            return DEEP_POOL
+        return max(self._count, DEFAULT_LIMIT + 1) + EXTRA_CANDIDATES
+
+    def _is_open_as_asked(self, match: Match) -> bool:
+        when, query = self._request.when, match.query
+        if when and not is_open_when(match.place, when, self._now):
+            return False
+        # In "24 Hour Fitness", the time is a part of the name.
+        is_time_in_name = match.content.name_typed not in ("", query.text)
+        if query.when and not is_time_in_name:
+            return is_open_when(match.place, query.when, self._now)
+        return True
 
     def _box(self, radius: float) -> Box:
+        """Returns a box around the nearest grid point that holds the user's whole circle."""
         point = self._request.origin.point
-        lat, lon = (round(part / GRID_DEGREES) * GRID_DEGREES for part in (point.lat, point.lon))
-        return Box.around(Point(lat, lon), radius + GRID_REACH_M)
+        lat = round(point.lat / GRID_DEGREES) * GRID_DEGREES
+        lon = round(point.lon / GRID_DEGREES) * GRID_DEGREES
+        return Box.around(Point(lat, lon), radius + GRID_MARGIN_M)
 
 
-@lru_cache(maxsize=REMEMBERED_SEARCHES)
-def _remembered(scope: Scope, now: datetime, _edition: tuple[str, ...]) -> list[Match]:
-    return [
-        Match(place, scope.query, content, timeliness(place, now), ties(place, scope.viewer))
-        for place, content in find_candidates(scope)
-    ]
+@lru_cache(maxsize=MAX_CACHED_SEARCHES)
+def _cached_matches(scope: Scope, minute: datetime, _versions: tuple[str, ...]) -> list[Match]:
+    """Finds the matches. `_versions` is only a part of the cache's key."""
+    matches = []
+    for place, content in find_candidates(scope):
+        time = timeliness(place, minute)
+        matches.append(Match(place, scope.query, content, time, ties(place, scope.viewer)))
+    return matches
 
 
 def _notice(reading: Query) -> Notice | None:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from gazetteer.datasets.area import area_for, has_businesses
 from gazetteer.datasets.regions import region_for
 from search.answer import Answer, Problem, Progress
-from search.known_places import KnownPlaces
+from search.known_places import KnownPlaceSearch
 from search.ranking.notices import Notice, NoticeKind
 from search.request import SearchRequest
 from search.runtime.database import report_fault
@@ -46,7 +46,7 @@ def stream(request: SearchRequest) -> Generator[Answer, None, None]:
 
 def _answer(request: SearchRequest, progress: Progress) -> Answer:
     with timed("rank"):
-        found = KnownPlaces(request).find(look_beyond_radius=progress.finished)
+        found = KnownPlaceSearch(request).find(look_beyond_radius=progress.finished)
     notices = [found.notice, _map_data_notice(request)]
     end = request.offset + request.limit
     return Answer(

@@ -1,7 +1,6 @@
 """A search as the user asked for it, checked and located."""
 
 import math
-import re
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -26,12 +25,13 @@ from search.viewer import ANONYMOUS, Viewer
 
 MAX_TEXT_CHARS = 200
 DEFAULT_RADIUS_M = 20_000
-"""Reaches the edge of all but the largest towns from their centre."""
+"""This reaches the edge of all but the largest towns from their centre."""
 MAX_RADIUS_M = 20_000_000
-DEFAULT_LIMIT, MAX_LIMIT = 20, 100
+DEFAULT_LIMIT = 20
+MAX_LIMIT = 100
 MAX_OFFSET = 500
 MAX_NAMESAKES = 5
-BESIDE_AREA_M = 5_000
+MAX_DISTANCE_FROM_BOX_M = 5_000
 """Farther than this from the map's area, distances from the user would say nothing."""
 
 
@@ -43,7 +43,7 @@ class Sort(StrEnum):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Parameters:
-    """What the page, the API and the command all accept, under the API's names."""
+    """The page, the API and the command all accept these, under the API's names."""
 
     q: str
     lat: float | None = None
@@ -55,7 +55,7 @@ class Parameters:
     open_now: bool = False
     open_at: str | None = None
     with_: str | None = None
-    """The API's `with`: the ids of facts, parted by commas."""
+    """This is the API's `with`: the ids of facts, separated by commas."""
     limit: int = DEFAULT_LIMIT
     offset: int = 0
 
@@ -64,35 +64,35 @@ class Parameters:
 class SearchRequest:
     query: Query
     place_typed: str
-    """The words that said where, as typed."""
+    """These are the words that said where, as they were typed."""
     spot: Location | None
-    """The address or position that was all that was typed."""
+    """This is set if the words were nothing but an address or a position."""
     origin: Location
-    """Where distances are measured from."""
+    """Distances are measured from here."""
     namesakes: tuple[Location, ...]
-    """The other places that a typed name may have meant."""
+    """A typed place name may also have meant one of these."""
     origin_was_typed: bool
     origin_is_area: bool
-    """Whether it is the middle of the box, as it is unless the user is in or beside it."""
+    """The origin is the middle of the box, unless the user is in or beside the box."""
     radius: float
     box: Box | None
-    """Given, it takes the place of the radius."""
+    """If there is a box, it takes the place of the radius."""
     sort: Sort
     when: When | None
     facts: tuple[str, ...]
-    """These two are from the parameters. Unlike those in the words, they are never dropped."""
+    """`when` and `facts` come from the parameters. Unlike the words, they are never dropped."""
     limit: int
     offset: int
     viewer: Viewer
     language: str
     surroundings: Location
-    """The place whose town the providers are asked about."""
+    """The providers are asked about this place's town."""
     gazetteer: Gazetteer
-    """One edition serves the whole search."""
+    """One version of the map data serves the whole search."""
 
     @property
     def words(self) -> str:
-        """In lower case, without the place and without phrases such as "near me"."""
+        """Returns the words in lower case, without the place or phrases such as "near me"."""
         return self.query.text
 
     @property
@@ -104,7 +104,7 @@ class SearchRequest:
         return self.box.centre if self.box else self.origin.point
 
     def reaches(self, address: Address) -> bool:
-        """The sample town and the real world never see each other's places."""
+        """Returns False for a real address in a search of the sample town, and the reverse."""
         return sample.holds(address) == sample.holds(self.surroundings.address)
 
 
@@ -112,8 +112,9 @@ class SearchRequest:
 def make_request(
     given: Parameters, viewer: Viewer = ANONYMOUS, language: str = "en", spoken: str | None = None
 ) -> SearchRequest:
-    """A place in the words beats `near`, which beats `lat` and `lon`, which beat the box.
+    """Checks and locates a search. Raises ParameterError.
 
+    A place in the words beats `near`, which beats `lat` and `lon`, which beat the box.
     `spoken` is the user's own language, where the answer's `language` is another.
     """
     check_range("radius", given.radius, 1, MAX_RADIUS_M)
@@ -124,24 +125,34 @@ def make_request(
         raise ParameterError("q", _("Type what you are looking for, such as “pizza”."))
     box = parse_box(given.bbox) if given.bbox else None
     device = parse_position(given.lat, given.lon)
-    position = device or (box.centre if box else None)
-    gazetteer, spoken = current_gazetteer(), understood_language([spoken or language]) or "en"
-    typed = locate(gazetteer, given.near, position) if given.near and given.near.strip() else []
-    area = gazetteer.reverse(box.centre) if box else None
-    known = typed[0] if typed else gazetteer.reverse(device) if device else area
+    gazetteer = current_gazetteer()
+    spoken = understood_language([spoken or language]) or "en"
 
-    where = locate_query(text, UserContext(gazetteer, area or known, spoken))
+    # The parameters say where the user is, and the words are read from there.
+    area = gazetteer.reverse(box.centre) if box else None
+    typed: list[Location] = []
+    user_location = area
+    if given.near and given.near.strip():
+        box_centre = box.centre if box else None
+        typed = locate(gazetteer, given.near, device or box_centre)
+        user_location = typed[0]
+    elif device:
+        user_location = gazetteer.reverse(device)
+    where = locate_query(text, UserContext(gazetteer, area or user_location, spoken))
+
     typed = list(where.places) or typed
-    if (origin := typed[0] if typed else known or where.spot) is None:
+    origin = typed[0] if typed else user_location or where.spot
+    if origin is None:
         raise ParameterError("near", _("Say where to search: name a town, or give lat and lon."))
     radius = given.radius or DEFAULT_RADIUS_M
     if box and area:
         radius = box.centre.distance_to(Point(box.north, box.west))
-        if box.centre.distance_to(origin.point) > radius + BESIDE_AREA_M:
+        if box.centre.distance_to(origin.point) > radius + MAX_DISTANCE_FROM_BOX_M:
             origin, typed = area, []
     surroundings = area or origin
+    languages = query_languages(surroundings.address.country_code, spoken)
     return SearchRequest(
-        query=parse_query(where.what, query_languages(surroundings.address.country_code, spoken)),
+        query=parse_query(where.what, languages),
         place_typed=where.typed,
         spot=where.spot,
         origin=origin,
@@ -151,7 +162,7 @@ def make_request(
         radius=radius,
         box=box,
         sort=given.sort,
-        when=parse_time(given.open_at) if given.open_at else NOW if given.open_now else None,
+        when=_time_asked(given),
         facts=parse_facts(given.with_ or ""),
         limit=given.limit,
         offset=given.offset,
@@ -162,28 +173,42 @@ def make_request(
     )
 
 
+def _time_asked(given: Parameters) -> When | None:
+    if given.open_at:
+        return parse_time(given.open_at)
+    if given.open_now:
+        return NOW
+    return None
+
+
 def parse_facts(text: str) -> tuple[str, ...]:
-    names = [name for name in re.split("[ ,]", clean_text("with", text).lower()) if name]
-    for name in names:
-        if name.replace("-", "_") not in all_facts():
+    facts = set()
+    for name in clean_text("with", text).lower().replace(",", " ").split():
+        fact = name.replace("-", "_")
+        if fact not in all_facts():
             message = _("No fact is called “%(name)s”. These are known: %(known)s.")
             raise ParameterError("with", message % {"name": name, "known": ", ".join(all_facts())})
-    return tuple(sorted({name.replace("-", "_") for name in names}))
+        facts.add(fact)
+    return tuple(sorted(facts))
 
 
 def parse_time(text: str) -> When:
-    if when := written_time(clean_text("open_at", text).lower()):
+    when = written_time(clean_text("open_at", text).lower())
+    if when:
         return when
     message = _("Give a local time, such as 21:30, sunday 12:00 or 2027-01-31T21:30.")
     raise ParameterError("open_at", message)
 
 
 def clean_text(parameter: str, text: str) -> str:
-    """On one line, without control characters."""
+    """Returns the text on one line, without control characters."""
     if len(text) > MAX_TEXT_CHARS:
         message = _("Use at most %(count)d characters.") % {"count": MAX_TEXT_CHARS}
         raise ParameterError(parameter, message)
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    for character in set(text):
+        if not character.isprintable():
+            text = text.replace(character, " ")
+    return " ".join(text.split())
 
 
 def parse_position(lat: float | None, lon: float | None) -> Point | None:
@@ -192,7 +217,8 @@ def parse_position(lat: float | None, lon: float | None) -> Point | None:
     if lat is None and lon is None:
         return None
     if lat is None or lon is None:
-        raise ParameterError("lat" if lat is None else "lon", _("Give both lat and lon."))
+        missing = "lat" if lat is None else "lon"
+        raise ParameterError(missing, _("Give both lat and lon."))
     return Point(lat, lon)
 
 
@@ -211,7 +237,8 @@ def parse_box(text: str) -> Box:
 
 def locate(gazetteer: Gazetteer, near: str, position: Point | None) -> list[Location]:
     name = clean_text("near", near)
-    if found := places_called(gazetteer, name, position, MAX_NAMESAKES):
+    found = places_called(gazetteer, name, position, MAX_NAMESAKES)
+    if found:
         return found
     message = _("No place called “%(name)s” is known. Check the spelling, or try a nearby town.")
     raise ParameterError("near", message % {"name": name})

@@ -1,4 +1,4 @@
-"""What an address answered, whether just now or when it was saved."""
+"""An HTTP response, fetched or saved, and the tests of what sort of file it holds."""
 
 import re
 from dataclasses import dataclass
@@ -11,10 +11,10 @@ from extractors.pdf import is_pdf
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
 MAX_REDIRECTS = 5
 HTML_TYPES = frozenset({"text/html", "application/xhtml+xml"})
-# What servers say when they don't know.
+# Servers give these when they do not know the type.
 VAGUE_TYPES = frozenset({"", "application/octet-stream", "binary/octet-stream"})
 # A page that is built for each request calls itself modified at that moment.
-GENERATED_WITHIN_SECONDS = 60
+MIN_MODIFIED_AGE_SECONDS = 60
 
 _SNIFFED_BYTES = 4096
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
@@ -32,7 +32,7 @@ class Document:
     """A page or an image."""
 
     url: str
-    """After redirects."""
+    """This is the URL after redirects."""
     body: bytes
     content_type: str | None
     modified: date | None
@@ -43,7 +43,7 @@ class Response:
     url: str
     status: int
     headers: dict[str, str]
-    """By their names in lower case."""
+    """The names are in lower case."""
     body: bytes = b""
 
     @property
@@ -56,13 +56,15 @@ class Response:
 
     @property
     def redirect(self) -> str | None:
-        """Where it sends us, if that is a web address."""
+        """Returns the URL that it redirects to, if that is a web address."""
         location = self.headers.get("location")
-        return web_url(location, self.url) if location and self.status in REDIRECTS else None
+        if location and self.status in REDIRECTS:
+            return web_url(location, self.url)
+        return None
 
     @property
     def retry_after(self) -> float | None:
-        """If the site is overloaded: the seconds that it asks for, or 0 if it does not say."""
+        """Returns the seconds that an overloaded site asks us to wait, or 0 if it does not say."""
         if self.status not in (429, 503):
             return None
         stated = self.headers.get("retry-after", "").strip()
@@ -77,7 +79,7 @@ class Response:
 
     @property
     def may_be_html(self) -> bool:
-        """As far as the headers tell."""
+        """Judges by the headers alone, before the body has been read."""
         return self.media_type in HTML_TYPES or self.media_type in VAGUE_TYPES
 
     @property
@@ -100,7 +102,7 @@ class Response:
 
     @property
     def is_image(self) -> bool:
-        """Whether it decodes is for its user to find out."""
+        """Does not check that the image can be decoded."""
         return self.may_be_image and not self.is_html
 
     @property
@@ -112,7 +114,7 @@ class Response:
             modified = parsedate_to_datetime(self.headers.get("last-modified", ""))
             if "date" in self.headers:
                 age = parsedate_to_datetime(self.headers["date"]) - modified
-                if age.total_seconds() < GENERATED_WITHIN_SECONDS:
+                if age.total_seconds() < MIN_MODIFIED_AGE_SECONDS:
                     return None
         except (ValueError, TypeError, OverflowError):
             return None
@@ -128,7 +130,7 @@ def looks_like_html(content: bytes) -> bool:
 
 
 def _is_binary(content: bytes) -> bool:
-    """Real pages hold a stray zero byte now and then, but also a tag."""
+    """Returns whether it is a binary file. A real page may hold a zero byte, but has a tag too."""
     start = _start(content)
     return bool(_BINARY_MARK.match(start)) or (b"\0" in start and not _HTML_TAG.search(start))
 

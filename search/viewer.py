@@ -9,7 +9,7 @@ from search.models import Audience, Listing
 class Viewer:
     user_id: int | None = None
     followed: frozenset[int] = frozenset()
-    """The users whose posts for followers this one may see."""
+    """The viewer may see what these users post for their followers."""
     saved: frozenset[str] = frozenset()
     saved_by_followed: frozenset[str] = frozenset()
     interests: tuple[str, ...] = ()
@@ -23,9 +23,13 @@ class Viewer:
 
     @property
     def audience_terms(self) -> list[str]:
-        """Each post that they may see has one, so that no others take up a search's room."""
-        own = [_audience_term(audience, self.user_id) for audience in Audience]
-        return [*own, *(_audience_term(Audience.FOLLOWERS, owner) for owner in self.followed)]
+        """Returns the index terms of the posts that they may see, so a search fetches no others."""
+        terms = []
+        for audience in Audience:
+            terms.append(_audience_term(audience, self.user_id))
+        for owner_id in self.followed:
+            terms.append(_audience_term(Audience.FOLLOWERS, owner_id))
+        return terms
 
 
 def audience_term(post: Listing) -> str:
@@ -33,7 +37,9 @@ def audience_term(post: Listing) -> str:
 
 
 def _audience_term(audience: str, owner_id: int | None) -> str:
-    return "_public" if audience == Audience.PUBLIC else f"_{audience}_{owner_id}"
+    if audience == Audience.PUBLIC:
+        return "_public"
+    return f"_{audience}_{owner_id}"
 
 
 ANONYMOUS = Viewer()

@@ -1,1 +1,1 @@
-"""From words to where they mean: the gazetteer's places and the known ones together."""
+"""Finds where words mean, among the gazetteer's locations and the known places."""

@@ -1,4 +1,4 @@
-"""What the text of a place field may be, for `near`, and the routes that geocode and suggest."""
+"""Finds what a place field's text may mean, for `near` and the geocoding routes."""
 
 from dataclasses import replace
 
@@ -15,7 +15,7 @@ MIN_PREFIX_CHARS = 3
 def places_called(
     gazetteer: Gazetteer, text: str, near: Point | None, limit: int, *, unfinished: bool = False
 ) -> list[Location]:
-    """The likeliest first. A suggestion's label leads back to that very place."""
+    """Returns the likeliest first. A suggestion's label leads back to that very place."""
     context = UserContext(gazetteer, gazetteer.reverse(near) if near else None)
     found = (gazetteer.suggest if unfinished else gazetteer.geocode)(text, near, limit)
     exact = next(iter(context.geocode_exactly(text, 1)), None)

@@ -1,4 +1,4 @@
-"""Where a query's own words say to search: a town, district, street or landmark."""
+"""Finds where a query's own words say to search: a town, district, street or landmark."""
 
 from dataclasses import replace
 from itertools import islice
@@ -32,10 +32,10 @@ MIN_FAR_POSTCODE_CHARS = 5
 class QueryLocation(NamedTuple):
     what: str
     places: tuple[Location, ...] = ()
-    """The likeliest first. None if the words name none, or only the user's own town."""
+    """The likeliest is first. It is empty if the words name no place, or only the user's town."""
     typed: str = ""
     spot: Location | None = None
-    """The address or position that is all that was typed."""
+    """This is set if the words were nothing but an address or a position."""
 
 
 def locate_query(text: str, context: UserContext) -> QueryLocation:
@@ -50,7 +50,7 @@ def locate_query(text: str, context: UserContext) -> QueryLocation:
 
 
 def _address(text: str, context: UserContext) -> Location | None:
-    """A house or postcode anywhere; a bare street only in the user's town."""
+    """Returns a house or postcode anywhere, or a bare street in the user's town."""
     if context.parse(text).naming is not Naming.LIKELY:
         return None
     for found in context.geocode_exactly(text, 1):
@@ -74,7 +74,7 @@ def _is_name(text: str, context: UserContext, in_part: bool) -> bool:
 
 
 class _LocationCandidate:
-    """Whether the words on one side of a cut do say where."""
+    """Tests whether the words on one side of a cut say where."""
 
     def __init__(self, cut: Cut, context: UserContext) -> None:
         self._cut, self._context = cut, context

@@ -1,4 +1,4 @@
-"""Which of several places of one name is meant, by where the user is."""
+"""The user's location and language, which decide which of several places of one name is meant."""
 
 from dataclasses import dataclass
 
@@ -20,7 +20,7 @@ OWN_TOWN_M, SAME_REGION_M = 15_000, 150_000
 class UserContext:
     gazetteer: Gazetteer
     location: Location | None
-    """Where the user is, or says to search."""
+    """This is where the user is, or says to search."""
     language: str = "en"
 
     @property
@@ -45,7 +45,7 @@ class UserContext:
         return self.location is not None and self.location.point.distance_to(point) <= metres
 
     def is_well_known(self, place: Location) -> bool:
-        """Whether its bare name would mean it: a part of this town, or a town of some size."""
+        """Returns whether its bare name would mean it: it is local, or a town of some size."""
         is_home = place.address.country_code == self.country_code
         least = MIN_WELL_KNOWN_POPULATION if is_home else MIN_CITY_POPULATION
         return self.is_local(place.point) or population(place) >= least
@@ -71,6 +71,6 @@ class UserContext:
 
 
 def population(place: Location) -> int:
-    """Of a town, or of a country's or region's chief one. A street or district has none."""
+    """Returns a town's population, or a region's chief town's. A street or district has 0."""
     town = place.town
     return town.population if town and (place.point == town.point or not place.precision) else 0

@@ -1,1 +1,1 @@
-"""Which known places answer a query, and how well, wherever exactly the user stands."""
+"""Finds the known places that answer a query, and scores how well they do."""

@@ -1,12 +1,12 @@
 """Finds the known places that answer a query in an area."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from gazetteer.geometry import Box
 from search.matching.content import ContentScore, score_content
-from search.matching.names import are_the_thing
+from search.matching.names import find_namesakes
 from search.models import Listing
 from search.places.index import Field, Wanted
 from search.places.nearest import nearest
@@ -20,9 +20,9 @@ from search.query.parser import Naming, Query
 from search.query.terms import name_groups
 from search.viewer import Viewer
 
-IN_THE_SHADE = 0.42
-"""The share for what is named after the thing asked for. It then follows that at any distance."""
-AMONG_THE_BEST = 0.75
+NAMESAKE_SCORE_FACTOR = 0.42
+"""A place that is only named after the wanted one ranks below it, however near it is."""
+MIN_BEST_TERM_WEIGHT = 0.75
 
 Groups = Sequence[Collection[str]]
 
@@ -32,10 +32,10 @@ class Scope:
     query: Query
     box: Box
     pool: int
-    """How many of the nearest are weighed, of each sort of match."""
+    """This many of the nearest places are scored, for each sort of match."""
     viewer: Viewer
     facts: tuple[str, ...] = ()
-    """Required beside those in the words."""
+    """These are required as well as the facts in the words."""
 
 
 class ScoredPlace(NamedTuple):
@@ -44,16 +44,21 @@ class ScoredPlace(NamedTuple):
 
 
 def find_candidates(scope: Scope) -> list[ScoredPlace]:
-    ids = {*_by_concepts(scope), *_by_name(scope), *_favourites(scope)}
+    ids = {*_by_concepts(scope), *_by_name(scope), *_saved_places(scope)}
     if not ids:
         return []
-    places = places_of(ids, scope.viewer)
-    suited = (place for place in places if all(place.facts.get(f) == YES for f in scope.facts))
-    found = [ScoredPlace(p, content) for p in suited if (content := score_content(p, scope.query))]
-    return _the_thing_itself_first(found, scope.query)
+    found = []
+    for place in places_of(ids, scope.viewer):
+        if any(place.facts.get(fact) != YES for fact in scope.facts):
+            continue
+        content = score_content(place, scope.query)
+        if content:
+            found.append(ScoredPlace(place, content))
+    return _demote_namesakes(found, scope.query)
 
 
 def _by_concepts(scope: Scope) -> Iterator[int]:
+    """Yields the ids of the nearest listings that have the kinds, facts and words asked for."""
     concepts, required = scope.query.concepts, scope.query.required
     if not required or scope.query.unfinished:
         return
@@ -61,17 +66,22 @@ def _by_concepts(scope: Scope) -> Iterator[int]:
     named = _nearest(scope, groups, Field.HEAD)
     yield from named
     # The best matches are sought by themselves, so that lesser ones cannot crowd them out.
-    best = [concept.terms_above(AMONG_THE_BEST) for concept in concepts]
+    best = [concept.terms_above(MIN_BEST_TERM_WEIGHT) for concept in concepts]
     if len(named) == scope.pool and best != groups:
         yield from _nearest(scope, best, Field.HEAD)
     # One source may know a place's kind, and another what it offers.
-    told = [one.index_terms for one in required if not one.kinds or one.role is Role.GOODS]
-    yield from _nearest(scope, told or groups, Field.ANYWHERE)
+    in_text = []
+    for concept in required:
+        if not concept.kinds or concept.role is Role.GOODS:
+            in_text.append(concept.index_terms)
+    yield from _nearest(scope, in_text or groups, Field.ANYWHERE)
     posts = Wanted([*groups, scope.viewer.audience_terms], Field.POST)
-    yield from (one.listing_id for one in nearest(posts, scope.box, scope.pool))
+    for post in nearest(posts, scope.box, scope.pool):
+        yield post.listing_id
 
 
 def _by_name(scope: Scope) -> Iterator[int]:
+    """Yields the ids of the nearest listings whose names have the words."""
     query = scope.query
     if query.naming is Naming.UNLIKELY or not query.names:
         return  # A chain that is called so is among those that have the word.
@@ -79,34 +89,41 @@ def _by_name(scope: Scope) -> Iterator[int]:
     named = _nearest(scope, groups, Field.HEAD)
     yield from named
     if len(named) == scope.pool or query.names != (query.text,):
-        whole = {term for name in query.names for term in whole_name_terms(name)}
+        whole: set[str] = set()
+        for name in query.names:
+            whole.update(whole_name_terms(name))
         yield from _nearest(scope, [whole], Field.HEAD)
     if len(named) == scope.pool:
         yield from _nearest(scope, [*groups, [FAMOUS_TERM]], Field.HEAD)
 
 
 def _nearest(scope: Scope, groups: Groups, field: Field) -> list[int]:
-    facts = [[all_facts()[name].term] for name in scope.facts if field is Field.HEAD]
+    """Returns the ids of the nearest listings that have a term of each group."""
     if not (groups and all(groups)):
         return []
-    return [
-        one.listing_id for one in nearest(Wanted([*groups, *facts], field), scope.box, scope.pool)
-    ]
+    if field is Field.HEAD:
+        groups = [*groups, *([all_facts()[name].term] for name in scope.facts)]
+    found = nearest(Wanted(list(groups), field), scope.box, scope.pool)
+    return [one.listing_id for one in found]
 
 
-def _favourites(scope: Scope) -> Iterable[int]:
-    """Saved places are weighed even when a hundred others are nearer."""
-    if not (saved := scope.viewer.saved | scope.viewer.saved_by_followed):
+def _saved_places(scope: Scope) -> list[int]:
+    """Returns the saved places' listings, which are scored however many others are nearer."""
+    saved = scope.viewer.saved | scope.viewer.saved_by_followed
+    if not saved:
         return []
     in_reach = Listing.objects.filter(lat__range=(scope.box.south, scope.box.north))
-    return in_reach.filter(place_id__in=saved).values_list("pk", flat=True)[: scope.pool]
+    return list(in_reach.filter(place_id__in=saved).values_list("pk", flat=True)[: scope.pool])
 
 
-def _the_thing_itself_first(found: list[ScoredPlace], query: Query) -> list[ScoredPlace]:
-    verdicts = are_the_thing([(place, content.name_similarity) for place, content in found], query)
-    return [
-        ScoredPlace(
-            place, content if is_it else replace(content, score=content.score * IN_THE_SHADE)
-        )
-        for (place, content), is_it in zip(found, verdicts, strict=True)
-    ]
+def _demote_namesakes(found: list[ScoredPlace], query: Query) -> list[ScoredPlace]:
+    similarities = [(place, content.name_similarity) for place, content in found]
+    namesakes = find_namesakes(similarities, query)
+    scored = []
+    for place, content in found:
+        if place.id in namesakes:
+            lowered = replace(content, score=content.score * NAMESAKE_SCORE_FACTOR)
+            scored.append(ScoredPlace(place, lowered))
+        else:
+            scored.append(ScoredPlace(place, content))
+    return scored

@@ -1,4 +1,4 @@
-"""Content: how well a place answers all the words."""
+"""Scores how well a place answers all the words of a query."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from search.matching.blocks import is_priced, score_blocks
 from search.matching.evidence import IN_NAME_OF_ANOTHER_KIND, Evidence
-from search.matching.names import name_fit
+from search.matching.names import match_name
 from search.models import Authority, Listing, SourceName
 from search.places.place import Place, presence
 from search.places.terms import FAMOUS
@@ -14,115 +14,147 @@ from search.query.concepts import Concept
 from search.query.facts import NO
 from search.query.parser import Query
 
-IS_NAMED_SO = 0.9
-IN_ANOTHER_BLOCK = 0.2
-ADDED_BY_TEXT = 0.5
+NAME_MATCH_SCORE = 0.9
+OTHER_BLOCK_SCORE = 0.2
+"""A concept scores this if it is only in another block than the best one."""
+WEAKER_EVIDENCE_FACTOR = 0.5
 """A text adds little to a kind that is known, or nearness would count for nothing."""
-NAMED_AFTER = 0.35
-"""The share for a bus stop or a cash machine that bears the name."""
-MERE_BUILDING, STATION = 0.85, 0.9
-"""These too are often named after their neighbour."""
-FAME_OF_A_NAME, FAME_OF_A_KIND, DOUBT = 0.11, 0.03, 0.75
-"""How much prominence adds, or its lack takes away."""
+
+# These places are often named after a neighbour, which is more likely the one that is meant.
+MINOR_PLACE_FACTOR = 0.35
+"""A bus stop or a cash machine is a minor place."""
+BUILDING_FACTOR = 0.85
+STATION_FACTOR = 0.9
+
+# Prominence runs from -1 to 1, and changes a score by up to these shares.
+FAME_WEIGHT_BY_NAME = 0.11
+FAME_WEIGHT_BY_KIND = 0.03
+DOUBT_WEIGHT = 0.75
 
 
 @dataclass(frozen=True, slots=True)
 class ContentScore:
     score: float
     in_head: bool
-    """Whether its name, kind and facts alone answer."""
+    """This is true if the place's name, kind and facts answer without its text."""
     listing: Listing
     passage: int | None = None
-    """The best block."""
+    """This is the number of the listing's best block."""
     name_similarity: float = 0.0
-    """Of its name to the words, if they may be a name."""
+    """This is 0 unless the words can be taken as the place's name."""
     name_typed: str = ""
 
 
 class _ScoredBlock(NamedTuple):
-    told: list[float]
-    """Of each concept."""
+    scores: list[float]
+    """There is one score for each concept."""
     listing: Listing
     number: int | None
 
 
 def score_content(place: Place, query: Query) -> ContentScore | None:
-    """None if something that is asked for is nowhere to be found."""
-    by_concepts, fit = _by_concepts(place, query.concepts), name_fit(place, query)
-    if fit is None:
+    """Returns the better score by concepts or by name, or None if the place matches neither way."""
+    by_concepts = _score_concepts(place, query.concepts)
+    name = match_name(place, query)
+    if name is None:
         return by_concepts
-    score = IS_NAMED_SO * fit.likeness * _standing(place, FAME_OF_A_NAME)
+    score = NAME_MATCH_SCORE * name.similarity * _prominence_factor(place, FAME_WEIGHT_BY_NAME)
     if place.is_minor:
-        score *= NAMED_AFTER
+        score *= MINOR_PLACE_FACTOR
     elif place.categories and not place.kinds and place.prominence < FAMOUS:
-        score *= MERE_BUILDING
+        score *= BUILDING_FACTOR
     elif place.icon == "transport":
-        score *= STATION
-    found = by_concepts or ContentScore(0, True, fit.listing)
-    score = max(score, found.score)
+        score *= STATION_FACTOR
+    content = by_concepts or ContentScore(0, True, name.listing)
     return replace(
-        found, score=score, in_head=True, name_similarity=fit.likeness, name_typed=fit.typed
+        content,
+        score=max(score, content.score),
+        in_head=True,
+        name_similarity=name.similarity,
+        name_typed=name.typed,
     )
 
 
-def _by_concepts(place: Place, concepts: Sequence[Concept]) -> ContentScore | None:
-    if not concepts or any(one.fact and place.facts.get(one.fact.id) == NO for one in concepts):
+def _score_concepts(place: Place, concepts: Sequence[Concept]) -> ContentScore | None:
+    """Scores the place by its head and its best block, if it has every required concept."""
+    if not concepts:
         return None
+    for concept in concepts:
+        if concept.fact and place.facts.get(concept.fact.id) == NO:
+            return None
+
     evidence = Evidence(place)
-    is_named = any(one.is_rare and evidence.in_name(one) for one in concepts)
+    is_named = any(concept.is_rare and evidence.in_name(concept) for concept in concepts)
     head = [evidence.in_head(concept, is_named) for concept in concepts]
-    blocks = list(_blocks(place, evidence, concepts))
-    anywhere = [max(each) for each in zip(head, *(block.told for block in blocks), strict=True)]
-    if not _meets(concepts, anywhere):
+    blocks = list(_score_blocks(place, evidence, concepts))
+    anywhere = head
+    for block in blocks:
+        anywhere = list(map(max, anywhere, block.scores))
+    if not _has_required(concepts, anywhere):
         return None
-    scored = (
-        (_combined(concepts, head, block.told, anywhere) * presence(block.listing), block)
-        for block in blocks or [_ScoredBlock([0.0] * len(head), place.listings[0], None)]
-    )
-    score, best = max(scored, key=lambda pair: pair[0])
+
+    def score_with(block: _ScoredBlock) -> float:
+        return _combine(concepts, head, block.scores, anywhere) * presence(block.listing)
+
+    if blocks:
+        best = max(blocks, key=score_with)
+    else:
+        best = _ScoredBlock([0.0] * len(concepts), place.listings[0], None)
+    score = score_with(best)
     if place.is_minor and not any(one.fact or evidence.by_kind(one) for one in concepts):
-        score *= NAMED_AFTER
-    score *= _standing(place, FAME_OF_A_KIND)
-    return ContentScore(score, _meets(concepts, head), best.listing, best.number)
+        score *= MINOR_PLACE_FACTOR
+    score *= _prominence_factor(place, FAME_WEIGHT_BY_KIND)
+    return ContentScore(score, _has_required(concepts, head), best.listing, best.number)
 
 
-def _meets(concepts: Sequence[Concept], scores: Sequence[float]) -> bool:
+def _has_required(concepts: Sequence[Concept], scores: Sequence[float]) -> bool:
     return all(score or concept.unmet for concept, score in zip(concepts, scores, strict=True))
 
 
-def _combined(
+def _combine(
     concepts: Sequence[Concept], head: list[float], block: list[float], anywhere: list[float]
 ) -> float:
-    """The geometric mean of the required concepts, less for each preferred one that is unmet."""
-    product, required, share = 1.0, 0, 1.0
-    for concept, known, here, other in zip(concepts, head, block, anywhere, strict=True):
-        if concept.unmet:
-            is_met = known > IN_NAME_OF_ANOTHER_KIND or (here and concept.is_plain)
-            share *= 1 if is_met else concept.unmet
-        else:
-            weaker, stronger = sorted((known, here or IN_ANOTHER_BLOCK * bool(other and not known)))
-            product *= stronger + ADDED_BY_TEXT * weaker * (1 - stronger)
-            required += 1
-    return float(product ** (1 / required)) * share if required else 0.0
+    """Returns the required concepts' geometric mean, lowered for each preferred one missing."""
+    product, required, factor = 1.0, 0, 1.0
+    for concept, in_head, in_block, in_any in zip(concepts, head, block, anywhere, strict=True):
+        if concept.unmet:  # The concept is only preferred.
+            is_met = in_head > IN_NAME_OF_ANOTHER_KIND or (in_block and concept.is_plain)
+            if not is_met:
+                factor *= concept.unmet
+            continue
+        in_text = in_block
+        if in_any and not (in_head or in_block):
+            in_text = OTHER_BLOCK_SCORE
+        weaker, stronger = sorted((in_head, in_text))
+        product *= stronger + WEAKER_EVIDENCE_FACTOR * weaker * (1 - stronger)
+        required += 1
+    if not required:
+        return 0.0
+    return float(product ** (1 / required)) * factor
 
 
-def _blocks(
+def _score_blocks(
     place: Place, evidence: Evidence, concepts: Sequence[Concept]
 ) -> Iterator[_ScoredBlock]:
+    """Yields each block of the place's texts that has some concept."""
     for listing in place.listings:
         if not listing.passages:
             continue
         passages = listing.passages.split("\n")
-        is_own = listing.authority >= Authority.MAP and listing.source != SourceName.POST
-        is_own = is_own and bool(place.standing(listing))
-        for number, found in score_blocks(passages, listing.passage_terms, concepts).items():
+        is_own = (
+            listing.authority >= Authority.MAP
+            and listing.source != SourceName.POST
+            and bool(place.standing(listing))
+        )
+        for number, frequencies in score_blocks(passages, listing.passage_terms, concepts).items():
             priced = is_priced(passages[number])
-            told = [
-                evidence.in_block(*each, is_own, priced)
-                for each in zip(concepts, found, strict=True)
-            ]
-            yield _ScoredBlock(told, listing, number)
+            scores = []
+            for concept, frequency in zip(concepts, frequencies, strict=True):
+                scores.append(evidence.in_block(concept, frequency, is_own, priced))
+            yield _ScoredBlock(scores, listing, number)
 
 
-def _standing(place: Place, worth_of_fame: float) -> float:
-    return 1 + place.prominence * (worth_of_fame if place.prominence > 0 else DOUBT)
+def _prominence_factor(place: Place, fame_weight: float) -> float:
+    if place.prominence > 0:
+        return 1 + place.prominence * fame_weight
+    return 1 + place.prominence * DOUBT_WEIGHT

@@ -1,4 +1,4 @@
-"""Other ways to read a query that found nothing, the most faithful first."""
+"""Gives other readings of a query that found nothing, the most faithful first."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -70,7 +70,7 @@ def _other_languages(query: Query) -> Iterator[Query]:
 
 
 def _like_the_chain(query: Query, country_code: str | None) -> Iterator[Query]:
-    """With no Lidl around, a supermarket."""
+    """Reads a chain as its kind, so that a town without a Lidl shows supermarkets."""
     for chain in brands(literal_name_key(query.text), country_code)[:1]:
         for kind in kinds_tagged(chain.tags)[-1:]:
             concept = meaning_concept(query.text, Role.NEED, {kind: 1.0}, query.languages)
@@ -78,7 +78,7 @@ def _like_the_chain(query: Query, country_code: str | None) -> Iterator[Query]:
 
 
 def guessed(query: Query) -> Iterator[Query]:
-    """By the sentence model, if there is one."""
+    """Yields the sentence model's reading, if there is a model and it is sure enough."""
     roles = {one.role for one in query.required if one.kinds and not one.is_broad}
     known = Role.GOODS if Role.GOODS in roles else None
     known = Role.KIND if roles - {Role.GOODS, Role.TERM} else known

@@ -1,4 +1,4 @@
-"""Known places as ways of saying where: "Kiasma", "the station". Near and famous ones first."""
+"""Finds the known places that words such as "Kiasma" or "the station" may mean as a location."""
 
 from dataclasses import replace
 from math import log10
@@ -8,7 +8,7 @@ from gazetteer.gazetteer import Gazetteer
 from gazetteer.geometry import Box, Point
 from gazetteer.lookup import Location
 from search.matching.candidates import Scope, ScoredPlace, find_candidates
-from search.matching.content import score_content
+from search.matching.content import ContentScore, score_content
 from search.places.index import Field, Wanted, listing_index
 from search.places.place import Place
 from search.places.terms import FAMOUS, FAMOUS_TERM
@@ -18,33 +18,38 @@ from search.query.parser import Naming, Query
 from search.query.terms import name_groups
 from search.viewer import ANONYMOUS
 
-REACH_M = 40_000
-POOL = 25
-LEAST_CONTENT = 0.2
+MAX_DISTANCE_M = 40_000
+MAX_CANDIDATES = 25
+MIN_CONTENT_SCORE = 0.2
+MIN_FULL_NAME_SIMILARITY = WHOLE * INFLECTED
 _WORLD = Box(-180, -90, 180, 90)
-# What each adds to a content score.
-NAMED_SO, FAME, LANDMARK_KIND, TENFOLD_DISTANCE = 0.15, 0.35, 0.12, -0.1
-KIND_TENFOLD_DISTANCE = -0.2
-"""Of those that are only of the kind, "the station" is a near one."""
-NEXT_DOOR_M = 300
+
+# These are added to a landmark's content score.
+FULL_NAME_BONUS = 0.15
+FAME_BONUS = 0.35
+LANDMARK_KIND_BONUS = 0.12
+
+# These are taken off each time that the distance grows tenfold, from DISTANCE_UNIT_M on.
+NAME_DISTANCE_PENALTY = 0.1
+KIND_DISTANCE_PENALTY = 0.2
+"""Distance counts more where only the kind matches: "the station" is a near one."""
+DISTANCE_UNIT_M = 300
 
 
 class Landmark(NamedTuple):
     score: float
     place: Place
     name_similarity: float
-    """Of its name to the words. 0 if it is only of the kind that they name."""
+    """This is 0 if the place is only of the kind that the words name."""
 
     @property
     def is_named_so(self) -> bool:
-        return self.name_similarity >= WHOLE * INFLECTED
+        return self.name_similarity >= MIN_FULL_NAME_SIMILARITY
 
     @property
     def is_notable(self) -> bool:
-        """People would know it: it is no mere business."""
-        return self.place.prominence >= FAMOUS or any(
-            kind.landmark for kind in self.place.kinds[:1]
-        )
+        """Returns whether people would know it, as they would not know an ordinary business."""
+        return self.place.prominence >= FAMOUS or _is_landmark_kind(self.place)
 
     def location(self, gazetteer: Gazetteer) -> Location:
         around = gazetteer.reverse(self.place.point)
@@ -54,38 +59,51 @@ class Landmark(NamedTuple):
 
 
 def landmarks_near(query: Query, near: Point) -> list[Landmark]:
-    found = find_candidates(Scope(query, Box.around(near, REACH_M), POOL, ANONYMOUS))
-    return _best_first(found, query, near)
+    found = find_candidates(
+        Scope(query, Box.around(near, MAX_DISTANCE_M), MAX_CANDIDATES, ANONYMOUS)
+    )
+    return _best_first(found, near)
 
 
 def landmarks_anywhere(query: Query, near: Point | None) -> list[Landmark]:
-    """Those of exactly that name, and famous ones that begin so."""
+    """Returns the places of exactly that name, and the famous ones whose names begin so."""
     groups = name_groups(query.text, query.languages, query.unfinished)
     if query.naming is Naming.UNLIKELY or not groups:
         return []
-    wanted = ([whole_name_terms(query.text)], [*groups, [FAMOUS_TERM]])
-    spots = (
-        listing_index().find(Wanted(one, Field.HEAD), _WORLD, POOL) for one in wanted if all(one)
-    )
-    listings = [spot.listing_id for found in spots for spot in found]
-    scored = ((place, score_content(place, query)) for place in places_of(listings, ANONYMOUS))
-    return _best_first(
-        [ScoredPlace(p, c) for p, c in scored if c and c.name_similarity], query, near
-    )
+    listing_ids = []
+    for terms in ([whole_name_terms(query.text)], [*groups, [FAMOUS_TERM]]):
+        if all(terms):
+            for spot in listing_index().find(Wanted(terms, Field.HEAD), _WORLD, MAX_CANDIDATES):
+                listing_ids.append(spot.listing_id)
+    found = []
+    for place in places_of(listing_ids, ANONYMOUS):
+        content = score_content(place, query)
+        if content and content.name_similarity:
+            found.append(ScoredPlace(place, content))
+    return _best_first(found, near)
 
 
-def _best_first(found: list[ScoredPlace], query: Query, near: Point | None) -> list[Landmark]:
+def _best_first(found: list[ScoredPlace], near: Point | None) -> list[Landmark]:
     landmarks = []
     for place, content in found:
-        if content.in_head and content.score >= LEAST_CONTENT and not place.is_post:
-            remoteness = log10(1 + near.distance_to(place.point) / NEXT_DOOR_M) if near else 0
-            score = (
-                content.score
-                + NAMED_SO * (content.name_similarity >= WHOLE * INFLECTED)
-                + FAME * max(place.prominence, 0)
-                + LANDMARK_KIND * any(kind.landmark for kind in place.kinds[:1])
-                + remoteness
-                * (TENFOLD_DISTANCE if content.name_similarity else KIND_TENFOLD_DISTANCE)
-            )
-            landmarks.append(Landmark(score, place, content.name_similarity))
+        if content.in_head and content.score >= MIN_CONTENT_SCORE and not place.is_post:
+            landmarks.append(Landmark(_score(place, content, near), place, content.name_similarity))
     return sorted(landmarks, key=lambda one: (-one.score, one.place.id))
+
+
+def _score(place: Place, content: ContentScore, near: Point | None) -> float:
+    """Adds to the content score for a full name, for fame and for nearness."""
+    score = content.score
+    if content.name_similarity >= MIN_FULL_NAME_SIMILARITY:
+        score += FULL_NAME_BONUS
+    score += FAME_BONUS * max(place.prominence, 0)
+    if _is_landmark_kind(place):
+        score += LANDMARK_KIND_BONUS
+    if near:
+        penalty = NAME_DISTANCE_PENALTY if content.name_similarity else KIND_DISTANCE_PENALTY
+        score -= penalty * log10(1 + near.distance_to(place.point) / DISTANCE_UNIT_M)
+    return score
+
+
+def _is_landmark_kind(place: Place) -> bool:
+    return bool(place.kinds and place.kinds[0].landmark)

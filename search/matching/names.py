@@ -1,4 +1,4 @@
-"""How well the words name a place, and which of several that have them is the thing itself."""
+"""Matches the words to places' names, and tells the wanted place from its namesakes."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -9,55 +9,86 @@ from search.places.terms import FAMOUS, names_of
 from search.query.names import BEGINNING, WHOLE, likeness
 from search.query.parser import Naming, Query
 
-RUN_BY = 0.88
-"""The share for the name of its operator."""
+OPERATOR_NAME_FACTOR = 0.88
+"""The name of a place's operator counts a little less than its own."""
 
 
-class NameFit(NamedTuple):
-    likeness: float
+class NameMatch(NamedTuple):
+    similarity: float
     typed: str
     listing: Listing
 
 
-def name_fit(place: Place, query: Query) -> NameFit | None:
+def match_name(place: Place, query: Query) -> NameMatch | None:
+    """Returns the place's name that is most like the words, if they can be taken as a name."""
     if query.naming is Naming.UNLIKELY and "brand" not in place.facts:
         return None
-    best = max(_fits(place, query), key=lambda fit: fit.likeness, default=None)
-    if best is None or not best.likeness:
+    best = max(_name_matches(place, query), key=lambda match: match.similarity, default=None)
+    if best is None or not best.similarity:
         return None
     # A part of a landmark's name may be made of everyday words: "modern art".
     is_landmark = place.prominence >= FAMOUS and len(query.concepts) > 1
-    return best if best.likeness == WHOLE or query.naming is Naming.LIKELY or is_landmark else None
+    if best.similarity == WHOLE or query.naming is Naming.LIKELY or is_landmark:
+        return best
+    return None
 
 
-def _fits(place: Place, query: Query) -> Iterator[NameFit]:
-    """A bar called "The Library" is no answer to "library", but Subway is to "subway"."""
+def _name_matches(place: Place, query: Query) -> Iterator[NameMatch]:
     first = place.listings[0]
-    called = [(place.facts.get("brand"), first, 1.0)]
+    # A brand always counts: Subway answers "subway", but a bar called The Library is no library.
+    names = [(place.facts.get("brand"), first, 1.0)]
     if query.naming is not Naming.UNLIKELY:
-        called += [(name, one, 1.0) for one in place.listings for name in names_of(one)]
+        for listing in place.listings:
+            names += [(name, listing, 1.0) for name in names_of(listing)]
     if query.naming is Naming.LIKELY:
-        called += [(place.facts.get(key), first, RUN_BY) for key in ("operator", "network")]
-    for name, listing, share in called:
-        for typed in query.names if name else ():
-            fit = likeness(typed, name or "", query.languages, query.unfinished)
-            yield NameFit(share * fit, typed, listing)
+        for key in ("operator", "network"):
+            names.append((place.facts.get(key), first, OPERATOR_NAME_FACTOR))
+    for name, listing, factor in names:
+        if not name:
+            continue
+        for typed in query.names:
+            score = likeness(typed, name, query.languages, query.unfinished)
+            yield NameMatch(factor * score, typed, listing)
 
 
-def are_the_thing(named: Sequence[tuple[Place, float]], query: Query) -> list[bool]:
-    """Of places with their likenesses. Beside a landmark or a chain, others only have its name."""
-    major = [(place, fit) for place, fit in named if fit and not place.is_minor]
-    famous = max((fit for place, fit in major if place.prominence >= FAMOUS), default=0)
-    is_chain = any(fit == WHOLE and "brand" in place.facts for place, fit in major)
-    # Two kinds at once are a name sooner than a wish: "Pizza Hut".
-    is_odd = sum(bool(concept.kinds) for concept in query.required) > 1
-    is_exact = is_odd and any(fit == WHOLE for _, fit in major)
-    is_name = famous or is_chain or is_exact or (major and query.naming is Naming.LIKELY)
-    if query.naming is Naming.UNLIKELY or not is_name:
-        return [True] * len(named)
-    least_if_famous = min(famous, BEGINNING)
-    least = WHOLE if famous else BEGINNING if is_chain else 0
-    return [
-        fit > 0 and fit >= (least_if_famous if place.prominence >= FAMOUS else least)
-        for place, fit in named
-    ]
+def find_namesakes(similarities: Sequence[tuple[Place, float]], query: Query) -> set[str]:
+    """Returns the ids of the places that only share words with the landmark, chain or name meant.
+
+    Each place comes with the similarity of its name to the words.
+    """
+    if query.naming is Naming.UNLIKELY:
+        return set()
+    best = best_famous = 0.0
+    is_chain = False
+    for place, score in similarities:
+        if place.is_minor:
+            continue
+        best = max(best, score)
+        if place.prominence >= FAMOUS:
+            best_famous = max(best_famous, score)
+        if score == WHOLE and "brand" in place.facts:
+            is_chain = True
+
+    # Two kinds at once are more likely a name than a wish: "Pizza Hut".
+    has_two_kinds = sum(bool(concept.kinds) for concept in query.required) > 1
+    is_exact_name = has_two_kinds and best == WHOLE
+    is_likely_name = best > 0 and query.naming is Naming.LIKELY
+    if best_famous:
+        return _less_similar(similarities, min(best_famous, BEGINNING), WHOLE)
+    if is_chain:
+        return _less_similar(similarities, 0, BEGINNING)
+    if is_exact_name or is_likely_name:
+        return _less_similar(similarities, 0, 0)
+    return set()
+
+
+def _less_similar(
+    similarities: Sequence[tuple[Place, float]], min_if_famous: float, min_otherwise: float
+) -> set[str]:
+    """Returns the ids of the places whose names are not similar at all, or not enough."""
+    ids = set()
+    for place, score in similarities:
+        min_score = min_if_famous if place.prominence >= FAMOUS else min_otherwise
+        if not score or score < min_score:
+            ids.add(place.id)
+    return ids

@@ -1,1 +1,1 @@
-"""The four aspects of relevance, and the order that they give together."""
+"""Scores matches by content, location, time and network, and puts them in order."""

@@ -1,26 +1,26 @@
-"""Keeps one site from filling a list by claiming door after door."""
+"""Keeps one site from filling a list by claiming many addresses."""
 
 from collections import Counter
-from collections.abc import Sequence
 
-from search.ranking.results import Match
+from search.ranking.results import Result
 
-MOST_OF_ONE_SITE = 10
+MAX_RESULTS_OF_ONE_SITE = 10
 """A guide or a chain may well have this many in one search."""
-KEPT_IN_RANK = 3
+MAX_KEPT_IN_RANK = 3
 
 
-def without_crowding(order: list[int], matches: Sequence[Match]) -> list[int]:
-    """Of very many results that rest on one unconfirmed site, all but the first few come last."""
-    if len(order) <= MOST_OF_ONE_SITE:
-        return order
-    claims = Counter(match.sole_witness for match in matches)
-    shown: Counter[str] = Counter()
-
-    def is_excess(number: int) -> bool:
-        site = matches[number].sole_witness
-        shown[site] += 1
-        return bool(site) and claims[site] > MOST_OF_ONE_SITE and shown[site] > KEPT_IN_RANK
-
-    excess = {number for number in order if is_excess(number)}
-    return sorted(order, key=excess.__contains__)
+def without_crowding(results: list[Result]) -> list[Result]:
+    """If too many results rest on one unconfirmed site, moves all but a few of them to the end."""
+    if len(results) <= MAX_RESULTS_OF_ONE_SITE:
+        return results
+    totals = Counter(result.match.unconfirmed_site for result in results)
+    seen: Counter[str] = Counter()
+    kept, demoted = [], []
+    for result in results:
+        site = result.match.unconfirmed_site
+        seen[site] += 1
+        if site and totals[site] > MAX_RESULTS_OF_ONE_SITE and seen[site] > MAX_KEPT_IN_RANK:
+            demoted.append(result)
+        else:
+            kept.append(result)
+    return kept + demoted

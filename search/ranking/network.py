@@ -1,7 +1,6 @@
-"""The user and their network: saved places, interests, and what the people they follow like."""
+"""Scores a place by the user's saves and interests, and by the people whom they follow."""
 
 from enum import Enum
-from math import prod
 
 from search.matching.content import score_content
 from search.places.place import Place
@@ -11,7 +10,10 @@ from search.viewer import Viewer
 
 
 class Tie(Enum):
-    """Each with its weight. What the user chose counts above what was inferred for them."""
+    """A tie links the user to a place. Its value is its weight.
+
+    What the user chose counts above what was inferred for them.
+    """
 
     SAVED = 1.0
     POSTED_BY_FOLLOWED = 0.8
@@ -23,21 +25,29 @@ def ties(place: Place, viewer: Viewer) -> tuple[Tie, ...]:
     if viewer.user_id is None:
         return ()
     ids = {place.id, *(listing.key for listing in place.listings)}
-    found = {
-        Tie.SAVED: not ids.isdisjoint(viewer.saved),
-        Tie.POSTED_BY_FOLLOWED: place.listings[0].owner_id in viewer.followed,
-        Tie.SAVED_BY_FOLLOWED: not ids.isdisjoint(viewer.saved_by_followed),
-        Tie.INTEREST: _meets_an_interest(place, viewer.interests),
-    }
-    return tuple(tie for tie, holds in found.items() if holds)
+    found = []
+    if not ids.isdisjoint(viewer.saved):
+        found.append(Tie.SAVED)
+    if place.listings[0].owner_id in viewer.followed:
+        found.append(Tie.POSTED_BY_FOLLOWED)
+    if not ids.isdisjoint(viewer.saved_by_followed):
+        found.append(Tie.SAVED_BY_FOLLOWED)
+    if _meets_an_interest(place, viewer.interests):
+        found.append(Tie.INTEREST)
+    return tuple(found)
 
 
 def score_network(found: tuple[Tie, ...]) -> float:
-    return 1 - prod((1 - tie.value for tie in found), start=1.0)
+    """Returns a score from 0 to 1, in which each tie closes its share of the remaining gap."""
+    gap = 1.0
+    for tie in found:
+        gap *= 1 - tie.value
+    return 1 - gap
 
 
 def _meets_an_interest(place: Place, interests: tuple[str, ...]) -> bool:
-    if not interests:
-        return False
-    languages = query_languages(place.address.country_code)
-    return any(score_content(place, parse_query(one.lower(), languages)) for one in interests)
+    for interest in interests:
+        query = parse_query(interest.lower(), query_languages(place.address.country_code))
+        if score_content(place, query):
+            return True
+    return False

@@ -13,12 +13,12 @@ class NoticeKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Notice:
-    """Something that the user should know about the results, in their language."""
+    """A notice tells the user something about the results, in their language."""
 
     kind: NoticeKind
     message: str
     advice: str = ""
-    """What the operator can run about it. The page leaves it out."""
+    """This is a command for the operator. The page leaves it out."""
 
     def __str__(self) -> str:
         return f"{self.message} {self.advice}".rstrip()

@@ -8,34 +8,41 @@ from search.ranking.location import decay_scale, likely_distance, score_location
 from search.ranking.results import Match, Result, total_score
 from search.request import SearchRequest, Sort
 
-AS_GOOD = 0.72
-"""Only matches with this share of the best content count as the choices that set the scale."""
+MIN_SHARE_OF_BEST_SCORE = 0.72
+"""Only matches with this share of the best content score set the scale of distances."""
 
 
 def rank(matches: Sequence[Match], request: SearchRequest, count: int) -> list[Result]:
-    """The first `count`. Ties go by id, so that equal searches give equal orders."""
+    """Returns the first `count` results."""
     origin, radius = request.origin.point, request.radius
-    distances = [origin.distance_to(match.place.point) for match in matches]
-    likely = [
-        likely_distance(distance, match.place.precision, radius)
-        for match, distance in zip(matches, distances, strict=True)
-    ]
-    best = max((match.content.score for match in matches), default=0)
-    choices = zip(matches, likely, strict=True)
-    scale = decay_scale(metres for one, metres in choices if one.content.score >= AS_GOOD * best)
-    nearness = [score_location(distance, scale) for distance in likely]
+    min_good_score = MIN_SHARE_OF_BEST_SCORE * best_content_score(matches)
+    measured = []
+    good_distances = []
+    for match in matches:
+        distance = origin.distance_to(match.place.point)
+        likely = likely_distance(distance, match.place.precision, radius)
+        measured.append((match, distance, likely))
+        if match.content.score >= min_good_score:
+            good_distances.append(likely)
 
-    def position(number: int) -> tuple[float, float, str]:
-        match = matches[number]
-        first = 0.0
-        if request.sort is Sort.DISTANCE:
-            first = distances[number]
-        elif request.sort is Sort.RECENT:
-            first = -(match.place.updated or date.min).toordinal()
-        return first, -total_score(match, nearness[number]), match.place.id
+    scale = decay_scale(good_distances)
+    results = []
+    for match, distance, likely in measured:
+        beyond_radius = not request.box and distance > radius
+        results.append(Result(match, distance, score_location(likely, scale), beyond_radius))
+    results.sort(key=lambda result: _sort_key(result, request.sort))
+    return without_crowding(results)[:count]
 
-    order = without_crowding(sorted(range(len(matches)), key=position), matches)
-    return [
-        Result(matches[n], distances[n], nearness[n], not request.box and distances[n] > radius)
-        for n in order[:count]
-    ]
+
+def best_content_score(matches: Sequence[Match]) -> float:
+    return max((match.content.score for match in matches), default=0)
+
+
+def _sort_key(result: Result, sort: Sort) -> tuple[float, float, str]:
+    """The id settles ties, so that equal searches give equal orders."""
+    first = 0.0
+    if sort is Sort.DISTANCE:
+        first = result.distance_m
+    elif sort is Sort.RECENT:
+        first = -(result.place.updated or date.min).toordinal()
+    return first, -total_score(result.match, result.location_score), result.place.id

@@ -8,13 +8,14 @@ from gazetteer.lookup import Precision
 from search.ranking.network import Tie
 from search.ranking.results import Result
 
-TOLD_AT_LENGTH = 0.45
-NEAR = 0.5
-RECENT, OLD = 0.8, 0.2
+MIN_PASSAGE_SCORE = 0.45
+MIN_NEAR_SCORE = 0.5
+MIN_RECENT_SCORE = 0.8
+MAX_OLD_SCORE = 0.2
 
 
 def reasons(result: Result) -> list[str]:
-    """One short sentence for each thing that raised or lowered it, in the user's language."""
+    """Returns a translated sentence for each thing that raised or lowered the result."""
     return [_content(result), _location(result), *_time(result), *_network(result)]
 
 
@@ -24,7 +25,7 @@ def _content(result: Result) -> str:
         return _("It matches some of your words.")
     if content.in_head:
         return _("Its name or kind matches your words.")
-    if content.score >= TOLD_AT_LENGTH:
+    if content.score >= MIN_PASSAGE_SCORE:
         return _("A passage about it matches your words.")
     return _("Its text mentions your words in passing.")
 
@@ -34,22 +35,24 @@ def _location(result: Result) -> str:
         return _("It is among the nearest beyond your radius.")
     if result.place.precision is Precision.TOWN:
         return _("Only its town is known, so it may be farther than it seems.")
-    if result.location_score >= NEAR:
+    if result.location_score >= MIN_NEAR_SCORE:
         return _("It is among the nearest.")
     return _("It is some way off.")
 
 
 def _time(result: Result) -> Iterator[str]:
     time = result.match.time
-    if time.open_now is not None:
-        yield _("It is open now.") if time.open_now else _("It is closed now.")
+    if time.open_now:
+        yield _("It is open now.")
+    elif time.open_now is not None:
+        yield _("It is closed now.")
     if not time.in_season:
         yield _("It is out of season.")
     if result.match.content.listing.missing_since:
         yield _("Its page no longer names it.")
-    elif time.recency >= RECENT:
+    elif time.recency >= MIN_RECENT_SCORE:
         yield _("Its information is recent.")
-    elif time.recency <= OLD:
+    elif time.recency <= MAX_OLD_SCORE:
         yield _("Its information is old.")
 
 

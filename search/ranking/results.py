@@ -17,17 +17,17 @@ from search.ranking.timeliness import Timeliness
 # The aspects multiply, and a floor is the share of its score that a place keeps when that aspect
 # is at its worst. The evidence is tests/search/ranking/relevance.toml.
 LOCATION_FLOOR = 0.4
-"""Above a passing mention's content score, so that a true match beats one however near."""
+"""This is above a passing mention's content score, so a true match beats any mention."""
 TIME_FLOOR = 0.8
 """Open and fresh beats closed and stale one street nearer, but not one suburb nearer."""
-OUT_OF_SEASON = 0.4
+OUT_OF_SEASON_FACTOR = 0.4
 NETWORK_FLOOR = 0.7
 """A saved place beats an equal one that is a few times nearer."""
 
 
 @dataclass(frozen=True, eq=False)
 class Match:
-    """What holds of a result wherever exactly the user stands."""
+    """A match is the part of a result that does not depend on the user's exact position."""
 
     place: Place
     query: Query
@@ -37,23 +37,28 @@ class Match:
 
     @cached_property
     def weight(self) -> float:
+        """Returns the total score without the location's part."""
         return (
             self.content.score
             * presence(self.content.listing)
-            * _above(TIME_FLOOR, self.time.score)
-            * (1 if self.time.in_season else OUT_OF_SEASON)
-            * _above(NETWORK_FLOOR, score_network(self.ties))
+            * _with_floor(TIME_FLOOR, self.time.score)
+            * (1 if self.time.in_season else OUT_OF_SEASON_FACTOR)
+            * _with_floor(NETWORK_FLOOR, score_network(self.ties))
         )
 
     @cached_property
-    def sole_witness(self) -> str:
-        """The unconfirmed site without which it would be no match, if there is one."""
+    def unconfirmed_site(self) -> str:
+        """Returns the unconfirmed site without which this would be no match, or else ""."""
         place = self.place
         strangers = [listing for listing in place.listings if not place.standing(listing)]
         if strangers and not score_content(place.without_strangers(), self.query):
-            quoted = self.content.listing
-            return publisher(strangers[0].site if place.standing(quoted) else quoted.site)
-        return "" if place.confirmed else publisher(place.listings[0].site)
+            matched = self.content.listing
+            if place.standing(matched):
+                return publisher(strangers[0].site)
+            return publisher(matched.site)
+        if place.confirmed:
+            return ""
+        return publisher(place.listings[0].site)
 
     @cached_property
     def snippet(self) -> str:
@@ -61,27 +66,27 @@ class Match:
 
     @cached_property
     def snippet_url(self) -> str | None:
-        """The web page that the snippet is from, unless it is a stranger's."""
+        """Returns the web page that the snippet is from, unless that page is a stranger's."""
         matched = self.content.listing
-        if matched.source != SourceName.WEB or not (
-            matched.passages and self.place.standing(matched)
-        ):
-            return None
-        return matched.page_of(self.content.passage or 0)
+        if matched.source == SourceName.WEB and matched.passages and self.place.standing(matched):
+            return matched.page_of(self.content.passage or 0)
+        return None
 
     @cached_property
     def url(self) -> str | None:
-        """The page that matched, unless a more trusted source gives an address."""
+        """Returns the page that matched, unless a more trusted source gives a link."""
         matched = self.content.listing
         if not self.place.is_own_page(matched):
             return self.place.url
-        if matched.anchor:
-            return self.place.url if self.content.in_head else self.snippet_url or self.place.url
-        return matched.url
+        if not matched.anchor:
+            return matched.url
+        if self.content.in_head:
+            return self.place.url
+        return self.snippet_url or self.place.url
 
     @property
     def readable_url(self) -> str | None:
-        """For the reader, which shows no PDFs."""
+        """Returns the link for the reader, which shows no PDFs."""
         is_pdf = (self.url or "").partition("?")[0].lower().endswith(".pdf")
         return self.place.url if is_pdf else self.url
 
@@ -127,8 +132,8 @@ class Result:
 
 
 def total_score(match: Match, location_score: float) -> float:
-    return match.weight * _above(LOCATION_FLOOR, location_score)
+    return match.weight * _with_floor(LOCATION_FLOOR, location_score)
 
 
-def _above(floor: float, score: float) -> float:
+def _with_floor(floor: float, score: float) -> float:
     return floor + (1 - floor) * score

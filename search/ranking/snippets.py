@@ -1,4 +1,4 @@
-"""A few words that show why a place matches."""
+"""Picks a few words of a place's text that show why it matches."""
 
 import re
 
@@ -12,9 +12,9 @@ from search.query.kinds import kinds_label
 from search.query.parser import Query
 from search.query.terms import index_terms
 
-LENGTH = 160
-LEAD = 50
-"""How much may come before the first word that matches."""
+MAX_SNIPPET_CHARS = 160
+MAX_LEAD_CHARS = 50
+"""This much may come before the first word that matches."""
 _WORD = re.compile(r"\S+")
 _SENTENCE_START = re.compile(r"[.!?·] ")
 _CONTACT = re.compile(
@@ -26,44 +26,62 @@ _CONTACT = re.compile(
 
 
 def snippet(content: ContentScore, query: Query, place: Place) -> str:
-    """From the best block. Where only the name or category matched, the place's description."""
+    """Quotes the best block, or describes the place if only its name or category matched."""
     if content.passage is None:
         return description(content.listing, place)
     text = content.listing.passages.split("\n")[content.passage].strip()
-    text = _quotable(text, content.listing, place)
+    text = _without_unsafe_contacts(text, content.listing, place)
+    return _with_price(_excerpt(text, _first_match(text, query)), text)
+
+
+def _first_match(text: str, query: Query) -> int:
+    """Returns where the first word that matches begins, or else 0."""
     wanted = query.text_terms
-    hits = (
-        word.start()
-        for word in _WORD.finditer(text)
-        if not wanted.isdisjoint(index_terms(word[0], query.languages).split())
-    )
-    return _with_price(_excerpt(text, next(hits, 0)), text)
+    for word in _WORD.finditer(text):
+        if not wanted.isdisjoint(index_terms(word[0], query.languages).split()):
+            return word.start()
+    return 0
 
 
 def _with_price(excerpt: str, passage: str) -> str:
-    """An item with a price is a passage by itself, so a price that was cut off is the item's."""
-    price = PRICE.search(passage) if len(passage) <= MAX_ITEM_CHARS else None
-    return f"{excerpt} {price[0]}" if price and not PRICE.search(excerpt) else excerpt
+    """Adds back a price that was cut off. A short passage is one item, so the price is its own."""
+    if len(passage) > MAX_ITEM_CHARS or PRICE.search(excerpt):
+        return excerpt
+    price = PRICE.search(passage)
+    return f"{excerpt} {price[0]}" if price else excerpt
 
 
 def description(listing: Listing, place: Place) -> str:
-    prose = (text for text in listing.passages.split("\n") if not text.startswith(LINKS_MARK))
-    text = _quotable(next(prose, ""), listing, place)
+    """Returns the start of the listing's prose, or else the place's kinds."""
+    text = ""
+    for passage in listing.passages.split("\n"):
+        if not passage.startswith(LINKS_MARK):
+            text = _without_unsafe_contacts(passage, listing, place)
+            break
     return _excerpt(text, 0) or kinds_label(place.tags, get_language() or "en")
 
 
-def _quotable(text: str, listing: Listing, place: Place) -> str:
-    """A stranger's text may find a place, but must lead no one to the stranger."""
+def _without_unsafe_contacts(text: str, listing: Listing, place: Place) -> str:
+    """Hides phone numbers and links that may be a stranger's, or that the operator cancelled."""
     has_cancelled = any(name in ("phone", "url") for name, _ in place.cancelled)
-    return text if place.standing(listing) and not has_cancelled else _CONTACT.sub("…", text)
+    if place.standing(listing) and not has_cancelled:
+        return text
+    return _CONTACT.sub("…", text)
 
 
 def _excerpt(text: str, at: int) -> str:
+    """Cuts out the text around `at`, from the start of a sentence if one is near."""
     start, opening = 0, ""
-    if at > LEAD and len(text) > LENGTH:
-        sentences = [found.end() for found in _SENTENCE_START.finditer(text, at - LEAD, at)]
-        start = sentences[-1] if sentences else text.find(" ", at - LEAD, at) + 1 or at
-        opening = "" if sentences else "… "
-    if len(text) - start <= LENGTH:
+    if at > MAX_LEAD_CHARS and len(text) > MAX_SNIPPET_CHARS:
+        earliest = at - MAX_LEAD_CHARS
+        sentence_starts = list(_SENTENCE_START.finditer(text, earliest, at))
+        if sentence_starts:
+            start = sentence_starts[-1].end()
+        else:
+            space = text.find(" ", earliest, at)
+            start = space + 1 if space >= 0 else at
+            opening = "… "
+    if len(text) - start <= MAX_SNIPPET_CHARS:
         return opening + text[start:]
-    return opening + text[start : start + LENGTH].rsplit(" ", 1)[0].rstrip(" ,;:·") + " …"
+    whole_words = text[start : start + MAX_SNIPPET_CHARS].rsplit(" ", 1)[0]
+    return opening + whole_words.rstrip(" ,;:·") + " …"
