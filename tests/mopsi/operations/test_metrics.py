@@ -38,7 +38,9 @@ def test_each_stage_provider_and_job_is_counted_but_no_search_is_named(
         requests.get(f"{server.url}/@anna")
 
         # Jobs run in another process, and are counted all the same.
-        wait_until(lambda: ("mopsi_jobs_total", "run_loads", "complete") in scrape(server.url), 60)
+        wait_until(
+            lambda: ("mopsi_jobs_total", "reread_datasets", "complete") in scrape(server.url), 60
+        )
         counts = scrape(server.url)
 
     for stage in ("locate", "ask", "fetch", "understand", "store", "rank"):
@@ -56,5 +58,5 @@ def test_a_worker_serves_its_own(furnished, tmp_path):
     assert "MOPSI_METRICS_TOKEN" in furnished.run("worker", "--port", port, check=False).stderr
     furnished.settings |= {"MOPSI_METRICS_TOKEN": TOKEN, "RUNTIME_DIRECTORY": str(tmp_path)}
     with worker(furnished, "--port", port):
-        wait_until(lambda: ("mopsi_jobs_total", "run_loads", "complete") in scrape(url))
+        wait_until(lambda: ("mopsi_jobs_total", "reread_datasets", "complete") in scrape(url))
         assert requests.get(f"{url}/metrics").status_code == 401
