@@ -21,9 +21,10 @@ from warcio import ArchiveIterator
 from extractors.details import find_date, find_opening_hours, find_phone
 from extractors.html.urls import site_of
 from extractors.images import Pictures, choose_images
-from extractors.images.categories import best_by_category
+from extractors.images.categories import BANNER_RATIO, Category, aspect_ratio, categorise
 from extractors.images.logos import find_logo
 from extractors.images.ranking import WEIGHTS_FILE, Weights, rank
+from extractors.images.sources import Image as PageImage
 from extractors.images.sources import gather, words_in
 from extractors.markup import read_markup
 from extractors.page import Page
@@ -43,6 +44,23 @@ FOLDS = 10
 RIDGE, STEPS, STEP_SIZE, MOMENTUM = 6.0, 150, 0.5, 0.9
 
 Files = dict[str, tuple[str | None, bytes]]
+GOOD_AREA = 10_000
+
+
+def best_by_category(images: list[PageImage], title_words: set[str]) -> PageImage | None:
+    """Chooses as published: the image with most points in the first category that has any."""
+
+    def rank(image: PageImage) -> tuple[Category, int]:
+        points = (
+            image.width * image.height >= GOOD_AREA,
+            aspect_ratio(image) <= BANNER_RATIO,
+            bool(image.alt),
+            not title_words.isdisjoint(words_in(f"{image.alt} {image.file_name}")),
+            image.file_name.endswith((".jpg", ".jpeg")),
+        )
+        return categorise(image), -sum(points)
+
+    return min(images, key=rank, default=None)
 
 
 @dataclass

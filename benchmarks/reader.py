@@ -18,7 +18,7 @@ from benchmarks.reader_pages import FOLDS, LabelledPage, load_pages, word_f1
 from extractors.page import PageError
 from extractors.reader.layout import Layout
 from extractors.reader.model import ReaderModel
-from extractors.reader.page_type import PUBLISHED_THRESHOLD, PageType, link_ratio
+from extractors.reader.page_type import PageType, link_ratio
 from extractors.reader.summary import read_page
 
 Figures = dict[str, float]
@@ -26,6 +26,8 @@ _PEER = """import sys, trafilatura, warcio
 for record in warcio.ArchiveIterator(open(sys.argv[1], "rb")):
     if record.rec_type == "response":
         print(trafilatura.extract(record.content_stream().read()))"""
+PUBLISHED_THRESHOLD = 0.6
+"""The published rule takes a page with a higher `link_ratio` for an index."""
 
 
 def read(page: LabelledPage, model: ReaderModel | None = None) -> tuple[str, str, str]:

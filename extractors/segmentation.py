@@ -47,9 +47,9 @@ K1, B = 1.2, 0.75  # BM25's usual values
 Vector = dict[str, float]
 
 
-def segment(page: Page, lines: range | None = None) -> list[range]:
-    """Blocks of lines, in order, that cover `lines` (by default the page) without overlapping."""
-    lines = range(len(page.lines)) if lines is None else lines
+def segment(page: Page) -> list[range]:
+    """Returns blocks of lines, in order, that cover the page without overlapping."""
+    lines = range(len(page.lines))
     if not lines:
         return []
     cuts = [[lines]]

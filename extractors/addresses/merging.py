@@ -9,7 +9,7 @@ from extractors.addresses.declared.maps import MapPosition
 from extractors.addresses.evidence import Clue
 from extractors.markup import Thing
 from gazetteer.lookup import Address, Pin, Precision
-from gazetteer.names.comparison import house_number, is_shortened_street
+from gazetteer.names.comparison import house_number, may_be_same_street
 from gazetteer.names.keys import house_keys, postcode_key, street_key, town_key
 
 POSTCODE_WITHOUT_EXTENSION = 5
@@ -91,9 +91,7 @@ def without_echoes(candidates: Sequence[AddressCandidate]) -> list[AddressCandid
 def _is_same_mention(one: Address, other: Address, any_town: bool) -> bool:
     """Whether two mentions with one house number are of one address."""
     first, second = one.street or "", other.street or ""
-    is_same_name = street_key(first) == street_key(second)
-    # "Main Street" and "Main Street West" at one number are one address, written with less care.
-    if not (is_same_name or is_shortened_street(first, second)):
+    if not may_be_same_street(first, second):
         return False
     letters = {key[1] for a in (one, other) for key in house_keys(a.housenumber or "")[:1]}
     if len(letters - {""}) > 1:
@@ -101,7 +99,7 @@ def _is_same_mention(one: Address, other: Address, any_town: bool) -> bool:
     if one.postcode and other.postcode:
         part, whole = sorted((postcode_key(one.postcode), postcode_key(other.postcode)), key=len)
         return whole.startswith(part[:POSTCODE_WITHOUT_EXTENSION]) or (
-            is_same_name and _same_town(one, other)
+            street_key(first) == street_key(second) and _same_town(one, other)
         )
     return any_town or not (one.city and other.city) or _same_town(one, other)
 

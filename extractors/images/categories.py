@@ -1,8 +1,8 @@
-"""The five categories of Gali, Tabarcea and Fränti (2015), and a ranking by them alone."""
+"""The five categories of Gali, Tabarcea and Fränti (2015)."""
 
 from enum import IntEnum
 
-from extractors.images.sources import Image, words_in
+from extractors.images.sources import Image
 
 
 class Category(IntEnum):
@@ -23,8 +23,6 @@ ADVERTISEMENT_WORDS = frozenset(
     "free adserver now buy join click affiliate adv hits counter".split()
 )
 FORMATTING_WORDS = frozenset("background bg sprite templates".split())
-
-GOOD_AREA = 10_000
 
 
 def aspect_ratio(image: Image) -> float:
@@ -48,19 +46,3 @@ def categorise(image: Image) -> Category:
     if aspect_ratio(image) > BANNER_RATIO or not words.isdisjoint(BANNER_WORDS):
         return Category.BANNER
     return Category.REPRESENTATIVE
-
-
-def best_by_category(images: list[Image], title_words: set[str]) -> Image | None:
-    """The image with most points in the first category that has any."""
-
-    def rank(image: Image) -> tuple[Category, int]:
-        points = (
-            image.width * image.height >= GOOD_AREA,
-            aspect_ratio(image) <= BANNER_RATIO,
-            bool(image.alt),
-            not title_words.isdisjoint(words_in(f"{image.alt} {image.file_name}")),
-            image.file_name.endswith((".jpg", ".jpeg")),
-        )
-        return categorise(image), -sum(points)
-
-    return min(images, key=rank, default=None)

@@ -15,7 +15,6 @@ from extractors.reader.layout import Floats, Layout, Mask
 from extractors.reader.model import ReaderModel
 from extractors.reader.vocabulary import CONTENT_PATH_WORDS, INDEX_PATH_WORDS, Part
 
-PUBLISHED_THRESHOLD = 0.6
 # Small or unusual pages are outside what was learnt, so the plain cases are settled by rule.
 MOST_LINKS_ON_A_SMALL_SITE, FEWEST_INDEX_LINKS = 50, 4
 PLAINLY_INDEX = 0.65

@@ -38,7 +38,7 @@ def compare_addresses(a: StreetAddress, b: StreetAddress) -> AddressMatch:
     """Compares what two sources say, either of which may have shortened or misspelt the street."""
     if not (a.street and b.street):
         return AddressMatch.UNKNOWN
-    same_street = is_shortened_street(a.street, b.street) or is_same_street(a.street, b.street)
+    same_street = may_be_same_street(a.street, b.street)
     first, second = _house_numbers(a), _house_numbers(b)
     if not (first and second):
         return AddressMatch.SAME_STREET if same_street else AddressMatch.UNKNOWN
@@ -64,10 +64,10 @@ def is_same_street(first: str | None, second: str | None) -> bool:
     return fuzz.ratio(street_key(first), street_key(second)) >= MIN_SPELLING_SIMILARITY
 
 
-def is_shortened_street(first: str, second: str) -> bool:
-    """Whether either name has all the other's words, as "North Main Street" has "Main St"."""
+def may_be_same_street(first: str, second: str) -> bool:
+    """This also lets one name leave out words, as "Main St" does of "North Main Street"."""
     fewer, more = sorted((_word_keys(first), _word_keys(second)), key=len)
-    return first == second or (bool(fewer) and fewer <= more)
+    return (bool(fewer) and fewer <= more) or is_same_street(first, second)
 
 
 def house_number(address: StreetAddress) -> int | None:

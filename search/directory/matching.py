@@ -1,15 +1,13 @@
 """Which stored service a row tells of, when it does not give the service's id."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterator
 
 from extractors.terms import words
 from gazetteer.names.comparison import house_number, is_same_address
 from gazetteer.names.keys import street_key, town_key
 from search.directory.models import Service
 from search.places.identity.names import name_words
-
-Keys = Callable[[Service], Iterable[Hashable]]
 
 
 def exact_key(service: Service) -> Hashable:

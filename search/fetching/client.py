@@ -31,7 +31,6 @@ NEXT_ADDRESS_AFTER_SECONDS = 1.0
 MAX_ERROR_BYTES = 64_000
 _CHUNK_BYTES = 65_536
 
-_INVALID_CERTIFICATE = "The site's certificate is not valid."
 # The keys are OpenSSL's codes. It gives one code, 20, for both ways in which a chain can break off.
 _CERTIFICATE_FAULTS = {
     9: "The site's certificate is not valid yet, or this server's clock is behind.",

@@ -14,6 +14,8 @@ _LAST = 2**BITS_PER_AXIS - 1
 _HEIGHT_M, _MOST_ACROSS = 305, 20
 COLUMN_BITS, ROW_BITS = 0x5555_5555, 0xAAAA_AAAA
 """A cell's number under one of these masks rises with its column, or with its row."""
+MAX_SQUARES_ACROSS = 3
+"""Fewer squares make fewer runs of cells, but cover more outside a box."""
 
 
 def cell_of(point: Point) -> int:
@@ -54,22 +56,22 @@ def cell_edges(box: Box) -> tuple[int, int, int, int]:
     return first & COLUMN_BITS, last & COLUMN_BITS, first & ROW_BITS, last & ROW_BITS
 
 
-def cell_ranges(box: Box, most_across: int = 3) -> list[tuple[int, int]]:
-    """First and last cells of the runs that cover the box. Fewer runs cover more outside it."""
+def cell_ranges(box: Box) -> list[tuple[int, int]]:
+    """Returns the first and last cells of the runs that cover the box."""
     merged: list[tuple[int, int]] = []
     for part in box.split_at_date_line():
-        for first, last in sorted(_squares(part, most_across)):
+        for first, last in sorted(_squares(part)):
             if merged and merged[-1][1] + 1 == first:
                 first = merged.pop()[0]
             merged.append((first, last))
     return merged
 
 
-def _squares(box: Box, most_across: int) -> list[tuple[int, int]]:
+def _squares(box: Box) -> list[tuple[int, int]]:
     west, south = _column_and_row(Point(box.south, box.west))
     east, north = _column_and_row(Point(box.north, box.east))
     level = 0
-    while max(east - west, north - south) >= most_across:
+    while max(east - west, north - south) >= MAX_SQUARES_ACROSS:
         west, south, east, north, level = west // 2, south // 2, east // 2, north // 2, level + 1
     size = 4**level
     starts = (

@@ -46,11 +46,10 @@ def test_text_without_delimiters_is_still_cut():
 
 @given(
     st.lists(st.sampled_from([*TOPICS.values(), "the", "<h2>", "</h2>", "<p>", "<hr>", "<td>"])),
-    st.integers(0, 3),
 )
-def test_blocks_cover_the_lines_once_and_in_order(parts, first):
+def test_blocks_cover_the_lines_once_and_in_order(parts):
     page = Page.parse(" ".join(parts))
-    lines = range(first, len(page.lines))
-    blocks = segment(page, lines)
+    lines = range(len(page.lines))
+    blocks = segment(page)
     assert all(blocks)
     assert [number for block in blocks for number in block] == list(lines)

@@ -17,13 +17,14 @@ NAMED_TIMES = dict.fromkeys(languages.words("hours.noon"), 12) | dict.fromkeys(
     languages.words("hours.midnight"), 24
 )
 UNTIL = "|".join(sorted(languages.words("hours.until")))
+_PREFIX = languages.any_of("hours.clock_prefixes")
 _SUFFIX = languages.any_of("hours.clock_suffixes")
 _TIME = rf"""(?: (?:12\ ?)?({"|".join(NAMED_TIMES)})
     | (\d\d?) (?:(?:[:.]|\ ?h\ ?)([0-5]\d)(?::00)?)? (?!\d)
       (?: \ ?([ap])(?:\.?\ ?m\b\.?|\b(?<!\ a)) | \ ?(?:{_SUFFIX})\b )? )"""
 SPAN = re.compile(
     rf"""(?<![\d$€£#]) (?<!\d[.,:/-]) {_TIME} \ ?(?:[{DASHES}]{{1,2}}|(?:{UNTIL})(?![a-z]))\ ?
-    (?:klo?\.?\ )? {_TIME} (?![.,:]\d(?!\d[:.]\d\d) | \ ?[%€$£] | [-/]\d{{3}})""",
+    (?:{_PREFIX}\.?\ )? {_TIME} (?![.,:]\d(?!\d[:.]\d\d) | \ ?[%€$£] | [-/]\d{{3}})""",
     re.VERBOSE,
 )
 """It matches folded text, and leaves alone dates, prices and the inside of telephone numbers."""

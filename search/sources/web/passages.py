@@ -20,14 +20,12 @@ MAX_LINK_SHARE = 0.6
 """A passage with more of its text in links is marked as navigation."""
 
 
-def page_passages(
-    page: Page, segmented: bool = True, without: frozenset[int] = frozenset()
-) -> list[str]:
+def page_passages(page: Page, without: frozenset[int] = frozenset()) -> list[str]:
     """Returns the page's summary, its blocks `without` some lines, and its scripts' text.
 
     An item with a price is a passage by itself, so that a snippet shows no other item's price.
     """
-    blocks = segment(page) if segmented else [range(len(page.lines))]
+    blocks = segment(page)
     items = dict.fromkeys(priced_items(page))
     part_of_line = {}
     for part in (*blocks, *items):

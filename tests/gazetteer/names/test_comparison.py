@@ -8,6 +8,7 @@ from gazetteer.names.comparison import AddressMatch, compare_addresses, is_same_
     ("first", "second", "match", "is_same"),
     [
         (("Main Street", "7"), ("Main St.", "7 B 15"), AddressMatch.SAME, True),
+        (("Cong Hoa Street", "7"), ("Cong Hoa Str", "7"), AddressMatch.SAME, True),
         (("Niinivaarantie", "7"), ("Niinivarantie", "7"), AddressMatch.SAME, True),
         (("Main St", "7"), ("North Main Street", "7"), AddressMatch.SAME, False),
         (("Main St", "7"), ("Main St", "5-9"), AddressMatch.SAME, False),
