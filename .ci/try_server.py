@@ -1,6 +1,6 @@
 """Checks a Mopsi that serves at the given address, with the tests' small map loaded."""
 
-import importlib
+import importlib.util
 import os
 import pkgutil
 import sys
@@ -33,11 +33,13 @@ def check_pages(address: str) -> None:
 
 def check_imports() -> None:
     """Imports every module, since many load their libraries only when they are first used."""
+    has_cluster_extra = importlib.util.find_spec("psycopg") is not None
     for name in ("extractors", "gazetteer", "mopsi", "search"):
         package = importlib.import_module(name)
         for module in pkgutil.walk_packages(package.__path__, f"{name}."):
-            is_developers_tool = module.name.rpartition(".")[2].startswith("make")
-            if not is_developers_tool:
+            if module.name.rpartition(".")[2].startswith("make"):
+                continue  # It is a developer's tool.
+            if has_cluster_extra or ".postgresql." not in module.name:
                 importlib.import_module(module.name)
 
 
