@@ -23,7 +23,7 @@ def score_blocks(
     passages: Sequence[str], terms: str, concepts: Sequence[Concept]
 ) -> dict[int, list[float]]:
     """Returns each concept's BM25 score, by the number of each block that has some concept."""
-    present = set()
+    present: set[str] = set()
     for concept in concepts:
         present.update(term for term in concept.text_terms if term in terms)
     if not present:
