@@ -11,7 +11,7 @@ from gazetteer.lookup import Address, Precision
 
 ID_LENGTH = 16
 LINKS_MARK = "\t"
-"""Begins a passage that is mostly links."""
+"""This character begins a passage that is mostly links."""
 
 
 class SourceName(StrEnum):
@@ -21,11 +21,11 @@ class SourceName(StrEnum):
     WEB = "web"
     POST = "post"
     GAZETTEER = "gazetteer"
-    """An address that was searched for. It is never stored."""
+    """This is the source of an address that was searched for. It is never stored."""
 
 
 class Authority(models.IntegerChoices):
-    """Whose word it is. The higher one wins where listings of one place disagree."""
+    """Says who is behind a listing. The higher one wins where listings of a place disagree."""
 
     THIRD_PARTY = 1
     MAP = 2
@@ -46,25 +46,25 @@ class Listing(models.Model):
     """
 
     key = models.CharField(max_length=ID_LENGTH, editable=False)
-    """The same whenever this source names this place again."""
+    """It is the same whenever this source names this place again."""
     place_id = models.CharField(max_length=ID_LENGTH, editable=False)
-    """Shared by the listings of one real place: the key of the first."""
+    """The listings of one real place share it. It is the key of the first of them."""
     source = models.CharField(max_length=32)
     authority = models.SmallIntegerField(choices=Authority)
     dataset = models.CharField(max_length=64, blank=True)
     """A listing from a data set shows only while the gazetteer has this data set."""
     page = models.TextField(blank=True)
-    """Where a web listing was found, or the path of a post."""
+    """It is the URL where a web listing was found, or the path of a post."""
     anchor = models.CharField(max_length=ID_LENGTH, blank=True, default="", db_default="")
-    """Of a crawled site: the key of the listing whose link led to it."""
+    """For a crawled site, it is the key of the listing whose link led there."""
     tied_to = models.CharField(max_length=ID_LENGTH, blank=True, default="", db_default="")
-    """The place that it belongs to whatever it says: one that it corrects, or has moved from."""
+    """The listing always belongs to this place, which it corrects or has moved from."""
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True)
     audience = models.CharField(max_length=9, choices=Audience, default=Audience.PUBLIC)
 
     name = models.TextField(blank=True)
     other_names = models.TextField(blank=True)
-    """In other languages, shorter, or former: one a line."""
+    """It holds translated, shorter and former names, one on each line."""
     street = models.TextField(blank=True)
     housenumber = models.TextField(blank=True)
     postcode = models.TextField(blank=True)
@@ -75,39 +75,40 @@ class Listing(models.Model):
     lon = models.FloatField()
     precision = models.CharField(max_length=8, default=Precision.HOUSE.value)
     outline = models.JSONField(null=True, blank=True)
-    """West, south, east and north of its building or grounds."""
+    """It holds the west, south, east and north edges of the building or grounds."""
     url = models.TextField(blank=True)
     image = models.TextField(blank=True)
     logo = models.TextField(blank=True)
     phone = models.TextField(blank=True)
     opening_hours = models.TextField(blank=True)
     categories = models.TextField(blank=True)
-    """Map tags such as "amenity=cafe", parted by spaces, the main one first."""
+    """It holds map tags such as "amenity=cafe", separated by spaces, the main one first."""
     facts = models.JSONField(default=dict, blank=True)
-    """All else that it says, by name: {"wifi": "yes", "price": "12 €"}."""
+    """It holds all other details by name, such as  {"wifi": "yes", "price": "12 €"}."""
     heading = models.TextField(blank=True)
-    """What else counts as much as the name: its brand, or the page's title."""
+    """It is the brand or the page's title, and counts as much as the name in a search."""
     passages = models.TextField(blank=True)
-    """The text about the place, one block a line."""
+    """It is the text about the place, with one block on each line."""
     passage_pages = models.JSONField(null=True, blank=True)
-    """Where the text is from several pages: each one's address, and its number of passages."""
+    """If the text is from several pages, it holds each one's URL and number of passages."""
     language = models.CharField(max_length=2, blank=True)
     updated = models.DateField(null=True, blank=True)
     closed = models.BooleanField(default=False)
-    """For good, or moved away."""
+    """It is true if the place has closed for good, or has moved away."""
     prominence = models.FloatField(default=0)
-    """From -1, where its source doubts that it exists, to 1 for a famous landmark."""
+    """It ranges from -1, where its source doubts that it exists, to 1 for a famous landmark."""
 
     first_seen = models.DateTimeField(null=True, blank=True, editable=False)
-    """When a page or the directory first named the place."""
+    """It is when a page or the directory first named the place."""
     seen_at = models.DateTimeField(null=True, blank=True)
-    """When the page last named the place."""
+    """It is when the page last named the place."""
     checked_at = models.DateTimeField(null=True, blank=True)
     missing_since = models.DateTimeField(null=True, blank=True)
 
     # Derived from the above, for the indexes.
     cell = models.BigIntegerField(editable=False)
     door = models.CharField(max_length=ID_LENGTH, blank=True, editable=False)
+    """It is a code for the street address, which listings at the same address share."""
     site = models.CharField(max_length=260, blank=True, editable=False)
     head_terms = models.TextField(blank=True, editable=False)
     passage_terms = models.TextField(blank=True, editable=False)
@@ -132,9 +133,10 @@ class Listing(models.Model):
         return self.name
 
     def page_of(self, passage: int) -> str:
-        """The address of the page that this passage is from."""
+        """Returns the URL of the page that the passage with this index is from."""
         for url, count in self.passage_pages or ():
-            if (passage := passage - count) < 0:
+            passage -= count
+            if passage < 0:
                 return str(url)
         return self.page
 
@@ -161,7 +163,7 @@ class Listing(models.Model):
 
 
 class TermsVersion(models.Model):
-    """One row: by which rules and word lists the listings' terms were derived."""
+    """Its one row says which rules and word lists the listings' terms were derived with."""
 
     version = models.CharField(max_length=32, primary_key=True)
 
@@ -170,7 +172,7 @@ class TermsVersion(models.Model):
 
 
 class Word(models.Model):
-    """A word that some public listing has: what a typing slip may have meant."""
+    """A word from a public listing, which a typo can be corrected to."""
 
     text = models.CharField(max_length=32, primary_key=True)
 
@@ -189,7 +191,7 @@ class FormerId(models.Model):
 
 
 class Ruling(models.Model):
-    """The operator's word on two listings, by their keys in order: one place, or two."""
+    """The operator's decision that two listings are one place, or two. The keys are sorted."""
 
     first = models.CharField(max_length=ID_LENGTH)
     second = models.CharField(max_length=ID_LENGTH, db_index=True)
@@ -205,12 +207,12 @@ class Ruling(models.Model):
 
 
 class CancelledValue(models.Model):
-    """What is not shown of a place, whichever source says it."""
+    """A value that is not shown for a place, whichever source gives it."""
 
     place_id = models.CharField(max_length=ID_LENGTH, db_index=True)
     name = models.TextField(blank=True)
     field = models.TextField()
-    """A listing's field, or the name of a fact."""
+    """It is the name of a listing's field, or of a fact."""
     value = models.TextField()
     cancelled_at = models.DateTimeField(auto_now_add=True)
 
@@ -219,7 +221,7 @@ class CancelledValue(models.Model):
 
 
 class HiddenPlace(models.Model):
-    """Never shown again, whichever source names it."""
+    """A place that is never shown, whichever source names it."""
 
     place_id = models.CharField(max_length=ID_LENGTH, unique=True)
     name = models.TextField(blank=True)

@@ -10,8 +10,9 @@ from math import ceil, cos, radians
 from gazetteer.geometry import Box, Point
 
 BITS_PER_AXIS = 16
-_LAST = 2**BITS_PER_AXIS - 1
-_HEIGHT_M, _MOST_ACROSS = 305, 20
+_MAX_STEP = 2**BITS_PER_AXIS - 1
+_CELL_HEIGHT_M = 305
+_MAX_COLUMNS_AROUND = 20
 COLUMN_BITS, ROW_BITS = 0x5555_5555, 0xAAAA_AAAA
 """A cell's number under one of these masks rises with its column, or with its row."""
 MAX_SQUARES_ACROSS = 3
@@ -22,36 +23,39 @@ def cell_of(point: Point) -> int:
     return _interleave(*_column_and_row(point))
 
 
-def cells_around(cells: Iterable[int], reach_m: float) -> set[int]:
-    """These, and all others that have a point within reach of them."""
+def cells_around(cells: Iterable[int], radius_m: float) -> set[int]:
+    """Returns these cells and all others that have a point within the radius of them."""
     found: set[int] = set()
     for cell in cells:
-        rows, across = _rows_around(cell & ROW_BITS, reach_m)
+        rows, across = _rows_around(cell & ROW_BITS, radius_m)
         columns = _steps_around(cell & COLUMN_BITS, across)
         found.update([row | column for row in rows for column in columns])
     return found
 
 
 @lru_cache(maxsize=10_000)
-def _rows_around(row: int, reach_m: float) -> tuple[list[int], int]:
-    """And how many columns the reach is, at that latitude."""
-    lat = _compact(row >> 1) / (_LAST + 1) * 180 - 90
-    across = min(ceil(reach_m / (2 * _HEIGHT_M * max(cos(radians(lat)), 0.01))), _MOST_ACROSS)
-    return [step << 1 for step in _steps_around(row >> 1, ceil(reach_m / _HEIGHT_M))], across
+def _rows_around(row: int, radius_m: float) -> tuple[list[int], int]:
+    """Returns the rows within the radius, and the radius in columns at that latitude."""
+    lat = _deinterleave(row >> 1) / (_MAX_STEP + 1) * 180 - 90
+    cell_width_m = 2 * _CELL_HEIGHT_M * max(cos(radians(lat)), 0.01)
+    columns = min(ceil(radius_m / cell_width_m), _MAX_COLUMNS_AROUND)
+    steps = _steps_around(row >> 1, ceil(radius_m / _CELL_HEIGHT_M))
+    return [step << 1 for step in steps], columns
 
 
 @lru_cache(maxsize=10_000)
 def _steps_around(column: int, count: int) -> list[int]:
-    middle = _compact(column)
-    return [_interleave(step & _LAST, 0) for step in range(middle - count, middle + count + 1)]
+    """Returns the column and `count` columns on each side of it, as bits of a cell's number."""
+    middle = _deinterleave(column)
+    return [_interleave(step & _MAX_STEP, 0) for step in range(middle - count, middle + count + 1)]
 
 
-def _compact(column: int) -> int:
+def _deinterleave(column: int) -> int:
     return int(f"{column:032b}"[1::2], 2)
 
 
 def cell_edges(box: Box) -> tuple[int, int, int, int]:
-    """West, east, south and north under the masks, for a box that does not span the date line."""
+    """Returns the masked west, east, south and north of a box that does not span the date line."""
     first, last = cell_of(Point(box.south, box.west)), cell_of(Point(box.north, box.east))
     return first & COLUMN_BITS, last & COLUMN_BITS, first & ROW_BITS, last & ROW_BITS
 
@@ -68,24 +72,26 @@ def cell_ranges(box: Box) -> list[tuple[int, int]]:
 
 
 def _squares(box: Box) -> list[tuple[int, int]]:
+    """Returns the first and last cell of each of a few squares that together cover the box."""
     west, south = _column_and_row(Point(box.south, box.west))
     east, north = _column_and_row(Point(box.north, box.east))
     level = 0
     while max(east - west, north - south) >= MAX_SQUARES_ACROSS:
-        west, south, east, north, level = west // 2, south // 2, east // 2, north // 2, level + 1
+        west, south, east, north = west // 2, south // 2, east // 2, north // 2
+        level += 1
     size = 4**level
-    starts = (
-        _interleave(column, row) * size
-        for column in range(west, east + 1)
-        for row in range(south, north + 1)
-    )
-    return [(start, start + size - 1) for start in starts]
+    squares = []
+    for column in range(west, east + 1):
+        for row in range(south, north + 1):
+            first = _interleave(column, row) * size
+            squares.append((first, first + size - 1))
+    return squares
 
 
 def _column_and_row(point: Point) -> tuple[int, int]:
-    column = int((point.lon + 180) / 360 * (_LAST + 1))
-    row = int((point.lat + 90) / 180 * (_LAST + 1))
-    return min(column, _LAST), min(row, _LAST)
+    column = int((point.lon + 180) / 360 * (_MAX_STEP + 1))
+    row = int((point.lat + 90) / 180 * (_MAX_STEP + 1))
+    return min(column, _MAX_STEP), min(row, _MAX_STEP)
 
 
 def _interleave(column: int, row: int) -> int:

@@ -1,4 +1,4 @@
-"""What the operator settles for good: which listings are one place, and which values are wrong."""
+"""The operator's lasting corrections: which listings are one place, and which values are wrong."""
 
 from collections.abc import Collection, Iterable
 from itertools import combinations, product
@@ -9,38 +9,45 @@ from search.models import CancelledValue, Listing, Ruling, SourceName
 from search.places.merging import merge_listings
 from search.places.place import DETAILS, Place
 
-MOST_RULED = 10
-"""Of one place's listings. The rest follow those that they match."""
+MAX_RULED_LISTINGS = 10
+"""Rulings cover this many of a place's listings. The rest follow those that they match."""
 
 
 @transaction.atomic
 def join_places(places: Collection[Place]) -> None:
-    keys = [listing.key for place in places for listing in place.listings]
+    keys = []
+    for place in places:
+        keys += _keys(place.listings)
     Ruling.objects.filter(first__in=keys, second__in=keys, same=False).delete()
     for first, second in combinations(places, 2):
-        _rule(_voices(first.listings), _voices(second.listings), same=True)
+        _store_rulings(
+            _representatives(first.listings), _representatives(second.listings), same=True
+        )
     merge_listings(keys)
 
 
 @transaction.atomic
 def part_place(place: Place, keys: Collection[str]) -> bool:
-    """These listings become a place of their own, or each its own if they are all that it has.
+    """Splits these listings off as a new place. Returns False if there is nothing to split.
 
-    A page takes the rest of its site along. False if there is nothing to part.
+    A page takes the rest of its site along. If all listings are given, each becomes a place.
     """
     own = [listing for listing in place.listings if not listing.anchor]
     leaving = [listing for listing in own if listing.key in keys]
     sites = {listing.site for listing in leaving if listing.source == SourceName.WEB}
-    with_sites = [one for one in own if one.key in keys or _voice(one) in sites]
-    leaving = with_sites if len(with_sites) < len(own) else leaving
+    with_sites = [one for one in own if one.key in keys or _site_or_key(one) in sites]
+    if len(with_sites) < len(own):
+        leaving = with_sites
     staying = [listing for listing in own if listing not in leaving]
     if len(own) < 2 or not leaving:
         return False
-    sides = [leaving, staying] if staying else [[listing] for listing in own[:MOST_RULED]]
+    sides = [leaving, staying]
+    if not staying:
+        sides = [[listing] for listing in own[:MAX_RULED_LISTINGS]]
     for first, second in combinations(sides, 2):
         for one, other in ((first, second), (second, first)):
             Ruling.objects.filter(first__in=_keys(one), second__in=_keys(other)).delete()
-        _rule(_voices(first), _voices(second), same=False)
+        _store_rulings(_representatives(first), _representatives(second), same=False)
     merge_listings(_keys(place.listings))
     return True
 
@@ -55,20 +62,26 @@ def undo_rulings(rulings: Iterable[Ruling]) -> None:
 
 
 def shown_values(place: Place) -> dict[str, str]:
-    """Those that can be cancelled, by the names of their fields and facts."""
-    details = {name: value for name in DETAILS if (value := getattr(place, name))}
-    return place.facts | details | ({"closed": "yes"} if place.closed else {})
+    """Returns the values that can be cancelled, by the names of their fields and facts."""
+    values = dict(place.facts)
+    for name in DETAILS:
+        value = getattr(place, name)
+        if value:
+            values[name] = value
+    if place.closed:
+        values["closed"] = "yes"
+    return values
 
 
 def cancel_value(place: Place, field: str, value: str) -> None:
-    """Another source's value may then show. Cancelling a link also silences that site."""
+    """Hides the value, so that another source's may show. A cancelled link's site loses trust."""
     CancelledValue.objects.get_or_create(
         place_id=place.id, field=field, value=value, defaults={"name": place.name}
     )
 
 
-def _rule(some: list[Listing], others: list[Listing], same: bool) -> None:
-    """On every pair, so that the ruling outlasts any one of the listings."""
+def _store_rulings(some: list[Listing], others: list[Listing], same: bool) -> None:
+    """Stores a ruling on every pair, so that the decision outlasts any one of the listings."""
     for pair in product(some, others):
         first, second = sorted(pair, key=lambda listing: listing.key)
         names = " | ".join(f"{one.name} ({one.site or one.source})" for one in (first, second))
@@ -77,16 +90,16 @@ def _rule(some: list[Listing], others: list[Listing], same: bool) -> None:
         )
 
 
-def _voices(listings: Iterable[Listing]) -> list[Listing]:
-    """Each record, and one page for each name that a site gives."""
+def _representatives(listings: Iterable[Listing]) -> list[Listing]:
+    """Returns each data record, and one page for each name that a site gives."""
     firsts: dict[tuple[str, str], Listing] = {}
     for listing in listings:
         if not listing.anchor:
-            firsts.setdefault((_voice(listing), listing.name), listing)
-    return list(firsts.values())[:MOST_RULED]
+            firsts.setdefault((_site_or_key(listing), listing.name), listing)
+    return list(firsts.values())[:MAX_RULED_LISTINGS]
 
 
-def _voice(listing: Listing) -> str:
+def _site_or_key(listing: Listing) -> str:
     return listing.site if listing.source == SourceName.WEB else listing.key
 
 

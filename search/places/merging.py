@@ -1,8 +1,9 @@
-"""Works out the places anew around the listings that have changed, many at a time."""
+"""Regroups listings into places around the listings that have changed, many at a time."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import islice
+from math import inf
 from typing import Any
 
 from django.db import transaction
@@ -21,31 +22,32 @@ from search.places.identity.profile import COLUMNS, UNCERTAINTY_M, Profile
 from search.places.ids import assign_ids
 from search.places.revision import places_changed
 
-AREA_LISTINGS = 4_000
-"""About this many of a data set are compared with their neighbours at a time."""
-MOST_VALUES = 10_000
-"""In one query: SQLite limits them."""
-NAMESAKE_REACH_M = 2 * UNCERTAINTY_M[Precision.TOWN]
-WIDEST_OUTLINE_M = 2_000
+LISTINGS_PER_AREA = 4_000
+"""About this many listings of a data set are compared with their neighbours at a time."""
+MAX_QUERY_VALUES = 10_000
+"""SQLite limits the number of parameters in one query."""
+SAME_ADDRESS_RADIUS_M = 2 * UNCERTAINTY_M[Precision.TOWN]
+MAX_OUTLINE_WIDTH_M = 2_000
 
 Profiles = dict[str, Profile]
-"""By key."""
+"""Maps a listing's key to its profile."""
 
 
 def merge_listings(keys: Collection[str]) -> None:
-    """Each joins its best match, and leaves a place that it no longer matches."""
+    """Moves each listing to the place that it matches best, or out of one that no longer fits."""
     changed = _read_by("key", keys)
-    compared = list(filter(is_compared, changed.values()))
-    _regroup(changed | _matched(_neighbours(compared), changed))
+    comparable = [profile for profile in changed.values() if is_compared(profile)]
+    _regroup(changed | _matched(_neighbours(comparable), changed))
 
 
 def merge_dataset(dataset_id: str, cells: Mapping[int, int]) -> None:
-    """`cells` has the number of its named listings in each cell."""
+    """Merges a data set area by area. `cells` has its number of named listings in each cell."""
     area: list[int] = []
     count = 0
     for cell in sorted(cells):
         area.append(cell)
-        if (count := count + cells[cell]) >= AREA_LISTINGS:
+        count += cells[cell]
+        if count >= LISTINGS_PER_AREA:
             _merge_area(dataset_id, area)
             area, count = [], 0
     if area:
@@ -53,39 +55,51 @@ def merge_dataset(dataset_id: str, cells: Mapping[int, int]) -> None:
 
 
 def regroup_places(place_ids: Collection[str]) -> None:
-    """After listings are gone, those that they held together may fall apart."""
+    """Regroups places that lost listings, since those may have been what held them together."""
     keys = defaultdict(set)
     for place_id, key in _rows_by("place_id", place_ids, "place_id", "key"):
         keys[place_id].add(key)
-    _regroup(_read_by("place_id", [place_id for place_id in keys if len(keys[place_id]) > 1]))
+    with_several = [place_id for place_id in keys if len(keys[place_id]) > 1]
+    _regroup(_read_by("place_id", with_several))
 
 
 def _merge_area(dataset_id: str, cells: list[int]) -> None:
-    around = _sketches(_compared().filter(_in_cells(cells_around(cells, MAX_APART_M))))
+    nearby = _comparable_listings().filter(_in_cells(cells_around(cells, MAX_APART_M)))
     inside = set(cells)
-    own = {one.key: one for one in around if one.dataset == dataset_id and one.cell in inside}
-    # Those that an earlier edition merged may have changed since.
-    shared = {one.place_id for one in around if one.place_id != one.key}
-    merged = [key for key, one in own.items() if one.place_id in shared]
-    latest = {one.key: one for one in around} | own
-    _regroup(_matched(latest.values(), own) | _read_by("key", merged))
+    by_key = {}
+    own = {}
+    shared_places = set()
+    for sketch in _sketches(nearby):
+        by_key[sketch.key] = sketch
+        if sketch.dataset == dataset_id and sketch.cell in inside:
+            own[sketch.key] = sketch
+        if sketch.place_id != sketch.key:
+            shared_places.add(sketch.place_id)
+    by_key |= own
+    # Listings that were merged in an earlier edition of the data set may have changed since.
+    merged = [key for key in own if own[key].place_id in shared_places]
+    _regroup(_matched(by_key.values(), own) | _read_by("key", merged))
 
 
-def _matched(around: Collection[Sketch], keys: Collection[str]) -> Profiles:
-    """Those with these keys that match any other, and the others that they match."""
+def _matched(nearby: Collection[Sketch], keys: Collection[str]) -> Profiles:
+    """Returns both sides of every matching pair that includes one of these keys."""
     comparison = shipped_comparison()
-    pairs = [(a.key, b.key) for a, b in candidate_pairs(around, comparison.rarity, keys)]
-    profiles = _read_by("key", {key for pair in pairs for key in pair})
-    return {
-        key: profiles[key]
-        for a, b in pairs
-        if a in profiles and b in profiles and comparison.score(profiles[a], profiles[b]) > 0
-        for key in (a, b)
-    }
+    pairs = []
+    paired_keys: set[str] = set()
+    for first, second in candidate_pairs(nearby, comparison.rarity, keys):
+        pairs.append((first.key, second.key))
+        paired_keys.update((first.key, second.key))
+    profiles = _read_by("key", paired_keys)
+    matched = {}
+    for a, b in pairs:
+        if a in profiles and b in profiles and comparison.score(profiles[a], profiles[b]) > 0:
+            matched[a] = profiles[a]
+            matched[b] = profiles[b]
+    return matched
 
 
 def _regroup(seeds: Profiles) -> None:
-    """The long part holds no lock."""
+    """Groups these listings and their relatives again. Only storing the result takes a lock."""
     profiles, rulings = _with_their_places(seeds)
     if len(profiles) > 1:
         places = group(profiles.values(), rulings, shipped_comparison())
@@ -95,21 +109,31 @@ def _regroup(seeds: Profiles) -> None:
 
 
 def _with_their_places(seeds: Profiles) -> tuple[Profiles, Rulings]:
-    """And with whatever is bound to those, by an anchor, a tie or the operator."""
+    """Adds the other listings of their places, and those that an anchor, tie or ruling binds."""
     profiles = dict(seeds)
     rulings: dict[frozenset[str], bool] = {}
-    seen: set[str] = set()
+    seen_places: set[str] = set()
     new = seeds
     while new:
-        place_ids = {one.place_id for one in new.values()} - seen
-        seen |= place_ids
-        found = _rulings_on(new)
-        rulings |= found
-        bound = {key for one in new.values() for key in (one.anchor, one.tied_to) if key}
-        bound.update(*(keys for keys, same in found.items() if same))
-        bound.update(key for (key,) in _rows_by("anchor", new, "key", rows=_anchored()))
-        bound.update(key for (key,) in _rows_by("place_id", place_ids, "key"))
-        new = _read_by("key", bound - profiles.keys())
+        place_ids = set()
+        related: set[str] = set()
+        for profile in new.values():
+            if profile.place_id not in seen_places:
+                place_ids.add(profile.place_id)
+            if profile.anchor:
+                related.add(profile.anchor)
+            if profile.tied_to:
+                related.add(profile.tied_to)
+        seen_places |= place_ids
+        for pair, same in _rulings_on(new).items():
+            rulings[pair] = same
+            if same:
+                related |= pair
+        for (key,) in _rows_by("anchor", new, "key", rows=_anchored()):
+            related.add(key)
+        for (key,) in _rows_by("place_id", place_ids, "key"):
+            related.add(key)
+        new = _read_by("key", related - profiles.keys())
         profiles |= new
     return profiles, rulings
 
@@ -117,45 +141,56 @@ def _with_their_places(seeds: Profiles) -> tuple[Profiles, Rulings]:
 def _rulings_on(keys: Collection[str]) -> dict[frozenset[str], bool]:
     if not Ruling.objects.exists():
         return {}
-    rows = (
-        row
-        for column in ("first", "second")
-        for row in _rows_by(column, keys, "first", "second", "same", rows=Ruling.objects.all())
-    )
-    return {frozenset((first, second)): same for first, second, same in rows}
+    rulings = {}
+    for column in ("first", "second"):
+        rows = _rows_by(column, keys, "first", "second", "same", rows=Ruling.objects.all())
+        for first, second, same in rows:
+            rulings[frozenset((first, second))] = same
+    return rulings
 
 
 def _neighbours(profiles: list[Profile]) -> Collection[Sketch]:
-    """They themselves, those close by, and those in the region that have the same door or site."""
+    """Returns these listings, those close by, and those further off with their address or site."""
     if not profiles:
         return []
-    reach = max(map(_reach_m, profiles))
-    cells = cells_around({one.cell for one in profiles}, reach)
-    region = _compared().filter(_around(profiles, NAMESAKE_REACH_M))
-    searches = [
-        _compared().filter(_in_cells(cells), _around(profiles, reach)),
-        region.filter(door__in={one.door for one in profiles} - {""}),
-        # Those at another door are other places, and a directory has thousands of them.
-        # Asked for an empty door, SQLite would read all that have one.
-        region.filter(site__in=_sites(profiles)).exclude(door__gt=""),
-        region.filter(site__in=_sites(one for one in profiles if not one.door)),
+    radius = max(map(_radius_m, profiles))
+    cells = cells_around({profile.cell for profile in profiles}, radius)
+    addresses = {profile.door for profile in profiles} - {""}
+    without_address = [profile for profile in profiles if not profile.door]
+    region = _comparable_listings().filter(_in_box_around(profiles, SAME_ADDRESS_RADIUS_M))
+    queries = [
+        _comparable_listings().filter(_in_cells(cells), _in_box_around(profiles, radius)),
+        region.filter(door__in=addresses),
+        # A site's listings at other addresses are other places, and it may have thousands.
+        # With a filter on door="", SQLite would read every listing that has no address.
+        region.filter(site__in=_own_sites(profiles)).exclude(door__gt=""),
+        region.filter(site__in=_own_sites(without_address)),
     ]
-    return {one.key: one for search in searches for one in _sketches(search)}.values()
+    by_key = {}
+    for query in queries:
+        for sketch in _sketches(query):
+            by_key[sketch.key] = sketch
+    return by_key.values()
 
 
-def _sites(profiles: Iterable[Profile]) -> set[str]:
-    return {one.site for one in profiles if one.site and not is_portal(f"//{one.site}")}
+def _own_sites(profiles: Iterable[Profile]) -> set[str]:
+    sites = set()
+    for profile in profiles:
+        if profile.site and not is_portal(f"//{profile.site}"):
+            sites.add(profile.site)
+    return sites
 
 
-def _reach_m(profile: Profile) -> float:
+def _radius_m(profile: Profile) -> float:
+    """Returns how far from this listing a match may lie. A large outline widens it."""
     if not profile.outline:
         return MAX_APART_M
     west, south, east, north = profile.outline
     across = Point(south, west).distance_to(Point(north, east))
-    return max(MAX_APART_M, min(across, WIDEST_OUTLINE_M) / 2)
+    return max(MAX_APART_M, min(across, MAX_OUTLINE_WIDTH_M) / 2)
 
 
-def _compared() -> QuerySet[Listing]:
+def _comparable_listings() -> QuerySet[Listing]:
     is_named = ~Q(name="") | Q(source=SourceName.WEB)
     return Listing.objects.exclude(source=SourceName.POST).filter(is_named, anchor="")
 
@@ -168,12 +203,17 @@ def _in_cells(cells: Iterable[int]) -> Q:
     return Q(cell__in=RawSQL(",".join(map(str, cells)), ()))  # Too many to be parameters.
 
 
-def _around(profiles: list[Profile], reach_m: float) -> Q:
-    boxes = [Box.around(Point(one.lat, one.lon), reach_m) for one in profiles]
-    band = Q(lat__range=(min(box.south for box in boxes), max(box.north for box in boxes)))
-    if any(box.west > box.east for box in boxes):
-        return band
-    return band & Q(lon__range=(min(box.west for box in boxes), max(box.east for box in boxes)))
+def _in_box_around(profiles: list[Profile], radius_m: float) -> Q:
+    south, north, west, east = inf, -inf, inf, -inf
+    spans_date_line = False
+    for profile in profiles:
+        box = Box.around(Point(profile.lat, profile.lon), radius_m)
+        south, north = min(south, box.south), max(north, box.north)
+        west, east = min(west, box.west), max(east, box.east)
+        spans_date_line |= box.west > box.east
+    if spans_date_line:
+        return Q(lat__range=(south, north))
+    return Q(lat__range=(south, north), lon__range=(west, east))
 
 
 def _sketches(listings: QuerySet[Listing]) -> list[Sketch]:
@@ -187,17 +227,24 @@ def _read_by(column: str, values: Collection[str]) -> Profiles:
 def _rows_by(
     column: str, values: Collection[str], *columns: str, rows: QuerySet[Any] | None = None
 ) -> Iterator[tuple[Any, ...]]:
-    rows, rest = Listing.objects.all() if rows is None else rows, iter(values)
-    while some := list(islice(rest, MOST_VALUES)):
-        yield from rows.filter(**{f"{column}__in": some}).values_list(*columns)
+    """Yields `columns` of the listings, or other `rows`, whose `column` has one of the values."""
+    if rows is None:
+        rows = Listing.objects.all()
+    remaining = iter(values)
+    while batch := list(islice(remaining, MAX_QUERY_VALUES)):
+        yield from rows.filter(**{f"{column}__in": batch}).values_list(*columns)
 
 
 def _profiles(rows: Iterable[tuple[Any, ...]]) -> Profiles:
-    """Of one key in several data sets, the last loaded is compared. It is as old as the first."""
+    """Makes one profile for each key.
+
+    Where several data sets have a key, the last loaded is used, with the age of the first.
+    """
     profiles: Profiles = {}
     for row in sorted(rows):
         profile = Profile(*row)
-        if earlier := profiles.get(profile.key):
+        earlier = profiles.get(profile.key)
+        if earlier:
             profile.pk, profile.lists = earlier.pk, profile.lists | earlier.lists
         profiles[profile.key] = profile
     return profiles

@@ -1,4 +1,4 @@
-"""The nearest matches in an area, even from an index that can only list those in a box."""
+"""Finds the nearest matches in an area, even with an index that can only list those in a box."""
 
 from collections import Counter
 from math import cos, hypot, radians, sqrt
@@ -10,59 +10,79 @@ from search.places.trust import publisher
 
 LISTED_PER_WANTED = 4
 """Listing a match costs a few microseconds, and asking again a hundred times that."""
-SMALLEST_REACH_M = 30
-SHRINK = 4
-CLOSE_ENOUGH = 1.2
-FEWEST_CROWDED, CROWDING_SITES, MOST_PAST_A_CROWD = 20, 5, 3_000
+MIN_RADIUS_M = 30
+RADIUS_DIVISOR = 4
+"""A radius is divided by this until one with too few matches is found."""
+MIN_RADIUS_RATIO = 1.2
+"""The search for a radius ends when its upper and lower bounds are this close."""
+MIN_CROWDED_MATCHES = 20
+CROWDING_DIVISOR = 5
+"""A site crowds the results when it has more than a fifth of the wanted number."""
+MAX_MATCHES_PAST_CROWD = 3_000
 METRES_PER_DEGREE = 111_200
 
 
 class Near(NamedTuple):
     metres: float
-    """As on a flat map, which is near enough for choosing."""
+    """It is measured on a flat map, which is exact enough for choosing candidates."""
     listing_id: int
     site: str
 
 
 def nearest(wanted: Wanted, box: Box, count: int) -> list[Near]:
-    """The `count` listings in the box that are nearest to its centre, the nearest first.
+    """Returns the `count` matches in the box that are nearest to its centre, the nearest first.
 
-    Where a few sites' pages take up most of the room, the nearest of the other listings come too.
+    If a few sites' pages make up most of those, the nearest of the other matches are added.
     """
     found = _nearest(wanted, box, count)
-    if len(found) < max(count, FEWEST_CROWDED) or len(_uncrowded(found, count)) > count / 2:
+    if len(found) < max(count, MIN_CROWDED_MATCHES):
         return found
-    others = _uncrowded(_nearest(wanted, box, max(count, MOST_PAST_A_CROWD)), count)
+    if len(_without_crowding_sites(found, count)) > count / 2:
+        return found
+    more = _nearest(wanted, box, max(count, MAX_MATCHES_PAST_CROWD))
+    others = _without_crowding_sites(more, count)
     return sorted({*found, *others[:count]})
 
 
-def _uncrowded(found: list[Near], count: int) -> list[Near]:
-    """Those that are not from a site that has a great share of them."""
-    sites = Counter(publisher(one.site) for one in found if one.site)
-    crowding = {site for site, n in sites.items() if n > count / CROWDING_SITES}
-    return [one for one in found if not (one.site and publisher(one.site) in crowding)]
+def _without_crowding_sites(found: list[Near], count: int) -> list[Near]:
+    """Leaves out the matches of any site that has a large share of them."""
+    per_publisher = Counter(publisher(match.site) for match in found if match.site)
+    kept = []
+    for match in found:
+        if not match.site or per_publisher[publisher(match.site)] <= count / CROWDING_DIVISOR:
+            kept.append(match)
+    return kept
 
 
 def _nearest(wanted: Wanted, box: Box, count: int) -> list[Near]:
-    index, centre, most = listing_index(), box.centre, count * LISTED_PER_WANTED
-    too_short, too_long = 0.0, centre.distance_to(Point(box.north, box.west))
-    spots = whole = index.find(wanted, box, count if index.finds_nearest else most)
+    centre = box.centre
+    lon_scale = cos(radians(centre.lat))
+    found = []
+    for hit in _hits_near_centre(wanted, box, count):
+        east = ((hit.lon - centre.lon + 180) % 360 - 180) * lon_scale
+        metres = METRES_PER_DEGREE * hypot(east, hit.lat - centre.lat)
+        found.append(Near(metres, hit.listing_id, hit.site))
+    return sorted(found)[:count]
+
+
+def _hits_near_centre(wanted: Wanted, box: Box, count: int) -> list[Spot]:
+    """Bisects for a radius that has `count` matches, but few enough to list them all."""
+    index = listing_index()
+    centre = box.centre
+    limit = count * LISTED_PER_WANTED
+    in_box = index.find(wanted, box, count if index.finds_nearest else limit)
+
+    too_short = 0.0
+    too_long = centre.distance_to(Point(box.north, box.west))
     inner: list[Spot] = []
-    # Narrow down to a reach whose matches are enough, but few enough to be listed in full.
-    while len(spots) == most and too_long > max(too_short * CLOSE_ENOUGH, SMALLEST_REACH_M):
-        tried = sqrt(too_short * too_long) or too_long / SHRINK
-        found = index.find(wanted, Box.around(centre, tried), most)
-        if len(found) < count:
-            too_short, inner = tried, found
+    outer = in_box
+    while len(outer) == limit and too_long > max(too_short * MIN_RADIUS_RATIO, MIN_RADIUS_M):
+        radius = sqrt(too_short * too_long) or too_long / RADIUS_DIVISOR
+        hits = index.find(wanted, Box.around(centre, radius), limit)
+        if len(hits) < count:
+            too_short, inner = radius, hits
         else:
-            too_long, spots = tried, found
-    narrowing = cos(radians(centre.lat))
-
-    def metres(spot: Spot) -> float:
-        across = ((spot.lon - centre.lon + 180) % 360 - 180) * narrowing
-        return METRES_PER_DEGREE * hypot(across, spot.lat - centre.lat)
-
-    inside = (
-        spots if spots is whole else (s for s in {*spots, *inner} if Point(s.lat, s.lon) in box)
-    )
-    return sorted(Near(metres(spot), spot.listing_id, spot.site) for spot in inside)[:count]
+            too_long, outer = radius, hits
+    if outer is in_box:
+        return in_box
+    return [hit for hit in {*outer, *inner} if Point(hit.lat, hit.lon) in box]

@@ -5,8 +5,13 @@ from search.thumbnails import Size, thumbnail_url
 
 
 def picture_path(place: Place, size: Size = Size.CARD) -> str | None:
-    """On this server, so that a phone contacts no third party. None leaves it to `Place.icon`."""
+    """Returns the picture's path on this server, so that the browser contacts no third party.
+
+    None means that the place has no picture, and `Place.icon` is shown.
+    """
     if place.is_post:
         return place.image
-    chosen = place.image or place.logo
-    return thumbnail_url(chosen, size, place.logo) if chosen else None
+    source = place.image or place.logo
+    if not source:
+        return None
+    return thumbnail_url(source, size, place.logo)

@@ -1,7 +1,7 @@
-"""One real place, as all its listings together tell of it."""
+"""One real place, with each of its fields chosen from all its listings."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
@@ -21,84 +21,104 @@ from search.places.votes import Claim, Decision, decide, gist
 from search.query.kinds import Kind, kinds_tagged
 
 FADING_TIME = timedelta(days=7)
-"""A page that is down for a weekend should come back as it was."""
+"""A missing listing fades over this time, so a page that is down for a weekend loses nothing."""
 PRESENCE_WHEN_MISSED = 0.5
-SURVEYED = "osm"
-"""Of the data sets, this one's names, kinds and pins were noted on the spot."""
+SURVEYED_SOURCE = "osm"
+"""This data set's names, kinds and positions were recorded by people who were there."""
 DETAILS = ("phone", "url", "opening_hours", "image", "logo")
 """The fields that are decided by vote."""
 
 Cancelled = Collection[tuple[str, str]]
-"""Fields and the values that they may not have."""
+"""Holds pairs of a field and a value that the operator has marked as wrong."""
 
 
 @dataclass(frozen=True, eq=False)
 class Place:
     id: str
     listings: tuple[Listing, ...]
-    """Most trusted first. A stranger's may say anything, so take facts from the place itself."""
+    """The most trusted come first. An untrusted one may say anything, so read the place's fields."""
     standings: Mapping[str, Standing]
     cancelled: Cancelled = ()
-    """Each value as its `gist`."""
-    _decisions: dict[str, Decision | None] = field(default_factory=dict, repr=False)
+    """The values are in the form that `gist` gives."""
+    _decisions: dict[tuple[str, bool], Decision | None] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of(cls, listings: Iterable[Listing], cancelled: Cancelled = ()) -> "Place":
+        """Makes a place from its listings and the values that the operator has cancelled."""
         listings = list(listings)
         if len(listings) == 1 and not cancelled and listings[0].authority == Authority.MAP:
-            [only] = listings  # As most are.
+            [only] = listings  # This is the usual case.
             return cls(only.place_id, (only,), {only.key: Standing.DATASET})
-        # Where two data sets have one entry, the last loaded speaks.
-        latest = list({one.key: one for one in sorted(listings, key=lambda o: o.pk or 0)}.values())
-        gists = {(name, gist(name, value)) for name, value in cancelled}
-        found = standings(latest, {site for name, site in gists if name == "url"})
-        # A site that was crawled for its link has nothing to say once that link is gone.
-        latest = [one for one in latest if found[one.key] or not one.anchor]
-        latest.sort(key=lambda one: _trust(one, found[one.key]))
-        return cls(latest[0].place_id, tuple(latest), found, gists)
+
+        # Where two data sets have the same entry, the last loaded is used.
+        by_key = {}
+        for listing in sorted(listings, key=lambda listing: listing.pk or 0):
+            by_key[listing.key] = listing
+
+        cancelled_values = set()
+        cancelled_sites = set()
+        for name, value in cancelled:
+            normalised = gist(name, value)
+            cancelled_values.add((name, normalised))
+            if name == "url":
+                cancelled_sites.add(normalised)
+        levels = standings(list(by_key.values()), cancelled_sites)
+
+        kept = []
+        for listing in by_key.values():
+            # A site that was crawled because of a link is left out once that link is gone.
+            if levels[listing.key] or not listing.anchor:
+                kept.append(listing)
+        kept.sort(key=lambda listing: _trust_order(listing, levels[listing.key]))
+        return cls(kept[0].place_id, tuple(kept), levels, cancelled_values)
 
     def standing(self, listing: Listing) -> Standing:
         return self.standings.get(listing.key, Standing.STRANGER)
 
     def is_owners(self, listing: Listing) -> bool:
-        """Whether it is from a site that something independent ties to the place."""
+        """Tells whether the listing is from a site that an independent source links to."""
         return self.standing(listing) is Standing.OWNER
 
     def is_own_page(self, listing: Listing) -> bool:
-        """Whether a link to the place may lead to this listing's page, and not to `url`."""
+        """Tells whether a link to the place may lead to this listing's page instead of `url`."""
         link = self.decision("url")
         is_own = listing.source == SourceName.WEB and listing.authority == Authority.OWNER
         if not (link and is_own and any(one is listing for one in link.listings)):
             return False
         return bool(listing.anchor) or self.standing(link.listings[0]) is not Standing.OPERATOR
 
-    def without_strangers(self) -> "Place":
-        return Place(self.id, tuple(self._believed), self.standings, self.cancelled)
+    def without_untrusted(self) -> "Place":
+        return Place(self.id, tuple(self._trusted), self.standings, self.cancelled)
 
     def is_unconfirmed(self, listing: Listing) -> bool:
         return not self.standing(listing).is_confirmed
 
     @cached_property
     def confirmed(self) -> bool:
-        """Whether anything but pages says that it exists."""
+        """Tells whether a source other than web pages says that the place exists."""
         return any(standing.is_confirmed for standing in self.standings.values())
 
     @property
     def name(self) -> str:
-        """What has none goes by its kind and operator, in the user's language."""
-        if self.named_by or not self.kinds:
-            return self.named_by.name if self.named_by else self.address_text
-        label, operator = self.kinds[0].label(get_language() or "en"), self.facts.get("operator")
-        return str(capfirst(f"{label} ({operator})" if operator else label))
+        """Returns the name. An unnamed place goes by its kind and operator, or by its address."""
+        if self.named_by:
+            return self.named_by.name
+        if not self.kinds:
+            return self.address_text
+        label = self.kinds[0].label(get_language() or "en")
+        operator = self.facts.get("operator")
+        if operator:
+            label = f"{label} ({operator})"
+        return str(capfirst(label))
 
     @cached_property
     def named_by(self) -> Listing | None:
-        """Where a site's pages name it differently, one with the name that most of them give."""
-        named = [listing for listing in self._describers if listing.name]
+        """Returns the listing that gives the name. Among a site's pages, the commonest name wins."""
+        named = [listing for listing in self._describing_order if listing.name]
         if len(named) < 2 or named[0].source != SourceName.WEB:
             return next(iter(named), None)
-        peers = Counter(other.name for other in named if other.site == named[0].site)
-        return max(named, key=lambda listing: peers[listing.name])
+        name_counts = Counter(other.name for other in named if other.site == named[0].site)
+        return max(named, key=lambda listing: name_counts[listing.name])
 
     @cached_property
     def address(self) -> Address:
@@ -106,22 +126,24 @@ class Place:
 
     @cached_property
     def addressed_by(self) -> Listing:
+        """Returns the listing that gives the address."""
         if len(self.listings) == 1:
             return self.listings[0]
         if self._new_premises:
             return self._new_premises
-        strangers = (one for one in self.listings if not self.standing(one))
-        with_street = [one for one in (*self._describers, *strangers) if one.street]
-        first = next(iter(with_street), self._describers[0])
-        if len(with_street) < 2 or self.standing(first) is not Standing.DATASET:
+        untrusted = [listing for listing in self.listings if not self.standing(listing)]
+        with_street = [listing for listing in self._describing_order + untrusted if listing.street]
+        if not with_street:
+            return self._describing_order[0]
+        first = with_street[0]
+        if len(with_street) == 1 or self.standing(first) is not Standing.DATASET:
             return first
-        # A map seldom gives the postcode, and may leave out the number.
-        fuller = (
-            one
-            for one in with_street
-            if self.standing(one) and not compare_addresses(first, one).differs
-        )
-        return max(fuller, key=lambda one: (bool(one.housenumber), bool(one.postcode)))
+        # A map seldom gives the postcode, and may leave out the number, so take the fullest.
+        agreeing = []
+        for listing in with_street:
+            if self.standing(listing) and not compare_addresses(first, listing).differs:
+                agreeing.append(listing)
+        return max(agreeing, key=lambda one: (bool(one.housenumber), bool(one.postcode)))
 
     @cached_property
     def address_text(self) -> str:
@@ -129,11 +151,11 @@ class Place:
 
     @cached_property
     def point(self) -> Point:
-        return self._best_pinned.point
+        return self._located_by.point
 
     @cached_property
     def precision(self) -> Precision:
-        return Precision(self._best_pinned.precision)
+        return Precision(self._located_by.precision)
 
     @property
     def url(self) -> str | None:
@@ -141,7 +163,7 @@ class Place:
 
     @property
     def image(self) -> str | None:
-        """The picture at its source. `pictures.picture_path` gives the one to show."""
+        """Returns the picture's URL at its source. `picture_path` gives the one to show."""
         return self._value("image")
 
     @property
@@ -158,28 +180,46 @@ class Place:
 
     @cached_property
     def categories(self) -> list[str]:
-        return next((one.categories.split() for one in self._describers if one.categories), [])
+        for listing in self._describing_order:
+            if listing.categories:
+                return listing.categories.split()
+        return []
 
     @property
     def described_by(self) -> Listing:
-        """The most trusted listing that has any text."""
-        return next((listing for listing in self.listings if listing.passages), self.listings[0])
+        """Returns the most trusted listing that has any text."""
+        for listing in self.listings:
+            if listing.passages:
+                return listing
+        return self.listings[0]
 
     @cached_property
     def facts(self) -> dict[str, str]:
         if len(self.listings) == 1 and not self.cancelled:
             return dict(self.listings[0].facts)
-        names = dict.fromkeys(name for listing in self.listings for name in listing.facts)
-        return {name: found.value for name in names if (found := self.decision(name, True))}
+        facts = {}
+        for listing in self.listings:
+            for name in listing.facts:
+                decision = self.decision(name, is_fact=True)
+                if decision:
+                    facts[name] = decision.value
+        return facts
 
     @cached_property
     def tags(self) -> str:
-        """What any of its sources says that it is, or else what its name suggests."""
+        """Returns the map tags of all trusted listings, or else those that the name suggests."""
         if len(self.listings) == 1:
             return tags_of(self.listings[0])
-        declared = " ".join([*self.categories, *(one.categories for one in self._believed)]).split()
-        guessed = filter(None, map(tags_of, self._describers))
-        return " ".join(dict.fromkeys(declared)) or next(guessed, "")
+        declared = list(self.categories)
+        for listing in self._trusted:
+            declared += listing.categories.split()
+        if declared:
+            return " ".join(dict.fromkeys(declared))
+        for listing in self._describing_order:
+            guessed = tags_of(listing)
+            if guessed:
+                return guessed
+        return ""
 
     @cached_property
     def kinds(self) -> tuple[Kind, ...]:
@@ -191,17 +231,21 @@ class Place:
 
     @cached_property
     def prominence(self) -> float:
-        """Any source's sign of fame counts, and a doubt only if they all have one."""
-        return max(listing.prominence for listing in self._believed)
+        """Returns the highest prominence, so a doubt counts only if every source has it."""
+        return max(listing.prominence for listing in self._trusted)
 
     @property
     def icon(self) -> str:
-        """A table's name in kinds.toml, or "post" or "place"."""
-        return "post" if self.is_post else next((kind.icon for kind in self.kinds), "place")
+        """Returns the name of a table in kinds.toml, or "post" or "place"."""
+        if self.is_post:
+            return "post"
+        if self.kinds:
+            return self.kinds[0].icon
+        return "place"
 
     @cached_property
     def updated(self) -> date | None:
-        return max((listing.updated for listing in self._believed if listing.updated), default=None)
+        return max((listing.updated for listing in self._trusted if listing.updated), default=None)
 
     @cached_property
     def sources(self) -> list[str]:
@@ -213,7 +257,7 @@ class Place:
 
     @property
     def is_spot(self) -> bool:
-        """An address or a position, which is not stored, and cannot be saved or reported."""
+        """Tells whether it is a bare address or position, which cannot be saved or reported."""
         return self.listings[0].source == SourceName.GAZETTEER
 
     @property
@@ -222,98 +266,117 @@ class Place:
 
     @cached_property
     def closed_by(self) -> Listing | None:
-        """A source that says nothing of closing may only be slow to hear of it."""
+        """Returns the listing that says it has closed. Other sources may not have heard yet."""
         if ("closed", "yes") in self.cancelled:
             return None
-        said = (one for one in self._believed if one.closed and not one.missing_since)
-        return next((one for one in said if not self._is_outdated(one)), None)
+        for listing in self._trusted:
+            if listing.closed and not listing.missing_since and not self._is_outdated(listing):
+                return listing
+        return None
 
     def decision(self, name: str, is_fact: bool = False) -> Decision | None:
-        """Of one of the `DETAILS`, or of a fact."""
-        label = f"fact {name}" if is_fact else name
-        if label not in self._decisions:
-            claims = (
-                Claim(one, self.standing(one), value)
-                for one in self.listings
-                if (value := one.facts.get(name) if is_fact else getattr(one, name))
-                and (self.standing(one) or _is_harmless(name, value, is_fact))
-                and not (self.cancelled and (name, gist(name, value)) in self.cancelled)
-            )
-            self._decisions[label] = decide(name, claims)
-        return self._decisions[label]
+        """Returns the result of the vote on one of the `DETAILS`, or on a fact."""
+        key = (name, is_fact)
+        if key not in self._decisions:
+            self._decisions[key] = decide(name, self._claims(name, is_fact))
+        return self._decisions[key]
+
+    def _claims(self, name: str, is_fact: bool) -> Iterator[Claim]:
+        for listing in self.listings:
+            value = listing.facts.get(name) if is_fact else getattr(listing, name)
+            if not value:
+                continue
+            level = self.standing(listing)
+            if not level and not _is_harmless(name, value, is_fact):
+                continue
+            if self.cancelled and (name, gist(name, value)) in self.cancelled:
+                continue
+            yield Claim(listing, level, value)
 
     @cached_property
     def unconfirmed(self) -> list[str]:
-        """The fields and facts that rest on unconfirmed pages alone."""
-        if all(standing.is_confirmed for standing in self.standings.values()):
+        """Returns the names of the fields and facts that only unconfirmed pages give."""
+        if all(level.is_confirmed for level in self.standings.values()):
             return []
-        told = {"name": self.named_by, "address": self.addressed_by}
-        decided = {name: self.decision(name) for name in DETAILS}
-        decided |= {f"facts.{name}": self.decision(name, True) for name in self.facts}
-        return [
-            *(name for name, listing in told.items() if listing and self.is_unconfirmed(listing)),
-            *(name for name, found in decided.items() if found and not found.is_confirmed),
-        ]
+        names = []
+        if self.named_by and self.is_unconfirmed(self.named_by):
+            names.append("name")
+        if self.is_unconfirmed(self.addressed_by):
+            names.append("address")
+        for name in DETAILS:
+            decision = self.decision(name)
+            if decision and not decision.is_confirmed:
+                names.append(name)
+        for name in self.facts:
+            decision = self.decision(name, is_fact=True)
+            if decision and not decision.is_confirmed:
+                names.append(f"facts.{name}")
+        return names
 
     @cached_property
-    def _believed(self) -> list[Listing]:
+    def _trusted(self) -> list[Listing]:
         return [listing for listing in self.listings if self.standing(listing)]
 
     @cached_property
-    def _describers(self) -> list[Listing]:
-        """In the order that they say what and where it is, which records do better than pages."""
+    def _describing_order(self) -> list[Listing]:
+        """Returns the listings that may give the name, kind and position, data before pages."""
         if len(self.listings) == 1:
             return list(self.listings)
-        own = [listing for listing in self._believed if not listing.anchor] or self._believed
+        own = [listing for listing in self._trusted if not listing.anchor] or self._trusted
         return sorted(
             own,
             key=lambda one: (
                 self.standing(one) is not Standing.OPERATOR,
-                one.source != SURVEYED,
+                one.source != SURVEYED_SOURCE,
                 one.source == SourceName.WEB,
             ),
         )
 
     @cached_property
     def _new_premises(self) -> Listing | None:
-        """The page that tells where it has moved to."""
-        moved = (one for one in self._believed if one.tied_to and not one.closed)
-        found = next(moved, None)
-        is_overruled = self.standing(self._describers[0]) is Standing.OPERATOR
-        return None if is_overruled or (found and found.missing_since) else found
+        """Returns the listing that says where the place has moved to, unless it is overruled."""
+        if self.standing(self._describing_order[0]) is Standing.OPERATOR:
+            return None
+        for listing in self._trusted:
+            if listing.tied_to and not listing.closed:
+                return None if listing.missing_since else listing
+        return None
 
     @cached_property
-    def _best_pinned(self) -> Listing:
+    def _located_by(self) -> Listing:
+        """Returns the listing that gives the position."""
         if len(self.listings) == 1:
             return self.listings[0]
-        first = self._describers[0]
+        first = self._describing_order[0]
         if self._new_premises or self.standing(first) is Standing.OPERATOR:
             return self._new_premises or first
-        return min(self._describers, key=lambda one: Precision(one.precision).vagueness)
+        return min(self._describing_order, key=lambda one: Precision(one.precision).vagueness)
 
     def _is_outdated(self, closing: Listing) -> bool:
-        """By the operator, by a move, or by someone who has looked since."""
+        """Tells whether a move, the operator or a later first-hand source overrules the closing."""
         if self._new_premises and self._new_premises.point != closing.point:
             return True
-        for one in self._believed:
-            has_looked = one.source == SURVEYED or self.is_owners(one)
-            is_later = one.updated and closing.updated and one.updated > closing.updated
-            is_other = one.site != closing.site or one.source != closing.source
-            if not one.closed and (
-                self.standing(one) is Standing.OPERATOR
-                or (has_looked and is_later and is_other and not self.is_owners(closing))
-            ):
+        for listing in self._trusted:
+            if listing.closed:
+                continue
+            if self.standing(listing) is Standing.OPERATOR:
+                return True
+            is_first_hand = listing.source == SURVEYED_SOURCE or self.is_owners(listing)
+            is_later = listing.updated and closing.updated and listing.updated > closing.updated
+            is_other_source = listing.site != closing.site or listing.source != closing.source
+            if is_first_hand and is_later and is_other_source and not self.is_owners(closing):
                 return True
         return False
 
     def _value(self, name: str) -> str | None:
         if len(self.listings) == 1 and not self.cancelled and self.confirmed:
             return getattr(self.listings[0], name) or None
-        return found.value if (found := self.decision(name)) else None
+        decision = self.decision(name)
+        return decision.value if decision else None
 
 
 def presence(listing: Listing) -> float:
-    """1 while its page names it; from when that is missed, it fades to 0."""
+    """Returns 1 while the listing's page names it, and a value that fades to 0 afterwards."""
     if listing.missing_since is None:
         return 1.0
     faded = (timezone.now() - listing.missing_since) / FADING_TIME
@@ -321,17 +384,22 @@ def presence(listing: Listing) -> float:
 
 
 def _is_harmless(name: str, value: str, is_fact: bool) -> bool:
-    """What a stranger may fill a gap with: nothing that could carry a number or a link."""
-    return value in ("yes", "no") if is_fact else name == "opening_hours"
+    """Tells whether an untrusted page may give the value: it can carry no phone number or link."""
+    if is_fact:
+        return value in ("yes", "no")
+    return name == "opening_hours"
 
 
-def _trust(listing: Listing, standing: Standing) -> tuple[bool, bool, int, int, bool, int, str]:
+def _trust_order(
+    listing: Listing, standing: Standing
+) -> tuple[bool, bool, int, int, bool, int, str]:
+    """Returns a sort key that puts the most trusted listing first."""
     return (
         not standing,
         listing.missing_since is not None,
         -standing,
         -listing.authority,
-        listing.source != SURVEYED,
+        listing.source != SURVEYED_SOURCE,
         len(listing.url),  # Of one site's pages, the shortest address is nearest to its home page.
         listing.key,
     )

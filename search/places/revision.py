@@ -6,6 +6,7 @@ Each region has one, so that a page stored in one town leaves the searches of ot
 import secrets
 from collections.abc import Iterable
 from functools import partial
+from itertools import product
 from math import floor
 
 from django.core.cache import cache
@@ -14,34 +15,44 @@ from django.db import transaction
 from gazetteer.geometry import Box, Point
 
 REGION_DEGREES = 0.5
-MOST_REGIONS = 9
+MAX_REGIONS = 9
 """For a larger search or change, one token stands for the whole world."""
 WRITING_SECONDS = 2
 
-_ANYWHERE, _EVERYWHERE = "anywhere", "everywhere"
+_ANYWHERE = "anywhere"
+"""This token is renewed at every change. Searches of a large area depend on it."""
+_EVERYWHERE = "everywhere"
+"""This token is renewed at a large change. Searches of a few regions depend on it too."""
 _WRITING = "places:writing"
-_KEPT_SECONDS = 24 * 3600
+_TOKEN_SECONDS = 24 * 3600
 
 
 def current_revision(box: Box | None = None) -> str:
-    """With the cache down it is new each time, and nothing stale is served."""
+    """Returns a text that changes whenever the places in the box do.
+
+    While the cache is down it is new each time, so nothing stale is served.
+    """
     regions = _regions_in(box) if box else None
-    return " ".join(map(_token, [_EVERYWHERE, *regions] if regions else [_ANYWHERE]))
+    if not regions:
+        return _token(_ANYWHERE)
+    return " ".join(map(_token, [_EVERYWHERE, *regions]))
 
 
 def places_changed(points: Iterable[Point] | None = None) -> None:
-    """The points are where the places were and are. Without them, any place may have changed."""
-    regions = {f"{_step(point.lat)},{_step(point.lon)}" for point in points or ()}
-    names = [_ANYWHERE, *(regions if 0 < len(regions) <= MOST_REGIONS else [_EVERYWHERE])]
+    """Renews the tokens at the places' old and new points, or everywhere if none are given."""
+    regions = {f"{_region_index(point.lat)},{_region_index(point.lon)}" for point in points or ()}
+    names = [_ANYWHERE, _EVERYWHERE]
+    if 0 < len(regions) <= MAX_REGIONS:
+        names = [_ANYWHERE, *regions]
     announce_writing(WRITING_SECONDS)
-    # Now for this transaction's own reads, and again for those that others make before it ends.
+    # Renew now for this transaction's own reads, and on commit for what others read meanwhile.
     for name in names:
         _renew(name)
         transaction.on_commit(partial(_renew, name))
 
 
 def announce_writing(seconds: float) -> None:
-    """So that other writers can tell a queue from a database that some other program has locked."""
+    """Tells other writers that Mopsi itself holds the database's lock, not another program."""
     cache.set(_WRITING, True, seconds)
 
 
@@ -50,24 +61,27 @@ def is_being_written() -> bool:
 
 
 def _regions_in(box: Box) -> list[str] | None:
-    rows = range(_step(box.south), _step(box.north) + 1)
-    parts = box.split_at_date_line()
-    columns = [one for part in parts for one in range(_step(part.west), _step(part.east) + 1)]
-    if len(rows) * len(columns) > MOST_REGIONS:
+    rows = range(_region_index(box.south), _region_index(box.north) + 1)
+    columns: list[int] = []
+    for part in box.split_at_date_line():
+        columns += range(_region_index(part.west), _region_index(part.east) + 1)
+    if len(rows) * len(columns) > MAX_REGIONS:
         return None
-    return [f"{row},{column}" for row in rows for column in columns]
+    return [f"{row},{column}" for row, column in product(rows, columns)]
 
 
-def _step(degrees: float) -> int:
+def _region_index(degrees: float) -> int:
     return floor(degrees / REGION_DEGREES)
 
 
 def _token(name: str) -> str:
     token = cache.get(f"places:revision:{name}")
-    return str(token) if token and not getattr(cache, "failing", False) else _renew(name)
+    if not token or getattr(cache, "failing", False):
+        return _renew(name)
+    return str(token)
 
 
 def _renew(name: str) -> str:
     token = secrets.token_hex(8)
-    cache.set(f"places:revision:{name}", token, _KEPT_SECONDS)
+    cache.set(f"places:revision:{name}", token, _TOKEN_SECONDS)
     return token

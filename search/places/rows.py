@@ -1,8 +1,9 @@
-"""Writes many listings with one statement. As models, each would cost several times as much."""
+"""Writes many listings with one statement, which is several times faster than the ORM."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from itertools import chain, groupby
+from itertools import chain
 from operator import attrgetter, itemgetter
 from typing import Any
 
@@ -11,11 +12,11 @@ from django.db.models.base import ModelState
 
 from search.models import Listing
 
-ROWS_IN_STATEMENT = 100
+MAX_ROWS_PER_STATEMENT = 100
 """SQLite's text index writes a segment after each statement."""
-_LASTING = ("key", "dataset", "place_id", "first_seen")
-"""What a listing keeps when it is replaced."""
-_CONVERTED = (models.JSONField, models.DateField)
+_KEPT_FIELDS = ("key", "dataset", "place_id", "first_seen")
+"""A listing keeps these when it is replaced."""
+_CONVERTED_TYPES = (models.JSONField, models.DateField)
 
 _FIELDS: list[Any] = [
     field
@@ -23,58 +24,72 @@ _FIELDS: list[Any] = [
     if not field.primary_key and field.name != "place_id"
 ]
 row_of = attrgetter(*(field.attname for field in _FIELDS), "key", "place_id")
-_identity = itemgetter(
-    *([field.name for field in _FIELDS].index(name) for name in ("key", "dataset"))
-)
+_FIELD_NAMES = [field.name for field in _FIELDS]
+_key_and_dataset = itemgetter(_FIELD_NAMES.index("key"), _FIELD_NAMES.index("dataset"))
 
 
 def new_listing(**values: Any) -> Listing:
-    """As `Listing(**values)`, which sets each of its forty fields by itself."""
+    """Does what `Listing(**values)` does, without the cost of setting forty fields one by one."""
     listing = Listing.__new__(Listing)
-    vars(listing).update(_blank(), _state=ModelState(), facts={})
+    vars(listing).update(_default_values(), _state=ModelState(), facts={})
     vars(listing).update(values)
     return listing
 
 
 @cache
-def _blank() -> dict[str, Any]:
+def _default_values() -> dict[str, Any]:
     return vars(Listing())
 
 
 def upsert(listings: Iterable[Listing]) -> None:
-    """A listing whose key is stored already, in any data set, stays in the place that it has."""
+    """Inserts or replaces listings. A key that any data set has stored keeps its place."""
     upsert_rows(map(row_of, listings))
 
 
 def upsert_rows(values: Iterable[tuple[Any, ...]]) -> None:
-    """Of those with one key, the last is stored."""
-    rows = list({_identity(row): list(row) for row in values}.values())
+    """Stores rows made by `row_of`. Of rows with the same key and data set, the last is stored."""
+    latest = {_key_and_dataset(row): list(row) for row in values}
+    rows = list(latest.values())
     with connection.cursor() as cursor:
         for column, field in enumerate(_FIELDS):
-            if isinstance(field, _CONVERTED):
+            if isinstance(field, _CONVERTED_TYPES):
                 _convert(rows, column, field, cursor.db)
-        starts = range(0, len(rows), ROWS_IN_STATEMENT)
-        for size, groups in groupby((rows[at : at + ROWS_IN_STATEMENT] for at in starts), len):
-            cursor.executemany(_statement(size), [list(chain(*group)) for group in groups])
+        batches_by_size = defaultdict(list)
+        for start in range(0, len(rows), MAX_ROWS_PER_STATEMENT):
+            batch = rows[start : start + MAX_ROWS_PER_STATEMENT]
+            batches_by_size[len(batch)].append(list(chain(*batch)))
+        for size, batches in batches_by_size.items():
+            cursor.executemany(_statement(size), batches)
 
 
 def _convert(rows: list[list[Any]], column: int, field: Any, database: Any) -> None:
-    empty = field.get_db_prep_save({}, database) if isinstance(field, models.JSONField) else None
+    """Converts one column of the rows, in place, to the form that the database takes."""
+    empty_json = None
+    if isinstance(field, models.JSONField):
+        empty_json = field.get_db_prep_save({}, database)
     for row in rows:
-        if (value := row[column]) is not None:
-            row[column] = empty if value == {} else field.get_db_prep_save(value, database)
+        value = row[column]
+        if value == {}:
+            row[column] = empty_json
+        elif value is not None:
+            row[column] = field.get_db_prep_save(value, database)
 
 
-@lru_cache(maxsize=ROWS_IN_STATEMENT)
-def _statement(rows: int) -> str:
+@lru_cache(maxsize=MAX_ROWS_PER_STATEMENT)
+def _statement(row_count: int) -> str:
     table = Listing._meta.db_table
-    columns = {field.name: connection.ops.quote_name(field.column) for field in _FIELDS}
-    replaced = (column for name, column in columns.items() if name not in _LASTING)
+    columns = []
+    updates = []
+    for field in _FIELDS:
+        column = connection.ops.quote_name(field.column)
+        columns.append(column)
+        if field.name not in _KEPT_FIELDS:
+            updates.append(f"{column} = excluded.{column}")
     row = f"""({"%s, " * len(columns)}
         COALESCE((SELECT place_id FROM {table} WHERE "key" = %s LIMIT 1), %s))"""
     return f"""
-        INSERT INTO {table} ({", ".join(columns.values())}, place_id)
-        VALUES {", ".join([row] * rows)}
+        INSERT INTO {table} ({", ".join(columns)}, place_id)
+        VALUES {", ".join([row] * row_count)}
         ON CONFLICT ("key", dataset) DO UPDATE
-        SET {", ".join(f"{column} = excluded.{column}" for column in replaced)}
+        SET {", ".join(updates)}
     """

@@ -1,4 +1,4 @@
-"""What every search reads, in plain SQL. Through the ORM it would be a third of a search's time."""
+"""The reads that every search makes, in plain SQL. The ORM would take a third of its time."""
 
 import json
 from collections import defaultdict
@@ -12,15 +12,19 @@ from django.db.models.base import ModelState
 from search.models import CancelledValue, HiddenPlace, Listing
 
 HIDDEN = ("", "")
-_JSON_FIELDS = [one.name for one in Listing._meta.fields if isinstance(one, models.JSONField)]
-_TIME_FIELDS = [one.name for one in Listing._meta.fields if isinstance(one, models.DateTimeField)]
+"""Among a place's overrides, this one means that the whole place is hidden."""
+_JSON_FIELDS = [field.name for field in Listing._meta.fields if isinstance(field, models.JSONField)]
+_TIME_FIELDS = [
+    field.name for field in Listing._meta.fields if isinstance(field, models.DateTimeField)
+]
 
 
-def listings_beside(ids: Collection[int]) -> list[Listing]:
-    """Those listings, and all others of their places."""
+def listings_of_same_places(ids: Collection[int]) -> list[Listing]:
+    """Returns these listings and all the other listings of their places."""
     if not ids:
         return []
-    table, listed = Listing._meta.db_table, ", ".join(str(int(one)) for one in ids)
+    table = Listing._meta.db_table
+    listed = ", ".join(str(int(listing_id)) for listing_id in ids)
     with connection.cursor() as cursor:
         cursor.execute(
             f"""SELECT * FROM {table} WHERE place_id IN
@@ -28,15 +32,19 @@ def listings_beside(ids: Collection[int]) -> list[Listing]:
         )
         names = [column[0] for column in cursor.description]
         rows = cursor.fetchall()
-    return [_stored(dict(zip(names, row, strict=True))) for row in rows]
+    return [_listing_from_row(dict(zip(names, row, strict=True))) for row in rows]
 
 
-def _stored(values: dict[str, Any]) -> Listing:
+def _listing_from_row(values: dict[str, Any]) -> Listing:
     for name in _JSON_FIELDS:
-        if isinstance(text := values[name], str):
-            values[name] = {} if text == "{}" else json.loads(text)
+        text = values[name]
+        if text == "{}":
+            values[name] = {}
+        elif isinstance(text, str):
+            values[name] = json.loads(text)
     for name in _TIME_FIELDS:  # SQLite keeps them in UTC, without saying so.
-        if (moment := values[name]) and not moment.tzinfo:
+        moment = values[name]
+        if moment and not moment.tzinfo:
             values[name] = moment.replace(tzinfo=UTC)
     listing = Listing.__new__(Listing)
     listing.__dict__ = values
@@ -45,9 +53,9 @@ def _stored(values: dict[str, Any]) -> Listing:
     return listing
 
 
-def rulings_on(place_ids: Collection[str]) -> dict[str, list[tuple[str, str]]]:
-    """Each place's cancelled values, as field and value, and `HIDDEN` if it is."""
-    rulings = defaultdict(list)
+def overrides_of(place_ids: Collection[str]) -> dict[str, list[tuple[str, str]]]:
+    """Returns each place's cancelled values as (field, value), and `HIDDEN` if it is hidden."""
+    overrides = defaultdict(list)
     among = f"place_id IN ({', '.join(['%s'] * len(place_ids)) or 'NULL'})"
     with connection.cursor() as cursor:
         cursor.execute(
@@ -56,5 +64,5 @@ def rulings_on(place_ids: Collection[str]) -> dict[str, list[tuple[str, str]]]:
             [*place_ids, *place_ids],
         )
         for place_id, name, value in cursor.fetchall():
-            rulings[place_id].append((name, value))
-    return rulings
+            overrides[place_id].append((name, value))
+    return overrides

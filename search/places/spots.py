@@ -1,4 +1,4 @@
-"""An address or a position as a place of its own. It is not stored: its id holds where it is."""
+"""An address or a position shown as a place. It is not stored: its id encodes its position."""
 
 import re
 from dataclasses import replace
@@ -16,7 +16,8 @@ _ID = re.compile(r"x([0-9a-f]{7})([0-9a-f]{8})")
 
 def spot_place(location: Location) -> Place:
     point = location.point
-    north, east = (round(part * _STEPS_PER_DEGREE) for part in (point.lat + 90, point.lon + 180))
+    north = round((point.lat + 90) * _STEPS_PER_DEGREE)
+    east = round((point.lon + 180) * _STEPS_PER_DEGREE)
     key = f"x{north:07x}{east:08x}"
     is_street = location.precision is Precision.STREET and "&" not in location.label
     listing = Listing(
@@ -32,13 +33,19 @@ def spot_place(location: Location) -> Place:
 
 def spot_by_id(place_id: str) -> Place | None:
     point = spot_point(place_id)
-    return spot_place(replace(current_gazetteer().reverse(point), point=point)) if point else None
+    if not point:
+        return None
+    location = current_gazetteer().reverse(point)
+    return spot_place(replace(location, point=point))
 
 
 def spot_point(place_id: str) -> Point | None:
-    if not (found := _ID.fullmatch(place_id)):
+    """Returns the position that the id encodes, or None if it is another kind of id."""
+    match = _ID.fullmatch(place_id)
+    if not match:
         return None
-    north, east = (int(part, 16) / _STEPS_PER_DEGREE for part in found.groups())
-    return (
-        Point(round(north - 90, 6), round(east - 180, 6)) if north <= 180 and east <= 360 else None
-    )
+    north = int(match[1], 16) / _STEPS_PER_DEGREE
+    east = int(match[2], 16) / _STEPS_PER_DEGREE
+    if north > 180 or east > 360:
+        return None
+    return Point(round(north - 90, 6), round(east - 180, 6))

@@ -18,12 +18,12 @@ from search.places.rows import upsert
 from search.places.spelling import learn_words
 from search.places.terms import derive_terms
 
-MOST_LOCATED = 500
+MAX_LOCAL_DELETION = 500
 """Deleting more listings than this counts as a change everywhere."""
 
 
 def derive_fields(listing: Listing) -> Listing:
-    """Fill in what the indexes need. It uses no database, so it can run in another process."""
+    """Fills in what the indexes need. It uses no database, so it can run in another process."""
     derive_terms(listing)
     listing.cell = cell_of(listing.point)
     listing.door = address_code(listing)
@@ -33,30 +33,36 @@ def derive_fields(listing: Listing) -> Listing:
 
 
 def save_listings(listings: Iterable[Listing]) -> None:
-    """Add the listings, or replace those with the same keys. Call `derive_fields` first.
+    """Adds the listings, or replaces those with the same keys. Call `derive_fields` first.
 
     Many at once cost little more than one. Each gets its `pk` and `place_id`.
     """
-    if not (by_key := {listing.key: listing for listing in listings}):
+    by_key = {listing.key: listing for listing in listings}
+    if not by_key:
         return
     now = timezone.now()
+    service_keys = []
+    texts = set()
     for listing in by_key.values():
         listing.first_seen = listing.first_seen or now
-    services = [one for one in by_key.values() if one.source != SourceName.POST]
+        if listing.source != SourceName.POST:
+            service_keys.append(listing.key)
+            texts.update(_texts(listing))
     with transaction.atomic():
         before = points_of_places(by_key)
         upsert(by_key.values())
-        merge_listings([listing.key for listing in services])
-        learn_words(dict.fromkeys(text for one in services for text in _texts(one)))
+        merge_listings(service_keys)
+        learn_words(texts)
         stored = Listing.objects.filter(key__in=by_key)
         for key, dataset, pk, place_id in stored.values_list("key", "dataset", "pk", "place_id"):
-            if (listing := by_key[key]).dataset == dataset:
+            listing = by_key[key]
+            if listing.dataset == dataset:
                 listing.pk, listing.place_id = pk, place_id
         places_changed(before | points_of_places(by_key))
 
 
 def points_of_places(keys: Collection[str]) -> set[Point]:
-    """Of all the listings of these listings' places, any of which a search may find them by."""
+    """Returns the points of all listings of these listings' places. A search may find any."""
     places = Listing.objects.filter(key__in=keys).values("place_id")
     rows = Listing.objects.filter(place_id__in=places).values_list("lat", "lon")
     return {Point(lat, lon) for lat, lon in rows}
@@ -64,11 +70,14 @@ def points_of_places(keys: Collection[str]) -> set[Point]:
 
 @transaction.atomic
 def delete_listings(listings: QuerySet[Listing]) -> None:
-    """Their keys still lead to what remains of their places."""
+    """Deletes the listings. Their keys still lead to what remains of their places."""
     places = dict(listings.values_list("key", "place_id"))
-    points = points_of_places(places) if len(places) <= MOST_LOCATED else None
+    points = None
+    if len(places) <= MAX_LOCAL_DELETION:
+        points = points_of_places(places)
     listings.delete()
-    if joined := {key: place_id for key, place_id in places.items() if key != place_id}:
+    joined = {key: place_id for key, place_id in places.items() if key != place_id}
+    if joined:
         elsewhere = set(Listing.objects.filter(key__in=joined).values_list("key", flat=True))
         remember_ids({key: joined[key] for key in joined.keys() - elsewhere})
     regroup_places(set(places.values()))
@@ -77,13 +86,12 @@ def delete_listings(listings: QuerySet[Listing]) -> None:
 
 @transaction.atomic
 def rename_keys(new_keys: Mapping[str, str]) -> None:
-    """Stored listings are about to be replaced by these, which take over their ids and rulings."""
+    """Changes stored keys, so that the listings about to replace them keep ids and rulings."""
     for old, new in new_keys.items():
         Listing.objects.filter(key=old).update(key=new)
         for ruling in Ruling.objects.filter(first=old) | Ruling.objects.filter(second=old):
-            first, second = sorted(
-                new if key == old else key for key in (ruling.first, ruling.second)
-            )
+            other = ruling.second if ruling.first == old else ruling.first
+            first, second = sorted((new, other))
             if not Ruling.objects.filter(first=first, second=second).exists():
                 Ruling.objects.filter(pk=ruling.pk).update(first=first, second=second)
     remember_ids(new_keys)

@@ -22,7 +22,7 @@ class HeadTerms(NamedTuple):
     names: str
     heading: str
     marks: str
-    """Of its kinds, facts and whole names, which no word can equal."""
+    """These terms stand for its kinds, facts and whole names. No word can equal them."""
 
     @classmethod
     def of(cls, listing: Listing) -> "HeadTerms":
@@ -30,20 +30,26 @@ class HeadTerms(NamedTuple):
 
 
 def derive_terms(listing: Listing) -> None:
-    """Also the facts that follow from its tags, and from its own site's text."""
+    """Sets the listing's index terms, and adds the facts that its tags and own site state."""
     languages = text_languages(listing.country_code, listing.language)
+    facts = facts_tagged(listing.categories.split()) | listing.facts
     is_own_site = listing.source != SourceName.POST and listing.authority >= Authority.OWNER
-    stated = facts_stated(listing.passages, languages) if is_own_site and listing.passages else {}
-    listing.facts = stated | facts_tagged(listing.categories.split()) | listing.facts
+    if is_own_site and listing.passages:
+        facts = facts_stated(listing.passages, languages) | facts
+    listing.facts = facts
+
     names = names_of(listing)
-    inflected = index_terms(" ".join(names), languages).split()
-    named = dict.fromkeys([*inflected, *(term for name in names for term in joined_terms(name))])
-    heading = index_terms(
-        " ".join([listing.heading, *unlisted_kinds(listing.categories)]), languages
-    )
+    name_terms = index_terms(" ".join(names), languages).split()
+    for name in names:
+        name_terms += joined_terms(name)
+    name_line = " ".join(dict.fromkeys(name_terms))
+
+    heading = " ".join([listing.heading, *unlisted_kinds(listing.categories)])
+    heading_line = index_terms(heading, languages)
     if listing.heading and listing.source != SourceName.WEB:
-        heading = " ".join([heading, *joined_terms(listing.heading)])
-    listing.head_terms = "\n".join(HeadTerms(" ".join(named), heading, _marks(listing, names)))
+        heading_line = " ".join([heading_line, *joined_terms(listing.heading)])
+
+    listing.head_terms = "\n".join(HeadTerms(name_line, heading_line, _marks(listing, names)))
     passages = listing.passages.split("\n")
     listing.passage_terms = "\n".join([index_terms(passage, languages) for passage in passages])
 
@@ -53,7 +59,7 @@ def names_of(listing: Listing) -> list[str]:
 
 
 def tags_of(listing: Listing) -> str:
-    """Its categories, or those that its name suggests."""
+    """Returns the listing's categories, or else those that its name suggests."""
     if listing.categories or listing.source in (SourceName.POST, SourceName.GAZETTEER):
         return listing.categories
     languages = text_languages(listing.country_code, listing.language)
@@ -61,12 +67,12 @@ def tags_of(listing: Listing) -> str:
 
 
 def _marks(listing: Listing, names: list[str]) -> str:
-    facts = (all_facts().get(name) for name, value in listing.facts.items() if value == YES)
-    marks = [
-        *sorted(met.term for met in rules_met(tags_of(listing))),
-        *(fact.term for fact in facts if fact),
-        *(term for name in names for term in whole_name_terms(name)),
-    ]
+    marks = sorted(rule.term for rule in rules_met(tags_of(listing)))
+    for name, value in listing.facts.items():
+        if value == YES and name in all_facts():
+            marks.append(all_facts()[name].term)
+    for name in names:
+        marks += whole_name_terms(name)
     if listing.prominence >= FAMOUS:
         marks.append(FAMOUS_TERM)
     if listing.source == SourceName.POST:

@@ -6,15 +6,17 @@ from django.utils import timezone
 from search.models import Listing, SourceName
 from search.places.merging import merge_listings
 
-BATCH = 200
+BATCH_SIZE = 200
 
 
 def regroup_earlier_listings() -> None:
-    """They are those with no `first_seen`, so a run that is interrupted can go on."""
+    """Regroups the listings with no `first_seen` and sets it, so an interrupted run can resume."""
     sources = [SourceName.WEB, SourceName.DIRECTORY]
     earlier = Listing.objects.filter(source__in=sources, first_seen=None)
-    now, keys = timezone.now(), list(earlier.order_by("cell").values_list("key", flat=True))
-    for start in range(0, len(keys), BATCH):
+    keys = list(earlier.order_by("cell").values_list("key", flat=True))
+    now = timezone.now()
+    for start in range(0, len(keys), BATCH_SIZE):
+        batch = keys[start : start + BATCH_SIZE]
         with transaction.atomic():
-            merge_listings(keys[start : start + BATCH])
-            Listing.objects.filter(key__in=keys[start : start + BATCH]).update(first_seen=now)
+            merge_listings(batch)
+            Listing.objects.filter(key__in=batch).update(first_seen=now)

@@ -7,7 +7,7 @@ from gazetteer.current import current_gazetteer
 from search.models import HiddenSite, Listing, SourceName
 from search.places.ids import current_ids
 from search.places.place import Place, presence
-from search.places.selects import HIDDEN, listings_beside, rulings_on
+from search.places.selects import HIDDEN, listings_of_same_places, overrides_of
 from search.viewer import ANONYMOUS, Viewer
 
 
@@ -32,7 +32,7 @@ def places_by_ids(ids: Iterable[str], viewer: Viewer) -> dict[str, Place]:
 
 def places_of(listing_ids: Collection[int], viewer: Viewer) -> list[Place]:
     """Returns the whole places that these listings belong to, except those that have closed."""
-    places = visible_places(listings_beside(listing_ids), viewer)
+    places = visible_places(listings_of_same_places(listing_ids), viewer)
     return [place for place in places if not place.closed]
 
 
@@ -54,21 +54,21 @@ def visible_places(listings: Iterable[Listing], viewer: Viewer) -> list[Place]:
         if not listing.anchor or listing.anchor in visible_keys:
             by_place[listing.place_id].append(listing)
 
-    rulings = rulings_on(by_place)
+    overrides = overrides_of(by_place)
     places = []
     for place_id, group in by_place.items():
-        place_rulings = rulings.get(place_id, ())
-        if HIDDEN not in place_rulings:
-            places.append(Place.of(group, place_rulings))
+        place_overrides = overrides.get(place_id, ())
+        if HIDDEN not in place_overrides:
+            places.append(Place.of(group, place_overrides))
     return places
 
 
 def whole_places(listings: dict[str, list[Listing]]) -> list[Place]:
     """Makes a place of each id's listings, even a hidden one. Cancelled values are left out."""
-    rulings = rulings_on(listings)
+    overrides = overrides_of(listings)
     places = []
     for place_id, group in listings.items():
-        cancelled = [ruling for ruling in rulings.get(place_id, ()) if ruling != HIDDEN]
+        cancelled = [override for override in overrides.get(place_id, ()) if override != HIDDEN]
         places.append(Place.of(group, cancelled))
     return places
 

@@ -18,9 +18,11 @@ class Directory(Source[Service]):
     authority = Authority.OPERATOR
 
     def read(self, item: Service) -> Iterator[Listing]:
-        kinds = [kind for part in item.kinds.replace(";", ",").split(",") if (kind := part.strip())]
+        kinds = _stripped(item.kinds.replace(";", ",").split(","))
         languages = query_languages(item.address.country_code)
-        tags = (_map_tags(kind, languages) for kind in kinds)
+        tags = []
+        for kind in kinds:
+            tags += _map_tags(kind, languages).split()
         yield Listing(
             key=item.id,
             place_id=item.place_id,
@@ -31,17 +33,23 @@ class Directory(Source[Service]):
             image=item.image,
             phone=item.phone,
             opening_hours=item.opening_hours,
-            categories=" ".join(dict.fromkeys(" ".join(filter(None, tags)).split())),
+            categories=" ".join(dict.fromkeys(tags)),
             heading=" ".join(kind for kind in kinds if "=" not in kind),
-            passages="\n".join(filter(None, map(str.strip, item.description.splitlines()))),
+            passages="\n".join(_stripped(item.description.splitlines())),
             updated=item.updated,
         ).at(item.point, item.address)
 
 
-def _map_tags(kind: str, languages: tuple[str, ...]) -> str | None:
-    if "=" in kind:
-        return "=".join("_".join(part.lower().split()) for part in kind.split("=", 1))
-    return guessed_tags(kind, "", None, languages) or None
+def _stripped(texts: list[str]) -> list[str]:
+    return [text.strip() for text in texts if text.strip()]
+
+
+def _map_tags(kind: str, languages: tuple[str, ...]) -> str:
+    """Returns the map tags for a kind that is given in words, or as a tag like "shop=bakery"."""
+    if "=" not in kind:
+        return guessed_tags(kind, "", None, languages)
+    key, _, value = kind.lower().partition("=")
+    return "_".join(key.split()) + "=" + "_".join(value.split())
 
 
 DIRECTORY = Directory()

@@ -30,9 +30,8 @@ class PostSource(Source[Post]):
         ).at(item.point, item.address)
 
     def credit_for(self, listing: Listing) -> str:
-        return str(self.credit if listing.image else _("Note by %(name)s")) % {
-            "name": listing.owner
-        }
+        template = self.credit if listing.image else _("Note by %(name)s")
+        return str(template) % {"name": listing.owner}
 
 
 POSTS = PostSource()

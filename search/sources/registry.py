@@ -15,10 +15,11 @@ SOURCES: dict[str, Source[Any]] = {source.name: source for source in (DIRECTORY,
 
 
 def source_of(listing: Listing) -> Source[Any] | None:
-    """None for a listing whose data set is not published."""
-    for dataset in current_gazetteer().datasets if listing.dataset else ():
-        if dataset.id == listing.dataset:
-            return MapData(dataset.id, listing.source, dataset.kind, dataset.licence)
+    """Returns the listing's source, or None if its data set is not published."""
+    if listing.dataset:
+        for dataset in current_gazetteer().datasets:
+            if dataset.id == listing.dataset:
+                return MapData(dataset.id, listing.source, dataset.kind, dataset.licence)
     return SOURCES.get(listing.source)
 
 

@@ -8,21 +8,21 @@ from typing import NamedTuple, Protocol
 from gazetteer.geometry import Box
 
 SITE = "CASE WHEN source = 'web' AND anchor = '' THEN site ELSE '' END"
-"""`Spot.site` in SQL."""
+"""This SQL expression gives `Spot.site`."""
 
 
 class Field(Enum):
     HEAD = auto()
-    """A service's name, heading and categories."""
+    """Searches a service's name, heading and categories."""
     ANYWHERE = auto()
-    """Those, or its passages."""
+    """Searches the head and the passages."""
     POST = auto()
-    """Any text of a post. Posts are kept apart, so that no number of them hides a service."""
+    """Searches posts. They are kept apart, so that no number of them hides a service."""
 
 
 @dataclass(frozen=True, slots=True)
 class Wanted:
-    """Listings that have, in the field, some term of every group. A final * is any ending."""
+    """Asks for listings whose field has a term from every group. A final * marks a prefix."""
 
     groups: Sequence[Collection[str]]
     field: Field
@@ -33,33 +33,33 @@ class Spot(NamedTuple):
     lat: float
     lon: float
     site: str = ""
-    """Of a page that a search engine led to."""
+    """It is set only for a page that a search engine led to."""
 
 
 class Index(Protocol):
     finds_nearest: bool
-    """Whether `find` gives the matches nearest to the box's centre, and not just any."""
+    """It is true if `find` gives the matches nearest to the box's centre, and not just any."""
 
     def install(self) -> None:
-        """Make whatever is missing. From then on the database keeps it in step with the rows."""
+        """Creates the missing parts. The database then keeps the index in step with the rows."""
         ...
 
     def rebuild(self) -> None:
-        """Make it anew from the rows."""
+        """Builds the index again from the rows."""
         ...
 
     def is_whole(self) -> bool:
-        """Whether all its parts are there, and pass what checks the database has."""
+        """Tells whether all parts exist and pass the database's checks."""
         ...
 
     def tidy(self) -> None:
-        """Make it quick again after many rows were added."""
+        """Optimises the index after many rows were added."""
         ...
 
     def forget_deleted_posts(self) -> None:
-        """Remove the terms of deleted and edited posts that are only marked as gone."""
+        """Removes the terms of deleted and edited posts that are only marked as gone."""
         ...
 
     def find(self, wanted: Wanted, box: Box, limit: int) -> list[Spot]:
-        """Any `limit` of the matches in the box, or all if there are fewer."""
+        """Returns any `limit` of the matches in the box, or all if there are fewer."""
         ...

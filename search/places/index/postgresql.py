@@ -18,7 +18,7 @@ from search.places.index.contract import SITE, Field, Spot, Wanted
 
 SIGNATURE_BYTES = 512
 """The terms of a page of listings set about a tenth of these bits."""
-FEW_MATCHES = 1500
+MAX_RARE_MATCHES = 1500
 """Reading this many rows takes about as long as one search of a dense area."""
 STATISTICS_SECONDS = 60
 
@@ -28,7 +28,7 @@ _HEAD = _TERMS.format("head_terms")
 _ALL = _TERMS.format("head_terms || ' ' || passage_terms")
 # On Mercator's map a step north is as long as a step east, so the tree knows what is nearest.
 _POINT = "point({}, degrees(asinh(tan(radians({})))))"
-_SPOT = _POINT.format("lon", "lat")
+_LISTING_POINT = _POINT.format("lon", "lat")
 _CONTENT = {
     Field.HEAD: (_HEAD, "source != 'post'"),
     Field.ANYWHERE: (_ALL, "source != 'post'"),
@@ -39,19 +39,19 @@ _INDEXES = {
     "search_terms_rare": f"gin (({_ALL})) WITH (gin_pending_list_limit = 256)",
     **{
         f"search_terms_{field.name.lower()}": f"""
-            gist (({_SPOT}), ({terms}) tsvector_ops (siglen = {SIGNATURE_BYTES}))
+            gist (({_LISTING_POINT}), ({terms}) tsvector_ops (siglen = {SIGNATURE_BYTES}))
             WHERE {rows}"""
         for field, (terms, rows) in _CONTENT.items()
     },
 }
 
 _SELECT = f"""
-    SELECT {_SPOT} <-> {_POINT.format("%(lon)s", "%(lat)s")} AS remoteness, id, lat, lon, {SITE}
+    SELECT {_LISTING_POINT} <-> {_POINT.format("%(lon)s", "%(lat)s")} AS distance, id, lat, lon, {SITE}
     FROM {{table}}
-    WHERE {_SPOT} <@ box(
+    WHERE {_LISTING_POINT} <@ box(
         {_POINT.format("%(west)s", "%(south)s")}, {_POINT.format("%(east)s", "%(north)s")})
       AND {{rows}} AND {{terms}} @@ %(query)s::tsquery
-    ORDER BY remoteness LIMIT %(limit)s
+    ORDER BY distance LIMIT %(limit)s
 """
 # The planner takes every area for small, so the choice cannot be left to it. It would also prefer
 # a bitmap scan, which cannot stop early.
@@ -95,29 +95,33 @@ class PostgresIndex:
         _frequencies.cache_clear()
 
     def forget_deleted_posts(self) -> None:
-        """No query can read them from these indexes."""
+        """Does nothing, since no query can read deleted terms from these indexes."""
 
     def find(self, wanted: Wanted, box: Box, limit: int) -> list[Spot]:
         frequencies = _frequencies(time.monotonic() // STATISTICS_SECONDS)
-        is_rare = min(map(frequencies.matches, wanted.groups)) < FEW_MATCHES
-        terms, rows = _CONTENT[wanted.field]
-        template, table = (_BY_WORDS, "matches") if is_rare else (_BY_AREA, "search_listing")
-        statement = template.format(table=table, terms=terms, rows=rows)
-        query = " & ".join(f"({' | '.join(map(_quoted, group))})" for group in wanted.groups)
-        centre, found = box.centre, []
+        is_rare = min(map(frequencies.matches, wanted.groups)) < MAX_RARE_MATCHES
+        terms, condition = _CONTENT[wanted.field]
+        if is_rare:
+            statement = _BY_WORDS.format(table="matches", terms=terms, rows=condition)
+        else:
+            statement = _BY_AREA.format(table="search_listing", terms=terms, rows=condition)
+        query = _tsquery(wanted)
+        centre = box.centre
+        found = []
         with connection.cursor() as cursor:
             for part in box.split_at_date_line():
+                # Distances are measured from the centre as seen from this side of the date line.
                 lon = centre.lon + 360 * round((part.centre.lon - centre.lon) / 360)
-                given = dict(asdict(part), lat=centre.lat, lon=lon, query=query, limit=limit)
-                cursor.execute(statement, given)
+                parameters = dict(asdict(part), lat=centre.lat, lon=lon, query=query, limit=limit)
+                cursor.execute(statement, parameters)
                 if not is_rare:
-                    cursor.nextset()
+                    cursor.nextset()  # The first result is that of SET.
                 found += cursor.fetchall()
-        return [Spot(*spot) for _remoteness, *spot in sorted(found)[:limit]]
+        return [Spot(*hit) for _distance, *hit in sorted(found)[:limit]]
 
 
 class _Frequencies(NamedTuple):
-    """How many listings have a term, by ANALYZE's sample."""
+    """Estimates how many listings have a term, from the sample that ANALYZE took."""
 
     commonest: dict[str, float]
     other: float
@@ -135,12 +139,23 @@ def _frequencies(_period: float) -> _Frequencies:
             WHERE tablename = 'search_terms_rare' AND pg_class.oid = 'search_listing'::regclass"""
         )
         terms, shares, listings = cursor.fetchone() or ([], [], 0)
-    counts = {
-        term: share * listings for term, share in zip(terms or [], shares or [], strict=False)
-    }
+    counts = {}
+    for term, share in zip(terms or [], shares or [], strict=False):
+        counts[term] = share * listings
     return _Frequencies(counts, min(counts.values(), default=0) / 2)
 
 
+def _tsquery(wanted: Wanted) -> str:
+    groups = []
+    for terms in wanted.groups:
+        alternatives = " | ".join(map(_quoted, terms))
+        groups.append(f"({alternatives})")
+    return " & ".join(groups)
+
+
 def _quoted(term: str) -> str:
+    """Returns the term in tsquery's syntax. A star at its end makes it a prefix."""
     escaped = term.removesuffix("*").replace("\\", "\\\\").replace("'", "''")
-    return f"'{escaped}'" + ":*" * term.endswith("*")
+    if term.endswith("*"):
+        return f"'{escaped}':*"
+    return f"'{escaped}'"

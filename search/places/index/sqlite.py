@@ -15,7 +15,7 @@ from search.places.index.contract import SITE, Field, Spot, Wanted
 from search.runtime.database import DAMAGED, DAMAGED_INDEX, describe_fault
 
 _ID_BITS = 31
-_LAST_ID = 2**_ID_BITS - 1
+_MAX_ID = 2**_ID_BITS - 1
 _MERGED_PAGES = 2000
 """One transaction merges this many pages, so that searches can store their finds in between."""
 
@@ -45,7 +45,7 @@ _FIND = f"""
       AND found.rowid <= json_extract(cells.value, '$[1]')
       AND (found.rowid >> {_ID_BITS}) & {COLUMN_BITS} BETWEEN %s AND %s
       AND (found.rowid >> {_ID_BITS}) & {ROW_BITS} BETWEEN %s AND %s
-      AND listing.id = found.rowid & {_LAST_ID}
+      AND listing.id = found.rowid & {_MAX_ID}
       AND listing.lat BETWEEN %s AND %s AND listing.lon BETWEEN %s AND %s
     LIMIT %s
 """
@@ -104,17 +104,22 @@ class SqliteIndex:
 
     def find(self, wanted: Wanted, box: Box, limit: int) -> list[Spot]:
         statement = _FIND.format(table=_TABLES[wanted.field])
-        groups = (" OR ".join(map(_quoted, group)) for group in wanted.groups)
-        expression = " AND ".join(f"({group})" for group in groups)
-        spots: list[Spot] = []
+        groups = []
+        for terms in wanted.groups:
+            alternatives = " OR ".join(map(_quoted, terms))
+            groups.append(f"({alternatives})")
+        expression = " AND ".join(groups)
+        hits: list[Spot] = []
         with connection.cursor() as cursor:
             for part in box.split_at_date_line():
-                ids = [(a << _ID_BITS, b << _ID_BITS | _LAST_ID) for a, b in cell_ranges(part)]
+                ids = []
+                for first, last in cell_ranges(part):
+                    ids.append((first << _ID_BITS, last << _ID_BITS | _MAX_ID))
                 # The ranges overshoot the box. Its edges as cells spare reading the rows outside.
                 edges = [*cell_edges(part), part.south, part.north, part.west, part.east]
-                cursor.execute(statement, [json.dumps(ids), expression, *edges, limit - len(spots)])
-                spots += map(Spot._make, cursor.fetchall())
-        return spots
+                cursor.execute(statement, [json.dumps(ids), expression, *edges, limit - len(hits)])
+                hits += map(Spot._make, cursor.fetchall())
+        return hits
 
 
 def _drop_without_reading() -> None:
