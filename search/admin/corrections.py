@@ -16,7 +16,7 @@ from search.directory.hiding import listings_under, places_with
 from search.models import CancelledValue, Ruling
 from search.places import corrections
 from search.places.place import Place
-from search.places.trust import Standing
+from search.places.trust import TrustLevel
 from search.sources.registry import credit_for
 
 RULE, CANCEL = "search.add_ruling", "search.add_cancelledvalue"
@@ -28,12 +28,12 @@ FIELD_LABELS = {
     "logo": _("logo"),
     "closed": _("closed for good"),
 }
-STANDING_LABELS = {
-    Standing.OPERATOR: _("the operator’s"),
-    Standing.OWNER: _("the owner’s"),
-    Standing.DATASET: _("a data set’s"),
-    Standing.FINDER: _("unconfirmed"),
-    Standing.STRANGER: _("a stranger’s"),
+TRUST_LABELS = {
+    TrustLevel.OPERATOR: _("the operator’s"),
+    TrustLevel.OWNER: _("the owner’s"),
+    TrustLevel.DATASET: _("a data set’s"),
+    TrustLevel.FIRST_SITE: _("unconfirmed"),
+    TrustLevel.UNTRUSTED: _("a stranger’s"),
 }
 
 
@@ -57,7 +57,7 @@ def correct_place(request: HttpRequest, place_id: str) -> HttpResponse:
                 one,
                 credit_for(one),
                 format_address(one.address),
-                STANDING_LABELS[place.standing(one)],
+                TRUST_LABELS[place.trust_level(one)],
             )
             for one in place.listings
         ],
@@ -68,12 +68,12 @@ def correct_place(request: HttpRequest, place_id: str) -> HttpResponse:
 
 
 def join(request: HttpRequest, places: list[Place]) -> None:
-    if 2 <= len(places) <= corrections.MOST_RULED:
+    if 2 <= len(places) <= corrections.MAX_RULED_LISTINGS:
         corrections.join_places(places)
         messages.success(request, _("They are now one place."))
     else:
         message = _("Choose from 2 to %(count)d places to join.")
-        messages.error(request, message % {"count": corrections.MOST_RULED})
+        messages.error(request, message % {"count": corrections.MAX_RULED_LISTINGS})
 
 
 def part(request: HttpRequest, places: list[Place], keys: set[str]) -> None:

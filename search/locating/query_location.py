@@ -15,7 +15,7 @@ from search.locating.user_context import (
     population,
 )
 from search.matching.landmarks import Landmark, landmarks_anywhere, landmarks_near
-from search.places.index import Field, Wanted, listing_index
+from search.places.index import Field, IndexQuery, listing_index
 from search.query.kinds import rules_met
 from search.query.lexicon import Role
 from search.query.names import BEGINNING, LONGEST_JOINED, literal_name_key, whole_name_terms
@@ -70,7 +70,7 @@ def _is_name(text: str, context: UserContext, in_part: bool) -> bool:
     names = [term for name in context.parse(text).names for term in whole_name_terms(name)]
     names += [literal_name_key(text)[:LONGEST_JOINED]] * in_part
     area = Box.around(here, OWN_TOWN_M)
-    return bool(names and listing_index().find(Wanted([names], Field.HEAD), area, 1))
+    return bool(names and listing_index().find(IndexQuery([names], Field.HEAD), area, 1))
 
 
 class _LocationCandidate:

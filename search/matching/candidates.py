@@ -8,7 +8,7 @@ from gazetteer.geometry import Box
 from search.matching.content import ContentScore, score_content
 from search.matching.names import find_namesakes
 from search.models import Listing
-from search.places.index import Field, Wanted
+from search.places.index import Field, IndexQuery
 from search.places.nearest import nearest
 from search.places.place import Place
 from search.places.terms import FAMOUS_TERM
@@ -75,7 +75,7 @@ def _by_concepts(scope: Scope) -> Iterator[int]:
         if not concept.kinds or concept.role is Role.GOODS:
             in_text.append(concept.index_terms)
     yield from _nearest(scope, in_text or groups, Field.ANYWHERE)
-    posts = Wanted([*groups, scope.viewer.audience_terms], Field.POST)
+    posts = IndexQuery([*groups, scope.viewer.audience_terms], Field.POST)
     for post in nearest(posts, scope.box, scope.pool):
         yield post.listing_id
 
@@ -103,7 +103,7 @@ def _nearest(scope: Scope, groups: Groups, field: Field) -> list[int]:
         return []
     if field is Field.HEAD:
         groups = [*groups, *([all_facts()[name].term] for name in scope.facts)]
-    found = nearest(Wanted(list(groups), field), scope.box, scope.pool)
+    found = nearest(IndexQuery(list(groups), field), scope.box, scope.pool)
     return [one.listing_id for one in found]
 
 

@@ -144,7 +144,7 @@ def _score_blocks(
         is_own = (
             listing.authority >= Authority.MAP
             and listing.source != SourceName.POST
-            and bool(place.standing(listing))
+            and bool(place.trust_level(listing))
         )
         for number, frequencies in score_blocks(passages, listing.passage_terms, concepts).items():
             priced = is_priced(passages[number])

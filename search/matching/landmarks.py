@@ -9,7 +9,7 @@ from gazetteer.geometry import Box, Point
 from gazetteer.lookup import Location
 from search.matching.candidates import Scope, ScoredPlace, find_candidates
 from search.matching.content import ContentScore, score_content
-from search.places.index import Field, Wanted, listing_index
+from search.places.index import Field, IndexQuery, listing_index
 from search.places.place import Place
 from search.places.terms import FAMOUS, FAMOUS_TERM
 from search.places.visibility import places_of
@@ -73,7 +73,7 @@ def landmarks_anywhere(query: Query, near: Point | None) -> list[Landmark]:
     listing_ids = []
     for terms in ([whole_name_terms(query.text)], [*groups, [FAMOUS_TERM]]):
         if all(terms):
-            for spot in listing_index().find(Wanted(terms, Field.HEAD), _WORLD, MAX_CANDIDATES):
+            for spot in listing_index().find(IndexQuery(terms, Field.HEAD), _WORLD, MAX_CANDIDATES):
                 listing_ids.append(spot.listing_id)
     found = []
     for place in places_of(listing_ids, ANONYMOUS):

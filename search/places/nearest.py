@@ -5,7 +5,7 @@ from math import cos, hypot, radians, sqrt
 from typing import NamedTuple
 
 from gazetteer.geometry import Box, Point
-from search.places.index import Spot, Wanted, listing_index
+from search.places.index import IndexHit, IndexQuery, listing_index
 from search.places.trust import publisher
 
 LISTED_PER_WANTED = 4
@@ -29,7 +29,7 @@ class Near(NamedTuple):
     site: str
 
 
-def nearest(wanted: Wanted, box: Box, count: int) -> list[Near]:
+def nearest(wanted: IndexQuery, box: Box, count: int) -> list[Near]:
     """Returns the `count` matches in the box that are nearest to its centre, the nearest first.
 
     If a few sites' pages make up most of those, the nearest of the other matches are added.
@@ -54,7 +54,7 @@ def _without_crowding_sites(found: list[Near], count: int) -> list[Near]:
     return kept
 
 
-def _nearest(wanted: Wanted, box: Box, count: int) -> list[Near]:
+def _nearest(wanted: IndexQuery, box: Box, count: int) -> list[Near]:
     centre = box.centre
     lon_scale = cos(radians(centre.lat))
     found = []
@@ -65,7 +65,7 @@ def _nearest(wanted: Wanted, box: Box, count: int) -> list[Near]:
     return sorted(found)[:count]
 
 
-def _hits_near_centre(wanted: Wanted, box: Box, count: int) -> list[Spot]:
+def _hits_near_centre(wanted: IndexQuery, box: Box, count: int) -> list[IndexHit]:
     """Bisects for a radius that has `count` matches, but few enough to list them all."""
     index = listing_index()
     centre = box.centre
@@ -74,7 +74,7 @@ def _hits_near_centre(wanted: Wanted, box: Box, count: int) -> list[Spot]:
 
     too_short = 0.0
     too_long = centre.distance_to(Point(box.north, box.west))
-    inner: list[Spot] = []
+    inner: list[IndexHit] = []
     outer = in_box
     while len(outer) == limit and too_long > max(too_short * MIN_RADIUS_RATIO, MIN_RADIUS_M):
         radius = sqrt(too_short * too_long) or too_long / RADIUS_DIVISOR

@@ -16,8 +16,8 @@ from gazetteer.names.comparison import compare_addresses
 from gazetteer.names.formatting import format_address
 from search.models import Authority, Listing, SourceName
 from search.places.terms import tags_of
-from search.places.trust import Standing, standings
-from search.places.votes import Claim, Decision, decide, gist
+from search.places.trust import TrustLevel, trust_levels
+from search.places.votes import Claim, Decision, decide, normalise_value
 from search.query.kinds import Kind, kinds_tagged
 
 FADING_TIME = timedelta(days=7)
@@ -37,9 +37,9 @@ class Place:
     id: str
     listings: tuple[Listing, ...]
     """The most trusted come first. An untrusted one may say anything, so read the place's fields."""
-    standings: Mapping[str, Standing]
+    trust_levels: Mapping[str, TrustLevel]
     cancelled: Cancelled = ()
-    """The values are in the form that `gist` gives."""
+    """The values are in the form that `normalise_value` gives."""
     _decisions: dict[tuple[str, bool], Decision | None] = field(default_factory=dict, repr=False)
 
     @classmethod
@@ -48,7 +48,7 @@ class Place:
         listings = list(listings)
         if len(listings) == 1 and not cancelled and listings[0].authority == Authority.MAP:
             [only] = listings  # This is the usual case.
-            return cls(only.place_id, (only,), {only.key: Standing.DATASET})
+            return cls(only.place_id, (only,), {only.key: TrustLevel.DATASET})
 
         # Where two data sets have the same entry, the last loaded is used.
         by_key = {}
@@ -58,11 +58,11 @@ class Place:
         cancelled_values = set()
         cancelled_sites = set()
         for name, value in cancelled:
-            normalised = gist(name, value)
+            normalised = normalise_value(name, value)
             cancelled_values.add((name, normalised))
             if name == "url":
                 cancelled_sites.add(normalised)
-        levels = standings(list(by_key.values()), cancelled_sites)
+        levels = trust_levels(list(by_key.values()), cancelled_sites)
 
         kept = []
         for listing in by_key.values():
@@ -72,12 +72,12 @@ class Place:
         kept.sort(key=lambda listing: _trust_order(listing, levels[listing.key]))
         return cls(kept[0].place_id, tuple(kept), levels, cancelled_values)
 
-    def standing(self, listing: Listing) -> Standing:
-        return self.standings.get(listing.key, Standing.STRANGER)
+    def trust_level(self, listing: Listing) -> TrustLevel:
+        return self.trust_levels.get(listing.key, TrustLevel.UNTRUSTED)
 
     def is_owners(self, listing: Listing) -> bool:
         """Tells whether the listing is from a site that an independent source links to."""
-        return self.standing(listing) is Standing.OWNER
+        return self.trust_level(listing) is TrustLevel.OWNER
 
     def is_own_page(self, listing: Listing) -> bool:
         """Tells whether a link to the place may lead to this listing's page instead of `url`."""
@@ -85,18 +85,18 @@ class Place:
         is_own = listing.source == SourceName.WEB and listing.authority == Authority.OWNER
         if not (link and is_own and any(one is listing for one in link.listings)):
             return False
-        return bool(listing.anchor) or self.standing(link.listings[0]) is not Standing.OPERATOR
+        return bool(listing.anchor) or self.trust_level(link.listings[0]) is not TrustLevel.OPERATOR
 
     def without_untrusted(self) -> "Place":
-        return Place(self.id, tuple(self._trusted), self.standings, self.cancelled)
+        return Place(self.id, tuple(self._trusted), self.trust_levels, self.cancelled)
 
     def is_unconfirmed(self, listing: Listing) -> bool:
-        return not self.standing(listing).is_confirmed
+        return not self.trust_level(listing).is_confirmed
 
     @cached_property
     def confirmed(self) -> bool:
         """Tells whether a source other than web pages says that the place exists."""
-        return any(standing.is_confirmed for standing in self.standings.values())
+        return any(trust_level.is_confirmed for trust_level in self.trust_levels.values())
 
     @property
     def name(self) -> str:
@@ -131,17 +131,17 @@ class Place:
             return self.listings[0]
         if self._new_premises:
             return self._new_premises
-        untrusted = [listing for listing in self.listings if not self.standing(listing)]
+        untrusted = [listing for listing in self.listings if not self.trust_level(listing)]
         with_street = [listing for listing in self._describing_order + untrusted if listing.street]
         if not with_street:
             return self._describing_order[0]
         first = with_street[0]
-        if len(with_street) == 1 or self.standing(first) is not Standing.DATASET:
+        if len(with_street) == 1 or self.trust_level(first) is not TrustLevel.DATASET:
             return first
         # A map seldom gives the postcode, and may leave out the number, so take the fullest.
         agreeing = []
         for listing in with_street:
-            if self.standing(listing) and not compare_addresses(first, listing).differs:
+            if self.trust_level(listing) and not compare_addresses(first, listing).differs:
                 agreeing.append(listing)
         return max(agreeing, key=lambda one: (bool(one.housenumber), bool(one.postcode)))
 
@@ -286,17 +286,17 @@ class Place:
             value = listing.facts.get(name) if is_fact else getattr(listing, name)
             if not value:
                 continue
-            level = self.standing(listing)
+            level = self.trust_level(listing)
             if not level and not _is_harmless(name, value, is_fact):
                 continue
-            if self.cancelled and (name, gist(name, value)) in self.cancelled:
+            if self.cancelled and (name, normalise_value(name, value)) in self.cancelled:
                 continue
             yield Claim(listing, level, value)
 
     @cached_property
     def unconfirmed(self) -> list[str]:
         """Returns the names of the fields and facts that only unconfirmed pages give."""
-        if all(level.is_confirmed for level in self.standings.values()):
+        if all(level.is_confirmed for level in self.trust_levels.values()):
             return []
         names = []
         if self.named_by and self.is_unconfirmed(self.named_by):
@@ -315,7 +315,7 @@ class Place:
 
     @cached_property
     def _trusted(self) -> list[Listing]:
-        return [listing for listing in self.listings if self.standing(listing)]
+        return [listing for listing in self.listings if self.trust_level(listing)]
 
     @cached_property
     def _describing_order(self) -> list[Listing]:
@@ -326,7 +326,7 @@ class Place:
         return sorted(
             own,
             key=lambda one: (
-                self.standing(one) is not Standing.OPERATOR,
+                self.trust_level(one) is not TrustLevel.OPERATOR,
                 one.source != SURVEYED_SOURCE,
                 one.source == SourceName.WEB,
             ),
@@ -335,7 +335,7 @@ class Place:
     @cached_property
     def _new_premises(self) -> Listing | None:
         """Returns the listing that says where the place has moved to, unless it is overruled."""
-        if self.standing(self._describing_order[0]) is Standing.OPERATOR:
+        if self.trust_level(self._describing_order[0]) is TrustLevel.OPERATOR:
             return None
         for listing in self._trusted:
             if listing.tied_to and not listing.closed:
@@ -348,7 +348,7 @@ class Place:
         if len(self.listings) == 1:
             return self.listings[0]
         first = self._describing_order[0]
-        if self._new_premises or self.standing(first) is Standing.OPERATOR:
+        if self._new_premises or self.trust_level(first) is TrustLevel.OPERATOR:
             return self._new_premises or first
         return min(self._describing_order, key=lambda one: Precision(one.precision).vagueness)
 
@@ -359,7 +359,7 @@ class Place:
         for listing in self._trusted:
             if listing.closed:
                 continue
-            if self.standing(listing) is Standing.OPERATOR:
+            if self.trust_level(listing) is TrustLevel.OPERATOR:
                 return True
             is_first_hand = listing.source == SURVEYED_SOURCE or self.is_owners(listing)
             is_later = listing.updated and closing.updated and listing.updated > closing.updated
@@ -391,13 +391,13 @@ def _is_harmless(name: str, value: str, is_fact: bool) -> bool:
 
 
 def _trust_order(
-    listing: Listing, standing: Standing
+    listing: Listing, trust_level: TrustLevel
 ) -> tuple[bool, bool, int, int, bool, int, str]:
     """Returns a sort key that puts the most trusted listing first."""
     return (
-        not standing,
+        not trust_level,
         listing.missing_since is not None,
-        -standing,
+        -trust_level,
         -listing.authority,
         listing.source != SURVEYED_SOURCE,
         len(listing.url),  # Of one site's pages, the shortest address is nearest to its home page.

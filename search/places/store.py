@@ -9,12 +9,12 @@ from django.utils import timezone
 from extractors.html.urls import site_of
 from gazetteer.geometry import Point
 from search.models import Listing, Ruling, SourceName
+from search.places.bulk_writes import upsert
 from search.places.cells import cell_of
 from search.places.identity import address_code
 from search.places.ids import remember_ids
 from search.places.merging import merge_listings, regroup_places
 from search.places.revision import places_changed
-from search.places.rows import upsert
 from search.places.spelling import learn_words
 from search.places.terms import derive_terms
 

@@ -14,10 +14,10 @@ SAME_SEARCH_TIME = timedelta(seconds=30)
 """Pages that one search finds come in any order, so within this time none counts as first."""
 
 
-class Standing(IntEnum):
-    STRANGER = 0
+class TrustLevel(IntEnum):
+    UNTRUSTED = 0
     """The page names a place that was known without it. Only this level is falsy."""
-    FINDER = 1
+    FIRST_SITE = 1
     """The page's site was the first to name a place that only web pages know."""
     DATASET = 2
     OWNER = 3
@@ -25,10 +25,12 @@ class Standing(IntEnum):
 
     @property
     def is_confirmed(self) -> bool:
-        return self > Standing.FINDER
+        return self > TrustLevel.FIRST_SITE
 
 
-def standings(listings: Sequence[Listing], cancelled_sites: Collection[str]) -> dict[str, Standing]:
+def trust_levels(
+    listings: Sequence[Listing], cancelled_sites: Collection[str]
+) -> dict[str, TrustLevel]:
     """Returns the trust level of each listing's key. A cancelled link gives a site no trust."""
     levels = {}
     pages = []
@@ -40,12 +42,12 @@ def standings(listings: Sequence[Listing], cancelled_sites: Collection[str]) -> 
             independent.append(listing)
             levels[listing.key] = _independent_level(listing)
     for page in pages:
-        levels[page.key] = Standing.STRANGER
+        levels[page.key] = TrustLevel.UNTRUSTED
 
     if not independent:
         allowed = [page for page in pages if page.site not in cancelled_sites]
-        for page in _finders(allowed or pages):
-            levels[page.key] = Standing.FINDER
+        for page in _first_site_pages(allowed or pages):
+            levels[page.key] = TrustLevel.FIRST_SITE
         return levels
 
     for listing in _with_links(independent):
@@ -53,7 +55,7 @@ def standings(listings: Sequence[Listing], cancelled_sites: Collection[str]) -> 
             continue
         for page in pages:
             if not levels[page.key] and is_linked(listing, page):
-                levels[page.key] = Standing.OWNER
+                levels[page.key] = TrustLevel.OWNER
     return levels
 
 
@@ -86,10 +88,10 @@ def _as_folder(url: str) -> str:
     return urlsplit(url).path.rstrip("/") + "/"
 
 
-def _independent_level(listing: Listing) -> Standing:
+def _independent_level(listing: Listing) -> TrustLevel:
     if listing.authority == Authority.OPERATOR:
-        return Standing.OPERATOR
-    return Standing.DATASET
+        return TrustLevel.OPERATOR
+    return TrustLevel.DATASET
 
 
 def _with_links(independent: list[Listing]) -> list[Listing]:
@@ -99,7 +101,7 @@ def _with_links(independent: list[Listing]) -> list[Listing]:
     return operators or linking
 
 
-def _finders(pages: list[Listing]) -> list[Listing]:
+def _first_site_pages(pages: list[Listing]) -> list[Listing]:
     """Returns the pages of the first site to name the place, and of its own site after a guide."""
     pages = sorted(pages, key=lambda page: (page.pk is None, page.pk, page.key))
     first = pages[0]

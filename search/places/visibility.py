@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable
 
 from gazetteer.current import current_gazetteer
 from search.models import HiddenSite, Listing, SourceName
+from search.places.fast_reads import HIDDEN, listings_of_same_places, overrides_of
 from search.places.ids import current_ids
 from search.places.place import Place, presence
-from search.places.selects import HIDDEN, listings_of_same_places, overrides_of
 from search.viewer import ANONYMOUS, Viewer
 
 

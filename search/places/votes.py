@@ -9,9 +9,9 @@ from django.utils import timezone
 
 from extractors.html.urls import site_of
 from search.models import Listing, SourceName
-from search.places.trust import Standing
+from search.places.trust import TrustLevel
 
-WEIGHTS = {Standing.OWNER: 5.0, Standing.DATASET: 2.0}
+WEIGHTS = {TrustLevel.OWNER: 5.0, TrustLevel.DATASET: 2.0}
 """An owner's fresh page beats two data sets that agree, and one six years old loses to either."""
 HALF_LIFE_YEARS = 4
 ASSUMED_AGE_YEARS = 0.5
@@ -21,7 +21,7 @@ MISSING_WEIGHT_FACTOR = 0.1
 
 class Claim(NamedTuple):
     listing: Listing
-    standing: Standing
+    trust_level: TrustLevel
     value: str
 
 
@@ -36,24 +36,24 @@ def decide(field: str, claims: Iterable[Claim]) -> Decision | None:
     """Returns the best supported value. Give the most trusted claims first: that settles a tie."""
     agreeing: dict[str, list[Claim]] = defaultdict(list)
     for claim in claims:
-        agreeing[gist(field, claim.value)].append(claim)
+        agreeing[normalise_value(field, claim.value)].append(claim)
     if not agreeing:
         return None
     groups = list(agreeing.values())
     best = max(groups, key=_support) if len(groups) > 1 else groups[0]
     first = best[0]
-    supporters = (one.listing for one in best if one.standing or not first.standing)
-    return Decision(first.value, tuple(supporters), first.standing.is_confirmed)
+    supporters = (one.listing for one in best if one.trust_level or not first.trust_level)
+    return Decision(first.value, tuple(supporters), first.trust_level.is_confirmed)
 
 
-def gist(field: str, value: str) -> str:
+def normalise_value(field: str, value: str) -> str:
     """Returns a form that is the same for all ways of writing one value."""
     if field == "url":
         return site_of(value)
     return re.sub(r"[ ().-]", "", value.casefold())
 
 
-def _support(claims: list[Claim]) -> tuple[bool, float, Standing, float]:
+def _support(claims: list[Claim]) -> tuple[bool, float, TrustLevel, float]:
     """Returns a sort key for claims that agree. Each site or data source votes once.
 
     The operator always wins, and no number of unconfirmed pages outweighs a data set.
@@ -65,7 +65,12 @@ def _support(claims: list[Claim]) -> tuple[bool, float, Standing, float]:
         votes[voter] = max(votes[voter], weight)
     first = claims[0]
     tie_breaker = _freshness(first.listing) * first.listing.authority**2
-    return first.standing is Standing.OPERATOR, sum(votes.values()), first.standing, tie_breaker
+    return (
+        first.trust_level is TrustLevel.OPERATOR,
+        sum(votes.values()),
+        first.trust_level,
+        tie_breaker,
+    )
 
 
 def _freshness(listing: Listing) -> float:

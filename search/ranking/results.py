@@ -50,10 +50,10 @@ class Match:
     def unconfirmed_site(self) -> str:
         """Returns the unconfirmed site without which this would be no match, or else ""."""
         place = self.place
-        strangers = [listing for listing in place.listings if not place.standing(listing)]
-        if strangers and not score_content(place.without_strangers(), self.query):
+        strangers = [listing for listing in place.listings if not place.trust_level(listing)]
+        if strangers and not score_content(place.without_untrusted(), self.query):
             matched = self.content.listing
-            if place.standing(matched):
+            if place.trust_level(matched):
                 return publisher(strangers[0].site)
             return publisher(matched.site)
         if place.confirmed:
@@ -68,7 +68,11 @@ class Match:
     def snippet_url(self) -> str | None:
         """Returns the web page that the snippet is from, unless that page is a stranger's."""
         matched = self.content.listing
-        if matched.source == SourceName.WEB and matched.passages and self.place.standing(matched):
+        if (
+            matched.source == SourceName.WEB
+            and matched.passages
+            and self.place.trust_level(matched)
+        ):
             return matched.page_of(self.content.passage or 0)
         return None
 

@@ -64,7 +64,7 @@ def description(listing: Listing, place: Place) -> str:
 def _without_unsafe_contacts(text: str, listing: Listing, place: Place) -> str:
     """Hides phone numbers and links that may be a stranger's, or that the operator cancelled."""
     has_cancelled = any(name in ("phone", "url") for name, _ in place.cancelled)
-    if place.standing(listing) and not has_cancelled:
+    if place.trust_level(listing) and not has_cancelled:
         return text
     return _CONTACT.sub("…", text)
 

@@ -113,7 +113,7 @@ def place_card(place: Place, viewer: Viewer, user_agent: str) -> Card:
         call=number and "tel:" + re.sub(r"\(0\)|[^+\d]", "", number[0]),
         site=site,
         reader=site and reader_url(site),
-        is_hearsay=not place.standing(teller),
+        is_hearsay=not place.trust_level(teller),
     )
 
 
@@ -140,7 +140,9 @@ def result_card(result: Result, request: SearchRequest, user_agent: str) -> Card
         text=list(marked(snippet, match.query)) if snippet else card.text,
         price=price,
         text_url=web_url(match.snippet_url or "") if snippet else None,
-        is_hearsay=not card.place.standing(match.content.listing) if snippet else card.is_hearsay,
+        is_hearsay=not card.place.trust_level(match.content.listing)
+        if snippet
+        else card.is_hearsay,
         site=site,
         reader=site and reader_url(match.readable_url or site, " ".join(result.match.query.words)),
         distance=_distance(result, request.origin.address.country_code),

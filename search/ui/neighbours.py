@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from gazetteer.current import current_gazetteer
 from gazetteer.geometry import Box
-from search.places.index import Field, Wanted
+from search.places.index import Field, IndexQuery
 from search.places.nearest import nearest
 from search.places.place import Place
 from search.places.terms import FAMOUS_TERM
@@ -45,7 +45,7 @@ def neighbours(place: Place, viewer: Viewer) -> list[Neighbour]:
 
     box, found = Box.around(place.point, REACH_M), {place.id: place}
     for terms in ([FAMOUS_TERM], *([rule.term for rule in kind(name).rules] for name in KINDS)):
-        ids = [one.listing_id for one in nearest(Wanted([terms], Field.HEAD), box, POOL)]
+        ids = [one.listing_id for one in nearest(IndexQuery([terms], Field.HEAD), box, POOL)]
         near = places_of(ids, viewer)
         others = (one for one in near if one.id not in found and not is_approximate(one))
         if other := min(others, key=metres, default=None):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from extractors.terms import words
 from gazetteer.geometry import Box
 from search.locating.user_context import UserContext
-from search.places.index import Field, Wanted, listing_index
+from search.places.index import Field, IndexQuery, listing_index
 from search.query.concepts import Concept
 from search.query.facts import Fact, all_facts
 from search.query.kinds import Kind, all_kinds
@@ -75,7 +75,7 @@ def _commonest_first(
     here, groups = context.point, [concept.index_terms for concept in leading]
 
     def count(*terms: Collection[str]) -> int:
-        wanted = Wanted([*groups, *terms], Field.HEAD)
+        wanted = IndexQuery([*groups, *terms], Field.HEAD)
         if here is None or not all(wanted.groups):
             return 0
         return len(listing_index().find(wanted, Box.around(here, COUNTED_WITHIN_M), MOST_COUNTED))

@@ -10,7 +10,7 @@ from django.test.utils import CaptureQueriesContext
 
 from gazetteer.geometry import Box, Point
 from search.models import Listing, SourceName
-from search.places.index import Field, Wanted, listing_index
+from search.places.index import Field, IndexQuery, listing_index
 from tests.support.installation import Installation
 from tests.support.places import JOENSUU, add_place, make_listing, north_of
 from tests.support.searching import names_for
@@ -64,7 +64,7 @@ def test_text_with_nul_is_stored_and_found():
 def test_common_and_rare_words_each_have_their_index_and_the_same_matches():
     def search(word, field):
         with CaptureQueriesContext(connection) as queries:
-            spots = listing_index().find(Wanted([[word]], field), Box.around(JOENSUU, 150), 99)
+            spots = listing_index().find(IndexQuery([[word]], field), Box.around(JOENSUU, 150), 99)
         with connection.cursor() as cursor:
             cursor.execute(re.sub("WITH|SELECT", r"EXPLAIN \g<0>", queries[-1]["sql"], count=1))
             if not cursor.description:
@@ -101,7 +101,7 @@ def test_the_nearest_of_a_common_word_come_first_in_every_direction(centre):
     Listing.objects.bulk_create(make_listing("Fox", point) for point in points)
     listing_index().tidy()
 
-    spots = listing_index().find(Wanted([["fox"]], Field.HEAD), Box.around(centre, 9000), 20)
+    spots = listing_index().find(IndexQuery([["fox"]], Field.HEAD), Box.around(centre, 9000), 20)
 
     found = {Point(spot.lat, spot.lon) for spot in spots}
     assert found == set(sorted(points, key=centre.distance_to)[:20])

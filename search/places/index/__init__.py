@@ -2,11 +2,11 @@
 
 from django.db import connection
 
-from search.places.index.contract import Field, Index, Spot, Wanted
+from search.places.index.contract import Field, Index, IndexHit, IndexQuery
 from search.places.index.postgresql import PostgresIndex
 from search.places.index.sqlite import SqliteIndex
 
-__all__ = ["Field", "Index", "Spot", "Wanted", "listing_index"]
+__all__ = ["Field", "Index", "IndexHit", "IndexQuery", "listing_index"]
 
 
 def listing_index() -> Index:

@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 from gazetteer.geometry import Box
 
 SITE = "CASE WHEN source = 'web' AND anchor = '' THEN site ELSE '' END"
-"""This SQL expression gives `Spot.site`."""
+"""This SQL expression gives `IndexHit.site`."""
 
 
 class Field(Enum):
@@ -21,14 +21,14 @@ class Field(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Wanted:
+class IndexQuery:
     """Asks for listings whose field has a term from every group. A final * marks a prefix."""
 
     groups: Sequence[Collection[str]]
     field: Field
 
 
-class Spot(NamedTuple):
+class IndexHit(NamedTuple):
     listing_id: int
     lat: float
     lon: float
@@ -60,6 +60,6 @@ class Index(Protocol):
         """Removes the terms of deleted and edited posts that are only marked as gone."""
         ...
 
-    def find(self, wanted: Wanted, box: Box, limit: int) -> list[Spot]:
+    def find(self, wanted: IndexQuery, box: Box, limit: int) -> list[IndexHit]:
         """Returns any `limit` of the matches in the box, or all if there are fewer."""
         ...

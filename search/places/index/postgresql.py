@@ -14,7 +14,7 @@ from typing import NamedTuple
 from django.db import connection
 
 from gazetteer.geometry import Box
-from search.places.index.contract import SITE, Field, Spot, Wanted
+from search.places.index.contract import SITE, Field, IndexHit, IndexQuery
 
 SIGNATURE_BYTES = 512
 """The terms of a page of listings set about a tenth of these bits."""
@@ -97,7 +97,7 @@ class PostgresIndex:
     def forget_deleted_posts(self) -> None:
         """Does nothing, since no query can read deleted terms from these indexes."""
 
-    def find(self, wanted: Wanted, box: Box, limit: int) -> list[Spot]:
+    def find(self, wanted: IndexQuery, box: Box, limit: int) -> list[IndexHit]:
         frequencies = _frequencies(time.monotonic() // STATISTICS_SECONDS)
         is_rare = min(map(frequencies.matches, wanted.groups)) < MAX_RARE_MATCHES
         terms, condition = _CONTENT[wanted.field]
@@ -117,7 +117,7 @@ class PostgresIndex:
                 if not is_rare:
                     cursor.nextset()  # The first result is that of SET.
                 found += cursor.fetchall()
-        return [Spot(*hit) for _distance, *hit in sorted(found)[:limit]]
+        return [IndexHit(*hit) for _distance, *hit in sorted(found)[:limit]]
 
 
 class _Frequencies(NamedTuple):
@@ -145,7 +145,7 @@ def _frequencies(_period: float) -> _Frequencies:
     return _Frequencies(counts, min(counts.values(), default=0) / 2)
 
 
-def _tsquery(wanted: Wanted) -> str:
+def _tsquery(wanted: IndexQuery) -> str:
     groups = []
     for terms in wanted.groups:
         alternatives = " | ".join(map(_quoted, terms))

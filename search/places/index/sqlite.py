@@ -11,7 +11,7 @@ from django.db import DatabaseError, connection, transaction
 
 from gazetteer.geometry import Box
 from search.places.cells import COLUMN_BITS, ROW_BITS, cell_edges, cell_ranges
-from search.places.index.contract import SITE, Field, Spot, Wanted
+from search.places.index.contract import SITE, Field, IndexHit, IndexQuery
 from search.runtime.database import DAMAGED, DAMAGED_INDEX, describe_fault
 
 _ID_BITS = 31
@@ -102,14 +102,14 @@ class SqliteIndex:
         with connection.cursor() as cursor:
             cursor.execute(f"INSERT INTO {table}({table}) VALUES ('optimize')")
 
-    def find(self, wanted: Wanted, box: Box, limit: int) -> list[Spot]:
+    def find(self, wanted: IndexQuery, box: Box, limit: int) -> list[IndexHit]:
         statement = _FIND.format(table=_TABLES[wanted.field])
         groups = []
         for terms in wanted.groups:
             alternatives = " OR ".join(map(_quoted, terms))
             groups.append(f"({alternatives})")
         expression = " AND ".join(groups)
-        hits: list[Spot] = []
+        hits: list[IndexHit] = []
         with connection.cursor() as cursor:
             for part in box.split_at_date_line():
                 ids = []
@@ -118,7 +118,7 @@ class SqliteIndex:
                 # The ranges overshoot the box. Its edges as cells spare reading the rows outside.
                 edges = [*cell_edges(part), part.south, part.north, part.west, part.east]
                 cursor.execute(statement, [json.dumps(ids), expression, *edges, limit - len(hits)])
-                hits += map(Spot._make, cursor.fetchall())
+                hits += map(IndexHit._make, cursor.fetchall())
         return hits
 
 

@@ -16,8 +16,8 @@ from django.db import connection, transaction
 
 from gazetteer.geometry import Point
 from gazetteer.lookup import Address, PointOfInterest
+from search.places.bulk_writes import row_of, upsert_rows
 from search.places.revision import announce_writing
-from search.places.rows import row_of, upsert_rows
 from search.places.spelling import learn_words
 from search.runtime.parallel import ITEMS_AHEAD_PER_WORKER, map_in_processes
 from search.runtime.workers import Limits

@@ -8,8 +8,8 @@ from functools import lru_cache
 from extractors.html.urls import web_url
 from gazetteer.lookup import PointOfInterest
 from search.models import Authority, Listing
+from search.places.bulk_writes import new_listing
 from search.places.identity import digest
-from search.places.rows import new_listing
 from search.query.facts import facts_tagged
 from search.query.kinds import kind_rules, kinds_tagged
 from search.sources.contract import Source

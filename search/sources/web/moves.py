@@ -11,7 +11,7 @@ from gazetteer.names.comparison import compare_addresses
 from search.models import Listing, SourceName
 from search.places.identity.names import name_words
 from search.places.place import Place
-from search.places.trust import Standing
+from search.places.trust import TrustLevel
 from search.places.visibility import whole_places
 from search.sources.web.record import PageRecord, Premises
 
@@ -87,7 +87,7 @@ def tie_announced_move(new: Listing, old: Listing) -> bool:
     place = _place_of(old)
     earlier_tie = new.tied_to
     new.tied_to = _known_listing_owned_by(old, place)
-    if not new.tied_to and place.standing(old) is Standing.FINDER:
+    if not new.tied_to and place.trust_level(old) is TrustLevel.FIRST_SITE:
         new.tied_to = old.key
     return new.tied_to != earlier_tie
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from gazetteer.geometry import Box, Point
 from search.models import Listing
 from search.places.cells import cell_of, cell_ranges
-from search.places.index import Field, Wanted, listing_index
+from search.places.index import Field, IndexQuery, listing_index
 from search.places.nearest import nearest
 from search.places.store import delete_listings, derive_fields, save_listings
 from tests.support.places import JOENSUU, add_place, make_listing, north_of
@@ -18,7 +18,7 @@ points = st.builds(Point, st.floats(-90, 90), st.floats(-180, 180))
 
 
 def found(*groups, field=Field.ANYWHERE, box=AROUND):
-    spots = listing_index().find(Wanted(groups, field), box, 10)
+    spots = listing_index().find(IndexQuery(groups, field), box, 10)
     return {Listing.objects.get(pk=spot.listing_id).name for spot in spots}
 
 
@@ -108,7 +108,7 @@ def test_the_nearest_are_found_in_and_beside_a_dense_town(metres_away):
     Listing.objects.bulk_create(make_listing("Fox", point) for point in scattered)
     user = north_of(JOENSUU, metres_away)
 
-    near = nearest(Wanted([["fox"]], Field.HEAD), Box.around(user, 20_000), 20)
+    near = nearest(IndexQuery([["fox"]], Field.HEAD), Box.around(user, 20_000), 20)
 
     truly = sorted(Listing.objects.all(), key=lambda listing: user.distance_to(listing.point))
     assert {listing.pk for listing in truly[:15]} <= {one.listing_id for one in near}
