@@ -36,7 +36,7 @@ Cancelled = Collection[tuple[str, str]]
 class Place:
     id: str
     listings: tuple[Listing, ...]
-    """The most trusted come first. An untrusted one may say anything, so read the place's fields."""
+    """The most trusted come first. An untrusted one may say anything, so use the properties."""
     trust_levels: Mapping[str, TrustLevel]
     cancelled: Cancelled = ()
     """The values are in the form that `normalise_value` gives."""
@@ -113,7 +113,7 @@ class Place:
 
     @cached_property
     def named_by(self) -> Listing | None:
-        """Returns the listing that gives the name. Among a site's pages, the commonest name wins."""
+        """Returns the listing that gives the name. On one site, the commonest name wins."""
         named = [listing for listing in self._describing_order if listing.name]
         if len(named) < 2 or named[0].source != SourceName.WEB:
             return next(iter(named), None)

@@ -46,7 +46,8 @@ _INDEXES = {
 }
 
 _SELECT = f"""
-    SELECT {_LISTING_POINT} <-> {_POINT.format("%(lon)s", "%(lat)s")} AS distance, id, lat, lon, {SITE}
+    SELECT {_LISTING_POINT} <-> {_POINT.format("%(lon)s", "%(lat)s")} AS distance,
+        id, lat, lon, {SITE}
     FROM {{table}}
     WHERE {_LISTING_POINT} <@ box(
         {_POINT.format("%(west)s", "%(south)s")}, {_POINT.format("%(east)s", "%(north)s")})
