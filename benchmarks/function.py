@@ -20,8 +20,8 @@ import numpy as np
 from extractors.addresses import find_addresses
 from extractors.extract import name_clues
 from extractors.function import classify
+from extractors.function.features import LINK_PREFIX, Features, page_features
 from extractors.function.genre import BIAS, FORMAT_VERSION, WEIGHTS_FILE, GenreModel
-from extractors.function.signs import LINK, Signs, signs_of
 from extractors.html.urls import domain_of, site_of
 from extractors.images import choose_images
 from extractors.markup import Thing, read_markup
@@ -58,8 +58,8 @@ _BUSINESS = {
     "invites callers": -1.5, "speaks of itself": -2, "an offer in the URL": -1,
     "days of the week": -1, "event markup": -2, "phone number near the top": -1,
 }  # fmt: skip
-START_OF_PUBLISHER: Signs = {BIAS: -3, **_OTHERS_WORDS, **_NEWS, **_BUSINESS}
-START_OF_READING: Signs = {**START_OF_PUBLISHER, BIAS: -2, "post markup": 2, "article URL": 2}
+START_OF_PUBLISHER: Features = {BIAS: -3, **_OTHERS_WORDS, **_NEWS, **_BUSINESS}
+START_OF_READING: Features = {**START_OF_PUBLISHER, BIAS: -2, "post markup": 2, "article URL": 2}
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +70,7 @@ class Example:
     addresses: list[FoundAddress]
     entries: list[Entry]
     name: str
-    signs: Signs
+    features: Features
     function: str | None
     is_reading: bool | None
     is_publishers: bool
@@ -104,7 +104,7 @@ def load_examples(data: Path, lookup: Lookup) -> Iterator[Example]:
         names = rank_names(page, name_clues(things, entries, choose_images(page, things)))
         name = names[0].value if names else ""
         yield Example(
-            *(page_set, page, things, addresses, entries, name, signs_of(page, things, name)),
+            *(page_set, page, things, addresses, entries, name, page_features(page, things, name)),
             *(function, is_reading, site in publishers or kind in ("forum", "documentation")),
         )
 
@@ -124,9 +124,9 @@ def _labelled_pages(data: Path) -> Iterator[tuple[str, Page, dict[str, str]]]:
 
 
 def train(examples: list[Example]) -> GenreModel:
-    seen = {(name, example.site) for example in examples for name in example.signs}
+    seen = {(name, example.site) for example in examples for name in example.features}
     sites = Counter(name for name, _ in seen)
-    names = [n for n in sorted(sites) if sites[n] >= FEWEST_SITES or not n.startswith(LINK)]
+    names = [n for n in sorted(sites) if sites[n] >= FEWEST_SITES or not n.startswith(LINK_PREFIX)]
     reading = [(e, e.is_reading) for e in examples if e.is_reading is not None]
     return GenreModel(
         _fit(reading, sorted({*names, *START_OF_READING}), START_OF_READING),
@@ -134,19 +134,21 @@ def train(examples: list[Example]) -> GenreModel:
     )
 
 
-def _fit(labelled: list[tuple[Example, bool]], names: list[str], start: Signs) -> Signs:
+def _fit(labelled: list[tuple[Example, bool]], names: list[str], start: Features) -> Features:
     """Logistic regression with a Gaussian prior around `start`. A site's pages share one vote."""
     pages = Counter(example.site for example, _ in labelled)
     votes = np.array([pages[example.site] ** -0.5 for example, _ in labelled])
-    signs = np.array([[e.signs.get(name, name == BIAS) for name in names] for e, _ in labelled])
+    features = np.array(
+        [[e.features.get(name, name == BIAS) for name in names] for e, _ in labelled]
+    )
     truth = np.array([answer for _, answer in labelled], float)
     prior = np.array([start.get(name, 0) for name in names], float)
-    pull = np.array([LINK_PULL if name.startswith(LINK) else PULL for name in names])
+    pull = np.array([LINK_PULL if name.startswith(LINK_PREFIX) else PULL for name in names])
     weights = np.zeros(len(names))
     for _ in range(NEWTON_STEPS):
-        chances = 1 / (1 + np.exp(-signs @ weights))
-        slope = signs.T @ (votes * (chances - truth)) + pull * (weights - prior)
-        curvature = (signs.T * votes * chances * (1 - chances)) @ signs + np.diag(pull)
+        chances = 1 / (1 + np.exp(-features @ weights))
+        slope = features.T @ (votes * (chances - truth)) + pull * (weights - prior)
+        curvature = (features.T * votes * chances * (1 - chances)) @ features + np.diag(pull)
         weights -= np.linalg.solve(curvature, slope)
     rounded = zip(names, weights.round(2).tolist(), strict=True)
     return {name: weight for name, weight in rounded if abs(weight) >= 0.05 or name == BIAS}

@@ -1,1 +1,1 @@
-"""Functions from a parsed page to typed values. No Django, network or database."""
+"""Extracts typed values from a parsed page. Nothing here uses Django, a network or a database."""

@@ -1,4 +1,4 @@
-"""Puts each address together with its name, phone, hours, picture and link."""
+"""Builds a service from each address, with its name, phone, hours, picture and link."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -23,9 +23,9 @@ from extractors.services.entries import Entry
 from extractors.services.frame import Frame
 from extractors.services.links import entry_link
 
-MOST_ON_OWNERS_LINE = 3
-LONGEST_BRANCH_LABEL = 3
-"""The words that a branch's name may add to its brand's."""
+MAX_ADDRESSES_ON_OWNERS_LINE = 3
+MAX_BRANCH_LABEL_WORDS = 3
+"""A branch's name may add this many words to its brand's name."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,53 +33,63 @@ class Assembler:
     page: Page
     verdict: Verdict
     name: str | None
-    """The site's."""
+    """This is the name of the site, or of the business that it reviews."""
     pictures: Pictures
     categories: tuple[str, ...]
-    """The site owner's."""
+    """These are the categories of the site's owner."""
 
     @property
     def function(self) -> Function:
         return self.verdict.function
 
     def services(self, addresses: Sequence[FoundAddress], entries: list[Entry]) -> list[Service]:
-        """Those in the text, in order; then those that only markup gives; then mere mentions."""
-        whole_page = range(len(self.page.lines))
-        is_alone = self.function is Function.SINGLE
+        """Returns the page's services.
+
+        Those in the text come first, then those that only markup gives, then mere mentions.
+        """
+        is_single = self.function is Function.SINGLE
         mentioned = set(map(id, self.verdict.mentioned))
-        uses = Counter(id(entry.found) for entry in entries)
-        sharers = Counter(entry.mention.start for entry in entries)
+        entries_per_address = Counter(id(entry.found) for entry in entries)
+        entries_per_line = Counter(entry.mention.start for entry in entries)
         services = []
         for entry in entries:
             if id(entry.found) in mentioned:
                 continue
-            if uses[id(entry.found)] > 1:  # The markup describes only one firm of the building.
+            # Where firms share a building, its markup describes only one of them.
+            if entries_per_address[id(entry.found)] > 1:
                 entry = replace(entry, found=replace(entry.found, thing=None))
-            if is_alone:
-                services.append(self._alone(entry.found, entry))
+            if is_single:
+                services.append(self._single_service(entry.found, entry))
             else:
-                services.append(self._listed(entry, sharers[entry.mention.start]))
-        services += [
-            self._alone(found, None) if is_alone else self._declared(found, whole_page)
-            for found in addresses
-            if not found.mentions and id(found) not in mentioned
-        ]
-        return services + [
-            Service(_declared_name(found), found.address, found.pin, range(0), is_mention=True)
-            for found in addresses
-            if id(found) in mentioned
-        ]
+                services.append(self._listed_service(entry, entries_per_line[entry.mention.start]))
+        mentions = []
+        for found in addresses:
+            if id(found) in mentioned:
+                name = _declared_name(found)
+                mentions.append(Service(name, found.address, found.pin, range(0), is_mention=True))
+            elif found.mentions:
+                continue  # It has an entry above.
+            elif is_single:
+                services.append(self._single_service(found, None))
+            else:
+                services.append(self._declared_service(found))
+        return services + mentions
 
-    def _alone(self, found: FoundAddress, entry: Entry | None) -> Service:
-        """The whole page is about it."""
+    def _single_service(self, found: FoundAddress, entry: Entry | None) -> Service:
+        """Returns the service that the whole page is about."""
         page, country = self.page, found.address.country_code
         whole_page = range(len(page.lines))
         line = entry.mention.start if entry else None
-        lines = _without_frame(page) if self.verdict.subject else whole_page
+        lines = whole_page
+        if self.verdict.subject:
+            lines = _without_frame(page)
+        name = self.name
         declared = _declared_name(found)
-        is_sites = (entry and entry.in_frame) or are_related(declared or "", self.name or "")
+        is_in_frame = entry and entry.in_frame
+        if declared and not is_in_frame and not are_related(declared, self.name or ""):
+            name = declared
         return Service(
-            self.name if is_sites else declared or self.name,
+            name,
             found.address,
             found.pin,
             whole_page,
@@ -89,11 +99,16 @@ class Assembler:
             categories=self._categories(found, is_owners=True),
         )
 
-    def _listed(self, entry: Entry, on_its_line: int) -> Service:
+    def _listed_service(self, entry: Entry, entries_on_line: int) -> Service:
+        """Returns the service of one entry in a list."""
         page, found = self.page, entry.found
-        # Details are found by the line, so on a shared line they might be a neighbour's.
-        is_crowded = on_its_line > (MOST_ON_OWNERS_LINE if entry.in_frame else 1)
-        own = range(0) if is_crowded else entry.lines
+        # Details are found by line, so on a shared line they might be a neighbour's.
+        max_entries = MAX_ADDRESSES_ON_OWNERS_LINE if entry.in_frame else 1
+        own, link = range(0), None
+        if entries_on_line <= max_entries:
+            own = entry.lines
+            if not entry.in_frame:
+                link = entry_link(page, entry)
         title = entry.title.text if entry.title else None
         image = self.pictures.within(own)
         is_owners = entry.in_frame or self.function in (Function.SINGLE, Function.BRAND)
@@ -111,55 +126,75 @@ class Assembler:
             find_phone(page, own, found.address.country_code, found.thing, entry.mention.start),
             find_opening_hours(page, own, found.thing, entry.mention.start),
             image,
-            None if entry.in_frame or is_crowded else entry_link(page, entry),
+            link,
             categories=self._categories(found, is_owners),
         )
 
-    def _declared(self, found: FoundAddress, whole_page: range) -> Service:
+    def _declared_service(self, found: FoundAddress) -> Service:
+        """Returns a service whose address is only in the markup."""
         page, thing = self.page, found.thing
         is_owners = self.function in (Function.SINGLE, Function.BRAND)
+        if is_owners:
+            name = self._branch_name(None, found)
+            lines, image = range(len(page.lines)), self.pictures.image
+        else:
+            name = _declared_name(found)
+            lines, image = range(0), None
         url = thing and thing.text("url")
         return Service(
-            self._branch_name(None, found) if is_owners else _declared_name(found),
+            name,
             found.address,
             found.pin,
-            whole_page if is_owners else range(0),
+            lines,
             find_phone(page, range(0), found.address.country_code, thing),
             find_opening_hours(page, range(0), thing),
-            self.pictures.image if is_owners else None,
+            image,
             page.resolve(url) if url else None,
             categories=self._categories(found, is_owners),
         )
 
     def _categories(self, found: FoundAddress, is_owners: bool) -> tuple[str, ...]:
-        is_sites = is_owners and self.function is not Function.DIRECTORY
-        return categories_of(found.thing) or (self.categories if is_sites else ())
+        declared = categories_of(found.thing)
+        if not declared and is_owners and self.function is not Function.DIRECTORY:
+            return self.categories
+        return declared
 
     def _branch_name(self, title: str | None, found: FoundAddress) -> str | None:
-        """The brand's name, or "Acme Kamppi" if the page says so. "Kamppi" alone is no name."""
-        names = map(without_affixes, filter(None, (title, _declared_name(found))))
-        return next((name for name in names if _names_branch(name, self.name or "")), self.name)
+        """Returns a branch's name such as "Acme Kamppi", or else the brand's, but not "Kamppi"."""
+        for text in (title, _declared_name(found)):
+            if text:
+                name = without_affixes(text)
+                if _is_branch_name(name, self.name or ""):
+                    return name
+        return self.name
 
 
 def _without_frame(page: Page) -> range:
-    """The header's and the footer's phone and hours are the site's."""
+    """Returns the lines between the header and the footer, whose details are the site's own."""
     frame, lines = Frame(page), range(len(page.lines))
-    start = next((line for line in lines if line not in frame), 0)
-    return range(start, next((line for line in reversed(lines) if line not in frame), start) + 1)
+    first = next((line for line in lines if line not in frame), 0)
+    last = next((line for line in reversed(lines) if line not in frame), first)
+    return range(first, last + 1)
 
 
-def _names_branch(name: str, brand: str) -> bool:
+def _is_branch_name(name: str, brand: str) -> bool:
+    """Returns whether the name is the brand's with a short label added."""
     words, brand_words = core_words(name), core_words(brand)
     added = " ".join(word for word in words if word not in brand_words)
     return (
         (core_name_key(brand) in core_name_key(name) or words[:1] == brand_words[:1])
         and core_name_key(brand) != core_name_key(name)
         and not is_generic(added)
-        and len(words) <= len(brand_words) + LONGEST_BRANCH_LABEL
+        and len(words) <= len(brand_words) + MAX_BRANCH_LABEL_WORDS
         and is_capitalised(name.rpartition(" ")[2])
     )
 
 
 def _declared_name(found: FoundAddress) -> str | None:
-    name = tidy(found.thing.text("name") or "") if found.thing else ""
-    return None if is_generic(name) else name
+    """Returns the name that the markup gives for the address, unless it is generic."""
+    if not found.thing:
+        return None
+    name = tidy(found.thing.text("name") or "")
+    if is_generic(name):
+        return None
+    return name

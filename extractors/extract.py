@@ -1,4 +1,4 @@
-"""Everything that a page says about its services, from all the extractors together."""
+"""Runs all the extractors on a page, and returns what it says about its services."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -21,17 +21,17 @@ from extractors.services.entries import Entry, find_entries
 from gazetteer.geometry import Point
 from gazetteer.lookup import Lookup
 
-KEPT_CANDIDATES = 6
-LONGEST_OWN_LIST = 2
-"""The titles of more entries than this are taken for other people's names."""
-_MADE_UP_PAGE = """<title>Pizzeria</title><h1>Pizzeria</h1><p>1 Harbour Lane, Salem, OR 97301
+MAX_CANDIDATES = 6
+MAX_OWN_ENTRIES = 2
+"""If a page has more entries than this, their titles are taken for other firms' names."""
+_SAMPLE_PAGE = """<title>Pizzeria</title><h1>Pizzeria</h1><p>1 Harbour Lane, Salem, OR 97301
 <p>Tel. +1 202 555 0100<p>Mon-Fri 10-18<p>Updated 1 May 2026"""
 
 
 def warm_up(lookup: Lookup) -> None:
-    """Loads what the first page would otherwise wait for."""
+    """Loads the models and tables now, so that the first page does not wait for them."""
     tagger()
-    extract(Page.parse(_MADE_UP_PAGE, "https://pizzeria.example/"), lookup)
+    extract(Page.parse(_SAMPLE_PAGE, "https://pizzeria.example/"), lookup)
 
 
 def extract(
@@ -44,8 +44,10 @@ def extract(
     explain: bool = False,
     ocr: bool = False,
 ) -> Extraction:
-    """`site_names` are the names that the site's other pages gave.
+    """Returns the page's function, name, picture, date and services.
 
+    `near` is the user's position, for addresses whose town is ambiguous.
+    `site_names` are the names that the site's other pages gave.
     With `ocr`, a doubtful name is checked against the logo, which is too slow for a search.
     """
     things = read_markup(page)
@@ -56,12 +58,13 @@ def extract(
     names = with_site_names(names, site_names)
     if ocr and load_image and is_doubtful(names) and pictures.logo:
         names = with_logo_text(names, read_logo(load_image(pictures.logo) or b""))
-    names = names[:KEPT_CANDIDATES]
+    names = names[:MAX_CANDIDATES]
     name = names[0].value if names else None
     verdict = classify(page, things, addresses, entries, name or "", lookup)
     categories = own_categories(things)
-    if verdict.subject:
-        name, names = verdict.subject.name, []
+    logo = pictures.logo
+    if verdict.subject:  # The names and the logo are the review site's, not its subject's.
+        name, names, logo = verdict.subject.name, [], None
     services = Assembler(page, verdict, name, pictures, categories).services(addresses, entries)
     services = with_closures(page, services, verdict.function, name)
     explanation = {}
@@ -69,20 +72,17 @@ def extract(
         explanation = {
             "function": verdict.explanation(),
             "name": names,
-            "image": pictures.candidates[:KEPT_CANDIDATES],
-            "addresses": [
-                Candidate(
-                    _label(a), a.score, (*a.reasons, *(f"against: {doubt}" for doubt in a.doubts))
-                )
-                for a in addresses
-            ],
-        } | {f"title of {_label(entry.found)}": _explain_titles(entry) for entry in entries}
+            "image": pictures.candidates[:MAX_CANDIDATES],
+            "addresses": [_explain_address(found) for found in addresses],
+        }
+        for entry in entries:
+            explanation[f"title of {_label(entry.found)}"] = _explain_titles(entry)
     return Extraction(
         page.url,
         verdict.function,
         name,
         pictures.image,
-        None if verdict.subject else pictures.logo,
+        logo,
         find_date(page, things, bool(services)),
         tuple(services),
         explanation,
@@ -93,24 +93,32 @@ def extract(
 
 
 def name_clues(things: Sequence[Thing], entries: Sequence[Entry], pictures: Pictures) -> Clues:
-    is_list = sum(not entry.in_frame for entry in entries) > LONGEST_OWN_LIST
-    own = [entry for entry in entries if entry.in_frame or not is_list][:LONGEST_OWN_LIST]
-    addresses = [entry.found.address for entry in own]
-    return Clues(
-        things,
-        pictures.logo_alt,
-        [title.text for entry in own for title in entry.titles[:2]],
-        [place for address in addresses for place in (address.street, address.city) if place],
-    )
+    """Collects what the other extractors found that helps to choose the site's name."""
+    is_list = sum(not entry.in_frame for entry in entries) > MAX_OWN_ENTRIES
+    own = [entry for entry in entries if entry.in_frame or not is_list]
+    titles, places = [], []
+    for entry in own[:MAX_OWN_ENTRIES]:
+        for title in entry.titles[:2]:
+            titles.append(title.text)
+        for place in (entry.found.address.street, entry.found.address.city):
+            if place:
+                places.append(place)
+    return Clues(things, pictures.logo_alt, titles, places)
 
 
 def renamed(extraction: Extraction, names: Sequence[Candidate]) -> Extraction:
-    """With the best of these names, for the page and for the services that bore the page's."""
-    old, new = extraction.name, names[0].value if names else None
-    services = [replace(s, name=new) if old and s.name == old else s for s in extraction.services]
-    explanation = extraction.explanation and extraction.explanation | {"name": list(names)}
+    """Gives the best of the names to the page, and to the services that had the page's name."""
+    name = names[0].value if names else None
+    services = []
+    for service in extraction.services:
+        if extraction.name and service.name == extraction.name:
+            service = replace(service, name=name)
+        services.append(service)
+    explanation = extraction.explanation
+    if explanation:
+        explanation = explanation | {"name": list(names)}
     return replace(
-        extraction, name=new, services=tuple(services), explanation=explanation, names=tuple(names)
+        extraction, name=name, services=tuple(services), explanation=explanation, names=tuple(names)
     )
 
 
@@ -120,8 +128,17 @@ def _label(found: FoundAddress) -> str:
     return " ".join(filter(None, parts))
 
 
+def _explain_address(found: FoundAddress) -> Candidate:
+    doubts = [f"against: {doubt}" for doubt in found.doubts]
+    return Candidate(_label(found), found.score, (*found.reasons, *doubts))
+
+
 def _explain_titles(entry: Entry) -> list[Candidate]:
-    return [
-        Candidate(t.text, t.score, tuple(f"{why} {n:+.2f}" for why, n in t.scores.items() if n))
-        for t in entry.titles[:KEPT_CANDIDATES]
-    ]
+    candidates = []
+    for title in entry.titles[:MAX_CANDIDATES]:
+        reasons = []
+        for reason, score in title.scores.items():
+            if score:
+                reasons.append(f"{reason} {score:+.2f}")
+        candidates.append(Candidate(title.text, title.score, tuple(reasons)))
+    return candidates

@@ -3,7 +3,7 @@
 import re
 
 MAX_STEPS = 200_000
-"""How many tokens and escapes one reader takes in all, which bounds its time on a page."""
+"""One reader takes at most this many tokens and escapes, which bounds its time on a page."""
 MAX_DEPTH = 100
 
 _TOKEN = re.compile(

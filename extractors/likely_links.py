@@ -1,4 +1,4 @@
-"""The links likeliest to tell what a place offers, and when it is open."""
+"""Finds the links that are likeliest to say what a place offers, and when it is open."""
 
 import re
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from gazetteer.locales import languages
 
 
 class Topic(StrEnum):
-    """Each but the last is a list in the languages' [links]."""
+    """Each topic but OTHER names a list of words in the table [links] of the language files."""
 
     MENU = "menu"
     LUNCH = "lunch"
@@ -29,7 +29,7 @@ class Topic(StrEnum):
     OTHER = "other"
 
 
-PROMISES = {
+TOPIC_SCORES = {
     Topic.LUNCH: 0.95,
     Topic.MENU: 1.0,
     Topic.PRICES: 0.95,
@@ -41,18 +41,22 @@ PROMISES = {
     Topic.ABOUT: 0.5,
     Topic.LEGAL_NOTICE: 0.3,
 }
-"""In the order in which they are tried: a "lunch menu" is about lunch."""
+"""The topics are tried in this order, so a "lunch menu" is about lunch."""
 OFFERS = frozenset({Topic.MENU, Topic.LUNCH, Topic.PRICES, Topic.SERVICES, Topic.PRODUCTS})
-IN_FOLDER = 0.7
-"""The share for /menu/drinks, and for a PDF on the menu's page."""
-IN_NAVIGATION = 0.25
-"""A plumber's navigation says "Boilers" and "Drains", and never "Services"."""
-MOSTLY_LINKS = 0.7
-EXTRA_WORD_COST = 0.08
-LONGEST_LABEL_WORDS, LONGEST_NAVIGATION_WORDS = 6, 3
-MOST_LINKS, MOST_WEIGHED = 20, 600
+INHERITED_TOPIC_FACTOR = 0.7
+"""This applies to a topic taken from the folder (/menu/drinks) or, for a PDF, from the page."""
+NAVIGATION_SCORE = 0.25
+"""Any navigation link scores this: a plumber's say "Boilers" and "Drains", never "Services"."""
+MIN_NAVIGATION_LINK_SHARE = 0.7
+EXTRA_WORD_PENALTY = 0.08
+MAX_LABEL_WORDS = 6
+MAX_NAVIGATION_WORDS = 3
+MAX_LINKS = 20
+MAX_SCORED_LINKS = 600
 
-_TOPICS = {topic: re.compile(rf"\b{languages.any_of(f'links.{topic}')}\b") for topic in PROMISES}
+_TOPICS = {
+    topic: re.compile(rf"\b{languages.any_of(f'links.{topic}')}\b") for topic in TOPIC_SCORES
+}
 _UNPROMISING = re.compile(
     rf"\b(?:{languages.any_of('links.unpromising')}|{languages.any_of('links.off_topic')})\b"
 )
@@ -65,75 +69,88 @@ _PAGE_SUFFIXES = re.compile(r"pdf|[sxp]?html?|php\d?|aspx?|jsp|cfm|cgi|pl|do|vm|
 class LikelyLink:
     url: str
     topic: Topic
-    promise: float
+    score: float
 
 
 def likely_links(page: Page) -> list[LikelyLink]:
-    """Likeliest first. All are on the page's site, but for PDFs, which site builders keep apart."""
+    """Returns the page's most useful links, likeliest first.
+
+    All are on the page's own site, except PDFs, which site builders keep on other hosts.
+    """
     frame = Frame(page)
-    own_topic, _ = _topic(_parts(page.url)[1])
-    found: dict[str, LikelyLink] = {}
-    for link in page.links[:MOST_WEIGHED]:
+    _, file_name, _ = _url_words(page.url)
+    own_topic, _ = _topic(file_name)
+    best: dict[str, LikelyLink] = {}
+    for link in page.links[:MAX_SCORED_LINKS]:
         url = (page.resolve(link.href) or "").partition("#")[0]
-        if url and url != page.url:
-            one = _weigh(link, url, page, frame, own_topic)
-            if one.promise > (found[url].promise if url in found else 0):
-                found[url] = one
-    return sorted(found.values(), key=lambda one: -one.promise)[:MOST_LINKS]
+        if not url or url == page.url:
+            continue
+        scored = _score_link(link, url, page, frame, own_topic)
+        if scored.score > 0 and (url not in best or scored.score > best[url].score):
+            best[url] = scored
+    return sorted(best.values(), key=lambda link: -link.score)[:MAX_LINKS]
 
 
-def _weigh(link: Link, url: str, page: Page, frame: Frame, own_topic: Topic) -> LikelyLink:
-    folder, name, suffix = _parts(url)
-    label, is_own = _plain(link_label(link)), site_of(url) == site_of(page.url)
-    topic, promise = max(_topic(label), _topic(name), key=lambda pair: pair[1])
+def _score_link(link: Link, url: str, page: Page, frame: Frame, own_topic: Topic) -> LikelyLink:
+    folder, name, suffix = _url_words(url)
+    label, is_own = _folded_words(link_label(link)), site_of(url) == site_of(page.url)
+    topic, score = max(_topic(label), _topic(name), key=lambda pair: pair[1])
     if not _PAGE_SUFFIXES.fullmatch(suffix or "html") or _is_unpromising(label, name, folder, url):
-        promise = 0
-    elif not promise:
-        topic = own_topic if suffix == "pdf" and own_topic in OFFERS else _topic(folder)[0]
-        promise = IN_FOLDER * PROMISES.get(topic, 0)
-        if not promise and name and suffix != "pdf" and _is_navigation(link, label, page, frame):
-            promise = IN_NAVIGATION
+        score = 0
+    elif not score:
+        if suffix == "pdf" and own_topic in OFFERS:
+            topic = own_topic
+        else:
+            topic, _ = _topic(folder)
+        score = INHERITED_TOPIC_FACTOR * TOPIC_SCORES.get(topic, 0)
+        if not score and name and suffix != "pdf" and _is_navigation(link, label, page, frame):
+            score = NAVIGATION_SCORE
     is_wanted = is_own or (suffix == "pdf" and topic in OFFERS)
-    return LikelyLink(url, topic, round(promise * is_wanted, 3))
+    return LikelyLink(url, topic, round(score * is_wanted, 3))
 
 
 def _is_unpromising(label: str, name: str, folder: str, url: str) -> bool:
     # Site builders keep all their files in folders with names such as "media".
-    folder = "" if url.lower().partition("?")[0].endswith(".pdf") else folder
-    query = _plain(urlsplit(url).query.partition("=")[0])
+    if url.lower().partition("?")[0].endswith(".pdf"):
+        folder = ""
+    query = _folded_words(urlsplit(url).query.partition("=")[0])
     return bool(_UNPROMISING.search(f"{label} | {name} | {folder} | {query}"))
 
 
 def _is_navigation(link: Link, label: str, page: Page, frame: Frame) -> bool:
-    if not 0 < len(label.split()) <= LONGEST_NAVIGATION_WORDS or link.line >= len(page.lines):
+    if not 0 < len(label.split()) <= MAX_NAVIGATION_WORDS or link.line >= len(page.lines):
         return False
     is_in_footer = next(link.element.iterancestors("footer"), None) is not None
     if is_in_footer or any(map(str.isdigit, label)):
         return False
     line = page.lines[link.line]
-    return link.line in frame or line.link_length > MOSTLY_LINKS * len(line.text)
+    return link.line in frame or line.link_length > MIN_NAVIGATION_LINK_SHARE * len(line.text)
 
 
-def _parts(url: str) -> tuple[str, str, str]:
-    """The words of its folders, those of its file's name, and the file's suffix."""
+def _url_words(url: str) -> tuple[str, str, str]:
+    """Returns the words of the URL's folders, the words of its file name, and the file's suffix."""
     parts = urlsplit(url)
     folder, _, name = unquote(parts.path).lower().rstrip("/").rpartition("/")
-    suffix = _FILE_SUFFIX.search(name)
-    name = name[: suffix.start()] if suffix else name
+    suffix = ""
+    match = _FILE_SUFFIX.search(name)
+    if match:
+        name, suffix = name[: match.start()], match[1]
     if name in ("", "index", "default"):  # As in "index.php?page=menu" and "menu/index.html".
         name = unquote(parts.query.rpartition("=")[2]) or folder.rpartition("/")[2]
-    return _plain(folder), _plain(name), suffix[1] if suffix else ""
+    return _folded_words(folder), _folded_words(name), suffix
 
 
-def _plain(text: str) -> str:
+def _folded_words(text: str) -> str:
     return " ".join(words(text[:200]))
 
 
 def _topic(text: str) -> tuple[Topic, float]:
+    """Returns the first topic whose words are in the text, and the text's score for it."""
     count = sum(not word.isdigit() for word in text.split())
-    if 0 < count <= LONGEST_LABEL_WORDS and not _FALSE_FRIENDS.search(text):
+    if 0 < count <= MAX_LABEL_WORDS and not _FALSE_FRIENDS.search(text):
         for topic, pattern in _TOPICS.items():
-            if match := pattern.search(text):
+            match = pattern.search(text)
+            if match:
                 extra = max(0, count - len(match[0].split()))
-                return topic, PROMISES[topic] * (1 - EXTRA_WORD_COST * extra)
+                return topic, TOPIC_SCORES[topic] * (1 - EXTRA_WORD_PENALTY * extra)
     return Topic.OTHER, 0

@@ -1,4 +1,4 @@
-"""Schema.org markup, from JSON-LD, microdata and RDFa alike, however loosely the page wrote it."""
+"""Reads schema.org markup from JSON-LD, microdata and RDFa, and tolerates common mistakes."""
 
 import json
 import re
@@ -14,10 +14,10 @@ MAX_DEPTH = 12
 # A property's text is a name or an address. Reading whole articles, nested, would be quadratic.
 MAX_TEXT_NODES = 60
 _VALUE_ATTRIBUTES = {"a": "href", "link": "href", "img": "src", "time": "datetime", "data": "value"}
-# These are often wrapped in a link, and mean its text.
+# These properties are often wrapped in a link, and mean its text rather than its URL.
 _TEXT_PROPERTIES = frozenset({"name", "telephone", "address", "streetaddress", "addresslocality"})
 # What templates leave in JSON: a comma before a closing bracket, and comments. Strings are skipped.
-_JSON_LITTER = re.compile(
+_JSON_MISTAKES = re.compile(
     r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*+[}\]])|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL
 )
 _FOLLOWED_ROLES = frozenset({"address", "geo", "image", "logo", "openinghoursspecification"})
@@ -31,18 +31,19 @@ class Thing:
     types: frozenset[str]
     parent: "Thing | None" = None
     role: str | None = None
-    """The parent's property that holds it, such as "address" or "publisher"."""
+    """This is the parent's property that holds it, such as "address" or "publisher"."""
     element: Element | None = None
-    """Where microdata or RDFa stands in the page."""
+    """This is the element that declares it, for microdata and RDFa."""
     properties: dict[str, list["str | Thing"]] = field(default_factory=dict)
 
     def texts(self, name: str) -> list[str]:
-        """The property's values. An item given where text belongs stands for its name or URL."""
-        values = (
-            value if isinstance(value, str) else value._as_text()
-            for value in self.properties.get(name, ())
-        )
-        return [value for value in values if value]
+        """Returns the property's values as text. A nested item gives its name or its URL."""
+        texts = []
+        for value in self.properties.get(name, ()):
+            text = _as_text(value)
+            if text:
+                texts.append(text)
+        return texts
 
     def text(self, name: str) -> str | None:
         return next(iter(self.texts(name)), None)
@@ -50,43 +51,56 @@ class Thing:
     def things(self, name: str) -> list["Thing"]:
         return [value for value in self.properties.get(name, ()) if isinstance(value, Thing)]
 
-    def _as_text(self, depth: int = 0) -> str | None:
-        order = ("url", "contenturl") if "imageobject" in self.types else ("name", "value", "url")
-        for name in order if depth < MAX_DEPTH else ():
-            for value in self.properties.get(name, ()):
-                if text := value if isinstance(value, str) else value._as_text(depth + 1):
-                    return text
+
+def _as_text(value: str | Thing, depth: int = 0) -> str | None:
+    if isinstance(value, str):
+        return value
+    if depth >= MAX_DEPTH:
         return None
+    names = ["name", "value", "url"]
+    if "imageobject" in value.types:
+        names = ["url", "contenturl"]
+    for name in names:
+        for inner in value.properties.get(name, ()):
+            text = _as_text(inner, depth + 1)
+            if text:
+                return text
+    return None
 
 
 def read_markup(page: Page) -> list[Thing]:
-    """Every item on the page, nested ones included, each after the item that it is written in."""
-    linked = [thing for top in _json_ld(page) for thing in _with_descendants(top)]
-    _follow_references(linked)
+    """Returns every item on the page. A nested item comes after the one that it is written in."""
+    things: list[Thing] = []
+    for top in _json_ld(page):
+        things += _with_descendants(top)
+    _follow_references(things)
     if page.may_have("itemscope"):
-        linked += _in_attributes(page, "itemscope", "itemtype", "itemprop")
+        things += _in_attributes(page, "itemscope", "itemtype", "itemprop")
     if page.may_have("typeof="):
-        linked += _in_attributes(page, "typeof", "typeof", "property")
-    return linked
+        things += _in_attributes(page, "typeof", "typeof", "property")
+    return things
 
 
 def _json_ld(page: Page) -> Iterator[Thing]:
     for script in page.tags("script"):
         if "ld+json" in script.get("type", "").lower():
-            values = _values(_parse_json(script.text or ""), None, None, 0)
-            yield from (value for value in values if isinstance(value, Thing))
+            for value in _values(_parse_json(script.text or ""), None, None, 0):
+                if isinstance(value, Thing):
+                    yield value
 
 
 def _parse_json(source: str) -> object:
-    """The first value, whatever comment marks or semicolons stand around it."""
+    """Returns the first JSON value, ignoring comment marks and semicolons around it."""
     decoder = json.JSONDecoder(strict=False)
     start = _JSON_START.search(source)
-    source = source[start.start() :] if start else ""
+    if not start:
+        return None
+    source = source[start.start() :]
     try:
         try:
             return decoder.raw_decode(source)[0]
         except ValueError:
-            return decoder.raw_decode(_JSON_LITTER.sub(r"\1", source))[0]
+            return decoder.raw_decode(_JSON_MISTAKES.sub(r"\1", source))[0]
     except (ValueError, RecursionError):
         return None
 
@@ -132,22 +146,30 @@ def _with_descendants(thing: Thing) -> Iterator[Thing]:
 
 
 def _follow_references(things: list[Thing]) -> None:
-    """Puts the item itself where `{"@id": ...}` names it, for the parts of a place.
+    """Replaces `{"@id": ...}` with the item that it names, in the properties of a place.
 
     Other references stay as they are: they run in circles, and callers walk up by `parent`.
     """
-    described = {t.text("id"): t for t in things if t.types and t.text("id")}
+    described = {thing.text("id"): thing for thing in things if thing.types and thing.text("id")}
+    if not described:
+        return
     for thing in things:
-        for role in _FOLLOWED_ROLES.intersection(thing.properties) if described else ():
+        for role in _FOLLOWED_ROLES.intersection(thing.properties):
             values = thing.properties[role]
             for index, value in enumerate(values):
                 if isinstance(value, Thing) and value.properties.keys() - {"id", "type"}:
                     continue
-                target = described.get(value if isinstance(value, str) else value.text("id"))
+                target = described.get(_referenced_id(value))
                 if target and _FOLLOWED_ROLES.isdisjoint(target.properties):
                     values[index] = target
-                    if target.parent is None and not any(target is t for t in _ancestors(thing)):
+                    if target.parent is None and target not in _ancestors(thing):
                         target.parent, target.role = thing, role
+
+
+def _referenced_id(value: str | Thing) -> str | None:
+    if isinstance(value, str):
+        return value
+    return value.text("id")
 
 
 def _ancestors(thing: Thing | None) -> Iterator[Thing]:
@@ -156,17 +178,19 @@ def _ancestors(thing: Thing | None) -> Iterator[Thing]:
         thing = thing.parent
 
 
-def _in_attributes(page: Page, scoping: str, kind: str, naming: str) -> list[Thing]:
-    """Microdata and RDFa differ only in the names of their attributes."""
-    things = {
-        scope: Thing(frozenset(map(_local_name, scope.get(kind, "").split())), element=scope)
-        for scope in _having(page, scoping)
-    }
-    for element in _having(page, naming):
-        owner = next((things[outer] for outer in element.iterancestors() if outer in things), None)
+def _in_attributes(
+    page: Page, scope_attribute: str, type_attribute: str, name_attribute: str
+) -> list[Thing]:
+    """Returns the items in microdata or RDFa, which differ only in their attributes' names."""
+    things = {}
+    for scope in _elements_with(page, scope_attribute):
+        types = frozenset(map(_local_name, scope.get(type_attribute, "").split()))
+        things[scope] = Thing(types, element=scope)
+    for element in _elements_with(page, name_attribute):
+        owner = _enclosing_thing(element, things)
         if owner is None:
             continue
-        for name in map(_local_name, element.get(naming, "").split()):
+        for name in map(_local_name, element.get(name_attribute, "").split()):
             value = things.get(element) or _attribute_text(element, name)
             owner.properties.setdefault(name, []).append(value)
             if isinstance(value, Thing):
@@ -174,7 +198,14 @@ def _in_attributes(page: Page, scoping: str, kind: str, naming: str) -> list[Thi
     return list(things.values())
 
 
-def _having(page: Page, attribute: str) -> list[Element]:
+def _enclosing_thing(element: Element, things: dict[Element, Thing]) -> Thing | None:
+    for ancestor in element.iterancestors():
+        if ancestor in things:
+            return things[ancestor]
+    return None
+
+
+def _elements_with(page: Page, attribute: str) -> list[Element]:
     return [value.getparent() for value in page.root.xpath(f"/descendant::*/@{attribute}")]
 
 
@@ -182,7 +213,8 @@ def _attribute_text(element: Element, name: str) -> str:
     given = element.get("content")
     if not given and name not in _TEXT_PROPERTIES:
         given = element.get(_VALUE_ATTRIBUTES.get(str(element.tag), "resource"))
-    return " ".join((given or " ".join(islice(element.itertext(), MAX_TEXT_NODES))).split())
+    text = given or " ".join(islice(element.itertext(), MAX_TEXT_NODES))
+    return " ".join(text.split())
 
 
 def _local_name(name: str) -> str:

@@ -1,4 +1,4 @@
-"""A page decoded, parsed and walked once. Every extractor works from the result."""
+"""Decodes, parses and walks a page once. Every extractor works from the result."""
 
 import re
 from bisect import bisect_right
@@ -16,7 +16,7 @@ from extractors.html.urls import web_url
 MAX_PAGE_BYTES = 10_000_000
 MAX_ELEMENTS = 200_000
 MAX_ATTRIBUTES = 500
-"""On one tag. Parsing takes the square of their number in time, so they are counted first."""
+"""This limits one tag. Parsing time grows with the square of the number, so it is checked first."""
 _ATTRIBUTES = rf"""(?: [\s/]*+ [^\s/>][^\s/>=]*+ (?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?+
     ){{0,{MAX_ATTRIBUTES}}}+ [\s/]*+ (?:>|\Z)"""
 _PLAIN_TAG = r"""(?:[^>=]{0,40}+="[^"]*+"){0,20}+ [^>=]{0,40}+ >"""  # The usual case, quickly.
@@ -30,7 +30,7 @@ _WITHIN_LIMIT = re.compile(
 _DOCUMENT_END = re.compile(rb"</(?i:body|html)>")
 _PUNCTUATION_AS_SPACES = bytes.maketrans(punctuation.encode(), b" " * len(punctuation))
 _WIDE_PUNCTUATION = re.compile(rb"\xe2..|\xc2[^\xad]|\xf0\x9f..")
-"""In UTF-8: dashes, quotes, arrows and emoji."""
+"""This matches dashes, quotes, arrows and emoji in UTF-8."""
 
 
 class PageError(Exception):
@@ -41,13 +41,15 @@ class PageError(Exception):
 class Link:
     element: Element
     href: str
-    """As written. `Page.resolve` makes it absolute, which is too slow to do for every link."""
+    """This is the URL as written. `Page.resolve` makes it absolute, which is too slow for all
+    links.
+    """
     text: str
     line: int
 
 
 class Page:
-    """The tree, and its visible text as numbered lines. Extractors never change either."""
+    """A page's tree, and its visible text as numbered lines. Extractors never change either."""
 
     def __init__(self, url: str, root: Element, source: bytes | None = None) -> None:
         self.url = url
@@ -58,9 +60,13 @@ class Page:
 
     @classmethod
     def parse(cls, html: bytes | str, url: str = "", content_type: str | None = None) -> "Page":
+        """Parses HTML. Raises PageError if the page is past one of the limits."""
         if len(html) > MAX_PAGE_BYTES:
             raise PageError(f"The page is larger than {MAX_PAGE_BYTES // 1_000_000} MB.")
-        text = html if isinstance(html, str) else html_to_unicode(content_type, html)[1]
+        if isinstance(html, str):
+            text = html
+        else:
+            _, text = html_to_unicode(content_type, html)
         # huge_tree lifts the nesting limit from 256, which unclosed <font> tags reach, to 2,048.
         parser = etree.HTMLParser(
             encoding="utf-8",
@@ -77,44 +83,65 @@ class Page:
         root = etree.fromstring(source, parser)
         if any("depth" in error.message for error in parser.error_log.filter_from_fatals()):
             raise PageError("The page's elements are nested too deeply.")
-        return cls(url, etree.Element("html") if root is None else root, source)
+        if root is None:
+            root = etree.Element("html")
+        return cls(url, root, source)
 
     @classmethod
     def of_lines(cls, texts: Iterable[str], url: str = "") -> "Page":
-        """Plain text as a page with no markup. Blank lines are left out."""
+        """Returns plain text as a page without markup. Blank lines are left out."""
         page, start = cls(url, etree.Element("html")), 0
-        for text in filter(None, (" ".join(text.split()) for text in texts)):
+        for raw in texts:
+            text = " ".join(raw.split())
+            if not text:
+                continue
             page.lines.append(Line(len(page.lines), text, start, page.root, 0, 1))
             start += len(text) + 1
         return page
 
     @cached_property
     def text(self) -> str:
-        """The lines, joined by line feeds."""
+        """Returns the lines, joined by line feeds."""
         return "\n".join([line.text for line in self.lines])
 
     @cached_property
     def lower_text(self) -> str:
-        """With the same offsets: "İ" is the one letter whose lower case is longer."""
+        """Returns `text` in lower case, with the same offsets."""
+        # "İ" is the only letter that gets longer in lower case.
         return self.text.replace("İ", "I").lower()
 
     @cached_property
     def title(self) -> str:
-        return next((" ".join((title.text or "").split()) for title in self.tags("title")), "")
+        titles = self.tags("title")
+        if not titles:
+            return ""
+        return " ".join((titles[0].text or "").split())
+
+    @cached_property
+    def main_heading(self) -> range:
+        """Returns the lines of the first h1 that has text, or an empty range."""
+        for heading in self.tags("h1"):
+            lines = self.span(heading)
+            if lines:
+                return lines
+        return range(0)
 
     @cached_property
     def meta(self) -> dict[str, str]:
-        """Each meta tag's first content, by its name or property in lower case."""
+        """Returns each meta tag's first content, by its name or property in lower case."""
         found: dict[str, str] = {}
         for tag in self.tags("meta"):
             key = tag.get("property") or tag.get("name") or tag.get("http-equiv")
-            if key and (content := " ".join(tag.get("content", "").split())):
+            if not key:
+                continue
+            content = " ".join(tag.get("content", "").split())
+            if content:
                 found.setdefault(key.strip().lower(), content)
         return found
 
     @cached_property
     def language(self) -> str | None:
-        """The declared language without its region, such as "fi"."""
+        """Returns the declared language without its region, such as "fi"."""
         declared = self.root.get("lang") or self.meta.get("content-language", "")
         return declared.strip()[:2].lower() or None
 
@@ -124,15 +151,21 @@ class Page:
 
     @cached_property
     def base_url(self) -> str:
-        declared = next((tag.get("href") for tag in self.tags("base")), None)
+        bases = self.tags("base")
+        if not bases:
+            return self.url
+        declared = bases[0].get("href")
         return (declared and web_url(declared, self.url)) or self.url
 
     def tags(self, name: str) -> list[Element]:
-        """The elements of one of INDEXED_TAGS, in order, but for those inside unseen elements."""
+        """Returns the elements of one of INDEXED_TAGS, in order, except those in hidden tags."""
         return self._walk.by_tag[name]
 
     def may_have(self, markup: str) -> bool:
-        """Whether the source has this lower-case text. A no spares a search of the whole tree."""
+        """Returns whether the source may contain this lower-case text.
+
+        If it does not, the caller need not search the tree.
+        """
         return not self._lower_source or markup.encode() in self._lower_source
 
     @cached_property
@@ -140,29 +173,44 @@ class Page:
         return self._source and self._source.lower()
 
     def resolve(self, href: str) -> str | None:
-        """The absolute form of a link on this page, if that is http or https."""
+        """Returns the absolute form of a link on this page, or None if it is not http or https."""
         return web_url(href, self.base_url)
 
     def span(self, element: Element) -> range:
-        """The lines that the element's text is on. Without text, `start` still tells its place."""
+        """Returns the lines that the element's text is on.
+
+        For an element without text the range is empty, and its start is the element's position.
+        """
         spans = self._walk.spans
-        if (span := spans.get(element)) is not None:
+        span = spans.get(element)
+        if span is not None:
             return span
-        start = next((spans[up].start for up in element.iterancestors() if up in spans), 0)
-        return range(start, start)
+        for ancestor in element.iterancestors():
+            if ancestor in spans:
+                start = spans[ancestor].start
+                return range(start, start)
+        return range(0)
 
     def text_of(self, lines: range) -> str:
         return "\n".join([line.text for line in self.lines[lines.start : lines.stop]])
 
     def lines_with(self, words: frozenset[bytes]) -> list[Line]:
-        """Those that may have one of the words, given in lower case. Most pages cost one pass."""
+        """Returns the lines that may have one of the words, which are given in lower case.
+
+        A page that has none of them costs only one pass.
+        """
         text = _WIDE_PUNCTUATION.sub(b" ", self.lower_text.encode(errors="replace"))
         text = text.translate(_PUNCTUATION_AS_SPACES)
-        if not (found := words.intersection(text.split())):
+        found = words.intersection(text.split())
+        if not found:
             return []
         rows = zip(self.lines, text.split(b"\n"), strict=True)
-        return [line for line, row in rows if not found.isdisjoint(row.split())]
+        lines = []
+        for line, row in rows:
+            if not found.isdisjoint(row.split()):
+                lines.append(line)
+        return lines
 
     def line_at(self, offset: int) -> Line:
-        """The line that holds `text[offset]`."""
+        """Returns the line that holds `text[offset]`."""
         return self.lines[bisect_right(self.lines, offset, key=lambda line: line.start) - 1]

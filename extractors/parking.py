@@ -1,4 +1,4 @@
-"""Domains that no longer tell of their place: parked, for sale, suspended, or taken by spammers."""
+"""Detects domains that are parked, for sale, suspended, or taken over by spammers."""
 
 import re
 from functools import lru_cache
@@ -8,12 +8,13 @@ from extractors.page import Page
 from gazetteer.folding import fold
 from gazetteer.locales import languages
 
-LONGEST_PLACEHOLDER = 2_500
-"""In characters. A site with more to say may well write about domains."""
-SPAM_SAMPLE = 3_000
-LEAST_SPAM_TERMS, LEAST_SPAM_SHARE = 2, 0.03
+MAX_PLACEHOLDER_CHARS = 2_500
+"""A page with more text than this may well be writing about domains."""
+SPAM_SAMPLE_CHARS = 3_000
+MIN_SPAM_TERMS = 2
+MIN_SPAM_SHARE = 0.03
 
-_PARKERS = frozenset(
+_PARKING_SERVICES = frozenset(
     """sedo sedoparking parkingcrew bodis parklogic afternic hugedomains buydomains domainmarket
     undeveloped namebright cashparking parkingpage domainparking""".split()
 )
@@ -29,28 +30,30 @@ _SPAM = re.compile(rf"(?<![a-z]){languages.any_of('parking.spam')}(?![a-z])")
 
 
 def is_parked(page: Page) -> bool:
-    """Whether it is a seller's, a registrar's or a web server's page in the place of a site."""
-    loaded = (tag.get("src", "") for tag in page.root.iter("script", "frame", "iframe"))
-    if any(map(_is_parkers, [page.url, *loaded])):
+    """Returns whether the page is a placeholder of a domain seller, registrar or web server."""
+    if _is_parking_service(page.url):
         return True
-    is_short = len(page.text) <= LONGEST_PLACEHOLDER
-    said = fold(f"{page.title}\n{page.text if is_short else ''}")
-    scripts = (tag.get("src") or tag.text or "" for tag in page.tags("script") if is_short)
-    return bool(
-        _PLACEHOLDER.search(said)
-        or _FOR_SALE.search(said)
-        or any(map(_PARKING_SCRIPT.search, scripts))
-    )
+    for tag in page.root.iter("script", "frame", "iframe"):
+        if _is_parking_service(tag.get("src", "")):
+            return True
+    text = ""
+    if len(page.text) <= MAX_PLACEHOLDER_CHARS:
+        text = page.text
+        for script in page.tags("script"):
+            if _PARKING_SCRIPT.search(script.get("src") or script.text or ""):
+                return True
+    folded = fold(f"{page.title}\n{text}")
+    return bool(_PLACEHOLDER.search(folded) or _FOR_SALE.search(folded))
 
 
 @lru_cache(maxsize=2_000)
 def is_spam(text: str) -> bool:
-    """Whether it is thick with the words of gambling, pills, loans or pornography."""
-    sample = fold(text[:SPAM_SAMPLE])
+    """Returns whether the text is full of words about gambling, pills, loans or pornography."""
+    sample = fold(text[:SPAM_SAMPLE_CHARS])
     found = _SPAM.findall(sample)
-    is_varied = len(set(found)) >= LEAST_SPAM_TERMS
-    return is_varied and len(found) >= LEAST_SPAM_SHARE * len(sample.split())
+    is_varied = len(set(found)) >= MIN_SPAM_TERMS
+    return is_varied and len(found) >= MIN_SPAM_SHARE * len(sample.split())
 
 
-def _is_parkers(url: str) -> bool:
-    return bool(url) and split_host(site_of(url).partition(":")[0]).label in _PARKERS
+def _is_parking_service(url: str) -> bool:
+    return bool(url) and split_host(site_of(url).partition(":")[0]).label in _PARKING_SERVICES

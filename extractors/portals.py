@@ -1,4 +1,4 @@
-"""Sites that have a page about a place, and are not the place's own."""
+"""Recognises sites that have a page about a place, but are not the place's own."""
 
 from extractors.html.urls import site_of, split_host
 
@@ -18,12 +18,12 @@ _DOMAINS = frozenset(
     """x.com t.me m.me wa.me youtu.be goo.gl g.page linktr.ee bsky.app hotels.com takeaway.com
     seamless.com hitta.se finder.fi krak.dk""".split()
 )
-"""Under another suffix, these names are someone else's."""
+"""These count only with their suffix: under another, the name is someone else's."""
 _OWN_SITES = frozenset({"sites.google.com"})
 
 
 def is_portal(url: str) -> bool:
-    """Whether it is on a social network, or on a portal for booking, delivery or reviews."""
+    """Returns whether the URL is on a social network, or a booking, delivery or review site."""
     host = site_of(url).partition(":")[0]
     _, label, suffix = split_host(host)
     # Under a site builder's suffix, anyone may take any name.

@@ -1,4 +1,4 @@
-"""What the extractors find on a page."""
+"""The types of what the extractors find on a page."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -18,7 +18,7 @@ class Function(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    """One option that was weighed, for `mopsi extract --explain`."""
+    """One option that was scored, for `mopsi extract --explain`."""
 
     value: str
     score: float
@@ -32,13 +32,13 @@ class FoundAddress:
     address: Address
     pin: Pin | None
     mentions: tuple[range, ...]
-    """The lines of each mention in the visible text; none if only markup gives it."""
+    """These are the lines of each mention in the visible text. A markup-only address has none."""
     thing: Thing | None = None
-    """The business or venue whose address the markup says it is."""
+    """This is the business or venue that has the address, according to the markup."""
     score: float = 1.0
     reasons: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
-    """The reasons against it."""
+    """These are the reasons against it being an address."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,22 +47,22 @@ class Service:
     address: Address
     pin: Pin | None
     lines: range
-    """The part of the page that is about this service and no other."""
+    """This is the part of the page that is about this service and no other."""
     phone: str | None = None
     opening_hours: str | None = None
     image: str | None = None
     link: str | None = None
-    """A directory entry's or a branch's own page."""
+    """This is the URL of a directory entry's or a branch's own page."""
     facts: Mapping[str, str] = field(default_factory=dict)
-    """All else that the page says of it, by name. They reach the API and the cards as they are."""
+    """These are any other details, by name. They reach the API and the result cards unchanged."""
     closed: bool = False
     """The page says that it has closed for good, or has left this address."""
     moved: bool = False
-    """It has left this address, and goes on at another."""
+    """The page says that it has left this address, and continues at another."""
     categories: tuple[str, ...] = ()
-    """What the markup declares it to be, as map tags such as "amenity=cafe"."""
+    """These are the types that the markup declares, as map tags such as "amenity=cafe"."""
     is_mention: bool = False
-    """Whether the page only mentions the address, so that it makes no place."""
+    """This is true if the page only mentions the address, so that no place is made of it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,15 +75,16 @@ class Extraction:
     updated: date | None
     services: tuple[Service, ...]
     explanation: dict[str, list[Candidate]]
-    """The candidates behind each choice, best first, by the name of the field."""
+    """These are the candidates behind each choice, best first, by the name of the field."""
     names: tuple[Candidate, ...] = ()
-    """The likeliest names, which the site's other pages may yet decide between."""
+    """These are the likeliest names. The site's other pages may still decide between them."""
     error: str | None = None
-    """Why nothing could be read from the page."""
+    """This says why nothing could be read from the page."""
     categories: tuple[str, ...] = ()
-    """What the markup declares the site's owner to be, also where the page has no address."""
+    """These are the declared types of the site's owner, even if the page has no address."""
     is_third_party: bool = False
-    """Whether a single service's page is on another's site, as a review is."""
+    """This is true if a single service's page is on someone else's site, as a review is."""
 
     def without_mentions(self) -> "Extraction":
-        return replace(self, services=tuple(one for one in self.services if not one.is_mention))
+        services = tuple(service for service in self.services if not service.is_mention)
+        return replace(self, services=services)

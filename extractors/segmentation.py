@@ -32,16 +32,17 @@ _OPENING_DELIMITERS = frozenset(DELIMITERS["headings"])
 _COLOURS = etree.XPath("descendant::*/@bgcolor | descendant::*/@style[contains(., 'background')]")
 _COLOUR = re.compile(r"background(?:-color)?\s{0,3}:\s{0,3}(?!url|none|transparent)")
 
-MOST_CHARACTERS = 8_000
-"""The cap: the choice is made on this much text, and then applied to all of it."""
+MAX_SCORED_CHARS = 8_000
+"""The best cut is chosen on this much text, and then applied to all of it."""
 TERM_LENGTH = 6
 """Cutting words short joins their forms well enough here, at a fraction of a stemmer's cost."""
-PAIRED_TERMS = 6
-"""Pairs are quadratic, so a block's coherence is that of its heaviest terms."""
-SHORTEST_BLOCK, LONGEST_BLOCK = 120, 3000
-"""In characters. The measure favours fragments, whose few words occur nowhere else."""
-LEAST_COSINE = 0.05
-"""Neighbours that share no term would be infinitely far apart."""
+MAX_PAIRED_TERMS = 6
+"""The number of pairs is quadratic, so coherence is measured on a block's heaviest terms."""
+MAX_BLOCK_CHARS = 3000
+MIN_BLOCK_CHARS = 120
+"""Without a minimum, the score would favour fragments, whose few words occur nowhere else."""
+MIN_COSINE = 0.05
+"""Without this, neighbours that share no term would be infinitely far apart."""
 K1, B = 1.2, 0.75  # BM25's usual values
 
 Vector = dict[str, float]
@@ -53,8 +54,10 @@ def segment(page: Page) -> list[range]:
     if not lines:
         return []
     cuts = [[lines]]
-    if _length(page, lines) >= 2 * SHORTEST_BLOCK:
-        cuts = [_blocks(page, lines, boundaries) for boundaries in _boundaries(page, lines)]
+    if _length(page, lines) >= 2 * MIN_BLOCK_CHARS:
+        cuts = []
+        for boundaries in _boundaries(page, lines):
+            cuts.append(_blocks(page, lines, boundaries))
     distinct = list(dict.fromkeys(map(tuple, cuts)))
     if len(distinct) == 1:
         return cuts[0]
@@ -62,19 +65,24 @@ def segment(page: Page) -> list[range]:
 
 
 def _boundaries(page: Page, lines: range) -> Iterator[set[int]]:
-    """For each kind of delimiter, the lines at which it would start a block."""
-    holder = _holder(page, lines)
+    """Yields, for each kind of delimiter, the lines at which it would start a block."""
+    container = _container(page, lines)
     for tags in DELIMITERS.values():
-        yield _edges(page, holder.iter(tags))
-    colours = (c for c in _COLOURS(holder) if c.attrname == "bgcolor" or _COLOUR.search(c))
-    yield _edges(page, (colour.getparent() for colour in colours))
+        yield _edges(page, container.iter(tags))
+    coloured = []
+    for attribute in _COLOURS(container):
+        if attribute.attrname == "bgcolor" or _COLOUR.search(attribute):
+            coloured.append(attribute.getparent())
+    yield _edges(page, coloured)
 
 
-def _holder(page: Page, lines: range) -> Element:
-    """The innermost element around all the lines."""
+def _container(page: Page, lines: range) -> Element:
+    """Returns the innermost element that contains all the lines."""
     first = page.lines[lines.start].element
-    around = chain([first], first.iterancestors())
-    return next((e for e in around if page.span(e).stop >= lines.stop), page.root)
+    for element in chain([first], first.iterancestors()):
+        if page.span(element).stop >= lines.stop:
+            return element
+    return page.root
 
 
 def _edges(page: Page, delimiters: Iterable[Element]) -> set[int]:
@@ -88,12 +96,18 @@ def _edges(page: Page, delimiters: Iterable[Element]) -> set[int]:
 
 
 def _blocks(page: Page, lines: range, boundaries: set[int]) -> list[range]:
-    """Cut at the boundaries, but leave no fragment, no endless block and no heading on its own."""
+    """Cuts the lines at the boundaries, within the limits on a block's length.
+
+    A heading stays with the text below it.
+    """
     starts, length = [lines.start], 0
     for line in page.lines[lines.start : lines.stop]:
-        if length >= (SHORTEST_BLOCK if line.index in boundaries else LONGEST_BLOCK):
-            follows_heading = page.lines[line.index - 1].element.tag in _OPENING_DELIMITERS
-            if (start := line.index - follows_heading) > starts[-1]:
+        limit = MIN_BLOCK_CHARS if line.index in boundaries else MAX_BLOCK_CHARS
+        if length >= limit:
+            start = line.index
+            if page.lines[start - 1].element.tag in _OPENING_DELIMITERS:
+                start -= 1
+            if start > starts[-1]:
                 starts.append(start)
                 length = 0
         length += len(line.text)
@@ -106,49 +120,66 @@ def _length(page: Page, lines: range) -> int:
 
 
 class _Collection:
-    """The paper counts co-occurrence over a collection of documents. Ours are the page's lines."""
+    """Scores cuts. The paper counts co-occurrence in documents; here each line is a document."""
 
     def __init__(self, page: Page, lines: range) -> None:
         self._terms: dict[int, list[str]] = {}
         self._documents: dict[str, int] = {}
-        """For each term, a bit for each line that has it."""
-        room = MOST_CHARACTERS
+        """Each term's value has a bit set for each line that contains the term."""
+        chars_left = MAX_SCORED_CHARS
         for bit, line in enumerate(page.lines[lines.start : lines.stop]):
-            found = [w[:TERM_LENGTH] for w in words(line.text[:room]) if not is_stop_word(w)]
+            line_words = words(line.text[:chars_left])
+            found = [word[:TERM_LENGTH] for word in line_words if not is_stop_word(word)]
             self._terms[line.index] = found
             for term in found:
                 self._documents[term] = self._documents.get(term, 0) | 1 << bit
-            if (room := room - len(line.text)) <= 0:
+            chars_left -= len(line.text)
+            if chars_left <= 0:
                 break
         count = len(self._terms)
-        self._rarity = {
-            term: math.log(1 + (count - bits.bit_count() + 0.5) / (bits.bit_count() + 0.5))
-            for term, bits in self._documents.items()
-        }
+        self._idf = {}
+        for term, bits in self._documents.items():
+            frequency = bits.bit_count()
+            self._idf[term] = math.log(1 + (count - frequency + 0.5) / (frequency + 0.5))
 
     def evaluate(self, blocks: tuple[range, ...]) -> float:
-        counts = [
-            Counter(chain.from_iterable(self._terms.get(index, ()) for index in block))
-            for block in blocks
-            if block.start in self._terms
-        ]
-        counts = [block for block in counts if block]
+        """Returns the blocks' mean coherence times the mean distance between neighbours."""
+        counts = []
+        for block in blocks:
+            if block.start not in self._terms:
+                continue
+            terms: list[str] = []
+            for index in block:
+                terms += self._terms.get(index, ())
+            if terms:
+                counts.append(Counter(terms))
         if len(counts) < 2:
             return 0
-        usual_length = fmean(block.total() for block in counts)
-        vectors = [self._bm25(block, usual_length) for block in counts]
-        distances = (1 / max(_cosine(a, b), LEAST_COSINE) for a, b in pairwise(vectors))
+        mean_length = fmean(block.total() for block in counts)
+        vectors = [self._bm25(block, mean_length) for block in counts]
+        distances = []
+        for first, second in pairwise(vectors):
+            similarity = max(_cosine(first, second), MIN_COSINE)
+            distances.append(1 / similarity)
         return fmean(map(self._coherence, vectors)) * fmean(distances)
 
-    def _bm25(self, counts: Counter[str], usual_length: float) -> Vector:
-        damping = K1 * (1 - B + B * counts.total() / usual_length)
-        return {term: self._rarity[term] * n / (n + damping) for term, n in counts.items()}
+    def _bm25(self, counts: Counter[str], mean_length: float) -> Vector:
+        damping = K1 * (1 - B + B * counts.total() / mean_length)
+        vector = {}
+        for term, count in counts.items():
+            vector[term] = self._idf[term] * count / (count + damping)
+        return vector
 
     def _coherence(self, vector: Vector) -> float:
-        """The mean Jaccard co-occurrence of the block's term pairs."""
-        heaviest = [self._documents[t] for t in nlargest(PAIRED_TERMS, vector, vector.__getitem__)]
-        pairs = [(a & b).bit_count() / (a | b).bit_count() for a, b in combinations(heaviest, 2)]
-        return fmean(pairs) if pairs else 0
+        """Returns the mean Jaccard co-occurrence of the pairs of the block's heaviest terms."""
+        heaviest = nlargest(MAX_PAIRED_TERMS, vector, key=vector.__getitem__)
+        if len(heaviest) < 2:
+            return 0
+        overlaps = []
+        for first, second in combinations(heaviest, 2):
+            a, b = self._documents[first], self._documents[second]
+            overlaps.append((a & b).bit_count() / (a | b).bit_count())
+        return fmean(overlaps)
 
 
 def _cosine(a: Vector, b: Vector) -> float:

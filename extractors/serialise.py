@@ -1,4 +1,4 @@
-"""An extraction as JSON, in the form that `mopsi extract` prints."""
+"""Converts an extraction to the JSON that `mopsi extract` prints."""
 
 from typing import Any
 
@@ -21,10 +21,9 @@ def extraction_json(extraction: Extraction) -> dict[str, Any]:
     if extraction.error:
         record["error"] = extraction.error
     if extraction.explanation:
-        record["explanation"] = {
-            choice: [_candidate_json(candidate) for candidate in candidates]
-            for choice, candidates in extraction.explanation.items()
-        }
+        record["explanation"] = {}
+        for choice, candidates in extraction.explanation.items():
+            record["explanation"][choice] = [_candidate_json(option) for option in candidates]
     return record
 
 
@@ -37,7 +36,7 @@ def _service_json(service: Service) -> dict[str, Any]:
         "closed": service.closed,
         "moved": service.moved,
     }
-    return {
+    record: dict[str, Any] = {
         "name": service.name,
         "street": address.street,
         "housenumber": address.housenumber,
@@ -51,7 +50,11 @@ def _service_json(service: Service) -> dict[str, Any]:
         "opening_hours": service.opening_hours,
         "image": service.image,
         "link": service.link,
-    } | {name: value for name, value in extras.items() if value}
+    }
+    for name, value in extras.items():
+        if value:
+            record[name] = value
+    return record
 
 
 def _candidate_json(candidate: Candidate) -> dict[str, Any]:

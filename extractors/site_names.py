@@ -1,4 +1,4 @@
-"""Lets the pages of one site in a stream help to name one another, in bounded memory."""
+"""Improves the names in a stream of pages with those of the same site, in bounded memory."""
 
 from collections import OrderedDict, deque
 from collections.abc import Iterable, Iterator
@@ -8,22 +8,25 @@ from extractors.html.urls import site_of
 from extractors.names.site import is_doubtful, with_site_names
 from extractors.results import Extraction
 
-PAGES_AHEAD = 32
-REMEMBERED_SITES = 2000
-NAMES_PER_SITE = 16
+MAX_PAGES_AHEAD = 32
+MAX_SITES = 2000
+MAX_NAMES_PER_SITE = 16
 
 
 def share_site_names(extractions: Iterable[Extraction]) -> Iterator[Extraction]:
-    """The same pages in order, each helped by its site's earlier pages and the next few."""
+    """Yields the pages in order, each renamed with the help of its site's other pages.
+
+    Those are the earlier pages, and the next few.
+    """
     sites = _SiteNames()
     waiting: deque[Extraction] = deque()
     try:
         for extraction in extractions:
             sites.learn(extraction)
             waiting.append(extraction)
-            if len(waiting) > PAGES_AHEAD:
+            if len(waiting) > MAX_PAGES_AHEAD:
                 yield sites.apply(waiting.popleft())
-    except Exception:  # A damaged source must not take the pages before it along.
+    except Exception:  # The pages read before a damaged part of the source are still yielded.
         yield from map(sites.apply, waiting)
         raise
     yield from map(sites.apply, waiting)
@@ -37,10 +40,10 @@ class _SiteNames:
         site = site_of(extraction.url)
         if not site or not extraction.name or is_doubtful(extraction.names):
             return
-        given = self._given.setdefault(site, deque(maxlen=NAMES_PER_SITE))
+        given = self._given.setdefault(site, deque(maxlen=MAX_NAMES_PER_SITE))
         given.append((extraction.url, extraction.name))
         self._given.move_to_end(site)
-        if len(self._given) > REMEMBERED_SITES:
+        if len(self._given) > MAX_SITES:
             self._given.popitem(last=False)
 
     def apply(self, extraction: Extraction) -> Extraction:

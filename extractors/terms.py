@@ -1,4 +1,4 @@
-"""Words as search compares them: folded, without stop words, and stemmed."""
+"""Turns text into search terms: folded, without stop words, and stemmed."""
 
 import re
 from collections.abc import Callable
@@ -11,36 +11,39 @@ from gazetteer.locales import languages
 
 _SNOWBALL_NAMES: dict[str, str] = languages.values("text.stemmer")
 LANGUAGES = tuple(_SNOWBALL_NAMES)
-"""The languages that have a stemmer. Any other is stemmed as English."""
+"""These languages have a stemmer. Any other is stemmed as English."""
 _ALIASES = {"nb": "no", "nn": "no"}
 
 # A query has no declared language, so one list serves all.
 _STOP_WORDS = languages.words("text.stop_words")
 _WORD = re.compile(r"[^\W_]+")
-LONGEST_STEMMED_WORD = 40
-CACHED_STEMS = 50_000
+MAX_STEMMED_WORD_CHARS = 40
+MAX_CACHED_STEMS = 50_000
 
 
 def words(text: str) -> list[str]:
-    """The folded words, unstemmed, stop words included."""
+    """Returns the folded words, unstemmed and with stop words included."""
     return _WORD.findall(fold(text))
 
 
 def is_stop_word(word: str) -> bool:
-    """Whether a folded word is too common to search by."""
+    """Returns whether a folded word is too common to search by."""
     return word in _STOP_WORDS
 
 
 def stem(word: str, language: str | None = None) -> str:
-    """The stem of a folded word."""
-    return word if len(word) > LONGEST_STEMMED_WORD else _cached_stem(word, language)
+    """Returns the stem of a folded word."""
+    if len(word) > MAX_STEMMED_WORD_CHARS:
+        return word
+    return _cached_stem(word, language)
 
 
 def terms(text: str, language: str | None = None) -> list[str]:
+    """Returns the stems of the text's words, without stop words."""
     return [stem(word, language) for word in words(text) if word not in _STOP_WORDS]
 
 
-@lru_cache(maxsize=CACHED_STEMS)
+@lru_cache(maxsize=MAX_CACHED_STEMS)
 def _cached_stem(word: str, language: str | None) -> str:
     code = _ALIASES.get(language or "", language or "")
     return _stemmer(_SNOWBALL_NAMES.get(code, "english"))(word) or word

@@ -1,4 +1,4 @@
-"""Postal addresses in a page's text and markup, confirmed and pinned by the gazetteer."""
+"""Finds postal addresses in a page's text and markup, and geocodes them with the gazetteer."""
 
 from collections.abc import Sequence
 
@@ -13,10 +13,13 @@ from gazetteer.lookup import Lookup
 def find_addresses(
     page: Page, things: Sequence[Thing], lookup: Lookup, near: Point | None = None
 ) -> list[FoundAddress]:
-    """Each distinct address, in page order. `near` decides only what the page leaves open."""
+    """Returns each distinct address on the page, in page order.
+
+    `near` is the user's position. It is used only where the page leaves the town ambiguous.
+    """
     return Finder(page, lookup, near).find(things)
 
 
 def find_addresses_in_text(text: str, lookup: Lookup) -> list[FoundAddress]:
-    """The same for plain text. Mentions count its lines that are not blank."""
+    """Returns the addresses in plain text. Line numbers count only the lines that are not blank."""
     return find_addresses(Page.of_lines(text.splitlines()), (), lookup)

@@ -1,4 +1,4 @@
-"""What speaks for and against a reading, and how much.
+"""The clues for and against a piece of text being an address, and their weights.
 
 A street type and a town make an address; so do a bare name and a postcode that the gazetteer
 confirms. The weights were set by hand on the tuning sites of `python -m benchmarks.accuracy`.
@@ -7,9 +7,9 @@ confirms. The weights were set by hand on the tuning sites of `python -m benchma
 from collections.abc import Iterable
 from typing import NamedTuple
 
-ACCEPTED = 4.0
-# Weaker readings are not kept even for the rest of the page to confirm.
-POSSIBLE = 2.0
+MIN_ACCEPTED_SCORE = 4.0
+# A candidate that scores less is dropped before the rest of the page can confirm it.
+MIN_POSSIBLE_SCORE = 2.0
 
 
 class Clue(NamedTuple):

@@ -1,4 +1,4 @@
-"""Weighs each candidate against the whole page: its markup, its maps and its other addresses."""
+"""Finds a page's addresses, using its text, its markup and its maps together."""
 
 import re
 from collections.abc import Sequence
@@ -6,23 +6,23 @@ from dataclasses import replace
 from functools import cached_property
 
 from extractors.addresses import evidence
-from extractors.addresses.declared.maps import MapLink, map_links, marked_position
+from extractors.addresses.declared.maps import MapLink, map_links, markup_position
 from extractors.addresses.declared.markup import declared_addresses
 from extractors.addresses.locality.page_town import page_town, site_country
 from extractors.addresses.locality.parser import LocalityReader
-from extractors.addresses.merging import AddressCandidate, Candidates, without_echoes
-from extractors.addresses.placing import pin_address, share_out_positions, sharpened
+from extractors.addresses.merging import AddressCandidate, Candidates, without_duplicates
+from extractors.addresses.pinning import assign_map_positions, pin_address, refined_pin
 from extractors.addresses.scanning import Scanner
 from extractors.markup import Thing
 from extractors.page import Page
 from extractors.results import FoundAddress
 from gazetteer.geometry import Point
-from gazetteer.lookup import Address, Lookup, Pin, Precision
+from gazetteer.lookup import Address, Lookup, Pin
 
 MIN_LIST_LENGTH = 3
 MAX_MAP_LINK_LINES = 4
 _HEADINGS = frozenset("h1 h2 h3 h4 h5 h6".split())
-# Replaced one for one, so that offsets hold.
+# These are replaced by the same number of characters, so that offsets stay valid.
 _INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufeff]")
 _GARBLED_SEPARATOR = re.compile("â€[¢“”]")  # A bullet or dash in UTF-8, taken for Windows-1252.
 
@@ -42,14 +42,19 @@ class Finder:
         for candidate in self._candidates.all:
             if candidate.is_accepted or evidence.KNOWN_STREET in candidate.clues:
                 self._pin(candidate)
-        accepted = without_echoes([c for c in self._candidates.all if c.is_accepted])
-        if not all(c.pin and c.pin.precision is Precision.HOUSE for c in accepted):
-            share_out_positions(self._page, accepted, links)
+        accepted = without_duplicates(self._accepted())
+        if not all(candidate.has_house_pin for candidate in accepted):
+            assign_map_positions(self._page, accepted, links)
         return [_result(candidate) for candidate in accepted]
+
+    def _accepted(self) -> list[AddressCandidate]:
+        return [candidate for candidate in self._candidates.all if candidate.is_accepted]
 
     def _read_text(self, links: Sequence[MapLink]) -> None:
         page = self._page
-        linked = {line for link in links for line in link.lines[:MAX_MAP_LINK_LINES]}
+        linked: set[int] = set()
+        for link in links:
+            linked.update(link.lines[:MAX_MAP_LINK_LINES])
         text = page.text
         if not text.isascii():
             text = _GARBLED_SEPARATOR.sub("|||", _INVISIBLE.sub(" ", text))
@@ -72,45 +77,45 @@ class Finder:
                 candidate.clues.append(evidence.MARKUP)
             if owner:
                 candidate.thing = candidate.thing or owner
-                candidate.position = candidate.position or marked_position(owner)
+                candidate.position = candidate.position or markup_position(owner)
 
     def _read_maps(self, links: Sequence[MapLink]) -> None:
-        """A map's query completes an address in the text, or is the only one that a page gives."""
-        has_address = any(candidate.is_accepted for candidate in self._candidates.all)
-        for query, link in {link.query: link for link in links if link.query}.items():
+        """Uses each map's query to complete a known address, or as the address if there is none."""
+        has_address = bool(self._accepted())
+        links_by_query = {link.query: link for link in links if link.query}
+        for query, link in links_by_query.items():
             for mention in Scanner(query, self._localities).mentions():
-                is_whole = mention.score >= evidence.ACCEPTED and mention.address.housenumber
+                is_whole = (
+                    mention.score >= evidence.MIN_ACCEPTED_SCORE and mention.address.housenumber
+                )
                 if is_whole and (not has_address or self._candidates.find(mention.address)):
                     candidate = self._candidates.add(mention.address, list(mention.clues))
                     candidate.position = candidate.position or link.position
 
     def _support_lists(self) -> None:
-        """In a list of places, a street and number that stand apart need no town."""
-        listed = [
-            candidate
-            for candidate in self._candidates.all
-            if candidate.score + evidence.AMONG_ADDRESSES.weight >= evidence.ACCEPTED
-            and not {evidence.SURE_TYPE, evidence.COMPOUND_TYPE}.isdisjoint(candidate.clues)
-            and (candidate.is_accepted or evidence.STARTS_PART in candidate.clues)
-        ]
-        ranks = [str(rank) for rank in range(1, MIN_LIST_LENGTH + 1)]
-        is_ranking = [c.address.housenumber for c in listed[:MIN_LIST_LENGTH]] == ranks
-        for candidate in listed if len(listed) >= MIN_LIST_LENGTH and not is_ranking else ():
+        """Adds a clue to the addresses of a list, where a street and number need no town."""
+        listed = [candidate for candidate in self._candidates.all if _may_be_list_item(candidate)]
+        if len(listed) < MIN_LIST_LENGTH:
+            return
+        first = enumerate(listed[:MIN_LIST_LENGTH], start=1)
+        if all(candidate.address.housenumber == str(rank) for rank, candidate in first):
+            return  # The numbers are those of a ranking: 1, 2, 3.
+        for candidate in listed:
             candidate.clues.append(evidence.AMONG_ADDRESSES)
 
     def _pin(self, candidate: AddressCandidate) -> None:
         address, near = candidate.address, self._near
-        if not address.city and not address.postcode and (town := self._town):
-            address = replace(town, street=address.street, housenumber=address.housenumber)
+        if not address.city and not address.postcode and self._town:
+            address = replace(self._town, street=address.street, housenumber=address.housenumber)
         if not address.postcode and not address.region:
             near = self._centre or near
         candidate.pin = pin_address(address, self._lookup, near)
-        if candidate.pin and candidate.pin.precision is Precision.HOUSE:
+        if candidate.has_house_pin:
             candidate.clues.append(evidence.KNOWN_HOUSE)
 
     @cached_property
     def _addresses(self) -> list[Address]:
-        return [candidate.address for candidate in self._candidates.all if candidate.is_accepted]
+        return [candidate.address for candidate in self._accepted()]
 
     @cached_property
     def _town(self) -> Address | None:
@@ -118,26 +123,45 @@ class Finder:
 
     @cached_property
     def _centre(self) -> Point | None:
-        """Where the page's first full address is. It tells which Chelsea another one means."""
-        full = next((address for address in self._addresses if address.postcode), None)
-        pin = full and self._lookup.pin(full, self._near)
-        return pin.point if pin else None
+        """Returns where the first address with a postcode is, to tell towns of one name apart."""
+        for address in self._addresses:
+            if address.postcode:
+                pin = self._lookup.pin(address, self._near)
+                if pin is None:
+                    return None
+                return pin.point
+        return None
+
+
+def _may_be_list_item(candidate: AddressCandidate) -> bool:
+    if candidate.score + evidence.AMONG_ADDRESSES.weight < evidence.MIN_ACCEPTED_SCORE:
+        return False
+    has_type = evidence.SURE_TYPE in candidate.clues or evidence.COMPOUND_TYPE in candidate.clues
+    return has_type and (candidate.is_accepted or evidence.STARTS_PART in candidate.clues)
 
 
 def _result(candidate: AddressCandidate) -> FoundAddress:
     address, position = _completed(candidate.address, candidate.pin), candidate.position
-    clues = dict.fromkeys(candidate.clues)
-    reasons = [clue.reason for clue in clues if clue.weight >= 0]
-    doubts = tuple(clue.reason for clue in clues if clue.weight < 0)
-    pin = sharpened(candidate.pin, address, position)
+    reasons, doubts = [], []
+    for clue in dict.fromkeys(candidate.clues):
+        if clue.weight >= 0:
+            reasons.append(clue.reason)
+        else:
+            doubts.append(clue.reason)
+    pin = refined_pin(candidate.pin, address, position)
     if position and pin is not candidate.pin:
         reasons.append(f"placed by {position.source}")
-    score = round(candidate.score / (candidate.score + evidence.ACCEPTED), 2)
+    score = round(candidate.score / (candidate.score + evidence.MIN_ACCEPTED_SCORE), 2)
     mentions = tuple(candidate.mentions)
-    return FoundAddress(address, pin, mentions, candidate.thing, score, tuple(reasons), doubts)
+    return FoundAddress(
+        address, pin, mentions, candidate.thing, score, tuple(reasons), tuple(doubts)
+    )
 
 
 def _completed(address: Address, pin: Pin | None) -> Address:
-    known = pin.address if pin else address
+    """Returns the address with a missing town or country taken from its pin."""
+    if pin is None:
+        return address
+    known = pin.address
     country_code = address.country_code or known.country_code
     return replace(address, city=address.city or known.city, country_code=country_code)

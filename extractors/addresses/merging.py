@@ -12,7 +12,7 @@ from gazetteer.lookup import Address, Pin, Precision
 from gazetteer.names.comparison import house_number, may_be_same_street
 from gazetteer.names.keys import house_keys, postcode_key, street_key, town_key
 
-POSTCODE_WITHOUT_EXTENSION = 5
+BASE_POSTCODE_LENGTH = 5
 MAX_COMPARISONS = 50
 
 
@@ -24,7 +24,7 @@ class AddressCandidate:
     thing: Thing | None = None
     pin: Pin | None = None
     position: MapPosition | None = None
-    """Where the page itself puts it."""
+    """This is where the page's own map or markup puts the address."""
 
     @property
     def score(self) -> float:
@@ -32,7 +32,11 @@ class AddressCandidate:
 
     @property
     def is_accepted(self) -> bool:
-        return self.score >= evidence.ACCEPTED
+        return self.score >= evidence.MIN_ACCEPTED_SCORE
+
+    @property
+    def has_house_pin(self) -> bool:
+        return self.pin is not None and self.pin.precision is Precision.HOUSE
 
 
 class Candidates:
@@ -41,17 +45,20 @@ class Candidates:
         self._by_house: defaultdict[object, list[AddressCandidate]] = defaultdict(list)
 
     def find(self, address: Address, any_town: bool = False) -> AddressCandidate | None:
-        others = self._by_house[house_number(address)][-MAX_COMPARISONS:]
-        return next(
-            (other for other in others if _is_same_mention(address, other.address, any_town)), None
-        )
+        """Returns the candidate that the address is another mention of, if there is one."""
+        for other in self._by_house[house_number(address)][-MAX_COMPARISONS:]:
+            if _is_same_mention(address, other.address, any_town):
+                return other
+        return None
 
     def add(self, address: Address, clues: list[Clue], any_town: bool = False) -> AddressCandidate:
-        """The better-attested spelling stays, and the other fills its gaps.
+        """Adds a mention. The better-scoring spelling is kept, and the other fills its gaps.
 
         `any_town` is for markup, which may name the district where the text names the town.
         """
-        candidate = self.find(address) or (self.find(address, any_town) if any_town else None)
+        candidate = self.find(address)
+        if candidate is None and any_town:
+            candidate = self.find(address, any_town)
         if candidate is None:
             candidate = AddressCandidate(address, clues)
             self.all.append(candidate)
@@ -63,45 +70,58 @@ class Candidates:
         return candidate
 
 
-def without_echoes(candidates: Sequence[AddressCandidate]) -> list[AddressCandidate]:
-    """Without those that repeat another in a way that their words alone do not show."""
-    numbered = {street_key(c.address.street or "") for c in candidates if c.address.housenumber}
-    shown_towns = {town_key(c.address.city or "") for c in candidates if c.mentions}
-    is_lone_markup = sum(not candidate.mentions for candidate in candidates) == 1
-    doors: dict[object, AddressCandidate] = {}
+def without_duplicates(candidates: Sequence[AddressCandidate]) -> list[AddressCandidate]:
+    """Drops the candidates that repeat another one, though they are written differently."""
+    numbered_streets, shown_towns = set(), set()
+    markup_only = 0
+    for candidate in candidates:
+        if candidate.address.housenumber:
+            numbered_streets.add(street_key(candidate.address.street or ""))
+        if candidate.mentions:
+            shown_towns.add(town_key(candidate.address.city or ""))
+        else:
+            markup_only += 1
+    kept: dict[object, AddressCandidate] = {}
     for candidate in candidates:
         address, pin, thing = candidate.address, candidate.pin, candidate.thing
-        if not address.housenumber and street_key(address.street or "") in numbered:
+        if not address.housenumber and street_key(address.street or "") in numbered_streets:
             continue
-        # A site's template outlives a move. The address that visitors see is the one kept up.
-        is_template = is_lone_markup and not candidate.mentions and not (thing and thing.parent)
+        # After a move, the markup in a site's template often keeps the old address.
+        is_template = markup_only == 1 and not candidate.mentions and not (thing and thing.parent)
         if is_template and town_key(address.city or "") in shown_towns:
             continue
-        # One door under its street's names in two languages.
-        is_at_door = pin is not None and pin.precision is Precision.HOUSE
-        first = doors.setdefault(
-            (pin.point, address.housenumber) if pin and is_at_door else candidate, candidate
-        )
+        key: object = candidate
+        if pin and candidate.has_house_pin:  # One house may have street names in two languages.
+            key = (pin.point, address.housenumber)
+        first = kept.setdefault(key, candidate)
         if first is not candidate:
-            first.mentions = sorted([*first.mentions, *candidate.mentions], key=lambda m: m.start)
+            mentions = [*first.mentions, *candidate.mentions]
+            first.mentions = sorted(mentions, key=lambda lines: lines.start)
             first.thing = first.thing or candidate.thing
-    return list(doors.values())
+    return list(kept.values())
 
 
 def _is_same_mention(one: Address, other: Address, any_town: bool) -> bool:
-    """Whether two mentions with one house number are of one address."""
+    """Returns whether two mentions with the same house number are the same address."""
     first, second = one.street or "", other.street or ""
     if not may_be_same_street(first, second):
         return False
-    letters = {key[1] for a in (one, other) for key in house_keys(a.housenumber or "")[:1]}
-    if len(letters - {""}) > 1:
+    letter, other_letter = _house_letter(one), _house_letter(other)
+    if letter and other_letter and letter != other_letter:
         return False
     if one.postcode and other.postcode:
         part, whole = sorted((postcode_key(one.postcode), postcode_key(other.postcode)), key=len)
-        return whole.startswith(part[:POSTCODE_WITHOUT_EXTENSION]) or (
-            street_key(first) == street_key(second) and _same_town(one, other)
-        )
+        if whole.startswith(part[:BASE_POSTCODE_LENGTH]):
+            return True
+        return street_key(first) == street_key(second) and _same_town(one, other)
     return any_town or not (one.city and other.city) or _same_town(one, other)
+
+
+def _house_letter(address: Address) -> str:
+    keys = house_keys(address.housenumber or "")
+    if not keys:
+        return ""
+    return keys[0][1]
 
 
 def _same_town(one: Address, other: Address) -> bool:
@@ -110,4 +130,8 @@ def _same_town(one: Address, other: Address) -> bool:
 
 
 def _filled(address: Address, other: Address) -> Address:
-    return Address(*(getattr(address, f.name) or getattr(other, f.name) for f in fields(Address)))
+    """Returns the address with its empty fields taken from the other."""
+    values = {}
+    for part in fields(Address):
+        values[part.name] = getattr(address, part.name) or getattr(other, part.name)
+    return Address(**values)

@@ -1,7 +1,8 @@
-"""What the countries' and languages' files say of addresses, arranged for look-up by word."""
+"""The address rules from the files of countries and languages, indexed by word."""
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -15,7 +16,7 @@ _ANY_POSTCODE = r"\d{4,6}|\d{2}-\d{3}|\d{3}[- ]\d{2,4}|\d{4,5}-\d{3}|\d{3}"
 
 
 def key_of(text: str) -> str:
-    """Words as the rules compare them."""
+    """Returns the text folded and without full stops, which is how the rules compare words."""
     return fold(text).replace(".", "")
 
 
@@ -23,14 +24,14 @@ def key_of(text: str) -> str:
 class StreetType:
     languages: frozenset[str]
     sure: bool
-    """False for a word that as often means something else, such as "Park"."""
+    """This is false for a word that as often means something else, such as "Park"."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class CountryRules:
     code: str | None
     languages: tuple[str, ...]
-    """The main one first."""
+    """The main language comes first."""
     postcode: re.Pattern[str]
     distinctive: bool
     prefixes: frozenset[str]
@@ -44,11 +45,11 @@ def _keys(text: str) -> list[str]:
 
 
 def _words(*lists: str, language: str | None = None) -> frozenset[str]:
-    return frozenset(
-        key_of(phrase)
-        for name in lists
-        for phrase in languages.phrases(f"address.{name}", language)
-    )
+    keys = set()
+    for name in lists:
+        for phrase in languages.phrases(f"address.{name}", language):
+            keys.add(key_of(phrase))
+    return frozenset(keys)
 
 
 def _street_types(sure_list: str, *weak_lists: str) -> dict[str, StreetType]:
@@ -57,7 +58,10 @@ def _street_types(sure_list: str, *weak_lists: str) -> dict[str, StreetType]:
         for key in _words(sure_list, *weak_lists, language=language):
             used_in[key].add(language)
     sure = _words(sure_list)
-    return {key: StreetType(frozenset(found), key in sure) for key, found in used_in.items()}
+    types = {}
+    for key, codes in used_in.items():
+        types[key] = StreetType(frozenset(codes), sure=key in sure)
+    return types
 
 
 def _languages_with(name: str, *values: object) -> frozenset[str]:
@@ -107,11 +111,19 @@ BARE_NAMES = _languages_with("bare_names", True)
 LONG_COMPOUNDS = _languages_with("long_compounds", True)
 
 
+def languages_with_order(number_first: bool) -> frozenset[str]:
+    """Returns the languages that write the house number on that side of the street."""
+    if number_first:
+        return NUMBER_FIRST
+    return NUMBER_LAST
+
+
 @cache
 def country_of(code: str | None) -> CountryRules:
     own = conventions(code)
-    # Without a postcode's shape, a country's languages are too little to tell its addresses by.
-    spoken = (_keys(own.street_languages) or languages_of(code)) if own.postcode else ()
+    spoken: Sequence[str] = ()
+    if own.postcode:  # Languages alone are not enough to recognise a country's addresses.
+        spoken = _keys(own.street_languages) or languages_of(code)
     return CountryRules(
         code,
         tuple(spoken),
@@ -135,19 +147,28 @@ def _regions() -> dict[str, dict[str, str]]:
     return dict(regions)
 
 
+def _postal_districts() -> list[tuple[CountryRules, str, re.Pattern[str]]]:
+    districts = []
+    for code, own in CONVENTIONS.items():
+        for town, shape in own.districts.items():
+            pattern = re.compile(rf"\.?,? ({shape})(?=[,;.)\n]|$| [-–|·•(])")
+            districts.append((country_of(code), town, pattern))
+    return districts
+
+
+def _country_names() -> dict[str, str]:
+    codes = {}
+    for code, country in countries().items():
+        for key in (key_of(country.name), *_keys(conventions(code).names)):
+            codes[key] = code
+    return codes
+
+
 ANY_COUNTRY = country_of(None)
 COUNTRIES = {code: country_of(code) for code in CONVENTIONS}
-POSTAL_DISTRICTS = [
-    (COUNTRIES[code], town, re.compile(rf"\.?,? ({shape})(?=[,;.)\n]|$| [-–|·•(])"))
-    for code, own in CONVENTIONS.items()
-    for town, shape in own.districts.items()
-]
-"""The country and town that a district's code stands for, where it follows a street."""
-COUNTRY_NAMES = {
-    key: code
-    for code, country in countries().items()
-    for key in (key_of(country.name), *_keys(conventions(code).names))
-}
-"""Without the three-letter codes, of which many are words: AND, ARE, CAN."""
+POSTAL_DISTRICTS = _postal_districts()
+"""Each item has a country, a town, and the pattern of the town's district codes after a street."""
+COUNTRY_NAMES = _country_names()
+"""The three-letter codes are left out, since many of them are words: AND, ARE, CAN."""
 REGIONS = _regions()
-"""For each spelling, the region's code by country: "wa" is in both US and AU."""
+"""This maps each spelling to the region's code by country: "wa" is in both US and AU."""

@@ -1,4 +1,4 @@
-"""Reads a text from left to right, and keeps the best reading of each address in it."""
+"""Scans a text from left to right, and keeps the best parse of each address in it."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -7,23 +7,23 @@ from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 
 from extractors.addresses import evidence, rules
-from extractors.addresses.context import surroundings
+from extractors.addresses.context import context_clues
 from extractors.addresses.evidence import Clue
 from extractors.addresses.locality.parser import Locality, LocalityReader, postal_district
 from extractors.addresses.locality.phrases import Tail
-from extractors.addresses.street.candidates import Anchors
+from extractors.addresses.street.candidates import StreetFinder
 from extractors.addresses.street.scoring import Street
-from extractors.addresses.street.screening import FOOT_CHARACTERS
+from extractors.addresses.street.screening import FOOTER_CHARS
 from extractors.addresses.street.unnumbered import unnumbered_street
 from extractors.addresses.words import runs, words_before
 from gazetteer.lookup import Address
 
 MAX_ADDRESSES = 5_000
 MAX_DOUBTFUL = 1_000
-"""Each reading of a doubtful address is tried. After so many, only the text's foot is read."""
-LEADING_TOWN_REACH = 50
-# What stands around an address that scores this much cannot change the outcome.
-BEYOND_DOUBT = evidence.ACCEPTED + 1
+"""Every parse of a doubtful address is tried, so after this many only the text's end is read."""
+MAX_LEADING_TOWN_CHARS = 50
+# The context of an address that scores this much cannot change the outcome.
+MIN_CERTAIN_SCORE = evidence.MIN_ACCEPTED_SCORE + 1
 _STATE_BEFORE = re.compile(r"\W[A-Z]{2} ")
 _BETWEEN_LANGUAGES = re.compile(r" ?[/(–-] ?")
 _DOUBTS = {evidence.UNIT_NUMBER, evidence.LOWER_CASE, evidence.UNUSUAL_ORDER, evidence.SPLIT}
@@ -61,32 +61,40 @@ class Scanner:
         is_heading: Callable[[int], bool] = lambda offset: False,
     ) -> None:
         self._text, self._localities, self._is_heading = text, localities, is_heading
-        self._anchors = Anchors(text, localities.lookup)
+        self._streets = StreetFinder(text, localities.lookup)
 
     def mentions(self, trusted: bool = False) -> list[AddressMention]:
-        """The possible addresses, in order and without overlaps.
+        """Returns the possible addresses, in order and without overlaps.
 
-        A `trusted` text is said to be an address: all its numbers are tried, and all results kept.
+        A `trusted` text is known to be an address: every number is tried, and every result is kept.
         """
-        numbered = list(islice(self._anchors.numbered_streets(trusted), MAX_ADDRESSES))
+        numbered = list(islice(self._streets.numbered_streets(trusted), MAX_ADDRESSES))
         borders = sorted(set(self._borders(numbered)))
         found: list[AddressMention] = []
-        doubtful, foot = 0, len(self._text) - FOOT_CHARACTERS
+        doubtful, footer_start = 0, len(self._text) - FOOTER_CHARS
         for streets in numbered:
-            if doubtful >= MAX_DOUBTFUL and streets[0].start < foot:
+            if doubtful >= MAX_DOUBTFUL and streets[0].start < footer_start:
                 continue
-            last = found[-1] if found else None
-            if last and streets[0].start < last.end and last.score >= BEYOND_DOUBT:
-                streets = [s for s in streets if s.is_sure or not last.street.is_sure]
-            readings = self._readings(streets, borders, last.end if last else 0)
-            best = max(readings, key=lambda mention: mention.score, default=None)
-            if best and (trusted or best.score >= evidence.POSSIBLE):
+            taken = 0
+            if found:
+                last = found[-1]
+                taken = last.end
+                if (
+                    streets[0].start < taken
+                    and last.score >= MIN_CERTAIN_SCORE
+                    and last.street.is_sure
+                ):
+                    streets = [street for street in streets if street.is_sure]
+            parses = self._parses(streets, borders, taken)
+            best = max(parses, key=lambda mention: mention.score, default=None)
+            if best and (trusted or best.score >= evidence.MIN_POSSIBLE_SCORE):
                 _add(found, best)
-            doubtful += not (best and best.street.is_sure and best.score >= BEYOND_DOUBT)
+            if not (best and best.street.is_sure and best.score >= MIN_CERTAIN_SCORE):
+                doubtful += 1
         return _overlaid(found, list(self._unnumbered(found)))
 
     def _borders(self, numbered: Sequence[Sequence[Street]]) -> Iterator[int]:
-        """Where an address surely begins, so that the one before it has ended."""
+        """Yields the offsets where an address surely begins, and so the one before it has ended."""
         for previous, streets in pairwise(numbered):
             for street in streets:
                 state = _STATE_BEFORE.fullmatch(self._text, street.start - 4, street.start)
@@ -99,66 +107,92 @@ class Scanner:
                     yield street.start
 
     def _is_translation(self, first: Street, second: Street) -> bool:
-        """As in "Rue Haute 12 / Hoogstraat 12"."""
+        """Returns whether they are one street in two languages: "Rue Haute 12 / Hoogstraat 12"."""
         same = first.number and second.number and first.number.text == second.number.text
         return bool(same and _BETWEEN_LANGUAGES.fullmatch(self._text, first.end, second.start))
 
-    def _readings(
+    def _parses(
         self, streets: Sequence[Street], borders: Sequence[int], taken: int
     ) -> Iterator[AddressMention]:
-        """The likeliest first, and no more once one leaves nothing in doubt."""
+        """Yields an address for each street, likeliest first, and stops at one that is certain."""
         for street in sorted(streets, key=lambda street: -evidence.total(street.clues)):
             mention = self._read(street, self._next(borders, street.end), taken)
             yield mention
             is_whole = evidence.WHOLE_NAME in street.clues and mention.address.city
-            if is_whole and mention.score >= BEYOND_DOUBT:
+            if is_whole and mention.score >= MIN_CERTAIN_SCORE:
                 return
 
     def _unnumbered(self, numbered: Sequence[AddressMention]) -> Iterator[AddressMention]:
-        """Looks back from each postcode that no street has, or only a unit in a business park."""
-        settled = [
-            mention
-            for mention in numbered
-            if mention.score >= evidence.ACCEPTED and evidence.UNIT_NUMBER not in mention.clues
-        ]
-        starts, taken = [mention.start for mention in settled], 0
-        for place in self._anchors.screen.postcodes[:MAX_ADDRESSES]:
-            before = bisect_right(starts, place)
-            floor = max(taken, settled[before - 1].end if before else 0)
-            if place > floor and (street := unnumbered_street(self._text, place, floor)):
-                mention = self._read(street, self._next(starts, place), len(self._text))
-                clues = set(mention.clues)
-                is_proven = clues & _PROOFS_OF_POSTCODE or clues >= _PLAIN_POSTCODE_AND_TOWN
-                if is_proven and mention.address.postcode and mention.score >= evidence.ACCEPTED:
-                    taken = mention.end
-                    yield mention
+        """Yields the addresses without a house number, found by looking back from postcodes.
+
+        A postcode is tried if no street has claimed it, or only a unit in a business park has.
+        """
+        settled = []
+        for mention in numbered:
+            if (
+                mention.score >= evidence.MIN_ACCEPTED_SCORE
+                and evidence.UNIT_NUMBER not in mention.clues
+            ):
+                settled.append(mention)
+        starts = [mention.start for mention in settled]
+        taken = 0
+        for postcode in self._streets.screen.postcodes[:MAX_ADDRESSES]:
+            earliest = taken
+            before = bisect_right(starts, postcode)
+            if before:
+                earliest = max(taken, settled[before - 1].end)
+            if postcode <= earliest:
+                continue
+            street = unnumbered_street(self._text, postcode, earliest)
+            if street is None:
+                continue
+            mention = self._read(street, self._next(starts, postcode), len(self._text))
+            clues = set(mention.clues)
+            is_proven = clues & _PROOFS_OF_POSTCODE or clues >= _PLAIN_POSTCODE_AND_TOWN
+            if (
+                is_proven
+                and mention.address.postcode
+                and mention.score >= evidence.MIN_ACCEPTED_SCORE
+            ):
+                taken = mention.end
+                yield mention
 
     def _next(self, places: Sequence[int], after: int) -> int:
+        """Returns the first of the offsets from `after` on, or else the end of the text."""
         index = bisect_left(places, after)
-        return places[index] if index < len(places) else len(self._text)
+        if index < len(places):
+            return places[index]
+        return len(self._text)
 
     def _read(self, street: Street, stop: int, taken: int) -> AddressMention:
-        """The street with its town. The text up to `taken` belongs to the address before."""
+        """Returns the street with its locality. Text before `taken` is the previous address's."""
         tail = Tail(self._text, street.end, stop, any_case=street.name.islower())
         locality = self._locality(street, tail, taken, stop)
-        start = min(street.start, locality.start) if locality.clues else street.start
+        start = street.start
+        if locality.clues:
+            start = min(start, locality.start)
         end = max(street.end, locality.end)
         clues = [*street.clues, *locality.clues]
         if any(name.key in rules.PLACEHOLDERS for name in tail.place_names):
             clues.append(evidence.PLACEHOLDER)
         if tail.has_unit and street.is_sure and not locality.postcode:
             clues.append(evidence.UNIT)
-        if evidence.total(clues) < BEYOND_DOUBT and (locality.clues or not street.is_bare):
-            clues += surroundings(self._text, start, end, tail, bool(locality.postcode))
+        if evidence.total(clues) < MIN_CERTAIN_SCORE and (locality.clues or not street.is_bare):
+            clues += context_clues(self._text, start, end, tail, bool(locality.postcode))
         country = locality.country
-        number = street.number.in_country(country) if street.number else None
+        number = None
+        if street.number:
+            number = street.number.in_country(country)
         town = (locality.postcode, locality.city, locality.region, country.code)
         return AddressMention(Address(street.name, number, *town), street, start, end, tuple(clues))
 
     def _locality(self, street: Street, tail: Tail, taken: int, stop: int) -> Locality:
+        """Returns the locality after the street, or the one before it if that is likelier."""
         trailing = self._localities.read(tail, street)
-        if not trailing.clues and (district := postal_district(self._text, street)):
-            return district
+        if not trailing.clues:
+            district = postal_district(self._text, street)
+            if district:
+                return district
         is_below = "\n" in self._text[street.end : trailing.start]
         if trailing.city and not is_below:
             return trailing
@@ -177,28 +211,34 @@ class Scanner:
         return trailing
 
     def _leading_locality(self, street: Street, taken: int, may_be_above: bool) -> Locality:
-        """The town before the street: "1010 Wien, Graben 5", or a branch list's subheading."""
+        """Returns the town before the street, as in "1010 Wien, Graben 5" or in a subheading."""
         text = self._text
         is_above = text[street.start - 1 : street.start] == "\n"
-        floor = max(taken, street.start - LEADING_TOWN_REACH)
-        floor = max(floor, text.rfind("\n", floor, street.start - 1))
-        if floor >= street.start - 2 or (is_above and not (may_be_above and street.is_sure)):
+        earliest = max(taken, street.start - MAX_LEADING_TOWN_CHARS)
+        earliest = max(earliest, text.rfind("\n", earliest, street.start - 1))
+        if earliest >= street.start - 2 or (is_above and not (may_be_above and street.is_sure)):
             return Locality()
-        parts = runs(words_before(text, street.start, street.start - floor))
+        parts = runs(words_before(text, street.start, street.start - earliest))
         if not parts or not parts[-1][-1].capitalised:
             return Locality()
         words = parts[-1]
-        first = max((index for index, word in enumerate(words) if word.numeric), default=0)
-        first -= first > 0 and words[first - 1].numeric
+        first = 0
+        for index, word in enumerate(words):
+            if word.numeric:
+                first = index
+        if first > 0 and words[first - 1].numeric:  # A postcode may have two groups of digits.
+            first -= 1
         found = self._localities.read(Tail(text, words[first].start, street.start), street)
         is_whole_part = found.start == words[0].start and not words[0].joined
         is_plain = evidence.KNOWN_TOWN in found.clues and is_whole_part
         is_enough = found.postcode or is_plain or not (is_above or street.number_first)
-        return found if is_enough and found.end == words[-1].end else Locality()
+        if is_enough and found.end == words[-1].end:
+            return found
+        return Locality()
 
 
 def _add(found: list[AddressMention], mention: AddressMention) -> None:
-    """Of two readings that share words, the better stays."""
+    """Appends the mention. If it overlaps the last one, the better of the two is kept."""
     if not found or mention.start >= found[-1].end:
         found.append(mention)
     elif mention.score > found[-1].score:
@@ -208,11 +248,11 @@ def _add(found: list[AddressMention], mention: AddressMention) -> None:
 def _overlaid(
     below: Sequence[AddressMention], above: Sequence[AddressMention]
 ) -> list[AddressMention]:
+    """Returns the mentions `above`, and those `below` that they do not overlap, in order."""
     ends = [mention.end for mention in above]
-    uncovered = [
-        mention
-        for mention in below
-        if (index := bisect_right(ends, mention.start)) == len(above)
-        or above[index].start >= mention.end
-    ]
+    uncovered = []
+    for mention in below:
+        index = bisect_right(ends, mention.start)
+        if index == len(above) or above[index].start >= mention.end:
+            uncovered.append(mention)
     return sorted([*uncovered, *above], key=lambda mention: mention.start)

@@ -1,4 +1,4 @@
-"""The words on either side of a place in the text. Only text near a number is ever split."""
+"""Splits text into the words of addresses. Only text near a number is ever split."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -31,12 +31,12 @@ class AddressWord:
     start: int
     end: int
     gap: str
-    """What stands between the word before and this one."""
+    """This is the text between the previous word and this one."""
     joined: bool
-    """Whether the two could be words of one name."""
+    """This is true if the previous word and this one could belong to one name."""
     numeric: bool
     capitalised: bool
-    """Also "l'Église", and words of scripts that have no capitals."""
+    """This is also true of "l'Église", and of words in scripts that have no capitals."""
 
     @property
     def name_like(self) -> bool:
@@ -67,9 +67,9 @@ def _is_abbreviation(word: AddressWord | None) -> bool:
     )
 
 
-def words_before(text: str, stop: int, reach: int) -> list[AddressWord]:
-    """The words in the `reach` characters before `stop`. The first may be cut short."""
-    start = max(0, stop - reach)
+def words_before(text: str, stop: int, max_chars: int) -> list[AddressWord]:
+    """Returns the words in the `max_chars` characters before `stop`. The first may be cut short."""
+    start = max(0, stop - max_chars)
     words = list(words_between(text, start, stop))
     if words and start == 0:
         words[0].joined, words[0].gap = False, "\n"
@@ -77,7 +77,7 @@ def words_before(text: str, stop: int, reach: int) -> list[AddressWord]:
 
 
 def runs(words: Sequence[AddressWord]) -> list[list[AddressWord]]:
-    """The words, cut at commas, line ends and other separators."""
+    """Groups the words into runs, cutting at commas, line ends and other separators."""
     found: list[list[AddressWord]] = []
     for word in words:
         if found and word.joined:
@@ -87,5 +87,13 @@ def runs(words: Sequence[AddressWord]) -> list[list[AddressWord]]:
     return found
 
 
+def keys_of(words: Sequence[AddressWord]) -> list[str]:
+    return [word.key for word in words]
+
+
 def written(words: Sequence[AddressWord]) -> str:
-    return words[0].text + "".join([word.gap + word.text for word in words[1:]]).replace("\n", " ")
+    """Returns the words as the text has them, on one line."""
+    text = words[0].text
+    for word in words[1:]:
+        text += word.gap.replace("\n", " ") + word.text
+    return text

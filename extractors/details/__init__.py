@@ -1,4 +1,4 @@
-"""A service's phone and opening hours, and its page's date."""
+"""Finds a service's phone and opening hours, and its page's date."""
 
 from extractors.details.dates import find_date
 from extractors.details.hours import find_opening_hours

@@ -1,4 +1,4 @@
-"""When a page was last changed, by its own word. A copyright year or an event's day is not that."""
+"""Finds when a page says that it was last changed. Copyright years and events do not count."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -11,18 +11,27 @@ from extractors.page import Page
 from gazetteer.folding import fold
 from gazetteer.locales import languages
 
-EARLIEST = date(1995, 1, 1)
+MIN_DATE = date(1995, 1, 1)
 META_TAGS = """article:modified_time og:updated_time last-modified dcterms.modified dc.date.modified
     revised article:published_time date dc.date dcterms.date dc.date.issued pubdate""".split()
-NOT_THE_PAGE = frozenset("review comment answer imageobject videoobject".split())
+EMBEDDED_TYPES = frozenset("review comment answer imageobject videoobject".split())
 TIME_TAG_WORDS = ("updated", "modified", "published", "entry-date", "pubdate")
-MOST_YEARS = 60
-"""Mentions of a year that are looked at for a label."""
-LABEL_REACH, LONGEST_DATELINE = 50, 80
-"""In characters."""
-DATELINE_REACH = 3
+MAX_YEAR_MENTIONS = 60
+"""Only this many years in the text are checked for a label such as "Updated"."""
+MAX_LABEL_CHARS = 50
+MAX_DATELINE_CHARS = 80
+MAX_LINES_TO_DATELINE = 3
 
-_MONTHS = {fold(start): n % 12 + 1 for n, start in enumerate(languages.phrases("dates.months"))}
+
+def _month_numbers() -> dict[str, int]:
+    """Returns each month's number by the start of its name. The names come in sets of twelve."""
+    numbers = {}
+    for index, start in enumerate(languages.phrases("dates.months")):
+        numbers[fold(start)] = index % 12 + 1
+    return numbers
+
+
+_MONTHS = _month_numbers()
 _MONTH_STARTS = "|".join(sorted(_MONTHS, key=len, reverse=True))
 _MONTH = rf"(?P<month>{_MONTH_STARTS})[a-z]*\.?"
 _ANY_MONTH = rf"(?:{_MONTH_STARTS})[a-z]{{0,6}}"
@@ -43,7 +52,7 @@ DAY_OR_TIME = re.compile(
     rf"(?:[a-z]{{2,11}}\.?,? )?"
     rf"(?:\d\d?(?:\. ?\d\d?\.|:\d\d\b|(?:{_ORDINAL}|\.)? ?{_ANY_MONTH}\b)|{_ANY_MONTH} \d\d?\b)"
 )
-"""How a programme's folded line begins: "sa 11.07.", "fri, 3 may", "19:30"."""
+"""This matches the start of a folded line in a list of events: "sa 11.07.", "fri, 3 may"."""
 _WEEKDAY = re.compile(r"[a-z]{3,10}, ")
 _LABEL = re.compile(
     rf"\b{languages.any_of('dates.labels')}\b(?: {languages.any_of('dates.prepositions')})?\W*"
@@ -53,24 +62,31 @@ _IN_URL = re.compile(r"/(20\d\d[-/]\d\d[-/]\d\d)[-/]")
 
 
 def find_date(page: Page, things: list[Thing], has_service: bool) -> date | None:
-    """The latest date in the markup. A page with a service is worth searching the text of, too."""
+    """Returns the latest date in the markup. On a page with a service, the text is the fallback."""
     found = _latest(_declared(page, things))
     if found or not has_service:
         return found
-    sources = (_in_time_tags, _labelled, _in_url, _datelines)
-    return next(filter(None, (_latest(source(page)) for source in sources)), None)
+    for source in (_in_time_tags, _labelled, _in_url, _datelines):
+        found = _latest(source(page))
+        if found:
+            return found
+    return None
 
 
 def _latest(texts: Iterable[str]) -> date | None:
-    tomorrow = datetime.now(UTC).date() + timedelta(days=1)  # It is that already, somewhere.
-    days = filter(None, map(_read_date, set(texts)))
-    return max((day for day in days if EARLIEST <= day <= tomorrow), default=None)
+    tomorrow = datetime.now(UTC).date() + timedelta(days=1)  # Some time zones are a day ahead.
+    days = []
+    for text in set(texts):
+        day = _read_date(text)
+        if day and MIN_DATE <= day <= tomorrow:
+            days.append(day)
+    return max(days, default=None)
 
 
 def _declared(page: Page, things: list[Thing]) -> Iterator[str]:
     yield from filter(None, map(page.meta.get, META_TAGS))
     for thing in things:
-        if thing.types.isdisjoint(NOT_THE_PAGE):
+        if thing.types.isdisjoint(EMBEDDED_TYPES):
             yield from thing.texts("datemodified") + thing.texts("datepublished")
 
 
@@ -82,9 +98,12 @@ def _in_time_tags(page: Page) -> Iterator[str]:
 
 
 def _labelled(page: Page) -> Iterator[str]:
-    for year in islice(_YEAR.finditer(page.text), MOST_YEARS):
-        around = fold(page.text[max(0, year.start() - LABEL_REACH) : year.end() + len("-12-31")])
-        yield from (around[label.end() :] for label in _LABEL.finditer(around))
+    for year in islice(_YEAR.finditer(page.text), MAX_YEAR_MENTIONS):
+        around = fold(
+            page.text[max(0, year.start() - MAX_LABEL_CHARS) : year.end() + len("-12-31")]
+        )
+        for label in _LABEL.finditer(around):
+            yield around[label.end() :]
 
 
 def _in_url(page: Page) -> list[str]:
@@ -92,23 +111,37 @@ def _in_url(page: Page) -> list[str]:
 
 
 def _datelines(page: Page) -> Iterator[str]:
-    """Short lines by the heading, where a post has its date. One with an hour is an event's."""
-    heading = next((span for h1 in page.tags("h1") if (span := page.span(h1))), None)
-    if heading is None:
+    """Yields the short lines by the heading, from each word on, since a post has its date there.
+
+    A line with a time of day is about an event, and is skipped.
+    """
+    heading = page.main_heading
+    if not heading:
         return
-    for line in page.lines[max(0, heading.start - DATELINE_REACH) : heading.stop + DATELINE_REACH]:
-        if len(line.text) <= LONGEST_DATELINE and _YEAR.search(line.text) and ":" not in line.text:
+    for line in page.lines[
+        max(0, heading.start - MAX_LINES_TO_DATELINE) : heading.stop + MAX_LINES_TO_DATELINE
+    ]:
+        if (
+            len(line.text) <= MAX_DATELINE_CHARS
+            and _YEAR.search(line.text)
+            and ":" not in line.text
+        ):
             words = line.text.split()
-            yield from (" ".join(words[first:]) for first in range(len(words)))
+            for first in range(len(words)):
+                yield " ".join(words[first:])
 
 
 def _read_date(text: str) -> date | None:
-    """The date that the text begins with. 3/4/2026 is none, being March here and April there."""
-    text = fold(text[:LABEL_REACH]).strip()
-    if weekday := _WEEKDAY.match(text):
+    """Returns the date that the text begins with, or None if it is ambiguous, as 3/4/2026 is."""
+    text = fold(text[:MAX_LABEL_CHARS]).strip()
+    weekday = _WEEKDAY.match(text)
+    if weekday:
         text = text[weekday.end() :]
-    match = next(filter(None, (form.match(text) for form in _FORMS)), None)
-    if match is None:
+    for form in _FORMS:
+        match = form.match(text)
+        if match:
+            break
+    else:
         return None
     if "either" in match.groupdict():
         month, day = sorted((int(match["either"]), int(match["other"])))

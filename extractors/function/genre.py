@@ -1,24 +1,24 @@
-"""Two questions about a page, each answered by a logistic regression over its signs."""
+"""Two logistic regressions that tell articles and publishers from businesses."""
 
 import json
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from extractors.function.signs import Signs
+from extractors.function.features import Features
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
-"""Written by `python -m benchmarks.function DATA --train`."""
+"""`python -m benchmarks.function DATA --train` writes this file."""
 FORMAT_VERSION = 1
 BIAS = "any page"
 
 
 @dataclass(frozen=True, slots=True)
 class GenreModel:
-    reading: Signs
-    """Weights for: is the page an article, a thread or a catalogue, and not what a firm offers?"""
-    publisher: Signs
-    """Weights for: is the site a newspaper, a forum or a work of reference?"""
+    reading: Features
+    """These weights tell an article, a thread or a catalogue from what a firm offers."""
+    publisher: Features
+    """These weights tell a newspaper, a forum or a work of reference from other sites."""
 
 
 @cache
@@ -29,11 +29,14 @@ def shipped_model() -> GenreModel:
     return GenreModel(stored["reading"], stored["publisher"])
 
 
-def weighed(signs: Signs, weights: Signs) -> Signs:
-    """Each sign's share in the log of the odds for a yes."""
-    shares = {name: value * weights[name] for name, value in signs.items() if name in weights}
+def contributions(features: Features, weights: Features) -> Features:
+    """Returns each feature's contribution to the log-odds, and the bias."""
+    shares = {}
+    for name, value in features.items():
+        if name in weights:
+            shares[name] = value * weights[name]
     return shares | {BIAS: weights[BIAS]}
 
 
-def total(shares: Signs) -> float:
+def total(shares: Features) -> float:
     return sum(shares.values())

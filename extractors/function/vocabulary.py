@@ -1,4 +1,4 @@
-"""The marks of each kind of page."""
+"""The markup types, software names and words that mark each kind of page."""
 
 import re
 from functools import lru_cache
@@ -16,7 +16,7 @@ LIST_TYPES = frozenset("collectionpage itemlist searchresultspage".split())
 NOT_LOCAL_TYPES = frozenset(
     "organization corporation newsmediaorganization onlinestore onlinebusiness service".split()
 )
-"""Any site may describe itself so; the other organisation types have a door."""
+"""Any site may describe itself with these. The other organisation types have premises."""
 
 FORUM_SOFTWARE = re.compile(r"discourse|phpbb|vbulletin|xenforo|mybb|invision|flarum|nodebb|smf")
 REFERENCE_SOFTWARE = re.compile(r"wiki|sphinx|docutils|mkdocs|docusaurus|gitbook|javadoc|doxygen")
@@ -55,17 +55,20 @@ ADVICE = re.compile(rf"\b(?:{'|'.join(languages.phrases('function.advice'))})\b|
 REVIEW_INVITATIONS = languages.phrases("function.review_invitations")
 CURRENCIES = "$£€"
 
-OTHERS_WORDS = frozenset(
+FORUM_AND_WIKI_FEATURES = frozenset(
     (
         "forum markup", "forum software", "forum URL", "forum in the title", "posts with replies",
         "wiki or manual software", "reference URL", "calls itself an encyclopedia",
     )
 )  # fmt: skip
-"""The signs of a forum or a work of reference, whose lists of places nobody keeps up."""
+"""These features mark a forum or a work of reference, whose lists of places nobody updates."""
 
 
 @lru_cache(maxsize=32)
 def weekdays(language: str | None) -> set[str]:
-    """Their full names, in every language if the page declares none."""
-    weeks = languages.values("hours.days", language).values()
-    return {names.split()[0] for week in weeks for names in languages.listed(week)}
+    """Returns the full names of the weekdays, in every language if `language` is None."""
+    days = set()
+    for week in languages.values("hours.days", language).values():
+        for spellings in languages.listed(week):
+            days.add(spellings.split()[0])
+    return days

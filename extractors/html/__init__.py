@@ -1,1 +1,1 @@
-"""HTML as lines, markup and links."""
+"""Turns HTML into lines of text, and handles the URLs in it."""

@@ -1,4 +1,4 @@
-"""The one walk over a page's tree: its visible text, cut where a browser would start a new line."""
+"""Walks a page's tree once, and cuts its visible text where a browser would start a new line."""
 
 import re
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ UNSEEN_TAGS = frozenset(
     title video""".split()
 )
 INDEXED_TAGS = "base frame h1 iframe img link meta script style time title".split()
-"""Extractors ask for these, and each search of the tree would cost a tenth of parsing it."""
+"""The walk collects these, since each search of the tree would cost a tenth of parsing it."""
 _INLINE, _BLOCK, _ANCHOR, _BREAK, _UNSEEN = range(5)
 _KINDS: dict[object, int] = {
     **dict.fromkeys(BLOCK_TAGS, _BLOCK),
@@ -39,31 +39,40 @@ class Line:
 
     index: int
     text: str
-    """With white space collapsed; never empty."""
+    """White space is collapsed, and the text is never empty."""
     start: int
-    """Where it begins in `Page.text`."""
+    """This is the line's offset in `Page.text`."""
     element: Element
-    """The innermost block element around it."""
+    """This is the innermost block element around the line."""
     link_length: int
-    """How many of its characters are inside links."""
+    """This counts the line's characters that are inside links."""
     text_nodes: int
 
 
 def parts_words(before: str, after: str) -> bool:
-    """Style sheets part <span>7</span><span>80100</span>, but not the halves of one word."""
+    """Returns whether the texts of two adjacent elements need a space between them.
+
+    A style sheet separates <span>7</span><span>80100</span>, but not the halves of one word.
+    """
     if before.isdigit() and _ORDINAL_ENDING.match(after):
         return False
     return after[0].isalnum() and not (before.isalpha() and after[0].islower())
 
 
 def is_icon_name(text: str, element: Element) -> bool:
-    """Whether the element's text is a word that an icon font draws as a picture."""
-    if not (name := _ICON_NAME.fullmatch(text)):
+    """Returns whether the element's text is a word that an icon font draws as a picture."""
+    name = _ICON_NAME.fullmatch(text)
+    if not name:
         return False
     tag, classes = element.tag, element.get("class", "")
-    signs = ("icon" in classes or tag == "i", element.get("aria-hidden") == "true", bool(name[1]))
-    is_named_twice = sum(signs) > 1 and (signs[1] or "icon" in classes)
-    return is_named_twice or bool(_ICON_FONT.search(f"{tag!s} {classes}"))
+    has_icon_class = "icon" in classes
+    is_hidden = element.get("aria-hidden") == "true"
+    has_underscore = bool(name[1])
+    if has_icon_class and (is_hidden or has_underscore):
+        return True
+    if is_hidden and (tag == "i" or has_underscore):
+        return True
+    return bool(_ICON_FONT.search(f"{tag!s} {classes}"))
 
 
 class Walk:
@@ -72,7 +81,7 @@ class Walk:
     def __init__(self, root: Element) -> None:
         self.lines: list[Line] = []
         self.anchors: list[tuple[Element, str, str, int]] = []
-        """Each with its address, its text and its first line."""
+        """Each link has its element, its URL, its text and its first line."""
         self.spans: dict[Element, range] = {}
         self.by_tag: dict[object, list[Element]] = {tag: [] for tag in INDEXED_TAGS}
         self._visit(root)
@@ -81,15 +90,17 @@ class Walk:
         lines, spans, by_tag, kind_of = self.lines, self.spans, self.by_tag, _KINDS.get
         block = root
         opened: list[tuple[int, int, Element]] = []
-        """Of each open element: its kind, its first line and the block around it."""
+        """Each open element has its kind, its first line and the block around it."""
         pieces: list[str] = []
         link_pieces: list[str] | None = None
         count = offset = link_length = 0
         href, abuts_sibling = "", False
         walker = etree.iterwalk(root, events=("start", "end"))
         for event, element in walker:
-            if is_start := event == "start":
-                kind = kind_of(tag := element.tag, _INLINE)
+            is_start = event == "start"
+            if is_start:
+                tag = element.tag
+                kind = kind_of(tag, _INLINE)
                 if tag in by_tag:
                     by_tag[tag].append(element)
             else:
@@ -110,8 +121,10 @@ class Walk:
                 text = element.text
                 if kind == _BLOCK:
                     block = element
-                elif kind == _ANCHOR and (address := element.get("href")) is not None:
-                    href, link_pieces = address.strip(), []
+                elif kind == _ANCHOR:
+                    target = element.get("href")
+                    if target is not None:
+                        href, link_pieces = target.strip(), []
                 if text and text.islower() and is_icon_name(text, element):
                     text = " "
             else:

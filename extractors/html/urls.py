@@ -1,4 +1,4 @@
-"""Web addresses found on pages."""
+"""Resolves the URLs found on pages, and splits their host names."""
 
 import re
 from collections.abc import Callable
@@ -13,7 +13,7 @@ SITE_BUILDERS = frozenset(
     """blogspot business godaddysites jimdo jimdofree jimdosite kotisivukone squarespace substack
     tumblr webnode webs weebly wordpress""".split()
 )
-"""They lend a subdomain to anyone, under endings that the Public Suffix List lacks."""
+"""These give a subdomain to anyone, under suffixes that the Public Suffix List lacks."""
 
 
 class Domain(NamedTuple):
@@ -25,21 +25,26 @@ class Domain(NamedTuple):
 
 
 def web_url(href: str, base: str = "") -> str | None:
-    """The absolute address, or None unless it is http or https with a host."""
-    if (origin := _ORIGIN.match(href)) and _PATH.fullmatch(href, origin.end()):
+    """Returns the absolute URL, or None unless it is http or https and has a host."""
+    origin = _ORIGIN.match(href)
+    if origin and _PATH.fullmatch(href, origin.end()):
         return href
-    if href.startswith("/") and _PATH.fullmatch(href) and (origin := _ORIGIN.match(base)):
-        return origin[0] + href
+    if href.startswith("/") and _PATH.fullmatch(href):
+        origin = _ORIGIN.match(base)
+        if origin:
+            return origin[0] + href
     try:
         url = urljoin(base, href.strip())
         parts = urlsplit(url)
     except ValueError:
         return None
-    return url if parts.scheme in ("http", "https") and parts.hostname else None
+    if parts.scheme in ("http", "https") and parts.hostname:
+        return url
+    return None
 
 
 def site_of(url: str) -> str:
-    """The host without "www.", and the port if one is named: what pages of one site share."""
+    """Returns the host without "www.", and with its port if any. A site's pages share this."""
     try:
         return urlsplit(url).netloc.rpartition("@")[2].lower().removeprefix("www.")
     except ValueError:
@@ -47,9 +52,11 @@ def site_of(url: str) -> str:
 
 
 def domain_of(url: str) -> str:
-    """What one owner's hosts share: "acme.co.uk", "acme.wixsite.com", or an IP address."""
+    """Returns what one owner's hosts share: "acme.co.uk", "acme.wixsite.com", or an IP address."""
     _, label, suffix = split_host(site_of(url))
-    return f"{label}.{suffix}" if suffix else label
+    if not suffix:
+        return label
+    return f"{label}.{suffix}"
 
 
 @lru_cache(maxsize=10_000)

@@ -1,1 +1,1 @@
-"""The services on a page: an address each, with the name and details that belong to it."""
+"""Finds the services on a page: each is an address, with the name and details that go with it."""

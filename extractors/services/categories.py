@@ -1,4 +1,4 @@
-"""What a page's markup declares a service to be, as OpenStreetMap would tag it."""
+"""Translates the schema.org types in a page's markup into OpenStreetMap tags."""
 
 import re
 from collections.abc import Sequence
@@ -8,9 +8,11 @@ from extractors.names.vocabulary import AMPERSAND
 from gazetteer.folding import fold
 from gazetteer.locales import languages
 
-MOST_CUISINES, LONGEST_CUISINE_WORDS = 6, 3
+MAX_CUISINES = 6
+MAX_CUISINE_WORDS = 3
 
-# For each key, schema.org's types with their values. Vague ones, such as Store, tell nothing.
+# Each OpenStreetMap key lists pairs of a schema.org type and the key's values for it. Vague types,
+# such as Store, are left out.
 _TYPES = {
     "amenity": """AnimalShelter:animal_shelter AutoRental:car_rental AutoWash:car_wash
         AutomatedTeller:atm BankOrCreditUnion:bank BarOrPub:bar,pub CafeOrCoffeeShop:cafe
@@ -54,34 +56,53 @@ _TYPES = {
         Museum:museum Resort:hotel RVPark:caravan_site TouristAttraction:attraction
         TouristInformationCenter:information Zoo:zoo""",
 }
-_TAGS = {
-    kind.lower(): [f"{key}={value}" for value in values.split(",")]
-    for key, pairs in _TYPES.items()
-    for kind, _, values in (pair.partition(":") for pair in pairs.split())
-}
 _BETWEEN_CUISINES = re.compile(rf"[,;/|&]| {AMPERSAND} ")
 _WORD = re.compile(r"[^\W\d_]{2,20}")
 _NO_CUISINE = languages.words("markup.cuisine_fillers")
 
 
+def _tags_by_type() -> dict[str, list[str]]:
+    tags = {}
+    for key, pairs in _TYPES.items():
+        for pair in pairs.split():
+            schema_type, _, values = pair.partition(":")
+            tags[schema_type.lower()] = [f"{key}={value}" for value in values.split(",")]
+    return tags
+
+
+_TAGS = _tags_by_type()
+
+
 def categories_of(thing: Thing | None) -> tuple[str, ...]:
-    """Such as "amenity=restaurant" and "cuisine=middle_eastern", the main one first."""
+    """Returns tags such as "amenity=restaurant" and "cuisine=thai", the main one first."""
     if thing is None:
         return ()
-    written = [kind.rpartition("/")[2].lower() for kind in thing.texts("type")]
-    tags = [tag for kind in (*written, *sorted(thing.types)) for tag in _TAGS.get(kind, ())]
+    tags = []
+    for written in (*thing.texts("type"), *sorted(thing.types)):
+        schema_type = written.rpartition("/")[2].lower()
+        tags += _TAGS.get(schema_type, [])
     return tuple(dict.fromkeys([*tags, *_cuisines(thing)]))
 
 
 def own_categories(things: Sequence[Thing]) -> tuple[str, ...]:
-    """Those of the site's owner, if the page describes businesses of one kind only."""
-    owners = (thing for thing in things if thing.role in (None, "mainentity", "provider"))
-    described = sorted(filter(None, map(categories_of, owners)), key=len)
-    return described[-1] if len({tags[0] for tags in described}) == 1 else ()
+    """Returns the site owner's categories, if the markup describes only one kind of business."""
+    described = []
+    for thing in things:
+        if thing.role in (None, "mainentity", "provider"):
+            categories = categories_of(thing)
+            if categories:
+                described.append(categories)
+    main_categories = {categories[0] for categories in described}
+    if len(main_categories) != 1:
+        return ()
+    return sorted(described, key=len)[-1]
 
 
 def _cuisines(thing: Thing) -> list[str]:
-    parts = _BETWEEN_CUISINES.split(fold(",".join(thing.texts("servescuisine")))[:500])
-    names = ([word for word in _WORD.findall(part) if word not in _NO_CUISINE] for part in parts)
-    tags = [f"cuisine={'_'.join(name)}" for name in names if 0 < len(name) <= LONGEST_CUISINE_WORDS]
-    return tags[:MOST_CUISINES]
+    text = fold(",".join(thing.texts("servescuisine")))[:500]
+    tags = []
+    for part in _BETWEEN_CUISINES.split(text):
+        words = [word for word in _WORD.findall(part) if word not in _NO_CUISINE]
+        if 0 < len(words) <= MAX_CUISINE_WORDS:
+            tags.append(f"cuisine={'_'.join(words)}")
+    return tags[:MAX_CUISINES]

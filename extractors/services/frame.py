@@ -1,11 +1,11 @@
-"""The frame: the header, menus and footer that a site repeats around every page."""
+"""Finds a page's frame: the header, menus and footer that a site repeats on every page."""
 
 from extractors.html.lines import Element
 from extractors.page import Page
 from extractors.services.vocabulary import CARD_CLASS, FRAME_CLASS, FRAME_TAGS, NOT_FRAME_CLASS
 from gazetteer.locales import languages
 
-LARGEST_SHARE = 0.8
+MAX_PART_SHARE = 0.8
 """An element around nearly all the text is a wrapper, whatever its class says."""
 
 _COPYRIGHT = ("©", *map(str.capitalize, languages.phrases("names.copyright")))
@@ -13,6 +13,8 @@ _PAGE, _FRAME, _CARD = range(3)
 
 
 class Frame:
+    """Answers `line_index in frame` for the lines of one page."""
+
     def __init__(self, page: Page) -> None:
         self._page = page
         self._regions: dict[Element, int] = {}
@@ -24,30 +26,41 @@ class Frame:
         while element is not None and element not in self._regions:
             unknown.append(element)
             element = element.getparent()
-        region = _PAGE if element is None else self._regions[element]
+        region = _PAGE
+        if element is not None:
+            region = self._regions[element]
         for inner in reversed(unknown):
             self._regions[inner] = region = self._region(inner, region)
         return region == _FRAME or (region == _PAGE and line.text.startswith(_COPYRIGHT))
 
     def _region(self, element: Element, outer: int) -> int:
-        if outer == _FRAME:  # A header that is never closed holds the page's content too.
-            return _PAGE if element.tag == "main" else outer
+        """Returns the kind of region that the element is in, given that of its parent."""
+        if outer == _FRAME:
+            if element.tag == "main":  # A header that is never closed holds the content too.
+                return _PAGE
+            return _FRAME
         label = f"{element.get('id', '')} {element.get('class', '')}".lower().strip()
-        is_part = len(self._page.span(element)) < LARGEST_SHARE * len(self._page.lines)
+        is_part = len(self._page.span(element)) < MAX_PART_SHARE * len(self._page.lines)
         if outer == _PAGE and self._is_frame(element, label, is_part):
             return _FRAME
         # A card has a header and a footer of its own.
         is_card = element.tag in ("article", "li") or CARD_CLASS.match(label)
-        return _CARD if is_card and is_part else outer
+        if is_card and is_part:
+            return _CARD
+        return outer
 
     @staticmethod
     def _is_frame(element: Element, label: str, is_part: bool) -> bool:
         return element.tag == "footer" or (
-            is_part and (element.tag in FRAME_TAGS or _names_frame(label))
+            is_part and (element.tag in FRAME_TAGS or _has_frame_class(label))
         )
 
 
-def _names_frame(label: str) -> bool:
-    return bool(FRAME_CLASS.search(label)) and any(
-        FRAME_CLASS.search(name) and not NOT_FRAME_CLASS.search(name) for name in label.split()
-    )
+def _has_frame_class(label: str) -> bool:
+    """Returns whether one of an element's ids and classes marks it as part of the frame."""
+    if not FRAME_CLASS.search(label):
+        return False
+    for name in label.split():
+        if FRAME_CLASS.search(name) and not NOT_FRAME_CLASS.search(name):
+            return True
+    return False

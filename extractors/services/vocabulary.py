@@ -1,4 +1,7 @@
-"""The words that tell a page's parts apart, as `names.text.plain_words` gives them."""
+"""The tags, classes and words that tell a page's parts apart.
+
+The words are in the form that `names.text.plain_words` gives.
+"""
 
 import re
 
@@ -6,7 +9,7 @@ from gazetteer.locales import languages
 
 FRAME_TAGS = frozenset(("footer", "header", "nav"))
 FRAME_CLASS = re.compile(r"footer|\bfoot\b|colophon|masthead|top-?bar|site-?(?:header|info)")
-"""Classes and ids of what a site repeats around every page."""
+"""This matches the classes and ids of what a site repeats on every page."""
 NOT_FRAME_CLASS = re.compile(r"card|item|entry|post|article|listing|result|(?:has|with|no)-foot")
 CARD_CLASS = re.compile(r"(?:card|listing|result)\b")
 NAME_CLASS = re.compile(rf"name|title|head|\bfn\b|\borg\b|{languages.any_of('markup.name')}")

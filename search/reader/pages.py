@@ -17,7 +17,7 @@ from extractors.reader.filtering import Filter
 from extractors.reader.frames import MOST_FRAMES, frame_addresses, with_frames
 from extractors.reader.navigation import LinkPrints, link_prints
 from extractors.reader.summary import ReaderSummary, read_page
-from extractors.signposts import refresh_target
+from extractors.wrappers import refresh_target
 from gazetteer.current import current_gazetteer
 from search.fetching import Document, FetchError, fetch_page
 from search.runtime.deadline import Deadline

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from extractors.likely_links import Topic, likely_links
 from extractors.page import Page
-from extractors.signposts import inner_pages
+from extractors.wrappers import inner_pages
 
 SITE = "https://aamu.example"
 

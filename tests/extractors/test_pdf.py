@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from extractors.page import PageError
-from extractors.pdf import MOST_SHEETS, is_pdf, pdf_page
+from extractors.pdf import MAX_PDF_PAGES, is_pdf, pdf_page
 from tests.support.pdfs import pdf_of
 
 MENU = ["Päivän keitto 12 €", "Falafel 9 €"]
@@ -33,7 +33,7 @@ def test_a_dish_and_its_price_are_one_line(sheet):
 
 def test_only_the_first_sheets_are_read_and_an_empty_one_is_no_fault():
     sheets = [[], *([f"Sheet {letter}"] for letter in "abcdefghijklmnop")]
-    assert len(lines(pdf_of(*sheets))) == MOST_SHEETS - 1
+    assert len(lines(pdf_of(*sheets))) == MAX_PDF_PAGES - 1
 
 
 def test_a_damaged_file_is_refused():

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from extractors.page import Page
-from extractors.segmentation import LONGEST_BLOCK, segment
+from extractors.segmentation import MAX_BLOCK_CHARS, segment
 
 TOPICS = {
     "pizza": "Our pizza is baked in a stone oven with mozzarella, tomato and basil on thin dough.",
@@ -41,7 +41,7 @@ def test_the_delimiter_that_follows_the_topics_wins():
 
 def test_text_without_delimiters_is_still_cut():
     page = Page.parse("<br>".join([TOPICS["pizza"]] * 2000))
-    assert max(len(page.text_of(block)) for block in segment(page)) < 1.1 * LONGEST_BLOCK
+    assert max(len(page.text_of(block)) for block in segment(page)) < 1.1 * MAX_BLOCK_CHARS
 
 
 @given(

@@ -12,7 +12,7 @@ from extractors.page import Page
 from gazetteer.geometry import Point
 
 MAX_URL_LENGTH = 2_000
-# Three decimals are about 100 m. Fewer mark a town, not a door.
+# Three decimals are about 100 m. Coordinates with fewer mark a town, not a building.
 _DEGREES = r"-?\d{1,3}\.\d{3,}"
 _MAP_URL = re.compile(
     r"geo:|(?:https?:)?//(?:[\w.-]*\.)?(?:google\.[a-z.]+/maps|maps\.(?:google|apple|app\.goo)\."
@@ -43,7 +43,7 @@ _WIDGETS = etree.XPath("//div/@data-lat/.. | //div/@data-latitude/..")
 class MapPosition:
     point: Point
     exact: bool
-    """True for a marker, false for the middle of a map's view."""
+    """This is true for a marker, and false for the centre of a map's view."""
     source: str
 
 
@@ -52,18 +52,18 @@ class MapLink:
     lines: range
     position: MapPosition | None
     query: str
-    """What the map is asked to show: often an address."""
+    """This is the map's search text, which is often an address."""
 
 
 def map_links(page: Page) -> Iterator[MapLink]:
-    hrefs = (
-        link
-        for link in page.links
-        if "map" in link.href or "geo:" in link.href or "waze" in link.href
-    )
-    sources = [(link.element, link.href) for link in hrefs]
+    """Yields the page's links to maps, and its embedded maps."""
+    sources = []
+    for link in page.links:
+        if "map" in link.href or "geo:" in link.href or "waze" in link.href:
+            sources.append((link.element, link.href))
     for frame in page.tags("iframe"):
-        sources += [(frame, frame.get(name, "")) for name in ("src", "data-src", "data-lazy-src")]
+        for attribute in ("src", "data-src", "data-lazy-src"):
+            sources.append((frame, frame.get(attribute, "")))
     for element, url in sources:
         if _MAP_URL.match(url):
             url = url[:MAX_URL_LENGTH]
@@ -71,17 +71,29 @@ def map_links(page: Page) -> Iterator[MapLink]:
 
 
 def map_widgets(page: Page) -> Iterator[MapLink]:
-    """The elements from which scripts draw a map with a marker."""
-    for element in _WIDGETS(page.root) if page.may_have("data-lat") else ():
+    """Yields the elements from which scripts draw a map with a marker."""
+    if not page.may_have("data-lat"):
+        return
+    for element in _WIDGETS(page.root):
         lat = element.get("data-lat") or element.get("data-latitude")
-        names = ("data-lng", "data-lon", "data-long", "data-longitude")
-        if point := _point(lat, next(filter(None, map(element.get, names)), None)):
+        lon = (
+            element.get("data-lng")
+            or element.get("data-lon")
+            or element.get("data-long")
+            or element.get("data-longitude")
+        )
+        point = _point(lat, lon)
+        if point:
             yield MapLink(page.span(element), MapPosition(point, True, "a map"), "")
 
 
 def _position_in(url: str) -> MapPosition | None:
     for pattern in (*_MARKERS, *_VIEWS):
-        if (match := pattern.search(url)) and (point := _point(match["lat"], match["lon"])):
+        match = pattern.search(url)
+        if not match:
+            continue
+        point = _point(match["lat"], match["lon"])
+        if point:
             return MapPosition(point, pattern in _MARKERS, "a map link")
     return None
 
@@ -91,31 +103,53 @@ def _query_in(url: str) -> str:
         if name in _ADDRESS_PARAMETERS:
             return " ".join(value.split())
     match = _ADDRESS_IN_PATH.search(url)
-    return " ".join(unquote_plus(match[1] or match[2]).split()) if match else ""
+    if not match:
+        return ""
+    return " ".join(unquote_plus(match[1] or match[2]).split())
 
 
-def marked_position(thing: Thing) -> MapPosition | None:
+def markup_position(thing: Thing) -> MapPosition | None:
+    """Returns the position that schema.org markup gives for an item."""
     for holder in (*thing.things("geo"), thing, *thing.things("address")):
-        if point := _point(holder.text("latitude"), holder.text("longitude")):
+        point = _point(holder.text("latitude"), holder.text("longitude"))
+        if point:
             return MapPosition(point, True, "the markup")
-    return next(filter(None, map(_position_in, thing.texts("hasmap"))), None)
+    for url in thing.texts("hasmap"):
+        position = _position_in(url)
+        if position:
+            return position
+    return None
 
 
-def tagged_position(page: Page) -> MapPosition | None:
+def meta_tag_position(page: Page) -> MapPosition | None:
+    """Returns the position in the page's meta tags."""
     meta = page.meta
-    pairs = [(meta.get(f"{p}latitude"), meta.get(f"{p}longitude")) for p in _GEO_PREFIXES]
+    pairs = []
+    for prefix in _GEO_PREFIXES:
+        pairs.append((meta.get(f"{prefix}latitude"), meta.get(f"{prefix}longitude")))
     for name in ("geo.position", "icbm"):
-        if match := _GEO_TAG.match(meta.get(name, "")):
+        match = _GEO_TAG.match(meta.get(name, ""))
+        if match:
             pairs.append((match[1], match[2]))
-    point = next(filter(None, (_point(*pair) for pair in pairs)), None)
-    return MapPosition(point, True, "a geo-tag") if point else None
+    for lat, lon in pairs:
+        point = _point(lat, lon)
+        if point:
+            return MapPosition(point, True, "a geo-tag")
+    return None
 
 
 def _point(lat: str | None, lon: str | None) -> Point | None:
-    """None unless both are degrees on the globe, and one is exact enough for a door."""
-    degrees = [(text or "").strip().replace(",", ".") for text in (lat, lon)]
-    if not all(re.fullmatch(r"-?\d{1,3}\.\d+", text) for text in degrees):
-        return None
-    point = Point(*map(float, degrees))
-    is_fine = any(re.fullmatch(_DEGREES, text.rstrip("0")) for text in degrees)
-    return point if is_fine and abs(point.lat) <= 90 and abs(point.lon) <= 180 else None
+    """Returns the point if both values are valid degrees, and one has three decimals or more."""
+    degrees = []
+    is_precise = False
+    for value in (lat, lon):
+        text = (value or "").strip().replace(",", ".")
+        if not re.fullmatch(r"-?\d{1,3}\.\d+", text):
+            return None
+        if re.fullmatch(_DEGREES, text.rstrip("0")):
+            is_precise = True
+        degrees.append(float(text))
+    point = Point(*degrees)
+    if is_precise and abs(point.lat) <= 90 and abs(point.lon) <= 180:
+        return point
+    return None

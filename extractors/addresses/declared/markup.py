@@ -35,68 +35,88 @@ _META_NAMES = {
     "region": "region",
     "country": "country-name",
 }
-# Where a parcel goes or a person lives is no place to visit.
+# A delivery address or a person's home is not a place to visit.
 _PRIVATE_ROLES = frozenset({"deliveryaddress", "billingaddress", "homelocation", "birthplace"})
 
 
 class Declared(NamedTuple):
     address: Address
     owner: Thing | None
-    """The business or venue."""
+    """This is the business or venue that has the address."""
 
 
 def declared_addresses(
     page: Page, things: Sequence[Thing], localities: LocalityReader
 ) -> Iterator[Declared]:
-    # A programme declares its venue again with every event.
+    """Yields the addresses in the page's schema.org markup, and then the one in its meta tags."""
+    # A list of events declares its venue again with every event.
     from_fields = cache(lambda fields: _from_fields(dict(fields), localities))
-    with_address = (
-        thing
-        for thing in things
-        if thing.role == "address" or not _ADDRESS_PROPERTIES.isdisjoint(thing.properties)
-    )
-    for thing in islice(with_address, MAX_ADDRESSES):
+    for thing in islice(filter(_has_address, things), MAX_ADDRESSES):
         if thing.role in _PRIVATE_ROLES:
             continue
-        fields = {
-            field: value[:MAX_FIELD_LENGTH]
-            for field, names in _FIELDS.items()
-            if (value := ", ".join([text for name in names for text in thing.texts(name)[:2]]))
-        }
+        fields = _markup_fields(thing)
         is_address = thing.role == "address" or not _ADDRESS_TYPES.isdisjoint(thing.types)
         owner = thing.parent if is_address else thing
-        if "street" in fields and (address := from_fields(tuple(fields.items()))):
-            yield Declared(address, owner)
+        if "street" in fields:
+            address = from_fields(tuple(fields.items()))
+            if address:
+                yield Declared(address, owner)
         for written in _written_out(thing, "street" in fields):
             for mention in Scanner(written[:MAX_TEXT_LENGTH], localities).mentions():
                 yield Declared(mention.address, owner)
     fields = _meta_fields(page)
-    if "street" in fields and (address := _from_fields(fields, localities)):
-        yield Declared(address, None)
+    if "street" in fields:
+        address = _from_fields(fields, localities)
+        if address:
+            yield Declared(address, None)
+
+
+def _has_address(thing: Thing) -> bool:
+    return thing.role == "address" or not _ADDRESS_PROPERTIES.isdisjoint(thing.properties)
 
 
 def _written_out(thing: Thing, has_street: bool) -> Iterator[str]:
-    """Addresses given as plain text. A list holds either several, or the lines of one."""
+    """Yields the addresses given as plain text. A list holds several, or the lines of one."""
     for name in ("address", "location"):
-        if texts := [value for value in thing.properties.get(name, ()) if isinstance(value, str)]:
+        texts = [value for value in thing.properties.get(name, ()) if isinstance(value, str)]
+        if texts:
             yield "\n".join(texts)
-    if thing.role == "address" and not has_street and (label := thing.text("name")):
-        yield label
+    if thing.role == "address" and not has_street:
+        label = thing.text("name")
+        if label:
+            yield label
+
+
+def _markup_fields(thing: Thing) -> dict[str, str]:
+    fields = {}
+    for field, names in _FIELDS.items():
+        texts = []
+        for name in names:
+            texts += thing.texts(name)[:2]
+        if texts:
+            fields[field] = ", ".join(texts)[:MAX_FIELD_LENGTH]
+    return fields
 
 
 def _meta_fields(page: Page) -> dict[str, str]:
-    return {
-        field: value[:MAX_FIELD_LENGTH]
-        for field, name in _META_NAMES.items()
-        for prefix in _META_PREFIXES
-        if (value := page.meta.get(prefix + name) or page.meta.get(prefix + name.replace("-", "_")))
-    }
+    fields = {}
+    for field, name in _META_NAMES.items():
+        for prefix in _META_PREFIXES:
+            value = page.meta.get(prefix + name) or page.meta.get(prefix + name.replace("-", "_"))
+            if value:
+                fields[field] = value[:MAX_FIELD_LENGTH]
+    return fields
 
 
 def _from_fields(fields: dict[str, str], localities: LocalityReader) -> Address | None:
-    """The street field often holds a building, a suite or the whole address, so it is scanned."""
+    """Builds an address from its declared fields.
+
+    The street field often holds a building, a suite or the whole address, so it is parsed as text.
+    """
     code = country_code(fields.get("country", ""))
-    order = ("city", "region", "postcode") if "region" in fields else ("postcode", "city")
+    order = ["postcode", "city"]
+    if "region" in fields:
+        order = ["city", "region", "postcode"]
     town = " ".join(fields[field] for field in order if field in fields)
     mentions = Scanner(f"{fields['street']}\n{town}", localities).mentions(trusted=True)
     in_street = [mention for mention in mentions if mention.start < len(fields["street"])]
@@ -118,8 +138,11 @@ def _from_fields(fields: dict[str, str], localities: LocalityReader) -> Address 
 
 
 def _is_plain_name(street: str) -> bool:
-    """Whether it is a street's name and no more."""
+    """Returns whether the text is a street name and nothing else."""
     words = list(words_between(street, 0, len(street)))
-    if not words or any(w.numeric or w.key in rules.BOXES or not w.joined for w in words):
+    if not words:
         return False
+    for word in words:
+        if word.numeric or word.key in rules.BOXES or not word.joined:
+            return False
     return type_of(words)[0] is not None

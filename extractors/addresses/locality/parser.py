@@ -1,4 +1,4 @@
-"""The postcode, town, region and country of a street: the likeliest that its words allow."""
+"""Chooses the likeliest postcode, town, region and country from the words beside a street."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -9,16 +9,16 @@ from typing import NamedTuple
 from extractors.addresses import evidence, rules
 from extractors.addresses.evidence import Clue
 from extractors.addresses.locality.phrases import MAX_RUNS_TO_POSTCODE, LocalityPhrase, Tail
-from extractors.addresses.locality.scoring import Choice, has_place, is_large
+from extractors.addresses.locality.scoring import Choice, has_large_town, has_place
 from extractors.addresses.rules import CountryRules, country_of
 from extractors.addresses.street.scoring import Street
 from gazetteer.lookup import Lookup, Postcode, Town
 
 MAX_STRAY_RUNS = 6
 MAX_STRAY_AFTER_BARE_NAME = 2
-# A town's other names that are this short are airport codes and the like.
+# Alternative names of a town that are this short are airport codes and the like.
 MAX_CODE_LENGTH = 3
-KNOWN_BY_INITIALS_POPULATION = 8_000_000  # NYC
+MIN_POPULATION_FOR_INITIALS = 8_000_000  # NYC
 _THOUSANDS_MARK = re.compile(r"(?<=^\d\d)[ .](?=\d{3}$)")
 
 
@@ -35,12 +35,18 @@ class Locality:
 
 class Namesakes(NamedTuple):
     name: str
-    """As the gazetteer knows it: without a case ending or a district."""
+    """This is the gazetteer's spelling, without a case ending or a district."""
     by_country: dict[str | None, list[Town]]
 
 
+class _ScoredChoice(NamedTuple):
+    score: float
+    choice: Choice
+    clues: list[Clue]
+
+
 class LocalityReader:
-    """Serves one page, and remembers what the gazetteer said about its words."""
+    """Reads the localities of one page, and caches the gazetteer's answers."""
 
     def __init__(self, lookup: Lookup, site_country: str | None = None) -> None:
         self.lookup, self._site_country = lookup, site_country
@@ -48,44 +54,47 @@ class LocalityReader:
         self._areas = cache(self._areas_by_country)
 
     def read(self, tail: Tail, street: Street) -> Locality:
-        weighed = [
-            (evidence.total(clues := choice.clues(self._site_country)), choice, clues)
-            for choice in self._choices(tail, street)
-            if choice.is_possible()
-        ]
-        if not weighed:
+        """Returns the best-scoring locality in the words, or an empty one if none is possible."""
+        scored = []
+        for choice in self._choices(tail, street):
+            if choice.is_possible():
+                clues = choice.clues(self._site_country)
+                scored.append(_ScoredChoice(evidence.total(clues), choice, clues))
+        if not scored:
             return Locality()
-        score, best, clues = max(weighed, key=lambda each: (each[0], _population(each[1])))
-        # Between Cambridge and Cambridge, the rest of the page or the user's position must decide.
-        is_open = not best.code and any(
-            other.name is best.name and other.country != best.country and points == score
-            for points, other, _ in weighed
-        )
-        return Locality(
-            rules.ANY_COUNTRY if is_open else best.country,
-            _tidy(best.code.text) if best.code else None,
-            self.towns(best.name.text).name if best.name else None,
-            best.region_code,
-            min(tail.words[part.first].start for part in best.parts),
-            max(tail.words[part.last].end for part in best.parts),
-            tuple(clues),
-        )
+        winner = max(scored, key=lambda each: (each.score, _population(each.choice)))
+        best = winner.choice
+        country, postcode, city = best.country, None, None
+        if best.code:
+            postcode = _normalised(best.code.text)
+        elif _ties_with_namesake(winner, scored):
+            # The rest of the page or the user's position must decide which Cambridge it is.
+            country = rules.ANY_COUNTRY
+        if best.name:
+            city = self.towns(best.name.text).name
+        start = min(tail.words[part.first].start for part in best.parts)
+        end = max(tail.words[part.last].end for part in best.parts)
+        return Locality(country, postcode, city, best.region_code, start, end, tuple(winner.clues))
 
     def _choices(self, tail: Tail, street: Street) -> Iterator[Choice]:
-        most_stray = MAX_STRAY_AFTER_BARE_NAME if street.is_bare else MAX_STRAY_RUNS
+        max_stray = MAX_STRAY_RUNS
+        if street.is_bare:
+            max_stray = MAX_STRAY_AFTER_BARE_NAME
         for code, shaped in tail.postcodes:
-            if tail.runs_before(code) > most_stray + MAX_RUNS_TO_POSTCODE:
+            if tail.strays_before(code) > max_stray + MAX_RUNS_TO_POSTCODE:
                 break
             names = [name for name in tail.place_names if tail.is_near(name, code)]
-            beyond = [town for name in names for town in self._beyond_district(tail, code, name)]
+            beyond = []
+            for name in names:
+                beyond += self._beyond_district(tail, code, name)
             known = list(self._known_towns(tail, street, code, names + beyond))
             yield from known
-            if any(choice.agrees and choice.is_possible() for choice in known):
+            if any(choice.postcode_matches and choice.is_possible() for choice in known):
                 return
             yield from self._unknown_towns(tail, street, code, names, shaped)
-        in_regions = sorted({country for region in tail.regions for country in region.countries})
+        in_regions = _countries_of(tail.regions)
         for name in tail.place_names:
-            if tail.runs_before(name) <= most_stray:
+            if tail.strays_before(name) <= max_stray:
                 towns = self.towns(name.text).by_country
                 for country in dict.fromkeys([*towns, *in_regions]):
                     yield Choice(tail, street, country_of(country), name, towns.get(country, []))
@@ -93,8 +102,11 @@ class LocalityReader:
     def _beyond_district(
         self, tail: Tail, code: LocalityPhrase, name: LocalityPhrase
     ) -> list[LocalityPhrase]:
+        """Returns the names after `name`, if that is no known town and so may be a district."""
         names = tail.after_district(code, name)
-        return [] if not names or self.towns(name.text).by_country else names
+        if names and self.towns(name.text).by_country:
+            return []
+        return names
 
     def _known_towns(
         self, tail: Tail, street: Street, code: LocalityPhrase, names: Sequence[LocalityPhrase]
@@ -103,7 +115,8 @@ class LocalityReader:
             areas, towns = self._areas(code.text), self.towns(name.text).by_country
             by_place = [country for country, own in areas.items() if has_place(own, name)]
             for key in dict.fromkeys([*by_place, *towns]):
-                if (country := country_of(key)).postcode.fullmatch(code.text):
+                country = country_of(key)
+                if country.postcode.fullmatch(code.text):
                     own = towns.get(key, [])
                     yield Choice(tail, street, country, name, own, code, areas.get(key, []))
 
@@ -115,21 +128,31 @@ class LocalityReader:
         names: Sequence[LocalityPhrase],
         shaped: Sequence[CountryRules],
     ) -> Iterator[Choice]:
-        """The country's address shape carries a town that the gazetteer lacks, or none at all."""
-        named = sorted({c for phrase in (*tail.regions, *tail.countries) for c in phrase.countries})
-        stated = [c for c in map(country_of, named) if c.postcode.fullmatch(code.text)]
-        likely = [c for c in shaped if self._is_likely(c, street, tail.prefix_of(code))]
-        plain = code.text.isdigit() and len(code.text) > MAX_CODE_LENGTH
-        for country in dict.fromkeys(stated + likely or [rules.ANY_COUNTRY] * plain):
-            areas = self._areas(code.text).get(country.code, []) if country.code else []
+        """Yields the choices that rest on a country's address format, without a known town."""
+        stated = []
+        for country_code in _countries_of([*tail.regions, *tail.countries]):
+            country = country_of(country_code)
+            if country.postcode.fullmatch(code.text):
+                stated.append(country)
+        prefix = tail.prefix_of(code)
+        likely = [country for country in shaped if self._is_likely(country, street, prefix)]
+        countries = stated + likely
+        if not countries and code.text.isdigit() and len(code.text) > MAX_CODE_LENGTH:
+            countries = [rules.ANY_COUNTRY]
+        for country in dict.fromkeys(countries):
+            areas = []
+            if country.code:
+                areas = self._areas(code.text).get(country.code, [])
             for name in names:
-                elsewhere = [t for ts in self.towns(name.text).by_country.values() for t in ts]
-                if name.whole and (stated or not any(map(is_large, elsewhere))):
+                if name.whole and (stated or not self._is_large_town(name.text)):
                     yield Choice(tail, street, country, name, [], code, areas)
             yield Choice(tail, street, country, None, [], code, areas)
 
+    def _is_large_town(self, name: str) -> bool:
+        return any(has_large_town(towns) for towns in self.towns(name).by_country.values())
+
     def _is_likely(self, country: CountryRules, street: Street, prefix: str | None) -> bool:
-        languages = street.type.languages - rules.INTERNATIONAL if street.type else frozenset()
+        languages = street.languages - rules.INTERNATIONAL
         return bool(country.code) and (
             country.distinctive
             or prefix in country.prefixes
@@ -138,12 +161,15 @@ class LocalityReader:
         )
 
     def _towns(self, name: str) -> Namesakes:
-        """A plainer spelling is preferred if it means the same town, or the name means none."""
+        """Returns the towns of that name, by country.
+
+        A simpler spelling is used if it means the same town, or if the name as written means none.
+        """
         towns = self._towns_called(name)
-        for spelling in _plainer_spellings(name):
-            plainer = self._towns_called(spelling)
-            if plainer and (not towns or towns[0] == plainer[0]):
-                name, towns = spelling, plainer
+        for spelling in _simpler_spellings(name):
+            simpler = self._towns_called(spelling)
+            if simpler and (not towns or towns[0] == simpler[0]):
+                name, towns = spelling, simpler
                 break
         by_country: dict[str | None, list[Town]] = {}
         for town in towns:
@@ -154,37 +180,54 @@ class LocalityReader:
         towns = self.lookup.towns(name)
         if len(name) > MAX_CODE_LENGTH:
             return towns
-        return [
-            town
-            for town in towns
-            if rules.key_of(town.name) == rules.key_of(name)
-            or (name.isupper() and town.population >= KNOWN_BY_INITIALS_POPULATION)
-        ]
+        found = []
+        for town in towns:
+            is_initials = name.isupper() and town.population >= MIN_POPULATION_FOR_INITIALS
+            if is_initials or rules.key_of(town.name) == rules.key_of(name):
+                found.append(town)
+        return found
 
     def _areas_by_country(self, code: str) -> dict[str | None, list[Postcode]]:
         areas: dict[str | None, list[Postcode]] = {}
-        for area in self.lookup.postcodes(_tidy(code)):
+        for area in self.lookup.postcodes(_normalised(code)):
             areas.setdefault(area.country_code, []).append(area)
         return areas
 
 
 def postal_district(text: str, street: Street) -> Locality | None:
-    """The town that a short postcode alone stands for."""
-    for country, town, shape in (
-        rules.POSTAL_DISTRICTS if street.type and street.number_first else ()
-    ):
-        if code := shape.match(text, street.end):
+    """Returns the town that a district's code after the street stands for."""
+    if not (street.type and street.number_first):
+        return None
+    for country, town, shape in rules.POSTAL_DISTRICTS:
+        code = shape.match(text, street.end)
+        if code:
             return Locality(
                 country, code[1], town, None, *code.span(1), (evidence.POSTAL_DISTRICT,)
             )
     return None
 
 
+def _ties_with_namesake(winner: _ScoredChoice, scored: Sequence[_ScoredChoice]) -> bool:
+    """Returns whether the same town name scores as much in another country."""
+    best = winner.choice
+    for score, other, _ in scored:
+        if score == winner.score and other.name is best.name and other.country != best.country:
+            return True
+    return False
+
+
+def _countries_of(phrases: Sequence[LocalityPhrase]) -> list[str]:
+    codes: set[str] = set()
+    for phrase in phrases:
+        codes.update(phrase.countries)
+    return sorted(codes)
+
+
 def _population(choice: Choice) -> int:
     return max([town.population for town in choice.towns], default=0)
 
 
-def _plainer_spellings(name: str) -> Iterator[str]:
+def _simpler_spellings(name: str) -> Iterator[str]:
     for ending, plain in rules.TOWN_CASES.items():
         if name.endswith(ending):
             yield name.removesuffix(ending) + plain
@@ -192,5 +235,5 @@ def _plainer_spellings(name: str) -> Iterator[str]:
         yield name.partition("-")[0]  # Berlin-Mitte
 
 
-def _tidy(postcode: str) -> str:
+def _normalised(postcode: str) -> str:
     return _THOUSANDS_MARK.sub("", postcode.upper().replace("\n", " ").replace("–", "-"))

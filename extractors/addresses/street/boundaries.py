@@ -1,4 +1,4 @@
-"""Where a street's name ends when it follows its number, and where it begins when it leads."""
+"""Finds where a street's name ends after its house number, or begins before it."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -11,20 +11,20 @@ from extractors.addresses.street.scoring import (
     Street,
     compound_type,
     has_capitals,
-    is_no_street,
+    is_false_street,
     is_type,
     known_start,
-    street,
+    scored_street,
     type_of,
     uninflected,
     without_suffixes,
 )
-from extractors.addresses.words import AddressWord
+from extractors.addresses.words import AddressWord, keys_of
 from gazetteer.locales import languages
 from gazetteer.lookup import Lookup
 
 MAX_BARE_NAME_WORDS = 4
-USUAL_NAME_WORDS = 3
+MAX_USUAL_NAME_WORDS = 3
 MAX_ROUTE_DIGITS = 4
 _ORDINAL = re.compile(
     rf"\d+(?:{languages.any_of('text.ordinal_suffixes')}"
@@ -36,25 +36,39 @@ _NEVER_LAST = (rules.CONNECTORS | rules.PREPOSITIONS) - rules.DIRECTIONS - rules
 def names_after(
     number: HouseNumber, words: Sequence[AddressWord], lookup: Lookup, clues: Sequence[Clue]
 ) -> Iterator[Street]:
-    """Each place where the name after a number could end. The town often follows unseparated."""
+    """Yields a street for each word at which the name after a number could end.
+
+    There may be several, since the town often follows without a separator.
+    """
     name = _leading_name(words)
     if not name:
         return
-    known = {stop for start, stop in lookup.street_spans([w.text for w in name]) if start == 0}
-    stops = [stop for stop in range(len(name), 0, -1) if _ends_well(name[:stop])]
-    typed = [stop for stop in stops if _ends_in_type(name[:stop])]
-    # A King Street somewhere is no reason to cut King Street West short.
-    known = {stop for stop in known if stop >= max(typed, default=0)}
+    stops, typed = [], []
+    for stop in range(len(name), 0, -1):
+        if _ends_well(name[:stop]):
+            stops.append(stop)
+            if _ends_in_type(name[:stop]):
+                typed.append(stop)
+    # A known King Street is no reason to cut King Street West short.
+    known = _known_stops(name, lookup, min_words=max(typed, default=0))
     if not any(_is_surely_typed(name[:stop]) for stop in typed):
-        longest = MAX_NAME_WORDS if is_type(name[0]) else MAX_BARE_NAME_WORDS
-        typed += [stop for stop in stops if stop <= longest]
+        max_words = MAX_NAME_WORDS if is_type(name[0]) else MAX_BARE_NAME_WORDS
+        typed += [stop for stop in stops if stop <= max_words]
     for stop in sorted(known.union(typed), reverse=True):
-        if stop not in known and is_no_street(name[:stop]):
+        found = list(clues)
+        if stop in known:
+            found.append(evidence.KNOWN_STREET)
+        elif is_false_street(name[:stop]):
             continue
-        found = [*clues, evidence.KNOWN_STREET] if stop in known else [*clues]
         if stop == len(name):
             found.append(evidence.WHOLE_NAME)
-        yield street(name[:stop], number, found)
+        yield scored_street(name[:stop], number, found)
+
+
+def _known_stops(name: Sequence[AddressWord], lookup: Lookup, min_words: int) -> set[int]:
+    """Returns the lengths in words of the known streets that the name begins with."""
+    spans = lookup.street_spans([word.text for word in name])
+    return {stop for start, stop in spans if start == 0 and stop >= min_words}
 
 
 def _ends_well(name: Sequence[AddressWord]) -> bool:
@@ -64,17 +78,22 @@ def _ends_well(name: Sequence[AddressWord]) -> bool:
 
 def _ends_in_type(name: Sequence[AddressWord]) -> bool:
     core = without_suffixes(name)
-    return core[-1].key in (rules.TYPES_AFTER if len(core) > 1 else rules.WHOLE_NAMES)
+    if len(core) > 1:
+        return core[-1].key in rules.TYPES_AFTER
+    return core[-1].key in rules.WHOLE_NAMES
 
 
 def _is_surely_typed(name: Sequence[AddressWord]) -> bool:
-    """The CT of "Westheimer Hartford CT" may be a state as well as a court."""
+    """Returns whether the name has a sure street type that cannot be a region's code.
+
+    The CT of "Westheimer Hartford CT" may be a state as well as a court.
+    """
     may_be_region = name[-1].text.isupper() and name[-1].key in rules.REGIONS
     return type_of(name)[1] is evidence.SURE_TYPE and not may_be_region
 
 
 def _leading_name(words: Sequence[AddressWord]) -> Sequence[AddressWord]:
-    """As many of the first words as could belong to one name."""
+    """Returns as many of the first words as could belong to one street name."""
     for index, word in enumerate(words[:MAX_NAME_WORDS]):
         after_type = index > 0 and words[index - 1].key in rules.TYPES_AFTER
         if index and not word.joined and not (after_type and _is_quadrant(word)):
@@ -87,14 +106,21 @@ def _leading_name(words: Sequence[AddressWord]) -> Sequence[AddressWord]:
 
 
 def _is_quadrant(word: AddressWord) -> bool:
-    """As in "3rd St., SW"."""
+    """Returns whether the word is a city's quadrant, as in "3rd St., SW"."""
     return word.key in rules.DIRECTIONS and len(word.key) == 2 and "\n" not in word.gap
 
 
 def _is_number_in_name(words: Sequence[AddressWord], index: int) -> bool:
-    """As in "9th Street", "West 116 Street", "Highway 30" and "rue du 8 Mai 1945"."""
-    word, before = words[index], words[index - 1].key if index else ""
-    after = next((w.key for w in words[index + 1 : index + 2] if w.joined), "")
+    """Returns whether the number at `index` is part of the street's name.
+
+    It is in "9th Street", "West 116 Street", "Highway 30" and "rue du 8 Mai 1945".
+    """
+    word = words[index]
+    before = after = ""
+    if index:
+        before = words[index - 1].key
+    if index + 1 < len(words) and words[index + 1].joined:
+        after = words[index + 1].key
     is_route = word.gap == "-" or (before in rules.ROUTES and before not in rules.FINAL_TYPES)
     if after in rules.UNITS and after not in rules.TYPES_AFTER and not is_route:
         return False
@@ -113,38 +139,46 @@ def _is_number_in_name(words: Sequence[AddressWord], index: int) -> bool:
 
 
 def _starts_unit(words: Sequence[AddressWord], index: int) -> bool:
-    """The first word of "Suite 200" does; the second of "Birch Bay Drive" does not."""
+    """Returns whether a unit begins at `index`, as in "Suite 200" but not "Birch Bay Drive"."""
     if words[index].key in rules.BOXES:
         return not any(is_type(word) for word in words[index + 1 : index + 3])
-    following = words[index + 1 : index + 2]
-    return words[index].key in rules.UNITS and all(
-        word.numeric or len(word.text) == 1 or not word.joined for word in following
-    )
+    if words[index].key not in rules.UNITS:
+        return False
+    if index + 1 == len(words):
+        return True
+    following = words[index + 1]
+    return following.numeric or len(following.text) == 1 or not following.joined
 
 
 def names_before(
     number: HouseNumber, run: Sequence[AddressWord], lookup: Lookup, has_full_stop: bool
 ) -> Street | None:
-    """The name that ends before a number. A firm's name often stands unseparated before it."""
+    """Returns the street that ends before a number, without a firm's name that runs into it."""
     words = [*run[-MAX_NAME_WORDS:-1], uninflected(run[-1])]
     known = known_start([word.text for word in words], lookup, has_full_stop)
     start = _name_start(words)
     if known is not None and (start is None or known <= start or not _leads_name(words[start])):
         start = known
-    if start is None or (start != known and is_no_street(words[start:])):
+    if start is None or (start != known and is_false_street(words[start:])):
         return None
-    clues = [evidence.KNOWN_STREET] * (start == known)
-    return street(words[start:], number, clues + [evidence.WHOLE_NAME] * (not words[start].joined))
+    clues = []
+    if start == known:
+        clues.append(evidence.KNOWN_STREET)
+    if not words[start].joined:
+        clues.append(evidence.WHOLE_NAME)
+    return scored_street(words[start:], number, clues)
 
 
 def _leads_name(word: AddressWord) -> bool:
-    """Alte Poststraße is not the Poststraße that the gazetteer knows."""
+    """Returns whether the word makes it another street: Alte Poststraße is not Poststraße."""
     return word.key in rules.QUALIFIERS or word.key in rules.SURE_TYPES_BEFORE
 
 
 def _name_start(words: Sequence[AddressWord]) -> int | None:
+    """Returns the index at which the street name that ends the words begins."""
     last = len(words) - 1
-    if (start := _leading_type(words)) is not None:
+    start = _leading_type(words)
+    if start is not None:
         return start
     if words[last].numeric:
         return None
@@ -163,41 +197,50 @@ def _name_start(words: Sequence[AddressWord]) -> int | None:
 
 
 def _start_of_run(words: Sequence[AddressWord], last: int) -> int:
-    """The capitalised words up to `last`, unless a firm's name has run into them."""
+    """Returns where the capitalised words up to `last` begin, leaving out a firm's name."""
     first = _capitalised_start(words[: last + 1])
     whole = _qualified_start(words, first)
     if whole > last or words[whole].joined:
         return _qualified_start(words, last)
-    length = sum(word.key not in rules.CONNECTORS for word in words[first:])
-    if length <= USUAL_NAME_WORDS or words[-1].key in rules.FINAL_TYPES:
+    length = 0
+    for word in words[first:]:
+        if word.key not in rules.CONNECTORS:
+            length += 1
+    if length <= MAX_USUAL_NAME_WORDS or words[-1].key in rules.FINAL_TYPES:
         return whole
     is_before_type = last < len(words) - 1  # Then the two words are most often a person's name.
     return _qualified_start(words, last - is_before_type)
 
 
 def _leading_type(words: Sequence[AddressWord]) -> int | None:
-    """Where "Via Roma" or "An der Alster" begins: at a sure type, or else a capitalised one."""
-    starts = [
-        (not kind.sure, index)
-        for index, word in enumerate(words[:-1])
-        if (kind := rules.TYPES_BEFORE.get(word.key))
-        and (kind.sure or (word.capitalised and has_capitals(words[index + 1 :])))
-        and not any(_ends_address(words, later) for later in range(index + 1, len(words)))
-    ]
+    """Returns where "Via Roma" or "An der Alster" begins. A sure type wins over a weak one."""
+    starts = []
+    for index, word in enumerate(words[:-1]):
+        kind = rules.TYPES_BEFORE.get(word.key)
+        if kind is None:
+            continue
+        if not (kind.sure or (word.capitalised and has_capitals(words[index + 1 :]))):
+            continue
+        if not any(_ends_address(words, later) for later in range(index + 1, len(words))):
+            starts.append((not kind.sure, index))
     if not starts:
         return None
     weak, start = min(starts)
     compound = compound_type(words[-1].key)
     if weak and compound and compound.sure:
         small = rules.CONNECTORS | rules.QUALIFIERS
-        if words[start].joined or any(word.key not in small for word in words[start + 1 : -1]):
+        if words[start].joined or not small.issuperset(keys_of(words[start + 1 : -1])):
             return None
-    has_two_types = start and is_type(words[start - 1]) and len(words[start - 1].key) > 1
-    return start - 1 if has_two_types else start
+    if start and is_type(words[start - 1]) and len(words[start - 1].key) > 1:
+        return start - 1  # The name has two types in a row.
+    return start
 
 
 def _ends_address(words: Sequence[AddressWord], index: int) -> bool:
-    """Numbers inside a name are dates and ordinals: "Via 20 Settembre", "Straße des 17. Juni"."""
+    """Returns whether the word is a number that ends an earlier address.
+
+    A date or an ordinal inside a name does not: "Via 20 Settembre", "Straße des 17. Juni".
+    """
     word = words[index]
     leads = word.numeric and (is_type(words[index - 1]) or words[index - 1].key in rules.CONNECTORS)
     return word.numeric and (not leads or index == len(words) - 1)
@@ -213,7 +256,7 @@ def _capitalised_start(words: Sequence[AddressWord]) -> int:
 
 
 def _qualified_start(words: Sequence[AddressWord], start: int) -> int:
-    """Takes in "Große" and initials, which belong to the name wherever they stand."""
+    """Moves the start back over initials and words such as "Große", which belong to the name."""
     while start and (words[start - 1].key in rules.QUALIFIERS or _is_initial(words[start - 1])):
         start -= 1
     return start

@@ -1,11 +1,11 @@
-"""House numbers, with their letters, ranges and the flats that are written into them."""
+"""Parses house numbers, with their letters, ranges and flat numbers."""
 
 import re
 from dataclasses import dataclass
 
 from extractors.addresses.rules import NUMBER_ENDINGS, CountryRules
 
-# A range covers a few doors. A wider or a falling pair is a house and a flat.
+# A range covers a few houses. A wider or a descending pair is a house and a flat.
 MAX_RANGE = 40
 YEARS = range(1900, 2040)
 
@@ -35,7 +35,7 @@ class HouseNumber:
     text: str
     start: int
     end: int
-    """After any staircase and flat that are written onto it."""
+    """The end is after any staircase and flat that are attached to the number."""
 
     @property
     def may_be_year(self) -> bool:
@@ -47,29 +47,35 @@ class HouseNumber:
         return len(ends) == 2 and _is_range(*ends)
 
     def in_country(self, country: CountryRules) -> str:
-        """The number without a unit before it, where the country writes one: 101-5811, 3/45."""
+        """Returns the number without the unit that some countries put first: 101-5811, 3/45."""
         unit, separator, house = self.text.partition(country.unit_separator or "\n")
         if not house[:1].isdigit() or " " in unit:
             return self.text
-        return self.text if separator == "-" and _is_range(unit, house) else house
+        if separator == "-" and _is_range(unit, house):
+            return self.text
+        return house
 
 
 def _is_range(first: str, second: str) -> bool:
-    low, high = (int(re.sub(r"\D", "", number)) for number in (first, second))
+    low = int(re.sub(r"\D", "", first))
+    high = int(re.sub(r"\D", "", second))
     return 0 < high - low <= MAX_RANGE
 
 
-def _tidy(text: str) -> str:
+def _normalised(text: str) -> str:
     return re.sub(r" ?([-–/+&]) ?", r"\1", text).replace("–", "-")
 
 
 def is_decimal(match: re.Match[str]) -> bool:
-    """A pair such as "12,50" is a price or a measure, but "12,14" may be two doors."""
+    """Returns whether the match is a decimal such as "12,50". "12,14" may be two houses."""
     return match["joint"] == "," and int(match["second"]) - int(match["first"]) != 2
 
 
 def before_street(match: re.Match[str]) -> HouseNumber | None:
-    """None for "24/7" and the digits of a code, as in "M25". A compass letter may lead: "N7450"."""
+    """Returns the house number before a street, or None for "24/7" and codes such as "M25".
+
+    A compass letter may come first: "N7450".
+    """
     text, start = match.string, match.start()
     if match[0] == "24/7":
         return None
@@ -77,21 +83,27 @@ def before_street(match: re.Match[str]) -> HouseNumber | None:
         if not _GRID_NUMBER.match(text, start - 1):
             return None
         start -= 1
-    return HouseNumber(_tidy(text[start : match.end()]), start, match.end())
+    return HouseNumber(_normalised(text[start : match.end()]), start, match.end())
 
 
 def after_street(match: re.Match[str]) -> HouseNumber:
-    """Here a letter may stand apart ("9 A"), and a staircase and flat may follow ("7/2/15")."""
+    """Returns the house number after a street.
+
+    Its letter may stand apart ("9 A"), and a staircase and flat may follow ("7/2/15").
+    """
     text, start = match.string, match.start()
     if match["second"] and _is_range(match["first"], match["second"]):
         end = match.end()
         if not text.startswith("/", end):
-            return HouseNumber(_tidy(match[0]), start, end)
+            return HouseNumber(_normalised(match[0]), start, end)
     end = max(match.end("first"), match.end("letter"))
-    if not match["letter"] and (letter := _LETTER_APART.match(text, end)):
+    letter = _LETTER_APART.match(text, end)
+    if letter and not match["letter"]:
         flat = _FLAT_AFTER_STAIRCASE.match(text, letter.end())
         if flat and letter[0].isupper():
             return HouseNumber(match["first"], start, flat.end())
         end = letter.end()
     rest = _STAIRCASE_AND_FLAT.match(text, end)
-    return HouseNumber(text[start:end], start, rest.end() if rest else end)
+    if rest:
+        return HouseNumber(text[start:end], start, rest.end())
+    return HouseNumber(text[start:end], start, end)

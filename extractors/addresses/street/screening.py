@@ -1,4 +1,4 @@
-"""Cheap tests that pass the few numbers on a page that may belong to an address.
+"""Cheap tests that pick out the few numbers on a page that may belong to an address.
 
 A page has hundreds of numbers, and reading one properly costs as much as screening a hundred.
 """
@@ -20,9 +20,10 @@ from extractors.addresses.street.scoring import (
 from gazetteer.lookup import Lookup
 from gazetteer.names.keys import CLIPPED_ENDINGS
 
-MAX_NUMBERS, FOOT_CHARACTERS = 20_000, 5_000
-POSTCODE_REACH = 110
-LEADING_POSTCODE_REACH = 40
+MAX_NUMBERS = 20_000
+FOOTER_CHARS = 5_000
+MAX_CHARS_TO_POSTCODE = 110
+MAX_CHARS_FROM_POSTCODE = 40
 MAX_BARE_WORDS = 4
 MAX_BARE_DIGITS = 3
 MAX_LINES_TO_POSTCODE = 6
@@ -45,7 +46,7 @@ _NAME_BEFORE = re.compile(r"\b([^\W\d_][\w.]*+)[,)]?(?: [-–] |\s|-)?\Z")
 _POSTCODE_AND_NAME = re.compile(
     r"(?: ?[A-Za-z]\b)?[ ,\n|·•–-]{1,3}(?:[A-Z]{1,3}-)?\d{3} ?\d\d? [^\W\d_a-z][^\W\d_A-Z]"
 )
-_TOWN_AFTER = re.compile(rf"(?:,|\n| [-–|·•]) ?([^\W\d_a-z][^\n]{{1,{POSTCODE_REACH}}})")
+_TOWN_AFTER = re.compile(rf"(?:,|\n| [-–|·•]) ?([^\W\d_a-z][^\n]{{1,{MAX_CHARS_TO_POSTCODE}}})")
 _APART = re.compile(r"$|[\n,]| [-–|·•(]| [^\W\d_a-z]")
 _PROSE = re.compile(r" [a-z]{2,} [a-z]{2,} [a-z]{2,}|[$€£%!?@]")
 _REGION_WORDS = frozenset(
@@ -56,13 +57,26 @@ _SURE_STARTS = rules.SURE_TYPES_BEFORE.union(rules.WHOLE_NAMES)
 _WEAK_TYPES = frozenset(rules.TYPES_AFTER.keys() | rules.TYPES_BEFORE.keys())
 
 
-def at_most(number: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
-    """The first of a text's numbers. Past those it is a table, and only its foot is read."""
+def limited_matches(number: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
+    """Yields the first MAX_NUMBERS matches, and then those at the end of the text.
+
+    A text with more numbers is a table, whose footer may still have an address.
+    """
     end = 0
     for match in islice(number.finditer(text), MAX_NUMBERS):
         end = match.end()
         yield match
-    yield from number.finditer(text, max(end, len(text) - FOOT_CHARACTERS))
+    yield from number.finditer(text, max(end, len(text) - FOOTER_CHARS))
+
+
+def _lower_case_words_before_type(words: Sequence[str], keys: Sequence[str]) -> int:
+    count = 0
+    for word, key in zip(words, keys, strict=False):
+        if key in rules.SURE_TYPES:
+            break
+        if word.isalpha() and word.islower():
+            count += 1
+    return count
 
 
 class Screen:
@@ -70,9 +84,9 @@ class Screen:
         self._text, self._lookup = text, lookup
         self._is_town = cache(lambda name: len(name) > 2 and bool(lookup.towns(name)))
         self._has_place = cache(self._stands_beside_place)
-        self._codes = {match.start(): match for match in at_most(_POSTCODE, text)}
+        self._codes = {match.start(): match for match in limited_matches(_POSTCODE, text)}
         self.postcodes = [start for start, code in self._codes.items() if self._may_be_code(code)]
-        """Where something stands that may be a postcode."""
+        """These are the offsets of everything that may be a postcode."""
 
     def _may_be_code(self, code: re.Match[str]) -> bool:
         if not is_year(code[0]):
@@ -81,12 +95,14 @@ class Screen:
         return bool(_YEAR_AS_POSTCODE.search(around)) and self._has_place(code.start())
 
     def _stands_beside_place(self, start: int) -> bool:
-        """Whether the postcode there has letters, or a town, region or country next to it."""
+        """Returns whether the postcode has letters, or a town, region or country next to it."""
         code, text = self._codes[start], self._text
         if code.lastgroup:
             return True
         before = _NAME_BEFORE.search(text[max(0, start - 20) : start])
-        word = before[1] if before and not before[1].islower() else ""
+        word = ""
+        if before and not before[1].islower():
+            word = before[1]
         if rules.key_of(word) in _REGION_WORDS and word not in rules.NOT_REGIONS:
             return True
         after = _NAME_AFTER.match(text, code.end())
@@ -96,15 +112,14 @@ class Screen:
                 return True
         return rules.key_of(word) not in rules.NOT_NAMES and self._is_town(word)
 
-    def may_lead(self, number: re.Match[str], run: re.Match[str]) -> bool:
-        """Whether the run of words after a number may be its street."""
+    def may_precede_street(self, number: re.Match[str], run: re.Match[str]) -> bool:
+        """Returns whether the words after a number may be its street."""
         name = run[2]
         keys = rules.key_of(name).split(maxsplit=MAX_NAME_WORDS) or [""]
         if keys[0] in _SURE_STARTS or ends_like_sure_street(keys[0]):
             return True
         if not rules.SURE_TYPES.isdisjoint(keys):
-            first = next(index for index, key in enumerate(keys) if key in rules.SURE_TYPES)
-            lower_case = sum(word.isalpha() and word.islower() for word in name.split()[:first])
+            lower_case = _lower_case_words_before_type(name.split(), keys)
             if lower_case <= 1:
                 return True
         elif name[0].islower():
@@ -116,12 +131,12 @@ class Screen:
             or ends_like_street(keys[0])
             or keys[0] in rules.COMPASS_POINTS
         )
-        return len(keys) <= MAX_BARE_WORDS and self._may_stand(
+        return len(keys) <= MAX_BARE_WORDS and self._has_town_or_is_known(
             name.split(), run.end(), has_weak_type
         )
 
-    def may_follow(self, number: re.Match[str], name: str, gap: str) -> bool:
-        """Whether the run of words before a number may end in its street."""
+    def may_follow_street(self, number: re.Match[str], name: str, gap: str) -> bool:
+        """Returns whether the words before a number may end in its street."""
         keys = rules.key_of(name).split()[-MAX_NAME_WORDS:] or [""]
         signed = len(keys) > 1 and keys[-1] in rules.NUMBER_SIGNS
         last = keys[-1 - signed]
@@ -143,11 +158,14 @@ class Screen:
         return len(number["first"]) <= MAX_BARE_DIGITS and (
             self._postcode_follows(number.end())
             or self._postcode_leads(number.start())
-            or self._may_stand(words, number.end(), has_weak_type)
+            or self._has_town_or_is_known(words, number.end(), has_weak_type)
         )
 
-    def _may_stand(self, words: Sequence[str], end: int, has_weak_type: bool) -> bool:
-        """With no sure type and no postcode, it takes a town after it or a known street."""
+    def _has_town_or_is_known(self, words: Sequence[str], end: int, has_weak_type: bool) -> bool:
+        """Returns whether the words are followed by a town, or are a known street.
+
+        One of those is needed where there is neither a sure street type nor a postcode.
+        """
         town = _TOWN_AFTER.match(self._text, end)
         if town and (has_weak_type or town[0][0] == ",") and self._names_place(town[1]):
             return True
@@ -156,15 +174,16 @@ class Screen:
 
     def _names_place(self, line: str) -> bool:
         parts = [part.strip(" .") for part in line.split(",")]
-        return any(rules.key_of(part) in rules.COUNTRY_NAMES for part in parts[1:]) or (
-            parts[0].count(" ") < MAX_BARE_WORDS and self._is_town(parts[0])
-        )
+        for part in parts[1:]:
+            if rules.key_of(part) in rules.COUNTRY_NAMES:
+                return True
+        return parts[0].count(" ") < MAX_BARE_WORDS and self._is_town(parts[0])
 
     def _postcode_follows(self, start: int) -> bool:
         index = bisect_left(self.postcodes, start)
         for place in self.postcodes[index : index + 2]:
-            between = self._text[start : min(place, start + POSTCODE_REACH)]
-            if len(between) == POSTCODE_REACH or between.count("\n") > MAX_LINES_TO_POSTCODE:
+            between = self._text[start : min(place, start + MAX_CHARS_TO_POSTCODE)]
+            if len(between) == MAX_CHARS_TO_POSTCODE or between.count("\n") > MAX_LINES_TO_POSTCODE:
                 return False
             if not _PROSE.search(between) and self._has_place(place):
                 return True
@@ -172,6 +191,8 @@ class Screen:
 
     def _postcode_leads(self, stop: int) -> bool:
         index = bisect_left(self.postcodes, stop) - 1
-        place = self.postcodes[index] if index >= 0 else -LEADING_POSTCODE_REACH - 1
-        near = place >= stop - LEADING_POSTCODE_REACH and "\n" not in self._text[place:stop]
+        if index < 0:
+            return False
+        place = self.postcodes[index]
+        near = place >= stop - MAX_CHARS_FROM_POSTCODE and "\n" not in self._text[place:stop]
         return near and self._has_place(place)

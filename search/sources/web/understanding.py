@@ -17,7 +17,7 @@ from extractors.parking import is_parked
 from extractors.pdf import is_pdf, pdf_page
 from extractors.results import Extraction, Function, Service
 from extractors.script_data import filled_in, is_shell, script_lines
-from extractors.signposts import inner_pages
+from extractors.wrappers import inner_pages
 from gazetteer.current import current_gazetteer
 from gazetteer.geometry import Point
 from search.fetching.directives import robots_directives

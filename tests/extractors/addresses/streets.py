@@ -73,7 +73,7 @@ SOURCES = [
 ]
 
 
-def door(street, number, town=""):
+def street_address(street, number, town=""):
     return next(
         Point(house.lat, house.lon)
         for house in HOUSES

@@ -71,7 +71,7 @@ def test_a_whole_address_is_found_once_whatever_precedes_it(
     ("filler", "limit"),
     [("1 ", "street.screening.MAX_NUMBERS"), ("9 Elm St, ", "scanning.MAX_DOUBTFUL")],
 )
-def test_past_a_limit_only_the_foot_of_a_text_is_read(monkeypatch, filler, limit):
+def test_past_a_limit_only_the_end_of_a_text_is_read(monkeypatch, filler, limit):
     monkeypatch.setattr(f"extractors.addresses.{limit}", 20)
     prose = "Bread and butter.\n" * 300
     middle, foot = "9 Ferry Road, Salem, OR 97302", "58 Alder Lane, Salem, OR 97301"

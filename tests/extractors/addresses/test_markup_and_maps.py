@@ -3,7 +3,7 @@ import json
 import pytest
 
 from gazetteer.geometry import Point
-from tests.extractors.addresses.streets import door
+from tests.extractors.addresses.streets import street_address
 
 FIELDS = {"streetAddress": "Tikkakuja 7", "postalCode": "80100", "addressLocality": "Joensuu"}
 UNKNOWN_HOUSE, MARKER = "<p>Ojatie 7, 80100 Joensuu</p>", Point(62.6123, 29.7712)
@@ -45,14 +45,14 @@ MARKUP = {
 @pytest.mark.parametrize("form", MARKUP)
 def test_markup_gives_one_address_and_its_owner(read, form, shown):
     [found] = read(MARKUP[form] + shown)
-    assert (found.pin.point, found.address.postcode) == (door("Tikkakuja", "7"), "80100")
+    assert (found.pin.point, found.address.postcode) == (street_address("Tikkakuja", "7"), "80100")
     assert (found.thing.text("name"), len(found.mentions)) == ("Aamu", bool(shown))
 
 
 def test_open_graph_gives_an_address(read):
     tags = {"street-address": "Tikkakuja 7", "locality": "Joensuu"}
     [found] = read("".join(f'<meta property="og:{k}" content="{v}">' for k, v in tags.items()))
-    assert found.pin.point == door("Tikkakuja", "7")
+    assert found.pin.point == street_address("Tikkakuja", "7")
 
 
 @pytest.mark.parametrize(
@@ -100,7 +100,7 @@ def test_coordinates_that_are_far_or_rough_are_not_believed(read, position):
 
 def test_a_known_house_beats_a_map(read):
     [found] = read('<p>Tikkakuja 7, Joensuu <a href="geo:62.6123,29.7712">Map</a>')
-    assert found.pin.point == door("Tikkakuja", "7")
+    assert found.pin.point == street_address("Tikkakuja", "7")
 
 
 def test_each_branch_gets_its_own_map(read):
@@ -113,4 +113,4 @@ def test_each_branch_gets_its_own_map(read):
 
 def test_a_maps_query_may_be_the_only_address(read):
     [found] = read('<iframe src="https://www.google.com/maps?q=Tikkakuja+7,+Joensuu"></iframe>')
-    assert found.pin.point == door("Tikkakuja", "7")
+    assert found.pin.point == street_address("Tikkakuja", "7")

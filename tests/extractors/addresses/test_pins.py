@@ -3,11 +3,11 @@
 import pytest
 
 from gazetteer.geometry import Point
-from tests.extractors.addresses.streets import TOWNS, door
+from tests.extractors.addresses.streets import TOWNS, street_address
 
 JOENSUU, KUOPIO, HELSINKI = (Point(*TOWNS[name]) for name in ("Joensuu", "Kuopio", "Helsinki"))
 
-# For each kind: the text, the number as it is reported, and the street and number of its door.
+# For each kind: the text, the number as it is reported, and the street and number of its house.
 KINDS = {
     "a name runs into the number": [
         ("Nora and Felix 58 Alder Lane, Dover, DE 19901", "58", "Alder Lane", "58"),
@@ -87,9 +87,9 @@ KINDS = {
 @pytest.mark.parametrize(
     ("html", "number", "street", "house"), [case for cases in KINDS.values() for case in cases]
 )
-def test_it_is_pinned_at_its_door(read, html, number, street, house):
+def test_it_is_pinned_at_its_house(read, html, number, street, house):
     [found] = read(html)
-    assert (found.address.housenumber, found.pin.point) == (number, door(street, house))
+    assert (found.address.housenumber, found.pin.point) == (number, street_address(street, house))
     assert found.pin.precision == ("house" if number else "street")
 
 
@@ -134,12 +134,12 @@ def test_dates_prices_phones_and_boxes_are_no_addresses(read, text):
 )
 def test_the_pages_town_beats_the_users(read, html):
     [found] = read(html, near=JOENSUU)
-    assert found.pin.point == door("Sepänkuja", "3", "Kuopio")
+    assert found.pin.point == street_address("Sepänkuja", "3", "Kuopio")
 
 
 @pytest.mark.parametrize(("near", "town"), [(JOENSUU, "Joensuu"), (KUOPIO, "Kuopio")])
 def test_the_users_town_decides_what_the_page_leaves_open(read, near, town):
-    assert read("Osoite: Sepänkuja 3", near)[0].pin.point == door("Sepänkuja", "3", town)
+    assert read("Osoite: Sepänkuja 3", near)[0].pin.point == street_address("Sepänkuja", "3", town)
 
 
 def test_a_street_of_two_towns_is_not_pinned_by_guess(read):
@@ -149,7 +149,7 @@ def test_a_street_of_two_towns_is_not_pinned_by_guess(read):
 @pytest.mark.parametrize(
     ("text", "precision", "near"),
     [
-        ("Tikkakuja 11, 80100 Joensuu", "street", door("Tikkakuja", "9")),
+        ("Tikkakuja 11, 80100 Joensuu", "street", street_address("Tikkakuja", "9")),
         ("Ojatie 7, 80100 Joensuu", "postcode", Point(62.59, 29.75)),
         ("Ojatie 7, Joensuu", "town", JOENSUU),
         ("Tikkakuja 7, 00101 Helsinki", "town", HELSINKI),

@@ -69,7 +69,7 @@ class Frontier:
             self.add(Candidate(url, candidate.clicks))
         if candidate.clicks < MAX_CLICKS:
             for link in record.links:
-                priority = link.promise * CLICK_FACTOR**candidate.clicks
+                priority = link.score * CLICK_FACTOR**candidate.clicks
                 self.add(Candidate(link.url, candidate.clicks + 1, link.topic, priority))
 
     def refund(self, candidate: Candidate) -> None:
