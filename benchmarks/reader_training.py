@@ -15,7 +15,7 @@ from benchmarks.reader_pages import LabelledPage, load_pages, words_of
 from extractors.reader.features import context_features, line_features
 from extractors.reader.layout import Floats, Layout, Mask
 from extractors.reader.model import FORMAT, WEIGHT_UNIT, WEIGHTS_PATH, Network, ReaderModel
-from extractors.reader.page_type import PageType, kind_features
+from extractors.reader.page_type import PageType, page_features
 
 HIDDEN_UNITS = 32
 ROUNDS = 8
@@ -68,18 +68,20 @@ def _main_lines(layout: Layout, text: str) -> Mask:
 def train(examples: list[Example]) -> ReaderModel:
     lines, first = _fit_with_held_out_chances(examples)
     in_context = [
-        replace(e, features=np.hstack([e.features, context_features(e.layout, chances)]))
-        for e, chances in zip(examples, first, strict=True)
+        replace(e, features=np.hstack([e.features, context_features(e.layout, probabilities)]))
+        for e, probabilities in zip(examples, first, strict=True)
     ]
     lines_in_context, second = _fit_with_held_out_chances(in_context)
-    chances = [(a + b) / 2 for a, b in zip(first, second, strict=True)]
-    return ReaderModel(lines, lines_in_context, _fit_kind(examples, chances))
+    probabilities = [(a + b) / 2 for a, b in zip(first, second, strict=True)]
+    return ReaderModel(lines, lines_in_context, _fit_kind(examples, probabilities))
 
 
 def _fit_with_held_out_chances(examples: list[Example]) -> tuple[Network, list[Floats]]:
     """The next stage must learn from opinions as unsure as those on unseen sites."""
     others = [_fit_lines([e for e in examples if e.page.fold % 3 != part]) for part in range(3)]
-    return _fit_lines(examples), [others[e.page.fold % 3].chances(e.features) for e in examples]
+    return _fit_lines(examples), [
+        others[e.page.fold % 3].probabilities(e.features) for e in examples
+    ]
 
 
 def _fit_lines(examples: list[Example]) -> Network:
@@ -111,9 +113,9 @@ def _worth_of_lines(example: Example) -> np.ndarray:
     return np.asarray(damped / damped.sum() / main_share)
 
 
-def _fit_kind(examples: list[Example], chances: list[Floats]) -> Network:
+def _fit_kind(examples: list[Example], probabilities: list[Floats]) -> Network:
     features = np.array(
-        [kind_features(e.layout, c) for e, c in zip(examples, chances, strict=True)]
+        [page_features(e.layout, c) for e, c in zip(examples, probabilities, strict=True)]
     )
     is_index = np.array([example.page.kind == PageType.INDEX for example in examples])
     weights = np.array([WEIGHTS_OF_TYPES.get(e.page.type, 1.0) for e in examples])

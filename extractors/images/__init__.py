@@ -1,4 +1,4 @@
-"""The picture that stands for a page, its logo, and each directory entry's own picture."""
+"""Chooses a page's picture and logo, and the picture of each entry in a directory."""
 
 from extractors.images.choice import Pictures, choose_images
 

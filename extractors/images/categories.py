@@ -1,4 +1,4 @@
-"""The five categories of Gali, Tabarcea and Fränti (2015)."""
+"""Sorts images into the five categories of Gali, Tabarcea and Fränti (2015)."""
 
 from enum import IntEnum
 
@@ -6,7 +6,7 @@ from extractors.images.sources import Image
 
 
 class Category(IntEnum):
-    """In order of preference."""
+    """The categories are in order of preference."""
 
     REPRESENTATIVE = 0
     LOGO = 1
@@ -15,9 +15,9 @@ class Category(IntEnum):
     FORMATTING = 4
 
 
-# Published values.
+# These are the published values.
 BANNER_RATIO = 1.8
-SMALLEST_SIDE = 100
+MIN_SIDE = 100
 BANNER_WORDS = frozenset("banner header footer button".split())
 ADVERTISEMENT_WORDS = frozenset(
     "free adserver now buy join click affiliate adv hits counter".split()
@@ -26,13 +26,15 @@ FORMATTING_WORDS = frozenset("background bg sprite templates".split())
 
 
 def aspect_ratio(image: Image) -> float:
-    """The long side over the short one; 1 while either is unknown."""
+    """Returns the long side over the short one, or 1 if either is unknown."""
     short, long = sorted((image.width, image.height))
-    return long / short if short else 1
+    if not short:
+        return 1
+    return long / short
 
 
 def is_small(image: Image) -> bool:
-    return 0 < image.width < SMALLEST_SIDE or 0 < image.height < SMALLEST_SIDE
+    return 0 < image.width < MIN_SIDE or 0 < image.height < MIN_SIDE
 
 
 def categorise(image: Image) -> Category:

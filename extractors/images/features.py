@@ -7,12 +7,12 @@ from itertools import islice
 
 from extractors.html.lines import Element
 from extractors.images.categories import categorise
-from extractors.images.logos import leads_home
+from extractors.images.logos import links_to_home_page
 from extractors.images.sources import Image, words_in
-from extractors.images.vocabulary import FILLER, OWN_WORDS, SURROUNDING_WORDS
+from extractors.images.vocabulary import FILLER_WORDS, OWN_WORDS, SURROUNDING_WORDS
 from extractors.page import Page
 
-NEAR_ANCESTORS = 5
+MAX_ANCESTORS = 5
 """Classes farther out describe the page's layout, as in "has-sidebar". Tags count at any depth."""
 LANDMARKS = {
     "nav": "navigation",
@@ -22,9 +22,9 @@ LANDMARKS = {
     "main": "main content",
     "article": "main content",
 }
-LEAST_SIDE = 40
-"""Pixels. An image declared smaller is not weighed at all."""
-LEAST_PICTURE_WIDTH = 160
+MIN_SIDE = 40
+"""An image whose declared side has fewer pixels than this is not ranked at all."""
+MIN_PICTURE_WIDTH = 160
 
 OWN_LOGO, TEASER, JPEG = "the site's logo", "links to another page", "JPEG"
 
@@ -34,7 +34,9 @@ class _Scale:
 
     def __init__(self, name: str, *bounds: float) -> None:
         self._bounds = bounds
-        self._names = [f"{name} under {bounds[0]}", *(f"{name} from {b}" for b in bounds)]
+        self._names = [f"{name} under {bounds[0]}"]
+        for bound in bounds:
+            self._names.append(f"{name} from {bound}")
 
     def __call__(self, value: float) -> str:
         return self._names[bisect_right(self._bounds, value)]
@@ -51,38 +53,41 @@ _FILE_IN_TITLE = _Scale("title words in file name", 0.01, 0.3, 0.6)
 _SIBLINGS = _Scale("images of its kind", 2, 3, 6)
 
 
-def is_worth_weighing(image: Image) -> bool:
-    is_tiny = 0 < image.width < LEAST_SIDE or 0 < image.height < LEAST_SIDE
-    return not is_tiny and FILLER.isdisjoint(image.name_words)
+def is_plausible(image: Image) -> bool:
+    is_tiny = 0 < image.width < MIN_SIDE or 0 < image.height < MIN_SIDE
+    return not is_tiny and FILLER_WORDS.isdisjoint(image.name_words)
 
 
 def describe(page: Page, images: list[Image], logo: Image | None) -> list[list[str]]:
-    """For each image, what holds of it whatever its size. `describe_size` gives the rest."""
-    heading = next((h for h in page.tags("h1") if page.span(h)), None)
-    heading_text = page.text_of(page.span(heading))[:200] if heading is not None else ""
+    """Returns each image's facts, except those of its size, which `describe_size` gives."""
+    heading_text, heading_line = "", None
+    for heading in page.tags("h1"):
+        lines = page.span(heading)
+        if lines:
+            heading_text, heading_line = page.text_of(lines)[:200], lines.start
+            break
     title_words = words_in(heading_text or page.title[:200])
-    heading_line = page.span(heading).start if heading is not None else None
     logo_src = logo.src if logo else None
-    kinds = Counter(map(_kind, images))
+    group_sizes = Counter(map(_group_key, images))
     files = Counter(image.src for image in images)
     surroundings = _Surroundings(page)
     described, seen = [], set()
     earlier = since_heading = 0
     for image in images:
         line = page.span(image.element).start
-        kind = _kind(image)
+        group = _group_key(image)
         facts = [
             *_own_facts(image),
             *surroundings.of(image.element),
-            _ALT_IN_TITLE(_share(title_words, image.alt)),
-            _FILE_IN_TITLE(_share(title_words, image.file_name)),
-            _SIBLINGS(kinds[kind]),
+            _ALT_IN_TITLE(_title_overlap(title_words, image.alt)),
+            _FILE_IN_TITLE(_title_overlap(title_words, image.file_name)),
+            _SIBLINGS(group_sizes[group]),
             _EARLIER_PICTURES(earlier),
             _TEXT_ABOVE(line / max(1, len(page.lines))),
         ]
-        if kind in seen:
+        if group in seen:
             facts.append("not the first of its kind")
-        seen.add(kind)
+        seen.add(group)
         if image.src == logo_src:
             facts.append(OWN_LOGO)
         elif files[image.src] > 1:
@@ -101,7 +106,8 @@ def describe(page: Page, images: list[Image], logo: Image | None) -> list[list[s
 def describe_size(image: Image) -> list[str]:
     category = categorise(image)
     facts = [f"category {category.name.lower()}"]
-    if width := image.width or image.widest:
+    width = image.width or image.widest
+    if width:
         facts.append(_WIDTH(width))
     if image.width and image.height:
         facts.append(_RATIO(image.width / image.height))
@@ -112,11 +118,11 @@ def describe_size(image: Image) -> list[str]:
 
 def _is_picture(image: Image, facts: list[str]) -> bool:
     is_logo = "logo" in image.words or OWN_LOGO in facts
-    return not (is_logo or 0 < image.width < LEAST_PICTURE_WIDTH or "in navigation" in facts)
+    return not (is_logo or 0 < image.width < MIN_PICTURE_WIDTH or "in navigation" in facts)
 
 
 def _own_facts(image: Image) -> list[str]:
-    facts = [f"from {image.origin}", *_named(image.words)]
+    facts = [f"from {image.origin}", *_name_facts(image.words)]
     name, element = image.file_name, image.element
     if ".jp" in name:
         facts.append(JPEG)
@@ -131,46 +137,58 @@ def _own_facts(image: Image) -> list[str]:
     return facts
 
 
-def _named(words: set[str]) -> list[str]:
-    return [f"named as {name}" for name, own in OWN_WORDS.items() if not own.isdisjoint(words)]
+def _name_facts(words: set[str]) -> list[str]:
+    facts = []
+    for name, typical_words in OWN_WORDS.items():
+        if not typical_words.isdisjoint(words):
+            facts.append(f"named as {name}")
+    return facts
 
 
-def _kind(image: Image) -> tuple[object, ...]:
-    """Images of one kind are the items of a list or a gallery."""
+def _group_key(image: Image) -> tuple[object, ...]:
+    """Returns a key that the images of one list or gallery share."""
     parent = image.element.getparent()
     return image.label[:24], image.width, parent is not None and parent.get("class")
 
 
-def _share(title_words: set[str], text: str) -> float:
-    return len(title_words & words_in(text[:200])) / len(title_words) if title_words and text else 0
+def _title_overlap(title_words: set[str], text: str) -> float:
+    if not title_words or not text:
+        return 0
+    return len(title_words & words_in(text[:200])) / len(title_words)
 
 
 class _Surroundings:
-    """What the elements around an image say. Neighbours share most of theirs, so it is kept."""
+    """Finds facts in the elements around an image. They are cached, as neighbours share most."""
 
     def __init__(self, page: Page) -> None:
         self._page = page
-        self._said: dict[Element, frozenset[str]] = {}
+        self._facts_by_element: dict[Element, frozenset[str]] = {}
 
     def of(self, element: Element) -> list[str]:
-        facts = {f"in {LANDMARKS[str(e.tag)]}" for e in element.iterancestors(*LANDMARKS)}
-        for outer in islice(element.iterancestors(), NEAR_ANCESTORS):
-            if (said := self._said.get(outer)) is None:
-                said = self._said[outer] = self._said_by(outer)
-            facts |= said
+        facts = set()
+        for landmark in element.iterancestors(*LANDMARKS):
+            facts.add(f"in {LANDMARKS[str(landmark.tag)]}")
+        for outer in islice(element.iterancestors(), MAX_ANCESTORS):
+            if outer not in self._facts_by_element:
+                self._facts_by_element[outer] = self._facts_of(outer)
+            facts |= self._facts_by_element[outer]
         return sorted(facts)
 
-    def _said_by(self, element: Element) -> frozenset[str]:
+    def _facts_of(self, element: Element) -> frozenset[str]:
         if element.tag in ("body", "html"):
             return frozenset()
-        said = _regions(f"{element.tag!s} {element.get('class', '')[:120]} {element.get('id', '')}")
+        facts = _regions(
+            f"{element.tag!s} {element.get('class', '')[:120]} {element.get('id', '')}"
+        )
         href = element.get("href")
-        return said if href is None else said | {self._link(href)}
+        if href is None:
+            return facts
+        return facts | {self._link_fact(href)}
 
-    def _link(self, href: str) -> str:
+    def _link_fact(self, href: str) -> str:
         if href[-5:].lower().endswith((".jpg", ".jpeg", ".png", ".webp")):
             return "links to an image"
-        if leads_home(href, self._page):
+        if links_to_home_page(href, self._page):
             return "links home"
         return TEASER
 
@@ -178,4 +196,8 @@ class _Surroundings:
 @lru_cache(maxsize=2048)
 def _regions(label: str) -> frozenset[str]:
     words = words_in(label)
-    return frozenset(f"in {name}" for name, own in SURROUNDING_WORDS.items() if own & words)
+    facts = set()
+    for name, typical_words in SURROUNDING_WORDS.items():
+        if typical_words & words:
+            facts.add(f"in {name}")
+    return frozenset(facts)

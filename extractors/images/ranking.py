@@ -14,32 +14,32 @@ from extractors.images.features import (
     TEASER,
     describe,
     describe_size,
-    is_worth_weighing,
+    is_plausible,
 )
 from extractors.images.sources import Image, ImageOrigin, gather
-from extractors.images.vocabulary import NOT_A_PICTURE, OWN_WORDS
+from extractors.images.vocabulary import NON_PICTURE_WORDS, OWN_WORDS
 from extractors.page import Page
 
 Weights = Mapping[str, float]
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
-"""Written by `python -m benchmarks.pictures DATA --train`."""
+"""`python -m benchmarks.pictures DATA --train` writes this file."""
 
-LEAST_SCORE = -1.5
-"""Below it, an image is an ornament, and the logo or the category's icon looks better."""
-_SIDES = frozenset(("in navigation", "in sidebar", "in footer", "in byline"))
+MIN_SCORE = -1.5
+"""An image with a lower score is decoration: the logo or the category's icon looks better."""
+_OUTSIDE_CONTENT = frozenset(("in navigation", "in sidebar", "in footer", "in byline"))
 
-MOST_FILES_OPENED = 10
+MAX_FILES_OPENED = 10
 INSPECTED_SIDE = 64
-# Set by eye on the `images` set.
-PHOTO_ENTROPY = 6.0
-"""Bits in a pixel's shade. Photographs have 6 to 8, and drawings and text mostly under 5."""
-LARGE_WIDTH, VERY_LARGE_WIDTH, LARGE_RATIO = 260, 600, 3.3
-PICTURE_AREA, PICTURE_RATIO = 10_000, 4.0
-LOGO_HEIGHT, LOGO_RATIO = 32, 8.0
+# The limits below were set by eye on the `images` set.
+MIN_PHOTO_ENTROPY = 6.0
+"""Photographs have 6 to 8 bits of entropy in their grey levels, and drawings mostly under 5."""
+MIN_LARGE_PHOTO_WIDTH, MIN_LARGE_DRAWING_WIDTH, MAX_LARGE_RATIO = 260, 600, 3.3
+MIN_PICTURE_AREA, MAX_PICTURE_RATIO = 10_000, 4.0
+MIN_LOGO_HEIGHT, MAX_LOGO_RATIO = 32, 8.0
 
 
 class Grade(IntEnum):
-    """What an image's file shows it to be, best first."""
+    """Says what an image's file shows it to be. The best grade comes first."""
 
     LARGE_PICTURE = 0
     SITE_LOGO = 1
@@ -57,7 +57,7 @@ class Ranked:
     score: float
     grade: Grade = Grade.UNSEEN
     finding: str = ""
-    """What its file showed."""
+    """This describes what its file showed."""
 
 
 @cache
@@ -67,44 +67,51 @@ def learnt_weights() -> Weights:
 
 
 def rank(page: Page, logo: Image | None, weights: Weights) -> list[Ranked]:
-    """Every image worth weighing, best first, by what the page alone says."""
-    images = [image for image in gather(page) if is_worth_weighing(image)]
+    """Returns the plausible images, best first, judged by the HTML alone."""
+    images = [image for image in gather(page) if is_plausible(image)]
     ranked = []
     for image, facts in zip(images, describe(page, images, logo), strict=True):
         facts += describe_size(image)
-        ranked.append(Ranked(image, facts, sum([weights.get(fact, 0) for fact in facts])))
-    ranked.sort(key=lambda one: (OWN_LOGO not in one.facts and _is_ornament(one.image), -one.score))
+        score = sum([weights.get(fact, 0) for fact in facts])
+        ranked.append(Ranked(image, facts, score))
+    ranked.sort(key=_sort_key)
     # Labels accept a logo as readily as a picture, but a result looks better with the picture.
     if ranked and OWN_LOGO in ranked[0].facts:
         picture = next(filter(_looks_like_a_picture, ranked), None)
-        ranked.sort(key=lambda one: one is not picture)
+        ranked.sort(key=lambda candidate: candidate is not picture)
     return ranked
 
 
-def _looks_like_a_picture(one: Ranked) -> bool:
-    image = one.image
-    is_elsewhere = TEASER in one.facts or not _SIDES.isdisjoint(one.facts)
-    is_photograph = categorise(image) is Category.REPRESENTATIVE and JPEG in one.facts
+def _sort_key(candidate: Ranked) -> tuple[bool, float]:
+    """Orders images by score, with decoration last."""
+    is_decoration = OWN_LOGO not in candidate.facts and _is_ornament(candidate.image)
+    return is_decoration, -candidate.score
+
+
+def _looks_like_a_picture(candidate: Ranked) -> bool:
+    image = candidate.image
+    is_elsewhere = TEASER in candidate.facts or not _OUTSIDE_CONTENT.isdisjoint(candidate.facts)
+    is_photograph = categorise(image) is Category.REPRESENTATIVE and JPEG in candidate.facts
     is_fit = is_photograph and not (is_elsewhere or _is_ornament(image))
-    return is_fit and one.score >= LEAST_SCORE and OWN_LOGO not in one.facts
+    return is_fit and candidate.score >= MIN_SCORE and OWN_LOGO not in candidate.facts
 
 
 def inspect_best(ranked: list[Ranked], load: Callable[[Image], bytes | None]) -> list[Ranked]:
-    """The same images in a new order, after opening files until one is a large picture."""
+    """Opens the best files until a large picture is found, and returns the images by grade."""
     distinct: dict[str, Ranked] = {}
-    for one in ranked:
-        distinct.setdefault(one.image.src, one)
+    for candidate in ranked:
+        distinct.setdefault(candidate.image.src, candidate)
     shortlist = list(distinct.values())
-    logos = [one for one in shortlist[MOST_FILES_OPENED:] if OWN_LOGO in one.facts]
-    for one in shortlist[:MOST_FILES_OPENED] + logos:
-        inspect(one, load(one.image))
-        if one.grade is Grade.LARGE_PICTURE:
+    logos = [candidate for candidate in shortlist[MAX_FILES_OPENED:] if OWN_LOGO in candidate.facts]
+    for candidate in shortlist[:MAX_FILES_OPENED] + logos:
+        inspect(candidate, load(candidate.image))
+        if candidate.grade is Grade.LARGE_PICTURE:
             break
-    return sorted(shortlist, key=lambda one: one.grade)
+    return sorted(shortlist, key=lambda candidate: candidate.grade)
 
 
-def inspect(one: Ranked, data: bytes | None) -> None:
-    """Grades an image by its file, if that could be had."""
+def inspect(candidate: Ranked, data: bytes | None) -> None:
+    """Grades an image by its file, if that could be loaded."""
     if data is None:
         return
     from extractors.images.files import UnusableImageError, decode  # Searches need no pillow.
@@ -112,45 +119,57 @@ def inspect(one: Ranked, data: bytes | None) -> None:
     try:
         picture, (width, height) = decode(data, INSPECTED_SIDE)
     except UnusableImageError as error:
-        one.grade, one.finding = Grade.UNUSABLE, str(error)
+        candidate.grade, candidate.finding = Grade.UNUSABLE, str(error)
         return
-    is_photograph = picture.convert("L").entropy() >= PHOTO_ENTROPY
-    one.grade = _grade(_as_shown(one.image, width, height), one.facts, is_photograph)
-    one.finding = f"{one.grade.name.lower().replace('_', ' ')} of {width} x {height} pixels"
+    is_photograph = picture.convert("L").entropy() >= MIN_PHOTO_ENTROPY
+    candidate.grade = _grade(
+        _as_shown(candidate.image, width, height), candidate.facts, is_photograph
+    )
+    candidate.finding = (
+        f"{candidate.grade.name.lower().replace('_', ' ')} of {width} x {height} pixels"
+    )
 
 
 def _as_shown(image: Image, width: int, height: int) -> Image:
-    """With its size on the page: the file's, unless the page shrinks it."""
-    scale = min(1, image.width / width if image.width else image.height / height or 1)
+    """Returns the image with its size on the page: the file's, unless the page shrinks it."""
+    scale = 1.0
+    if image.width:
+        scale = min(1, image.width / width)
+    elif image.height:
+        scale = min(1, image.height / height)
     return replace(image, width=round(width * scale), height=round(height * scale))
 
 
 def _grade(image: Image, facts: list[str], is_photograph: bool) -> Grade:
     ratio = aspect_ratio(image)
     if OWN_LOGO in facts:
-        fills_a_card = image.height >= LOGO_HEIGHT and ratio <= LOGO_RATIO
-        return Grade.SITE_LOGO if fills_a_card else Grade.DRAWING
+        if image.height >= MIN_LOGO_HEIGHT and ratio <= MAX_LOGO_RATIO:  # It fills a result's card.
+            return Grade.SITE_LOGO
+        return Grade.DRAWING
     if _is_ornament(image):
         return Grade.ORNAMENT
-    least_width = LARGE_WIDTH if is_photograph else VERY_LARGE_WIDTH
-    is_large = image.width >= least_width and ratio <= LARGE_RATIO
+    min_width = MIN_LARGE_PHOTO_WIDTH if is_photograph else MIN_LARGE_DRAWING_WIDTH
+    is_large = image.width >= min_width and ratio <= MAX_LARGE_RATIO
     # A picture that links to another page shows what that page is about.
     if is_large and TEASER not in facts:
         return Grade.LARGE_PICTURE
-    return Grade.PICTURE if is_photograph or is_large else Grade.DRAWING
+    if is_photograph or is_large:
+        return Grade.PICTURE
+    return Grade.DRAWING
 
 
 def _is_ornament(image: Image) -> bool:
-    is_small = 0 < image.width * image.height < PICTURE_AREA
-    is_strip = aspect_ratio(image) > PICTURE_RATIO
-    return is_small or is_strip or _is_wallpaper(image) or bool(NOT_A_PICTURE & image.name_words)
+    is_small = 0 < image.width * image.height < MIN_PICTURE_AREA
+    is_strip = aspect_ratio(image) > MAX_PICTURE_RATIO
+    return (
+        is_small or is_strip or _is_background(image) or bool(NON_PICTURE_WORDS & image.name_words)
+    )
 
 
-def _is_wallpaper(image: Image) -> bool:
-    """A background, unless it is named as the page's opening picture."""
-    if (
-        image.origin in (ImageOrigin.TAG, ImageOrigin.DECLARED)
-        or OWN_WORDS["featured"] & image.words
-    ):
+def _is_background(image: Image) -> bool:
+    """Tells whether it is a background that is not named as the page's featured picture."""
+    if image.origin in (ImageOrigin.TAG, ImageOrigin.DECLARED):
+        return False
+    if OWN_WORDS["featured"] & image.words:
         return False
     return image.element.tag in ("body", "style") or bool(FORMATTING_WORDS & image.words)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
-from itertools import islice
+from itertools import chain, islice
 from urllib.parse import unquote
 
 from extractors.html.lines import Element
@@ -13,25 +13,25 @@ from extractors.page import Page
 
 WANTED_WIDTH = 640
 """Of several sizes, the smallest that fills the largest thumbnail is taken."""
-WASTEFUL_WIDTH = 2600
-LONGEST_URL, LONGEST_SET = 1500, 6000
-LONGEST_STYLE_SHEET = 30_000
+MAX_WIDTH = 2600
+MAX_URL_CHARS, MAX_SRCSET_CHARS = 1500, 6000
+MAX_STYLE_SHEET_CHARS = 30_000
 """A longer one is a framework's, whose pictures say nothing about this page."""
-MOST_TAGS, MOST_BACKGROUNDS = 120, 20
+MAX_TAGS, MAX_BACKGROUNDS = 120, 20
 
 _LAZY_ATTRIBUTES = (
     "data-src data-lazy-src data-original data-lazyload data-lazy data-orig-src nitro-lazy-src"
 ).split()
-_SET_ATTRIBUTES = ("data-srcset", "data-lazy-srcset", "nitro-lazy-srcset", "srcset")
+_SRCSET_ATTRIBUTES = ("data-srcset", "data-lazy-srcset", "nitro-lazy-srcset", "srcset")
 _STYLES = "/descendant::*/@style[contains(., 'url(')]"
 _BACKGROUND_ATTRIBUTES = ("background", "data-bg", "data-background", "data-background-image")
 _SHARING_TAGS = ("og:image", "og:image:secure_url", "og:image:url", "twitter:image")
 _PAGE_TYPES = frozenset("webpage article newsarticle blogposting product event".split())
 _WORD = re.compile(r"[^\W\d_]{2,}")
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
+_CAMEL_CASE_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _CSS_URL = re.compile(r"""url\(\s{0,9}['"]?([^'"()]{4,1500})""")
 _CSS_PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif)\b", re.IGNORECASE)
-_SET_ENTRY = re.compile(r"(?<![^\s,])([^\s,]\S{0,1500}+)\s++(\d{1,5})(?:\.\d+)?([wx])")
+_SRCSET_ENTRY = re.compile(r"(?<![^\s,])([^\s,]\S{0,1500}+)\s++(\d{1,5})(?:\.\d+)?([wx])")
 _PIXELS = re.compile(r"\s*(\d{1,5})(?:\.\d*)?(?:px)?\s*$")
 _STYLE_SIZE = re.compile(r"(?<![\w-])(width|height): ?(\d{1,5})(?:\.\d*)?px")
 _SIZE_IN_URL = re.compile(r"[-_/=](\d{2,4})(?:x|,h_|&h=|&height=)(\d{2,4})(?!\d)")
@@ -39,7 +39,7 @@ _RESIZED_ORIGINAL = re.compile(r"[?&]url=((?:https?%3A|%2F)[^&]+)")
 
 
 def words_in(text: str) -> set[str]:
-    """Whole words, so that "now" is not found in "snow"."""
+    """Returns the text's whole words, so that "now" is not found in "snow"."""
     return set(_WORD.findall(text.lower()))
 
 
@@ -53,28 +53,28 @@ class ImageOrigin(StrEnum):
 @dataclass(slots=True, eq=False)
 class Image:
     src: str
-    """As written: making every address absolute would take longer than choosing among them."""
+    """It is kept as written, since making every URL absolute takes longer than the ranking."""
     origin: ImageOrigin
     element: Element
     alt: str = ""
     label: str = ""
-    """Its class and id, or the selector of its rule."""
+    """This is its class and id, or the selector of its rule."""
     width: int = 0
     height: int = 0
-    """In pixels; 0 while unknown."""
+    """Both are in pixels, and 0 if unknown."""
     widest: int = 0
-    """The largest width on offer, where the page offers several."""
+    """This is the largest width in its srcset, if it has one."""
     name_words: set[str] = field(init=False)
-    """Those of its file's name."""
+    """These are the words of its file name."""
     words: set[str] = field(init=False)
-    """Those of its path, class and id."""
+    """These are the words of its path, class and id."""
 
     def __post_init__(self) -> None:
         path = self.src.partition("?")[0]
         if "//" in path[:8]:
             path = path[8:].partition("/")[2]
         folder, _, name = path[-200:].rpartition("/")
-        self.name_words = words_in(f"{name} {_CAMEL_HUMP.sub(' ', name)}")
+        self.name_words = words_in(f"{name} {_CAMEL_CASE_BOUNDARY.sub(' ', name)}")
         self.words = self.name_words | words_in(f"{folder} {self.label[:200]}")
         if "logo" in name.lower() or "logo" in self.label.lower():  # Also as in "sitelogo".
             self.words.add("logo")
@@ -89,24 +89,29 @@ class Image:
 
 
 def gather(page: Page) -> list[Image]:
-    """The first images of each kind. Drawings in SVG are left out: they give no thumbnail."""
+    """Returns the first images of each origin. SVG is left out, since it gives no thumbnail."""
     tags = filter(None, map(from_tag, page.tags("img")))
     limited = (
-        islice(tags, MOST_TAGS),
-        islice(from_styles(page), MOST_BACKGROUNDS),
-        islice(from_style_sheets(page), MOST_BACKGROUNDS),
+        islice(tags, MAX_TAGS),
+        islice(from_styles(page), MAX_BACKGROUNDS),
+        islice(from_style_sheets(page), MAX_BACKGROUNDS),
     )
-    return [image for images in limited for image in images if not image.is_vector]
+    found = []
+    for image in chain(*limited):
+        if not image.is_vector:
+            found.append(image)
+    return found
 
 
 def from_tag(tag: Element) -> Image | None:
-    """The image that an img element shows once its page's scripts have run."""
+    """Returns the image that an img element shows once its page's scripts have run."""
     attributes = dict(tag.items())
     src, widest = _source(tag, attributes)
     if not _is_file(src):
         return None
     width, height = _size(attributes, src)
-    if original := _RESIZED_ORIGINAL.search(src):
+    original = _RESIZED_ORIGINAL.search(src)
+    if original:
         src = unquote(original[1])
     alt = (attributes.get("alt") or attributes.get("title", "")).strip()
     label = f"{attributes.get('class', '')} {attributes.get('id', '')}"
@@ -114,10 +119,14 @@ def from_tag(tag: Element) -> Image | None:
 
 
 def from_styles(page: Page) -> Iterator[Image]:
-    """Backgrounds that elements set for themselves."""
-    names = [name for name in _BACKGROUND_ATTRIBUTES if page.may_have(f"{name}=")]
-    for value in page.root.xpath(" | /descendant::*/@".join([_STYLES, *names])):
-        src = match[1] if (match := _CSS_URL.search(value)) else str(value)
+    """Yields the backgrounds that elements set in their own attributes."""
+    paths = [_STYLES]
+    for name in _BACKGROUND_ATTRIBUTES:
+        if page.may_have(f"{name}="):
+            paths.append(f"/descendant::*/@{name}")
+    for value in page.root.xpath(" | ".join(paths)):
+        match = _CSS_URL.search(value)
+        src = match[1] if match else str(value)
         if _is_file(src) and (match or _CSS_PICTURE.search(src)):
             element = value.getparent()
             label = f"{element.get('class', '')} {element.get('id', '')}"
@@ -127,12 +136,13 @@ def from_styles(page: Page) -> Iterator[Image]:
 
 
 def from_style_sheets(page: Page) -> Iterator[Image]:
-    return (image for sheet in page.tags("style") for image in _from_style_sheet(sheet))
+    for sheet in page.tags("style"):
+        yield from _from_style_sheet(sheet)
 
 
 def _from_style_sheet(sheet: Element) -> Iterator[Image]:
     css = sheet.text or ""
-    if len(css) > LONGEST_STYLE_SHEET:
+    if len(css) > MAX_STYLE_SHEET_CHARS:
         return
     for match in _CSS_URL.finditer(css):
         if _is_file(match[1]) and _CSS_PICTURE.search(match[1]):
@@ -145,18 +155,22 @@ def _from_style_sheet(sheet: Element) -> Iterator[Image]:
 
 
 def from_markup(page: Page, things: list[Thing]) -> Iterator[Image]:
-    """What the page declares as its picture: a business's own first, then the one for sharing."""
+    """Yields the page's declared pictures: a business's own first, then those for sharing."""
     subjects = [thing for thing in things if "image" in thing.properties and _is_subject(thing)]
     businesses = [thing for thing in subjects if "address" in thing.properties]
-    sources = [
-        *(businesses[0].texts("image")[:3] if len(businesses) == 1 else ()),
-        *(page.meta.get(name, "") for name in _SHARING_TAGS),
-        *(thing.text("image") or "" for thing in subjects if thing.types & _PAGE_TYPES),
-    ]
+    sources: list[str] = []
+    if len(businesses) == 1:
+        sources += businesses[0].texts("image")[:3]
+    for name in _SHARING_TAGS:
+        sources.append(page.meta.get(name, ""))
+    for thing in subjects:
+        if thing.types & _PAGE_TYPES:
+            sources.append(thing.text("image") or "")
     for src in filter(_is_file, dict.fromkeys(sources)):
         attributes = {}
         if src == page.meta.get("og:image"):
-            attributes = {s: page.meta.get(f"og:image:{s}", "") for s in ("width", "height")}
+            attributes["width"] = page.meta.get("og:image:width", "")
+            attributes["height"] = page.meta.get("og:image:height", "")
         yield Image(src, ImageOrigin.DECLARED, page.root, "", "", *_size(attributes, src))
 
 
@@ -165,43 +179,77 @@ def _is_subject(thing: Thing) -> bool:
 
 
 def _is_file(src: str) -> bool:
-    """Neither empty, nor a placeholder's inline data, nor a template's slot."""
-    return 1 < len(src) <= LONGEST_URL and "data:" not in src[:8] and "{" not in src
+    """Tells whether `src` names a file, and is not empty, inline data or a template's slot."""
+    return 1 < len(src) <= MAX_URL_CHARS and "data:" not in src[:8] and "{" not in src
 
 
 def _source(tag: Element, attributes: dict[str, str]) -> tuple[str, int]:
-    """The tag's own file, unless another on offer is of a better size; and the widest on offer."""
-    src = next(filter(_is_file, filter(None, map(attributes.get, _LAZY_ATTRIBUTES))), "")
-    is_lazy_set, offer = _offer(tag)
-    if not offer and (picture := next(tag.iterancestors("picture"), None)) is not None:
-        is_lazy_set, offer = _offer(next(picture.iter("source"), tag))
+    """Returns the URL to use and the widest width in the srcset.
+
+    The URL is the tag's own, unless the srcset has one of a better size.
+    """
+    src = _lazy_source(attributes)
+    is_lazy_set, srcset = _srcset(tag)
+    if not srcset:
+        picture = next(tag.iterancestors("picture"), None)
+        if picture is not None:
+            is_lazy_set, srcset = _srcset(next(picture.iter("source"), tag))
     if not src and not is_lazy_set and _is_file(attributes.get("src", "")):
         src = attributes["src"]
-    if not offer:
+    if not srcset:
         return src, 0
-    widths = {url: int(n) for url, n, unit in _SET_ENTRY.findall(offer) if unit == "w"}
+    return _best_in_srcset(srcset, src)
+
+
+def _lazy_source(attributes: dict[str, str]) -> str:
+    for name in _LAZY_ATTRIBUTES:
+        src = attributes.get(name)
+        if src and _is_file(src):
+            return src
+    return ""
+
+
+def _best_in_srcset(srcset: str, src: str) -> tuple[str, int]:
+    widths = {}
+    for url, number, unit in _SRCSET_ENTRY.findall(srcset):
+        if unit == "w":
+            widths[url] = int(number)
     if not widths:
-        return src or "".join(offer.split()[:1]).rstrip(","), 0
+        first_url = "".join(srcset.split()[:1]).rstrip(",")
+        return src or first_url, 0
     widest = max(widths.values())
-    enough = min(WANTED_WIDTH, widest)
-    if not src or not enough <= (widths.get(src) or _size({}, src)[0] or enough) <= WASTEFUL_WIDTH:
-        src = min((width, url) for url, width in widths.items() if width >= enough)[1]
-    return src, widest
+    min_width = min(WANTED_WIDTH, widest)
+    if src:
+        own_width = widths.get(src) or _size({}, src)[0] or min_width
+        if min_width <= own_width <= MAX_WIDTH:
+            return src, widest
+    wide_enough = [(width, url) for url, width in widths.items() if width >= min_width]
+    return min(wide_enough)[1], widest
 
 
-def _offer(tag: Element) -> tuple[bool, str]:
-    """Whether a script loads the set of sizes, which makes `src` a placeholder; and the set."""
-    for name in _SET_ATTRIBUTES:
-        if (offer := tag.get(name)) and not offer.startswith("data:"):
-            return name != "srcset", offer[:LONGEST_SET]
+def _srcset(tag: Element) -> tuple[bool, str]:
+    """Returns whether a script loads the srcset, making `src` a placeholder, and the srcset."""
+    for name in _SRCSET_ATTRIBUTES:
+        srcset = tag.get(name)
+        if srcset and not srcset.startswith("data:"):
+            return name != "srcset", srcset[:MAX_SRCSET_CHARS]
     return False, ""
 
 
 def _size(attributes: dict[str, str], src: str) -> tuple[int, int]:
-    given = attributes
-    if "px" in (style := attributes.get("style", "")):
-        given = dict(_STYLE_SIZE.findall(style)) | attributes
-    width, height = _PIXELS.match(given.get("width", "")), _PIXELS.match(given.get("height", ""))
-    if not (width or height) and (in_url := _SIZE_IN_URL.search(src)):
+    """Returns the width and height from the attributes, the style or the URL. 0 is unknown."""
+    style = attributes.get("style", "")
+    if "px" in style:
+        attributes = dict(_STYLE_SIZE.findall(style)) | attributes
+    width = _PIXELS.match(attributes.get("width", ""))
+    height = _PIXELS.match(attributes.get("height", ""))
+    if width and height:
+        return int(width[1]), int(height[1])
+    if width:
+        return int(width[1]), 0
+    if height:
+        return 0, int(height[1])
+    in_url = _SIZE_IN_URL.search(src)
+    if in_url:
         return int(in_url[1]), int(in_url[2])
-    return int(width[1]) if width else 0, int(height[1]) if height else 0
+    return 0, 0

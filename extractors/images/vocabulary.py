@@ -1,4 +1,4 @@
-"""What the words in an image's address, class and surroundings say about it."""
+"""Lists the words in an image's URL, class and surroundings that say what it is."""
 
 from gazetteer.locales import languages
 
@@ -7,26 +7,26 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-# Never a picture of a place, whatever else speaks for it.
-FILLER = _words(
+# An image named with one of these is never a picture of a place, whatever its score.
+FILLER_WORDS = _words(
     """spacer blank pixel transparent clear trans placeholder loader loading spinner captcha sprite
     sprites gravatar emoji smiley smilies adserver doubleclick favicon noimage qr qrcode"""
 )
-OTHERS_BRANDS = _words(
+THIRD_PARTY_BRANDS = _words(
     """facebook fb twitter instagram linkedin youtube pinterest yelp tripadvisor tiktok whatsapp
     paypal visa mastercard amex bbb trustpilot appstore googleplay flickr rss skype"""
 )
-# Large and colourful though they may be.
-NOT_A_PICTURE = OTHERS_BRANDS.union(
+# These do not show the place either, however large and colourful they are.
+NON_PICTURE_WORDS = THIRD_PARTY_BRANDS.union(
     _words("map maps staticmap btn button sponsor sponsors ad ads advert avatar badge coupon"),
     languages.words("markup.map"),
 )
-# What stands beside a logo at the top of a page.
-CONTROLS = languages.words("markup.language") | _words(
+# These controls stand beside a logo at the top of a page.
+CONTROL_WORDS = languages.words("markup.language") | _words(
     "flag flags language languages icon icons arrow close search cart email phone btn button"
 )
 
-# In the image's own address, class or id.
+# These are looked for in the image's own address, class or id.
 OWN_WORDS = {
     "featured": _words("featured feature hero primary main cover lead headline"),
     "post": _words("post article blog entry attachment"),
@@ -40,10 +40,10 @@ OWN_WORDS = {
     ),
     "person": _words("avatar avatars author authors profile headshot user users testimonial"),
     "advertisement": _words("ad ads advert sponsor sponsors promo partner partners award awards"),
-    "another's brand": OTHERS_BRANDS,
+    "another's brand": THIRD_PARTY_BRANDS,
 }
 
-# In the tag, class or id of an element around it.
+# These are looked for in the tag, class or id of an element around it.
 SURROUNDING_WORDS = {
     "navigation": _words("nav navbar navigation menu megamenu submenu dropdown"),
     "header": _words("header masthead"),
@@ -59,8 +59,8 @@ SURROUNDING_WORDS = {
     "logo": _words("logo logos brand branding"),
 }
 
-# What a directory shows beside every entry.
-NEVER_AN_ENTRY = OTHERS_BRANDS | _words(
+# A directory shows these icons beside every entry.
+DIRECTORY_ICON_WORDS = THIRD_PARTY_BRANDS | _words(
     """icon icons ico btn button arrow bullet divider flag badge star stars rating marker pin map
     staticmap avatar ad ads advert default"""
 )

@@ -1,1 +1,1 @@
-"""The small-screen methods: adapt a page, find the text at a tap, filter by words."""
+"""Makes pages readable on a phone: adapts them, selects a tapped text, and filters by words."""

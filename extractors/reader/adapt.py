@@ -1,4 +1,4 @@
-"""Small-screen transformation (Li, Liu, Hu and Zhu 2013): a page as its text, or as its links."""
+"""Adapts a page to a small screen, as its text or as its links (Li, Liu, Hu and Zhu 2013)."""
 
 from dataclasses import dataclass
 
@@ -6,17 +6,17 @@ from extractors.page import Page, PageError
 from extractors.reader.blocks import as_blocks
 from extractors.reader.card import ContactCard
 from extractors.reader.layout import Layout
-from extractors.reader.main_text import main_text_chances
+from extractors.reader.main_text import main_text_probabilities
 from extractors.reader.model import ReaderModel, shipped_model
-from extractors.reader.navigation import LinkPrints, MenuLink, menu_links, repeated_lines
-from extractors.reader.page_type import PageType, judge_kind
+from extractors.reader.navigation import LinkFingerprints, MenuLink, menu_links, repeated_lines
+from extractors.reader.page_type import PageType, classify_page
 from extractors.reader.selection import choose_lines
 from extractors.reader.simplify import simplify
 from extractors.reader.tree import Node
 
-MOST_LINES = 50_000
-# "Loading…" and "Please enable JavaScript" are all that such a page says.
-LONGEST_PLACEHOLDER, LONGEST_SCRIPT_NOTICE = 20, 200
+MAX_LINES = 50_000
+# A page that needs scripts says no more than "Loading…" or "Please enable JavaScript".
+MAX_PLACEHOLDER_CHARS, MAX_SCRIPT_NOTICE_CHARS = 20, 200
 
 
 class EmptyPageError(PageError):
@@ -34,33 +34,39 @@ class Adapted:
 def adapt(
     page: Page,
     card: ContactCard,
-    second_page: LinkPrints = frozenset(),
+    second_page: LinkFingerprints = frozenset(),
     model: ReaderModel | None = None,
 ) -> Adapted:
-    """`second_page` describes another page of the site. `model` is for cross-validation."""
+    """Returns the page's type, its simplified body and the site's menu.
+
+    `second_page` holds the link fingerprints of another page of the site. `model` replaces the
+    shipped one in cross-validation.
+    """
     if not page.lines:  # A menu may be one photograph.
         return Adapted(PageType.CONTENT, simplify(page), [])
     model = model or shipped_model()
     layout = Layout(page)
-    chances = main_text_chances(layout, model)
-    kind = judge_kind(layout, chances, model)
+    probabilities = main_text_probabilities(layout, model)
+    kind = classify_page(layout, probabilities, model)
     navigation = repeated_lines(layout, second_page)
-    keep = choose_lines(layout, chances, kind, navigation, is_service=bool(card.contacts))
+    keep = choose_lines(layout, probabilities, kind, navigation, is_service=bool(card.contacts))
     for lines in card.listed:
         keep[lines.start : lines.stop] = True
     body = simplify(page, keep.tolist())
     menu = menu_links(layout, navigation, keep)
-    return Adapted(kind, as_blocks(body) if kind is PageType.INDEX else body, menu)
+    if kind is PageType.INDEX:
+        body = as_blocks(body)
+    return Adapted(kind, body, menu)
 
 
 def check_readable(page: Page) -> None:
-    """Raises PageError for a page with too much to read, or nothing."""
-    if len(page.lines) > MOST_LINES:
-        raise PageError(f"The page has more than {MOST_LINES:,} lines.")
-    if len(page.text) > LONGEST_SCRIPT_NOTICE:
+    """Raises PageError if the page is too long, or empty without JavaScript."""
+    if len(page.lines) > MAX_LINES:
+        raise PageError(f"The page has more than {MAX_LINES:,} lines.")
+    if len(page.text) > MAX_SCRIPT_NOTICE_CHARS:
         return
     has_scripts = page.root.find(".//script") is not None
-    is_placeholder = not page.lines or (has_scripts and len(page.text) <= LONGEST_PLACEHOLDER)
+    is_placeholder = not page.lines or (has_scripts and len(page.text) <= MAX_PLACEHOLDER_CHARS)
     if "javascript" in page.text.lower() or is_placeholder:
         whole = simplify(page)
         if not any(whole.find("img")) and (page.lines or not whole.children):

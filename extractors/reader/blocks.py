@@ -1,20 +1,22 @@
-"""An index page as blocks, each with its subtitle and its links.
+"""Splits an index page into blocks, each with its subtitle and its links.
 
-The paper cuts with VIPS, which needs a rendered page. This cuts by tags and inline styles.
+The published method splits with VIPS, which needs a rendered page. This one goes by tags and inline
+styles.
 """
 
 import re
 from dataclasses import dataclass, field
 
-from extractors.reader.tree import HEADINGS, Node, inline_text, link_share
+from extractors.reader.tree import HEADINGS, Node, inline_text, link_density
 
-LONGEST_SUBTITLE = 60
+MAX_SUBTITLE_CHARS = 60
 # An entry is one story or product: a picture, a linked title and a few lines about it.
-MOST_ENTRY_PARAGRAPHS = 10
-MOST_ENTRY_TARGETS = 4
+MAX_ENTRY_PARAGRAPHS = 10
+MAX_ENTRY_LINK_TARGETS = 4
+MAX_ENTRY_HEADINGS = 2
 
-_PARTING_TAGS = ("section", "aside", "td", "fieldset")
-_PARTING_STYLE = re.compile(r"background|border|float")
+_SEPARATE_BOX_TAGS = ("section", "aside", "td", "fieldset")
+_SEPARATE_BOX_STYLE = re.compile(r"background|border|float")
 _TITLE_CLASS = re.compile(r"title|head|caption", re.IGNORECASE)
 
 
@@ -25,20 +27,23 @@ class _Block:
 
 
 def as_blocks(root: Node) -> Node:
-    """The same content, as a row of sections."""
+    """Returns the same content as a flat series of sections."""
     blocks = [_Block()]
-    _cut(root, blocks)
+    _split(root, blocks)
     sections: list[Node | str] = []
     for block in blocks:
-        if block.items:
-            subtitle = [Node("h2", block.subtitle.children)] if block.subtitle else []
-            sections.append(Node("section", [*subtitle, *block.items]))
+        if block.items and block.subtitle:
+            subtitle = Node("h2", block.subtitle.children)
+            sections.append(Node("section", [subtitle, *block.items]))
+        elif block.items:
+            sections.append(Node("section", list(block.items)))
         elif block.subtitle:
             sections.append(block.subtitle)
     return Node("div", sections)
 
 
-def _cut(container: Node, blocks: list[_Block]) -> None:
+def _split(container: Node, blocks: list[_Block]) -> None:
+    """Adds the container's children to the last block, and starts a new one at each boundary."""
     children = container.nodes
     entries = {child for child in children if _is_entry(child)}
     for number, child in enumerate(children):
@@ -46,24 +51,32 @@ def _cut(container: Node, blocks: list[_Block]) -> None:
             _end_block(blocks)
         elif child.tag == "h1":
             blocks += [_Block(child), _Block()]
-        elif _is_subtitle(child, opens_box=number == 0 and len(children) > 1):
+        elif _is_subtitle(child, is_first_in_box=number == 0 and len(children) > 1):
             blocks.append(_Block(child))
         elif child in entries and (len(entries) > 1 or container.tag != "div"):
             blocks[-1].items.append(_entry(child))
-        elif child.is_container and (child.tag in ("div", "li") or _lists_entries(child)):
-            apart = _stands_apart(child)
-            if apart:
+        elif child.is_container and (child.tag in ("div", "li") or _is_list_of_entries(child)):
+            if _is_separate_box(child):
                 _end_block(blocks)
-            _cut(child, blocks)
-            if apart:
+                _split(child, blocks)
                 _end_block(blocks)
+            else:
+                _split(child, blocks)
         else:
-            blocks[-1].items.append(Node("p", child.children) if child.tag == "li" else child)
+            if child.tag == "li":
+                child = Node("p", child.children)
+            blocks[-1].items.append(child)
 
 
 def _entry(node: Node) -> Node:
-    """Sites repeat an entry's text for each screen size, and link every part of it to one page."""
-    paragraphs = {inline_text(p).strip() or p: p for p in node.paragraphs()}.values()
+    """Returns one entry, without its repeated paragraphs and repeated links.
+
+    Sites repeat an entry's text for each screen size, and link every part of it to one page.
+    """
+    by_text: dict[str | Node, Node] = {}
+    for paragraph in node.paragraphs():
+        by_text[inline_text(paragraph).strip() or paragraph] = paragraph
+    paragraphs = by_text.values()
     titles_first = sorted(
         paragraphs, key=lambda p: (p.tag not in HEADINGS, not inline_text(p).strip())
     )
@@ -84,39 +97,47 @@ def _end_block(blocks: list[_Block]) -> None:
         blocks.append(_Block())
 
 
-def _is_subtitle(node: Node, opens_box: bool) -> bool:
+def _is_subtitle(node: Node, is_first_in_box: bool) -> bool:
     if node.tag in HEADINGS:
-        return opens_box or link_share(node) < 0.5
-    text = inline_text(node).strip() if node.tag == "p" else ""
-    if not 0 < len(text) <= LONGEST_SUBTITLE or any(node.find("a")):
+        return is_first_in_box or link_density(node) < 0.5
+    if node.tag != "p":
         return False
-    is_bold = any(inline_text(bold).strip() == text for bold in node.find("b"))
-    classes = "" if node.source is None else node.source.get("class", "")
-    return is_bold or (opens_box and bool(_TITLE_CLASS.search(classes)))
+    text = inline_text(node).strip()
+    if not 0 < len(text) <= MAX_SUBTITLE_CHARS or any(node.find("a")):
+        return False
+    for bold in node.find("b"):
+        if inline_text(bold).strip() == text:
+            return True
+    if not is_first_in_box or node.source is None:
+        return False
+    return bool(_TITLE_CLASS.search(node.source.get("class", "")))
 
 
 def _is_entry(node: Node) -> bool:
     if node.tag not in ("div", "li", "figure") or not node.is_container:
         return False
     paragraphs = list(node.paragraphs())
-    if len(paragraphs) > MOST_ENTRY_PARAGRAPHS or sum(p.tag == "li" for p in paragraphs) > 1:
+    tags = [paragraph.tag for paragraph in paragraphs]
+    if len(tags) > MAX_ENTRY_PARAGRAPHS or tags.count("li") > 1:
         return False
     if any(node.find("table")):
         return False
     targets = {link.attributes["href"] for link in node.find("a")}
-    has_title = sum(paragraph.tag in HEADINGS for paragraph in paragraphs) <= 2
-    return has_title and len(targets) <= MOST_ENTRY_TARGETS and any([*targets, *node.find("img")])
+    headings = sum(tag in HEADINGS for tag in tags)
+    if headings > MAX_ENTRY_HEADINGS or len(targets) > MAX_ENTRY_LINK_TARGETS:
+        return False
+    return any(targets) or any(node.find("img"))
 
 
-def _lists_entries(node: Node) -> bool:
+def _is_list_of_entries(node: Node) -> bool:
     return node.tag in ("ul", "ol") and any(map(_is_entry, node.nodes))
 
 
-def _stands_apart(node: Node) -> bool:
+def _is_separate_box(node: Node) -> bool:
     source = node.source
     return source is not None and (
-        source.tag in _PARTING_TAGS
+        source.tag in _SEPARATE_BOX_TAGS
         or source.get("bgcolor") is not None
-        or bool(_PARTING_STYLE.search(source.get("style", "")))
-        or _is_subtitle(node.nodes[0], opens_box=True)
+        or bool(_SEPARATE_BOX_STYLE.search(source.get("style", "")))
+        or _is_subtitle(node.nodes[0], is_first_in_box=True)
     )

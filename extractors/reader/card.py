@@ -1,6 +1,7 @@
-"""A service's address, phone and hours, which boilerplate removal would otherwise throw out."""
+"""Finds a service's address, phone and hours, which boilerplate removal would throw out."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -11,6 +12,7 @@ from extractors.addresses.street.screening import MAX_NUMBERS
 from extractors.details import find_phone
 from extractors.details.hours import find_week
 from extractors.details.hours.week import Week, to_osm
+from extractors.html.lines import Line
 from extractors.markup import read_markup
 from extractors.page import Page
 from extractors.reader.tree import Node
@@ -18,13 +20,14 @@ from extractors.results import FoundAddress
 from gazetteer.lookup import Lookup
 from gazetteer.names.formatting import format_address
 
-MOST_CONTACTS = 3
+MAX_CONTACTS = 3
 """More addresses than this are a list of places, and stay where they stand in the page."""
 LINES_BEFORE_ADDRESS, LINES_AFTER_ADDRESS = 1, 3
-LARGEST_PAGE_SEARCHED_WHOLE = 3000
-"""In characters. Looking for addresses all over a long article would double the time to read it."""
-LONGEST_ADDRESS_LINE, LONGEST_PART = 300, 80
-NAME_REACH = 40
+MAX_FULL_SEARCH_CHARS = 3000
+"""A longer page is searched only in part, or finding addresses would double the time to read it."""
+MAX_ADDRESS_LINE_CHARS, MAX_NEARBY_LINE_CHARS = 300, 80
+MAX_STREET_NAME_CHARS = 40
+"""A street's name is looked for this far on either side of a number."""
 
 _NUMBER = re.compile(r"[0-9]+(?:[.,:/-][0-9]+)*")
 _YEAR = re.compile(r"20[0-3]\d")
@@ -59,107 +62,161 @@ class Contact:
 class ContactCard:
     contacts: tuple[Contact, ...] = ()
     listed: tuple[range, ...] = ()
-    """The lines of each place in a list too long for the card."""
+    """If there are too many places for the card, these are the lines of each."""
 
     def as_node(self) -> Node:
         rows: list[Node | str] = []
         for contact in self.contacts:
             phone = contact.written_phone
-            call = phone and Node("a", [phone], {"href": f"tel:{contact.phone}"})
-            details = (contact.address, call, contact.opening_hours)
-            rows += [Node("p", [detail]) for detail in details if detail]
+            phone_link = phone and Node("a", [phone], {"href": f"tel:{contact.phone}"})
+            for detail in (contact.address, phone_link, contact.opening_hours):
+                if detail:
+                    rows.append(Node("p", [detail]))
         return Node("section" if rows else "div", rows)
 
 
 def find_card(page: Page, lookup: Lookup) -> ContactCard:
+    """Returns the contact details to show above the page's text."""
     addresses = _addresses(page, lookup)
     whole = range(len(page.lines))
-    if len(addresses) > MOST_CONTACTS:
-        mentions = (found.mentions[0] for found in addresses if found.mentions)
-        listed = (
-            whole[max(0, lines.start - LINES_BEFORE_ADDRESS) : lines.stop + LINES_AFTER_ADDRESS]
-            for lines in mentions
-        )
+    if len(addresses) > MAX_CONTACTS:
+        listed = []
+        for found in addresses:
+            if found.mentions:
+                lines = found.mentions[0]
+                start = max(0, lines.start - LINES_BEFORE_ADDRESS)
+                listed.append(whole[start : lines.stop + LINES_AFTER_ADDRESS])
         return ContactCard(listed=tuple(listed))
     if addresses:
-        return ContactCard(
-            _each_phone_once([_contact(page, found, addresses) for found in addresses])
-        )
-    is_small = len(page.text) <= LARGEST_PAGE_SEARCHED_WHOLE
+        contacts = [_contact(page, found, addresses) for found in addresses]
+        return ContactCard(_each_phone_once(contacts))
+    is_small = len(page.text) <= MAX_FULL_SEARCH_CHARS
     if not (is_small or any(link.href.startswith("tel:") for link in page.links)):
         return ContactCard()
     phone, hours = find_phone(page, whole, None), find_week(page, whole)
-    return ContactCard((Contact(None, phone, hours),) if phone or hours else ())
+    if not phone and not hours:
+        return ContactCard()
+    return ContactCard((Contact(None, phone, hours),))
 
 
 def _each_phone_once(contacts: list[Contact]) -> tuple[Contact, ...]:
-    """The site's number stands in its footer too, where it may follow someone else's address."""
-    phones = [contact.phone for contact in contacts]
-    return tuple(
-        replace(contact, phone=None) if contact.phone in phones[:number] else contact
-        for number, contact in enumerate(contacts)
-    )
+    """Keeps each phone number only on the first contact that has it.
+
+    The site's number is also in its footer, where it may follow someone else's address.
+    """
+    seen = set()
+    result = []
+    for contact in contacts:
+        if contact.phone in seen:
+            contact = replace(contact, phone=None)
+        seen.add(contact.phone)
+        result.append(contact)
+    return tuple(result)
 
 
 def _addresses(page: Page, lookup: Lookup) -> list[FoundAddress]:
-    if len(page.text) <= LARGEST_PAGE_SEARCHED_WHOLE:
+    if len(page.text) <= MAX_FULL_SEARCH_CHARS:
         return find_addresses(page, read_markup(page), lookup)
-    numbers = _excerpt(page)
-    scripts = (script for script in page.tags("script") if "ld+" in script.get("type", ""))
-    is_declared = any("streetAddress" in (script.text or "") for script in scripts)
+    numbers = _likely_address_lines(page)
+    is_declared = _declares_address(page)
     if not (numbers or is_declared):
         return []
     excerpt = Page.of_lines((page.lines[number].text for number in numbers), page.url)
-    return [
-        replace(a, mentions=tuple(range(numbers[m[0]], numbers[m[-1]] + 1) for m in a.mentions))
-        for a in find_addresses(excerpt, read_markup(page) if is_declared else (), lookup)
-    ]
+    things = read_markup(page) if is_declared else ()
+    addresses = []
+    for found in find_addresses(excerpt, things, lookup):
+        mentions = []
+        for lines in found.mentions:  # These count the excerpt's lines, not the page's.
+            mentions.append(range(numbers[lines[0]], numbers[lines[-1]] + 1))
+        addresses.append(replace(found, mentions=tuple(mentions)))
+    return addresses
 
 
-def _excerpt(page: Page) -> list[int]:
-    """The lines with a postcode, or a number by a kind of street; and the short lines near them."""
-    text, found = page.text, set()
-    # An address in the middle of a long paragraph is kept with that paragraph.
-    numbers = (
-        (line, number)
-        for line in reversed(page.lines)  # Of a huge table, the foot is likeliest to have one.
-        if len(line.text) <= LONGEST_ADDRESS_LINE
-        for number in _NUMBER.finditer(text, line.start, line.start + len(line.text))
-    )
-    for line, number in islice(numbers, MAX_NUMBERS):
-        start, end = number.span()
-        if _POSTCODE.match(text, end) or (
-            not _YEAR.match(number[0]) and _by_street(text, start, end)
-        ):
-            near = page.lines[max(0, line.index - 2) : line.index + 3]
-            found |= {n.index for n in near if n is line or len(n.text) <= LONGEST_PART}
+def _declares_address(page: Page) -> bool:
+    for script in page.tags("script"):
+        if "ld+" in script.get("type", "") and "streetAddress" in (script.text or ""):
+            return True
+    return False
+
+
+def _likely_address_lines(page: Page) -> list[int]:
+    """Returns the lines with a postcode or a house number, and the short lines near them."""
+    found = set()
+    for line, number in islice(_numbers_from_bottom(page), MAX_NUMBERS):
+        if _may_be_in_address(page.text, number):
+            for near in page.lines[max(0, line.index - 2) : line.index + 3]:
+                if near is line or len(near.text) <= MAX_NEARBY_LINE_CHARS:
+                    found.add(near.index)
     return sorted(found)
 
 
-def _by_street(text: str, start: int, end: int) -> bool:
-    before = text[max(0, start - NAME_REACH) : start].rpartition("\n")[2].split()[-3:]
-    after = text[end : end + NAME_REACH].partition("\n")[0].split()[:4]
-    if after and (after[0].istitle() or after[0].isupper() or after[0] in _STREET_WORDS):
-        names = (
-            word.rstrip(".,").lower() for word in after if word is after[0] or not word.islower()
-        )
-        if not _STREET_WORDS.isdisjoint(names):
+def _numbers_from_bottom(page: Page) -> Iterator[tuple[Line, re.Match[str]]]:
+    """Yields each number with its line. An address is likelier below a huge table than in it."""
+    text = page.text
+    for line in reversed(page.lines):
+        # An address in the middle of a long paragraph is kept with that paragraph.
+        if len(line.text) <= MAX_ADDRESS_LINE_CHARS:
+            for number in _NUMBER.finditer(text, line.start, line.start + len(line.text)):
+                yield line, number
+
+
+def _may_be_in_address(text: str, number: re.Match[str]) -> bool:
+    start, end = number.span()
+    if _POSTCODE.match(text, end):
+        return True
+    if _YEAR.match(number[0]):
+        return False
+    return _street_follows(text, end) or _street_precedes(text, start)
+
+
+def _street_follows(text: str, end: int) -> bool:
+    """Tells whether the words from `end` on name a street, as in "12 High Street"."""
+    after = text[end : end + MAX_STREET_NAME_CHARS].partition("\n")[0].split()[:4]
+    if not after:
+        return False
+    first = after[0]
+    if not (first.istitle() or first.isupper() or first in _STREET_WORDS):
+        return False
+    for word in after:
+        may_be_name = word is first or not word.islower()
+        if may_be_name and word.rstrip(".,").lower() in _STREET_WORDS:
             return True
+    return False
+
+
+def _street_precedes(text: str, start: int) -> bool:
+    """Tells whether the words before `start` name a street, as in "Hauptstraße 12"."""
+    before = text[max(0, start - MAX_STREET_NAME_CHARS) : start].rpartition("\n")[2].split()[-3:]
     if not before or before[-1].islower():
         return False
-    return rules.key_of(before[-1]).endswith(_STREET_ENDINGS) or not _STREET_WORDS.isdisjoint(
-        map(str.lower, before)
-    )
+    if rules.key_of(before[-1]).endswith(_STREET_ENDINGS):
+        return True
+    return not _STREET_WORDS.isdisjoint(map(str.lower, before))
+
+
+def _lines_of_place(line: int, addresses: list[FoundAddress], line_count: int) -> range:
+    """Returns the lines from the address on `line` to the next. The first also has those above."""
+    start, stop = 0, line_count
+    for other in addresses:
+        if not other.mentions:
+            continue
+        other_line = other.mentions[0].start
+        if other_line < line:
+            start = line
+        elif other_line > line:
+            stop = min(stop, other_line)
+    return range(start, stop)
 
 
 def _contact(page: Page, found: FoundAddress, addresses: list[FoundAddress]) -> Contact:
-    line = found.mentions[0].start if found.mentions else None
+    line = None
     lines = range(len(page.lines))
-    if line is not None:  # What follows another address is that place's.
-        starts = [other.mentions[0].start for other in addresses if other.mentions]
-        following = min((start for start in starts if start > line), default=len(lines))
-        lines = lines[line if min(starts) < line else 0 : following]
-    country = found.address.country_code or (found.pin.address.country_code if found.pin else None)
+    if found.mentions:
+        line = found.mentions[0].start
+        lines = _lines_of_place(line, addresses, len(page.lines))
+    country = found.address.country_code or None
+    if not country and found.pin:
+        country = found.pin.address.country_code
     return Contact(
         format_address(found.address),
         find_phone(page, lines, country, found.thing, near_line=line),

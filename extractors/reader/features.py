@@ -1,8 +1,8 @@
-"""What is measured about each line, to tell a page's main text from what surrounds it.
+"""Measures the features of each line that tell a page's main text from its boilerplate.
 
 Li, Liu, Hu and Zhu use text density and link density. Here those two are taken for the line, its
 neighbours and the boxes around it, beside the line's place, its punctuation and the markup's names.
-Each function gives rows with one value a line.
+Each private function yields features as arrays, with one value for each line.
 """
 
 from collections import Counter
@@ -11,13 +11,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from extractors.reader.layout import TAG_GROUPS, Floats, Integers, Layout, Mask, running_total
-from extractors.reader.vocabulary import CUE_WORDS
+from extractors.reader.vocabulary import CUE_WORDS, Part
 
 SCREEN_COLUMNS = 80
 BOX_LEVELS = 4
-PROSE_LENGTH = 80
-LONGEST_CUE_LINE = 160
-_CUE_OF_WORD = {word: cue for cue, words in enumerate(CUE_WORDS) for word in words}
+MIN_PROSE_CHARS = 80
+MAX_CUE_LINE_CHARS = 160
+_CUE_OF_WORD: dict[str, int] = {}
+for _cue, _cue_words in enumerate(CUE_WORDS):
+    _CUE_OF_WORD.update(dict.fromkeys(_cue_words, _cue))
 _CHARACTER_CLASSES = (
     " ",
     ",;",
@@ -30,15 +32,17 @@ _CHARACTER_CLASSES = (
     "|·•»›→/",
     "…]",
 )
+_ENDING_CLASSES = (3, 4, 5, 10)
+"""These are the full stop, question mark, colon and ellipsis above, counted from 1."""
 _CLASS_OF_CHARACTER = np.zeros(0x10000, np.uint8)
 for _number, _members in enumerate(_CHARACTER_CLASSES, 1):
     _CLASS_OF_CHARACTER[list(map(ord, _members))] = _number
 
 
 def line_features(layout: Layout) -> Floats:
-    """A row for each line of a page that has some."""
+    """Returns a row of features for each line. The page must have at least one line."""
     cues = _cues(layout)
-    prose = (layout.lengths - layout.link_lengths) * (layout.lengths >= PROSE_LENGTH)
+    prose = (layout.lengths - layout.link_lengths) * (layout.lengths >= MIN_PROSE_CHARS)
     rows = [
         *_densities(layout),
         *_characters(layout),
@@ -46,39 +50,43 @@ def line_features(layout: Layout) -> Floats:
         *cues,
         *cues[:, last_marked(layout.headings)],
         *_repetition(layout),
-        *_place(layout, prose),
+        *_position(layout, prose),
         *_boxes(layout, prose),
         *layout.roles,
     ]
     return np.array(rows, np.float32).T
 
 
-def context_features(layout: Layout, chances: Floats) -> Floats:
-    """How a first opinion of the lines looks from each of them: main text comes in stretches."""
+def context_features(layout: Layout, probabilities: Floats) -> Floats:
+    """Returns features that describe the first network's probabilities around each line.
+
+    They help because main text comes in runs of lines.
+    """
     lengths = layout.lengths
-    mass = chances * lengths
+    mass = probabilities * lengths
     total = mass.sum() + 1
-    rows = [chances, np.cumsum(mass) / total, np.full_like(mass, np.log1p(total))]
-    rows += [_shifted(chances, step) for step in (-2, -1, 1, 2)]
+    rows = [probabilities, np.cumsum(mass) / total, np.full_like(mass, np.log1p(total))]
+    for step in (-2, -1, 1, 2):
+        rows.append(_shifted(probabilities, step))
     for first, last in ((-4, -1), (1, 4), (-15, -1), (1, 15)):
         rows.append(window_totals(mass, first, last) / (window_totals(lengths, first, last) + 1))
     box_mass, box_length = layout.totals(mass), layout.totals(lengths)
-    box_mean = layout.totals(chances) / (layout.stops - layout.starts)
-    for boxes in _enclosing(layout):
+    box_mean = layout.totals(probabilities) / (layout.stops - layout.starts)
+    for boxes in _enclosing_boxes(layout):
         rows += [box_mass[boxes] / box_length[boxes], box_mass[boxes] / total, box_mean[boxes]]
     for share in (0.5, 0.75, 0.9):
-        rows.append(_inside(layout, box_mass >= share * (total - 1), box_length))
-    rows.append(_inside(layout, box_length > 0, box_length - 2 * box_mass))
-    alike = layout.shapes
-    rows.append((np.bincount(alike, mass) / np.maximum(np.bincount(alike, lengths), 1))[alike])
-    rows.append(np.bincount(alike, mass)[alike] / total)
+        rows.append(_in_best_box(layout, box_mass >= share * (total - 1), box_length))
+    rows.append(_in_best_box(layout, box_length > 0, box_length - 2 * box_mass))
+    shapes = layout.shapes
+    rows.append((np.bincount(shapes, mass) / np.maximum(np.bincount(shapes, lengths), 1))[shapes])
+    rows.append(np.bincount(shapes, mass)[shapes] / total)
     section = last_marked(layout.headings)
     rows.append((np.bincount(section, mass) / (np.bincount(section, lengths) + 1))[section])
     return np.array(rows, np.float32).T
 
 
 def last_marked(marks: Mask) -> Integers:
-    """For each line, the nearest marked line at or before it, or else the first line."""
+    """Returns for each line the nearest marked line at or before it, or else the first line."""
     return np.maximum.accumulate(np.arange(len(marks)) * marks)
 
 
@@ -96,7 +104,7 @@ def _densities(layout: Layout) -> Iterator[Floats]:
 
 
 def _characters(layout: Layout) -> Iterator[Floats | Mask]:
-    """The share of each kind of character, and the kind that ends the line."""
+    """Yields the share of each class of character, and the class that ends the line."""
     codes = np.frombuffer(f"{layout.page.text}\n".encode("utf-32-le", "replace"), np.uint32)
     classes = _CLASS_OF_CHARACTER.take(codes, mode="clip")
     widths = layout.lengths.astype(np.intp) + 1
@@ -105,18 +113,19 @@ def _characters(layout: Layout) -> Iterator[Floats | Mask]:
     counts = np.bincount(cells, minlength=len(widths) * kinds).reshape(-1, kinds).T
     yield from np.sqrt(counts[1:] / layout.lengths)
     endings = classes[np.cumsum(widths) - 2]
-    yield from (endings == kind for kind in (3, 4, 5, 10))
+    for kind in _ENDING_CLASSES:
+        yield endings == kind
 
 
 def _cues(layout: Layout) -> Floats:
-    """A row for each kind of cue word, and one for the words shared with the page's title."""
+    """Returns a row for each kind of cue word, and one for the words shared with the title."""
     found = np.zeros((len(CUE_WORDS) + 1, len(layout.lengths)), np.float32)
     title = set(_words(layout.page.title))
-    telling = title | _CUE_OF_WORD.keys()
+    known_words = title | _CUE_OF_WORD.keys()
     lines = layout.page.lines
-    for number in np.flatnonzero(layout.lengths <= LONGEST_CUE_LINE).tolist():
+    for number in np.flatnonzero(layout.lengths <= MAX_CUE_LINE_CHARS).tolist():
         words = _words(lines[number].text)
-        if not telling.isdisjoint(words):
+        if not known_words.isdisjoint(words):
             for word in _CUE_OF_WORD.keys() & words:
                 found[_CUE_OF_WORD[word], number] = 1
             found[-1, number] = 2 * len(title.intersection(words)) / (len(words) + len(title))
@@ -129,21 +138,26 @@ def _words(text: str) -> list[str]:
 
 def _repetition(layout: Layout) -> Iterator[Floats | Mask]:
     lines = layout.page.lines
-    counts = Counter(line.text for line in lines)
-    firsts = {line.text: line.index for line in reversed(lines)}
-    copies = np.array([counts[line.text] for line in lines], np.float32)
-    repeats = np.array([firsts[line.text] != line.index for line in lines])
+    texts = [line.text for line in lines]
+    counts = Counter(texts)
+    copies = np.array([counts[text] for text in texts], np.float32)
+    repeats = np.zeros(len(lines), np.bool_)
+    seen = set()
+    for index, line_text in enumerate(texts):
+        if line_text in seen:
+            repeats[index] = True
+        seen.add(line_text)
     yield np.log(copies)
     yield repeats
     yield window_totals(repeats, -3, 3) / np.float32(7)
     yield np.log(np.array([line.text_nodes for line in lines], np.float32))
-    alike = layout.shapes
-    number = np.bincount(alike)[alike]
-    text = np.bincount(alike, layout.lengths)[alike]
+    shapes = layout.shapes
+    number = np.bincount(shapes)[shapes]
+    text = np.bincount(shapes, layout.lengths)[shapes]
     yield from (np.log(number), np.log(text / number), text / layout.lengths.sum())
 
 
-def _place(layout: Layout, prose: Floats) -> Iterator[Floats | Mask]:
+def _position(layout: Layout, prose: Floats) -> Iterator[Floats | Mask]:
     titles = layout.tags == TAG_GROUPS.index("h1")
     lengths = layout.lengths
     numbers = np.arange(len(lengths), dtype=np.float32)
@@ -159,16 +173,18 @@ def _place(layout: Layout, prose: Floats) -> Iterator[Floats | Mask]:
     yield layout.depths[layout.box_of_line].astype(np.float32)
     box_prose, box_length = layout.totals(prose), layout.totals(lengths)
     for share in (0.5, 0.8):
-        yield _inside(layout, box_prose >= share * prose.sum(), box_length)
+        yield _in_best_box(layout, box_prose >= share * prose.sum(), box_length)
     whole_page = (
         titles.any(),
         np.log1p(prose.sum()),
         np.log(len(lengths)),
         prose.sum() / lengths.sum(),
         layout.link_lengths.sum() / lengths.sum(),
-        *(role.any() for role in layout.roles[:2]),
+        layout.roles[Part.MAIN].any(),
+        layout.roles[Part.ARTICLE].any(),
     )
-    yield from (np.full_like(lengths, value) for value in whole_page)
+    for value in whole_page:
+        yield np.full_like(lengths, value)
 
 
 def _boxes(layout: Layout, prose: Floats) -> Iterator[Floats]:
@@ -182,12 +198,12 @@ def _boxes(layout: Layout, prose: Floats) -> Iterator[Floats]:
             np.log1p(np.bincount(layout.parents, minlength=len(length))),
         ]
     )
-    for boxes in _enclosing(layout):
+    for boxes in _enclosing_boxes(layout):
         yield from measures[:, boxes]
 
 
-def _enclosing(layout: Layout) -> Iterator[Integers]:
-    """For each line, the smallest box with more than that line; then that box's parent, and on."""
+def _enclosing_boxes(layout: Layout) -> Iterator[Integers]:
+    """Yields for each line the smallest box with other lines too, then its parent, and so on."""
     boxes = layout.box_of_line
     boxes = np.where((layout.stops - layout.starts)[boxes] > 1, boxes, layout.parents[boxes])
     for _ in range(BOX_LEVELS):
@@ -195,8 +211,8 @@ def _enclosing(layout: Layout) -> Iterator[Integers]:
         boxes = layout.parents[boxes]
 
 
-def _inside(layout: Layout, eligible: Mask, costs: Floats) -> Mask:
-    """The lines of the cheapest eligible box."""
+def _in_best_box(layout: Layout, eligible: Mask, costs: Floats) -> Mask:
+    """Marks the lines of the eligible box that has the lowest cost."""
     box = np.where(eligible, costs, np.inf).argmin()
     inside = np.zeros(len(layout.lengths), np.bool_)
     inside[layout.starts[box] : layout.stops[box]] = True
@@ -208,7 +224,7 @@ def _shifted(values: Floats, step: int) -> Floats:
 
 
 def window_totals(values: Floats | Mask, first: int, last: int) -> Floats:
-    """For each line, the sum over the lines from `first` to `last` steps away."""
+    """Returns for each line the sum over the lines from `first` to `last` steps away."""
     running, count = running_total(values), len(values)
     stops, starts = np.arange(last + 1, count + last + 1), np.arange(first, count + first)
     return (running.take(stops, mode="clip") - running.take(starts, mode="clip")).astype(np.float32)

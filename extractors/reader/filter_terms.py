@@ -1,14 +1,14 @@
-"""A filter's words as people type them, and where each counts as found in folded text."""
+"""Parses a filter's words as people type them, and builds the patterns that find them."""
 
 import re
 from collections.abc import Iterable
 
-MOST_TERMS = 12
-LONGEST_WHOLE_WORD = 2
-"""So short a term must be the whole word: "AI" is not in "air". A longer one may be its start."""
+MAX_TERMS = 12
+MAX_WHOLE_WORD_CHARS = 2
+"""A term this short must be a whole word: "AI" is not in "air". A longer one may be its start."""
 # A term may also be a later part of a compound, as in "cheesecake". "Rice" is not in "price".
-SHORTEST_PART, SHORTEST_COMPOUND = 4, 8
-SHORTEST_FIRST_PART = 3
+MIN_LATER_PART_CHARS, MIN_COMPOUND_CHARS = 4, 8
+MIN_FIRST_PART_CHARS = 3
 
 _QUOTES = '"“”„‟«»‹›＂「」'
 _DASHES = "-‐‑‒–—−"
@@ -30,20 +30,25 @@ _ANY_SPELLING = {
 
 
 def alternatives(typed: str) -> list[list[str]]:
-    """The words and quoted phrases between each two commas. A decimal comma parts nothing."""
+    """Returns the words and quoted phrases of each comma-separated group.
+
+    A decimal comma does not separate groups.
+    """
     groups: list[list[str]] = [[]]
-    room = MOST_TERMS
+    terms_left = MAX_TERMS
     for part in _PART.finditer(typed):
-        if not part.lastgroup:
+        if not part.lastgroup:  # It is a comma.
             groups.append([])
-        elif room and (term := " ".join(part[part.lastgroup].split())):
+            continue
+        term = " ".join(part[part.lastgroup].split())
+        if term and terms_left:
             groups[-1].append(term)
-            room -= 1
+            terms_left -= 1
     return [group for group in groups if group]
 
 
 def pattern_for(terms: Iterable[str]) -> re.Pattern[str]:
-    """Finds any of the folded terms, and the longest first."""
+    """Returns a pattern that finds any of the folded terms, and prefers the longest."""
     longest_first = sorted(filter(None, terms), key=len, reverse=True)
     return re.compile("|".join(map(_expression, longest_first)) or "(?!)")
 
@@ -54,11 +59,14 @@ def _expression(term: str) -> str:
         start = r"(?<!\d)"
     elif _IS_LETTER(term[0]):
         start = f"(?<!{_LETTER})"
-        if len(term.partition(" ")[0]) >= SHORTEST_PART:
-            first_part = max(SHORTEST_FIRST_PART, SHORTEST_COMPOUND - len(term))
+        if len(term.partition(" ")[0]) >= MIN_LATER_PART_CHARS:
+            first_part = max(MIN_FIRST_PART_CHARS, MIN_COMPOUND_CHARS - len(term))
             start = f"(?:{start}|(?<={_LETTER}{{{first_part}}}))"
     if term[-1].isdigit():
         end = r"(?!\d)"
-    elif _IS_LETTER(term[-1]) and len(term) <= LONGEST_WHOLE_WORD:
+    elif _IS_LETTER(term[-1]) and len(term) <= MAX_WHOLE_WORD_CHARS:
         end = f"(?!{_LETTER})"
-    return start + "".join(_ANY_SPELLING.get(c) or re.escape(c) for c in term) + end
+    middle = ""
+    for character in term:
+        middle += _ANY_SPELLING.get(character) or re.escape(character)
+    return start + middle + end

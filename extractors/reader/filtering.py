@@ -1,4 +1,4 @@
-"""Web filtering (Silva and others): the slice of a page that is about some words."""
+"""Filters a page down to the parts that contain some words (Silva and others)."""
 
 import re
 from collections.abc import Container, Iterator
@@ -11,22 +11,22 @@ from gazetteer.folding import fold
 
 MAX_TOLERANCE = 20
 # Words further apart than this are about different things.
-MOST_PARAGRAPHS_IN_A_MATCH = 3
+MAX_PARAGRAPHS_IN_MATCH = 3
 # A paragraph with more breaks than this is a list, written without list tags.
-MOST_BREAKS_IN_A_PARAGRAPH = 2
+MAX_BREAKS_IN_PARAGRAPH = 2
 
 _WORD = re.compile(r"[^\W\d_]{2}")
 _VISIBLE = re.compile(r"\S")
 _FIGURE_SPACE = "\u2007"
 # These mean nothing outside their list or table.
-_DEPENDENT = CELLS | {"li", "dt", "dd", "caption", "figcaption"}
-_HOLDERS = {"tr": "table", "thead": "table", "tbody": "table", "tfoot": "table"}
+_ITEM_TAGS = CELLS | {"li", "dt", "dd", "caption", "figcaption"}
+_REQUIRED_PARENTS = {"tr": "table", "thead": "table", "tbody": "table", "tfoot": "table"}
 
 
 @dataclass(frozen=True, slots=True)
 class Filter:
     words: str
-    """All are wanted together. Quotes make a phrase, and commas part alternatives."""
+    """All words must occur together. Quotes make a phrase, and commas separate alternatives."""
     tolerance: int = 0
     invert: bool = False
     keep_tree: bool = True
@@ -35,8 +35,12 @@ class Filter:
 
     @property
     def terms(self) -> list[str]:
-        """Its words and phrases, folded."""
-        return [fold(term) for terms in alternatives(self.words) for term in terms]
+        """Returns the filter's words and phrases, folded."""
+        folded = []
+        for group in alternatives(self.words):
+            for term in group:
+                folded.append(fold(term))
+        return folded
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,58 +48,74 @@ class Slice:
     body: Node
     whole: Node
     matches: list[Node]
-    """The matching nodes of `whole`."""
+    """These are the matching nodes of `whole`."""
     absent: list[str]
-    """The words and phrases, as typed, that the page does not have at all."""
+    """The page does not have these words and phrases at all. They are given as typed."""
     are_apart: bool
-    """Whether words that were wanted together never meet, so that each matched by itself."""
+    """It is true if the words never occur together, so that each was matched separately."""
 
 
 def apply_filter(root: Node, wanted: Filter, seen_links: Container[str] = ()) -> Slice:
-    """Links whose text is in `seen_links` don't match on their own."""
+    """Returns the filtered page. A link whose text is in `seen_links` is not a match by itself."""
     root = _with_lines_as_nodes(root)
     index = _Index(root)
     matches: list[Node] = []
     absent: list[str] = []
     are_apart = False
     for terms in alternatives(wanted.words):
-        patterns = {term: pattern_for([fold(term)]) for term in terms}
-        if missing := [term for term in patterns if not index.has(patterns[term])]:
+        patterns = {}
+        missing = []
+        for term in terms:
+            patterns[term] = pattern_for([fold(term)])
+            if not index.has(patterns[term]):
+                missing.append(term)
+        if missing:
             absent += missing
-        elif together := index.matches(list(patterns.values())):
-            matches += together
-        else:
-            matches += [node for pattern in patterns.values() for node in index.matches([pattern])]
+            continue
+        together = index.matches(list(patterns.values()))
+        matches += together
+        if not together:
             are_apart = True
+            for pattern in patterns.values():
+                matches += index.matches([pattern])
     matches = [node for node in dict.fromkeys(matches) if index.link_text(node) not in seen_links]
-    chosen = {index.grown(node, min(wanted.tolerance, MAX_TOLERANCE)) for node in matches}
+    tolerance = min(wanted.tolerance, MAX_TOLERANCE)
+    chosen = {index.ancestor(node, tolerance) for node in matches}
     pruner = _Pruner(chosen, index.ancestors(chosen), wanted)
     if wanted.keep_tree or wanted.keep_structure or wanted.invert:
         body = pruner.pruned(root) or Node("div")
     else:
-        body = Node("div", [_standing_alone(node) for node in pruner.outermost(root)])
+        body = Node("div", [_as_standalone_block(node) for node in pruner.outermost(root)])
     if wanted.highlight and not wanted.invert:
         body = highlighted(body, wanted.terms)
     return Slice(body, root, matches, list(dict.fromkeys(absent)), are_apart)
 
 
 def highlighted(node: Node, terms: list[str]) -> Node:
-    """A copy in which the folded terms are marked."""
-    return _marked(node, pattern_for(terms)) if terms else node
+    """Returns a copy of the node in which the folded terms are marked."""
+    if not terms:
+        return node
+    return _marked(node, pattern_for(terms))
 
 
 def _marked(node: Node, pattern: re.Pattern[str]) -> Node:
     children: list[Node | str] = []
     for child in node.children:
-        children += _marks(child, pattern) if isinstance(child, str) else [_marked(child, pattern)]
-    return node.holding(children)
+        if isinstance(child, str):
+            children += _marks(child, pattern)
+        else:
+            children.append(_marked(child, pattern))
+    return node.with_children(children)
 
 
 def _marks(text: str, pattern: re.Pattern[str]) -> Iterator[Node | str]:
     done = 0
-    if hits := list(pattern.finditer(fold(text))):
+    hits = list(pattern.finditer(fold(text)))
+    if hits:
         # Folding changes lengths: "ß" becomes "ss".
-        origins = [place for place, letter in enumerate(text) for _ in fold(letter)]
+        origins = []
+        for position, letter in enumerate(text):
+            origins += [position] * len(fold(letter))
         for hit in hits:
             start, stop = max(done, origins[hit.start()]), origins[hit.end() - 1] + 1
             yield from (text[done:start], Node("mark", [text[start:stop]]))
@@ -104,20 +124,25 @@ def _marks(text: str, pattern: re.Pattern[str]) -> Iterator[Node | str]:
 
 
 def _with_lines_as_nodes(node: Node) -> Node:
+    """Returns the tree with each paragraph of many line breaks split into a paragraph a line."""
     if node.is_container:
-        return node.holding([_with_lines_as_nodes(child) for child in node.nodes])
+        return node.with_children([_with_lines_as_nodes(child) for child in node.nodes])
     inner = node
     while len(inner.children) == 1 and isinstance(inner.children[0], Node):
         inner = inner.children[0]
     runs = groupby(inner.children, lambda child: isinstance(child, Node) and child.tag == "br")
-    lines = [Node("p", list(run), source=node.source) for is_break, run in runs if not is_break]
-    if len(lines) <= MOST_BREAKS_IN_A_PARAGRAPH + 1 or node.tag == "pre" or inner.tag == "a":
+    lines = []
+    for is_break, run in runs:
+        if not is_break:
+            lines.append(Node("p", list(run), source=node.source))
+    if len(lines) <= MAX_BREAKS_IN_PARAGRAPH + 1 or node.tag == "pre" or inner.tag == "a":
         return node
-    return Node("div" if node.tag == "p" else node.tag, [*lines], node.attributes, node.source)
+    tag = "div" if node.tag == "p" else node.tag
+    return Node(tag, [*lines], node.attributes, node.source)
 
 
 class _Index:
-    """Each node's parent, folded text (alt texts included) and number of paragraphs."""
+    """Holds each node's parent, folded text (alt texts included) and number of paragraphs."""
 
     def __init__(self, root: Node) -> None:
         self._root = root
@@ -135,9 +160,13 @@ class _Index:
                 self._parents[child] = node
                 parts.append(self._visit(child))
                 size += self._sizes[child]
-        text = f" {fold(node.attributes['alt'])} " if node.tag == "img" else "".join(parts)
+        text = "".join(parts)
+        if node.tag == "img":
+            text = f" {fold(node.attributes['alt'])} "
         if node.tag in BLOCKS or node.tag == "br":
-            text, size = f"{text.strip()} ", size or node.tag != "br"
+            text = f"{text.strip()} "
+        if node.tag in BLOCKS:
+            size = max(size, 1)
         self._texts[node], self._sizes[node] = text, size
         return text
 
@@ -145,36 +174,42 @@ class _Index:
         return term.search(self._texts[self._root]) is not None
 
     def matches(self, terms: list[re.Pattern[str]]) -> list[Node]:
-        """The innermost nodes with all the terms."""
-        return [
-            self._with_its_sentence(node)
-            for node in self._innermost(self._root, terms)
-            if len(terms) == 1 or self._sizes[node] <= MOST_PARAGRAPHS_IN_A_MATCH
-        ]
+        """Returns the innermost nodes that have all the terms."""
+        found = []
+        for node in self._innermost(self._root, terms):
+            if len(terms) == 1 or self._sizes[node] <= MAX_PARAGRAPHS_IN_MATCH:
+                found.append(self._with_its_sentence(node))
+        return found
 
     def _innermost(self, node: Node, terms: list[re.Pattern[str]]) -> list[Node]:
         if not all(term.search(self._texts[node]) for term in terms):
             return []
-        return [match for child in node.nodes for match in self._innermost(child, terms)] or [node]
+        found = []
+        for child in node.nodes:
+            found += self._innermost(child, terms)
+        return found or [node]
 
     def _with_its_sentence(self, node: Node) -> Node:
-        """A bold word or a link in running text stands for that text."""
+        """Widens a match in a bold word or a link to the running text around it."""
         match = node
         while node.tag not in BLOCKS and node in self._parents:
             node = self._parents[node]
-            if any(isinstance(child, str) and _WORD.search(child) for child in node.children):
-                match = node
+            for child in node.children:
+                if isinstance(child, str) and _WORD.search(child):
+                    match = node
+                    break
         return match
 
     def link_text(self, node: Node) -> str | None:
-        """The text of the link that the node is, or is part of."""
+        """Returns the text of the link that holds the node or is the node, if there is one."""
         while node.tag != "a" and node.tag not in BLOCKS:
             node = self._parents[node]
         return inline_text(node).strip() if node.tag == "a" else None
 
-    def grown(self, node: Node, steps: int) -> Node:
-        """The ancestor so many steps up. A wrapper that adds nothing is not a step."""
-        while parent := self._parents.get(node):
+    def ancestor(self, node: Node, steps: int) -> Node:
+        """Returns the ancestor `steps` levels up. A wrapper that adds no text is not counted."""
+        while node in self._parents:
+            parent = self._parents[node]
             if self._texts[parent].strip() != self._texts[node].strip():
                 if steps == 0:
                     break
@@ -185,8 +220,10 @@ class _Index:
     def ancestors(self, nodes: set[Node]) -> set[Node]:
         found: set[Node] = set()
         for node in nodes:
-            while (parent := self._parents.get(node)) and parent not in found:
-                found.add(node := parent)
+            parent = self._parents.get(node)
+            while parent and parent not in found:
+                found.add(parent)
+                parent = self._parents.get(parent)
         return found
 
 
@@ -197,26 +234,42 @@ class _Pruner:
     wanted: Filter
 
     def pruned(self, node: Node) -> Node | None:
-        if node in self.chosen or node not in self.ancestors:
-            return node if (node in self.chosen) != self.wanted.invert else self._gap(node)
+        """Returns what the filter keeps of the node, or None if it keeps nothing."""
+        is_chosen = node in self.chosen
+        if is_chosen or node not in self.ancestors:
+            if is_chosen == self.wanted.invert:
+                return self._gap(node)
+            return node
         children: list[Node | str] = []
         for child in node.children:
-            if isinstance(child, Node):
-                kept = self.pruned(child)
-                children += [kept] if kept else [] if child.tag in BLOCKS else [" "]
-            elif self.wanted.invert:
-                children.append(child)
-            else:
-                children.append(_blank(child) if self.wanted.keep_structure else " ")
-        rest = node.holding(children)
-        is_empty = not (inline_text(rest).strip() or any(rest.find("img")))
-        return None if is_empty and not self.wanted.keep_structure else rest
+            if isinstance(child, str):
+                children.append(self._unmatched_text(child))
+                continue
+            kept = self.pruned(child)
+            if kept:
+                children.append(kept)
+            elif child.tag not in BLOCKS:
+                children.append(" ")
+        rest = node.with_children(children)
+        if self.wanted.keep_structure or inline_text(rest).strip() or any(rest.find("img")):
+            return rest
+        return None
+
+    def _unmatched_text(self, text: str) -> str:
+        if self.wanted.invert:
+            return text
+        if self.wanted.keep_structure:
+            return _blank(text)
+        return " "
 
     def _gap(self, node: Node) -> Node | None:
+        """Returns what takes the place of a removed node, if anything does."""
         if self.wanted.keep_structure:
             return _blanked(node)
         # An empty cell keeps the cells after it under their headings.
-        return node.holding([]) if node.tag in CELLS and self.wanted.invert else None
+        if node.tag in CELLS and self.wanted.invert:
+            return node.with_children([])
+        return None
 
     def outermost(self, node: Node) -> Iterator[Node]:
         if node in self.chosen:
@@ -231,16 +284,26 @@ def _blank(text: str) -> str:
 
 
 def _blanked(node: Node) -> Node:
-    """The node's shape, with nothing to see in it."""
+    """Returns a copy of the node that takes the same room but shows nothing."""
     if node.tag == "img":
         return Node("span", [], {"class": "gap"})
-    children = [_blank(c) if isinstance(c, str) else _blanked(c) for c in node.children]
-    return Node("span", children) if node.tag == "a" else node.holding(children)
+    children: list[Node | str] = []
+    for child in node.children:
+        if isinstance(child, str):
+            children.append(_blank(child))
+        else:
+            children.append(_blanked(child))
+    if node.tag == "a":
+        return Node("span", children)
+    return node.with_children(children)
 
 
-def _standing_alone(node: Node) -> Node:
-    if node.tag in _HOLDERS:
-        return Node(_HOLDERS[node.tag], [node])
-    if node.tag in _DEPENDENT:
+def _as_standalone_block(node: Node) -> Node:
+    """Returns the node as a block that is valid outside its list, table or paragraph."""
+    if node.tag in _REQUIRED_PARENTS:
+        return Node(_REQUIRED_PARENTS[node.tag], [node])
+    if node.tag in _ITEM_TAGS:
         return Node("div" if node.is_container else "p", node.children)
-    return node if node.tag in BLOCKS else Node("p", [node])
+    if node.tag in BLOCKS:
+        return node
+    return Node("p", [node])

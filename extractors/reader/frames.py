@@ -9,26 +9,31 @@ from extractors.html.lines import Element
 from extractors.html.urls import site_of
 from extractors.page import Page
 
-MOST_FRAMES = 6
+MAX_FRAMES = 6
 FRAME_TAG = "mopsi-frame"
-"""Stands around each frame's content."""
+"""An element with this tag wraps each frame's content."""
 _ADDRESS_ATTRIBUTES = ("href", "src", "data-src")
 
 
 def frame_addresses(page: Page) -> list[str]:
+    """Returns the URLs of the page's first frames from its own site."""
     site = site_of(page.url)
     frames = _frames(page, page.tags("frame") + page.tags("iframe"))
-    urls = (url for _, url in frames if site_of(url) == site and url != page.url)
-    return list(dict.fromkeys(urls))[:MOST_FRAMES]
+    urls = []
+    for _, url in frames:
+        if site_of(url) == site and url != page.url:
+            urls.append(url)
+    return list(dict.fromkeys(urls))[:MAX_FRAMES]
 
 
 def with_frames(page: Page, frames: Mapping[str, Page]) -> Page:
-    """A new page, in which each of the given frames is replaced by its content."""
+    """Returns a new page, in which each of the given frames is replaced by its content."""
     if not frames:
         return page
     root, waiting = deepcopy(page.root), dict(frames)
     for element, url in list(_frames(page, root.iter("iframe", "frame"))):
-        if (parent := element.getparent()) is not None and url in waiting:
+        parent = element.getparent()
+        if parent is not None and url in waiting:
             content = _content(waiting.pop(url))
             content.tail = element.tail
             parent.replace(element, content)
@@ -38,7 +43,8 @@ def with_frames(page: Page, frames: Mapping[str, Page]) -> Page:
 def _frames(page: Page, elements: Iterable[Element]) -> Iterator[tuple[Element, str]]:
     for element in elements:
         address = element.get("src") or element.get("data-src")
-        if address and (url := page.resolve(address)):
+        url = address and page.resolve(address)
+        if url:
             yield element, url.partition("#")[0]
 
 

@@ -1,4 +1,4 @@
-"""What a page is called. Sites also set logos and subheadings as h1, so an h1 is no proof."""
+"""Finds a page's title. An h1 may not be it, since sites also use h1 for logos and subheadings."""
 
 from itertools import islice
 
@@ -6,43 +6,55 @@ from extractors.page import Page
 from extractors.reader.tree import Node, inline_text
 from extractors.terms import is_stop_word, words
 
-PARAGRAPHS_BEFORE_TITLE = 3
+MAX_TITLE_POSITION = 3
 """An h1 further down than this is a section's, not the page's."""
-LONGEST_TITLE = 300
+MAX_TITLE_CHARS = 300
 
 
 def title_of(page: Page) -> str:
-    headings = (line.text for line in page.lines if line.element.tag in ("h1", "h2"))
-    return page.title or page.meta.get("og:title") or next(headings, "")
+    title = page.title or page.meta.get("og:title")
+    if title:
+        return title
+    for line in page.lines:
+        if line.element.tag in ("h1", "h2"):
+            return line.text
+    return ""
 
 
 def take_heading(body: Node, page: Page) -> str:
-    """Moves the text's own title out of it, so that the card can stand under the title.
+    """Removes the title from the body and returns it, so that the card can go between them.
 
-    Where the text opens with no such title, it stays whole and the page's title is given.
+    If the body does not open with a title, it stays whole and the page's title is returned.
     """
-    opening = list(islice(body.paragraphs(), PARAGRAPHS_BEFORE_TITLE))
-    for number, paragraph in enumerate(opening):
-        if paragraph.tag == "h1" and (text := " ".join(inline_text(paragraph).split())):
-            is_first = not any(inline_text(earlier).strip() for earlier in opening[:number])
-            if _echoes_title(text, page) or (is_first and _has_no_rival(page)):
-                paragraph.tag, paragraph.children = "div", []
-                return text
+    is_first = True
+    for paragraph in islice(body.paragraphs(), MAX_TITLE_POSITION):
+        text = " ".join(inline_text(paragraph).split())
+        if not text:
+            continue
+        is_h1 = paragraph.tag == "h1"
+        if is_h1 and (_resembles_title(text, page) or (is_first and _has_one_main_heading(page))):
+            paragraph.tag, paragraph.children = "div", []
+            return text
+        is_first = False
     return title_of(page)
 
 
-def _echoes_title(heading: str, page: Page) -> bool:
-    own = _telling_words(heading)
-    shared = own & (_telling_words(page.title) | _telling_words(page.meta.get("og:title", "")))
+def _resembles_title(heading: str, page: Page) -> bool:
+    own = _content_words(heading)
+    shared = own & (_content_words(page.title) | _content_words(page.meta.get("og:title", "")))
     return 2 * len(shared) > len(own)
 
 
-def _has_no_rival(page: Page) -> bool:
-    """Whether the page has one h1 with text, and no heading above it that the title bears out."""
-    first, *others = [lines for h1 in page.tags("h1") if (lines := page.span(h1))] or [range(0)]
-    above = (line for line in page.lines[: first.start] if line.element.tag in ("h2", "h3"))
-    return not others and not any(_echoes_title(line.text, page) for line in above)
+def _has_one_main_heading(page: Page) -> bool:
+    """Tells whether at most one h1 has text, and no heading above it resembles the title."""
+    h1s = [h1 for h1 in page.tags("h1") if page.span(h1)]
+    if len(h1s) != 1:
+        return not h1s
+    for line in page.lines[: page.span(h1s[0]).start]:
+        if line.element.tag in ("h2", "h3") and _resembles_title(line.text, page):
+            return False
+    return True
 
 
-def _telling_words(text: str) -> set[str]:
-    return {word for word in words(text[:LONGEST_TITLE]) if not is_stop_word(word)}
+def _content_words(text: str) -> set[str]:
+    return {word for word in words(text[:MAX_TITLE_CHARS]) if not is_stop_word(word)}

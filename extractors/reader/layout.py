@@ -1,8 +1,7 @@
-"""The boxes that a page's lines stand in, and what the markup calls them."""
+"""Groups a page's lines into nested boxes, and reads each box's role from its markup."""
 
 import re
-from functools import cached_property, lru_cache, reduce
-from operator import or_
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,20 +15,31 @@ Integers = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 TAG_GROUPS = ("", "p", "h1", "h2", "h3", "h4 h5 h6", "li", "td th", "dt dd", "div")
-LONGEST_NAMES = 200
+MAX_ATTRIBUTE_CHARS = 200
 
-_GROUP_OF_TAG = {tag: group for group, tags in enumerate(TAG_GROUPS) for tag in tags.split()}
-_BIT_OF_TAG = {tag: 1 << role for role, tags in ROLE_TAGS.items() for tag in tags.split()}
-_BIT_OF_WORD = {word: 1 << role for role, words in ROLE_WORDS.items() for word in words.split()}
+
+def _role_bits_by_name(names_by_role: dict[Part, str]) -> dict[str, int]:
+    bits = {}
+    for role, names in names_by_role.items():
+        for name in names.split():
+            bits[name] = 1 << role
+    return bits
+
+
+_GROUP_OF_TAG: dict[str, int] = {}
+for _group, _tags in enumerate(TAG_GROUPS):
+    _GROUP_OF_TAG.update(dict.fromkeys(_tags.split(), _group))
+_BIT_OF_TAG = _role_bits_by_name(ROLE_TAGS)
+_BIT_OF_WORD = _role_bits_by_name(ROLE_WORDS)
 # A hash is one piece: the "ad" in "element-4ad21c7" is no word.
 _NAME_WORD = re.compile(r"(?<![^-_])(?=[a-f]*\d)[a-f\d]{6,}|[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _NAMING_ATTRIBUTES = frozenset({"id", "role", "itemprop"})
 _HIDING_ATTRIBUTES = frozenset({"hidden", "aria-hidden", "style"})
 # Classes that describe a state, a style or a post's topics say nothing of the element's job.
 _INCIDENTAL_CLASS = re.compile(r"(?:has|no|with|is|tag|category|text|overflow)-|.*[:\[]")
-_UNDISPLAYED = re.compile(r"display:\s*none|visibility:\s*hidden")
+_HIDING_STYLE = re.compile(r"display:\s*none|visibility:\s*hidden")
 # A "sidebar" or "header" around most of the text is the page's layout, not one of its parts.
-LARGEST_PART = 0.6
+MAX_PART_SHARE = 0.6
 
 
 class Layout:
@@ -41,21 +51,27 @@ class Layout:
         self.lengths = np.array([len(line.text) for line in lines], np.float32)
         self.link_lengths = np.array([line.link_length for line in lines], np.float32)
         self.elements = [page.root]
-        """Each box's outermost element."""
+        """This holds each box's outermost element."""
         self._spans, self._parents, self._depths = [range(len(lines))], [0], [0]
         self._role_bits = [0]
         self._known: dict[Element | None, tuple[int, str, int]] = {page.root: (0, "", 0)}
-        """Each element's box, tag, and a number for its tag and names together."""
-        known = [self._known.get(line.element) or self._enter(line.element) for line in lines]
-        self.box_of_line = np.array([box for box, _, _ in known], np.intp)
-        self.tags = np.array([_GROUP_OF_TAG.get(tag, 0) for _, tag, _ in known], np.intp)
-        """Each line's place in TAG_GROUPS."""
-        self._looks = np.array([look for _, _, look in known], np.int64)
+        """This holds each element's box, its tag, and a hash of its tag and classes."""
+        boxes, tag_groups, hashes = [], [], []
+        for line in lines:
+            box, tag, class_hash = self._known.get(line.element) or self._add_element(line.element)
+            boxes.append(box)
+            tag_groups.append(_GROUP_OF_TAG.get(tag, 0))
+            hashes.append(class_hash)
+        self.box_of_line = np.array(boxes, np.intp)
+        self.tags = np.array(tag_groups, np.intp)
+        """This holds each line's index in TAG_GROUPS."""
+        self._class_hashes = np.array(hashes, np.int64)
         self.starts = np.array([span.start for span in self._spans], np.intp)
         self.stops = np.array([span.stop for span in self._spans], np.intp)
         self.parents, self.depths = np.array([self._parents, self._depths], np.intp)
 
-    def _enter(self, element: Element) -> tuple[int, str, int]:
+    def _add_element(self, element: Element) -> tuple[int, str, int]:
+        """Records the element and its unseen ancestors, and returns its box, tag and hash."""
         known, unseen = self._known, []
         outer: Element | None = element
         while outer is not None and outer not in known:
@@ -73,19 +89,24 @@ class Layout:
                 box = len(self._spans) - 1
             tag = str(inner.tag)
             classes, others = _names_of(inner)
-            bits, look = _read_names(tag, classes)
-            self._role_bits[box] |= bits | _bits_of(tag, others) if others else bits
-            known[inner] = (box, tag, look)
+            bits, class_hash = _read_names(tag, classes)
+            if others:
+                bits |= _bits_of(tag, others)
+            self._role_bits[box] |= bits
+            known[inner] = (box, tag, class_hash)
         return known[element]
 
     def totals(self, values: Floats | Mask) -> Floats:
-        """The sum of the lines' values in each box."""
+        """Returns the sum of the lines' values in each box."""
         running = running_total(values)
         return (running[self.stops] - running[self.starts]).astype(np.float32)
 
     @cached_property
     def roles(self) -> Floats:
-        """By role and line: 0 outside the role, and nearer to 1 the smaller the box with it."""
+        """Returns how strongly each line has each role, indexed by role and then by line.
+
+        The value is 0 outside a box with the role, and nearer to 1 the smaller that box is.
+        """
         sizes = self.totals(self.lengths)
         is_named = np.array(self._role_bits)[:, np.newaxis] >> np.arange(len(Part)) & 1
         found = (is_named * (1 - 0.9 * sizes / sizes[0])[:, np.newaxis]).astype(np.float32)
@@ -96,12 +117,15 @@ class Layout:
         return np.ascontiguousarray(found[self.box_of_line].T)
 
     def within(self, *roles: Part) -> Mask:
-        """The lines in a part of the page that has one of the roles."""
-        return np.asarray(self._parts & sum(1 << role for role in roles) != 0)
+        """Marks the lines in a part of the page that has one of the roles."""
+        wanted_bits = 0
+        for role in roles:
+            wanted_bits |= 1 << role
+        return np.asarray((self._parts & wanted_bits) != 0)
 
     @cached_property
     def _parts(self) -> NDArray[np.int64]:
-        is_part = self.roles > 1 - 0.9 * LARGEST_PART
+        is_part = self.roles > 1 - 0.9 * MAX_PART_SHARE
         return np.asarray((1 << np.arange(len(Part))) @ is_part)
 
     @cached_property
@@ -110,17 +134,17 @@ class Layout:
 
     @cached_property
     def shapes(self) -> Integers:
-        """A number for each line, shared by the lines of one tag and class at one depth."""
-        return np.unique(self._looks + self.depths[self.box_of_line], return_inverse=True)[1]
+        """Returns a number for each line, shared by the lines of one tag and class at one depth."""
+        return np.unique(self._class_hashes + self.depths[self.box_of_line], return_inverse=True)[1]
 
     @cached_property
     def linked(self) -> Mask:
-        """The lines that are little else than links."""
+        """Marks the lines that consist mostly of links."""
         return self.link_lengths >= 0.7 * self.lengths
 
 
 def running_total(values: Floats | Mask) -> NDArray[np.float64]:
-    """Item n is the sum of the first n values."""
+    """Returns an array whose item n is the sum of the first n values."""
     running = np.zeros(len(values) + 1)
     np.add.accumulate(values, dtype=np.float64, out=running[1:])
     return running
@@ -132,15 +156,15 @@ def has_role(element: Element, *roles: Part) -> bool:
 
 
 def _names_of(element: Element) -> tuple[str, str]:
-    """Its classes; and its id and whatever else names it."""
+    """Returns the element's classes, and its other names: id, role, itemprop and "hidden"."""
     classes = others = ""
     for name, value in element.items():
         if name == "class":
-            classes = value[:LONGEST_NAMES]
+            classes = value[:MAX_ATTRIBUTE_CHARS]
         elif name in _NAMING_ATTRIBUTES:
-            others += " " + value[:LONGEST_NAMES]
+            others += " " + value[:MAX_ATTRIBUTE_CHARS]
         elif name in _HIDING_ATTRIBUTES and (
-            name == "hidden" or value == "true" or _UNDISPLAYED.search(value)
+            name == "hidden" or value == "true" or _HIDING_STYLE.search(value)
         ):
             others += " hidden"
     return classes, others
@@ -148,17 +172,24 @@ def _names_of(element: Element) -> tuple[str, str]:
 
 @lru_cache(maxsize=4096)
 def _read_names(tag: str, classes: str) -> tuple[int, int]:
-    """A bit for each role, and a number for the tag and classes."""
+    """Returns a bit for each role that the tag and classes name, and a hash of them."""
     return _BIT_OF_TAG.get(tag, 0) | _bits_of(tag, classes), hash((tag, classes)) >> 1
 
 
 def _bits_of(tag: str, names: str) -> int:
-    return reduce(or_, map(_bits_in, names.split()), 0) if tag != "body" else 0
+    if tag == "body":
+        return 0
+    bits = 0
+    for name in names.split():
+        bits |= _bits_in(name)
+    return bits
 
 
 @lru_cache(maxsize=16384)
 def _bits_in(name: str) -> int:
+    if _INCIDENTAL_CLASS.match(name):
+        return 0
     bits = 0
-    for word in () if _INCIDENTAL_CLASS.match(name) else _NAME_WORD.findall(name):
+    for word in _NAME_WORD.findall(name):
         bits |= _BIT_OF_WORD.get(word.lower(), 0)
     return bits

@@ -7,18 +7,20 @@ from extractors.reader.layout import Floats, Layout, Mask
 from extractors.reader.model import ReaderModel
 
 
-def main_text_chances(layout: Layout, model: ReaderModel) -> Floats:
-    """For each line, how likely it is to be main text."""
+def main_text_probabilities(layout: Layout, model: ReaderModel) -> Floats:
+    """Returns for each line the probability that it is main text."""
     features = line_features(layout)
-    first = model.lines.chances(features)
-    second = model.lines_in_context.chances(np.hstack([features, context_features(layout, first)]))
+    first = model.lines.probabilities(features)
+    second = model.lines_in_context.probabilities(
+        np.hstack([features, context_features(layout, first)])
+    )
     return (first + second) / 2
 
 
-def likeliest_lines(layout: Layout, chances: Floats) -> Mask:
-    """The lines that give the best expected F1: on a doubtful page the bar is lower."""
-    order = np.argsort(-chances)
+def likeliest_lines(layout: Layout, probabilities: Floats) -> Mask:
+    """Marks the lines that give the best expected F1. An unclear page gets a lower threshold."""
+    order = np.argsort(-probabilities)
     lengths = layout.lengths[order]
-    expected = np.cumsum(chances[order] * lengths)
+    expected = np.cumsum(probabilities[order] * lengths)
     best = np.argmax(expected / (np.cumsum(lengths) + expected[-1]))
-    return np.asarray(chances >= chances[order[best]])
+    return np.asarray(probabilities >= probabilities[order[best]])

@@ -1,4 +1,4 @@
-"""The reader's learnt weights, which `python -m benchmarks.reader_training` makes."""
+"""Loads and runs the reader's networks, which `python -m benchmarks.reader_training` trains."""
 
 import json
 from dataclasses import dataclass
@@ -11,37 +11,40 @@ from extractors.reader.layout import Floats
 
 WEIGHTS_PATH = Path(__file__).with_name("weights.json")
 FORMAT = 1
-# A page unlike any that was learnt from must not outvote everything by one extreme value.
-FURTHEST_DEVIATION = 5
+# Features are clipped, so that one extreme value on an unusual page cannot decide the result.
+MAX_DEVIATIONS = 5
 # For a larger product numpy wakes threads, which burn more CPU time than they save.
-ROWS_AT_ONCE = 40
+MAX_BATCH_ROWS = 40
 WEIGHT_UNIT = 0.002
-"""Weights are stored as whole numbers of this."""
+"""Weights are stored as whole multiples of this."""
 
 
 @dataclass(frozen=True, slots=True)
 class Network:
-    """A perceptron over standardised features. With one layer it is logistic regression."""
+    """This is a perceptron over standardised features. One layer makes it logistic regression."""
 
     means: Floats
     deviations: Floats
     layers: list[Floats]
-    """In each, the last row holds the biases."""
+    """In each layer, the last row holds the biases."""
 
     def standardised(self, features: Floats) -> Floats:
         scores = features - self.means
         scores /= self.deviations
-        return np.clip(scores, -FURTHEST_DEVIATION, FURTHEST_DEVIATION, out=scores)
+        return np.clip(scores, -MAX_DEVIATIONS, MAX_DEVIATIONS, out=scores)
 
-    def chances(self, features: Floats) -> Floats:
+    def probabilities(self, features: Floats) -> Floats:
         values = self.standardised(features)
-        starts = range(0, len(values), ROWS_AT_ONCE)
+        starts = range(0, len(values), MAX_BATCH_ROWS)
         for number, layer in enumerate(self.layers):
-            inputs, weights = np.maximum(values, 0) if number else values, layer[:-1]
-            values = np.concatenate([inputs[n : n + ROWS_AT_ONCE] @ weights for n in starts])
+            if number > 0:
+                values = np.maximum(values, 0)
+            weights = layer[:-1]
+            batches = [values[start : start + MAX_BATCH_ROWS] @ weights for start in starts]
+            values = np.concatenate(batches)
             values += layer[-1]
-        chances: Floats = (1 + np.tanh(values[:, 0] / 2)) / 2
-        return chances
+        probabilities: Floats = (1 + np.tanh(values[:, 0] / 2)) / 2
+        return probabilities
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,12 +59,10 @@ def shipped_model() -> ReaderModel:
     stored = json.loads(WEIGHTS_PATH.read_text())
     if stored["format"] != FORMAT:
         raise ValueError(f"{WEIGHTS_PATH} is not in format {FORMAT}.")
-    networks = {
-        name: Network(
-            np.array(network["means"], np.float32),
-            np.array(network["deviations"], np.float32),
-            [np.array(layer, np.float32) * WEIGHT_UNIT for layer in network["layers"]],
-        )
-        for name, network in stored["networks"].items()
-    }
+    networks = {}
+    for name, network in stored["networks"].items():
+        means = np.array(network["means"], np.float32)
+        deviations = np.array(network["deviations"], np.float32)
+        layers = [np.array(layer, np.float32) * WEIGHT_UNIT for layer in network["layers"]]
+        networks[name] = Network(means, deviations, layers)
     return ReaderModel(**networks)

@@ -1,6 +1,6 @@
-"""The site's navigation: the subtrees of same-site links that a second page of the site repeats.
+"""Finds a site's navigation: the groups of same-site links that a second page also has.
 
-Where no second page is at hand, the markup's own names have to do.
+Without a second page, the navigation is found by its tags and class names.
 """
 
 import zlib
@@ -14,14 +14,14 @@ from extractors.page import Link, Page
 from extractors.reader.layout import Layout, Mask
 from extractors.reader.vocabulary import Part
 
-LONGEST_LABEL = 40
+MAX_LABEL_CHARS = 40
 """A longer link is a headline, even if every page has it."""
-REPEATED_SHARE = 0.7
-"""Of a subtree's lines. Not all, since a menu often leaves its current page unlinked."""
-MOST_MENU_LINKS = 16
-MOST_CANDIDATES = 300
+MIN_REPEATED_SHARE = 0.7
+"""This share of a box's lines must repeat. Not all do: a menu may leave its own page unlinked."""
+MAX_MENU_LINKS = 16
+MAX_CANDIDATES = 300
 
-LinkPrints = frozenset[int]
+LinkFingerprints = frozenset[int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,17 +30,19 @@ class MenuLink:
     url: str
 
 
-def link_prints(page: Page) -> LinkPrints:
-    """All that another page of the site needs to know of this one."""
-    return frozenset(_print(link) for link in _site_links(page))
+def link_fingerprints(page: Page) -> LinkFingerprints:
+    """Returns a checksum of each same-site link, to compare with another page of the site."""
+    return frozenset(_fingerprint(link) for link in _site_links(page))
 
 
-def repeated_lines(layout: Layout, second_page: LinkPrints) -> Mask:
+def repeated_lines(layout: Layout, second_page: LinkFingerprints) -> Mask:
+    """Marks the lines of the groups of links that the second page also has."""
     counts = np.zeros(len(layout.lengths) + 1, np.float32)
-    for link in _site_links(layout.page) if second_page else ():
-        counts[link.line] += _print(link) in second_page
+    if second_page:
+        for link in _site_links(layout.page):
+            counts[link.line] += _fingerprint(link) in second_page
     counts = counts[:-1] * (layout.link_lengths >= layout.lengths / 2)
-    repeated = layout.totals(counts > 0) >= REPEATED_SHARE * (layout.stops - layout.starts)
+    repeated = layout.totals(counts > 0) >= MIN_REPEATED_SHARE * (layout.stops - layout.starts)
     found: Mask = counts > 1
     for box in np.flatnonzero(repeated & (layout.totals(counts) > 1)):
         lines = slice(layout.starts[box], layout.stops[box])
@@ -49,23 +51,29 @@ def repeated_lines(layout: Layout, second_page: LinkPrints) -> Mask:
 
 
 def menu_links(layout: Layout, repeated: Mask, kept: Mask) -> list[MenuLink]:
-    """The navigation's links in the page's order; of a large one, its upper levels."""
+    """Returns the navigation's links in page order. A large menu gives only its upper levels."""
     named = layout.within(Part.NAVIGATION, Part.MENU, Part.HEADER)
     named &= ~layout.within(Part.BREADCRUMB, Part.PAGER, Part.CONSENT, Part.CONTENTS, Part.SOCIAL)
     lines = (repeated | named) & ~kept
     if not lines.any():
         lines = (layout.link_lengths >= layout.lengths / 2) & ~kept
     page = layout.page
-    links = [link for link in _site_links(page) if link.line < len(lines) and lines[link.line]]
+    links = []
+    for link in _site_links(page):
+        if link.line < len(lines) and lines[link.line]:
+            links.append(link)
     in_footer = layout.within(Part.FOOTER)
     depths = layout.depths[layout.box_of_line]
-    links = sorted(links[:MOST_CANDIDATES], key=lambda k: (in_footer[k.line], depths[k.line]))
+    links = sorted(
+        links[:MAX_CANDIDATES], key=lambda link: (in_footer[link.line], depths[link.line])
+    )
     menu: dict[str, Link] = {}
     labels = set()
     for link in links:
-        if link.text not in labels and len(menu) < MOST_MENU_LINKS:
+        if link.text not in labels and len(menu) < MAX_MENU_LINKS:
             labels.add(link.text)
-            if url := page.resolve(link.href):
+            url = page.resolve(link.href)
+            if url:
                 menu.setdefault(url, link)
     in_order = sorted(menu.items(), key=lambda item: item[1].line)
     return [MenuLink(link.text, url) for url, link in in_order]
@@ -75,7 +83,7 @@ def _site_links(page: Page) -> Iterator[Link]:
     site = site_of(page.url)
     for link in page.links:
         href = link.href
-        if 0 < len(link.text) <= LONGEST_LABEL and href[:1] not in ("", "#"):
+        if 0 < len(link.text) <= MAX_LABEL_CHARS and href[:1] not in ("", "#"):
             # Parsing every address would take longer than the rest of the work on the page.
             before, slashes, rest = href.partition("//")
             if slashes and before.lower() in ("", "http:", "https:"):
@@ -85,7 +93,10 @@ def _site_links(page: Page) -> Iterator[Link]:
                 yield link
 
 
-def _print(link: Link) -> int:
-    """Only the path's end counts: pages in different folders write one address differently."""
+def _fingerprint(link: Link) -> int:
+    """Returns a checksum of the link's text and the last part of its path.
+
+    The rest is ignored, because pages in different folders write one URL differently.
+    """
     name = link.href.rstrip("/").rpartition("/")[2]
     return zlib.crc32(f"{link.text} {name}".encode(errors="replace"))

@@ -1,4 +1,4 @@
-"""The plain tree as HTML. Whatever it holds, the result has passed the sanitiser."""
+"""Writes the simplified tree as HTML, which always passes through the sanitiser."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ _SANITISER = nh3.Cleaner(
 
 @dataclass(frozen=True, slots=True)
 class Addresses:
-    """Where links and pictures are to point, given their own addresses."""
+    """Holds the functions that rewrite the URLs of links and pictures."""
 
     link: Callable[[str], str] = str
     picture: Callable[[str], str] = str
@@ -46,7 +46,7 @@ def _write(node: Node, addresses: Addresses, parts: list[str]) -> None:
     tag = node.tag
     shown = bool(node.attributes) or tag not in ("div", "span")
     if shown:
-        parts.append(f"<{tag}{_attributes(node, addresses) if node.attributes else ''}>")
+        parts.append(f"<{tag}{_attributes(node, addresses)}>")
     for child in node.children:
         if isinstance(child, str):
             parts.append(escape(child, quote=False))

@@ -1,4 +1,4 @@
-"""A page's small-screen version as plain values, for the command line and the API."""
+"""Gives a page's small-screen version as plain values, for the command line and the API."""
 
 from typing import NotRequired, TypedDict
 
@@ -8,7 +8,7 @@ from extractors.reader.card import ContactCard, find_card
 from extractors.reader.filtering import Filter, apply_filter
 from extractors.reader.heading import title_of
 from extractors.reader.model import ReaderModel
-from extractors.reader.navigation import LinkPrints
+from extractors.reader.navigation import LinkFingerprints
 from extractors.reader.render import html_of
 from extractors.reader.simplify import simplify
 from extractors.reader.tree import Node, text_of
@@ -29,14 +29,16 @@ def read_page(
     page: Page,
     lookup: Lookup,
     wanted: Filter | None = None,
-    second_page: LinkPrints = frozenset(),
+    second_page: LinkFingerprints = frozenset(),
     model: ReaderModel | None = None,
 ) -> ReaderSummary:
-    """The card and the adapted page or, with a filter, the slice of the whole page."""
+    """Returns the contact card and the adapted page or, with a filter, the matching parts."""
     check_readable(page)
     card = ContactCard() if wanted else find_card(page, lookup)
     adapted = adapt(page, card, second_page, model)
-    body = apply_filter(simplify(page), wanted).body if wanted else adapted.body
+    body = adapted.body
+    if wanted:
+        body = apply_filter(simplify(page), wanted).body
     shown = Node("div", [card.as_node(), body])
     return ReaderSummary(
         url=page.url,

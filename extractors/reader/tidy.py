@@ -1,4 +1,4 @@
-"""Puts a node in order once its children are known, so that any markup gives a regular tree."""
+"""Normalises a node once its children are known, so that any markup gives a regular tree."""
 
 from itertools import groupby
 
@@ -12,9 +12,9 @@ from extractors.reader.tree import (
 )
 
 # A cell with more than this is a column of the page, and its table is there for layout.
-LARGEST_CELL_CHARACTERS = 600
-LARGEST_CELL_PARAGRAPHS = 6
-LONGEST_UNBROKEN_CELL = 12
+MAX_CELL_CHARS = 600
+MAX_CELL_PARAGRAPHS = 6
+MAX_UNWRAPPED_CELL_CHARS = 12
 """A price or a time stays on one line."""
 
 _BLANKS = " \t\r\n\u00a0\u200b\ufeff"
@@ -23,11 +23,11 @@ _TABLE_PARTS = CELLS | _ROW_GROUPS | {"table", "caption", "tr"}
 
 
 def tidied(node: Node) -> Node | None:
-    """What stands for the node in its parent, or None if there is nothing to show."""
+    """Returns the node to put into the parent, or None if there is nothing to show."""
     if node.tag == "hr":
         return node
     if not any(map(is_block, node.children)):
-        return _paragraph(node) if node.tag in BLOCKS else node if node.children else None
+        return _tidied_text(node)
     if not all(map(is_block, node.children)):
         node.children = _as_blocks(node)
     if node.tag == "a":
@@ -38,8 +38,19 @@ def tidied(node: Node) -> Node | None:
         if _holds_data(node):
             _tidy_rows(node)
         else:
-            _dissolve_table(node)
-    return _without_needless_levels(node) if node.children else None
+            _flatten_table(node)
+    if not node.children:
+        return None
+    return _without_needless_levels(node)
+
+
+def _tidied_text(node: Node) -> Node | None:
+    """Tidies a node that holds no blocks."""
+    if node.tag in BLOCKS:
+        return _paragraph(node)
+    if node.children:
+        return node
+    return None
 
 
 def _without_needless_levels(node: Node) -> Node:
@@ -54,13 +65,19 @@ def _without_needless_levels(node: Node) -> Node:
 
 
 def _paragraph(node: Node) -> Node | None:
+    """Trims blank children from both ends. An empty paragraph gives None, unless it is a cell."""
     children = node.children
     while children and _is_blank(children[-1]):
         children.pop()
+    if not children and node.tag in CELLS:
+        return node
     if not children:
-        return node if node.tag in CELLS else None
-    if node.tag != "pre" and _is_blank(children[0]):
-        del children[: next(n for n, child in enumerate(children) if not _is_blank(child))]
+        return None
+    if node.tag != "pre":
+        first = 0
+        while _is_blank(children[first]):
+            first += 1
+        del children[:first]
     if node.tag in ("div", "table", "tr", "ul", "ol", "dl"):
         node.tag = "p"
     elif node.tag == "li" and any(node.find("img")) and not inline_text(node).strip(_BLANKS):
@@ -77,12 +94,14 @@ def _is_blank(child: Node | str) -> bool:
 
 
 def _as_blocks(node: Node) -> list[Node | str]:
-    """The children, with the loose text between blocks made into paragraphs."""
+    """Returns the children, with the loose text between blocks made into paragraphs."""
     blocks: list[Node | str] = []
     for are_blocks, run in groupby(node.children, is_block):
         if are_blocks:
             blocks += run
-        elif paragraph := _paragraph(Node("p", list(run), source=node.source)):
+            continue
+        paragraph = _paragraph(Node("p", list(run), source=node.source))
+        if paragraph:
             blocks.append(paragraph)
     return blocks
 
@@ -95,7 +114,7 @@ def _as_lines(node: Node) -> list[Node | str]:
 
 
 def _link_best_paragraph(link: Node) -> None:
-    """A link around a whole card moves to the card's heading, or else to its longest text."""
+    """Moves a link around a whole card to the card's heading, or else to its longest text."""
     best = max(
         link.paragraphs(), key=lambda p: (p.tag in HEADINGS, len(inline_text(p))), default=None
     )
@@ -104,10 +123,16 @@ def _link_best_paragraph(link: Node) -> None:
 
 
 def _holds_data(table: Node) -> bool:
-    rows = list(table.find("tr"))
-    if any(table.find("table")) or not any(len(row.children) > 1 for row in rows):
+    """Tells whether the table holds data, as opposed to laying out the page."""
+    if any(table.find("table")):
         return False
-    if any(cell.tag not in CELLS for row in rows for cell in row.nodes):
+    columns = 0
+    for row in table.find("tr"):
+        columns = max(columns, len(row.children))
+        for cell in row.nodes:
+            if cell.tag not in CELLS:
+                return False
+    if columns < 2:
         return False
     return any(table.find("th")) or not any(_is_column(cell) for cell in table.find("td"))
 
@@ -115,11 +140,12 @@ def _holds_data(table: Node) -> bool:
 def _tidy_rows(table: Node) -> None:
     cells = list(table.find("td"))
     for cell in cells:
-        if " " in (text := inline_text(cell).strip()) and len(text) <= LONGEST_UNBROKEN_CELL:
+        text = inline_text(cell).strip()
+        if " " in text and len(text) <= MAX_UNWRAPPED_CELL_CHARS:
             cell.attributes["class"] = "short"
     if not any("rowspan" in cell.attributes for cell in cells):
         for group in (table, *table.nodes):
-            group.children = [r for r in group.children if not _is_empty_row(r)]
+            group.children = [row for row in group.children if not _is_empty_row(row)]
 
 
 def _is_empty_row(child: Node | str) -> bool:
@@ -127,18 +153,22 @@ def _is_empty_row(child: Node | str) -> bool:
 
 
 def _is_column(cell: Node) -> bool:
+    """Tells whether the cell holds so much that it must be a column of the page's layout."""
     paragraphs = list(cell.paragraphs())
-    return (
-        len(paragraphs) + len(list(cell.find("br"))) // 2 > LARGEST_CELL_PARAGRAPHS
-        or len(inline_text(cell)) > LARGEST_CELL_CHARACTERS
-        or any(paragraph.tag in ("h1", "h2") for paragraph in paragraphs)
-    )
+    line_breaks = len(list(cell.find("br")))
+    if len(paragraphs) + line_breaks // 2 > MAX_CELL_PARAGRAPHS:
+        return True
+    if len(inline_text(cell)) > MAX_CELL_CHARS:
+        return True
+    return any(paragraph.tag in ("h1", "h2") for paragraph in paragraphs)
 
 
-def _dissolve_table(part: Node) -> None:
+def _flatten_table(part: Node) -> None:
+    """Turns a layout table, or a part of one, into plain blocks."""
     for child in part.nodes:
         if child.tag in _TABLE_PARTS and child.tag != "table":
-            _dissolve_table(child)
+            _flatten_table(child)
     if part.is_container:
         part.children = [child for child in part.nodes if child.children or child.tag == "hr"]
-    part.tag, part.attributes = "div" if part.is_container else "p", {}
+    part.tag = "div" if part.is_container else "p"
+    part.attributes = {}

@@ -1,4 +1,4 @@
-"""The plain tree that the reader filters, cuts and shows: structure and text, nothing else."""
+"""Defines the simplified tree that the reader filters and shows. It holds structure and text."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -18,7 +18,7 @@ INLINES = frozenset("a b br code del i img mark span sub sup".split())
 class Node:
     """A block holds either blocks alone or, as a paragraph, text and inline nodes alone.
 
-    Addresses in `attributes` are absolute, but for links within the page.
+    URLs in `attributes` are absolute, except for links within the page.
     """
 
     tag: str
@@ -34,7 +34,8 @@ class Node:
     def is_container(self) -> bool:
         return bool(self.children) and is_block(self.children[0])
 
-    def holding(self, children: list["Node | str"]) -> "Node":
+    def with_children(self, children: list["Node | str"]) -> "Node":
+        """Returns a copy of the node with other children."""
         return Node(self.tag, children, self.attributes, self.source)
 
     def find(self, tag: str) -> Iterator["Node"]:
@@ -57,22 +58,36 @@ def is_block(child: Node | str) -> bool:
 
 
 def text_of(node: Node) -> str:
-    """Plain text, with a line for each paragraph or table row."""
-    if not node.is_container:
-        text = inline_text(node)
-        if node.tag == "pre":
-            return text.strip("\n") if text.strip() else ""
-        return "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))
-    return ("\t" if node.tag == "tr" else "\n").join(filter(None, map(text_of, node.nodes)))
+    """Returns plain text, with a line for each paragraph or table row."""
+    if node.is_container:
+        separator = "\t" if node.tag == "tr" else "\n"
+        return separator.join(filter(None, map(text_of, node.nodes)))
+    text = inline_text(node)
+    if not text.strip():
+        return ""
+    if node.tag == "pre":
+        return text.strip("\n")
+    lines = []
+    for line in text.split("\n"):
+        words = line.split()
+        if words:
+            lines.append(" ".join(words))
+    return "\n".join(lines)
 
 
 def inline_text(node: Node) -> str:
     if node.tag == "br":
         return "\n"
-    return "".join([c if isinstance(c, str) else inline_text(c) for c in node.children])
+    parts = []
+    for child in node.children:
+        if isinstance(child, str):
+            parts.append(child)
+        else:
+            parts.append(inline_text(child))
+    return "".join(parts)
 
 
-def link_share(node: Node) -> float:
-    """Its link density: the share of its text that is inside links."""
+def link_density(node: Node) -> float:
+    """Returns the node's link density: the share of its text that is inside links."""
     linked = sum(len(inline_text(link).strip()) for link in node.find("a"))
     return linked / (len(inline_text(node).strip()) or 1)

@@ -1,4 +1,4 @@
-"""The words that tell the parts of a page apart. Changing them calls for new weights."""
+"""Lists the words that tell the parts of a page apart. After a change, train the weights again."""
 
 from enum import IntEnum, auto
 
@@ -6,7 +6,7 @@ from gazetteer.locales import languages
 
 
 class Part(IntEnum):
-    """What an element's tag, class, id or ARIA role says that it is."""
+    """Names the role that an element's tag, class, id or ARIA role gives it."""
 
     MAIN = 0
     ARTICLE = auto()
@@ -14,7 +14,7 @@ class Part(IntEnum):
     BODY_TEXT = auto()
     NAVIGATION = auto()
     MENU = auto()
-    """Apart from navigation, because a restaurant's menu is its content."""
+    """This is separate from navigation, because a restaurant's menu is its content."""
     BREADCRUMB = auto()
     HEADER = auto()
     FOOTER = auto()
@@ -116,7 +116,7 @@ ROLE_WORDS = {
 for _role in (Part.CONTENT, Part.MENU, Part.ADVERT):
     ROLE_WORDS[_role] += " " + " ".join(languages.words(f"markup.{_role.name.lower()}"))
 
-# Words that mark a short line as a site's furniture, by the piece of furniture.
+# Words that mark a short line as boilerplate, in a list for each kind of boilerplate.
 CUE_WORDS = [
     languages.phrases(f"reader.{cue}")
     for cue in "legal appeal sharing onward discussion byline shop contact questions".split()

@@ -6,13 +6,13 @@ from contextlib import suppress
 from extractors.html.urls import site_of
 from extractors.page import PageError
 from extractors.reader.filtering import Filter
-from extractors.reader.navigation import LinkPrints, link_prints
+from extractors.reader.navigation import LinkFingerprints, link_fingerprints
 from extractors.reader.page_type import PageType
 from extractors.reader.summary import ReaderSummary, read_page
 from gazetteer.current import current_gazetteer
 from mopsi.management.inputs import SourcePage
 from search.errors import SearchError
-from search.reader.pages import completed
+from search.reader.pages import with_refresh_and_frames
 
 MAX_REMEMBERED_SITES = 32
 
@@ -54,8 +54,8 @@ def read_source(pair: Pair, text_filter: Filter | None) -> ReaderSummary:
     source, second = pair
     lookup = current_gazetteer()
     try:
-        page = completed(source.parse(), source.load_page)
-        reading = read_page(page, lookup, text_filter, _navigation_prints(source, second))
+        page = with_refresh_and_frames(source.parse(), source.load_page)
+        reading = read_page(page, lookup, text_filter, _navigation_fingerprints(source, second))
     except PageError as error:
         return error_summary(pair, str(error))
     except Exception as error:  # One broken page must not stop the others.
@@ -70,8 +70,8 @@ def error_summary(pair: Pair, reason: str) -> ReaderSummary:
     )
 
 
-def _navigation_prints(source: SourcePage, second: SourcePage | None) -> LinkPrints:
+def _navigation_fingerprints(source: SourcePage, second: SourcePage | None) -> LinkFingerprints:
     if second and second.document.body != source.document.body:
         with suppress(PageError):
-            return link_prints(second.parse())
+            return link_fingerprints(second.parse())
     return frozenset()

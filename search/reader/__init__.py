@@ -1,1 +1,1 @@
-"""The reader: any result page, made readable on a phone."""
+"""Serves the reader, which makes any result's page readable on a phone."""

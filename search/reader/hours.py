@@ -1,4 +1,4 @@
-"""The card's opening hours in the user's language, by the clock of the place's country."""
+"""Writes the contact card's opening hours in the user's language and the country's time format."""
 
 from datetime import UTC, datetime, timedelta
 from itertools import groupby

@@ -1,7 +1,7 @@
-"""Signed links into the reader, which keep the server from being an open proxy.
+"""Signs links into the reader, which keeps the server from being an open proxy.
 
-Signing every link of every page read would, link by link, reach the whole web. So a signature
-also covers a number of steps, and following a link uses some of them up.
+Signing every link of every page read would, link by link, reach the whole web. So a signature also
+covers a number of steps, and following a link uses some of them up.
 """
 
 import base64
@@ -13,13 +13,13 @@ from extractors.html.urls import site_of
 
 READER_PATH = "/read"
 STEPS_FROM_A_RESULT = 15
-# More than half of the above, so that a chain of links changes site once at most.
+# This is more than half of the above, so that a chain of links changes site once at most.
 STEPS_TO_ANOTHER_SITE = 8
 _SIGNATURE_BYTES = 12
 
 
 def reader_url(url: str, query: str = "") -> str:
-    """The path that opens a result in the reader, for anyone. `query` is highlighted there."""
+    """Returns the path that opens a result in the reader for anyone, with `query` highlighted."""
     return signed_url(url, STEPS_FROM_A_RESULT, query)
 
 
@@ -35,16 +35,20 @@ def sign(url: str, steps: int) -> str:
 
 
 def steps_granted(url: str, signature: str) -> int | None:
-    """How many steps the signature leaves, or None if Mopsi did not issue it for this URL."""
+    """Returns the steps that the signature allows, or None if it is not valid for this URL."""
     steps = signature.partition(".")[0]
-    if steps.isdecimal() and len(steps) <= 2:
-        return int(steps) if constant_time_compare(signature, sign(url, int(steps))) else None
-    return None
+    if not steps.isdecimal() or len(steps) > 2:
+        return None
+    if not constant_time_compare(signature, sign(url, int(steps))):
+        return None
+    return int(steps)
 
 
 def steps_after(steps: int, source: str, target: str) -> int:
-    """What is left after following a link; below zero, it may not be followed."""
-    return steps - (1 if site_of(source) == site_of(target) else STEPS_TO_ANOTHER_SITE)
+    """Returns the steps left after following a link. Below zero, it may not be followed."""
+    if site_of(source) == site_of(target):
+        return steps - 1
+    return steps - STEPS_TO_ANOTHER_SITE
 
 
 def _escape(value: str) -> str:

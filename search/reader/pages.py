@@ -1,4 +1,4 @@
-"""Gets a page ready for the reader: parsed, with its frames in place."""
+"""Fetches and parses a page for the reader, and puts its frames in place."""
 
 import zlib
 from collections.abc import Callable
@@ -14,8 +14,8 @@ from django.utils.crypto import salted_hmac
 from extractors.html.urls import site_of
 from extractors.page import Page, PageError
 from extractors.reader.filtering import Filter
-from extractors.reader.frames import MOST_FRAMES, frame_addresses, with_frames
-from extractors.reader.navigation import LinkPrints, link_prints
+from extractors.reader.frames import MAX_FRAMES, frame_addresses, with_frames
+from extractors.reader.navigation import LinkFingerprints, link_fingerprints
 from extractors.reader.summary import ReaderSummary, read_page
 from extractors.wrappers import refresh_target
 from gazetteer.current import current_gazetteer
@@ -24,9 +24,9 @@ from search.runtime.deadline import Deadline
 from search.runtime.workers import page_workers
 
 PAGE_SECONDS = 12
-READING_SECONDS = 10
-"""With the wait for a worker."""
-FRAME_LEVELS = 2
+MAX_READING_SECONDS = 10
+"""This includes the wait for a worker."""
+MAX_FRAME_DEPTH = 2
 REMEMBER_SECONDS = 24 * 3600
 
 Result = TypeVar("Result")
@@ -34,16 +34,20 @@ Loader = Callable[[str], Document | None]
 
 
 @dataclass(frozen=True, slots=True)
-class _Lacking:
+class _MissingPages:
+    """Asks the server for frames or a redirect's target, since a worker fetches nothing itself."""
+
     urls: list[str]
-    """Of frames, or of where the page forwards to. A worker fetches nothing itself."""
 
 
 def read_url(url: str, wanted: Filter | None = None) -> ReaderSummary:
-    """What `mopsi read --json` gives. Raises as `with_page` does, and checks no permission."""
-    reading = with_page(url, Deadline(PAGE_SECONDS), partial(_summary, wanted))
-    reading["url"] = url
-    return reading
+    """Returns what `mopsi read --json` prints.
+
+    It raises as `with_page` does, and checks no permission.
+    """
+    summary = with_page(url, Deadline(PAGE_SECONDS), partial(_summary, wanted))
+    summary["url"] = url
+    return summary
 
 
 def with_page(url: str, deadline: Deadline, work: Callable[[Page], Result]) -> Result:
@@ -52,66 +56,85 @@ def with_page(url: str, deadline: Deadline, work: Callable[[Page], Result]) -> R
     Raises FetchError, PageError or WorkerLostError.
     """
     document = fetch_page(url, deadline)
-    neighbours: dict[str, Document | None] = {}
+    fetched: dict[str, Document | None] = {}
     while True:
-        task = partial(_work_on, work, neighbours)
-        patience = Deadline(max(READING_SECONDS, settings.MOPSI_DEADLINE))
-        outcome = page_workers.run(task, document, deadline=patience)
-        if not isinstance(outcome, _Lacking):
+        task = partial(_work_on, work, fetched)
+        worker_deadline = Deadline(max(MAX_READING_SECONDS, settings.MOPSI_DEADLINE))
+        outcome = page_workers.run(task, document, deadline=worker_deadline)
+        if not isinstance(outcome, _MissingPages):
             return outcome
         for address in outcome.urls:
-            neighbours[address] = None
+            fetched[address] = None
             with suppress(FetchError):
-                neighbours[address] = fetch_page(address, deadline)
+                fetched[address] = fetch_page(address, deadline)
 
 
 def _work_on(
-    work: Callable[[Page], Result], neighbours: dict[str, Document | None], document: Document
-) -> Result | _Lacking:
-    lacking: list[str] = []
+    work: Callable[[Page], Result], fetched: dict[str, Document | None], document: Document
+) -> Result | _MissingPages:
+    missing: list[str] = []
 
     def load(address: str) -> Document | None:
-        if address not in neighbours:
-            lacking.append(address)
-        return neighbours.get(address)
+        if address not in fetched:
+            missing.append(address)
+        return fetched.get(address)
 
-    page = completed(_parse(document), load)
-    return _Lacking(lacking) if lacking else work(page)
+    page = with_refresh_and_frames(_parse(document), load)
+    if missing:
+        return _MissingPages(missing)
+    return work(page)
 
 
 def _summary(wanted: Filter | None, page: Page) -> ReaderSummary:
-    return read_page(page, current_gazetteer(), wanted, swap_second_page(page))
+    return read_page(page, current_gazetteer(), wanted, swap_link_fingerprints(page))
 
 
-def completed(page: Page, load: Loader) -> Page:
-    """What a browser would end up showing, as far as that lies on the same site."""
+def with_refresh_and_frames(page: Page, load: Loader) -> Page:
+    """Returns the page after its meta refresh and with its frames, within the same site."""
     site = site_of(page.url)
-    page = _neighbour(refresh_target(page) or "", site, load) or page
+    page = _load_from_site(refresh_target(page) or "", site, load) or page
     tried: set[str] = set()
-    for _ in range(FRAME_LEVELS):
+    for _ in range(MAX_FRAME_DEPTH):
         urls = [url for url in frame_addresses(page) if url not in tried]
-        urls = urls[: MOST_FRAMES - len(tried)]
+        urls = urls[: MAX_FRAMES - len(tried)]
         tried.update(urls)
-        frames = {url: frame for url in urls if (frame := _neighbour(url, site, load))}
+        frames = {}
+        for url in urls:
+            frame = _load_from_site(url, site, load)
+            if frame:
+                frames[url] = frame
         page = with_frames(page, frames)
     return page
 
 
-def swap_second_page(page: Page) -> LinkPrints:
-    """The links of the site's page that was read before this one, which is remembered in turn."""
+def swap_link_fingerprints(page: Page) -> LinkFingerprints:
+    """Remembers this page's link fingerprints, and returns those of the site's previous page."""
     key = f"reader:links:1:{salted_hmac('reader', site_of(page.url)).hexdigest()}"
-    url, text = (zlib.crc32(part.encode(errors="replace")) for part in (page.url, page.text))
-    # Compared with itself, a page would be all navigation.
-    others = [other for other in cache.get(key, []) if other[0] != url and other[1] != text]
-    cache.set(key, [(url, text, link_prints(page)), *others[:1]], REMEMBER_SECONDS)
-    return frozenset(others[0][2] if others else ())
+    url_checksum = zlib.crc32(page.url.encode(errors="replace"))
+    text_checksum = zlib.crc32(page.text.encode(errors="replace"))
+    remembered = [(url_checksum, text_checksum, link_fingerprints(page))]
+    previous_links: LinkFingerprints = frozenset()
+    for other_url, other_text, other_links in cache.get(key, []):
+        # Compared with itself, a page would be all navigation.
+        if other_url != url_checksum and other_text != text_checksum:
+            remembered.append((other_url, other_text, other_links))
+            previous_links = frozenset(other_links)
+            break
+    cache.set(key, remembered, REMEMBER_SECONDS)
+    return previous_links
 
 
-def _neighbour(url: str, site: str, load: Loader) -> Page | None:
-    document = load(url) if url and site_of(url) == site else None
-    with suppress(PageError):
-        return _parse(document) if document and site_of(document.url) == site else None
-    return None
+def _load_from_site(url: str, site: str, load: Loader) -> Page | None:
+    """Returns the page at the URL, or None if it cannot be read or is on another site."""
+    if not url or site_of(url) != site:
+        return None
+    document = load(url)
+    if not document or site_of(document.url) != site:
+        return None
+    try:
+        return _parse(document)
+    except PageError:
+        return None
 
 
 def _parse(document: Document) -> Page:

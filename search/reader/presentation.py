@@ -1,4 +1,4 @@
-"""The reader's views of a page: adapted, whole, filtered, or filtered with the rest of its site."""
+"""Builds the reader's views of a page: adapted, whole, filtered, or filtered across its site."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -17,11 +17,11 @@ from extractors.reader.card import find_card
 from extractors.reader.filtering import MAX_TOLERANCE, Filter, apply_filter, highlighted
 from extractors.reader.heading import take_heading, title_of
 from extractors.reader.simplify import simplify
-from extractors.reader.tap import number_texts
+from extractors.reader.text_groups import number_texts
 from gazetteer.current import current_gazetteer
 from search.reader.hours import week_in_words
 from search.reader.links import STEPS_TO_ANOTHER_SITE, sign
-from search.reader.pages import swap_second_page
+from search.reader.pages import swap_link_fingerprints
 from search.reader.site_search import SEARCH_SECONDS, SiteSearch
 from search.reader.visit import Visit
 from search.runtime.deadline import Deadline
@@ -31,13 +31,14 @@ _FINDINGS = "<!-- findings -->"
 
 @dataclass(frozen=True, slots=True)
 class PageView:
-    """All that a template shows of a page, which itself stays in its worker."""
+    """Holds all that a template shows of a page. The parsed page stays in its worker."""
 
     template: str
     context: dict[str, Any]
 
 
 def lay_out(visit: Visit, view: str, page: Page) -> PageView:
+    """Builds the view that the visit asks for. It runs in a page worker."""
     check_readable(page)
     if site_of(page.url) != site_of(visit.url):  # A redirect changes site as a link does.
         visit = replace(visit, url=page.url, steps=max(0, visit.steps - STEPS_TO_ANOTHER_SITE))
@@ -45,19 +46,24 @@ def lay_out(visit: Visit, view: str, page: Page) -> PageView:
         return _searched_site(visit, page, visit.wanted)
     if visit.wanted:
         return _filtered_page(visit, page, visit.wanted)
-    return _whole_page(visit, page) if view == "page" else _adapted_page(visit, page)
+    if view == "page":
+        return _whole_page(visit, page)
+    return _adapted_page(visit, page)
 
 
-def show(request: HttpRequest, sheet: PageView) -> HttpResponse | StreamingHttpResponse:
-    if "search" in sheet.context:
-        return _stream_findings(request, sheet)
-    contacts = [(one, week_in_words(one)) for one in sheet.context.get("contacts", ())]
-    return render(request, sheet.template, sheet.context | {"contacts": contacts})
+def show(request: HttpRequest, page_view: PageView) -> HttpResponse | StreamingHttpResponse:
+    """Renders a view that a page worker built."""
+    if "search" in page_view.context:
+        return _stream_findings(request, page_view)
+    contacts = [
+        (contact, week_in_words(contact)) for contact in page_view.context.get("contacts", ())
+    ]
+    return render(request, page_view.template, page_view.context | {"contacts": contacts})
 
 
 def _adapted_page(visit: Visit, page: Page) -> PageView:
     card = find_card(page, current_gazetteer())
-    adapted = adapt(page, card, swap_second_page(page))
+    adapted = adapt(page, card, swap_link_fingerprints(page))
     context = _context(visit, page) | {
         "heading": take_heading(adapted.body, page),
         "kind": adapted.kind,
@@ -94,9 +100,11 @@ def _searched_site(visit: Visit, page: Page, wanted: Filter) -> PageView:
     return PageView("reader/site.html", context | {"search": SiteSearch(page, visit, wanted)})
 
 
-def _stream_findings(request: HttpRequest, sheet: PageView) -> StreamingHttpResponse:
-    visit, search = sheet.context["visit"], sheet.context["search"]
-    top, _, bottom = render_to_string(sheet.template, sheet.context, request).partition(_FINDINGS)
+def _stream_findings(request: HttpRequest, page_view: PageView) -> StreamingHttpResponse:
+    visit, search = page_view.context["visit"], page_view.context["search"]
+    top, _, bottom = render_to_string(page_view.template, page_view.context, request).partition(
+        _FINDINGS
+    )
     language = translation.get_language()
 
     def part(template: str, **values: object) -> str:
@@ -134,12 +142,9 @@ def _options(visit: Visit, wanted: Filter, **view: str) -> dict[str, object]:
         "structure": int(wanted.keep_structure),
         "highlight": int(wanted.highlight),
     }
-    links = {
-        name: visit.here(filter=wanted.words, tolerance=tolerance, **switches, **view)
-        for name, tolerance in (
-            ("less_url", wanted.tolerance - 1),
-            ("more_url", wanted.tolerance + 1),
-        )
-        if 0 <= tolerance <= MAX_TOLERANCE
-    }
-    return {**links, "has_options": wanted != Filter(wanted.words, wanted.tolerance)}
+    options: dict[str, object] = {"has_options": wanted != Filter(wanted.words, wanted.tolerance)}
+    for name, change in (("less_url", -1), ("more_url", 1)):
+        tolerance = wanted.tolerance + change
+        if 0 <= tolerance <= MAX_TOLERANCE:
+            options[name] = visit.here(filter=wanted.words, tolerance=tolerance, **switches, **view)
+    return options

@@ -1,4 +1,4 @@
-"""Filters across a site: follows the most promising links, and gives each slice as it is found."""
+"""Filters a whole site: follows the most promising links, and yields matches as they are found."""
 
 import zlib
 from collections.abc import Generator
@@ -13,8 +13,8 @@ from extractors.page import Page, PageError
 from extractors.reader.adapt import check_readable
 from extractors.reader.filtering import Filter, apply_filter
 from extractors.reader.heading import title_of
+from extractors.reader.link_order import link_distances
 from extractors.reader.simplify import simplify
-from extractors.reader.trail import link_distances
 from extractors.reader.tree import inline_text
 from search.fetching import FetchError
 from search.reader.pages import with_page
@@ -23,8 +23,8 @@ from search.runtime.deadline import Deadline
 from search.runtime.workers import WorkerLostError
 
 SEARCH_SECONDS = 10
-MOST_PAGES = 20
-PAGES_AT_ONCE = 3
+MAX_PAGES = 20
+MAX_PARALLEL_PAGES = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,7 @@ class SiteMatch:
 
 @dataclass(frozen=True, slots=True)
 class _Scan:
-    """What a page worker gives of one page."""
+    """Holds what a page worker found on one page."""
 
     match: SiteMatch | None
     site: str
@@ -48,28 +48,31 @@ class _Scan:
 
 
 class SiteSearch:
-    """It is made where its first page is, in a page worker, and goes on in the server."""
+    """Searches one site. It is created in the first page's worker, and continues in the server."""
 
     def __init__(self, start: Page, visit: Visit, wanted: Filter) -> None:
         self.pages_read = 0
         self.pages_failed = 0
         self.is_complete = False
-        """Whether the links ran out before the time and the page limit did."""
+        """It is true if the links ran out before the time and the page limit did."""
         self._visit, self._wanted = visit, wanted
         self._start = _scan(visit, wanted, 0, frozenset(), start)
         self._frontier: dict[str, tuple[int, int]] = {}
-        """The distance and hops of each address that waits."""
-        self._asked = {_key(start.url)}
+        """This holds the distance and hops of each URL that is still to be fetched."""
+        self._requested = {_url_key(start.url)}
         self._checksums: set[int] = set()
         self._shown_links: frozenset[str] = frozenset()
 
     def findings(self, deadline: Deadline) -> Generator[SiteMatch, None, None]:
-        pool = ThreadPoolExecutor(PAGES_AT_ONCE)
+        pool = ThreadPoolExecutor(MAX_PARALLEL_PAGES)
         running: set[Future[_Scan]] = set()
         try:
-            yield from self._take(self._start)
+            yield from self._record(self._start)
             while not deadline.passed:
-                while len(running) < PAGES_AT_ONCE and (following := self._next()):
+                while len(running) < MAX_PARALLEL_PAGES:
+                    following = self._next_url()
+                    if following is None:
+                        break
                     url, hops = following
                     scan = partial(_scan, self._visit, self._wanted, hops, self._shown_links)
                     running.add(pool.submit(with_page, url, deadline, scan))
@@ -79,30 +82,32 @@ class SiteSearch:
                 ended, running = wait(running, deadline.remaining, FIRST_COMPLETED)
                 for done in ended:
                     try:
-                        yield from self._take(done.result())
+                        yield from self._record(done.result())
                     except (FetchError, PageError, WorkerLostError):
                         self.pages_failed += 1
         finally:
             deadline.cancel()
             pool.shutdown(wait=False, cancel_futures=True)
 
-    def _next(self) -> tuple[str, int] | None:
-        while self._frontier and len(self._asked) < MOST_PAGES:
+    def _next_url(self) -> tuple[str, int] | None:
+        """Takes the nearest URL that has not been requested, and returns it with its hops."""
+        while self._frontier and len(self._requested) < MAX_PAGES:
             url = min(self._frontier, key=self._frontier.__getitem__)
             _, hops = self._frontier.pop(url)
-            if _key(url) not in self._asked:
-                self._asked.add(_key(url))
+            if _url_key(url) not in self._requested:
+                self._requested.add(_url_key(url))
                 return url, hops
         return None
 
-    def _take(self, scan: _Scan) -> Generator[SiteMatch, None, None]:
+    def _record(self, scan: _Scan) -> Generator[SiteMatch, None, None]:
+        """Queues a scanned page's links and yields its match, if it has one."""
         # A link may redirect to another site, or to a page that has been read.
         if scan.site != self._start.site or scan.checksum in self._checksums:
             return
         self._checksums.add(scan.checksum)
         self.pages_read += 1
         for url, distance in scan.distances.items():
-            if _key(url) not in self._asked:
+            if _url_key(url) not in self._requested:
                 waiting = (distance, scan.hops + 1)
                 self._frontier[url] = min(waiting, self._frontier.get(url, waiting))
         # A matching link in the site's menu is shown for the first page, not for every one.
@@ -116,7 +121,9 @@ def _scan(
 ) -> _Scan:
     check_readable(page)
     site, found = site_of(page.url), apply_filter(simplify(page), wanted, shown_links)
-    distances = link_distances(found, wanted.terms, site, hops) if hops < visit.steps else {}
+    distances = {}
+    if hops < visit.steps:
+        distances = link_distances(found, wanted.terms, site, hops)
     link_texts = {inline_text(link).strip() for link in found.whole.find("a")}
     match = None
     if found.matches:
@@ -125,5 +132,5 @@ def _scan(
     return _Scan(match, site, checksum, hops, distances, link_texts)
 
 
-def _key(url: str) -> str:
+def _url_key(url: str) -> str:
     return url.partition("://")[2].removeprefix("www.").rstrip("/")

@@ -1,4 +1,4 @@
-"""The reader's routes."""
+"""Routes requests to the reader."""
 
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase

@@ -1,4 +1,4 @@
-"""/read: decides whether a page may and can be read, and says so plainly if not."""
+"""Answers /read: checks that a page may and can be read, and says why if not."""
 
 from functools import partial
 
@@ -33,7 +33,7 @@ HEADERS = {
     "X-DNS-Prefetch-Control": "off",
     "Cache-Control": "private",
 }
-# Against MOPSI_RATE_LIMIT: a page is one request to its site, and a site's search up to twenty.
+# These scale MOPSI_RATE_LIMIT. Reading a page is one request to a site; searching it, up to twenty.
 PAGES_PER_SEARCH = 2
 SEARCHES_PER_SITE_SEARCH = 3
 
@@ -91,8 +91,10 @@ def _show(request: HttpRequest, visit: Visit, view: str) -> HttpResponseBase:
     throttle("read", client, limit * PAGES_PER_SEARCH)
     if visit.wanted and view == "site":
         throttle("read-site", client, limit and max(1, limit // SEARCHES_PER_SITE_SEARCH))
-    sheet = with_page(visit.url, Deadline(PAGE_SECONDS), partial(presentation.lay_out, visit, view))
-    return presentation.show(request, sheet)
+    page_view = with_page(
+        visit.url, Deadline(PAGE_SECONDS), partial(presentation.lay_out, visit, view)
+    )
+    return presentation.show(request, page_view)
 
 
 def _message(

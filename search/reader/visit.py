@@ -1,4 +1,4 @@
-"""One permitted request to the reader, and the addresses that lead on from it."""
+"""Describes one permitted request to the reader, and builds the links that lead on from it."""
 
 from dataclasses import dataclass
 from urllib.parse import quote, urlencode
@@ -15,12 +15,12 @@ from extractors.terms import is_stop_word, words
 from search.reader.links import STEPS_FROM_A_RESULT, signed_url, steps_after, steps_granted
 from search.thumbnails import Size, thumbnail_url
 
-SHORTEST_HIGHLIGHT = 3
-MOST_HIGHLIGHTS = 8
+MIN_HIGHLIGHT_CHARS = 3
+MAX_HIGHLIGHTS = 8
 
 
 def permitted_steps(request: HttpRequest, url: str, signature: str) -> int | None:
-    """How far the visitor may follow links from the address; None if not even there."""
+    """Returns how many steps the visitor may take from the URL, or None if it may not be read."""
     if settings.MOPSI_OPEN_READER or request.user.is_authenticated:
         return STEPS_FROM_A_RESULT
     return steps_granted(url, signature)
@@ -31,26 +31,32 @@ class Visit:
     url: str
     steps: int
     query: str
-    """What was searched for. It is highlighted, and offered as the filter."""
+    """The words that were searched for are highlighted, and offered as the filter."""
     wanted: Filter | None
 
     @property
     def highlights(self) -> list[str]:
-        found = (word for word in words(self.query) if len(word) >= SHORTEST_HIGHLIGHT)
-        return [word for word in found if not is_stop_word(word)][:MOST_HIGHLIGHTS]
+        found = []
+        for word in words(self.query):
+            if len(word) >= MIN_HIGHLIGHT_CHARS and not is_stop_word(word):
+                found.append(word)
+        return found[:MAX_HIGHLIGHTS]
 
     def here(self, **parameters: object) -> str:
+        """Returns the reader's path for this same page, with the given parameters added."""
         path = signed_url(self.url, self.steps, self.query)
         return f"{path}&{urlencode(parameters)}" if parameters else path
 
     def link(self, target: str, hops: int = 0) -> str:
-        """Stays in the reader while steps are left; after that, leads to the site itself."""
+        """Returns a link into the reader while steps are left, and then one to the site itself."""
         url, _, fragment = target.partition("#")
         steps = steps_after(self.steps - hops, self.url, url)
         if steps < 0:
             return target
-        anchor = f"#{ANCHOR_PREFIX}{quote(fragment, safe='%')}" if fragment else ""
-        return signed_url(url, steps, self.query) + anchor
+        path = signed_url(url, steps, self.query)
+        if fragment:
+            path += f"#{ANCHOR_PREFIX}{quote(fragment, safe='%')}"
+        return path
 
     def html(self, node: Node, hops: int = 0) -> SafeString:
         addresses = Addresses(

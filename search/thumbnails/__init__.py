@@ -1,4 +1,4 @@
-"""Small copies of the pictures that Mopsi chose, so that a phone contacts no third party."""
+"""Serves small copies of the chosen pictures, so that a phone contacts no third party."""
 
 from search.thumbnails.links import Size, thumbnail_url
 

@@ -8,23 +8,26 @@ from extractors.images.files import decode
 from search.thumbnails.links import Size
 
 CARD_SIDE = 240
-"""Sharp at 80 to 120 CSS pixels on a phone."""
+"""This is sharp at 80 to 120 CSS pixels on a phone."""
 READER_WIDTH, READER_HEIGHT = 640, 1280
 QUALITY = 75
-LONGEST_CROPPED_RATIO = 4
+MAX_CROPPED_RATIO = 4
 """A longer picture would lose too much to a square, and is shown whole."""
-GRAPHIC_SHARE = 0.5
-"""A picture with this much of one shade is a logo or a product on a plain ground: shown whole."""
+MIN_GRAPHIC_SHADE_SHARE = 0.5
+"""A picture with this share of one shade is a logo or a product shot, and is shown whole."""
 GRAPHIC_MARGIN = 14
-LIGHT_INK = 200
-"""Of 255. Lighter drawings on a clear ground were made for a dark page."""
-LIGHT_GROUND, DARK_GROUND = "#ffffff", "#30343b"
+MAX_BRIGHTNESS_ON_WHITE = 200
+"""A transparent drawing that is lighter than this, out of 255, was made for a dark page."""
+LIGHT_BACKGROUND, DARK_BACKGROUND = "#ffffff", "#30343b"
 
 
 def draw(data: bytes, size: Size, is_logo: bool = False) -> bytes:
-    """Raises UnusableImageError for a file that is broken, blank or past the limits."""
+    """Returns a WebP file.
+
+    Raises UnusableImageError if the original is broken, blank or past the limits.
+    """
     if size is Size.CARD:
-        picture = _square(decode(data, CARD_SIDE * LONGEST_CROPPED_RATIO)[0], is_logo)
+        picture = _square(decode(data, CARD_SIDE * MAX_CROPPED_RATIO)[0], is_logo)
     else:
         picture = _opaque(decode(data, READER_HEIGHT)[0])
         picture.thumbnail((READER_WIDTH, READER_HEIGHT))
@@ -34,14 +37,16 @@ def draw(data: bytes, size: Size, is_logo: bool = False) -> bytes:
 
 
 def _square(picture: Image.Image, is_logo: bool) -> Image.Image:
-    """A photograph fills the square. A logo is set in it whole, on its own ground."""
+    """Crops a photograph to the square, or sets a logo in it whole on its own background colour."""
     picture = _opaque(picture)
     short, long = sorted(picture.size)
-    is_graphic = is_logo or _commonest_shade_share(picture) >= GRAPHIC_SHARE
-    if not is_graphic and long <= LONGEST_CROPPED_RATIO * short:
+    is_graphic = is_logo or _commonest_shade_share(picture) >= MIN_GRAPHIC_SHADE_SHARE
+    if not is_graphic and long <= MAX_CROPPED_RATIO * short:
         # Faces and signs are more often above the middle than below it.
         return ImageOps.fit(picture, (CARD_SIDE, CARD_SIDE), centering=(0.5, 0.4))
-    room = CARD_SIDE - 2 * GRAPHIC_MARGIN * is_graphic
+    room = CARD_SIDE
+    if is_graphic:
+        room -= 2 * GRAPHIC_MARGIN
     square = Image.new("RGB", (CARD_SIDE, CARD_SIDE), _edge_colour(picture))
     picture.thumbnail((room, room))
     square.paste(picture, ((CARD_SIDE - picture.width) // 2, (CARD_SIDE - picture.height) // 2))
@@ -51,15 +56,16 @@ def _square(picture: Image.Image, is_logo: bool) -> Image.Image:
 def _opaque(picture: Image.Image) -> Image.Image:
     if picture.mode != "RGBA":
         return picture
-    ink = ImageStat.Stat(picture.convert("L"), picture.getchannel("A")).mean[0]
-    ground = Image.new("RGB", picture.size, DARK_GROUND if ink > LIGHT_INK else LIGHT_GROUND)
-    ground.paste(picture, mask=picture)
-    return ground
+    brightness = ImageStat.Stat(picture.convert("L"), picture.getchannel("A")).mean[0]
+    colour = DARK_BACKGROUND if brightness > MAX_BRIGHTNESS_ON_WHITE else LIGHT_BACKGROUND
+    background = Image.new("RGB", picture.size, colour)
+    background.paste(picture, mask=picture)
+    return background
 
 
 def _commonest_shade_share(picture: Image.Image) -> float:
     shades = picture.convert("L").histogram()
-    # Compression blurs a plain ground over a few neighbouring shades.
+    # Compression blurs a plain background over a few neighbouring shades.
     return max(sum(shades[shade : shade + 6]) for shade in range(256)) / sum(shades)
 
 

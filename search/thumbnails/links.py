@@ -1,4 +1,4 @@
-"""Signed addresses of thumbnails. The signature keeps the server from being an open proxy."""
+"""Signs the URLs of thumbnails, which keeps the server from being an open proxy."""
 
 import base64
 import json
@@ -13,14 +13,16 @@ _SIGNATURE_BYTES = 12
 
 class Size(StrEnum):
     CARD = "card"
-    """A square beside a result."""
+    """This is a square beside a result."""
     READER = "reader"
-    """The whole picture, as wide as a phone."""
+    """This is the whole picture, as wide as a phone."""
 
 
 def thumbnail_url(url: str, size: str = Size.CARD, fallback: str | None = None) -> str:
-    """The path of a picture's thumbnail. `fallback`, usually the logo, stands in if it fails."""
-    sources = [url, fallback] if fallback and fallback != url else [url]
+    """Returns the path of a thumbnail. `fallback`, usually the logo, is used if `url` fails."""
+    sources = [url]
+    if fallback and fallback != url:
+        sources.append(fallback)
     query = urlencode({"url": sources}, doseq=True, safe=":/", errors="replace")
     return f"{THUMBNAILS_PATH}{Size(size)}/{_sign(size, sources)}?{query}"
 

@@ -13,19 +13,19 @@ from search.runtime.workers import OverLimitError, WorkerLostError, page_workers
 from search.thumbnails.links import Size
 
 FETCH_SECONDS = 5
-KEEP_SECONDS = 30 * 24 * 3600
+CACHE_SECONDS = 30 * 24 * 3600
 RETRY_UNUSABLE_SECONDS = 24 * 3600
 RETRY_UNREACHABLE_SECONDS = 120
-MOST_WAITING_REQUESTS = 6
-"""A browser's connections to one host. Slow sites must not take up the threads that search."""
+MAX_WAITING_REQUESTS = 6
+"""A browser opens this many connections to a host. Slow sites must not tie up search threads."""
 
 _FORMAT_VERSION = 1
 _FAILED = b""
-_PASSING_FAILURES = (Failure.TIMEOUT, Failure.OFFLINE, Failure.BLOCKED, Failure.OTHER)
-_waiting_requests = threading.BoundedSemaphore(MOST_WAITING_REQUESTS)
-_drawing = threading.Lock()
-"""One at a time, since a large picture takes 200 MB and searches need the workers too."""
-_makers = Turns(1)
+_TEMPORARY_FAILURES = (Failure.TIMEOUT, Failure.OFFLINE, Failure.BLOCKED, Failure.OTHER)
+_waiting_requests = threading.BoundedSemaphore(MAX_WAITING_REQUESTS)
+_drawing_lock = threading.Lock()
+"""One picture is drawn at a time: a large one takes 200 MB, and searches need the workers too."""
+_turns_by_thumbnail = Turns(1)
 
 
 class BusyError(Exception):
@@ -33,7 +33,7 @@ class BusyError(Exception):
 
 
 def first_thumbnail(urls: list[str], size: Size) -> bytes | None:
-    """For a browser: the thumbnail of the first address that gives one."""
+    """Returns the thumbnail of the first URL that gives one. Raises BusyError if too many wait."""
     for url in urls:
         thumbnail: bytes | None = caches["thumbnails"].get(_key(url, size))
         if thumbnail is None:
@@ -49,10 +49,13 @@ def first_thumbnail(urls: list[str], size: Size) -> bytes | None:
 
 
 def make_thumbnail(url: str, size: Size) -> bytes | None:
-    """A WebP file. Threads that want the same one wait for the first, which caches it."""
+    """Returns a WebP file or None.
+
+    Threads that want the same one wait for the first to cache it.
+    """
     cache, key, deadline = caches["thumbnails"], _key(url, size), Deadline(FETCH_SECONDS)
     try:
-        with _makers.take(key, deadline):
+        with _turns_by_thumbnail.take(key, deadline):
             thumbnail: bytes | None = cache.get(key)
             if thumbnail is None:
                 thumbnail, seconds = _fetch_and_draw(url, size, deadline)
@@ -63,7 +66,7 @@ def make_thumbnail(url: str, size: Size) -> bytes | None:
 
 
 def _fetch_and_draw(url: str, size: Size, deadline: Deadline) -> tuple[bytes, int]:
-    """The outcome, and how many seconds it holds."""
+    """Returns the thumbnail, which is empty after a failure, and how many seconds to cache it."""
     # Only the first thumbnail waits for pillow to load.
     from extractors.images.files import UnusableImageError
     from search.thumbnails.drawing import draw
@@ -71,11 +74,12 @@ def _fetch_and_draw(url: str, size: Size, deadline: Deadline) -> tuple[bytes, in
     try:
         original = fetch_image(url, deadline).body
         drawing = partial(draw, size=size, is_logo="logo" in url.lower())
-        with _drawing:
-            return page_workers.run(drawing, original), KEEP_SECONDS
+        with _drawing_lock:
+            return page_workers.run(drawing, original), CACHE_SECONDS
     except FetchError as error:
-        may_pass = error.kind in _PASSING_FAILURES
-        return _FAILED, RETRY_UNREACHABLE_SECONDS if may_pass else RETRY_UNUSABLE_SECONDS
+        if error.kind in _TEMPORARY_FAILURES:
+            return _FAILED, RETRY_UNREACHABLE_SECONDS
+        return _FAILED, RETRY_UNUSABLE_SECONDS
     except WorkerLostError:
         return _FAILED, RETRY_UNREACHABLE_SECONDS
     except (OverLimitError, UnusableImageError):

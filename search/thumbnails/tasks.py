@@ -6,13 +6,13 @@ from search.runtime.deadline import Deadline
 from search.thumbnails.links import Size
 from search.thumbnails.store import make_thumbnail
 
-JOB_SECONDS = 30
+MAX_JOB_SECONDS = 30
 """Other jobs wait for a worker too. What is left over is made when it is asked for."""
 
 
 @task(expires=300)  # type: ignore[untyped-decorator]
 def prepare_thumbnails(urls: list[str], size: str = Size.CARD.value) -> None:
-    job = Deadline(JOB_SECONDS)
+    deadline = Deadline(MAX_JOB_SECONDS)
     for url in dict.fromkeys(urls):
-        if not job.passed:
+        if not deadline.passed:
             make_thumbnail(url, Size(size))

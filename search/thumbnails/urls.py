@@ -1,4 +1,4 @@
-"""The thumbnails' route."""
+"""Routes requests for thumbnails."""
 
 from django.urls import path
 

@@ -8,8 +8,8 @@ from search.thumbnails.links import Size, is_signed
 from search.thumbnails.store import BusyError, first_thumbnail
 from search.thumbnails.tasks import prepare_thumbnails
 
-BROWSER_KEEPS_SECONDS = 7 * 24 * 3600
-# One clear pixel. The icon behind it shows through, where an error would show a broken picture.
+BROWSER_CACHE_SECONDS = 7 * 24 * 3600
+# The icon shows through this transparent pixel, whereas an error would show a broken picture.
 NO_PICTURE = b'<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>'
 
 
@@ -29,5 +29,5 @@ def thumbnail(request: HttpRequest, size: str, signature: str) -> HttpResponse:
         patch_cache_control(response, no_store=True)
     else:
         response = HttpResponse(picture, content_type="image/webp")
-        patch_cache_control(response, private=True, max_age=BROWSER_KEEPS_SECONDS)
+        patch_cache_control(response, private=True, max_age=BROWSER_CACHE_SECONDS)
     return response

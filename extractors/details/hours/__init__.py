@@ -1,4 +1,4 @@
-"""A service's opening hours, in OpenStreetMap's syntax. Where there is doubt, there are none."""
+"""Finds a service's opening hours, in OpenStreetMap's syntax. Ambiguous hours are left out."""
 
 from extractors.details.hours.markup import declared_week
 from extractors.details.hours.text import Timetable, timetables
@@ -23,14 +23,22 @@ def find_week(
     page: Page, lines: range, thing: Thing | None = None, near_line: int | None = None
 ) -> Week | None:
     """Returns the markup's hours, or else those in `lines`. The address is on `near_line`."""
-    return (thing and declared_week(thing)) or _choose(list(timetables(page, lines)), near_line)
+    declared = thing and declared_week(thing)
+    if declared:
+        return declared
+    return _choose(list(timetables(page, lines)), near_line)
 
 
 def _choose(tables: list[Timetable], near_line: int | None) -> Week | None:
-    tables = [table for table in tables if table.is_labelled] or tables
+    """Returns the week that the timetables agree on, or else the one nearest to the address."""
+    labelled = [table for table in tables if table.is_labelled]
+    tables = labelled or tables
     if not tables:
         return None
-    fullest = max((table.week or {} for table in tables), key=len)
+    fullest: Week = {}
+    for table in tables:
+        if table.week and len(table.week) > len(fullest):
+            fullest = table.week
     # A header may repeat a part of the week: "Open today", or the weekdays alone.
     if all(table.week and table.week.items() <= fullest.items() for table in tables):
         return fullest

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from extractors.details.hours.week import DAY, DoubtError, Span
+from extractors.details.hours.week import DAY, AmbiguousHoursError, Span
 from gazetteer.locales import languages
 
 HALF_DAY = DAY // 2
@@ -34,22 +34,27 @@ SPAN = re.compile(
 class _Time:
     minutes: int
     is_certain: bool
-    """Whether the half of the day is known."""
+    """It is true if the half of the day is known."""
 
 
 def read_span(match: re.Match[str], twelve_hour_clock: bool) -> Span:
+    """Returns the span that `SPAN` matched. Raises AmbiguousHoursError if it is unclear."""
     opens, closes = _time(*match.groups()[:4]), _time(*match.groups()[4:])
     start, end = opens.minutes % DAY, closes.minutes
-    if match[4] or match[8] or twelve_hour_clock:
-        start, end = _settle_halves(opens, closes, has_marks=bool(match[4] or match[8]))
+    opens_am_pm, closes_am_pm = match[4], match[8]
+    has_am_pm = bool(opens_am_pm or closes_am_pm)
+    if has_am_pm or twelve_hour_clock:
+        start, end = _infer_am_pm(opens, closes, has_am_pm)
     if end == DAY - 1:
         end = DAY
     if end <= start:
         end += DAY
     is_typo = end > DAY and end - start >= MAX_NIGHT_MINUTES
     # Doors open on the five minutes; "03.02 - 07.02" are dates.
-    if is_typo or start % 5 or end % 5 or (start == 0 and match[4] and end < DAY):
-        raise DoubtError
+    is_date = start % 5 or end % 5
+    opens_at_12_am = start == 0 and opens_am_pm and end < DAY  # Noon may have been meant.
+    if is_typo or is_date or opens_at_12_am:
+        raise AmbiguousHoursError
     return start, end
 
 
@@ -58,21 +63,21 @@ def _time(name: str | None, hour: str, minute: str | None, half: str | None) -> 
         return _Time(NAMED_TIMES[name] * 60, is_certain=True)
     minutes = int(hour) * 60 + int(minute or 0)
     if minutes > DAY:
-        raise DoubtError
+        raise AmbiguousHoursError
     if half and int(hour) <= 12:
         return _Time(minutes % HALF_DAY + HALF_DAY * (half == "p"), is_certain=True)
     return _Time(minutes, is_certain=int(hour) > 12 or hour.startswith("0"))
 
 
-def _settle_halves(opens: _Time, closes: _Time, has_marks: bool) -> Span:
+def _infer_am_pm(opens: _Time, closes: _Time, has_am_pm: bool) -> Span:
     """Supplies "am" and "pm" where they were left out, as in "9-5" and "5-10pm"."""
     start, end = opens.minutes % DAY, closes.minutes
     if not closes.is_certain:
-        is_morning_or_all_day = start < end < HALF_DAY and not has_marks
+        is_morning_or_all_day = start < end < HALF_DAY and not has_am_pm
         if not opens.is_certain and (start < MIN_BARE_MORNING_MINUTES or is_morning_or_all_day):
-            raise DoubtError
+            raise AmbiguousHoursError
         return start, start + ((end - start) % HALF_DAY or HALF_DAY)
-    if not opens.is_certain and has_marks:
+    if not opens.is_certain and has_am_pm:
         # "9-9pm" is a whole day, and "8-10pm" an evening.
         return (end - ((end - start) % HALF_DAY or HALF_DAY)) % DAY, end
     return start, end

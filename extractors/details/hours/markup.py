@@ -1,10 +1,10 @@
-"""Opening hours from schema.org's `openingHoursSpecification` and `openingHours`."""
+"""Reads opening hours from schema.org's `openingHoursSpecification` and `openingHours`."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
 from extractors.details.hours.text import read_timetables
-from extractors.details.hours.week import DoubtError, Span, Week, in_order, open_days
+from extractors.details.hours.week import AmbiguousHoursError, Span, Week, in_order, open_days
 from extractors.markup import Thing
 
 MAX_RULES, MAX_RULE_CHARS = 30, 400
@@ -21,10 +21,12 @@ def declared_week(thing: Thing) -> Week | None:
                 return None
             for day, hours in table.week.items():
                 spans[day] += hours
-    try:
-        week = {day: in_order(own) for day, own in spans.items()}
-    except DoubtError:
-        return None
+    week: Week = {}
+    for day, day_spans in spans.items():
+        try:
+            week[day] = in_order(day_spans)
+        except AmbiguousHoursError:
+            return None
     if not open_days(week) or week == DEFAULT_WEEK:
         return None
     return week

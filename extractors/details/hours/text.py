@@ -8,22 +8,22 @@ from itertools import islice
 from extractors.details.hours.clock import DASHES, UNTIL
 from extractors.details.hours.grammar import read_week
 from extractors.details.hours.tokens import HoursToken, TokenType, tokenise
-from extractors.details.hours.week import ALL_DAY, DoubtError, Week, open_days
+from extractors.details.hours.week import ALL_DAY, AmbiguousHoursError, Week, open_days
 from extractors.page import Page
 
 MAX_TIMES = 60
 """A page with more spans of time for one service is a programme or a price list."""
 MAX_LINE_CHARS = 400
-LINES_ABOVE, LINES_BELOW = 9, 4
+MAX_LINES_ABOVE, MAX_LINES_BELOW = 9, 4
 """Above a span there may be a heading and a column of days, and below it the closed days."""
 MAX_SHORT_LINE_CHARS = 60
-LABEL_TOKENS = 7
-"""How far before a timetable its label may be, on its own line or the one above."""
+MAX_LABEL_TOKENS = 7
+"""A timetable's label may be this far before it, on its own line or the one above."""
 MIN_UNLABELLED_DAYS = 3
 """Fewer, without a word such as "open", are an event or a class."""
 MAX_UNLABELLED_LINE_CHARS = 140
 
-# A cheap first look, which lets most of a page go unread. It starts at the first time's last digit.
+# This cheap test lets most of a page go unread. A match starts at the first time's last digit.
 _MAY_BE_TIMES = re.compile(
     rf"""\d(?<!\d{{3}})(?:
         (?:\ ?[apuhn][.a-z]{{0,4}})?\ ?(?:[{DASHES}]{{1,2}}|{UNTIL}|à)\ ?(?:\d\d?(?!\d)|[nm][oi]|kl)
@@ -60,11 +60,13 @@ def timetables(page: Page, lines: range) -> Iterator[Timetable]:
     for passage in _passages(page, lines):
         for table in read_timetables(passage, page.language):
             is_prose = len(passage[table.first_line]) > MAX_UNLABELLED_LINE_CHARS
-            if not table.is_other and (table.is_labelled or (_is_usual(table) and not is_prose)):
+            if not table.is_other and (
+                table.is_labelled or (_looks_like_opening_hours(table) and not is_prose)
+            ):
                 yield table
 
 
-def _is_usual(table: Timetable) -> bool:
+def _looks_like_opening_hours(table: Timetable) -> bool:
     """Tells whether it looks like opening hours. Hours round the clock may be a help desk's."""
     week = table.week or {}
     return open_days(week) >= MIN_UNLABELLED_DAYS and set(week.values()) != {(ALL_DAY,)}
@@ -77,7 +79,7 @@ def read_timetables(lines: dict[int, str], language: str | None) -> list[Timetab
         table = _timetable(tokens, run)
         if table is None:
             continue
-        if tables and _carries_on(tables[-1], table):
+        if tables and _continues(tables[-1], table):
             _join(tables[-1], table)
         else:
             tables.append(table)
@@ -90,11 +92,15 @@ def _passages(page: Page, lines: range) -> Iterator[dict[int, str]]:
     if not own:
         return
     matches = _MAY_BE_TIMES.finditer(page.text, own[0].start, own[-1].start + len(own[-1].text))
-    timed = {page.line_at(match.start()).index for match in islice(matches, MAX_TIMES)}
-    wanted = {number for number in timed if len(page.lines[number].text) <= MAX_LINE_CHARS}
+    timed, wanted = set(), set()
+    for match in islice(matches, MAX_TIMES):
+        line = page.line_at(match.start())
+        timed.add(line.index)
+        if len(line.text) <= MAX_LINE_CHARS:
+            wanted.add(line.index)
     for number in sorted(wanted):
-        above = range(number - 1, max(lines.start, number - LINES_ABOVE) - 1, -1)
-        below = range(number + 1, min(own[-1].index, number + LINES_BELOW) + 1)
+        above = range(number - 1, max(lines.start, number - MAX_LINES_ABOVE) - 1, -1)
+        below = range(number + 1, min(own[-1].index, number + MAX_LINES_BELOW) + 1)
         for side in above, below:
             for near in side:
                 if near in timed or len(page.lines[near].text) > MAX_SHORT_LINE_CHARS:
@@ -134,23 +140,24 @@ def _timetable(tokens: list[HoursToken], run: range) -> Timetable | None:
     if not content:
         return None
     first, last = content[0].line, content[-1].line
-    before = tokens[max(0, run.start - LABEL_TOKENS) : run.start]
+    before = tokens[max(0, run.start - MAX_LABEL_TOKENS) : run.start]
     label = _label([*before, *own[: own.index(content[0])]], first)
     after = [token.kind for token in tokens[run.stop : run.stop + 3] if token.line == last]
-    is_labelled = TokenType.OPEN in label or any(token.kind is TokenType.OPEN for token in own)
+    kinds = {token.kind for token in own}
+    is_labelled = TokenType.OPEN in label or TokenType.OPEN in kinds
     is_other = TokenType.OTHER_HOURS in label or TokenType.OTHER_HOURS in after[:2]
     if all(token.kind is TokenType.SPAN and token.span == ALL_DAY for token in content):
         is_always_open = label[-1:] == [TokenType.OPEN] and own[0].line == first and not after
         if not is_always_open:
             return None
         return Timetable(dict.fromkeys(range(7), (ALL_DAY,)), first, last, True, is_other)
-    if all(token.kind is not TokenType.DAYS for token in content):
+    if TokenType.DAYS not in kinds:
         return None
     try:
         if _is_cut_short(before, own, after):
-            raise DoubtError
+            raise AmbiguousHoursError
         week = read_week(own)
-    except DoubtError:
+    except AmbiguousHoursError:
         return Timetable(None, first, last, is_labelled, is_other)
     if not week:
         return None
@@ -162,13 +169,20 @@ def _without_next_sentence(tokens: list[HoursToken], run: range) -> range:
     following = tokens[run.stop : run.stop + 1]
     if not following or following[0].kind is TokenType.NUMBER:
         return run
-    tail = [token for token in tokens[run.start : run.stop] if token.line == following[0].line]
-    kinds = {token.kind for token in tail} - {TokenType.UNTIL}
-    has_times = any(token.kind is TokenType.SPAN and token.span != ALL_DAY for token in tail)
+    tail_length = 0
+    kinds = set()
+    has_times = False
+    for token in tokens[run.start : run.stop]:
+        if token.line == following[0].line:
+            tail_length += 1
+            kinds.add(token.kind)
+            if token.kind is TokenType.SPAN and token.span != ALL_DAY:
+                has_times = True
+    kinds.discard(TokenType.UNTIL)
     is_rule = has_times or len(kinds) > 1 or TokenType.DOUBT in kinds
-    if is_rule or len(tail) == len(run):
+    if is_rule or tail_length == len(run):
         return run
-    return range(run.start, run.stop - len(tail))
+    return range(run.start, run.stop - tail_length)
 
 
 def _label(before: list[HoursToken], line: int) -> list[TokenType]:
@@ -189,24 +203,18 @@ def _is_cut_short(before: list[HoursToken], own: list[HoursToken], after: list[T
     kinds = [token.kind for token in own]
     if TokenType.SPAN not in kinds:
         return False
-    follows_word = (
-        bool(before) and before[-1].line == own[0].line and before[-1].kind is TokenType.WORD
-    )
-    lacks_first_day = follows_word and kinds[:3] == [
-        TokenType.UNTIL,
-        TokenType.DAYS,
-        TokenType.SPAN,
-    ]
+    follows_word = before and before[-1].line == own[0].line and before[-1].kind is TokenType.WORD
+    starts_with_until = kinds[:3] == [TokenType.UNTIL, TokenType.DAYS, TokenType.SPAN]
+    if follows_word and starts_with_until and len(own[1].days) == 1:
+        return True  # The first day is missing.
     is_days_first = TokenType.DAYS in kinds[: kinds.index(TokenType.SPAN)]
-    lacks_last_time = (
-        is_days_first and kinds[-1] is TokenType.DAYS and after[:1] == [TokenType.NUMBER]
-    )
-    lacks_last_span = kinds[-1] is TokenType.SPAN and after[:2] == [TokenType.WORD, TokenType.SPAN]
-    return (lacks_first_day and len(own[1].days) == 1) or lacks_last_time or lacks_last_span
+    if is_days_first and kinds[-1] is TokenType.DAYS and after[:1] == [TokenType.NUMBER]:
+        return True  # The last days have no times.
+    return kinds[-1] is TokenType.SPAN and after[:2] == [TokenType.WORD, TokenType.SPAN]
 
 
-def _carries_on(table: Timetable, following: Timetable) -> bool:
-    """A remark, such as "(ring the bell)", may stand between the days of one timetable."""
+def _continues(table: Timetable, following: Timetable) -> bool:
+    """Tells whether `following` continues the table after a remark such as "(ring the bell)"."""
     if following.first_line - table.last_line > 2 or following.is_labelled or following.is_other:
         return False
     return table.week is None or table.week.keys().isdisjoint(following.week or {})

@@ -15,7 +15,10 @@ from gazetteer.locales import languages
 MAX_PHRASE_WORDS = 5
 LANGUAGES = tuple(languages.values("hours.days"))
 TWELVE_HOUR_CLOCK = frozenset(languages.values("hours.twelve_hour_clock"))
-UNTIL_DAY = {fold(name): n % 7 for n, name in enumerate(languages.phrases("hours.until_days"))}
+UNTIL_DAY: dict[str, int] = {}
+"""These words mean "until" and a day at once. Each language lists them from Monday on."""
+for _number, _name in enumerate(languages.phrases("hours.until_days")):
+    UNTIL_DAY[fold(_name)] = _number % 7
 _WORD = re.compile(rf"[^\W_]+(?:'s\b)?|[{DASHES}]")
 
 
@@ -31,7 +34,7 @@ class TokenType(Enum):
     FILLER = auto()
     OTHER_HOURS = auto()
     DOUBT = auto()
-    """An exception or a time that we cannot put into the week."""
+    """This is an exception, or a time that cannot be put into the week."""
     NUMBER = auto()
     WORD = auto()
 
@@ -46,19 +49,20 @@ class HoursToken:
 
 def tokenise(lines: dict[int, str], page_language: str | None) -> list[HoursToken]:
     """Reads lines, keyed by their numbers, in the language whose days they name."""
-    pieces = {number: list(_pieces(fold(text))) for number, text in lines.items()}
+    pieces = {}
     words: set[str] = set()
-    for line in pieces.values():
-        words.update(piece for piece in line if isinstance(piece, str))
+    for number, text in lines.items():
+        pieces[number] = list(_pieces(fold(text)))
+        words.update(piece for piece in pieces[number] if isinstance(piece, str))
     code = max(LANGUAGES, key=lambda code: (*_evidence(words, code), code == page_language))
     tokens = []
     for number, line in pieces.items():
-        tokens += _settle_appointments(_tokens(line, number, code))
+        tokens += _resolve_appointments(_tokens(line, number, code))
     return tokens
 
 
-def _settle_appointments(line: Iterable[HoursToken]) -> list[HoursToken]:
-    """After times, "by appointment" is a remark, but "by appointment only" replaces them."""
+def _resolve_appointments(line: Iterable[HoursToken]) -> list[HoursToken]:
+    """Treats "by appointment" after times as a remark. "By appointment only" replaces them."""
     tokens: list[HoursToken] = []
     for token in line:
         is_remark = bool(tokens) and tokens[-1].kind in (TokenType.SPAN, TokenType.WORD)
@@ -82,8 +86,11 @@ def _pieces(text: str) -> Iterator[str | re.Match[str]]:
 
 
 def _evidence(words: set[str], code: str) -> tuple[int, int]:
-    """Long names of days tell most, since "to" and "do" are words too. Other words break ties."""
-    days = sum(len(word) ** 2 for word in words & _telling_words(code))
+    """Scores the words as evidence of a language.
+
+    Long names of days count most, since "to" and "do" are words too. Other words break ties.
+    """
+    days = sum(len(word) ** 2 for word in words & _day_words(code))
     return days, len(words & _meanings(code).keys())
 
 
@@ -106,7 +113,7 @@ def _tokens(pieces: list[str | re.Match[str]], line: int, code: str) -> Iterator
 
 
 def _span_token(match: re.Match[str], line: int, code: str) -> HoursToken:
-    with suppress(week.DoubtError):
+    with suppress(week.AmbiguousHoursError):
         return HoursToken(TokenType.SPAN, line, span=read_span(match, code in TWELVE_HOUR_CLOCK))
     if max(int(match[2] or 0), int(match[6] or 0)) > 24:  # These are no times of day.
         return HoursToken(TokenType.NUMBER, line)
@@ -120,12 +127,15 @@ def _meaning(
     meanings, first = _meanings(code), str(pieces[0]).removesuffix("'s")
     if first in _phrase_starts(code):
         for length in range(len(pieces), 1, -1):
-            phrase = " ".join(str(piece) for piece in pieces[:length] if piece != "-")
+            words = [str(piece) for piece in pieces[:length] if piece != "-"]
+            phrase = " ".join(words)
             if pieces[length - 1] != "-" and phrase in meanings:
                 return length, *meanings[phrase]
     if first in meanings:
         return 1, *meanings[first]
-    return 1, TokenType.NUMBER if first[0].isdigit() else TokenType.WORD, ()
+    if first[0].isdigit():
+        return 1, TokenType.NUMBER, ()
+    return 1, TokenType.WORD, ()
 
 
 @cache
@@ -133,7 +143,6 @@ def _meanings(code: str) -> dict[str, tuple[TokenType, tuple[int, ...]]]:
     def own(key: str) -> frozenset[str]:
         return languages.words(f"hours.{key}", code)
 
-    days = (fold(names).split() for names in languages.phrases("hours.days", code))
     groups: list[tuple[Iterable[str], TokenType, tuple[int, ...]]] = [
         # A heading may be in another language than the days under it.
         (languages.words("hours.other_hours"), TokenType.OTHER_HOURS, ()),
@@ -149,8 +158,9 @@ def _meanings(code: str) -> dict[str, tuple[TokenType, tuple[int, ...]]]:
         (own("weekend"), TokenType.DAYS, (5, 6)),
         (own("every_day"), TokenType.DAYS, tuple(range(7))),
         (own("holidays"), TokenType.DAYS, (week.HOLIDAY,)),
-        *((names, TokenType.DAYS, (day,)) for day, names in enumerate(days)),
     ]
+    for day, names in enumerate(languages.phrases("hours.days", code)):
+        groups.append((fold(names).split(), TokenType.DAYS, (day,)))
     meanings = {}
     for phrases, kind, meant_days in groups:
         meanings.update(dict.fromkeys(phrases, (kind, meant_days)))
@@ -159,11 +169,15 @@ def _meanings(code: str) -> dict[str, tuple[TokenType, tuple[int, ...]]]:
 
 @cache
 def _phrase_starts(code: str) -> frozenset[str]:
-    return frozenset(phrase.split()[0] for phrase in _meanings(code) if " " in phrase)
+    starts = set()
+    for phrase in _meanings(code):
+        if " " in phrase:
+            starts.add(phrase.split()[0])
+    return frozenset(starts)
 
 
 @cache
-def _telling_words(code: str) -> frozenset[str]:
+def _day_words(code: str) -> frozenset[str]:
     words = []
     for key in "days", "weekdays", "weekend", "every_day", "closed":
         for phrase in languages.words(f"hours.{key}", code):

@@ -1,4 +1,4 @@
-"""A week of opening hours, and how OpenStreetMap writes it."""
+"""Defines a week of opening hours, and writes it in OpenStreetMap's syntax."""
 
 from itertools import pairwise
 
@@ -8,31 +8,38 @@ HOLIDAY = 7
 DAY_NAMES = ("Mo", "Tu", "We", "Th", "Fr", "Sa", "Su", "PH")
 
 Span = tuple[int, int]
-"""Minutes from the day's midnight. A night that runs into the next day ends past `DAY`."""
+"""A span is in minutes from midnight. A night that runs into the next day ends past `DAY`."""
 Hours = tuple[Span, ...]
-"""A day's spans. A day with none is closed."""
+"""These are one day's spans. A day with none is closed."""
 Week = dict[int, Hours]
 ALL_DAY: Span = (0, DAY)
 BY_APPOINTMENT: Hours = ((0, 0),)
 """An empty span marks a day that has no fixed hours, yet is not closed."""
 APPOINTMENT_COMMENT = "by appointment"
-"""OpenStreetMap's usual comment for such a day. It is translated where it is shown."""
+"""This is OpenStreetMap's usual comment for such a day. It is translated where it is shown."""
 
 
-class DoubtError(Exception):
+class AmbiguousHoursError(Exception):
     """The hours can be read in more than one way, or not whole."""
 
 
 def in_order(spans: list[Span]) -> Hours:
+    """Returns the spans sorted. Raises AmbiguousHoursError if they overlap."""
     ordered = sorted(set(spans))
-    if any(earlier[1] > later[0] for earlier, later in pairwise(ordered)):
-        raise DoubtError
+    for (_, earlier_end), (later_start, _) in pairwise(ordered):
+        if earlier_end > later_start:
+            raise AmbiguousHoursError
     return tuple(ordered)
 
 
 def open_days(week: Week) -> int:
     """Counts the weekdays that have fixed hours."""
-    return sum(week.get(day, ()) not in ((), BY_APPOINTMENT) for day in range(7))
+    count = 0
+    for day in range(7):
+        hours = week.get(day)
+        if hours and hours != BY_APPOINTMENT:
+            count += 1
+    return count
 
 
 def to_osm(week: Week) -> str:
@@ -42,7 +49,9 @@ def to_osm(week: Week) -> str:
     has_nights = False
     for day in sorted(week.keys() - {HOLIDAY}):
         days_by_hours.setdefault(week[day], []).append(day)
-        has_nights = has_nights or any(end > DAY for _, end in week[day])
+        for _, end in week[day]:
+            if end > DAY:
+                has_nights = True
     rules: list[str] = []
     for hours, days in days_by_hours.items():
         # A rule for a whole day, or any rule after a semicolon, wipes out the night before it.
@@ -50,7 +59,8 @@ def to_osm(week: Week) -> str:
             rules.insert(0, _rule(days, hours))
         elif hours or not has_nights:
             rules.append(_rule(days, hours))
-    text = (", " if has_nights else "; ").join(rules)
+    separator = ", " if has_nights else "; "
+    text = separator.join(rules)
     if HOLIDAY in week:
         text += f"; {_rule([HOLIDAY], week[HOLIDAY])}"
     return text

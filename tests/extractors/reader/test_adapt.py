@@ -5,7 +5,7 @@ from extractors.page import PageError
 from extractors.reader.adapt import EmptyPageError
 from extractors.reader.card import find_card
 from extractors.reader.frames import frame_addresses, with_frames
-from extractors.reader.navigation import link_prints
+from extractors.reader.navigation import link_fingerprints
 from extractors.reader.summary import read_page
 from gazetteer.current import current_gazetteer
 from tests.extractors.reader.pages import (
@@ -130,7 +130,7 @@ def test_navigation_without_telling_markup_is_found_by_a_second_page():
     links = "".join(f'<p><a href="/{label[0]}">{label}</a>' for label in labels)
     plain = {"navigation": f"<div>{links}</div>", "footer": ""}
     index = site_page(headlines("sport") + headlines("culture"), **plain)
-    second = link_prints(parse(site_page(story(), **plain), "https://aamu.example/story"))
+    second = link_fingerprints(parse(site_page(story(), **plain), "https://aamu.example/story"))
     assert "Weather" in read(index)["text"]
     reading = read(index, second_page=second)
     assert "Weather" not in reading["text"]

@@ -13,7 +13,7 @@ from extractors.reader.filtering import Filter, apply_filter
 from extractors.reader.render import html_of
 from extractors.reader.simplify import simplify
 from extractors.reader.summary import read_page
-from extractors.reader.tap import number_texts
+from extractors.reader.text_groups import number_texts
 from extractors.reader.tree import BLOCKS, INLINES, Node, text_of
 from gazetteer.current import current_gazetteer
 from tests.extractors.reader.pages import parse

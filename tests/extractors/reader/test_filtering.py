@@ -1,9 +1,9 @@
 import pytest
 
 from extractors.reader.filtering import Filter, apply_filter
+from extractors.reader.link_order import link_distances
 from extractors.reader.render import html_of
 from extractors.reader.simplify import simplify
-from extractors.reader.trail import link_distances
 from extractors.reader.tree import text_of
 from tests.extractors.reader.pages import menu, parse, site_page
 

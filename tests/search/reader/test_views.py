@@ -227,7 +227,7 @@ def test_a_site_search_keeps_its_deadline(client, site, monkeypatch):
 
 
 def test_the_page_limit_is_spent_on_the_most_promising_links(client, serve_site, monkeypatch):
-    monkeypatch.setattr(site_search, "MOST_PAGES", 4)
+    monkeypatch.setattr(site_search, "MAX_PAGES", 4)
     start = headlines("sport", 30) + '<p><a href="/green">Vegan dishes</a>'
     site = serve_site({"/": start, "/green": "<p>Vegan pie"})
     main = main_of(search_site(client, site))

@@ -3,7 +3,7 @@ from collections import defaultdict
 import pytest
 
 from extractors.reader.simplify import simplify
-from extractors.reader.tap import number_texts
+from extractors.reader.text_groups import number_texts
 from extractors.reader.tree import text_of
 from tests.extractors.reader.pages import PARAGRAPHS, parse, site_page, story
 
