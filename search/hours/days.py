@@ -21,10 +21,10 @@ _SINGLE_DATE = re.compile(r"\d|easter")
 @dataclass(frozen=True, slots=True)
 class Days:
     dates: str = ""
-    """Years, months, weeks or dates. It includes the weekdays unless holidays are named."""
+    """This selects years, months, weeks or dates, and weekdays too unless holidays are named."""
     weekdays: str = ""
     holiday_offsets: tuple[int, ...] = ()
-    """Days after a public holiday: 0 for "PH", and -1 for "PH -1 day"."""
+    """These count days after a public holiday: 0 for "PH", and -1 for "PH -1 day"."""
     in_school_holidays: bool = False
     needs_both: bool = False
     """In "PH Su" a day must be both, whereas in "PH,Su" it may be either."""
@@ -45,7 +45,7 @@ class Days:
         return on_holiday or on_weekday
 
     def single_out(self, holiday: date) -> bool:
-        """Tells whether they name that public holiday, as "PH" or by its date."""
+        """Returns whether these days name that public holiday, as "PH" or by its date."""
         if not self.include(holiday, holiday.__eq__, is_school_holiday=False):
             return False
         if 0 in self.holiday_offsets:

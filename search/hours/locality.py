@@ -13,7 +13,7 @@ from gazetteer.geometry import Point
 from gazetteer.regions import region_of
 
 PARTLY_KEPT_CATEGORIES = ("catholic", "de_facto")
-"""Holidays of some towns of a region, such as Bavaria's Assumption Day, or only by custom."""
+"""These holidays are kept only by custom, or in some towns, like Bavaria's Assumption Day."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +34,7 @@ class Locality:
         return moment.astimezone(self.zone).replace(tzinfo=None)
 
     def holiday_on(self, day: date, language: str = "en") -> Holiday | None:
-        """The name is in that language if there is a translation, and else in English."""
+        """Returns the day's holiday, named in that language if possible and else in English."""
         return public_holidays(self.country_code, self.region, day.year, language).get(day)
 
     def sun_minutes(self, event: str, day: date) -> int | None:
@@ -52,7 +52,7 @@ class Locality:
 
 @lru_cache(maxsize=4096)
 def locality_at(point: Point, country_code: str | None) -> Locality:
-    """Goes by the town there. Near a border, the place's own country counts for more."""
+    """Returns the locality of the town there. Near a border, the place's own country wins."""
     town = current_gazetteer().reverse(point).town
     if town is None:
         return Locality(point, _solar_zone(point), country_code or "")

@@ -34,7 +34,7 @@ _STATES = {"open": True, "closed": False, "off": False, "unknown": None}
 @dataclass(frozen=True, slots=True)
 class Time:
     minutes: int
-    """After midnight, or after the sun's event if there is one."""
+    """They count from midnight, or from the sun's event if there is one."""
     sun_event: str = ""
 
 
@@ -156,8 +156,12 @@ def _parse_span(text: str) -> Span:
 
 def _parse_time(text: str) -> Time:
     minutes = 0
-    if clock := re.search(r"(\d+):(\d+)", text):
+    clock = re.search(r"(\d+):(\d+)", text)
+    if clock:
         minutes = int(clock[1]) * 60 + int(clock[2])
-    if event := re.search(_SUN, text):
-        return Time(-minutes if "-" in text else minutes, event[0])
-    return Time(minutes)
+    event = re.search(_SUN, text)
+    if not event:
+        return Time(minutes)
+    if "-" in text:
+        minutes = -minutes
+    return Time(minutes, event[0])

@@ -31,7 +31,7 @@ class Status:
     is_open: bool | None = None
     comment: str = ""
     holiday: str = ""
-    """The name of the day's public holiday, if the hours may differ because of it."""
+    """This names the day's public holiday, if the hours may differ because of it."""
 
 
 @dataclass(frozen=True, slots=True)

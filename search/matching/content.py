@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from search.matching.blocks import is_priced, score_blocks
-from search.matching.evidence import IN_NAME_OF_ANOTHER_KIND, Evidence
+from search.matching.evidence import OTHER_KIND_NAME_SCORE, Evidence
 from search.matching.names import match_name
 from search.models import Authority, Listing, SourceName
 from search.places.place import Place, presence
@@ -29,7 +29,7 @@ STATION_FACTOR = 0.9
 # Prominence runs from -1 to 1, and changes a score by up to these shares.
 FAME_WEIGHT_BY_NAME = 0.11
 FAME_WEIGHT_BY_KIND = 0.03
-DOUBT_WEIGHT = 0.75
+LOW_PROMINENCE_WEIGHT = 0.75
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,7 +118,7 @@ def _combine(
     product, required, factor = 1.0, 0, 1.0
     for concept, in_head, in_block, in_any in zip(concepts, head, block, anywhere, strict=True):
         if concept.unmet:  # The concept is only preferred.
-            is_met = in_head > IN_NAME_OF_ANOTHER_KIND or (in_block and concept.is_plain)
+            is_met = in_head > OTHER_KIND_NAME_SCORE or (in_block and concept.is_plain)
             if not is_met:
                 factor *= concept.unmet
             continue
@@ -157,4 +157,4 @@ def _score_blocks(
 def _prominence_factor(place: Place, fame_weight: float) -> float:
     if place.prominence > 0:
         return 1 + place.prominence * fame_weight
-    return 1 + place.prominence * DOUBT_WEIGHT
+    return 1 + place.prominence * LOW_PROMINENCE_WEIGHT

@@ -14,15 +14,15 @@ from search.query.lexicon import Role
 
 # Each sort of evidence scores at most this by itself. A passing mention scores less than the
 # farthest true match keeps, which is 0.85 x the location floor of 0.4.
-IS_OF_THE_KIND = 0.85
-ON_OFFER = 0.85
-IN_BLOCK = 0.7
-IN_NAME = 0.68
-IN_NAME_OF_SIMILAR_KIND = 0.55
-IN_NAME_OF_BUILDING = 0.42
-IN_NAME_OF_ANOTHER_KIND = 0.25
+KIND_SCORE = 0.85
+OFFER_SCORE = 0.85
+BLOCK_SCORE = 0.7
+NAME_SCORE = 0.68
+SIMILAR_KIND_NAME_SCORE = 0.55
+BUILDING_NAME_SCORE = 0.42
+OTHER_KIND_NAME_SCORE = 0.25
 """A bar called "Hotel Aurora's Bar" is no hotel."""
-IS_OF_SIMILAR_KIND = 0.25
+SIMILAR_KIND_SCORE = 0.25
 """Beside a name, the kind need only be about right: "Kiasma gallery"."""
 
 # Weaker evidence multiplies a score by one of these.
@@ -58,20 +58,20 @@ class Evidence:
         if concept.role in (Role.GOODS, Role.TERM):
             by_kind *= LIKELY_SELLER_FACTOR
         if by_kind >= CONFIRMED_BY_NAME_FACTOR:
-            return IS_OF_THE_KIND * by_kind
+            return KIND_SCORE * by_kind
         if concept.fact and self._place.facts.get(concept.fact.id) == YES:
-            return IS_OF_THE_KIND
+            return KIND_SCORE
         named = self.in_name(concept)
         if by_kind:
             is_confirmed = named == 1 or (named and concept.is_offered)
             if is_confirmed:
-                return IS_OF_THE_KIND * CONFIRMED_BY_NAME_FACTOR
-            return IS_OF_THE_KIND * by_kind
+                return KIND_SCORE * CONFIRMED_BY_NAME_FACTOR
+            return KIND_SCORE * by_kind
         said = max(named, HEADING_FACTOR * concept.said_in(self._terms.heading))
         if said:
             return said * self._name_score(concept)
         if beside_name and self._is_similar_kind(concept):
-            return IS_OF_SIMILAR_KIND
+            return SIMILAR_KIND_SCORE
         return 0.0
 
     def in_name(self, concept: Concept) -> float:
@@ -95,33 +95,33 @@ class Evidence:
         is_related = is_of_kind or self._is_similar_kind(concept)
         is_other_kind = concept.kinds and self._place.kinds and not is_related
         if is_own and is_priced and (concept.is_plain or concept.is_offered):
-            return ON_OFFER * IN_BLOCK if is_other_kind else ON_OFFER
+            return OFFER_SCORE * BLOCK_SCORE if is_other_kind else OFFER_SCORE
         if is_own and concept.role is Role.GOODS and is_related:
-            return ON_OFFER if is_of_kind else ON_OFFER * UNPRICED_FACTOR
+            return OFFER_SCORE if is_of_kind else OFFER_SCORE * UNPRICED_FACTOR
         if is_other_kind:
-            return IN_BLOCK * frequency * OTHER_KIND_MENTION_FACTOR
-        return IN_BLOCK * frequency
+            return BLOCK_SCORE * frequency * OTHER_KIND_MENTION_FACTOR
+        return BLOCK_SCORE * frequency
 
     def _name_score(self, concept: Concept) -> float:
         """Scores a name that has the concept's words, where no tag confirms it."""
         place = self._place
         if not place.tags:
-            return IN_NAME
+            return NAME_SCORE
         if concept.fact:  # A casino called Terrace need not have one.
-            return IN_NAME if place.icon in _FOOD_SELLER_ICONS else 0.0
+            return NAME_SCORE if place.icon in _FOOD_SELLER_ICONS else 0.0
         if concept.is_plain:
-            return IN_NAME
+            return NAME_SCORE
         if all(kind.broad and kind.icon == "shop" for kind in place.kinds):
             if place.tags.startswith(("building=", "landuse=")):
-                return IN_NAME_OF_BUILDING
-            return IN_NAME
+                return BUILDING_NAME_SCORE
+            return NAME_SCORE
         if self._is_similar_kind(concept):
             # Mappers always give a place's kind, but often leave out a cuisine that its name tells.
-            return IS_OF_THE_KIND if concept.is_offered else IN_NAME_OF_SIMILAR_KIND
+            return KIND_SCORE if concept.is_offered else SIMILAR_KIND_NAME_SCORE
         is_food_shop = "food" in concept.families and place.icon == "shop"
         if is_food_shop and concept.is_offered:
-            return IN_NAME
-        return IN_NAME_OF_ANOTHER_KIND
+            return NAME_SCORE
+        return OTHER_KIND_NAME_SCORE
 
     def _is_similar_kind(self, concept: Concept) -> bool:
         return any(kind.family in concept.families for kind in self._place.kinds)

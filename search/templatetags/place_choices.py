@@ -1,4 +1,4 @@
-"""How far a choice of a post's place is, in the units of its country."""
+"""Formats the distance to a place that a post may be at, in the units of its country."""
 
 from django import template
 
@@ -10,6 +10,5 @@ register = template.Library()
 
 @register.filter
 def distance(choice: PlaceChoice) -> str:
-    return measures_in(choice.origin.address.country_code if choice.origin else None).distance(
-        choice.metres or 0
-    )
+    country_code = choice.origin.address.country_code if choice.origin else None
+    return measures_in(country_code).distance(choice.metres or 0)

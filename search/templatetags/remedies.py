@@ -1,4 +1,4 @@
-"""What a page says can be done about a lack or a fault: a button for operators, and no command."""
+"""Lets a page offer operators a button for missing data, in place of a shell command."""
 
 from django import template
 from django.contrib.auth.models import AnonymousUser, User
@@ -13,5 +13,7 @@ register.filter(without_command)
 
 @register.simple_tag
 def area_to_load(user: User | AnonymousUser, search: SearchRequest) -> str:
-    """What the operator's button would load. Empty for anyone else."""
-    return SetupPlan(search.surroundings).around if may_load(user) else ""
+    """Returns the area that the button would load, or "" if the user may not load data."""
+    if not may_load(user):
+        return ""
+    return SetupPlan(search.surroundings).around

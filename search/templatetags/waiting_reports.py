@@ -1,4 +1,4 @@
-"""The number of reports that wait, for the admin's home."""
+"""Counts the reports that wait for an operator, for the admin's home page."""
 
 from django import template
 

@@ -1,4 +1,4 @@
-"""What a card, or a place's own page, shows of a place."""
+"""Builds the cards that show places in the list of results and on their own pages."""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -11,6 +11,7 @@ from extractors.html.urls import site_of, web_url
 from gazetteer.lookup import Precision
 from search.places.pictures import picture_path
 from search.places.place import Place
+from search.query.kinds import Kind
 from search.ranking.reasons import reasons
 from search.ranking.results import Result
 from search.ranking.snippets import description
@@ -33,9 +34,9 @@ from search.ui.wording import (
 )
 from search.viewer import Viewer
 
-IN_TOWN_M = 3000
+TOWN_CENTRE_RADIUS_M = 3000
 """Nearer than this, the distance to a town's centre says nothing about a place in the town."""
-ROUGH_STEP_M = 500
+APPROXIMATE_STEP_M = 500
 _FIRST_NUMBER = re.compile(r"\+?[\d ().\-–]{3,}")
 
 
@@ -48,30 +49,30 @@ class Card:
     address: str
     facts: list[str]
     text: list[tuple[str, bool]]
-    """In pieces, each with whether it stands out."""
+    """The text comes in pieces, each with whether it is highlighted."""
     sources: list[str]
     approximate: bool
     open_now: bool | None
     next_change: NextChange
     hours_comment: str
     holiday: str
-    """The name of a public holiday on which the hours may differ."""
+    """This names a public holiday on which the hours may differ."""
     saved: bool
     directions: str
     call: str | None
     site: str | None
     reader: str | None
     text_url: str | None = None
-    """The page that the text is from."""
+    """This is the page that the text is from."""
     price: str = ""
-    """Of the menu's or price list's line that the text is."""
+    """This is set if the text is a line of a menu or a price list."""
     is_hearsay: bool = False
-    """The text is a stranger's."""
+    """This is true if the text is from someone other than the place itself."""
     distance: str = ""
     bearing: int | None = None
     walking_minutes: int | None = None
     hours_then: str = ""
-    """At the time that was asked for, if that is not now."""
+    """These are the hours at the time that was asked for, if that is not now."""
     reasons: list[str] = field(default_factory=list)
 
     @property
@@ -92,8 +93,10 @@ def place_card(place: Place, viewer: Viewer, user_agent: str) -> Card:
     site = web_url(place.url or "")
     number = _FIRST_NUMBER.search(place.phone or "")
     status = hours_status(place, now)
-    teller = place.described_by
-    text = without_name(description(teller, place), place.name) if teller.passages else ""
+    described_by = place.described_by
+    text = ""
+    if described_by.passages:
+        text = without_name(description(described_by, place), place.name)
     return Card(
         place=place,
         path=(place.is_post and place.url) or reverse("ui:place", args=[place.id]),
@@ -113,7 +116,7 @@ def place_card(place: Place, viewer: Viewer, user_agent: str) -> Card:
         call=number and "tel:" + re.sub(r"\(0\)|[^+\d]", "", number[0]),
         site=site,
         reader=site and reader_url(site),
-        is_hearsay=not place.trust_level(teller),
+        is_hearsay=not place.trust_level(described_by),
     )
 
 
@@ -124,30 +127,39 @@ def result_card(result: Result, request: SearchRequest, user_agent: str) -> Card
     # Without passages, the snippet only lists the kinds, which the card has a line for.
     snippet = match.content.listing.passages and without_name(match.snippet, card.place.name)
     snippet, price = for_one_line(snippet, match.query)
-    asked = {*request.facts, *(one.fact.id for one in match.query.concepts if one.fact)}
+    asked = set(request.facts)
+    wanted_kinds: list[Kind] = []
+    for concept in match.query.concepts:
+        wanted_kinds.extend(concept.kinds)
+        if concept.fact:
+            asked.add(concept.fact.id)
     when = request.when or match.query.when
     status = hours_status(card.place, timezone.now(), when)
-    is_walk = not (result.approximate or request.origin_is_area)
-    return replace(
+    card = replace(
         card,
         address=street_line(card.address, request.origin.address.city),
-        kind=short_kind_label(card.place, [k for one in match.query.concepts for k in one.kinds]),
+        kind=short_kind_label(card.place, wanted_kinds),
         facts=fact_labels(card.place, first=asked),
         hours_then=hours_then(card.place, when, timezone.now()) if when else "",
         hours_comment=comment_label(status.comment),
         holiday=status.holiday,
-        walking_minutes=walking_minutes(result.distance_m) if is_walk else None,
-        text=list(marked(snippet, match.query)) if snippet else card.text,
         price=price,
-        text_url=web_url(match.snippet_url or "") if snippet else None,
-        is_hearsay=not card.place.trust_level(match.content.listing)
-        if snippet
-        else card.is_hearsay,
         site=site,
         reader=site and reader_url(match.readable_url or site, " ".join(result.match.query.words)),
         distance=_distance(result, request.origin.address.country_code),
         bearing=None if result.approximate else bearing,
         reasons=reasons(result),
+    )
+
+    if not (result.approximate or request.origin_is_area):
+        card = replace(card, walking_minutes=walking_minutes(result.distance_m))
+    if not snippet:
+        return card
+    return replace(
+        card,
+        text=list(marked(snippet, match.query)),
+        text_url=web_url(match.snippet_url or ""),
+        is_hearsay=not card.place.trust_level(match.content.listing),
     )
 
 
@@ -156,16 +168,18 @@ def is_approximate(place: Place) -> bool:
 
 
 def street_line(address: str, town: str | None) -> str:
-    """The town that is being searched goes without saying, and so does its postcode."""
+    """Returns the address without its postcode and town, if that is the town being searched."""
     street, comma, rest = address.partition(", ")
-    return street if comma and town and town in rest else address
+    if comma and town and town in rest:
+        return street
+    return address
 
 
 def _distance(result: Result, country_code: str | None) -> str:
     measures = measures_in(country_code)
     if not result.approximate:
         return measures.distance(result.distance_m)
-    if result.place.precision is Precision.TOWN and result.distance_m < IN_TOWN_M:
+    if result.place.precision is Precision.TOWN and result.distance_m < TOWN_CENTRE_RADIUS_M:
         return _("Somewhere in town")
-    rough = max(1, round(result.distance_m / ROUGH_STEP_M)) * ROUGH_STEP_M
+    rough = max(1, round(result.distance_m / APPROXIMATE_STEP_M)) * APPROXIMATE_STEP_M
     return _("About %(distance)s") % {"distance": measures.distance(rough)}

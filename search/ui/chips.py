@@ -1,4 +1,4 @@
-"""The parts of a search as they were understood, and the facts that would narrow it."""
+"""Builds the chips that show how a search was understood, and offer facts to narrow it."""
 
 import re
 from collections import Counter
@@ -16,14 +16,14 @@ from search.ui.forms import search_url
 from search.ui.hours import time_label
 from search.ui.wording import fact_label
 
-MOST_OFFERS = 6
+MAX_OFFERS = 6
 
 
 @dataclass(frozen=True, slots=True)
 class Chip:
     label: str
     url: str
-    """The search without it or, for an offer, with it."""
+    """This leads to the search without the chip or, for an offer, with it."""
     icon: str = ""
     is_dropped: bool = False
     """It was typed, but the results do without it."""
@@ -31,7 +31,7 @@ class Chip:
 
 @dataclass(frozen=True, slots=True)
 class _Part:
-    """Of the words that say what is wanted."""
+    """A part of the words that say what is wanted."""
 
     typed: str
     label: str
@@ -49,23 +49,27 @@ class Chips:
 
     @property
     def offers(self) -> list[Chip]:
-        """The commonest facts among the results, except those that all of them have."""
+        """Returns the commonest facts among the results, except those that all of them have."""
         results, chosen = self._answer.results, self._request.facts
-        asked = {*chosen, *(one.fact.id for one in self._query.concepts if one.fact)}
-        asked.update(*(all_facts()[name].implies for name in asked))
+        asked = set(chosen)
+        for concept in self._query.concepts:
+            if concept.fact:
+                asked.add(concept.fact.id)
+        for name in list(asked):
+            asked.update(all_facts()[name].implies)
         # A pub that has a toilet is no reason to offer real ale.
         typical = [one.place for one in results if one.place.icon == results[0].place.icon]
-        counts = Counter(
-            name
-            for name in all_facts()
-            for place in typical
-            if name not in asked and place.facts.get(name) == YES
-        )
-        narrowing = [name for name, count in counts.most_common() if count < len(results)]
-        return [
-            Chip(fact_label(name), search_url(self._given, with_=",".join([*chosen, name])))
-            for name in narrowing[:MOST_OFFERS]
-        ]
+        counts: Counter[str] = Counter()
+        for name in all_facts():
+            for place in typical:
+                if name not in asked and place.facts.get(name) == YES:
+                    counts[name] += 1
+        offers = []
+        for name, count in counts.most_common():
+            if count < len(results) and len(offers) < MAX_OFFERS:
+                url = search_url(self._given, with_=",".join([*chosen, name]))
+                offers.append(Chip(fact_label(name), url))
+        return offers
 
     @property
     def words_without_place(self) -> str:
@@ -83,7 +87,9 @@ class Chips:
         parts = self._parts()
         for part in parts:
             rest = dict.fromkeys(one.typed for one in parts if one.typed != part.typed)
-            words = self._words(*rest, self._time_typed, self._request.place_typed) if rest else ""
+            words = ""
+            if rest:
+                words = self._words(*rest, self._time_typed, self._request.place_typed)
             yield Chip(part.label, search_url(self._given, q=words), is_dropped=part.is_dropped)
 
     def _parts(self) -> list[_Part]:
@@ -97,21 +103,21 @@ class Chips:
             if is_plain:
                 parts.append(self._plain(" ".join(dict.fromkeys(one.typed for one in run))))
             else:
-                parts += map(self._meant, run)
-        dropped = (words for words in query.dropped if words != self._time_typed)
-        return [
-            *parts,
-            *(_Part(words, self._as_typed(words), is_dropped=True) for words in dropped),
-        ]
+                parts += map(self._labelled, run)
+        for words in query.dropped:
+            if words != self._time_typed:
+                parts.append(_Part(words, self._as_typed(words), is_dropped=True))
+        return parts
 
     def _plain(self, words: str) -> _Part:
         return _Part(words, self._as_typed(words))
 
-    def _meant(self, concept: Concept) -> _Part:
+    def _labelled(self, concept: Concept) -> _Part:
         return _Part(concept.typed, str(capfirst(concept.label(self._request.language))))
 
     def _facts(self) -> Iterator[Chip]:
-        for name in (chosen := self._request.facts):
+        chosen = self._request.facts
+        for name in chosen:
             rest = ",".join(other for other in chosen if other != name)
             yield Chip(fact_label(name), search_url(self._given, with_=rest or None))
 
@@ -120,13 +126,15 @@ class Chips:
         name = request.origin.label.partition(",")[0]
         if request.place_typed:
             url = search_url(self._given, q=self.words_without_place)
-            label = name if request.origin_was_typed else self._as_typed(request.place_typed)
-            yield Chip(label, url, "place")
+            if not request.origin_was_typed:
+                name = self._as_typed(request.place_typed)
+            yield Chip(name, url, "place")
         elif request.origin_was_typed:
             yield Chip(name, search_url(self._given, near=None), "place")
 
     def _when(self) -> Iterator[Chip]:
-        if when := self._request.query.when:
+        when = self._request.query.when
+        if when:
             label = time_label(when, self._request.origin.address.country_code)
             url = search_url(self._given, q=self.words_without_time)
             yield Chip(label, url, "clock", is_dropped=self._query.when is None)
@@ -139,6 +147,6 @@ class Chips:
         return " ".join(map(self._as_typed, filter(None, pieces)))
 
     def _as_typed(self, words: str) -> str:
-        """With the user's capitals."""
+        """Returns the words with the capitals that the user typed."""
         found = re.search(re.escape(words), self._given.q, re.IGNORECASE)
         return found[0] if found else words

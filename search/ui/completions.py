@@ -1,4 +1,4 @@
-"""What the words in the search box may become: a kind, a place nearby, an address or a town."""
+"""Completes the words in the search box to a kind, a place nearby, an address or a town."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -23,7 +23,10 @@ from search.ui.measures import measures_in
 from search.ui.phrase_completions import completed_phrases
 from search.ui.wording import address_line, short_kind_label
 
-MOST, MOST_PHRASES, MOST_LOCAL, MOST_FAR = 8, 3, 3, 2
+MAX_COMPLETIONS = 8
+MAX_PHRASES = 3
+MAX_LOCAL = 3
+MAX_FAR = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,30 +43,35 @@ class Completion:
 
 
 def completions(given: Parameters, language: str) -> list[Completion]:
-    """Kinds first, then this town's streets and districts, its places, and other towns."""
-    if not tokens_of(text := clean_text("q", given.q)):
+    """Returns kinds first, then this town's streets and districts, its places, and other towns."""
+    text = clean_text("q", given.q)
+    if not tokens_of(text):
         return []
     context = _user_context(given, language)
-    phrases = list(islice(_phrases(text, context), MOST_PHRASES))
+    phrases = list(islice(_phrases(text, context), MAX_PHRASES))
     if len(text) < MIN_PREFIX_CHARS:
         return phrases
-    if somewhere := list(_somewhere(text, context)):
-        return [*phrases, *somewhere, *islice(_places(text, context), MOST_LOCAL)][:MOST]
-    locations = context.gazetteer.suggest(text, context.point, MOST)
+    trailing = list(_trailing_locations(text, context))
+    if trailing:
+        return [*phrases, *trailing, *islice(_places(text, context), MAX_LOCAL)][:MAX_COMPLETIONS]
+    locations = context.gazetteer.suggest(text, context.point, MAX_COMPLETIONS)
     local = [one for one in locations if context.is_local(one.point)]
-    nearer = [*phrases, *map(_location, local[:MOST_LOCAL])]
-    nearer += islice(_places(text, context), MOST)
+    nearer = [*phrases, *map(_location, local[:MAX_LOCAL])]
+    nearer += islice(_places(text, context), MAX_COMPLETIONS)
     far = [one for one in locations if one not in local]
     if nearer:
-        far = [one for one in far if _is_worth_naming(one, text, context)][:MOST_FAR]
-    return [*nearer[: MOST - len(far)], *map(_location, far)]
+        far = [one for one in far if _is_likely_meant(one, text, context)][:MAX_FAR]
+    return [*nearer[: MAX_COMPLETIONS - len(far)], *map(_location, far)]
 
 
 def _user_context(given: Parameters, language: str) -> UserContext:
     gazetteer, position = current_gazetteer(), parse_position(given.lat, given.lon)
     near = clean_text("near", given.near or "")
-    typed = places_called(gazetteer, near, position, 1) if near else []
-    known = typed[0] if typed else gazetteer.reverse(position) if position else None
+    known = None
+    if near:
+        known = next(iter(places_called(gazetteer, near, position, 1)), None)
+    if known is None and position:
+        known = gazetteer.reverse(position)
     return UserContext(gazetteer, known, language)
 
 
@@ -75,15 +83,19 @@ def _phrases(text: str, context: UserContext) -> Iterator[Completion]:
 
 
 def _places(text: str, context: UserContext) -> Iterator[Completion]:
-    """The famous first, then those whose name begins so, and of those the nearest."""
+    """Yields famous places first, then those whose names begin with the text, nearest first."""
     here = context.point
     town = context.location.address.city if context.location else None
 
-    def doubt(place: Place) -> tuple[float, bool, float]:
-        fame = place.prominence if place.prominence >= FAMOUS else 0
-        return -fame, not _begins(place.name, text), here.distance_to(place.point) if here else 0
+    def sort_key(place: Place) -> tuple[float, bool, float]:
+        fame = distance_m = 0.0
+        if place.prominence >= FAMOUS:
+            fame = place.prominence
+        if here:
+            distance_m = here.distance_to(place.point)
+        return -fame, not _begins(place.name, text), distance_m
 
-    for place in sorted(_named(text, context), key=doubt):
+    for place in sorted(_named(text, context), key=sort_key):
         distance = ""
         if here and not is_approximate(place):
             distance = measures_in(context.country_code).distance(here.distance_to(place.point))
@@ -93,25 +105,32 @@ def _places(text: str, context: UserContext) -> Iterator[Completion]:
 
 
 def _named(text: str, context: UserContext) -> list[Place]:
-    if len((last := tokens_of(text)[-1]).word) < MIN_PREFIX_CHARS:
+    last = tokens_of(text)[-1]
+    if len(last.word) < MIN_PREFIX_CHARS:
         # The index would give everything for "h", so it is asked for the words before that.
         before = text[: last.start]
-        named = _named(before, context) if tokens_of(before) else []
+        if not tokens_of(before):
+            return []
+        named = _named(before, context)
         return [place for place in named if _folded(text) in _folded(place.name)]
     here, query = context.point, context.parse(text).cut_short()
-    found = [one for one in landmarks_near(query, here) if one.name_similarity] if here else []
+    found = []
+    if here:
+        found = [one for one in landmarks_near(query, here) if one.name_similarity]
     return [one.place for one in found or landmarks_anywhere(query, here)]
 
 
-def _somewhere(text: str, context: UserContext) -> Iterator[Completion]:
-    """The place in "pizza in Kal"."""
+def _trailing_locations(text: str, context: UserContext) -> Iterator[Completion]:
+    """Completes a location at the end of the text, as in "pizza in Kal"."""
     cut = next(cuts(text, context.languages), None)
     if not cut or cut.link is Connective.NOTHING or not text.endswith(cut.where):
         return
-    found = places_called(context.gazetteer, cut.where, context.point, MOST, unfinished=True)
+    found = places_called(
+        context.gazetteer, cut.where, context.point, MAX_COMPLETIONS, unfinished=True
+    )
     found.sort(key=lambda one: (not context.is_local(one.point), bool(one.name)))
     for one in found:
-        if context.is_local(one.point) or _is_worth_naming(one, cut.where, context):
+        if context.is_local(one.point) or _is_likely_meant(one, cut.where, context):
             name, _comma, rest = one.label.partition(", ")
             whole = text.removesuffix(cut.where) + name
             if one.name:
@@ -128,8 +147,8 @@ def _location(found: Location) -> Completion:
     return Completion("place", name, rest, near=found.label)
 
 
-def _is_worth_naming(far: Location, text: str, context: UserContext) -> bool:
-    """Some town in the world begins like any word, so it takes a known one, or the whole name."""
+def _is_likely_meant(far: Location, text: str, context: UserContext) -> bool:
+    """Returns whether a far town is well known or named in full. Some town begins like any word."""
     name = far.label.partition(",")[0]
     if "," in text or any(map(str.isdigit, text)):
         return True

@@ -1,4 +1,4 @@
-"""Hands a place to the map app of the device that asks."""
+"""Builds links that open directions to a place in the user's map app."""
 
 from urllib.parse import quote
 
@@ -10,9 +10,10 @@ _APPLE_DEVICES = ("iPhone", "iPad", "Macintosh")
 
 
 def directions_url(place: Place, user_agent: str) -> str:
-    """Names the destination only. Where our pin is inexact, the app may know the address better."""
-    by_address = place.precision is not Precision.HOUSE and place.address.street
-    return directions_to(place.point, user_agent, place.address_text if by_address else "")
+    """Returns a link with the destination only. An inexact pin is replaced by the address."""
+    if place.precision is not Precision.HOUSE and place.address.street:
+        return directions_to(place.point, user_agent, place.address_text)
+    return directions_to(place.point, user_agent)
 
 
 def directions_to(pin: Point, user_agent: str, address: str = "") -> str:

@@ -1,4 +1,4 @@
-"""The page's query string, which has the API's parameters."""
+"""Reads and writes the page's query string, which has the same parameters as the API."""
 
 from dataclasses import asdict
 from urllib.parse import urlencode
@@ -14,7 +14,7 @@ _DEFAULTS = asdict(Parameters(q=""))
 
 
 class SearchForm(forms.Form):
-    """Only reads the types. `make_request` judges the values, as it does for the API."""
+    """Converts the parameters' types. `make_request` checks the values, as for the API."""
 
     q = forms.CharField(required=False)
     near = forms.CharField(required=False)
@@ -45,15 +45,17 @@ def read_parameters(query: QueryDict) -> Parameters:
 
 def _day_and_hour(query: QueryDict) -> str:
     day, *hour = query.getlist("open_at") or [""]
-    return day if day in ("", "always") else " ".join([day, *hour])
+    if day in ("", "always"):
+        return day
+    return " ".join([day, *hour])
 
 
 def search_url(given: Parameters, **changes: object) -> str:
-    """The same search with some parameters changed, from its first result unless they say."""
+    """Returns the URL of the search with some parameters changed. Paging is reset unless given."""
     values = asdict(given) | {"limit": None, "offset": None} | changes
-    kept = {
-        name.removesuffix("_"): int(value) if isinstance(value, bool) else value
-        for name, value in values.items()
-        if value not in (None, _DEFAULTS[name])
-    }
+    kept = {}
+    for name, value in values.items():
+        if value in (None, _DEFAULTS[name]):
+            continue
+        kept[name.removesuffix("_")] = int(value) if isinstance(value, bool) else value
     return f"{reverse('ui:search')}?{urlencode(kept)}"

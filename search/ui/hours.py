@@ -1,4 +1,4 @@
-"""A place's opening hours in words, by its own clock."""
+"""Puts a place's opening hours into words, in its local time."""
 
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
@@ -29,13 +29,13 @@ class Day:
     date: date
     hours: list[str]
     holiday: str = ""
-    """The name of a public holiday on which the hours may differ."""
+    """This names a public holiday on which the hours may differ."""
 
 
 @dataclass(frozen=True, slots=True)
 class NextChange:
     words: str = ""
-    """What follows "Open" or "Closed", such as "until 22:00". Empty where it is not soon known."""
+    """This follows "Open" or "Closed", as in "until 22:00". It is empty if no change is near."""
     closes_soon: bool = False
 
 
@@ -124,7 +124,7 @@ def hour_label(clock: time, country_code: str | None) -> str:
 
 
 def _open_periods(periods: list[Period]) -> list[Period]:
-    """Returns the open ones, joined where only the comment changes."""
+    """Returns the open periods, joined where only the comment changes."""
     joined: list[Period] = []
     for period in periods:
         if not period.is_open:

@@ -14,7 +14,7 @@ _GZIP_HEADER = 16
 class Update(TypedDict):
     title: str
     regions: dict[str, str]
-    """HTML by the element's id. Here and in `cards`, only what the browser does not have yet."""
+    """This maps element ids to HTML. Like `cards`, it has only what the browser still lacks."""
     cards: dict[str, str]
     order: list[str]
     finished: bool
@@ -26,10 +26,10 @@ def updates(contexts: Iterable[dict[str, Any]]) -> Generator[Update, None, None]
     for context in contexts:
         results = context.get("results")
         regions = {name: _render(name, context) for name in REGIONS}
-        cards = {
-            card.place.id: _render("card", context | {"card": card})
-            for card in (results.cards if results else ())
-        }
+        cards = {}
+        if results:
+            for card in results.cards:
+                cards[card.place.id] = _render("card", context | {"card": card})
         yield Update(
             title=_render("title", context),
             regions=_unsent(regions, sent_regions),
@@ -40,7 +40,7 @@ def updates(contexts: Iterable[dict[str, Any]]) -> Generator[Update, None, None]
 
 
 def gzipped(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """Each chunk is flushed. Django's own compression would hold them back until the end."""
+    """Compresses and flushes each chunk. Django's compression would hold them until the end."""
     compressor = zlib.compressobj(wbits=zlib.MAX_WBITS | _GZIP_HEADER)
     for chunk in chunks:
         yield compressor.compress(chunk) + compressor.flush(zlib.Z_SYNC_FLUSH)
@@ -48,9 +48,10 @@ def gzipped(chunks: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def _render(name: str, context: Mapping[str, Any]) -> str:
-    return " ".join(
-        filter(None, map(str.strip, render_to_string(f"ui/{name}.html", context).split("\n")))
-    )
+    """Renders a template as one line."""
+    html = render_to_string(f"ui/{name}.html", context)
+    lines = [line.strip() for line in html.split("\n")]
+    return " ".join(filter(None, lines))
 
 
 def _unsent(parts: dict[str, str], sent: dict[str, str]) -> dict[str, str]:

@@ -1,13 +1,14 @@
-"""Distances and directions as people say them in the country searched."""
+"""Formats distances and directions as people say them in the country searched."""
 
 from dataclasses import dataclass
 
 from django.utils.formats import number_format
 from django.utils.translation import gettext_lazy as _
 
-DETOUR = 1.3
-"""How much longer the way along streets tends to be than the straight line."""
-WALKED_M_PER_MINUTE, LONGEST_WALK_MINUTES = 80, 25
+DETOUR_FACTOR = 1.3
+"""The way along streets tends to be this much longer than the straight line."""
+WALKED_M_PER_MINUTE = 80
+MAX_WALK_MINUTES = 25
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,14 +22,17 @@ class Measures:
     short: Unit
     long: Unit
     radii: tuple[float, ...]
-    """The choices that the page offers, in the long unit."""
+    """These are the choices that the page offers, in the long unit."""
 
     def distance(self, metres: float) -> str:
-        """No more exact than a phone's position: tens of the short unit, tenths of the long."""
-        if (short := max(10, round(metres / self.short.metres, -1))) < 1000:
+        """Formats a distance no more exactly than a phone knows its position."""
+        short = max(10, round(metres / self.short.metres, -1))
+        if short < 1000:
             return f"{short:.0f}\N{NO-BREAK SPACE}{self.short.symbol}"
         long = round(metres / self.long.metres, 1)
-        number = number_format(long if long < 10 and long % 1 else round(long))
+        if long >= 10 or long.is_integer():
+            long = round(long)
+        number = number_format(long)
         return f"{number}\N{NO-BREAK SPACE}{self.long.symbol}"
 
     @property
@@ -61,9 +65,11 @@ def measures_in(country_code: str | None) -> Measures:
 
 
 def walking_minutes(metres: float) -> int | None:
-    """None where few would walk."""
-    minutes = max(1, round(metres * DETOUR / WALKED_M_PER_MINUTE))
-    return minutes if minutes <= LONGEST_WALK_MINUTES else None
+    """Returns how long the walk takes, or None if it is too long for most people."""
+    minutes = max(1, round(metres * DETOUR_FACTOR / WALKED_M_PER_MINUTE))
+    if minutes > MAX_WALK_MINUTES:
+        return None
+    return minutes
 
 
 def compass_point(bearing: float) -> str:

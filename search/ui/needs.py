@@ -1,10 +1,10 @@
-"""What people most often look for, which the pages offer as one-tap searches."""
+"""Lists the commonest searches, which the pages offer as buttons."""
 
 from django.utils.translation import gettext as _
 
 
 def needs() -> dict[str, str]:
-    """By their icons. Each is a button's label, and also the words that it searches for."""
+    """Returns each search's words by the name of its icon. The words also label the button."""
     return {
         "food": _("Restaurant"),
         "cafe": _("Coffee"),

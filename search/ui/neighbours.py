@@ -1,4 +1,4 @@
-"""What else is near a place, for its page."""
+"""Finds the useful places near a place, for its page."""
 
 from dataclasses import dataclass
 
@@ -21,10 +21,10 @@ from search.ui.wording import kind_label
 from search.viewer import Viewer
 
 KINDS = ("public_transport", "cafe", "restaurant", "groceries", "toilets", "parking")
-"""The nearest of each is told, and the nearest famous place. The very nearest would be offices."""
-REACH_M = 600
-POOL = 4
-"""Of each kind: the place itself, or one that is hidden or closed, may be among the nearest."""
+"""The nearest of each kind is shown, with a famous place. The very nearest would be offices."""
+MAX_DISTANCE_M = 600
+MAX_CANDIDATES = 4
+"""Several of a kind are read, as the nearest may be hidden, closed or the place itself."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,41 +36,40 @@ class Neighbour:
 
 
 def neighbours(place: Place, viewer: Viewer) -> list[Neighbour]:
-    """The nearest first. None for a place whose own pin is rough."""
+    """Returns the neighbours, nearest first. A place with an approximate pin has none."""
     if is_approximate(place):
         return []
 
     def metres(other: Place) -> float:
         return place.point.distance_to(other.point)
 
-    box, found = Box.around(place.point, REACH_M), {place.id: place}
-    for terms in ([FAMOUS_TERM], *([rule.term for rule in kind(name).rules] for name in KINDS)):
-        ids = [one.listing_id for one in nearest(IndexQuery([terms], Field.HEAD), box, POOL)]
-        near = places_of(ids, viewer)
-        others = (one for one in near if one.id not in found and not is_approximate(one))
-        if other := min(others, key=metres, default=None):
-            found[other.id] = other
+    box, found = Box.around(place.point, MAX_DISTANCE_M), {place.id: place}
+    groups = [[FAMOUS_TERM]]
+    for name in KINDS:
+        groups.append([rule.term for rule in kind(name).rules])
+    for terms in groups:
+        ids = [one.listing_id for one in nearest(IndexQuery([terms], Field.HEAD), box, MAX_CANDIDATES)]
+        for other in sorted(places_of(ids, viewer), key=metres):
+            if other.id not in found and not is_approximate(other):
+                found[other.id] = other
+                break
     del found[place.id]
     measures = measures_in(place.address.country_code)
-    return [
-        Neighbour(
-            other,
-            reverse("ui:place", args=[other.id]),
-            kind_label(other),
-            measures.distance(metres(other)),
-        )
-        for other in sorted(found.values(), key=metres)
-    ]
+    shown = []
+    for other in sorted(found.values(), key=metres):
+        path = reverse("ui:place", args=[other.id])
+        shown.append(Neighbour(other, path, kind_label(other), measures.distance(metres(other))))
+    return shown
 
 
 def searches_around(place: Place) -> list[tuple[str, str, str]]:
-    """The icon, words and address of a search from its door, for each of the common needs."""
+    """Returns the icon, words and URL of each common search from the place's street address."""
     gazetteer = current_gazetteer()
-    door = gazetteer.reverse(place.point)
-    if not (door.address.street or place.is_spot):
+    location = gazetteer.reverse(place.point)
+    if not (location.address.street or place.is_spot):
         return []
-    near = gazetteer.unmistakable(door).label
-    return [
-        (icon, words, search_url(Parameters(q=words.lower(), near=near)))
-        for icon, words in needs().items()
-    ]
+    near = gazetteer.unmistakable(location).label
+    searches = []
+    for icon, words in needs().items():
+        searches.append((icon, words, search_url(Parameters(q=words.lower(), near=near))))
+    return searches

@@ -1,4 +1,4 @@
-"""The kinds and facts whose words begin like the last that were typed."""
+"""Completes the last words typed to the name of a kind or a fact."""
 
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -18,12 +18,15 @@ from search.query.phrases import tokens_of
 from search.query.reference import word_rank
 from search.ui.needs import needs
 
-SHORTEST_FOREIGN, SHORTEST_SYNONYM = 5, 4
-"""Fewer letters begin some word in any language, and some synonym after any word."""
-RARE = 10**6
-MOST_WEIGHED, MOST_COUNTED, COUNTED_WITHIN_M = 24, 60, 5_000
-ODD_SHARE = 0.15
-"""For a synonym or a lone fact: restaurants are many, but "sup" is seldom "supper"."""
+# Fewer letters than these begin some word in any language, and some synonym after any word.
+MIN_FOREIGN_CHARS = 5
+MIN_SYNONYM_CHARS = 4
+UNKNOWN_WORD_RANK = 10**6
+MAX_PHRASES_WEIGHED = 24
+MAX_PLACES_COUNTED = 60
+COUNTING_RADIUS_M = 5_000
+UNLIKELY_PHRASE_FACTOR = 0.15
+"""A synonym or a lone fact counts less: restaurants are many, but "sup" is seldom "supper"."""
 
 
 class ListedPhrase(NamedTuple):
@@ -35,34 +38,41 @@ class ListedPhrase(NamedTuple):
 
 
 def completed_phrases(text: str, context: UserContext) -> list[tuple[str, ListedPhrase]]:
-    """The whole text with each, the likeliest first. Understood words may lead: "vegan piz"."""
+    """Returns each completed text with its phrase, likeliest first, as for "vegan piz"."""
     tokens = tokens_of(text)
     for at, token in enumerate(tokens):
         before = text[: token.start]
         leading = context.parse(before).required if at else []
         if any(concept.is_plain for concept in leading):
             break
-        begun = " ".join(one.word for one in tokens[at:])
-        if found := _one_for_each_meaning(begun, context.languages):
-            if leading and len(begun) < SHORTEST_SYNONYM:
+        prefix = " ".join(one.word for one in tokens[at:])
+        found = _one_for_each_meaning(prefix, context.languages)
+        if found:
+            if leading and len(prefix) < MIN_SYNONYM_CHARS:
                 found = [one for one in found if one.is_label]
-            weighed = _commonest_first(found[:MOST_WEIGHED], leading, context)
-            weighed.sort(key=lambda one: one.folded != begun)
+            weighed = _commonest_first(found[:MAX_PHRASES_WEIGHED], leading, context)
+            weighed.sort(key=lambda one: one.folded != prefix)
             return [(before + one.written, one) for one in weighed]
     return []
 
 
-def _one_for_each_meaning(begun: str, languages: tuple[str, ...]) -> list[ListedPhrase]:
-    """By preference in the user's own language, its label, and in common words."""
+def _one_for_each_meaning(prefix: str, languages: tuple[str, ...]) -> list[ListedPhrase]:
+    """Returns a phrase for each meaning, preferring the user's language and common words."""
 
-    def doubt(one: ListedPhrase) -> tuple[bool, bool, bool, int]:
-        ranks = [word_rank(word, (one.language,)) or RARE for word in one.folded.split()]
+    def sort_key(one: ListedPhrase) -> tuple[bool, bool, bool, int]:
+        ranks = [
+            word_rank(word, (one.language,)) or UNKNOWN_WORD_RANK for word in one.folded.split()
+        ]
         is_foreign = one.language != languages[0]
-        return one.folded != begun, is_foreign, not one.is_label, max(ranks) * len(ranks) ** 2
+        return one.folded != prefix, is_foreign, not one.is_label, max(ranks) * len(ranks) ** 2
 
-    tried = languages if len(begun) >= SHORTEST_FOREIGN else languages[:1]
+    if len(prefix) < MIN_FOREIGN_CHARS:
+        languages = languages[:1]
+    candidates: list[ListedPhrase] = []
+    for language in languages:
+        candidates.extend(_starting_with(prefix, language))
     kept: list[ListedPhrase] = []
-    for one in sorted((one for code in tried for one in _beginning(begun, code)), key=doubt):
+    for one in sorted(candidates, key=sort_key):
         if not any(one.meaning is other.meaning or one.folded == other.folded for other in kept):
             kept.append(one)
     return kept
@@ -71,20 +81,24 @@ def _one_for_each_meaning(begun: str, languages: tuple[str, ...]) -> list[Listed
 def _commonest_first(
     found: list[ListedPhrase], leading: Sequence[Concept], context: UserContext
 ) -> list[ListedPhrase]:
-    """By how many places nearby would answer. After other words, one that none would is no help."""
+    """Sorts phrases by how many places nearby match. After other words, useless ones go."""
     here, groups = context.point, [concept.index_terms for concept in leading]
 
     def count(*terms: Collection[str]) -> int:
         wanted = IndexQuery([*groups, *terms], Field.HEAD)
         if here is None or not all(wanted.groups):
             return 0
-        return len(listing_index().find(wanted, Box.around(here, COUNTED_WITHIN_M), MOST_COUNTED))
+        return len(
+            listing_index().find(wanted, Box.around(here, COUNTING_RADIUS_M), MAX_PLACES_COUNTED)
+        )
 
     def weight(one: ListedPhrase) -> float:
         if one.written.lower() in usual and not leading:
-            return MOST_COUNTED + 1
-        is_apt = one.is_label and (leading or isinstance(one.meaning, Kind))
-        return count(_terms(one.meaning)) * (1 if is_apt else ODD_SHARE)
+            return MAX_PLACES_COUNTED + 1
+        places = count(_terms(one.meaning))
+        if one.is_label and (leading or isinstance(one.meaning, Kind)):
+            return places
+        return places * UNLIKELY_PHRASE_FACTOR
 
     usual = {need.lower() for need in needs().values()}
     weights = {one: weight(one) for one in found}
@@ -96,22 +110,26 @@ def _commonest_first(
 
 
 def _terms(meaning: Kind | Fact) -> list[str]:
-    return [meaning.term] if isinstance(meaning, Fact) else [rule.term for rule in meaning.rules]
+    if isinstance(meaning, Fact):
+        return [meaning.term]
+    return [rule.term for rule in meaning.rules]
 
 
-def _beginning(begun: str, language: str) -> Iterator[ListedPhrase]:
-    listed = _listed(language)
-    start = bisect_left(listed, begun, key=lambda one: one.folded)
-    return takewhile(lambda one: one.folded.startswith(begun), listed[start:])
+def _starting_with(prefix: str, language: str) -> Iterator[ListedPhrase]:
+    listed = _sorted_phrases(language)
+    start = bisect_left(listed, prefix, key=lambda one: one.folded)
+    return takewhile(lambda one: one.folded.startswith(prefix), listed[start:])
 
 
 @cache
-def _listed(language: str) -> list[ListedPhrase]:
+def _sorted_phrases(language: str) -> list[ListedPhrase]:
     tables: dict[str, Mapping[str, Kind | Fact]] = {"kinds": all_kinds(), "facts": all_facts()}
-    phrases = (
-        ListedPhrase(" ".join(words(phrase)), phrase.strip(), meanings[name], language, at == 0)
-        for table, meanings in tables.items()
-        for name, listed in search_words(language, table).items()
-        for at, phrase in enumerate(listed.split(","))
-    )
+    phrases = []
+    for table, meanings in tables.items():
+        for name, listed in search_words(language, table).items():
+            for at, phrase in enumerate(listed.split(",")):
+                folded = " ".join(words(phrase))
+                phrases.append(
+                    ListedPhrase(folded, phrase.strip(), meanings[name], language, is_label=at == 0)
+                )
     return sorted(phrases, key=lambda one: one.folded)

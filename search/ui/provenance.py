@@ -1,4 +1,4 @@
-"""Where each fact on a place's page is from."""
+"""Finds the sources of each field on a place's page."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -14,19 +14,30 @@ class FieldSources(NamedTuple):
 
 
 def provenance(place: Place) -> dict[str, FieldSources]:
-    """By the names of the place's fields. Its facts are together under "facts"."""
-    facts = (found for name in place.facts if (found := place.decision(name, is_fact=True)))
-    backers: dict[str, Iterable[Listing | None]] = {
+    """Returns the sources by the field's name. All the facts are together under "facts"."""
+    fact_listings = []
+    for name in place.facts:
+        decision = place.decision(name, is_fact=True)
+        if decision:
+            fact_listings.append(decision.listings[0])
+    by_field: dict[str, Iterable[Listing | None]] = {
         "name": [place.named_by],
         "address": [place.addressed_by],
         "closed": [place.closed_by],
-        "facts": [found.listings[0] for found in facts],
-        **{name: found.listings for name in DETAILS if (found := place.decision(name))},
+        "facts": fact_listings,
     }
-    listed = {name: list(filter(None, listings)) for name, listings in backers.items()}
-    return {name: _of(place, listings) for name, listings in listed.items() if listings}
+    for name in DETAILS:
+        decision = place.decision(name)
+        if decision:
+            by_field[name] = decision.listings
+    sources = {}
+    for name, listings in by_field.items():
+        present = list(filter(None, listings))
+        if present:
+            sources[name] = _field_sources(place, present)
+    return sources
 
 
-def _of(place: Place, listings: list[Listing]) -> FieldSources:
+def _field_sources(place: Place, listings: list[Listing]) -> FieldSources:
     credits = list(dict.fromkeys(map(credit_for, listings)))
     return FieldSources(credits, not all(map(place.is_unconfirmed, listings)))

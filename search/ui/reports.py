@@ -33,7 +33,8 @@ class ReportForm(forms.ModelForm[Report]):
 
 @never_cache
 def report(request: HttpRequest, place_id: str) -> HttpResponse:
-    if (place := place_by_id(place_id, viewer_of(request))) is None:
+    place = place_by_id(place_id, viewer_of(request))
+    if place is None:
         raise Http404
     form = ReportForm(posted(request), label_suffix="")
     if form.is_valid():

@@ -1,4 +1,4 @@
-"""What the page says around an answer's cards, and the searches that it offers next."""
+"""Prepares what the page shows around the cards: filters, notices and further searches."""
 
 from dataclasses import dataclass, replace
 from datetime import time
@@ -26,8 +26,8 @@ from search.ui.forms import search_url
 from search.ui.hours import hour_label, time_label
 from search.ui.measures import METRIC, Measures, measures_in
 
-SAME_SPOT_M = 1000
-"""A district and the station that is named after it are no two choices."""
+MIN_NAMESAKE_DISTANCE_M = 1000
+"""A district and the station that is named after it are not offered as two choices."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +40,7 @@ class SearchLink:
 class Option:
     label: str
     value: str
-    """Empty for the default, which then stays out of the page's address."""
+    """This is empty for the default, which then stays out of the page's URL."""
     selected: bool
 
 
@@ -85,7 +85,7 @@ class Results:
 
     @property
     def unread_sites(self) -> dict[str, str]:
-        """Each with why."""
+        """Returns the reason why each unread site could not be read."""
         reasons = {
             Failure.GONE: _("The page is gone."),
             Failure.ROBOTS: _("It does not let programs read it."),
@@ -98,15 +98,18 @@ class Results:
     @property
     def days(self) -> list[Option]:
         chosen = self._other_time and replace(self._other_time, clock=None)
-        chosen = When(days_ahead=0) if chosen == NOW else chosen
-        coming = [When(days_ahead=0), When(days_ahead=1), *(When(day) for day in range(7))]
+        if chosen == NOW:
+            chosen = When(days_ahead=0)
+        coming = [When(days_ahead=0), When(days_ahead=1)]
+        coming += [When(weekday) for weekday in range(7)]
         days = dict.fromkeys(filter(None, [*coming, When(always=True), chosen]))
         return [Option(time_label(one, None), str(one), one == chosen) for one in days]
 
     @property
     def hours(self) -> list[Option]:
-        """None until a day is chosen."""
-        if not (when := self._other_time) or when.always:
+        """Returns the hours to choose from, which are none until a day is chosen."""
+        when = self._other_time
+        if not when or when.always:
             return []
         clocks = sorted(filter(None, {*map(time, range(24)), when.clock}))
         country = self.answer.request.origin.address.country_code
@@ -117,36 +120,35 @@ class Results:
     @property
     def sorts(self) -> list[Option]:
         labels = {Sort.BEST: _("Best"), Sort.DISTANCE: _("Nearest"), Sort.RECENT: _("Newest")}
-        return [
-            Option(label, "" if sort is Sort.BEST else sort, sort is self.given.sort)
-            for sort, label in labels.items()
-        ]
+        options = []
+        for sort, label in labels.items():
+            value = "" if sort is Sort.BEST else sort
+            options.append(Option(label, value, sort is self.given.sort))
+        return options
 
     @property
     def radii(self) -> list[Option]:
         current = round(self.answer.request.radius)
-        return [
-            Option(
-                self._measures.distance(metres),
-                "" if metres == DEFAULT_RADIUS_M else str(metres),
-                metres == current,
-            )
-            for metres in sorted({*self._measures.radii_m, DEFAULT_RADIUS_M, current})
-        ]
+        options = []
+        for metres in sorted({*self._measures.radii_m, DEFAULT_RADIUS_M, current}):
+            value = "" if metres == DEFAULT_RADIUS_M else str(metres)
+            options.append(Option(self._measures.distance(metres), value, metres == current))
+        return options
 
     @property
     def namesakes(self) -> list[SearchLink]:
         request = self.answer.request
         words = self.chips.words_without_place
-        return [
-            SearchLink(place.label, search_url(self.given, q=words, near=place.label))
-            for place in request.namesakes
-            if place.point.distance_to(request.origin.point) > SAME_SPOT_M
-        ]
+        links = []
+        for place in request.namesakes:
+            if place.point.distance_to(request.origin.point) > MIN_NAMESAKE_DISTANCE_M:
+                url = search_url(self.given, q=words, near=place.label)
+                links.append(SearchLink(place.label, url))
+        return links
 
     @property
     def looser_searches(self) -> list[SearchLink]:
-        """What may help when nothing was found. A wider radius has been tried by then."""
+        """Returns searches that may help when nothing was found, even in a wider radius."""
         request, links = self.answer.request, []
         if request.when or request.query.when:
             words = self.chips.words_without_time
@@ -168,7 +170,7 @@ class Results:
 
     @property
     def more_url(self) -> str | None:
-        """A longer list, or the next one when this is as long as a list may be."""
+        """Returns the URL of a longer list, or of the next one if this is as long as allowed."""
         limit, offset = self.given.limit, self.given.offset
         if limit < MAX_LIMIT:
             limit = min(limit + DEFAULT_LIMIT, MAX_LIMIT)

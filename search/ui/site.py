@@ -1,4 +1,4 @@
-"""What a browser asks of the site as a whole: its language, and how to install it."""
+"""Serves what belongs to the whole site: the choice of language, the icon and the manifests."""
 
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
@@ -10,21 +10,23 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-LANGUAGE_KEPT_SECONDS = 365 * 24 * 3600
+LANGUAGE_COOKIE_SECONDS = 365 * 24 * 3600
 APP_ICON_SIZES = (192, 512)
 PAGE_COLOUR = "#f8f5f0"
 
 
 @require_safe
 def choose_language(request: HttpRequest, code: str) -> HttpResponse:
-    """A link, where Django's own view takes a form, which would give every visitor a cookie."""
+    """Sets the language from a link. Django's view needs a form, and so a cookie for everyone."""
     if code not in dict(settings.LANGUAGES):
         raise Http404
     back = request.GET.get("next", "")
     if not (back.startswith("/") and url_has_allowed_host_and_scheme(back, allowed_hosts=None)):
         back = reverse("ui:start")
     response = HttpResponseRedirect(back)
-    response.set_cookie(settings.LANGUAGE_COOKIE_NAME, code, LANGUAGE_KEPT_SECONDS, samesite="Lax")
+    response.set_cookie(
+        settings.LANGUAGE_COOKIE_NAME, code, LANGUAGE_COOKIE_SECONDS, samesite="Lax"
+    )
     return response
 
 
@@ -54,7 +56,7 @@ def manifest(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def favicon(request: HttpRequest) -> HttpResponse:
-    """For the pages that name no icon, such as the admin's."""
+    """Redirects to the icon, for pages that name none, such as the admin's."""
     return HttpResponseRedirect(static("search/app-192.png"))
 
 

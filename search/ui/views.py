@@ -1,4 +1,4 @@
-"""The search page, whole or as a stream of its changes, and the page of one place."""
+"""Serves the search page, whole or as a stream of its changes, and the page of one place."""
 
 from collections.abc import Generator
 from contextlib import closing
@@ -47,14 +47,18 @@ SAMPLE_SEARCH = Parameters(q="pizza", near=sample.NAME)
 
 @dataclass(frozen=True, slots=True)
 class Refusal:
-    """Why there was no search. One with none of these lacked only a place, and asks for it."""
+    """Says why there was no search. With neither field set, only the place was missing."""
 
     error: ParameterError | None = None
     retry_after: int = 0
 
     @property
     def status(self) -> int:
-        return 429 if self.retry_after else 400 if self.error else 200
+        if self.retry_after:
+            return 429
+        if self.error:
+            return 400
+        return 200
 
 
 @require_safe
@@ -98,7 +102,7 @@ def live_search(request: HttpRequest) -> HttpResponseBase:
     if "gzip" in request.headers.get("Accept-Encoding", ""):
         response.streaming_content = gzipped(iter(response))
         response["Content-Encoding"] = "gzip"
-    # A slip in a field is part of the conversation here, and no error for the browser's console.
+    # Invalid input is explained on the page, so it is no error for the browser's console.
     if refusal and refusal.retry_after:
         response.status_code = refusal.status
     return _finish(request, response, refusal)
@@ -106,7 +110,7 @@ def live_search(request: HttpRequest) -> HttpResponseBase:
 
 @require_safe
 def completions_list(request: HttpRequest) -> HttpResponseBase:
-    """The options under the search box. While someone types, a slip is no error."""
+    """Renders the options under the search box. Invalid input gives none, and no error."""
     try:
         throttle_lookup(request)
         found = completions(read_parameters(request.GET), spoken_language(request))
@@ -118,7 +122,8 @@ def completions_list(request: HttpRequest) -> HttpResponseBase:
 @require_safe
 def place_page(request: HttpRequest, place_id: str) -> HttpResponseBase:
     viewer = viewer_of(request)
-    if (place := spot_by_id(place_id) or place_by_id(place_id, viewer)) is None:
+    place = spot_by_id(place_id) or place_by_id(place_id, viewer)
+    if place is None:
         raise Http404
     card = place_card(place, viewer, _user_agent(request))
     if card.path != request.path:
@@ -143,7 +148,8 @@ def place_page(request: HttpRequest, place_id: str) -> HttpResponseBase:
 
 
 def _admin_url(place: Place) -> str:
-    if (trusted := place.listings[0]).source == SourceName.DIRECTORY:
+    trusted = place.listings[0]
+    if trusted.source == SourceName.DIRECTORY:
         return reverse("admin:directory_service_change", args=[trusted.key])
     return f"{reverse('admin:directory_foundplace_changelist')}?q={place.id}"
 
@@ -156,8 +162,9 @@ def _accept(request: HttpRequest) -> tuple[Parameters, SearchRequest] | Refusal:
         )
         throttle_search(request)
     except ParameterError as error:
-        lacks_place = error.parameter == "near" and not request.GET.get("near", "").strip()
-        return Refusal() if lacks_place else Refusal(error)
+        if error.parameter == "near" and not request.GET.get("near", "").strip():
+            return Refusal()
+        return Refusal(error)
     except RateLimitError as error:
         return Refusal(retry_after=error.retry_after)
     return given, search
@@ -186,7 +193,7 @@ def _user_agent(request: HttpRequest) -> str:
 def _finish(
     request: HttpRequest, response: HttpResponseBase, refusal: Refusal | None = None
 ) -> HttpResponseBase:
-    """Back may show an anonymous page from memory, but no account's page after signing out."""
+    """Sets the cache headers, so that Back never shows an account's page after signing out."""
     patch_cache_control(response, private=True, no_cache=True)
     if request.user.is_authenticated:
         patch_cache_control(response, no_store=True)

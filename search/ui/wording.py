@@ -1,8 +1,7 @@
-"""A place's kind, facts, address, phone and snippet, as a person would want to read them."""
+"""Formats a place's kind, facts, address, phone number and snippet for display."""
 
 import re
 from collections.abc import Collection, Iterator
-from itertools import takewhile
 
 from django.utils.text import capfirst
 from django.utils.translation import get_language
@@ -19,31 +18,34 @@ from search.query.parser import Query
 from search.query.reference import preset_name
 from search.query.terms import index_terms
 
-MOST_OTHER_NAMES = 4
-LONGEST_KINDS = 20
-LONGEST_LEAD = 18
-"""How many characters may stand before the match in a line that shows about 40."""
+MAX_OTHER_NAMES = 4
+MAX_KIND_LABEL_CHARS = 20
+MAX_LEAD_CHARS = 18
+"""This many characters may stand before the match in a line that shows about 40."""
 
 
 def kind_label(place: Place) -> str:
-    """A kind that has only the map's English word is left out in other languages."""
-    if (language := get_language() or "en") == "en":
+    """Names the place's kinds, leaving out those that have no name in the page's language."""
+    language = get_language() or "en"
+    if language == "en":
         return kinds_label(place.tags, language)
-    named = (
-        kind.label(language)
-        for kind in place.kinds
-        if kind.id in search_words(language, "kinds") or preset_name(kind.id, language)
-    )
-    return str(capfirst(", ".join(list(dict.fromkeys(named))[:MAX_LABELS])))
+    labels = []
+    for kind in place.kinds:
+        is_translated = kind.id in search_words(language, "kinds") or preset_name(kind.id, language)
+        if is_translated and kind.label(language) not in labels:
+            labels.append(kind.label(language))
+    return str(capfirst(", ".join(labels[:MAX_LABELS])))
 
 
 def short_kind_label(place: Place, wanted: Collection[Kind] = ()) -> str:
-    """One kind, where two would leave no room for the address: by preference one that is wanted."""
-    if len(label := kind_label(place)) <= LONGEST_KINDS:
+    """Names one kind, preferably a wanted one, if two would leave no room for the address."""
+    label = kind_label(place)
+    if len(label) <= MAX_KIND_LABEL_CHARS:
         return label
-    if (kind := next((one for one in place.kinds if one in wanted), None)) is None:
-        return label.partition(", ")[0]
-    return str(capfirst(kind.label(get_language() or "en")))
+    for kind in place.kinds:
+        if kind in wanted:
+            return str(capfirst(kind.label(get_language() or "en")))
+    return label.partition(", ")[0]
 
 
 def fact_label(name: str) -> str:
@@ -51,9 +53,13 @@ def fact_label(name: str) -> str:
 
 
 def fact_labels(place: Place, value: str = YES, first: Collection[str] = ()) -> list[str]:
-    """Without those that follow from another, as vegetarian does from vegan."""
+    """Names the facts with that value, except implied ones: vegan implies vegetarian."""
     facts = [fact for fact in all_facts().values() if place.facts.get(fact.id) == value]
-    implied = {name for fact in facts for name in fact.implies if value == YES}.difference(first)
+    implied: set[str] = set()
+    if value == YES:
+        for fact in facts:
+            implied.update(fact.implies)
+        implied.difference_update(first)
     if value == NO and place.facts.get("non_smoking") == YES:
         implied.add("smoking")
     facts.sort(key=lambda fact: fact.id not in first)
@@ -61,20 +67,25 @@ def fact_labels(place: Place, value: str = YES, first: Collection[str] = ()) -> 
 
 
 def fact_values(place: Place) -> list[tuple[str, str]]:
-    """The facts that are more than yes or no, each with its label."""
+    """Returns the label and value of each fact that is more than yes or no."""
     labels = {"price": _("Prices"), "brand": _("Chain"), "operator": _("Run by")}
     return [(label, place.facts[name]) for name, label in labels.items() if name in place.facts]
 
 
 def other_names(place: Place) -> list[str]:
-    """A few of those that confirmed sources give, such as in the town's other language."""
-    confirmed = (one for one in place.listings if not place.is_unconfirmed(one))
-    names = dict.fromkeys(name for one in confirmed for name in one.other_names.splitlines())
-    return [name for name in names if name != place.name][:MOST_OTHER_NAMES]
+    """Returns a few other names from confirmed sources, such as those in another language."""
+    names = []
+    for listing in place.listings:
+        if place.is_unconfirmed(listing):
+            continue
+        for name in listing.other_names.splitlines():
+            if name != place.name and name not in names:
+                names.append(name)
+    return names[:MAX_OTHER_NAMES]
 
 
 def address_line(place: Place) -> str:
-    """Many places on the map have no address of their own, and the town alone is no help."""
+    """Returns the place's address, or the nearest street address if it has only a town."""
     if place.address.street or place.precision is not Precision.HOUSE:
         return place.address_text
     nearest = current_gazetteer().reverse(place.point)
@@ -96,23 +107,28 @@ def spaced_phone(phone: str) -> str:
 
 
 def without_name(text: str, name: str) -> str:
-    """A block often starts with its heading, which the card has shown already."""
+    """Removes the place's name from the start of the text, since the card shows it already."""
     return re.sub(rf"^{re.escape(name)}(?: · |$)", "", text)
 
 
 def for_one_line(text: str, query: Query) -> tuple[str, str]:
-    """A menu's line and its price, or else prose from just before its match, and no price."""
-    if (price := PRICE.search(text)) and price.end() == len(text) and price.start():
+    """Splits a menu's line from its price. Prose is cut to begin near its match, with no price."""
+    price = PRICE.search(text)
+    if price and price.end() == len(text) and price.start():
         return text[: price.start()].rstrip(" ·:,–-"), price[0]
-    lead = "".join(piece for piece, _hit in takewhile(lambda one: not one[1], marked(text, query)))
-    if LONGEST_LEAD < len(lead) < len(text):
-        start = lead.find(" ", len(lead) - LONGEST_LEAD) + 1 or len(lead)
+    lead = ""
+    for piece, is_match in marked(text, query):
+        if is_match:
+            break
+        lead += piece
+    if MAX_LEAD_CHARS < len(lead) < len(text):
+        start = lead.find(" ", len(lead) - MAX_LEAD_CHARS) + 1 or len(lead)
         return f"… {text[start:]}", ""
     return text, ""
 
 
 def marked(text: str, query: Query) -> Iterator[tuple[str, bool]]:
-    """The text in pieces, each with whether it is a word that was searched for."""
+    """Yields the text in pieces, each with whether it is a word that was searched for."""
     wanted = query.text_terms
     for piece in re.split(r"(\w+)", text):
         yield piece, not wanted.isdisjoint(index_terms(piece, query.languages).split())

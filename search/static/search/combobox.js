@@ -53,7 +53,7 @@ export function combobox(input, listbox, { optionsFor, onChoose }) {
     clearTimeout(timer);
     timer = setTimeout(ask, TYPING_PAUSE_MS);
   });
-  // Not on focus, which the page also gives: the options would cover what it has to say.
+  // Focus alone opens nothing: the page sets it too, and the options would cover its message.
   input.addEventListener("click", () => input.value || ask());
   input.addEventListener("keydown", (event) => {
     const count = listbox.children.length;
@@ -67,7 +67,7 @@ export function combobox(input, listbox, { optionsFor, onChoose }) {
   });
   input.addEventListener("blur", close);
   input.form.addEventListener("submit", close);
-  // Or the field would lose focus, and close the list, before the click.
+  // Otherwise the field would lose focus, and close the list, before the click.
   listbox.addEventListener("mousedown", (event) => event.preventDefault());
   listbox.addEventListener("click", ({ target }) => target.closest("li") && choose(target.closest("li")));
 }

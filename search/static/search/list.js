@@ -4,7 +4,7 @@
 // it is held: the cards on or above the screen keep their order, newcomers go below those, and a
 // button offers the true order. A held card still gains whatever is learnt of its place.
 
-const GLANCE_MS = 400;
+const HOLD_ORDER_AFTER_MS = 400;
 
 export class PlaceList {
   #element;
@@ -76,7 +76,7 @@ export class PlaceList {
       for (const [id, html] of Object.entries(changed)) this.#take(id, parse(html));
       this.#arrange([...new Set([...kept, ...this.#ranked()])]);
     });
-    if (order.length) this.#glance ??= setTimeout(() => (this.#held ||= !document.hidden), GLANCE_MS);
+    if (order.length) this.#glance ??= setTimeout(() => (this.#held ||= !document.hidden), HOLD_ORDER_AFTER_MS);
     if (isNew || Object.keys(changed).length || before !== this.#ids) this.#onChange({ isNew: isNew || !kept.size });
   }
 

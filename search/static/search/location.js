@@ -8,13 +8,13 @@ const OPTIONS = { maximumAge: 60_000, timeout: 10_000 };
 /** Its message is "denied", "unavailable" or "insecure". */
 export class LocationError extends Error {}
 
-/** Whether `locate` will answer without a question to the user. */
+/** Returns whether `locate` will answer without a question to the user. */
 export async function isAllowed() {
   const permission = await navigator.permissions?.query({ name: "geolocation" });
   return permission?.state === "granted";
 }
 
-/** The position that the device last gave in this tab. */
+/** Returns the position that the device last gave in this tab. */
 export function lastPosition() {
   return tab.get("position");
 }

@@ -43,7 +43,7 @@ export class MapPanel {
     });
   }
 
-  /** Whether it hides the form and the list. */
+  /** Returns whether the map hides the form and the list. */
   get fillsScreen() {
     return !sideBySide.matches && this.#isOpen;
   }
@@ -114,7 +114,7 @@ export class MapPanel {
     this.#select(this.#current);
   }
 
-  /** The card that the map is about. */
+  /** Returns the card of the place that the map shows. */
   get #current() {
     return this.#card(this.#state.chosen) ?? (this.fillsScreen ? this.#list.firstElementChild : null);
   }

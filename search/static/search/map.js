@@ -1,12 +1,12 @@
 // The Leaflet map. Nothing here is fetched before the user opens it.
 
-const CLOSEST_ZOOM = 19;
-const CLOSEST_FITTED_ZOOM = 17;
+const MAX_ZOOM = 19;
+const MAX_FITTED_ZOOM = 17;
 const CLUSTER_RADIUS_PX = 38;
 const PIN_PX = 32;
 const MARGIN_PX = 56;
 // Far places must not push the best ones together into one cluster.
-const FITTED_PLACES = 10;
+const MAX_FITTED_PLACES = 10;
 // The area that sample-town.svg draws. Tile servers have only ocean there.
 const SAMPLE_TOWN = [[-35.008, -20.01], [-34.99, -19.986]];
 
@@ -43,7 +43,7 @@ class PlaceMap {
     const words = (this.#words = element.dataset);
     const miles = Boolean(document.querySelector("[data-miles]"));
     this.#onPick = onPick;
-    this.#map = L.map(element, { zoomControl: false, maxZoom: CLOSEST_ZOOM, worldCopyJump: true });
+    this.#map = L.map(element, { zoomControl: false, maxZoom: MAX_ZOOM, worldCopyJump: true });
     this.#map.attributionControl
       .setPrefix('<a href="https://leafletjs.com">Leaflet</a>')
       .addAttribution(`© <a href="https://www.openstreetmap.org/copyright">${words.contributors}</a>`);
@@ -52,7 +52,7 @@ class PlaceMap {
       .addTo(this.#map);
     L.control.scale({ position: "bottomleft", metric: !miles, imperial: miles }).addTo(this.#map);
     // OpenStreetMap's servers refuse requests without a referrer. This one holds no query.
-    this.#tiles = L.tileLayer(words.tiles, { maxZoom: CLOSEST_ZOOM, referrerPolicy: "origin" });
+    this.#tiles = L.tileLayer(words.tiles, { maxZoom: MAX_ZOOM, referrerPolicy: "origin" });
     this.#origin = L.marker([0, 0], {
       icon: L.divIcon({ className: "origin", iconSize: [18, 18] }),
       title: words.origin,
@@ -111,9 +111,9 @@ class PlaceMap {
 
   /** `covered` is how many pixels at the bottom lie behind cards. */
   fit(covered = 0) {
-    const best = [...this.#markers.values()].slice(0, FITTED_PLACES);
+    const best = [...this.#markers.values()].slice(0, MAX_FITTED_PLACES);
     const points = [...best, ...(this.#map.hasLayer(this.#origin) ? [this.#origin] : [])];
-    const options = { ...margins(covered), maxZoom: CLOSEST_FITTED_ZOOM, animate: false };
+    const options = { ...margins(covered), maxZoom: MAX_FITTED_ZOOM, animate: false };
     this.#steer(() => {
       if (points.length) this.#map.fitBounds(points.map((marker) => marker.getLatLng()), options);
       else this.#map.fitWorld({ animate: false });

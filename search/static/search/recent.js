@@ -3,9 +3,9 @@
 import { device } from "./storage.js";
 
 const KEY = "recent";
-const MOST_KEPT = 20;
+const MAX_SEARCHES = 20;
 
-/** The latest first. */
+/** Returns the searches, the latest first. */
 export function recentSearches() {
   return device.get(KEY) ?? [];
 }
@@ -14,7 +14,7 @@ export function noteSearch({ q, near = "" }) {
   const key = (search) => `${search.q}\n${search.near}`.toLowerCase();
   const search = { q: q.trim(), near };
   const others = recentSearches().filter((other) => key(other) !== key(search));
-  device.set(KEY, [search, ...others].slice(0, MOST_KEPT));
+  device.set(KEY, [search, ...others].slice(0, MAX_SEARCHES));
 }
 
 export function forgetSearches() {

@@ -23,7 +23,7 @@ let shown = parametersOf(new URLSearchParams(location.search));
 let running;
 let locating;
 
-/** Begins a search that the user asked for. `onFirst` follows the server's first word on it. */
+/** Begins a search that the user asked for. `onFirst` is called after the first update. */
 async function search(parameters, { replace = false, onFirst } = {}) {
   const same = isSame(withoutPaging(parameters), withoutPaging(shown));
   const lengthening = same && parameters.offset === shown.offset && "limit" in parameters;
@@ -35,7 +35,7 @@ async function search(parameters, { replace = false, onFirst } = {}) {
   await show(parameters, { lengthening, onFirst });
 }
 
-/** The area takes the place of one that the words name. */
+/** Searches the map's area, in place of any location in the words. */
 function searchArea(bbox) {
   search({ ...withoutPaging(shown), q: wordsWithoutPlace(), bbox });
 }
@@ -121,7 +121,7 @@ function withoutArea({ bbox, ...rest }) {
   return rest;
 }
 
-/** The form's search. A new place takes over from the map's area and from one in the old words. */
+/** Returns the form's search. A new place replaces the map's area and any place in the words. */
 function typed({ newPlace = fields.near.value !== (shown.near ?? "") } = {}) {
   const parameters = parametersOf(new FormData(form));
   if (newPlace) delete parameters.bbox;
@@ -132,7 +132,7 @@ function typed({ newPlace = fields.near.value !== (shown.near ?? "") } = {}) {
   return parameters;
 }
 
-/** The device's position. Without one, it says why and leads to the place field. */
+/** Returns the device's position. Without one, it says why and leads to the place field. */
 async function position() {
   const notice = byId("locating");
   const say = (what) => {
@@ -161,7 +161,7 @@ async function searchNearMe({ near, bbox, ...rest }, options) {
   fields.q.focus();
 }
 
-/** A search from the form, which may leave it to the device to say where. */
+/** Runs a search from the form, asking the device for its position if no place is given. */
 async function searchSomewhere(parameters) {
   const { lat, lon, near, bbox } = parameters;
   const onFirst = () => {
@@ -178,14 +178,14 @@ async function searchSomewhere(parameters) {
   search(parameters, { onFirst });
 }
 
-/** A chip or another link to a search. The one that was removed may have said what, or where. */
+/** Follows a link to a search. Removing a chip may leave it without words or without a place. */
 function follow(parameters) {
   const onFirst = () => byId("where") && searchNearMe(parameters, { replace: true });
   search(parameters, { onFirst });
   if (!parameters.q) fields.q.focus();
 }
 
-/** For completions, which ask the device only if that takes no question to the user. */
+/** Returns the position for completions. It never prompts the user for permission. */
 async function around() {
   const { lat, lon } = ("q" in shown && byId("origin")?.dataset) || shown;
   if (lat) return { lat, lon };

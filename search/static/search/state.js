@@ -1,4 +1,4 @@
-// The search in the tab's history. Where the user is stays out of the address, which people share.
+// Keeps the search in the tab's history. The position stays out of the URL, which people share.
 
 import { tab } from "./storage.js";
 
@@ -6,12 +6,12 @@ const PRIVATE = ["lat", "lon", "bbox"];
 const NUMBERS = ["lat", "lon", "radius"];
 const SCROLL_PAUSE_MS = 300; // Safari refuses to rewrite the history more often.
 
-/** The parameters of the search that this history entry stands for. */
+/** Returns the parameters of the search that this history entry stands for. */
 export function currentSearch() {
   return history.state?.search ?? parametersOf(new URLSearchParams(location.search));
 }
 
-/** From a form's data or a query string, without the empty ones. */
+/** Returns the non-empty parameters of a form's data or a query string. */
 export function parametersOf(entries) {
   const parameters = {};
   for (const [name, value] of entries) {
@@ -63,7 +63,7 @@ export function keepStateOverDetours() {
   });
 }
 
-/** The browser cannot restore it by itself, since the list is fetched after the page loads. */
+/** Saves the scroll position. The browser cannot restore it, as the list is fetched later. */
 export function keepScrollInHistory() {
   let pause;
   addEventListener("scroll", () => {

@@ -1,4 +1,4 @@
-// What the browser keeps for us. One that blocks cookies refuses this too, and then we only forget.
+// Wraps the browser's storage. If that is blocked along with cookies, nothing is remembered.
 
 export const device = store("localStorage");
 export const tab = store("sessionStorage");

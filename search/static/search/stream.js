@@ -1,7 +1,7 @@
 // Reads a live search. EventSource would hide the status, and search again when the stream ends.
 
 // The server repeats itself several times a second, so silence this long is a dead connection.
-const SILENCE_MS = 20_000;
+const MAX_SILENCE_MS = 20_000;
 
 export class ServerError extends Error {}
 
@@ -10,7 +10,7 @@ export async function* events(url, controller) {
   let watchdog;
   const feed = () => {
     clearTimeout(watchdog);
-    watchdog = setTimeout(() => controller.abort(), SILENCE_MS);
+    watchdog = setTimeout(() => controller.abort(), MAX_SILENCE_MS);
   };
   try {
     feed();

@@ -1,23 +1,23 @@
-// What the two fields offer while someone types. `around` gives the position, if one is known.
+// Offers completions in the two fields. `around` gives the position, if one is known.
 
 import { combobox } from "./combobox.js";
 import { forgetSearches, recentSearches } from "./recent.js";
 
-const SHORTEST_TEXT = 2;
-const MOST_SHOWN = 6;
-const RECENT_WHILE_TYPING = 2;
+const MIN_TEXT_CHARS = 2;
+const MAX_OPTIONS = 6;
+const MAX_RECENT_WHILE_TYPING = 2;
 
 const byId = (id) => document.getElementById(id);
 
-/** Recent searches, and the server's kinds, places, addresses and towns. */
+/** Offers recent searches, and the server's kinds, places, addresses and towns. */
 export function completeWords({ q, near }, { around, onChoose }) {
   async function optionsFor(text, signal) {
     const recent = recentSearches()
       .filter((search) => search.q.toLowerCase().startsWith(text.toLowerCase()))
-      .slice(0, text ? RECENT_WHILE_TYPING : MOST_SHOWN)
+      .slice(0, text ? MAX_RECENT_WHILE_TYPING : MAX_OPTIONS)
       .map((search) => option("recent-option", search.q, search.near, search));
     if (!text) return recent.length ? [...recent, fromTemplate("forget-option")] : [];
-    if (text.length < SHORTEST_TEXT) return recent;
+    if (text.length < MIN_TEXT_CHARS) return recent;
     const query = new URLSearchParams({ q: text, near: near.value, ...(await around()) });
     const response = await fetch(`${q.dataset.complete}?${query}`, { signal });
     const list = document.createElement("ul");
@@ -38,11 +38,11 @@ export function completeWords({ q, near }, { around, onChoose }) {
   });
 }
 
-/** Places that were typed before, and the gazetteer's. */
+/** Offers places that were typed before, and the gazetteer's. */
 export function completePlace({ near }, { around, onChoose }) {
   async function labelsFor(text, signal) {
     if (!text) return [...new Set(recentSearches().map((search) => search.near))].filter(Boolean);
-    if (text.length < SHORTEST_TEXT) return [];
+    if (text.length < MIN_TEXT_CHARS) return [];
     const query = new URLSearchParams({ q: text, ...(await around()) });
     const response = await fetch(`${near.dataset.suggest}?${query}`, { signal });
     const { features = [] } = await response.json();
@@ -56,7 +56,7 @@ export function completePlace({ near }, { around, onChoose }) {
   }
 
   combobox(near, byId("suggestions"), {
-    optionsFor: async (text, signal) => (await labelsFor(text, signal)).slice(0, MOST_SHOWN).map(placeOption),
+    optionsFor: async (text, signal) => (await labelsFor(text, signal)).slice(0, MAX_OPTIONS).map(placeOption),
     onChoose: ({ dataset }) => {
       near.value = dataset.near;
       onChoose();

@@ -1,7 +1,7 @@
 // Lists the places that a post may be at, by what is typed, the phone's position or the photo's.
 
 const TYPING_PAUSE_MS = 250;
-const JPEG_NOTES_BYTES = 512_000; // A JPEG has its notes first, so the rest need not be sent.
+const MAX_EXIF_BYTES = 512_000; // A JPEG has its metadata first, so the rest need not be sent.
 
 export function placePicker(form, showProblem) {
   const { photo, near, lat, lon, csrfmiddlewaretoken: csrf } = form.elements;
@@ -42,7 +42,7 @@ export function placePicker(form, showProblem) {
 
   function readPhoto() {
     const [file] = photo.validity.valid ? photo.files : [];
-    const notes = file?.type === "image/jpeg" ? file.slice(0, JPEG_NOTES_BYTES) : file;
+    const notes = file?.type === "image/jpeg" ? file.slice(0, MAX_EXIF_BYTES) : file;
     ofPhoto = Promise.resolve(notes && ask({ photo: notes })).then((one) => ({ ...one?.dataset }));
     refresh();
   }
