@@ -77,7 +77,9 @@ class Card:
 
     @property
     def direction(self) -> str:
-        return "" if self.bearing is None else compass_point(self.bearing)
+        if self.bearing is None:
+            return ""
+        return compass_point(self.bearing)
 
     @property
     def host(self) -> str:
@@ -93,6 +95,7 @@ def place_card(place: Place, viewer: Viewer, user_agent: str) -> Card:
     site = web_url(place.url or "")
     number = _FIRST_NUMBER.search(place.phone or "")
     status = hours_status(place, now)
+    ids = [place.id] + [listing.key for listing in place.listings]
     described_by = place.described_by
     text = ""
     if described_by.passages:
@@ -111,7 +114,7 @@ def place_card(place: Place, viewer: Viewer, user_agent: str) -> Card:
         next_change=NextChange() if place.closed else next_change(place, now),
         hours_comment=comment_label(status.comment),
         holiday=status.holiday,
-        saved=not viewer.saved.isdisjoint([place.id, *(one.key for one in place.listings)]),
+        saved=not viewer.saved.isdisjoint(ids),
         directions=directions_url(place, user_agent),
         call=number and "tel:" + re.sub(r"\(0\)|[^+\d]", "", number[0]),
         site=site,
@@ -122,7 +125,6 @@ def place_card(place: Place, viewer: Viewer, user_agent: str) -> Card:
 
 def result_card(result: Result, request: SearchRequest, user_agent: str) -> Card:
     site = web_url(result.match.url or "")
-    bearing = round(request.origin.point.bearing_to(result.place.point))
     card, match = place_card(result.place, request.viewer, user_agent), result.match
     # Without passages, the snippet only lists the kinds, which the card has a line for.
     snippet = match.content.listing.passages and without_name(match.snippet, card.place.name)
@@ -140,19 +142,21 @@ def result_card(result: Result, request: SearchRequest, user_agent: str) -> Card
         address=street_line(card.address, request.origin.address.city),
         kind=short_kind_label(card.place, wanted_kinds),
         facts=fact_labels(card.place, first=asked),
-        hours_then=hours_then(card.place, when, timezone.now()) if when else "",
         hours_comment=comment_label(status.comment),
         holiday=status.holiday,
         price=price,
         site=site,
         reader=site and reader_url(match.readable_url or site, " ".join(result.match.query.words)),
         distance=_distance(result, request.origin.address.country_code),
-        bearing=None if result.approximate else bearing,
         reasons=reasons(result),
     )
 
-    if not (result.approximate or request.origin_is_area):
-        card = replace(card, walking_minutes=walking_minutes(result.distance_m))
+    if when:
+        card = replace(card, hours_then=hours_then(card.place, when, timezone.now()))
+    if not result.approximate:
+        card = replace(card, bearing=round(request.origin.point.bearing_to(result.place.point)))
+        if not request.origin_is_area:
+            card = replace(card, walking_minutes=walking_minutes(result.distance_m))
     if not snippet:
         return card
     return replace(

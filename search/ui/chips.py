@@ -101,7 +101,8 @@ class Chips:
         parts = []
         for is_plain, run in groupby(concepts, key=lambda concept: concept.is_plain):
             if is_plain:
-                parts.append(self._plain(" ".join(dict.fromkeys(one.typed for one in run))))
+                typed = dict.fromkeys(one.typed for one in run)
+                parts.append(self._plain(" ".join(typed)))
             else:
                 parts += map(self._labelled, run)
         for words in query.dropped:

@@ -55,10 +55,14 @@ def completions(given: Parameters, language: str) -> list[Completion]:
     if trailing:
         return [*phrases, *trailing, *islice(_places(text, context), MAX_LOCAL)][:MAX_COMPLETIONS]
     locations = context.gazetteer.suggest(text, context.point, MAX_COMPLETIONS)
-    local = [one for one in locations if context.is_local(one.point)]
+    local, far = [], []
+    for location in locations:
+        if context.is_local(location.point):
+            local.append(location)
+        else:
+            far.append(location)
     nearer = [*phrases, *map(_location, local[:MAX_LOCAL])]
     nearer += islice(_places(text, context), MAX_COMPLETIONS)
-    far = [one for one in locations if one not in local]
     if nearer:
         far = [one for one in far if _is_likely_meant(one, text, context)][:MAX_FAR]
     return [*nearer[: MAX_COMPLETIONS - len(far)], *map(_location, far)]
@@ -79,7 +83,9 @@ def _phrases(text: str, context: UserContext) -> Iterator[Completion]:
     for whole, phrase in completed_phrases(text, context):
         icon = phrase.meaning.icon if isinstance(phrase.meaning, Kind) else "check"
         label = phrase.meaning.label(context.language)
-        yield Completion(icon, whole, "" if label == phrase.written else label, q=whole)
+        if label == phrase.written:
+            label = ""
+        yield Completion(icon, whole, label, q=whole)
 
 
 def _places(text: str, context: UserContext) -> Iterator[Completion]:

@@ -39,8 +39,11 @@ def read_parameters(query: QueryDict) -> Parameters:
     form = SearchForm(query.dict() | joined)
     for name, errors in form.errors.items():
         raise ParameterError(name, str(errors[0]))
-    given = {name: value for name, value in form.cleaned_data.items() if value not in ("", None)}
-    return Parameters(**_DEFAULTS | given)
+    values = dict(_DEFAULTS)
+    for name, value in form.cleaned_data.items():
+        if value not in ("", None):
+            values[name] = value
+    return Parameters(**values)
 
 
 def _day_and_hour(query: QueryDict) -> str:

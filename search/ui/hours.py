@@ -160,7 +160,10 @@ def _hours_on(
         if period.start >= midnight:
             lines.append(_period_in_words(period, country_code))
     for remark in dict.fromkeys(remarks):
-        lines.append(_("Otherwise: %(remark)s") % {"remark": remark} if lines else remark)
+        if lines:
+            lines.append(_("Otherwise: %(remark)s") % {"remark": remark})
+        else:
+            lines.append(remark)
     return lines
 
 

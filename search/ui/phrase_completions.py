@@ -60,9 +60,9 @@ def _one_for_each_meaning(prefix: str, languages: tuple[str, ...]) -> list[Liste
     """Returns a phrase for each meaning, preferring the user's language and common words."""
 
     def sort_key(one: ListedPhrase) -> tuple[bool, bool, bool, int]:
-        ranks = [
-            word_rank(word, (one.language,)) or UNKNOWN_WORD_RANK for word in one.folded.split()
-        ]
+        ranks = []
+        for word in one.folded.split():
+            ranks.append(word_rank(word, (one.language,)) or UNKNOWN_WORD_RANK)
         is_foreign = one.language != languages[0]
         return one.folded != prefix, is_foreign, not one.is_label, max(ranks) * len(ranks) ** 2
 
@@ -71,10 +71,13 @@ def _one_for_each_meaning(prefix: str, languages: tuple[str, ...]) -> list[Liste
     candidates: list[ListedPhrase] = []
     for language in languages:
         candidates.extend(_starting_with(prefix, language))
-    kept: list[ListedPhrase] = []
+    kept = []
+    seen_words, seen_meanings = set(), set()
     for one in sorted(candidates, key=sort_key):
-        if not any(one.meaning is other.meaning or one.folded == other.folded for other in kept):
+        if one.folded not in seen_words and id(one.meaning) not in seen_meanings:
             kept.append(one)
+            seen_words.add(one.folded)
+            seen_meanings.add(id(one.meaning))
     return kept
 
 
@@ -82,7 +85,8 @@ def _commonest_first(
     found: list[ListedPhrase], leading: Sequence[Concept], context: UserContext
 ) -> list[ListedPhrase]:
     """Sorts phrases by how many places nearby match. After other words, useless ones go."""
-    here, groups = context.point, [concept.index_terms for concept in leading]
+    here = context.point
+    groups = [concept.index_terms for concept in leading]
 
     def count(*terms: Collection[str]) -> int:
         wanted = IndexQuery([*groups, *terms], Field.HEAD)

@@ -92,8 +92,10 @@ class Results:
             Failure.BLOCKED: _("It does not let programs read it."),
             Failure.TIMEOUT: _("It did not answer in time."),
         }
-        unread = self.answer.progress.unread
-        return {one.site: reasons.get(one.failure, _("It could not be read.")) for one in unread}
+        sites = {}
+        for unread in self.answer.progress.unread:
+            sites[unread.site] = reasons.get(unread.failure, _("It could not be read."))
+        return sites
 
     @property
     def days(self) -> list[Option]:
@@ -113,9 +115,12 @@ class Results:
             return []
         clocks = sorted(filter(None, {*map(time, range(24)), when.clock}))
         country = self.answer.request.origin.address.country_code
-        return [
-            Option(hour_label(one, country), f"{one:%H:%M}", one == when.clock) for one in clocks
-        ]
+        options = []
+        for clock in clocks:
+            options.append(
+                Option(hour_label(clock, country), f"{clock:%H:%M}", clock == when.clock)
+            )
+        return options
 
     @property
     def sorts(self) -> list[Option]:

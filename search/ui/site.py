@@ -32,15 +32,12 @@ def choose_language(request: HttpRequest, code: str) -> HttpResponse:
 
 @require_safe
 def manifest(request: HttpRequest) -> HttpResponse:
-    icons = [
-        {
-            "src": static(f"search/app-{size}.png"),
-            "sizes": f"{size}x{size}",
-            "type": "image/png",
-            "purpose": "any maskable",
-        }
-        for size in APP_ICON_SIZES
-    ]
+    icons = []
+    for size in APP_ICON_SIZES:
+        url = static(f"search/app-{size}.png")
+        icons.append(
+            {"src": url, "sizes": f"{size}x{size}", "type": "image/png", "purpose": "any maskable"}
+        )
     content = {
         "name": "Mopsi",
         "description": _("Finds the services near you on the open web."),

@@ -69,7 +69,11 @@ def fact_labels(place: Place, value: str = YES, first: Collection[str] = ()) -> 
 def fact_values(place: Place) -> list[tuple[str, str]]:
     """Returns the label and value of each fact that is more than yes or no."""
     labels = {"price": _("Prices"), "brand": _("Chain"), "operator": _("Run by")}
-    return [(label, place.facts[name]) for name, label in labels.items() if name in place.facts]
+    values = []
+    for name, label in labels.items():
+        if name in place.facts:
+            values.append((label, place.facts[name]))
+    return values
 
 
 def other_names(place: Place) -> list[str]:
