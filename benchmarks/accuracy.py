@@ -40,15 +40,20 @@ def extract(data: Path, page_set: str) -> str:
 def score(
     data: Path, page_set: str, output: str, part: str = "all", errors: bool = False
 ) -> dict[str, float]:
-    """The figures of the scorer that comes with the labels, in DATA/../bin."""
+    """Returns the figures of the scorer that comes with the labels, in DATA/../bin."""
     rows = (data / "pages" / f"{page_set}.jsonl").read_text(encoding="utf-8").splitlines()
-    kept = [row for row in rows if row.strip() and PARTS[part](json.loads(row)["url"])]
+    kept = []
+    for row in rows:
+        if row.strip() and PARTS[part](json.loads(row)["url"]):
+            kept.append(row)
     with tempfile.TemporaryDirectory() as scratch:
         labels, answers = Path(scratch, "labels"), Path(scratch, "answers")
         labels.write_text("\n".join(kept), encoding="utf-8")
         answers.write_text(output, encoding="utf-8")
         command = [sys.executable, str(data / ".." / "bin" / "score"), str(labels), str(answers)]
-        printed = subprocess.check_output(command + ["--errors"] * errors)
+        if errors:
+            command.append("--errors")
+        printed = subprocess.check_output(command)
     figures: dict[str, float] = json.loads(printed)
     return figures
 
@@ -61,10 +66,10 @@ def main() -> None:
     options = parser.parse_args()
     for page_set in options.sets:
         output = extract(options.data, page_set)
-        columns = [
-            score(options.data, page_set, output, part, options.errors and part == "tuning")
-            for part in PARTS
-        ]
+        columns = []
+        for part in PARTS:
+            list_errors = options.errors and part == "tuning"
+            columns.append(score(options.data, page_set, output, part, list_errors))
         print(f"{page_set:<26}", *(f"{part:>9}" for part in PARTS))
         for measure in columns[0]:
             print(f"  {measure:<24}", *(f"{column.get(measure, '-'):>9}" for column in columns))

@@ -1,4 +1,4 @@
-"""How well the archive provider finds businesses, and how adding a file scales.
+"""Measures how well the archive provider finds businesses, and how adding a file scales.
 
 Usage: python -m benchmarks.archive DATA_FOLDER
 """
@@ -47,7 +47,7 @@ def measure_finding(data: Path) -> None:
     from search.providers.archive import ArchiveProvider
     from search.runtime.deadline import Deadline
 
-    def carries(url: str, keyword: str) -> bool:
+    def has_every_word(url: str, keyword: str) -> bool:
         saved = fetch_page(url, Deadline(60), archive_only=True)
         page = Page.parse(saved.body, url, saved.content_type)
         text = " ".join([page.title, page.text, *page.meta.values()])
@@ -55,7 +55,7 @@ def measure_finding(data: Path) -> None:
 
     writing.add([data / "pages" / "business.warc.gz"])
     lines = (data / "pages" / "searches.jsonl").read_text().splitlines()
-    found, carrying, seconds = 0, 0, []
+    found, matching, seconds = 0, 0, []
     for search in map(json.loads, lines):
         town = current_gazetteer().reverse(Point(search["lat"], search["lon"])).town
         assert town
@@ -65,9 +65,9 @@ def measure_finding(data: Path) -> None:
         seconds.append(time.process_time() - started)
         ours = [hit for hit in hits if f".{site_of(hit.url)}".endswith(f".{search['host']}")]
         found += bool(ours)
-        carrying += any(carries(hit.url, search["q"]) for hit in ours)
+        matching += any(has_every_word(hit.url, search["q"]) for hit in ours)
     print(f"Of {len(lines)} searches, the business is among the hits in {found};")
-    print(f"with a page that has every word in {carrying}. Median {median(seconds) * 1000:.0f} ms.")
+    print(f"with a page that has every word in {matching}. Median {median(seconds) * 1000:.0f} ms.")
 
 
 def main(data: Path) -> None:

@@ -1,4 +1,4 @@
-"""How soon a search that has nothing cached streams its first result, and its last.
+"""Measures how soon a search that has nothing cached streams its first result, and its last.
 
 Usage: python -m benchmarks.cold_search DATA_FOLDER
 
@@ -39,48 +39,49 @@ class Round(NamedTuple):
 
 
 def real_pages(warc: Path) -> Iterator[Reply]:
-    """Those that have the word and give a place, so that each is a result."""
+    """Yields the pages that have the word and give a place, so that each is a result."""
     from mopsi.management.inputs import read_sources
     from search.sources.web.listings import listings_of
     from search.sources.web.understanding import PageTask, read_record
 
     for source in read_sources([warc]):
         document = source.document
-        if any(
-            WORD in one.passages.lower().split()
-            for one in listings_of(read_record(PageTask(document)))
-        ):
+        listings = listings_of(read_record(PageTask(document)))
+        if any(WORD in one.passages.lower().split() for one in listings):
             yield Reply(document.body, document.content_type or "text/html")
 
 
-def search_once(pages: Sequence[Reply], delays: Sequence[float], asking: float) -> Round:
+def search_once(pages: Sequence[Reply], delays: Sequence[float], provider_seconds: float) -> Round:
     with tempfile.TemporaryDirectory() as scratch, ExitStack() as running:
-        sites = [
-            running.enter_context(Site({"/": page}, delay, f"127.0.1.{number}"))
-            for number, (page, delay) in enumerate(zip(pages, delays, strict=True), 1)
-        ]
-        engine = Searxng([f"{site.url}/" for site in sites], delay=asking)
+        sites = []
+        for number, (page, delay) in enumerate(zip(pages, delays, strict=True), 1):
+            sites.append(running.enter_context(Site({"/": page}, delay, f"127.0.1.{number}")))
+        engine = Searxng([f"{site.url}/" for site in sites], delay=provider_seconds)
         running.enter_context(engine)
         settings = {"MOPSI_SEARXNG_URL": engine.url, "MOPSI_DEADLINE": "10"}
         server = running.enter_context(Installation(Path(scratch, "home"), **settings).serve())
         time.sleep(5)  # The job process starts after the server has begun to answer.
         started = time.monotonic()
         stream = requests.get(f"{server.url}/api/v1/search/stream", SEARCH, stream=True, timeout=30)
-        times = [(name, data, time.monotonic() - started) for name, data in events_of(stream)]
+        times = []
+        for name, data in events_of(stream):
+            times.append((name, data, time.monotonic() - started))
     _, summary, last = times[-1]
     assert summary["complete"], summary["problems"]
-    return Round(next(at for name, _, at in times if name == "place"), last, len(summary["ids"]))
+    first = next(at for name, _, at in times if name == "place")
+    return Round(first, last, len(summary["ids"]))
 
 
 def events_of(stream: requests.Response) -> Iterator[tuple[str, Any]]:
     yield from events(stream.iter_lines(chunk_size=None))
 
 
-def median_round(pages: Sequence[Reply], delays: Sequence[float], asking: float) -> Round:
-    """The pages take turns at being the quickest, since they differ tenfold in size."""
-    starts = range(0, len(pages), len(pages) // ROUNDS)
-    orders = ([*pages[start:], *pages[:start]][: len(delays)] for start in starts)
-    rounds = [search_once(order, delays, asking) for order in orders]
+def median_round(pages: Sequence[Reply], delays: Sequence[float], provider_seconds: float) -> Round:
+    """Returns the median of rounds in which the pages, of very unequal size, take turns first."""
+    rounds = []
+    for start in range(0, len(pages), len(pages) // ROUNDS):
+        rotated = [*pages[start:], *pages[:start]]
+        rounds.append(search_once(rotated[: len(delays)], delays, provider_seconds))
     first, last, places = zip(*rounds, strict=True)
     return Round(median(first), median(last), min(places))
 
@@ -88,14 +89,14 @@ def median_round(pages: Sequence[Reply], delays: Sequence[float], asking: float)
 def main(data: Path) -> None:
     with scratch_home():
         pages = list(islice(real_pages(data / "pages" / "modern.warc.gz"), len(DELAYS)))
-    gc.freeze()  # The sites run in this process, and a pause of its would count as Mopsi's.
+    gc.freeze()  # The sites run in this process, so its pauses would count as Mopsi's.
     found = median_round(pages, DELAYS, PROVIDER_SECONDS)
     size = median(len(page.body) for page in pages) / 1000
     print(f"{len(pages)} pages (median {size:.0f} KB) gave {found.places} places.")
     for label, took, delay in ("first", found.first, DELAYS[0]), ("last", found.last, DELAYS[-1]):
         least = PROVIDER_SECONDS + 2 * delay
         print(f"  {label:5} {took:.2f} s, {took / least:.2f} times the {least:.2f} s of waiting")
-    first = median_round(pages, [0.2, 3], asking=0).first
+    first = median_round(pages, [0.2, 3], provider_seconds=0).first
     print(f"Sites of 0.2 and 3 s: first result at {first:.2f} s, {first / 3:.2f} of the slower.")
 
 

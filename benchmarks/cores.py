@@ -1,4 +1,4 @@
-"""What a new search of known places costs: in CPU, on one core and on all, and as a command.
+"""Measures the cost of a new search of known places: on one core, on all, and as a command.
 
 Usage: python -m benchmarks.cores DATA_FOLDER [HOME]
 
@@ -34,7 +34,7 @@ def searches_a_second(mopsi: Installation, data: Path, workers: int) -> float:
 
 
 def cpu_of_a_search(mopsi: Installation, data: Path) -> None:
-    """From one client, in turns with /healthz, so that both meet the same machine."""
+    """Times searches from one client, in turns with /healthz, so that both meet the same load."""
     with mopsi.serve("--no-jobs") as server:
 
         def cpu_each(next_path: Callable[[], str], count: int) -> float:
@@ -44,10 +44,9 @@ def cpu_of_a_search(mopsi: Installation, data: Path) -> None:
 
         new_search = partial(next, everyday_searches(data))
         cpu_each(new_search, SEARCHES)
-        rounds = [
-            (cpu_each(new_search, SEARCHES), cpu_each(lambda: "/healthz", 1000))
-            for _ in range(ROUNDS)
-        ]
+        rounds = []
+        for _ in range(ROUNDS):
+            rounds.append((cpu_each(new_search, SEARCHES), cpu_each(lambda: "/healthz", 1000)))
     search, health = map(median, zip(*rounds, strict=True))
     print(f"A new search: {search:.1f} ms of CPU, {search / health:.1f} times /healthz")
 
@@ -68,12 +67,15 @@ def main(data: Path, home: Path | None) -> None:
             [*mopsi.command, "search", "cafe", "--near", "Helsinki"],
             [sys.executable, "-c", "import django.contrib.admin"],
         )
-        runs = [[cpu_of(command, mopsi.environment) for command in commands] for _ in range(7)]
+        runs = []
+        for _ in range(7):
+            runs.append([cpu_of(command, mopsi.environment) for command in commands])
         ours, admin = map(median, zip(*runs, strict=True))
         print(f"mopsi search: {ours:.2f} s, {ours / admin:.1f} times importing Django's admin")
         cpu_of_a_search(mopsi, data)
         one = searches_a_second(mopsi, data, 1)
-        print(f"{searches_a_second(mopsi, data, len(os.sched_getaffinity(0))) / one:.2f} times")
+        all_cores = searches_a_second(mopsi, data, len(os.sched_getaffinity(0)))
+        print(f"{all_cores / one:.2f} times")
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ KINDS = {
     "bakery": "shop=bakery",
 }
 HOURS = ("", "", "24/7", "Mo-Fr 09:00-17:00", "Mo-Sa 10:00-21:00; Su 12:00-18:00")
-WITH_TEXT = 0.2
+SHARE_WITH_TEXT = 0.2
 WORDS_OF_TEXT = 25
 
 
@@ -31,26 +31,26 @@ class Country:
         syllables = ["".join(pair) for pair in product("bdgklmprstv", "aeiou")]
         every_word = ["".join(parts) + "x" for parts in product(syllables, repeat=3)]
         self.words = self._random.sample(every_word, 50_000)
-        self._towns = [Point(60.2, 24.94)] + [
-            Point(self._random.uniform(60.8, 66), self._random.uniform(25.5, 29.5))
-            for _ in range(TOWNS - 1)
-        ]
+        self._towns = [Point(60.2, 24.94)]
+        for _ in range(TOWNS - 1):
+            lat, lon = self._random.uniform(60.8, 66), self._random.uniform(25.5, 29.5)
+            self._towns.append(Point(lat, lon))
         self._zipf = list(accumulate(1 / rank for rank in range(1, len(self.words) + 1)))
         self._made = 0
 
     def somewhere(self) -> Point:
-        """People search where the places are."""
+        """Returns a random point, as likely to be in a town as a place is."""
         [town] = self._random.choices(self._towns, cum_weights=self._zipf[:TOWNS])
         spread = 0.04 * self._random.random()
         lat, lon = self._random.gauss(town.lat, spread), self._random.gauss(town.lon, 2 * spread)
         return Point(lat, lon)
 
     def common_word(self) -> str:
-        """A kind of place, which between 5 and 37 % of all places are."""
+        """Returns a kind of place, which between 5 and 37 % of all places are."""
         return self._random.choices(list(KINDS), cum_weights=self._zipf[: len(KINDS)])[0]
 
     def rare_word(self) -> str:
-        """Between 10 and 600 places in a million have it."""
+        """Returns a word that between 10 and 600 places in a million have."""
         return self._random.choice(self.words[1_000:])
 
     def places(self, count: int) -> Iterator[PointOfInterest]:
@@ -58,7 +58,7 @@ class Country:
             self._made += 1
             kind = self.common_word()
             tags = {"opening_hours": self._random.choice(HOURS)}
-            if self._random.random() < WITH_TEXT:
+            if self._random.random() < SHARE_WITH_TEXT:
                 tags["description"] = f"{self._text(WORDS_OF_TEXT)} {self.common_word()}"
             yield PointOfInterest(
                 id=f"n{self._made}",

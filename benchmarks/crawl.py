@@ -1,4 +1,4 @@
-"""What a crawl lets a search find, and how fast it goes.
+"""Measures what a crawl lets a search find, and how fast it goes.
 
 Usage: python -m benchmarks.crawl finding DATA_FOLDER [--errors]
        python -m benchmarks.crawl speed DATA_FOLDER [SITES]
@@ -29,20 +29,21 @@ PATHS = ("/", "/services", "/prices", "/contact", "/about")
 NAVIGATION = "".join(f'<a href="{path}">{path[1:]}</a> ' for path in PATHS).encode()
 
 
-class Firm(NamedTuple):
+class Business(NamedTuple):
     name: str
     lat: float
     lon: float
     url: str
 
 
-def write_map(path: Path, firms: Iterable[Firm]) -> Path:
-    """Each firm's name, position and site. Its kind says nothing that anyone searches for."""
-    nodes = (
-        f'<node id="{number}" lat="{firm.lat}" lon="{firm.lon}"><tag k="office" v="yes"/>'
-        f'<tag k="name" v={quoteattr(firm.name)}/><tag k="website" v={quoteattr(firm.url)}/></node>'
-        for number, firm in enumerate(firms, 1)
-    )
+def write_map(path: Path, businesses: Iterable[Business]) -> Path:
+    """Writes each business's name, position and site, with a kind that nobody searches for."""
+    nodes = []
+    for number, (name, lat, lon, url) in enumerate(businesses, 1):
+        nodes.append(
+            f'<node id="{number}" lat="{lat}" lon="{lon}"><tag k="office" v="yes"/>'
+            f'<tag k="name" v={quoteattr(name)}/><tag k="website" v={quoteattr(url)}/></node>'
+        )
     path.write_text(f'<osm version="0.6">{"".join(nodes)}</osm>', "utf-8")
     return path
 
@@ -58,14 +59,14 @@ def is_on(url: str, host: str) -> bool:
 def measure_finding(data: Path, show_errors: bool) -> None:
     searches = read_lines(data / "pages" / "searches.jsonl")
     labels = read_lines(data / "pages" / "business.jsonl")
-    firms = []
+    businesses = []
     for one in searches:
         pages = [label for label in labels if is_on(label["url"], one["host"])]
         # The home page, where the archive has it.
         first = min(
             pages, key=lambda label: (label["url"].rstrip("/").count("/"), len(label["url"]))
         )
-        firms.append(Firm(first["names"][0], one["lat"], one["lon"], first["url"]))
+        businesses.append(Business(first["names"][0], one["lat"], one["lon"], first["url"]))
     with scratch_home(MOPSI_PROVIDERS="none") as home:
         from django.core.management import call_command
 
@@ -78,25 +79,28 @@ def measure_finding(data: Path, show_errors: bool) -> None:
             return any(is_on(result.match.url or "", one["host"]) for result in results)
 
         call_command("archive", "add", str(data / "pages" / "business.warc.gz"))
-        call_command("gazetteer", "load", str(write_map(home.with_name("firms.osm"), firms)))
+        call_command(
+            "gazetteer", "load", str(write_map(home.with_name("businesses.osm"), businesses))
+        )
         before = sum(map(is_found, searches))
         call_command("crawl")
         found = list(map(is_found, searches))
         print(f"In the first three, of {len(searches)}: {before} before, {sum(found)} after.")
         print(f"Of the even lines {sum(found[::2])}, of the odd {sum(found[1::2])}.")
-        for one, firm, is_right in list(zip(searches, firms, found, strict=True))[::2]:
+        for one, business, is_right in list(zip(searches, businesses, found, strict=True))[::2]:
             if show_errors and not is_right:  # The odd lines are kept out of tuning.
-                print(f"  {one['q']}: {firm.name}, {firm.url}")
+                print(f"  {one['q']}: {business.name}, {business.url}")
 
 
 def real_sites(data: Path) -> list[tuple[str, list[bytes]]]:
-    """Each firm's name, and its pages with no links but those between PATHS."""
+    """Returns each business's name, and its pages with no links but those between PATHS."""
     from mopsi.management.inputs import read_sources
 
     names = {one["url"]: one.get("names") for one in read_lines(data / "pages" / "business.jsonl")}
     sites: dict[str, list[bytes]] = defaultdict(list)
     for source in read_sources([data / "pages" / "business.warc.gz"]):
-        if named := names.get(source.url):
+        named = names.get(source.url)
+        if named:
             body = re.sub(
                 rb"(?i)<(?:base|i?frame)\b[^>]*>|http-equiv=.?refresh", b"", source.document.body
             )
@@ -104,17 +108,18 @@ def real_sites(data: Path) -> list[tuple[str, list[bytes]]]:
     return list(sites.items())
 
 
-def serve(sites: list[tuple[str, list[bytes]]], count: int) -> tuple[list[Firm], list[str]]:
-    """A server for each site, on a port of its own. Gives the list that they note requests in."""
-    asked: list[str] = []
+def serve(sites: list[tuple[str, list[bytes]]], count: int) -> tuple[list[Business], list[str]]:
+    """Starts a server for each site. Returns the businesses, and a list that logs page requests."""
+    requested: list[str] = []
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self) -> None:
             pages = pages_of[self.server]
-            is_page = self.path in PATHS
-            body = pages[PATHS.index(self.path) % len(pages)] if is_page else b""
-            asked.extend([self.path] * is_page)
-            self.send_response(200 if is_page else 404)
+            status, body = 404, b""
+            if self.path in PATHS:
+                status, body = 200, pages[PATHS.index(self.path) % len(pages)]
+                requested.append(self.path)
+            self.send_response(status)
             self.send_header("Content-Type", "text/html")
             self.send_header("Content-Length", str(len(body)))
             self.end_headers()
@@ -123,32 +128,32 @@ def serve(sites: list[tuple[str, list[bytes]]], count: int) -> tuple[list[Firm],
         def log_message(self, *_: Any) -> None:
             pass
 
-    firms, pages_of = [], dict[object, list[bytes]]()
+    businesses, pages_of = [], dict[object, list[bytes]]()
     for number in range(count):
         server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         name, pages_of[server] = sites[number % len(sites)]
         threading.Thread(target=server.serve_forever, args=(3600,), daemon=True).start()
         url = f"http://127.0.0.1:{server.server_port}/"
-        firms.append(Firm(name, 41.8 + number // 40 / 200, -87.8 + number % 40 / 200, url))
-    return firms, asked
+        businesses.append(Business(name, 41.8 + number // 40 / 200, -87.8 + number % 40 / 200, url))
+    return businesses, requested
 
 
 def measure_speed(data: Path, count: int) -> None:
     with scratch_home(), tempfile.TemporaryDirectory() as folder:
-        firms, asked = serve(real_sites(data), count)
+        businesses, requested = serve(real_sites(data), count)
         mopsi = Installation(Path(folder, "home"), MOPSI_PROVIDERS="none")
-        mopsi.run("gazetteer", "load", write_map(Path(folder, "firms.osm"), firms))
+        mopsi.run("gazetteer", "load", write_map(Path(folder, "businesses.osm"), businesses))
         database = mopsi.home / "mopsi.sqlite3"
         size = database.stat().st_size
         for run in ("First", "Second"):
-            asked.clear()
+            requested.clear()
             started = time.monotonic()
             usage = os.wait4(mopsi.start("crawl").pid, 0)[2]
             seconds, cpu = time.monotonic() - started, usage.ru_utime + usage.ru_stime
-            print(f"{run} run: {len(asked)} pages in {seconds:.0f} s, with {cpu:.0f} s of CPU.")
-            if asked:
-                print(f"  {len(asked) / seconds:.1f} pages a second,", end=" ")
-                print(f"{cpu / len(asked) * 1000:.0f} ms of CPU a page.")
+            print(f"{run} run: {len(requested)} pages in {seconds:.0f} s, with {cpu:.0f} s of CPU.")
+            if requested:
+                print(f"  {len(requested) / seconds:.1f} pages a second,", end=" ")
+                print(f"{cpu / len(requested) * 1000:.0f} ms of CPU a page.")
         with closing(sqlite3.connect(database)) as rows:
             [counted] = rows.execute("SELECT sum(size) FROM crawler_crawledsite").fetchone()
         grown = database.stat().st_size - size

@@ -1,4 +1,4 @@
-"""How far a typed crossing lands from the node that its two streets share on the map.
+"""Measures how far a typed crossing lands from the node that its two streets share on the map.
 
 Usage: python -m benchmarks.crossings MAP.osm.pbf...
 """
@@ -17,17 +17,19 @@ from benchmarks.scratch import scratch_home
 from gazetteer.geometry import Point
 
 ROADS = "trunk primary secondary tertiary unclassified residential living_street pedestrian".split()
-CLOSE_M = 30
+MAX_ERROR_M = 30
 
 
 def junctions(path: Path) -> dict[str, list[Point]]:
     names: defaultdict[Point, set[str]] = defaultdict(set)
     roads = TagFilter(*(("highway", road) for road in ROADS))
     for way in osmium.FileProcessor(path).with_locations().with_filter(roads):
-        if isinstance(way, osmium.osm.Way) and (name := way.tags.get("name")):
-            for node in way.nodes:
-                if node.location.valid():
-                    names[Point(node.lat, node.lon)].add(name)
+        name = way.tags.get("name")
+        if not (name and isinstance(way, osmium.osm.Way)):
+            continue
+        for node in way.nodes:
+            if node.location.valid():
+                names[Point(node.lat, node.lon)].add(name)
     found = defaultdict(list)
     for point, streets in names.items():
         for pair in combinations(sorted(streets), 2):
@@ -44,11 +46,14 @@ def main(paths: list[Path]) -> None:
         errors = []
         for text, points in junctions(path).items():
             spot = current_gazetteer().spot(text, points[0])
-            errors.append(min(map(spot.point.distance_to, points)) if spot else inf)
-        close = sum(error <= CLOSE_M for error in errors) / len(errors)
+            if spot:
+                errors.append(min(map(spot.point.distance_to, points)))
+            else:
+                errors.append(inf)
+        close = sum(error <= MAX_ERROR_M for error in errors) / len(errors)
         print(
             f"{path.name}: {len(errors)} crossings, median {median(errors):.0f} m, "
-            f"{close:.0%} within {CLOSE_M} m, {errors.count(inf)} not found"
+            f"{close:.0%} within {MAX_ERROR_M} m, {errors.count(inf)} not found"
         )
 
 

@@ -1,4 +1,4 @@
-"""Phones and hours, read from the text of pages whose markup gives the right answer.
+"""Scores the phones and hours read from the text of pages whose markup gives the right answer.
 
 python -m benchmarks.details DATA [--errors]
 
@@ -32,6 +32,7 @@ SETS = ("modern", "europe", "reader", "business")
 _MARKUP_ATTRIBUTES = ("itemscope", "itemtype", "itemprop", "typeof")
 _DETAILS = frozenset({"telephone", "openinghours", "openinghoursspecification"})
 _TIME = re.compile(r"\d(?:[:.]\d\d| ?[ap]\.?m\b)\.? ?(?:[-–]|to|bis) ?\d", re.IGNORECASE)
+_NO_LINES = range(0)
 _CLOSED_DAYS = re.compile(r"; [\w,-]+ off|[\w,-]+ off; ")
 
 
@@ -42,7 +43,7 @@ class Trial:
     declared: set[str]
     found: str | None
     is_shown: bool
-    """Whether the visible text has the declared number at all, or any time of day."""
+    """This is true if the visible text has the declared number at all, or any time of day."""
 
 
 def without_markup(page: Page) -> Page:
@@ -59,23 +60,45 @@ def trials(page: Page, lookup: Lookup) -> Iterator[Trial]:
     calls = [unquote(link.href[4:]) for link in page.links if link.href.startswith("tel:")]
     if not calls and not any(_DETAILS & firm.properties.keys() for firm in firms):
         return
-    digits, nowhere = re.sub(r"\D", "", page.text), range(0)
+    digits = re.sub(r"\D", "", page.text)
     services = _services(without_markup(page), lookup)
-    for service in services:
-        own = [firm for firm in firms if _describes(firm, service, len(services) == 1)]
+    is_alone = len(services) == 1
+    linked = []
+    if is_alone:
         linked = [Thing(frozenset(), properties={"telephone": [call]}) for call in calls]
-        for detail, things in (("phone", own), ("tel: link", linked * (len(services) == 1))):
-            country = service.address.country_code or "US"
-            if phones := {find_phone(page, nowhere, country, one) or "" for one in things} - {""}:
+    for service in services:
+        own = [firm for firm in firms if _describes(firm, service, is_alone)]
+        for detail, things in (("phone", own), ("tel: link", linked)):
+            phones = _declared_phones(page, things, service.address.country_code or "US")
+            if phones:
                 is_shown = any(phone[-7:] in digits for phone in phones)
                 yield Trial(page.url, detail, phones, service.phone, is_shown)
-        if weeks := {_open(find_opening_hours(page, nowhere, firm)) for firm in own} - {""}:
-            found = _open(service.opening_hours) or None
+        weeks = _declared_hours(page, own)
+        if weeks:
+            found = _without_closed_days(service.opening_hours) or None
             yield Trial(page.url, "hours", weeks, found, bool(_TIME.search(page.text)))
 
 
+def _declared_phones(page: Page, things: list[Thing], country: str) -> set[str]:
+    phones = set()
+    for thing in things:
+        phone = find_phone(page, _NO_LINES, country, thing)
+        if phone:
+            phones.add(phone)
+    return phones
+
+
+def _declared_hours(page: Page, things: list[Thing]) -> set[str]:
+    weeks = set()
+    for thing in things:
+        hours = _without_closed_days(find_opening_hours(page, _NO_LINES, thing))
+        if hours:
+            weeks.add(hours)
+    return weeks
+
+
 def _services(page: Page, lookup: Lookup) -> Sequence[Service]:
-    """A page with no address is read as the crawler reads a known place's."""
+    """Returns the page's services. One with no address is read whole, as the crawler reads it."""
     found = extract(page, lookup).without_mentions()
     if found.services:
         return found.services
@@ -90,14 +113,14 @@ def _describes(firm: Thing, service: Service, is_alone: bool) -> bool:
     if not written or not service.address.street:
         return is_alone and firm.role in (None, "publisher")
     address = service.address
-    words = {*re.findall(r"\w+", written)}
-    return (address.housenumber or "").lower() in words and not words.isdisjoint(
-        (address.street or "").lower().split()
-    )
+    words = set(re.findall(r"\w+", written))
+    has_number = (address.housenumber or "").lower() in words
+    has_street = not words.isdisjoint((address.street or "").lower().split())
+    return has_number and has_street
 
 
-def _open(hours: str | None) -> str:
-    """Markup leaves out the days on which it is closed."""
+def _without_closed_days(hours: str | None) -> str:
+    """Removes the closed days, which markup leaves out."""
     return _CLOSED_DAYS.sub("", hours or "")
 
 
@@ -105,7 +128,8 @@ def _pages(data: Path) -> Iterator[Page]:
     seen = set()
     for page_set in SETS:
         with (data / f"pages/{page_set}.warc.gz").open("rb") as file:
-            for saved in (record.response.document for record in read_records(file)):
+            for record in read_records(file):
+                saved = record.response.document
                 if saved.url not in seen:
                     seen.add(saved.url)
                     yield Page.parse(saved.body, saved.url, saved.content_type)
@@ -114,14 +138,20 @@ def _pages(data: Path) -> Iterator[Page]:
 def report(results: list[Trial]) -> None:
     for detail in ("phone", "tel: link", "hours"):
         for part, holds in PARTS.items():
-            own = [trial for trial in results if trial.detail == detail and holds(trial.url)]
-            right = sum(trial.found in trial.declared for trial in own)
-            given = sum(bool(trial.found) for trial in own)
-            shown = [trial for trial in own if trial.is_shown]
-            wrong = sum(bool(trial.found) and trial.found not in trial.declared for trial in shown)
+            total = right = given = shown = wrong = 0
+            for trial in results:
+                if trial.detail != detail or not holds(trial.url):
+                    continue
+                is_right = trial.found in trial.declared
+                total += 1
+                right += is_right
+                given += bool(trial.found)
+                if trial.is_shown:
+                    shown += 1
+                    wrong += bool(trial.found) and not is_right
             print(
-                f"{detail:<10}{part:<9} precision {right}/{given}, recall {right}/{len(own)}.",
-                f"The text shows it on {len(shown)}, of which {wrong} are wrong.",
+                f"{detail:<10}{part:<9} precision {right}/{given}, recall {right}/{total}.",
+                f"The text shows it on {shown}, of which {wrong} are wrong.",
             )
 
 
@@ -134,10 +164,13 @@ def main() -> None:
     django.setup()
     from gazetteer.current import current_gazetteer
 
-    results = [one for page in _pages(options.data) for one in trials(page, current_gazetteer())]
-    for trial in results if options.errors else ():
-        if PARTS["tuning"](trial.url) and trial.found not in trial.declared and trial.is_shown:
-            print(trial)
+    results: list[Trial] = []
+    for page in _pages(options.data):
+        results.extend(trials(page, current_gazetteer()))
+    if options.errors:
+        for trial in results:
+            if PARTS["tuning"](trial.url) and trial.found not in trial.declared and trial.is_shown:
+                print(trial)
     report(results)
 
 

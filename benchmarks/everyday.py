@@ -1,4 +1,4 @@
-"""How often an everyday search gives a right first result, by the evaluation data's own scorer.
+"""Measures how often an everyday search gives a right first result, by the data's own scorer.
 
 Usage: python -m benchmarks.everyday DATA [--model FOLDER] [--archive] [--errors]
 
@@ -32,7 +32,9 @@ def score(data: Path, url: str, searches: list[str], errors: bool = False) -> di
         labels = Path(folder, "searches.jsonl")
         labels.write_text("\n".join(searches), encoding="utf-8")
         command = [sys.executable, data.parent / "bin/score-search", labels, "--url", url]
-        output = subprocess.check_output([*map(str, command), *["--errors"] * errors])
+        if errors:
+            command.append("--errors")
+        output = subprocess.check_output(list(map(str, command)))
     return dict(json.loads(output))
 
 

@@ -1,4 +1,4 @@
-"""The CPU time of extraction beside that of parsing alone, and how it grows with the input.
+"""Compares the CPU time of extraction with parsing alone, and shows how it grows with input.
 
 python -m benchmarks.extraction_speed DATA [SET...] [--steps] [--growth]
 """
@@ -38,7 +38,7 @@ STEPS = {
 SETS = ("modern", "europe", "reader")
 USUAL_ENTRIES = 200
 GROWTH = 10
-TEDIOUS = {
+REPETITIVE_TEXTS = {
     "180 KB of numbers": "1 " * 9,
     "10,000 dated lines": "<p>Updated 12 May 2024",
     "10,000 postcodes": "10115 Berlin, ",
@@ -58,7 +58,7 @@ def parse_only(warc: Path) -> int:
 
 
 def extract_all(warc: Path, lookup: Lookup) -> None:
-    """What the command does, in one process."""
+    """Does what the command does, in one process."""
     from mopsi.management.inputs import read_sources
 
     pages = read_sources([warc])
@@ -74,7 +74,7 @@ def cpu_seconds(work: Callable[[], object]) -> float:
 
 
 def run_command(*sources: Path) -> tuple[float, float, int]:
-    """The real command's CPU seconds, its seconds by the clock, and its peak memory in MB."""
+    """Returns the real command's CPU seconds, its elapsed seconds and its peak memory in MB."""
     command = [sys.executable, "-c", "from mopsi.cli import main; main()", "extract"]
     start = time.monotonic()
     process = subprocess.Popen([*command, *map(str, sources)], stdout=subprocess.DEVNULL)
@@ -110,9 +110,10 @@ def time_steps(warc: Path, lookup: Lookup) -> None:
 
         return wrapper
 
-    steps = [(module, name) for module, names in STEPS.items() for name in names.split()]
-    for owner, name in [*steps, (Page, "parse")]:
-        setattr(owner, name, timed(name, getattr(owner, name)))
+    for module, names in STEPS.items():
+        for name in names.split():
+            setattr(module, name, timed(name, getattr(module, name)))
+    Page.parse = timed("parse", Page.parse)  # type: ignore[method-assign]
     pages = timed("(parsing alone)", parse_only)(warc)
     timed("(all)", extract_all)(warc, lookup)
     for name, nanoseconds in spent.most_common():
@@ -120,11 +121,12 @@ def time_steps(warc: Path, lookup: Lookup) -> None:
 
 
 def directory_html(entries: int) -> str:
-    rows = (
-        f"<b>Shop {n}</b><br>{n + 1} Alder Lane, Salem, OR 97301<br>(503) 555-0141<br>"
-        f"Mon-Fri 9am-5pm<br><a href=/{n}><img src=/{n}.jpg></a>"
-        for n in range(entries)
-    )
+    rows = []
+    for n in range(entries):
+        rows.append(
+            f"<b>Shop {n}</b><br>{n + 1} Alder Lane, Salem, OR 97301<br>(503) 555-0141<br>"
+            f"Mon-Fri 9am-5pm<br><a href=/{n}><img src=/{n}.jpg></a>"
+        )
     return f"<title>The best shops</title><div>{''.join(rows)}</div>"
 
 
@@ -140,9 +142,12 @@ def measure_growth(warc: Path, scratch: Path, lookup: Lookup) -> None:
         peak = tracemalloc.get_traced_memory()[1] / 1e6
         tracemalloc.stop()
         print(f"a page of {entries:>5} entries  {seconds:6.2f} s  {peak:5.1f} MB")
-    for name, piece in TEDIOUS.items():
-        pages = (Page.parse(directory_html(1) + piece * count) for count in (10_000, 100_000))
-        short, long = (cpu_seconds(partial(extraction.extract, page, lookup)) for page in pages)
+    for name, piece in REPETITIVE_TEXTS.items():
+        times = []
+        for count in (10_000, 100_000):
+            page = Page.parse(directory_html(1) + piece * count)
+            times.append(cpu_seconds(partial(extraction.extract, page, lookup)))
+        short, long = times
         print(f"{name:<24} {short:6.2f} s, and {long:.2f} s at ten times the size")
     for copies in (1, GROWTH):
         longer = scratch / "longer.warc.gz"

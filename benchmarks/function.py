@@ -1,4 +1,4 @@
-"""Page function, cross-validated by site: python -m benchmarks.function DATA [--train]
+"""Cross-validates the page classifier by site: python -m benchmarks.function DATA [--train]
 
 The gazetteer is what MOPSI_HOME holds.
 """
@@ -34,14 +34,15 @@ from search.archive.warc import read_records
 
 SETS = ("modern", "europe", "business", "reader")
 FOLDS = 5
-FEWEST_SITES = 15
-"""A link's label is a sign if so many sites have it."""
-PULL, LINK_PULL = 1.0, 6.0
-"""How firmly a weight is held to its starting value."""
+MIN_SITES = 15
+"""A link's label is a feature if this many sites have it."""
+PRIOR_STRENGTH, LINK_PRIOR_STRENGTH = 1.0, 6.0
+"""These say how firmly a weight is held to its starting value."""
 NEWTON_STEPS = 12
+MIN_WEIGHT = 0.05
 
 # The labelled pages have few local news reports and few tiny sites, so learning starts from these.
-_OTHERS_WORDS = {
+_USER_CONTENT = {
     "forum markup": 4, "forum software": 4, "forum URL": 3.5, "forum in the title": 2.5,
     "posts with replies": 3.5, "wiki or manual software": 4, "reference URL": 3.5,
     "calls itself an encyclopedia": 4, "footnotes": 1.5,
@@ -58,8 +59,8 @@ _BUSINESS = {
     "invites callers": -1.5, "speaks of itself": -2, "an offer in the URL": -1,
     "days of the week": -1, "event markup": -2, "phone number near the top": -1,
 }  # fmt: skip
-START_OF_PUBLISHER: Features = {BIAS: -3, **_OTHERS_WORDS, **_NEWS, **_BUSINESS}
-START_OF_READING: Features = {**START_OF_PUBLISHER, BIAS: -2, "post markup": 2, "article URL": 2}
+PUBLISHER_PRIOR: Features = {BIAS: -3, **_USER_CONTENT, **_NEWS, **_BUSINESS}
+READING_PRIOR: Features = {**PUBLISHER_PRIOR, BIAS: -2, "post markup": 2, "article URL": 2}
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,13 +85,17 @@ class Example:
         return zlib.crc32(self.site.encode()) % FOLDS
 
     def verdict(self, model: GenreModel, lookup: Lookup, with_addresses: bool = True) -> Function:
-        found = (self.addresses, self.entries) if with_addresses else ([], [])
-        return classify(self.page, self.things, *found, self.name, lookup, model).function
+        addresses, entries = self.addresses, self.entries
+        if not with_addresses:
+            addresses, entries = [], []
+        return classify(
+            self.page, self.things, addresses, entries, self.name, lookup, model
+        ).function
 
 
 def load_examples(data: Path, lookup: Lookup) -> Iterator[Example]:
     sites = tomllib.loads(Path(__file__).with_name("function_labels.toml").read_text())
-    publishers, offers = (set(sites[name].split()) for name in ("publishers", "offers"))
+    publishers, offers = set(sites["publishers"].split()), set(sites["offers"].split())
     for page_set, page, label in _labelled_pages(data):
         kind, function, site = label.get("type"), label.get("function"), site_of(page.url)
         is_reading = None
@@ -104,13 +109,21 @@ def load_examples(data: Path, lookup: Lookup) -> Iterator[Example]:
         names = rank_names(page, name_clues(things, entries, choose_images(page, things)))
         name = names[0].value if names else ""
         yield Example(
-            *(page_set, page, things, addresses, entries, name, page_features(page, things, name)),
-            *(function, is_reading, site in publishers or kind in ("forum", "documentation")),
+            page_set=page_set,
+            page=page,
+            things=things,
+            addresses=addresses,
+            entries=entries,
+            name=name,
+            features=page_features(page, things, name),
+            function=function,
+            is_reading=is_reading,
+            is_publishers=site in publishers or kind in ("forum", "documentation"),
         )
 
 
 def _labelled_pages(data: Path) -> Iterator[tuple[str, Page, dict[str, str]]]:
-    """Each once, with the labels of every set that it is in."""
+    """Yields each page once, with the labels of every set that it is in."""
     labels: dict[str, dict[str, str]] = defaultdict(dict)
     for page_set in SETS:
         with (data / f"pages/{page_set}.jsonl").open(encoding="utf-8") as rows:
@@ -118,57 +131,79 @@ def _labelled_pages(data: Path) -> Iterator[tuple[str, Page, dict[str, str]]]:
                 labels[row["url"]] |= row
     for page_set in SETS:
         with (data / f"pages/{page_set}.warc.gz").open("rb") as file:
-            for saved in (record.response.document for record in read_records(file)):
-                if label := labels.pop(saved.url, None):
+            for record in read_records(file):
+                saved = record.response.document
+                label = labels.pop(saved.url, None)
+                if label:
                     yield page_set, Page.parse(saved.body, saved.url, saved.content_type), label
 
 
 def train(examples: list[Example]) -> GenreModel:
-    seen = {(name, example.site) for example in examples for name in example.features}
-    sites = Counter(name for name, _ in seen)
-    names = [n for n in sorted(sites) if sites[n] >= FEWEST_SITES or not n.startswith(LINK_PREFIX)]
-    reading = [(e, e.is_reading) for e in examples if e.is_reading is not None]
+    sites_with_feature = defaultdict(set)
+    reading, publishers = [], []
+    for example in examples:
+        for name in example.features:
+            sites_with_feature[name].add(example.site)
+        if example.is_reading is not None:
+            reading.append((example, example.is_reading))
+        publishers.append((example, example.is_publishers))
+    names = set(READING_PRIOR)
+    for name, sites in sites_with_feature.items():
+        if len(sites) >= MIN_SITES or not name.startswith(LINK_PREFIX):
+            names.add(name)
     return GenreModel(
-        _fit(reading, sorted({*names, *START_OF_READING}), START_OF_READING),
-        _fit([(e, e.is_publishers) for e in examples], [*START_OF_PUBLISHER], START_OF_PUBLISHER),
+        _fit(reading, sorted(names), READING_PRIOR),
+        _fit(publishers, list(PUBLISHER_PRIOR), PUBLISHER_PRIOR),
     )
 
 
 def _fit(labelled: list[tuple[Example, bool]], names: list[str], start: Features) -> Features:
-    """Logistic regression with a Gaussian prior around `start`. A site's pages share one vote."""
+    """Fits a logistic regression with a prior around `start`. A site's pages share one vote."""
     pages = Counter(example.site for example, _ in labelled)
-    votes = np.array([pages[example.site] ** -0.5 for example, _ in labelled])
-    features = np.array(
-        [[e.features.get(name, name == BIAS) for name in names] for e, _ in labelled]
-    )
-    truth = np.array([answer for _, answer in labelled], float)
+    rows, site_shares, answers = [], [], []
+    for example, answer in labelled:
+        rows.append([example.features.get(name, name == BIAS) for name in names])
+        site_shares.append(pages[example.site] ** -0.5)
+        answers.append(answer)
+    features, votes, truth = np.array(rows), np.array(site_shares), np.array(answers, float)
     prior = np.array([start.get(name, 0) for name in names], float)
-    pull = np.array([LINK_PULL if name.startswith(LINK_PREFIX) else PULL for name in names])
+    is_link = [name.startswith(LINK_PREFIX) for name in names]
+    strength = np.where(is_link, LINK_PRIOR_STRENGTH, PRIOR_STRENGTH)
     weights = np.zeros(len(names))
     for _ in range(NEWTON_STEPS):
-        chances = 1 / (1 + np.exp(-features @ weights))
-        slope = features.T @ (votes * (chances - truth)) + pull * (weights - prior)
-        curvature = (features.T * votes * chances * (1 - chances)) @ features + np.diag(pull)
-        weights -= np.linalg.solve(curvature, slope)
-    rounded = zip(names, weights.round(2).tolist(), strict=True)
-    return {name: weight for name, weight in rounded if abs(weight) >= 0.05 or name == BIAS}
+        probabilities = 1 / (1 + np.exp(-features @ weights))
+        gradient = features.T @ (votes * (probabilities - truth)) + strength * (weights - prior)
+        hessian = (features.T * votes * probabilities * (1 - probabilities)) @ features
+        hessian += np.diag(strength)
+        weights -= np.linalg.solve(hessian, gradient)
+    kept = {}
+    for name, weight in zip(names, weights.round(2).tolist(), strict=True):
+        if abs(weight) >= MIN_WEIGHT or name == BIAS:
+            kept[name] = weight
+    return kept
 
 
 def report(examples: list[Example], lookup: Lookup) -> None:
-    models = [train([e for e in examples if e.fold != fold]) for fold in range(FOLDS)]
+    models = []
+    for fold in range(FOLDS):
+        models.append(train([example for example in examples if example.fold != fold]))
     for page_sets in (("modern",), ("modern", "europe")):
         right = defaultdict(list)
-        for e in examples:
-            if e.function and e.page_set in page_sets:
-                right[e.function].append(e.verdict(models[e.fold], lookup) == e.function)
+        for example in examples:
+            if example.function and example.page_set in page_sets:
+                right[example.function].append(
+                    example.verdict(models[example.fold], lookup) == example.function
+                )
         recalls = ", ".join(f"{name} {sum(hits)}/{len(hits)}" for name, hits in right.items())
         print(f"{' and '.join(page_sets)}: {mean(map(mean, right.values())):.3f} ({recalls})")
     print("With every address hidden, the share judged rightly as an offer or as reading:")
     groups = defaultdict(list)
-    for e in examples:
-        if e.is_reading is not None:
-            is_dropped = e.verdict(models[e.fold], lookup, False) is Function.NON_SERVICE
-            groups[e.is_reading, e.page_set].append(is_dropped == e.is_reading)
+    for example in examples:
+        if example.is_reading is not None:
+            is_dropped = (
+                example.verdict(models[example.fold], lookup, False) is Function.NON_SERVICE
+            )
+            groups[example.is_reading, example.page_set].append(is_dropped == example.is_reading)
     for (is_reading, page_set), hits in sorted(groups.items()):
         truth = "reading" if is_reading else "offer"
         print(f"  {truth:<8}{page_set:<9}{mean(hits):.3f} of {len(hits)}")

@@ -1,4 +1,4 @@
-"""How loading, start-up and look-ups grow with the number of addresses, on generated data.
+"""Measures how loading, start-up and look-ups grow with the number of generated addresses.
 
 Usage: python -m benchmarks.gazetteer [--format csv|ryhti|geojson|pbf] [COUNT...]
 """
@@ -38,27 +38,32 @@ COMMON_NAMES, COMMON_SHARE = 2_000, 0.3  # Many towns have their own Church Stre
 
 def finnish_towns() -> list[Town]:
     table = built_in_tables().towns
-    places = [table[row] for _, row in table.within(Point(64.5, 26), 700_000)]
-    return [p.town for p in places if p.town.country_code == "FI" and not p.part_of]
+    towns = []
+    for _, row in table.within(Point(64.5, 26), 700_000):
+        place = table[row]
+        if place.town.country_code == "FI" and not place.part_of:
+            towns.append(place.town)
+    return towns
 
 
 def houses(count: int) -> Iterator[HouseRecord]:
-    """Streets of 5 to 40 houses, in and around Finland's towns by their size."""
-    chance, towns = random.Random(1), finnish_towns()
+    """Yields streets of 5 to 40 houses, in and around Finland's towns by their size."""
+    rng, towns = random.Random(1), finnish_towns()
 
     def new_name() -> str:
-        return "".join(chance.choices(SYLLABLES, k=4)).title() + "n" + chance.choice(STREET_TYPES)
+        return "".join(rng.choices(SYLLABLES, k=4)).title() + "n" + rng.choice(STREET_TYPES)
 
-    common, people = [new_name() for _ in range(COMMON_NAMES)], sum(t.population for t in towns)
+    common = [new_name() for _ in range(COMMON_NAMES)]
+    people = sum(town.population for town in towns)
     for at, town in enumerate(towns):
         left, taken = count * town.population // people + 1, set()
         while left > 0:
-            street = chance.choice(common) if chance.random() < COMMON_SHARE else new_name()
+            street = rng.choice(common) if rng.random() < COMMON_SHARE else new_name()
             if street in taken:
                 continue
             taken.add(street)
-            out, turn = chance.expovariate(1 / radius_m(town.population)), chance.uniform(0, tau)
-            heading, length = chance.uniform(0, tau), min(left, chance.randint(5, 40))
+            out, turn = rng.expovariate(1 / radius_m(town.population)), rng.uniform(0, tau)
+            heading, length = rng.uniform(0, tau), min(left, rng.randint(5, 40))
             left -= length
             for number in range(1, length + 1):
                 north = out * cos(turn) + number * HOUSE_STEP_M * cos(heading)
@@ -74,8 +79,9 @@ def houses(count: int) -> Iterator[HouseRecord]:
 def write_csv(path: Path, rows: Iterable[HouseRecord]) -> None:
     with path.open("w", encoding="utf-8") as file:
         file.write("LON,LAT,NUMBER,STREET,UNIT,CITY,DISTRICT,REGION,POSTCODE,ID,HASH\n")
-        for at, h in enumerate(rows):
-            file.write(f"{h.lon},{h.lat},{h.number},{h.street},,{h.city},,,{h.postcode},,{at:x}\n")
+        for at, house in enumerate(rows):
+            address = f"{house.number},{house.street},,{house.city},,,{house.postcode}"
+            file.write(f"{house.lon},{house.lat},{address},,{at:x}\n")
 
 
 def write_ryhti(path: Path, rows: Iterable[HouseRecord]) -> None:
@@ -87,19 +93,20 @@ def write_ryhti(path: Path, rows: Iterable[HouseRecord]) -> None:
             "address_name_fin,address_name_swe,number_part_of_address_number,postal_code,"
             "postal_office_fin,location_srid,location_geometry_data\n"
         )
-        for h in rows:
-            point = "POINT ({:.2f} {:.2f})".format(*project(h.lat, h.lon))
-            file.write(f"{h.street},,{h.number},{h.postcode},{h.city.upper()},3067,{point}\n")
+        for house in rows:
+            point = "POINT ({:.2f} {:.2f})".format(*project(house.lat, house.lon))
+            address = f"{house.street},,{house.number},{house.postcode},{house.city.upper()}"
+            file.write(f"{address},3067,{point}\n")
 
 
 def write_geojson(path: Path, rows: Iterable[HouseRecord]) -> None:
     with gzip.open(path, "wt", 1, "utf-8") as file:
-        for h in rows:
-            fields = {"number": h.number, "street": h.street, "city": h.city}
+        for house in rows:
+            fields = {"number": house.number, "street": house.street, "city": house.city}
             feature = {
                 "type": "Feature",
-                "properties": fields | {"postcode": h.postcode, "unit": "", "region": ""},
-                "geometry": {"type": "Point", "coordinates": [h.lon, h.lat]},
+                "properties": fields | {"postcode": house.postcode, "unit": "", "region": ""},
+                "geometry": {"type": "Point", "coordinates": [house.lon, house.lat]},
             }
             file.write(json.dumps(feature) + "\n")
 
@@ -109,16 +116,18 @@ def write_pbf(path: Path, rows: Iterable[HouseRecord]) -> None:
 
     keys = [f"addr:{part}" for part in ("street", "housenumber", "postcode", "city")]
     with osmium.SimpleWriter(osmium.io.File(str(path), "pbf")) as writer:
-        for at, h in enumerate(rows, 1):
-            tags = dict(zip(keys, h[2:6], strict=True))
-            writer.add_node(osmium.osm.mutable.Node(id=at, location=(h.lon, h.lat), tags=tags))
+        for at, house in enumerate(rows, 1):
+            tags = dict(zip(keys, house[2:6], strict=True))
+            writer.add_node(
+                osmium.osm.mutable.Node(id=at, location=(house.lon, house.lat), tags=tags)
+            )
 
 
 WRITERS = {"csv": write_csv, "ryhti": write_ryhti, "geojson": write_geojson, "pbf": write_pbf}
 
 
 def run(home: Path, *arguments: str | Path) -> tuple[float, float, float]:
-    """The command's seconds, CPU seconds and peak megabytes."""
+    """Runs a command, and returns its seconds, CPU seconds and peak megabytes."""
     environment = os.environ | {"MOPSI_HOME": str(home), "MOPSI_OFFLINE": "1"}
     started, quiet = time.monotonic(), subprocess.DEVNULL
     process = subprocess.Popen([*MOPSI, *arguments], env=environment, stdout=quiet, stderr=quiet)
@@ -129,7 +138,7 @@ def run(home: Path, *arguments: str | Path) -> tuple[float, float, float]:
 
 
 def start_up(home: Path) -> float:
-    """A whole search from the command line, which opens the gazetteer."""
+    """Returns the CPU seconds of a search from the command line, which opens the gazetteer."""
     return median(run(home, "search", "pizza", "--near", "Joensuu")[1] for _ in range(STARTS))
 
 
@@ -143,11 +152,19 @@ def measure_look_ups(home: Path, sample: Sequence[HouseRecord]) -> None:
         assert gazetteer.covers(place.point) and region_for(place)
         return place
 
+    def geocode(house: HouseRecord) -> Location:
+        return gazetteer.geocode(f"{house.street} {house.number}, {house.postcode} {house.city}")[0]
+
+    def geocode_without_postcode(house: HouseRecord) -> Location:
+        return gazetteer.geocode(f"{house.street} {house.number} {house.city}")[0]
+
     ways: dict[str, Callable[[HouseRecord], Any]] = {
-        "pin": lambda h: gazetteer.pin(Address(h.street, h.number, h.postcode, h.city)),
-        "geocode": lambda h: gazetteer.geocode(f"{h.street} {h.number}, {h.postcode} {h.city}")[0],
-        "geocode, no postcode": lambda h: gazetteer.geocode(f"{h.street} {h.number} {h.city}")[0],
-        "reverse": lambda h: gazetteer.reverse(Point(h.lat, h.lon)),
+        "pin": lambda house: gazetteer.pin(
+            Address(house.street, house.number, house.postcode, house.city)
+        ),
+        "geocode": geocode,
+        "geocode, no postcode": geocode_without_postcode,
+        "reverse": lambda house: gazetteer.reverse(Point(house.lat, house.lon)),
         "reverse, covers and region": locate,
     }
     for name, ask in ways.items():
@@ -158,11 +175,12 @@ def measure_look_ups(home: Path, sample: Sequence[HouseRecord]) -> None:
             milliseconds.append((time.process_time() - started) * 1000)
             is_there = found.point.distance_to(Point(house.lat, house.lon)) < 1
             right += is_there and found.address.street == house.street
-        print(
-            f"  {name}: median {median(milliseconds):.2f} ms,"
-            f" 95th percentile {quantiles(milliseconds, n=20)[-1]:.2f} ms"
-            + ("" if ask is locate else f", {right / len(sample):.1%} right")
-        )
+
+        slow = quantiles(milliseconds, n=20)[-1]
+        line = f"  {name}: median {median(milliseconds):.2f} ms, 95th percentile {slow:.2f} ms"
+        if ask is not locate:
+            line += f", {right / len(sample):.1%} right"
+        print(line)
 
 
 def measure(count: int, kind: str, scratch: Path) -> None:

@@ -1,4 +1,4 @@
-"""How well listings are merged, cross-validated: python -m benchmarks.identity DATA
+"""Cross-validates the merging of listings: python -m benchmarks.identity DATA
 
 With --write, it also learns the shipped weights from all the pairs.
 """
@@ -25,9 +25,9 @@ if TYPE_CHECKING:
     from search.places.identity.profile import Profile
 
 FOLDS = 5
-PENALTY = 0.3
+REGULARISATION = 0.3
 NEIGHBOUR_WEIGHT = 0.5
-FEWEST_NAMES = 3
+MIN_NAMES_WITH_WORD = 3
 """A word that fewer names have counts as rare."""
 
 Name = tuple[str, ...]
@@ -41,7 +41,7 @@ class LabelledPair:
 
 
 def read_profiles(path: Path) -> Iterator["Profile"]:
-    """As loading the file would store them."""
+    """Yields the profiles of a file's places, as loading it would store them."""
     from search.places.identity.profile import Profile
     from search.sources.map_data.source import MapData
 
@@ -53,20 +53,27 @@ def read_profiles(path: Path) -> Iterator["Profile"]:
                 yield Profile.of(listing)
 
 
+def _grid_cell(lat: float, lon: float) -> tuple[float, float]:
+    return round(lat, 2), round(lon, 2)
+
+
 def read_pairs(data: Path) -> list[LabelledPair]:
-    """Each pair lies by itself on a grid."""
-    first, second = (
-        {(round(one.lat, 2), round(one.lon, 2)): one for one in read_profiles(path)}
-        for path in sorted(data.glob("places/pairs-*.geojsonl"))
-    )
-    rows = map(json.loads, (data / "places/pairs.jsonl").read_text("utf-8").splitlines())
-    spots = (((round(row["lat"], 2), round(row["lon"], 2)), row["same"]) for row in rows)
-    return [LabelledPair(first[spot], second[spot], same) for spot, same in spots]
+    """Returns the labelled pairs. Each has a grid cell of its own, by which it is found."""
+    files = []
+    for path in sorted(data.glob("places/pairs-*.geojsonl")):
+        files.append({_grid_cell(one.lat, one.lon): one for one in read_profiles(path)})
+    first, second = files
+    pairs = []
+    for line in (data / "places/pairs.jsonl").read_text("utf-8").splitlines():
+        row = json.loads(line)
+        cell = _grid_cell(row["lat"], row["lon"])
+        pairs.append(LabelledPair(first[cell], second[cell], row["same"]))
+    return pairs
 
 
 @dataclass(frozen=True, slots=True)
 class Maps:
-    """Unlabelled. Their names give the counts of words, and their neighbours more examples."""
+    """Unlabelled maps, whose names give word counts and whose neighbours give more examples."""
 
     names: set[Name]
     neighbours: list[LabelledPair]
@@ -76,8 +83,11 @@ def read_maps(data: Path) -> Maps:
     names: set[Name] = set()
     neighbours: list[LabelledPair] = []
     for path in sorted([*data.glob("osm/*"), *data.glob("places/*.parquet")]):
-        profiles = [profile for profile in read_profiles(path) if profile.words]
-        names |= {profile.words for profile in profiles}
+        profiles = []
+        for profile in read_profiles(path):
+            if profile.words:
+                profiles.append(profile)
+                names.add(profile.words)
         neighbours += _neighbours(profiles)
     return Maps(names, neighbours)
 
@@ -105,10 +115,14 @@ def learn(pairs: Sequence[LabelledPair], maps: Maps) -> "Comparison":
     from search.places.identity import comparison
     from search.places.identity.names import Rarity
 
-    both = ((*pair.first.words, *pair.second.words) for pair in pairs)
-    counts = Counter(word for name in (*maps.names, *both) for word in set(name))
-    rarity = Rarity({word: count for word, count in counts.items() if count >= FEWEST_NAMES})
-    examples = [(one, 1.0) for one in pairs] + [(one, NEIGHBOUR_WEIGHT) for one in maps.neighbours]
+    counts: Counter[str] = Counter()
+    for name in maps.names:
+        counts.update(set(name))
+    for one in pairs:
+        counts.update({*one.first.words, *one.second.words})
+    rarity = Rarity({word: count for word, count in counts.items() if count >= MIN_NAMES_WITH_WORD})
+    examples = [(one, 1.0) for one in pairs]
+    examples += [(one, NEIGHBOUR_WEIGHT) for one in maps.neighbours]
     rows, labels, shares = [], [], []
     for one, share in examples:
         pair = comparison.Pair(one.first, one.second, rarity)
@@ -116,10 +130,12 @@ def learn(pairs: Sequence[LabelledPair], maps: Maps) -> "Comparison":
             rows.append(comparison.evidence(pair))
             labels.append(one.same)
             shares.append(share)
-    model = LogisticRegression(C=1 / PENALTY, fit_intercept=False, max_iter=1000)
+    model = LogisticRegression(C=1 / REGULARISATION, fit_intercept=False, max_iter=1000)
     model.fit([list(row.values()) for row in rows], labels, shares)
-    weights = dict(zip(rows[0], map(float, model.coef_[0]), strict=True))
-    return comparison.Comparison({name: round(w, 2) for name, w in weights.items()}, rarity)
+    weights = {}
+    for name, weight in zip(rows[0], model.coef_[0], strict=True):
+        weights[name] = round(float(weight), 2)
+    return comparison.Comparison(weights, rarity)
 
 
 def is_merged(pair: LabelledPair, comparison: "Comparison") -> bool:
@@ -129,16 +145,21 @@ def is_merged(pair: LabelledPair, comparison: "Comparison") -> bool:
 
 
 def cross_validate(pairs: Sequence[LabelledPair], maps: Maps) -> tuple[list[bool], list[bool]]:
-    """Whether each pair, and each two neighbours, are merged by what was learnt without them."""
+    """Returns whether each pair, and each two neighbours, are merged when left out of training."""
     merged: dict[int, bool] = {}
-    lost: list[bool] = []
+    wrongly_merged: list[bool] = []
     folds = StratifiedKFold(FOLDS, shuffle=True, random_state=0)
-    for fold, (learnt, tried) in enumerate(folds.split(pairs, [pair.same for pair in pairs])):
-        others = [one for n, one in enumerate(maps.neighbours) if n % FOLDS != fold]
-        comparison = learn([pairs[number] for number in learnt], replace(maps, neighbours=others))
-        merged |= {number: is_merged(pairs[number], comparison) for number in tried}
-        lost += [is_merged(one, comparison) for one in maps.neighbours[fold::FOLDS]]
-    return [merged[number] for number in range(len(pairs))], lost
+    labels = [pair.same for pair in pairs]
+    for fold, (training, testing) in enumerate(folds.split(pairs, labels)):
+        other_neighbours = list(maps.neighbours)
+        del other_neighbours[fold::FOLDS]
+        training_pairs = [pairs[number] for number in training]
+        comparison = learn(training_pairs, replace(maps, neighbours=other_neighbours))
+        for number in testing:
+            merged[number] = is_merged(pairs[number], comparison)
+        for one in maps.neighbours[fold::FOLDS]:
+            wrongly_merged.append(is_merged(one, comparison))
+    return [merged[number] for number in range(len(pairs))], wrongly_merged
 
 
 def figures(pairs: Sequence[LabelledPair], merged: Iterable[bool]) -> dict[str, float]:
@@ -154,10 +175,10 @@ def figures(pairs: Sequence[LabelledPair], merged: Iterable[bool]) -> dict[str, 
 def write(comparison: "Comparison") -> None:
     from search.places.identity.comparison import FORMAT, WEIGHTS_PATH
 
-    having = defaultdict(list)
+    words_by_count = defaultdict(list)
     for word, count in sorted(comparison.rarity.counts.items(), key=lambda one: (-one[1], one[0])):
-        having[count].append(word)
-    words = {count: " ".join(some) for count, some in having.items()}
+        words_by_count[count].append(word)
+    words = {count: " ".join(some) for count, some in words_by_count.items()}
     stored = {"format": FORMAT, "weights": comparison.weights, "words": words}
     WEIGHTS_PATH.write_text(json.dumps(stored, indent=1, ensure_ascii=False) + "\n", "utf-8")
 
@@ -170,13 +191,15 @@ def main() -> None:
     options = parser.parse_args()
     with scratch_home():
         pairs, maps = read_pairs(options.data), read_maps(options.data)
-        merged, lost = cross_validate(pairs, maps)
+        merged, wrongly_merged = cross_validate(pairs, maps)
         for pair, is_one in zip(pairs, merged, strict=True):
             if options.errors and is_one != pair.same:
                 verdict = "merged" if is_one else "left apart"
                 print(verdict, pair.first.name, pair.second.name, sep=" | ", file=sys.stderr)
         print(json.dumps(figures(pairs, merged)))
-        print(f"{sum(lost)} of {len(lost)} neighbours with like names were merged")
+        print(
+            f"{sum(wrongly_merged)} of {len(wrongly_merged)} neighbours with like names were merged"
+        )
         if options.write:
             write(learn(pairs, maps))
 

@@ -1,4 +1,4 @@
-"""How long a search of known places takes, as their number grows.
+"""Measures how long a search of known places takes, as their number grows.
 
 Usage: python -m benchmarks.known_places [COUNT...]
 
@@ -30,7 +30,7 @@ def store(country: Country, count: int) -> None:
 
 
 def milliseconds(country: Country, word: Callable[[], str]) -> tuple[float, float]:
-    """The median and the 95th percentile."""
+    """Returns the median and the 95th percentile of the searches' times."""
     from search import pipeline
     from search.formats.geojson import feature_collection
     from search.places.revision import places_changed

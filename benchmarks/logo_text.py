@@ -1,4 +1,4 @@
-"""What reading the logo adds, on the only evaluation pages that come with their image files.
+"""Measures what reading the logo adds, on the only evaluation pages that have their image files.
 
 python -m benchmarks.logo_text DATA
 
@@ -41,22 +41,22 @@ def main() -> None:
         if source.url not in urls:
             continue
         right = set(map(exact_key, names[site_of(source.url)]))
-        plain, helped = (
-            extract(source.parse(), current_gazetteer(), load_image=source.load_image, ocr=ocr)
-            for ocr in (False, True)
-        )
+        gazetteer, load_image = current_gazetteer(), source.load_image
+        without_ocr = extract(source.parse(), gazetteer, load_image=load_image, ocr=False)
+        with_ocr = extract(source.parse(), gazetteer, load_image=load_image, ocr=True)
         counts["pages"] += 1
-        counts["right without OCR"] += exact_key(plain.name or "") in right
-        counts["right with OCR"] += exact_key(helped.name or "") in right
-        if logo := plain.logo and source.load_image(plain.logo):
+        counts["right without OCR"] += exact_key(without_ocr.name or "") in right
+        counts["right with OCR"] += exact_key(with_ocr.name or "") in right
+        logo = without_ocr.logo and load_image(without_ocr.logo)
+        if logo:
             start = time.process_time()
             text = read_logo(logo)
             seconds.append(time.process_time() - start)
             counts["with a logo file"] += 1
-            counts["of those, in doubt"] += is_doubtful(plain.names)
+            counts["of those, in doubt"] += is_doubtful(without_ocr.names)
             counts["of those, right from the logo alone"] += exact_key(text) in right
-        if plain.name != helped.name:
-            print(f"{source.url}: {plain.name} became {helped.name}")
+        if without_ocr.name != with_ocr.name:
+            print(f"{source.url}: {without_ocr.name} became {with_ocr.name}")
     for label, count in counts.items():
         print(f"{label:<38}{count:3}")
     print(f"median CPU seconds a logo {sorted(seconds)[len(seconds) // 2]:.2f}")

@@ -1,4 +1,4 @@
-"""The memory of all of a server's processes: after known places, and at the peak of web searches.
+"""Measures a whole server's memory: after searches of known places, and during web searches.
 
 Usage: python -m benchmarks.memory DATA_FOLDER [HOME]
 
@@ -31,12 +31,14 @@ LARGE_PICTURE = (4000, 3000)
 def real_pages(data: Path) -> list[Reply]:
     from mopsi.management.inputs import read_sources
 
-    documents = (one.document for one in read_sources([data / "pages" / "modern.warc.gz"]))
-    return [Reply(one.body, one.content_type or "text/html") for one in documents]
+    pages = []
+    for source in read_sources([data / "pages" / "modern.warc.gz"]):
+        pages.append(Reply(source.document.body, source.document.content_type or "text/html"))
+    return pages
 
 
 def new_results(sites: list[Site], pages: Iterator[Reply], numbers: Iterator[int]) -> list[str]:
-    """At addresses that no cache has."""
+    """Serves the next pages at URLs that no cache has, and returns those URLs."""
     path = f"/{next(numbers)}"
     for site in sites:
         site.pages[path] = next(pages)
@@ -61,7 +63,9 @@ def main(data: Path, home: Path | None) -> None:
                 each = " + ".join(f"{one:.0f}" for one in megabytes_each(server))
                 print(f"After {total} new searches: {megabytes(server):.0f} MB ({each})")
 
-        sites = [running.enter_context(Site({}, 0.1, f"127.0.1.{n + 1}")) for n in range(PAGES)]
+        sites = []
+        for number in range(1, PAGES + 1):
+            sites.append(running.enter_context(Site({}, 0.1, f"127.0.1.{number}")))
         engine = running.enter_context(Searxng(lambda _: new_results(sites, pages, numbers)))
         mopsi.settings |= {"MOPSI_SEARXNG_URL": engine.url, "MOPSI_DEADLINE": "120"}
         server = running.enter_context(mopsi.serve())

@@ -58,10 +58,10 @@ class Example:
     phrases: Options = field(default_factory=dict)
     evidence: Options = field(default_factory=dict)
     choices: dict[str, list[Candidate]] = field(default_factory=dict)
-    """By method, from models that never saw this site."""
+    """These are each method's candidates, from models that never saw this site."""
 
     def bare(self) -> "Example":
-        """As a site without markup, meta tags or a domain of its own would have it."""
+        """Returns the example as if its site had no markup, meta tags or domain of its own."""
         page = copy(self.page)
         page.url, page.meta = "", {}
         return replace(self, page=page, clues=replace(self.clues, things=()), is_bare=True)
@@ -85,24 +85,32 @@ def read_examples(data: Path, lookup: Lookup) -> Iterator[Example]:
         rows = (data / "pages" / f"{page_set}.jsonl").read_text(encoding="utf-8").splitlines()
         labels = {row["url"]: row.get("names") for row in map(json.loads, rows)}
         for source in read_sources([data / "pages" / f"{page_set}.warc.gz"]):
-            if names := labels.get(source.url):
-                page = source.parse()
-                things = read_markup(page)
-                entries = find_entries(page, find_addresses(page, things, lookup))
-                clues = name_clues(things, entries, choose_images(page, things))
-                example = Example(page_set, page, clues, names, Host.of(page).label)
-                yield from (example, example.bare())
+            names = labels.get(source.url)
+            if not names:
+                continue
+            page = source.parse()
+            things = read_markup(page)
+            entries = find_entries(page, find_addresses(page, things, lookup))
+            clues = name_clues(things, entries, choose_images(page, things))
+            example = Example(page_set, page, clues, names, Host.of(page).label)
+            yield example
+            yield example.bare()
 
 
 def learn_patterns(examples: Sequence[Example]) -> frozenset[str]:
-    names = (name.split() for example in examples for name in example.names)
-    return frozenset(pattern_of(words) for words in names if len(words) <= MAX_NGRAM_WORDS)
+    patterns = set()
+    for example in examples:
+        for name in example.names:
+            words = name.split()
+            if len(words) <= MAX_NGRAM_WORDS:
+                patterns.add(pattern_of(words))
+    return frozenset(patterns)
 
 
 def learn_weights(
     examples: Sequence[Example], options_of: Callable[[Example], Options]
 ) -> Features:
-    """Logistic regression over each page's candidates and "none of these", which scores 0."""
+    """Fits a logistic regression over each page's candidates and "none", which scores 0."""
     rows: list[Features] = []
     is_right: list[bool] = []
     starts = []
@@ -110,7 +118,9 @@ def learn_weights(
         options = options_of(example)
         verdicts = [example.is_right(name) for name in options]
         starts.append(len(rows))
-        rows += [{}, *(features | {BIAS: 1} for features in options.values())]
+        rows.append({})
+        for features in options.values():
+            rows.append(features | {BIAS: 1})
         is_right += [not any(verdicts), *verdicts]
     vectoriser = DictVectorizer()
     matrix, right = vectoriser.fit_transform(rows), np.array(is_right)
@@ -132,22 +142,26 @@ def learn_weights(
 
 
 def folds(examples: Sequence[Example]) -> Iterator[tuple[list[Example], list[Example]]]:
-    """The examples to learn from, and those to try."""
+    """Yields the training examples and the test examples of each fold."""
     by_fold = defaultdict(list)
     for example in examples:
         by_fold[example.fold].append(example)
-    for fold, tried in by_fold.items():
-        yield [e for other, some in by_fold.items() if other != fold for e in some], tried
+    for fold, testing in by_fold.items():
+        training = []
+        for other_fold, some in by_fold.items():
+            if other_fold != fold:
+                training.extend(some)
+        yield training, testing
 
 
 def cross_validate(examples: Sequence[Example]) -> None:
-    for known, tried in folds(examples):
-        patterns = learn_patterns(known)
-        for example in tried:
+    for training, testing in folds(examples):
+        patterns = learn_patterns(training)
+        for example in testing:
             example.phrases = describe_phrases(example.page, patterns)
-    for known, tried in folds(examples):
-        weights = learn_weights(known, lambda example: example.phrases)
-        for example in tried:
+    for training, testing in folds(examples):
+        weights = learn_weights(training, lambda example: example.phrases)
+        for example in testing:
             by_titler = rank(example.phrases, weights)
             example.choices = {
                 "title tag as it is": [Candidate(example.page.title, 0)],
@@ -157,30 +171,32 @@ def cross_validate(examples: Sequence[Example]) -> None:
             evidence = NameEvidence(example.page, example.clues)
             evidence.add_slow_sources(by_titler.copy)
             example.evidence = evidence.describe()
-    for known, tried in folds(examples):
-        weights = learn_weights(known, lambda example: example.evidence)
-        for example in tried:
+    for training, testing in folds(examples):
+        weights = learn_weights(training, lambda example: example.evidence)
+        for example in testing:
             example.choices["combination"] = rank(example.evidence, weights)
     _add_site_names([example for example in examples if not example.is_bare])
 
 
 def _add_site_names(examples: Sequence[Example]) -> None:
-    sure = defaultdict(list)
+    confident = defaultdict(list)
     for example in examples:
         if not is_doubtful(example.choices["combination"]):
-            sure[site_of(example.page.url)].append(example)
+            confident[site_of(example.page.url)].append(example)
     for example in examples:
-        others = [other for other in sure[site_of(example.page.url)] if other is not example]
-        example.choices["with the site's other pages"] = with_site_names(
-            example.choices["combination"], [o.choices["combination"][0].value for o in others]
-        )
+        site_names = []
+        for other in confident[site_of(example.page.url)]:
+            if other is not example:
+                site_names.append(other.choices["combination"][0].value)
+        combined = with_site_names(example.choices["combination"], site_names)
+        example.choices["with the site's other pages"] = combined
 
 
 def print_row(label: str, examples: Sequence[Example], method: str) -> None:
     hits = defaultdict(list)
     for example in examples:
-        best = example.choices[method][:1]
-        hits[example.page_set].append(any(example.is_right(c.value) for c in best))
+        candidates = example.choices[method]
+        hits[example.page_set].append(bool(candidates) and example.is_right(candidates[0].value))
     print(f"{label:<30}", *(f"{fmean(hits[name]):9.2f}" for name in SETS))
 
 
@@ -189,8 +205,11 @@ def report(examples: Sequence[Example], list_errors: bool) -> None:
     whole = [example for example in examples if not example.is_bare]
     for method in whole[0].choices:
         print_row(method, whole, method)
-    print_row("combination, on bare pages", [e for e in examples if e.is_bare], "combination")
-    for example in whole if list_errors else ():
+    bare = [example for example in examples if example.is_bare]
+    print_row("combination, on bare pages", bare, "combination")
+    if not list_errors:
+        return
+    for example in whole:
         chosen = [candidate.value for candidate in example.choices["combination"][:3]]
         if not any(map(example.is_right, chosen[:1])):
             print(example.page.url[:60], chosen, "instead of", example.names)

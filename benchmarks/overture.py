@@ -1,4 +1,4 @@
-"""Loading generated Overture places with the real command, while searches go on.
+"""Measures loading generated Overture places with the real command, while searches go on.
 
 Usage: python -m benchmarks.overture [COUNT] [--again] [--write FILE]
 """
@@ -23,9 +23,10 @@ from benchmarks.scratch import scratch_home
 from gazetteer.datasets.formats.overture_kinds import PARENTS
 
 GROUP_ROWS = 20_000
-# The shares of places that belong to a chain, that share a door with the one before, and that are
-# the one before, as another supplier has it.
-CHAINS, SHARED_DOORS, TWINS = 0.1, 0.25, 0.03
+CHAIN_SHARE = 0.1
+SAME_ADDRESS_SHARE = 0.25
+DUPLICATE_SHARE = 0.03
+"""This share of places repeat the one before, as another supplier has it."""
 COMMON_KINDS = "restaurant cafe pizza_restaurant hair_salon grocery_store bar hotel dentist".split()
 COMMON_WORDS = "Ravintola Kahvila Pizzeria Parturi Kauppa Studio Palvelu Hotelli Oy Oy".split()
 QUERIES = ("pizza", "kahvila", "dentist", "hotel")
@@ -33,33 +34,35 @@ SECONDS_BETWEEN_SEARCHES = 1
 
 
 def places(count: int) -> Iterator[dict[str, Any]]:
-    """Along the streets of Finland's towns, each with a site and a phone."""
-    chance, kinds, doors = random.Random(1), PARENTS.read_text().split(), houses(count)
+    """Yields places along the streets of Finland's towns, each with a site and a phone."""
+    rng, kinds, addresses = random.Random(1), PARENTS.read_text().split(), houses(count)
 
     def word() -> str:
-        return "".join(chance.choices(SYLLABLES, k=3)).title()
+        return "".join(rng.choices(SYLLABLES, k=3)).title()
 
-    chains, door = [word() for _ in range(300)], next(doors)
+    chains, house = [word() for _ in range(300)], next(addresses)
     name = phone = kind = ""
     for _ in range(count):
-        if not name or chance.random() > TWINS:
-            door = door if chance.random() < SHARED_DOORS else next(doors)
-            own_name = f"{chance.choice(COMMON_WORDS)} {word()}"
-            name = chance.choice(chains) if chance.random() < CHAINS else own_name
-            phone = f"+35840{chance.randrange(10**7):07}"
-            kind = chance.choice(COMMON_KINDS if chance.random() < 0.4 else kinds)
-        key = str(uuid.UUID(int=chance.getrandbits(128)))
+        if not name or rng.random() > DUPLICATE_SHARE:
+            if rng.random() >= SAME_ADDRESS_SHARE:
+                house = next(addresses)
+            name = f"{rng.choice(COMMON_WORDS)} {word()}"
+            if rng.random() < CHAIN_SHARE:
+                name = rng.choice(chains)
+            phone = f"+35840{rng.randrange(10**7):07}"
+            kind = rng.choice(COMMON_KINDS if rng.random() < 0.4 else kinds)
+        key = str(uuid.UUID(int=rng.getrandbits(128)))
         source = {"property": "", "dataset": "meta", "update_time": "2026-07-01T00:00:00.000Z"}
-        street = {"freeform": f"{door.street} {door.number}", "postcode": door.postcode}
+        street = {"freeform": f"{house.street} {house.number}", "postcode": house.postcode}
         yield {
             "id": key,
-            "geometry": struct.pack("<bIdd", 1, 1, door.lon, door.lat),
+            "geometry": struct.pack("<bIdd", 1, 1, house.lon, house.lat),
             "names": {"primary": name},
-            "taxonomy": {"primary": kind, "alternates": chance.choices(kinds, k=2)},
-            "confidence": chance.betavariate(5, 1),
+            "taxonomy": {"primary": kind, "alternates": rng.choices(kinds, k=2)},
+            "confidence": rng.betavariate(5, 1),
             "websites": [f"https://www.{name.split()[-1].encode('ascii', 'ignore').hex()}.fi/"],
             "phones": [phone],
-            "addresses": [street | {"locality": door.city, "country": "FI"}],
+            "addresses": [street | {"locality": house.city, "country": "FI"}],
             "sources": [source | {"record_id": key}, source | {"property": "/confidence"}],
         }
 

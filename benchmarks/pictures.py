@@ -10,7 +10,7 @@ import time
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from statistics import fmean
 from urllib.parse import unquote, urlsplit
@@ -41,7 +41,7 @@ PAGE_WEIGHTS = {
     "reader": 0.7,
 }
 FOLDS = 10
-RIDGE, STEPS, STEP_SIZE, MOMENTUM = 6.0, 150, 0.5, 0.9
+REGULARISATION, STEPS, STEP_SIZE, MOMENTUM = 6.0, 150, 0.5, 0.9
 
 Files = dict[str, tuple[str | None, bytes]]
 GOOD_AREA = 10_000
@@ -70,33 +70,34 @@ class Example:
     files: Files
     right: set[str]
     options: list[tuple[list[str], bool]]
-    """Each image's facts, and whether it is a right answer."""
+    """These are each image's facts, and whether it is a right answer."""
 
     @property
     def fold(self) -> int:
         return zlib.crc32(site_of(self.page.url).encode()) % FOLDS
+
+    @property
+    def has_right_option(self) -> bool:
+        return any(is_right for _, is_right in self.options)
 
     def load(self, url: str) -> bytes | None:
         return self.files.get(url.replace(" ", "%20"), (None, None))[1]
 
 
 def image_key(url: str | None) -> str:
-    """A picture is the same in any folder, format and size."""
-    return re.sub(
-        r"[-_]\d+x\d*$", "", PurePosixPath(unquote(urlsplit(url or "").path)).stem.lower()
-    )
+    """Returns a key that is the same for a picture in any folder, format and size."""
+    path = PurePosixPath(unquote(urlsplit(url or "").path))
+    return re.sub(r"[-_]\d+x\d*$", "", path.stem.lower())
 
 
 def read_warc(path: Path) -> Files:
+    files = {}
     with path.open("rb") as file:
-        return {
-            record.rec_headers["WARC-Target-URI"]: (
-                record.http_headers["Content-Type"],
-                record.content_stream().read(),
-            )
-            for record in ArchiveIterator(file)
-            if record.rec_type == "response"
-        }
+        for record in ArchiveIterator(file):
+            if record.rec_type == "response":
+                url = record.rec_headers["WARC-Target-URI"]
+                files[url] = (record.http_headers["Content-Type"], record.content_stream().read())
+    return files
 
 
 def read_examples(folder: Path) -> Iterator[Example]:
@@ -104,23 +105,35 @@ def read_examples(folder: Path) -> Iterator[Example]:
     for name in PAGE_WEIGHTS:
         files = read_warc(folder / f"{name}.warc.gz")
         for label in map(json.loads, (folder / f"{name}.jsonl").read_bytes().splitlines()):
-            if (url := label["url"]) in seen:
+            url = label["url"]
+            if url in seen:
                 continue
             seen.add(url)
             page = Page.parse(files[url][1], url, files[url][0])
             declared = page.meta.get("og:image", "logo")
-            right = set(map(image_key, label.get("images", [declared] * ("logo" not in declared))))
-            ranked = rank(page, find_logo(page), {}) if right else []
-            options = [(one.facts, image_key(one.image.src) in right) for one in ranked]
-            if name in SCORED_SETS or any(is_right for _, is_right in options):
-                yield Example(name, page, files if name in SCORED_SETS else {}, right, options)
+            fallback = [] if "logo" in declared else [declared]
+            right = set(map(image_key, label.get("images", fallback)))
+            options = []
+            if right:
+                for one in rank(page, find_logo(page), {}):
+                    options.append((one.facts, image_key(one.image.src) in right))
+            example = Example(name, page, files, right, options)
+            if name in SCORED_SETS:
+                yield example
+            elif example.has_right_option:
+                yield replace(example, files={})
 
 
 def train(examples: list[Example]) -> Weights:
-    """Softmax regression: the weights that make each page's right images likeliest."""
-    examples = [e for e in examples if any(is_right for _, is_right in e.options)]
-    options = [option for example in examples for option in example.options]
-    names = sorted({fact for facts, _ in options for fact in facts})
+    """Fits a softmax regression, whose weights make each page's right images likeliest."""
+    examples = [example for example in examples if example.has_right_option]
+    options = []
+    for example in examples:
+        options.extend(example.options)
+    all_facts = set()
+    for facts, _ in options:
+        all_facts.update(facts)
+    names = sorted(all_facts)
     columns = {name: column for column, name in enumerate(names)}
     table = np.zeros((len(options), len(names)), np.float32)
     for row, (facts, _) in enumerate(options):
@@ -133,8 +146,10 @@ def train(examples: list[Example]) -> Weights:
         odds = np.exp(table @ weights.astype(np.float32))
         chosen = odds / np.bincount(pages, odds)[pages]
         wanted = odds * is_right / np.bincount(pages, odds * is_right)[pages]
-        slope = (counts[pages] * (chosen - wanted)).astype(np.float32) @ table + RIDGE * weights
-        velocity = MOMENTUM * velocity - STEP_SIZE * slope / counts.sum()
+        gradient = (counts[pages] * (chosen - wanted)).astype(
+            np.float32
+        ) @ table + REGULARISATION * weights
+        velocity = MOMENTUM * velocity - STEP_SIZE * gradient / counts.sum()
         weights += velocity
     return {name: round(float(weight), 2) for name, weight in zip(names, weights, strict=True)}
 
@@ -153,7 +168,9 @@ def report_accuracy(examples: list[Example], list_errors: bool) -> None:
     hits: dict[tuple[str, str], list[bool]] = defaultdict(list)
     for fold in range(FOLDS):
         weights = train([example for example in examples if example.fold != fold])
-        for example in (e for e in examples if e.fold == fold and e.set_name in SCORED_SETS):
+        for example in examples:
+            if example.fold != fold or example.set_name not in SCORED_SETS:
+                continue
             for method, url in answers(example, weights).items():
                 hits[example.set_name, method].append(image_key(url) in example.right)
             if list_errors and image_key(url) not in example.right:

@@ -27,12 +27,12 @@ from gazetteer.folding import fold
 from gazetteer.geometry import Point
 from gazetteer.lookup import Lookup
 
-NEAR_ENOUGH_M = 100
+MAX_ERROR_M = 100
 
 
 class Extract(NamedTuple):
     towns: tuple[str, ...]
-    """The local name first."""
+    """The local name comes first."""
     prefix: str
     country: str
     flats: tuple[str, ...]
@@ -75,42 +75,51 @@ class House(NamedTuple):
 
 
 def read_houses(path: Path) -> dict[House, list[Point]]:
-    """Read apart from the loader, so that its mistakes count. One address may have many doors."""
+    """Reads each address's points without the loader, so that the loader's mistakes count."""
     houses = defaultdict(list)
     wanted = osmium.filter.KeyFilter("addr:housenumber")
     for each in osmium.FileProcessor(path).with_locations().with_filter(wanted):
         parts = ("street", "housenumber", "postcode", "city")
         house = House(*(each.tags.get(f"addr:{part}") or "" for part in parts))
+        nodes = getattr(each, "nodes", ())
+        locations = [node.location for node in nodes if node.location.valid()]
         if isinstance(each, osmium.osm.Node):
-            spots = [each.location]
-        else:
-            spots = [node.location for node in getattr(each, "nodes", ()) if node.location.valid()]
-        if spots and house.street and house.number[0].isdigit():
-            houses[house].append(Point(fmean(s.lat for s in spots), fmean(s.lon for s in spots)))
+            locations = [each.location]
+        if locations and house.street and house.number[0].isdigit():
+            lat = fmean(location.lat for location in locations)
+            lon = fmean(location.lon for location in locations)
+            houses[house].append(Point(lat, lon))
     return houses
 
 
-def written(house: House, extract: Extract, chance: random.Random) -> tuple[str, str]:
-    """Its street line and its town line."""
+def written(house: House, extract: Extract, rng: random.Random) -> tuple[str, str]:
+    """Returns the house's street line and town line, in a random spelling."""
     street, number = house.street, house.number
     for pattern, short in extract.short_forms.items():
-        street = re.sub(pattern, short, street) if chance.random() < 0.3 else street
-    if chance.random() < 0.3:
+        if rng.random() < 0.3:
+            street = re.sub(pattern, short, street)
+    if rng.random() < 0.3:
         number = re.sub(r"(?<=\d) ?([a-zA-Z])$", lambda m: f" {m[1].swapcase()}", number)
-    if chance.random() < 0.2:
-        number += chance.choice(extract.flats)
-    is_main_town = house.city in ("", extract.towns[0])
-    town = chance.choice(extract.towns) if is_main_town else house.city
-    if house.postcode and chance.random() < 0.8:
-        town = f"{extract.prefix * (chance.random() < 0.15)}{house.postcode} {town}"
+    if rng.random() < 0.2:
+        number += rng.choice(extract.flats)
+    town = house.city
+    if town in ("", extract.towns[0]):
+        town = rng.choice(extract.towns)
+    if house.postcode and rng.random() < 0.8:
+        town = f"{house.postcode} {town}"
+        if rng.random() < 0.15:
+            town = extract.prefix + town
     line = f"{street} {number}"
-    line = chance.choices([line, line.upper(), fold(line).title()], [8, 1, 1])[0]
-    return line, town.upper() if chance.random() < 0.2 else town
+    line = rng.choices([line, line.upper(), fold(line).title()], [8, 1, 1])[0]
+    if rng.random() < 0.2:
+        town = town.upper()
+    return line, town
 
 
 def page_of(street: str, town: str, layout: str, extract: Extract) -> Page:
     address = {"@type": "PostalAddress", "streetAddress": street, "addressLocality": town}
-    if coded := re.fullmatch(r"(\S*\d) (.+)", town):
+    coded = re.fullmatch(r"(\S*\d) (.+)", town)
+    if coded:
         address |= {"postalCode": coded[1], "addressLocality": coded[2]}
     body = LAYOUTS[layout].format(
         street=escape(street),
@@ -125,21 +134,26 @@ def page_of(street: str, town: str, layout: str, extract: Extract) -> Page:
 def trials(
     data: Path, name: str, lookup: Lookup, count: int, seed: int
 ) -> Iterator[tuple[str, str | None]]:
-    """Each trial's layout, and what went wrong if anything did."""
-    extract, chance = EXTRACTS[name], random.Random(seed)
+    """Yields each trial's layout, and what went wrong if anything did."""
+    extract, rng = EXTRACTS[name], random.Random(seed)
     houses = read_houses(data / "osm" / f"{name}.osm.pbf")
-    doors = defaultdict[tuple[str, str], list[Point]](list)
+    points_by_address = defaultdict[tuple[str, str], list[Point]](list)
     for house, points in houses.items():
-        doors[house.street, house.number] += points
-    for house in chance.sample(sorted(houses), min(count, len(houses))):
-        layout, lines = chance.choice(list(LAYOUTS)), written(house, extract, chance)
+        points_by_address[house.street, house.number] += points
+    for house in rng.sample(sorted(houses), min(count, len(houses))):
+        layout, lines = rng.choice(list(LAYOUTS)), written(house, extract, rng)
         page = page_of(*lines, layout, extract)
         found = find_addresses(page, read_markup(page), lookup)
-        fault: str | None = f"{len(found)} addresses"
-        if len(found) == 1 and (pin := found[0].pin):
-            metres = min(map(pin.point.distance_to, doors[house.street, house.number]))
-            fault = f"{metres:.0f} m off, as a {pin.precision}" if metres > NEAR_ENOUGH_M else None
-        yield layout, fault and f"{', '.join(lines)}: {fault}"
+        written_as = ", ".join(lines)
+        if len(found) != 1 or not found[0].pin:
+            yield layout, f"{written_as}: {len(found)} addresses"
+            continue
+        pin = found[0].pin
+        metres = min(map(pin.point.distance_to, points_by_address[house.street, house.number]))
+        if metres > MAX_ERROR_M:
+            yield layout, f"{written_as}: {metres:.0f} m off, as a {pin.precision}"
+        else:
+            yield layout, None
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""How well searches find the business that they were written for.
+"""Measures how well searches find the business that they were written for.
 
 Usage: python -m benchmarks.ranking DATA_FOLDER [--errors]
 
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 RADIUS_M = 25_000
 Search = dict[str, Any]
 Scorer = Callable[[str], Iterable[tuple[str, float]]]
-"""For some words, the addresses of pages with their scores."""
+"""A scorer takes some words, and gives the URLs of pages with their scores."""
 
 
 def is_of(url: str, host: str) -> bool:
@@ -46,37 +46,43 @@ def answer(search: Search) -> "Answer":
 
 
 def missed(searches: Sequence[Search]) -> list[Search]:
-    """Those whose business is not among the first three results."""
-    return [
-        search
-        for search in searches
-        if not any(is_of(one.match.url or "", search["host"]) for one in answer(search).results[:3])
-    ]
+    """Returns the searches whose business is not among the first three results."""
+    misses = []
+    for search in searches:
+        first_three = answer(search).results[:3]
+        if not any(is_of(one.match.url or "", search["host"]) for one in first_three):
+            misses.append(search)
+    return misses
 
 
-def rarity(matches: int, among: int) -> float:
+def idf(matches: int, among: int) -> float:
     return log(1 + (among - matches + 0.5) / (matches + 0.5))
 
 
 def bm25(texts: Sequence[tuple[str, str]]) -> Scorer:
-    """Over (address, text) pairs, which may be whole pages or blocks."""
+    """Returns a BM25 scorer over (URL, text) pairs, which may be whole pages or blocks."""
     from search.matching.blocks import K1, B
 
     counted = [(url, Counter(terms(text))) for url, text in texts]
-    usual = fmean(counts.total() for _, counts in counted)
-    having = Counter(term for _, counts in counted for term in counts)
+    mean_length = fmean(counts.total() for _, counts in counted)
+    document_counts: Counter[str] = Counter()
+    for _, counts in counted:
+        document_counts.update(counts.keys())
 
     def scores(words: str) -> Iterable[tuple[str, float]]:
-        weights = {term: rarity(having[term], len(counted)) for term in terms(words)}
+        weights = {term: idf(document_counts[term], len(counted)) for term in terms(words)}
         for url, counts in counted:
-            damping = K1 * (1 - B + B * counts.total() / usual)
-            yield url, sum(w * counts[t] / (counts[t] + damping) for t, w in weights.items())
+            damping = K1 * (1 - B + B * counts.total() / mean_length)
+            score = 0.0
+            for term, weight in weights.items():
+                score += weight * counts[term] / (counts[term] + damping)
+            yield url, score
 
     return scores
 
 
-def product(pages: Sequence[Page]) -> Scorer:
-    """The content score of a search, with every page as a listing, address or not."""
+def content_scorer(pages: Sequence[Page]) -> Scorer:
+    """Returns Mopsi's content scorer, with every page as a listing, even without an address."""
     from search.matching.content import score_content
     from search.models import Authority, Listing
     from search.places.place import Place
@@ -84,60 +90,66 @@ def product(pages: Sequence[Page]) -> Scorer:
     from search.query.parser import parse_query
     from search.sources.web.passages import page_passages
 
-    listings = [
-        derive_fields(
-            Listing(
-                url=p.url,
-                heading=p.title,
-                passages=text,
-                lat=0,
-                lon=0,
-                source="web",
-                authority=Authority.OWNER,
-            )
+    places = []
+    for page in pages:
+        listing = Listing(
+            url=page.url,
+            heading=page.title,
+            passages="\n".join(page_passages(page)),
+            lat=0,
+            lon=0,
+            source="web",
+            authority=Authority.OWNER,
         )
-        for p in pages
-        for text in ["\n".join(page_passages(p))]
-    ]
-    places = [Place.of([listing]) for listing in listings]
+        places.append(Place.of([derive_fields(listing)]))
 
     def scores(words: str) -> Iterable[tuple[str, float]]:
         query = parse_query(words.lower(), ("en",))
-        found = (score_content(place, query) for place in places)
-        return ((content.listing.url, content.score) for content in found if content)
+        for place in places:
+            content = score_content(place, query)
+            if content:
+                yield content.listing.url, content.score
 
     return scores
 
 
 def reciprocal_rank(scorer: Scorer, search: Search) -> float:
-    """A site scores as its best page, and a tie counts against the business."""
+    """Returns 1 / the business's rank. A site scores as its best page, and loses any tie."""
     best: dict[str, float] = defaultdict(float)
     for url, score in scorer(search["q"]):
-        site = search["host"] if is_of(url, search["host"]) else site_of(url)
+        site = site_of(url)
+        if is_of(url, search["host"]):
+            site = search["host"]
         best[site] = max(best[site], score)
     ours = best[search["host"]]
-    return 1 / sum(score >= ours for score in best.values()) if ours else 0
+    if not ours:
+        return 0
+    return 1 / sum(score >= ours for score in best.values())
 
 
 def compare_scorers(warc: Path, searches: Sequence[Search]) -> None:
     from mopsi.management.inputs import read_sources
 
     pages = [source.parse() for source in read_sources([warc])]
-    blocks = [
-        (page.url, " ".join(page.lines[number].text for number in block))
-        for page in pages
-        for block in segment(page)
-    ]
+    whole_pages, blocks, titles = [], [], []
+    for page in pages:
+        whole_pages.append((page.url, f"{page.title} {page.text}"))
+        titles.append((page.url, page.title))
+        for block in segment(page):
+            blocks.append((page.url, " ".join(page.lines[number].text for number in block)))
     scorers = {
-        "whole-page BM25": bm25([(page.url, f"{page.title} {page.text}") for page in pages]),
-        "best block's BM25": bm25([*blocks, *((page.url, page.title) for page in pages)]),
-        "Mopsi's content score": product(pages),
+        "whole-page BM25": bm25(whole_pages),
+        "best block's BM25": bm25(blocks + titles),
+        "Mopsi's content score": content_scorer(pages),
     }
     print("Mean reciprocal rank, location ignored (all searches, held-out sites):")
     for name, scorer in scorers.items():
-        ranks = [(reciprocal_rank(scorer, search), _held_out(search)) for search in searches]
-        every, unseen = fmean(r for r, _ in ranks), fmean(r for r, held in ranks if held)
-        print(f"  {name:24} {every:.3f} {unseen:.3f}")
+        ranks, held_out_ranks = [], []
+        for search in searches:
+            ranks.append(reciprocal_rank(scorer, search))
+            if _held_out(search):
+                held_out_ranks.append(ranks[-1])
+        print(f"  {name:24} {fmean(ranks):.3f} {fmean(held_out_ranks):.3f}")
 
 
 def _held_out(search: Search) -> bool:

@@ -31,7 +31,7 @@ PUBLISHED_THRESHOLD = 0.6
 
 
 def read(page: LabelledPage, model: ReaderModel | None = None) -> tuple[str, str, str]:
-    """Kind, text and HTML, from the page's bytes."""
+    """Returns the page's kind, text and HTML, starting from its bytes."""
     from gazetteer.current import current_gazetteer
 
     try:
@@ -46,7 +46,7 @@ def read_with_peer(page: LabelledPage) -> tuple[str, str, str]:
 
 
 def sent_bytes(page: LabelledPage) -> int:
-    """The whole uncompressed answer of /read, as a result links to it."""
+    """Returns the size of the uncompressed answer of /read, as a result links to it."""
     from django.contrib.auth.models import AnonymousUser
     from django.test import RequestFactory
 
@@ -86,8 +86,11 @@ def report(pages: list[LabelledPage], results: list[Figures]) -> None:
         groups[page.type].append(figures)
     print("type           pages  text F1  trafilatura  as index  CPU ratio  html bytes  sent bytes")
     for name, rows in [*sorted(groups.items()), ("all", results)]:
-        means = {key: mean(row[key] for row in rows) for key in rows[0]}
-        html, sent = (median(row[key] for row in rows) for key in ("html", "sent"))
+        means = {}
+        for key in rows[0]:
+            means[key] = mean(row[key] for row in rows)
+        html = median(row["html"] for row in rows)
+        sent = median(row["sent"] for row in rows)
         print(
             f"{name:<14}{len(rows):>6}{means['ours F1']:>9.3f}{means['peer F1']:>13.3f}"
             f"{means['index']:>10.0%}{means['ours seconds'] / means['peer seconds']:>11.2f}"
@@ -95,19 +98,18 @@ def report(pages: list[LabelledPage], results: list[Figures]) -> None:
         )
     print(f"CPU a page: {means['ours seconds']:.4f} s; trafilatura {means['peer seconds']:.4f} s")
     for key in ("index", "published index"):
-        recalls = [
-            mean(
-                figures[key] == (kind is PageType.INDEX)
-                for page, figures in zip(pages, results, strict=True)
-                if page.kind == kind
-            )
-            for kind in PageType
-        ]
+        recalls = []
+        for kind in PageType:
+            hits = []
+            for page, figures in zip(pages, results, strict=True):
+                if page.kind == kind:
+                    hits.append(figures[key] == (kind is PageType.INDEX))
+            recalls.append(mean(hits))
         print(f"kind, balanced accuracy ({key}): {mean(recalls):.3f}")
 
 
 def compare_commands(warc: Path) -> None:
-    """Each as a process of its own, from start-up to the last line of output."""
+    """Times each reader as a process of its own, from start-up to the last line of output."""
     ours = ["from mopsi.cli import main; main()", "read", "--json"]
     seconds = []
     for arguments in (ours, [_PEER]):
@@ -122,7 +124,10 @@ def held_out_models(pages: list[LabelledPage]) -> list[ReaderModel | None]:
     from benchmarks.reader_training import prepare, train
 
     examples = prepare(pages)
-    return [train([e for e in examples if e.page.fold != fold]) for fold in range(FOLDS)]
+    models: list[ReaderModel | None] = []
+    for fold in range(FOLDS):
+        models.append(train([example for example in examples if example.page.fold != fold]))
+    return models
 
 
 def main() -> None:

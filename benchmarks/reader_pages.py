@@ -25,7 +25,7 @@ class LabelledPage:
 
     @property
     def fold(self) -> int:
-        """The pages of one site are never on both sides of a split."""
+        """Returns the site's fold, so that one site is never on both sides of a split."""
         return zlib.crc32(site_of(self.document.url).encode()) % FOLDS
 
     def parse(self) -> Page:
@@ -37,11 +37,12 @@ def load_pages(data: Path) -> list[LabelledPage]:
         labels = {label["url"]: label for label in map(json.loads, lines)}
     with (data / "pages/reader.warc.gz").open("rb") as file:
         documents = [record.response.document for record in read_records(file)]
-    return [
-        LabelledPage(document, label["type"], label.get("kind"), label["text"])
-        for document in documents
-        if (label := labels.get(document.url))
-    ]
+    pages = []
+    for document in documents:
+        label = labels.get(document.url)
+        if label:
+            pages.append(LabelledPage(document, label["type"], label.get("kind"), label["text"]))
+    return pages
 
 
 def words_of(text: str) -> list[str]:
@@ -51,4 +52,6 @@ def words_of(text: str) -> list[str]:
 def word_f1(text: str, truth: str) -> float:
     found, wanted = Counter(words_of(text)), Counter(words_of(truth))
     total = found.total() + wanted.total()
-    return 2 * (found & wanted).total() / total if total else 1.0
+    if not total:
+        return 1.0
+    return 2 * (found & wanted).total() / total

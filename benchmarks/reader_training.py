@@ -19,12 +19,13 @@ from extractors.reader.page_type import PageType, page_features
 
 HIDDEN_UNITS = 32
 ROUNDS = 8
-"""Each draws new lines. The weights of the later half are averaged."""
+"""Each round draws new lines. The weights of the later half are averaged."""
 LINES_PER_PAGE = 100
+MIN_MOVED_LINE_WORDS = 6
 DROPOUT = 0.15
-"""The share of features hidden from each drawn line, so that none becomes indispensable."""
-PENALTY = 0.15
-KIND_PENALTY = 25
+"""This share of features is hidden from each drawn line, so that none becomes indispensable."""
+REGULARISATION = 0.15
+KIND_REGULARISATION = 25
 # Services, products and forums have no kind in the labels. People read them as content.
 WEIGHTS_OF_TYPES = {"product": 0.3, "forum": 0.3}
 
@@ -38,18 +39,22 @@ class Example:
 
 
 def prepare(pages: list[LabelledPage]) -> list[Example]:
-    layouts = ((page, Layout(page.parse())) for page in pages)
-    return [
-        Example(page, layout, line_features(layout), _main_lines(layout, page.text))
-        for page, layout in layouts
-        if layout.page.lines
-    ]
+    examples = []
+    for page in pages:
+        layout = Layout(page.parse())
+        if layout.page.lines:
+            is_main = _main_lines(layout, page.text)
+            examples.append(Example(page, layout, line_features(layout), is_main))
+    return examples
 
 
 def _main_lines(layout: Layout, text: str) -> Mask:
     """Finds the labelled text in the page, by aligning their word pairs."""
-    lines, truth = [words_of(line.text) for line in layout.page.lines], words_of(text)
-    words = [word for line in lines for word in line]
+    truth = words_of(text)
+    lines, words = [], []
+    for page_line in layout.page.lines:
+        lines.append(words_of(page_line.text))
+        words.extend(lines[-1])
     aligned = np.zeros(len(words) + 1, np.bool_)
     for block in LCSseq.editops(list(pairwise(words)), list(pairwise(truth))).as_matching_blocks():
         aligned[block.a : block.a + block.size + bool(block.size)] = True
@@ -57,45 +62,58 @@ def _main_lines(layout: Layout, text: str) -> Mask:
     is_main = np.array([2 * part.sum() > len(part) for part in parts])
     # Some labels have paragraphs in another order than the page's source.
     whole = " ".join(truth)
-    seen = {" ".join(line) for line, found in zip(lines, is_main, strict=True) if found}
+    seen = set()
+    for line, found in zip(lines, is_main, strict=True):
+        if found:
+            seen.add(" ".join(line))
     for number, line in enumerate(lines):
-        if len(line) >= 6 and (phrase := " ".join(line)) not in seen and phrase in whole:
+        phrase = " ".join(line)
+        if len(line) >= MIN_MOVED_LINE_WORDS and phrase not in seen and phrase in whole:
             is_main[number] = True
             seen.add(phrase)
     return is_main
 
 
 def train(examples: list[Example]) -> ReaderModel:
-    lines, first = _fit_with_held_out_chances(examples)
-    in_context = [
-        replace(e, features=np.hstack([e.features, context_features(e.layout, probabilities)]))
-        for e, probabilities in zip(examples, first, strict=True)
-    ]
-    lines_in_context, second = _fit_with_held_out_chances(in_context)
+    lines, first = _fit_with_held_out_predictions(examples)
+    in_context = []
+    for example, predicted in zip(examples, first, strict=True):
+        context = context_features(example.layout, predicted)
+        in_context.append(replace(example, features=np.hstack([example.features, context])))
+    lines_in_context, second = _fit_with_held_out_predictions(in_context)
     probabilities = [(a + b) / 2 for a, b in zip(first, second, strict=True)]
     return ReaderModel(lines, lines_in_context, _fit_kind(examples, probabilities))
 
 
-def _fit_with_held_out_chances(examples: list[Example]) -> tuple[Network, list[Floats]]:
-    """The next stage must learn from opinions as unsure as those on unseen sites."""
-    others = [_fit_lines([e for e in examples if e.page.fold % 3 != part]) for part in range(3)]
-    return _fit_lines(examples), [
-        others[e.page.fold % 3].probabilities(e.features) for e in examples
-    ]
+def _fit_with_held_out_predictions(examples: list[Example]) -> tuple[Network, list[Floats]]:
+    """Fits a network. Also returns out-of-fold predictions, for the next stage to learn from."""
+    networks = []
+    for part in range(3):
+        networks.append(_fit_lines([one for one in examples if one.page.fold % 3 != part]))
+    predictions = []
+    for example in examples:
+        predictions.append(networks[example.page.fold % 3].probabilities(example.features))
+    return _fit_lines(examples), predictions
 
 
 def _fit_lines(examples: list[Example]) -> Network:
     random = np.random.default_rng(0)
     features = np.vstack([example.features for example in examples])
     is_main = np.concatenate([example.is_main for example in examples])
-    worth = np.concatenate([_worth_of_lines(example) for example in examples])
+    line_weights = np.concatenate([_line_weights(example) for example in examples])
     scaler = _scaler(features)
     perceptron = MLPClassifier(
-        (HIDDEN_UNITS,), alpha=PENALTY, batch_size=256, learning_rate_init=0.003, random_state=0
+        (HIDDEN_UNITS,),
+        alpha=REGULARISATION,
+        batch_size=256,
+        learning_rate_init=0.003,
+        random_state=0,
     )
     snapshots = []
     for _ in range(ROUNDS):
-        drawn = random.choice(len(worth), LINES_PER_PAGE * len(examples), p=worth / worth.sum())
+        drawn = random.choice(
+            len(line_weights), LINES_PER_PAGE * len(examples), p=line_weights / line_weights.sum()
+        )
         inputs = scaler.standardised(features[drawn])
         inputs *= (random.random(inputs.shape, np.float32) > DROPOUT) / np.float32(1 - DROPOUT)
         perceptron.partial_fit(inputs, is_main[drawn], classes=[False, True])
@@ -105,8 +123,8 @@ def _fit_lines(examples: list[Example]) -> Network:
     return replace(scaler, layers=[np.mean(layer, axis=0) for layer in later])
 
 
-def _worth_of_lines(example: Example) -> np.ndarray:
-    """About what each line does to its page's F1, but with more say for short lines."""
+def _line_weights(example: Example) -> np.ndarray:
+    """Returns roughly each line's effect on its page's F1, with more weight for short lines."""
     lengths = example.layout.lengths.astype(np.float64)
     damped = lengths**0.7
     main_share = max(lengths[example.is_main].sum() / lengths.sum(), 0.25)
@@ -114,14 +132,15 @@ def _worth_of_lines(example: Example) -> np.ndarray:
 
 
 def _fit_kind(examples: list[Example], probabilities: list[Floats]) -> Network:
-    features = np.array(
-        [page_features(e.layout, c) for e, c in zip(examples, probabilities, strict=True)]
-    )
-    is_index = np.array([example.page.kind == PageType.INDEX for example in examples])
-    weights = np.array([WEIGHTS_OF_TYPES.get(e.page.type, 1.0) for e in examples])
+    rows, labels, type_weights = [], [], []
+    for example, predicted in zip(examples, probabilities, strict=True):
+        rows.append(page_features(example.layout, predicted))
+        labels.append(example.page.kind == PageType.INDEX)
+        type_weights.append(WEIGHTS_OF_TYPES.get(example.page.type, 1.0))
+    features, is_index, weights = np.array(rows), np.array(labels), np.array(type_weights)
     weights[is_index] *= weights[~is_index].sum() / is_index.sum()
     scaler = _scaler(features)
-    regression = LogisticRegression(C=1 / KIND_PENALTY, max_iter=1000)
+    regression = LogisticRegression(C=1 / KIND_REGULARISATION, max_iter=1000)
     regression.fit(scaler.standardised(features), is_index, sample_weight=weights)
     layer = np.vstack([regression.coef_.T, regression.intercept_]).astype(np.float32)
     return replace(scaler, layers=[layer])

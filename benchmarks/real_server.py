@@ -1,4 +1,4 @@
-"""What the benchmarks of a running `mopsi serve` share. They read /proc, so they need Linux."""
+"""Helpers for the benchmarks of a running `mopsi serve`. They read /proc, so they need Linux."""
 
 import json
 import os
@@ -18,12 +18,12 @@ from tests.support.installation import Installation, Server, processes_of
 
 CLIENTS = 16
 JITTER_DEGREES = 0.005
-"""Enough that a search seldom finds another's matches cached."""
+"""This is enough that a search seldom finds another's matches cached."""
 
 
 @contextmanager
 def loaded_installation(data: Path, home: Path | None = None) -> Iterator[Installation]:
-    """With all the maps and postcodes, or else a copy of `home`."""
+    """Yields an installation with all the maps and postcodes, or else a copy of `home`."""
     with tempfile.TemporaryDirectory() as scratch:
         workers = os.environ.get("MOPSI_WORKERS", "")
         mopsi = Installation(Path(scratch, "home"), MOPSI_CRAWL="0", MOPSI_WORKERS=workers)
@@ -35,19 +35,18 @@ def loaded_installation(data: Path, home: Path | None = None) -> Iterator[Instal
 
 
 def everyday_searches(data: Path) -> Iterator[str]:
-    """Their paths, over and over, each from a new position."""
+    """Yields the everyday searches' paths without end, each from a new position."""
     rows = [json.loads(row) for row in (data / "places/everyday.jsonl").read_bytes().splitlines()]
-    chance = random.Random(1)
+    rng = random.Random(1)
     while True:
         for row in rows:
-            lat, lon = (
-                row[axis] + chance.uniform(-1, 1) * JITTER_DEGREES for axis in ("lat", "lon")
-            )
+            lat = row["lat"] + rng.uniform(-1, 1) * JITTER_DEGREES
+            lon = row["lon"] + rng.uniform(-1, 1) * JITTER_DEGREES
             yield "/api/v1/search?" + urlencode({"q": row["q"], "lat": lat, "lon": lon})
 
 
 def rate(url: str, next_path: Callable[[], str], count: int, clients: int = CLIENTS) -> float:
-    """Replies a second. Any reply but 200 ends the benchmark."""
+    """Returns the replies a second. Any status but 200 ends the benchmark."""
     paths = iter([next_path() for _ in range(count)])
 
     def client(_number: int) -> None:
@@ -65,9 +64,13 @@ def rate(url: str, next_path: Callable[[], str], count: int, clients: int = CLIE
 
 
 def megabytes_each(server: Server) -> list[float]:
-    """The PSS of its processes, which counts what they share once."""
-    texts = _of_each_process(server, "smaps_rollup")
-    return [int(text.partition("Pss:")[2].split()[0]) / 1024 for text in texts if text]
+    """Returns the PSS of each of the server's processes, which counts shared memory once."""
+    sizes = []
+    for text in _of_each_process(server, "smaps_rollup"):
+        if text:
+            kilobytes = int(text.partition("Pss:")[2].split()[0])
+            sizes.append(kilobytes / 1024)
+    return sizes
 
 
 def megabytes(server: Server) -> float:
@@ -75,8 +78,11 @@ def megabytes(server: Server) -> float:
 
 
 def cpu_seconds(server: Server) -> float:
-    fields = (text.rpartition(")")[2].split() for text in _of_each_process(server, "stat"))
-    return sum(int(ticks) for one in fields for ticks in one[11:15]) / os.sysconf("SC_CLK_TCK")
+    ticks = 0
+    for text in _of_each_process(server, "stat"):
+        fields = text.rpartition(")")[2].split()
+        ticks += sum(map(int, fields[11:15]))  # User and system time, with the children's.
+    return ticks / os.sysconf("SC_CLK_TCK")
 
 
 @contextmanager

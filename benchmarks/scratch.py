@@ -12,7 +12,7 @@ from django.core.management import call_command
 
 @contextmanager
 def scratch_home(**settings: str) -> Iterator[Path]:
-    """Django is set up inside it, so import what needs Django there."""
+    """Sets Django up in a temporary home. Import whatever needs Django inside the block."""
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder, "home")
         os.environ.update(

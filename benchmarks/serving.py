@@ -1,4 +1,4 @@
-"""How many searches of known places `mopsi serve` answers, and whether its memory stays flat.
+"""Measures how many searches of known places a server answers, and whether its memory grows.
 
 Usage: python -m benchmarks.serving
 

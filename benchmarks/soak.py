@@ -1,4 +1,4 @@
-"""Searches, a crawl, a load and bad pages at once, while the server's processes are killed.
+"""Runs searches, a crawl, a load and bad pages at once, while killing the server's processes.
 
 Usage: python -m benchmarks.soak [KILLS]
 
@@ -33,9 +33,9 @@ from tests.support.waiting import wait_until
 
 KILLS, SECONDS_BETWEEN_KILLS = 100, 1.5
 CALM_SECONDS = 90
-"""After the kills, since a killed process starts its memory anew."""
+"""Memory is measured for this long after the kills, since each kill resets a process's."""
 CRAWLED_SITES, LOADED_PLACES = 40, 10_000
-MOST_GROWTH = 1.05
+MAX_MEMORY_GROWTH = 1.05
 HERE = {"lat": 62.6, "lon": 29.76}
 BAD_PAGES = [
     "<p " + " ".join(f"a{number}=1" for number in range(200_000)) + ">",
@@ -53,7 +53,7 @@ class Soak:
         self.done = threading.Event()
 
     def search(self, words: str) -> Any:
-        """A client asks again when the process that had its request is killed."""
+        """Searches, and asks again if the process that had the request is killed."""
         while True:
             try:
                 asked: dict[str, Any] = {"q": words, **HERE}
@@ -74,20 +74,23 @@ class Soak:
         for number in count():
             if self.done.wait(0.2):
                 return
-            answer = self.search(word := word_for(number))
+            word = word_for(number)
+            answer = self.search(word)
             names = {feature["properties"]["name"] for feature in answer["features"]}
             found = names & {word.title()}
             assert found or not answer["complete"], f"{word} was lost without a word."
-            self.shown |= found if answer["complete"] else set()
-            self.outcomes["web searches, " + ("found" if found else "said to be partial")] += 1
+            if answer["complete"]:
+                self.shown |= found
+            outcome = "found" if found else "said to be partial"
+            self.outcomes[f"web searches, {outcome}"] += 1
 
     def kill_processes(self, kills: int, crawl: subprocess.Popen[bytes]) -> None:
-        chance = random.Random(1)
+        rng = random.Random(1)
         while self.outcomes["kills"] < kills:
             time.sleep(SECONDS_BETWEEN_KILLS)
             victims = processes_of(self.server.process)[1:] + processes_of(crawl)[1:]
             with suppress(ProcessLookupError):
-                os.kill(chance.choice(victims), signal.SIGKILL)
+                os.kill(rng.choice(victims), signal.SIGKILL)
                 self.outcomes["kills"] += 1
 
     def rows(self, query: str) -> list[Any]:
@@ -110,7 +113,7 @@ class Soak:
 
 
 def word_for(number: int) -> str:
-    """A shop's name that is neither a known word nor a slip for another's."""
+    """Returns a shop's name that is neither a known word nor a typo of another shop's."""
     return "".join(random.Random(number).choices("bdfghjklmnprstv", k=12))
 
 
@@ -119,13 +122,17 @@ def page_of(name: str, text: str) -> str:
 
 
 def results_for(query: str, sites: list[Site]) -> list[str]:
-    if (word := query.split()[0]) == "cafe":
+    word = query.split()[0]
+    if word == "cafe":
         return []
-    chance = random.Random(word)
-    shop, other = chance.sample(sites, 2)
+    rng = random.Random(word)
+    shop, other = rng.sample(sites, 2)
     shop.pages[f"/{word}"] = page_of(word.title(), "A florist.<p>Tikkakuja 7, 80100 Joensuu")
-    bad = [f"{other.url}/bad{chance.randrange(len(BAD_PAGES))}"] if chance.random() < 0.25 else []
-    return [*bad, f"{shop.url}/{word}"]
+    urls = []
+    if rng.random() < 0.25:
+        urls.append(f"{other.url}/bad{rng.randrange(len(BAD_PAGES))}")
+    urls.append(f"{shop.url}/{word}")
+    return urls
 
 
 def write_cafes(path: Path, sites: list[Site]) -> Path:
@@ -145,8 +152,9 @@ def main(kills: int, folder: Path, running: ExitStack) -> None:
     from tests.support.operating import Person, furnish, write_map
 
     bad = {f"/bad{number}": Reply(page) for number, page in enumerate(BAD_PAGES)}
-    hosts = (f"127.0.1.{number + 1}" for number in range(CRAWLED_SITES))
-    sites = [running.enter_context(Site(dict(bad), 0.05, host)) for host in hosts]
+    sites = []
+    for number in range(1, CRAWLED_SITES + 1):
+        sites.append(running.enter_context(Site(dict(bad), 0.05, f"127.0.1.{number}")))
     engine = running.enter_context(Searxng(lambda query: results_for(query, sites)))
     mopsi = furnish(Installation(folder / "home", MOPSI_SEARXNG_URL=engine.url, MOPSI_CRAWL="0"))
     mopsi.run("gazetteer", "load", write_cafes(folder / "linked.osm", sites))
@@ -173,7 +181,7 @@ def main(kills: int, folder: Path, running: ExitStack) -> None:
     middle, last = median(calm[third : 2 * third]), median(calm[2 * third :])
     print(f"Peak {max(samples):.0f} MB. The calm's later thirds: {middle:.0f} and {last:.0f} MB.")
     soak.check_that_nothing_is_lost()
-    assert last <= middle * MOST_GROWTH
+    assert last <= middle * MAX_MEMORY_GROWTH
     print("Nothing was lost, and memory levelled off.")
 
 

@@ -16,15 +16,19 @@ from django.core.management import call_command
 from benchmarks.scratch import scratch_home
 
 HANG_SECONDS = 20
-LONGEST_WORD, MOST_WORDS = 60, 16_000
-"""That libFuzzer's dictionary takes."""
+# These are the limits of libFuzzer's dictionary.
+MAX_WORD_BYTES = 60
+MAX_WORDS = 16_000
 
 
 def write_dictionary(path: Path, words: list[str]) -> Path:
-    usable = [word for word in map(str.encode, words) if 0 < len(word) <= LONGEST_WORD]
-    spread = usable[:: len(usable) // MOST_WORDS + 1]
-    escaped = ("".join(f"\\x{byte:02x}" for byte in word) for word in spread)
-    path.write_text("".join(f'" {word} "\n' for word in escaped) or '" "\n')
+    usable = [word for word in map(str.encode, words) if 0 < len(word) <= MAX_WORD_BYTES]
+    spread = usable[:: len(usable) // MAX_WORDS + 1]
+    lines = []
+    for word in spread:
+        escaped = "".join(f"\\x{byte:02x}" for byte in word)
+        lines.append(f'" {escaped} "\n')
+    path.write_text("".join(lines) or '" "\n')
     return path
 
 
@@ -48,12 +52,15 @@ def main() -> None:
         with suppress(PageError):
             target.attempt(data)
 
-    for number, seed in enumerate(seed for source in target.sources for seed in source()):
+    seeds = []
+    for source in target.sources:
+        seeds.extend(source())
+    for number, seed in enumerate(seeds):
         (corpus / f"seed-{number}").write_bytes(seed)
         attempt(seed)  # So that loading tables is not taken for a hang.
     flags = {
         "max_total_time": options.seconds,
-        "max_len": target.longest_input,
+        "max_len": target.max_input_bytes,
         "len_control": 0,
         "timeout": HANG_SECONDS,
         "dict": write_dictionary(corpus.with_suffix(".dict"), target.words()),

@@ -90,12 +90,17 @@ def search_words() -> list[str]:
     def texts(value: object) -> Iterator[str]:
         if isinstance(value, str):
             yield from value.split(",")
-        elif isinstance(value, dict | list):
-            for inner in value.values() if isinstance(value, dict) else value:
+        elif isinstance(value, dict):
+            yield from texts(list(value.values()))
+        elif isinstance(value, list):
+            for inner in value:
                 yield from texts(inner)
 
-    tables = (tomllib.loads(path.read_text()) for path in FOLDER.glob("*.toml"))
-    return sorted({text.strip() for table in tables for text in texts(table)})
+    words = set()
+    for path in FOLDER.glob("*.toml"):
+        for text in texts(tomllib.loads(path.read_text())):
+            words.add(text.strip())
+    return sorted(words)
 
 
 def positions() -> list[bytes]:
@@ -107,7 +112,10 @@ def overture_files() -> list[bytes]:
     more = {"websites": ["https://aamu.example"], "addresses": [{"freeform": "Tie 7"}]}
     places, houses = [overture.place("Aamu", **more)], [overture.address("Tie", "7")]
     writers = (overture.lines, overture.collection, overture.parquet)
-    return [write(rows) for write in writers for rows in (places, houses)]
+    files = []
+    for write in writers:
+        files += [write(places), write(houses)]
+    return files
 
 
 def pdfs() -> list[bytes]:

@@ -1,4 +1,4 @@
-"""What is fuzzed. Each takes any bytes, and may raise only what its callers expect."""
+"""The functions that are fuzzed. Each takes any bytes, and may raise only expected errors."""
 
 import io
 import json
@@ -70,7 +70,8 @@ def hours(data: bytes) -> None:
 
 
 def schedules(data: bytes) -> None:
-    if schedule := schedule_at(data.decode(errors="replace"), POSITIONS[1]):
+    schedule = schedule_at(data.decode(errors="replace"), POSITIONS[1])
+    if schedule:
         when = schedule.local_time(datetime(2026, 12, 24, 22, tzinfo=UTC))
         assert schedule.status(when).is_open == schedule.state(when)
         following = schedule.next_change(when)
@@ -93,7 +94,7 @@ def reader(data: bytes) -> None:
 
 
 def pages(data: bytes) -> None:
-    """HTML, script data or a PDF, as a search and the crawler read it."""
+    """Reads HTML, script data or a PDF, as a search and the crawler do."""
     task = PageTask(Document("https://example.org/", data, "text/html", None), POSITIONS[0])
     listings_of(read_record(task))
     read_record(replace(task, for_crawler=True))
@@ -105,7 +106,7 @@ def literals(data: bytes) -> None:
 
 
 def query(data: bytes) -> None:
-    """From the typed words to the reply."""
+    """Runs a search, from the typed words to the reply."""
     choice = data[0] if data else 0
     words, _, near = data[1:].decode(errors="replace").partition("\t")
     here = POSITIONS[choice % len(POSITIONS)]
@@ -118,7 +119,8 @@ def query(data: bytes) -> None:
 
 def coordinates(data: bytes) -> None:
     text = data.decode(errors="replace")
-    if point := position_in(text) or without_position(text)[1]:
+    point = position_in(text) or without_position(text)[1]
+    if point:
         assert math.isfinite(point.lat) and math.isfinite(point.lon)
         with suppress(GazetteerError):  # It is not on the globe.
             geocode(data)
@@ -140,9 +142,9 @@ def result_links(data: bytes) -> None:
 class Target(NamedTuple):
     attempt: Callable[[bytes], None]
     sources: list[Callable[[], list[bytes]]]
-    longest_input: int = 4_000
+    max_input_bytes: int = 4_000
     words: Callable[[], list[str]] = list
-    """For the fuzzer to splice in."""
+    """The fuzzer splices these words into its inputs."""
 
 
 TARGETS = {
