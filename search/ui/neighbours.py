@@ -48,7 +48,9 @@ def neighbours(place: Place, viewer: Viewer) -> list[Neighbour]:
     for name in KINDS:
         groups.append([rule.term for rule in kind(name).rules])
     for terms in groups:
-        ids = [one.listing_id for one in nearest(IndexQuery([terms], Field.HEAD), box, MAX_CANDIDATES)]
+        ids = [
+            one.listing_id for one in nearest(IndexQuery([terms], Field.HEAD), box, MAX_CANDIDATES)
+        ]
         for other in sorted(places_of(ids, viewer), key=metres):
             if other.id not in found and not is_approximate(other):
                 found[other.id] = other
