@@ -133,8 +133,8 @@ def learn(pairs: Sequence[LabelledPair], maps: Maps) -> "Comparison":
     model = LogisticRegression(C=1 / REGULARISATION, fit_intercept=False, max_iter=1000)
     model.fit([list(row.values()) for row in rows], labels, shares)
     weights = {}
-    for name, weight in zip(rows[0], model.coef_[0], strict=True):
-        weights[name] = round(float(weight), 2)
+    for feature, weight in zip(rows[0], model.coef_[0], strict=True):
+        weights[feature] = round(float(weight), 2)
     return comparison.Comparison(weights, rarity)
 
 

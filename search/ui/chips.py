@@ -64,7 +64,7 @@ class Chips:
             for place in typical:
                 if name not in asked and place.facts.get(name) == YES:
                     counts[name] += 1
-        offers = []
+        offers: list[Chip] = []
         for name, count in counts.most_common():
             if count < len(results) and len(offers) < MAX_OFFERS:
                 url = search_url(self._given, with_=",".join([*chosen, name]))
