@@ -1,4 +1,4 @@
-"""The gazetteer of this installation."""
+"""Opens the gazetteer of this installation, and reopens it when its data changes."""
 
 from functools import lru_cache
 from pathlib import Path
@@ -14,7 +14,7 @@ def gazetteer_folder() -> Path:
 
 
 def current_gazetteer() -> Gazetteer:
-    """The latest publication, by any process. It costs one `stat`, so ask for each request."""
+    """Returns the latest published gazetteer. It costs one `stat`, so call it for each request."""
     folder, catalogue = _paths(settings.MOPSI_HOME)
     try:
         status = catalogue.stat()
@@ -25,10 +25,11 @@ def current_gazetteer() -> Gazetteer:
 
 @lru_cache(maxsize=1)
 def _paths(home: Path) -> tuple[Path, Path]:
-    """Making them costs more than the `stat`."""
+    """Returns the folder and its catalogue. They are cached, as they cost more than the `stat`."""
     return Path(home, "gazetteer"), Path(home, "gazetteer", CATALOGUE)
 
 
 @lru_cache(maxsize=1)
 def _opened(folder: Path, publication: tuple[int, ...]) -> Gazetteer:
+    """Opens the gazetteer. `publication` only serves as the cache key."""
     return open_gazetteer(folder)

@@ -1,10 +1,10 @@
-"""The gazetteer's refusals."""
+"""Defines the gazetteer's exceptions."""
 
 from pathlib import Path
 
 
 class GazetteerError(Exception):
-    """Something that the operator can mend, said in one line."""
+    """A problem that the operator can fix. Its message is one line."""
 
 
 class DamagedIndexError(GazetteerError):

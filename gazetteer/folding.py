@@ -1,4 +1,4 @@
-"""Text as it is compared: without case or accents."""
+"""Removes case and accents from text, so that it can be compared."""
 
 import unicodedata
 
@@ -16,7 +16,10 @@ class _Foldings(dict[int, str]):
 
     def __missing__(self, code: int) -> str:
         parts = unicodedata.normalize("NFKD", chr(code)).casefold()
-        plain = "".join(_PLAIN_SPELLINGS.get(c, c) for c in parts if ord(c) not in _ACCENTS)
+        plain = ""
+        for character in parts:
+            if ord(character) not in _ACCENTS:
+                plain += _PLAIN_SPELLINGS.get(character, character)
         self[code] = folded = unicodedata.normalize("NFC", plain)
         return folded
 
@@ -25,5 +28,5 @@ _FOLDINGS = _Foldings()
 
 
 def fold(text: str) -> str:
-    """Lower case and no accents: "Töölö" gives "toolo", "Straße" gives "strasse"."""
+    """Returns the text in lower case and without accents: "Töölö" gives "toolo", "ß" gives "ss"."""
     return text.lower() if text.isascii() else text.translate(_FOLDINGS)

@@ -1,4 +1,4 @@
-"""The gazetteer's front door. Free of Django."""
+"""Provides `Gazetteer`, the entry point for all look-ups. It does not need Django."""
 
 import logging
 import zlib
@@ -20,8 +20,8 @@ from gazetteer.lookup import Address, Location, Pin, Postcode, Town
 from gazetteer.names.keys import street_key
 
 BUILT_IN_ATTRIBUTION = "GeoNames (CC BY 4.0)"
-LONGEST_STREET_WORDS = 8
-SHORTEST_STREET_KEY = 3
+MAX_STREET_WORDS = 8
+MIN_STREET_KEY_CHARS = 3
 
 logger = logging.getLogger(__name__)
 
@@ -34,8 +34,9 @@ class Gazetteer:
     ) -> None:
         self.datasets = tuple(dataset for dataset, _ in loaded)
         self.problems = tuple(problems)
-        """A message for each damaged file, whose data set is left out."""
-        self.version = f"{zlib.crc32(' '.join(each.id for each in self.datasets).encode()):08x}"
+        """There is one message for each damaged file. Its data set is left out."""
+        ids = " ".join(dataset.id for dataset in self.datasets)
+        self.version = f"{zlib.crc32(ids.encode()):08x}"
         self._folder = folder
         self._index = CombinedIndex([built_in_tables(), *(tables for _, tables in loaded)])
         self._pinner = Pinner(self._index)
@@ -44,8 +45,10 @@ class Gazetteer:
 
     @property
     def attribution(self) -> str:
-        """The credits that must be shown with its answers."""
-        credits = [c for dataset in self.datasets for c in dataset.attribution.split("; ") if c]
+        """Returns the credits that must be shown with results."""
+        credits: list[str] = []
+        for dataset in self.datasets:
+            credits += filter(None, dataset.attribution.split("; "))
         return "; ".join(dict.fromkeys([*credits, BUILT_IN_ATTRIBUTION]))
 
     def street_spans(self, words: Sequence[str]) -> Iterator[tuple[int, int]]:
@@ -54,13 +57,20 @@ class Gazetteer:
         for start, first in enumerate(keys):
             if not first:
                 continue
-            ahead = keys[start : start + LONGEST_STREET_WORDS]
+            ahead = keys[start : start + MAX_STREET_WORDS]
             text = "".join(ahead)
-            if lengths := {len(street) for trie in tries for street in trie.prefixes(text)}:
-                for count, length in enumerate(accumulate(map(len, ahead)), 1):
-                    is_name = length >= SHORTEST_STREET_KEY and not text[:length].isdigit()
-                    if length in lengths and ahead[count - 1] and is_name:
-                        yield start, start + count
+            lengths = set()
+            for trie in tries:
+                for street in trie.prefixes(text):
+                    lengths.add(len(street))
+            if not lengths:
+                continue
+            length = 0
+            for count, key in enumerate(ahead, 1):
+                length += len(key)
+                is_name = length >= MIN_STREET_KEY_CHARS and not text[:length].isdigit()
+                if key and length in lengths and is_name:
+                    yield start, start + count
 
     def towns(self, name: str) -> Sequence[Town]:
         return [place.town for _, place in self._index.places(name)]
@@ -72,37 +82,37 @@ class Gazetteer:
         return self._pinner.pin(address, near)
 
     def reverse(self, point: Point) -> Location:
-        """The address, town and country at a position, as far as they are known."""
+        """Returns the address, town and country at a position, as far as they are known."""
         return self._locator.reverse(point)
 
     def geocode(
         self, text: str, near: Point | None = None, limit: int = 5, *, exact: bool = False
     ) -> list[Location]:
-        """The places that a typed town, postcode, address or position may be, likeliest first.
+        """Returns the matches for a typed town, postcode, address or position, likeliest first.
 
-        `exact` forgives no slip, and no word that is left over.
+        With `exact`, typos are not corrected and every word must be used.
         """
         return self._geocoder.geocode(text, near, limit, exact)
 
     def spot(self, text: str, near: Point | None = None) -> Location | None:
-        """The place that a text gives as coordinates or as a crossing of two streets."""
+        """Returns the place that a text gives as coordinates or as a crossing of two streets."""
         return self._geocoder.spot(text, near)
 
     def unmistakable(self, location: Location) -> Location:
-        """The same place with a label that geocodes to it, wherever the user is."""
+        """Returns the same place with a label that geocodes to it, wherever the user is."""
         return self._geocoder.unmistakable(location)
 
     def suggest(self, prefix: str, near: Point | None = None, limit: int = 8) -> list[Location]:
-        """Places for a text that is still being typed. Each label geocodes to its place."""
+        """Returns completions of a partly typed place. Each label geocodes to its place."""
         return suggest(self._index, self._geocoder, prefix, near, limit)
 
     def covers(self, point: Point) -> bool:
-        """Whether streets or houses are known around there."""
+        """Tells whether streets or houses are known around the point."""
         return self._locator.covers(point)
 
 
 def open_gazetteer(folder: Path) -> Gazetteer:
-    """What is published in a folder, which need not exist, with the built-in towns."""
+    """Opens the built-in towns and the data sets in a folder, which need not exist."""
     loaded, problems = [], []
     try:
         datasets = read_catalogue(folder)

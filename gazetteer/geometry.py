@@ -12,7 +12,7 @@ class Point:
     lon: float
 
     def distance_to(self, other: "Point") -> float:
-        """Metres along the great circle."""
+        """Returns the great-circle distance in metres."""
         haversine = (
             sin(radians(other.lat - self.lat) / 2) ** 2
             + cos(radians(self.lat))
@@ -22,7 +22,7 @@ class Point:
         return 2 * EARTH_RADIUS_M * asin(min(1.0, sqrt(haversine)))
 
     def bearing_to(self, other: "Point") -> float:
-        """Degrees clockwise from north."""
+        """Returns the bearing in degrees clockwise from north."""
         here, there, turn = radians(self.lat), radians(other.lat), radians(other.lon - self.lon)
         east = sin(turn) * cos(there)
         north = cos(here) * sin(there) - sin(here) * cos(there) * cos(turn)
@@ -31,7 +31,7 @@ class Point:
 
 @dataclass(frozen=True, slots=True)
 class Box:
-    """An area between two meridians and two parallels. West of east, it spans the date line."""
+    """An area between two meridians and two parallels. If west > east, it spans the date line."""
 
     west: float
     south: float
@@ -40,7 +40,7 @@ class Box:
 
     @classmethod
     def around(cls, centre: Point, radius_m: float) -> "Box":
-        """The smallest box that holds the circle."""
+        """Returns the smallest box that holds the circle."""
         reach = radius_m / EARTH_RADIUS_M
         south, north = centre.lat - degrees(reach), centre.lat + degrees(reach)
         if south <= -90 or north >= 90:
@@ -50,7 +50,9 @@ class Box:
 
     @property
     def centre(self) -> Point:
-        width = self.east - self.west + (360 if self.west > self.east else 0)
+        width = self.east - self.west
+        if self.west > self.east:
+            width += 360
         return Point((self.south + self.north) / 2, _wrap(self.west + width / 2))
 
     def __contains__(self, point: Point) -> bool:
@@ -61,11 +63,14 @@ class Box:
         return self.west <= point.lon <= self.east
 
     def meets(self, other: "Box") -> bool:
-        return any(
-            a.west <= b.east and b.west <= a.east and a.south <= b.north and b.south <= a.north
-            for a in self.split_at_date_line()
-            for b in other.split_at_date_line()
-        )
+        """Tells whether the two boxes overlap or touch."""
+        if self.south > other.north or other.south > self.north:
+            return False
+        for a in self.split_at_date_line():
+            for b in other.split_at_date_line():
+                if a.west <= b.east and b.west <= a.east:
+                    return True
+        return False
 
     def split_at_date_line(self) -> list["Box"]:
         if self.west <= self.east:

@@ -1,4 +1,4 @@
-"""What the gazetteer answers, and the questions that an extractor may ask it. Free of Django."""
+"""Defines the gazetteer's result types and the interface that extractors use, without Django."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -22,7 +22,7 @@ class Precision(StrEnum):
 
     @property
     def vagueness(self) -> int:
-        """0 for the most exact."""
+        """Returns the position in this list, which is 0 for the most exact."""
         return list(Precision).index(self)
 
 
@@ -75,10 +75,10 @@ class Location:
     label: str
     address: Address
     town: Town | None
-    """None far out at sea or on the ice."""
+    """This is None far out at sea or on the ice."""
     precision: Precision | None
     name: str = ""
-    """Of the museum, station or shop that it is, if it is more than an address."""
+    """This is set if the location is a named place, such as a museum, station or shop."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +86,7 @@ class PointOfInterest:
     """A place from map data. A toilet or a bus stop may have no name."""
 
     id: str
-    """The same in every edition of the data: "n123", "w45" or "r6" for OpenStreetMap."""
+    """The id is the same in every edition of the data: "n123", "w45" or "r6" for OpenStreetMap."""
     name: str
     point: Point
     categories: tuple[str, ...]
@@ -94,29 +94,29 @@ class PointOfInterest:
     address: Address = Address()
     updated: date | None = None
     tags: Mapping[str, str] = field(default_factory=dict)
-    """In OpenStreetMap's terms, such as phone, website and wheelchair. Semicolons part values."""
+    """These are OpenStreetMap tags, such as phone or website. Semicolons separate values."""
     other_names: tuple[str, ...] = ()
     outline: Box | None = None
     closed: bool = False
     prominence: float = 0.0
-    """From -1, where its source doubts that it exists, to 1 for a famous landmark."""
+    """It ranges from -1, if the source doubts that the place exists, to 1 for a famous landmark."""
 
 
 class Lookup(Protocol):
-    """Names are compared without regard to case, accents or the usual abbreviations."""
+    """Looks up names without regard to case, accents or the usual abbreviations."""
 
     def street_spans(self, words: Sequence[str]) -> Iterator[tuple[int, int]]:
-        """Each (start, stop) for which `words[start:stop]` is a known street, by prefix trie."""
+        """Yields each (start, stop) for which `words[start:stop]` is a known street."""
         ...
 
     def towns(self, name: str) -> Sequence[Town]:
-        """The towns of that name in any language, likeliest first."""
+        """Returns the towns of that name in any language, likeliest first."""
         ...
 
     def postcodes(self, code: str) -> Sequence[Postcode]:
-        """The areas with that code in any country; by its first part where only that is known."""
+        """Returns the areas in any country with that code, or with its first part."""
         ...
 
     def pin(self, address: Address, near: Point | None = None) -> Pin | None:
-        """The most exact position known. `near` decides only where the address itself does not."""
+        """Returns the most exact position known. `near` only settles an ambiguous address."""
         ...

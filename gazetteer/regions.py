@@ -1,4 +1,4 @@
-"""The state, canton or province of a town, in countries whose addresses do not name one."""
+"""Finds the state, canton or province of a town, in countries whose addresses name none."""
 
 import json
 import math

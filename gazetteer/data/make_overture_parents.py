@@ -18,11 +18,13 @@ def parents(rows: Sequence[dict[str, str]]) -> dict[str, str]:
     found: dict[str, str] = {}
     for row in rows:
         *above, kind = row["New Primary Hierarchy"].split(" > ")
-        if parent := row["PC Redirect To"] or next(reversed(above), ""):
+        parent = row["PC Redirect To"] or next(reversed(above), "")
+        if parent:
             found[kind] = parent
     current = {row["New Primary Category"] for row in rows}
     for row in rows:
-        if (old := row["Old Primary Category"]) and old not in current:
+        old = row["Old Primary Category"]
+        if old and old not in current:
             found[old] = row["New Primary Category"]
     return {kind: parent for kind, parent in found.items() if kind != parent}
 

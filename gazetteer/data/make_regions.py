@@ -37,11 +37,11 @@ def main() -> None:
             if city["countrycode"] == country and city["admin1code"]:
                 region = codes.get(city["admin1code"], city["admin1code"])
                 towns.append((round(city["latitude"], 3), round(city["longitude"], 3), region))
-        lines.append(f'"{country}":{json.dumps(_thinned(towns), separators=(",", ":"))}')
+        lines.append(f'"{country}":{json.dumps(_minimal_markers(towns), separators=(",", ":"))}')
     REGIONS_FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
 
 
-def _thinned(towns: list[Marker]) -> list[Marker]:
+def _minimal_markers(towns: list[Marker]) -> list[Marker]:
     kept: list[Marker] = []
     while True:
         count = len(kept)

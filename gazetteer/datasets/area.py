@@ -1,4 +1,4 @@
-"""The surroundings of one place, which can be loaded without the rest of its country."""
+"""Describes the area around one place, which can be loaded without the rest of its country."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -11,9 +11,10 @@ from gazetteer.geometry import Box, Point
 from gazetteer.lookup import Location
 
 USUAL_RADIUS_M = 10_000
-LEAST_RADIUS_M, GREATEST_RADIUS_M = 100, 200_000
-LONGEST_NAME = 50
-FRINGE_M = 2_000  # The outermost places of an area lie some way inside its edge.
+MIN_AREA_RADIUS_M = 100
+MAX_AREA_RADIUS_M = 200_000
+MAX_NAME_CHARS = 50
+EDGE_MARGIN_M = 2_000  # The outermost places of an area lie some way inside its edge.
 
 Geocode = Callable[[str], list[Location]]
 
@@ -35,30 +36,36 @@ class Area:
 
 
 def find_area(geocode: Geocode, place: str | Point, radius_m: int = USUAL_RADIUS_M) -> Area:
-    """Around a position, or a text that the gazetteer can place."""
+    """Returns the area around a position, or around a place that the gazetteer can geocode."""
     text = place.strip() if isinstance(place, str) else f"{place.lat:.5f}, {place.lon:.5f}"
-    if not (found := geocode(text)):
+    found = geocode(text)
+    if not found:
         raise GazetteerError(f"No place called {text} is known. Try a town, or a position.")
     location = found[0]
     if re.search(r"[^\W\d]{2}", text) or not location.town:
-        return Area(location.label.partition(",")[0][:LONGEST_NAME], location.point, radius_m)
+        return Area(location.label.partition(",")[0][:MAX_NAME_CHARS], location.point, radius_m)
     # Two positions in one town are two areas, and must not pass for editions of each other.
     centre = location.point if isinstance(place, str) else place
-    name = f"{location.town.name[:LONGEST_NAME]} {centre.lat:.2f} {centre.lon:.2f}"
+    name = f"{location.town.name[:MAX_NAME_CHARS]} {centre.lat:.2f} {centre.lon:.2f}"
     return Area(name, centre, radius_m)
 
 
 def area_for(geocode: Geocode, location: Location) -> str:
-    """What to give `mopsi gazetteer load --around` to cover a place. Needs no network."""
+    """Returns the text to give `mopsi gazetteer load --around` so that it covers the location."""
     point = location.point
-    if town := location.town:
+    town = location.town
+    if town:
         for text in (town.name, f"{town.name}, {town.region or town.country_code}"):
-            if any(f.point.distance_to(point) < USUAL_RADIUS_M / 2 for f in geocode(text)[:1]):
+            found = geocode(text)
+            if found and found[0].point.distance_to(point) < USUAL_RADIUS_M / 2:
                 return text
     return f"{point.lat:.2f}, {point.lon:.2f}"
 
 
 def has_businesses(datasets: Iterable[Dataset], point: Point) -> bool:
-    """Whether Overture's places are loaded around there."""
-    near = Box.around(point, FRINGE_M)
-    return any(d.kind == OVERTURE_PLACES and d.area and d.area.meets(near) for d in datasets)
+    """Tells whether Overture's places are loaded around the point."""
+    near = Box.around(point, EDGE_MARGIN_M)
+    for dataset in datasets:
+        if dataset.kind == OVERTURE_PLACES and dataset.area and dataset.area.meets(near):
+            return True
+    return False

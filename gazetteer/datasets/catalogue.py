@@ -13,14 +13,15 @@ from gazetteer.geometry import Box
 from gazetteer.index.records import Rejection
 
 FORMAT = 1
-READING, REREAD_KINDS = 2, ("OpenStreetMap",)
-"""Raise it when the readers gain so much from these kinds that loaded ones should be read again."""
+# Raise the version when the readers improve so much that data sets of these kinds should be reread.
+READER_VERSION = 2
+REREAD_KINDS = ("OpenStreetMap",)
 CATALOGUE = "catalogue.json"
 SETS = "sets"
 # The files in a data set's folder. The source is kept so that the others can be made again.
 INDEX, SOURCE, DESCRIPTION = "index", "source", "dataset.json"
-FINGERPRINTS = "fingerprints.json"  # Of a sample of its records, to know another edition by.
-BUILDING = "building"  # Holds the id of a data set whose places are being stored.
+FINGERPRINTS = "fingerprints.json"  # A sample of its records identifies other editions.
+BUILDING = "building"  # ShareOf the id of a data set whose places are being stored.
 SINGULARS = {
     "addresses": "address",
     "streets": "street",
@@ -33,12 +34,12 @@ SINGULARS = {
 @dataclass(frozen=True, slots=True)
 class Dataset:
     id: str
-    """Made from the content of its source."""
+    """The id is a hash of the source file."""
     name: str
     kind: str
     """The format of its source, in words."""
     counts: dict[str, int]
-    """Those it has of: addresses, streets, postcodes, towns, points of interest."""
+    """The keys are those of `SINGULARS`. Counts of zero are left out."""
     area: Box | None
     licence: str
     attribution: str
@@ -46,13 +47,13 @@ class Dataset:
     edition: str
     """The date of the data where the source tells it, else empty."""
     size: int
-    """Bytes on disk."""
+    """It takes this many bytes on disk."""
     rejected: int
     rejections: tuple[Rejection, ...]
     """The first of the rows that could not be used."""
     file_name: str
     region: str
-    """The name that it was downloaded by, else empty."""
+    """This names the region that was downloaded. It is empty for other data sets."""
     folder: str
     index_written_ns: int
     reading: int = 1
@@ -60,14 +61,16 @@ class Dataset:
 
     @property
     def is_outdated(self) -> bool:
-        return self.reading < READING and self.kind in REREAD_KINDS
+        return self.reading < READER_VERSION and self.kind in REREAD_KINDS
 
     @property
     def contents(self) -> str:
-        return ", ".join(
-            f"{count:,} {SINGULARS[kind] if count == 1 else kind}"
-            for kind, count in self.counts.items()
-        )
+        """Returns the counts in words, such as "120 addresses, 1 street"."""
+        parts = []
+        for kind, count in self.counts.items():
+            noun = SINGULARS[kind] if count == 1 else kind
+            parts.append(f"{count:,} {noun}")
+        return ", ".join(parts)
 
     def path(self, root: Path, file: str = "") -> Path:
         return root / SETS / self.folder / file
@@ -103,7 +106,7 @@ def write_catalogue(root: Path, datasets: Sequence[Dataset]) -> None:
 
 
 def write_json(path: Path, content: dict[str, Any]) -> None:
-    """Readers see the old file or the new one, even after a power cut."""
+    """Writes atomically: readers see the old file or the new one, even after a power cut."""
     draft = path.with_suffix(".new")
     with draft.open("w", encoding="utf-8") as file:
         json.dump({"format": FORMAT} | content, file)

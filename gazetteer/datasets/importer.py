@@ -1,4 +1,4 @@
-"""Reads a data set's source: its places are handed on, and all else goes into its index."""
+"""Reads a data set's source file. Places go to the caller, and everything else to the index."""
 
 from array import array
 from collections import Counter
@@ -22,10 +22,10 @@ from gazetteer.index.combined import CombinedIndex, built_in_tables
 from gazetteer.index.records import HouseRecord, PostcodeRecord, Rejection, TownRecord
 from gazetteer.lookup import PointOfInterest
 
-LISTED_REJECTIONS = 100
+MAX_LISTED_REJECTIONS = 100
 PROGRESS_EVERY = 5_000
-SAMPLED_RECORDS = 500
-MOST_CREDITS = 20
+MAX_SAMPLED_RECORDS = 500
+MAX_CREDITS = 20
 POINTS_OF_INTEREST = "points of interest"
 
 
@@ -41,22 +41,24 @@ class SourceContents:
     rejections: list[Rejection] = field(default_factory=list)
     suppliers: dict[str, str] = field(default_factory=dict)
     fingerprints: "array[int]" = field(default_factory=lambda: array("I"))
-    """One for each record."""
+    """There is one fingerprint for each record."""
 
     @property
     def licence(self) -> str:
         assert self.format
         licences = dict.fromkeys([self.format.licence, *self.suppliers.values()])
-        return ", ".join(list(filter(None, licences))[:MOST_CREDITS])
+        return ", ".join(list(filter(None, licences))[:MAX_CREDITS])
 
     @property
     def attribution(self) -> str:
         assert self.format
-        credits = [f"{name} ({terms})" if terms else name for name, terms in self.suppliers.items()]
-        return "; ".join([self.format.attribution, *sorted(credits)[:MOST_CREDITS]])
+        credits = []
+        for name, licence in self.suppliers.items():
+            credits.append(f"{name} ({licence})" if licence else name)
+        return "; ".join([self.format.attribution, *sorted(credits)[:MAX_CREDITS]])
 
-    def holds(self, fingerprints: Sequence[int]) -> float:
-        """What share of them are of its records."""
+    def share_of(self, fingerprints: Sequence[int]) -> float:
+        """Returns the share of the given fingerprints that are among this source's records."""
         own = np.asarray(self.fingerprints)
         return len(np.unique(own[np.isin(own, fingerprints)])) / len(set(fingerprints))
 
@@ -72,7 +74,7 @@ class Importer:
     def run(
         self, store_places: Callable[[FileFormat, Iterator[PointOfInterest]], int]
     ) -> SourceContents:
-        """Writes the index beside the source. `store_places` says how many it kept."""
+        """Writes the index beside the source. `store_places` returns how many places it kept."""
         for form, points in self.files():
             self._result.counts[POINTS_OF_INTEREST] += store_places(form, points)
         self._refuse_if_unusable()
@@ -80,12 +82,12 @@ class Importer:
         self._result.area = self._builder.write(self._path.with_name(INDEX))
         self._result.counts["streets"] = len(self._streets)
         fingerprints = self._result.fingerprints
-        sample = fingerprints[:: len(fingerprints) // SAMPLED_RECORDS + 1]
+        sample = fingerprints[:: len(fingerprints) // MAX_SAMPLED_RECORDS + 1]
         write_json(self._path.with_name(FINGERPRINTS), {"fingerprints": sample.tolist()})
         return self._result
 
     def files(self) -> Iterator[tuple[FileFormat, Iterator[PointOfInterest]]]:
-        """The places of each file in the source. Reading them gathers all else for the index."""
+        """Yields each file's format and places. Reading the places also fills the index."""
         with TemporaryDirectory(dir=self._path.parent) as workspace:
             source = SourceFile(self._path, Path(workspace), self._known)
             with unpacking():
@@ -116,7 +118,7 @@ class Importer:
 
     def _reject(self, row: Rejection) -> None:
         self._result.faults[row.reason if row.reason in SYSTEMATIC_FAULTS else ""] += 1
-        if len(self._result.rejections) < LISTED_REJECTIONS:
+        if len(self._result.rejections) < MAX_LISTED_REJECTIONS:
             self._result.rejections.append(row)
 
     def _index(self, record: HouseRecord | PostcodeRecord | TownRecord) -> None:
@@ -131,7 +133,7 @@ class Importer:
             counts["towns"] += not record.name_only or bool(record.country)
 
     def _with_town(self, poi: PointOfInterest) -> PointOfInterest:
-        """Map data seldom names a place's town, and almost never its country."""
+        """Fills in a place's town and country, which map data seldom gives."""
         if poi.address.city and poi.address.country_code:
             return poi
         point = Point(round(poi.point.lat, 3), round(poi.point.lon, 3))

@@ -1,4 +1,4 @@
-"""What a load is told, and what it reports."""
+"""Defines the options and the result of loading a data set."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ class Provenance:
 @dataclass(frozen=True, slots=True)
 class LoadOptions:
     replaces: str = ""
-    """The id of a data set that it is to replace, whatever their names."""
+    """The load replaces the data set with this id, whatever its name."""
     replacing: Replacing = Replacing.ALWAYS
     dry_run: bool = False
 
@@ -29,7 +29,7 @@ class LoadResult:
     is_new: bool
     replaced: Sequence[Dataset] = ()
     doubts: Sequence[str] = ()
-    """Why it should perhaps not have replaced them."""
+    """These sentences say why the replacement may be a mistake."""
     is_dry_run: bool = False
 
     def __str__(self) -> str:
@@ -39,7 +39,11 @@ class LoadResult:
         loaded, replaces = "Loaded", "replaces"
         if self.is_dry_run:
             loaded, replaces = "Would load", "would replace"
-        rows = "row" if dataset.rejected == 1 else "rows"
-        left_out = f"; {dataset.rejected:,} {rows} left out" if dataset.rejected else ""
-        replaced = "".join(f" It {replaces} {old.name} ({old.id})." for old in self.replaced)
-        return f"{loaded} {dataset.name} ({dataset.kind}): {dataset.contents}{left_out}.{replaced}"
+        message = f"{loaded} {dataset.name} ({dataset.kind}): {dataset.contents}"
+        if dataset.rejected:
+            rows = "row" if dataset.rejected == 1 else "rows"
+            message += f"; {dataset.rejected:,} {rows} left out"
+        message += "."
+        for old in self.replaced:
+            message += f" It {replaces} {old.name} ({old.id})."
+        return message

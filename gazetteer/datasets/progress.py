@@ -1,4 +1,4 @@
-"""How long work tells where it is."""
+"""Reports the progress of long work, and lets the caller cancel it."""
 
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -16,13 +16,13 @@ Result = TypeVar("Result")
 
 
 def quietly(stage: str, done: int, total: int | None) -> None:
-    """For work that no one watches."""
+    """Ignores a progress report."""
 
 
 def interruptibly(work: Callable[[Progress], Result], progress: Progress) -> Result:
-    """Lets `progress` stop work that waits on the network, however silent that is.
+    """Runs the work so that `progress` can cancel it, even while the network is silent.
 
-    The work runs in a thread of its own. Once abandoned, it ends at its next report or time-out.
+    The work runs in its own thread. Once cancelled, it ends at its next report or timeout.
     """
     reports: SimpleQueue[tuple[str, int, int | None] | None] = SimpleQueue()
     result: Future[Result] = Future()

@@ -35,11 +35,11 @@ if TYPE_CHECKING:
     from gazetteer.datasets.importer import SourceContents
 
 LARGEST_SOURCE = 16 * 2**30
-CHUNK = 2**20
+CHUNK_BYTES = 2**20
 # Another machine may read a replaced index until its cached view of the catalogue expires.
 RETIREMENT_SECONDS = 600
 
-USUAL_OPTIONS = LoadOptions()
+DEFAULT_OPTIONS = LoadOptions()
 
 _ENDINGS = re.compile(
     r"(\.(osm|pbf|xml|csv|tsv|txt|geojson[ls]?|[nd]*jsonl?|xlsx|(geo)?parquet|zip|gz|bz2))+$", re.I
@@ -49,14 +49,14 @@ logger = logging.getLogger(__name__)
 
 
 class PlaceStore(Protocol):
-    """Where the data sets' places go. They must show only while their data set is published."""
+    """Stores the data sets' places, which must show only while their data set is published."""
 
     def add(self, dataset_id: str, form: FileFormat, points: Iterable[PointOfInterest]) -> int:
-        """Reads them all, and says how many it kept. After a crash, the same ones come again."""
+        """Stores the places and returns how many it kept. After a crash, they come again."""
         ...
 
     def keep_only(self, dataset_ids: Collection[str]) -> None:
-        """Called after every publication, removal and failed load."""
+        """Drops all other data sets' places. It runs after every load and removal."""
         ...
 
 
@@ -65,7 +65,7 @@ class DatasetStore:
         self.root = root
         self._places = places
         self.incoming = root / "incoming"
-        """Where uploads and downloads wait to be loaded."""
+        """Uploads and downloads wait in this folder until they are loaded."""
         for folder in (root / SETS, self.incoming):
             folder.mkdir(parents=True, exist_ok=True)
 
@@ -73,12 +73,11 @@ class DatasetStore:
         return catalogue.read_catalogue(self.root)
 
     def find(self, name: str) -> Dataset:
-        """By its id or its name."""
-        found = [
-            d
-            for d in self.datasets()
-            if name.lower() in (d.id, d.name.lower(), d.file_name.lower())
-        ]
+        """Returns the data set with this id, name or file name."""
+        found = []
+        for dataset in self.datasets():
+            if name.lower() in (dataset.id, dataset.name.lower(), dataset.file_name.lower()):
+                found.append(dataset)
         if len(found) > 1:
             ids = ", ".join(dataset.id for dataset in found)
             raise GazetteerError(f"Several data sets are named {name}. Give one id: {ids}.")
@@ -91,11 +90,11 @@ class DatasetStore:
         path: Path,
         provenance: Provenance | None = None,
         progress: Progress = quietly,
-        options: LoadOptions = USUAL_OPTIONS,
+        options: LoadOptions = DEFAULT_OPTIONS,
     ) -> LoadResult:
-        """All or nothing. Loads take turns; searches and removals go on meanwhile."""
+        """Loads a file atomically. Loads run one at a time, but block no search or removal."""
         provenance = provenance or Provenance(path.name)
-        with self._turn(progress), self._draft(provenance.file_name) as folder:
+        with self._load_lock(progress), self._draft_folder(provenance.file_name) as folder:
             dataset_id = _copy(path, folder / SOURCE, progress)
             loaded = self.datasets()
             for dataset in loaded:
@@ -106,21 +105,22 @@ class DatasetStore:
             return self._build(folder, dataset_id, provenance, progress, options)
 
     def replaced_by(self, dataset: Dataset) -> list[Dataset]:
-        """What `undo` would bring back."""
+        """Returns the data sets that `undo` would bring back."""
         return [old for old, _ in undo.replaced_by(self.root, dataset)]
 
     def undo(self, name: str = "", progress: Progress = quietly) -> list[LoadResult]:
-        """Loads again what a data set replaced, in its place. With no name, the last to do so."""
-        replacers = [
-            d for d in ([self.find(name)] if name else self.datasets()) if self.replaced_by(d)
-        ]
+        """Restores what the named data set replaced or, with no name, the latest replacement."""
+        candidates = [self.find(name)] if name else self.datasets()
+        replacers = [dataset for dataset in candidates if self.replaced_by(dataset)]
         if not replacers:
             raise GazetteerError(f"{name or 'What is loaded'} has replaced nothing.")
         new = max(replacers, key=lambda dataset: dataset.loaded)
         sources = undo.replaced_by(self.root, new)
         results = []
-        for old, source in sources:  # The sources go with `new`, so only the last replaces it.
-            options = LoadOptions(new.id if old == sources[-1][0] else "", Replacing.NEVER)
+        for old, source in sources:
+            # The sources are deleted with `new`, so only the last one may replace it.
+            replaces = new.id if old == sources[-1][0] else ""
+            options = LoadOptions(replaces, Replacing.NEVER)
             provenance = Provenance(old.file_name, old.region)
             results.append(self.load(source, provenance, progress, options))
         return results
@@ -134,16 +134,22 @@ class DatasetStore:
         return dataset
 
     def check(self) -> list[str]:
-        """Reads every file through, and gives a message for each that is damaged."""
+        """Verifies every index, and returns a message for each one that is damaged."""
         try:
-            return [str(damage) for d in self.datasets() if (damage := self._damage(d))]
+            datasets = self.datasets()
         except DamagedIndexError as error:
             return [str(error)]
+        messages = []
+        for dataset in datasets:
+            damage = self._damage(dataset)
+            if damage:
+                messages.append(str(damage))
+        return messages
 
     def rebuild(self, progress: Progress = quietly) -> Iterator[Dataset]:
-        """Makes whatever is damaged again, from the sources that were kept."""
+        """Rebuilds each damaged data set from its kept source, and yields it."""
         refusals = []
-        with self._turn(progress):
+        with self._load_lock(progress):
             for dataset in filter(self._damage, self._recovered_datasets()):
                 try:
                     yield self._rebuilt(dataset, progress)
@@ -152,14 +158,16 @@ class DatasetStore:
         if refusals:
             raise GazetteerError(" ".join(refusals))
 
-    def reread_outdated(self, largest: float = math.inf) -> None:
-        """Lets loaded data sets of up to so many bytes gain what the readers have learnt since."""
-        if not any(one.is_outdated and one.size <= largest for one in self.datasets()):
+    def reread_outdated(self, max_bytes: float = math.inf) -> None:
+        """Reads again the data sets of up to `max_bytes` that an older reader loaded."""
+        if not self._outdated(max_bytes):
             return
         with suppress(Timeout), FileLock(self.root / "load.lock", timeout=0):
-            for dataset in self.datasets():
-                if dataset.is_outdated and dataset.size <= largest:
-                    self._reread(dataset)
+            for dataset in self._outdated(max_bytes):
+                self._reread(dataset)
+
+    def _outdated(self, max_bytes: float) -> list[Dataset]:
+        return [one for one in self.datasets() if one.is_outdated and one.size <= max_bytes]
 
     def _reread(self, dataset: Dataset) -> None:
         logger.warning("Reading %s again, for all that this release finds in it.", dataset.name)
@@ -177,7 +185,7 @@ class DatasetStore:
                 self._drop_other_places()
 
     def _rebuilt(self, dataset: Dataset, progress: Progress) -> Dataset:
-        with self._draft(dataset.file_name) as folder:
+        with self._draft_folder(dataset.file_name) as folder:
             source = dataset.path(self.root, SOURCE)
             if not source.exists() or _copy(source, folder / SOURCE, progress) != dataset.id:
                 raise GazetteerError("its kept copy is damaged too: load it again")
@@ -197,15 +205,15 @@ class DatasetStore:
 
         importer = Importer(folder / SOURCE, progress)
         if options.dry_run:
-            made = importer.run(lambda _, points: sum(1 for _ in points))
-            return self._result(_described(folder, dataset_id, provenance, made), made, options)
+            contents = importer.run(lambda _, points: sum(1 for _ in points))
+            return self._result(_describe(folder, dataset_id, provenance, contents), contents, options)
         try:
             (folder / BUILDING).write_text(dataset_id, encoding="ascii")
-            made = importer.run(partial(self._places.add, dataset_id))
-            dataset = _described(folder, dataset_id, provenance, made)
+            contents = importer.run(partial(self._places.add, dataset_id))
+            dataset = _describe(folder, dataset_id, provenance, contents)
             progress("Publishing", 0, None)
             with self._catalogue_lock():
-                result = self._result(dataset, made, options)
+                result = self._result(dataset, contents, options)
                 if result.doubts and options.replacing == Replacing.IF_SURE:
                     raise DoubtfulReplacementError(" ".join(result.doubts))
                 self._publish(dataset, result.replaced)
@@ -224,23 +232,31 @@ class DatasetStore:
                 ids.append(path.read_text(encoding="ascii"))
         return ids
 
-    def _result(self, new: Dataset, made: "SourceContents", options: LoadOptions) -> LoadResult:
+    def _result(self, new: Dataset, contents: "SourceContents", options: LoadOptions) -> LoadResult:
         others = [dataset for dataset in self.datasets() if dataset.id != new.id]
         guess = options.replacing != Replacing.NEVER
-        found = list(replacements(self.root, new, made.holds, others, options.replaces, guess))
-        doubts = [doubt for each in found for doubt in each.doubts]
-        return LoadResult(new, True, [each.old for each in found], doubts, options.dry_run)
+        replaced: list[Dataset] = []
+        doubts: list[str] = []
+        for each in replacements(self.root, new, contents.share_of, others, options.replaces, guess):
+            replaced.append(each.old)
+            doubts += each.doubts
+        return LoadResult(new, True, replaced, doubts, options.dry_run)
 
     def _publish(self, dataset: Dataset, replaced: Sequence[Dataset]) -> None:
-        before = self.datasets()
-        older = [d for d in before if d.id == dataset.id or d in replaced]
+        older, kept = [], []
+        for other in self.datasets():
+            if other.id == dataset.id or other in replaced:
+                older.append(other)
+            else:
+                kept.append(other)
         catalogue.write_json(dataset.path(self.root, DESCRIPTION), {"dataset": dataset.to_json()})
-        catalogue.write_catalogue(self.root, [*(d for d in before if d not in older), dataset])
+        catalogue.write_catalogue(self.root, [*kept, dataset])
         undo.keep_replaced(self.root, dataset, older)
         for old in older:
             self._retire(old)
 
     def _retire(self, dataset: Dataset) -> None:
+        """Deletes a data set's files, except the index that other processes may still read."""
         for file in (DESCRIPTION, SOURCE, BUILDING):
             dataset.path(self.root, file).unlink(missing_ok=True)
 
@@ -252,7 +268,7 @@ class DatasetStore:
         return None
 
     def _recovered_datasets(self) -> list[Dataset]:
-        """The catalogue, made again from each data set's own description if need be."""
+        """Returns the data sets. A lost catalogue is first rebuilt from their descriptions."""
         with self._catalogue_lock():
             with suppress(DamagedIndexError):
                 if (self.root / catalogue.CATALOGUE).exists():
@@ -268,7 +284,8 @@ class DatasetStore:
         return FileLock(self.root / "catalogue.lock")
 
     @contextmanager
-    def _turn(self, progress: Progress) -> Iterator[None]:
+    def _load_lock(self, progress: Progress) -> Iterator[None]:
+        """ShareOf the load lock, and reports progress while waiting for it."""
         lock = FileLock(self.root / "load.lock")
         while not lock.is_locked:
             try:
@@ -282,8 +299,8 @@ class DatasetStore:
             lock.release()
 
     @contextmanager
-    def _draft(self, file_name: str) -> Iterator[Path]:
-        """A new folder, deleted unless it gets published. Refusals gain the name of the file."""
+    def _draft_folder(self, file_name: str) -> Iterator[Path]:
+        """Yields a new folder, which is deleted unless published. Errors gain the file's name."""
         folder = self.root / SETS / uuid.uuid4().hex[:12]
         try:
             folder.mkdir()
@@ -291,7 +308,9 @@ class DatasetStore:
         except (DamagedIndexError, DoubtfulReplacementError):
             raise
         except (GazetteerError, OSError) as error:
-            cause = (error.strerror if isinstance(error, OSError) else None) or error
+            cause = str(error)
+            if isinstance(error, OSError) and error.strerror:
+                cause = error.strerror
             raise GazetteerError(f"{file_name} was not loaded: {cause}.") from error
         finally:
             self._sweep()
@@ -319,7 +338,7 @@ def _copy(source: Path, target: Path, progress: Progress) -> str:
     if size > LARGEST_SOURCE:
         raise GazetteerError(f"it is over {LARGEST_SOURCE // 2**30} GB: load smaller regions")
     with source.open("rb") as original, target.open("wb") as copy:
-        while chunk := original.read(CHUNK):
+        while chunk := original.read(CHUNK_BYTES):
             digest.update(chunk)
             copy.write(chunk)
             progress("Copying", copy.tell(), size)
@@ -328,26 +347,26 @@ def _copy(source: Path, target: Path, progress: Progress) -> str:
     return digest.hexdigest()[:12]
 
 
-def _described(
-    folder: Path, dataset_id: str, provenance: Provenance, made: "SourceContents"
+def _describe(
+    folder: Path, dataset_id: str, provenance: Provenance, contents: "SourceContents"
 ) -> Dataset:
-    assert made.format
+    assert contents.format
     return Dataset(
         id=dataset_id,
         name=_ENDINGS.sub("", provenance.file_name) or provenance.file_name,
-        kind=made.format.name,
-        counts=dict(sorted((+made.counts).items())),
-        area=made.area,
-        licence=made.licence,
-        attribution=made.attribution,
+        kind=contents.format.name,
+        counts=dict(sorted((+contents.counts).items())),
+        area=contents.area,
+        licence=contents.licence,
+        attribution=contents.attribution,
         loaded=datetime.now(UTC),
-        edition=made.edition,
+        edition=contents.edition,
         size=sum(file.stat().st_size for file in folder.iterdir()),
-        rejected=made.faults.total(),
-        rejections=tuple(made.rejections),
+        rejected=contents.faults.total(),
+        rejections=tuple(contents.rejections),
         file_name=provenance.file_name,
         region=provenance.region,
         folder=folder.name,
-        reading=catalogue.READING,
+        reading=catalogue.READER_VERSION,
         index_written_ns=(folder / INDEX).stat().st_mtime_ns,
     )

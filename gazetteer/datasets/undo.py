@@ -1,4 +1,4 @@
-"""The sources that a data set replaced. They lie in its own folder, and go when it goes."""
+"""Keeps the source files that a data set replaced, in its folder, until it is removed."""
 
 import json
 from collections.abc import Sequence
@@ -12,10 +12,15 @@ _LIST = f"{PREFIX}.json"
 
 
 def keep_replaced(root: Path, new: Dataset, older: Sequence[Dataset]) -> None:
-    """A data set that is only made again keeps what it had replaced."""
+    """Moves the older data sets' sources into the new one's folder.
+
+    A data set that is only being rebuilt keeps the sources that it had replaced before.
+    """
     kept = []
     for old in older:
-        sources = replaced_by(root, old) if old.id == new.id else [(old, old.path(root, SOURCE))]
+        sources = [(old, old.path(root, SOURCE))]
+        if old.id == new.id:
+            sources = replaced_by(root, old)
         for dataset, source in sources:
             with suppress(FileNotFoundError):
                 source.replace(new.path(root, f"{PREFIX}-{dataset.id}"))
@@ -25,7 +30,7 @@ def keep_replaced(root: Path, new: Dataset, older: Sequence[Dataset]) -> None:
 
 
 def replaced_by(root: Path, dataset: Dataset) -> list[tuple[Dataset, Path]]:
-    """Each with its source."""
+    """Returns the data sets that this one replaced, each with the path of its kept source."""
     try:
         listed = json.loads(dataset.path(root, _LIST).read_bytes())["datasets"]
         older = [Dataset.from_json(fields) for fields in listed]

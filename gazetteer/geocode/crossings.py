@@ -1,4 +1,7 @@
-"""Where two streets meet. The index has only points along each, so lines are fitted to those."""
+"""Finds where two streets cross.
+
+The index holds only points along each street, so lines are fitted to those points.
+"""
 
 import re
 from cmath import sqrt
@@ -12,7 +15,7 @@ from math import cos, radians
 from gazetteer.folding import fold
 from gazetteer.geocode.parser import queries_in
 from gazetteer.geocode.pinning import (
-    MOST_STRETCHES,
+    MAX_SEGMENTS,
     NEAR_USER_M,
     NEIGHBOURHOOD_M,
     Pinner,
@@ -20,30 +23,30 @@ from gazetteer.geocode.pinning import (
 )
 from gazetteer.geometry import EARTH_RADIUS_M, Box, Point
 from gazetteer.index.combined import POSTAL_REACH_M, WORLD, CombinedIndex
-from gazetteer.index.tables import NO_NUMBER, Stretch
+from gazetteer.index.tables import NO_NUMBER, StreetSegment
 from gazetteer.locales import languages
 from gazetteer.lookup import Address, Pin, Precision
 from gazetteer.names.keys import street_key
 
 AND = " & "
-"""Between the two names, in a crossing's `street`."""
+"""This separates the two names in a crossing's `street`."""
 # Points are 80 m apart, so a street may end nearly that far beyond its last one.
-WIDEST_GAP_M = 125
+MAX_GAP_M = 125
 FIT_REACH_M = 90  # The points this near give a street's direction.
-FARTHEST_MEETING_M = 90
-LEAST_SINE = 0.3  # Of the angle between the two. Below it, they run the same way.
+MAX_CROSSING_DISTANCE_M = 90
+MIN_ANGLE_SINE = 0.3  # Streets that meet at a smaller angle count as parallel.
 SAME_LINE_M = 30
 TOUCHING_M = 50  # Streets this close are taken to meet, however they wind.
-MOST_TRIES = 3
-MOST_CUTS = 3
+MAX_POINT_PAIRS = 3
+MAX_SPLITS = 3
 
 
 def crossings_in(text: str) -> Iterator[tuple[str, Address]]:
-    """Each way to read the text as one street, and another with perhaps its town."""
+    """Yields each way to read the text as a street and an address on a second street."""
     around, between = _patterns()
     whole = " ".join(fold(text).split())
     for text in dict.fromkeys((around.sub("", whole), whole)):  # Amen Corner is a street.
-        for cut in islice(between.finditer(text), MOST_CUTS):
+        for cut in islice(between.finditer(text), MAX_SPLITS):
             for query in queries_in(text[cut.end() :]):
                 if query.address.street and not (query.address.housenumber or query.skipped):
                     yield text[: cut.start()], query.address
@@ -51,9 +54,10 @@ def crossings_in(text: str) -> Iterator[tuple[str, Address]]:
 
 @cache
 def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
-    leads, ends, joins = (
-        languages.any_of(f"streets.crossing_{key}") for key in ("leads", "ends", "joins")
-    )
+    """Returns patterns for the words around two street names, and for those between them."""
+    leads = languages.any_of("streets.crossing_leads")
+    ends = languages.any_of("streets.crossing_ends")
+    joins = languages.any_of("streets.crossing_joins")
     return re.compile(rf"^{leads} | {ends}\b"), re.compile(rf" ?[&/@+×] ?| {joins} ")
 
 
@@ -63,129 +67,174 @@ class Crossings:
         self._pinner = pinner
 
     def pins(self, other: str, address: Address, near: Point | None) -> Iterator[Pin]:
-        """Where the street of an address crosses the other one."""
+        """Yields a pin wherever the street of the address crosses the other street."""
         keys = self._keys(other), self._keys(address.street or "")
         if not all(keys):
             return
         if not address.city and not address.postcode:
-            close = list(self._within(keys, Box.around(near, NEAR_USER_M))) if near else []
+            close = []
+            if near:
+                close = list(self._within(keys, Box.around(near, NEAR_USER_M)))
             for point, one, two in close or self._within(keys, WORLD):
                 if town := self._pinner.town_for(one, address, near):
                     yield _pin(point, one, two, address_in(town))
             return
         for vicinity in self._pinner.vicinities(address, near):
             for point, one, two in self._within(keys, Box.around(vicinity.point, POSTAL_REACH_M)):
-                if any(self._pinner.belongs(stretch, vicinity) for stretch in (one, two)):
+                if self._pinner.belongs(one, vicinity) or self._pinner.belongs(two, vicinity):
                     yield _pin(point, one, two, self._pinner.pin_on_area(address, vicinity).address)
 
     def _keys(self, street: str) -> list[str]:
-        """At a corner, people leave out a street's type and side: "Houston & Essex"."""
+        """Returns the keys of the known streets that the name may stand for.
+
+        People who name a corner leave out street types and compass points: "Houston & Essex".
+        """
         names = [key for key in self._index.street_keys(street) if key]
-        sides, types = (
-            {street_key(word) for word in languages.words(key)} | {""}
-            for key in ("address.compass_points", "address.final")
-        )
-        longer = ("".join(parts) for parts in product(sorted(sides), names, sorted(types)[::-1]))
-        return list(filter(self._index.has_street, longer))
+        sides = _optional_word_keys("address.compass_points")
+        types = _optional_word_keys("address.final")
+        keys = []
+        for parts in product(sides, names, reversed(types)):
+            key = "".join(parts)
+            if self._index.has_street(key):
+                keys.append(key)
+        return keys
 
     def _within(
         self, keys: tuple[list[str], list[str]], box: Box
-    ) -> Iterator[tuple[Point, Stretch, Stretch]]:
-        streets = [[self._stretches(key, box) for key in own] for own in keys]
+    ) -> Iterator[tuple[Point, StreetSegment, StreetSegment]]:
+        """Yields each crossing in the box, with the nearest segment of both streets."""
+        first_streets = [self._segments(key, box) for key in keys[0]]
+        second_streets = [self._segments(key, box) for key in keys[1]]
         found: list[Point] = []
-        for ones, twos in product(*streets):
-            while ones:
-                around = ones[0].point
-                nearby, ones = _split(ones, around, NEIGHBOURHOOD_M)
-                others, _ = _split(twos, around, 2 * NEIGHBOURHOOD_M)
-                others = [s for s in others if street_key(s.street) != street_key(nearby[0].street)]
+        for remaining, second in product(first_streets, second_streets):
+            while remaining:
+                centre = remaining[0].point
+                nearby, remaining = _split(remaining, centre, NEIGHBOURHOOD_M)
+                others, _ = _split(second, centre, 2 * NEIGHBOURHOOD_M)
+                own_key = street_key(nearby[0].street)
+                others = [other for other in others if street_key(other.street) != own_key]
                 point = _meeting_point(nearby, others)
-                if point and all(point.distance_to(other) > WIDEST_GAP_M for other in found):
+                if point and all(point.distance_to(other) > MAX_GAP_M for other in found):
                     found.append(point)
                     yield point, _nearest(nearby, point), _nearest(others, point)
 
-    def _stretches(self, key: str, box: Box) -> list[Stretch]:
-        return list(islice(self._index.stretches(key, box), MOST_STRETCHES))
+    def _segments(self, key: str, box: Box) -> list[StreetSegment]:
+        return list(islice(self._index.segments(key, box), MAX_SEGMENTS))
 
 
-def _pin(point: Point, one: Stretch, two: Stretch, area: Address) -> Pin:
+def _optional_word_keys(list_name: str) -> list[str]:
+    """Returns the sorted street keys of a word list, with "" for a word that is left out."""
+    keys = {street_key(word) for word in languages.words(list_name)}
+    return sorted(keys | {""})
+
+
+def _pin(point: Point, one: StreetSegment, two: StreetSegment, area: Address) -> Pin:
     address = replace(area, street=one.street + AND + two.street, postcode=None)
     return Pin(point, Precision.STREET, address)
 
 
 def _split(
-    stretches: Sequence[Stretch], centre: Point, reach_m: float
-) -> tuple[list[Stretch], list[Stretch]]:
-    near = [s for s in stretches if s.point.distance_to(centre) <= reach_m]
-    return near, [s for s in stretches if s.point.distance_to(centre) > reach_m]
+    segments: Sequence[StreetSegment], centre: Point, reach_m: float
+) -> tuple[list[StreetSegment], list[StreetSegment]]:
+    """Returns the segments within reach of the centre, and those beyond it."""
+    near, far = [], []
+    for segment in segments:
+        if segment.point.distance_to(centre) <= reach_m:
+            near.append(segment)
+        else:
+            far.append(segment)
+    return near, far
 
 
-def _nearest(stretches: Sequence[Stretch], point: Point) -> Stretch:
-    return min(stretches, key=lambda stretch: stretch.point.distance_to(point))
+def _nearest(segments: Sequence[StreetSegment], point: Point) -> StreetSegment:
+    return min(segments, key=lambda segment: segment.point.distance_to(point))
 
 
-def _meeting_point(ones: Sequence[Stretch], twos: Sequence[Stretch]) -> Point | None:
-    """Works in a plane of metres, where a complex number is a point or a direction."""
+def _meeting_point(ones: Sequence[StreetSegment], twos: Sequence[StreetSegment]) -> Point | None:
+    """Returns the point where two streets meet, or None if they do not.
+
+    It works in a plane of metres, where a complex number is a point or a direction.
+    """
     origin = ones[0].point
     north = radians(EARTH_RADIUS_M)
     east = north * cos(radians(origin.lat))
-    first, second = (
-        [complex((p.lon - origin.lon) * east, (p.lat - origin.lat) * north) for p in _course(own)]
-        for own in (ones, twos)
-    )
-    pairs = _close_pairs(first, second)[:MOST_TRIES]
-    spots = [_meeting(_line(first, a), _line(second, b)) for a, b in pairs]
-    spots += [(a + b) / 2 for a, b in pairs if abs(a - b) <= TOUCHING_M]
-    points = (
-        Point(origin.lat + s.imag / north, origin.lon + s.real / east)
-        for s in spots
-        if s is not None
-    )
-    return next(points, None)
+
+    def to_plane(point: Point) -> complex:
+        return complex((point.lon - origin.lon) * east, (point.lat - origin.lat) * north)
+
+    def to_globe(spot: complex) -> Point:
+        return Point(origin.lat + spot.imag / north, origin.lon + spot.real / east)
+
+    first = [to_plane(point) for point in _street_points(ones)]
+    second = [to_plane(point) for point in _street_points(twos)]
+    pairs = _close_pairs(first, second)[:MAX_POINT_PAIRS]
+    for a, b in pairs:
+        spot = _intersection(_line(first, a), _line(second, b))
+        if spot is not None:
+            return to_globe(spot)
+    for a, b in pairs:
+        if abs(a - b) <= TOUCHING_M:
+            return to_globe((a + b) / 2)
+    return None
 
 
-def _course(stretches: Sequence[Stretch]) -> list[Point]:
-    """The points along a street or, where only its addresses are loaded, its houses."""
-    along = [h for s in stretches for h in s.table.numbered(s, NO_NUMBER, NO_NUMBER)]
-    return [
-        house.point for house in along or (s.table.house(r) for s in stretches for r in s.houses)
-    ]
+def _street_points(segments: Sequence[StreetSegment]) -> list[Point]:
+    """Returns the points along a street, or its houses if only addresses are loaded."""
+    houses = []
+    for segment in segments:
+        houses += segment.table.numbered(segment, NO_NUMBER, NO_NUMBER)
+    if not houses:
+        for segment in segments:
+            for row in segment.houses:
+                houses.append(segment.table.house(row))
+    return [house.point for house in houses]
 
 
 def _close_pairs(first: list[complex], second: list[complex]) -> list[tuple[complex, complex]]:
-    """Closest first."""
+    """Returns the pairs of nearby points, one from each street, closest first."""
     bands = defaultdict(list)
     for b in second:
-        bands[b.imag // WIDEST_GAP_M].append(b)
-    pairs = (
-        (a, b) for a in first for step in (-1, 0, 1) for b in bands[a.imag // WIDEST_GAP_M + step]
-    )
-    return sorted(
-        (p for p in pairs if abs(p[0] - p[1]) <= WIDEST_GAP_M), key=lambda p: abs(p[0] - p[1])
-    )
+        bands[b.imag // MAX_GAP_M].append(b)
+    pairs = []
+    for a in first:
+        band = a.imag // MAX_GAP_M
+        for b in bands[band - 1] + bands[band] + bands[band + 1]:
+            if abs(a - b) <= MAX_GAP_M:
+                pairs.append((a, b))
+    return sorted(pairs, key=lambda pair: abs(pair[0] - pair[1]))
 
 
 def _line(points: list[complex], at: complex) -> tuple[complex, complex]:
-    """A street's place and direction there. The direction is 0 if it has no other point near."""
-    # Squared, opposite offsets add up instead of cancelling out.
-    direction = sqrt(
-        sum((p - at) ** 2 / abs(p - at) ** 2 for p in points if 0 < abs(p - at) <= FIT_REACH_M)
-    )
-    return at, direction and direction / abs(direction)
+    """Returns the point and the street's direction there, which is 0 if no other point is near."""
+    squares = 0j
+    for point in points:
+        offset = point - at
+        if 0 < abs(offset) <= FIT_REACH_M:
+            # Opposite offsets add up when they are squared, instead of cancelling out.
+            squares += offset**2 / abs(offset) ** 2
+    direction = sqrt(squares)
+    if direction:
+        direction /= abs(direction)
+    return at, direction
 
 
-def _meeting(one: tuple[complex, complex], two: tuple[complex, complex]) -> complex | None:
+def _intersection(one: tuple[complex, complex], two: tuple[complex, complex]) -> complex | None:
+    """Returns where two lines meet, if that is close to both of their points."""
     (a, u), (b, v) = one, two
-    if abs(sine := _cross(u, v)) >= LEAST_SINE:
+    sine = _cross(u, v)
+    if abs(sine) >= MIN_ANGLE_SINE:
         spot = a + u * _cross(b - a, v) / sine
-    elif bool(u) != bool(v):  # A short street meets the other where that is nearest.
-        start, way, point = (a, u, b) if u else (b, v, a)
-        spot = start + way * ((point - start) / way).real
-    elif abs(_cross(b - a, u)) <= SAME_LINE_M:  # One goes on as the other.
+    elif u and not v:  # A very short street meets the other at its nearest point.
+        spot = a + u * ((b - a) / u).real
+    elif v and not u:
+        spot = b + v * ((a - b) / v).real
+    elif abs(_cross(b - a, u)) <= SAME_LINE_M:  # One street continues as the other.
         spot = (a + b) / 2
     else:
         return None
-    return spot if max(abs(spot - a), abs(spot - b)) <= FARTHEST_MEETING_M else None
+    if max(abs(spot - a), abs(spot - b)) > MAX_CROSSING_DISTANCE_M:
+        return None
+    return spot
 
 
 def _cross(a: complex, b: complex) -> float:

@@ -1,4 +1,4 @@
-"""Finds what a person typed: lists the readings of the text, tries each, and keeps the best."""
+"""Geocodes typed text: lists the ways to parse it, tries each, and keeps the best matches."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -11,18 +11,18 @@ from gazetteer.geocode.pinning import Pinner, Vicinity
 from gazetteer.geocode.positions import position_in, with_position, without_position
 from gazetteer.geocode.reverse import ReverseGeocoder
 from gazetteer.geometry import Point
-from gazetteer.index.combined import CombinedIndex, nearness, radius_m
+from gazetteer.index.combined import CombinedIndex, proximity_bonus, radius_m
 from gazetteer.lookup import Address, Location, Pin, Precision
 from gazetteer.names.countries import country_code, regions_called
 from gazetteer.names.keys import STREET_WORDS, street_key, town_key
 
-LONGEST_TEXT = 200
-SHORTEST_SLIP_KEY = 5  # Shorter words are one letter away from too many names.
-LONGEST_SLIP_KEY = 40
-LEAST_SLIP_POPULATION = 1_000
-MOST_MENDED = 24
-MOST_FOUND = 100
-SLIP_WORDS = 0.5  # Mending a word is better than leaving it unused.
+MAX_TEXT_CHARS = 200
+MIN_TYPO_KEY_CHARS = 5  # Shorter words are one letter away from too many names.
+MAX_TYPO_KEY_CHARS = 40
+MIN_TYPO_POPULATION = 1_000
+MAX_CORRECTED_QUERIES = 24
+MAX_RESULTS = 100
+TYPO_PENALTY = 0.5  # A corrected word counts as half an unused word.
 
 # Scores are in powers of ten of population, like the likelihoods of towns.
 PRECISION_BONUS = {
@@ -36,15 +36,15 @@ POSTCODE_TOWN_SHARE = 0.1
 COUNTRY_SCORE = 5.5  # "Georgia" is the country, but "Singapore" and "Mexico City" are the towns.
 REGION_SCORE = 5.4  # "Texas" is the state, but "Washington" and "New York" are the towns.
 SAME_STREET_M = 1_000
-SAME_SPOT_M = 2  # What a label's five decimals lose.
-WORTH_MENTIONING = 4.0  # Readings that score this much less than the best are left out.
+SAME_SPOT_M = 2  # A label's five decimals are this exact.
+MAX_SCORE_GAP = 4.0  # Matches that score this much less than the best are left out.
 
 Scored = tuple[float, Location]
 
 
-class Attempt(NamedTuple):
+class Match(NamedTuple):
     unused: float
-    """The words of the text that it does not account for. Only the fullest answers are given."""
+    """This many words of the text are unexplained. Only matches with the fewest are returned."""
     score: float
     location: Location
     query: AddressQuery | None
@@ -61,27 +61,31 @@ class Geocoder:
         self, text: str, near: Point | None, limit: int, exact: bool = False
     ) -> list[Location]:
         text = text.strip()
-        if len(text) > LONGEST_TEXT:
+        if len(text) > MAX_TEXT_CHARS:
             return []
         name, point = without_position(text)
-        if point := point or position_in(text):
+        point = point or position_in(text)
+        if point:
             return self._at(point, "" if name == text else name)
         found = [*self._labelled(text), *self._best(text, near, exact)]
         # A label that we gave leads back to its place, wherever the user is.
         return sorted(dict.fromkeys(found), key=lambda each: each.label != text)[:limit]
 
     def spot(self, text: str, near: Point | None) -> Location | None:
-        if len(text) > LONGEST_TEXT:
+        if len(text) > MAX_TEXT_CHARS:
             return None
         point = position_in(text)
-        return next(iter(self._at(point) if point else best_of(self._corners(text, near), 1)), None)
+        if point:
+            return next(iter(self._at(point)), None)
+        crossings = best_of(self._scored_crossings(text, near), 1)
+        return next(iter(crossings), None)
 
     def unmistakable(self, location: Location) -> Location:
-        """With a label that geocodes to this very point."""
+        """Returns the location with a label that geocodes to this very point."""
         label = location.label
         if location in self._labelled(label):
             return location
-        alike = [each for each in self.geocode(label, None, MOST_FOUND) if each.label == label]
+        alike = [each for each in self.geocode(label, None, MAX_RESULTS) if each.label == label]
         reach = SAME_STREET_M if location.precision is Precision.STREET else SAME_SPOT_M
         if len(alike) == 1 and alike[0].point.distance_to(location.point) <= reach:
             return alike[0]
@@ -97,78 +101,97 @@ class Geocoder:
         return list(self._labelled(label)) or here
 
     def _labelled(self, label: str) -> Iterator[Location]:
-        name, comma, _ = label.partition(", ")
-        for own in dict.fromkeys((name, name.rpartition(" (")[0])) if comma else ():
-            places = (place for _, place in self._index.places(own) if place.town.name == own)
-            yield from (each for each in map(self.locator.of_place, places) if each.label == label)
+        """Yields the towns and districts that have exactly this label."""
+        name, comma, _rest = label.partition(", ")
+        if not comma:
+            return
+        without_neighbour = name.rpartition(" (")[0]
+        for town_name in dict.fromkeys((name, without_neighbour)):
+            for _, place in self._index.places(town_name):
+                if place.town.name == town_name:
+                    location = self.locator.of_place(place)
+                    if location.label == label:
+                        yield location
 
-    def _corners(self, text: str, near: Point | None) -> list[Scored]:
-        return [
-            (_size(location := self.locator.of_pin(pin)) + nearness(pin.point, near), location)
-            for other, address in crossings_in(text)
-            for pin in self._crossings.pins(other, address, near)
-        ]
+    def _scored_crossings(self, text: str, near: Point | None) -> list[Scored]:
+        """Returns the scored street crossings that the text may name."""
+        found = []
+        for other, address in crossings_in(text):
+            for pin in self._crossings.pins(other, address, near):
+                location = self.locator.of_pin(pin)
+                found.append(
+                    (_population_score(location) + proximity_bonus(pin.point, near), location)
+                )
+        return found
 
     def _best(self, text: str, near: Point | None, exact: bool) -> list[Location]:
         queries = list(queries_in(text))
-        answers = [*self._up_to_a_house(queries, near), *self._country_or_region(text)]
-        if all(answer.unused for answer in answers) and (corners := self._corners(text, near)):
-            return best_of(corners, MOST_FOUND)
-        if all(answer.unused for answer in answers):
+        matches = [*self._address_matches(queries, near), *self._country_or_region(text)]
+        if all(match.unused for match in matches):
+            corners = self._scored_crossings(text, near)
+            if corners:
+                return best_of(corners, MAX_RESULTS)
             if exact:
                 return []
-            # Where the town is known, only the street can have the slip.
-            suspects = list(dict.fromkeys(answer.query for answer in answers)) or queries
-            answers += [
-                answer._replace(unused=answer.unused + SLIP_WORDS)
-                for query in filter(None, suspects[:MOST_MENDED])
-                for mended in self._mended(query)
-                for answer in self._answers(mended, near)
-            ]
-        least = min((answer.unused for answer in answers), default=0)
-        return best_of([(a.score, a.location) for a in answers if a.unused == least], MOST_FOUND)
+            # If the town was found, only the street can have the typo.
+            suspects = list(dict.fromkeys(match.query for match in matches)) or queries
+            for query in suspects[:MAX_CORRECTED_QUERIES]:
+                if query:
+                    matches += self._corrected_matches(query, near)
+        fewest = min((match.unused for match in matches), default=0)
+        fullest = [(each.score, each.location) for each in matches if each.unused == fewest]
+        return best_of(fullest, MAX_RESULTS)
 
-    def _up_to_a_house(
+    def _corrected_matches(self, query: AddressQuery, near: Point | None) -> Iterator[Match]:
+        for corrected in self._corrections(query):
+            for match in self._matches(corrected, near):
+                yield match._replace(unused=match.unused + TYPO_PENALTY)
+
+    def _address_matches(
         self, queries: Sequence[AddressQuery], near: Point | None
-    ) -> Iterator[Attempt]:
-        """Whole addresses are tried first. One that leads to a house leaves no doubt."""
-        for query in sorted(queries, key=lambda query: not query.is_whole):
-            answers = list(self._answers(query, near))
-            yield from answers
-            if any(not a.unused and a.location.precision is Precision.HOUSE for a in answers):
-                return
+    ) -> Iterator[Match]:
+        """Yields matches, of full addresses first, until one finds a house with every word."""
+        for query in sorted(queries, key=lambda query: not query.is_full_address):
+            matches = list(self._matches(query, near))
+            yield from matches
+            for match in matches:
+                if not match.unused and match.location.precision is Precision.HOUSE:
+                    return
 
-    def _country_or_region(self, text: str) -> Iterator[Attempt]:
+    def _country_or_region(self, text: str) -> Iterator[Match]:
         name, _, rest = text.partition(",")
         for country, region in regions_called(name).items():
             if not rest or country_code(rest) == country:
-                yield Attempt(0, REGION_SCORE, self.locator.of_region(country, region), None)
+                yield Match(0, REGION_SCORE, self.locator.of_region(country, region), None)
         code = country_code(text)
         if code and (location := self.locator.of_country(code)):
             may_be_a_word = len(text) <= 3 and not text.isupper()  # "Are" is a town.
-            yield Attempt(0, 0 if may_be_a_word else COUNTRY_SCORE, location, None)
+            yield Match(0, 0 if may_be_a_word else COUNTRY_SCORE, location, None)
 
-    def _answers(self, query: AddressQuery, near: Point | None) -> Iterator[Attempt]:
+    def _matches(self, query: AddressQuery, near: Point | None) -> Iterator[Match]:
         address = query.address
         if not address.city and not address.postcode:
             for pin in self._pinner.street_pins(address, near):
-                yield Attempt(query.skipped, *self._scored_street(pin, near), query)
+                yield Match(query.skipped, *self._scored_street(pin, near), query)
             return
         for vicinity in self._pinner.vicinities(address, near):
-            if location := self._in_vicinity(query, vicinity):
+            location = self._in_vicinity(query, vicinity)
+            if location:
                 score = vicinity.likelihood + PRECISION_BONUS[location.precision or Precision.TOWN]
                 if not vicinity.place:  # A postcode alone, which several countries may have.
-                    score += POSTCODE_TOWN_SHARE * _size(location)
-                yield Attempt(_unused_words(query, vicinity, location), score, location, query)
+                    score += POSTCODE_TOWN_SHARE * _population_score(location)
+                yield Match(_unused_words(query, vicinity, location), score, location, query)
 
     def _in_vicinity(self, query: AddressQuery, vicinity: Vicinity) -> Location | None:
         address = query.address
         if address.street:
-            if pin := self._pinner.pin_on_street(address, vicinity):
+            pin = self._pinner.pin_on_street(address, vicinity)
+            if pin:
                 return self.locator.of_pin(pin)
-            if district := self._district(address, vicinity):
+            district = self._district(address, vicinity)
+            if district:
                 return district
-            if not query.is_clear or town_key(address.city or "") in STREET_WORDS:
+            if not query.has_clear_street or town_key(address.city or "") in STREET_WORDS:
                 return None  # "5 Alder Street" is not in the town called Street.
         if address.city and not vicinity.is_certain:
             return None
@@ -177,7 +200,7 @@ class Geocoder:
         return self.locator.of_pin(self._pinner.pin_on_area(address, vicinity))
 
     def _district(self, address: Address, vicinity: Vicinity) -> Location | None:
-        """In "Kallio, Helsinki", what stands where a street would is a part of the town."""
+        """Returns the district that stands in place of a street, as in "Kallio, Helsinki"."""
         if address.housenumber or not vicinity.place:
             return None
         reach = 3 * radius_m(vicinity.place.town.population)
@@ -186,49 +209,55 @@ class Geocoder:
 
     def _scored_street(self, pin: Pin, near: Point | None) -> Scored:
         location = self.locator.of_pin(pin)
-        bonus = PRECISION_BONUS[pin.precision] - BARE_STREET_PENALTY * (not pin.address.housenumber)
-        return _size(location) + bonus + nearness(pin.point, near), location
+        bonus: float = PRECISION_BONUS[pin.precision]
+        if not pin.address.housenumber:
+            bonus -= BARE_STREET_PENALTY
+        return _population_score(location) + bonus + proximity_bonus(pin.point, near), location
 
-    def _mended(self, query: AddressQuery) -> Iterator[AddressQuery]:
-        """The query with one typing slip undone, in the town or in the street."""
+    def _corrections(self, query: AddressQuery) -> Iterator[AddressQuery]:
+        """Yields the query with one typo corrected, in the town or in the street."""
         address = query.address
         city, street = town_key(address.city or ""), street_key(address.street or "")
-        if max(len(city), len(street)) > LONGEST_SLIP_KEY:
+        if max(len(city), len(street)) > MAX_TYPO_KEY_CHARS:
             return
-        if len(city) >= SHORTEST_SLIP_KEY and not self._index.places_by_key(city):
+        if len(city) >= MIN_TYPO_KEY_CHARS and not self._index.places_by_key(city):
             for table in self._index.populated:
-                for key in sorted(table.names.slips(city)):
+                for key in sorted(table.names.typo_matches(city)):
                     town = self._index.places_by_key(key)[0][1].town
-                    # "Bavaria" is no slip for Savaria, which Szombathely was once called.
+                    # "Bavaria" is no typo for Savaria, which Szombathely was once called.
                     is_likely = key[0] == city[0] or key == town_key(town.name)
-                    if is_likely and town.population >= LEAST_SLIP_POPULATION:
+                    if is_likely and town.population >= MIN_TYPO_POPULATION:
                         yield query._replace(address=replace(address, city=key))
-        elif len(street) >= SHORTEST_SLIP_KEY:
-            for name in sorted(self._index.street_slips(address.street or "")):
+        elif len(street) >= MIN_TYPO_KEY_CHARS:
+            for name in sorted(self._index.street_typo_matches(address.street or "")):
                 yield query._replace(address=replace(address, street=name))
 
 
-def _size(location: Location) -> float:
+def _population_score(location: Location) -> float:
     return log10((location.town.population if location.town else 0) + 100)
 
 
 def _unused_words(query: AddressQuery, vicinity: Vicinity, location: Location) -> int:
     address = query.address
     is_district = town_key(location.label).startswith(town_key(address.street or ""))
-    unused = [
-        None if location.address.street or is_district else address.street,
-        None if location.address.street else address.housenumber,
-        None if vicinity.place else address.city,
-        None if vicinity.area else address.postcode,
-    ]
+    unused = []
+    if not location.address.street:
+        unused.append(address.housenumber)
+        if not is_district:
+            unused.append(address.street)
+    if not vicinity.place:
+        unused.append(address.city)
+    if not vicinity.area:
+        unused.append(address.postcode)
     return query.skipped + sum(len(part.split()) for part in unused if part)
 
 
 def best_of(found: Sequence[Scored], limit: int) -> list[Location]:
+    """Returns the best locations, without duplicates or those that score far below the first."""
     ranked = sorted(found, key=lambda each: -each[0])
     distinct: dict[tuple[str, int, int], Location] = {}
     for score, location in ranked:
-        if score >= ranked[0][0] - WORTH_MENTIONING:
+        if score >= ranked[0][0] - MAX_SCORE_GAP:
             point = location.point
             distinct.setdefault((location.label, round(point.lat), round(point.lon)), location)
     return list(distinct.values())[:limit]

@@ -1,4 +1,4 @@
-"""The ways in which a typed text can be cut into street, number, postcode, town and country."""
+"""Lists the ways to split a typed text into street, number, postcode, town and country."""
 
 import re
 from collections.abc import Iterator
@@ -8,8 +8,8 @@ from typing import NamedTuple
 from gazetteer.lookup import Address
 from gazetteer.names.countries import country_code, region_code
 
-MOST_WORDS = 16
-LONGEST_NAME_WORDS = 5
+MAX_WORDS = 16
+MAX_NAME_WORDS = 5
 
 _POSTCODE = (
     r"(?:[A-Z]{1,3}-)?\d{4,6}(?:-\d{3,4})?|\d{3} \d{2}|\d{2,4}-\d{3,4}|\d{4} ?[A-Z]{2}"
@@ -28,21 +28,21 @@ Words = tuple[str, ...]
 
 class AddressQuery(NamedTuple):
     address: Address
-    is_clear: bool
-    """Whether a number or comma sets the street apart, so that the town stands even without it."""
+    has_clear_street: bool
+    """A number or comma sets the street apart, so the town counts even if the street is unknown."""
     skipped: int = 0
-    """How many words it leaves out."""
+    """This many words of the text are left out."""
 
     @property
-    def is_whole(self) -> bool:
+    def is_full_address(self) -> bool:
         address = self.address
         return bool(address.housenumber and address.postcode and address.city)
 
 
 def queries_in(text: str) -> Iterator[AddressQuery]:
-    """Every reading, most of them wrong: the gazetteer tells which names exist."""
+    """Yields every way to parse the text. Most are wrong, and the index tells which exist."""
     words = tuple(re.findall(r"[^\s,]+,?", re.sub(r"\s*,", ",", text)))
-    if len(words) > MOST_WORDS:
+    if len(words) > MAX_WORDS:
         return
     seen = set()
     for rest, area in _without_country(words):
@@ -57,8 +57,8 @@ def _text(words: Words) -> str:
 
 
 def _endings(words: Words) -> Iterator[tuple[Words, str]]:
-    """Each way to take a name off the end that leaves something."""
-    for length in range(1, min(LONGEST_NAME_WORDS, len(words) - 1) + 1):
+    """Yields each way to split a name off the end, as the remaining words and the name."""
+    for length in range(1, min(MAX_NAME_WORDS, len(words) - 1) + 1):
         yield words[:-length], _text(words[-length:])
 
 
@@ -70,7 +70,7 @@ def _without_country(words: Words) -> Iterator[tuple[Words, Address]]:
 
 
 def _without_county(words: Words, area: Address) -> Iterator[AddressQuery]:
-    """In "Bath, Somerset" the last part is a division that the gazetteer has no name for."""
+    """Yields parses that skip an unknown last part, such as the county in "Bath, Somerset"."""
     parts = " ".join(words).rstrip(",").split(", ")
     last = parts[-1]
     if len(parts) > 1 and not (
@@ -86,7 +86,8 @@ def _with_postcode(words: Words, area: Address) -> Iterator[AddressQuery]:
     yield from _with_region(words, area)
     for start in range(len(words)):
         for stop in range(start + 1, min(start + 2, len(words)) + 1):
-            if not _IS_POSTCODE(code := _text(words[start:stop])):
+            code = _text(words[start:stop])
+            if not _IS_POSTCODE(code):
                 continue
             coded, before, after = replace(area, postcode=code), words[:start], words[stop:]
             if after:
@@ -109,7 +110,7 @@ def _with_region(words: Words, area: Address) -> Iterator[AddressQuery]:
 def _with_town(words: Words, area: Address) -> Iterator[AddressQuery]:
     yield from _with_street(words, area, is_set_apart=bool(area.postcode))
     if words:
-        yield AddressQuery(replace(area, city=_text(words)), is_clear=False)
+        yield AddressQuery(replace(area, city=_text(words)), has_clear_street=False)
     for rest, name in _endings(words):
         if not name[0].isdigit():
             yield from _with_street(rest, replace(area, city=name), rest[-1].endswith(","))
@@ -122,18 +123,24 @@ def _with_town(words: Words, area: Address) -> Iterator[AddressQuery]:
 def _with_street(words: Words, area: Address, is_set_apart: bool) -> Iterator[AddressQuery]:
     if not words:
         if area.postcode:
-            yield AddressQuery(area, is_clear=False)
+            yield AddressQuery(area, has_clear_street=False)
         return
     line = _text(words)
     for shape in _STREET_LINES:
-        if parts := shape.fullmatch(line):
+        parts = shape.fullmatch(line)
+        if parts:
             address = replace(area, street=parts["street"], housenumber=parts["number"])
-            yield AddressQuery(address, is_clear=True)
+            yield AddressQuery(address, has_clear_street=True)
     yield AddressQuery(replace(area, street=line), is_set_apart)
 
 
 def street_and_number(line: str) -> tuple[str, str]:
-    """Its two parts, whichever comes first. The number is empty if there is none."""
-    shapes = _STREET_LINES[::-1] if line[:1].isdigit() else _STREET_LINES
-    parts = next(filter(None, (shape.fullmatch(line) for shape in shapes)), None)
-    return (parts["street"], parts["number"]) if parts else (line, "")
+    """Splits a line into street and house number. The number is empty if there is none."""
+    shapes = list(_STREET_LINES)
+    if line[:1].isdigit():
+        shapes.reverse()
+    for shape in shapes:
+        parts = shape.fullmatch(line)
+        if parts:
+            return parts["street"], parts["number"]
+    return line, ""

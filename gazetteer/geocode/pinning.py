@@ -6,42 +6,49 @@ from itertools import islice
 
 from gazetteer.geometry import Box, Point
 from gazetteer.index.combined import (
+    MAJOR_TOWN_POPULATION,
     POSTAL_REACH_M,
-    UNMISTAKABLE_POPULATION,
     WORLD,
     CombinedIndex,
-    nearness,
+    proximity_bonus,
     radius_m,
 )
-from gazetteer.index.tables import House, Placing, PostalArea, Settlement, Stretch
+from gazetteer.index.tables import House, PositionSource, PostalArea, Settlement, StreetSegment
 from gazetteer.lookup import FICTIONAL_COUNTRY, Address, Pin, Postcode, Precision, Town
 from gazetteer.names.countries import region_code, same_country
 from gazetteer.names.keys import house_keys, postcode_key, town_key
 
-NEIGHBOURHOOD_M = 3_000  # Stretches this close are one street, whatever their postcodes.
+NEIGHBOURHOOD_M = 3_000  # Segments this close are one street, whatever their postcodes.
 NEAR_USER_M = 25_000  # How far from the user an address with no town is looked for.
 POSTCODE_REACH_M = 15_000  # How far from its middle a rural postcode may reach.
 METROPOLIS_POPULATION = 2_000_000  # Such a city repeats street names, and its postcodes are small.
 METROPOLIS_POSTCODE_REACH_M = 4_000
 SAME_POINT_M = 100
-MOST_STRETCHES = 200  # Enough to tell a unique street from a common one.
-RIVAL_MARGIN = 1.0  # The street may decide for a namesake that is up to ten times less likely.
-NEIGHBOUR_NUMBERS = 12  # An unknown house is pinned beside a known one this close in number.
+MAX_SEGMENTS = 200  # Enough to tell a unique street from a common one.
+MAX_LIKELIHOOD_GAP = (
+    1.0  # The street may decide for a namesake that is up to ten times less likely.
+)
+MAX_HOUSE_NUMBER_GAP = 12  # An unknown house is pinned beside a known one this close in number.
+POSTCODE_LIKELIHOOD = 3.0  # A postcode alone is as likely as a town of a thousand people.
+POSTCODE_BONUS = 0.1  # This puts a postcode ahead of the small towns that it disagrees with.
 
 
 @dataclass(frozen=True, slots=True)
 class Vicinity:
-    """One way to understand an address's town and postcode."""
+    """An area that the town and postcode of an address may refer to."""
 
     likelihood: float
     place: Settlement | None
     area: PostalArea | None
     is_certain: bool = True
-    """False if it counts only when the street is found there."""
+    """If this is false, the area counts only when the street is found in it."""
 
     @property
     def postcode(self) -> Postcode | None:
-        return self.area.postcode if self.area and self.area.placing is not Placing.TOWN else None
+        """Returns the postcode if it has a position of its own, rather than its town's."""
+        if self.area and self.area.position_source is not PositionSource.TOWN:
+            return self.area.postcode
+        return None
 
     @property
     def point(self) -> Point:
@@ -57,109 +64,124 @@ class Pinner:
 
     def pin(self, address: Address, near: Point | None) -> Pin | None:
         if not address.city and not address.postcode:
-            pins = self.street_pins(address, near)
-            if near:
-                return next((p for p in pins if p.point.distance_to(near) <= NEAR_USER_M), None)
-            houses = [pin for pin in pins if pin.precision is Precision.HOUSE]
-            return houses[0] if len(houses) == 1 else None
+            return self._pin_without_town(address, near)
         vicinities = self.vicinities(address, near)
         for vicinity in vicinities:
-            is_rival = vicinity.likelihood >= vicinities[0].likelihood - RIVAL_MARGIN
+            is_rival = vicinity.likelihood >= vicinities[0].likelihood - MAX_LIKELIHOOD_GAP
             if is_rival and (pin := self.pin_on_street(address, vicinity)):
                 return pin
-        return next((self.pin_on_area(address, r) for r in vicinities if r.is_certain), None)
+        for vicinity in vicinities:
+            if vicinity.is_certain:
+                return self.pin_on_area(address, vicinity)
+        return None
+
+    def _pin_without_town(self, address: Address, near: Point | None) -> Pin | None:
+        """Returns a match near the user or, with no user position, the only matching house."""
+        pins = self.street_pins(address, near)
+        if near:
+            for pin in pins:
+                if pin.point.distance_to(near) <= NEAR_USER_M:
+                    return pin
+            return None
+        houses = [pin for pin in pins if pin.precision is Precision.HOUSE]
+        return houses[0] if len(houses) == 1 else None
 
     def vicinities(self, address: Address, near: Point | None) -> list[Vicinity]:
-        """Likeliest first."""
-        places = [
-            (likelihood + nearness(place.town.point, near), place)
-            for likelihood, place in self._index.postal_places(address.city or "")
-            if _lies_in(place.town, address)
-        ]
-        areas = [
-            area
-            for area in self._index.areas(address.postcode or "")
-            if _lies_in(area.postcode, address)
-            and (area.postcode.country_code != FICTIONAL_COUNTRY or self._in_sample(address, near))
-        ]
-        vicinities = [
-            Vicinity(likelihood, place, area)
-            for likelihood, place in places
-            if (area := _area_of(place, areas, address.city or ""))
-        ]
-        if not vicinities:
-            vicinities = [Vicinity(likelihood, place, None) for likelihood, place in places]
+        """Returns the areas that the town and postcode may refer to, likeliest first."""
+        areas = []
+        for area in self._index.areas(address.postcode or ""):
+            is_fictional = area.postcode.country_code == FICTIONAL_COUNTRY
+            if is_fictional and not self._in_sample(address, near):
+                continue
+            if _lies_in(area.postcode, address):
+                areas.append(area)
+        vicinities = []
+        for likelihood, place in self._index.postal_places(address.city or ""):
+            if _lies_in(place.town, address):
+                likelihood += proximity_bonus(place.town.point, near)
+                agreeing = _area_of(place, areas, address.city or "")
+                vicinities.append(Vicinity(likelihood, place, agreeing))
+        with_postcode = [vicinity for vicinity in vicinities if vicinity.area]
+        if with_postcode:
+            vicinities = with_postcode
+        else:
             vicinities += _by_postcode(address, areas, vicinities, near)
         return sorted(vicinities, key=lambda vicinity: -vicinity.likelihood)
 
     def pin_on_area(self, address: Address, vicinity: Vicinity) -> Pin:
-        source = vicinity.place.town if vicinity.place else vicinity.area and vicinity.area.postcode
-        assert source
-        known = replace(
-            address,
-            city=source.name if isinstance(source, Town) else source.place,
-            region=source.region,
-            country_code=source.country_code,
-        )
-        return Pin(
-            vicinity.point,
-            Precision.POSTCODE if vicinity.postcode else Precision.TOWN,
-            known,
-        )
+        """Returns a pin at the centre of the postcode or town."""
+        source: Town | Postcode
+        if vicinity.place:
+            source, city = vicinity.place.town, vicinity.place.town.name
+        else:
+            assert vicinity.area
+            source, city = vicinity.area.postcode, vicinity.area.postcode.place
+        known = replace(address, city=city, region=source.region, country_code=source.country_code)
+        precision = Precision.POSTCODE if vicinity.postcode else Precision.TOWN
+        return Pin(vicinity.point, precision, known)
 
     def pin_on_street(self, address: Address, vicinity: Vicinity) -> Pin | None:
-        box, code = (
-            Box.around(vicinity.point, POSTAL_REACH_M),
-            postcode_key(address.postcode or ""),
-        )
-        stretches = list(self._stretches(address, box))
-        if same_code := [s for s in stretches if code and postcode_key(s.postcode) == code]:
-            stretches = same_code + [
-                s for s in stretches if s not in same_code and _adjoins(s, same_code)
-            ]
+        """Returns a pin on the house or street, or None if the area has no such street."""
+        box = Box.around(vicinity.point, POSTAL_REACH_M)
+        code = postcode_key(address.postcode or "")
+        segments = list(self._segments(address, box))
+        same_code = [s for s in segments if code and postcode_key(s.postcode) == code]
+        if same_code:
+            adjoining = [s for s in segments if s not in same_code and _adjoins(s, same_code)]
+            segments = same_code + adjoining
         else:
-            stretches = [s for s in stretches if self.belongs(s, vicinity)]
-            stretches.sort(key=lambda stretch: stretch.point.distance_to(vicinity.point))
-        if not stretches:
+            segments = [s for s in segments if self.belongs(s, vicinity)]
+            segments.sort(key=lambda segment: segment.point.distance_to(vicinity.point))
+        if not segments:
             return None
-        return self._pin_among(stretches, address, self.pin_on_area(address, vicinity).address)
+        return self._pin_among(segments, address, self.pin_on_area(address, vicinity).address)
 
     def street_pins(self, address: Address, near: Point | None) -> list[Pin]:
-        """A pin on each street of that name, nearest first, for an address that has no town."""
-        around = list(self._stretches(address, Box.around(near, NEAR_USER_M))) if near else []
+        """Returns a pin on each street of that name, nearest first, for an address with no town."""
+        around = []
         if near:
-            around.sort(key=lambda stretch: stretch.point.distance_to(near))
-        towns: dict[Town, list[Stretch]] = {}
-        for stretch in around or islice(self._stretches(address, WORLD), MOST_STRETCHES):
-            if town := self.town_for(stretch, address, near):
-                towns.setdefault(town, []).append(stretch)
+            around = list(self._segments(address, Box.around(near, NEAR_USER_M)))
+            around.sort(key=lambda segment: segment.point.distance_to(near))
+        towns: dict[Town, list[StreetSegment]] = {}
+        for segment in around or islice(self._segments(address, WORLD), MAX_SEGMENTS):
+            town = self.town_for(segment, address, near)
+            if town:
+                towns.setdefault(town, []).append(segment)
         pins = [self._pin_among(own, address, address_in(town)) for town, own in towns.items()]
         return sorted(pins, key=lambda pin: pin.precision is not Precision.HOUSE)
 
-    def town_for(self, stretch: Stretch, address: Address, near: Point | None) -> Town | None:
-        """A stretch's town, if an address that names none may be there."""
-        town = self.town_of_stretch(stretch)
-        is_real = stretch.country != FICTIONAL_COUNTRY or self._in_sample(address, near)
-        return town if town and is_real and _lies_in(town, address) else None
+    def town_for(self, segment: StreetSegment, address: Address, near: Point | None) -> Town | None:
+        """Returns the segment's town, if an address that names no town may be there."""
+        town = self.town_of_segment(segment)
+        is_real = segment.country != FICTIONAL_COUNTRY or self._in_sample(address, near)
+        if town and is_real and _lies_in(town, address):
+            return town
+        return None
 
-    def town_of_stretch(self, stretch: Stretch) -> Town | None:
-        named = self._index.place_called(stretch.city, stretch.point, POSTAL_REACH_M)
-        return self._index.town_of(named) if named else self._index.town_at(stretch.point)
+    def town_of_segment(self, segment: StreetSegment) -> Town | None:
+        named = self._index.place_called(segment.city, segment.point, POSTAL_REACH_M)
+        if named:
+            return self._index.town_of(named)
+        return self._index.town_at(segment.point)
 
-    def _stretches(self, address: Address, box: Box) -> Iterator[Stretch]:
+    def _segments(self, address: Address, box: Box) -> Iterator[StreetSegment]:
         for key in self._index.street_keys(address.street or ""):
-            yield from self._index.stretches(key, box)
+            yield from self._index.segments(key, box)
 
     def _in_sample(self, address: Address, near: Point | None) -> bool:
-        """The sample town shares its postcode and street names with real places."""
+        """Tells whether the sample town is meant, whose postcode and streets real places share."""
+        if address.country_code == FICTIONAL_COUNTRY:
+            return True
         towns = [place.town for _, place in self._index.places(address.city or "")]
-        if near and not address.city and (town := self._index.town_at(near)):
-            towns.append(town)
-        return FICTIONAL_COUNTRY in {address.country_code, *(t.country_code for t in towns)}
+        if near and not address.city:
+            users_town = self._index.town_at(near)
+            if users_town:
+                towns.append(users_town)
+        return any(town.country_code == FICTIONAL_COUNTRY for town in towns)
 
-    def belongs(self, stretch: Stretch, vicinity: Vicinity) -> bool:
-        """Whether a stretch that does not have the postcode is still the one meant."""
-        metres = stretch.point.distance_to(vicinity.point)
+    def belongs(self, segment: StreetSegment, vicinity: Vicinity) -> bool:
+        """Tells whether a segment lies in the area, although its postcode does not match."""
+        metres = segment.point.distance_to(vicinity.point)
         place = vicinity.place
         if place is None and vicinity.area:
             place = self._index.place_called(
@@ -172,28 +194,31 @@ class Pinner:
         if vicinity.postcode and vicinity.point.distance_to(town.point) > SAME_POINT_M:
             if town.population >= METROPOLIS_POPULATION:
                 return metres <= METROPOLIS_POSTCODE_REACH_M
-            if stretch.postcode and metres > POSTCODE_REACH_M:
+            if segment.postcode and metres > POSTCODE_REACH_M:
                 return False
-        if named := self._index.place_called(stretch.city, stretch.point, POSTAL_REACH_M):
+        named = self._index.place_called(segment.city, segment.point, POSTAL_REACH_M)
+        if named:
             return named.town == place.town or self._index.town_of(named) == town
         # The map names no town here, and our idea of where a town ends is rough.
         reach = NEIGHBOURHOOD_M if vicinity.postcode else radius_m(place.town.population)
         if metres > POSTCODE_REACH_M + radius_m(town.population):
             return False
-        return metres <= reach or self._index.town_at(stretch.point) == town
+        return metres <= reach or self._index.town_at(segment.point) == town
 
-    def _pin_among(self, stretches: Sequence[Stretch], asked: Address, area: Address) -> Pin:
-        """The house on one of the stretches, which come best first, or else the street."""
-        found = _house(stretches, asked.housenumber or "")
-        precision = Precision.HOUSE if found else Precision.STREET
-        stretch, house = found or _neighbour(stretches, asked.housenumber or "")
+    def _pin_among(self, segments: Sequence[StreetSegment], asked: Address, area: Address) -> Pin:
+        """Returns a pin on the house, or else on the street. The segments come best first."""
+        found = _house(segments, asked.housenumber or "")
+        if found:
+            segment, house = found
+            postcode = segment.postcode or asked.postcode or None
+            known = replace(area, street=segment.street, housenumber=house.label, postcode=postcode)
+            return Pin(house.point, Precision.HOUSE, known)
+        segment, point = _neighbour(segments, asked.housenumber or "")
+        postcode = asked.postcode or None
         known = replace(
-            area,
-            street=stretch.street,
-            housenumber=found[1].label if found else asked.housenumber,
-            postcode=(found and stretch.postcode) or asked.postcode or None,
+            area, street=segment.street, housenumber=asked.housenumber, postcode=postcode
         )
-        return Pin(house.point if house else stretch.point, precision, known)
+        return Pin(point, Precision.STREET, known)
 
 
 def address_in(town: Town) -> Address:
@@ -201,6 +226,7 @@ def address_in(town: Town) -> Address:
 
 
 def _lies_in(where: Town | Postcode, address: Address) -> bool:
+    """Tells whether a town or postcode agrees with the country and region of the address."""
     if address.country_code and not same_country(address.country_code, where.country_code):
         return False
     region = region_code(address.region or "", where.country_code)
@@ -211,7 +237,7 @@ def _lies_in(where: Town | Postcode, address: Address) -> bool:
 
 
 def _area_of(place: Settlement, areas: Sequence[PostalArea], city: str) -> PostalArea | None:
-    """The postcode's area that agrees with the place: by name if possible, and by lying near it."""
+    """Returns the postal area that lies near the place, preferring one that has its name."""
     town, names = place.town, {town_key(city), town_key(place.town.name)}
     agreeing = []
     for area in areas:
@@ -232,15 +258,20 @@ def _by_postcode(
     towns: Sequence[Vicinity],
     near: Point | None,
 ) -> list[Vicinity]:
-    """By postcode alone, for when no town of the address agrees with it."""
+    """Returns the areas that the postcode alone gives, for when no town agrees with it."""
     by_country: dict[str, PostalArea] = {}
     for area in areas:
         by_country.setdefault(area.postcode.country_code, area)
     vicinities = []
     for country, area in by_country.items():
-        rivals = [r for r in towns if r.place and r.place.town.country_code == country]
-        if any(r.place and r.place.town.population >= UNMISTAKABLE_POPULATION for r in rivals):
-            continue  # A slip in a postcode is likelier than one in a well-known town.
+        rivals = []
+        largest_population = 0
+        for rival in towns:
+            if rival.place and rival.place.town.country_code == country:
+                rivals.append(rival.likelihood)
+                largest_population = max(largest_population, rival.place.town.population)
+        if largest_population >= MAJOR_TOWN_POPULATION:
+            continue  # A typo in a postcode is likelier than one in a well-known town.
         point = area.postcode.point
         is_near = near is not None and point.distance_to(near) <= POSTAL_REACH_M
         is_certain = bool(
@@ -250,51 +281,62 @@ def _by_postcode(
             or is_near
             or (len(by_country) == 1 and not (address.city and area.postcode.code.isdigit()))
         )
-        # Ahead of small namesakes, which the postcode has ruled out.
-        likelihood = max((r.likelihood for r in rivals), default=3.0) + 0.1 + nearness(point, near)
+        likelihood = max(rivals, default=POSTCODE_LIKELIHOOD) + POSTCODE_BONUS
+        likelihood += proximity_bonus(point, near)
         vicinities.append(Vicinity(likelihood, None, area, is_certain))
     return vicinities
 
 
-def _adjoins(stretch: Stretch, others: Sequence[Stretch]) -> bool:
-    return any(stretch.point.distance_to(other.point) <= NEIGHBOURHOOD_M for other in others)
+def _adjoins(segment: StreetSegment, others: Sequence[StreetSegment]) -> bool:
+    return any(segment.point.distance_to(other.point) <= NEIGHBOURHOOD_M for other in others)
 
 
-def _house(stretches: Sequence[Stretch], label: str) -> tuple[Stretch, House] | None:
-    """The house as written, else the one with its letter, the plain number, or any letter."""
+def _house(segments: Sequence[StreetSegment], label: str) -> tuple[StreetSegment, House] | None:
+    """Returns the house whose number fits the label best, with its segment."""
     wanted = house_keys(label)
     for number, letter in wanted:
-        ranked = [
-            (_mismatch(house.label, wanted, number, letter), at, house)
-            for at, stretch in enumerate(stretches)
-            for house in stretch.table.numbered(stretch, number, number)
-        ]
+        ranked = []
+        for at, segment in enumerate(segments):
+            for house in segment.table.numbered(segment, number, number):
+                ranked.append((_mismatch(house.label, wanted, number, letter), at, house))
         if ranked:
             _, at, house = min(ranked, key=lambda each: each[:2])
-            return stretches[at], house
+            return segments[at], house
     return None
 
 
 def _mismatch(label: str, wanted: Sequence[tuple[int, str]], number: int, letter: str) -> int:
+    """Ranks a house: as written (0), with the same letter, with no letter, or with any letter."""
     keys = house_keys(label)
     if keys == wanted:
         return 0
-    is_shared = len(keys) > 1
-    return is_shared + (1 if (number, letter) in keys else 3 if (number, "") in keys else 5)
+    if (number, letter) in keys:
+        rank = 1
+    elif (number, "") in keys:
+        rank = 3
+    else:
+        rank = 5
+    if len(keys) > 1:  # A house with several numbers comes after one with just this number.
+        rank += 1
+    return rank
 
 
-def _neighbour(stretches: Sequence[Stretch], label: str) -> tuple[Stretch, House | None]:
-    """The known house nearest in number, on the same side if possible."""
+def _neighbour(segments: Sequence[StreetSegment], label: str) -> tuple[StreetSegment, Point]:
+    """Returns a segment and a point for a house that is not on the map.
+
+    The point is at the known house that is nearest in number, on the same side if possible.
+    If there is none, it is at the middle of the nearby segment with the most houses.
+    """
     for number, _ in house_keys(label)[:1]:
-        lowest, highest = max(0, number - NEIGHBOUR_NUMBERS), number + NEIGHBOUR_NUMBERS
-        ranked = [
-            ((house.number - number) % 2, abs(house.number - number), at, house)
-            for at, stretch in enumerate(stretches)
-            for house in stretch.table.numbered(stretch, lowest, highest)
-        ]
+        lowest, highest = max(0, number - MAX_HOUSE_NUMBER_GAP), number + MAX_HOUSE_NUMBER_GAP
+        ranked = []
+        for at, segment in enumerate(segments):
+            for house in segment.table.numbered(segment, lowest, highest):
+                gap = abs(house.number - number)
+                ranked.append((gap % 2, gap, at, house))
         if ranked:
             *_, at, house = min(ranked, key=lambda each: each[:3])
-            return stretches[at], house
-    return max(
-        (s for s in stretches if _adjoins(s, stretches[:1])), key=lambda s: len(s.houses)
-    ), None
+            return segments[at], house.point
+    nearby = [segment for segment in segments if _adjoins(segment, segments[:1])]
+    fullest = max(nearby, key=lambda segment: len(segment.houses))
+    return fullest, fullest.point

@@ -1,4 +1,4 @@
-"""From a position, a pin or a place to a Location, which has all four levels."""
+"""Turns a position, pin or place into a Location with its address, town and country."""
 
 from dataclasses import replace
 from functools import lru_cache
@@ -29,9 +29,11 @@ class ReverseGeocoder:
     def reverse(self, point: Point) -> Location:
         if not (-90 <= point.lat <= 90 and -180 <= point.lon <= 180):
             raise GazetteerError("A latitude is from -90 to 90, and a longitude from -180 to 180.")
-        if nearest := self._nearest(point):
+        nearest = self._nearest(point)
+        if nearest:
             return self._on_street(point, *nearest)
-        if town := self._index.town_at(point):
+        town = self._index.town_at(point)
+        if town:
             return Location(point, format_town(town), address_in(town), town, Precision.TOWN)
         return Location(point, f"{point.lat:.4f}, {point.lon:.4f}", Address(), None, None)
 
@@ -39,23 +41,22 @@ class ReverseGeocoder:
         return any(any(table.within(point, COVERAGE_M)) for table in self._index.streets)
 
     def of_place(self, place: Settlement) -> Location:
-        """No other place has its label."""
+        """Returns the location of a place, with a label that no other place has."""
         town = self._index.town_of(place)
         labels = self._labels(place.town.name, town.country_code, town.region)
         label = labels.get(place) or format_town(town, place.town.name)
         return Location(place.town.point, label, address_in(town), town, Precision.TOWN)
 
     def of_pin(self, pin: Pin) -> Location:
-        """The label holds only what was found, so that it tells how exact the pin is."""
+        """Returns a pin's location. Its label has only the parts that were found on the map."""
         known = pin.address
-        address = Address(
-            known.street if pin.precision in (Precision.HOUSE, Precision.STREET) else None,
-            known.housenumber if pin.precision is Precision.HOUSE else None,
-            known.postcode if pin.precision is not Precision.TOWN else None,
-            known.city,
-            known.region,
-            known.country_code,
-        )
+        address = known
+        if pin.precision is not Precision.HOUSE:
+            address = replace(address, housenumber=None)
+        if pin.precision not in (Precision.HOUSE, Precision.STREET):
+            address = replace(address, street=None)
+        if pin.precision is Precision.TOWN:
+            address = replace(address, postcode=None)
         place = self._index.place_called(known.city or "", pin.point, POSTAL_REACH_M)
         if place and pin.precision is Precision.TOWN:
             return self.of_place(place)
@@ -66,14 +67,14 @@ class ReverseGeocoder:
         return Location(pin.point, label, address, town, pin.precision)
 
     def of_country(self, code: str) -> Location | None:
-        """A country stands at its capital."""
+        """Returns the location of a country, which is placed at its capital."""
         point, name = country_point(code), country_name(code)
         if point is None or name is None:
             return None
         return Location(point, name, Address(country_code=code), self._index.town_at(point), None)
 
     def of_region(self, country: str, code: str) -> Location:
-        """A state or province stands at its largest town."""
+        """Returns the location of a state or province, which is placed at its largest town."""
         point, address = region_point(code, country), Address(region=code, country_code=country)
         label = f"{region_name(code, country)}, {country_name(country)}"
         return Location(point, label, address, self._index.town_at(point), None)
@@ -81,17 +82,17 @@ class ReverseGeocoder:
     def _distinct_labels(
         self, name: str, country: str, region: str | None
     ) -> dict[Settlement, str]:
-        """Namesakes each get the town that they are near, or failing that their position."""
-        places = [
-            place
-            for _, place in self._index.places(name)
-            if (town := self._index.town_of(place)).country_code == country
-            and town.region == region
-        ]
+        """Labels places of the same name by a nearby town or, failing that, by their position."""
+        places = []
+        for _, place in self._index.places(name):
+            town = self._index.town_of(place)
+            if town.country_code == country and town.region == region:
+                places.append(place)
         if len(places) < 2:
             return {}
         labels = {place: self._by_neighbour(place) for place in places}
-        if (first := places[0]).town.population >= KNOWN_TOWN_POPULATION:
+        first = places[0]
+        if first.town.population >= KNOWN_TOWN_POPULATION:
             labels[first] = format_town(self._index.town_of(first), first.town.name)
         taken = set()
         for place, label in labels.items():
@@ -102,33 +103,36 @@ class ReverseGeocoder:
 
     def _by_neighbour(self, place: Settlement) -> str:
         town = self._index.town_of(place)
-        if town.name == place.town.name and (neighbour := self._index.neighbour_of(town)):
-            return format_town(replace(town, name=f"{town.name} ({neighbour.name})"))
+        if town.name == place.town.name:
+            neighbour = self._index.neighbour_of(town)
+            if neighbour:
+                return format_town(replace(town, name=f"{town.name} ({neighbour.name})"))
         return format_town(town, place.town.name)
 
     def _nearest(self, point: Point) -> tuple[StreetTable, int, float] | None:
+        """Returns the table, row and distance of the nearest house or street point."""
         for reach in STREET_SEARCH_M:
-            found = [
-                (metres - HOUSE_PREFERENCE_M * table.is_house(row), table, row, metres)
-                for table in self._index.streets
-                for metres, row in table.within(point, reach)
-            ]
+            found = []
+            for table in self._index.streets:
+                for metres, row in table.within(point, reach):
+                    cost = metres - HOUSE_PREFERENCE_M * table.is_house(row)
+                    found.append((cost, table, row, metres))
             if found:
                 return min(found, key=lambda each: each[0])[1:]
         return None
 
     def _on_street(self, point: Point, table: StreetTable, row: int, metres: float) -> Location:
-        stretch = table.stretch_of(row)
-        town = self._pinner.town_of_stretch(stretch)
-        at_house = table.is_house(row) and metres <= HOUSE_REACH_M
-        address = Address(
-            street=stretch.street,
-            housenumber=table.house(row).label if at_house else None,
-            postcode=stretch.postcode or None,
-            city=town.name if town else stretch.city or None,
-            region=town.region if town else None,
-            country_code=town.country_code if town else stretch.country or None,
+        segment = table.segment_of(row)
+        town = self._pinner.town_of_segment(segment)
+        housenumber, precision = None, Precision.STREET
+        if table.is_house(row) and metres <= HOUSE_REACH_M:
+            housenumber, precision = table.house(row).label, Precision.HOUSE
+        if town:
+            area = address_in(town)
+        else:
+            area = Address(city=segment.city or None, country_code=segment.country or None)
+        address = replace(
+            area, street=segment.street, housenumber=housenumber, postcode=segment.postcode or None
         )
         label = ", ".join(filter(None, [format_street(address), address.city]))
-        precision = Precision.HOUSE if at_house else Precision.STREET
         return Location(point, label, address, town, precision)

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from heapq import nlargest
 from itertools import islice
 
-from gazetteer.geocode.forward import LONGEST_TEXT, Geocoder, Scored, best_of
+from gazetteer.geocode.forward import MAX_TEXT_CHARS, Geocoder, Scored, best_of
 from gazetteer.geometry import Point
-from gazetteer.index.combined import CombinedIndex, nearness
+from gazetteer.index.combined import CombinedIndex, proximity_bonus
 from gazetteer.lookup import Location
 from gazetteer.names.keys import street_prefix_key, town_key
 
-SHORTEST_PREFIX = 2
-SHORTEST_STREET_PREFIX = 4
-MOST_TOWN_KEYS = 20_000
-MOST_STREET_KEYS = 12
-LARGEST_TOWNS = 40
+MIN_PREFIX_CHARS = 2
+MIN_STREET_PREFIX_CHARS = 4
+MAX_TOWN_KEYS = 20_000
+MAX_STREETS = 12
+MAX_TOWNS = 40
 NEARBY_M = 50_000
 
 
@@ -22,51 +22,61 @@ def suggest(
     index: CombinedIndex, geocoder: Geocoder, prefix: str, near: Point | None, limit: int
 ) -> list[Location]:
     key = town_key(prefix)
-    if len(key) < SHORTEST_PREFIX or len(prefix) > LONGEST_TEXT:
+    if len(key) < MIN_PREFIX_CHARS or len(prefix) > MAX_TEXT_CHARS:
         return []
     towns = best_of(list(_towns(index, geocoder, key, near)), limit)
-    streets = [
-        location
-        for name in _street_names(index, prefix, near)
-        for location in geocoder.geocode(name, near, 1)
-        if location.address.street
-    ]
-    # Streets fill the places that towns leave, and are sure of half.
-    found = towns[: max(limit // 2, limit - len(streets))] + streets
-    found = list({location.label: location for location in found}.values())[:limit]
-    return list(map(geocoder.unmistakable, found or geocoder.geocode(prefix, near, limit)))
+    streets = []
+    for name in _street_names(index, prefix, near):
+        for location in geocoder.geocode(name, near, 1):
+            if location.address.street:
+                streets.append(location)
+    # Streets may take half of the list, and any room that the towns leave.
+    town_count = max(limit // 2, limit - len(streets))
+    by_label = {location.label: location for location in towns[:town_count] + streets}
+    found = list(by_label.values())[:limit] or geocoder.geocode(prefix, near, limit)
+    return [geocoder.unmistakable(location) for location in found]
 
 
 def _towns(
     index: CombinedIndex, geocoder: Geocoder, prefix: str, near: Point | None
 ) -> Iterator[Scored]:
+    """Yields the scored towns that start with the prefix: the nearby ones and the largest."""
     keys = set()
     for table in index.towns:
-        nearby = {row for _, row in table.within(near, NEARBY_M)} if near else set()
-        entries = [
-            (row in nearby, table.populations[row], key)
-            for key in islice(table.names.completions(prefix), MOST_TOWN_KEYS)
-            for row in table.names[key]
-        ]
-        keys |= {key for *_, key in nlargest(LARGEST_TOWNS, entries)}
-        keys |= {key for *_, key in nlargest(LARGEST_TOWNS, entries, key=lambda each: each[1:])}
+        nearby = set()
+        if near:
+            nearby = {row for _, row in table.within(near, NEARBY_M)}
+        entries = []
+        for key in islice(table.names.completions(prefix), MAX_TOWN_KEYS):
+            for row in table.names[key]:
+                entries.append((row in nearby, table.populations[row], key))
+        nearby_first = nlargest(MAX_TOWNS, entries)
+        largest_first = nlargest(MAX_TOWNS, entries, key=lambda entry: entry[1:])
+        for _, _, key in nearby_first + largest_first:
+            keys.add(key)
     for key in sorted(keys):
         for likelihood, place in index.places_by_key(key):
             town = place.town
             # Another name counts once most of it is typed: "hel" is not yet "Helvetia".
             if town_key(town.name) == key or 3 * len(prefix) >= 2 * len(key):
-                yield likelihood + nearness(town.point, near), geocoder.locator.of_place(place)
+                yield (
+                    likelihood + proximity_bonus(town.point, near),
+                    geocoder.locator.of_place(place),
+                )
 
 
 def _street_names(index: CombinedIndex, prefix: str, near: Point | None) -> list[str]:
     key = street_prefix_key(prefix)
-    if len(key) < SHORTEST_STREET_PREFIX:
+    if len(key) < MIN_STREET_PREFIX_CHARS:
         return []
-    stretches = [
-        table[row]
-        for table in index.streets
-        for name in islice(table.names.completions(key), 50 * MOST_STREET_KEYS)
-        for row in table.names[name][:MOST_STREET_KEYS]
-    ]
-    stretches.sort(key=lambda s: s.point.distance_to(near) if near else -len(s.houses))
-    return list(dict.fromkeys(stretch.street for stretch in stretches))[:MOST_STREET_KEYS]
+    segments = []
+    for table in index.streets:
+        for name in islice(table.names.completions(key), 50 * MAX_STREETS):
+            for row in table.names[name][:MAX_STREETS]:
+                segments.append(table[row])
+    if near:
+        segments.sort(key=lambda segment: segment.point.distance_to(near))
+    else:
+        segments.sort(key=lambda segment: -len(segment.houses))
+    names = dict.fromkeys(segment.street for segment in segments)
+    return list(names)[:MAX_STREETS]

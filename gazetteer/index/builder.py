@@ -3,6 +3,7 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -15,15 +16,21 @@ from gazetteer.index.combined import CombinedIndex
 from gazetteer.index.file import TRIE, Section, write_index
 from gazetteer.index.localities import Localities
 from gazetteer.index.records import HouseRecord, PostcodeRecord, TownRecord
-from gazetteer.index.tables import HOUSE_BAND, NO_NUMBER, TOWN_BAND, UNITS_PER_DEGREE, Placing
+from gazetteer.index.tables import (
+    HOUSE_BAND,
+    NO_NUMBER,
+    TOWN_BAND,
+    UNITS_PER_DEGREE,
+    PositionSource,
+)
 from gazetteer.names.keys import house_keys, postcode_key, street_key, town_keys
 
-# A street is cut into stretches at the lines of this grid, which are about 2 km apart.
-STRETCH_LAT, STRETCH_LON = 20_000, 30_000
+# A street is cut into segments at the lines of this grid, which are about 2 km apart.
+SEGMENT_LAT, SEGMENT_LON = 20_000, 30_000
 
 Sections = dict[str, Section]
 # Street, postcode, city, country, and the row and column in the grid.
-StretchKey = tuple[str, str, str, str, int, int]
+SegmentKey = tuple[str, str, str, str, int, int]
 
 
 class IndexBuilder:
@@ -31,12 +38,12 @@ class IndexBuilder:
 
     def __init__(self, known: CombinedIndex) -> None:
         self._localities = Localities(known)
-        self._stretches: dict[StretchKey, int] = {}
+        self._segments: dict[SegmentKey, int] = {}
         self._labels: dict[str, int] = {}
         self._texts: dict[str, str] = {}
         self._other_names: defaultdict[tuple[str, int, int], set[str]] = defaultdict(set)
         self._places = array("d")  # Latitude and longitude of each.
-        self._houses = array("i")  # Stretch, number, label, latitude and longitude of each.
+        self._houses = array("i")  # StreetSegment, number, label, latitude and longitude of each.
 
     def add(self, record: HouseRecord | PostcodeRecord | TownRecord) -> None:
         if isinstance(record, HouseRecord):
@@ -45,19 +52,24 @@ class IndexBuilder:
             self._localities.add(record)
 
     def extend_area(self, point: Point) -> None:
-        """For a source that has only points of interest, which the index does not hold."""
+        """Adds a point of interest to the covered area, which a source without houses needs."""
         if not self._houses:
             self._places.extend((point.lat, point.lon))
 
     def write(self, path: Path) -> Box | None:
-        """Write the index, and return the area that it covers."""
+        """Writes the index, and returns the area that it covers."""
         houses = np.frombuffer(self._houses, dtype=np.int32).reshape(-1, 5)
         sections = self._street_sections(houses)
         postcodes, towns = self._localities.finish()
         write_index(path, sections | _postcode_sections(postcodes) | _town_sections(towns))
-        corners = [code[:2] for code, _ in postcodes] + [town[:2] for town in towns]
         if len(houses):
-            corners = [f(houses[:, 3:], axis=0) / UNITS_PER_DEGREE for f in (np.min, np.max)]
+            positions = houses[:, 3:]
+            corners = [
+                positions.min(axis=0) / UNITS_PER_DEGREE,
+                positions.max(axis=0) / UNITS_PER_DEGREE,
+            ]
+        else:
+            corners = [code[:2] for code, _ in postcodes] + [town[:2] for town in towns]
         points = np.array(corners or self._places).reshape(-1, 2)
         if not len(points):
             return None
@@ -66,20 +78,20 @@ class IndexBuilder:
 
     def _add_house(self, house: HouseRecord) -> None:
         lat, lon = round(house.lat * UNITS_PER_DEGREE), round(house.lon * UNITS_PER_DEGREE)
-        row, column = lat // STRETCH_LAT, lon // STRETCH_LON
+        row, column = lat // SEGMENT_LAT, lon // SEGMENT_LON
         texts = house.street, house.postcode, house.city, house.country
-        stretch = self._stretches.get((*texts, row, column))
-        if stretch is None:
+        segment = self._segments.get((*texts, row, column))
+        if segment is None:
             street, postcode, city, country = (self._texts.setdefault(t, t) for t in texts)
-            stretch = len(self._stretches)
-            self._stretches[street, postcode, city, country, row, column] = stretch
+            segment = len(self._segments)
+            self._segments[street, postcode, city, country, row, column] = segment
         if house.other_street_names:
             self._other_names[street_key(house.street), row, column].update(
                 house.other_street_names
             )
         label = self._labels.setdefault(house.number, len(self._labels))
         for number, _ in house_keys(house.number) or [(NO_NUMBER, "")]:
-            self._houses.extend((stretch, number, label, lat, lon))
+            self._houses.extend((segment, number, label, lat, lon))
 
     def _street_sections(self, houses: NDArray[np.int32]) -> Sections:
         owners, numbers, labels, lats, lons = houses.T
@@ -87,22 +99,23 @@ class IndexBuilder:
         centres = _central_rows(owners, lats, lons, sizes)
         northwards = np.argsort(lats[centres], kind="stable")
         centres, sizes = centres[northwards], sizes[northwards]
-        unsorted = list(self._stretches)
-        stretches = [unsorted[at] for at in northwards.tolist()]
+        unsorted = list(self._segments)
+        segments = [unsorted[at] for at in northwards.tolist()]
         for (_, postcode, city, country, *_), lat, lon, size in zip(
-            stretches, lats[centres].tolist(), lons[centres].tolist(), sizes.tolist(), strict=True
+            segments, lats[centres].tolist(), lons[centres].tolist(), sizes.tolist(), strict=True
         ):
             lat, lon = lat / UNITS_PER_DEGREE, lon / UNITS_PER_DEGREE
             self._localities.add_houses(PostcodeRecord(lat, lon, postcode, city, country), size)
 
         order = np.lexsort((numbers, np.argsort(northwards)[owners]))
-        areas = [
-            f"{country}|{code.replace('|', '')}|{city}" for _, code, city, country, *_ in stretches
-        ]
+        names, areas = [], []
+        for street, postcode, city, country, _, _ in segments:
+            names.append(street)
+            areas.append(f"{country}|{postcode.replace('|', '')}|{city}")
         label_texts, label_ids = _text_ids(list(self._labels))
         return {
-            **_key_index("streets", self._street_keys(stretches)),
-            **_text_column("streets.name", [stretch[0] for stretch in stretches]),
+            **_key_index("streets", self._street_keys(segments)),
+            **_text_column("streets.name", names),
             **_text_column("streets.area", areas),
             "streets.lat": _column(lats[centres]),
             "streets.lon": _column(lons[centres]),
@@ -115,29 +128,36 @@ class IndexBuilder:
             "houses.by_position": _column(np.lexsort((lons[order], lats[order] // HOUSE_BAND))),
         }
 
-    def _street_keys(self, stretches: Sequence[StretchKey]) -> Iterator[set[str]]:
-        """A second name holds only around where it was given: namesakes elsewhere lack it."""
+    def _street_keys(self, segments: Sequence[SegmentKey]) -> Iterator[set[str]]:
+        """Yields the keys of each segment.
+
+        Another name of a street counts only near where it was given, not for namesakes elsewhere.
+        """
         renamed = {key for key, _, _ in self._other_names}
-        keys = {street: street_key(street) for street in {stretch[0] for stretch in stretches}}
-        for street, _, _, _, row, column in stretches:
-            key = keys[street]
-            around = (-1, 0, 1) if key in renamed else ()
-            cells = [(key, row + up, column + right) for up in around for right in around]
-            others = {name for cell in cells for name in self._other_names.get(cell, ())}
-            yield {key, *map(street_key, others)} - {""}
+        key_of_street: dict[str, str] = {}
+        for street, _, _, _, row, column in segments:
+            if street not in key_of_street:
+                key_of_street[street] = street_key(street)
+            key = key_of_street[street]
+            keys = {key}
+            if key in renamed:
+                for up, right in product((-1, 0, 1), repeat=2):
+                    for name in self._other_names.get((key, row + up, column + right), ()):
+                        keys.add(street_key(name))
+            yield keys - {""}
 
 
 def _central_rows(
     owners: NDArray[Any], lats: NDArray[Any], lons: NDArray[Any], sizes: NDArray[Any]
 ) -> NDArray[Any]:
-    """For each stretch, the house nearest to its mean, which itself may lie off a bent street."""
+    """Returns the house nearest to each segment's mean, since the mean may lie off the street."""
     offsets = np.zeros(len(owners))
     for values in (lats, lons):
         offsets += np.abs(values - (np.bincount(owners, values) / sizes)[owners])
     return np.asarray(np.lexsort((offsets, owners))[np.cumsum(sizes) - sizes])
 
 
-def _postcode_sections(areas: Sequence[tuple[PostcodeRecord, Placing]]) -> Sections:
+def _postcode_sections(areas: Sequence[tuple[PostcodeRecord, PositionSource]]) -> Sections:
     codes = [code for code, _ in areas]
     return {
         **_key_index("postcodes", ({postcode_key(code.code)} for code in codes)),
@@ -145,17 +165,19 @@ def _postcode_sections(areas: Sequence[tuple[PostcodeRecord, Placing]]) -> Secti
         **_text_column("postcodes.code", [code.code for code in codes]),
         **_text_column("postcodes.place", [code.place for code in codes]),
         **_text_column("postcodes.zone", [_zone(code.country, code.region) for code in codes]),
-        "postcodes.placed": _column([placing for _, placing in areas]),
+        "postcodes.placed": _column([position_source for _, position_source in areas]),
     }
 
 
 def _town_sections(unsorted: Sequence[TownRecord]) -> Sections:
     towns = sorted(unsorted, key=lambda t: (round(t.lat * UNITS_PER_DEGREE) // TOWN_BAND, t.lon))
     rows = {town[:3]: row for row, town in enumerate(towns)}
-    parents = {row: rows[town.part_of[:3]] for row, town in enumerate(towns) if town.part_of}
-    keys = ({k for name in (t.name, *t.other_names) for k in town_keys(name)} for t in towns)
+    parents = {}
+    for row, town in enumerate(towns):
+        if town.part_of:
+            parents[row] = rows[town.part_of[:3]]
     return {
-        **_key_index("towns", keys),
+        **_key_index("towns", (_keys_of_town(town) for town in towns)),
         **_position_columns("towns", towns),
         **_text_column("towns.name", [town.name for town in towns]),
         **_text_column("towns.zone", [_zone(t.country, t.region, t.timezone) for t in towns]),
@@ -166,15 +188,24 @@ def _town_sections(unsorted: Sequence[TownRecord]) -> Sections:
     }
 
 
+def _keys_of_town(town: TownRecord) -> set[str]:
+    keys: set[str] = set()
+    for name in (town.name, *town.other_names):
+        keys.update(town_keys(name))
+    return keys
+
+
 def _zone(*parts: str) -> str:
     return "|".join(part.replace("|", "") for part in parts)
 
 
 def _column(values: ArrayLike) -> Section:
-    """In the narrowest type that holds the values."""
+    """Packs the values in the narrowest integer type that holds them."""
     numbers = np.asarray(values, dtype=np.int64)
     low, high = numbers.min(initial=0), numbers.max(initial=0)
-    kind = next(k for k in "Bhiq" if np.iinfo(k).min <= low and high <= np.iinfo(k).max)
+    for kind in "Bhiq":
+        if np.iinfo(kind).min <= low and high <= np.iinfo(kind).max:
+            break
     return kind, numbers.astype(kind).tobytes()
 
 

@@ -76,7 +76,7 @@ class IndexFile:
         return column
 
     def trie(self, name: str) -> marisa_trie.Trie:
-        """Always checked, since marisa would crash the process on a damaged one."""
+        """Returns a trie after verifying it, since a damaged one would crash the process."""
         return marisa_trie.Trie().map(self._checked(name))
 
     def _checked(self, name: str) -> memoryview:
@@ -88,7 +88,7 @@ class IndexFile:
 
 
 class TextColumn:
-    """A text for each row. Each different text is stored once, in a trie."""
+    """A column with a text for each row. Each distinct text is stored once, in a trie."""
 
     def __init__(self, file: IndexFile, name: str) -> None:
         self._file = file  # The trie reads from its map.
@@ -117,6 +117,6 @@ class KeyIndex:
         keys: Iterator[str] = self.trie.iterkeys(prefix)
         return keys
 
-    def slips(self, key: str) -> set[str]:
-        """The keys that are one typing slip away."""
+    def typo_matches(self, key: str) -> set[str]:
+        """Returns the keys that are one typo away."""
         return set(filter(self.trie.__contains__, edits(key)))

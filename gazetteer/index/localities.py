@@ -1,4 +1,4 @@
-"""Settles a data set's postcodes and towns against the towns that are already known."""
+"""Reconciles a data set's postcodes and towns with the towns that are already known."""
 
 import re
 from collections import Counter, defaultdict
@@ -8,18 +8,18 @@ from rapidfuzz.distance import OSA
 
 from gazetteer.geometry import Point
 from gazetteer.index.combined import (
+    MAJOR_TOWN_POPULATION,
     POSTAL_REACH_M,
     SAME_PLACE_M,
-    UNMISTAKABLE_POPULATION,
     CombinedIndex,
 )
 from gazetteer.index.records import PostcodeRecord, TownRecord
-from gazetteer.index.tables import Placing
+from gazetteer.index.tables import PositionSource
 from gazetteer.locales import languages
 from gazetteer.lookup import Town
 from gazetteer.names.keys import town_key
 
-SHORTEST_MISSPELT = 7
+MIN_MISSPELT_CHARS = 7
 _POSTCODE = re.compile(r"(?=.*\d)[A-Za-z\d][A-Za-z\d -]{1,9}")
 # Large German firms and offices have postcodes of their own, listed under their names.
 COMPANY_NAME = re.compile(
@@ -42,22 +42,23 @@ class _Cluster:
         self.labels[record.place, record.country, record.region] += weight
 
     def commonest(self) -> tuple[str, str, str]:
-        """Its place, country and region: each the commonest that is given."""
-        ranked = [label for label, _ in self.labels.most_common()]
-        place, country, region = (
-            next(filter(None, part), "") for part in zip(*ranked, strict=True)
-        )
+        """Returns the most common place, country and region, ignoring empty values."""
+        place = country = region = ""
+        for label, _ in self.labels.most_common():
+            place = place or label[0]
+            country = country or label[1]
+            region = region or label[2]
         return place, country, region
 
 
 class Localities:
-    """Also learns the postcodes and place names that occur only in addresses."""
+    """Collects postcodes and towns, including those that occur only in addresses."""
 
     def __init__(self, known: CombinedIndex) -> None:
         self._known = known
         self._towns: list[TownRecord] = []
-        self._postcodes: list[tuple[PostcodeRecord, Placing]] = []
-        # By the square degree too, so that namesakes stay apart.
+        self._postcodes: list[tuple[PostcodeRecord, PositionSource]] = []
+        # The keys include whole degrees, so that distant places of one name stay apart.
         self._codes: defaultdict[tuple[str, int, int], _Cluster] = defaultdict(_Cluster)
         self._names: defaultdict[tuple[str, int, int], _Cluster] = defaultdict(_Cluster)
 
@@ -66,10 +67,10 @@ class Localities:
             self._towns.append(record)
         elif town := self._town_far_from(record):
             self._postcodes.append(
-                (record._replace(lat=town.point.lat, lon=town.point.lon), Placing.TOWN)
+                (record._replace(lat=town.point.lat, lon=town.point.lon), PositionSource.TOWN)
             )
         else:
-            self._postcodes.append((record, Placing.LIST))
+            self._postcodes.append((record, PositionSource.LIST))
             if not COMPANY_NAME.search(record.place):
                 self._names[record.place, int(record.lat), int(record.lon)].add(record, 1)
 
@@ -79,20 +80,26 @@ class Localities:
         if where.place:
             self._names[where.place, int(where.lat), int(where.lon)].add(where, count)
 
-    def finish(self) -> tuple[list[tuple[PostcodeRecord, Placing]], list[TownRecord]]:
-        """The postcodes, and the towns."""
+    def finish(self) -> tuple[list[tuple[PostcodeRecord, PositionSource]], list[TownRecord]]:
+        """Returns the postcodes and the towns to index."""
         listed = {record.code for record, _ in self._postcodes}
         for (code, _, _), cluster in sorted(self._codes.items(), key=lambda c: -c[1].weight):
             if code not in listed:
                 town = self._completed(TownRecord(cluster.lat, cluster.lon, *cluster.commonest()))
                 record = PostcodeRecord(*town[:2], code, town.name, town.country, town.region)
-                self._postcodes.append((record, Placing.ADDRESSES))
+                self._postcodes.append((record, PositionSource.ADDRESSES))
 
-        towns = [town for town in self._towns if not town.name_only]
-        localities = [town for town in self._towns if town.name_only] + [
-            TownRecord(cluster.lat, cluster.lon, *cluster.commonest(), name_only=True)
-            for cluster in sorted(self._names.values(), key=lambda cluster: -cluster.weight)
-        ]
+        towns, localities = [], []
+        for town in self._towns:
+            if town.name_only:
+                localities.append(town)
+            else:
+                towns.append(town)
+        for cluster in sorted(self._names.values(), key=lambda cluster: -cluster.weight):
+            place, country, region = cluster.commonest()
+            localities.append(
+                TownRecord(cluster.lat, cluster.lon, place, country, region, name_only=True)
+            )
         taken: defaultdict[str, list[Point]] = defaultdict(list)
         for town in towns:
             taken[town_key(town.name)].append(Point(town.lat, town.lon))
@@ -109,25 +116,29 @@ class Localities:
     def _is_known(self, name: str, point: Point) -> bool:
         place = self._known.place_called(name, point, POSTAL_REACH_M)
         return place is not None and (
-            place.town.population >= UNMISTAKABLE_POPULATION
+            place.town.population >= MAJOR_TOWN_POPULATION
             or place.town.point.distance_to(point) < SAME_PLACE_M
         )
 
     def _town_far_from(self, record: PostcodeRecord) -> Town | None:
-        """GeoNames puts some codes of post office boxes hundreds of kilometres from their town."""
-        point, key = Point(record.lat, record.lon), town_key(record.place)
-        namesakes = [
-            place.town
-            for _, place in self._known.places_by_key(key)
-            if place.town.country_code == record.country
-            and (place.town.region or "") == record.region
-        ]
-        if not namesakes or any(t.point.distance_to(point) < POSTAL_REACH_M for t in namesakes):
-            return None
-        return namesakes[0] if namesakes[0].population >= UNMISTAKABLE_POPULATION else None
+        """Returns the well-known town that a postcode names, if the postcode lies far from it.
+
+        GeoNames puts some codes of post office boxes hundreds of kilometres from their town.
+        """
+        point = Point(record.lat, record.lon)
+        namesakes = []
+        for _, place in self._known.places_by_key(town_key(record.place)):
+            town = place.town
+            if town.country_code == record.country and (town.region or "") == record.region:
+                if town.point.distance_to(point) < POSTAL_REACH_M:
+                    return None
+                namesakes.append(town)
+        if namesakes and namesakes[0].population >= MAJOR_TOWN_POPULATION:
+            return namesakes[0]
+        return None
 
     def _completed(self, town: TownRecord) -> TownRecord:
-        """With what it lacks taken from the town that it is named after, or else lies in."""
+        """Fills in missing fields from the known town of that name, or else the one around it."""
         point = Point(town.lat, town.lon)
         named = self._known.place_called(town.name, point, SAME_PLACE_M)
         around = named.town if named else self._known.town_at(point)
@@ -144,5 +155,5 @@ class Localities:
 
 
 def _is_misspelt(key: str, town: str) -> bool:
-    """A mapper's "Heldinki" in Helsinki is no locality."""
-    return len(town) >= SHORTEST_MISSPELT and OSA.distance(key, town) == 1
+    """Tells whether a name is a typo for the town around it, as "Heldinki" is in Helsinki."""
+    return len(town) >= MIN_MISSPELT_CHARS and OSA.distance(key, town) == 1

@@ -1,4 +1,4 @@
-"""What the readers of all formats yield, and an index is built from."""
+"""Defines the records that all file readers yield, and that an index is built from."""
 
 from typing import NamedTuple
 
@@ -37,9 +37,9 @@ class TownRecord(NamedTuple):
     population: int = 0
     other_names: tuple[str, ...] = ()
     part_of: "TownRecord | None" = None
-    """For a district, its town, which is a record too."""
+    """A district names its town here. The town is a record too."""
     name_only: bool = False
-    """A locality that can be asked for by name, but is never the town of a position."""
+    """Such a locality can be found by name, but reverse geocoding never returns it."""
 
 
 class Rejection(NamedTuple):
@@ -48,7 +48,7 @@ class Rejection(NamedTuple):
     line: int
     reason: str
     member: str = ""
-    """The file that it is in, where an archive holds several."""
+    """This names the row's file, if an archive holds several."""
 
 
 Record = HouseRecord | PostcodeRecord | TownRecord | PointOfInterest | Rejection

@@ -33,7 +33,7 @@ class Positions:
     def within(
         self, centre: Point, reach_m: float, order: Sequence[int], band: int
     ) -> Iterator[tuple[float, int]]:
-        """Each (metres, row) in reach, given the rows in `order` of band and longitude."""
+        """Yields (metres, row) for each point in reach. `order` is by band, then longitude."""
         lats, lons = self.lats, self.lons
 
         def rank(row: int) -> tuple[int, int]:
@@ -43,20 +43,18 @@ class Positions:
         north_of_all = order and centre.lat * UNITS_PER_DEGREE > lats[order[-1]] + margin
         if not order or north_of_all or centre.lat * UNITS_PER_DEGREE < lats[order[0]] - margin:
             return
-        lat, squeeze = centre.lat * UNITS_PER_DEGREE, cos(radians(centre.lat))
+        lat, lon_scale = centre.lat * UNITS_PER_DEGREE, cos(radians(centre.lat))
         for box in Box.around(centre, reach_m).split_at_date_line():
             turn = round((box.centre.lon - centre.lon) / 360) * 360
             lon = (centre.lon + turn) * UNITS_PER_DEGREE
-            west, south, east, north = (
-                round(edge * UNITS_PER_DEGREE)
-                for edge in (box.west, box.south, box.east, box.north)
-            )
+            edges = (box.west, box.south, box.east, box.north)
+            west, south, east, north = (round(edge * UNITS_PER_DEGREE) for edge in edges)
             stop = 0
             for strip in range(south // band, north // band + 1):
                 start = bisect_left(order, (strip, west), stop, key=rank)
                 stop = bisect_right(order, (strip, east), start, key=rank)
                 for row in order[start:stop]:
-                    metres = hypot(lats[row] - lat, (lons[row] - lon) * squeeze) * METRES_PER_UNIT
+                    metres = hypot(lats[row] - lat, (lons[row] - lon) * lon_scale) * METRES_PER_UNIT
                     if metres <= reach_m:
                         yield metres, row
 
@@ -80,7 +78,7 @@ class TownTable:
         self.populations = file.column("towns.population")
         self.name_only = file.column("towns.name_only")
         self._positions = Positions(file, "towns")
-        self._titles = TextColumn(file, "towns.name")
+        self._display_names = TextColumn(file, "towns.name")
         self._zones = TextColumn(file, "towns.zone")
         self._districts = file.column("towns.districts")
         self._parents = file.column("towns.parents")
@@ -97,10 +95,10 @@ class TownTable:
     def _town(self, row: int) -> Town:
         country, region, timezone = self._zones[row].split("|")
         point, population = self._positions[row], self.populations[row]
-        return Town(self._titles[row], country, point, population, timezone, region or None)
+        return Town(self._display_names[row], country, point, population, timezone, region or None)
 
 
-class Placing(IntEnum):
+class PositionSource(IntEnum):
     """Where a postcode's position comes from."""
 
     TOWN = 0
@@ -111,23 +109,23 @@ class Placing(IntEnum):
 
 class PostalArea(NamedTuple):
     postcode: Postcode
-    placing: Placing
+    position_source: PositionSource
 
 
 class PostcodeTable:
     def __init__(self, file: IndexFile) -> None:
         self.codes = KeyIndex(file, "postcodes")
         self._positions = Positions(file, "postcodes")
-        self._titles = TextColumn(file, "postcodes.code")
+        self._display_names = TextColumn(file, "postcodes.code")
         self._places = TextColumn(file, "postcodes.place")
         self._zones = TextColumn(file, "postcodes.zone")
         self._placed = file.column("postcodes.placed")
 
     def __getitem__(self, row: int) -> PostalArea:
         country, region = self._zones[row].split("|")
-        code, place, point = self._titles[row], self._places[row], self._positions[row]
+        code, place, point = self._display_names[row], self._places[row], self._positions[row]
         return PostalArea(
-            Postcode(code, country, place, point, region or None), Placing(self._placed[row])
+            Postcode(code, country, place, point, region or None), PositionSource(self._placed[row])
         )
 
 
@@ -137,7 +135,7 @@ class House(NamedTuple):
     point: Point
 
 
-class Stretch(NamedTuple):
+class StreetSegment(NamedTuple):
     """Up to about two kilometres of a street, with one town and postcode. Either may be empty."""
 
     street: str
@@ -147,16 +145,16 @@ class Stretch(NamedTuple):
     point: Point
     table: "StreetTable"
     houses: range
-    """Its rows in the table, by rising number."""
+    """These are the rows of its houses, in order of house number."""
 
 
 class StreetTable:
-    """Stretches are stored from south to north."""
+    """A table of street segments, stored from south to north, and of their houses."""
 
     def __init__(self, file: IndexFile) -> None:
         self.names = KeyIndex(file, "streets")
         self._centres = Positions(file, "streets")
-        self._titles = TextColumn(file, "streets.name")
+        self._display_names = TextColumn(file, "streets.name")
         self._areas = TextColumn(file, "streets.area")
         self._first_houses = file.column("streets.first_house")
         self._positions = Positions(file, "houses")
@@ -167,35 +165,39 @@ class StreetTable:
     def __len__(self) -> int:
         return len(self._centres)
 
-    def __getitem__(self, row: int) -> Stretch:
+    def __getitem__(self, row: int) -> StreetSegment:
         country, postcode, city = self._areas[row].split("|", 2)
         houses = range(self._first_houses[row], self._first_houses[row + 1])
-        return Stretch(self._titles[row], postcode, city, country, self._centres[row], self, houses)
+        return StreetSegment(
+            self._display_names[row], postcode, city, country, self._centres[row], self, houses
+        )
 
-    def stretches(self, key: str, box: Box) -> Iterator[Stretch]:
+    def segments(self, key: str, box: Box) -> Iterator[StreetSegment]:
         rows, lats, lons = self.names[key], self._centres.lats, self._centres.lons
         start = bisect_left(rows, box.south * UNITS_PER_DEGREE, key=lats.__getitem__)
         stop = bisect_right(rows, box.north * UNITS_PER_DEGREE, start, key=lats.__getitem__)
         for part in box.split_at_date_line():
             west, east = part.west * UNITS_PER_DEGREE, part.east * UNITS_PER_DEGREE
-            yield from (self[row] for row in rows[start:stop] if west <= lons[row] <= east)
+            for row in rows[start:stop]:
+                if west <= lons[row] <= east:
+                    yield self[row]
 
     def house(self, row: int) -> House:
         return House(self._numbers[row], self._labels[row], self._positions[row])
 
-    def numbered(self, stretch: Stretch, lowest: int, highest: int) -> list[House]:
-        start = bisect_left(self._numbers, lowest, stretch.houses.start, stretch.houses.stop)
-        stop = bisect_right(self._numbers, highest, start, stretch.houses.stop)
+    def numbered(self, segment: StreetSegment, lowest: int, highest: int) -> list[House]:
+        start = bisect_left(self._numbers, lowest, segment.houses.start, segment.houses.stop)
+        stop = bisect_right(self._numbers, highest, start, segment.houses.stop)
         return [self.house(row) for row in range(start, stop)]
 
     def within(self, centre: Point, reach_m: float) -> Iterator[tuple[float, int]]:
-        """Each (metres, row) of the houses and street points in reach."""
+        """Yields (metres, row) for each house and street point in reach."""
         return self._positions.within(centre, reach_m, self._by_position, HOUSE_BAND)
 
     def is_house(self, row: int) -> bool:
         return self._numbers[row] != NO_NUMBER
 
-    def stretch_of(self, house_row: int) -> Stretch:
+    def segment_of(self, house_row: int) -> StreetSegment:
         return self[bisect_right(self._first_houses, house_row) - 1]
 
 

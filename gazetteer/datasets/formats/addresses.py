@@ -1,4 +1,4 @@
-"""Lists of addresses: OpenAddresses, Finland's Ryhti file, and an operator's own spreadsheet."""
+"""Reads address lists: OpenAddresses, Finland's Ryhti file, and an operator's spreadsheet."""
 
 import re
 import string
@@ -76,9 +76,8 @@ def read_table(file: IO[bytes], known: CombinedIndex) -> ParsedFile:
         return ParsedFile(RYHTI, _records(sheet, _ryhti_house))
     system = next(filter(None, map(coordinates.system_named, sheet.headings)), None)
     houses = _Houses(known, system)
-    return ParsedFile(
-        OPENADDRESSES if "hash" in sheet.columns else OWN, _records(sheet, houses.read)
-    )
+    form = OPENADDRESSES if "hash" in sheet.columns else OWN
+    return ParsedFile(form, _records(sheet, houses.read))
 
 
 def read_features(features: Iterable[FeatureRow | Rejection], known: CombinedIndex) -> ParsedFile:
@@ -89,7 +88,10 @@ def read_features(features: Iterable[FeatureRow | Rejection], known: CombinedInd
 def _records(rows: Iterable[Row], read: Callable[[Cells], HouseRecord]) -> Iterator[Record]:
     for line, cells, problem in rows:
         try:
-            yield Rejection(line, problem) if problem else read(cells)
+            if problem:
+                yield Rejection(line, problem)
+            else:
+                yield read(cells)
         except RowError as error:
             yield Rejection(line, str(error))
 
@@ -114,7 +116,8 @@ class _Houses:
         postcode, city = cells.get("postcode", ""), cells.get("city", "")
         if not street:
             street, _, town_line = cells.get("address", "").partition(",")
-            if town := re.fullmatch(r"\s*(\d[\d ]{2,5}\d)?\s*([^\d,]+)(?:,.*)?", town_line):
+            town = re.fullmatch(r"\s*(\d[\d ]{2,5}\d)?\s*([^\d,]+)(?:,.*)?", town_line)
+            if town:
                 postcode, city = postcode or town[1] or "", city or town[2]
         if not number:
             street, number = street_and_number(clean(street))
@@ -135,7 +138,8 @@ def _ryhti_house(cells: Cells) -> HouseRecord:
         raise RowError("it has no street")
     lat, lon = _position(cells, RYHTI_SYSTEM)
     number = clean(cells.get("ryhti_number", "") + cells.get("ryhti_letter", ""))
-    if number and (last := cells.get("ryhti_last_number")):
+    last = cells.get("ryhti_last_number")
+    if number and last:
         number += f"-{clean(last)}"
     return HouseRecord(
         max(lat, lon),  # All of Finland is farther north than east, whichever comes first.
@@ -160,7 +164,7 @@ def _position(cells: Cells, system: int | None) -> tuple[float, float]:
 
 @lru_cache(maxsize=100_000)
 def _name(text: str) -> str:
-    """Registers write in capitals, and people do not."""
+    """Cleans a name, and changes the all-capitals of registers to normal capitalisation."""
     text = clean(text)
     if not text.isupper():
         return text

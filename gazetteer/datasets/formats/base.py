@@ -1,4 +1,4 @@
-"""What the readers share."""
+"""Defines the types, errors and text cleaning that all file readers share."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gazetteer.errors import GazetteerError
 from gazetteer.index.records import Record
 
-LONGEST_FIELD = 200
+MAX_FIELD_CHARS = 200
 OVERTURE_PLACES, OVERTURE_ADDRESSES = "Overture places", "Overture addresses"
 
 
@@ -17,7 +17,7 @@ class FileFormat(NamedTuple):
     licence: str
     attribution: str
     source: str = ""
-    """What the API calls the source of its places, if it has any."""
+    """The API gives this as the source of its places, if it has any."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,11 +30,11 @@ class ParsedFile:
     total: int | None = None
     """How many records there are, if the file tells."""
     suppliers: dict[str, str] = field(default_factory=dict)
-    """The licence, if known, of each whom its records credit. It fills as they are read."""
+    """This maps each credited supplier to its licence, if known. It fills as records are read."""
 
 
 class UnreadableError(GazetteerError):
-    """A file is of no format that can be loaded. In an archive, the others still are."""
+    """A file is in no supported format. The other files of an archive are still loaded."""
 
 
 class SpreadsheetError(GazetteerError):
@@ -46,14 +46,14 @@ class NoHeaderError(SpreadsheetError):
 
 
 class RowError(ValueError):
-    """Why a row can't be used."""
+    """A row can't be used. The message says why."""
 
 
 @lru_cache(maxsize=100_000)
 def clean(text: str) -> str:
-    """A name or number on one line."""
-    if len(text) > LONGEST_FIELD:
-        raise RowError(f"a value is over {LONGEST_FIELD} characters long")
+    """Returns a name or number on one line, without unprintable characters or extra spaces."""
+    if len(text) > MAX_FIELD_CHARS:
+        raise RowError(f"a value is over {MAX_FIELD_CHARS} characters long")
     if not text.isprintable():
         text = "".join(c if c.isprintable() else " " for c in text)
     return " ".join(text.split())

@@ -1,4 +1,4 @@
-"""Coordinates as files give them: checked, and converted where the file names their system."""
+"""Parses and checks coordinates, and converts them if the file names their system."""
 
 import re
 from collections.abc import Callable
@@ -50,29 +50,47 @@ def _with_hemisphere(cell: str) -> float:
     parts = _HEMISPHERE.fullmatch(cell)
     if parts is None:
         raise ValueError(cell)
-    return parse_number(parts[2]) * (-1 if (parts[1] or parts[3]).upper() in ("S", "W") else 1)
+    value = parse_number(parts[2])
+    hemisphere = (parts[1] or parts[3]).upper()
+    if hemisphere in ("S", "W"):
+        return -value
+    return value
 
 
 def parse_position(cell: str) -> tuple[float, float, int | None]:
-    """East, north and system of "POINT (east north)", or of "north, east" as maps copy it."""
-    if point := _WKT.fullmatch(cell):
-        return coordinate(point[2]), coordinate(point[3]), int(point[1]) if point[1] else None
-    parts = re.split(r"\s*;\s*|,\s+|\s+" if re.search(r"[;\s]", cell) else ",", cell)
+    """Returns east, north and EPSG code from "POINT (east north)" or from "north, east"."""
+    if not cell:
+        raise RowError("it has no coordinates")
+    point = _WKT.fullmatch(cell)
+    if point:
+        system = int(point[1]) if point[1] else None
+        return coordinate(point[2]), coordinate(point[3]), system
+    separator = ","
+    if re.search(r"[;\s]", cell):  # A comma between digits is then a decimal comma.
+        separator = r"\s*;\s*|,\s+|\s+"
+    parts = re.split(separator, cell)
     if len(parts) != 2:
-        raise RowError(f"{cell[:40]!r} is not a position" if cell else "it has no coordinates")
+        raise RowError(f"{cell[:40]!r} is not a position")
     return coordinate(parts[1]), coordinate(parts[0]), None
 
 
 @lru_cache(maxsize=100)
 def system_named(text: str) -> int | None:
-    """The EPSG code in "3067", "EPSG:3067" or "ETRS-TM35FIN"."""
-    if code := _EPSG.search(text):
-        return int(code[1])
-    return next((code for name, code in _SYSTEM_NAMES.items() if name in text.upper()), None)
+    """Returns the EPSG code that a text such as "3067", "EPSG:3067" or "ETRS-TM35FIN" names."""
+    match = _EPSG.search(text)
+    if match:
+        return int(match[1])
+    for name, code in _SYSTEM_NAMES.items():
+        if name in text.upper():
+            return code
+    return None
 
 
 def to_degrees(east: float, north: float, system: int | None) -> tuple[float, float]:
-    """Latitude and longitude. Small numbers are degrees whatever the file says, as in Ryhti."""
+    """Returns latitude and longitude. Small numbers are degrees whatever system is named.
+
+    Ryhti's file needs that rule.
+    """
     if abs(east) > 180 or abs(north) > 180:
         if system is not None:
             east, north = _converter(system)(east, north)
@@ -99,7 +117,7 @@ def _converter(system: int) -> Callable[[float, float], tuple[float, float]]:
     box = Box(west - margin, south - margin, east + margin, north + margin)
 
     def convert(x: float, y: float) -> tuple[float, float]:
-        """Surveyors in many countries call the northing X, so the system's area decides."""
+        """Tries both orders of the axes, since surveyors in many countries call the northing X."""
         for given in ((x, y), (y, x)):
             lon, lat = transform(*given)
             if Point(lat, lon) in box:
@@ -110,32 +128,36 @@ def _converter(system: int) -> Callable[[float, float], tuple[float, float]]:
 
 
 class Plausibility:
-    """Judges positions by the built-in towns. Answers are remembered by the tenth of a degree."""
+    """Checks positions against the built-in towns, and caches results by the tenth of a degree."""
 
     def __init__(self, known: CombinedIndex) -> None:
         self._known = known
-        self._verdicts: dict[tuple[int, int, str, str], str | None] = {}
+        self._countries: dict[tuple[int, int, str, str], str | None] = {}
 
     def country_at(self, lat: float, lon: float, city: str, country: str) -> str:
-        """The country of a row, empty if unknown. Refuses a swapped position."""
+        """Returns a row's country, or "" if unknown. Raises RowError for swapped coordinates."""
         cell = int(lat * 10), int(lon * 10), city, country
-        if cell not in self._verdicts:
-            self._verdicts[cell] = self._judge(Point(lat, lon), city, country)
-        if (verdict := self._verdicts[cell]) is None:
+        if cell not in self._countries:
+            self._countries[cell] = self._find_country(Point(lat, lon), city, country)
+        verdict = self._countries[cell]
+        if verdict is None:
             raise RowError(SWAPPED)
         return verdict
 
-    def _judge(self, point: Point, city: str, country: str) -> str | None:
-        if named := self._known.place_called(city, point, TOWN_REACH_M):
+    def _find_country(self, point: Point, city: str, country: str) -> str | None:
+        """Returns the country at the point, or None if its coordinates seem to be swapped."""
+        named = self._known.place_called(city, point, TOWN_REACH_M)
+        if named:
             return country or named.town.country_code
         here = self._known.town_at(point)
         if country and here and same_country(here.country_code, country):
             return country
-        if abs(point.lon) <= 90 and self._fits_better(
-            Point(point.lon, point.lat), point, city, country
-        ):
+        swapped = Point(point.lon, point.lat)
+        if abs(swapped.lat) <= 90 and self._fits_better(swapped, point, city, country):
             return None
-        return country or (here.country_code if here else "")
+        if here and not country:
+            return here.country_code
+        return country
 
     def _fits_better(self, swapped: Point, given: Point, city: str, country: str) -> bool:
         if self._known.place_called(city, swapped, TOWN_REACH_M):

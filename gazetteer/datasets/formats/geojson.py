@@ -1,4 +1,4 @@
-"""GeoJSON, as one FeatureCollection or as one Feature on each line. Neither is held in memory."""
+"""Streams GeoJSON, either as one FeatureCollection or as one Feature on each line."""
 
 import json
 from codecs import BOM_UTF8
@@ -17,18 +17,19 @@ NOT_A_FEATURE = "it is not a GeoJSON Feature"
 
 class FeatureRow(NamedTuple):
     line: int
-    """In a file that has no line for each feature, its place in order."""
+    """This is the feature's line or, in a FeatureCollection, its position in the list."""
     properties: Mapping[str, Any]
-    """By their names in lower case, the feature's id among them."""
+    """The keys are in lower case, and include the feature's id."""
     position: tuple[Any, Any] | None
-    """East and north as given, if it is a point."""
+    """A point has its east and north coordinates here, as the file gives them."""
     system: str = ""
     """The coordinate system, if the file names one."""
 
 
 def feature_lines(file: IO[bytes]) -> Iterator[FeatureRow | Rejection]:
     for number, line in enumerate(text_lines(file), 1):
-        if text := line.strip("\x1e, \t\r\n"):
+        text = line.strip("\x1e, \t\r\n")
+        if text:
             try:
                 yield _feature(number, json.loads(text))
             except (ValueError, RecursionError):
@@ -36,10 +37,10 @@ def feature_lines(file: IO[bytes]) -> Iterator[FeatureRow | Rejection]:
 
 
 def collected_features(file: IO[bytes], head: bytes) -> Iterator[FeatureRow | Rejection]:
-    """`head` is the start of the file."""
+    """Yields the features of a FeatureCollection. `head` is the start of the file."""
     start = len(BOM_UTF8) if head.startswith(BOM_UTF8) else 0
     crs = None
-    with suppress(ijson.JSONError):  # The head ends in mid-air.
+    with suppress(ijson.JSONError):  # The head is not complete JSON.
         crs = next(ijson.items(head[start:], "crs"), None)
     file.seek(start)
     number = 0
@@ -60,6 +61,7 @@ def _feature(line: int, item: Any, crs: Any = None) -> FeatureRow | Rejection:
         if geometry.get("type", "Point") == "Point" and geometry.get("coordinates"):
             east, north, *_ = geometry["coordinates"]
             position = east, north
-        return FeatureRow(line, properties, position, str(crs["properties"]["name"]) if crs else "")
+        system = str(crs["properties"]["name"]) if crs else ""
+        return FeatureRow(line, properties, position, system)
     except (ValueError, KeyError, TypeError, AttributeError):
         return Rejection(line, NOT_A_FEATURE)

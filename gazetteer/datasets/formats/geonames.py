@@ -1,4 +1,4 @@
-"""GeoNames' postal codes and towns: tab-separated, with no header and no quoting."""
+"""Reads GeoNames' postcodes and towns, which are tab-separated with no header or quoting."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -11,7 +11,7 @@ from gazetteer.datasets.formats.base import (
     clean,
 )
 from gazetteer.datasets.formats.coordinates import coordinate, to_degrees
-from gazetteer.datasets.formats.districts import Listed, usual_names, with_districts
+from gazetteer.datasets.formats.districts import GeoNamesPlace, usual_names, with_districts
 from gazetteer.datasets.formats.spreadsheet import text_lines
 from gazetteer.index.records import PostcodeRecord, Record, Rejection, TownRecord
 from gazetteer.locales.countries import with_leading_zeros
@@ -28,7 +28,7 @@ RESAVED_POSTCODE_LINE = re.compile(
 )
 TOWN_LINE = re.compile(rb"^(?:\xef\xbb\xbf)?\d+(?:\t[^\t\n]*){3}(?:\t-?[\d.]+){2}\t[A-Z]\t", re.M)
 
-_GONE = ("PPLH", "PPLQ", "PPLW", "PPLCH")  # Historical, abandoned and destroyed places.
+_FORMER_PLACE_CODES = ("PPLH", "PPLQ", "PPLW", "PPLCH")  # Historical, abandoned and destroyed places.
 
 Parsed = TypeVar("Parsed")
 
@@ -75,9 +75,9 @@ def _towns(file: IO[bytes]) -> Iterator[Record]:
     yield from with_districts(places)
 
 
-def _town(cells: list[str]) -> Listed | None:
-    """None for the lakes, hills and ruins that a whole country's file also has."""
-    if cells[6] != "P" or cells[7] in _GONE:
+def _town(cells: list[str]) -> GeoNamesPlace | None:
+    """Parses a town. Returns None for the lakes, hills and ruins in a whole country's file."""
+    if cells[6] != "P" or cells[7] in _FORMER_PLACE_CODES:
         return None
     name, country = clean(cells[1]), clean(cells[8])
     if not name:
@@ -93,4 +93,4 @@ def _town(cells: list[str]) -> Listed | None:
         usual_names(cells[3].split(",")),
         name_only=population == 0,
     )
-    return Listed(town, f"{country}.{cells[10]}", cells[7], tuple(cells[11:14]))
+    return GeoNamesPlace(town, f"{country}.{cells[10]}", cells[7], tuple(cells[11:14]))

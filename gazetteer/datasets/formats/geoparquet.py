@@ -1,4 +1,4 @@
-"""GeoParquet, read a few thousand rows at a time. Importing pyarrow takes time and memory."""
+"""Reads GeoParquet a few thousand rows at a time. Importing pyarrow takes time and memory."""
 
 import struct
 from collections.abc import Collection, Iterator
@@ -24,7 +24,7 @@ class GeoParquet:
         self.rows: int = self._file.metadata.num_rows
 
     def note(self, key: str) -> str:
-        """A text from the file's metadata, or an empty one."""
+        """Returns a text from the file's metadata, or "" if it has none under that key."""
         notes: dict[bytes, bytes] = self._file.metadata.metadata or {}
         return notes.get(key.encode(), b"").decode(errors="replace")
 
@@ -32,19 +32,22 @@ class GeoParquet:
         with _decoding():
             wanted = leaf_columns(self._file.metadata, columns, unused)
             batches = self._file.iter_batches(BATCH_ROWS, columns=wanted, use_threads=False)
-            rows = (row for batch in batches for row in batch.to_pylist())
-            for number, row in enumerate(rows, 1):
-                yield FeatureRow(number, row, _position(row.get("geometry")))
+            number = 0
+            for batch in batches:
+                for row in batch.to_pylist():
+                    number += 1
+                    yield FeatureRow(number, row, _position(row.get("geometry")))
 
 
 def leaf_columns(metadata: Any, columns: Collection[str], unused: Collection[str]) -> list[str]:
-    """The geometry and those of `columns` that a file has, less their `unused` inner fields."""
-    paths = (metadata.schema.column(at).path.split(".") for at in range(metadata.num_columns))
-    return [
-        ".".join(path)
-        for path in paths
-        if path[0] in ("geometry", *columns) and not any(step in unused for step in path[1:])
-    ]
+    """Returns the paths of the geometry and the `columns`, without their `unused` inner fields."""
+    paths = []
+    for at in range(metadata.num_columns):
+        path = metadata.schema.column(at).path
+        column, *inner_fields = path.split(".")
+        if column in ("geometry", *columns) and set(inner_fields).isdisjoint(unused):
+            paths.append(path)
+    return paths
 
 
 def _position(wkb: Any) -> tuple[float, float] | None:

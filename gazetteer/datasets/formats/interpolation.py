@@ -1,4 +1,4 @@
-"""The houses that OpenStreetMap implies by an `addr:interpolation` line between mapped ones."""
+"""Adds the houses that an OpenStreetMap `addr:interpolation` line implies."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -15,8 +15,9 @@ from gazetteer.names.keys import house_keys
 NUMBER, METHOD = "addr:housenumber", "addr:interpolation"
 STEPS = {"all": 1, "even": 2, "odd": 2}
 LETTERS = ["", *ascii_lowercase]
-# More between two mapped houses, or closer together, is a slip in one's number.
-MOST_HOUSES, LEAST_SPACING_M = 1_000, 0.5
+# More houses between two mapped ones, or houses closer together, mean that a number has a typo.
+MAX_HOUSES = 1_000
+MIN_SPACING_M = 0.5
 
 
 class InterpolationLine(NamedTuple):
@@ -27,14 +28,16 @@ class InterpolationLine(NamedTuple):
 def implied_houses(
     file: osmium.io.File, lines: Sequence[InterpolationLine]
 ) -> Iterator[tuple[Point, Tags]]:
-    """Each one's position and address tags. It reads the file's nodes again."""
-    if not (wanted := {node for line in lines for node in line.nodes if node > 0}):
+    """Yields the position and address tags of each house. It reads the file's nodes again."""
+    wanted: set[int] = set()
+    for line in lines:
+        wanted.update(node for node in line.nodes if node > 0)
+    if not wanted:
         return
-    nodes = {
-        node.id: (Point(node.lat, node.lon), dict(node.tags))
-        for node in osmium.FileProcessor(file, osmium.osm.NODE).with_filter(IdFilter(wanted))
-        if isinstance(node, osmium.osm.Node) and node.location.valid()
-    }
+    nodes = {}
+    for node in osmium.FileProcessor(file, osmium.osm.NODE).with_filter(IdFilter(wanted)):
+        if isinstance(node, osmium.osm.Node) and node.location.valid():
+            nodes[node.id] = Point(node.lat, node.lon), dict(node.tags)
     for line in lines:
         yield from _houses(line.tags, [nodes[node] for node in line.nodes if node in nodes])
 
@@ -42,18 +45,19 @@ def implied_houses(
 def _houses(tags: Tags, nodes: list[tuple[Point, Tags]]) -> Iterator[tuple[Point, Tags]]:
     shared = _address(tags)
     numbered = [at for at, (_, own) in enumerate(nodes) if NUMBER in own]
-    for point, own in (nodes[at] for at in numbered):
+    for at in numbered:
+        point, own = nodes[at]
         if own.keys().isdisjoint(("addr:street", "addr:place")):  # Only the line names it.
             yield point, shared | _address(own)
     for start, end in pairwise(numbered):
         first, last = nodes[start][1], nodes[end][1]
-        course = [point for point, _ in nodes[start : end + 1]]
-        length = sum(a.distance_to(b) for a, b in pairwise(course))
+        line = [point for point, _ in nodes[start : end + 1]]
+        length = sum(a.distance_to(b) for a, b in pairwise(line))
         between = _between(first[NUMBER], last[NUMBER], tags[METHOD])
-        if len(between) <= min(MOST_HOUSES, length / LEAST_SPACING_M):
+        if len(between) <= min(MAX_HOUSES, length / MIN_SPACING_M):
             address = _address(last | first) | shared
             for share, label in between:
-                yield _along(course, share * length), address | {NUMBER: label}
+                yield _along(line, share * length), address | {NUMBER: label}
 
 
 def _address(tags: Tags) -> Tags:
@@ -61,7 +65,7 @@ def _address(tags: Tags) -> Tags:
 
 
 def _between(first: str, last: str, method: str) -> list[tuple[float, str]]:
-    """The houses between two, each after its share of the way."""
+    """Returns (share of the way, house number) for each house between two mapped ones."""
     if not house_keys(first) or not house_keys(last):
         return []
     (start, start_letter), (end, end_letter) = house_keys(first)[0], house_keys(last)[0]
@@ -76,16 +80,21 @@ def _between(first: str, last: str, method: str) -> list[tuple[float, str]]:
 
 
 def _shares(start: int, end: int, step: int, anchor: int) -> list[tuple[float, int]]:
-    """The values between two that are whole steps from the anchor. One past the limit at most."""
+    """Returns (share of the way, value) for each value that is whole steps from the anchor.
+
+    It stops one past `MAX_HOUSES`, which lets the caller see that there are too many.
+    """
     low, high = sorted((start, end))
-    values = range(low + 1 + (anchor - low - 1) % step, high, step)[: MOST_HOUSES + 1]
+    values = range(low + 1 + (anchor - low - 1) % step, high, step)[: MAX_HOUSES + 1]
     return [((value - start) / (end - start), value) for value in values]
 
 
-def _along(course: Sequence[Point], metres: float) -> Point:
-    for a, b in pairwise(course):
-        if metres < (length := a.distance_to(b)):
+def _along(line: Sequence[Point], metres: float) -> Point:
+    """Returns the point that lies so many metres along the line."""
+    for a, b in pairwise(line):
+        length = a.distance_to(b)
+        if metres < length:
             share = metres / length
             return Point(a.lat + share * (b.lat - a.lat), a.lon + share * (b.lon - a.lon))
         metres -= length
-    return course[-1]
+    return line[-1]

@@ -1,4 +1,4 @@
-"""OpenStreetMap, as PBF or XML: addresses, streets, localities and points of interest."""
+"""Reads addresses, streets, localities and points of interest from OpenStreetMap PBF or XML."""
 
 import re
 from collections import defaultdict
@@ -29,7 +29,7 @@ OPENSTREETMAP = FileFormat(
 )
 
 STREET_POINT_SPACING_M = 80
-LONGEST_SEGMENT_M = 20_000  # A longer straight line is a mapping error, or a ferry.
+MAX_SEGMENT_M = 20_000  # A longer straight line is a mapping error, or a ferry.
 # A file past this size keeps its nodes' positions on disk: a country has a hundred million.
 IN_MEMORY_BYTES = 50 * 2**20
 
@@ -41,18 +41,18 @@ Element = osmium.osm.Node | osmium.osm.Way | osmium.osm.Relation
 
 
 def read_osm(path: Path, syntax: str, workspace: Path) -> ParsedFile:
-    """`syntax` is osmium's name for it, "pbf" or "osm"."""
+    """Opens a file for reading. `syntax` is osmium's name for its format, "pbf" or "osm"."""
     file = osmium.io.File(str(path), syntax)
     try:
         stamp = osmium.FileProcessor(file, osmium.osm.NOTHING).header.get("timestamp")
     except (RuntimeError, ValueError) as error:
-        raise _broken(error) from error
+        raise _damaged_error(error) from error
     is_large = path.stat().st_size > IN_MEMORY_BYTES
     storage = f"sparse_file_array,{workspace / 'nodes'}" if is_large else "flex_mem"
     return ParsedFile(OPENSTREETMAP, _Reader(file, storage).records(), stamp[:10])
 
 
-def _broken(error: Exception) -> GazetteerError:
+def _damaged_error(error: Exception) -> GazetteerError:
     return GazetteerError(f"it is cut short or damaged ({error})")
 
 
@@ -72,11 +72,11 @@ class _Reader:
             positions = osmium.index.create_map(self._storage)
             yield from self._nodes_and_ways(positions)
             yield from self._nameless_nodes()
-            yield from self._outlined(positions)
+            yield from self._multipolygons(positions)
             for point, tags in interpolation.implied_houses(self._file, self._interpolations):
                 yield from self._at("", point, tags, None)
         except (RuntimeError, ValueError, osmium.InvalidLocationError) as error:
-            raise _broken(error) from error
+            raise _damaged_error(error) from error
 
     def _read_relations(self) -> None:
         relations = osmium.FileProcessor(self._file, osmium.osm.RELATION)
@@ -97,20 +97,21 @@ class _Reader:
             assert isinstance(each, Element)
             tags = _tags(each)
             edited = None if tags.keys().isdisjoint(CATEGORY_KEYS) else _edited(each)
-            if isinstance(each, osmium.osm.Node) and (spot := each.location).valid():
-                yield from self._at(f"n{each.id}", Point(spot.lat, spot.lon), tags, edited)
+            if isinstance(each, osmium.osm.Node):
+                spot = each.location
+                if spot.valid():
+                    yield from self._at(f"n{each.id}", Point(spot.lat, spot.lon), tags, edited)
             elif isinstance(each, osmium.osm.Way):
                 if interpolation.METHOD in tags:
                     nodes = [node.ref for node in each.nodes]
                     self._interpolations.append(interpolation.InterpolationLine(tags, nodes))
-                # Where an extract's edge cuts a way, some of its nodes are missing.
-                spots = (each.nodes[at].location for at in range(len(each.nodes)))
-                if line := [Point(spot.lat, spot.lon) for spot in spots if spot.valid()]:
+                line = _way_points(each)
+                if line:
                     yield from _street(line, tags)
                     yield from self._at(f"w{each.id}", _middle(line), tags, edited, line)
 
     def _nameless_nodes(self) -> Iterator[Record]:
-        """Sought by tag, since nearly all that have keys such as `highway` are of no interest."""
+        """Yields unnamed places. They are found by whole tag, as keys like `highway` are common."""
         wanted = TagFilter(*(tag.partition("=")[::2] for tag in OTHER_CATEGORIES))
         for node in osmium.FileProcessor(self._file, osmium.osm.NODE).with_filter(wanted):
             assert isinstance(node, osmium.osm.Node)
@@ -118,8 +119,11 @@ class _Reader:
             if tags.keys().isdisjoint(_WANTED_KEYS) and spot.valid():
                 yield from self._at(f"n{node.id}", Point(spot.lat, spot.lon), tags, _edited(node))
 
-    def _outlined(self, positions: osmium.index.LocationTable) -> Iterator[Record]:
-        wanted = {way for *_, ways in self._outlines for way in ways if way > 0}
+    def _multipolygons(self, positions: osmium.index.LocationTable) -> Iterator[Record]:
+        """Yields the records of the multipolygon relations."""
+        wanted: set[int] = set()
+        for *_, ways in self._outlines:
+            wanted.update(way for way in ways if way > 0)
         if not wanted:
             return
         lines: defaultdict[int, list[Point]] = defaultdict(list)
@@ -130,18 +134,26 @@ class _Reader:
                     location = positions.get(node.ref)
                     lines[way.id].append(Point(location.lat, location.lon))
         for key, tags, edited, ways in self._outlines:
-            if line := [point for way in ways for point in lines[way]]:
+            line = []
+            for way_id in ways:
+                line += lines[way_id]
+            if line:
+                ring = [*line, line[0]]
                 yield from _street(line[:1], tags)
-                yield from self._at(key, _middle([*line, line[0]]), tags, edited, [*line, line[0]])
+                yield from self._at(key, _middle(ring), tags, edited, ring)
 
     def _at(
         self, key: str, point: Point, tags: Tags, edited: date | None, line: Sequence[Point] = ()
     ) -> Iterator[Record]:
+        """Yields the house, locality and point of interest that an element's tags describe."""
         if key in self._streets_of_houses:
             tags.setdefault("addr:street", self._streets_of_houses[key])
         with suppress(RowError):
             street = tags.get("addr:street") or tags.get("addr:place")
             if street and "addr:housenumber" in tags:
+                country = tags.get("addr:country", "")
+                if not re.fullmatch("[A-Z]{2}", country):
+                    country = ""
                 yield HouseRecord(
                     point.lat,
                     point.lon,
@@ -149,16 +161,25 @@ class _Reader:
                     clean(tags["addr:housenumber"]),
                     clean(tags.get("addr:postcode", "")),
                     clean(tags.get("addr:city", "")),
-                    country
-                    if re.fullmatch("[A-Z]{2}", country := tags.get("addr:country", ""))
-                    else "",
+                    country,
                     other_names(tags, "addr:street"),
                 )
             if tags.get("place") in _LOCALITIES and "name" in tags:
                 name, others = clean(tags["name"]), other_names(tags, "name")
                 yield TownRecord(point.lat, point.lon, name, other_names=others, name_only=True)
-            if poi := point_of_interest(key, point, tags, edited, _outline(line)):
+            poi = point_of_interest(key, point, tags, edited, _outline(line))
+            if poi:
                 yield poi
+
+
+def _way_points(way: osmium.osm.Way) -> list[Point]:
+    """Returns the points of a way, without the nodes that lie beyond the edge of the extract."""
+    points = []
+    for at in range(len(way.nodes)):
+        location = way.nodes[at].location
+        if location.valid():
+            points.append(Point(location.lat, location.lon))
+    return points
 
 
 def _street(line: list[Point], tags: Tags) -> Iterator[HouseRecord]:
@@ -166,16 +187,16 @@ def _street(line: list[Point], tags: Tags) -> Iterator[HouseRecord]:
     if is_street and "name" in tags:
         with suppress(RowError):
             name, others = clean(tags["name"]), other_names(tags, "name")
-            for point in _spaced(line):
+            for point in _evenly_spaced_points(line):
                 yield HouseRecord(point.lat, point.lon, name, other_street_names=others)
 
 
-def _spaced(line: list[Point]) -> list[Point]:
-    """Points at even steps along the line, or the middle of a short one."""
+def _evenly_spaced_points(line: list[Point]) -> list[Point]:
+    """Returns points at even steps along the line, or the middle of a short line."""
     points, ahead = [], STREET_POINT_SPACING_M / 2
     for start, end in pairwise(line):
         length = start.distance_to(end)
-        if length > LONGEST_SEGMENT_M or abs(end.lon - start.lon) > 180:
+        if length > MAX_SEGMENT_M or abs(end.lon - start.lon) > 180:
             continue
         while ahead < length:
             north, east = (end.lat - start.lat) / length, (end.lon - start.lon) / length
@@ -201,11 +222,11 @@ def _outline(line: Sequence[Point]) -> Box | None:
 
 
 def _tags(element: Element) -> Tags:
-    """Stops before the iterator's end, which osmium signals by a slow C++ exception."""
+    """Returns the tags. It stops before the iterator's end, which is a slow C++ exception."""
     return dict(islice(element.tags, len(element.tags)))
 
 
 def _edited(element: Element) -> date | None:
-    """Extracts without metadata give the epoch."""
+    """Returns the date of the last edit. Extracts without metadata give 1970, which is None."""
     edited = element.timestamp
     return edited.date() if edited.year > 1970 else None

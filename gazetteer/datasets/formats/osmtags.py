@@ -1,10 +1,10 @@
-"""What OpenStreetMap's tags say about a place."""
+"""Makes a point of interest from OpenStreetMap's tags."""
 
 import re
 from contextlib import suppress
 from datetime import UTC, date, datetime
 
-from gazetteer.datasets.formats.base import LONGEST_FIELD, clean
+from gazetteer.datasets.formats.base import MAX_FIELD_CHARS, clean
 from gazetteer.geometry import Box, Point
 from gazetteer.locales import languages
 from gazetteer.lookup import Address, PointOfInterest
@@ -40,7 +40,8 @@ SPELLINGS = {
     "description": ("description:en",),
 }
 FAMOUS_IN_LANGUAGES = 20
-CUSTOMERS_ONLY, LIKELY_PRIVATE = -0.2, -0.6
+CUSTOMERS_ONLY_PROMINENCE = -0.2
+LIKELY_PRIVATE_PROMINENCE = -0.6
 
 _NAME_FORMS = "alt|official|short|loc|int|nat|reg|old"
 _VARIANT = re.compile(rf"(?:(?:{_NAME_FORMS})_|nick)?(name|addr:street)(?::[a-z]{{2,3}})?")
@@ -56,27 +57,35 @@ _ALWAYS_CLOSED = re.compile(r"(?:(?:24/7|mo-su) )?(?:closed|off)(?: \".*\")?", r
 
 
 def other_names(tags: Tags, key: str) -> tuple[str, ...]:
-    """The value of `key` in other languages and forms. "Rue Haute - Hoogstraat" gives both."""
-    names = [
-        name.strip()
-        for tag, value in tags.items()
-        if key in tag and (variant := _VARIANT.fullmatch(tag)) and variant[1] == key
-        for name in re.split(r";| [-/] " if tag == key else ";", value)
-    ]
-    return tuple(
-        dict.fromkeys(n for n in names if 0 < len(n) <= LONGEST_FIELD and n != tags.get(key))
-    )
+    """Returns the key's value in other languages and forms. "Rue Haute - Hoogstraat" gives both."""
+    names = []
+    for tag, value in tags.items():
+        if key not in tag:
+            continue
+        variant = _VARIANT.fullmatch(tag)
+        if not variant or variant[1] != key:
+            continue
+        separators = r";| [-/] " if tag == key else ";"
+        for part in re.split(separators, value):
+            name = part.strip()
+            if 0 < len(name) <= MAX_FIELD_CHARS and name != tags.get(key):
+                names.append(name)
+    return tuple(dict.fromkeys(names))
 
 
 def point_of_interest(
     key: str, point: Point, tags: Tags, edited: date | None, outline: Box | None = None
 ) -> PointOfInterest | None:
+    """Returns the place that the tags describe, or None if it is private or of no interest."""
     name = _name(tags)
-    categories = _categories(tags) or (_landmark(tags) if name else ())
+    categories = _categories(tags)
+    if name and not categories:
+        categories = _landmark(tags)
     if not categories or (_is_private(tags) and not _fame(tags)):
         return None
     for usual, others in SPELLINGS.items():
-        if value := next(filter(None, map(tags.get, (usual, *others))), None):
+        value = _first_value(tags, (usual, *others))
+        if value:
             tags[usual] = value
     street, number, postcode, city, village = (
         clean(tags.get(f"addr:{part}", "")) or None
@@ -95,13 +104,21 @@ def point_of_interest(
         other_names=other_names(tags, "name"),
         outline=outline,
         closed=_has_closed(tags),
-        prominence=_fame(tags) or _doubt(tags),
+        prominence=_fame(tags) or _access_penalty(tags),
     )
 
 
 def _name(tags: Tags) -> str:
-    keys = ("bridge:name",) if _is_road(tags) else ("name", "brand", "piste:name")
-    return next(filter(None, map(tags.get, keys)), "")
+    if _is_road(tags):
+        return tags["bridge:name"]
+    return _first_value(tags, ("name", "brand", "piste:name"))
+
+
+def _first_value(tags: Tags, keys: tuple[str, ...]) -> str:
+    for key in keys:
+        if tags.get(key):
+            return tags[key]
+    return ""
 
 
 def _is_road(tags: Tags) -> bool:
@@ -109,14 +126,16 @@ def _is_road(tags: Tags) -> bool:
 
 
 def _categories(tags: Tags) -> tuple[str, ...]:
-    main = [
-        f"{key}={value.strip()}"
-        for key in CATEGORY_KEYS
-        if tags.get(key, "no") != "no"
-        for value in tags[key].split(";")
-    ]
-    others = [tag for key, value in tags.items() if (tag := f"{key}={value}") in OTHER_CATEGORIES]
-    return tuple(category for category in main + others if category not in NOT_PLACES)
+    categories = []
+    for key in CATEGORY_KEYS:
+        if tags.get(key, "no") != "no":
+            for value in tags[key].split(";"):
+                categories.append(f"{key}={value.strip()}")
+    for key, value in tags.items():
+        tag = f"{key}={value}"
+        if tag in OTHER_CATEGORIES:
+            categories.append(tag)
+    return tuple(category for category in categories if category not in NOT_PLACES)
 
 
 def _landmark(tags: Tags) -> tuple[str, ...]:
@@ -128,8 +147,12 @@ def _landmark(tags: Tags) -> tuple[str, ...]:
     is_former = any(key.startswith(("disused:", "abandoned:", "was:")) for key in tags)
     if "highway" in tags or ((is_former or tags.get("shop") == "vacant") and not _fame(tags)):
         return ()
-    found = (f"{key}={tags[key]}" for key in LANDMARK_KEYS if key in tags)
-    return tuple(tag for tag in found if tag not in NOT_PLACES)[:1]
+    for key in LANDMARK_KEYS:
+        if key in tags:
+            tag = f"{key}={tags[key]}"
+            if tag not in NOT_PLACES:
+                return (tag,)
+    return ()
 
 
 def _is_private(tags: Tags) -> bool:
@@ -141,20 +164,23 @@ def _is_private(tags: Tags) -> bool:
 
 
 def _has_closed(tags: Tags) -> bool:
-    """A ruin is abandoned too, and a former town hall has an end date; both are still visited."""
+    """Tells whether a place has closed. A sight is still visited if it is abandoned or ended."""
     is_sight = "historic" in tags or tags.get("tourism") == "attraction"
     end = re.fullmatch(r"\d{4}(-\d\d){0,2}", tags.get("end_date", ""))
     has_ended = end and end[0] < datetime.now(UTC).date().isoformat()[: len(end[0])]
-    is_given_up = "yes" in map(tags.get, ("disused", "abandoned", "closed"))
+    is_disused = "yes" in map(tags.get, ("disused", "abandoned", "closed"))
     return bool(
-        ((has_ended or is_given_up) and not is_sight)
+        ((has_ended or is_disused) and not is_sight)
         or _ALWAYS_CLOSED.fullmatch(tags.get("opening_hours", "").strip())
         or _CLOSED_NAME.search(tags.get("name", ""))
     )
 
 
 def _fame(tags: Tags) -> float:
-    """An article of its own, and names in many languages. A branch has only its chain's article."""
+    """Returns a prominence from 0 to 1, for having an article and names in many languages.
+
+    The article of a branch does not count, since it is about the chain.
+    """
     has_article = ("wikidata" in tags or "wikipedia" in tags) and "brand" not in tags
     is_sight = tags.get("tourism") == "attraction" or "heritage" in tags
     if not (has_article or is_sight):
@@ -165,9 +191,12 @@ def _fame(tags: Tags) -> float:
     )
 
 
-def _doubt(tags: Tags) -> float:
-    """Most pools and gardens that have no name were traced from the air, in someone's yard."""
+def _access_penalty(tags: Tags) -> float:
+    """Returns a negative prominence for a place that is probably not open to everyone."""
+    # Most unnamed pools and gardens were traced from aerial photos, and lie in someone's yard.
     in_a_yard = tags.get("leisure") in ("swimming_pool", "garden") and "name" not in tags
     if in_a_yard and "access" not in tags:
-        return LIKELY_PRIVATE
-    return CUSTOMERS_ONLY if tags.get("access") in ("customers", "permit") else 0.0
+        return LIKELY_PRIVATE_PROMINENCE
+    if tags.get("access") in ("customers", "permit"):
+        return CUSTOMERS_ONLY_PROMINENCE
+    return 0.0

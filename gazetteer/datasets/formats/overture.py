@@ -1,4 +1,4 @@
-"""Overture's places and addresses, from features in any container, in either layout of kinds."""
+"""Reads Overture's places and addresses from GeoJSON or Parquet, in the old or new schema."""
 
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -10,7 +10,7 @@ from typing import Any
 
 from gazetteer.datasets.formats import coordinates
 from gazetteer.datasets.formats.base import (
-    LONGEST_FIELD,
+    MAX_FIELD_CHARS,
     OVERTURE_ADDRESSES,
     OVERTURE_PLACES,
     FileFormat,
@@ -41,20 +41,23 @@ RELEASE_NOTE = "overture_release"
 
 # Older releases do not state the licences of the places' suppliers.
 SUPPLIER_LICENCES = {"foursquare": "Apache 2.0", "alltheplaces": "CC0 1.0"}
-MOST_SUPPLIERS = 100
+MAX_SUPPLIERS = 100
 # Microsoft gives all of its places 0.77, so doubt begins just below that.
-TRUSTED_CONFIDENCE, JUNK_CONFIDENCE = 0.75, 0.25
-MOST_OTHER_NAMES = 20
+TRUSTED_CONFIDENCE = 0.75
+JUNK_CONFIDENCE = 0.25
+MAX_OTHER_NAMES = 20
 
 Properties = Mapping[str, Any]
 
 
 def recognised_format(columns: Collection[str]) -> FileFormat | None:
-    """Overture's other themes have names and sources too, but no column of a place's."""
+    """Tells places from addresses by their columns. Overture's other themes give None."""
     of_places = ("categories", "taxonomy", "basic_category", "confidence", "addresses")
     if "names" in columns and any(column in columns for column in of_places):
         return PLACES
-    return ADDRESSES if "address_levels" in columns or "postal_city" in columns else None
+    if "address_levels" in columns or "postal_city" in columns:
+        return ADDRESSES
+    return None
 
 
 def read_overture(
@@ -77,17 +80,18 @@ def _records(
         except RowError as error:
             yield Rejection(feature.line, str(error))
             continue
-        for source in map(_record, _list(feature.properties.get("sources"))):
+        for source in map(_mapping, _list(feature.properties.get("sources"))):
             name, licence = _credit(
                 form, _text(source.get("dataset")), _text(source.get("license"))
             )
-            if name and len(suppliers) < MOST_SUPPLIERS:
+            if name and len(suppliers) < MAX_SUPPLIERS:
                 suppliers[name] = licence
 
 
 @lru_cache(maxsize=1_000)
 def _credit(form: FileFormat, supplier: str, stated: str) -> tuple[str, str]:
-    name, licence = _short(supplier).replace(";", ","), _short(stated).replace("-", " ")
+    """Returns a supplier's name and licence for the credits. Overture itself gives empty texts."""
+    name, licence = _short_text(supplier).replace(";", ","), _short_text(stated).replace("-", " ")
     if name.lower().startswith("overture"):
         return "", ""
     if form == PLACES:
@@ -104,33 +108,40 @@ def _point(feature: FeatureRow) -> Point:
     return Point(*coordinates.to_degrees(east, north, coordinates.system_named(feature.system)))
 
 
-def _place(given: Properties, point: Point) -> PointOfInterest:
-    names = _record(given.get("names"))
-    if not (name := clean(_text(names.get("primary")))):
+def _place(properties: Properties, point: Point) -> PointOfInterest:
+    names = _mapping(properties.get("names"))
+    name = clean(_text(names.get("primary")))
+    if not name:
         raise RowError("it has no name")
-    categories, facts = _kinds(given)
+    categories, facts = _kinds(properties)
     details = {
-        "website": _first(given.get("websites")),
-        "phone": _first(given.get("phones")),
-        "brand": _short(_record(_record(given.get("brand")).get("names")).get("primary")),
+        "website": _first(properties.get("websites")),
+        "phone": _first(properties.get("phones")),
+        "brand": _short_text(_mapping(_mapping(properties.get("brand")).get("names")).get("primary")),
     }
+    tags = dict(facts)
+    for key, value in details.items():
+        if value:
+            tags[key] = value
+    place_id = _short_text(properties.get("id")) or f"{name}@{point.lat:.5f},{point.lon:.5f}"
+    first_address = next(iter(_list(properties.get("addresses"))), None)
     return PointOfInterest(
-        id=f"overture:{_short(given.get('id')) or f'{name}@{point.lat:.5f},{point.lon:.5f}'}",
+        id=f"overture:{place_id}",
         name=name,
         point=point,
         categories=categories,
-        address=_address(_record(next(iter(_list(given.get("addresses"))), None))),
-        updated=_updated(_list(given.get("sources"))),
-        tags={**facts, **{key: value for key, value in details.items() if value}},
+        address=_address(_mapping(first_address)),
+        updated=_updated(_list(properties.get("sources"))),
+        tags=tags,
         other_names=_other_names(names, name),
-        closed=given.get("operating_status") == "permanently_closed",
-        prominence=_prominence(given.get("confidence"), given.get("operating_status")),
+        closed=properties.get("operating_status") == "permanently_closed",
+        prominence=_prominence(properties.get("confidence"), properties.get("operating_status")),
     )
 
 
-def _kinds(given: Properties) -> tuple[tuple[str, ...], Mapping[str, str]]:
-    new, old = _record(given.get("taxonomy")), _record(given.get("categories"))
-    broader = [*reversed(_list(new.get("hierarchy"))), given.get("basic_category")]
+def _kinds(properties: Properties) -> tuple[tuple[str, ...], Mapping[str, str]]:
+    new, old = _mapping(properties.get("taxonomy")), _mapping(properties.get("categories"))
+    broader = [*reversed(_list(new.get("hierarchy"))), properties.get("basic_category")]
     main = [new.get("primary"), old.get("primary"), *broader]
     others = _list(new.get("alternates") or new.get("alternate") or old.get("alternate"))
     return map_tags(tuple(filter(None, map(_text, main))), tuple(map(_text, others)))
@@ -143,36 +154,45 @@ def _other_names(names: Properties, name: str) -> tuple[str, ...]:
     if isinstance(common, list):  # Parquet's maps come as pairs.
         others = [pair[-1] for pair in common if isinstance(pair, tuple | list) and pair]
     else:
-        others = list(_record(common).values())
-    others += [_record(rule).get("value") for rule in _list(names.get("rules"))]
-    distinct = dict.fromkeys(other for other in map(_short, others) if other and other != name)
-    return tuple(distinct)[:MOST_OTHER_NAMES]
+        others = list(_mapping(common).values())
+    others += [_mapping(rule).get("value") for rule in _list(names.get("rules"))]
+    distinct = dict.fromkeys(other for other in map(_short_text, others) if other and other != name)
+    return tuple(distinct)[:MAX_OTHER_NAMES]
 
 
-def _address(given: Properties) -> Address:
-    country = _short(given.get("country")).upper()
-    street, number = street_and_door(_short(given.get("freeform")))
-    postcode = _short(given.get("postcode"))
+def _address(properties: Properties) -> Address:
+    country = _short_text(properties.get("country")).upper()
+    street, number = street_and_door(_short_text(properties.get("freeform")))
+    postcode = _short_text(properties.get("postcode"))
+    if country == "US":  # ZIP+4 is cut to the ZIP code.
+        postcode = postcode.partition("-")[0]
     return Address(
         street or None,
         number or None,
-        (postcode.partition("-")[0] if country == "US" else postcode) or None,
-        _short(given.get("locality")) or None,
-        _region(_short(given.get("region")), country),
+        postcode or None,
+        _short_text(properties.get("locality")) or None,
+        _region(_short_text(properties.get("region")), country),
         country if len(country) == 2 else None,
     )
 
 
 @lru_cache(maxsize=1_000)
 def _region(name: str, country: str) -> str | None:
-    """Only where postal addresses have one."""
+    """Returns the region's code, in countries whose postal addresses have one."""
     return region_code(name.removeprefix(f"{country}-"), country) if country else None
 
 
 def _updated(sources: list[Any]) -> date | None:
-    """A source that names a property, such as the confidence, says nothing of the place's age."""
-    times = (str(s.get("update_time")) for s in map(_record, sources) if not s.get("property"))
-    return max(filter(None, (_day(time[:10]) for time in times)), default=None)
+    """Returns the latest date among the sources."""
+    days = []
+    for item in sources:
+        source = _mapping(item)
+        # The source of one property, such as the confidence, says nothing of the place's age.
+        if not source.get("property"):
+            day = _day(str(source.get("update_time"))[:10])
+            if day:
+                days.append(day)
+    return max(days, default=None)
 
 
 @lru_cache(maxsize=10_000)
@@ -191,24 +211,25 @@ def _prominence(confidence: Any, status: Any) -> float:
     return -round(min(doubt, 1.0), 2)
 
 
-def _house(given: Properties, point: Point) -> HouseRecord:
-    if not (street := _short(given.get("street"))):
+def _house(properties: Properties, point: Point) -> HouseRecord:
+    street = _short_text(properties.get("street"))
+    if not street:
         raise RowError("it has no street")
-    levels = [_short(_record(level).get("value")) for level in _list(given.get("address_levels"))]
-    city = _short(given.get("postal_city")) or next(filter(None, reversed(levels)), "")
-    number, postcode, country = (_short(given.get(k)) for k in ("number", "postcode", "country"))
+    levels = [_short_text(_mapping(level).get("value")) for level in _list(properties.get("address_levels"))]
+    city = _short_text(properties.get("postal_city")) or next(filter(None, reversed(levels)), "")
+    number, postcode, country = (_short_text(properties.get(k)) for k in ("number", "postcode", "country"))
     return HouseRecord(point.lat, point.lon, street, number, postcode, city, country.upper())
 
 
 def _nested(value: Any) -> Any:
-    """GDAL and DuckDB write a nested column as a text of JSON."""
+    """Decodes a nested column that GDAL or DuckDB wrote as JSON text."""
     if isinstance(value, str) and value.startswith(("{", "[")):
         with suppress(ValueError, RecursionError):
             return json.loads(value)
     return value
 
 
-def _record(value: Any) -> Properties:
+def _mapping(value: Any) -> Properties:
     if type(value) is str:
         value = _nested(value)
     return value if type(value) is dict else {}
@@ -221,14 +242,18 @@ def _list(value: Any) -> list[Any]:
 
 
 def _text(value: Any) -> str:
-    return value if type(value) is str else str(value) if type(value) is int else ""
+    if type(value) is str:
+        return value
+    if type(value) is int:
+        return str(value)
+    return ""
 
 
-def _short(value: Any) -> str:
-    """A detail that runs on is dropped, and the place is kept."""
+def _short_text(value: Any) -> str:
+    """Returns a value as clean text. One that is too long gives "", so that the place is kept."""
     text = _text(value)
-    return clean(text) if 0 < len(text) <= LONGEST_FIELD else ""
+    return clean(text) if 0 < len(text) <= MAX_FIELD_CHARS else ""
 
 
 def _first(values: Any) -> str:
-    return next(filter(None, map(_short, _list(values))), "")
+    return next(filter(None, map(_short_text, _list(values))), "")

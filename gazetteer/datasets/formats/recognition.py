@@ -28,9 +28,10 @@ from gazetteer.index.records import Record, Rejection
 
 HEAD_BYTES = 2**16
 # Real address files pack to between a half and a twentieth.
-MOST_EXPANSION, EXPANSION_ALLOWANCE = 200, 50 * 2**20
-MOST_MEMBERS = 10_000
-FEATURES_TO_TELL_BY = 100
+MAX_EXPANSION_RATIO = 200
+EXPANSION_ALLOWANCE = 50 * 2**20
+MAX_ARCHIVE_MEMBERS = 10_000
+SAMPLE_FEATURES = 100
 UNKNOWN = (
     "it is not map data that Mopsi reads: OSM PBF or XML, Overture, GeoNames, OpenAddresses,"
     " Ryhti, or a sheet with columns named street, number, latitude and longitude"
@@ -57,6 +58,7 @@ _RESAVED = "it is a GeoNames file that a spreadsheet has rewritten: load it as i
 
 @contextmanager
 def unpacking() -> Iterator[None]:
+    """Turns the errors of the decompression libraries into a GazetteerError."""
     try:
         yield
     except _UNPACKING_ERRORS as error:
@@ -71,15 +73,15 @@ class SourceFile:
     def __init__(self, path: Path, workspace: Path, known: CombinedIndex) -> None:
         self._path, self._workspace, self._known = path, workspace, known
         self._size = path.stat().st_size
-        self._allowance = self._size * MOST_EXPANSION + EXPANSION_ALLOWANCE
+        self._allowance = self._size * MAX_EXPANSION_RATIO + EXPANSION_ALLOWANCE
         self._file: IO[bytes] | None = None
 
     def position(self) -> tuple[int, int] | None:
-        """The bytes read and their total, unless a library is doing the reading."""
+        """Returns the bytes read and their total, or None while a library does the reading."""
         return (self._file.tell(), self._size) if self._file else None
 
     def contents(self) -> Iterator[ParsedFile]:
-        """Each must be read, within `unpacking`, before the next is taken."""
+        """Yields each file inside. Read each one, within `unpacking`, before taking the next."""
         if not self._size:
             raise GazetteerError("it is empty")
         with self._path.open("rb") as file:
@@ -94,10 +96,10 @@ class SourceFile:
             file.seek(0)
             yield addresses.read_table(file, self._known)
             return
-        if len(members) > MOST_MEMBERS:
-            raise GazetteerError(f"it holds more than {MOST_MEMBERS:,} files")
+        if len(members) > MAX_ARCHIVE_MEMBERS:
+            raise GazetteerError(f"it holds more than {MAX_ARCHIVE_MEMBERS:,} files")
         if sum(member.file_size for member in members) > self._allowance:
-            raise _too_expansive()
+            raise _too_large_error()
         found, refusal = False, UNKNOWN
         for member in members:
             try:
@@ -109,7 +111,8 @@ class SourceFile:
             try:
                 content = self._recognised(stream, file)
             except UnreadableError as error:  # A licence, a read-me or a summary.
-                refusal = refusal if str(error) == UNKNOWN else f"in {member.filename}, {error}"
+                if str(error) != UNKNOWN:
+                    refusal = f"in {member.filename}, {error}"
                 continue
             found = True
             if len(members) > 1:
@@ -122,12 +125,13 @@ class SourceFile:
         head = _head(stream)
         if head.startswith((b"\x1f\x8b", b"BZh")):
             unpack: Callable[..., Any] = bz2.open if head.startswith(b"B") else gzip.open
-            stream = cast(IO[bytes], io.BufferedReader(_Capped(unpack(stream), self._allowance)))
+            stream = cast(IO[bytes], io.BufferedReader(_LimitedStream(unpack(stream), self._allowance)))
             head = _head(stream)
         self._file = file
-        if b"OSMHeader" in head[:20] or _OSM_XML.match(head):
-            syntax = "pbf" if b"OSMHeader" in head[:20] else "osm"
-            return read_osm(self._on_disk(stream, file), syntax, self._workspace)
+        if b"OSMHeader" in head[:20]:
+            return read_osm(self._on_disk(stream, file), "pbf", self._workspace)
+        if _OSM_XML.match(head):
+            return read_osm(self._on_disk(stream, file), "osm", self._workspace)
         if head.startswith(b"PAR1"):
             return self._parquet(stream, file)
         if geonames.POSTCODE_LINE.search(head):
@@ -149,9 +153,13 @@ class SourceFile:
             features = geojson.feature_lines(stream)
         else:
             raise UnreadableError(_OTHER_JSON)
-        first = list(islice(features, FEATURES_TO_TELL_BY))
-        columns = {key for f in first if isinstance(f, geojson.FeatureRow) for key in f.properties}
-        if form := overture.recognised_format(columns):
+        first = list(islice(features, SAMPLE_FEATURES))
+        columns: set[str] = set()
+        for feature in first:
+            if isinstance(feature, geojson.FeatureRow):
+                columns.update(feature.properties)
+        form = overture.recognised_format(columns)
+        if form:
             return overture.read_overture(form, chain(first, features))
         if columns and "street" not in columns:
             raise UnreadableError(_OTHER_FEATURES)
@@ -170,7 +178,7 @@ class SourceFile:
         return replace(overture.read_overture(form, features, release), total=table.rows)
 
     def _on_disk(self, stream: IO[bytes], file: IO[bytes]) -> Path:
-        """For the libraries that go back and forth in a file."""
+        """Returns the path of the unpacked content, for libraries that need random access."""
         self._file = None
         if stream is file:
             return self._path
@@ -180,8 +188,8 @@ class SourceFile:
         return path
 
 
-class _Capped(io.RawIOBase):
-    """Stops a compression bomb."""
+class _LimitedStream(io.RawIOBase):
+    """A stream that refuses to unpack more than its allowance, which stops a compression bomb."""
 
     def __init__(self, stream: io.BufferedIOBase, allowance: int) -> None:
         self._stream, self._allowance = stream, allowance
@@ -200,18 +208,18 @@ class _Capped(io.RawIOBase):
 
     def readinto(self, buffer: Any) -> int:
         if self._stream.tell() > self._allowance:
-            raise _too_expansive()
+            raise _too_large_error()
         return self._stream.readinto(buffer)
 
 
 def _from_member(records: Iterator[Record], name: str) -> Iterator[Record]:
-    """A line number alone does not tell which of an archive's files to mend."""
+    """Adds the file's name to each rejection, since an archive's files all have line numbers."""
     for record in records:
         yield record._replace(member=name) if isinstance(record, Rejection) else record
 
 
-def _too_expansive() -> GazetteerError:
-    return GazetteerError(f"it unpacks to over {MOST_EXPANSION} times its size")
+def _too_large_error() -> GazetteerError:
+    return GazetteerError(f"it unpacks to over {MAX_EXPANSION_RATIO} times its size")
 
 
 def _head(stream: IO[bytes]) -> bytes:

@@ -22,7 +22,7 @@ ENCODINGS = (
 SAMPLE_BYTES = 4 * 2**20
 SEPARATORS = ",;\t|"
 HEADER_SEARCH_LINES = 50
-LONGEST_LINE = 100_000
+MAX_LINE_CHARS = 100_000
 ZIP_START, OLD_WORKBOOK_START = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
@@ -30,9 +30,9 @@ _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 class Row(NamedTuple):
     line: int
     cells: dict[str, str]
-    """By column, trimmed. Each column that the file has is there, if only as an empty text."""
+    """This has the trimmed text of every column that the file has, even if it is empty."""
     problem: str | None = None
-    """Why the cells can't be trusted."""
+    """This says why the cells can't be trusted, if they can't."""
 
 
 NumberedRows = Iterator[tuple[int, list[str]]]
@@ -46,17 +46,19 @@ class Spreadsheet:
     """
 
     def __init__(self, file: IO[bytes], columns: Mapping[str, Iterable[str]]) -> None:
-        self._keys = {
-            column: [_heading_key(each) for each in (column, *others)]
-            for column, others in columns.items()
-        }
+        self._keys = {}
+        for column, others in columns.items():
+            self._keys[column] = [_heading_key(heading) for heading in (column, *others)]
         start = file.read(len(ZIP_START))
         file.seek(0)
         if start == OLD_WORKBOOK_START:
             raise SpreadsheetError(
                 "it is an old workbook, or has a password: save it as a plain .xlsx or CSV"
             )
-        self.headings, self._rows = self._sheet(file) if start == ZIP_START else self._csv(file)
+        if start == ZIP_START:
+            self.headings, self._rows = self._sheet(file)
+        else:
+            self.headings, self._rows = self._csv(file)
         self.positions = _positions(self.headings, self._keys)
         if len(self.positions) < 2:
             raise NoHeaderError(
@@ -76,6 +78,7 @@ class Spreadsheet:
                 yield Row(line, picked)
 
     def _fit(self, cells: list[str]) -> int:
+        """Returns how many of the wanted columns the cells would name as a header."""
         return len(_positions(cells, self._keys))
 
     def _csv(self, file: IO[bytes]) -> tuple[list[str], NumberedRows]:
@@ -83,21 +86,21 @@ class Spreadsheet:
         top = list(islice(lines, HEADER_SEARCH_LINES))
         if not any(line.strip() for line in top):
             raise NoHeaderError("it is empty")
-        candidates = (
-            (cells, number, separator)
-            for number, line in enumerate(top, 1)
-            for separator in SEPARATORS
-            for cells in csv.reader([line], delimiter=separator, skipinitialspace=True)
-        )
+        candidates = []
+        for number, line in enumerate(top, 1):
+            for separator in SEPARATORS:
+                for cells in csv.reader([line], delimiter=separator, skipinitialspace=True):
+                    candidates.append((cells, number, separator))
         headings, number, separator = max(candidates, key=lambda each: self._fit(each[0]))
         return headings, _csv_rows(chain(top[number:], lines), separator, number, len(headings))
 
     def _sheet(self, file: IO[bytes]) -> tuple[list[str], NumberedRows]:
-        """The one whose header fits best: the others are notes or lists of choices."""
+        """Returns the header and rows of the sheet that fits best. Others may be notes."""
         tables = {}
         for title, cells in visible_sheets(file).items():
             rows = enumerate(cells, 1)
-            if top := list(islice(rows, HEADER_SEARCH_LINES)):
+            top = list(islice(rows, HEADER_SEARCH_LINES))
+            if top:
                 number, headings = max(top, key=lambda row: self._fit(row[1]))
                 tables[title] = headings, chain(top[number:], rows)
         if not tables:
@@ -127,23 +130,23 @@ def _csv_rows(lines: Iterable[str], separator: str, header_line: int, width: int
 
 
 def text_lines(file: IO[bytes]) -> Iterator[str]:
+    """Yields the lines of a text file, after detecting its encoding."""
     sample = file.read(SAMPLE_BYTES)
     file.seek(0)
     if b"\0" not in sample:  # Only words tell code pages apart, and a table is mostly numbers.
         telling = b"\n".join(line for line in sample.splitlines() if not line.isascii())
         sample = re.sub(rb"[\d;,.]+", b" ", telling)
-    encoding = chardet.detect(sample, include_encodings=ENCODINGS, no_match_encoding=None)[
-        "encoding"
-    ]
+    detected = chardet.detect(sample, include_encodings=ENCODINGS, no_match_encoding=None)
+    encoding = detected["encoding"]
     if encoding is None:
         raise NoHeaderError("it is not text")
     text = io.TextIOWrapper(file, encoding=encoding, newline="")
     number = 0
     try:
-        while line := text.readline(LONGEST_LINE):
+        while line := text.readline(MAX_LINE_CHARS):
             number += 1
-            if len(line) == LONGEST_LINE:
-                raise SpreadsheetError(f"line {number} is over {LONGEST_LINE:,} characters long")
+            if len(line) == MAX_LINE_CHARS:
+                raise SpreadsheetError(f"line {number} is over {MAX_LINE_CHARS:,} characters long")
             yield line.removeprefix("\ufeff")
     except UnicodeError as error:
         raise SpreadsheetError(
@@ -155,7 +158,7 @@ def text_lines(file: IO[bytes]) -> Iterator[str]:
 
 
 def parse_number(cell: str) -> float:
-    """A number with a decimal point or comma, and perhaps spaces. Raises ValueError."""
+    """Parses a number with a decimal point or comma, and perhaps spaces. Raises ValueError."""
     try:
         return float(cell)
     except ValueError:
@@ -164,7 +167,7 @@ def parse_number(cell: str) -> float:
 
 
 def as_text(cell: str) -> str:
-    """Spreadsheets take a cell that begins with an apostrophe for text."""
+    """Puts an apostrophe before a cell that a spreadsheet would otherwise run as a formula."""
     is_formula = cell.lstrip().startswith(_FORMULA_STARTS) or cell.startswith(("\t", "\r", "\n"))
     return f"'{cell}" if is_formula else cell
 
@@ -174,6 +177,12 @@ def _heading_key(heading: str) -> str:
 
 
 def _positions(cells: list[str], headings: Mapping[str, list[str]]) -> dict[str, int]:
+    """Returns the position of each column, by the first of its headings that the cells have."""
     keys = [_heading_key(cell) for cell in cells]
-    found = {column: [keys.index(h) for h in own if h in keys] for column, own in headings.items()}
-    return {column: places[0] for column, places in found.items() if places}
+    positions = {}
+    for column, choices in headings.items():
+        for heading in choices:
+            if heading in keys:
+                positions[column] = keys.index(heading)
+                break
+    return positions

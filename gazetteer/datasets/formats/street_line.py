@@ -22,14 +22,22 @@ _NUMBER_ALONE = re.compile(
 
 
 def street_and_door(line: str) -> tuple[str, str]:
-    """Leaves out suites, buildings and districts. With no number, the street is the first part."""
-    parts = [part for text in _UNIT.sub("", line).split(",") if (part := text.strip())]
+    """Returns the street and house number, without suites, buildings and districts.
+
+    If there is no number, the first part of the line is taken for the street.
+    """
+    pieces = _UNIT.sub("", line).split(",")
+    parts = [piece.strip() for piece in pieces if piece.strip()]
     for at, part in enumerate(parts):
-        if number := _NUMBER_ALONE.fullmatch(part):  # "Via Roma, 8", or "8, rue de Rivoli"
-            return (parts[at - 1], number[1]) if at else (next(iter(parts[1:]), ""), number[1])
-        if at + 1 < len(parts) and not part[0].isdigit() and _NUMBER_ALONE.fullmatch(parts[at + 1]):
+        following = parts[at + 1] if at + 1 < len(parts) else ""
+        alone = _NUMBER_ALONE.fullmatch(part)
+        if alone and at == 0:  # "8, rue de Rivoli"
+            return following, alone[1]
+        if alone:  # "Via Roma, 8"
+            return parts[at - 1], alone[1]
+        if not part[0].isdigit() and _NUMBER_ALONE.fullmatch(following):
             continue
-        street, door = street_and_number(part)
-        if door:
-            return street, door
+        street, number = street_and_number(part)
+        if number:
+            return street, number
     return next(iter(parts), ""), ""

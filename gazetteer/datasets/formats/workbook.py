@@ -1,4 +1,4 @@
-"""Excel's workbooks (.xlsx), with each cell as the text that the sheet shows."""
+"""Reads Excel workbooks (.xlsx), with each cell as the text that the sheet shows."""
 
 import warnings
 import zipfile
@@ -10,34 +10,36 @@ from typing import IO, Any
 from gazetteer.datasets.formats.base import NoHeaderError, SpreadsheetError
 
 WORKBOOK_MEMBER = "xl/workbook.xml"
-LARGEST_UNPACKED = 300 * 2**20
-MOST_SHEETS, MOST_ROWS, MOST_COLUMNS = 50, 2**20, 200
+MAX_UNPACKED_BYTES = 300 * 2**20
+MAX_SHEETS = 50
+MAX_ROWS = 2**20
+MAX_COLUMNS = 200
 
 
 def visible_sheets(file: IO[bytes]) -> dict[str, Iterator[list[str]]]:
-    """The rows of each, by its title. A formula gives the value that was last calculated."""
+    """Returns each visible sheet's rows by title. A formula gives its last calculated value."""
     import openpyxl
 
     with _reading():
         archive = zipfile.ZipFile(file)
         if WORKBOOK_MEMBER not in archive.namelist():
             raise NoHeaderError("it is not an Excel workbook: save it as .xlsx or CSV")
-        if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED:
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise SpreadsheetError("the workbook is too large: save the sheet as CSV")
-        with warnings.catch_warnings(action="ignore"):  # Of styles that it does not know.
+        with warnings.catch_warnings(action="ignore"):  # openpyxl warns of unknown styles.
             book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
         sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-        return {sheet.title: _rows(sheet) for sheet in sheets[:MOST_SHEETS]}
+        return {sheet.title: _rows(sheet) for sheet in sheets[:MAX_SHEETS]}
 
 
 def _rows(sheet: Any) -> Iterator[list[str]]:
     with _reading():
         sheet.reset_dimensions()  # Some programs state them wrongly.
-        for row in sheet.iter_rows(max_row=MOST_ROWS):
-            yield [_shown(cell) for cell in row[:MOST_COLUMNS]]
+        for row in sheet.iter_rows(max_row=MAX_ROWS):
+            yield [_displayed_text(cell) for cell in row[:MAX_COLUMNS]]
 
 
-def _shown(cell: Any) -> str:
+def _displayed_text(cell: Any) -> str:
     value = cell.value
     if isinstance(value, float) and value.is_integer():
         value = int(value)

@@ -1,4 +1,4 @@
-"""How each country writes its addresses: the files here, and two libraries for all the others."""
+"""Tells how each country writes addresses, from the files here or else from two libraries."""
 
 import re
 import tomllib
@@ -11,61 +11,61 @@ from i18naddress import load_validation_data
 from gazetteer.locales import languages
 
 FOLDER = Path(__file__).parent
-MOST_LOST_ZEROS = 4
+MAX_LOST_ZEROS = 4
 
 
 @dataclass(frozen=True, slots=True)
 class Conventions:
-    """The keys of a country's file, of which any may be left out. Lists are parted by commas."""
+    """The keys of a country's file, of which any may be left out. Commas separate list items."""
 
     names: str = ""
-    """Beside its English one."""
+    """These are its names other than the English one."""
     languages: str = ""
-    """The main one first. By default, its official ones."""
+    """The main language comes first. The default is the official languages."""
     street_languages: str = ""
-    """Those in which its streets are named, if not the same."""
+    """Streets are named in these languages, if they differ from `languages`."""
     number_first: bool = False
     """The house number is written before the street."""
     postal_country: str = ""
-    """For a territory whose addresses often name the country that runs its post."""
+    """A territory's addresses often name this country, which runs its post."""
     postcode: str = ""
-    """A regular expression that finds one in running text."""
+    """This regular expression finds a postcode in running text."""
     postcode_first_part: str = ""
-    """Where lists hold only a code's first part: a whole code, with that part as its group."""
+    """If lists hold only a postcode's first part, this pattern's group takes it from a full one."""
     distinctive_postcode: bool = False
-    """Hardly anything else is shaped like it."""
+    """Hardly any other text looks like one of its postcodes."""
     postcode_prefixes: str = ""
-    """They may stand before it: D-10115."""
+    """These letters may come before a postcode, as in D-10115."""
     town_first: bool = False
     """On its pages, the town stands before the postcode."""
     town_line: str = ""
-    """How we write what follows the street, where that names a state or province."""
+    """This template formats what follows the street, if that includes a state or province."""
     unit_separator: str = ""
-    """It parts a unit's number from the house number after it: 101-5811, 3/45."""
+    """It separates a unit's number from the house number after it: 101-5811, 3/45."""
     typed_streets: bool = False
     """A name without a street type is likelier a firm's: 5 Star Plumbing."""
     districts: dict[str, str] = field(default_factory=dict)
-    """By town, the shape of the short postcodes that are written in its place: Frith Street, W1."""
+    """Each pattern matches short postcodes that replace a town's name: Frith Street, W1."""
     region_spellings: str = ""
     """Further spellings of its states or provinces, each with its code after a ">"."""
     divisions: dict[str, list[str]] = field(default_factory=dict)
-    """Their postal codes and names, where GeoNames knows them by number."""
+    """This maps GeoNames' number for a state or province to its abbreviation and name."""
 
 
 CONVENTIONS = {
     path.stem.upper(): Conventions(**tomllib.loads(path.read_text(encoding="utf-8")))
     for path in sorted(FOLDER.glob("*.toml"))
 }
-_USUAL = Conventions()
+_DEFAULTS = Conventions()
 
 
 def conventions(code: str | None) -> Conventions:
-    return CONVENTIONS.get(code or "", _USUAL)
+    return CONVENTIONS.get(code or "", _DEFAULTS)
 
 
 @cache
 def languages_of(code: str | None) -> tuple[str, ...]:
-    """A country's languages that have a file, the main one first."""
+    """Returns a country's languages that have a language file, the main one first."""
     from babel.languages import get_official_languages  # Most commands need none of its tables.
 
     spoken = languages.listed(conventions(code).languages) or get_official_languages(
@@ -75,18 +75,21 @@ def languages_of(code: str | None) -> tuple[str, ...]:
 
 
 def town_line(code: str | None) -> str:
-    """A template for what follows the street."""
+    """Returns a template for the part of an address that follows the street."""
+    if conventions(code).town_line:
+        return conventions(code).town_line
     layout = _postal_rules(code).get("fmt", "")
-    is_town_first = layout.find("%C") < layout.find("%Z")
-    usual = "{city} {postcode}" if is_town_first else "{postcode} {city}"
-    return conventions(code).town_line or usual
+    if layout.find("%C") < layout.find("%Z"):
+        return "{city} {postcode}"
+    return "{postcode} {city}"
 
 
 def with_leading_zeros(postcode: str, code: str | None) -> str:
-    """Puts back what a spreadsheet dropped, taking the postcode for a number."""
+    """Restores the zeros that a spreadsheet dropped when it took the postcode for a number."""
     if postcode.isdigit() and (shape := _postal_rules(code).get("zip")):
-        for zeros in range(MOST_LOST_ZEROS + 1):
-            if re.fullmatch(shape, padded := "0" * zeros + postcode):
+        for zeros in range(MAX_LOST_ZEROS + 1):
+            padded = "0" * zeros + postcode
+            if re.fullmatch(shape, padded):
                 return padded
     return postcode
 

@@ -1,4 +1,4 @@
-"""The words of each language, from the files here. A key is named as in "hours.closed"."""
+"""Reads the word lists of each language from the files here. A key looks like "hours.closed"."""
 
 import re
 import tomllib
@@ -19,36 +19,49 @@ _HEADER = re.compile(r"^(?=\[(\w+)[.\]])", re.MULTILINE)
 
 @cache
 def table(language: str, name: str) -> dict[str, Any]:
-    """One table, empty if the language has none. The rest of the file is not parsed."""
+    """Returns one table of a language's file, or an empty one. The rest is not parsed."""
     if language not in CODES:
         return {}
     pieces = _HEADER.split((FOLDER / f"{language}.toml").read_text(encoding="utf-8"))
     sections = zip(pieces[1::2], pieces[2::2], strict=True)
-    return dict(tomllib.loads("".join(t for n, t in sections if n == name)).get(name, {}))
+    text = "".join(body for table_name, body in sections if table_name == name)
+    return dict(tomllib.loads(text).get(name, {}))
 
 
 def values(key: str, language: str | None = None) -> dict[str, Any]:
-    """What each language, or the one named, gives for a key. A misspelt key is a KeyError."""
+    """Returns a key's value in one language or in all. A misspelt key raises KeyError."""
     name, _, field = key.partition(".")
     if field not in table(REFERENCE, name):
         raise KeyError(key)
     codes = [language] if language else CODES
-    return {code: value for code in codes if (value := table(code, name).get(field))}
+    found = {}
+    for code in codes:
+        value = table(code, name).get(field)
+        if value:
+            found[code] = value
+    return found
 
 
 def phrases(key: str, language: str | None = None) -> tuple[str, ...]:
-    """A list as it is written, in one language or in all."""
-    return tuple(item for text in values(key, language).values() for item in listed(text))
+    """Returns the items of a list as they are written, in one language or in all."""
+    items = []
+    for text in values(key, language).values():
+        items += listed(text)
+    return tuple(items)
 
 
 def words(key: str, language: str | None = None) -> frozenset[str]:
-    """A list without case or accents."""
+    """Returns the items of a list without case or accents."""
     return frozenset(map(fold, phrases(key, language)))
 
 
 def pairs(key: str, language: str | None = None) -> list[tuple[str, str]]:
-    """A list whose items have two parts, as "kadulla>katu" has."""
-    return [(a, b) for a, _, b in (item.partition(">") for item in phrases(key, language))]
+    """Returns the items of a list whose items have two parts, such as "kadulla>katu"."""
+    found = []
+    for item in phrases(key, language):
+        first, _, second = item.partition(">")
+        found.append((first, second))
+    return found
 
 
 def short_forms(key: str) -> dict[str, str]:
@@ -67,7 +80,7 @@ def any_as_written(key: str, language: str | None = None) -> str:
 
 
 def any_of(key: str) -> str:
-    """A regular expression for `words`. A final * is any ending, and a space any separator."""
+    """Returns a regular expression for `words`. A final * is any ending, a space any separator."""
     longest_first = sorted(words(key), key=lambda word: (-len(word), word))
     choices = "|".join(map(re.escape, longest_first))
     return "(?:{})".format(choices.replace(r"\*", r"\w*").replace(r"\ ", r"[\W_]?"))
