@@ -3,7 +3,6 @@
 import logging
 import zlib
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
 from pathlib import Path
 
 from gazetteer.datasets.catalogue import INDEX, Dataset, read_catalogue

@@ -10,7 +10,7 @@ from gazetteer.errors import GazetteerError
 from gazetteer.geometry import Box, Point
 from gazetteer.lookup import Location
 
-USUAL_RADIUS_M = 10_000
+DEFAULT_AREA_RADIUS_M = 10_000
 MIN_AREA_RADIUS_M = 100
 MAX_AREA_RADIUS_M = 200_000
 MAX_NAME_CHARS = 50
@@ -23,19 +23,19 @@ Geocode = Callable[[str], list[Location]]
 class Area:
     name: str
     centre: Point
-    radius_m: int = USUAL_RADIUS_M
+    radius_m: int = DEFAULT_AREA_RADIUS_M
 
     def __post_init__(self) -> None:
-        if not LEAST_RADIUS_M <= self.radius_m <= GREATEST_RADIUS_M:
+        if not MIN_AREA_RADIUS_M <= self.radius_m <= MAX_AREA_RADIUS_M:
             raise GazetteerError(
-                f"Give the radius in metres, from {LEAST_RADIUS_M} to {GREATEST_RADIUS_M}."
+                f"Give the radius in metres, from {MIN_AREA_RADIUS_M} to {MAX_AREA_RADIUS_M}."
             )
 
     def __str__(self) -> str:
         return f"{self.radius_m / 1000:g} km around {self.name}"
 
 
-def find_area(geocode: Geocode, place: str | Point, radius_m: int = USUAL_RADIUS_M) -> Area:
+def find_area(geocode: Geocode, place: str | Point, radius_m: int = DEFAULT_AREA_RADIUS_M) -> Area:
     """Returns the area around a position, or around a place that the gazetteer can geocode."""
     text = place.strip() if isinstance(place, str) else f"{place.lat:.5f}, {place.lon:.5f}"
     found = geocode(text)
@@ -57,7 +57,7 @@ def area_for(geocode: Geocode, location: Location) -> str:
     if town:
         for text in (town.name, f"{town.name}, {town.region or town.country_code}"):
             found = geocode(text)
-            if found and found[0].point.distance_to(point) < USUAL_RADIUS_M / 2:
+            if found and found[0].point.distance_to(point) < DEFAULT_AREA_RADIUS_M / 2:
                 return text
     return f"{point.lat:.2f}, {point.lon:.2f}"
 

@@ -11,7 +11,7 @@ from gazetteer.datasets.area import Area
 from gazetteer.datasets.loading import LoadOptions, LoadResult, Provenance
 from gazetteer.datasets.progress import Progress, interruptibly
 from gazetteer.datasets.replacement import DoubtfulReplacementError
-from gazetteer.datasets.store import USUAL_OPTIONS, DatasetStore
+from gazetteer.datasets.store import DEFAULT_OPTIONS, DatasetStore
 from gazetteer.errors import GazetteerError
 
 
@@ -23,7 +23,7 @@ class _Downloads(NamedTuple):
 
 
 def load_area(
-    store: DatasetStore, area: Area, progress: Progress, options: LoadOptions = USUAL_OPTIONS
+    store: DatasetStore, area: Area, progress: Progress, options: LoadOptions = DEFAULT_OPTIONS
 ) -> Iterator[LoadResult | str]:
     """Downloads everything, then yields each data set as it is published, or a warning.
 

@@ -17,7 +17,7 @@ from gazetteer.datasets.loading import LoadOptions, LoadResult, Provenance
 from gazetteer.datasets.progress import Progress, interruptibly
 from gazetteer.datasets.regions import Region, countries_of, find_region, parse_index
 from gazetteer.datasets.replacement import DoubtfulReplacementError
-from gazetteer.datasets.store import LARGEST_SOURCE, USUAL_OPTIONS, DatasetStore
+from gazetteer.datasets.store import DEFAULT_OPTIONS, MAX_SOURCE_BYTES, DatasetStore
 from gazetteer.datasets.transfer import NotPublishedError, download
 from gazetteer.errors import GazetteerError
 
@@ -33,7 +33,7 @@ class _Downloads(NamedTuple):
 
 
 def load_region(
-    store: DatasetStore, name: str, progress: Progress, options: LoadOptions = USUAL_OPTIONS
+    store: DatasetStore, name: str, progress: Progress, options: LoadOptions = DEFAULT_OPTIONS
 ) -> Iterator[LoadResult | str]:
     """Downloads everything, then yields the warnings and each data set as it is published.
 
@@ -68,7 +68,7 @@ def download_postcodes(
 ) -> Path:
     path = folder / f"{country}.zip"
     url = f"{settings.MOPSI_GEONAMES_URL.rstrip('/')}/export/zip/{path.name}"
-    download(url, path, LARGEST_SOURCE, progress, policy)
+    download(url, path, MAX_SOURCE_BYTES, progress, policy)
     if not zipfile.is_zipfile(path):
         raise GazetteerError(f"{url} is not a whole zip file.")
     return path
@@ -78,7 +78,7 @@ def _download_all(name: str, folder: Path, progress: Progress) -> _Downloads:
     regions = download_regions(folder, progress)
     region = find_region(name, regions)
     extract = folder / f"{region.id.replace('/', '-')}.osm.pbf"
-    dated_url = download(region.url, extract, LARGEST_SOURCE, progress)
+    dated_url = download(region.url, extract, MAX_SOURCE_BYTES, progress)
 
     warnings = []
     try:

@@ -34,7 +34,7 @@ from gazetteer.lookup import PointOfInterest
 if TYPE_CHECKING:
     from gazetteer.datasets.importer import SourceContents
 
-LARGEST_SOURCE = 16 * 2**30
+MAX_SOURCE_BYTES = 16 * 2**30
 CHUNK_BYTES = 2**20
 # Another machine may read a replaced index until its cached view of the catalogue expires.
 RETIREMENT_SECONDS = 600
@@ -206,7 +206,9 @@ class DatasetStore:
         importer = Importer(folder / SOURCE, progress)
         if options.dry_run:
             contents = importer.run(lambda _, points: sum(1 for _ in points))
-            return self._result(_describe(folder, dataset_id, provenance, contents), contents, options)
+            return self._result(
+                _describe(folder, dataset_id, provenance, contents), contents, options
+            )
         try:
             (folder / BUILDING).write_text(dataset_id, encoding="ascii")
             contents = importer.run(partial(self._places.add, dataset_id))
@@ -237,7 +239,9 @@ class DatasetStore:
         guess = options.replacing != Replacing.NEVER
         replaced: list[Dataset] = []
         doubts: list[str] = []
-        for each in replacements(self.root, new, contents.share_of, others, options.replaces, guess):
+        for each in replacements(
+            self.root, new, contents.share_of, others, options.replaces, guess
+        ):
             replaced.append(each.old)
             doubts += each.doubts
         return LoadResult(new, True, replaced, doubts, options.dry_run)
@@ -335,8 +339,8 @@ def _copy(source: Path, target: Path, progress: Progress) -> str:
     size, digest = source.stat().st_size, hashlib.sha256()
     if not source.is_file():
         raise GazetteerError("it is not a file")
-    if size > LARGEST_SOURCE:
-        raise GazetteerError(f"it is over {LARGEST_SOURCE // 2**30} GB: load smaller regions")
+    if size > MAX_SOURCE_BYTES:
+        raise GazetteerError(f"it is over {MAX_SOURCE_BYTES // 2**30} GB: load smaller regions")
     with source.open("rb") as original, target.open("wb") as copy:
         while chunk := original.read(CHUNK_BYTES):
             digest.update(chunk)

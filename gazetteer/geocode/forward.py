@@ -191,7 +191,7 @@ class Geocoder:
             district = self._district(address, vicinity)
             if district:
                 return district
-            if not query.has_clear_street or town_key(address.city or "") in STREET_WORDS:
+            if not query.is_clear or town_key(address.city or "") in STREET_WORDS:
                 return None  # "5 Alder Street" is not in the town called Street.
         if address.city and not vicinity.is_certain:
             return None

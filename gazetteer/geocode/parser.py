@@ -28,7 +28,7 @@ Words = tuple[str, ...]
 
 class AddressQuery(NamedTuple):
     address: Address
-    has_clear_street: bool
+    is_clear: bool
     """A number or comma sets the street apart, so the town counts even if the street is unknown."""
     skipped: int = 0
     """This many words of the text are left out."""
@@ -110,7 +110,7 @@ def _with_region(words: Words, area: Address) -> Iterator[AddressQuery]:
 def _with_town(words: Words, area: Address) -> Iterator[AddressQuery]:
     yield from _with_street(words, area, is_set_apart=bool(area.postcode))
     if words:
-        yield AddressQuery(replace(area, city=_text(words)), has_clear_street=False)
+        yield AddressQuery(replace(area, city=_text(words)), is_clear=False)
     for rest, name in _endings(words):
         if not name[0].isdigit():
             yield from _with_street(rest, replace(area, city=name), rest[-1].endswith(","))
@@ -123,14 +123,14 @@ def _with_town(words: Words, area: Address) -> Iterator[AddressQuery]:
 def _with_street(words: Words, area: Address, is_set_apart: bool) -> Iterator[AddressQuery]:
     if not words:
         if area.postcode:
-            yield AddressQuery(area, has_clear_street=False)
+            yield AddressQuery(area, is_clear=False)
         return
     line = _text(words)
     for shape in _STREET_LINES:
         parts = shape.fullmatch(line)
         if parts:
             address = replace(area, street=parts["street"], housenumber=parts["number"])
-            yield AddressQuery(address, has_clear_street=True)
+            yield AddressQuery(address, is_clear=True)
     yield AddressQuery(replace(area, street=line), is_set_apart)
 
 

@@ -5,8 +5,13 @@ from typing import Any
 from django import forms
 
 from gazetteer.current import current_gazetteer
-from gazetteer.datasets.area import GREATEST_RADIUS_M, LEAST_RADIUS_M, USUAL_RADIUS_M, find_area
-from gazetteer.datasets.store import LARGEST_SOURCE
+from gazetteer.datasets.area import (
+    DEFAULT_AREA_RADIUS_M,
+    MAX_AREA_RADIUS_M,
+    MIN_AREA_RADIUS_M,
+    find_area,
+)
+from gazetteer.datasets.store import MAX_SOURCE_BYTES
 from gazetteer.errors import GazetteerError
 from search.sources.map_data import loads
 
@@ -24,9 +29,9 @@ class LoadForm(forms.Form):
     radius_km = forms.FloatField(
         label="Radius in km",
         required=False,
-        initial=USUAL_RADIUS_M // 1000,
-        min_value=LEAST_RADIUS_M / 1000,
-        max_value=GREATEST_RADIUS_M // 1000,
+        initial=DEFAULT_AREA_RADIUS_M // 1000,
+        min_value=MIN_AREA_RADIUS_M / 1000,
+        max_value=MAX_AREA_RADIUS_M // 1000,
     )
     region = forms.CharField(
         label="Or a region",
@@ -46,8 +51,8 @@ class LoadForm(forms.Form):
 
     def clean_file(self) -> Any:
         file = self.cleaned_data["file"]
-        if file and file.size > LARGEST_SOURCE:
-            raise forms.ValidationError(f"The file is over {LARGEST_SOURCE // 2**30} GB.")
+        if file and file.size > MAX_SOURCE_BYTES:
+            raise forms.ValidationError(f"The file is over {MAX_SOURCE_BYTES // 2**30} GB.")
         return file
 
     def clean(self) -> dict[str, Any]:
@@ -58,7 +63,7 @@ class LoadForm(forms.Form):
         if len(sources) != 1:
             raise forms.ValidationError("Name a place, name a region or choose a file: one only.")
         if given["around"]:
-            radius_m = USUAL_RADIUS_M
+            radius_m = DEFAULT_AREA_RADIUS_M
             if given["radius_km"]:
                 radius_m = round(1000 * given["radius_km"])
             try:

@@ -104,7 +104,11 @@ class _Grid:
 def _with_neighbours_divisions(place: GeoNamesPlace, coded: _Grid) -> GeoNamesPlace:
     """Gives a place the administrative divisions of the nearest place that has them."""
     metres, nearest = min(coded.around(place), key=lambda each: each[0], default=(0, place))
-    return place._replace(subdivisions=nearest.subdivisions) if metres < MAX_NEIGHBOUR_DISTANCE_M else place
+    return (
+        place._replace(subdivisions=nearest.subdivisions)
+        if metres < MAX_NEIGHBOUR_DISTANCE_M
+        else place
+    )
 
 
 def _max_radii(place: GeoNamesPlace, city: GeoNamesPlace) -> float:

@@ -28,7 +28,12 @@ RESAVED_POSTCODE_LINE = re.compile(
 )
 TOWN_LINE = re.compile(rb"^(?:\xef\xbb\xbf)?\d+(?:\t[^\t\n]*){3}(?:\t-?[\d.]+){2}\t[A-Z]\t", re.M)
 
-_FORMER_PLACE_CODES = ("PPLH", "PPLQ", "PPLW", "PPLCH")  # Historical, abandoned and destroyed places.
+_FORMER_PLACE_CODES = (
+    "PPLH",
+    "PPLQ",
+    "PPLW",
+    "PPLCH",
+)  # Historical, abandoned and destroyed places.
 
 Parsed = TypeVar("Parsed")
 

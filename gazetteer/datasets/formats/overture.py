@@ -20,7 +20,7 @@ from gazetteer.datasets.formats.base import (
 )
 from gazetteer.datasets.formats.geojson import FeatureRow
 from gazetteer.datasets.formats.overture_kinds import map_tags
-from gazetteer.datasets.formats.street_line import street_and_door
+from gazetteer.datasets.formats.street_line import parse_street_line
 from gazetteer.geometry import Point
 from gazetteer.index.records import HouseRecord, Record, Rejection
 from gazetteer.lookup import Address, PointOfInterest
@@ -117,7 +117,9 @@ def _place(properties: Properties, point: Point) -> PointOfInterest:
     details = {
         "website": _first(properties.get("websites")),
         "phone": _first(properties.get("phones")),
-        "brand": _short_text(_mapping(_mapping(properties.get("brand")).get("names")).get("primary")),
+        "brand": _short_text(
+            _mapping(_mapping(properties.get("brand")).get("names")).get("primary")
+        ),
     }
     tags = dict(facts)
     for key, value in details.items():
@@ -162,7 +164,7 @@ def _other_names(names: Properties, name: str) -> tuple[str, ...]:
 
 def _address(properties: Properties) -> Address:
     country = _short_text(properties.get("country")).upper()
-    street, number = street_and_door(_short_text(properties.get("freeform")))
+    street, number = parse_street_line(_short_text(properties.get("freeform")))
     postcode = _short_text(properties.get("postcode"))
     if country == "US":  # ZIP+4 is cut to the ZIP code.
         postcode = postcode.partition("-")[0]
@@ -215,9 +217,14 @@ def _house(properties: Properties, point: Point) -> HouseRecord:
     street = _short_text(properties.get("street"))
     if not street:
         raise RowError("it has no street")
-    levels = [_short_text(_mapping(level).get("value")) for level in _list(properties.get("address_levels"))]
+    levels = [
+        _short_text(_mapping(level).get("value"))
+        for level in _list(properties.get("address_levels"))
+    ]
     city = _short_text(properties.get("postal_city")) or next(filter(None, reversed(levels)), "")
-    number, postcode, country = (_short_text(properties.get(k)) for k in ("number", "postcode", "country"))
+    number, postcode, country = (
+        _short_text(properties.get(k)) for k in ("number", "postcode", "country")
+    )
     return HouseRecord(point.lat, point.lon, street, number, postcode, city, country.upper())
 
 

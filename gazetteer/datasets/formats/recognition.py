@@ -125,7 +125,9 @@ class SourceFile:
         head = _head(stream)
         if head.startswith((b"\x1f\x8b", b"BZh")):
             unpack: Callable[..., Any] = bz2.open if head.startswith(b"B") else gzip.open
-            stream = cast(IO[bytes], io.BufferedReader(_LimitedStream(unpack(stream), self._allowance)))
+            stream = cast(
+                IO[bytes], io.BufferedReader(_LimitedStream(unpack(stream), self._allowance))
+            )
             head = _head(stream)
         self._file = file
         if b"OSMHeader" in head[:20]:

@@ -21,7 +21,7 @@ _NUMBER_ALONE = re.compile(
 )
 
 
-def street_and_door(line: str) -> tuple[str, str]:
+def parse_street_line(line: str) -> tuple[str, str]:
     """Returns the street and house number, without suites, buildings and districts.
 
     If there is no number, the first part of the line is taken for the street.

@@ -11,7 +11,7 @@ from django.template.defaultfilters import filesizeformat
 from tqdm import tqdm
 
 from gazetteer.current import current_gazetteer
-from gazetteer.datasets.area import USUAL_RADIUS_M, find_area
+from gazetteer.datasets.area import DEFAULT_AREA_RADIUS_M, find_area
 from gazetteer.datasets.catalogue import Dataset
 from gazetteer.datasets.loading import LoadOptions, LoadResult
 from gazetteer.datasets.progress import Progress
@@ -42,7 +42,10 @@ class Command(MopsiCommand):
             "--around", metavar="PLACE", help="a town or position, for Overture's data on its area"
         )
         load.add_argument(
-            "--radius", metavar="M", type=int, help=f"of that area, in metres ({USUAL_RADIUS_M})"
+            "--radius",
+            metavar="M",
+            type=int,
+            help=f"of that area, in metres ({DEFAULT_AREA_RADIUS_M})",
         )
         load.add_argument("--region", metavar="NAME", help="such as finland or us/oregon")
         load.add_argument(
@@ -128,7 +131,7 @@ class Command(MopsiCommand):
         from gazetteer.datasets.area_download import load_area
 
         if radius_m is None:
-            radius_m = USUAL_RADIUS_M
+            radius_m = DEFAULT_AREA_RADIUS_M
         area = find_area(current_gazetteer().geocode, place, radius_m)
         centre = f"{area.centre.lat:.3f}, {area.centre.lon:.3f}"
         self.stdout.write(f"Fetching Overture's places and addresses for {area} ({centre}).")

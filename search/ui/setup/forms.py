@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from gazetteer.current import current_gazetteer
 from gazetteer.datasets.area import find_area
-from gazetteer.datasets.store import LARGEST_SOURCE
+from gazetteer.datasets.store import MAX_SOURCE_BYTES
 from gazetteer.lookup import Location
 from search.jobs.models import Job
 from search.jobs.tasks import wake_workers
@@ -69,8 +69,8 @@ class UploadForm(PlainLabels, forms.Form):
     )
 
     def clean_file(self) -> Any:
-        if self.cleaned_data["file"].size > LARGEST_SOURCE:
-            message = _("The file is over %(count)d GB.") % {"count": LARGEST_SOURCE // 2**30}
+        if self.cleaned_data["file"].size > MAX_SOURCE_BYTES:
+            message = _("The file is over %(count)d GB.") % {"count": MAX_SOURCE_BYTES // 2**30}
             raise forms.ValidationError(message)
         return self.cleaned_data["file"]
 

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.contrib.auth.models import AnonymousUser, User
 
 from gazetteer.current import current_gazetteer
-from gazetteer.datasets.area import USUAL_RADIUS_M, area_for
+from gazetteer.datasets.area import DEFAULT_AREA_RADIUS_M, area_for
 from gazetteer.datasets.regions import region_for
 from gazetteer.lookup import Location
 from gazetteer.network import may_reach
@@ -55,7 +55,7 @@ class SetupPlan:
 
     @property
     def radius(self) -> str:
-        return measures_in(self.location.address.country_code).distance(USUAL_RADIUS_M)
+        return measures_in(self.location.address.country_code).distance(DEFAULT_AREA_RADIUS_M)
 
     @property
     def region(self) -> str:

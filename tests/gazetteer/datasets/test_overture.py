@@ -15,7 +15,7 @@ from gazetteer.datasets.formats import overture_kinds
 from gazetteer.datasets.formats.geojson import FeatureRow
 from gazetteer.datasets.formats.overture import PLACE_COLUMNS, PLACES, read_overture
 from gazetteer.datasets.formats.overture_kinds import map_tags
-from gazetteer.datasets.formats.street_line import street_and_door
+from gazetteer.datasets.formats.street_line import parse_street_line
 from gazetteer.errors import GazetteerError
 from gazetteer.geometry import Point
 from gazetteer.index.records import Rejection
@@ -179,7 +179,7 @@ def test_confidence_and_status(given, prominence, closed):
     ],
 )
 def test_an_address_line_gives_its_street_and_number(line, street, number):
-    assert street_and_door(line) == (street, number)
+    assert parse_street_line(line) == (street, number)
 
 
 def test_each_supplier_is_credited_once_with_its_licence(load):

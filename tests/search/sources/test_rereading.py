@@ -13,12 +13,12 @@ pytestmark = pytest.mark.django_db
 
 def test_a_map_from_an_earlier_release_is_read_again_and_keeps_its_ids(tmp_path, monkeypatch):
     with monkeypatch.context() as earlier:
-        earlier.setattr(catalogue, "READING", 1)
+        earlier.setattr(catalogue, "READER_VERSION", 1)
         load_places(tmp_path, (100, "amenity=toilets"), (200, "name=Muki | amenity=cafe"))
     Listing.objects.filter(name="").delete()
     place_id = answer_to("cafe").results[0].place.id
 
-    dataset_store().reread_outdated(largest=0)
+    dataset_store().reread_outdated(max_bytes=0)
     assert names_for("toilet") == []
     dataset_store().reread_outdated()
 
