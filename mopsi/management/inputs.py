@@ -12,9 +12,9 @@ from typing import IO
 from extractors.html.urls import web_url
 from extractors.page import MAX_PAGE_BYTES, Page
 from search.archive.errors import WarcError
-from search.archive.neighbours import Neighbours
 from search.archive.streams import Unpacked
 from search.archive.warc import is_warc, read_records
+from search.archive.warc_lookup import WarcLookup
 from search.errors import SearchError
 from search.fetching import Document, FetchError, fetch_image, fetch_page
 from search.responses import looks_like_html
@@ -36,7 +36,7 @@ class SourcePage:
     url: str
     """The source's own address, unchanged."""
     document: Document
-    warc: Neighbours | None = None
+    warc: WarcLookup | None = None
     fetched: bool = False
 
     @property
@@ -101,7 +101,7 @@ def _read_file(path: Path, url: str | None) -> Iterator[SourcePage]:
         stream = Unpacked(file)
         if is_warc(stream):
             file.seek(0)
-            warc = Neighbours.of(path.resolve()) if path.is_file() else None
+            warc = WarcLookup.of(path.resolve()) if path.is_file() else None
             for record in read_records(file):
                 if record.response.ok and record.response.is_html:
                     yield SourcePage(record.response.url, record.response.document, warc)

@@ -30,7 +30,7 @@ from search.request import DEFAULT_LIMIT, MAX_LIMIT
 
 Id = Annotated[str, Path(pattern=r"^[\w-]+$")]
 MAX_OFFSET = limits.POSTS * limits.FOLLOWED
-_RETRY_KEY = {
+_IDEMPOTENCY_HEADER = {
     "name": "Idempotency-Key",
     "in": "header",
     "description": "Any text. Sent again with the same key and photo, it is the same post.",
@@ -48,7 +48,7 @@ class TokenAuth(HttpBearer):
 
 
 def _optional(description: str) -> Any:
-    """The docs' page fills a field in with its example, or else with "string" or 0."""
+    """Returns a field with an empty example, so the docs' page does not fill in "string" or 0."""
     return Field(None, description=description, json_schema_extra={"example": ""})
 
 
@@ -62,7 +62,7 @@ class PostFields(Schema):
     @field_validator("audience", "lat", "lon", "taken_at", mode="before")
     @classmethod
     def _drop_blank(cls, given: object) -> object:
-        """Forms send the fields that they have no value for."""
+        """Treats an empty field as missing, since forms send those that have no value."""
         return None if given == "" else given
 
 
@@ -119,9 +119,11 @@ router.add_decorator(never_cache, mode="view")
 
 @router.get("/posts", response={200: Posts, **errors()})
 def list_posts(request: TokenRequest, paging: Query[Paging]) -> Posts:
-    """The user's posts, the newest first."""
+    """Lists the user's posts, the newest first."""
     viewer = viewer_for(request.auth)
-    owners = {request.auth.pk, *(viewer.followed if paging.feed else ())}
+    owners = {request.auth.pk}
+    if paging.feed:
+        owners.update(viewer.followed)
     posts = Post.objects.visible_to(viewer).filter(owner__in=owners)
     page = list(posts[paging.offset : paging.offset + paging.limit + 1])
     features = [_feature(request, post) for post in page[: paging.limit]]
@@ -131,7 +133,7 @@ def list_posts(request: TokenRequest, paging: Query[Paging]) -> Posts:
 @router.post(
     "/posts",
     response={201: PostFeature, **errors(409, 413, 507)},
-    openapi_extra={"parameters": [_RETRY_KEY]},
+    openapi_extra={"parameters": [_IDEMPOTENCY_HEADER]},
 )
 @decorate_view(takes_photo)
 def create_post(
@@ -139,41 +141,41 @@ def create_post(
     fields: Form[NewPost],
     photo: File[UploadedFile | None] = None,
 ) -> Status[PostFeature]:
-    """A place and a time that are not given come from the photo. Without one, it is a note."""
+    """Creates a post. A missing place or time comes from the photo. With no photo it is a note."""
     limits.UPLOADS.spend(request.auth.pk)
     form = NewPostForm(Post(owner=request.auth), fields.dict(), {"photo": photo})
-    _check(form)
+    _raise_first_error(form)
     form.save(request.headers.get("Idempotency-Key", ""))
     return Status(201, _feature(request, form.post))
 
 
 @router.get("/posts/{post_id}", response={200: PostFeature, **errors(404)}, auth=None)
 def read_post(request: HttpRequest, post_id: Id) -> PostFeature:
-    """A public post needs no token."""
+    """Returns one post. A public post needs no token."""
     post = Post.objects.visible_to(viewer_of(request)).filter(id=post_id).first()
-    return _feature(request, _found(post))
+    return _feature(request, _post_or_404(post))
 
 
 @router.patch("/posts/{post_id}", response={200: PostFeature, **errors(404)})
 def change_post(request: TokenRequest, post_id: Id, changes: PostChanges) -> PostFeature:
-    """What is left out stays as it is."""
-    post = _found(request.auth.posts.filter(id=post_id).first())
+    """Changes the fields that are given, and keeps the others."""
+    post = _post_or_404(request.auth.posts.filter(id=post_id).first())
     fields = {"description": post.description} | changes.dict(exclude_none=True)
     form = PostForm(post, fields)
-    _check(form)
+    _raise_first_error(form)
     form.save()
     return _feature(request, post)
 
 
 @router.delete("/posts/{post_id}", response={204: None, **errors(404)})
 def delete_post(request: TokenRequest, post_id: Id) -> HttpResponse:
-    _found(request.auth.posts.filter(id=post_id).first()).delete()
+    _post_or_404(request.auth.posts.filter(id=post_id).first()).delete()
     return HttpResponse(status=204)
 
 
 @router.get("/saves", response={200: SavedPlaces, **errors()})
 def list_saves(request: TokenRequest) -> SavedPlaces:
-    """The user's saved places, the last saved first."""
+    """Lists the user's saved places, the last saved first."""
     features = [place_feature(place, server_of(request)) for place in saved_places(request.auth)]
     return {"type": "FeatureCollection", "features": features}
 
@@ -191,13 +193,13 @@ def unsave(request: TokenRequest, place_id: Id) -> HttpResponse:
     return HttpResponse(status=204)
 
 
-def _found(post: Post | None) -> Post:
+def _post_or_404(post: Post | None) -> Post:
     if post is None:
         raise HttpError(404, _("There is no such post."))
     return post
 
 
-def _check(form: PostForm) -> None:
+def _raise_first_error(form: PostForm) -> None:
     for parameter, problems in form.errors.items():
         raise ParameterError(parameter, str(problems[0]))
 

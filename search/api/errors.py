@@ -21,7 +21,7 @@ class Error(Schema):
 
 
 def errors(*statuses: int) -> dict[int, type[Error]]:
-    """The error replies to document for a route, beside those that all have."""
+    """Returns the error replies to document for a route: the common ones and these."""
     return dict.fromkeys((400, 401, 429, *statuses), Error)
 
 
@@ -59,7 +59,7 @@ def _reply_to(request: HttpRequest, error: Exception | type[Exception]) -> JsonR
 
 
 class OneErrorShapeMiddleware:
-    """For the errors that come before or after any route: no such path or method, or a crash."""
+    """Turns errors outside any route into JSON: an unknown path or method, or a crash."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
         self._get_response = get_response
@@ -70,6 +70,6 @@ class OneErrorShapeMiddleware:
         if not failed or "json" in response.get("Content-Type", ""):
             return response
         reply = error_reply(response.status_code, f"{response.reason_phrase}.")
-        if allowed := response.get("Allow"):
-            reply["Allow"] = allowed
+        if response.get("Allow"):
+            reply["Allow"] = response["Allow"]
         return reply

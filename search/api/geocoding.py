@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 from gazetteer.current import current_gazetteer
 from gazetteer.geometry import Point
 from search.api.errors import errors
-from search.api.parameters import MOST_LOCATIONS, GeocodeParameters
+from search.api.parameters import MAX_LOCATIONS, GeocodeParameters
 from search.api.replies import geojson_reply
 from search.errors import ParameterError
 from search.formats.geocodejson import feature_collection
@@ -38,8 +38,8 @@ _REPLIES: dict[int, Any] = {200: GeocodeJSON, **errors()}
 
 @router.get("/geocode", response=_REPLIES)
 def geocode(request: HttpRequest, given: Query[GeocodeParameters]) -> HttpResponse:
-    """The places that a name or address may be, likeliest first; a position favours the near."""
-    text, near = _checked(request, given)
+    """Returns the locations that match a name or address. A position favours those near it."""
+    text, near = _text_and_position(request, given)
     gazetteer = current_gazetteer()
     found = places_called(gazetteer, text, near, given.limit)
     return geojson_reply(feature_collection(gazetteer, found, text))
@@ -47,8 +47,8 @@ def geocode(request: HttpRequest, given: Query[GeocodeParameters]) -> HttpRespon
 
 @router.get("/suggest", response=_REPLIES)
 def suggest(request: HttpRequest, given: Query[GeocodeParameters]) -> HttpResponse:
-    """Places for a name that is still being typed. Each `label` can be given as `near`."""
-    text, near = _checked(request, given)
+    """Returns locations for a name still being typed. Each `label` can be given as `near`."""
+    text, near = _text_and_position(request, given)
     gazetteer = current_gazetteer()
     found = places_called(gazetteer, text, near, given.limit, unfinished=True)
     return geojson_reply(feature_collection(gazetteer, found, text))
@@ -56,16 +56,17 @@ def suggest(request: HttpRequest, given: Query[GeocodeParameters]) -> HttpRespon
 
 @router.get("/reverse", response=_REPLIES)
 def reverse(request: HttpRequest, lat: float, lon: float) -> HttpResponse:
-    """The address, town and country at a position, as far as they are known."""
+    """Returns the address, town and country at a position, as far as they are known."""
     throttle_lookup(request)
     parse_position(lat, lon)
     gazetteer = current_gazetteer()
     return geojson_reply(feature_collection(gazetteer, [gazetteer.reverse(Point(lat, lon))]))
 
 
-def _checked(request: HttpRequest, given: GeocodeParameters) -> tuple[str, Point | None]:
+def _text_and_position(request: HttpRequest, given: GeocodeParameters) -> tuple[str, Point | None]:
     throttle_lookup(request)
-    check_range("limit", given.limit, 1, MOST_LOCATIONS)
-    if not (text := clean_text("q", given.q)):
+    check_range("limit", given.limit, 1, MAX_LOCATIONS)
+    text = clean_text("q", given.q)
+    if not text:
         raise ParameterError("q", "Give a town, postcode or address.")
     return text, parse_position(given.lat, given.lon)

@@ -29,11 +29,11 @@ _NEEDS_TOKEN: dict[str, Any] = {"security": [{"TokenAuth": []}]}
 
 @router.get("/extract", response=_REPLIES, openapi_extra=_NEEDS_TOKEN)
 def extract(request: HttpRequest, url: str) -> HttpResponse:
-    """What `mopsi extract` prints for the page."""
+    """Returns what `mopsi extract` prints for the page."""
     deadline = Deadline(PAGE_SECONDS)
-    document = fetch_page(_permitted(request, url), deadline)
+    document = fetch_page(_permitted_url(request, url), deadline)
     extraction = page_workers.run(extraction_of, PageTask(document), deadline=deadline)
-    return _private(extraction_json(extraction) | {"url": url})
+    return _private_reply(extraction_json(extraction) | {"url": url})
 
 
 @router.get("/read", response=_REPLIES, openapi_extra=_NEEDS_TOKEN)
@@ -44,21 +44,23 @@ def read(
     tolerance: int = 0,
     invert: bool = False,
 ) -> HttpResponse:
-    """What `mopsi read --json` prints for the page."""
-    address = _permitted(request, url)
+    """Returns what `mopsi read --json` prints for the page."""
+    address = _permitted_url(request, url)
     check_range("tolerance", tolerance, 0, MAX_TOLERANCE)
-    wanted = Filter(text, tolerance, invert) if (text := clean_text("filter", words)) else None
-    return _private(read_url(address, wanted))
+    text = clean_text("filter", words)
+    text_filter = Filter(text, tolerance, invert) if text else None
+    return _private_reply(read_url(address, text_filter))
 
 
-def _permitted(request: HttpRequest, url: str) -> str:
+def _permitted_url(request: HttpRequest, url: str) -> str:
     throttle_search(request)
     if viewer_of(request).user_id is None:
         raise HttpError(401, "Sign in, or send a token from your account page.")
-    if (address := web_url(url)) is None:
+    address = web_url(url)
+    if address is None:
         raise ParameterError("url", "Give an address that begins with http:// or https://.")
     return address
 
 
-def _private(content: object) -> HttpResponse:
+def _private_reply(content: object) -> HttpResponse:
     return reply(to_json(content), "application/json", shareable=False)

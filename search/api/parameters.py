@@ -8,14 +8,14 @@ from pydantic import BaseModel, Field, model_validator
 from search import request
 from search.request import Sort
 
-MOST_LOCATIONS = 20
+MAX_LOCATIONS = 20
 Text = Annotated[
     str, Field(json_schema_extra={"minLength": 1, "maxLength": request.MAX_TEXT_CHARS})
 ]
 
 
-def _between(least: int, most: int, description: str, default: int | None = None) -> Any:
-    bounds: dict[str, Any] = {"minimum": least, "maximum": most}
+def _between(minimum: int, maximum: int, description: str, default: int | None = None) -> Any:
+    bounds: dict[str, Any] = {"minimum": minimum, "maximum": maximum}
     return Field(default, description=description, json_schema_extra=bounds)
 
 
@@ -32,13 +32,13 @@ class PositionParameters(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _drop_blanks(cls, given: dict[str, Any]) -> dict[str, Any]:
-        """Forms and OpenSearch clients send the fields that they have no value for."""
+        """Drops empty fields, which forms and OpenSearch clients send for missing values."""
         return {name: value for name, value in given.items() if value != "" or name == "q"}
 
 
 class GeocodeParameters(PositionParameters):
     q: Text = Field(description="A town, postcode or address", examples=["Joensuu"])
-    limit: int = _between(1, MOST_LOCATIONS, "How many at most", 5)
+    limit: int = _between(1, MAX_LOCATIONS, "How many at most", 5)
 
 
 class Search(PositionParameters):

@@ -1,4 +1,4 @@
-"""Replies, with what caches may do with them."""
+"""Builds replies with their caching headers."""
 
 from django.http import HttpRequest, HttpResponse
 from pydantic_core import to_json
@@ -6,14 +6,14 @@ from pydantic_core import to_json
 from search.viewer import Viewer
 
 GEOJSON = "application/geo+json"
-SHARED_SECONDS = 60
+MAX_AGE_SECONDS = 60
 
 
 def reply(body: bytes, content_type: str, *, shareable: bool) -> HttpResponse:
-    headers = {
-        "Cache-Control": f"public, max-age={SHARED_SECONDS}" if shareable else "private, no-store",
-        "Vary": "Authorization, Cookie",
-    }
+    cache_control = "private, no-store"
+    if shareable:
+        cache_control = f"public, max-age={MAX_AGE_SECONDS}"
+    headers = {"Cache-Control": cache_control, "Vary": "Authorization, Cookie"}
     return HttpResponse(body, content_type, headers=headers)
 
 

@@ -28,22 +28,22 @@ GPX, CSV = "application/gpx+xml", "text/csv"
 router = Router(tags=["Search"])
 
 
-def _also_as(*content_types: str) -> dict[str, Any]:
+def _documented_types(*content_types: str) -> dict[str, Any]:
     return {"responses": {200: {"content": {content_type: {} for content_type in content_types}}}}
 
 
 @router.get(
     "/search",
     response={200: geojson.FeatureCollection, **errors()},
-    openapi_extra=_also_as(GPX, CSV),
+    openapi_extra=_documented_types(GPX, CSV),
 )
 def search(request: HttpRequest, given: Query[FormattedSearch]) -> HttpResponse:
-    """Give `lat` and `lon`, `near` or `bbox`.
+    """Searches around `lat` and `lon` or `near`, or inside `bbox`.
 
     It waits for the sources or the deadline, unless the same words were asked in that town before.
     `complete` is false when a source failed or was cut off.
     """
-    answer = pipeline.search(_request(request, given))
+    answer = pipeline.search(_search_request(request, given))
     collection = geojson.feature_collection(answer, server_of(request))
     shareable = answer.complete and answer.request.viewer.user_id is None
     if given.format is Format.GEOJSON:
@@ -58,44 +58,48 @@ def search(request: HttpRequest, given: Query[FormattedSearch]) -> HttpResponse:
 
 
 @router.get(
-    "/search/stream", response={200: None, **errors()}, openapi_extra=_also_as("text/event-stream")
+    "/search/stream",
+    response={200: None, **errors()},
+    openapi_extra=_documented_types("text/event-stream"),
 )
 def search_stream(request: HttpRequest, given: Query[Search]) -> StreamingHttpResponse:
-    """Server-sent events.
+    """Streams the same search as server-sent events.
 
     - `place`: a Feature. A repeated `id` replaces the earlier one.
     - `progress`: `pages_read` of `pages_found`.
     - `done`: the FeatureCollection's other members, and `ids`: the final results in order.
     """
-    return event_stream(_events(_request(request, given), server_of(request)))
+    return event_stream(_events(_search_request(request, given), server_of(request)))
 
 
 @router.get("/places/{place_id}", response={200: geojson.PlaceFeature, **errors(404)})
 def place(request: HttpRequest, place_id: str) -> HttpResponse:
-    """One place, by the `id` that a search gave."""
+    """Returns one place, by the `id` that a search gave."""
     throttle_lookup(request)
     viewer = viewer_of(request)
-    _speak_as(request)
-    if (found := spot_by_id(place_id) or place_by_id(place_id, viewer)) is None:
+    _activate_language(request)
+    found = spot_by_id(place_id) or place_by_id(place_id, viewer)
+    if found is None:
         raise Http404
     return geojson_reply(geojson.place_feature(found, server_of(request)), viewer)
 
 
-def _request(request: HttpRequest, given: Search) -> SearchRequest:
+def _search_request(request: HttpRequest, given: Search) -> SearchRequest:
     throttle_search(request)
     parameters = Parameters(**{name: getattr(given, name) for name in Search.model_fields})
-    return make_request(parameters, viewer_of(request), _speak_as(request))
+    return make_request(parameters, viewer_of(request), _activate_language(request))
 
 
-def _speak_as(request: HttpRequest) -> str:
-    """Kinds have names in more languages than the pages are written in."""
-    activate(language := spoken_language(request))
+def _activate_language(request: HttpRequest) -> str:
+    """Activates the client's language for the names of kinds, even if no page is in it."""
+    language = spoken_language(request)
+    activate(language)
     return language
 
 
 def _events(request: SearchRequest, server: str) -> Iterator[Event]:
     sent: dict[str, geojson.Feature] = {}
-    told = None
+    sent_counts = None
     with override(request.language), closing(pipeline.stream(request)) as answers:
         for answer in answers:
             features = [geojson.feature(result, server) for result in answer.results]
@@ -105,7 +109,11 @@ def _events(request: SearchRequest, server: str) -> Iterator[Event]:
                     yield "place", feature
             progress = answer.progress
             counts = {"pages_read": progress.pages_read, "pages_found": progress.pages_found}
-            yield ("progress", counts) if counts != told else None
-            told = counts
+            if counts != sent_counts:
+                yield "progress", counts
+            else:
+                yield None  # This is a heartbeat.
+            sent_counts = counts
             if progress.finished:
-                yield "done", {**geojson.summary(answer), "ids": [one["id"] for one in features]}
+                ids = [feature["id"] for feature in features]
+                yield "done", {**geojson.summary(answer), "ids": ids}

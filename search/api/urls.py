@@ -20,20 +20,19 @@ _DOCS_POLICY = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsa
 
 class MopsiAPI(NinjaAPI):
     def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
-        """Ninja documents every reply as plain JSON."""
+        """Marks the GeoJSON replies as such. Ninja documents every reply as plain JSON."""
         schema = super().get_openapi_schema(**options)
-        for operation in (one for route in schema["paths"].values() for one in route.values()):
-            content = operation["responses"].get(200, {}).get("content", {})
-            if (
-                _GEOJSON_TAGS.intersection(operation.get("tags", ()))
-                and "application/json" in content
-            ):
-                content[GEOJSON] = content.pop("application/json")
+        for route in schema["paths"].values():
+            for operation in route.values():
+                content = operation["responses"].get(200, {}).get("content", {})
+                is_geojson = _GEOJSON_TAGS.intersection(operation.get("tags", ()))
+                if is_geojson and "application/json" in content:
+                    content[GEOJSON] = content.pop("application/json")
         return schema
 
 
 class _LocalSwagger(Swagger):
-    """With the scripts that ninja ships. Unless it is a Django app, it would use a CDN's."""
+    """Uses the scripts that ninja ships. Unless ninja is a Django app, it would use a CDN."""
 
     template_cdn = str(Path(Swagger.template_cdn).with_name("swagger.html"))
 

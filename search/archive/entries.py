@@ -8,8 +8,8 @@ from extractors.terms import words
 from search.archive.streams import StreamPosition
 from search.archive.warc import Record
 
-TITLE_LENGTH = 200
-SUMMARY_LENGTH = 300
+MAX_TITLE_CHARS = 200
+MAX_SUMMARY_CHARS = 300
 _DESCRIBING_TAGS = ("description", "keywords", "og:title", "og:description", "og:site_name")
 
 
@@ -33,27 +33,31 @@ class ArchiveEntry:
 
 
 def make_entry(record: Record) -> ArchiveEntry:
+    """Returns the index entry for a record, with the page's words if it is readable HTML."""
     response = record.response
     where = (response.url, record.position, record.captured)
     if not response.ok:
         return ArchiveEntry(*where, EntryType.REDIRECT)
     if not response.is_html:
-        return ArchiveEntry(*where, EntryType.IMAGE if response.is_image else EntryType.UNREADABLE)
+        kind = EntryType.IMAGE if response.is_image else EntryType.UNREADABLE
+        return ArchiveEntry(*where, kind)
     try:
         page = Page.parse(response.body, response.url, response.headers.get("content-type"))
     except PageError:
         return ArchiveEntry(*where, EntryType.UNREADABLE)
-    heading = [page.title, *(page.meta.get(name, "") for name in _DESCRIBING_TAGS)]
+    heading = [page.title]
+    for name in _DESCRIBING_TAGS:
+        heading.append(page.meta.get(name, ""))
     # An address often stands only in a page's markup, and a shop's trade only in its logo.
-    unseen = page.root.xpath("//img/@alt | //script[@type='application/ld+json']/text()")
-    summary = page.meta.get("description") or page.text[:SUMMARY_LENGTH].replace("\n", " ")
+    hidden_text = page.root.xpath("//img/@alt | //script[@type='application/ld+json']/text()")
+    summary = page.meta.get("description") or page.text[:MAX_SUMMARY_CHARS].replace("\n", " ")
     return ArchiveEntry(
         *where,
         EntryType.PAGE,
-        page.title[:TITLE_LENGTH],
-        summary[:SUMMARY_LENGTH],
+        page.title[:MAX_TITLE_CHARS],
+        summary[:MAX_SUMMARY_CHARS],
         " ".join(words(" ".join(heading))),
-        " ".join(words(" ".join([page.text, *unseen]))),
+        " ".join(words(" ".join([page.text, *hidden_text]))),
     )
 
 

@@ -1,4 +1,4 @@
-"""The archive's refusals."""
+"""The archive's errors."""
 
 from search.errors import SearchError
 

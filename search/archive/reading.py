@@ -13,7 +13,7 @@ from search.responses import Response
 class ArchivedFile:
     number: int
     stored_name: str
-    """Its number, the digest of its content and its name, joined by hyphens."""
+    """It is the file's number, the digest of its content and its name, joined by hyphens."""
     pages: int
     images: int
     unreadable: int
@@ -24,7 +24,7 @@ class ArchivedFile:
 
 
 def look_up(url: str) -> Response | None:
-    """The latest copy of an address; failing that, of another spelling of it."""
+    """Returns the latest saved copy of the URL, or else of another spelling of it."""
     if not exists():
         return None
     from search.archive.streams import StreamPosition
@@ -48,11 +48,13 @@ def look_up(url: str) -> Response | None:
         raise ArchiveError(f"archive/{name} is damaged. Add its original again.") from None
     # A redirect to another spelling, whose page was not saved, would lead back here.
     circular = response.redirect and address_key(response.redirect) == address_key(url)
-    return None if circular and response.url != url else response
+    if circular and response.url != url:
+        return None
+    return response
 
 
 def version() -> str:
-    """Changes whenever the archive's content does."""
+    """Returns a text that changes whenever the archive's content does."""
     try:
         names = _stored_names()
     except ArchiveError:

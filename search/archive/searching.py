@@ -5,6 +5,7 @@ is instead widened to the words in the index that share its stem, or a synonym's
 """
 
 import sqlite3
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from extractors.html.urls import site_of
@@ -16,13 +17,13 @@ from search.query.parser import parse_query
 from search.runtime.deadline import Deadline
 
 MAX_PAGES = 40
-PAGES_PER_SITE = 3
+MAX_PAGES_PER_SITE = 3
 MAX_WORD_FORMS = 40
 # From this length a stem also finds longer words: "pizza" finds "pizzaravintola". Below it, "car"
 # would find "carpet".
 MIN_COMPOUND_STEM = 5
 HEADING_WEIGHT = 4.0
-_STEPS_BETWEEN_GLANCES = 20_000
+_STEPS_BETWEEN_DEADLINE_CHECKS = 20_000
 
 # Sites that name the town on any page come first; then each site's best page before any second.
 # LIMIT -1 keeps bm25 within its own query, as MATERIALIZED does only from SQLite 3.35 on.
@@ -41,7 +42,7 @@ WITH matches AS (
         AND (later.captured, later.id) > (records.captured, records.id)
     )
 )
-SELECT url, title, summary FROM ranked WHERE place <= {PAGES_PER_SITE}
+SELECT url, title, summary FROM ranked WHERE place <= {MAX_PAGES_PER_SITE}
 ORDER BY local DESC, place, cost LIMIT {MAX_PAGES}
 """
 
@@ -53,56 +54,72 @@ class ArchiveHit(NamedTuple):
 
 
 def search(text: str, town: str, country_code: str, deadline: Deadline) -> list[ArchiveHit]:
-    """Pages with all the words; where those are few, then other sites' pages with some."""
+    """Returns pages with all the words and, if those are few, other sites' pages with some."""
     if not exists():
         return []
-    wanted = parse_query(text.lower(), query_languages(country_code))
+    query = parse_query(text.lower(), query_languages(country_code))
     found: dict[str, ArchiveHit] = {}
     with open_index() as index:
-        index.set_progress_handler(lambda: deadline.passed, _STEPS_BETWEEN_GLANCES)
-        groups = [_any_form(index, concept, wanted.languages) for concept in wanted.required]
-        groups = list(filter(None, groups))
-        for query in dict.fromkeys((" AND ".join(groups), " OR ".join(groups))):
-            if query and len(found) < MAX_PAGES:
-                sites = {site_of(url) for url in found}
-                rows = index.execute(_BEST_PAGES, {"query": query, "town": _quoted(town)})
-                found |= {row[0]: ArchiveHit(*row) for row in rows if site_of(row[0]) not in sites}
+        index.set_progress_handler(lambda: deadline.passed, _STEPS_BETWEEN_DEADLINE_CHECKS)
+        groups = []
+        for concept in query.required:
+            group = _any_form(index, concept, query.languages)
+            if group:
+                groups.append(group)
+        for expression in dict.fromkeys((" AND ".join(groups), " OR ".join(groups))):
+            if not expression or len(found) >= MAX_PAGES:
+                break
+            earlier_sites = {site_of(url) for url in found}
+            rows = index.execute(_BEST_PAGES, {"query": expression, "town": _quoted(town)})
+            for url, title, summary in rows:
+                if site_of(url) not in earlier_sites:
+                    found[url] = ArchiveHit(url, title, summary)
     return list(found.values())[:MAX_PAGES]
 
 
 def _any_form(index: sqlite3.Connection, concept: Concept, languages: tuple[str, ...]) -> str:
-    """Full-text syntax for its wordings, each word in any of its forms in the index."""
-    wordings = (
-        " AND ".join(
-            f"({' OR '.join(map(_quoted, _word_forms(index, word, languages)))})"
-            for word in wording.words
-        )
-        for wording in concept.wordings
-        if wording.words
-    )
-    choices = " OR ".join(f"({wording})" for wording in wordings)
-    return choices and f"({choices})"
+    """Returns an FTS5 expression for any wording of the concept, with its words in any form."""
+    choices = []
+    for wording in concept.wordings:
+        required = []
+        for word in wording.words:
+            forms = _word_forms(index, word, languages)
+            required.append(_joined("OR", map(_quoted, forms)))
+        if required:
+            choices.append(_joined("AND", required))
+    if not choices:
+        return ""
+    return _joined("OR", choices)
+
+
+def _joined(operator: str, expressions: Iterable[str]) -> str:
+    return "(" + f" {operator} ".join(expressions) + ")"
 
 
 def _word_forms(index: sqlite3.Connection, word: str, languages: tuple[str, ...]) -> list[str]:
-    roots = {stem(word, language) for language in languages}
-    forms = {form for root in roots for form in _forms(index, root, languages)}
-    return [word, *sorted(forms, key=lambda form: (len(form), form))[:MAX_WORD_FORMS]]
+    """Returns the word, and the shortest of its forms that the index has."""
+    forms: set[str] = set()
+    for root in {stem(word, language) for language in languages}:
+        forms.update(_terms_with_stem(index, root, languages))
+    shortest_first = sorted(forms, key=lambda form: (len(form), form))
+    return [word, *shortest_first[:MAX_WORD_FORMS]]
 
 
-def _forms(index: sqlite3.Connection, root: str, languages: tuple[str, ...]) -> list[str]:
-    start = root[:-1] if len(root) > 3 else root  # A stem may end otherwise: bakery, bakeri.
-    neighbours = index.execute(
-        "SELECT term FROM vocabulary WHERE term >= ? AND term < ?", (start, start + "\uffff")
+def _terms_with_stem(
+    index: sqlite3.Connection, root: str, languages: tuple[str, ...]
+) -> Iterator[str]:
+    prefix = root
+    if len(root) > 3:
+        prefix = root[:-1]  # A stem may end in another letter: bakery, bakeri.
+    rows = index.execute(
+        "SELECT term FROM vocabulary WHERE term >= ? AND term < ?", (prefix, prefix + "\uffff")
     )
-    return [
-        term
-        for [term] in neighbours
-        if (len(root) >= MIN_COMPOUND_STEM and term.startswith(root))
-        or any(stem(term, language) == root for language in languages)
-    ]
+    for [term] in rows:
+        is_compound = len(root) >= MIN_COMPOUND_STEM and term.startswith(root)
+        if is_compound or any(stem(term, language) == root for language in languages):
+            yield term
 
 
 def _quoted(text: str) -> str:
-    """`words` leaves only letters and digits, so nothing can break out of the quotes."""
+    """Returns the text as an FTS5 phrase. It keeps only letters and digits, so it is safe."""
     return f'"{" ".join(words(text))}"'

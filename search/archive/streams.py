@@ -8,7 +8,7 @@ from typing import IO, Any, NamedTuple
 
 from search.archive.errors import WarcError
 
-_GZIP_MARK = b"\x1f\x8b"
+_GZIP_MAGIC = b"\x1f\x8b"
 _READ_BYTES = 16_384
 # Larger blocks pack better, but reading one record unpacks half a block in vain.
 BLOCK_BYTES = 131_072
@@ -19,13 +19,13 @@ DAMAGED = "is damaged"
 
 class StreamPosition(NamedTuple):
     offset: int
-    """In the file: where a gzip member starts."""
+    """A gzip member starts at this offset in the file."""
     skip: int
-    """Unpacked bytes from there."""
+    """This many unpacked bytes are skipped from there."""
 
 
 class Unpacked(io.BufferedReader):
-    """Reads from where `file` stands, and fails only when it needs a byte that is not there."""
+    """Reads on from the file's position, and fails only when it needs a missing byte."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self._members = _Members(file)
@@ -33,37 +33,41 @@ class Unpacked(io.BufferedReader):
         super().__init__(self._members, _READ_BYTES * 4)
 
     def find_record(self) -> StreamPosition | None:
-        """Passes the blank lines between records. None at the end of the file."""
-        while (ahead := self.peek(1)) and ahead[:1].isspace():
+        """Skips blank lines and returns the next record's position, or None at the end."""
+        ahead = self.peek(1)
+        while ahead[:1].isspace():
             self.read(len(ahead) - len(ahead.lstrip()))
+            ahead = self.peek(1)
         self._record_start = self.tell()
-        return self._members.position_of(self._record_start) if ahead else None
+        if not ahead:
+            return None
+        return self._members.position_of(self._record_start)
 
     def readline(self, size: int | None = None, /) -> bytes:
-        """Only headers are read by line, and warcio would read endless ones into memory."""
-        line = super().readline(min(size, MAX_HEADER_BYTES) if size else MAX_HEADER_BYTES)
+        """Reads a header line with a size limit. warcio would read an endless one into memory."""
+        line = super().readline(min(size or MAX_HEADER_BYTES, MAX_HEADER_BYTES))
         if self.tell() - self._record_start >= MAX_HEADER_BYTES:
             raise WarcError(DAMAGED)
         return line
 
 
 class _Members(io.RawIOBase):
-    """`gzip.GzipFile` does not tell where its members start, which random access needs."""
+    """Unpacks gzip members and notes where each starts, which `gzip.GzipFile` does not tell."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
         self._origin = file.tell()
         self._input = file.read(_READ_BYTES)
-        self._gzipped = self._input.startswith(_GZIP_MARK)
+        self._gzipped = self._input.startswith(_GZIP_MAGIC)
         self._member: Any = None
-        self._given = 0
+        self._bytes_read = 0
         self._starts: deque[tuple[int, int]] = deque()
 
     def readable(self) -> bool:
         return True
 
     def tell(self) -> int:
-        return self._given
+        return self._bytes_read
 
     def position_of(self, unpacked: int) -> StreamPosition:
         if not self._gzipped:
@@ -80,7 +84,7 @@ class _Members(io.RawIOBase):
             data = self._input[: len(buffer)] or self._file.read(len(buffer))
             self._input = self._input[len(buffer) :]
         buffer[: len(data)] = data
-        self._given += len(data)
+        self._bytes_read += len(data)
         return len(data)
 
     def _unpack(self, size: int) -> bytes:
@@ -90,15 +94,15 @@ class _Members(io.RawIOBase):
                 if not self._input:
                     return b""
                 self._member = zlib.decompressobj(zlib.MAX_WBITS | 16)
-                self._starts.append((self._given, self._file.tell() - len(self._input)))
-            starved = not self._input
+                self._starts.append((self._bytes_read, self._file.tell() - len(self._input)))
+            is_out_of_input = not self._input
             try:
                 data: bytes = self._member.decompress(self._input, size)
             except zlib.error:
                 raise WarcError(DAMAGED) from None
             if self._member.eof:
                 self._input, self._member = self._member.unused_data, None
-            elif starved and not data:
+            elif is_out_of_input and not data:
                 raise WarcError(CUT_SHORT)
             else:
                 self._input = self._member.unconsumed_tail
@@ -107,5 +111,5 @@ class _Members(io.RawIOBase):
 
 
 def pack_block(block: bytes) -> bytes:
-    """One gzip member. At the quickest level, since one process packs for all the workers."""
+    """Returns one gzip member. The level is the fastest, as one process packs for all workers."""
     return gzip.compress(block, compresslevel=1, mtime=0)

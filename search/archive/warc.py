@@ -18,7 +18,7 @@ from search.archive.errors import WarcError
 from search.archive.streams import BLOCK_BYTES, CUT_SHORT, DAMAGED, StreamPosition, Unpacked
 from search.responses import Response
 
-_MARK = b"WARC/"
+_WARC_MAGIC = b"WARC/"
 _KEPT_HEADERS = ("content-type", "date", "last-modified", "location")
 _ROBOTS_HEADER = "x-robots-tag"
 _ENCODINGS = {"gzip": "gzip", "x-gzip": "gzip", "deflate": "deflate"}
@@ -30,26 +30,27 @@ class Record:
     """A body past MAX_PAGE_BYTES is cut one byte after that, so that parsing refuses it."""
     position: StreamPosition
     captured: str
-    """In ISO form, which sorts by time."""
+    """It is a time in ISO form, so it sorts in order of time."""
 
 
 class _Loader(ArcWarcRecordLoader):  # type: ignore[misc]
     def _ensure_target_uri_format(self, headers: Any) -> str:
-        """warcio would rewrite an address with spaces, and log a warning for each."""
-        return _address(headers)
+        """Keeps the URL as it is. warcio would rewrite one with spaces, and log a warning."""
+        return _target_url(headers)
 
 
 def is_warc(stream: Unpacked) -> bool:
-    return stream.peek(len(_MARK)).lstrip().startswith(_MARK)
+    return stream.peek(len(_WARC_MAGIC)).lstrip().startswith(_WARC_MAGIC)
 
 
 def read_records(file: IO[bytes]) -> Iterator[Record]:
-    """Every whole record of use to Mopsi; then a WarcError, if the file does not end properly."""
+    """Yields each page, image and redirect, then raises WarcError if the file ends badly."""
     stream = Unpacked(file)
     if not is_warc(stream):
         raise WarcError("is not a WARC file")
     while position := stream.find_record():
-        if record := _read_record(stream, position):
+        record = _read_record(stream, position)
+        if record:
             yield record
 
 
@@ -57,14 +58,16 @@ def read_response(file: IO[bytes], position: StreamPosition) -> Response:
     file.seek(position.offset)
     stream = Unpacked(file)
     stream.read(position.skip)
-    record = _read_record(stream, position) if stream.find_record() else None
+    if not stream.find_record():
+        raise WarcError(DAMAGED)
+    record = _read_record(stream, position)
     if record is None:
         raise WarcError(DAMAGED)
     return record.response
 
 
 def address_key(url: str) -> str:
-    """What the spellings of one address share. Links are careless about scheme, www and slash."""
+    """Returns one key for all spellings of a URL: links vary in scheme, www and final slash."""
     parts = urlsplit(url)
     site = site_of(url).removesuffix(":443" if parts.scheme == "https" else ":80")
     return unquote(f"{site}{parts.path.rstrip('/')}?{parts.query}")
@@ -75,12 +78,14 @@ def _read_record(stream: Unpacked, position: StreamPosition) -> Record | None:
     try:
         raw = _Loader(verify_http=False).parse_record_stream(stream, None, "warc")
     except (ArchiveLoadFailed, EOFError):
-        raise _broken(stream) from None
+        raise _error_at(stream) from None
     if not raw.rec_headers.get_header("Content-Length", "").isdecimal():
-        raise _broken(stream)
-    head = _head(raw)
+        raise _error_at(stream)
+    head = _response_without_body(raw)
     wanted = head and head.ok and (head.may_be_html or head.may_be_image)
-    payload = raw.raw_stream.read(MAX_PAGE_BYTES + 1) if wanted else b""
+    payload = b""
+    if wanted:
+        payload = raw.raw_stream.read(MAX_PAGE_BYTES + 1)
     while raw.raw_stream.read(BLOCK_BYTES):
         pass
     # Blank lines close every record, so even an empty one cannot end with its headers.
@@ -92,17 +97,17 @@ def _read_record(stream: Unpacked, position: StreamPosition) -> Record | None:
     return Record(response, position, raw.rec_headers.get_header("WARC-Date", ""))
 
 
-def _broken(stream: Unpacked) -> WarcError:
+def _error_at(stream: Unpacked) -> WarcError:
     return WarcError(DAMAGED if stream.peek(1) else CUT_SHORT)
 
 
-def _address(headers: Any) -> str:
+def _target_url(headers: Any) -> str:
     written: str = headers.get_header("WARC-Target-URI", "")
     return written.removeprefix("<").removesuffix(">")  # As wget writes it.
 
 
-def _head(raw: Any) -> Response | None:
-    url = _address(raw.rec_headers)
+def _response_without_body(raw: Any) -> Response | None:
+    url = _target_url(raw.rec_headers)
     if not web_url(url):
         return None
     if raw.rec_type == "resource":
@@ -112,16 +117,27 @@ def _head(raw: Any) -> Response | None:
     status = raw.http_headers.get_statuscode()
     if len(status) != 3 or not status.isdecimal():
         return None
-    headers = {name: raw.http_headers.get_header(name) for name in _KEPT_HEADERS}
-    robots_tags = [
-        value for name, value in raw.http_headers.headers if name.lower() == _ROBOTS_HEADER
-    ]
-    headers[_ROBOTS_HEADER] = "\n".join(robots_tags)
-    return Response(url, int(status), {name: value for name, value in headers.items() if value})
+    return Response(url, int(status), _kept_headers(raw.http_headers))
+
+
+def _kept_headers(http_headers: Any) -> dict[str, str]:
+    kept = {}
+    for name in _KEPT_HEADERS:
+        value = http_headers.get_header(name)
+        if value:
+            kept[name] = value
+    robots_tags = []
+    for name, value in http_headers.headers:
+        if name.lower() == _ROBOTS_HEADER:
+            robots_tags.append(value)
+    robots = "\n".join(robots_tags)
+    if robots:
+        kept[_ROBOTS_HEADER] = robots
+    return kept
 
 
 def _decode(payload: bytes, headers: Any) -> bytes:
-    """Undoes what the server did for the transfer, which crawlers save as it came."""
+    """Undoes the chunking and compression of the transfer, which crawlers save as it came."""
     if not headers or len(payload) > MAX_PAGE_BYTES:
         return payload
     if headers.get_header("transfer-encoding", "").lower() == "chunked":

@@ -21,12 +21,12 @@ from search.archive.warc import address_key, is_warc, read_records
 from search.runtime.parallel import map_in_processes
 
 Progress = Callable[[], object]
-"""Called once for each record."""
+"""It is called once for each record."""
 
 
 def add(paths: Sequence[Path], progress: Progress = lambda: None) -> list[ArchivedFile | None]:
-    """For each file, what it brought; None if the archive already held the same content."""
-    with _alone():
+    """Adds the files and describes each. None stands for content that the archive already had."""
+    with _writing_lock():
         if not exists():
             with new_index():
                 pass
@@ -36,16 +36,19 @@ def add(paths: Sequence[Path], progress: Progress = lambda: None) -> list[Archiv
             described = {file.number: file for file in describe_files(index)}
             for name, draft in drafts.items():
                 draft.replace(folder() / name)
-    return [described[number] if number else None for number in numbers]
+    added: list[ArchivedFile | None] = []
+    for number in numbers:
+        added.append(described[number] if number else None)
+    return added
 
 
 def remove(names: Sequence[str]) -> list[ArchivedFile]:
-    """Takes files by the numbers or the names that the list gives."""
+    """Removes the files with these numbers or names, as `mopsi archive list` shows them."""
     if not exists():
         raise ArchiveError("The archive is empty.")
-    with _alone(), open_index() as index:
+    with _writing_lock(), open_index() as index:
         files = describe_files(index)
-        chosen = list(dict.fromkeys(_choose(files, name) for name in names))
+        chosen = list(dict.fromkeys(_file_named(files, name) for name in names))
         with index:
             for file in chosen:
                 index.execute(
@@ -60,7 +63,7 @@ def remove(names: Sequence[str]) -> list[ArchivedFile]:
 
 
 def rebuild(progress: Progress = lambda: None) -> list[ArchivedFile]:
-    with _alone(), new_index() as index:
+    with _writing_lock(), new_index() as index:
         for path in stored_files():
             try:
                 _index_file(index, path.name, path, progress)
@@ -70,8 +73,8 @@ def rebuild(progress: Progress = lambda: None) -> list[ArchivedFile]:
 
 
 @contextmanager
-def _alone() -> Iterator[None]:
-    """Writers take turns, and clear away their own drafts and those of one that was killed."""
+def _writing_lock() -> Iterator[None]:
+    """Lets one writer in at a time, and deletes drafts, also those of a writer that was killed."""
     folder().mkdir(exist_ok=True)
     with FileLock(folder() / "writing.lock"):
         _discard_drafts()
@@ -93,7 +96,8 @@ def _add_file(
     try:
         digest = _repack(path, draft)
         held = index.execute("SELECT name FROM files WHERE name GLOB ?", [f"*-{digest}-*"])
-        if row := held.fetchone():
+        row = held.fetchone()
+        if row:
             drafts[row[0]] = draft  # Adding a file again mends a damaged copy.
             return None
         name = _stored_name(index, path, digest)
@@ -102,15 +106,21 @@ def _add_file(
     except WarcError as error:
         raise ArchiveError(f"{path} {error}. Nothing was added.") from None
     except OSError as error:
-        culprit = path if error.filename == str(path) else f"Writing to {folder()} failed"
-        raise ArchiveError(f"{culprit}: {error.strerror}. Nothing was added.") from None
+        subject = f"Writing to {folder()} failed"
+        if error.filename == str(path):
+            subject = str(path)
+        raise ArchiveError(f"{subject}: {error.strerror}. Nothing was added.") from None
 
 
 def _stored_name(index: sqlite3.Connection, original: Path, digest: str) -> str:
-    if left := next(folder().glob(f"*-{digest}-*"), None):
-        return left.name  # By a command that was killed just before it committed.
-    [indexed] = index.execute("SELECT coalesce(max(number), 0) FROM files").fetchone()
-    number = max([indexed, *(_number(file.name) for file in stored_files())]) + 1
+    # A command that was killed just before it committed may have left the file behind.
+    leftover = next(folder().glob(f"*-{digest}-*"), None)
+    if leftover:
+        return leftover.name
+    [highest] = index.execute("SELECT coalesce(max(number), 0) FROM files").fetchone()
+    for file in stored_files():
+        highest = max(highest, _number(file.name))
+    number = highest + 1
     label = re.sub(r"[^\w.-]+", "_", original.name.removesuffix(".gz").removesuffix(".warc"))
     return f"{number:06}-{digest}-{label[:50]}.warc.gz"
 
@@ -154,12 +164,15 @@ def _index_file(index: sqlite3.Connection, name: str, path: Path, progress: Prog
     return number
 
 
-def _choose(files: list[ArchivedFile], name: str) -> ArchivedFile:
-    spellings = {Path(name).name + ending for ending in ("", ".gz", ".warc.gz")}
-    matches = [file for file in files if name == str(file.number)] or [
-        file for file in files if file.name in spellings
-    ]
-    if len(matches) != 1:
-        fault = "several files" if matches else "no file"
-        raise ArchiveError(f"The archive has {fault} named {name}. See: mopsi archive list")
+def _file_named(files: list[ArchivedFile], name: str) -> ArchivedFile:
+    for file in files:
+        if name == str(file.number):
+            return file
+    base = Path(name).name
+    spellings = (base, f"{base}.gz", f"{base}.warc.gz")
+    matches = [file for file in files if file.name in spellings]
+    if not matches:
+        raise ArchiveError(f"The archive has no file named {name}. See: mopsi archive list")
+    if len(matches) > 1:
+        raise ArchiveError(f"The archive has several files named {name}. See: mopsi archive list")
     return matches[0]

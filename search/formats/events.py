@@ -6,16 +6,16 @@ from django.http import StreamingHttpResponse
 from pydantic_core import to_json
 
 Event = tuple[str, object] | None
-"""A name with data for JSON. None is a heartbeat: only a write shows that a client has gone."""
+"""An event is a name and JSON data. None is a heartbeat, which detects a client that has gone."""
 
 
 def event_stream(events: Iterable[Event]) -> StreamingHttpResponse:
-    """A generator of events is closed when the client goes away."""
+    """Returns a streaming reply. A generator of events is closed when the client goes away."""
     headers = {"Cache-Control": "private, no-store", "X-Accel-Buffering": "no"}
-    return StreamingHttpResponse(_written(events), "text/event-stream", headers=headers)
+    return StreamingHttpResponse(_encoded(events), "text/event-stream", headers=headers)
 
 
-def _written(events: Iterable[Event]) -> Iterator[bytes]:
+def _encoded(events: Iterable[Event]) -> Iterator[bytes]:
     try:
         for event in events:
             if event is None:

@@ -28,16 +28,15 @@ def feature_collection(
     }
     return {
         "type": "FeatureCollection",
-        "geocoding": _known(about),
+        "geocoding": _without_nulls(about),
         "features": [_feature(location) for location in locations],
     }
 
 
 def _feature(location: Location) -> dict[str, Any]:
-    address, precision = location.address, location.precision
-    vaguest = "region" if address.region else "country" if address.country_code else "coordinates"
+    address = location.address
     properties = {
-        "type": "poi" if location.name else _TYPES[precision] if precision else vaguest,
+        "type": _type_of(location),
         "label": location.label,
         "name": location.name
         or format_street(address)
@@ -55,9 +54,21 @@ def _feature(location: Location) -> dict[str, Any]:
     return {
         "type": "Feature",
         "geometry": {"type": "Point", "coordinates": [point.lon, point.lat]},
-        "properties": {"geocoding": _known(properties)},
+        "properties": {"geocoding": _without_nulls(properties)},
     }
 
 
-def _known(fields: dict[str, Any]) -> dict[str, Any]:
+def _type_of(location: Location) -> str:
+    if location.name:
+        return "poi"
+    if location.precision:
+        return _TYPES[location.precision]
+    if location.address.region:
+        return "region"
+    if location.address.country_code:
+        return "country"
+    return "coordinates"
+
+
+def _without_nulls(fields: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value is not None}

@@ -124,7 +124,7 @@ class FeatureCollection(Summary):
 
 
 def feature_collection(answer: Answer, server: str = "") -> FeatureCollection:
-    """`server` is this one's address. Without it, there are no thumbnails or reader to link to."""
+    """Returns the answer as GeoJSON. Thumbnail and reader links need this server's address."""
     when = answer.request.when or answer.query.when
     features = [feature(result, server, when) for result in answer.results]
     return {"type": "FeatureCollection", **summary(answer), "features": features}
@@ -147,16 +147,26 @@ def summary(answer: Answer) -> Summary:
 
 def _understood(answer: Answer) -> Understood:
     request, query = answer.request, answer.query
-    asked = [concept for concept in query.concepts if concept.typed]
-    facts = (concept.fact.id for concept in asked if concept.fact)
-    where = request.spot or (request.origin if request.place_typed else None)
+    kinds, words, facts = [], [], []
+    for concept in query.concepts:
+        if not concept.typed:
+            continue
+        for kind in concept.kinds:
+            kinds.append(kind.id)
+        if concept.is_plain and not request.spot:
+            words.append(concept.typed)
+        if concept.fact:
+            facts.append(concept.fact.id)
+    where = None
+    if request.spot or request.place_typed:
+        where = _origin(request.spot or request.origin)
     when = request.when or query.when
     return {
         "what": query.text,
-        "kinds": [kind.id for concept in asked for kind in concept.kinds],
-        "words": [concept.typed for concept in asked if concept.is_plain and not request.spot],
+        "kinds": kinds,
+        "words": words,
         "facts": list(dict.fromkeys([*facts, *request.facts])),
-        "where": _origin(where) if where else None,
+        "where": where,
         "when": str(when) if when else None,
         "dropped": list(query.dropped),
     }
@@ -167,10 +177,10 @@ def _origin(location: Location) -> Origin:
 
 
 def feature(result: Result, server: str, when: When | None = None) -> Feature:
-    """`when` is the time that was asked for, which the comment and the holiday then refer to."""
-    fixed, score = _match_feature(result.match, server), result.score
+    """Returns a result as GeoJSON. Its hours comment and holiday refer to `when`, if given."""
+    shared, score = _match_feature(result.match, server), result.score
     properties: ResultProperties = {
-        **fixed["properties"],
+        **shared["properties"],
         "snippet_url": result.match.snippet_url,
         "distance_m": round(result.distance_m),
         "beyond_radius": result.beyond_radius,
@@ -183,17 +193,17 @@ def feature(result: Result, server: str, when: When | None = None) -> Feature:
         },
     }
     _add_hours_remarks(properties, result.place, when)
-    geometry = fixed["geometry"]
-    return {"type": "Feature", "id": fixed["id"], "geometry": geometry, "properties": properties}
+    geometry = shared["geometry"]
+    return {"type": "Feature", "id": shared["id"], "geometry": geometry, "properties": properties}
 
 
 def place_feature(place: Place, server: str) -> PlaceFeature:
-    """A place outside any search."""
-    open_now = False if place.closed else is_open(place, timezone.now())
+    """Returns a place as GeoJSON, without the properties that only a search gives."""
+    open_now = not place.closed and is_open(place, timezone.now())
     reader = reader_url(place.url) if place.url else None
-    teller = place.described_by
-    snippet = description(teller, place)
-    found = _feature(place, server, place.url, snippet, teller, open_now, reader)
+    quoted = place.described_by
+    snippet = description(quoted, place)
+    found = _feature(place, server, place.url, snippet, quoted, open_now, reader)
     _add_hours_remarks(found["properties"], place, None)
     return found
 
@@ -207,11 +217,11 @@ def _add_hours_remarks(properties: PlaceProperties, place: Place, when: When | N
 
 @lru_cache(maxsize=1000)
 def _match_feature(match: Match, server: str) -> PlaceFeature:
-    """Matches are shared between searches, and signing their links is most of the work here."""
+    """Returns the part that searches share. It is cached, since signing the links is slow."""
     url = match.readable_url
     reader = reader_url(url, " ".join(match.query.words)) if url else None
-    teller, open_now = match.content.listing, match.time.open_now
-    return _feature(match.place, server, match.url, match.snippet, teller, open_now, reader)
+    quoted, open_now = match.content.listing, match.time.open_now
+    return _feature(match.place, server, match.url, match.snippet, quoted, open_now, reader)
 
 
 def _feature(
@@ -223,21 +233,36 @@ def _feature(
     open_now: bool | None,
     reader: str | None,
 ) -> PlaceFeature:
-    is_hearsay = snippet and place.is_unconfirmed(quoted)
-    point, thumbnail = place.point, picture_path(place)
-    source = None if place.is_post else place.image or place.logo
+    unconfirmed = list(place.unconfirmed)
+    if snippet and place.is_unconfirmed(quoted):
+        unconfirmed.append("snippet")
+
+    image_source = None
+    reader_link = None
+    if place.is_post:
+        url = f"{server}{url}"
+    else:
+        image_source = place.image or place.logo
+        if server and reader:
+            reader_link = server + reader
+    image = image_source
+    thumbnail = picture_path(place)
+    if server and thumbnail:
+        image = server + thumbnail
+
+    point = place.point
     return {
         "type": "Feature",
         "id": place.id,
         "geometry": {"type": "Point", "coordinates": (round(point.lon, 7), round(point.lat, 7))},
         "properties": {
             "name": place.name,
-            "url": f"{server}{url}" if place.is_post else url,
+            "url": url,
             "address": place.address_text or None,
             "precision": place.precision,
-            "image": server + thumbnail if server and thumbnail else source,
-            "image_source": source,
-            "reader": server + reader if server and reader and not place.is_post else None,
+            "image": image,
+            "image_source": image_source,
+            "reader": reader_link,
             "icon": place.icon,
             "categories": place.categories or place.tags.split(),
             "kinds": [kind.id for kind in place.kinds],
@@ -253,6 +278,6 @@ def _feature(
             "sources": place.sources,
             "closed": place.closed,
             "confirmed": place.confirmed,
-            "unconfirmed": [*place.unconfirmed, *(["snippet"] if is_hearsay else [])],
+            "unconfirmed": unconfirmed,
         },
     }

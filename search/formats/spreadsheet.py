@@ -12,16 +12,16 @@ _PROPERTIES = """name address precision distance_m url phone opening_hours open_
 
 
 def spreadsheet(features: Iterable[Feature]) -> bytes:
-    written = io.StringIO()
+    output = io.StringIO()
     # Quoted text stays one cell in a spreadsheet that parts cells at semicolons too.
-    rows = csv.writer(written, quoting=csv.QUOTE_NONNUMERIC)
-    rows.writerow(["id", "lat", "lon", *_PROPERTIES])
+    writer = csv.writer(output, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(["id", "lat", "lon", *_PROPERTIES])
     for feature in features:
         lon, lat = feature["geometry"]["coordinates"]
         values = map(dict(feature["properties"]).get, _PROPERTIES)
-        rows.writerow([feature["id"], lat, lon, *map(_cell, values)])
+        writer.writerow([feature["id"], lat, lon, *map(_cell, values)])
     # Excel reads UTF-8 only after a byte order mark.
-    return written.getvalue().encode("utf-8-sig")
+    return output.getvalue().encode("utf-8-sig")
 
 
 def _cell(value: object) -> object:
@@ -29,4 +29,6 @@ def _cell(value: object) -> object:
         return str(value).lower()
     if isinstance(value, list):
         return " ".join(value)
-    return as_text(value) if isinstance(value, str) else value
+    if isinstance(value, str):
+        return as_text(value)
+    return value

@@ -1,36 +1,44 @@
 """An answer as a table for a terminal."""
 
 from search.answer import Answer
+from search.formats.text import printable
 from search.ranking.results import Result
 
-_WIDEST = (9, 36, 44)
+_MAX_COLUMN_WIDTHS = (9, 36, 44)
 
 
 def table(answer: Answer) -> str:
     request = answer.request
-    heading = f"“{request.words}” within {_length(request.radius)} of {request.origin.label}"
+    heading = f"“{request.words}” within {_distance_text(request.radius)} of {request.origin.label}"
     if not answer.results:
         outcome = "Nothing found." if answer.complete else "Nothing found, but a source failed."
-        return f"{_printable(heading)}\n{outcome}"
+        return f"{printable(heading)}\n{outcome}"
     rows = [("Distance", "Name", "Address", "Link"), *map(_row, answer.results)]
-    widths = [min(most, max(len(row[n]) for row in rows)) for n, most in enumerate(_WIDEST)]
-    lines = ("  ".join([*map(_fitted, row, widths), row[-1]]).rstrip() for row in rows)
-    return "\n".join(map(_printable, [heading, *lines]))
+    widths = []
+    for column, max_width in enumerate(_MAX_COLUMN_WIDTHS):
+        longest = max(len(row[column]) for row in rows)
+        widths.append(min(longest, max_width))
+    lines = [printable(heading)]
+    for *cells, link in rows:
+        padded = map(_fitted, cells, widths)
+        lines.append(printable("  ".join([*padded, link]).rstrip()))
+    return "\n".join(lines)
 
 
 def _row(result: Result) -> tuple[str, str, str, str]:
-    distance = "~" * result.approximate + _length(result.distance_m)
+    distance = _distance_text(result.distance_m)
+    if result.approximate:
+        distance = f"~{distance}"
     return distance, result.place.name, result.place.address_text, result.match.url or ""
 
 
-def _length(metres: float) -> str:
-    return f"{metres:.0f} m" if metres < 999.5 else f"{round(metres / 1000, 1):g} km"
+def _distance_text(metres: float) -> str:
+    if metres < 999.5:
+        return f"{metres:.0f} m"
+    return f"{round(metres / 1000, 1):g} km"
 
 
 def _fitted(text: str, width: int) -> str:
-    return text.ljust(width) if len(text) <= width else text[: width - 1] + "…"
-
-
-def _printable(text: str) -> str:
-    """A page's text must not be able to command the terminal."""
-    return "".join(c if c.isprintable() else " " for c in text)
+    if len(text) > width:
+        return text[: width - 1] + "…"
+    return text.ljust(width)

@@ -33,11 +33,7 @@ def part_place(place: Place, keys: Collection[str]) -> bool:
     A page takes the rest of its site along. If all listings are given, each becomes a place.
     """
     own = [listing for listing in place.listings if not listing.anchor]
-    leaving = [listing for listing in own if listing.key in keys]
-    sites = {listing.site for listing in leaving if listing.source == SourceName.WEB}
-    with_sites = [one for one in own if one.key in keys or _site_or_key(one) in sites]
-    if len(with_sites) < len(own):
-        leaving = with_sites
+    leaving = _leaving(own, keys)
     staying = [listing for listing in own if listing not in leaving]
     if len(own) < 2 or not leaving:
         return False
@@ -80,11 +76,29 @@ def cancel_value(place: Place, field: str, value: str) -> None:
     )
 
 
+def _leaving(listings: list[Listing], keys: Collection[str]) -> list[Listing]:
+    """Returns the chosen listings with the rest of their sites, unless that would leave none."""
+    chosen = []
+    sites = set()
+    for listing in listings:
+        if listing.key in keys:
+            chosen.append(listing)
+            if listing.source == SourceName.WEB:
+                sites.add(listing.site)
+    with_sites = []
+    for listing in listings:
+        if listing.key in keys or _site_or_key(listing) in sites:
+            with_sites.append(listing)
+    if len(with_sites) == len(listings):
+        return chosen
+    return with_sites
+
+
 def _store_rulings(some: list[Listing], others: list[Listing], same: bool) -> None:
     """Stores a ruling on every pair, so that the decision outlasts any one of the listings."""
     for pair in product(some, others):
         first, second = sorted(pair, key=lambda listing: listing.key)
-        names = " | ".join(f"{one.name} ({one.site or one.source})" for one in (first, second))
+        names = f"{_label(first)} | {_label(second)}"
         Ruling.objects.update_or_create(
             first=first.key, second=second.key, defaults={"same": same, "names": names}
         )
@@ -99,8 +113,14 @@ def _representatives(listings: Iterable[Listing]) -> list[Listing]:
     return list(firsts.values())[:MAX_RULED_LISTINGS]
 
 
+def _label(listing: Listing) -> str:
+    return f"{listing.name} ({listing.site or listing.source})"
+
+
 def _site_or_key(listing: Listing) -> str:
-    return listing.site if listing.source == SourceName.WEB else listing.key
+    if listing.source == SourceName.WEB:
+        return listing.site
+    return listing.key
 
 
 def _keys(listings: Iterable[Listing]) -> list[str]:

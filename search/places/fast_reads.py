@@ -13,10 +13,14 @@ from search.models import CancelledValue, HiddenPlace, Listing
 
 HIDDEN = ("", "")
 """Among a place's overrides, this one means that the whole place is hidden."""
-_JSON_FIELDS = [field.name for field in Listing._meta.fields if isinstance(field, models.JSONField)]
-_TIME_FIELDS = [
-    field.name for field in Listing._meta.fields if isinstance(field, models.DateTimeField)
-]
+
+
+def _fields_of_type(field_type: type) -> list[str]:
+    return [field.name for field in Listing._meta.fields if isinstance(field, field_type)]
+
+
+_JSON_FIELDS = _fields_of_type(models.JSONField)
+_TIME_FIELDS = _fields_of_type(models.DateTimeField)
 
 
 def listings_of_same_places(ids: Collection[int]) -> list[Listing]:

@@ -83,7 +83,9 @@ class Place:
         """Tells whether a link to the place may lead to this listing's page instead of `url`."""
         link = self.decision("url")
         is_own = listing.source == SourceName.WEB and listing.authority == Authority.OWNER
-        if not (link and is_own and any(one is listing for one in link.listings)):
+        if not link or not is_own:
+            return False
+        if not any(supporter is listing for supporter in link.listings):
             return False
         return bool(listing.anchor) or self.trust_level(link.listings[0]) is not TrustLevel.OPERATOR
 
@@ -115,8 +117,10 @@ class Place:
     def named_by(self) -> Listing | None:
         """Returns the listing that gives the name. On one site, the commonest name wins."""
         named = [listing for listing in self._describing_order if listing.name]
-        if len(named) < 2 or named[0].source != SourceName.WEB:
-            return next(iter(named), None)
+        if not named:
+            return None
+        if len(named) == 1 or named[0].source != SourceName.WEB:
+            return named[0]
         name_counts = Counter(other.name for other in named if other.site == named[0].site)
         return max(named, key=lambda listing: name_counts[listing.name])
 
@@ -245,7 +249,8 @@ class Place:
 
     @cached_property
     def updated(self) -> date | None:
-        return max((listing.updated for listing in self._trusted if listing.updated), default=None)
+        dates = [listing.updated for listing in self._trusted if listing.updated]
+        return max(dates, default=None)
 
     @cached_property
     def sources(self) -> list[str]:

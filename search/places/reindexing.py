@@ -8,7 +8,7 @@ from django.db import transaction
 from gazetteer.locales import languages
 from search.models import Listing, TermsVersion
 
-RULES = 2
+RULES_VERSION = 2
 """Raise it when `derive_terms` changes. Changes to the lists of words are noticed anyway."""
 BATCH_SIZE = 500
 _QUERY = Path(__file__).parents[1] / "query"
@@ -31,20 +31,20 @@ def _current_version() -> str:
     checksum = 0
     for path in sorted(lists):
         checksum = zlib.crc32(path.read_bytes(), checksum)
-    return f"{RULES}-{checksum:08x}"
+    return f"{RULES_VERSION}-{checksum:08x}"
 
 
 def derive_terms_again() -> None:
     from search.places.revision import places_changed
     from search.places.terms import derive_terms
 
-    last = 0
-    while batch := list(Listing.objects.filter(pk__gt=last).order_by("pk")[:BATCH_SIZE]):
+    last_pk = 0
+    while batch := list(Listing.objects.filter(pk__gt=last_pk).order_by("pk")[:BATCH_SIZE]):
         with transaction.atomic():
             for listing in batch:
                 before = listing.head_terms, listing.passage_terms, listing.facts
                 derive_terms(listing)
                 if before != (listing.head_terms, listing.passage_terms, listing.facts):
                     listing.save(update_fields=["head_terms", "passage_terms", "facts"])
-        last = batch[-1].pk
+        last_pk = batch[-1].pk
     places_changed()

@@ -40,9 +40,15 @@ def decide(field: str, claims: Iterable[Claim]) -> Decision | None:
     if not agreeing:
         return None
     groups = list(agreeing.values())
-    best = max(groups, key=_support) if len(groups) > 1 else groups[0]
+    best = groups[0]
+    if len(groups) > 1:
+        best = max(groups, key=_support)
     first = best[0]
-    supporters = (one.listing for one in best if one.trust_level or not first.trust_level)
+    supporters = []
+    for claim in best:
+        # An untrusted page is not credited for repeating what a trusted listing says.
+        if claim.trust_level or not first.trust_level:
+            supporters.append(claim.listing)
     return Decision(first.value, tuple(supporters), first.trust_level.is_confirmed)
 
 

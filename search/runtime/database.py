@@ -1,4 +1,4 @@
-"""The database's faults in plain words, and its connections shared among threads."""
+"""Describes database errors in plain words, and returns connections to the pool."""
 
 import logging
 import sqlite3
@@ -36,25 +36,34 @@ logger = logging.getLogger(__name__)
 
 
 def report_fault(error: Error) -> str:
-    """Logs it, and gives what a searcher is told."""
+    """Logs the error, and returns the message to show to the user."""
     message = describe_fault(error)
     logger.error("%s (%s)", message, type(error.__cause__ or error).__name__)
     return message
 
 
 def describe_fault(error: Error) -> str:
-    """Never the error's own text, which may quote a query or name a host."""
+    """Returns a fixed message, since the error's own text may quote a query or name a host."""
     cause = error.__cause__ or error
     if isinstance(cause, sqlite3.Error):
-        code = getattr(cause, "sqlite_errorcode", 0)
-        of_index = any(name in str(cause) for name in ("search_terms", "fts5"))
-        if code == sqlite3.SQLITE_CORRUPT_VTAB:
-            return DAMAGED_INDEX
-        fault = _SQLITE_FAULTS.get(code & 0xFF, FAILED)
-        return DAMAGED_INDEX if of_index and fault in (DAMAGED, FAILED) else fault
-    if state := getattr(cause, "sqlstate", None):
+        return _describe_sqlite_fault(cause)
+    state = getattr(cause, "sqlstate", None)
+    if state:
         return _POSTGRESQL_FAULTS.get(state, FAILED)
-    return UNREACHABLE if isinstance(error, OperationalError) else FAILED
+    if isinstance(error, OperationalError):
+        return UNREACHABLE
+    return FAILED
+
+
+def _describe_sqlite_fault(error: sqlite3.Error) -> str:
+    code = getattr(error, "sqlite_errorcode", 0)
+    if code == sqlite3.SQLITE_CORRUPT_VTAB:
+        return DAMAGED_INDEX
+    fault = _SQLITE_FAULTS.get(code & 0xFF, FAILED)
+    names_index = "search_terms" in str(error) or "fts5" in str(error)
+    if names_index and fault in (DAMAGED, FAILED):
+        return DAMAGED_INDEX
+    return fault
 
 
 def describe_fault_to_operator(error: Error, remedy: str = "") -> str:
@@ -64,6 +73,6 @@ def describe_fault_to_operator(error: Error, remedy: str = "") -> str:
 
 
 def release_connection() -> None:
-    """Before waiting for the web: a server has many more threads than its pool has connections."""
+    """Returns the connection to the pool before a long wait, as threads outnumber connections."""
     if getattr(connection, "pool", None) and not connection.in_atomic_block:
         connection.close()

@@ -19,11 +19,11 @@ class Deadline:
 
     @contextmanager
     def paused(self) -> Iterator[None]:
-        """The time spent inside does not count."""
+        """Stops the clock for the time spent inside the block."""
         remaining = self.remaining
         yield
         self._end = time.monotonic() + remaining
 
     def cancel(self) -> None:
-        """End it now: nobody is waiting any more."""
+        """Ends the time at once, for when nobody is waiting any more."""
         self._end = time.monotonic()

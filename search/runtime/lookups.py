@@ -12,13 +12,13 @@ from typing import Any
 from django.db.models import CharField, Lookup, TextField
 
 
-class _InAnyCase(Lookup[str]):
+class _CaseInsensitive(Lookup[str]):
     glob: str
     regex: str
 
     def as_sqlite(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
         column, parameters = self.process_lhs(compiler, connection)
-        pattern = _pattern(self.rhs, lambda sign: f"[{sign}]" if sign in "*?[" else sign)
+        pattern = _pattern(self.rhs, _escape_for_glob)
         return f"{column} GLOB %s", [*parameters, self.glob.format(pattern)]
 
     def as_postgresql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
@@ -26,11 +26,11 @@ class _InAnyCase(Lookup[str]):
         return f"{column} ~ %s", [*parameters, self.regex.format(_pattern(self.rhs, re.escape))]
 
 
-class IExact(_InAnyCase):
+class IExact(_CaseInsensitive):
     lookup_name, glob, regex = "iexact", "{}", "^{}$"
 
 
-class IContains(_InAnyCase):
+class IContains(_CaseInsensitive):
     lookup_name, glob, regex = "icontains", "*{}*", "{}"
 
 
@@ -40,12 +40,30 @@ def register_lookups() -> None:
         field.register_lookup(IContains)
 
 
+def _escape_for_glob(character: str) -> str:
+    if character in "*?[":
+        return f"[{character}]"
+    return character
+
+
 def _pattern(text: str, escape: Callable[[str], str]) -> str:
-    signs = unicodedata.normalize("NFC", text.replace("\0", "\N{REPLACEMENT CHARACTER}"))
-    return "".join(f"[{cases}]" if (cases := _cases(sign))[1:] else escape(sign) for sign in signs)
+    parts = []
+    for character in unicodedata.normalize("NFC", text.replace("\0", "\N{REPLACEMENT CHARACTER}")):
+        cases = _cases(character)
+        if len(cases) > 1:
+            parts.append(f"[{cases}]")
+        else:
+            parts.append(escape(character))
+    return "".join(parts)
 
 
-def _cases(sign: str) -> str:
+def _cases(character: str) -> str:
     # Greek's sigma has another lower case at the end of a word.
-    forms = {sign, sign.upper(), sign.lower(), sign.casefold(), f"A{sign}".lower()[1:]}
+    forms = {
+        character,
+        character.upper(),
+        character.lower(),
+        character.casefold(),
+        f"A{character}".lower()[1:],
+    }
     return "".join(sorted(form for form in forms if len(form) == 1))

@@ -10,13 +10,14 @@ from collections.abc import Callable
 from contextlib import suppress
 
 CAN_FORK = sys.platform != "win32"
-RESTART_SECONDS = 1
-"""The least between two starts, for a child that dies at once."""
+MIN_RESTART_SECONDS = 1
+"""A child that dies at once is restarted no more often than this."""
 
 
 def fork(work: Callable[[], object]) -> int:
-    """Gives the id of a new process, which does the work and then ends."""
-    if pid := os.fork():
+    """Starts a process that does the work and then ends, and returns its id."""
+    pid = os.fork()
+    if pid:
         return pid
     try:
         for number in (signal.SIGCHLD, signal.SIGHUP, signal.SIGQUIT, signal.SIGTERM):
@@ -30,19 +31,25 @@ def fork(work: Callable[[], object]) -> int:
 
 
 def wait_for_end(pid: int, at_once: bool = False) -> int | None:
-    """Gives the signal that ended a child, or 0; `at_once`, None for one that still runs.
+    """Waits for a child to end, and returns the signal that ended it, or 0.
 
-    One that has been suspended would hold on to its work for ever, and is killed.
+    With `at_once` it does not wait, and returns None if the child still runs.
+    A suspended child is killed, because it would hold on to its work for ever.
     """
+    options = os.WUNTRACED
+    if at_once:
+        options |= os.WNOHANG
     try:
-        found, status = os.waitpid(pid, os.WUNTRACED | (os.WNOHANG if at_once else 0))
+        found, status = os.waitpid(pid, options)
     except ChildProcessError:  # gunicorn waits for any child.
         return 0
-    if found and os.WIFSTOPPED(status):
+    if not found:
+        return None
+    if os.WIFSTOPPED(status):
         os.kill(pid, signal.SIGKILL)
         wait_for_end(pid)
         return os.WSTOPSIG(status)
-    return max(0, -os.waitstatus_to_exitcode(status)) if found else None
+    return max(0, -os.waitstatus_to_exitcode(status))
 
 
 def end_with_parent() -> None:
@@ -57,33 +64,35 @@ def end_with_parent() -> None:
 
 
 class Child:
-    """It belongs to the process that made it. In any other, the methods do nothing."""
+    """A restartable child process. Its methods do nothing outside the process that made it."""
 
     def __init__(self, work: Callable[[], object]) -> None:
         self._work = work
         self._owner = os.getpid()
         self._pid: int | None = None
         self._next_start = 0.0
-        self._changing = threading.Lock()
+        self._lock = threading.Lock()
 
     def keep_running(self) -> None:
         if os.getpid() == self._owner:
-            with self._changing:
-                if self._running() is None and time.monotonic() >= self._next_start:
-                    self._next_start = time.monotonic() + RESTART_SECONDS
+            with self._lock:
+                if self._running_pid() is None and time.monotonic() >= self._next_start:
+                    self._next_start = time.monotonic() + MIN_RESTART_SECONDS
                     self._pid = fork(self._work)
 
-    def stop(self, how: int) -> None:
-        """Sends that signal, and waits for the end."""
-        if os.getpid() == self._owner:
-            with self._changing:
-                if pid := self._running():
-                    with suppress(ProcessLookupError):
-                        os.kill(pid, how)
-                    wait_for_end(pid)
-                self._pid = None
+    def stop(self, signal_number: int) -> None:
+        """Sends the signal, and waits for the child to end."""
+        if os.getpid() != self._owner:
+            return
+        with self._lock:
+            pid = self._running_pid()
+            if pid:
+                with suppress(ProcessLookupError):
+                    os.kill(pid, signal_number)
+                wait_for_end(pid)
+            self._pid = None
 
-    def _running(self) -> int | None:
+    def _running_pid(self) -> int | None:
         if self._pid and wait_for_end(self._pid, at_once=True) is not None:
             self._pid = None
         return self._pid

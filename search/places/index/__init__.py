@@ -10,4 +10,6 @@ __all__ = ["Field", "Index", "IndexHit", "IndexQuery", "listing_index"]
 
 
 def listing_index() -> Index:
-    return PostgresIndex() if connection.vendor == "postgresql" else SqliteIndex()
+    if connection.vendor == "postgresql":
+        return PostgresIndex()
+    return SqliteIndex()

@@ -1,6 +1,6 @@
-"""Page workers: the processes in which strangers' pages, PDFs and pictures are opened.
+"""Page workers: the processes in which untrusted pages, PDFs and pictures are opened.
 
-They can be stopped, as a thread cannot. They guard against slow and greedy files, and are no
+Unlike threads, they can be killed. They guard against slow and oversized files, but are no
 sandbox: a worker has the rights of its server.
 """
 

@@ -1,4 +1,4 @@
-"""What one task may take of a worker, and how it fails."""
+"""The time and memory that one task may use, and the errors of a task that fails."""
 
 from typing import NamedTuple
 
@@ -8,12 +8,12 @@ from search.errors import SearchError
 
 class Limits(NamedTuple):
     seconds: float = 3
-    """Of CPU time: over a hundred times what a usual page takes."""
+    """This is CPU time. The default is over a hundred times what a usual page takes."""
     megabytes: float = 300
-    """Above what the worker holds already. Only Linux enforces it."""
+    """This is in addition to what the worker holds already. Only Linux enforces it."""
 
 
-USUAL_LIMITS = Limits()
+DEFAULT_LIMITS = Limits()
 
 
 class OverLimitError(PageError):

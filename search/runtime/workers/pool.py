@@ -15,51 +15,53 @@ from django.db import connections
 
 from search.runtime.deadline import Deadline
 from search.runtime.processes import CAN_FORK, Child
-from search.runtime.workers.limits import USUAL_LIMITS, Limits, WorkerLostError
-from search.runtime.workers.supervisor import ROUND_SECONDS, Board, Supervisor
-from search.runtime.workers.worker import hand_over
+from search.runtime.workers.limits import DEFAULT_LIMITS, Limits, WorkerLostError
+from search.runtime.workers.supervisor import POLL_SECONDS, SharedStatus, Supervisor
+from search.runtime.workers.worker import send_channel
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 BACKGROUND_NICENESS = 10
-"""A tenth of a core that a search also wants."""
-PATIENCE, PATIENCE_IN_BACKGROUND = 10, 60
-"""In CPU limits. A worker may be waiting for a core, and not stuck."""
-TRIES = 3
-LONGEST_WAIT_SECONDS = 600
-SILENT_SECONDS = 20
-"""A supervisor that has not made its round for this long is stuck itself."""
+"""A background worker then gets a tenth of a core that a search also wants."""
+TIMEOUT_FACTOR = 10
+"""A worker is killed after this many times its CPU limit. Until then it may only lack a core."""
+BACKGROUND_TIMEOUT_FACTOR = 60
+MAX_TRIES = 3
+MAX_WAIT_SECONDS = 600
+MAX_SILENT_SECONDS = 20
+"""A supervisor that has not checked its workers for this long is stuck itself."""
 RECENT_SECONDS = 600
 
-_CHUNK = 2**18
+_CHUNK_BYTES = 2**18
 
 
 class Condition(NamedTuple):
     running: int = 0
     stuck: int = 0
     over_limit: int = 0
-    """Workers that a file has cost, since the start."""
+    """This many workers have been ended by a file that passed the limits."""
     lost: int = 0
-    """Those that were stuck, or killed by something else."""
+    """This many workers were stuck, or were killed by something else."""
     has_stopped_lately: bool = False
 
 
 class Pool:
-    """Start it before any threads, and after loading what the workers should share."""
+    """A set of workers. Start it before any threads, and after loading what they should share."""
 
     def __init__(
         self,
         prepare: Callable[[], object] = lambda: None,
         in_background: bool = False,
-        patience: float | None = None,
+        timeout_factor: float | None = None,
     ) -> None:
         self.size: int = settings.MOPSI_WORKERS
         self._niceness = BACKGROUND_NICENESS if in_background else 0
-        patience = patience or (PATIENCE_IN_BACKGROUND if in_background else PATIENCE)
+        if not timeout_factor:
+            timeout_factor = BACKGROUND_TIMEOUT_FACTOR if in_background else TIMEOUT_FACTOR
         self._queue, far_end = socket.socketpair()
-        self._board = Board.shared()
-        self._supervisor = Supervisor(far_end, self._board, self.size, patience, prepare)
+        self._status = SharedStatus.shared()
+        self._supervisor = Supervisor(far_end, self._status, self.size, timeout_factor, prepare)
         self._process = Child(self._supervise)
         self._is_stopped = False
 
@@ -67,7 +69,7 @@ class Pool:
         for connection in connections.all(initialized_only=True):
             if not connection.in_atomic_block:
                 connection.close()  # A forked process must open its own.
-        self._board.seen_at = time.monotonic()
+        self._status.heartbeat_at = time.monotonic()
         self.keep_running()
 
     def keep_running(self) -> None:
@@ -83,26 +85,28 @@ class Pool:
         self._supervisor.queue.close()
 
     def condition(self) -> Condition:
-        board = self._board
-        stuck = max(board.stuck, CAN_FORK and self._is_silent())
-        lately = bool(board.stopped_at) and time.monotonic() - board.stopped_at < RECENT_SECONDS
-        return Condition(board.running, int(stuck), board.over_limit, board.lost, lately)
+        status = self._status
+        stuck = max(status.stuck, CAN_FORK and self._is_silent())
+        lately = bool(status.stopped_at) and time.monotonic() - status.stopped_at < RECENT_SECONDS
+        return Condition(status.running, int(stuck), status.over_limit, status.lost, lately)
 
     def run(
         self,
         work: Callable[[Task], Result],
         task: Task,
-        limits: Limits = USUAL_LIMITS,
+        limits: Limits = DEFAULT_LIMITS,
         deadline: Deadline | None = None,
     ) -> Result:
-        """Raises what the work raises, OverLimitError or WorkerLostError. All must pickle.
+        """Runs `work(task)` in a worker. The work, the task and the result must pickle.
 
+        It raises what the work raises, or OverLimitError or WorkerLostError.
         The task of a killed worker goes to another, so doing it twice must do no harm.
         """
         if not CAN_FORK:
             return work(task)
-        request, deadline = pickle.dumps((work, task)), deadline or Deadline(LONGEST_WAIT_SECONDS)
-        for _ in range(TRIES):
+        request = pickle.dumps((work, task))
+        deadline = deadline or Deadline(MAX_WAIT_SECONDS)
+        for _ in range(MAX_TRIES):
             try:
                 result, error = pickle.loads(self._exchange(request, limits, deadline))
             except (EOFError, OSError, pickle.UnpicklingError):
@@ -113,30 +117,31 @@ class Pool:
         raise WorkerLostError
 
     def _exchange(self, request: bytes, limits: Limits, deadline: Deadline) -> bytearray:
-        """Each task has a channel of its own, whose far end waits in the supervisor's queue."""
+        """Sends the request over a new channel, queued at the supervisor, and reads the reply."""
         channel, far_end = socket.socketpair()
         with channel:
             with far_end:
-                hand_over(self._queue, far_end, limits)
-            channel.settimeout(ROUND_SECONDS)
+                send_channel(self._queue, far_end, limits)
+            channel.settimeout(POLL_SECONDS)
             unsent, reply = memoryview(request), bytearray()
             while not deadline.passed:
                 try:
                     if unsent:
                         unsent = unsent[channel.send(unsent) :]
-                    elif chunk := channel.recv(_CHUNK):
-                        reply += chunk
-                    else:
+                        continue
+                    chunk = channel.recv(_CHUNK_BYTES)
+                    if not chunk:
                         return reply
+                    reply += chunk
                 except TimeoutError:
                     self.keep_running()
         raise WorkerLostError("No worker was done with it in time.")
 
     def _is_silent(self) -> bool:
-        return bool(time.monotonic() - self._board.seen_at > SILENT_SECONDS)
+        return bool(time.monotonic() - self._status.heartbeat_at > MAX_SILENT_SECONDS)
 
     def _supervise(self) -> None:
-        self._board.seen_at = time.monotonic()
+        self._status.heartbeat_at = time.monotonic()
         page_workers.use()  # A worker that waited for another might wait for ever.
         with suppress(OSError):
             os.nice(max(0, self._niceness - os.nice(0)))
@@ -157,7 +162,7 @@ class PageWorkers:
 
     @contextmanager
     def started(self, pool: Pool) -> Iterator[None]:
-        """For a command."""
+        """Starts the pool and uses it for the length of the block, as a command does."""
         pool.start()
         self.use(pool)
         try:
@@ -168,7 +173,10 @@ class PageWorkers:
 
     @contextmanager
     def turn(self, deadline: Deadline) -> Iterator[bool]:
-        """Whether it came in time. Pages wait here, so that those no one awaits are dropped."""
+        """Waits for a free worker, and yields whether one came before the deadline.
+
+        Pages wait here and not in the pool, so that those that nobody waits for can be dropped.
+        """
         turns = self._turns
         has_turn = turns.acquire(timeout=deadline.remaining)
         try:
@@ -181,11 +189,13 @@ class PageWorkers:
         self,
         work: Callable[[Task], Result],
         task: Task,
-        limits: Limits = USUAL_LIMITS,
+        limits: Limits = DEFAULT_LIMITS,
         deadline: Deadline | None = None,
     ) -> Result:
-        """As `Pool.run`."""
-        return self.pools[0].run(work, task, limits, deadline) if self.pools else work(task)
+        """Calls `Pool.run`, or does the work in this thread if there is no pool."""
+        if not self.pools:
+            return work(task)
+        return self.pools[0].run(work, task, limits, deadline)
 
     def condition(self) -> Condition:
         conditions = [pool.condition() for pool in self.pools] or [Condition()]

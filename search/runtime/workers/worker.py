@@ -13,7 +13,7 @@ from pathlib import Path
 
 from search.runtime.workers.limits import Limits, OverLimitError
 
-MOST_GROWTH_MEGABYTES = 100
+MAX_GROWTH_MEGABYTES = 100
 """Freed memory seldom goes back to the system, so a worker that has needed more than this ends."""
 OBJECTS_BETWEEN_COLLECTIONS = 50_000
 """A page makes thousands of objects that go when it does. Python would look at them every 700."""
@@ -26,39 +26,39 @@ if sys.platform != "win32":
     import resource
 
 
-def hand_over(through: socket.socket, channel: socket.socket, limits: Limits) -> None:
-    socket.send_fds(through, [_LIMITS.pack(*limits)], [channel.fileno()])
+def send_channel(connection: socket.socket, channel: socket.socket, limits: Limits) -> None:
+    socket.send_fds(connection, [_LIMITS.pack(*limits)], [channel.fileno()])
 
 
-def take_over(through: socket.socket) -> tuple[socket.socket, Limits] | None:
-    message, descriptors, _, _ = socket.recv_fds(through, _LIMITS.size, 1)
+def receive_channel(connection: socket.socket) -> tuple[socket.socket, Limits] | None:
+    message, descriptors, _, _ = socket.recv_fds(connection, _LIMITS.size, 1)
     if not descriptors:
         return None
     return socket.socket(fileno=descriptors[0]), Limits(*_LIMITS.unpack(message))
 
 
-def failure(error: Exception) -> bytes:
+def error_reply(error: Exception) -> bytes:
     return pickle.dumps((None, error))
 
 
 def work(control: socket.socket) -> None:
-    """Until the supervisor hangs up."""
+    """Runs tasks until the supervisor disconnects, or this process has grown too much."""
     gc.freeze()  # A collection would write to all that is shared with the parent, and copy it.
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     signal.signal(signal.SIGPROF, signal.SIG_DFL)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with suppress(OSError):  # When the machine runs out of memory, Linux is to kill this first.
         Path("/proc/self/oom_score_adj").write_text("1000")
-    most = _peak_megabytes() + MOST_GROWTH_MEGABYTES
+    max_megabytes = _peak_megabytes() + MAX_GROWTH_MEGABYTES
     with suppress(ConnectionError):
-        while handed := take_over(control):
-            _answer(*handed)
-            if _peak_megabytes() > most:
+        while handed := receive_channel(control):
+            _run_task(*handed)
+            if _peak_megabytes() > max_megabytes:
                 return
             control.send(READY)
 
 
-def _answer(channel: socket.socket, limits: Limits) -> None:
+def _run_task(channel: socket.socket, limits: Limits) -> None:
     with channel, suppress(OSError, EOFError, pickle.UnpicklingError):  # The caller has left.
         with channel.makefile("rb") as incoming:
             function, argument = pickle.load(incoming)
@@ -66,18 +66,18 @@ def _answer(channel: socket.socket, limits: Limits) -> None:
             with _limited(limits):
                 reply = pickle.dumps((function(argument), None))
         except MemoryError:
-            reply = failure(OverLimitError("It needs too much memory."))
+            reply = error_reply(OverLimitError("It needs too much memory."))
         except RecursionError:
-            reply = failure(OverLimitError("It is nested too deeply."))
+            reply = error_reply(OverLimitError("It is nested too deeply."))
         except Exception as error:
-            reply = failure(_portable(error))
+            reply = error_reply(_picklable(error))
         channel.sendall(reply)
         channel.shutdown(socket.SHUT_WR)
 
 
 @contextmanager
 def _limited(limits: Limits) -> Iterator[None]:
-    """The timer's signal ends the process, even in the midst of a library's C code."""
+    """Limits CPU time and memory. The timer's signal ends the process even inside C code."""
     before, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
     if sys.platform == "linux":
         held = int(Path("/proc/self/statm").read_text().split()[5]) * os.sysconf("SC_PAGE_SIZE")
@@ -92,7 +92,8 @@ def _limited(limits: Limits) -> Iterator[None]:
         resource.setrlimit(resource.RLIMIT_DATA, (before, ceiling))
 
 
-def _portable(error: Exception) -> Exception:
+def _picklable(error: Exception) -> Exception:
+    """Returns the error, or a plain one with its name if it cannot be sent to the caller."""
     try:
         pickle.loads(pickle.dumps(error))
     except Exception:  # Each library's errors refuse in their own way.

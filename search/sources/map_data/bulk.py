@@ -66,7 +66,7 @@ def _row_chunks(
     if second:
         rest = chain([second], chunks)
         make_rows = partial(_make_rows, source)
-        yield from map_in_processes(make_rows, rest, None, WORKER_LIMITS, most_workers=1)
+        yield from map_in_processes(make_rows, rest, None, WORKER_LIMITS, max_workers=1)
 
 
 def _make_rows(source: MapData, points: list[PointOfInterest]) -> list[ListingRow]:

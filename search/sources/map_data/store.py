@@ -19,7 +19,7 @@ from search.places.index import listing_index
 from search.places.merging import merge_dataset, merge_listings
 from search.places.revision import places_changed
 from search.places.store import delete_listings, derive_fields, save_listings
-from search.runtime.parallel import seldom_collecting
+from search.runtime.parallel import rare_garbage_collection
 from search.sources.map_data.bulk import batched, store_points
 from search.sources.map_data.source import MapData
 
@@ -42,7 +42,7 @@ class DatasetListings:
         """For each data set that was read, these are the stored keys that it no longer has."""
         self._began = timezone.now()
 
-    @seldom_collecting()
+    @rare_garbage_collection()
     def add(self, dataset_id: str, form: FileFormat, points: Iterable[PointOfInterest]) -> int:
         source = MapData(dataset_id, form.source, form.name, form.licence)
         stale_keys = self._stale_keys.pop(dataset_id, None)

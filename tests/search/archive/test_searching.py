@@ -1,6 +1,6 @@
 import pytest
 
-from search.archive.searching import MAX_PAGES, PAGES_PER_SITE, search
+from search.archive.searching import MAX_PAGES, MAX_PAGES_PER_SITE, search
 from search.runtime.deadline import Deadline
 
 
@@ -49,7 +49,7 @@ def test_the_town_on_any_page_puts_a_site_first_but_is_not_required(add):
 
 def test_one_site_cannot_crowd_out_the_others(add):
     add({f"http://big/{n}": "<title>Pizza</title>" for n in range(50)} | {"http://a/": "<p>pizza"})
-    assert len(found("pizza")) == PAGES_PER_SITE + 1
+    assert len(found("pizza")) == MAX_PAGES_PER_SITE + 1
 
 
 def test_pages_with_every_word_come_first(add):

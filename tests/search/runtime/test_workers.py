@@ -102,7 +102,7 @@ def test_no_task_is_lost_with_an_idle_worker_or_the_supervisor(pool, victim, how
 
 
 def test_a_stuck_worker_is_reported_and_then_replaced(start_pool, tmp_path):
-    pool = start_pool(patience=2)
+    pool = start_pool(timeout_factor=2)
     with ThreadPoolExecutor(1) as caller:
         task = caller.submit(pool.run, hang_the_first_time, tmp_path / "mark", Limits(seconds=1))
         wait_until(lambda: pool.condition().stuck)
@@ -138,7 +138,7 @@ def test_a_worker_ends_when_it_has_grown_or_idled(start_pool, monkeypatch):
     pool.run(fill, 150)
     assert pool.run(process_id, None) != grown
 
-    monkeypatch.setattr(supervisor, "IDLE_SECONDS", 0.1)
+    monkeypatch.setattr(supervisor, "MAX_IDLE_SECONDS", 0.1)
     pool = start_pool()
     idle = pool.run(process_id, None)
     wait_until(lambda: not is_running(idle))

@@ -19,17 +19,18 @@ _FIND = "SELECT offset, skip, copy FROM records WHERE key = ? ORDER BY ok DESC, 
 
 
 @dataclass(frozen=True, slots=True)
-class Neighbours:
-    """Its table of contents is a file, so that memory stays flat and workers can share it."""
+class WarcLookup:
+    """Its table of contents is in a file, so that it takes no memory and workers can share it."""
 
     warc: Path
     contents: Path
     has_images: bool
 
     @classmethod
-    def of(cls, warc: Path) -> "Neighbours":
-        """Reads the whole file."""
-        contents, has_images = Path(_scratch().name, uuid4().hex), False
+    def of(cls, warc: Path) -> "WarcLookup":
+        """Reads the whole WARC file to make its table of contents."""
+        contents = Path(_temporary_folder().name, uuid4().hex)
+        has_images = False
         with closing(sqlite3.connect(contents)) as table, table, warc.open("rb") as file:
             table.execute("PRAGMA synchronous=OFF")
             table.execute("CREATE TABLE records (key, url, ok, offset, skip, copy)")
@@ -45,26 +46,31 @@ class Neighbours:
         return cls(warc, contents, has_images)
 
     def find(self, url: str) -> Response | None:
-        """Follows the file's redirects."""
+        """Returns the response for the URL, following the redirects in the file."""
         target = web_url(url)
         for _ in range(MAX_REDIRECTS + 1):
-            response = self._at(target) if target else None
+            if not target:
+                return None
+            response = self._response_at(target)
             if response is None or response.ok:
                 return response
             target = response.redirect
         return None
 
-    def _at(self, url: str) -> Response | None:
+    def _response_at(self, url: str) -> Response | None:
         with closing(sqlite3.connect(self.contents)) as table:
             row = table.execute(_FIND, (address_key(url), url)).fetchone()
         if row is None:
             return None
         offset, skip, copy = row
         with self.warc.open("rb") as file:
-            return pickle.loads(copy) if copy else read_response(file, StreamPosition(offset, skip))
+            if copy:
+                response: Response = pickle.loads(copy)
+                return response
+            return read_response(file, StreamPosition(offset, skip))
 
 
 @cache
-def _scratch() -> "tempfile.TemporaryDirectory[str]":
-    """It is removed when this process ends, after its workers."""
+def _temporary_folder() -> "tempfile.TemporaryDirectory[str]":
+    """Returns a folder that is removed when this process ends, after its workers."""
     return tempfile.TemporaryDirectory(prefix="mopsi-")
