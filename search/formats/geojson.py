@@ -132,6 +132,12 @@ def feature_collection(answer: Answer, server: str = "") -> FeatureCollection:
 
 def summary(answer: Answer) -> Summary:
     request = answer.request
+    problems: list[ProblemJSON] = []
+    for problem in answer.problems:
+        problems.append({"source": problem.source, "message": problem.message})
+    notices: list[NoticeJSON] = []
+    for notice in answer.notices:
+        notices.append({"kind": notice.kind, "message": str(notice)})
     return {
         "origin": _origin(request.origin),
         "query": request.words,
@@ -139,8 +145,8 @@ def summary(answer: Answer) -> Summary:
         "radius": None if request.box else request.radius,
         "complete": answer.complete,
         "has_more": answer.has_more,
-        "problems": [{"source": one.source, "message": one.message} for one in answer.problems],
-        "notices": [{"kind": one.kind, "message": str(one)} for one in answer.notices],
+        "problems": problems,
+        "notices": notices,
         "attribution": answer.attribution,
     }
 
@@ -219,8 +225,11 @@ def _add_hours_remarks(properties: PlaceProperties, place: Place, when: When | N
 def _match_feature(match: Match, server: str) -> PlaceFeature:
     """Returns the part that searches share. It is cached, since signing the links is slow."""
     url = match.readable_url
-    reader = reader_url(url, " ".join(match.query.words)) if url else None
-    quoted, open_now = match.content.listing, match.time.open_now
+    reader = None
+    if url:
+        reader = reader_url(url, " ".join(match.query.words))
+    quoted = match.content.listing
+    open_now = match.time.open_now
     return _feature(match.place, server, match.url, match.snippet, quoted, open_now, reader)
 
 

@@ -105,7 +105,7 @@ def _regroup(seeds: Profiles) -> None:
         places = group(profiles.values(), rulings, shipped_comparison())
         with transaction.atomic():
             if assign_ids(places):
-                places_changed(Point(one.lat, one.lon) for one in profiles.values())
+                places_changed(Point(profile.lat, profile.lon) for profile in profiles.values())
 
 
 def _with_their_places(seeds: Profiles) -> tuple[Profiles, Rulings]:

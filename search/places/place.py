@@ -135,8 +135,10 @@ class Place:
             return self.listings[0]
         if self._new_premises:
             return self._new_premises
-        untrusted = [listing for listing in self.listings if not self.trust_level(listing)]
-        with_street = [listing for listing in self._describing_order + untrusted if listing.street]
+        with_street = [listing for listing in self._describing_order if listing.street]
+        for listing in self.listings:
+            if listing.street and not self.trust_level(listing):
+                with_street.append(listing)
         if not with_street:
             return self._describing_order[0]
         first = with_street[0]

@@ -11,7 +11,7 @@ def site(serve_site):
 
 
 @pytest.mark.parametrize("route", ROUTES)
-def test_nothing_is_fetched_for_a_stranger(client, site, route):
+def test_nothing_is_fetched_without_a_token(client, site, route):
     assert client.get(route, {"url": site.url}).status_code == 401
     assert site.requests == []
 

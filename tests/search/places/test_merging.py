@@ -12,13 +12,13 @@ from tests.support.searching import answer_to, names_for
 pytestmark = pytest.mark.django_db
 
 
-def at_the_door(name, source=SourceName.WEB, metres=0, **fields):
+def at_the_address(name, source=SourceName.WEB, metres=0, **fields):
     door = {"street": "Tikkakuja", "housenumber": "7", "passages": "Pizza here."}
     return add_place(name, north_of(JOENSUU, metres), source, **door | fields)
 
 
 def in_a_guide(name, **fields):
-    return at_the_door(
+    return at_the_address(
         name, url="https://guide.example/", authority=Authority.THIRD_PARTY, **fields
     )
 
@@ -42,7 +42,7 @@ def in_a_guide(name, **fields):
     ],
 )
 def test_one_place(first, second):
-    assert at_the_door(**first).place_id == at_the_door(**second).place_id
+    assert at_the_address(**first).place_id == at_the_address(**second).place_id
     assert len(names_for("pizza")) == 1
 
 
@@ -65,7 +65,7 @@ def test_one_place(first, second):
     ],
 )
 def test_two_places(first, second):
-    assert at_the_door(**first).place_id != at_the_door(**second).place_id
+    assert at_the_address(**first).place_id != at_the_address(**second).place_id
     assert len(names_for("pizza")) == 2
 
 
@@ -80,10 +80,10 @@ def test_each_source_beats_those_less_trusted_and_the_id_stays():
         (SourceName.WEB, "+3"),
         (SourceName.DIRECTORY, "+4"),
     ]:
-        at_the_door("Forno", source, phone=phone, url="https://forno.example/")
+        at_the_address("Forno", source, phone=phone, url="https://forno.example/")
         [result] = answer_to("pizza").results
         assert (result.place.id, result.place.phone) == (place_id, phone)
-    at_the_door("Forno", "overture", phone="+5", categories="amenity=restaurant")
+    at_the_address("Forno", "overture", phone="+5", categories="amenity=restaurant")
 
     place = place_by_id(place_id)
     assert (place.phone, place.opening_hours) == ("+4", "24/7")
@@ -91,28 +91,28 @@ def test_each_source_beats_those_less_trusted_and_the_id_stays():
 
 
 def test_the_best_pin_is_kept_whoever_gives_it():
-    at_the_door("Forno", precision="town", metres=4000)
-    place = place_by_id(at_the_door("Forno", "osm").place_id)
+    at_the_address("Forno", precision="town", metres=4000)
+    place = place_by_id(at_the_address("Forno", "osm").place_id)
     assert (place.point, place.precision) == (JOENSUU, "house")
 
 
 def test_an_old_id_leads_to_the_place_that_it_joined():
-    first, second = at_the_door("Forno"), at_the_door("Bella")
+    first, second = at_the_address("Forno"), at_the_address("Bella")
     old_id = second.place_id
 
-    at_the_door("Forno", key=second.key)
+    at_the_address("Forno", key=second.key)
 
     assert place_by_id(old_id).id == first.place_id
 
 
 @pytest.mark.parametrize("place_id", ["", "nothing", "\x00", "ä" * 500])
 def test_an_unknown_id_leads_nowhere(place_id):
-    at_the_door("Forno")
+    at_the_address("Forno")
     assert place_by_id(place_id) is None
 
 
 def test_a_hidden_place_stays_hidden_when_another_page_names_it():
-    listing = at_the_door("Forno")
+    listing = at_the_address("Forno")
     assert names_for("pizza") == ["Forno"]
     HiddenPlace.objects.create(place_id=listing.place_id)
     in_a_guide("Pizzeria Forno")
@@ -120,10 +120,10 @@ def test_a_hidden_place_stays_hidden_when_another_page_names_it():
 
 
 def test_a_hidden_site_takes_its_subdomains_but_not_what_others_say():
-    at_the_door("Forno", url="https://spam.guide.example/1", phone="+1")
-    at_the_door("Bella", url="https://guide.example/2")
-    at_the_door("Forno", "osm")
-    at_the_door("Napoli", url="https://otherguide.example/")
+    at_the_address("Forno", url="https://spam.guide.example/1", phone="+1")
+    at_the_address("Bella", url="https://guide.example/2")
+    at_the_address("Forno", "osm")
+    at_the_address("Napoli", url="https://otherguide.example/")
 
     HiddenSite.objects.create(site="guide.example")
 
@@ -133,8 +133,8 @@ def test_a_hidden_site_takes_its_subdomains_but_not_what_others_say():
 
 
 def test_a_missed_place_sinks_and_then_goes():
-    missed = Listing.objects.filter(pk=at_the_door("Forno").pk)
-    at_the_door("Bella", metres=900, housenumber="90")
+    missed = Listing.objects.filter(pk=at_the_address("Forno").pk)
+    at_the_address("Bella", metres=900, housenumber="90")
     for days, expected in [(0, ["Bella", "Forno"]), (8, ["Bella"])]:
         missed.update(missing_since=timezone.now() - timedelta(days))
         places_changed()

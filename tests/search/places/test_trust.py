@@ -45,7 +45,7 @@ def years_ago(count):
 
 
 @pytest.mark.parametrize("fraud_first", [False, True])
-def test_a_stranger_overrules_nothing(fraud_first):
+def test_an_untrusted_page_overrules_nothing(fraud_first):
     steps = [lambda: mapped(phone=TRUE, url=OWN, opening_hours="Mo 10:00-12:00"), fraud]
     for step in reversed(steps) if fraud_first else steps:
         step()
@@ -54,7 +54,7 @@ def test_a_stranger_overrules_nothing(fraud_first):
 
 
 @pytest.mark.parametrize("know", [mapped, lambda: page(OWN)])
-def test_a_stranger_fills_no_gap_that_could_lead_to_it(know, client):
+def test_an_untrusted_page_fills_no_gap_that_could_lead_to_it(know, client):
     known = know()
     fraud()
 
@@ -77,7 +77,7 @@ def test_a_stranger_fills_no_gap_that_could_lead_to_it(know, client):
     "contact",
     ["+358 (0)40-999 99 99", "0 4 0 9 9 9", "040 – 999 / 99", "1-999-FLOWERS", "a@999.example"],
 )
-def test_no_spelling_of_a_strangers_number_reaches_a_snippet(contact):
+def test_no_spelling_of_an_untrusted_pages_number_reaches_a_snippet(contact):
     mapped()
     fraud(f"Truffle pizza 12,50 €: {contact} today")
     assert shown()["snippet"] == "Truffle pizza 12,50 €: … today"
@@ -210,7 +210,7 @@ def test_a_place_moves_with_its_own_page_and_keeps_its_id(read_page, tmp_path, i
         assert (round(place.point.distance_to(JOENSUU)), place.confirmed) == (900, is_mapped)
 
 
-def test_a_stranger_moves_no_known_place(read_page, tmp_path):
+def test_an_untrusted_page_moves_no_known_place(read_page, tmp_path):
     load_addresses(tmp_path)
     mapped(url=OWN)
     read_page(FRAUD, shop_page("Forno", MOVED, AT_900_M).body)
