@@ -117,7 +117,8 @@ class Importer:
             self._progress("Storing and merging", 0, None)
 
     def _reject(self, row: Rejection) -> None:
-        self._result.faults[row.reason if row.reason in SYSTEMATIC_FAULTS else ""] += 1
+        fault = row.reason if row.reason in SYSTEMATIC_FAULTS else ""
+        self._result.faults[fault] += 1
         if len(self._result.rejections) < MAX_LISTED_REJECTIONS:
             self._result.rejections.append(row)
 
@@ -167,4 +168,6 @@ def _identity(record: HouseRecord | PostcodeRecord | TownRecord | PointOfInteres
         return f"{record.street} {record.number}"
     if isinstance(record, PointOfInterest):
         return record.id
-    return record.code if isinstance(record, PostcodeRecord) else record.name
+    if isinstance(record, PostcodeRecord):
+        return record.code
+    return record.name

@@ -76,7 +76,8 @@ class Crossings:
             if near:
                 close = list(self._within(keys, Box.around(near, NEAR_USER_M)))
             for point, one, two in close or self._within(keys, WORLD):
-                if town := self._pinner.town_for(one, address, near):
+                town = self._pinner.town_for(one, address, near)
+                if town:
                     yield _pin(point, one, two, address_in(town))
             return
         for vicinity in self._pinner.vicinities(address, near):

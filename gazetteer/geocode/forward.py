@@ -164,9 +164,14 @@ class Geocoder:
             if not rest or country_code(rest) == country:
                 yield Match(0, REGION_SCORE, self.locator.of_region(country, region), None)
         code = country_code(text)
-        if code and (location := self.locator.of_country(code)):
-            may_be_a_word = len(text) <= 3 and not text.isupper()  # "Are" is a town.
-            yield Match(0, 0 if may_be_a_word else COUNTRY_SCORE, location, None)
+        if not code:
+            return
+        location = self.locator.of_country(code)
+        if location:
+            score = COUNTRY_SCORE
+            if len(text) <= 3 and not text.isupper():  # "Are" is a town, not a country code.
+                score = 0
+            yield Match(0, score, location, None)
 
     def _matches(self, query: AddressQuery, near: Point | None) -> Iterator[Match]:
         address = query.address
@@ -234,7 +239,9 @@ class Geocoder:
 
 
 def _population_score(location: Location) -> float:
-    return log10((location.town.population if location.town else 0) + 100)
+    if not location.town:
+        return log10(100)
+    return log10(location.town.population + 100)
 
 
 def _unused_words(query: AddressQuery, vicinity: Vicinity, location: Location) -> int:

@@ -65,7 +65,8 @@ def _endings(words: Words) -> Iterator[tuple[Words, str]]:
 def _without_country(words: Words) -> Iterator[tuple[Words, Address]]:
     yield words, Address()
     for rest, name in _endings(words):
-        if code := country_code(name):
+        code = country_code(name)
+        if code:
             yield rest, Address(country_code=code)
 
 

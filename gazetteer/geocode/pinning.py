@@ -67,8 +67,10 @@ class Pinner:
             return self._pin_without_town(address, near)
         vicinities = self.vicinities(address, near)
         for vicinity in vicinities:
-            is_rival = vicinity.likelihood >= vicinities[0].likelihood - MAX_LIKELIHOOD_GAP
-            if is_rival and (pin := self.pin_on_street(address, vicinity)):
+            if vicinity.likelihood < vicinities[0].likelihood - MAX_LIKELIHOOD_GAP:
+                break
+            pin = self.pin_on_street(address, vicinity)
+            if pin:
                 return pin
         for vicinity in vicinities:
             if vicinity.is_certain:

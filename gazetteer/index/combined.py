@@ -147,7 +147,10 @@ class CombinedIndex:
 
     def town_of(self, place: Settlement) -> Town:
         """Returns the town that a place is, or lies in."""
-        if place.name_only and (around := self.place_at(place.town.point)):
+        if not place.name_only:
+            return place.whole
+        around = self.place_at(place.town.point)
+        if around:
             metres = around.town.point.distance_to(place.town.point)
             if around.part_of or metres <= radius_m(around.town.population):
                 return around.whole

@@ -111,7 +111,9 @@ class KeyIndex:
 
     def __getitem__(self, key: str) -> Sequence[int]:
         found = self.trie.get(key)
-        return () if found is None else self._rows[self._starts[found] : self._starts[found + 1]]
+        if found is None:
+            return ()
+        return self._rows[self._starts[found] : self._starts[found + 1]]
 
     def completions(self, prefix: str) -> Iterator[str]:
         keys: Iterator[str] = self.trie.iterkeys(prefix)

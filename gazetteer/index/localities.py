@@ -65,7 +65,9 @@ class Localities:
     def add(self, record: PostcodeRecord | TownRecord) -> None:
         if isinstance(record, TownRecord):
             self._towns.append(record)
-        elif town := self._town_far_from(record):
+            return
+        town = self._town_far_from(record)
+        if town:
             self._postcodes.append(
                 (record._replace(lat=town.point.lat, lon=town.point.lon), PositionSource.TOWN)
             )

@@ -51,9 +51,13 @@ def leaf_columns(metadata: Any, columns: Collection[str], unused: Collection[str
 
 
 def _position(wkb: Any) -> tuple[float, float] | None:
-    if isinstance(wkb, bytes) and len(wkb) == 21 and (layout := _WKB_POINTS.get(wkb[:5])):
-        return struct.unpack_from(layout, wkb, 5)
-    return None
+    """Returns east and north from a point in well-known binary, or None for any other value."""
+    if not isinstance(wkb, bytes) or len(wkb) != 21:
+        return None
+    layout = _WKB_POINTS.get(wkb[:5])
+    if not layout:
+        return None
+    return struct.unpack_from(layout, wkb, 5)
 
 
 @contextmanager

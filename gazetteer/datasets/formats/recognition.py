@@ -174,7 +174,9 @@ class SourceFile:
         form = overture.recognised_format(table.columns)
         if form is None or "geometry" not in table.columns:
             raise UnreadableError(_OTHER_PARQUET)
-        columns = overture.PLACE_COLUMNS if form == overture.PLACES else overture.ADDRESS_COLUMNS
+        columns = overture.ADDRESS_COLUMNS
+        if form == overture.PLACES:
+            columns = overture.PLACE_COLUMNS
         release = table.note(overture.RELEASE_NOTE)
         features = table.features(columns, overture.UNUSED_FIELDS)
         return replace(overture.read_overture(form, features, release), total=table.rows)
@@ -217,7 +219,10 @@ class _LimitedStream(io.RawIOBase):
 def _from_member(records: Iterator[Record], name: str) -> Iterator[Record]:
     """Adds the file's name to each rejection, since an archive's files all have line numbers."""
     for record in records:
-        yield record._replace(member=name) if isinstance(record, Rejection) else record
+        if isinstance(record, Rejection):
+            yield record._replace(member=name)
+        else:
+            yield record
 
 
 def _too_large_error() -> GazetteerError:

@@ -86,7 +86,10 @@ def town_line(code: str | None) -> str:
 
 def with_leading_zeros(postcode: str, code: str | None) -> str:
     """Restores the zeros that a spreadsheet dropped when it took the postcode for a number."""
-    if postcode.isdigit() and (shape := _postal_rules(code).get("zip")):
+    if not postcode.isdigit():
+        return postcode
+    shape = _postal_rules(code).get("zip")
+    if shape:
         for zeros in range(MAX_LOST_ZEROS + 1):
             padded = "0" * zeros + postcode
             if re.fullmatch(shape, padded):
