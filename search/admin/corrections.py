@@ -1,4 +1,4 @@
-"""One place with all that is said of it, where the operator parts, joins and cancels."""
+"""The admin's page for one place, where the operator splits or joins it and cancels values."""
 
 from typing import Any
 from urllib.parse import urlsplit
@@ -19,7 +19,8 @@ from search.places.place import Place
 from search.places.trust import TrustLevel
 from search.sources.registry import credit_for
 
-RULE, CANCEL = "search.add_ruling", "search.add_cancelledvalue"
+RULING_PERMISSION = "search.add_ruling"
+CANCEL_PERMISSION = "search.add_cancelledvalue"
 FIELD_LABELS = {
     "phone": _("phone"),
     "url": _("website"),
@@ -40,29 +41,26 @@ TRUST_LABELS = {
 def correct_place(request: HttpRequest, place_id: str) -> HttpResponse:
     if not request.user.has_perm("directory.view_foundplace"):
         raise PermissionDenied
-    if (place := _place(place_id)) is None:
+    place = _find_place(place_id)
+    if place is None:
         raise Http404
     if request.method == "POST":
-        _act(request, place)
+        _apply_correction(request, place)
         return redirect(request.path)
+    values = []
+    for field, value in corrections.shown_values(place).items():
+        values.append((field, FIELD_LABELS.get(field, field), value))
+    listings = []
+    for listing in place.listings:
+        trust = TRUST_LABELS[place.trust_level(listing)]
+        listings.append((listing, credit_for(listing), format_address(listing.address), trust))
     context = admin.site.each_context(request) | {
         "title": place.name,
         "place": place,
-        "values": [
-            (field, FIELD_LABELS.get(field, field), value)
-            for field, value in corrections.shown_values(place).items()
-        ],
-        "listings": [
-            (
-                one,
-                credit_for(one),
-                format_address(one.address),
-                TRUST_LABELS[place.trust_level(one)],
-            )
-            for one in place.listings
-        ],
-        "may_rule": request.user.has_perm(RULE),
-        "may_cancel": request.user.has_perm(CANCEL),
+        "values": values,
+        "listings": listings,
+        "may_rule": request.user.has_perm(RULING_PERMISSION),
+        "may_cancel": request.user.has_perm(CANCEL_PERMISSION),
     }
     return TemplateResponse(request, "admin/directory/foundplace/correct.html", context)
 
@@ -76,45 +74,53 @@ def join(request: HttpRequest, places: list[Place]) -> None:
         messages.error(request, message % {"count": corrections.MAX_RULED_LISTINGS})
 
 
-def part(request: HttpRequest, places: list[Place], keys: set[str]) -> None:
+def split(request: HttpRequest, places: list[Place], keys: set[str]) -> None:
     if sum(corrections.part_place(place, keys) for place in places):
         messages.success(request, _("They are now apart."))
     else:
         messages.error(request, _("Choose an entry of a place that has several."))
 
 
-def _act(request: HttpRequest, place: Place) -> None:
-    given = request.POST
-    if not request.user.has_perm(CANCEL if "cancel" in given else RULE):
+def _apply_correction(request: HttpRequest, place: Place) -> None:
+    data = request.POST
+    permission = CANCEL_PERMISSION if "cancel" in data else RULING_PERMISSION
+    if not request.user.has_perm(permission):
         raise PermissionDenied
-    if "cancel" in given:
-        field, value = given["cancel"], given.get("value", "")
-        # The value comes along, so that a form that is sent twice does not cancel the next one.
+    if "cancel" in data:
+        field, value = data["cancel"], data.get("value", "")
+        # The form includes the value, so that sending it twice does not cancel the next value too.
         if corrections.shown_values(place).get(field) == value:
             corrections.cancel_value(place, field, value)
             messages.success(request, _("That value is no longer shown."))
-    elif "other" in given:
-        other = _place(_id_in(given["other"]))
-        join(request, [place, other] if other and other.id != place.id else [place])
+    elif "other" in data:
+        other = _find_place(_parse_place_id(data["other"]))
+        places = [place]
+        if other and other.id != place.id:
+            places.append(other)
+        join(request, places)
     else:
-        part(request, [place], set(given.getlist("leaving")))
+        split(request, [place], set(data.getlist("leaving")))
 
 
-def _place(place_id: str) -> Place | None:
-    found = places_with(listings_under(place_id)) if place_id.isalnum() else []
-    return next((place for place in found if not place.is_post), None)
+def _find_place(place_id: str) -> Place | None:
+    if not place_id.isalnum():
+        return None
+    for place in places_with(listings_under(place_id)):
+        if not place.is_post:
+            return place
+    return None
 
 
-def _id_in(text: str) -> str:
-    """An id, or the address of a place's page."""
+def _parse_place_id(text: str) -> str:
+    """Return the place id in a text that is either an id or the URL of a place's page."""
     try:
         return urlsplit(text.strip()).path.rstrip("/").rpartition("/")[2]
     except ValueError:
         return ""
 
 
-class _Correction:
-    """Made on a place's screen. Deleting one takes it back."""
+class _CorrectionAdminMixin:
+    """A mixin for lists of corrections, which are made elsewhere and undone by deleting."""
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -124,7 +130,7 @@ class _Correction:
 
 
 @admin.register(Ruling)
-class RulingAdmin(_Correction, admin.ModelAdmin[Ruling]):
+class RulingAdmin(_CorrectionAdminMixin, admin.ModelAdmin[Ruling]):
     list_display = fields = ("names", "same", "made_at")
     search_fields = ["names", "=first", "=second"]
     ordering = ["-made_at"]
@@ -137,7 +143,7 @@ class RulingAdmin(_Correction, admin.ModelAdmin[Ruling]):
 
 
 @admin.register(CancelledValue)
-class CancelledValueAdmin(_Correction, admin.ModelAdmin[CancelledValue]):
+class CancelledValueAdmin(_CorrectionAdminMixin, admin.ModelAdmin[CancelledValue]):
     list_display = fields = ("name", "field", "value", "cancelled_at")
     search_fields = ["name", "value", "=place_id"]
     ordering = ["-cancelled_at"]

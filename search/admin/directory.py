@@ -1,4 +1,4 @@
-"""The operator's services."""
+"""The admin's pages for the services of the directory."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -14,15 +14,15 @@ from django.utils.translation import gettext_lazy as _
 from gazetteer.lookup import Precision
 from gazetteer.names.formatting import format_address
 from search.admin.directory_import import confirm_import, import_file, undo_import
-from search.admin.places import ActsOnPlaces
+from search.admin.places import PlacePermissionsMixin
 from search.directory.exporting import export_services
 from search.directory.forms import ADDRESS_FIELDS, ServiceForm
-from search.directory.hiding import hide_place, hidings_of
+from search.directory.hiding import hide_place, hiding_rows
 from search.directory.importing import last_import
 from search.directory.matching import exact_key
 from search.directory.models import Report, Service
 from search.directory.normalising import osm_hours
-from search.directory.reports import ANSWERED_BY, answered_by, reports_about
+from search.directory.reports import FIELDS_BY_REASON, reports_about, resolved_by_change
 from search.people.drafts import take_draft
 
 
@@ -30,12 +30,14 @@ class NewServiceForm(ServiceForm):
     """Refuses a service that is there already, as when the form is sent twice."""
 
     def clean(self) -> dict[str, Any]:
-        given = super().clean()
-        for other in [] if self.errors else Service.objects.filter(name__iexact=given["name"]):
-            if exact_key(other) == exact_key(Service(**given)):
+        data = super().clean()
+        if self.errors:
+            return data
+        for other in Service.objects.filter(name__iexact=data["name"]):
+            if exact_key(other) == exact_key(Service(**data)):
                 message = _("This service is in the directory already")
                 raise ValidationError(format_html('<a href="../{}/">{}</a>.', other.id, message))
-        return given
+        return data
 
 
 class HiddenFilter(admin.SimpleListFilter):
@@ -45,11 +47,13 @@ class HiddenFilter(admin.SimpleListFilter):
         return [("shown", _("Shown")), ("hidden", _("Hidden"))]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        return queryset.filter(is_hidden=self.value() == "hidden") if self.value() else queryset
+        if not self.value():
+            return queryset
+        return queryset.filter(is_hidden=self.value() == "hidden")
 
 
 @admin.register(Service)
-class ServiceAdmin(ActsOnPlaces, admin.ModelAdmin[Service]):
+class ServiceAdmin(PlacePermissionsMixin, admin.ModelAdmin[Service]):
     form = ServiceForm
     fieldsets = [
         (None, {"fields": ["name", "kinds", "description"]}),
@@ -57,25 +61,30 @@ class ServiceAdmin(ActsOnPlaces, admin.ModelAdmin[Service]):
         (_("Details"), {"fields": ["phone", "opening_hours", "url", "image"]}),
     ]
     readonly_fields = ["precision"]
-    list_display = ["name", "state", "whereabouts", "kinds", "precision", "updated"]
+    list_display = ["name", "state", "address_text", "kinds", "precision", "updated"]
     list_filter = [HiddenFilter, "precision"]
     search_fields = ["name", "kinds", "street", "housenumber", "postcode", "city", "=id"]
     actions = ["hide", "show", "export"]
 
     def get_urls(self) -> list[URLPattern]:
         routes = {
-            "import": ("import/", self._for_importers(import_file)),
-            "confirm": ("import/<int:proposal_id>/", self._for_importers(confirm_import)),
-            "undo": ("import/<int:import_id>/undo/", self._for_importers(undo_import)),
+            "import": ("import/", self._require_import_permission(import_file)),
+            "confirm": (
+                "import/<int:proposal_id>/",
+                self._require_import_permission(confirm_import),
+            ),
+            "undo": ("import/<int:import_id>/undo/", self._require_import_permission(undo_import)),
             "export": ("export/", self.export_all),
         }
-        ours = [
-            path(route, self.admin_site.admin_view(view), name=f"directory_service_{name}")
-            for name, (route, view) in routes.items()
-        ]
-        return [*ours, *super().get_urls()]
+        urls = []
+        for name, (route, view) in routes.items():
+            admin_view = self.admin_site.admin_view(view)
+            urls.append(path(route, admin_view, name=f"directory_service_{name}"))
+        return [*urls, *super().get_urls()]
 
-    def _for_importers(self, view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    def _require_import_permission(
+        self, view: Callable[..., HttpResponse]
+    ) -> Callable[..., HttpResponse]:
         def guarded(request: HttpRequest, **ids: int) -> HttpResponse:
             if not self.has_promote_permission(request):
                 raise PermissionDenied
@@ -87,7 +96,7 @@ class ServiceAdmin(ActsOnPlaces, admin.ModelAdmin[Service]):
         return request.user.has_perm("search.delete_hiddenplace")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Service]:
-        is_hidden = Exists(hidings_of(OuterRef(OuterRef("id"))))
+        is_hidden = Exists(hiding_rows(OuterRef(OuterRef("id"))))
         return super().get_queryset(request).annotate(is_hidden=is_hidden)
 
     def get_form(self, request: HttpRequest, obj: Any = None, *args: Any, **options: Any) -> Any:
@@ -105,7 +114,7 @@ class ServiceAdmin(ActsOnPlaces, admin.ModelAdmin[Service]):
         context |= {"is_draft": bool(draft), "is_hidden": service and service.is_hidden}
         if service and request.user.has_perm("directory.view_report"):
             reports = reports_about(service.id)
-            context["reports"] = [(report, report.reason in ANSWERED_BY) for report in reports]
+            context["reports"] = [(report, report.reason in FIELDS_BY_REASON) for report in reports]
         return super().render_change_form(request, context, *args, **options)
 
     def view_on_site(self, service: Any) -> str:
@@ -115,17 +124,23 @@ class ServiceAdmin(ActsOnPlaces, admin.ModelAdmin[Service]):
         super().save_model(request, obj, form, change)
         for warning in _warnings_about(obj):
             self.message_user(request, warning, messages.WARNING)
-        # Not `changed_data`: browsers rewrite the line breaks of a text that no one touched.
-        before = {name: str(value).split() for name, value in form.initial.items()}
-        changed = [name for name in before if str(getattr(obj, name)).split() != before[name]]
-        answered = answered_by(reports_about(obj.id), changed if change else ())
-        held_back = request.POST.getlist("still_waiting")
-        ids = [report.pk for report in answered if str(report.pk) not in held_back]
-        if count := answered.filter(pk__in=ids).update(status=Report.Status.CORRECTED):
-            self.message_user(request, _("Reports closed: %(count)d.") % {"count": count})
-        if count := reports_about(obj.id).count():
-            message = _("Reports of this place that still wait: %(count)d.") % {"count": count}
+        if change:
+            self._close_resolved_reports(request, obj, _changed_fields(obj, form.initial))
+        open_count = reports_about(obj.id).count()
+        if open_count:
+            message = _("Reports of this place that still wait: %(count)d.") % {"count": open_count}
             self.message_user(request, message, messages.WARNING)
+
+    def _close_resolved_reports(
+        self, request: HttpRequest, service: Service, changed: list[str]
+    ) -> None:
+        """Close the reports that the edit resolves, except those that the operator keeps open."""
+        resolved = resolved_by_change(reports_about(service.id), changed)
+        kept_open = request.POST.getlist("still_waiting")
+        ids = [report.pk for report in resolved if str(report.pk) not in kept_open]
+        count = resolved.filter(pk__in=ids).update(status=Report.Status.CORRECTED)
+        if count:
+            self.message_user(request, _("Reports closed: %(count)d.") % {"count": count})
 
     def export_all(self, request: HttpRequest) -> HttpResponse:
         if not self.has_view_permission(request):
@@ -146,22 +161,32 @@ class ServiceAdmin(ActsOnPlaces, admin.ModelAdmin[Service]):
 
     @admin.action(description=_("Show again"), permissions=["show"])
     def show(self, request: HttpRequest, chosen: QuerySet[Service]) -> None:
-        count = sum(hidings_of(service.id).delete()[0] for service in chosen)
+        count = sum(hiding_rows(service.id).delete()[0] for service in chosen)
         self.message_user(
             request, _("Shown again: %(count)d.") % {"count": count}, messages.SUCCESS
         )
 
     @admin.display(description=_("status"), ordering="is_hidden")
     def state(self, service: Any) -> str:
-        return (
-            format_html("<strong>{}</strong>", _("Hidden"))
-            if service.is_hidden
-            else str(_("Shown"))
-        )
+        if service.is_hidden:
+            return format_html("<strong>{}</strong>", _("Hidden"))
+        return str(_("Shown"))
 
     @admin.display(description=_("address"), ordering="city")
-    def whereabouts(self, service: Service) -> str:
+    def address_text(self, service: Service) -> str:
         return format_address(service.address)
+
+
+def _changed_fields(service: Service, initial: dict[str, Any]) -> list[str]:
+    """Return the fields that differ from their initial values by more than white space.
+
+    The form's `changed_data` will not do, because browsers rewrite line breaks in unedited text.
+    """
+    changed = []
+    for name, old_value in initial.items():
+        if str(getattr(service, name)).split() != str(old_value).split():
+            changed.append(name)
+    return changed
 
 
 def _warnings_about(service: Service) -> Iterator[str]:
@@ -169,7 +194,7 @@ def _warnings_about(service: Service) -> Iterator[str]:
         yield str(_("The house is not in the map data. For an exact pin, give its coordinates."))
     if service.opening_hours and not osm_hours(service.opening_hours):
         yield str(_("The hours were not understood. They are shown as text."))
-    if hidings_of(service.id).exists():
+    if hiding_rows(service.id).exists():
         yield str(
             _("This service is hidden. To show it again, choose that in the list of services.")
         )

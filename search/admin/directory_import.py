@@ -1,4 +1,4 @@
-"""Importing a spreadsheet in the admin: choose it, see what it would do, confirm, and undo."""
+"""The admin's pages for importing a spreadsheet: upload, preview, confirm and undo."""
 
 from typing import Any
 
@@ -9,15 +9,16 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from search.directory.changes import Change, summary_of
-from search.directory.importing import carry_out, last_import, propose, reversal_of, undo
+from search.directory.importing import apply_import, last_import, plan_undo, propose, undo
 from search.directory.models import Import, Service
 from search.directory.planning import plan_import
 from search.directory.sheets import DirectoryFileError
 
-SERVICES = "admin:directory_service_changelist"
-MOST_SHOWN = 500
-_ORDER = ("changed", "removed", "unchanged", "added")
-"""What overwrites is shown first, and the plain additions last."""
+SERVICE_LIST_ROUTE = "admin:directory_service_changelist"
+MAX_ROWS_SHOWN = 500
+MAX_SKIPPED_NAMES = 20
+_OUTCOME_ORDER = ("changed", "removed", "unchanged", "added")
+"""Changes that overwrite data are shown first, and additions last."""
 
 
 class ImportForm(forms.Form):
@@ -34,58 +35,67 @@ def import_file(request: HttpRequest) -> HttpResponse:
             return _preview(request, form.cleaned_data["file"])
         except DirectoryFileError as error:
             problems = error.problems
-    return _page(request, "import", _("Import a spreadsheet"), form=form, problems=problems)
+    return _render(request, "import", _("Import a spreadsheet"), form=form, problems=problems)
 
 
 def _preview(request: HttpRequest, upload: Any) -> HttpResponse:
     plan = plan_import(upload.file)
-    has_effect = any(change.differences for change in plan.changes)
-    return _page(
+    proposal = None
+    if any(change.differences for change in plan.changes):
+        proposal = propose(plan, upload.name)
+    return _render(
         request,
         "preview",
         _("What importing %(file)s would do") % {"file": upload.name},
         plan=plan,
-        problems=sorted(plan.problems.items())[:MOST_SHOWN],
-        proposal=propose(plan, upload.name) if has_effect else None,
-        **_listed(plan.changes),
+        problems=sorted(plan.problems.items())[:MAX_ROWS_SHOWN],
+        proposal=proposal,
+        **_changes_context(plan.changes),
     )
 
 
 def confirm_import(request: HttpRequest, proposal_id: int) -> HttpResponse:
     if request.method != "POST":
         return redirect("admin:directory_service_import")
-    if (proposal := Import.objects.filter(pk=proposal_id).first()) is None:
+    proposal = Import.objects.filter(pk=proposal_id).first()
+    if proposal is None:
         messages.warning(request, _("The directory has changed since. Choose the file again."))
         return redirect("admin:directory_service_import")
-    passed_over = carry_out(proposal)
+    skipped = apply_import(proposal)
     messages.success(request, proposal.summary)
-    if passed_over:
+    if skipped:
         message = _("These were edited meanwhile, and were left out: %(names)s.")
-        messages.warning(request, message % {"names": ", ".join(c.name for c in passed_over[:20])})
-    return redirect(SERVICES)
+        names = ", ".join(change.name for change in skipped[:MAX_SKIPPED_NAMES])
+        messages.warning(request, message % {"names": names})
+    return redirect(SERVICE_LIST_ROUTE)
 
 
 def undo_import(request: HttpRequest, import_id: int) -> HttpResponse:
-    done = last_import()
-    if done is None or done.pk != import_id:
+    last = last_import()
+    if last is None or last.pk != import_id:
         messages.info(request, _("That import has been undone already, or is no longer the last."))
     elif request.method == "POST":
-        messages.success(request, summary_of(undo(done), "removed"))
+        messages.success(request, summary_of(undo(last), "removed"))
     else:
-        changes = reversal_of(done)
-        title = _("Undo the import of %(file)s?") % {"file": done.file_name}
-        return _page(
-            request, "undo", title, summary=summary_of(changes, "removed"), **_listed(changes)
+        changes = plan_undo(last)
+        title = _("Undo the import of %(file)s?") % {"file": last.file_name}
+        return _render(
+            request,
+            "undo",
+            title,
+            summary=summary_of(changes, "removed"),
+            **_changes_context(changes),
         )
-    return redirect(SERVICES)
+    return redirect(SERVICE_LIST_ROUTE)
 
 
-def _listed(changes: list[Change]) -> dict[str, Any]:
-    telling = [change for change in changes if change.differences or change.notes]
-    telling.sort(key=lambda change: (_ORDER.index(change.outcome), not change.notes))
-    return {"changes": telling[:MOST_SHOWN], "more": len(telling[MOST_SHOWN:])}
+def _changes_context(changes: list[Change]) -> dict[str, Any]:
+    """Return the template's context for the changes that have a difference or a note."""
+    notable = [change for change in changes if change.differences or change.notes]
+    notable.sort(key=lambda change: (_OUTCOME_ORDER.index(change.outcome), not change.notes))
+    return {"changes": notable[:MAX_ROWS_SHOWN], "more": len(notable[MAX_ROWS_SHOWN:])}
 
 
-def _page(request: HttpRequest, name: str, title: object, **context: Any) -> HttpResponse:
+def _render(request: HttpRequest, name: str, title: object, **context: Any) -> HttpResponse:
     context |= admin.site.each_context(request) | {"title": title, "opts": Service._meta}
     return render(request, f"admin/directory/service/{name}.html", context)

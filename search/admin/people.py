@@ -1,4 +1,4 @@
-"""Users and public posts in the admin. It shows no one the words of a post that is not public."""
+"""The admin's pages for users and public posts. They never show the text of other posts."""
 
 from typing import Any
 
@@ -33,14 +33,14 @@ class AccountAdmin(UserAdmin[User]):
     list_display = ["username", "date_joined", "is_active", "is_staff"]
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        """Django would name each thing that goes with the user. Here they are only counted."""
+        """Count what is deleted with the users. Django would list each item by name."""
         _named, counts, _permissions, protected = super().get_deleted_objects(objs, request)
         return [str(user) for user in objs], counts, set(), protected
 
 
 @admin.register(Post)
 class PostAdmin(admin.ModelAdmin[Post]):
-    """For taking down what should not be public."""
+    """Lists public posts, so that the operator can take one down."""
 
     list_display = ["picture", "title", "owner", "place", "created_at"]
     list_display_links = ["picture", "title"]

@@ -1,4 +1,4 @@
-"""The places that Mopsi has found, and those that the operator has hidden."""
+"""The admin's lists of found places, hidden places and hidden sites."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ from extractors.html.urls import web_url
 from gazetteer.current import current_gazetteer
 from gazetteer.names.formatting import format_address
 from search.admin import corrections
-from search.directory.hiding import hide_place, hide_sites, places_with, site_named
+from search.directory.hiding import hide_place, hide_sites, parse_site, places_with
 from search.directory.models import FoundPlace
 from search.directory.services import promote
 from search.models import Audience, HiddenPlace, HiddenSite, Listing, SourceName
@@ -24,12 +24,12 @@ from search.people.models import Post
 from search.sources.registry import credit_for
 from search.sources.web.listings import WEB
 
-MOST_AT_ONCE = 1000
-"""One click selects every row of a country's map."""
+MAX_SELECTED_ROWS = 1000
+"""Without a limit, one click could select every row of a country's map."""
 
 
 def post_label(post: Post) -> str:
-    """With its words only if they are public."""
+    """Return a label for a post, which includes its title only if the post is public."""
     label = str(_("Post by %(name)s") % {"name": post.owner})
     if post.audience == Audience.PUBLIC:
         return f"{label}: {post.title}"
@@ -37,8 +37,8 @@ def post_label(post: Post) -> str:
     return f"{label} ({audience})"
 
 
-class ActsOnPlaces:
-    """Who may use the actions that make services and hide places."""
+class PlacePermissionsMixin:
+    """A mixin with the permissions for the actions that make services and hide places."""
 
     def has_promote_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perms(["directory.add_service", "directory.change_service"])
@@ -54,20 +54,24 @@ class SourceFilter(admin.SimpleListFilter):
     title, parameter_name = _("source"), "source"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
-        datasets = (dataset.id for dataset in current_gazetteer().datasets)
-        firsts = (Listing.objects.filter(dataset=one).first() for one in datasets)
-        credits = {listing.source: credit_for(listing) for listing in firsts if listing}
+        credits = {}
+        for dataset in current_gazetteer().datasets:
+            listing = Listing.objects.filter(dataset=dataset.id).first()
+            if listing:
+                credits[listing.source] = credit_for(listing)
         return [(WEB.name, WEB.credit), *credits.items()]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        return queryset.filter(source=self.value()) if self.value() else queryset
+        if not self.value():
+            return queryset
+        return queryset.filter(source=self.value())
 
 
 @admin.register(FoundPlace)
-class FoundPlaceAdmin(ActsOnPlaces, admin.ModelAdmin[FoundPlace]):
-    """A row for each page or map entry. An action applies to the whole place that it names."""
+class FoundPlaceAdmin(PlacePermissionsMixin, admin.ModelAdmin[FoundPlace]):
+    """Lists each web page and map entry. An action on a row applies to its whole place."""
 
-    list_display = ["place", "whereabouts", "found_on", "state", "correct"]
+    list_display = ["place", "address_text", "found_on", "state", "correct"]
     list_display_links = None
     list_filter = [SourceFilter]
     search_fields = ["name", "street", "city", "site", "=place_id"]
@@ -75,7 +79,7 @@ class FoundPlaceAdmin(ActsOnPlaces, admin.ModelAdmin[FoundPlace]):
     ordering = ["-id"]
     show_full_result_count = False
     actions = ["add_to_directory", "hide", "hide_site", "join", "part"]
-    fields = ["name", "whereabouts", "found_on", "phone", "opening_hours", "passages"]
+    fields = ["name", "address_text", "found_on", "phone", "opening_hours", "passages"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[FoundPlace]:
         same_place = {"place_id": OuterRef("place_id")}
@@ -95,7 +99,7 @@ class FoundPlaceAdmin(ActsOnPlaces, admin.ModelAdmin[FoundPlace]):
         return [path("correct/<place_id>/", view, name="correct_place"), *super().get_urls()]
 
     def has_rule_permission(self, request: HttpRequest) -> bool:
-        return request.user.has_perm(corrections.RULE)
+        return request.user.has_perm(corrections.RULING_PERMISSION)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -104,14 +108,14 @@ class FoundPlaceAdmin(ActsOnPlaces, admin.ModelAdmin[FoundPlace]):
         return False
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        """It would only be found again."""
+        """Forbid deleting, because the place would only be found again."""
         return False
 
     def response_action(
         self, request: HttpRequest, queryset: QuerySet[Any], *args: Any, **kwargs: Any
     ) -> Any:
-        if request.POST.get("select_across") == "1" and queryset[MOST_AT_ONCE:].exists():
-            message = _("Choose at most %(count)d at a time.") % {"count": MOST_AT_ONCE}
+        if request.POST.get("select_across") == "1" and queryset[MAX_SELECTED_ROWS:].exists():
+            message = _("Choose at most %(count)d at a time.") % {"count": MAX_SELECTED_ROWS}
             return self.message_user(request, message, messages.ERROR)
         return super().response_action(request, queryset, *args, **kwargs)
 
@@ -123,7 +127,7 @@ class FoundPlaceAdmin(ActsOnPlaces, admin.ModelAdmin[FoundPlace]):
         return format_html('<a href="{}">{}</a>', reverse("ui:place", args=[found.key]), name)
 
     @admin.display(description=_("address"), ordering="city")
-    def whereabouts(self, found: FoundPlace) -> str:
+    def address_text(self, found: FoundPlace) -> str:
         return format_address(found.address)
 
     @admin.display(description=_("source"))
@@ -136,7 +140,9 @@ class FoundPlaceAdmin(ActsOnPlaces, admin.ModelAdmin[FoundPlace]):
     def state(self, found: Any) -> str:
         if found.is_hidden or (found.is_on_hidden_site and found.source == SourceName.WEB):
             return str(_("Hidden"))
-        return str(_("In the directory")) if found.is_promoted else ""
+        if found.is_promoted:
+            return str(_("In the directory"))
+        return ""
 
     @admin.display(description="")
     def correct(self, found: FoundPlace) -> str:
@@ -149,7 +155,7 @@ class FoundPlaceAdmin(ActsOnPlaces, admin.ModelAdmin[FoundPlace]):
 
     @admin.action(description=_("Part from the rest of the place"), permissions=["rule"])
     def part(self, request: HttpRequest, chosen: QuerySet[Any]) -> None:
-        corrections.part(request, places_with(chosen), {found.key for found in chosen})
+        corrections.split(request, places_with(chosen), {found.key for found in chosen})
 
     @admin.action(description=_("Add to the directory"), permissions=["promote"])
     def add_to_directory(self, request: HttpRequest, chosen: QuerySet[Any]) -> HttpResponse | None:
@@ -170,7 +176,8 @@ class FoundPlaceAdmin(ActsOnPlaces, admin.ModelAdmin[FoundPlace]):
 
     @admin.action(description=_("Hide everything from the same site"), permissions=["hide_site"])
     def hide_site(self, request: HttpRequest, chosen: QuerySet[Any]) -> None:
-        if sites := hide_sites(chosen):
+        sites = hide_sites(chosen)
+        if sites:
             message = _("Now hidden: %(sites)s.") % {"sites": ", ".join(sites)}
             self.message_user(request, message, messages.SUCCESS)
         else:
@@ -181,7 +188,7 @@ class FoundPlaceAdmin(ActsOnPlaces, admin.ModelAdmin[FoundPlace]):
 class HiddenPlaceAdmin(admin.ModelAdmin[HiddenPlace]):
     """Deleting a row shows the place again."""
 
-    list_display = fields = readonly_fields = ("place", "whereabouts", "place_id", "hidden_at")
+    list_display = fields = readonly_fields = ("place", "address_text", "place_id", "hidden_at")
     list_display_links = ["place", "place_id"]
     search_fields = ["name", "=place_id"]
     ordering = ["-hidden_at"]
@@ -192,7 +199,7 @@ class HiddenPlaceAdmin(admin.ModelAdmin[HiddenPlace]):
         return post_label(post) if post else hidden.name
 
     @admin.display(description=_("address"))
-    def whereabouts(self, hidden: HiddenPlace) -> str:
+    def address_text(self, hidden: HiddenPlace) -> str:
         places = places_with(Listing.objects.filter(place_id=hidden.place_id))
         return places[0].address_text if places else ""
 
@@ -205,7 +212,8 @@ class HiddenPlaceAdmin(admin.ModelAdmin[HiddenPlace]):
 
 class HiddenSiteForm(forms.ModelForm[HiddenSite]):
     def clean_site(self) -> str:
-        if site := site_named(self.cleaned_data["site"]):
+        site = parse_site(self.cleaned_data["site"])
+        if site:
             return site
         raise ValidationError(_("Give a site’s name, such as example.com."))
 

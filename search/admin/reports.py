@@ -1,4 +1,4 @@
-"""The queue of reports."""
+"""The admin's queue of users' reports."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -11,7 +11,7 @@ from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
-from search.admin.places import ActsOnPlaces, post_label
+from search.admin.places import PlacePermissionsMixin, post_label
 from search.directory.hiding import hide_place, listings_under, places_with
 from search.directory.models import Report
 from search.directory.services import promote
@@ -22,7 +22,7 @@ from search.places.visibility import place_by_id
 
 
 class QueueFilter(admin.SimpleListFilter):
-    """The open reports, unless others are asked for."""
+    """Shows the open reports, unless another status is chosen."""
 
     title, parameter_name = _("status"), "status"
 
@@ -41,12 +41,12 @@ class QueueFilter(admin.SimpleListFilter):
 
 
 @admin.register(Report)
-class ReportAdmin(ActsOnPlaces, admin.ModelAdmin[Report]):
-    list_display = ["place", "whereabouts", "reason", "note", "created_at"]
+class ReportAdmin(PlacePermissionsMixin, admin.ModelAdmin[Report]):
+    list_display = ["place", "address_text", "reason", "note", "created_at"]
     list_display_links = None
     list_filter = [QueueFilter, "reason"]
     search_fields = ["name", "note"]
-    fields = readonly_fields = ("place", "whereabouts", "reason", "note", "status", "created_at")
+    fields = readonly_fields = ("place", "address_text", "reason", "note", "status", "created_at")
     actions = ["correct", "hide", "dismiss"]
     list_per_page = 50
 
@@ -55,14 +55,16 @@ class ReportAdmin(ActsOnPlaces, admin.ModelAdmin[Report]):
 
     def get_urls(self) -> list[URLPattern]:
         photo = self.admin_site.admin_view(self.photo)
-        ours = path("<int:report_id>/photo.jpg", photo, name="directory_report_photo")
-        return [ours, *super().get_urls()]
+        photo_route = path("<int:report_id>/photo.jpg", photo, name="directory_report_photo")
+        return [photo_route, *super().get_urls()]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
     def get_fields(self, request: HttpRequest, obj: Report | None = None) -> Any:
-        return ("content", *self.fields) if obj and _disclosed_post(obj) else self.fields
+        if obj and _disclosed_post(obj):
+            return ("content", *self.fields)
+        return self.fields
 
     def get_readonly_fields(self, request: HttpRequest, obj: Report | None = None) -> Any:
         return self.get_fields(request, obj)
@@ -75,11 +77,10 @@ class ReportAdmin(ActsOnPlaces, admin.ModelAdmin[Report]):
 
     @admin.display(description=_("place"), ordering="name")
     def place(self, report: Report) -> str:
-        if post := Post.objects.filter(id=report.place_id).first():
-            name, link = (
-                post_label(post),
-                reverse("admin:directory_report_change", args=[report.pk]),
-            )
+        post = Post.objects.filter(id=report.place_id).first()
+        if post:
+            name = post_label(post)
+            link = reverse("admin:directory_report_change", args=[report.pk])
         elif place_by_id(report.place_id):
             name, link = report.name, reverse("ui:place", args=[report.place_id])
         else:
@@ -87,8 +88,9 @@ class ReportAdmin(ActsOnPlaces, admin.ModelAdmin[Report]):
         return format_html('<a href="{}">{}</a>', link, name)
 
     @admin.display(description=_("address"))
-    def whereabouts(self, report: Report) -> str:
-        if post := _disclosed_post(report):
+    def address_text(self, report: Report) -> str:
+        post = _disclosed_post(report)
+        if post:
             return post.place
         places = places_with(listings_under(report.place_id))
         return places[0].address_text if places else ""
@@ -96,17 +98,21 @@ class ReportAdmin(ActsOnPlaces, admin.ModelAdmin[Report]):
     @admin.display(description=_("post"))
     def content(self, report: Report) -> str:
         post = Post.objects.get(id=report.place_id)
+        if not post.has_photo:
+            return format_html("{}", post.description)
         link = reverse("admin:directory_report_photo", args=[report.pk])
-        photo = format_html('<br><img class="reported-photo" src="{}" alt="">', link)
-        return format_html("{}{}", post.description, photo if post.has_photo else "")
+        return format_html(
+            '{}<br><img class="reported-photo" src="{}" alt="">', post.description, link
+        )
 
     @admin.action(description=_("Correct the place in the directory"), permissions=["promote"])
     def correct(self, request: HttpRequest, chosen: QuerySet[Report]) -> HttpResponse | None:
-        """Its form shows the reports, and saving closes those that the change answers."""
+        """Open the service's form, which shows the reports. Saving closes the resolved ones."""
         ids = set(chosen.values_list("place_id", flat=True))
-        places = places_with(listings_under(ids.pop())) if len(ids) == 1 else []
-        if places and not places[0].is_post:
-            return redirect("admin:directory_service_change", promote(places[0]).id)
+        if len(ids) == 1:
+            places = places_with(listings_under(ids.pop()))
+            if places and not places[0].is_post:
+                return redirect("admin:directory_service_change", promote(places[0]).id)
         message = _("Choose the reports of one place that is still known, and is not a post.")
         self.message_user(request, message, messages.WARNING)
         return None
@@ -126,7 +132,10 @@ class ReportAdmin(ActsOnPlaces, admin.ModelAdmin[Report]):
 
 
 def _disclosed_post(report: Report) -> Post | None:
-    """One who may see a post shows it to the operator by reporting it, until that is dismissed."""
+    """Return the reported post, if the operator may see it.
+
+    A follower's report discloses a post for followers until the report is dismissed.
+    """
     audiences = [Audience.PUBLIC]
     if report.status != Report.Status.DISMISSED:
         audiences.append(Audience.FOLLOWERS)

@@ -1,1 +1,1 @@
-"""The operator's word on places: the service directory, hiding, and users' reports."""
+"""The operator's directory of services, the hiding of places, and users' reports."""

@@ -1,6 +1,6 @@
-"""A service's address and pin, from what was typed over what it had.
+"""Works out a service's address and pin from newly typed values and its stored ones.
 
-A form or a row seldom restates everything. What it leaves as it was stays only while it still fits.
+A form or a row seldom repeats every field. An old value is kept only if it fits the new ones.
 """
 
 import re
@@ -19,41 +19,57 @@ from search.directory.models import Service
 from search.directory.services import is_more_exact
 from search.places.identity import UNCERTAINTY_M
 
-SHORTEST_BARE_TOWN = 4
-"""Without a comma, a shorter word after the number is a stair or a flat."""
+MIN_TOWN_CHARS = 4
+"""Without a comma, a shorter word after the house number is a staircase or a flat, not a town."""
 
 
 def split_address(lookup: Lookup, typed: Address, is_placed: bool) -> Address:
-    """The street's field may hold the number too, or the whole address."""
+    """Split a street field that also holds the house number, or the whole address.
+
+    `is_placed` means that the town or the position is known from another field.
+    """
     line = typed.street
-    if not line or (0, len(line.split())) in lookup.street_spans(line.split()):
+    if not line:
         return typed
-    is_open = "," in line or not is_placed
-    readings = [one for one in queries_in(line) if is_open or _needs_no_comma(one.address, line)]
-    with_area = [query for query in readings if _names_an_area(lookup, query)]
-    if whole := max(with_area, key=partial(_fullness, lookup), default=None):
+    is_known_street = (0, len(line.split())) in lookup.street_spans(line.split())
+    if is_known_street:
+        return typed
+    may_include_town = "," in line or not is_placed
+    readings = []
+    for query in queries_in(line):
+        is_possible = may_include_town or _is_clear_without_comma(query.address, line)
+        if is_possible and _names_an_area(lookup, query):
+            readings.append(query)
+    if readings:
+        parsed = max(readings, key=partial(_completeness, lookup)).address
         fields = {part: value for part, value in asdict(typed).items() if value}
-        return replace(whole.address, **fields | {"street": whole.address.street})
+        fields["street"] = parsed.street
+        return replace(parsed, **fields)
     street, number = street_and_number(line)
     if typed.housenumber in (None, number):
         return replace(typed, street=street, housenumber=number or None)
-    return typed  # "Route 66", at number 12.
+    return typed  # The number is part of the street's name, as in house 12 on Route 66.
 
 
-def _needs_no_comma(read: Address, line: str) -> bool:
-    """Street is a town in Somerset, so "12 Main Street" does. "Tikkakuja 7 Joensuu" does not."""
-    is_parted_by_number = not line[0].isdigit() and len(read.city or "") >= SHORTEST_BARE_TOWN
-    return bool(read.housenumber and (read.postcode or is_parted_by_number))
+def _is_clear_without_comma(parsed: Address, line: str) -> bool:
+    """Return whether the line names a town or postcode even though no comma sets it apart.
+
+    "Tikkakuja 7 Joensuu" does. "12 Main Street" does not, although Street is a town in Somerset.
+    """
+    is_split_by_number = not line[0].isdigit() and len(parsed.city or "") >= MIN_TOWN_CHARS
+    return bool(parsed.housenumber and (parsed.postcode or is_split_by_number))
 
 
 def _names_an_area(lookup: Lookup, query: AddressQuery) -> bool:
+    """Return whether this reading uses the whole line and has a postcode or a known town."""
     address = query.address
-    is_whole = not query.skipped and (query.is_clear or not address.street)
-    is_coded = bool(address.postcode and (address.city or address.housenumber))
-    return is_whole and (is_coded or _has_known_town(lookup, address))
+    is_fully_parsed = not query.skipped and (query.is_clear or not address.street)
+    has_postcode = bool(address.postcode and (address.city or address.housenumber))
+    return is_fully_parsed and (has_postcode or _has_known_town(lookup, address))
 
 
-def _fullness(lookup: Lookup, query: AddressQuery) -> tuple[bool, ...]:
+def _completeness(lookup: Lookup, query: AddressQuery) -> tuple[bool, ...]:
+    """Return a sort key that prefers a known town, and then more parts of the address."""
     address = query.address
     parts = (address.housenumber, address.postcode, address.region, address.country_code)
     return _has_known_town(lookup, address), *map(bool, parts)
@@ -66,30 +82,41 @@ def _has_known_town(lookup: Lookup, address: Address) -> bool:
 def revised_address(
     lookup: Lookup, old: Service, typed: Address, stated: Collection[str]
 ) -> Address:
-    """Of `typed`, only the `stated` parts were given now. The others are the old service's."""
+    """Return the old address, updated with the parts of `typed` that `stated` names."""
     given = {part: value for part, value in asdict(typed).items() if part in stated}
-    said = split_address(lookup, Address(**given), is_placed=True)
-    new = {part: value for part, value in asdict(said).items() if value or part in stated}
-    stale = dict.fromkeys(_stale_parts(lookup, old, said))
-    address = replace(old.address, **stale | new)
-    if "postcode" in new or not address.city or is_same_address(address, old.address):
+    entered = split_address(lookup, Address(**given), is_placed=True)
+    updates = dict.fromkeys(_stale_parts(lookup, old, entered))
+    for part, value in asdict(entered).items():
+        if value or part in stated:
+            updates[part] = value
+    address = replace(old.address, **updates)
+    is_postcode_given = entered.postcode or "postcode" in stated
+    if is_postcode_given or not address.city or is_same_address(address, old.address):
         return address
+    # The address has changed and no postcode was given, so the old postcode may be wrong.
     pin = lookup.pin(replace(address, postcode=None), old.point)
-    unknown = None if said.city else address.postcode
-    return replace(address, postcode=(pin and pin.address.postcode) or unknown)
+    if pin and pin.address.postcode:
+        return replace(address, postcode=pin.address.postcode)
+    if entered.city:
+        return replace(address, postcode=None)
+    return address
 
 
-def _stale_parts(lookup: Lookup, old: Service, said: Address) -> list[str]:
+def _stale_parts(lookup: Lookup, old: Service, entered: Address) -> list[str]:
+    """Return the parts of the old address that no longer fit what was entered."""
     stale = []
-    if said.street and not is_same_street(said.street, old.street):
-        is_more_than_a_name = said.city or re.search(r"[,\d]", said.street)
-        stale += ["housenumber"] if is_more_than_a_name else []
-    if said.city and not _is_same_town(lookup, said.city, old.city):
+    if entered.street and not is_same_street(entered.street, old.street):
+        is_more_than_a_name = entered.city or re.search(r"[,\d]", entered.street)
+        if is_more_than_a_name:
+            stale.append("housenumber")
+    if entered.city and not _is_same_town(lookup, entered.city, old.city):
         towns = {town_key(area.place) for area in lookup.postcodes(old.postcode)}
-        stale += [] if town_key(said.city) in towns else ["postcode", "region", "country_code"]
-    elif said.postcode and said.postcode != old.postcode:
-        areas = [a for a in lookup.postcodes(said.postcode) if a.country_code == old.country_code]
-        if areas and not any(_is_same_town(lookup, area.place, old.city) for area in areas):
+        if town_key(entered.city) not in towns:
+            stale += ["postcode", "region", "country_code"]
+    elif entered.postcode and entered.postcode != old.postcode:
+        areas = lookup.postcodes(entered.postcode)
+        places = [area.place for area in areas if area.country_code == old.country_code]
+        if places and not any(_is_same_town(lookup, place, old.city) for place in places):
             stale += ["city", "region"]
     return stale
 
@@ -97,18 +124,22 @@ def _stale_parts(lookup: Lookup, old: Service, said: Address) -> list[str]:
 def _is_same_town(lookup: Lookup, name: str, old_name: str) -> bool:
     if not old_name or town_key(name) == town_key(old_name):
         return True
-    if towns := lookup.towns(old_name):
+    towns = lookup.towns(old_name)
+    if towns:
         return towns[0] in lookup.towns(name)
     return fuzz.ratio(town_key(name), town_key(old_name)) >= MIN_SPELLING_SIMILARITY
 
 
 def revised_pin(lookup: Lookup, old: Service, address: Address) -> Pin | None:
-    """For coordinates that were left as they were. They give way when the address has moved."""
+    """Return the pin of a service whose coordinates were not edited.
+
+    It moves if the address has moved.
+    """
     kept = Pin(old.point, Precision(old.precision), address)
     if address == old.address:
         return kept
     pin = lookup.pin(address, old.point)
-    if pin and (is_more_exact(pin, old) or _is_beyond(pin, old.point)):
+    if pin and (is_more_exact(pin, old) or _is_far_from(pin, old.point)):
         return pin
     if not (old.street and address.street):
         return kept
@@ -116,12 +147,15 @@ def revised_pin(lookup: Lookup, old: Service, address: Address) -> Pin | None:
         return pin
     if not old.housenumber or is_same_address(address, old.address):
         is_in_town = _is_same_town(lookup, address.city or old.city, old.city)
-        return kept if is_in_town or address.postcode == old.postcode else pin
+        if is_in_town or address.postcode == old.postcode:
+            return kept
+        return pin
     if pin and pin.precision.vagueness <= Precision.STREET.vagueness:
         return pin
-    # Another house on a street that only the old pin knows.
-    return replace(kept, precision=max(kept.precision, Precision.STREET, key=lambda p: p.vagueness))
+    # This is another house on a street that the map lacks. The old pin still marks the street.
+    precision = max(kept.precision, Precision.STREET, key=lambda level: level.vagueness)
+    return replace(kept, precision=precision)
 
 
-def _is_beyond(pin: Pin, point: Point) -> bool:
+def _is_far_from(pin: Pin, point: Point) -> bool:
     return pin.point.distance_to(point) > UNCERTAINTY_M[pin.precision]

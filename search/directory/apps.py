@@ -14,7 +14,7 @@ class DirectoryConfig(AppConfig):
 
 
 def _drop_reports(instance: Any, **_signal: Any) -> None:
-    """Their notes may quote the post."""
+    """Delete the reports of a deleted post, because their notes may quote it."""
     from search.directory.models import Report
 
     Report.objects.filter(place_id=instance.id).delete()

@@ -1,4 +1,4 @@
-"""What an import does to one service, in a form that can be shown, stored and reversed."""
+"""Describes what an import does to one service, so that it can be shown, stored and reversed."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -25,7 +25,7 @@ class Change:
     line: int
     service_id: str
     before: State | None
-    """None while the service does not exist, as for `after`."""
+    """It is None if the change adds the service. `after` is None if the change removes it."""
     after: State | None
     notes: list[str] = field(default_factory=list)
 
@@ -35,25 +35,38 @@ class Change:
 
     @property
     def differences(self) -> list[Difference]:
-        before, after = self.before or {}, self.after or {}
-        every = (Difference(name, before.get(name, ""), after.get(name, "")) for name in DETAILS)
-        return [one for one in every if one.old != one.new]
+        before = self.before or {}
+        after = self.after or {}
+        differences = []
+        for name in DETAILS:
+            old, new = before.get(name, ""), after.get(name, "")
+            if old != new:
+                differences.append(Difference(name, old, new))
+        return differences
 
     @property
     def outcome(self) -> str:
-        if self.before is None or self.after is None:
-            return "added" if self.after else "removed"
-        return "changed" if self.differences else "unchanged"
+        if self.after is None:
+            return "removed"
+        if self.before is None:
+            return "added"
+        if self.differences:
+            return "changed"
+        return "unchanged"
 
     def __str__(self) -> str:
-        parts = (f"{one.field} “{one.old}” → “{one.new}”" for one in self.differences)
-        what = f": {', '.join(parts)}" if self.outcome == "changed" else ""
-        return " ".join(f"Line {self.line}: {self.outcome} {self.name}{what}".split())
+        text = f"Line {self.line}: {self.outcome} {self.name}"
+        if self.outcome == "changed":
+            parts = [f"{name} “{old}” → “{new}”" for name, old, new in self.differences]
+            text += ": " + ", ".join(parts)
+        return " ".join(text.split())
 
     def reversed(self) -> "Change":
         return Change(self.line, self.service_id, self.after, self.before)
 
 
 def summary_of(changes: Iterable[Change], first: str = "added") -> str:
+    """Return the counts of each outcome, as in "2 added, 1 changed, 0 unchanged."."""
     counts = Counter(change.outcome for change in changes)
-    return ", ".join(f"{counts[one]:,} {one}" for one in (first, "changed", "unchanged")) + "."
+    parts = [f"{counts[outcome]:,} {outcome}" for outcome in (first, "changed", "unchanged")]
+    return ", ".join(parts) + "."

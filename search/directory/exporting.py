@@ -1,4 +1,4 @@
-"""The directory as CSV that is safe to open in a spreadsheet, and that `importing` reads back."""
+"""Writes the directory as CSV that is safe to open in a spreadsheet and can be imported again."""
 
 import csv
 import io
@@ -12,11 +12,16 @@ FIELDS = ("id", *DETAILS)
 
 
 def export_services(services: Iterable[Service]) -> bytes:
-    written = io.StringIO()
-    rows = csv.writer(written, quoting=csv.QUOTE_NONNUMERIC)
-    rows.writerow([*FIELDS, "mopsi_format"])
+    output = io.StringIO()
+    writer = csv.writer(output, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow([*FIELDS, "mopsi_format"])
     for service in services:
-        values = (getattr(service, field) for field in FIELDS)
-        rows.writerow([*(as_text(one) if isinstance(one, str) else one for one in values), FORMAT])
+        cells = []
+        for field in FIELDS:
+            value = getattr(service, field)
+            if isinstance(value, str):
+                value = as_text(value)
+            cells.append(value)
+        writer.writerow([*cells, FORMAT])
     # Excel reads UTF-8 only after a byte order mark.
-    return written.getvalue().encode("utf-8-sig")
+    return output.getvalue().encode("utf-8-sig")

@@ -1,4 +1,4 @@
-"""A service as the admin's form and a spreadsheet's row give it."""
+"""Validates a service, whether it comes from the admin's form or from a row of a spreadsheet."""
 
 import re
 from collections.abc import Collection
@@ -36,8 +36,11 @@ class DegreesField(forms.FloatField):
     def to_python(self, value: Any) -> Any:
         if value is None:
             return None
+        text = str(value).strip()
+        if not text:
+            return None
         try:
-            return coordinate(written) if (written := str(value).strip()) else None
+            return coordinate(text)
         except RowError as error:
             raise ValidationError(_("Give degrees, such as 62.6010.")) from error
 
@@ -51,7 +54,7 @@ class LinkField(forms.URLField):
 
 
 class ServiceForm(forms.ModelForm[Service]):
-    """Finds the pin from the address, or the town from the pin."""
+    """A form that also finds the pin from the address, or the town from the pin."""
 
     country_code = forms.CharField(label=_("Country"), max_length=100, required=False)
     lat = DegreesField(label=_("Latitude"), min_value=-90, max_value=90, required=False)
@@ -73,7 +76,7 @@ class ServiceForm(forms.ModelForm[Service]):
         ]
 
     def __init__(self, *args: Any, stated: Collection[str] = (), **options: Any) -> None:
-        """The `stated` fields count as typed now, even if they are as they were."""
+        """Treat the `stated` fields as newly typed, even if their values have not changed."""
         super().__init__(*args, **options)
         self._stated = stated
 
@@ -81,60 +84,72 @@ class ServiceForm(forms.ModelForm[Service]):
         return " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", self.cleaned_data["name"]).split())
 
     def clean_country_code(self) -> str:
-        written: str = self.cleaned_data["country_code"]
-        if not written:
-            return written
-        if code := country_code(written):
+        text: str = self.cleaned_data["country_code"]
+        if not text:
+            return text
+        code = country_code(text)
+        if code:
             return code
         raise ValidationError(_("Give a country’s name or its code, such as FI."))
 
     def clean_phone(self) -> str:
-        written: str = self.cleaned_data["phone"]
-        if _ROUNDED_BY_A_SPREADSHEET.fullmatch(written):
+        text: str = self.cleaned_data["phone"]
+        if _ROUNDED_BY_A_SPREADSHEET.fullmatch(text):
             raise ValidationError(_("A spreadsheet has rounded this. Format the column as text."))
-        return written
+        return text
 
     def clean_opening_hours(self) -> str:
-        written = ", ".join(self.cleaned_data["opening_hours"].splitlines())
-        return osm_hours(written) or written
+        text = ", ".join(self.cleaned_data["opening_hours"].splitlines())
+        return osm_hours(text) or text
 
     def clean(self) -> dict[str, Any]:
-        given = self.cleaned_data
+        data = self.cleaned_data
         if self.errors:
-            return given
-        if (given["lat"] is None) != (given["lon"] is None):
+            return data
+        if (data["lat"] is None) != (data["lon"] is None):
             raise ValidationError(_("Give both latitude and longitude, or neither."))
-        point = None if given["lat"] is None else Point(given["lat"], given["lon"])
-        typed = Address(*(given[part] or None for part in ADDRESS_FIELDS))
+        point = None
+        if data["lat"] is not None:
+            point = Point(data["lat"], data["lon"])
+        typed = Address(*(data[part] or None for part in ADDRESS_FIELDS))
         if not (point or typed.street or typed.city or typed.postcode):
             raise ValidationError(_("Give an address, or latitude and longitude."))
-        gazetteer, old = current_gazetteer(), None if self.instance._state.adding else self.instance
-        if old:
-            address = revised_address(gazetteer, old, typed, {*self._stated, *self.changed_data})
+
+        gazetteer = current_gazetteer()
+        if self.instance._state.adding:
+            old = None
+            is_placed = bool(point or typed.city or typed.postcode)
+            address = split_address(gazetteer, typed, is_placed)
         else:
-            address = split_address(gazetteer, typed, bool(point or typed.city or typed.postcode))
-        pin = _pin(gazetteer, _tidied(address), point, old)
-        around = gazetteer.reverse(pin.point).address
-        city, country = address.city or around.city, address.country_code or around.country_code
-        address = _tidied(replace(address, city=city, country_code=country))
-        given |= {part: value or "" for part, value in asdict(address).items()}
-        given["lat"], given["lon"] = pin.point.lat, pin.point.lon
-        given["phone"] = international_phone(given["phone"], country)
+            old = self.instance
+            address = revised_address(gazetteer, old, typed, {*self._stated, *self.changed_data})
+        pin = _pin(gazetteer, _normalised(address), point, old)
+        at_pin = gazetteer.reverse(pin.point).address
+        city = address.city or at_pin.city
+        country = address.country_code or at_pin.country_code
+        address = _normalised(replace(address, city=city, country_code=country))
+
+        for part, value in asdict(address).items():
+            data[part] = value or ""
+        data["lat"], data["lon"] = pin.point.lat, pin.point.lon
+        data["phone"] = international_phone(data["phone"], country)
         if old:
-            old.remember_if_changed(given)
+            old.remember_if_changed(data)
         self.instance.precision = pin.precision.value
-        return given
+        return data
 
 
 def _pin(lookup: Lookup, address: Address, point: Point | None, old: Service | None) -> Pin:
-    """Typed coordinates are exact."""
+    """Return the service's pin. Newly typed coordinates count as exact."""
     if point and (old is None or point != old.point):
         _refuse_swapped(point, address)
         return Pin(point, Precision.HOUSE, address)
     if point and old:
         pin = revised_pin(lookup, old, address)
+    elif old:
+        pin = lookup.pin(address, old.point)
     else:
-        pin = lookup.pin(address, old.point if old else None)
+        pin = lookup.pin(address, None)
     if pin is None:
         raise ValidationError(
             _("This address was not found. Check the town, or give latitude and longitude.")
@@ -142,13 +157,14 @@ def _pin(lookup: Lookup, address: Address, point: Point | None, old: Service | N
     return pin
 
 
-def _tidied(address: Address) -> Address:
+def _normalised(address: Address) -> Address:
+    """Return the address with its region as a code and its postcode in the standard form."""
     country, region, postcode = address.country_code, address.region, address.postcode
-    return replace(
-        address,
-        region=region and (region_code(region, country) or region),
-        postcode=postcode and with_leading_zeros(postcode.upper(), country),
-    )
+    if region:
+        region = region_code(region, country) or region
+    if postcode:
+        postcode = with_leading_zeros(postcode.upper(), country)
+    return replace(address, region=region, postcode=postcode)
 
 
 def _refuse_swapped(point: Point, address: Address) -> None:

@@ -1,6 +1,6 @@
-"""Carries out a planned import, and undoes the last. Either may be repeated, or cut off."""
+"""Applies a planned import, and undoes the last one. Both are safe to repeat or interrupt."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from django.db import transaction
 
@@ -9,21 +9,24 @@ from search.directory.changes import Change, State
 from search.directory.models import DETAILS, Import, Service
 from search.directory.planning import Plan
 
-BATCH = 100
-"""Each is a transaction, short enough that searches can store their finds in between."""
-MOST_WAITING = 5
+BATCH_SIZE = 100
+"""Each batch is one transaction, short enough that searches can store places in between."""
+MAX_UNCONFIRMED_IMPORTS = 5
 
 
 def propose(plan: Plan, file_name: str) -> Import:
-    """Stored, so that what is confirmed later is exactly what was shown."""
+    """Store the plan, so that what is confirmed later is exactly what was shown."""
     changes = [asdict(change) for change in plan.changes if change.before != change.after]
-    forgotten = Import.objects.filter(is_confirmed=False)[MOST_WAITING:]
-    Import.objects.filter(pk__in=list(forgotten.values_list("pk", flat=True))).delete()
+    oldest = Import.objects.filter(is_confirmed=False)[MAX_UNCONFIRMED_IMPORTS:]
+    Import.objects.filter(pk__in=list(oldest.values_list("pk", flat=True))).delete()
     return Import.objects.create(file_name=file_name, changes=changes, summary=str(plan))
 
 
-def carry_out(proposal: Import) -> list[Change]:
-    """Gives the changes that were left out, because their services were edited meanwhile."""
+def apply_import(proposal: Import) -> list[Change]:
+    """Apply an import.
+
+    Return the changes that were skipped because their services were edited after the plan was made.
+    """
     changes = changes_of(proposal)
     with transaction.atomic():
         if any(change.differences for change in changes):
@@ -31,7 +34,7 @@ def carry_out(proposal: Import) -> list[Change]:
             Import.objects.exclude(pk=proposal.pk).delete()
             proposal.is_confirmed = True
             proposal.save()
-        else:  # It must not take the place of the import that can be undone.
+        else:  # An import that changes nothing must not replace the one that can be undone.
             Import.objects.filter(pk=proposal.pk).delete()
     return _apply(changes)
 
@@ -40,61 +43,69 @@ def last_import() -> Import | None:
     return Import.objects.filter(is_confirmed=True).first()
 
 
-def reversal_of(done: Import) -> list[Change]:
-    """A service that was edited or deleted since stays so, and its change has a note."""
-    stored, changes = Service.objects.in_bulk(), []
-    for change in (one.reversed() for one in changes_of(done)):
+def plan_undo(last: Import) -> list[Change]:
+    """Return the changes that would undo an import.
+
+    A service that was edited or deleted after the import is left alone, and gets a note.
+    """
+    stored = Service.objects.in_bulk()
+    changes = []
+    for original in changes_of(last):
+        change = original.reversed()
         service = stored.get(change.service_id)
-        if _is_in(service, change.before):
+        if _has_state(service, change.before):
             changes.append(change)
-        elif change.differences and not _is_in(service, change.after):
+        elif change.differences and not _has_state(service, change.after):
             note = "It was edited or deleted after the import, and stays so."
-            changes.append(
-                Change(change.line, change.service_id, change.before, change.before, [note])
-            )
+            changes.append(replace(change, after=change.before, notes=[note]))
     return changes
 
 
-def undo(done: Import) -> list[Change]:
-    changes = reversal_of(done)
+def undo(last: Import) -> list[Change]:
+    """Undo the last import, and return the changes, including those that only carry a note."""
+    changes = plan_undo(last)
     _apply([change for change in changes if change.before != change.after])
     Import.objects.all().delete()
     return changes
 
 
 def changes_of(stored: Import) -> list[Change]:
-    return [Change(**one) for one in stored.changes]
+    return [Change(**fields) for fields in stored.changes]
 
 
 def _apply(changes: list[Change]) -> list[Change]:
-    passed_over = []
-    for start in range(0, len(changes), BATCH):
-        batch = changes[start : start + BATCH]
+    """Apply the changes in batches, and return those that had to be skipped."""
+    skipped = []
+    for start in range(0, len(changes), BATCH_SIZE):
+        batch = changes[start : start + BATCH_SIZE]
         with transaction.atomic():
             stored = Service.objects.in_bulk([change.service_id for change in batch])
             for change in batch:
                 service = stored.get(change.service_id)
-                if _is_in(service, change.before):
-                    _make(change, service or Service(id=change.service_id))
-                elif not _is_in(service, change.after):
-                    passed_over.append(change)
-    return passed_over
+                if _has_state(service, change.before):
+                    _apply_change(change, service or Service(id=change.service_id))
+                elif not _has_state(service, change.after):
+                    skipped.append(change)
+    return skipped
 
 
-def _make(change: Change, service: Service) -> None:
+def _apply_change(change: Change, service: Service) -> None:
     if change.after is None:
         service.delete()
     elif change.differences:
         for name, value in change.after.items():
             setattr(service, name, value)
         service.save()
-    else:  # Only the row is remembered. The service's date and listing stay as they are.
+    else:  # Store only the row's cells, so that the service's date and listing do not change.
         Service.objects.filter(id=service.id).update(imported=change.after["imported"])
 
 
-def _is_in(service: Service | None, state: State | None) -> bool:
+def _has_state(service: Service | None, state: State | None) -> bool:
+    """Return whether the service has these details. None stands for a missing service."""
     if service is None or state is None:
         return service is None and state is None
-    # A rough pin moves by itself when map data comes.
-    drifting = () if state["precision"] == Precision.HOUSE else ("lat", "lon", "precision")
-    return all(getattr(service, name) == state[name] for name in DETAILS if name not in drifting)
+    compared = set(DETAILS)
+    if state["precision"] != Precision.HOUSE:
+        # An approximate pin moves by itself when map data is loaded, which is not an edit.
+        compared -= {"lat", "lon", "precision"}
+    return all(getattr(service, name) == state[name] for name in compared)

@@ -14,23 +14,26 @@ from search.models import ID_LENGTH, Listing
 
 DETAILS = """name kinds description street housenumber postcode city region country_code lat lon
     precision phone opening_hours url image""".split()
-"""What a service says."""
-MOST_FORMER = 20
+"""The fields that describe a service. Imports compare them, and exports write them."""
+MAX_FORMER_VERSIONS = 20
 
 
 def new_service_id() -> str:
-    """It starts with a letter, so that no spreadsheet takes it for a number."""
+    """Return a random id. It starts with a letter, so that spreadsheets keep it as text."""
     return f"s{secrets.token_hex(ID_LENGTH)}"[:ID_LENGTH]
 
 
 class Service(models.Model):
-    """Saving or deleting one does the same to its listing, whose key is its id."""
+    """A place in the directory.
+
+    Saving or deleting it also updates its listing, whose key is the service's id.
+    """
 
     id = models.CharField(
         primary_key=True, max_length=ID_LENGTH, default=new_service_id, editable=False
     )
     place_id = models.CharField(max_length=ID_LENGTH, blank=True, editable=False)
-    """The found place that it was promoted from."""
+    """The id of the found place from which this service was made, if any."""
     name = models.CharField(_("name"), max_length=200)
     kinds = models.CharField(
         _("kinds"),
@@ -99,20 +102,21 @@ class Service(models.Model):
         self.lat, self.lon, self.precision = point.lat, point.lon, precision.value
 
     def remember_if_changed(self, new: dict[str, Any]) -> None:
-        """Call it before the service takes these `new` details."""
-        known_by = ("name", "street", "housenumber", "city", "lat", "lon")
-        now = {name: getattr(self, name) for name in known_by}
-        if any(new[name] != value for name, value in now.items()) and now not in self.former:
-            self.former = [*self.former, now][-MOST_FORMER:]
+        """Add the current name and address to `former`, if the `new` details will change them."""
+        fields = ("name", "street", "housenumber", "city", "lat", "lon")
+        current = {name: getattr(self, name) for name in fields}
+        is_changed = any(new[name] != current[name] for name in fields)
+        if is_changed and current not in self.former:
+            self.former = [*self.former, current][-MAX_FORMER_VERSIONS:]
 
 
 class Import(models.Model):
-    """A spreadsheet's changes: waiting to be confirmed, or the last that were made."""
+    """The changes from one spreadsheet, either awaiting confirmation or applied last."""
 
     file_name = models.TextField()
     summary = models.TextField()
     changes = models.JSONField()
-    """Each is a `changes.Change`."""
+    """A list with the fields of each `changes.Change`."""
     is_confirmed = models.BooleanField(default=False)
 
     class Meta:
@@ -124,7 +128,7 @@ class Import(models.Model):
 
 
 class FoundPlace(Listing):
-    """What the web and the map say, as the admin lists it."""
+    """A listing from the web or from map data, as the admin shows it."""
 
     class Meta:
         proxy = True
@@ -134,7 +138,7 @@ class FoundPlace(Listing):
 
 
 class Report(models.Model):
-    """It does not say who made it."""
+    """A user's report that a place or post is wrong. Its sender is not stored."""
 
     class Reason(models.TextChoices):
         CLOSED = "closed", _("It has closed")
@@ -150,7 +154,7 @@ class Report(models.Model):
 
     place_id = models.CharField(max_length=ID_LENGTH, db_index=True)
     name = models.TextField(_("place"), blank=True)
-    """Empty for a post, whose words must go when its owner takes them back."""
+    """It is empty for a post, so that no copy of the text remains once its owner removes it."""
     reason = models.CharField(_("reason"), max_length=9, choices=Reason)
     note = models.TextField(_("note"), max_length=1000, blank=True)
     status = models.CharField(_("status"), max_length=9, choices=Status, default=Status.OPEN)

@@ -1,4 +1,4 @@
-"""Reads a service's phone and hours as people type them."""
+"""Converts a service's phone number and opening hours from typed text to standard forms."""
 
 from extractors.details.hours.text import read_timetables
 from extractors.details.hours.tokens import TokenType, tokenise
@@ -8,25 +8,30 @@ from search.hours import is_valid
 _REMARKS = (TokenType.WORD, TokenType.NUMBER, TokenType.OTHER_HOURS)
 
 
-def international_phone(written: str, country_code: str | None) -> str:
-    """Listings are matched by this form. What is no ordinary number stays as it is."""
+def international_phone(text: str, country_code: str | None) -> str:
+    """Return the number in E.164 form, by which listings are matched.
+
+    A number that is invalid or has an extension is returned unchanged.
+    """
     import phonenumbers
 
     try:
-        number = phonenumbers.parse(written, country_code)
+        number = phonenumbers.parse(text, country_code)
     except phonenumbers.NumberParseException:
-        return written
+        return text
     if number.extension or not phonenumbers.is_valid_number(number):
-        return written
+        return text
     return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
 
 
-def osm_hours(written: str) -> str | None:
-    """In OpenStreetMap's syntax, or None where they can't be read with certainty."""
-    if is_valid(written):
-        return written
-    # A page's reader passes over remarks such as "closed in July". The operator's must not be lost.
-    if any(token.kind in _REMARKS for token in tokenise({0: written}, None)):
+def osm_hours(text: str) -> str | None:
+    """Return the hours in OpenStreetMap's syntax, or None if they cannot be read with certainty."""
+    if is_valid(text):
+        return text
+    # The parser skips remarks such as "closed in July", but the operator's remarks must be kept.
+    if any(token.kind in _REMARKS for token in tokenise({0: text}, None)):
         return None
-    tables = read_timetables({0: written}, None)
-    return to_osm(tables[0].week) if len(tables) == 1 and tables[0].week else None
+    tables = read_timetables({0: text}, None)
+    if len(tables) == 1 and tables[0].week:
+        return to_osm(tables[0].week)
+    return None

@@ -17,7 +17,7 @@ from search.directory.forms import ADDRESS_FIELDS, ServiceForm
 from search.directory.matching import (
     address_key,
     exact_key,
-    match,
+    match_rows,
     name_in_town,
     name_without_legal_form,
 )
@@ -25,10 +25,11 @@ from search.directory.models import Service
 from search.directory.normalising import osm_hours
 from search.directory.sheets import DirectoryFileError, Sheet, cells_of, read_sheet
 
-MOST_PROBLEMS = 20
+MAX_PROBLEMS_SHOWN = 20
+MAX_QUOTED_CHARS = 40
 _OUR_ID = re.compile(r"s[0-9a-f]{15}")
-_POSITION = frozenset({"lat", "lon", "precision"})
-_WHERE = _POSITION | set(ADDRESS_FIELDS)
+_POSITION_FIELDS = frozenset({"lat", "lon", "precision"})
+_LOCATION_FIELDS = _POSITION_FIELDS | set(ADDRESS_FIELDS)
 
 Cells = dict[str, str]
 
@@ -37,19 +38,24 @@ Cells = dict[str, str]
 class Plan:
     sheet: Sheet
     changes: list[Change] = field(default_factory=list)
-    """One for each good row, also if it changes nothing."""
+    """There is one for each valid row, even if the row changes nothing."""
     problems: dict[int, str] = field(default_factory=dict)
-    """Why each of the other rows is left out, by its line."""
+    """The reason why each invalid row is left out, by line number."""
 
     def __str__(self) -> str:
         return summary_of(self.changes)
 
-    def refuse_if_faulty(self) -> None:
-        lines = [f"Line {line}: {problem}" for line, problem in sorted(self.problems.items())]
-        if more := len(lines[MOST_PROBLEMS:]):
-            lines[MOST_PROBLEMS:] = [f"{more:,} more lines are bad."]
-        if lines:
-            raise DirectoryFileError(*lines)
+    def raise_if_invalid(self) -> None:
+        """Raise DirectoryFileError, listing the first problems, if any row is invalid."""
+        if not self.problems:
+            return
+        lines = []
+        for line, problem in sorted(self.problems.items())[:MAX_PROBLEMS_SHOWN]:
+            lines.append(f"Line {line}: {problem}")
+        not_shown = len(self.problems) - len(lines)
+        if not_shown:
+            lines.append(f"{not_shown:,} more lines are bad.")
+        raise DirectoryFileError(*lines)
 
 
 @dataclass
@@ -57,7 +63,7 @@ class _Entry:
     line: int
     cells: Cells
     service: Service
-    """What the row says: over the service whose id it gives, or else by itself."""
+    """The service that the row describes. If the row has a stored id, it starts from that one."""
 
     @property
     def has_our_id(self) -> bool:
@@ -65,41 +71,45 @@ class _Entry:
 
 
 def plan_import(file: IO[bytes]) -> Plan:
-    plan, stored = Plan(read_sheet(file)), Service.objects.in_bulk()
-    entries = list(_entries(plan, stored))
-    claimed = {entry.service.id for entry in entries}
-    found = match(
-        [entry.service for entry in entries if not entry.has_our_id],
-        [service for service in stored.values() if service.id not in claimed],
-    )
-    claimed |= {service.id for service in found.values()}
-    namesakes = {name_in_town(one): one for one in stored.values() if one.id not in claimed}
+    """Read a spreadsheet, and return the change or the problem of each row."""
+    plan = Plan(read_sheet(file))
+    stored = Service.objects.in_bulk()
+    entries = list(_read_entries(plan, stored))
+
+    unclaimed = dict(stored)
+    rows_without_id = []
     for entry in entries:
-        old = stored.get(entry.service.id) or found.get(entry.service.id)
+        unclaimed.pop(entry.service.id, None)
+        if not entry.has_our_id:
+            rows_without_id.append(entry.service)
+    matches = match_rows(rows_without_id, list(unclaimed.values()))
+    for service in matches.values():
+        unclaimed.pop(service.id, None)
+    namesakes = {name_in_town(service): service for service in unclaimed.values()}
+
+    for entry in entries:
+        old = stored.get(entry.service.id) or matches.get(entry.service.id)
         try:
-            change = _correction(entry, old) if old else _addition(entry, namesakes)
+            change = _plan_correction(entry, old) if old else _plan_addition(entry, namesakes)
         except RowError as error:
             plan.problems[entry.line] = _sentence(error)
         else:
-            change.notes += _shortcomings(change)
+            change.notes += _warnings(change)
             plan.changes.append(change)
     return plan
 
 
-def _entries(plan: Plan, stored: dict[str, Service]) -> Iterator[_Entry]:
-    """A row that is repeated is given once."""
+def _read_entries(plan: Plan, stored: dict[str, Service]) -> Iterator[_Entry]:
+    """Yield each valid row once, even if it is repeated. Add the others to `plan.problems`."""
     seen: dict[Hashable, _Entry] = {}
     for row in plan.sheet.rows:
         try:
-            cells = cells_of(row)
-            # Our ids are kept, so that links survive a move to another installation.
-            given_id = cells.get("id", "")
-            blank = Service(id=given_id) if _OUR_ID.fullmatch(given_id) else Service()
-            entry = _Entry(row.line, cells, _filled(stored.get(given_id, blank), cells))
-            if given_id not in stored:
-                entry.service.imported = cells
-            key = given_id if entry.has_our_id else exact_key(entry.service)
-            if (first := seen.setdefault(key, entry)) is entry:
+            entry = _make_entry(row.line, cells_of(row), stored)
+            key: Hashable = entry.service.id
+            if not entry.has_our_id:
+                key = exact_key(entry.service)
+            first = seen.setdefault(key, entry)
+            if first is entry:
                 yield entry
             elif first.service.details != entry.service.details:
                 raise RowError(f"line {first.line} has the same service with other details")
@@ -107,9 +117,23 @@ def _entries(plan: Plan, stored: dict[str, Service]) -> Iterator[_Entry]:
             plan.problems[row.line] = _sentence(error)
 
 
-def _addition(entry: _Entry, namesakes: dict[Hashable, Service]) -> Change:
+def _make_entry(line: int, cells: Cells, stored: dict[str, Service]) -> _Entry:
+    given_id = cells.get("id", "")
+    if given_id in stored:
+        return _Entry(line, cells, _with_cells(stored[given_id], cells))
+    blank = Service()
+    if _OUR_ID.fullmatch(given_id):
+        # Our ids are kept, so that links survive a move to another installation.
+        blank.id = given_id
+    service = _with_cells(blank, cells)
+    service.imported = cells
+    return _Entry(line, cells, service)
+
+
+def _plan_addition(entry: _Entry, namesakes: dict[Hashable, Service]) -> Change:
     change = Change(entry.line, entry.service.id, None, state_of(entry.service))
-    if other := namesakes.get(name_in_town(entry.service)):
+    other = namesakes.get(name_in_town(entry.service))
+    if other:
         change.notes.append(
             f"{other.name} is already at {format_address(other.address)}. If that is this"
             f" service, give its id, {other.id}."
@@ -117,33 +141,47 @@ def _addition(entry: _Entry, namesakes: dict[Hashable, Service]) -> Change:
     return change
 
 
-def _correction(entry: _Entry, old: Service) -> Change:
-    as_written = entry.service if entry.has_our_id else _filled(old, entry.cells)
-    new, notes = as_written, []
-    if as_written.details != old.details and (outdated := _outdated(entry, old)):
-        new = _filled(old, {c: cell for c, cell in entry.cells.items() if c not in outdated})
-        if kept := [
-            name for name, value in new.details.items() if value != as_written.details[name]
-        ]:
+def _plan_correction(entry: _Entry, old: Service) -> Change:
+    """Return the change that a row makes to a stored service, keeping later corrections."""
+    as_written = entry.service if entry.has_our_id else _with_cells(old, entry.cells)
+    outdated: set[str] = set()
+    if as_written.details != old.details:
+        outdated = _outdated_columns(entry, old)
+    new = as_written
+    notes = []
+    if outdated:
+        cells = {column: cell for column, cell in entry.cells.items() if column not in outdated}
+        new = _with_cells(old, cells)
+        kept = [name for name, value in new.details.items() if value != as_written.details[name]]
+        if kept:
             notes.append(f"Corrected since, and kept as it is: {', '.join(kept)}.")
     if new.details != old.details or not _is_exported(entry.cells):
         new.imported = old.imported | entry.cells
     return Change(entry.line, old.id, state_of(old), state_of(new), notes)
 
 
-def _outdated(entry: _Entry, old: Service) -> set[str]:
-    """The columns that only repeat the last import, and so must not undo a later correction."""
-    cells, last = entry.cells, old.imported
-    repeated = {column for column, cell in cells.items() if last.get(column) == cell}
-    if _is_exported(cells):  # It is also how services are put back as they were.
-        return set(_WHERE) if repeated == set(cells) else set()
-    for group in (_POSITION, set(ADDRESS_FIELDS)):  # Half an address would be no one's.
+def _outdated_columns(entry: _Entry, old: Service) -> set[str]:
+    """Return the columns that only repeat the last import, and must not undo a later edit."""
+    cells = entry.cells
+    repeated = {column for column, cell in cells.items() if old.imported.get(column) == cell}
+    if _is_exported(cells):
+        # Importing an export restores services, so its repeated cells do apply.
+        if repeated == set(cells):
+            return set(_LOCATION_FIELDS)
+        return set()
+    # A position or an address applies whole, since a mix of old and new parts would be wrong.
+    for group in (_POSITION_FIELDS, set(ADDRESS_FIELDS)):
         if not group.intersection(cells) <= repeated:
             repeated -= group
-    if not last and not entry.has_our_id:  # It was imported before rows were remembered.
-        formers = [Service(**former) for former in old.former]
-        for key, columns in ((name_without_legal_form, {"name"}), (address_key, _WHERE)):
-            if key(old) != key(entry.service) and key(entry.service) in map(key, formers):
+    if not old.imported and not entry.has_our_id:
+        # No cells are stored for this service, so compare with its earlier names and addresses.
+        versions = [Service(**former) for former in old.former]
+        for key_of, columns in (
+            (name_without_legal_form, {"name"}),
+            (address_key, _LOCATION_FIELDS),
+        ):
+            row_key = key_of(entry.service)
+            if row_key != key_of(old) and row_key in map(key_of, versions):
                 repeated |= columns
     return repeated - {"id"}
 
@@ -152,8 +190,11 @@ def _is_exported(cells: Cells) -> bool:
     return "mopsi_format" in cells
 
 
-def _filled(old: Service, cells: Cells) -> Service:
-    """A copy with the row's cells. What the file has no column for stays, while it still fits."""
+def _with_cells(old: Service, cells: Cells) -> Service:
+    """Return a copy of the service with the row's cells applied, or raise RowError.
+
+    A field that has no column keeps its value if that still fits.
+    """
     service = copy(old)
     if "street" in cells:  # It may hold the number too.
         cells = {"housenumber": ""} | cells
@@ -162,8 +203,10 @@ def _filled(old: Service, cells: Cells) -> Service:
     given = model_to_dict(service, ServiceForm.Meta.fields) | cells
     form = ServiceForm(given, instance=service, stated=stated)
     for column, errors in form.errors.items():
-        where = "" if column == NON_FIELD_ERRORS else f"{column} “{cells.get(column, '')[:40]}”: "
-        raise RowError(f"{where}{errors[0]}")
+        if column == NON_FIELD_ERRORS:
+            raise RowError(str(errors[0]))
+        cell = cells.get(column, "")[:MAX_QUOTED_CHARS]
+        raise RowError(f"{column} “{cell}”: {errors[0]}")
     # Someone who types better coordinates into an export leaves its precision as it was.
     precision = cells.get("precision", "").lower()
     if "lat" in cells and precision in list(Precision) and precision != old.precision:
@@ -171,12 +214,13 @@ def _filled(old: Service, cells: Cells) -> Service:
     return service
 
 
-def _shortcomings(change: Change) -> Iterator[str]:
-    changed = {one.field: one for one in change.differences}
+def _warnings(change: Change) -> Iterator[str]:
+    changed = {difference.field: difference for difference in change.differences}
     hours = changed.get("opening_hours")
     if hours and hours.new and not osm_hours(str(hours.new)):
         yield "The hours are shown as text, not as open or closed."
-    if emptied := [one.field for one in changed.values() if one.new == ""]:
+    emptied = [name for name in changed if changed[name].new == ""]
+    if emptied:
         yield f"Emptied: {', '.join(emptied)}."
     if change.before and "precision" in changed and changed["precision"].new != Precision.HOUSE:
         yield "The house is not in the map data, so the pin is approximate."

@@ -1,4 +1,4 @@
-"""Makes services of found places, and keeps their pins as exact as the map data allows."""
+"""Turns found places into services, and improves their pins when map data is loaded."""
 
 from dataclasses import asdict
 
@@ -17,31 +17,42 @@ def service_of(place: Place) -> Service | None:
 
 @transaction.atomic
 def promote(place: Place) -> Service:
-    """The place's service. A new one says what the place's page says now, and keeps its id."""
-    if (service := service_of(place)) is None:
-        service = _draft_of(place)
+    """Return the place's service, creating it if needed.
+
+    A new service copies the place's current details and keeps the place's id.
+    """
+    service = service_of(place)
+    if service is None:
+        service = _new_service(place)
         service.save()
     return service
 
 
-def _draft_of(place: Place) -> Service:
-    texts = (text for listing in place.listings for text in listing.passages.split("\n"))
+def _new_service(place: Place) -> Service:
     details = asdict(place.address) | {
         "name": place.name,
         "kinds": ", ".join(place.categories),
-        "description": next((t for t in texts if t and not t.startswith(LINKS_MARK)), ""),
+        "description": _first_passage(place),
         "phone": place.phone,
         "opening_hours": place.opening_hours,
         "url": place.url,
         "image": place.image,
     }
-    fitted = {name: _fitted(name, value or "") for name, value in details.items()}
+    fitted = {name: _fit_to_field(name, value or "") for name, value in details.items()}
     point, precision = place.point, place.precision.value
     return Service(place_id=place.id, lat=point.lat, lon=point.lon, precision=precision, **fitted)
 
 
-def pin_services_better() -> None:
-    """With new map data, a service that stood at its town's centre may find its house."""
+def _first_passage(place: Place) -> str:
+    for listing in place.listings:
+        for passage in listing.passages.split("\n"):
+            if passage and not passage.startswith(LINKS_MARK):
+                return passage
+    return ""
+
+
+def improve_service_pins() -> None:
+    """Move each approximate pin to a more exact position, if the map data now has one."""
     for service in Service.objects.exclude(precision=Precision.HOUSE):
         pin = current_gazetteer().pin(service.address, service.point)
         if pin and is_more_exact(pin, service):
@@ -53,7 +64,9 @@ def is_more_exact(pin: Pin, service: Service) -> bool:
     return pin.precision.vagueness < Precision(service.precision).vagueness
 
 
-def _fitted(field: str, text: str) -> str:
-    """Prose may be cut. Half a link or half a timetable would mislead."""
-    longest = getattr(Service._meta.get_field(field), "max_length", 0)
-    return text[:longest] if len(text) <= longest or field in ("name", "description") else ""
+def _fit_to_field(field: str, text: str) -> str:
+    """Return text that fits the field. Prose is cut, but a cut link or timetable would mislead."""
+    max_length = getattr(Service._meta.get_field(field), "max_length", 0)
+    if len(text) <= max_length or field in ("name", "description"):
+        return text[:max_length]
+    return ""

@@ -1,4 +1,4 @@
-"""The rows of a spreadsheet of services, with their cells under the names of a service's fields."""
+"""Reads a spreadsheet of services into rows whose cells are named after a service's fields."""
 
 import os
 import re
@@ -20,7 +20,8 @@ from gazetteer.datasets.formats.spreadsheet import (
 from search.directory.exporting import FORMAT
 from search.errors import SearchError
 
-MOST_BYTES, MOST_ROWS = 10_000_000, 10_000
+MAX_FILE_BYTES = 10_000_000
+MAX_ROWS = 10_000
 
 COLUMNS = {
     "name": headings("name"),
@@ -44,7 +45,7 @@ COLUMNS = {
     "mopsi_format": [],
 }
 _FAILED_FORMULA = re.compile(r"#(N/A|NV|[A-ZÀ-Ý]+(/0)?[!?])|Err:\d{3}")
-"""Such as #REF! and #NAME?, in the spreadsheet's own language."""
+"""It matches errors such as #REF! and #NAME?, which spreadsheets write in their own language."""
 
 
 class DirectoryFileError(SearchError):
@@ -59,57 +60,63 @@ class Sheet:
     headings: dict[str, str]
     """The heading under which each column was found."""
     unread: list[str]
-    """The other headings."""
+    """The headings of the columns that are ignored."""
 
 
 def read_sheet(file: IO[bytes]) -> Sheet:
-    if file.seek(0, os.SEEK_END) > MOST_BYTES:
-        raise DirectoryFileError(f"The file is over {MOST_BYTES // 10**6} MB. Split it.")
+    if file.seek(0, os.SEEK_END) > MAX_FILE_BYTES:
+        raise DirectoryFileError(f"The file is over {MAX_FILE_BYTES // 10**6} MB. Split it.")
     file.seek(0)
     try:
         sheet = Spreadsheet(file, COLUMNS)
-        rows = list(islice(sheet, MOST_ROWS + 1))
+        rows = list(islice(sheet, MAX_ROWS + 1))
     except SpreadsheetError as error:
         raise DirectoryFileError(f"The file cannot be read: {error}.") from error
-    if len(rows) > MOST_ROWS:
-        raise DirectoryFileError(f"The file has over {MOST_ROWS:,} rows. Split it.")
+    if len(rows) > MAX_ROWS:
+        raise DirectoryFileError(f"The file has over {MAX_ROWS:,} rows. Split it.")
     if not sheet.columns & {"name", "id"}:
         raise DirectoryFileError("The file has no column called name.")
     found = [heading.strip() for heading in sheet.headings]
-    read = {column: found[at] for column, at in sheet.positions.items()}
-    taken = set(sheet.positions.values())
-    return Sheet(rows, read, [one for at, one in enumerate(found) if one and at not in taken])
+    read = {column: found[index] for column, index in sheet.positions.items()}
+    unread = []
+    for index, heading in enumerate(found):
+        if heading and index not in sheet.positions.values():
+            unread.append(heading)
+    return Sheet(rows, read, unread)
 
 
 def cells_of(row: Row) -> dict[str, str]:
-    """Raises RowError."""
+    """Return a row's cleaned cells by column, or raise RowError."""
     if row.problem:
         raise RowError(row.problem)
-    cells = {
-        column: normalize("NFC", _without_text_mark(cell)) for column, cell in row.cells.items()
-    }
+    cells = {column: normalize("NFC", _without_escape(cell)) for column, cell in row.cells.items()}
     _check_format(cells.get("mopsi_format", ""))
     for column, cell in cells.items():
         if _FAILED_FORMULA.fullmatch(cell):
             raise RowError(f"{column} “{cell}”: a formula has failed in this cell")
-    if position := cells.pop("position", ""):
+    position = cells.pop("position", "")
+    if position:
         east, north, _system = parse_position(position)
         cells |= {"lat": str(north), "lon": str(east)}
     if not cells.get("lat") and not cells.get("lon"):  # A pin that was set by hand stays.
-        cells = {column: cell for column, cell in cells.items() if column not in ("lat", "lon")}
+        cells.pop("lat", None)
+        cells.pop("lon", None)
     for column in cells.keys() & {"housenumber", "postcode"}:
         cells[column] = re.sub(r"^'|[.,]0+$", "", cells[column])
     return cells
 
 
-def _check_format(written: str) -> None:
+def _check_format(version: str) -> None:
     try:
-        is_known = not written or parse_number(written) == FORMAT
+        is_known = not version or parse_number(version) == FORMAT
     except ValueError:
         is_known = False
     if not is_known:
         raise RowError(f"its mopsi_format is not {FORMAT}, the one that this version reads")
 
 
-def _without_text_mark(cell: str) -> str:
-    return cell[1:] if cell and as_text(cell[1:]) == cell else cell
+def _without_escape(cell: str) -> str:
+    """Remove the apostrophe that an export puts before text that looks like a formula."""
+    if cell and as_text(cell[1:]) == cell:
+        return cell[1:]
+    return cell

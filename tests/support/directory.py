@@ -4,15 +4,15 @@ import io
 
 import openpyxl
 
-from search.directory.importing import carry_out, propose
+from search.directory.importing import apply_import, propose
 from search.directory.planning import plan_import
 
 
 def load(content):
     """Imports as the command does, and gives the plan."""
     plan = plan_import(io.BytesIO(content if isinstance(content, bytes) else content.encode()))
-    plan.refuse_if_faulty()
-    carry_out(propose(plan, "services.csv"))
+    plan.raise_if_invalid()
+    apply_import(propose(plan, "services.csv"))
     return plan
 
 

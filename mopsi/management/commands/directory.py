@@ -41,7 +41,7 @@ class Command(MopsiCommand):
                 sys.stdout.buffer.write(export_services(Service.objects.all()))
 
     def _import(self, path: Path, is_dry_run: bool) -> None:
-        from search.directory.importing import carry_out, propose
+        from search.directory.importing import apply_import, propose
         from search.directory.planning import plan_import
 
         with path.open("rb") as file:
@@ -50,10 +50,10 @@ class Command(MopsiCommand):
             self.warn(f"These columns are left out: {', '.join(plan.sheet.unread)}.")
         if is_dry_run:
             self._list(plan.changes)
-        plan.refuse_if_faulty()
+        plan.raise_if_invalid()
         self._warn_of(plan.changes)
         if not is_dry_run:
-            for change in carry_out(propose(plan, path.name)):
+            for change in apply_import(propose(plan, path.name)):
                 self.warn(f"Line {change.line}: left out, since it was edited meanwhile.")
             if any(change.outcome == "changed" for change in plan.changes):
                 self.warn("If these changes were not meant, run: mopsi directory undo")
@@ -61,13 +61,13 @@ class Command(MopsiCommand):
 
     def _undo(self, is_dry_run: bool) -> None:
         from search.directory.changes import summary_of
-        from search.directory.importing import last_import, reversal_of, undo
+        from search.directory.importing import last_import, plan_undo, undo
 
         last = last_import()
         if last is None:
             raise CommandError("There is no import to undo.")
         if is_dry_run:
-            changes = reversal_of(last)
+            changes = plan_undo(last)
             self._list(changes)
         else:
             changes = undo(last)

@@ -12,7 +12,7 @@ from gazetteer.datasets.formats.base import FileFormat
 from gazetteer.datasets.store import DatasetStore
 from gazetteer.geometry import Box, Point
 from gazetteer.lookup import PointOfInterest, Precision
-from search.directory.services import pin_services_better
+from search.directory.services import improve_service_pins
 from search.models import Listing, SourceName
 from search.places.identity import UNCERTAINTY_M
 from search.places.index import listing_index
@@ -78,7 +78,7 @@ class DatasetListings:
             if dataset.id in loaded:
                 _improve_rough_pins(dataset)
         if loaded:
-            pin_services_better()
+            improve_service_pins()
 
 
 def _delete_other_datasets(kept_ids: Collection[str]) -> None:

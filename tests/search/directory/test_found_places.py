@@ -105,7 +105,7 @@ def test_a_site_is_hidden_by_any_way_of_writing_it(operator, typed, site):
 
 
 def test_selecting_a_whole_map_is_refused(operator, forno, monkeypatch):
-    monkeypatch.setattr("search.admin.places.MOST_AT_ONCE", 1)
+    monkeypatch.setattr("search.admin.places.MAX_SELECTED_ROWS", 1)
     everything = {"action": "hide", "select_across": 1, "_selected_action": forno.pk, "index": 0}
 
     page = operator.post("/admin/directory/foundplace/", everything, follow=True)

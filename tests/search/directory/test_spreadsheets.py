@@ -140,8 +140,8 @@ def test_columns_and_hours_that_were_not_understood_are_told_of():
         ("name,city,phone\nAamu,Oulu,#PUUTTUU!", "Line 2: phone"),
         ("name,city,mopsi_format\nAamu,Oulu,2", "mopsi_format is not 1"),
         ("name,city\n" + "Aamu,\n" * 100, "Line 21: Give an address.* 80 more lines"),
-        ("name,city\n" + "Aamu,Oulu\n" * (sheets.MOST_ROWS + 1), "over 10,000 rows"),
-        (bytes(sheets.MOST_BYTES + 1), "over 10 MB"),
+        ("name,city\n" + "Aamu,Oulu\n" * (sheets.MAX_ROWS + 1), "over 10,000 rows"),
+        (bytes(sheets.MAX_FILE_BYTES + 1), "over 10 MB"),
     ],
     ids=lambda value: value if isinstance(value, str) and "\n" not in value else "file",
 )
