@@ -29,7 +29,7 @@ from search.people.viewers import viewer_for, viewer_of
 from search.request import DEFAULT_LIMIT, MAX_LIMIT
 
 Id = Annotated[str, Path(pattern=r"^[\w-]+$")]
-MAX_OFFSET = limits.POSTS * limits.FOLLOWED
+MAX_OFFSET = limits.MAX_POSTS * limits.MAX_FOLLOWED
 _IDEMPOTENCY_HEADER = {
     "name": "Idempotency-Key",
     "in": "header",

@@ -16,7 +16,7 @@ MAX_UNCONFIRMED_IMPORTS = 5
 
 def propose(plan: Plan, file_name: str) -> Import:
     """Store the plan, so that what is confirmed later is exactly what was shown."""
-    changes = [asdict(change) for change in plan.changes if change.before != change.after]
+    changes = [asdict(change) for change in _with_effect(plan.changes)]
     oldest = Import.objects.filter(is_confirmed=False)[MAX_UNCONFIRMED_IMPORTS:]
     Import.objects.filter(pk__in=list(oldest.values_list("pk", flat=True))).delete()
     return Import.objects.create(file_name=file_name, changes=changes, summary=str(plan))
@@ -64,13 +64,17 @@ def plan_undo(last: Import) -> list[Change]:
 def undo(last: Import) -> list[Change]:
     """Undo the last import, and return the changes, including those that only carry a note."""
     changes = plan_undo(last)
-    _apply([change for change in changes if change.before != change.after])
+    _apply(_with_effect(changes))
     Import.objects.all().delete()
     return changes
 
 
 def changes_of(stored: Import) -> list[Change]:
     return [Change(**fields) for fields in stored.changes]
+
+
+def _with_effect(changes: list[Change]) -> list[Change]:
+    return [change for change in changes if change.before != change.after]
 
 
 def _apply(changes: list[Change]) -> list[Change]:

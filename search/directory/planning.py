@@ -152,7 +152,10 @@ def _plan_correction(entry: _Entry, old: Service) -> Change:
     if outdated:
         cells = {column: cell for column, cell in entry.cells.items() if column not in outdated}
         new = _with_cells(old, cells)
-        kept = [name for name, value in new.details.items() if value != as_written.details[name]]
+        kept = []
+        for name, value in new.details.items():
+            if value != as_written.details[name]:
+                kept.append(name)
         if kept:
             notes.append(f"Corrected since, and kept as it is: {', '.join(kept)}.")
     if new.details != old.details or not _is_exported(entry.cells):
@@ -198,7 +201,7 @@ def _with_cells(old: Service, cells: Cells) -> Service:
     service = copy(old)
     if "street" in cells:  # It may hold the number too.
         cells = {"housenumber": ""} | cells
-    # An export restates every part, so there only an edited one counts as stated.
+    # An export repeats every field, so only its edited cells count as newly typed.
     stated = () if _is_exported(cells) else cells
     given = model_to_dict(service, ServiceForm.Meta.fields) | cells
     form = ServiceForm(given, instance=service, stated=stated)
@@ -215,14 +218,19 @@ def _with_cells(old: Service, cells: Cells) -> Service:
 
 
 def _warnings(change: Change) -> Iterator[str]:
-    changed = {difference.field: difference for difference in change.differences}
-    hours = changed.get("opening_hours")
-    if hours and hours.new and not osm_hours(str(hours.new)):
+    """Yield a warning for each effect of a change that the operator may not expect."""
+    new_values = {}
+    emptied = []
+    for name, _old, new in change.differences:
+        new_values[name] = new
+        if new == "":
+            emptied.append(name)
+    hours = new_values.get("opening_hours")
+    if hours and not osm_hours(str(hours)):
         yield "The hours are shown as text, not as open or closed."
-    emptied = [name for name in changed if changed[name].new == ""]
     if emptied:
         yield f"Emptied: {', '.join(emptied)}."
-    if change.before and "precision" in changed and changed["precision"].new != Precision.HOUSE:
+    if change.before and "precision" in new_values and new_values["precision"] != Precision.HOUSE:
         yield "The house is not in the map data, so the pin is approximate."
 
 

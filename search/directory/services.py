@@ -38,9 +38,11 @@ def _new_service(place: Place) -> Service:
         "url": place.url,
         "image": place.image,
     }
-    fitted = {name: _fit_to_field(name, value or "") for name, value in details.items()}
-    point, precision = place.point, place.precision.value
-    return Service(place_id=place.id, lat=point.lat, lon=point.lon, precision=precision, **fitted)
+    service = Service(place_id=place.id)
+    service.move_to(place.point, place.precision)
+    for name, value in details.items():
+        setattr(service, name, _fit_to_field(name, value or ""))
+    return service
 
 
 def _first_passage(place: Place) -> str:

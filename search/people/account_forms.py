@@ -1,5 +1,6 @@
-"""The forms of an account. Every one that checks a password is throttled."""
+"""The forms of an account. Each form that checks a password is rate limited."""
 
+import math
 import re
 from typing import Any
 
@@ -14,7 +15,7 @@ from django.utils.translation import gettext_lazy as _
 
 from extractors.terms import words
 from search.people import limits
-from search.people.accounts import person_called, users_called
+from search.people.accounts import active_user_named, users_named
 from search.people.models import Interest, Token
 from search.runtime.ratelimit import RateLimitError, client_of
 
@@ -22,7 +23,7 @@ PASSWORD_RULE = _("At least 8 characters, and not a common one.")
 
 
 class PlainLabels(forms.BaseForm):
-    """Labels stand above their fields, and need no colon."""
+    """A mixin that leaves the colon off labels, since they are shown above their fields."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -30,11 +31,11 @@ class PlainLabels(forms.BaseForm):
 
 
 class UniqueUsername(forms.BaseModelForm[User]):
-    """No new name may differ from another by letter case alone."""
+    """A mixin that refuses a new username that differs from another only in letter case."""
 
     def clean_username(self) -> str:
         name: str = self.cleaned_data["username"]
-        is_taken = any(user != self.instance for user in users_called(name))
+        is_taken = any(user != self.instance for user in users_named(name))
         if is_taken and name != self.instance.username:
             raise self.instance.unique_error_message(User, ("username",))
         return name
@@ -47,21 +48,24 @@ class SignUpForm(PlainLabels, UniqueUsername, BaseUserCreationForm[User]):
         self.fields["password1"].help_text = PASSWORD_RULE
         self.fields["password2"].help_text = ""
 
-    def account(self, request: HttpRequest) -> User | None:
-        """The new account, or the one that this very form made when it was sent before."""
+    def get_or_create_user(self, request: HttpRequest) -> User | None:
+        """Create the account, or return the one that an earlier submission of this form created."""
         if self.is_valid():
             limits.SIGN_UPS.spend(client_of(request))
-            user = self.save(commit=False)  # Hashing is slow, and writers take turns.
+            # Hashing is slow, so it is done before the transaction blocks other writers.
+            user = self.save(commit=False)
             with transaction.atomic():
-                if not users_called(user.username):
+                if not users_named(user.username):
                     user.save()
                     return user
             self.add_error("username", user.unique_error_message(User, ("username",)))
         if not self.has_error("username", "unique"):
             return None
-        given = {"username": self.data["username"], "password": self.data.get("password1")}
-        signing_in = SignInForm(request, given)
-        return signing_in.get_user() if signing_in.is_valid() else None
+        credentials = {"username": self.data["username"], "password": self.data.get("password1")}
+        sign_in_form = SignInForm(request, credentials)
+        if sign_in_form.is_valid():
+            return sign_in_form.get_user()
+        return None
 
 
 class NewPasswordForm(PlainLabels, PasswordChangeForm):
@@ -76,9 +80,10 @@ class SignInForm(PlainLabels, AuthenticationForm):
 
     def clean(self) -> dict[str, Any]:
         assert self.request is not None
-        client, name = client_of(self.request), self.cleaned_data.get("username", "").casefold()
+        client = client_of(self.request)
+        name = self.cleaned_data.get("username", "").casefold()
         try:
-            limits.GUESSES.spend(f"{client} {name}")
+            limits.PASSWORD_ATTEMPTS.spend(f"{client} {name}")
             limits.SIGN_INS_BY_CLIENT.spend(client)
             limits.SIGN_INS_BY_NAME.spend(name)
         except RateLimitError as error:
@@ -89,10 +94,14 @@ class SignInForm(PlainLabels, AuthenticationForm):
         return super().clean()
 
     def _stored_spelling(self) -> str:
-        typed, password = self.cleaned_data["username"], self.cleaned_data.get("password", "")
-        users = users_called(typed)
-        meant = (user for user in users if len(users) == 1 or user.check_password(password))
-        return str(next((user.username for user in meant), typed))
+        """Return the username in its stored letter case. The password decides between several."""
+        typed: str = self.cleaned_data["username"]
+        password = self.cleaned_data.get("password", "")
+        users = users_named(typed)
+        for user in users:
+            if len(users) == 1 or user.check_password(password):
+                return user.username
+        return typed
 
 
 class AdminSignInForm(SignInForm, AdminAuthenticationForm):
@@ -100,7 +109,7 @@ class AdminSignInForm(SignInForm, AdminAuthenticationForm):
 
 
 def wait_message(error: RateLimitError) -> str:
-    minutes = -(-error.retry_after // 60)
+    minutes = math.ceil(error.retry_after / 60)
     return _("Too many attempts. Try again in %(minutes)d min.") % {"minutes": minutes}
 
 
@@ -116,7 +125,7 @@ class DeleteAccountForm(PlainLabels, forms.Form):
         self._user = user
 
     def clean_password(self) -> None:
-        limits.GUESSES.spend(self._user.pk)
+        limits.PASSWORD_ATTEMPTS.spend(self._user.pk)
         if not self._user.check_password(self.cleaned_data["password"]):
             raise ValidationError(_("That is not your password."))
 
@@ -126,25 +135,29 @@ class InterestsForm(PlainLabels, forms.Form):
         label=_("Interests"),
         help_text=_("Such as: vegan, sauna, ice cream. Places that match rank a little higher."),
         widget=forms.Textarea({"rows": 2}),
-        max_length=2 * limits.INTERESTS * limits.INTEREST_LENGTH,
+        max_length=2 * limits.MAX_INTERESTS * limits.MAX_INTEREST_CHARS,
         required=False,
     )
 
     def clean_interests(self) -> list[str]:
-        parts = re.split(r"[,;\n]", self.cleaned_data["interests"].lower())
-        found = list(dict.fromkeys(" ".join(part.split()) for part in parts if words(part)))
-        if len(found) > limits.INTERESTS or any(len(one) > limits.INTEREST_LENGTH for one in found):
+        interests = []
+        for part in re.split(r"[,;\n]", self.cleaned_data["interests"].lower()):
+            interest = " ".join(part.split())
+            if words(interest) and interest not in interests:
+                interests.append(interest)
+        is_too_long = any(len(interest) > limits.MAX_INTEREST_CHARS for interest in interests)
+        if len(interests) > limits.MAX_INTERESTS or is_too_long:
             raise ValidationError(
                 _("Give up to %(count)d, of up to %(length)d characters, with commas between."),
-                params={"count": limits.INTERESTS, "length": limits.INTEREST_LENGTH},
+                params={"count": limits.MAX_INTERESTS, "length": limits.MAX_INTEREST_CHARS},
             )
-        return found
+        return interests
 
     @transaction.atomic
     def save(self, user: User) -> None:
         user.interests.all().delete()
         interests = self.cleaned_data["interests"]
-        Interest.objects.bulk_create(Interest(user=user, words=one) for one in interests)
+        Interest.objects.bulk_create(Interest(user=user, words=text) for text in interests)
 
 
 class TokenForm(PlainLabels, forms.ModelForm[Token]):
@@ -162,6 +175,7 @@ class FindPersonForm(PlainLabels, forms.Form):
     )
 
     def clean_name(self) -> str:
-        if person := person_called(self.cleaned_data["name"].removeprefix("@")):
+        person = active_user_named(self.cleaned_data["name"].removeprefix("@"))
+        if person:
             return person.username
         raise ValidationError(_("No one has that username."))

@@ -1,4 +1,4 @@
-"""Finds accounts by name, and clears up after one that is deleted."""
+"""Finds accounts by username, and cleans up after an account is deleted."""
 
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth import SESSION_KEY
@@ -9,19 +9,29 @@ from django.contrib.sessions.models import Session
 from search.people.erasure import erase_after_commit
 
 
-def users_called(name: str) -> list[User]:
-    """In any letter case, the exact spelling first. Older accounts may differ by case alone."""
+def users_named(name: str) -> list[User]:
+    """Return the users with this name in any letter case, the exact spelling first.
+
+    There can be several, because older accounts may differ only in case.
+    """
     name = User.normalize_username(name)
     users = User.objects.filter(username__iexact=name).order_by("pk")
     return sorted(users, key=lambda user: user.username != name)
 
 
-def person_called(name: str) -> User | None:
-    return next((user for user in users_called(name)[:1] if user.is_active), None)
+def active_user_named(name: str) -> User | None:
+    """Return the user whose name matches best, if that account is active."""
+    users = users_named(name)
+    if users and users[0].is_active:
+        return users[0]
+    return None
 
 
-def forget(user: User) -> None:
-    """Remove what names a user without a foreign key, in the transaction that deletes them."""
+def clean_up_deleted_user(user: User) -> None:
+    """Remove the sessions and log entries that name a user, as no foreign key covers them.
+
+    Call it in the transaction that deletes the user.
+    """
     for session in Session.objects.all():
         if session.get_decoded().get(SESSION_KEY) == str(user.pk):
             session.delete()

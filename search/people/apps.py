@@ -9,32 +9,32 @@ class PeopleConfig(AppConfig):
     name = "search.people"
 
     def ready(self) -> None:
-        # A signal, because posts also go with their owner and in the admin's bulk deletions.
-        post_delete.connect(_withdraw, self.get_model("Post"))
-        post_delete.connect(_forget, "auth.User")
+        # Signals are used because posts are also deleted with their owner, and in bulk.
+        post_delete.connect(_on_post_deleted, self.get_model("Post"))
+        post_delete.connect(_on_user_deleted, "auth.User")
         # Passwords are also changed in the admin and by `mopsi changepassword`.
-        post_save.connect(_revoke_tokens_with_password, "auth.User")
-        user_logged_in.connect(_give_session_its_usual_life)
+        post_save.connect(_revoke_tokens_on_password_change, "auth.User")
+        user_logged_in.connect(_reset_session_expiry)
 
 
-def _withdraw(instance: Any, **_: Any) -> None:
-    from search.people.posts import withdraw
+def _on_post_deleted(instance: Any, **_: Any) -> None:
+    from search.people.posts import clean_up_deleted_post
 
-    withdraw(instance)
-
-
-def _forget(instance: Any, **_: Any) -> None:
-    from search.people.accounts import forget
-
-    forget(instance)
+    clean_up_deleted_post(instance)
 
 
-def _revoke_tokens_with_password(instance: Any, created: bool, **_: Any) -> None:
-    # Django keeps a new password there until it is saved, but not one that is only hashed anew.
+def _on_user_deleted(instance: Any, **_: Any) -> None:
+    from search.people.accounts import clean_up_deleted_user
+
+    clean_up_deleted_user(instance)
+
+
+def _revoke_tokens_on_password_change(instance: Any, created: bool, **_: Any) -> None:
+    # Django sets `_password` when the password changes, but not when it only upgrades the hash.
     if instance._password is not None and not created:
         instance.tokens.all().delete()
 
 
-def _give_session_its_usual_life(request: Any, **_: Any) -> None:
-    """One that only held a draft was to end soon."""
+def _reset_session_expiry(request: Any, **_: Any) -> None:
+    """Restore the normal expiry, which is shortened while a session only holds a draft."""
     request.session.set_expiry(None)

@@ -1,4 +1,4 @@
-"""Keeps what was written into a form when the session has ended, until its writer has signed in."""
+"""Keeps the text of a form that was sent while signed out, until the user has signed in."""
 
 from contextlib import suppress
 from http import HTTPStatus
@@ -10,42 +10,44 @@ from search.errors import SearchError
 from search.people import limits
 from search.runtime.ratelimit import client_of
 
-KEPT_SECONDS = 3600
-MOST_CHARACTERS = 20_000
-FORMS = frozenset(
+DRAFT_LIFETIME_SECONDS = 3600
+MAX_DRAFT_CHARS = 20_000
+VIEWS_WITH_DRAFTS = frozenset(
     {
         *("people:new_post", "people:edit_post", "people:account", "people:tokens"),
         *("admin:directory_service_add", "admin:directory_service_change"),
     }
 )
-"""Those that start from `take_draft`. None of them asks for a password."""
+"""These views fill their form with `take_draft`. None of them asks for a password."""
 
 
 class DraftMiddleware(MiddlewareMixin):
     def process_response(
         self, request: HttpRequest, response: HttpResponseBase
     ) -> HttpResponseBase:
-        is_turned_away = request.method == "POST" and response.status_code == HTTPStatus.FOUND
-        if is_turned_away and takes_draft(request) and not request.user.is_authenticated:
-            with suppress(SearchError):  # Too large an upload, or too many drafts.
-                _keep(request)
+        is_redirected_post = request.method == "POST" and response.status_code == HTTPStatus.FOUND
+        if is_redirected_post and accepts_draft(request) and not request.user.is_authenticated:
+            with suppress(SearchError):  # The upload is too large, or there are too many drafts.
+                _store_draft(request)
         return response
 
 
-def takes_draft(request: HttpRequest) -> bool:
-    return request.resolver_match is not None and request.resolver_match.view_name in FORMS
+def accepts_draft(request: HttpRequest) -> bool:
+    return (
+        request.resolver_match is not None and request.resolver_match.view_name in VIEWS_WITH_DRAFTS
+    )
 
 
 def take_draft(request: HttpRequest) -> dict[str, str]:
-    """The fields that were sent to this page while signed out. They are given once."""
+    """Remove and return the fields that were sent to this page while signed out."""
     if request.method != "GET" or request.session.get("draft", {}).get("path") != request.path:
         return {}
     return dict(request.session.pop("draft")["fields"])
 
 
-def _keep(request: HttpRequest) -> None:
+def _store_draft(request: HttpRequest) -> None:
     limits.DRAFTS.spend(client_of(request))
     fields = {name: request.POST[name] for name in request.POST if name != "csrfmiddlewaretoken"}
-    if len(str(fields)) <= MOST_CHARACTERS:
+    if len(str(fields)) <= MAX_DRAFT_CHARS:
         request.session["draft"] = {"path": request.path, "fields": fields}
-        request.session.set_expiry(KEPT_SECONDS)  # Signing in lifts it.
+        request.session.set_expiry(DRAFT_LIFETIME_SECONDS)  # Signing in restores the normal expiry.

@@ -1,8 +1,8 @@
-"""Clears what users have deleted out of the database's files, where deleting a row leaves it.
+"""Erases deleted data from the database's files, where deleting a row leaves copies.
 
 SQLite overwrites the row, but copies stay in the text index and the write-ahead log, which `erase`
 clears at once. About one row in a thousand also left a copy behind when its page was split. Only
-rewriting the file removes those, and that keeps writers waiting, so it is done at night.
+rewriting the file removes those. That blocks writers, so it is done at night.
 """
 
 from contextlib import suppress
@@ -13,33 +13,36 @@ from django.db import connection, transaction
 
 from search.places.index import listing_index
 
-READER_WAIT_MS = 1000
-"""Writers wait as long. A backup reads for longer, and then the hourly job tries again."""
+MAX_READER_WAIT_MS = 1000
+"""How long to wait for readers, while writers are blocked. The hourly task tries again later."""
 PERSONAL_TABLES = ("auth_user", "people_post", "search_listing")
 
 
 def erase_after_commit() -> None:
-    """Once, however many posts go in this transaction."""
-    if not any(erase in waiting for waiting in connection.run_on_commit):
+    """Schedule `erase` for when the transaction commits, once however often this is called."""
+    if not any(erase in callback for callback in connection.run_on_commit):
         with suppress(OSError):  # A full disk must not keep anyone from deleting.
-            _compaction_mark().touch()
+            _compaction_flag().touch()
         transaction.on_commit(erase, robust=True)
 
 
 def erase() -> None:
+    """Remove deleted text from the text index and from SQLite's write-ahead log."""
     listing_index().forget_deleted_posts()
     if connection.vendor == "sqlite":
-        _empty_log()
+        _truncate_write_ahead_log()
 
 
 def compact_if_due() -> None:
-    if not _compaction_mark().exists():
+    """Compact the database if anything has been deleted since the last time."""
+    if not _compaction_flag().exists():
         return
-    _compaction_mark().unlink()  # First, so that a deletion made meanwhile marks it again.
+    # The flag is removed first, so that a deletion during the compaction sets it again.
+    _compaction_flag().unlink()
     try:
         _compact()
     except BaseException:
-        _compaction_mark().touch()
+        _compaction_flag().touch()
         raise
 
 
@@ -47,21 +50,21 @@ def _compact() -> None:
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
             cursor.execute("VACUUM")
-            _empty_log()
+            _truncate_write_ahead_log()
         else:
-            # The planner's statistics quote rows too. VACUUM FULL would stop every search.
+            # The planner's statistics hold values too. VACUUM FULL would block searches.
             cursor.execute(f"VACUUM ANALYZE {', '.join(PERSONAL_TABLES)}")
 
 
-def _empty_log() -> None:
+def _truncate_write_ahead_log() -> None:
     with connection.cursor() as cursor:
         (usual_wait,) = cursor.execute("PRAGMA busy_timeout").fetchone()
-        cursor.execute(f"PRAGMA busy_timeout = {READER_WAIT_MS}")
+        cursor.execute(f"PRAGMA busy_timeout = {MAX_READER_WAIT_MS}")
         try:
             cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
         finally:
             cursor.execute(f"PRAGMA busy_timeout = {usual_wait}")
 
 
-def _compaction_mark() -> Path:
+def _compaction_flag() -> Path:
     return Path(settings.MOPSI_HOME, "compaction-due")

@@ -1,4 +1,4 @@
-"""What an account may be refused."""
+"""The errors with which a user's request can be refused."""
 
 from http import HTTPStatus
 
@@ -6,7 +6,7 @@ from search.errors import SearchError
 
 
 class RefusalError(SearchError):
-    """Said alike by the pages and the API, with this status."""
+    """An error that the pages and the API both report with its message and HTTP status."""
 
     status: HTTPStatus
 

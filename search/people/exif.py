@@ -1,4 +1,4 @@
-"""Where and when a photo was taken, as its camera noted it. Nonsense counts as unknown."""
+"""Reads a photo's position and time from its EXIF data. Invalid values count as missing."""
 
 from contextlib import suppress
 from datetime import datetime
@@ -8,11 +8,11 @@ from PIL.ExifTags import GPS, IFD, Base
 
 from gazetteer.geometry import Point
 
-_NONSENSE = (ArithmeticError, LookupError, OSError, TypeError, ValueError)
+_INVALID_EXIF_ERRORS = (ArithmeticError, LookupError, OSError, TypeError, ValueError)
 
 
-def position_in(exif: Image.Exif) -> Point | None:
-    with suppress(*_NONSENSE):
+def exif_position(exif: Image.Exif) -> Point | None:
+    with suppress(*_INVALID_EXIF_ERRORS):
         gps = exif.get_ifd(IFD.GPSInfo)
         lat = _degrees(gps[GPS.GPSLatitude], gps[GPS.GPSLatitudeRef])
         lon = _degrees(gps[GPS.GPSLongitude], gps[GPS.GPSLongitudeRef])
@@ -22,9 +22,9 @@ def position_in(exif: Image.Exif) -> Point | None:
     return None
 
 
-def time_in(exif: Image.Exif) -> datetime | None:
-    """Without a time zone unless the camera gave one."""
-    with suppress(*_NONSENSE):
+def exif_time(exif: Image.Exif) -> datetime | None:
+    """Return when the photo was taken. The time is naive unless the camera gave an offset."""
+    with suppress(*_INVALID_EXIF_ERRORS):
         details = exif.get_ifd(IFD.Exif)
         written = details.get(Base.DateTimeOriginal) or exif[Base.DateTime]
         clock = str(written).strip("\0 ").replace(":", "-", 2)

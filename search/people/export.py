@@ -1,4 +1,4 @@
-"""All of a user's data, as a zip file that is sent while it is made."""
+"""Exports all of a user's data as a zip file, which is streamed as it is written."""
 
 import json
 import zipfile
@@ -8,9 +8,10 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from search.people.models import Post
+from search.people.models import Follow, Post
 from search.people.photo_files import photo_path
 from search.people.viewers import viewer_for
 from search.places.visibility import place_by_id
@@ -19,13 +20,13 @@ FORMAT = 1
 
 
 class _Pipe:
-    """A file without `seek`, which makes zipfile write each byte once."""
+    """A write-only buffer. It has no `seek`, so zipfile never goes back to change what it wrote."""
 
     def __init__(self) -> None:
-        self._waiting = BytesIO()
+        self._buffer = BytesIO()
 
     def write(self, data: bytes, /) -> int:
-        return self._waiting.write(data)
+        return self._buffer.write(data)
 
     def flush(self) -> None:
         pass
@@ -34,32 +35,30 @@ class _Pipe:
         pass
 
     def drain(self) -> bytes:
-        waiting, self._waiting = self._waiting, BytesIO()
-        return waiting.getvalue()
+        buffer, self._buffer = self._buffer, BytesIO()
+        return buffer.getvalue()
 
 
 def export_zip(user: User) -> Iterator[bytes]:
     posts = list(user.posts.all())
     text = json.dumps(_account(user, posts), cls=DjangoJSONEncoder, ensure_ascii=False, indent=2)
-    return _zipped(text, posts)
+    return _stream_zip(text, posts)
 
 
-def _zipped(account: str, posts: list[Post]) -> Iterator[bytes]:
+def _stream_zip(account: str, posts: list[Post]) -> Iterator[bytes]:
     pipe = _Pipe()
     # Some readers cannot find the end of a streamed entry unless it is deflated.
     with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("account.json", account)
         for post in posts:
-            if name := _photo_name(post):
+            name = _photo_name(post)
+            if name:
                 archive.write(photo_path(post.id), name)
                 yield pipe.drain()
     yield pipe.drain()
 
 
 def _account(user: User, posts: list[Post]) -> dict[str, Any]:
-    follow = ("approved", "created_at")
-    following = user.following.values_list("followed__username", *follow)
-    followers = user.followers.values_list("follower__username", *follow)
     return {
         "format": FORMAT,
         "exported_at": timezone.now(),
@@ -68,13 +67,22 @@ def _account(user: User, posts: list[Post]) -> dict[str, Any]:
         "full_name": user.get_full_name() or None,
         "joined_at": user.date_joined,
         "signed_in_at": user.last_login,
-        "interests": [interest.words for interest in user.interests.all()],
-        "following": [dict(zip(("username", *follow), row, strict=True)) for row in following],
-        "followers": [dict(zip(("username", *follow), row, strict=True)) for row in followers],
+        "interests": list(user.interests.values_list("words", flat=True)),
+        "following": _follows(user.following.all(), "followed__username"),
+        "followers": _follows(user.followers.all(), "follower__username"),
         "tokens": list(user.tokens.values("name", "created_at", "last_used")),
         "saves": list(_saves(user)),
         "posts": [_post(post) for post in posts],
     }
+
+
+def _follows(follows: QuerySet[Follow], username_field: str) -> list[dict[str, Any]]:
+    entries = []
+    for username, approved, created_at in follows.values_list(
+        username_field, "approved", "created_at"
+    ):
+        entries.append({"username": username, "approved": approved, "created_at": created_at})
+    return entries
 
 
 def _saves(user: User) -> Iterator[dict[str, Any]]:
@@ -106,4 +114,7 @@ def _post(post: Post) -> dict[str, Any]:
 
 
 def _photo_name(post: Post) -> str | None:
-    return f"photos/{post.id}.jpg" if photo_path(post.id).exists() else None
+    """Return the photo's path inside the zip file, or None if the post has no photo."""
+    if photo_path(post.id).exists():
+        return f"photos/{post.id}.jpg"
+    return None

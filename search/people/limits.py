@@ -1,37 +1,40 @@
-"""How much one account or client may do. docs/accounts.md lists these."""
+"""The limits on what one account or client may do. docs/accounts.md lists them."""
 
 from typing import NamedTuple
 
 from search.runtime.ratelimit import throttle
 
-PHOTO_BYTES = 20_000_000
-JPEG_PIXELS = 110_000_000
-"""A 108-megapixel phone. A plain JPEG is decoded at a fraction of its size."""
-HEIC_PIXELS = 50_000_000
-"""An iPhone's largest."""
-OTHER_PIXELS = 25_000_000
+MAX_PHOTO_BYTES = 20_000_000
+MAX_JPEG_PIXELS = 110_000_000
+"""This fits a 108-megapixel phone. A baseline JPEG can be decoded at a fraction of its size."""
+MAX_HEIC_PIXELS = 50_000_000
+"""This fits an iPhone's largest photos."""
+MAX_OTHER_PIXELS = 25_000_000
 """The other formats, and progressive JPEG, are held in memory whole."""
-DESCRIPTION_LENGTH = 1000
-POSTS = 2000
-SAVES = 1000
-FOLLOWED = 500
-INTERESTS, INTEREST_LENGTH = 20, 40
-TOKENS = 20
+MAX_DESCRIPTION_CHARS = 1000
+MAX_POSTS = 2000
+MAX_SAVES = 1000
+MAX_FOLLOWED = 500
+MAX_INTERESTS = 20
+MAX_INTEREST_CHARS = 40
+MAX_TOKENS = 20
 
 
 class Rate(NamedTuple):
+    """A rate limit: an action may be done so many times in so many seconds."""
+
     action: str
     times: int
     seconds: int
 
     def spend(self, who: object) -> None:
-        """Raises RateLimitError when they have done it too often."""
+        """Count one action by this user or client. Raise RateLimitError if it is over the limit."""
         throttle(self.action, str(who), self.times, self.seconds)
 
 
 # The tightest limit is on one client and one name together, so that a single stranger's guesses
 # do not lock the account's owner out.
-GUESSES = Rate("guess", 10, 600)
+PASSWORD_ATTEMPTS = Rate("guess", 10, 600)
 SIGN_INS_BY_CLIENT = Rate("sign-in-client", 50, 600)
 SIGN_INS_BY_NAME = Rate("sign-in-name", 100, 3600)
 SIGN_UPS = Rate("sign-up", 20, 3600)

@@ -1,4 +1,4 @@
-"""What an account holds. All of it goes when the user is deleted."""
+"""The data of an account. All of it is deleted with the user."""
 
 import secrets
 from dataclasses import asdict
@@ -19,7 +19,7 @@ from search.models import ID_LENGTH, Audience, HiddenPlace
 from search.people import limits
 from search.viewer import Viewer
 
-TITLE_LENGTH = 60
+MAX_TITLE_CHARS = 60
 AUDIENCES = {
     Audience.PRIVATE: _("Only me"),
     Audience.FOLLOWERS: _("My followers"),
@@ -36,7 +36,7 @@ class PostQuerySet(models.QuerySet["Post"]):
         return self.exclude(width=0)
 
     def visible_to(self, viewer: Viewer) -> "PostQuerySet":
-        """`Viewer.may_see`, as a query. A post that the operator hid stays with its owner."""
+        """Filter as `Viewer.may_see` does. Only its owner sees a post that the operator hid."""
         shared = Q(audience=Audience.PUBLIC) | Q(
             audience=Audience.FOLLOWERS, owner__in=viewer.followed
         )
@@ -45,7 +45,7 @@ class PostQuerySet(models.QuerySet["Post"]):
 
 
 class Post(models.Model):
-    """Its id is also its place's id in search, and names its files."""
+    """A photo or note at a place. Its id is also its place id in search, and names its files."""
 
     id = models.CharField(
         primary_key=True, max_length=ID_LENGTH, default=new_post_id, editable=False
@@ -57,13 +57,13 @@ class Post(models.Model):
     lon = models.FloatField()
     precision = models.CharField(max_length=8)
     place = models.TextField(blank=True)
-    """The position in words."""
+    """The label of the post's position, such as an address."""
     address_parts = models.JSONField(default=dict)
     timezone = models.CharField(max_length=64, default="UTC")
     taken_at = models.DateTimeField()
     created_at = models.DateTimeField(auto_now_add=True)
     width = models.PositiveSmallIntegerField()
-    """Of its photo. 0 for a note, which has none."""
+    """The photo's width in pixels. It is 0 for a note, which has no photo."""
     height = models.PositiveSmallIntegerField()
 
     objects = PostQuerySet.as_manager()
@@ -73,7 +73,7 @@ class Post(models.Model):
         indexes = [models.Index(fields=["owner", "-created_at"], name="post_owner")]
 
     def __str__(self) -> str:
-        # Never its words: the admin writes this in its log.
+        # The admin writes this in its log, so it must not include the post's text.
         return self.id
 
     def get_absolute_url(self) -> str:
@@ -93,7 +93,7 @@ class Post(models.Model):
 
     @property
     def title(self) -> str:
-        return Truncator(self.description.partition("\n")[0]).chars(TITLE_LENGTH)
+        return Truncator(self.description.partition("\n")[0]).chars(MAX_TITLE_CHARS)
 
     @property
     def audience_label(self) -> str:
@@ -109,7 +109,7 @@ class Post(models.Model):
 
     @property
     def local_time(self) -> datetime:
-        """When it was taken, by the clock of that place."""
+        """Return when the photo was taken, in the time zone of its place."""
         return self.taken_at.astimezone(ZoneInfo(self.timezone))
 
     @property
@@ -125,7 +125,7 @@ class Post(models.Model):
 
 
 class Follow(models.Model):
-    """A request, until the one followed approves it."""
+    """One user following another. It is only a request until it is approved."""
 
     follower = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="following")
     followed = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="followers")
@@ -143,7 +143,7 @@ class Follow(models.Model):
 
 
 class Save(models.Model):
-    """Only the id is kept, so that nothing stays of a post that is no longer shared."""
+    """A saved place. Only its id is stored, so nothing remains of a post that is made private."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="saves")
     place_id = models.CharField(max_length=ID_LENGTH)
@@ -158,7 +158,7 @@ class Save(models.Model):
 
 class Interest(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="interests")
-    words = models.CharField(max_length=limits.INTEREST_LENGTH)
+    words = models.CharField(max_length=limits.MAX_INTEREST_CHARS)
 
     class Meta:
         ordering = ["id"]
@@ -168,7 +168,7 @@ class Interest(models.Model):
 
 
 class Token(models.Model):
-    """Lets a map client act as the user. The secret itself is shown once and never stored."""
+    """An API token, with which an app acts as the user. Only a hash of its secret is stored."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="tokens")
     name = models.CharField(max_length=60)

@@ -1,8 +1,9 @@
-"""The photos on disk, named after their posts.
+"""Stores photos on disk, under the ids of their posts.
 
-Files and rows cannot change in one transaction. So a post's id is marked as unsettled before
-either changes, and `settle` then keeps the files only if the row exists. What a crash leaves
-marked is settled later. Unmarked files are never touched, whatever the database says.
+Files and database rows cannot change in one transaction. So a post's id is marked as pending before
+either changes, and `reconcile` then keeps the files only if the row exists. Marks that a crash
+leaves behind are reconciled later. Files without a mark are never deleted, whatever the database
+says.
 """
 
 import os
@@ -15,7 +16,7 @@ from django.conf import settings
 from search.people.models import Post
 
 ABANDONED_AFTER_SECONDS = 3600
-"""Far longer than any upload or deletion that is still under way, on any machine."""
+"""This is far longer than any upload or deletion takes, on any machine."""
 
 
 def photo_path(post_id: str) -> Path:
@@ -26,11 +27,14 @@ def thumbnail_path(post_id: str) -> Path:
     return photo_path(post_id).with_suffix(".small.jpg")
 
 
-def write_files(post_id: str, whole: bytes, thumbnail: bytes) -> None:
-    """Nothing serves them until the post exists, so they need no temporary names."""
-    mark_unsettled(post_id)
+def write_files(post_id: str, full_size: bytes, thumbnail: bytes) -> None:
+    """Write a post's photo and thumbnail.
+
+    They need no temporary names, because nothing serves them until the post exists.
+    """
+    mark_pending(post_id)
     photo_path(post_id).parent.mkdir(exist_ok=True)
-    for path, content in ((photo_path(post_id), whole), (thumbnail_path(post_id), thumbnail)):
+    for path, content in ((photo_path(post_id), full_size), (thumbnail_path(post_id), thumbnail)):
         path.touch()
         # A post that is sent twice writes the same bytes again, and must not empty the file first.
         with path.open("r+b") as file:
@@ -39,28 +43,30 @@ def write_files(post_id: str, whole: bytes, thumbnail: bytes) -> None:
             os.fsync(file.fileno())
 
 
-def mark_unsettled(post_id: str) -> None:
-    _marks().mkdir(parents=True, exist_ok=True)
-    (_marks() / post_id).touch()
+def mark_pending(post_id: str) -> None:
+    _marks_folder().mkdir(parents=True, exist_ok=True)
+    (_marks_folder() / post_id).touch()
 
 
-def settle(post_id: str) -> None:
+def reconcile(post_id: str) -> None:
+    """Delete the post's files if the post does not exist, and remove its pending mark."""
     if not Post.objects.filter(id=post_id).exists():
         photo_path(post_id).unlink(missing_ok=True)
         thumbnail_path(post_id).unlink(missing_ok=True)
-    (_marks() / post_id).unlink(missing_ok=True)
+    (_marks_folder() / post_id).unlink(missing_ok=True)
 
 
-def settle_abandoned() -> None:
-    for mark in _marks().glob("*"):
+def reconcile_abandoned() -> None:
+    """Reconcile the posts whose pending marks were left behind by a crash."""
+    for mark in _marks_folder().glob("*"):
         with suppress(FileNotFoundError):
             if time.time() - mark.stat().st_mtime > ABANDONED_AFTER_SECONDS:
-                settle(mark.name)
+                reconcile(mark.name)
 
 
 def _folder() -> Path:
     return Path(settings.MOPSI_HOME, "photos")
 
 
-def _marks() -> Path:
+def _marks_folder() -> Path:
     return _folder() / "unsettled"

@@ -1,4 +1,4 @@
-"""Redraws an uploaded photo, upright and in sRGB. Nothing of the file but its pixels survives."""
+"""Re-encodes an uploaded photo, upright and in sRGB. Only its pixels are kept, no metadata."""
 
 import threading
 from contextlib import suppress
@@ -15,18 +15,19 @@ from PIL.ExifTags import Base
 from gazetteer.geometry import Point
 from search.errors import SearchError
 from search.people import limits
-from search.people.exif import position_in, time_in
+from search.people.exif import exif_position, exif_time
 from search.runtime.workers import Limits, OverLimitError, WorkerLostError, page_workers
 
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF")
-LONGEST_SIDE, THUMBNAIL_SIDE = 1600, 360
-QUALITY = 85
-LIMITS = Limits(seconds=20, megabytes=1000)
+MAX_SIDE_PX = 1600
+THUMBNAIL_SIDE_PX = 360
+JPEG_QUALITY = 85
+WORKER_LIMITS = Limits(seconds=20, megabytes=1000)
 
 pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
-# The largest picture allowed takes some hundreds of megabytes while it is redrawn.
-_one_at_a_time = threading.Lock()
+# The largest picture allowed takes some hundreds of megabytes while it is decoded.
+_decoding_lock = threading.Lock()
 
 
 class PhotoError(SearchError):
@@ -35,7 +36,7 @@ class PhotoError(SearchError):
 
 @dataclass(frozen=True, slots=True)
 class Photo:
-    whole: bytes
+    full_size: bytes
     thumbnail: bytes
     width: int
     height: int
@@ -45,8 +46,8 @@ class Photo:
 
 def read_photo(file: IO[bytes]) -> Photo:
     try:
-        with _one_at_a_time:
-            return page_workers.run(_photo_in, file.read(), LIMITS)
+        with _decoding_lock:
+            return page_workers.run(_decode_photo, file.read(), WORKER_LIMITS)
     except (Image.DecompressionBombError, Image.DecompressionBombWarning, OverLimitError) as error:
         raise PhotoError(_("This picture has too many pixels. Send a smaller copy.")) from error
     except WorkerLostError as error:
@@ -56,50 +57,62 @@ def read_photo(file: IO[bytes]) -> Photo:
         raise PhotoError(message) from error
 
 
-def position_of(file: IO[bytes]) -> Point | None:
-    """The start of a JPEG is enough, but a PNG may have its notes after the pixels."""
-    with suppress(Exception), _one_at_a_time:  # `read_photo` will name the fault.
-        return page_workers.run(_position_in, file.read(), LIMITS)
+def read_position(file: IO[bytes]) -> Point | None:
+    """Return the position in a photo's EXIF data, if any.
+
+    The start of a JPEG is enough, but a PNG may have that data after its pixels.
+    """
+    with suppress(Exception), _decoding_lock:  # `read_photo` reports a bad file later.
+        return page_workers.run(_decode_position, file.read(), WORKER_LIMITS)
     return None
 
 
-def _photo_in(content: bytes) -> Photo:
+def _decode_photo(content: bytes) -> Photo:
     original = _open(content)
-    picture = _redraw(original)
+    picture = _scaled_srgb(original)
     exif = _exif_of(original)
     picture = _upright(picture, exif)
-    square = ImageOps.fit(picture, (THUMBNAIL_SIDE, THUMBNAIL_SIDE))
-    return Photo(_jpeg(picture), _jpeg(square), *picture.size, position_in(exif), time_in(exif))
+    square = ImageOps.fit(picture, (THUMBNAIL_SIDE_PX, THUMBNAIL_SIDE_PX))
+    return Photo(_jpeg(picture), _jpeg(square), *picture.size, exif_position(exif), exif_time(exif))
 
 
-def _position_in(content: bytes) -> Point | None:
-    return position_in(_exif_of(_open(content)))
+def _decode_position(content: bytes) -> Point | None:
+    return exif_position(_exif_of(_open(content)))
 
 
 def _open(content: bytes) -> Image.Image:
     original = Image.open(BytesIO(content), formats=FORMATS)
-    if original.width * original.height > _most_pixels(original):
+    if original.width * original.height > _max_pixels(original):
         raise Image.DecompressionBombError
     return original
 
 
-def _most_pixels(original: Image.Image) -> int:
+def _max_pixels(original: Image.Image) -> int:
     if original.format == "HEIF":
-        return limits.HEIC_PIXELS
-    is_plain_jpeg = original.format in ("JPEG", "MPO") and not original.info.get("progressive")
-    return limits.JPEG_PIXELS if is_plain_jpeg else limits.OTHER_PIXELS
+        return limits.MAX_HEIC_PIXELS
+    if original.format in ("JPEG", "MPO") and not original.info.get("progressive"):
+        return limits.MAX_JPEG_PIXELS
+    return limits.MAX_OTHER_PIXELS
 
 
-def _redraw(original: Image.Image) -> Image.Image:
-    scale = min(1, LONGEST_SIDE / max(original.size))
+def _scaled_srgb(original: Image.Image) -> Image.Image:
+    """Return the picture scaled down and in sRGB, with white behind any transparency."""
+    scale = min(1, MAX_SIDE_PX / max(original.size))
     size = max(1, round(original.width * scale)), max(1, round(original.height * scale))
     original.draft("RGB", size)
     mode = "RGBA" if original.has_transparency_data else "RGB"
-    small = (original if original.mode == mode else original.convert(mode)).resize(size)
+    converted = original
+    if original.mode != mode:  # Converting to the same mode would copy the whole picture.
+        converted = original.convert(mode)
+    small = converted.resize(size)
     picture = Image.new("RGB", size, "white")
-    picture.paste(small, mask=small if mode == "RGBA" else None)
+    if mode == "RGBA":
+        picture.paste(small, mask=small)
+    else:
+        picture.paste(small)
     # Phones shoot in Display P3, which looks faded once its profile is gone.
-    if profile := original.info.get("icc_profile"):
+    profile = original.info.get("icc_profile")
+    if profile:
         with suppress(ImageCms.PyCMSError):
             srgb = ImageCms.createProfile("sRGB")
             ImageCms.profileToProfile(picture, BytesIO(profile), srgb, inPlace=True)
@@ -107,14 +120,15 @@ def _redraw(original: Image.Image) -> Image.Image:
 
 
 def _exif_of(original: Image.Image) -> Image.Exif:
-    """Damaged notes do not spoil a good picture."""
+    """Return the EXIF data, or an empty set if it is damaged, as the picture may still be good."""
     with suppress(Exception):
         return original.getexif()
     return Image.Exif()
 
 
 def _upright(picture: Image.Image, exif: Image.Exif) -> Image.Image:
-    if (orientation := exif.get(Base.Orientation)) in range(2, 9):
+    orientation = exif.get(Base.Orientation)
+    if orientation in range(2, 9):  # These values mean that it is rotated or mirrored.
         picture.getexif()[Base.Orientation] = orientation
     return ImageOps.exif_transpose(picture)
 
@@ -122,5 +136,5 @@ def _upright(picture: Image.Image, exif: Image.Exif) -> Image.Image:
 def _jpeg(picture: Image.Image) -> bytes:
     file = BytesIO()
     picture.info.clear()
-    picture.save(file, "JPEG", quality=QUALITY, optimize=True)
+    picture.save(file, "JPEG", quality=JPEG_QUALITY, optimize=True)
     return file.getvalue()

@@ -1,4 +1,4 @@
-"""The places that a post may be at: by the name that was typed, and around its origin.
+"""Suggests places for a post, from the name that was typed and from the post's origin.
 
 The origin is where the photo was taken, where the phone is, or where the post was before.
 """
@@ -24,12 +24,15 @@ from search.places.place import Place
 from search.places.visibility import places_of
 from search.viewer import ANONYMOUS
 
-MOST_SHOWN = 4
-"""Of the known places, and again of the gazetteer's."""
-MOST_NAMESAKES = 20
-NEXT_DOOR_M, SAME_TOWN_M, TRIP_M = 150, 50_000, 1_000_000
-TOWN_POPULATION, MIN_CITY_POPULATION = 5_000, 50_000
-"""Some hamlet is called Home, Work or Beach. A city's name is seldom meant otherwise."""
+MAX_CHOICES = 4
+"""The limit applies separately to known places and to the gazetteer's addresses and towns."""
+MAX_NAMESAKES = 20
+MAX_ADJACENT_M = 150
+MAX_NEARBY_M = 50_000
+MAX_TRAVEL_M = 1_000_000
+MIN_TOWN_POPULATION = 5_000
+"""There are hamlets called Home, Work and Beach, which someone who types that rarely means."""
+MIN_CITY_POPULATION = 50_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,32 +40,36 @@ class PlaceChoice:
     location: Location
     origin: Location | None
     is_named: bool = False
-    """Whether it fits what was typed."""
+    """It matches the typed name."""
     is_sure: bool = False
-    """Whether it may be taken without asking."""
+    """It may be chosen without asking the user."""
     is_plausible: bool = False
-    """Whether it may be taken where no one can be asked."""
+    """It may be chosen when the user cannot be asked, as in the API."""
     remark: str = ""
 
     @property
     def metres(self) -> float | None:
-        return self.origin.point.distance_to(self.location.point) if self.origin else None
+        """Return the distance from the origin, if there is one."""
+        if self.origin is None:
+            return None
+        return self.origin.point.distance_to(self.location.point)
 
     @property
     def is_near(self) -> bool:
-        return (self.metres or 0) <= SAME_TOWN_M
+        return (self.metres or 0) <= MAX_NEARBY_M
 
     @property
-    def ticket(self) -> str:
-        """What the form sends back, so that the post gets the very place that was shown."""
+    def signed_value(self) -> str:
+        """Return the location as a signed form value, so the post gets exactly what was shown."""
         where = self.location
         parts = [astuple(where.point), where.label, astuple(where.address), where.precision]
         return signing.dumps(parts, salt=__name__)
 
 
-def location_of(ticket: str) -> Location | None:
+def parse_signed_location(signed_value: str) -> Location | None:
+    """Return the location in a choice's `signed_value`, or None if its signature is wrong."""
     try:
-        position, label, address, precision = signing.loads(ticket, salt=__name__)
+        position, label, address, precision = signing.loads(signed_value, salt=__name__)
     except signing.BadSignature:
         return None
     point = Point(*position)
@@ -70,122 +77,178 @@ def location_of(ticket: str) -> Location | None:
     return Location(point, label, Address(*address), town, Precision(precision))
 
 
-def exactly_at(point: Point) -> Location:
-    """A measured position is exact, even where the gazetteer knows only the town."""
+def exact_location(point: Point) -> Location:
+    """Return the location of a measured position, which is exact even if only its town is known."""
     return replace(current_gazetteer().reverse(point), precision=Precision.HOUSE)
 
 
 def place_choices(name: str, origin: Location | None) -> list[PlaceChoice]:
-    """The likeliest first. Before the origin itself comes only what is sure, or near and apt."""
+    """Return the choices, the most likely first.
+
+    Only a choice that is sure, or is plausible and near, comes before the origin itself.
+    """
     if not name:
-        return list(_surroundings(origin)) if origin else []
-    named = [*_in_gazetteer(name, origin), *_known_places(name, origin)]
-    if any(not _is_only_around(one, name) for one in named):
-        named = [replace(o, is_sure=False) if _is_only_around(o, name) else o for o in named]
-    named.sort(key=lambda choice: _rank(choice, name))
-    early = [one for one in named if one.is_sure or (one.is_plausible and one.is_near)]
-    own = [replace(_itself(origin), is_sure=False)] if origin else []
-    every = [*early, *own, *named]
-    return [one for at, one in enumerate(every) if not any(_same(one, o) for o in every[:at])]
+        return list(_choices_around(origin)) if origin else []
+    named = [*_gazetteer_choices(name, origin), *_known_place_choices(name, origin)]
+    has_specific_match = any(not _matches_only_town(choice, name) for choice in named)
+    for index, choice in enumerate(named):
+        if has_specific_match and _matches_only_town(choice, name):
+            named[index] = replace(choice, is_sure=False)
+    named.sort(key=lambda choice: _sort_key(choice, name))
+
+    choices = []
+    for choice in named:
+        if choice.is_sure or (choice.is_plausible and choice.is_near):
+            choices.append(choice)
+    if origin:
+        choices.append(replace(_origin_choice(origin), is_sure=False))
+    return _without_duplicates(choices + named)
 
 
-def _rank(choice: PlaceChoice, typed: str) -> tuple[bool, ...]:
-    """A pizzeria Milano next door comes before the city, and "Pannu, Oulu" before all of Oulu."""
-    return not choice.is_sure, not choice.is_near, _is_only_around(choice, typed)
+def _without_duplicates(choices: list[PlaceChoice]) -> list[PlaceChoice]:
+    distinct = []
+    for index, choice in enumerate(choices):
+        if not any(_is_duplicate(choice, earlier) for earlier in choices[:index]):
+            distinct.append(choice)
+    return distinct
 
 
-def _is_only_around(choice: PlaceChoice, typed: str) -> bool:
-    """Whether it is the town after the comma, and not the place before it."""
+def _sort_key(choice: PlaceChoice, typed: str) -> tuple[bool, ...]:
+    """Order sure choices first, then near ones, then those that match more than the town.
+
+    So a nearby pizzeria Milano comes before the city, and "Pannu, Oulu" before all of Oulu.
+    """
+    return not choice.is_sure, not choice.is_near, _matches_only_town(choice, typed)
+
+
+def _matches_only_town(choice: PlaceChoice, typed: str) -> bool:
+    """Return whether the choice is the town after the comma, and not the place before it."""
     name, comma, _town = typed.partition(",")
     is_town = choice.location.precision is Precision.TOWN
     return bool(comma) and is_town and not set(words(name)) <= set(words(choice.location.label))
 
 
-def _same(one: PlaceChoice, other: PlaceChoice) -> bool:
-    """A stop has a platform on each side of the street."""
+def _is_duplicate(one: PlaceChoice, other: PlaceChoice) -> bool:
+    """Return whether two choices are one place, as the two platforms of a bus stop are."""
     here, there = one.location, other.location
-    return here.label == there.label and here.point.distance_to(there.point) <= NEXT_DOOR_M
+    return here.label == there.label and here.point.distance_to(there.point) <= MAX_ADJACENT_M
 
 
-def _itself(origin: Location) -> PlaceChoice:
+def _origin_choice(origin: Location) -> PlaceChoice:
     remark = _("The exact spot") if origin.precision is Precision.HOUSE else _("As it is now")
     return PlaceChoice(origin, origin, is_sure=True, remark=remark)
 
 
-def _surroundings(origin: Location) -> Iterator[PlaceChoice]:
-    yield _itself(origin)
-    for place in _places_next_door(origin.point):
-        yield PlaceChoice(_location(place), origin)
+def _choices_around(origin: Location) -> Iterator[PlaceChoice]:
+    """Yield the origin itself, the known places next to it, and its town."""
+    yield _origin_choice(origin)
+    for place in _adjacent_places(origin.point):
+        yield PlaceChoice(_place_location(place), origin)
     if origin.town and origin.precision is not Precision.TOWN:
         for town in current_gazetteer().geocode(origin.town.name, origin.point, 1):
             if town.town == origin.town:
-                vague = replace(town, precision=Precision.TOWN)
-                yield PlaceChoice(vague, origin, remark=_("Only the town"))
+                town_only = replace(town, precision=Precision.TOWN)
+                yield PlaceChoice(town_only, origin, remark=_("Only the town"))
 
 
-def _in_gazetteer(name: str, origin: Location | None) -> Iterator[PlaceChoice]:
+def _gazetteer_choices(name: str, origin: Location | None) -> Iterator[PlaceChoice]:
+    """Yield the addresses and towns that match the name."""
     gazetteer = current_gazetteer()
-    found = gazetteer.geocode(name, origin.point if origin else None, MOST_SHOWN)
-    is_in_full = bool(re.search(r"[,\d]", name))
-    for at, location in enumerate(found):
-        is_town = location.town in gazetteer.towns(name) and not location.address.street
-        population = location.town.population if location.town and is_town else 0
+    found = gazetteer.geocode(name, origin.point if origin else None, MAX_CHOICES)
+    is_written_in_full = bool(re.search(r"[,\d]", name))
+    for index, location in enumerate(found):
+        town = location.town
+        population = 0
+        if town and town in gazetteer.towns(name) and not location.address.street:
+            population = town.population
         # Most words are some distant town's name in some language.
-        is_own_name = location.town is not None and words(location.town.name) == words(name)
+        is_main_name = town is not None and words(town.name) == words(name)
         is_city = population >= MIN_CITY_POPULATION
         if origin:
             metres = origin.point.distance_to(location.point)
-            is_sure = metres <= SAME_TOWN_M or (is_city and metres <= TRIP_M)
-            is_abroad = location.address.country_code != origin.address.country_code
-            is_plausible = (is_city and is_own_name) or (not is_abroad and metres <= TRIP_M)
+            is_within_travel = metres <= MAX_TRAVEL_M
+            is_same_country = location.address.country_code == origin.address.country_code
+            is_sure = metres <= MAX_NEARBY_M or (is_city and is_within_travel)
+            is_plausible = (is_city and is_main_name) or (is_same_country and is_within_travel)
         else:
-            is_known = population >= TOWN_POPULATION and is_own_name
-            is_sure, is_plausible = is_known or gazetteer.covers(location.point), True
+            is_well_known = population >= MIN_TOWN_POPULATION and is_main_name
+            is_sure = is_well_known or gazetteer.covers(location.point)
+            is_plausible = True
+        if is_written_in_full and index == 0:
+            is_sure = True
         pinned = replace(location, precision=location.precision or Precision.TOWN)
-        is_sure = is_sure or (is_in_full and at == 0)
         yield PlaceChoice(pinned, origin, is_named=True, is_sure=is_sure, is_plausible=is_plausible)
 
 
-def _known_places(text: str, origin: Location | None) -> Iterator[PlaceChoice]:
-    """After a comma may stand where to look: "Regatta, Helsinki"."""
-    context, name = UserContext(current_gazetteer(), origin), text.rsplit(",", 1)[0]
-    found = landmarks_called(context, text, unfinished=False)
-    found = found or landmarks_called(context, text, unfinished=True)
-    places = [landmark.place for landmark in found]
-    if origin is None and name == text:  # Many phones take the position out of a photo.
-        named = Listing.objects.filter(name__iexact=name).exclude(source=SourceName.POST)
-        places += places_of(named.values_list("pk", flat=True)[:MOST_NAMESAKES], ANONYMOUS)
-    distinct = {place.id: place for place in places}.values()
-    choices = [(PlaceChoice(_location(one), origin, is_named=True), one) for one in distinct]
-    whole = [choice for choice, place in choices if _is_called(place, name)]
-    whole.sort(key=lambda choice: choice.metres or 0)
-    for at, choice in enumerate(whole[:MOST_SHOWN]):
-        # One of a chain's branches is sure only next door, and one word not just anywhere.
-        is_next_door = origin is not None and (choice.metres or 0) <= NEXT_DOOR_M
-        is_first = at == 0 and (len(whole) == 1 or is_next_door)
-        is_placed = name != text or (choice.is_near if origin else len(words(name)) > 1)
-        is_plausible = is_placed if origin else is_first
-        yield replace(choice, is_sure=is_first and is_placed, is_plausible=is_plausible)
-    partial = [choice for choice, _place in choices if choice not in whole]
-    partial.sort(key=lambda choice: (choice.metres or 0) > NEXT_DOOR_M)
-    yield from partial[: max(0, MOST_SHOWN - len(whole))]
+def _known_place_choices(text: str, origin: Location | None) -> Iterator[PlaceChoice]:
+    """Yield the known places that match the text, those that match by their whole name first.
+
+    The text may say where to look after a comma, as in "Regatta, Helsinki".
+    """
+    name = text.rsplit(",", 1)[0]
+    has_area = name != text
+    exact = []
+    partial = []
+    for place in _find_known_places(text, origin):
+        choice = PlaceChoice(_place_location(place), origin, is_named=True)
+        if _has_name(place, name):
+            exact.append(choice)
+        else:
+            partial.append(choice)
+
+    exact.sort(key=lambda choice: choice.metres or 0)
+    for index, choice in enumerate(exact[:MAX_CHOICES]):
+        # Among a chain's branches, only one that is right next to the origin is a clear winner.
+        is_adjacent = origin is not None and (choice.metres or 0) <= MAX_ADJACENT_M
+        is_clear_winner = index == 0 and (len(exact) == 1 or is_adjacent)
+        if origin:
+            is_specific = has_area or choice.is_near
+            is_plausible = is_specific
+        else:
+            # A name of one word could be anywhere.
+            is_specific = has_area or len(words(name)) > 1
+            is_plausible = is_clear_winner
+        yield replace(choice, is_sure=is_clear_winner and is_specific, is_plausible=is_plausible)
+
+    partial = [choice for choice in partial if choice not in exact]
+    partial.sort(key=lambda choice: (choice.metres or 0) > MAX_ADJACENT_M)
+    yield from partial[: max(0, MAX_CHOICES - len(exact))]
 
 
-def _is_called(place: Place, name: str) -> bool:
-    names = (text for one in place.listings for text in (one.name, *one.other_names.splitlines()))
-    return words(name) in map(words, names)
+def _find_known_places(text: str, origin: Location | None) -> list[Place]:
+    context = UserContext(current_gazetteer(), origin)
+    landmarks = landmarks_called(context, text, unfinished=False)
+    if not landmarks:
+        landmarks = landmarks_called(context, text, unfinished=True)
+    places = {landmark.place.id: landmark.place for landmark in landmarks}
+    if origin is None and "," not in text:
+        # Many phones remove the position from a photo, so look for the name everywhere.
+        named = Listing.objects.filter(name__iexact=text).exclude(source=SourceName.POST)
+        for place in places_of(named.values_list("pk", flat=True)[:MAX_NAMESAKES], ANONYMOUS):
+            places[place.id] = place
+    return list(places.values())
 
 
-def _places_next_door(centre: Point) -> list[Place]:
-    cells = (Q(cell__range=cells) for cells in cell_ranges(Box.around(centre, NEXT_DOOR_M)))
+def _has_name(place: Place, name: str) -> bool:
+    for listing in place.listings:
+        for known_name in (listing.name, *listing.other_names.splitlines()):
+            if words(known_name) == words(name):
+                return True
+    return False
+
+
+def _adjacent_places(centre: Point) -> list[Place]:
+    in_cells = Q()
+    for cell_range in cell_ranges(Box.around(centre, MAX_ADJACENT_M)):
+        in_cells |= Q(cell__range=cell_range)
     named = Listing.objects.exclude(source=SourceName.POST).exclude(name="")
-    rows = named.filter(Q(*cells, _connector=Q.OR)).values_list("pk", "lat", "lon")
-    nearest = nsmallest(3 * MOST_SHOWN, rows, key=lambda row: centre.distance_to(Point(*row[1:])))
+    rows = named.filter(in_cells).values_list("pk", "lat", "lon")
+    nearest = nsmallest(3 * MAX_CHOICES, rows, key=lambda row: centre.distance_to(Point(*row[1:])))
     places = places_of([row[0] for row in nearest], ANONYMOUS)
-    return nsmallest(MOST_SHOWN, places, key=lambda place: centre.distance_to(place.point))
+    return nsmallest(MAX_CHOICES, places, key=lambda place: centre.distance_to(place.point))
 
 
-def _location(place: Place) -> Location:
+def _place_location(place: Place) -> Location:
     around = current_gazetteer().reverse(place.point)
     label = f"{place.name}, {place.address_text or around.label}"
     return Location(place.point, label, place.address, around.town, place.precision)

@@ -1,4 +1,4 @@
-"""A post as the pages and the API take it."""
+"""The forms that create and edit posts, for both the pages and the API."""
 
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -15,20 +15,25 @@ from search.errors import ParameterError
 from search.people import limits
 from search.people.account_forms import PlainLabels
 from search.people.models import AUDIENCES, Post
-from search.people.photos import FORMATS, Photo, PhotoError, position_of, read_photo
-from search.people.place_choices import PlaceChoice, exactly_at, location_of, place_choices
-from search.people.posts import publish, revise
+from search.people.photos import FORMATS, Photo, PhotoError, read_photo, read_position
+from search.people.place_choices import (
+    PlaceChoice,
+    exact_location,
+    parse_signed_location,
+    place_choices,
+)
+from search.people.posts import create_post, update_post
 from search.people.uploads import too_large_message
 from search.request import MAX_TEXT_CHARS, clean_text, parse_position
 
 ACCEPTED_TYPES = (*(f"image/{kind.lower()}" for kind in FORMATS), "image/heic", ".heic")
-EARLIEST = datetime(1826, 1, 1, tzinfo=UTC)
-CLOCK_SLACK = timedelta(days=1)
-"""A camera may still keep the time of another zone."""
+MIN_PHOTO_TIME = datetime(1826, 1, 1, tzinfo=UTC)
+MAX_CLOCK_SKEW = timedelta(days=1)
+"""A time may be this far in the future, because a camera may be set to another time zone."""
 
 
 class WallClockField(forms.DateTimeField):
-    """Leaves a time without a zone as it is, where Django would take it for the server's."""
+    """A time that stays naive if it has no offset. Django would assume the server's time zone."""
 
     def to_python(self, value: Any) -> datetime | None:
         if value in self.empty_values:
@@ -40,7 +45,7 @@ class WallClockField(forms.DateTimeField):
 
 
 class LinesField(forms.CharField):
-    """Text whose line breaks count as one character, as browsers count them."""
+    """A text in which a line break counts as one character, as it does in browsers."""
 
     def to_python(self, value: Any) -> str:
         lines = (super().to_python(value) or "").splitlines()
@@ -52,7 +57,7 @@ class PostForm(PlainLabels, forms.Form):
 
     description = LinesField(
         label=_("Description"),
-        max_length=limits.DESCRIPTION_LENGTH,
+        max_length=limits.MAX_DESCRIPTION_CHARS,
         widget=forms.Textarea({"rows": 3}),
     )
     audience = forms.ChoiceField(
@@ -65,7 +70,7 @@ class PostForm(PlainLabels, forms.Form):
         required=False,
     )
     place = forms.CharField(required=False)
-    """The `ticket` of one of the choices."""
+    """This is the `signed_value` of the `PlaceChoice` that the user picked."""
     lat = forms.FloatField(widget=forms.HiddenInput, required=False)
     lon = forms.FloatField(widget=forms.HiddenInput, required=False)
     taken_at = WallClockField(
@@ -76,40 +81,48 @@ class PostForm(PlainLabels, forms.Form):
     )
 
     def __init__(self, post: Post, *args: Any, can_ask: bool = False) -> None:
-        """A page `can_ask` which place was meant, and so guesses less than the API."""
+        """Set `can_ask` if the user can be asked which place was meant. The API cannot ask."""
         super().__init__(*args)
         self.initial = {"description": post.description, "audience": post.audience}
         self.fields["near"].widget.attrs["autocomplete"] = "off"
         self.post = post
         self.choices: list[PlaceChoice] = []
-        """What to choose from, when the typed place was refused."""
+        """These are offered to the user when the typed place is unknown or ambiguous."""
         self._can_ask = can_ask
 
     def clean(self) -> None:
         if self.errors:
             return
-        given = self.cleaned_data
-        self.post.description = given["description"]
-        self.post.audience = given["audience"] or self.post.audience
+        data = self.cleaned_data
+        self.post.description = data["description"]
+        self.post.audience = data["audience"] or self.post.audience
         try:
-            if location := self._location():
+            location = self._location()
+            if location:
                 self.post.move_to(location)
-            if taken_at := self._time():
+            taken_at = self._time()
+            if taken_at:
                 self.post.taken_at = taken_at
         except ParameterError as error:
             self.add_error(error.parameter, error.message)
 
     def save(self) -> None:
-        revise(self.post)
+        update_post(self.post)
 
     def _location(self) -> Location | None:
-        given = self.cleaned_data
-        position = parse_position(given["lat"], given["lon"])
-        if chosen := location_of(given["place"]):
-            return chosen
-        if near := clean_text("near", given["near"]):
-            return self._place_called(near, exactly_at(position) if position else self._origin())
-        return exactly_at(position) if position else None
+        """Return the place that was picked, or else typed, or else given as coordinates."""
+        data = self.cleaned_data
+        position = parse_position(data["lat"], data["lon"])
+        picked = parse_signed_location(data["place"])
+        if picked:
+            return picked
+        name = clean_text("near", data["near"])
+        if position is None:
+            return self._place_called(name, self._origin()) if name else None
+        origin = exact_location(position)
+        if name:
+            return self._place_called(name, origin)
+        return origin
 
     def _place_called(self, name: str, origin: Location | None) -> Location:
         choices = place_choices(name, origin)
@@ -131,19 +144,28 @@ class PostForm(PlainLabels, forms.Form):
         return self.post.location
 
     def _time(self) -> datetime | None:
-        given = self.cleaned_data["taken_at"]
-        if given and not self._plausible(given):
+        typed = self.cleaned_data["taken_at"]
+        time = self._valid_time(typed)
+        if typed and not time:
             raise ParameterError("taken_at", str(_("No photo can have been taken at that time.")))
-        return self._plausible(given)
+        return time
 
-    def _plausible(self, time: datetime | None) -> datetime | None:
-        if time and time.tzinfo is None:
+    def _valid_time(self, time: datetime | None) -> datetime | None:
+        """Return the time with a time zone, or None if no photo can have been taken then."""
+        if time is None:
+            return None
+        if time.tzinfo is None:
             time = time.replace(tzinfo=ZoneInfo(self.post.timezone))
-        return time if time and EARLIEST <= time <= timezone.now() + CLOCK_SLACK else None
+        if MIN_PHOTO_TIME <= time <= timezone.now() + MAX_CLOCK_SKEW:
+            return time
+        return None
 
 
 class NewPostForm(PostForm):
-    """What is not given comes from the photo, if there is one. Without a time, it is now."""
+    """Creates a post.
+
+    A missing place or time comes from the photo, and the time defaults to now.
+    """
 
     photo = forms.FileField(
         label=_("Photo"),
@@ -160,18 +182,21 @@ class NewPostForm(PostForm):
         )
         self.fields["taken_at"].help_text = _("Leave it empty for the photo’s time, or else now.")
         self.fields["photo"].widget.attrs |= {
-            "data-most-bytes": limits.PHOTO_BYTES,
+            "data-max-bytes": limits.MAX_PHOTO_BYTES,
             "data-too-large": too_large_message(),
         }
 
     def clean_photo(self) -> Photo | None:
+        file = self.cleaned_data["photo"]
+        if not file:
+            return None
         try:
-            return read_photo(file) if (file := self.cleaned_data["photo"]) else None
+            return read_photo(file)
         except PhotoError as error:
             raise ValidationError(str(error)) from error
 
     def save(self, submission: str = "") -> None:
-        publish(self.post, self._photo, submission)
+        create_post(self.post, self._photo, submission)
 
     @property
     def _photo(self) -> Photo | None:
@@ -179,7 +204,8 @@ class NewPostForm(PostForm):
         return photo
 
     def _location(self) -> Location:
-        if location := super()._location() or self._origin():
+        location = super()._location() or self._origin()
+        if location:
             return location
         if self._photo:
             message = _("This photo does not say where it was taken. Give the place.")
@@ -188,15 +214,19 @@ class NewPostForm(PostForm):
         raise ParameterError("near", str(message))
 
     def _origin(self) -> Location | None:
-        return exactly_at(self._photo.point) if self._photo and self._photo.point else None
+        if self._photo and self._photo.point:
+            return exact_location(self._photo.point)
+        return None
 
     def _time(self) -> datetime:
-        by_camera = self._plausible(self._photo.taken_at) if self._photo else None
-        return super()._time() or by_camera or timezone.now()
+        time = super()._time()
+        if time is None and self._photo:
+            time = self._valid_time(self._photo.taken_at)
+        return time or timezone.now()
 
 
-class PlaceQuestionForm(forms.Form):
-    """What the post's form knows of the place so far."""
+class PlaceLookupForm(forms.Form):
+    """The fields from which places are suggested while a post is being written."""
 
     near = forms.CharField(max_length=MAX_TEXT_CHARS, required=False)
     lat = forms.FloatField(min_value=-90, max_value=90, required=False)
@@ -204,7 +234,9 @@ class PlaceQuestionForm(forms.Form):
     photo = forms.FileField(required=False)
 
     def position(self) -> Point | None:
-        given = self.cleaned_data
-        if given["lat"] is not None and given["lon"] is not None:
-            return Point(given["lat"], given["lon"])
-        return position_of(given["photo"]) if given["photo"] else None
+        data = self.cleaned_data
+        if data["lat"] is not None and data["lon"] is not None:
+            return Point(data["lat"], data["lon"])
+        if data["photo"]:
+            return read_position(data["photo"])
+        return None

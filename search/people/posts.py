@@ -1,4 +1,4 @@
-"""Stores posts. `search.apps` keeps their listings in step, in the same transaction."""
+"""Stores posts. Signals in `search.apps` update their listings in the same transaction."""
 
 import logging
 from contextlib import suppress
@@ -17,52 +17,57 @@ from search.people.photos import Photo
 logger = logging.getLogger(__name__)
 
 
-def publish(post: Post, photo: Photo | None, submission: str = "") -> None:
-    """All of it is stored, or none.
+def create_post(post: Post, photo: Photo | None, submission: str = "") -> None:
+    """Store a post and its photo, either completely or not at all.
 
-    Sent again with the same `submission` key and photo, as after a lost reply, it is the same post.
+    A retry with the same `submission` key and photo, as after a lost reply, updates the same post.
     """
-    post.width, post.height = (photo.width, photo.height) if photo else (0, 0)
+    post.width, post.height = 0, 0
+    photo_bytes = b""
+    if photo:
+        post.width, post.height = photo.width, photo.height
+        photo_bytes = photo.full_size
     if submission:
-        sent = f"{post.owner_id} {submission} ".encode() + (photo.whole if photo else b"")
+        sent = f"{post.owner_id} {submission} ".encode() + photo_bytes
         post.id = salted_hmac("post", sent, algorithm="sha256").hexdigest()[:ID_LENGTH]
     try:
         if photo:
-            photo_files.write_files(post.id, photo.whole, photo.thumbnail)
+            photo_files.write_files(post.id, photo.full_size, photo.thumbnail)
         with transaction.atomic():
-            if earlier := post.owner.posts.filter(id=post.id).first():
+            earlier = post.owner.posts.filter(id=post.id).first()
+            if earlier:
                 post.created_at = earlier.created_at
-                revise(post)
+                update_post(post)
             else:
-                _add(post)
+                _insert(post)
     except (OSError, OperationalError) as error:
         logger.error("A post could not be stored: %s", error)
         message = _("The server could not store your post. Try again later.")
         raise StorageError(message) from error
     finally:
         with suppress(OSError, DatabaseError):
-            photo_files.settle(post.id)
+            photo_files.reconcile(post.id)
 
 
-def _add(post: Post) -> None:
-    if post.owner.posts.count() >= limits.POSTS:
+def _insert(post: Post) -> None:
+    if post.owner.posts.count() >= limits.MAX_POSTS:
         message = _("You can have %(count)d posts. Delete one first.")
-        raise QuotaError(message % {"count": limits.POSTS})
+        raise QuotaError(message % {"count": limits.MAX_POSTS})
     post.save(force_insert=True)
 
 
 @transaction.atomic
-def revise(post: Post) -> None:
-    post.save(force_update=True)  # One that was deleted meanwhile must not come back.
+def update_post(post: Post) -> None:
+    post.save(force_update=True)  # A post that was deleted meanwhile must not come back.
     erase_after_commit()
 
 
-def withdraw(post: Post) -> None:
+def clean_up_deleted_post(post: Post) -> None:
     """Remove what belongs to a post, in the transaction that deletes it."""
     for model in (Save, HiddenPlace):
         model.objects.filter(place_id=post.id).delete()
     erase_after_commit()
     with suppress(OSError):  # A full disk must not keep anyone from deleting.
-        photo_files.mark_unsettled(post.id)
+        photo_files.mark_pending(post.id)
     post_id = post.id
-    transaction.on_commit(lambda: photo_files.settle(post_id), robust=True)
+    transaction.on_commit(lambda: photo_files.reconcile(post_id), robust=True)

@@ -1,4 +1,4 @@
-"""A user's saved places. A save outlives a merger of its place with another."""
+"""Keeps a user's saved places. A save still works after its place is merged with another."""
 
 from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
@@ -13,36 +13,45 @@ from search.places.visibility import place_by_id, places_by_ids
 
 
 def save_place(user: User, place_id: str) -> Place | None:
-    """None if there is no such place for this user."""
+    """Save a place and return it. Return None if it does not exist or the user may not see it."""
     viewer = viewer_for(user)
     place = place_by_id(place_id, viewer)
     if place and place.id not in viewer.saved:
-        if user.saves.count() >= limits.SAVES:
+        if user.saves.count() >= limits.MAX_SAVES:
             _make_room(user)
         Save.objects.get_or_create(user=user, place_id=place.id)
     return place
 
 
 def unsave_place(user: User, place_id: str) -> None:
-    if place_id.isalnum():
-        now = current_ids([place_id, *user.saves.values_list("place_id", flat=True)])
-        same = [one for one, current in now.items() if current == now.get(place_id)]
-        user.saves.filter(place_id__in=[place_id, *same]).delete()
+    """Remove the saves of a place, under its current id and any earlier one."""
+    if not place_id.isalnum():
+        return
+    current = current_ids([place_id, *user.saves.values_list("place_id", flat=True)])
+    matching_ids = [place_id]
+    for saved_id, current_id in current.items():
+        if current_id == current.get(place_id):
+            matching_ids.append(saved_id)
+    user.saves.filter(place_id__in=matching_ids).delete()
 
 
 def saved_places(user: User) -> list[Place]:
-    """The last saved first. Those that are gone, hidden or no longer shared are left out."""
-    return list(dict.fromkeys(_by_saved_id(user).values()))
+    """Return the saved places that the user can still see, the most recently saved first."""
+    return list(dict.fromkeys(_places_by_saved_id(user).values()))
 
 
-def _by_saved_id(user: User) -> dict[str, Place]:
+def _places_by_saved_id(user: User) -> dict[str, Place]:
     saved = list(user.saves.order_by("-id").values_list("place_id", flat=True))
     places = places_by_ids(saved, viewer_for(user))
-    return {one: places[one] for one in saved if one in places}
+    return {place_id: places[place_id] for place_id in saved if place_id in places}
 
 
 def _make_room(user: User) -> None:
-    """The user cannot see the saves whose places are gone, and so could never remove them."""
-    if not user.saves.exclude(place_id__in=_by_saved_id(user)).delete()[0]:
+    """Delete the saves whose places are gone, or raise QuotaError if there are none.
+
+    The user cannot see such saves, and so could never remove them.
+    """
+    deleted_count = user.saves.exclude(place_id__in=_places_by_saved_id(user)).delete()[0]
+    if not deleted_count:
         message = _("You can save %(count)d places. Remove one first.")
-        raise QuotaError(message % {"count": limits.SAVES})
+        raise QuotaError(message % {"count": limits.MAX_SAVES})

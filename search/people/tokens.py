@@ -1,4 +1,4 @@
-"""Makes and checks the tokens of map clients."""
+"""Creates and checks API tokens."""
 
 import hashlib
 import hmac
@@ -17,27 +17,28 @@ from search.people.errors import BadTokenError, QuotaError
 from search.people.models import Token
 
 PREFIX = "mopsi_"
-"""So that a token that has leaked into a file can be told for what it is."""
-REPEAT_SECONDS = 600
+"""The prefix makes a token recognisable if it leaks into a file."""
+MAX_RETRY_SECONDS = 600
 
 
 @transaction.atomic
 def issue_token(user: User, name: str, submission: str = "") -> str:
-    """A form that is sent again, with the same `submission` key, gets the same token again.
+    """Create a token and return its secret. A retry with the same `submission` key gets it again.
 
-    The secret is made of that key and a random salt, of which the server keeps only the salt.
+    The secret is derived from that key and a random salt. The server keeps only the salt.
     """
     salt_key = f"token-salt:{_digest(submission)}"
-    if submission and (salt := cache.get(salt_key)):
+    salt = cache.get(salt_key)
+    if submission and salt:
         secret = _secret(submission, salt)
         if user.tokens.filter(digest=_digest(secret)).exists():
             return secret
-    if user.tokens.count() >= limits.TOKENS:
+    if user.tokens.count() >= limits.MAX_TOKENS:
         message = _("You can have %(count)d tokens. Revoke one first.")
-        raise QuotaError(message % {"count": limits.TOKENS})
+        raise QuotaError(message % {"count": limits.MAX_TOKENS})
     salt = secrets.token_bytes()
     if submission:
-        cache.set(salt_key, salt, REPEAT_SECONDS)
+        cache.set(salt_key, salt, MAX_RETRY_SECONDS)
     secret = _secret(submission, salt)
     Token.objects.create(user=user, name=name, digest=_digest(secret))
     return secret
@@ -49,10 +50,12 @@ def _secret(submission: str, salt: bytes) -> str:
 
 def user_with_token(secret: str) -> User:
     tokens = Token.objects.filter(digest=_digest(secret), user__is_active=True)
-    if (token := tokens.select_related("user").first()) is None:
+    token = tokens.select_related("user").first()
+    if token is None:
         raise BadTokenError(_("This token is unknown or has been revoked."))
-    # Only the day, which is no history of searches and costs one write.
-    if token.last_used != (today := timezone.localdate()):
+    # Only the date is stored, so this reveals no search history and costs one write a day.
+    today = timezone.localdate()
+    if token.last_used != today:
         with suppress(DatabaseError):
             Token.objects.filter(pk=token.pk).update(last_used=today)
     return token.user

@@ -1,4 +1,4 @@
-"""Takes an upload into memory, within its limit, so that a full disk cannot break it halfway."""
+"""Reads a photo upload into memory, up to the size limit, so that a full disk cannot break it."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from search.people import limits
 from search.people.errors import UploadTooLargeError
 
-ROOM_FOR_FIELDS = 50_000
+MAX_OTHER_FIELDS_BYTES = 50_000
 
 View = Callable[..., HttpResponseBase]
 
@@ -19,17 +19,20 @@ View = Callable[..., HttpResponseBase]
 class PhotoUploadHandler(MemoryFileUploadHandler):
     def handle_raw_input(self, *args: Any, **kwargs: Any) -> None:
         _stream, _meta, content_length, *_rest = args
-        if content_length > limits.PHOTO_BYTES + ROOM_FOR_FIELDS:
+        if content_length > limits.MAX_PHOTO_BYTES + MAX_OTHER_FIELDS_BYTES:
             raise UploadTooLargeError(too_large_message())
         self.activated = True
 
 
 def too_large_message() -> str:
-    return _("A photo can be at most %(count)d MB.") % {"count": limits.PHOTO_BYTES // 10**6}
+    return _("A photo can be at most %(count)d MB.") % {"count": limits.MAX_PHOTO_BYTES // 10**6}
 
 
 def takes_photo(view: View) -> View:
-    """It must run before anything reads the request's body, as the CSRF check does."""
+    """Limit the size of a view's upload.
+
+    This must run before anything reads the request's body, which the CSRF check does.
+    """
 
     @wraps(view)
     def limited(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:

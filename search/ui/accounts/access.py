@@ -1,4 +1,4 @@
-"""What the pages share: who may open them, where a form leads back to, and whether it is new."""
+"""Helpers for the account pages: requiring sign-in, safe redirects and spotting repeated forms."""
 
 import secrets
 from collections.abc import Callable
@@ -14,52 +14,57 @@ from django.utils.crypto import salted_hmac
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 
-from search.people.drafts import takes_draft
+from search.people.drafts import accepts_draft
 from search.people.uploads import View
 from search.ui.accounts.middleware import wants_json
 
-REMEMBERED_BUTTONS = ("people:save", "people:follow")
+PENDING_ACTION_VIEWS = ("people:save", "people:follow")
 
 
 def signed_in(view: Callable[..., HttpResponseBase]) -> View:
-    """Gives the view its user, after the request. No cache keeps the reply."""
+    """Require sign-in, pass the user as the view's second argument, and forbid caching."""
 
     @wraps(view)
     def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
         if isinstance(request.user, User):
             return view(request, request.user, **kwargs)
-        to_sign_in = redirect_to_login(_after_signing_in(request))
+        response = redirect_to_login(_url_after_sign_in(request))
         if wants_json(request):
-            return JsonResponse({"sign_in": to_sign_in.url}, status=401)
-        return to_sign_in
+            return JsonResponse({"sign_in": response.url}, status=401)
+        return response
 
     return never_cache(guarded)
 
 
-def _after_signing_in(request: HttpRequest) -> str:
-    if request.method != "POST" or takes_draft(request):
+def _url_after_sign_in(request: HttpRequest) -> str:
+    """Return the URL to which the user is sent after signing in."""
+    if request.method != "POST" or accepts_draft(request):
         return request.get_full_path()
-    if request.resolver_match and request.resolver_match.view_name in REMEMBERED_BUTTONS:
+    if request.resolver_match and request.resolver_match.view_name in PENDING_ACTION_VIEWS:
         return f"{request.path}?{urlencode({'next': next_page(request, '')})}"
-    # Signing in ends with a GET, which another button's address would refuse.
+    # Signing in ends with a GET, which the URLs of the other buttons do not accept.
     return next_page(request, reverse("people:account"))
 
 
 def next_page(request: HttpRequest, default: str) -> str:
-    return own_page(request.POST.get("next", ""), default)
+    """Return the URL in the form's `next` field if it is on this site, or else the default."""
+    return local_url_or(request.POST.get("next", ""), default)
 
 
-def own_page(wanted: str, default: str) -> str:
-    is_ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None)
-    return wanted if is_ours else default
+def local_url_or(url: str, default: str) -> str:
+    """Return the URL if it is a path on this site, or else the default."""
+    if url.startswith("/") and url_has_allowed_host_and_scheme(url, None):
+        return url
+    return default
 
 
 def posted(request: HttpRequest) -> QueryDict | None:
+    """Return the data to bind a form to, which is None unless the request is a POST."""
     return request.POST if request.method == "POST" else None
 
 
 def submission_key(request: HttpRequest) -> str:
-    """The same when a form is sent again as it was, by a double tap or a reload.
+    """Return a key that stays the same when a form is sent again by a double tap or a reload.
 
     Django masks the CSRF token anew for each page, so a form that was opened again has another key.
     """

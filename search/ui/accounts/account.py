@@ -1,4 +1,4 @@
-"""Signing up and in, and an account's settings and data."""
+"""The pages for signing up and in, and for an account's settings and data."""
 
 from http import HTTPStatus
 from typing import Any
@@ -30,9 +30,9 @@ from search.people.drafts import take_draft
 from search.people.export import export_zip
 from search.people.tokens import issue_token
 from search.ui.accounts.access import next_page, posted, signed_in, submission_key
-from search.ui.accounts.buttons import button_at, go_on
+from search.ui.accounts.pending_actions import finish_pending_action, pending_action_at
 
-SECRET_SECONDS = 60
+SECRET_COOKIE_SECONDS = 60
 
 
 class SignInView(LoginView):
@@ -43,13 +43,13 @@ class SignInView(LoginView):
         return super().get_context_data(
             **kwargs,
             may_sign_up=settings.MOPSI_SIGNUP,
-            button=button_at(self.get_redirect_url()),
+            pending_action=pending_action_at(self.get_redirect_url()),
             has_draft="draft" in self.request.session,
         )
 
     def get_success_url(self) -> str:
         assert isinstance(self.request.user, User)
-        return go_on(self.request, self.request.user, super().get_success_url())
+        return finish_pending_action(self.request, self.request.user, super().get_success_url())
 
     def form_invalid(self, form: AuthenticationForm) -> HttpResponse:
         response = super().form_invalid(form)
@@ -65,18 +65,24 @@ def sign_up(request: HttpRequest) -> HttpResponse:
         message = _("Sign-up is closed here. Ask the operator for an account.")
         return render(request, "people/refusal.html", {"message": message}, status=403)
     form = SignUpForm(posted(request))
-    if user := form.account(request):
+    user = form.get_or_create_user(request)
+    if user:
         login(request, user)
-        return redirect(go_on(request, user, next_page(request, reverse("people:account"))))
-    back = request.POST.get("next") or request.GET.get("next", "")
-    context = {"form": form, "next": back, "button": button_at(back)}
+        next_url = next_page(request, reverse("people:account"))
+        return redirect(finish_pending_action(request, user, next_url))
+    next_url = request.POST.get("next") or request.GET.get("next", "")
+    context = {"form": form, "next": next_url, "pending_action": pending_action_at(next_url)}
     return render(request, "people/sign_up.html", context)
 
 
 def expired_form(request: HttpRequest, reason: str = "") -> HttpResponse:
-    """Signing in renews the CSRF token, so the form that did it fails when it is sent again."""
-    entrances = (reverse("people:sign_in"), reverse("people:sign_up"))
-    if request.path in entrances and request.user.is_authenticated:
+    """Handle a failed CSRF check.
+
+    Signing in renews the CSRF token, so a sign-in form that is sent twice fails the check. That
+    user is signed in, and is sent to their account.
+    """
+    sign_in_paths = (reverse("people:sign_in"), reverse("people:sign_up"))
+    if request.path in sign_in_paths and request.user.is_authenticated:
         return redirect("people:account")
     return csrf_failure(request, reason)
 
@@ -97,7 +103,7 @@ def account(request: HttpRequest, user: User) -> HttpResponse:
 def password(request: HttpRequest, user: User) -> HttpResponse:
     form = NewPasswordForm(user, posted(request))
     if form.is_bound:
-        limits.GUESSES.spend(user.pk)
+        limits.PASSWORD_ATTEMPTS.spend(user.pk)
     has_tokens = user.tokens.exists()
     if form.is_valid():
         update_session_auth_hash(request, form.save())
@@ -110,7 +116,10 @@ def password(request: HttpRequest, user: User) -> HttpResponse:
 
 @signed_in
 def tokens(request: HttpRequest, user: User) -> HttpResponse:
-    """A new secret passes the redirect in a cookie, so that the server never stores it."""
+    """List and create tokens.
+
+    A new secret crosses the redirect in a cookie, so that the server never stores it.
+    """
     form = TokenForm(posted(request), initial=take_draft(request))
     cookie = f"new_token_{user.pk}"
     if form.is_valid():
@@ -119,14 +128,14 @@ def tokens(request: HttpRequest, user: User) -> HttpResponse:
         response.set_signed_cookie(
             cookie,
             secret,
-            max_age=SECRET_SECONDS,
+            max_age=SECRET_COOKIE_SECONDS,
             path=request.path,
             secure=settings.MOPSI_HTTPS,
             httponly=True,
             samesite="Strict",
         )
         return response
-    secret = request.get_signed_cookie(cookie, "", max_age=SECRET_SECONDS) or ""
+    secret = request.get_signed_cookie(cookie, "", max_age=SECRET_COOKIE_SECONDS) or ""
     context = {"form": form, "secret": secret, "tokens": user.tokens.all()}
     response = render(request, "people/tokens.html", context)
     if secret:

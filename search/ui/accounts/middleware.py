@@ -1,4 +1,4 @@
-"""Turns an account's refusals into pages."""
+"""Turns rate limit errors and `RefusalError`s into error pages or JSON replies."""
 
 from http import HTTPStatus
 

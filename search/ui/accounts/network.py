@@ -25,14 +25,14 @@ def saved(request: HttpRequest, user: User) -> HttpResponse:
 def save(request: HttpRequest, user: User, place_id: str) -> HttpResponse:
     if save_place(user, place_id) is None:
         raise Http404
-    return _done(request, "people:saved")
+    return _button_response(request, "people:saved")
 
 
 @require_POST
 @signed_in
 def unsave(request: HttpRequest, user: User, place_id: str) -> HttpResponse:
     unsave_place(user, place_id)
-    return _done(request, "people:saved")
+    return _button_response(request, "people:saved")
 
 
 @signed_in
@@ -55,31 +55,32 @@ def people(request: HttpRequest, user: User) -> HttpResponse:
 def follow(request: HttpRequest, user: User, username: str) -> HttpResponse:
     if ask_to_follow(user, username) is None:
         raise Http404
-    return _done(request, "people:people")
+    return _button_response(request, "people:people")
 
 
 @require_POST
 @signed_in
 def unfollow(request: HttpRequest, user: User, username: str) -> HttpResponse:
     user.following.filter(followed__username=username).delete()
-    return _done(request, "people:people")
+    return _button_response(request, "people:people")
 
 
 @require_POST
 @signed_in
 def approve_follower(request: HttpRequest, user: User, username: str) -> HttpResponse:
     user.followers.filter(follower__username=username).update(approved=True)
-    return _done(request, "people:people")
+    return _button_response(request, "people:people")
 
 
 @require_POST
 @signed_in
 def remove_follower(request: HttpRequest, user: User, username: str) -> HttpResponse:
     user.followers.filter(follower__username=username).delete()
-    return _done(request, "people:people")
+    return _button_response(request, "people:people")
 
 
-def _done(request: HttpRequest, usual_page: str) -> HttpResponse:
+def _button_response(request: HttpRequest, default_route: str) -> HttpResponse:
+    """Reply to a button: with no content for a script, or else by redirecting back."""
     if wants_json(request):
         return HttpResponse(status=204)
-    return redirect(next_page(request, reverse(usual_page)))
+    return redirect(next_page(request, reverse(default_route)))

@@ -1,4 +1,4 @@
-"""Posts and their photos. One that the viewer may not see is answered like one that never was."""
+"""The pages of posts and their photos. A post that the viewer may not see gets a plain 404."""
 
 from collections.abc import Callable
 from http import HTTPStatus
@@ -18,19 +18,19 @@ from django.views.decorators.http import require_POST, require_safe
 
 from search.models import HiddenPlace
 from search.people import limits
-from search.people.accounts import person_called
+from search.people.accounts import active_user_named
 from search.people.drafts import take_draft
 from search.people.errors import QuotaError, StorageError
 from search.people.models import Follow, Post
-from search.people.place_choices import exactly_at, place_choices
-from search.people.post_forms import NewPostForm, PlaceQuestionForm, PostForm
+from search.people.place_choices import exact_location, place_choices
+from search.people.post_forms import NewPostForm, PlaceLookupForm, PostForm
 from search.people.uploads import takes_photo
 from search.people.viewers import viewer_for, viewer_of
 from search.request import clean_text
 from search.ui.accounts.access import posted, signed_in, submission_key
 from search.ui.directions import directions_to
 
-POSTS_ON_A_PAGE = 24
+POSTS_PER_PAGE = 24
 
 
 @signed_in
@@ -44,7 +44,8 @@ def feed(request: HttpRequest, user: User) -> HttpResponse:
 @never_cache
 def profile(request: HttpRequest, username: str) -> HttpResponse:
     viewer = viewer_of(request)
-    if (person := person_called(username)) is None:
+    person = active_user_named(username)
+    if person is None:
         raise Http404
     context = {
         "person": person,
@@ -71,7 +72,7 @@ def show(request: HttpRequest, post_id: str) -> HttpResponse:
 @require_safe
 @cache_control(private=True, no_cache=True)
 def photo(request: HttpRequest, post_id: str, path_of: Callable[[str], Path]) -> HttpResponseBase:
-    """A browser may keep it, but asks each time: even a public post can be made private."""
+    """Serve a photo. Browsers must revalidate it each time, as its post can be made private."""
     post = get_object_or_404(Post.objects.visible_to(viewer_of(request)), id=post_id)
     etag = f'"{post.id}"'
     try:
@@ -84,7 +85,7 @@ def photo(request: HttpRequest, post_id: str, path_of: Callable[[str], Path]) ->
     return response
 
 
-@csrf_exempt  # Only put off: the check reads the upload, which must first be given its limit.
+@csrf_exempt  # The check runs below instead: it reads the upload, which must be limited first.
 @takes_photo
 @signed_in
 @csrf_protect
@@ -95,13 +96,14 @@ def new(request: HttpRequest, user: User) -> HttpResponse:
         limits.UPLOADS.spend(user.pk)
     if form.is_valid():
         try:
-            # The page's script keeps one key even when the words change between attempts.
+            # The page's script keeps one key even when the text changes between attempts.
             form.save(request.POST.get("submission") or submission_key(request))
             return redirect(form.post)
-        except (QuotaError, StorageError) as error:  # Said on the form, which keeps their words.
+        except (QuotaError, StorageError) as error:
+            # The error is shown on the form, so that the user's text is not lost.
             form.add_error(None, str(error))
             status = error.status
-    return render(request, "people/new_post.html", _with_draft(request, form), status=status)
+    return render(request, "people/new_post.html", _form_context(request, form), status=status)
 
 
 @signed_in
@@ -110,29 +112,33 @@ def edit(request: HttpRequest, user: User, post_id: str) -> HttpResponse:
     if form.is_valid():
         form.save()
         return redirect(form.post)
-    return render(request, "people/edit_post.html", _with_draft(request, form))
+    return render(request, "people/edit_post.html", _form_context(request, form))
 
 
-def _with_draft(request: HttpRequest, form: PostForm) -> dict[str, object]:
+def _form_context(request: HttpRequest, form: PostForm) -> dict[str, object]:
     draft = take_draft(request)
     form.initial = {**form.initial, **draft}
     return {"form": form, "post": form.post, "is_draft": bool(draft)}
 
 
-@csrf_exempt  # As for `new`.
+@csrf_exempt  # The check runs below instead, as in `new`.
 @require_POST
 @takes_photo
 @signed_in
 @csrf_protect
 def places(request: HttpRequest, user: User) -> HttpResponse:
-    """The choices for a post's form. It is a POST so that no position gets into an address."""
+    """Suggest places for a post's form. It uses POST so that no position appears in a URL."""
     limits.PLACE_LOOKUPS.spend(user.pk)
-    form = PlaceQuestionForm(request.POST, request.FILES)
+    form = PlaceLookupForm(request.POST, request.FILES)
     if not form.is_valid():
         return HttpResponse(status=HTTPStatus.BAD_REQUEST)
     position = form.position()
     edited = user.posts.filter(id=request.POST.get("post", "")).first()
-    origin = exactly_at(position) if position else edited.location if edited else None
+    origin = None
+    if position:
+        origin = exact_location(position)
+    elif edited:
+        origin = edited.location
     choices = place_choices(clean_text("near", form.cleaned_data["near"]), origin)
     return render(request, "people/place_choices.html", {"choices": choices, "position": position})
 
@@ -148,4 +154,4 @@ def delete(request: HttpRequest, user: User, post_id: str) -> HttpResponse:
 
 
 def _page(request: HttpRequest, posts: QuerySet[Post]) -> Page[Post]:
-    return Paginator(posts, POSTS_ON_A_PAGE).get_page(request.GET.get("page"))
+    return Paginator(posts, POSTS_PER_PAGE).get_page(request.GET.get("page"))

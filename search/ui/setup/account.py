@@ -36,7 +36,7 @@ def first_account(request: HttpRequest) -> HttpResponse:
     key = request.COOKIES.get(KEY_COOKIE, "")
     is_invited = invitation.is_valid(key)
     if is_invited:
-        user = form.account(request)
+        user = form.get_or_create_user(request)
         if user:
             invitation.redeem(key, user)
             user.refresh_from_db()

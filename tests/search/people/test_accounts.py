@@ -68,7 +68,7 @@ def test_a_sign_up_that_its_twin_overtakes_signs_in_too(monkeypatch):
 
 
 def test_signing_up_is_no_way_round_the_limit_on_guesses(aino):
-    for _ in range(limits.GUESSES.times):
+    for _ in range(limits.PASSWORD_ATTEMPTS.times):
         Client().post("/account/sign-up", {"username": "aino", "password1": "wrong"})
     assert Client().post("/account/sign-up", NEW_ACCOUNT | {"username": "aino"}).status_code == 200
 
@@ -111,7 +111,7 @@ def test_forms_lead_back_only_to_this_site(aino, elsewhere):
 @pytest.mark.parametrize("url", ["/account/sign-in", "/admin/login/"])
 def test_guessing_is_throttled_without_locking_the_owner_out(url):
     add_user("aino", is_staff=True)
-    for _ in range(limits.GUESSES.times):
+    for _ in range(limits.PASSWORD_ATTEMPTS.times):
         assert "Too many" not in sign_in("wrong", url).text
 
     assert "Too many attempts" in sign_in(url=url).text

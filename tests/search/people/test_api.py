@@ -71,7 +71,7 @@ def test_a_retry_with_the_same_key_is_the_same_post(app):
 
 
 def test_an_upload_past_the_limit_gets_the_usual_error_shape(app, monkeypatch):
-    monkeypatch.setattr(limits, "PHOTO_BYTES", 1_000_000)
+    monkeypatch.setattr(limits, "MAX_PHOTO_BYTES", 1_000_000)
 
     reply = create(app, phone_photo() + bytes(1_100_000))
 

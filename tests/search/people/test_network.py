@@ -75,7 +75,7 @@ def test_a_save_outlives_the_merging_of_its_place(client):
 
 
 def test_saves_are_limited_and_those_of_vanished_places_make_room(client, monkeypatch):
-    monkeypatch.setattr(limits, "SAVES", 1)
+    monkeypatch.setattr(limits, "MAX_SAVES", 1)
     first, second = add_place("Muki"), add_place("Forno")
     client.post(f"/places/{first.key}/save")
     assert client.post(f"/places/{second.key}/save").status_code == 409

@@ -28,9 +28,9 @@ def publish(client, url="/posts/new", **fields):
 
 
 def choices(page):
-    """Each label with its ticket."""
+    """Return the label and the signed value of each choice."""
     found = re.findall(r'name="place" value="(.*?)".*?<span>(.*?)<', page.text, re.DOTALL)
-    return [(html.unescape(label), ticket) for ticket, label in found]
+    return [(html.unescape(label), value) for value, label in found]
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ def test_the_start_of_a_photo_gives_its_surroundings_without_posts_or_hidden_pla
 
     offered = choices(client.post("/posts/places", {"photo": upload(phone_photo()[:1500])}))
 
-    labels = [label for label, _ticket in offered]
+    labels = [label for label, _value in offered]
     assert labels == ["Joensuu, Finland", "Café Muki, Tikkakuja 7, Joensuu", "Joensuu, Finland"]
     publish(client, place=offered[-1][1])
     assert Post.objects.first().precision == "town"

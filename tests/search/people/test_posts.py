@@ -170,7 +170,7 @@ def test_damaged_notes_give_a_photo_or_a_refusal(at, damage):
 
 
 def test_an_upload_past_the_limit_is_refused(client, monkeypatch):
-    monkeypatch.setattr(limits, "PHOTO_BYTES", 1_000_000)
+    monkeypatch.setattr(limits, "MAX_PHOTO_BYTES", 1_000_000)
 
     response = publish(client, phone_photo() + bytes(1_100_000))
 
@@ -179,7 +179,7 @@ def test_an_upload_past_the_limit_is_refused(client, monkeypatch):
 
 
 def test_posts_and_uploads_are_counted(client, monkeypatch):
-    monkeypatch.setattr(limits, "POSTS", 1)
+    monkeypatch.setattr(limits, "MAX_POSTS", 1)
     monkeypatch.setattr(limits, "UPLOADS", limits.UPLOADS._replace(times=2))
     assert [publish(client).status_code for _ in range(3)] == [302, 409, 429]
 
@@ -203,13 +203,13 @@ def test_a_post_that_cannot_be_stored_leaves_nothing(client, home, monkeypatch):
 
 def test_files_that_a_crash_left_are_cleared_and_those_of_posts_stay(aino, home):
     kept = add_post(aino)
-    photo_files.mark_unsettled(kept.id)
+    photo_files.mark_pending(kept.id)
     for post_id in ("crashed", "uploading"):
         photo_files.write_files(post_id, b"whole", b"small")
     for post_id in (kept.id, "crashed"):
         os.utime(home / "photos/unsettled" / post_id, (0, 0))
 
-    photo_files.settle_abandoned()
+    photo_files.reconcile_abandoned()
 
     assert {path.name.partition(".")[0] for path in stored_files(home)} == {kept.id, "uploading"}
 

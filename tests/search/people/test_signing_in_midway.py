@@ -45,7 +45,7 @@ def test_a_link_alone_does_nothing_and_its_page_says_what_would_follow(client):
 
 
 def test_a_refusal_does_not_spoil_the_signing_in(aino, monkeypatch):
-    monkeypatch.setattr(limits, "SAVES", 0)
+    monkeypatch.setattr(limits, "MAX_SAVES", 0)
     page = send_and_sign_in(f"/places/{add_place('Muki').key}/save", {})
     assert ("Remove one first" in page.text, page.context["user"]) == (True, aino)
 

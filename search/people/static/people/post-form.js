@@ -7,7 +7,7 @@ const form = document.querySelector("#post-form");
 const { photo, csrfmiddlewaretoken: csrf } = form.elements;
 const problems = form.querySelector(".problems");
 const dialog = document.querySelector("#signed-out");
-// With this, the server knows a second attempt for the same post.
+// This key lets the server recognise a second attempt to send the same post.
 const submission = crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 function showProblems(...messages) {
@@ -19,7 +19,7 @@ function showProblems(...messages) {
 function preview() {
   const [file] = photo.files;
   const picture = form.querySelector(".chosen");
-  photo.setCustomValidity(file?.size > photo.dataset.mostBytes ? photo.dataset.tooLarge : "");
+  photo.setCustomValidity(file?.size > photo.dataset.maxBytes ? photo.dataset.tooLarge : "");
   picture.hidden = !file || !photo.reportValidity();
   picture.onerror = () => (picture.hidden = true); // Few browsers can draw HEIC.
   URL.revokeObjectURL(picture.src);

@@ -1,7 +1,7 @@
-"""Save and Follow, pressed before signing in.
+"""Completes a Save or Follow that was pressed before signing in.
 
-The sign-in page then leads on to the button's own address. Signing in is a guarded POST, on a page
-that says what will follow, so it may do the button's work.
+The sign-in page gets the button's URL as its `next`. It is safe to perform the action then, because
+signing in is a POST with a CSRF check, from a page that says what will happen.
 """
 
 from collections.abc import Callable
@@ -20,51 +20,53 @@ from search.people.errors import RefusalError
 from search.people.follows import ask_to_follow
 from search.people.saves import save_place
 from search.runtime.ratelimit import RateLimitError
-from search.ui.accounts.access import own_page
+from search.ui.accounts.access import local_url_or
 
 
 @dataclass(frozen=True, slots=True)
-class PressedButton:
-    invitation: str
-    act: Callable[[User], object]
-    """Gives None if its place or person is gone."""
+class PendingAction:
+    notice: str
+    perform: Callable[[User], object]
+    """It returns None if the place or person no longer exists."""
     confirmation: str
-    back: str
+    next_url: str
 
 
-def button_at(address: str) -> PressedButton | None:
-    parts = urlsplit(own_page(address, ""))
+def pending_action_at(url: str) -> PendingAction | None:
+    """Return the action that this URL performs, if it is that of a Save or Follow button."""
+    parts = urlsplit(local_url_or(url, ""))
     try:
         route = resolve(parts.path)
     except Resolver404:
         return None
-    back = QueryDict(parts.query).get("next", "")
+    next_url = QueryDict(parts.query).get("next", "")
     if route.view_name == "people:save":
-        return PressedButton(
+        return PendingAction(
             _("The place is saved once you have signed in."),
             partial(save_place, **route.kwargs),
             _("The place is saved."),
-            own_page(back, reverse("ui:place", kwargs=route.kwargs)),
+            local_url_or(next_url, reverse("ui:place", kwargs=route.kwargs)),
         )
     if route.view_name == "people:follow":
-        return PressedButton(
+        return PendingAction(
             _("Once you have signed in, you will ask to follow %(username)s.") % route.kwargs,
             partial(ask_to_follow, **route.kwargs),
             _("You have asked to follow %(username)s.") % route.kwargs,
-            own_page(back, reverse("people:profile", kwargs=route.kwargs)),
+            local_url_or(next_url, reverse("people:profile", kwargs=route.kwargs)),
         )
     return None
 
 
-def go_on(request: HttpRequest, user: User, address: str) -> str:
-    """Where to go after signing in. If that is a button's address, its work is done first."""
-    if (button := button_at(address)) is None:
-        return address
+def finish_pending_action(request: HttpRequest, user: User, url: str) -> str:
+    """Perform the URL's action, if it has one, and return where to go after signing in."""
+    action = pending_action_at(url)
+    if action is None:
+        return url
     try:
-        if button.act(user):
-            messages.success(request, button.confirmation)
+        if action.perform(user):
+            messages.success(request, action.confirmation)
     except RateLimitError as error:
         messages.error(request, wait_message(error))
     except RefusalError as error:
         messages.error(request, str(error))
-    return button.back
+    return action.next_url
