@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import StrEnum
 
+from extractors.items.item import Item
 from extractors.markup import Thing
 from gazetteer.lookup import Address, Pin
 
@@ -84,6 +85,8 @@ class Extraction:
     """These are the declared types of the site's owner, even if the page has no address."""
     is_third_party: bool = False
     """This is true if a single service's page is on someone else's site, as a review is."""
+    items: tuple[Item, ...] = ()
+    """These are the page's dishes, priced services and events."""
 
     def without_mentions(self) -> "Extraction":
         services = tuple(service for service in self.services if not service.is_mention)

@@ -1,0 +1,1 @@
+"""Reads a page's dishes, priced services and events."""
