@@ -45,7 +45,7 @@ def main(paths: list[Path]) -> None:
         dataset_store().load(path)
         errors = []
         for text, points in junctions(path).items():
-            spot = current_gazetteer().spot(text, points[0])
+            spot = current_gazetteer().position_or_crossing(text, points[0])
             if spot:
                 errors.append(min(map(spot.point.distance_to, points)))
             else:

@@ -93,13 +93,13 @@ class Gazetteer:
         """
         return self._geocoder.geocode(text, near, limit, exact)
 
-    def spot(self, text: str, near: Point | None = None) -> Location | None:
+    def position_or_crossing(self, text: str, near: Point | None = None) -> Location | None:
         """Returns the place that a text gives as coordinates or as a crossing of two streets."""
-        return self._geocoder.spot(text, near)
+        return self._geocoder.position_or_crossing(text, near)
 
-    def unmistakable(self, location: Location) -> Location:
+    def with_unique_label(self, location: Location) -> Location:
         """Returns the same place with a label that geocodes to it, wherever the user is."""
-        return self._geocoder.unmistakable(location)
+        return self._geocoder.with_unique_label(location)
 
     def suggest(self, prefix: str, near: Point | None = None, limit: int = 8) -> list[Location]:
         """Returns completions of a partly typed place. Each label geocodes to its place."""

@@ -19,7 +19,7 @@ STREETS = {
 }
 
 
-def holds(address: Address) -> bool:
+def is_in_sample_town(address: Address) -> bool:
     """Tells whether the address is in the sample town."""
     return address.country_code == FICTIONAL_COUNTRY
 

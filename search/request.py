@@ -105,7 +105,8 @@ class SearchRequest:
 
     def reaches(self, address: Address) -> bool:
         """Returns False for a real address in a search of the sample town, and the reverse."""
-        return sample.holds(address) == sample.holds(self.surroundings.address)
+        is_sample_search = sample.is_in_sample_town(self.surroundings.address)
+        return sample.is_in_sample_town(address) == is_sample_search
 
 
 @timed("locate")

@@ -71,7 +71,7 @@ class Geocoder:
         # A label that we gave leads back to its place, wherever the user is.
         return sorted(dict.fromkeys(found), key=lambda each: each.label != text)[:limit]
 
-    def spot(self, text: str, near: Point | None) -> Location | None:
+    def position_or_crossing(self, text: str, near: Point | None) -> Location | None:
         if len(text) > MAX_TEXT_CHARS:
             return None
         point = position_in(text)
@@ -80,7 +80,7 @@ class Geocoder:
         crossings = best_of(self._scored_crossings(text, near), 1)
         return next(iter(crossings), None)
 
-    def unmistakable(self, location: Location) -> Location:
+    def with_unique_label(self, location: Location) -> Location:
         """Returns the location with a label that geocodes to this very point."""
         label = location.label
         if location in self._labelled(label):

@@ -34,7 +34,7 @@ def suggest(
     town_count = max(limit // 2, limit - len(streets))
     by_label = {location.label: location for location in towns[:town_count] + streets}
     found = list(by_label.values())[:limit] or geocoder.geocode(prefix, near, limit)
-    return [geocoder.unmistakable(location) for location in found]
+    return [geocoder.with_unique_label(location) for location in found]
 
 
 def _towns(

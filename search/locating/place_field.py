@@ -31,7 +31,7 @@ def places_called(
 
     def located(landmark: Landmark) -> Location:
         location = landmark.location(gazetteer)
-        return gazetteer.unmistakable(location) if unfinished else location
+        return gazetteer.with_unique_label(location) if unfinished else location
 
     room = max(limit - len(landmarks if behind else ahead), limit // 2)
     return [*map(located, ahead), *found[:room], *map(located, behind)][:limit]

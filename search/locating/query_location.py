@@ -39,7 +39,8 @@ class QueryLocation(NamedTuple):
 
 
 def locate_query(text: str, context: UserContext) -> QueryLocation:
-    if spot := context.gazetteer.spot(text, context.point) or _address(text, context):
+    spot = context.gazetteer.position_or_crossing(text, context.point) or _address(text, context)
+    if spot:
         return QueryLocation(text, spot=spot)
     for cut in islice(cuts(text, context.languages), MAX_CUTS):
         if (places := _LocationCandidate(cut, context).places()) is not None:

@@ -70,7 +70,7 @@ def searches_around(place: Place) -> list[tuple[str, str, str]]:
     location = gazetteer.reverse(place.point)
     if not (location.address.street or place.is_spot):
         return []
-    near = gazetteer.unmistakable(location).label
+    near = gazetteer.with_unique_label(location).label
     searches = []
     for icon, words in needs().items():
         searches.append((icon, words, search_url(Parameters(q=words.lower(), near=near))))

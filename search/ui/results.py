@@ -65,7 +65,7 @@ class Results:
 
     @property
     def in_sample_town(self) -> bool:
-        return sample.holds(self.answer.request.surroundings.address)
+        return sample.is_in_sample_town(self.answer.request.surroundings.address)
 
     @property
     def in_miles(self) -> bool:

@@ -139,7 +139,7 @@ def place_page(request: HttpRequest, place_id: str) -> HttpResponseBase:
         "searches_around": searches_around(place),
         "picture": place.image and picture_path(place, Size.READER),
         "week": coming_week(place, timezone.now()),
-        "in_sample_town": sample.holds(place.address),
+        "in_sample_town": sample.is_in_sample_town(place.address),
         "in_miles": measures_in(place.address.country_code) is not METRIC,
         "admin_url": _admin_url(place),
         "attribution": current_gazetteer().attribution,

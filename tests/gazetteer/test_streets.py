@@ -56,7 +56,7 @@ def test_a_crossing_is_found_however_it_is_written(gazetteer):
     for text, spot in CROSSINGS.items():
         found = gazetteer.geocode(text)[0]
         assert found.point.distance_to(at(*spot)) < 5, text
-        assert gazetteer.spot(text, SALEM) == found
+        assert gazetteer.position_or_crossing(text, SALEM) == found
         assert gazetteer.geocode(found.label) == [found]
     assert found.label == "Heron Street & Quince Avenue, Salem, OR, United States"
 
@@ -70,7 +70,7 @@ def test_streets_that_do_not_meet_there_have_no_crossing(gazetteer):
         "fish and chips",
         "Heron Street",
     ):
-        assert gazetteer.spot(text, SALEM) is None, text
+        assert gazetteer.position_or_crossing(text, SALEM) is None, text
 
 
 def test_houses_alone_show_where_streets_cross(load):
@@ -80,7 +80,7 @@ def test_houses_alone_show_where_streets_cross(load):
         for street, point in (("Elm Street", at(metres, 10)), ("Oak Street", at(10, metres)))
     ]
     load(files.own_csv(houses))
-    assert current_gazetteer().spot("Elm & Oak").point.distance_to(SALEM) < 20
+    assert current_gazetteer().position_or_crossing("Elm & Oak").point.distance_to(SALEM) < 20
 
 
 @pytest.mark.parametrize(

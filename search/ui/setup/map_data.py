@@ -61,7 +61,7 @@ def town(request: HttpRequest) -> HttpResponse:
         "form": form,
         "plan": plan,
         "suppliers": suppliers,
-        "namesakes": [current_gazetteer().unmistakable(other).label for other in others],
+        "namesakes": [current_gazetteer().with_unique_label(other).label for other in others],
     }
     return render(request, "setup/downloads.html", context)
 
