@@ -18,7 +18,7 @@ from search.locating.user_context import UserContext
 from search.query.facts import all_facts
 from search.query.languages import query_languages, understood_language
 from search.query.parser import Query, parse_query
-from search.query.phrases import tokens_of
+from search.query.sentence import tokens_of
 from search.query.times import NOW, When, written_time
 from search.runtime.metrics import timed
 from search.viewer import ANONYMOUS, Viewer

@@ -13,8 +13,8 @@ from search.query.loosening import loosened
 from search.query.meaning.guessing import guess_meaning
 from search.query.names import literal_name_key
 from search.query.parser import Naming, Query, parse_query
-from search.query.phrases import tokens_of
 from search.query.reference import brands, word_rank
+from search.query.sentence import tokens_of
 
 MAX_RESPELLINGS = 4
 MIN_PREFIX_CHARS = 4

@@ -164,11 +164,12 @@ def lexicon(language: str) -> Lexicon:
 
 
 @cache
-def grammar_phrases(name: str, languages: tuple[str, ...]) -> frozenset[tuple[str, ...]]:
-    """Returns the phrases of one list of the [query] tables, each as its folded words."""
-    found = set()
+def grammar_phrases(name: str, languages: tuple[str, ...]) -> dict[str, list[tuple[str, ...]]]:
+    """Returns the folded phrases of one list of the [query] tables, by their first words."""
+    by_first_word: dict[str, list[tuple[str, ...]]] = {}
     for language in languages:
-        for phrase in search_words(language, "query").get(name, "").split(","):
-            if phrase:
-                found.add(tuple(words(phrase)))
-    return frozenset(found)
+        for text in search_words(language, "query").get(name, "").split(","):
+            phrase = tuple(words(text))
+            if phrase and phrase not in by_first_word.setdefault(phrase[0], []):
+                by_first_word[phrase[0]].append(phrase)
+    return by_first_word

@@ -18,8 +18,9 @@ from search.query.facts import all_facts
 from search.query.kinds import kind
 from search.query.lexicon import Role
 from search.query.names import spellings
-from search.query.phrases import KIND_ROLES, Phrase, TypedWord, excerpt, find_phrases, tokens_of
+from search.query.phrases import KIND_ROLES, Phrase, excerpt, find_phrases
 from search.query.reference import brands, word_rank
+from search.query.sentence import TypedWord, tokens_of
 from search.query.times import When, time_asked
 
 MOST_CONCEPTS = 8

@@ -1,30 +1,20 @@
 """Cuts typed words into phrases that do not overlap, each with its likeliest meanings."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import NamedTuple
 
-from extractors.terms import is_stop_word, words
 from gazetteer.locales import languages as language_files
 from search.query.lexicon import Occurrence, Role, Sense, lexicon
 from search.query.reference import word_rank
+from search.query.sentence import TypedWord, is_small
 
 MOST_WORDS = 24
 SHORTEST_PART, SHORTEST_LONE_PART, LONGEST_COMPOUND = 3, 5, 40
 """Short words turn up inside longer ones by chance: "bar" in "barber", "park" in "parka"."""
 _JOINTS = ("", *sorted(language_files.words("query.compound_joints"), key=len))
-_TYPED_WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u00ad])+")
 KIND_ROLES = (Role.KIND, Role.PRESET, Role.GOODS, Role.NEED, Role.TERM)
-
-
-class TypedWord(NamedTuple):
-    word: str
-    """Folded."""
-    start: int
-    end: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,11 +39,6 @@ class Phrase:
         return replace(self, meanings=tuple(one for one in self.meanings if one.role in roles))
 
 
-def tokens_of(text: str) -> list[TypedWord]:
-    found = _TYPED_WORD.finditer(text)
-    return [TypedWord(word, *one.span()) for one in found for word in words(one[0])][:MOST_WORDS]
-
-
 def excerpt(text: str, tokens: Sequence[TypedWord], positions: Collection[int]) -> str:
     """Those words as they were typed, with what stands between neighbours."""
     pieces = [
@@ -63,10 +48,6 @@ def excerpt(text: str, tokens: Sequence[TypedWord], positions: Collection[int]) 
         if at - 1 not in positions or tokens[at - 1].start != tokens[at].start
     ]
     return "".join(pieces).strip()
-
-
-def is_small(word: str, languages: Sequence[str]) -> bool:
-    return is_stop_word(word) or any(word in lexicon(one).small_words for one in languages)
 
 
 @lru_cache(maxsize=2000)

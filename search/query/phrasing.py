@@ -5,7 +5,8 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from search.query.lexicon import Role, grammar_phrases
-from search.query.phrases import KIND_ROLES, Phrase, excerpt, find_phrases, is_small, tokens_of
+from search.query.phrases import KIND_ROLES, Phrase, excerpt, find_phrases
+from search.query.sentence import is_small, tokens_of
 
 LONGEST_PLACE_WORDS = 7
 LONGEST_BARE_PLACE_WORDS = 4
@@ -70,13 +71,13 @@ class _Sentence:
 
     def linked(self) -> Iterator[tuple[Connective, range, range]]:
         for link, name in ((Connective.NEAR, "near"), (Connective.WITHIN, "within")):
-            for marker in _markers(self._typed, grammar_phrases(name, self._languages)):
+            for marker in _markers(self._typed, _listed(name, self._languages)):
                 if self._joined_to_next.isdisjoint({marker[0] - 1, marker[-1]}):
                     has_what = any(at < marker[0] for at in self.telling)
                     later = self._extras if has_what else self._starts
                     stops = (stop for stop in (len(self._typed), *later) if stop > marker.stop)
                     yield from ((link, marker, range(marker.stop, stop)) for stop in stops)
-        for marker in _markers(self._typed, grammar_phrases("after", self._languages)):
+        for marker in _markers(self._typed, _listed("after", self._languages)):
             starts = {0, *self._ends, marker[0] - 2, marker[0] - 1}
             for start in sorted(start for start in starts if 0 <= start < marker[0]):
                 if start - 1 not in self._joined_to_next:
@@ -107,3 +108,7 @@ def _markers(typed: Sequence[str], markers: frozenset[tuple[str, ...]]) -> Itera
         if lengths and start >= stop:
             stop = start + max(lengths)
             yield range(start, stop)
+
+
+def _listed(name: str, languages: tuple[str, ...]) -> frozenset[tuple[str, ...]]:
+    return frozenset().union(*grammar_phrases(name, languages).values())

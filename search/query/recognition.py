@@ -71,7 +71,7 @@ def kind_words() -> frozenset[str]:
 def facts_stated(text: str, languages: tuple[str, ...]) -> dict[str, str]:
     """Those that a place's own text names, and does not deny: "no vegan dishes"."""
     pattern, by_phrase = _statements(languages)
-    denials = {phrase[0] for phrase in grammar_phrases("denials", languages)}
+    denials = set(grammar_phrases("denials", languages))
     stated = []
     for line in fold(text).split("\n"):
         for found in pattern.finditer(line):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
+from itertools import chain
 
 from gazetteer.locales import languages as language_files
 from search.query.lexicon import Role, grammar_phrases
@@ -104,7 +105,7 @@ def _clock(
     typed: Sequence[str], timely: set[int], languages: tuple[str, ...]
 ) -> tuple[time | None, range]:
     """After a word such as "at", or with its minutes straight after a day: "sunday 21:30"."""
-    for before in (*grammar_phrases("clock", languages), ()):
+    for before in (*chain(*grammar_phrases("clock", languages).values()), ()):
         for start in range(len(typed)):
             after = start + len(before)
             found = tuple(typed[start:after]) == before and _CLOCK.match(" ".join(typed[after:]))

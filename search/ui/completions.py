@@ -15,8 +15,8 @@ from search.matching.landmarks import landmarks_anywhere, landmarks_near
 from search.places.place import Place
 from search.places.terms import FAMOUS
 from search.query.kinds import Kind
-from search.query.phrases import tokens_of
 from search.query.phrasing import Connective, cuts
+from search.query.sentence import tokens_of
 from search.request import Parameters, clean_text, parse_position
 from search.ui.cards import is_approximate, street_line
 from search.ui.measures import measures_in

@@ -14,8 +14,8 @@ from search.query.concepts import Concept
 from search.query.facts import Fact, all_facts
 from search.query.kinds import Kind, all_kinds
 from search.query.languages import search_words
-from search.query.phrases import tokens_of
 from search.query.reference import word_rank
+from search.query.sentence import tokens_of
 from search.ui.needs import needs
 
 # Fewer letters than these begin some word in any language, and some synonym after any word.

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from django.conf import settings
 
-from search.query.phrases import tokens_of
 from search.query.reference import word_rank
+from search.query.sentence import tokens_of
 
 if TYPE_CHECKING:
     from search.query.meaning.encoder import Encoder, Vectors
