@@ -27,6 +27,8 @@ class Sentence:
     text: str
     languages: tuple[str, ...]
     """The user's own comes first."""
+    country_code: str | None = None
+    """This is the country that is searched."""
 
     @cached_property
     def tokens(self) -> list[TypedWord]:
