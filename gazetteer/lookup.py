@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Protocol
 
 from gazetteer.geometry import Box, Point
+from gazetteer.lines import Line
 
 # ISO 3166 leaves this code to its users. The built-in sample town has it, and no real place does.
 FICTIONAL_COUNTRY = "ZZ"
@@ -100,6 +101,8 @@ class PointOfInterest:
     closed: bool = False
     prominence: float = 0.0
     """It ranges from -1, if the source doubts that the place exists, to 1 for a famous landmark."""
+    lines: tuple[Line, ...] = ()
+    """These lines of public transport call here."""
 
 
 class Lookup(Protocol):

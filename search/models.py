@@ -53,6 +53,8 @@ class Listing(models.Model):
     authority = models.SmallIntegerField(choices=Authority)
     dataset = models.CharField(max_length=64, blank=True)
     """A listing from a data set shows only while the gazetteer has this data set."""
+    record_id = models.TextField(blank=True, default="", db_default="")
+    """It is the data set's own id for the place, such as OpenStreetMap's "n123"."""
     page = models.TextField(blank=True)
     """It is the URL where a web listing was found, or the path of a post."""
     anchor = models.CharField(max_length=ID_LENGTH, blank=True, default="", db_default="")
@@ -85,6 +87,8 @@ class Listing(models.Model):
     """It holds map tags such as "amenity=cafe", separated by spaces, the main one first."""
     facts = models.JSONField(default=dict, blank=True)
     """It holds all other details by name, such as  {"wifi": "yes", "price": "12 €"}."""
+    lines = models.TextField(blank=True, default="", db_default="")
+    """It holds the lines of public transport that call here, as `format_lines` writes them."""
     heading = models.TextField(blank=True)
     """It is the brand or the page's title, and counts as much as the name in a search."""
     passages = models.TextField(blank=True)

@@ -14,7 +14,7 @@ from gazetteer.index.records import Rejection
 
 FORMAT = 1
 # Raise the version when the readers improve so much that data sets of these kinds should be reread.
-READER_VERSION = 2
+READER_VERSION = 3
 REREAD_KINDS = ("OpenStreetMap",)
 CATALOGUE = "catalogue.json"
 SETS = "sets"

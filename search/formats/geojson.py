@@ -6,6 +6,7 @@ from typing import Literal
 from django.utils import timezone
 from typing_extensions import TypedDict  # pydantic cannot read the standard one before Python 3.12
 
+from gazetteer.lines import Mode
 from gazetteer.lookup import Location, Precision
 from search.answer import Answer
 from search.models import Listing
@@ -33,6 +34,11 @@ class Score(TypedDict):
     network: float
 
 
+class LineJSON(TypedDict):
+    mode: Mode
+    ref: str
+
+
 class PlaceProperties(TypedDict):
     name: str
     url: str | None
@@ -45,6 +51,7 @@ class PlaceProperties(TypedDict):
     categories: list[str]
     kinds: list[str]
     facts: list[str]
+    lines: list[LineJSON]
     snippet: str | None
     phone: str | None
     opening_hours: str | None
@@ -54,6 +61,7 @@ class PlaceProperties(TypedDict):
     holiday: str | None
     updated: str | None
     sources: list[str]
+    osm_ids: list[str]
     closed: bool
     confirmed: bool
     unconfirmed: list[str]
@@ -276,6 +284,7 @@ def _feature(
             "categories": place.categories or place.tags.split(),
             "kinds": [kind.id for kind in place.kinds],
             "facts": holding(place.facts),
+            "lines": [{"mode": line.mode, "ref": line.ref} for line in place.lines],
             "snippet": snippet or None,
             "phone": place.phone,
             "opening_hours": place.opening_hours,
@@ -285,6 +294,7 @@ def _feature(
             "holiday": None,
             "updated": place.updated.isoformat() if place.updated else None,
             "sources": place.sources,
+            "osm_ids": place.osm_ids,
             "closed": place.closed,
             "confirmed": place.confirmed,
             "unconfirmed": unconfirmed,

@@ -11,6 +11,7 @@ from django.utils.text import capfirst
 from django.utils.translation import get_language
 
 from gazetteer.geometry import Point
+from gazetteer.lines import Line, parse_lines, sorted_lines
 from gazetteer.lookup import Address, Precision
 from gazetteer.names.comparison import compare_addresses
 from gazetteer.names.formatting import format_address
@@ -25,6 +26,7 @@ FADING_TIME = timedelta(days=7)
 PRESENCE_WHEN_MISSED = 0.5
 SURVEYED_SOURCE = "osm"
 """This data set's names, kinds and positions were recorded by people who were there."""
+OSM_TYPES = {"n": "node", "w": "way", "r": "relation"}
 DETAILS = ("phone", "url", "opening_hours", "image", "logo")
 """The fields that are decided by vote."""
 
@@ -230,6 +232,25 @@ class Place:
     @cached_property
     def kinds(self) -> tuple[Kind, ...]:
         return kinds_tagged(self.tags)
+
+    @cached_property
+    def lines(self) -> tuple[Line, ...]:
+        """Returns the lines of public transport that call at any of its platforms."""
+        lines = []
+        for listing in self.listings:
+            lines += parse_lines(listing.lines)
+        return sorted_lines(lines)
+
+    @property
+    def osm_ids(self) -> list[str]:
+        """Returns the ids of its elements in OpenStreetMap, such as "node/123"."""
+        ids = []
+        for listing in self.listings:
+            element_type, number = OSM_TYPES.get(listing.record_id[:1]), listing.record_id[1:]
+            # An editor gives negative ids to elements that were never uploaded.
+            if listing.source == SURVEYED_SOURCE and element_type and number.isdigit():
+                ids.append(f"{element_type}/{number}")
+        return ids
 
     @cached_property
     def is_minor(self) -> bool:

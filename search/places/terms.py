@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
+from gazetteer.lines import parse_lines
 from search.models import Authority, Listing, SourceName
 from search.query.facts import YES, all_facts, facts_tagged
 from search.query.kinds import rules_met, unlisted_kinds
 from search.query.languages import text_languages
+from search.query.line_terms import terms_of_line
 from search.query.names import joined_terms, whole_name_terms
 from search.query.recognition import facts_stated, guessed_tags
 from search.query.terms import index_terms
@@ -73,6 +75,8 @@ def _marks(listing: Listing, names: list[str]) -> str:
             marks.append(all_facts()[name].term)
     for name in names:
         marks += whole_name_terms(name)
+    for line in parse_lines(listing.lines):
+        marks += terms_of_line(line)
     if listing.prominence >= FAMOUS:
         marks.append(FAMOUS_TERM)
     if listing.source == SourceName.POST:

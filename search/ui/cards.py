@@ -21,6 +21,7 @@ from search.request import SearchRequest
 from search.sources.registry import credit_for
 from search.ui.directions import directions_url
 from search.ui.hours import NextChange, comment_label, hours_then, next_change
+from search.ui.lines import line_labels
 from search.ui.measures import compass_point, measures_in, walking_minutes
 from search.ui.wording import (
     address_line,
@@ -80,6 +81,10 @@ class Card:
         if self.bearing is None:
             return ""
         return compass_point(self.bearing)
+
+    @property
+    def lines(self) -> list[str]:
+        return line_labels(self.place.lines)
 
     @property
     def host(self) -> str:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date
 from itertools import islice, pairwise
 from pathlib import Path
@@ -13,6 +14,7 @@ from osmium.filter import IdFilter, KeyFilter, TagFilter
 
 from gazetteer.datasets.formats import interpolation
 from gazetteer.datasets.formats.base import FileFormat, ParsedFile, RowError, clean
+from gazetteer.datasets.formats.osm_routes import Routes
 from gazetteer.datasets.formats.osmtags import (
     CATEGORY_KEYS,
     OTHER_CATEGORIES,
@@ -65,10 +67,12 @@ class _Reader:
         self._streets_of_houses: dict[str, str] = {}
         self._outlines: list[tuple[str, Tags, date | None, list[int]]] = []
         self._interpolations: list[interpolation.InterpolationLine] = []
+        self._routes = Routes()
 
     def records(self) -> Iterator[Record]:
         try:
             self._read_relations()
+            self._routes.read_nodes(self._file)
             positions = osmium.index.create_map(self._storage)
             yield from self._nodes_and_ways(positions)
             yield from self._nameless_nodes()
@@ -80,9 +84,12 @@ class _Reader:
 
     def _read_relations(self) -> None:
         relations = osmium.FileProcessor(self._file, osmium.osm.RELATION)
-        for relation in relations.with_filter(KeyFilter(*_WANTED_KEYS)):
+        for relation in relations.with_filter(
+            KeyFilter(*_WANTED_KEYS, "route", "public_transport")
+        ):
             assert isinstance(relation, osmium.osm.Relation)
             tags = _tags(relation)
+            self._routes.add_relation(relation, tags)
             if tags.get("type") == "associatedStreet" and "name" in tags:
                 for member in relation.members:
                     self._streets_of_houses[f"{member.type}{member.ref}"] = tags["name"]
@@ -169,7 +176,8 @@ class _Reader:
                 yield TownRecord(point.lat, point.lon, name, other_names=others, name_only=True)
             poi = point_of_interest(key, point, tags, edited, _outline(line))
             if poi:
-                yield poi
+                lines = self._routes.lines_at(key, point, tags)
+                yield replace(poi, lines=lines) if lines else poi
 
 
 def _way_points(way: osmium.osm.Way) -> list[Point]:

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import astuple
 from functools import lru_cache
 
 from extractors.html.urls import web_url
+from gazetteer.lines import format_lines
 from gazetteer.lookup import PointOfInterest
 from search.models import Authority, Listing
 from search.places.bulk_writes import new_listing
@@ -18,6 +20,9 @@ OPERATOR_TAGS = ("brand", "operator", "network")
 OTHER_SEARCHED_TAGS = ("brewery",)
 FREE_TEXT_PREFIXES = tuple("name addr: source wiki contact: description note website phone".split())
 """Tags that start with these say nothing about a place's kind or facts."""
+_PHONE_SEPARATOR = re.compile(r"[;,|]|(?<=\d{3})(?:\s*/\s*|\s+(?:[^\W\d]+\s+)?)(?=\(?\+)")
+"""A slash or a word parts two numbers only before a plus sign, as "0241 / 123456" is one."""
+_REMARK = re.compile(r"\([^\d()]*\)")
 _E164 = re.compile(r"\+[1-9]\d{7,14}")
 
 
@@ -44,6 +49,7 @@ class MapData(Source[Iterable[PointOfInterest]]):
         return new_listing(
             key=digest("map", point.id),
             dataset=self.dataset_id,
+            record_id=point.id,
             name=point.name,
             other_names="\n".join(point.other_names),
             outline=astuple(point.outline) if point.outline else None,
@@ -52,6 +58,7 @@ class MapData(Source[Iterable[PointOfInterest]]):
             opening_hours=tags.get("opening_hours", ""),
             categories=categories,
             facts=facts | operators,
+            lines=format_lines(point.lines),
             heading=" ".join(heading),
             passages=" ".join(tags.get("description", "").split()),
             updated=point.updated,
@@ -107,8 +114,9 @@ def _phone(written: str, country_code: str | None) -> str:
         return written
     import phonenumbers
 
-    try:
-        number = phonenumbers.parse(written.partition(";")[0], country_code)
-    except phonenumbers.NumberParseException:
-        return ""
-    return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
+    for part in _PHONE_SEPARATOR.split(_REMARK.sub("", written)):
+        with suppress(phonenumbers.NumberParseException):
+            number = phonenumbers.parse(part, country_code)
+            if phonenumbers.is_possible_number(number):
+                return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
+    return ""
