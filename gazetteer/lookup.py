@@ -103,6 +103,11 @@ class PointOfInterest:
     """It ranges from -1, if the source doubts that the place exists, to 1 for a famous landmark."""
     lines: tuple[Line, ...] = ()
     """These lines of public transport call here."""
+    confidence: float | None = None
+    """It is how sure the source says it is that the place exists, from 0 to 1."""
+    supplier: str = ""
+    alternate_tags: tuple[str, ...] = ()
+    """These categories do not come from the record's main kind."""
 
 
 class Lookup(Protocol):

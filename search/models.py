@@ -101,6 +101,16 @@ class Listing(models.Model):
     """It is true if the place has closed for good, or has moved away."""
     prominence = models.FloatField(default=0)
     """It ranges from -1, where its source doubts that it exists, to 1 for a famous landmark."""
+    confidence = models.FloatField(null=True, blank=True)
+    """It is how sure the source says it is that the place exists, from 0 to 1."""
+    supplier = models.CharField(max_length=32, blank=True, default="", db_default="")
+    """It names who gave the record to a source that gathers many, as Overture does."""
+    alternate_tags = models.TextField(blank=True, default="", db_default="")
+    """It holds those of the categories that do not come from the record's main kind."""
+    findings = models.TextField(blank=True, default="", db_default="")
+    """It holds what a comparison with the map and the neighbours found, separated by spaces."""
+    dead_url = models.TextField(blank=True, default="", db_default="")
+    """The crawler found this link gone, parked or someone else's."""
 
     first_seen = models.DateTimeField(null=True, blank=True, editable=False)
     """It is when a page or the directory first named the place."""

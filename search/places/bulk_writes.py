@@ -14,7 +14,7 @@ from search.models import Listing
 
 MAX_ROWS_PER_STATEMENT = 100
 """SQLite's text index writes a segment after each statement."""
-_KEPT_FIELDS = ("key", "dataset", "place_id", "first_seen")
+_KEPT_FIELDS = ("key", "dataset", "place_id", "first_seen", "dead_url")
 """A listing keeps these when it is replaced."""
 _CONVERTED_TYPES = (models.JSONField, models.DateField)
 

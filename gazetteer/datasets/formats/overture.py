@@ -1,6 +1,8 @@
 """Reads Overture's places and addresses from GeoJSON or Parquet, in the old or new schema."""
 
+import html
 import json
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import date
@@ -20,7 +22,7 @@ from gazetteer.datasets.formats.base import (
 )
 from gazetteer.datasets.formats.geojson import FeatureRow
 from gazetteer.datasets.formats.overture_kinds import map_tags
-from gazetteer.datasets.formats.street_line import parse_street_line
+from gazetteer.datasets.formats.street_line import parse_street_line, without_repeats
 from gazetteer.geometry import Point
 from gazetteer.index.records import HouseRecord, Record, Rejection
 from gazetteer.lookup import Address, PointOfInterest
@@ -46,6 +48,10 @@ MAX_SUPPLIERS = 100
 TRUSTED_CONFIDENCE = 0.75
 JUNK_CONFIDENCE = 0.25
 MAX_OTHER_NAMES = 20
+MAX_SUPPLIER_CHARS = 32
+FORMER_SUPPLIER_NAMES = {"msft": "microsoft"}
+# The semicolon is required, or "Fish&notes" would lose its ampersand. Some are escaped twice.
+_ENTITY = re.compile(r"&(?:amp;)*(#?\w+;)")
 
 Properties = Mapping[str, Any]
 
@@ -110,10 +116,11 @@ def _point(feature: FeatureRow) -> Point:
 
 def _place(properties: Properties, point: Point) -> PointOfInterest:
     names = _mapping(properties.get("names"))
-    name = clean(_text(names.get("primary")))
+    name = clean(_unescaped(_text(names.get("primary"))))
     if not name:
         raise RowError("it has no name")
-    categories, facts = _kinds(properties)
+    categories, alternate_tags, facts = _kinds(properties)
+    sources = _record_sources(properties)
     details = {
         "website": _first(properties.get("websites")),
         "phone": _first(properties.get("phones")),
@@ -133,20 +140,28 @@ def _place(properties: Properties, point: Point) -> PointOfInterest:
         point=point,
         categories=categories,
         address=_address(_mapping(first_address)),
-        updated=_updated(_list(properties.get("sources"))),
+        updated=_updated(sources),
         tags=tags,
         other_names=_other_names(names, name),
         closed=properties.get("operating_status") == "permanently_closed",
         prominence=_prominence(properties.get("confidence"), properties.get("operating_status")),
+        confidence=_confidence(properties.get("confidence")),
+        supplier=_supplier(sources),
+        alternate_tags=alternate_tags,
     )
 
 
-def _kinds(properties: Properties) -> tuple[tuple[str, ...], Mapping[str, str]]:
+def _kinds(properties: Properties) -> tuple[tuple[str, ...], tuple[str, ...], Mapping[str, str]]:
+    """Returns the categories, those of them that only alternate kinds give, and other tags."""
     new, old = _mapping(properties.get("taxonomy")), _mapping(properties.get("categories"))
     broader = [*reversed(_list(new.get("hierarchy"))), properties.get("basic_category")]
-    main = [new.get("primary"), old.get("primary"), *broader]
+    given = [new.get("primary"), old.get("primary"), old.get("main"), *broader]
+    main = tuple(filter(None, map(_text, given)))
     others = _list(new.get("alternates") or new.get("alternate") or old.get("alternate"))
-    return map_tags(tuple(filter(None, map(_text, main))), tuple(map(_text, others)))
+    categories, facts = map_tags(main, tuple(map(_text, others)))
+    main_categories, _ = map_tags(main)
+    alternate_tags = tuple([tag for tag in categories if tag not in main_categories])
+    return categories, alternate_tags, facts
 
 
 def _other_names(names: Properties, name: str) -> tuple[str, ...]:
@@ -164,7 +179,9 @@ def _other_names(names: Properties, name: str) -> tuple[str, ...]:
 
 def _address(properties: Properties) -> Address:
     country = _short_text(properties.get("country")).upper()
-    street, number = parse_street_line(_short_text(properties.get("freeform")))
+    town = _short_text(properties.get("locality"))
+    line = without_repeats(_short_text(properties.get("freeform")), town)
+    street, number = parse_street_line(line)
     postcode = _short_text(properties.get("postcode"))
     if country == "US":  # ZIP+4 is cut to the ZIP code.
         postcode = postcode.partition("-")[0]
@@ -172,7 +189,7 @@ def _address(properties: Properties) -> Address:
         street or None,
         number or None,
         postcode or None,
-        _short_text(properties.get("locality")) or None,
+        town or None,
         _region(_short_text(properties.get("region")), country),
         country if len(country) == 2 else None,
     )
@@ -184,16 +201,26 @@ def _region(name: str, country: str) -> str | None:
     return region_code(name.removeprefix(f"{country}-"), country) if country else None
 
 
-def _updated(sources: list[Any]) -> date | None:
+def _record_sources(properties: Properties) -> list[Properties]:
+    """Leaves out the sources of single properties, such as the confidence."""
+    sources = map(_mapping, _list(properties.get("sources")))
+    return [source for source in sources if not source.get("property")]
+
+
+def _supplier(sources: list[Properties]) -> str:
+    if not sources:
+        return ""
+    name = _short_text(sources[0].get("dataset")).lower()[:MAX_SUPPLIER_CHARS]
+    return FORMER_SUPPLIER_NAMES.get(name, name)
+
+
+def _updated(sources: list[Properties]) -> date | None:
     """Returns the latest date among the sources."""
     days = []
-    for item in sources:
-        source = _mapping(item)
-        # The source of one property, such as the confidence, says nothing of the place's age.
-        if not source.get("property"):
-            day = _day(str(source.get("update_time"))[:10])
-            if day:
-                days.append(day)
+    for source in sources:
+        day = _day(str(source.get("update_time"))[:10])
+        if day:
+            days.append(day)
     return max(days, default=None)
 
 
@@ -201,6 +228,12 @@ def _updated(sources: list[Any]) -> date | None:
 def _day(text: str) -> date | None:
     with suppress(ValueError):
         return date.fromisoformat(text)
+    return None
+
+
+def _confidence(value: Any) -> float | None:
+    if isinstance(value, int | float) and 0 <= value <= 1:
+        return round(value, 3)
     return None
 
 
@@ -259,7 +292,14 @@ def _text(value: Any) -> str:
 def _short_text(value: Any) -> str:
     """Returns a value as clean text. One that is too long gives "", so that the place is kept."""
     text = _text(value)
-    return clean(text) if 0 < len(text) <= MAX_FIELD_CHARS else ""
+    return clean(_unescaped(text)) if 0 < len(text) <= MAX_FIELD_CHARS else ""
+
+
+def _unescaped(text: str) -> str:
+    """Decodes the HTML entities that some suppliers leave in their texts."""
+    if "&" not in text:
+        return text
+    return _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]}"), text)
 
 
 def _first(values: Any) -> str:

@@ -19,6 +19,23 @@ _NUMBER_ALONE = re.compile(
     r"(?:[-/]\d{0,5}[a-z]?\b)?)(?: - .*)?",
     re.IGNORECASE,
 )
+_DOUBLED = re.compile(r"(.{4,}?)[ ,]+\1(?=[ ,]|$)", re.IGNORECASE)
+_REGION_AND_POSTCODE = re.compile(r"(?:,? [A-Z]{2}(?= |$))?(?:,? \d{4,5}(?:-\d{4})?)?")
+
+
+def without_repeats(line: str, town: str) -> str:
+    """Returns an address line without a second copy of itself, or the town that follows it."""
+    doubled = _DOUBLED.match(line)
+    # A street may be called Walla Walla, so the copy must include the number.
+    if doubled and any(map(str.isdigit, doubled[1])):
+        line = doubled[1] + line[doubled.end() :]
+    if not town:
+        return line
+    street, _, rest = line.rpartition(f" {town}")
+    # With nothing after it, the town may be a part of the street's name: "8 Rue de Lyon".
+    if street and rest and _REGION_AND_POSTCODE.fullmatch(rest):
+        return street
+    return line
 
 
 def parse_street_line(line: str) -> tuple[str, str]:

@@ -64,6 +64,9 @@ class MapData(Source[Iterable[PointOfInterest]]):
             updated=point.updated,
             closed=point.closed,
             prominence=point.prominence,
+            confidence=point.confidence,
+            supplier=point.supplier,
+            alternate_tags=" ".join(point.alternate_tags),
         ).at(point.point, point.address)
 
 

@@ -92,6 +92,9 @@ def test_each_container_gives_the_same_place(load, container):
             "brand": "Aamut",
         },
         other_names=("Kafé Morgon", "Äämu"),
+        confidence=0.9,
+        supplier="meta",
+        alternate_tags=("amenity=restaurant",),
     )
     assert [row[:2] for row in dataset.rejections] == [
         (2, "it has no name"),
