@@ -126,6 +126,11 @@ class Listing(models.Model):
     site = models.CharField(max_length=260, blank=True, editable=False)
     head_terms = models.TextField(blank=True, editable=False)
     passage_terms = models.TextField(blank=True, editable=False)
+    item_terms = models.TextField(blank=True, editable=False, default="", db_default="")
+    """It holds the terms of all its items, and is empty if it has none."""
+
+    new_items: "list[ListedItem] | None" = None
+    """Storing the listing replaces its items with these."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["key", "dataset"], name="listing_key")]
@@ -174,6 +179,38 @@ class Listing(models.Model):
     def address(self, address: Address) -> None:
         for part in Address.__match_args__:
             setattr(self, part, getattr(address, part) or "")
+
+
+class ListedItem(models.Model):
+    """A dish, a priced service or an event that a listing's page offers."""
+
+    listing = models.ForeignKey(Listing, models.CASCADE, related_name="items")
+    page = models.TextField()
+    read_on = models.DateField()
+    """Like the other days, it goes by the clock where the place is."""
+
+    name = models.TextField()
+    description = models.TextField(blank=True)
+    section = models.TextField(blank=True)
+    price = models.FloatField(null=True, blank=True)
+    currency = models.CharField(max_length=3, blank=True)
+    first_day = models.DateField(null=True, blank=True)
+    last_day = models.DateField(null=True, blank=True)
+    """An item without these two days stands for as long as its page lists it."""
+    weekday = models.SmallIntegerField(null=True, blank=True)
+    """Between the two days, it holds only on this one. Monday is 0."""
+    unchanged_since = models.DateField(null=True, blank=True)
+    """For a list of bare weekdays, it is the day on which the list first read as it does now."""
+    time = models.TimeField(null=True, blank=True)
+    is_event = models.BooleanField(default=False)
+    is_lunch = models.BooleanField(default=False)
+    diets = models.TextField(blank=True)
+    """It holds the ids of facts, separated by spaces."""
+    terms = models.TextField(blank=True, editable=False)
+    """It has a line each for the name, the description and the section."""
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class TermsVersion(models.Model):

@@ -36,6 +36,7 @@ def _current_version() -> str:
 
 
 def derive_terms_again() -> None:
+    from search.places.items import derive_item_terms_again
     from search.places.revision import places_changed
     from search.places.terms import derive_terms
 
@@ -47,5 +48,7 @@ def derive_terms_again() -> None:
                 derive_terms(listing)
                 if before != (listing.head_terms, listing.passage_terms, listing.facts):
                     listing.save(update_fields=["head_terms", "passage_terms", "facts"])
+                if listing.item_terms:
+                    derive_item_terms_again(listing)
         last_pk = batch[-1].pk
     places_changed()

@@ -13,6 +13,7 @@ from search.places.bulk_writes import upsert
 from search.places.cells import cell_of
 from search.places.identity import address_code
 from search.places.ids import remember_ids
+from search.places.items import derive_item_terms, replace_items
 from search.places.merging import merge_listings, regroup_places
 from search.places.revision import places_changed
 from search.places.spelling import learn_words
@@ -25,6 +26,8 @@ MAX_LOCAL_DELETION = 500
 def derive_fields(listing: Listing) -> Listing:
     """Fills in what the indexes need. It uses no database, so it can run in another process."""
     derive_terms(listing)
+    if listing.new_items:
+        derive_item_terms(listing, listing.new_items)
     listing.cell = cell_of(listing.point)
     listing.door = address_code(listing)
     listing.site = site_of(listing.page or listing.url)[:260]
@@ -58,6 +61,7 @@ def save_listings(listings: Iterable[Listing]) -> None:
             listing = by_key[key]
             if listing.dataset == dataset:
                 listing.pk, listing.place_id = pk, place_id
+        replace_items(by_key.values())
         places_changed(before | points_of_places(by_key))
 
 
@@ -98,4 +102,5 @@ def rename_keys(new_keys: Mapping[str, str]) -> None:
 
 
 def _texts(listing: Listing) -> list[str]:
-    return [listing.name, listing.other_names, listing.heading, *listing.passages.split("\n")]
+    texts = [listing.name, listing.other_names, listing.heading, *listing.passages.split("\n")]
+    return texts + [item.name for item in listing.new_items or ()]

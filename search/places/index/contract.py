@@ -18,6 +18,8 @@ class Field(Enum):
     """Searches the head and the passages."""
     POST = auto()
     """Searches posts. They are kept apart, so that no number of them hides a service."""
+    ITEMS = auto()
+    """Searches the terms of all of a listing's items together."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,6 +33,7 @@ _CONTENT = {
     Field.HEAD: (_HEAD, "source != 'post'"),
     Field.ANYWHERE: (_ALL, "source != 'post'"),
     Field.POST: (_ALL, "source = 'post'"),
+    Field.ITEMS: (_TERMS.format("item_terms"), "item_terms != ''"),
 }
 _INDEXES = {
     # Every search reads through GIN's list of pending rows, so that is kept short.
@@ -101,6 +102,8 @@ class PostgresIndex:
     def find(self, wanted: IndexQuery, box: Box, limit: int) -> list[IndexHit]:
         frequencies = _frequencies(time.monotonic() // STATISTICS_SECONDS)
         is_rare = min(map(frequencies.matches, wanted.groups)) < MAX_RARE_MATCHES
+        if wanted.field is Field.ITEMS:  # Few listings have items, so an area is quickly read.
+            is_rare = False
         terms, condition = _CONTENT[wanted.field]
         if is_rare:
             statement = _BY_WORDS.format(table="matches", terms=terms, rows=condition)

@@ -25,15 +25,16 @@ _CONTENT = {
     Field.HEAD: ("{row}.head_terms", "{row}.source != 'post'"),
     Field.ANYWHERE: (_ALL_TERMS, "{row}.source != 'post'"),
     Field.POST: (_ALL_TERMS, "{row}.source = 'post'"),
+    Field.ITEMS: ("{row}.item_terms", "{row}.item_terms != ''"),
 }
 _CREATE = """
     CREATE VIRTUAL TABLE {table} USING fts5(
         terms, content='', detail=none, columnsize=0, tokenize="ascii tokenchars '_'")
 """
 _CHANGE = """
-    UPDATE OF cell, source, head_terms, passage_terms ON search_listing
-    WHEN (old.cell, old.source, old.head_terms, old.passage_terms)
-      != (new.cell, new.source, new.head_terms, new.passage_terms)
+    UPDATE OF cell, source, head_terms, passage_terms, item_terms ON search_listing
+    WHEN (old.cell, old.source, old.head_terms, old.passage_terms, old.item_terms)
+      != (new.cell, new.source, new.head_terms, new.passage_terms, new.item_terms)
 """
 _FIND = f"""
     SELECT listing.id, listing.lat, listing.lon, {SITE}

@@ -15,13 +15,13 @@ def whole_file(language):
 
 
 def keys(language):
-    """Goods and needs are keyed by any kinds that the language has words for."""
+    """Goods, needs and the glossary are keyed by whatever the language has words for."""
     tables = whole_file(language).items()
     return {
         f"{name}.{key}": value
         for name, table in tables
         for key, value in table.items()
-        if name not in ("goods", "needs")
+        if name not in ("goods", "needs", "glossary")
     }
 
 
