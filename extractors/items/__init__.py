@@ -1,1 +1,69 @@
 """Reads a page's dishes, priced services and events."""
+
+from collections.abc import Sequence
+from datetime import date
+from urllib.parse import urlsplit
+
+from extractors.items.days import find_days
+from extractors.items.declared import declared_items
+from extractors.items.events import event_items, words_of
+from extractors.items.item import Item
+from extractors.items.layout import Layout
+from extractors.items.lunches import lunch_items
+from extractors.items.menus import find_prices, menu_items
+from extractors.markup import Thing
+from extractors.page import Page
+from gazetteer.locales.countries import languages_of
+from gazetteer.names.countries import countries
+
+MAX_ITEMS = 500
+_BORROWED_DOMAINS = frozenset("AI CC CO FM IO LY ME NU TO TV WS".split())
+"""Sites anywhere use these countries' domains."""
+
+
+def find_items(
+    page: Page,
+    things: Sequence[Thing],
+    today: date,
+    country: str | None = None,
+    modified: date | None = None,
+) -> tuple[Item, ...]:
+    """Returns the page's items in order, without the events that ended before `today`.
+
+    A date without a year is read from the day on which the page was `modified`, or from today.
+    """
+    country = (country or _country_of(page.url) or "").upper() or None
+    language = page.language or next(iter(languages_of(country)), None)
+    layout = Layout(page, country, language)
+    days = find_days(layout, min(today, modified or today))
+    prices = find_prices(layout)
+    for day in days:
+        if not day.is_bare and day.lines.start in prices:
+            if not prices[day.lines.start].amount.is_marked and not day.after:
+                del prices[day.lines.start]
+
+    lunches, used = lunch_items(layout, days, prices, today)
+    other_days = [day for day in days if day.lines.start not in used]
+    events = event_items(layout, other_days, prices, today)
+    for event in events:
+        used.update(event.lines)
+    other_prices = {number: price for number, price in prices.items() if number not in used}
+    shown = [*lunches, *events, *menu_items(layout, other_prices)]
+    shown.sort(key=lambda item: item.lines.start)
+    return tuple(_distinct([*declared_items(things, today), *shown])[:MAX_ITEMS])
+
+
+def _country_of(url: str) -> str | None:
+    ending = (urlsplit(url).hostname or "").rpartition(".")[2].upper().replace("UK", "GB")
+    if ending in countries() and ending not in _BORROWED_DOMAINS:
+        return ending
+    return None
+
+
+def _distinct(items: list[Item]) -> list[Item]:
+    """Leaves out repeats, as of a page that has one layout for phones and one for desks."""
+    kept: dict[object, Item] = {}
+    for item in items:
+        key = (words_of(item.name), item.date, item.weekday, None if item.event else item.price)
+        kept.setdefault(key, item)
+    return list(kept.values())

@@ -1,0 +1,142 @@
+"""Reads the prices on a line, and tells their currency."""
+
+import re
+from dataclasses import dataclass
+
+from babel.numbers import get_territory_currencies
+
+from extractors.items.vocabulary import EXTRAS, PRICE_WORDS, has_only
+from gazetteer.locales import languages
+
+MAX_SIZE_LABEL_CHARS = 30
+_CURRENCIES = dict(languages.pairs("items.currencies"))
+_SHARED_SIGNS = {
+    "$": "USD CAD AUD NZD SGD HKD MXN TWD ARS CLP COP".split(),
+    "kr": "SEK NOK DKK ISK".split(),
+    "¥": ["JPY", "CNY"],
+}
+_UNIT = "|".join(map(re.escape, sorted(_CURRENCIES, key=len, reverse=True)))
+_NUMBER = re.compile(
+    r"(?<!\d)(?<!\d[.,:])(?P<whole>[1-9]\d?[.,' ]\d00(?!\d)|[1-9]\d?[.,']\d{3}(?!\d)|\d{1,5})"
+    r"(?:[.,](?P<cents>\d\d?))?(?![.,:]?\d)(?P<dash> ?[,.:][-–—]{1,2}(?!\d))?"
+)
+_UNIT_AFTER = re.compile(rf" ?({_UNIT})(?![^\W\d_]|-\w)(?:(?<=\w)\.)?", re.IGNORECASE)
+_UNIT_BEFORE = re.compile(rf"((?<![^\W\d_])(?!e\b)(?:{_UNIT})|[€£$])\.? ?$", re.IGNORECASE)
+_SIZES_JOINT = re.compile(r" ?[/|–-] ?| ")
+_NOT_MONEY = re.compile(r" ?(?:%|/ ?(?:kg|100 ?g)\b|[km]\b|bn\b)", re.IGNORECASE)
+_SPAN_START = re.compile(r"\d ?[-–] ?$")
+
+
+@dataclass(slots=True)
+class Amount:
+    value: float
+    start: int
+    end: int
+    unit: str | None
+    """This is a currency's code, or a sign that several share."""
+    is_marked: bool
+    """A currency or a dash, as in "95:-", tells that it is money."""
+    has_cents: bool
+
+
+@dataclass(slots=True)
+class Priced:
+    """A line's price, with the text on each side of it."""
+
+    amount: Amount
+    before: str
+    after: str
+
+
+def read_price(text: str) -> Priced | None:
+    """Returns the line's first price, or the lowest of the sizes that follow it.
+
+    A number without a currency counts only at the line's end, and the caller must judge it.
+    """
+    amounts = []
+    for amount in _amounts(text):
+        if not _is_extra(text, amount):
+            amounts.append(amount)
+    if not amounts:
+        return None
+    first = lowest = last = amounts[0]
+    for amount in amounts[1:]:
+        label = text[last.end : amount.start]
+        if len(label) > MAX_SIZE_LABEL_CHARS or not has_only(PRICE_WORDS, label):
+            break
+        last = amount
+        if amount.value < lowest.value:
+            lowest = amount
+    return Priced(lowest, text[: first.start].strip(), text[last.end :].strip())
+
+
+def _is_extra(text: str, amount: Amount) -> bool:
+    before = text[: amount.start]
+    if before.rstrip().endswith("+") or _NOT_MONEY.match(text, amount.end):
+        return True
+    return not amount.value or EXTRAS.end(before)
+
+
+def _amounts(text: str) -> list[Amount]:
+    """Returns the numbers that may be prices. In "4,00/5,00 zł" the currency is of both."""
+    numbers = _numbers(text)
+    amounts: list[Amount] = []
+    has_marked = any(number.is_marked for number in numbers)
+    for number in reversed(numbers):
+        if number.is_marked:
+            amounts.append(number)
+        elif amounts:
+            following = amounts[-1]
+            joint = text[number.end : following.start]
+            is_alike = number.has_cents == following.has_cents and number.value < following.value
+            is_joined = _SIZES_JOINT.fullmatch(joint) and (number.has_cents or joint in "/|–-")
+            if is_alike and is_joined and text[following.start].isdigit():
+                number.unit, number.is_marked = following.unit, following.is_marked
+                amounts.append(number)
+        elif not has_marked and _ends_line(text, number):
+            amounts.append(number)
+    return amounts[::-1]
+
+
+def _ends_line(text: str, number: Amount) -> bool:
+    """Returns whether the number stands last, and is neither a code nor the end of a span."""
+    before = text[: number.start]
+    if text[number.end :].strip(" *") or _SPAN_START.search(before[-4:]):
+        return False
+    if text[number.start] == "0" and number.value >= 1:
+        return False
+    return not before or before[-1] in " .…" or (number.has_cents and before[-1] in ")/|")
+
+
+def _numbers(text: str) -> list[Amount]:
+    numbers: list[Amount] = []
+    taken = 0
+    for match in _NUMBER.finditer(text):
+        start, end = match.span()
+        unit = _UNIT_BEFORE.search(text, max(taken, start - 6), start)
+        if unit:
+            start = unit.start()
+        else:
+            unit = _UNIT_AFTER.match(text, end)
+            # In "Menu 2 € 12" the sign is the next number's.
+            if unit and not match["cents"] and re.match(r" ?\d+(?:[.,]\d\d|$)", text[unit.end() :]):
+                unit = None
+            if unit:
+                end = unit.end()
+        taken = end
+        whole = re.sub(r"\D", "", match["whole"])
+        value = float(f"{whole}.{match['cents'] or 0}")
+        code = _CURRENCIES.get(unit[1].lower()) if unit else None
+        is_marked = bool(unit or match["dash"])
+        numbers.append(Amount(value, start, end, code, is_marked, len(match["cents"] or "") == 2))
+    return numbers
+
+
+def currency_code(unit: str | None, country: str | None) -> str | None:
+    """Returns the code for a unit. The country decides for "$", for "kr", and for no unit."""
+    if unit and unit not in _SHARED_SIGNS:
+        return unit
+    for code in get_territory_currencies(country or "ZZ"):
+        if not unit or code in _SHARED_SIGNS[unit]:
+            return code
+    return None

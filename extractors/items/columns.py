@@ -1,0 +1,168 @@
+"""Gives each day's heading its lines: those below it, in its table's column, or in its tab."""
+
+from bisect import bisect_right
+from collections import Counter
+from itertools import islice
+
+from extractors.html.lines import Element
+from extractors.items.days import Day
+from extractors.items.layout import Layout
+from extractors.items.names import says_something
+
+MAX_BLOCK_LINES = 90
+MAX_COLUMNS = 20
+MAX_LINES_TO_PANELS = 6
+MIN_DAYS_SIDE_BY_SIDE = 3
+
+Block = tuple[Day, list[int]]
+
+
+def day_blocks(layout: Layout, headings: list[Day], all_days: list[Day]) -> list[Block]:
+    """Returns each heading with the numbers of its lines."""
+    blocks: list[Block] = []
+    stacked = []
+    for row in _adjacent(headings):
+        if len(row) < MIN_DAYS_SIDE_BY_SIDE:
+            stacked += row
+            continue
+        side_by_side = _columns(layout, row) or _panels(layout, row, headings)
+        blocks += side_by_side
+        if not side_by_side and row[-1].first and row[-2].first and row[-1].first < row[-2].first:
+            stacked.append(row[-1])  # A row of links to the days is followed by the first of them.
+        elif not side_by_side and (row[-1].weekday or 0) < (row[-2].weekday or 0):
+            stacked.append(row[-1])
+    return blocks + _stacked(layout, stacked, all_days)
+
+
+def _adjacent(headings: list[Day]) -> list[list[Day]]:
+    """Groups the headings that follow one another with nothing between them."""
+    rows: list[list[Day]] = []
+    for day in headings:
+        previous = rows[-1][-1] if rows else None
+        if previous and previous.lines.stop == day.lines.start and not previous.after.strip(".:"):
+            rows[-1].append(day)
+        else:
+            rows.append([day])
+    return rows
+
+
+def _columns(layout: Layout, row: list[Day]) -> list[Block]:
+    table = next(layout.lines[row[0].lines.start].element.iterancestors("table"), None)
+    if table is None:
+        return []
+    day_at = {day.lines.start: day for day in row}
+    blocks: dict[int, Block] = {}
+    for cells in _grid(table):
+        for column, cell in cells.items():
+            span = layout.page.span(cell)
+            if span and span.start in day_at:
+                blocks.setdefault(column, (day_at[span.start], []))
+            elif column in blocks and span.start >= row[-1].lines.stop:
+                lines = blocks[column][1]
+                if span and span.start not in lines and len(lines) < MAX_BLOCK_LINES:
+                    lines += span
+    if len(blocks) < MIN_DAYS_SIDE_BY_SIDE or not any(lines for _, lines in blocks.values()):
+        return []
+    return list(blocks.values())
+
+
+def _grid(table: Element) -> list[dict[int, Element]]:
+    """Returns each row's cells by their columns. A cell is in each place that it spans."""
+    rows = table.xpath("tr | */tr")[:MAX_BLOCK_LINES]
+    grid: list[dict[int, Element]] = [{} for _ in rows]
+    for number, row in enumerate(rows):
+        column = 0
+        for cell in islice(row.iterchildren("td", "th"), MAX_COLUMNS):
+            while column in grid[number]:
+                column += 1
+            columns = range(column, column + _extent(cell, "colspan"))
+            for cells in grid[number : number + _extent(cell, "rowspan")]:
+                cells.update(dict.fromkeys(columns, cell))
+    return grid
+
+
+def _extent(cell: Element, attribute: str) -> int:
+    written = cell.get(attribute, "").strip()[:3]
+    if not written.isdecimal():
+        return 1
+    return max(1, min(int(written), MAX_COLUMNS))
+
+
+def _panels(layout: Layout, row: list[Day], headings: list[Day]) -> list[Block]:
+    """Finds the tabs' panels: as many like elements as there are days, just after them."""
+    page = layout.page
+    first = row[-1].lines.stop
+    starts = {day.lines.start for day in headings}
+    for number in range(first, min(first + MAX_LINES_TO_PANELS, len(layout.lines))):
+        for element in reversed(layout.ancestors(number)):
+            parent = element.getparent()
+            if parent is None or page.span(element).start < first:
+                continue
+            panels = []
+            for sibling in parent.iterchildren(element.tag):
+                if page.span(sibling).start >= first:
+                    panels.append(page.span(sibling))
+            if len(panels) == len(row) and not any(starts.intersection(span) for span in panels):
+                return [(day, list(span[:MAX_BLOCK_LINES])) for day, span in zip(row, panels, strict=True)]
+    return []
+
+
+def _stacked(layout: Layout, headings: list[Day], all_days: list[Day]) -> list[Block]:
+    """Gives each heading the lines down to the next, or to where the list ends."""
+    starts = [day.lines.start for day in headings]
+    stops = set(starts)
+    for day in all_days:
+        if day.last or not (day.before or says_something(day.after)) and not day.is_bare:
+            stops.add(day.lines.start)
+    ends = [*sorted(stops), len(layout.lines)]
+    spans = []
+    for day in headings:
+        stop = ends[bisect_right(ends, day.lines.start)]
+        record, outer = layout.record(day.lines, starts, len(layout.lines))
+        if len(headings) > 1:
+            holder = record if record.stop > day.lines.stop + 1 else outer
+            stop = min(stop, max(holder.stop, day.lines.stop))
+        spans.append(range(day.lines.stop, min(stop, day.lines.stop + MAX_BLOCK_LINES)))
+    styles: Counter[str] = Counter()
+    for span in spans:
+        styles.update(set(map(layout.style, span)))
+    blocks = []
+    for day, span in zip(headings, spans, strict=True):
+        if len(headings) == 1:
+            lines = _only_block(layout, day, span)
+        else:
+            lines = _until_strange(layout, day, span, styles, span.stop not in starts)
+        blocks.append((day, lines))
+    if len(blocks) > 2:
+        longest = max(len(lines) for _, lines in blocks[:-1])
+        del blocks[-1][1][longest + 2 :]
+    return blocks
+
+
+def _until_strange(
+    layout: Layout, day: Day, span: range, styles: Counter[str], is_last: bool
+) -> list[int]:
+    """Returns the lines before the first that is set as no other day's are."""
+    lines: list[int] = []
+    for number in span:
+        is_strange = styles[layout.style(number)] == 1
+        is_peer = layout.is_heading(number) and layout.rank(number) <= layout.rank(day.lines.start)
+        if lines and is_strange and (is_last or is_peer):
+            break
+        lines.append(number)
+    return lines
+
+
+def _only_block(layout: Layout, day: Day, span: range) -> list[int]:
+    """Returns the lines of a page's only day, within the smallest element that holds a few."""
+    for element in layout.ancestors(day.lines.start):
+        holder = layout.page.span(element)
+        if holder.stop > day.lines.stop + 2:
+            span = range(span.start, min(span.stop, holder.stop))
+            break
+    lines: list[int] = []
+    for number in span:
+        if lines and layout.rank(number) <= min(2, layout.rank(day.lines.start)):
+            break
+        lines.append(number)
+    return lines

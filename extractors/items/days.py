@@ -1,0 +1,340 @@
+"""Finds the lines that name a day, and works out which day each means."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from functools import cache
+
+from extractors.items import vocabulary
+from extractors.items.layout import Layout
+from extractors.items.vocabulary import DEADLINES, EVERY, MIN_FULL_WEEKDAY_CHARS, NOT_EVENTS, WORD
+from extractors.items.written_dates import WrittenDate, find_dates, lower
+from gazetteer.locales import languages
+
+MAX_DATED_CHARS = 220
+"""A longer line is prose, and only its start is read."""
+MAX_START_CHARS = 40
+MAX_PIECE_CHARS = 16
+MAX_DATED_LINES = 2_000
+MAX_DAYS_BACK = 150
+"""A date with neither year nor weekday lies in the twelve months that begin this long ago."""
+MAX_DAYS_AHEAD = 330
+"""A weekday that fits only a later date is that of some past year."""
+MAX_DAYS_FROM_LAST = 75
+"""A date this near to the one before it goes on with the same list."""
+MONTH_FIRST_COUNTRIES = ("US", "PH", "PR")
+
+_NUMERIC = re.compile(r"\d(?:\. ?\d\d?\.|[./]\d\d?[-–]| ?/ ?\d|-\d\d?-|[A-Z][a-zä]{2}\b)")
+_WEEK_WORD = languages.any_as_written("items.week")
+_WEEK = re.compile(
+    rf"\b{_WEEK_WORD}[.:]? ?(?P<number>\d\d?)\b(?![.:]\d)(?:[,/ ]+(?P<year>20\d\d))?"
+    rf"|\b(?P<ordinal>\d\d?)\. ?{_WEEK_WORD}\b"
+)
+_DAY_NUMBER = re.compile(r"(?:([^\W\d_]+)\W*)?(\d\d?)(?:st|nd|rd|th)?\W*(?:([^\W\d_]+)\W*)?")
+_MONTH_HEADING = re.compile(r"\W*(?:[^\W\d_]+ )??([^\W\d_]+)\.?(?:\W+(20\d\d))?\W*")
+_TWELVE_HOURS = re.compile(r"\d ?[ap]\.?m\b")
+
+
+@dataclass(slots=True)
+class Day:
+    """A day that a line, or a few lines together, name."""
+
+    lines: range
+    before: str = ""
+    after: str = ""
+    first: date | None = None
+    last: date | None = None
+    """This is the end of a range."""
+    others: list[date] = field(default_factory=list)
+    """These are the further days that the line lists."""
+    weekday: int | None = None
+    is_bare: bool = False
+    """The line gives only a weekday. Any date comes from a heading that names the week."""
+    is_weekly: bool = False
+    """The line says "every Friday"."""
+
+    @property
+    def is_known(self) -> bool:
+        return self.first is not None or self.weekday is not None
+
+
+def find_days(layout: Layout, today: date) -> list[Day]:
+    """Returns the page's days in order. One that cannot be worked out is not `is_known`."""
+    return _Reader(layout, today).read()
+
+
+@cache
+def _calendar_words(language: str | None) -> frozenset[bytes]:
+    names = [*vocabulary.months(language), *vocabulary.weekdays(), *languages.phrases("items.week")]
+    return frozenset(name.encode() for name in names)
+
+
+class _Reader:
+    """Reads down the page, since headings and earlier dates give the year, month and week."""
+
+    def __init__(self, layout: Layout, today: date) -> None:
+        self._layout = layout
+        self._today = today
+        self._months = vocabulary.months(layout.language)
+        self._weekdays = vocabulary.weekdays()
+        self._previous: date | None = None
+        self._month: tuple[int, int | None] | None = None
+        self._mondays: list[date] = []
+        """The first is the week being read. Others wait, as the tabs above several weeks do."""
+        self._week_days: dict[str, int] = {}
+        """These are the weekdays that have been read in that week, by their names."""
+
+    def read(self) -> list[Day]:
+        days = []
+        taken = 0
+        for number in self._candidates():
+            if number < taken:
+                continue
+            lines = self._pieces(number, taken)
+            day = self._read(lines)
+            if not day and len(lines) > 1:
+                day = self._read(range(number, number + 1))
+            if day:
+                days.append(day)
+                taken = day.lines.stop
+        return days
+
+    def _candidates(self) -> list[int]:
+        page = self._layout.page
+        numbers = set()
+        for line in page.lines_with(_calendar_words(self._layout.language)):
+            numbers.add(line.index)
+        for match in _NUMERIC.finditer(page.text):
+            numbers.add(page.line_at(match.start()).index)
+        return sorted(numbers)[:MAX_DATED_LINES]
+
+    def _pieces(self, number: int, taken: int) -> range:
+        """Returns the lines of one date, which a calendar's leaf may print as "Fri", "3", "May"."""
+        kinds = self._piece_kinds(number)
+        start, stop = number, number + 1
+        if not kinds:
+            return range(start, stop)
+        if start > taken and self._piece_kinds(start - 1) == {"day"} and "day" not in kinds:
+            is_own = self._layout.closeness(start - 1, start) >= self._layout.closeness(start, stop)
+            if is_own or self._piece_kinds(stop) != {"day"}:
+                kinds.add("day")
+                start -= 1
+        while (more := self._piece_kinds(stop)) and more.isdisjoint(kinds):
+            if self._layout.closeness(stop - 1, stop) < self._layout.closeness(stop, stop + 1):
+                if self._piece_kinds(stop + 1) & kinds:
+                    break
+            kinds |= more
+            stop += 1
+        return range(start, stop)
+
+    def _piece_kinds(self, number: int) -> set[str]:
+        """Returns which parts of a date the line has, or nothing if it has anything else."""
+        lines = self._layout.lines
+        if number >= len(lines) or len(lines[number].text) > MAX_PIECE_CHARS:
+            return set()
+        text = lower(lines[number].text)
+        kinds = set()
+        for token in re.findall(r"[^\W\d_]+|\d+(?:[./:]\d+)*", text):
+            if token in self._months:
+                kinds.add("month")
+            elif token in self._weekdays:
+                kinds.add("weekday")
+            elif re.fullmatch(r"\d\d?", token):
+                kinds.add("day")
+            elif re.fullmatch(r"20\d\d", token):
+                kinds.add("year")
+            elif re.fullmatch(r"\d\d?[./](?:0?[1-9]|1[012])(?:[./]\d+)?|\d\d?/[\d/]+", token):
+                kinds |= {"day", "month"}
+            elif token not in ("st", "nd", "rd", "th"):
+                return set()
+        return kinds
+
+    def _read(self, lines: range) -> Day | None:
+        text = self._layout.page.text_of(lines).replace("\n", " ")
+        read = text
+        if len(text) > MAX_DATED_CHARS:
+            read = text[:MAX_START_CHARS].rpartition(" ")[0]
+        if any(map(str.isdigit, read)):
+            self._note_week_number(lower(read))
+            written = find_dates(read, self._layout.language) or self._in_month(read)
+            if written:
+                return self._dated(lines, text, written)
+        if len(text) <= MAX_START_CHARS:
+            self._note_month(lower(text))
+        if len(lines) > 1:
+            return None
+        return self._weekday(lines, text)
+
+    def _note_month(self, text: str) -> None:
+        match = _MONTH_HEADING.fullmatch(text)
+        if match and match[1] in self._months:
+            year = int(match[2]) if match[2] else None
+            self._month = (self._months[match[1]], year)
+            if year:
+                self._previous = date(year, self._months[match[1]], 15)
+
+    def _in_month(self, text: str) -> list[WrittenDate]:
+        """Reads "Fri 9" under a heading that names the month. The weekday must bear it out."""
+        match = _DAY_NUMBER.fullmatch(lower(text))
+        if not match or not self._month or bool(match[1]) == bool(match[3]):
+            return []
+        weekdays = self._weekdays.get(match[1] or match[3])
+        if not weekdays:
+            return []
+        month, year = self._month
+        return [WrittenDate(0, len(text), ((month, int(match[2])),), year, weekdays)]
+
+    def _dated(self, lines: range, text: str, written: list[WrittenDate]) -> Day:
+        head = written[0]
+        day = Day(lines, text[: head.start].strip(), text[head.end :].strip())
+        if DEADLINES.end(day.before):
+            return day
+        if head.last:
+            day.first, day.last = self._range(head, head.last)
+        else:
+            day.first = self._resolve(head)
+        if not day.first:
+            return day
+        self._previous = day.first
+        end = head.end
+        for further in written[1:]:
+            if len(text[end : further.start].strip(" ,&+")) > len("and"):
+                break
+            end = further.end
+            day.after = text[end:].strip()
+            other = self._resolve(further)
+            if other and other > day.first:
+                day.others.append(other)
+        if not NOT_EVENTS.occur_in(text):
+            self._note_dates(day, bool(head.weekdays))
+        return day
+
+    def _range(self, head: WrittenDate, tail: WrittenDate) -> tuple[date | None, date | None]:
+        last = self._resolve(tail)
+        if not last:
+            return None, None
+        starts = []
+        for month, day in head.readings:
+            for year in (head.year or last.year, head.year or last.year - 1):
+                with suppress(ValueError):
+                    starts.append(date(year, month, day))
+        first = max((start for start in starts if start <= last), default=None)
+        if not first or (head.weekdays and first.weekday() not in head.weekdays):
+            return None, None
+        return first, last
+
+    def _resolve(self, written: WrittenDate) -> date | None:
+        found = []
+        for month, day in written.readings:
+            resolved = self._in_year(written, month, day)
+            if resolved:
+                found.append(resolved)
+        if len(found) < 2:
+            return next(iter(found), None)
+        country = self._layout.country
+        if country:
+            return found[country in MONTH_FIRST_COUNTRIES]
+        if self._layout.language not in ("en", None):
+            return found[0]
+        if "$" in self._layout.page.text or _TWELVE_HOURS.search(self._layout.page.lower_text):
+            return found[1] if "£" not in self._layout.page.text else found[0]
+        return None
+
+    def _in_year(self, written: WrittenDate, month: int, day: int) -> date | None:
+        years = {self._today.year - 1, self._today.year, self._today.year + 1}
+        if self._previous:
+            years |= {self._previous.year - 1, self._previous.year, self._previous.year + 1}
+        options = []
+        for year in [written.year] if written.year else sorted(years):
+            with suppress(ValueError):
+                options.append(date(year, month, day))
+        if written.year and len(written.readings) == 1:
+            return next(iter(options), None)
+        if written.weekdays:
+            options = [option for option in options if option.weekday() in written.weekdays]
+        if written.year:
+            return next(iter(options), None)
+        for option in options:
+            if self._previous and abs((option - self._previous).days) <= MAX_DAYS_FROM_LAST:
+                return option
+        earliest, latest = -MAX_DAYS_BACK, 365 - MAX_DAYS_BACK
+        if written.weekdays:
+            earliest, latest = -365, MAX_DAYS_AHEAD
+        for option in options:
+            if earliest <= (option - self._today).days <= latest:
+                return option
+        return None
+
+    def _note_week_number(self, text: str) -> None:
+        match = _WEEK.search(text)
+        if not match or len(text) > MAX_DATED_CHARS // 3:
+            return
+        years = [self._today.year - 1, self._today.year, self._today.year + 1]
+        mondays = []
+        for year in [int(match["year"])] if match["year"] else years:
+            with suppress(ValueError):
+                mondays.append(date.fromisocalendar(year, int(match["number"] or match["ordinal"]), 1))
+        if mondays:
+            self._begin_week(min(mondays, key=lambda monday: abs(monday - self._today)))
+
+    def _note_dates(self, day: Day, has_weekday: bool) -> None:
+        """Notes the week that a range, or a date in a lunch list's title, stands for."""
+        if not day.first:
+            return
+        monday = day.first - timedelta(days=day.first.weekday())
+        if day.last:
+            if 2 <= (day.last - day.first).days <= 6 and (day.last - monday).days <= 6:
+                self._begin_week(monday, overrules=True)
+        elif has_weekday:
+            day.weekday = day.first.weekday()
+        elif day.first == monday and vocabulary.LUNCH.search(lower(day.before)):
+            self._begin_week(monday)
+
+    def _begin_week(self, monday: date, overrules: bool = False) -> None:
+        if self._week_days:
+            self._mondays, self._week_days = [], {}
+        if overrules and self._mondays and abs((monday - self._mondays[-1]).days) > 300:
+            self._mondays = []  # The week's number came without the year.
+        if monday not in self._mondays:
+            self._mondays.append(monday)
+        self._previous = monday
+
+    def _weekday(self, lines: range, text: str) -> Day | None:
+        """Reads a line that begins with a weekday, or with "every" and a weekday."""
+        words = WORD.finditer(lower(text[:MAX_START_CHARS]))
+        for place, word in enumerate(words):
+            options = self._weekdays.get(word[0])
+            if not options:
+                continue
+            is_weekly = place > 0 and EVERY.end(text[: word.start()])
+            after = text[word.end() :].strip()
+            is_full = len(word[0]) >= MIN_FULL_WEEKDAY_CHARS
+            if not is_weekly and (place or not (is_full or after[:1] in ("", ":", "."))):
+                continue
+            day = Day(lines, text[: word.start()].strip(), after, is_bare=True, is_weekly=is_weekly)
+            following = max(self._week_days.values(), default=-1) + 1
+            day.weekday = following if following in options else min(options)
+            if not is_weekly and not self._is_span(after):
+                self._place_in_week(day, word[0])
+            elif not is_weekly:
+                day.weekday = None
+            return day
+        return None
+
+    def _is_span(self, after: str) -> bool:
+        """Returns whether another weekday or a time follows, as in opening hours."""
+        for word in WORD.findall(lower(after[:MAX_PIECE_CHARS]))[:2]:
+            if word in self._weekdays:
+                return len(word) > 2 or after[0] in "-–,&"
+        return bool(re.match(r"\W*\d\d?(?:[:.]\d\d)? ?(?:[ap]m)? ?[-–]", after))
+
+    def _place_in_week(self, day: Day, name: str) -> None:
+        assert day.weekday is not None
+        is_again = name in self._week_days and day.weekday < max(self._week_days.values())
+        if is_again and len(self._mondays) > 1:
+            self._mondays.pop(0)
+            self._week_days = {}
+        self._week_days[name] = day.weekday
+        if self._mondays:
+            day.first = self._mondays[0] + timedelta(days=day.weekday)

@@ -1,0 +1,113 @@
+"""Reads the dishes, services and events that a page declares in schema.org's markup."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date, time
+
+from extractors.items.amounts import read_price
+from extractors.items.item import Item
+from extractors.items.names import MAX_DESCRIPTION_CHARS, MAX_NAME_CHARS
+from extractors.markup import Thing
+
+MAX_NIGHT_HOUR = 8
+"""An event that ends before this hour belongs to the evening before."""
+_PRICED_TYPES = frozenset({"menuitem", "service"})
+_DIETS = {
+    "vegandiet": "vegan",
+    "vegetariandiet": "vegetarian",
+    "glutenfreediet": "gluten_free",
+    "halaldiet": "halal",
+    "kosherdiet": "kosher",
+}
+_MOMENT = re.compile(r"(\d{4})-(\d\d?)-(\d\d?)(?:[T ](\d\d?):(\d\d)[\d:.]*(Z)?)?")
+_TAG = re.compile(r"<[^<>]*>|\\n")
+
+
+def declared_items(things: Sequence[Thing], today: date) -> list[Item]:
+    items = []
+    for thing in things:
+        item = None
+        if any(name.endswith(("event", "festival")) for name in thing.types):
+            item = _event(thing, today)
+        elif not _PRICED_TYPES.isdisjoint(thing.types):
+            item = _offered(thing)
+            if item.price is None and "menuitem" not in thing.types:
+                continue
+        if item and item.name:
+            items.append(item)
+    return items
+
+
+def _offered(thing: Thing) -> Item:
+    offers = [thing, *thing.things("offers")]
+    if thing.role == "itemoffered" and thing.parent:
+        offers.append(thing.parent)
+    prices = []
+    for offer in offers:
+        for holder in (offer, *offer.things("pricespecification")):
+            priced = _price(holder)
+            if priced:
+                prices.append(priced)
+    price, currency = min(prices, default=(None, ""))
+    section = ""
+    if thing.parent and "menusection" in thing.parent.types:
+        section = _plain(thing.parent.text("name"), MAX_NAME_CHARS)
+    diets = set()
+    for url in thing.texts("suitablefordiet"):
+        diets.add(_DIETS.get(url.rpartition("/")[2].lower(), ""))
+    return Item(
+        _plain(thing.text("name"), MAX_NAME_CHARS),
+        _plain(thing.text("description"), MAX_DESCRIPTION_CHARS),
+        section,
+        price,
+        currency or None,
+        diets=tuple(sorted(diets - {""})),
+    )
+
+
+def _price(offer: Thing) -> tuple[float, str] | None:
+    written = (offer.text("price") or offer.text("lowprice") or "")[:20]
+    priced = read_price(re.sub(r"(\.\d\d)0+$", r"\1", written))
+    if not priced:
+        return None
+    currency = (offer.text("pricecurrency") or priced.amount.unit or "").upper()
+    if not re.fullmatch("[A-Z]{3}", currency):
+        currency = ""
+    return priced.amount.value, currency
+
+
+def _event(thing: Thing, today: date) -> Item | None:
+    status = (thing.text("eventstatus") or "").lower()
+    first, begins = _moment(thing.text("startdate"))
+    if not first or status.endswith(("cancelled", "postponed")):
+        return None
+    last, ends = _moment(thing.text("enddate"))
+    if last and (last <= first or ((last - first).days == 1 and ends and ends.hour < MAX_NIGHT_HOUR)):
+        last = None
+    if (last or first) < today:
+        return None
+    if begins == time(0):  # This is how a whole day is often written.
+        begins = None
+    item = _offered(thing)
+    return replace(item, date=first, end_date=last, weekday=first.weekday(), time=begins, event=True)
+
+
+def _moment(text: str | None) -> tuple[date | None, time | None]:
+    """Returns the local day and time. UTC gives no time, and in its night not even the day."""
+    match = _MOMENT.match(text or "")
+    if not match:
+        return None, None
+    year, month, day, hour, minute, is_utc = match.groups()
+    with suppress(ValueError):
+        found = date(int(year), int(month), int(day))
+        if hour and not is_utc:
+            return found, time(int(hour), int(minute))
+        if not hour or MAX_NIGHT_HOUR <= int(hour) < 22:
+            return found, None
+    return None, None
+
+
+def _plain(text: str | None, max_chars: int) -> str:
+    return " ".join(_TAG.sub(" ", (text or "")[: 4 * max_chars]).split())[:max_chars]

@@ -1,0 +1,395 @@
+"""Reads a programme: finds each coming date's record, and the title and time in it."""
+
+import re
+from dataclasses import dataclass
+from datetime import date, time
+
+from extractors.items.amounts import Priced, currency_code
+from extractors.items.days import Day
+from extractors.items.item import Item
+from extractors.items.layout import NO_HEADING, Layout
+from extractors.items.names import MAX_DESCRIPTION_CHARS, MAX_NAME_CHARS, tidy
+from extractors.items.vocabulary import (
+    CONTROLS,
+    EVENTS,
+    NOT_EVENTS,
+    NOTES,
+    PRESENTERS,
+    WORD,
+    has_only,
+    weekdays,
+)
+from extractors.items.written_dates import find_times
+from gazetteer.folding import fold
+
+MAX_RECORD_LINES = 150
+MAX_LINES_FROM_DATE = 14
+MAX_LINES_BEFORE_DATE = 4
+MAX_TITLE_WORDS = 16
+MAX_FACT_CHARS = 110
+"""A longer line is prose, whose times and prices may be of anything."""
+MAX_YEARS_AHEAD = 3
+MIN_TITLE_SCORE = -0.5
+MIN_LIST_LENGTH = 3
+
+_TITLE_END = re.compile(r" [-–—|] | ?[(\[]|[.!] |, ")
+
+
+@dataclass(slots=True)
+class _Record:
+    day: Day
+    lines: range
+    is_flat: bool
+    """No element holds it, and it runs from one date to the next."""
+
+
+def event_items(layout: Layout, days: list[Day], prices: dict[int, Priced], today: date) -> list[Item]:
+    """Returns the events that have not ended before `today`."""
+    groups: dict[str, list[Day]] = {}
+    for day in days:
+        if (day.is_weekly or not day.is_bare) and not _is_prose(day):
+            groups.setdefault(layout.style(day.lines.start), []).append(day)
+    reader = _Reader(layout, days, prices, today)
+    items: list[Item] = []
+    for group in sorted(groups.values(), key=_reliability, reverse=True):
+        if any(reader.is_coming(day) for day in group):
+            items += reader.read(group)
+    return items
+
+
+def _is_prose(day: Day) -> bool:
+    return len(day.before.split()) > 10 or (len(day.before.split()) > 3 and day.after[:1].islower() and len(day.after.split()) > 6)
+
+
+def _reliability(group: list[Day]) -> float:
+    """A style whose lines hold little but dates is read first, and so gets the first pick."""
+    plain = 0.0
+    for day in group:
+        plain += 1 if len(day.before) + len(day.after) < 30 else 0.4
+    return plain
+
+
+def words_of(text: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", fold(text)))
+
+
+class _Reader:
+    def __init__(
+        self, layout: Layout, days: list[Day], prices: dict[int, Priced], today: date
+    ) -> None:
+        self._layout = layout
+        self._prices = prices
+        self._today = today
+        self._day_at: dict[int, Day] = {}
+        for day in days:
+            if not day.is_bare or day.is_weekly or not day.after:
+                self._day_at.update(dict.fromkeys(day.lines, day))
+        self._read_lines: set[int] = set()
+        self._titles: dict[int, tuple[str, float] | None] = {}
+        self._page_words = words_of(layout.page.title)
+
+    def is_coming(self, day: Day) -> bool:
+        if not day.first:
+            return day.is_weekly
+        last = max([day.last or day.first, *day.others])
+        return last >= self._today and day.first.year <= self._today.year + MAX_YEARS_AHEAD
+
+    def read(self, group: list[Day]) -> list[Item]:
+        records = self._records(group)
+        fresh = []
+        for record in records:
+            if self.is_coming(record.day) and record.day.lines.start not in self._read_lines:
+                fresh.append(record)
+        if not fresh:
+            return []
+        penalties = self._penalties(fresh)
+        is_list = sum(bool(record.day.first and record.day.first > self._today) for record in fresh)
+        items = []
+        for record in fresh:
+            title = self._title_line(record, penalties, is_alone=len(group) == 1)
+            if title is None:
+                continue
+            for number, lines in self._showings(record, title):
+                found = self._items(record.day, number, lines)
+                if found and (is_list >= MIN_LIST_LENGTH or self._is_event(found[0], record)):
+                    items += found
+                    if len(group) > 1 and not record.is_flat:
+                        self._read_lines.update(record.lines)
+        return items
+
+    def _records(self, group: list[Day]) -> list[_Record]:
+        layout = self._layout
+        starts = [day.lines.start for day in group]
+        records = []
+        for place, day in enumerate(group):
+            lines, outer = layout.record(day.lines, starts, MAX_RECORD_LINES)
+            low = max(outer.start, group[place - 1].lines.stop if place else 0)
+            high = min(outer.stop, starts[place + 1] if place + 1 < len(group) else outer.stop)
+            if len(group) == 1:
+                lines = self._around(day)
+            if any(self._title(number) for number in self._near(day, lines)):
+                records.append(_Record(day, lines, is_flat=False))
+            else:
+                records.append(_Record(day, range(low, high), is_flat=True))
+        self._part_flat_records([record for record in records if record.is_flat])
+        return records
+
+    def _around(self, day: Day) -> range:
+        """Returns the smallest element around a lone date that has a heading."""
+        layout = self._layout
+        span = day.lines
+        for element in layout.ancestors(day.lines.start):
+            span = layout.page.span(element)
+            for number in self._near(day, span, reach=3):
+                title = self._title(number)
+                if title and (title[1] >= 2.5 or number in day.lines):
+                    return range(span.start, max(span.stop, day.lines.stop))
+        return range(span.start, max(span.stop, day.lines.stop))
+
+    def _part_flat_records(self, records: list[_Record]) -> None:
+        """Decides whether a list without elements has each title above its date or below it."""
+        if not records:
+            return
+        above = self._best_score(records[0], range(-2, 0)) + self._best_score(records[-1], range(-2, 0))
+        below = self._best_score(records[0], range(1, 3)) + self._best_score(records[-1], range(1, 3))
+        first_is_heading = self._layout.rank(records[0].day.lines.start) < NO_HEADING
+        is_above = above > below + 1.5 and self._is_like_last(records)
+        for record in records:
+            day = record.day
+            start = day.lines.start
+            if is_above and not (first_is_heading and self._outranks_above(day)):
+                start = max(record.lines.start, start - 2)
+                stop = day.lines.stop
+                while stop < record.lines.stop and not self._layout.is_heading(stop):
+                    stop += 1
+                record.lines = range(start, stop)
+            else:
+                record.lines = range(start, max(record.lines.stop, day.lines.stop))
+
+    def _outranks_above(self, day: Day) -> bool:
+        return self._layout.rank(day.lines.start) < self._layout.rank(day.lines.start - 1)
+
+    def _is_like_last(self, records: list[_Record]) -> bool:
+        """A heading above only the first date is the list's own."""
+        first, last = records[0].day.lines.start, records[-1].day.lines.start
+        return first > 0 and self._layout.style(first - 1) == self._layout.style(last - 1)
+
+    def _best_score(self, record: _Record, offsets: range) -> float:
+        lines = record.day.lines
+        best = -2.0
+        for offset in offsets:
+            number = lines.start + offset if offset < 0 else lines.stop - 1 + offset
+            title = self._title(number) if number in record.lines else None
+            if title:
+                best = max(best, title[1])
+        return best
+
+    def _near(self, day: Day, lines: range, reach: int = 1) -> range:
+        distance = reach * MAX_LINES_FROM_DATE
+        return range(max(lines.start, day.lines.start - distance), min(lines.stop, day.lines.stop + distance))
+
+    def _title(self, number: int) -> tuple[str, float] | None:
+        """Returns the title that the line would give, and how much it is set like one."""
+        if number not in self._titles:
+            self._titles[number] = self._read_title(number)
+        return self._titles[number]
+
+    def _read_title(self, number: int) -> tuple[str, float] | None:
+        layout = self._layout
+        text = layout.text(number)
+        day = self._day_at.get(number)
+        score = 0.0
+        if day:
+            if number != day.lines.start:
+                return None
+            text = max(map(_without_times, (day.before, day.after)), key=len)
+            score -= 0.5 + 2 * (len(text.split()) == 1)
+        else:
+            text = _without_times(text)
+        marked = layout.marked_title(number)
+        if marked and marked in text:
+            text, score = marked, 3.0
+        elif len(text.split()) > MAX_TITLE_WORDS:
+            start = _TITLE_END.split(text)[0]
+            if text == layout.text(number) or len(start.split()) > MAX_TITLE_WORDS:
+                if not layout.is_heading(number):
+                    return None
+            text = start
+        if not _may_be_title(text):
+            return None
+        if number in self._prices and self._prices[number].amount.is_marked:
+            before = self._prices[number].before
+            if len(before.split()) < 3:
+                return None
+            score -= 1
+        score += {"title": 2.0, "detail": -2.0, "group": -2.0}.get(layout.role(number), 0)
+        if layout.is_heading(number):
+            score += 3 - 0.25 * layout.rank(number)
+        elif layout.emphasis(number):
+            score += 1
+        score += 0.7 * layout.is_link(number)
+        if PRESENTERS.end(text) or layout.text(number).endswith(":") and not day:
+            score -= 3
+        if text.endswith(".") or text[0].islower() or layout.text(number)[0] in "+(":
+            score -= 1
+        return text[:MAX_NAME_CHARS], score
+
+    def _penalties(self, records: list[_Record]) -> dict[str, float]:
+        """Returns a penalty for each style whose texts repeat, as venues and genres do."""
+        texts: dict[str, list[str]] = {}
+        for record in records:
+            for number in self._near(record.day, record.lines):
+                title = self._title(number)
+                if title:
+                    texts.setdefault(self._layout.style(number), []).append(title[0])
+        penalties = {}
+        for style, own in texts.items():
+            repeated = 1 - len(set(own)) / len(own)
+            missing = max(0, 1 - len(own) / len(records))
+            penalties[style] = 2.5 * repeated + 1.5 * missing
+        return penalties
+
+    def _title_line(self, record: _Record, penalties: dict[str, float], is_alone: bool) -> int | None:
+        day = record.day
+        scores = {}
+        passed = 0
+        for number in self._near(day, record.lines, reach=3 if is_alone else 1):
+            title = self._title(number)
+            if not title:
+                continue
+            text, score = title
+            other = self._day_at.get(number)
+            if other and other is not day and other.first != day.first:
+                continue
+            score -= penalties.get(self._layout.style(number), 0)
+            if number >= day.lines.stop:
+                score -= 0.25 * passed
+                passed += 1
+            elif number < day.lines.start:
+                score -= min(1.5, 0.1 * (day.lines.start - number))
+            if is_alone and words_of(text) <= self._page_words:
+                score += 1.5
+            scores[number] = score
+        best = max(scores, key=scores.__getitem__, default=None)
+        if best is None or scores[best] < MIN_TITLE_SCORE - 2 * (not is_alone):
+            return None
+        return best
+
+    def _showings(self, record: _Record, title: int) -> list[tuple[int, range]]:
+        """Returns each title under the date with its lines. A day's heading may have several."""
+        layout = self._layout
+        whole = [(title, record.lines)]
+        if title < record.day.lines.stop:
+            return whole
+        titles = []
+        for number in range(record.day.lines.stop, record.lines.stop):
+            if layout.style(number) == layout.style(title) and self._title(number):
+                titles.append(number)
+        if len(titles) < 2:
+            return whole
+        showings = []
+        for place, number in enumerate(titles):
+            lines, _ = layout.record(range(number, number + 1), titles, MAX_RECORD_LINES)
+            lines = range(max(lines.start, record.day.lines.stop), min(lines.stop, record.lines.stop))
+            if len(lines) == 1 and not self._time(lines) and layout.is_heading(number):
+                lines = range(number, [*titles, record.lines.stop][place + 1])
+            if self._time(lines):
+                showings.append((number, lines))
+        if len(showings) < 2 and not (showings and showings[0][0] != title):
+            return whole
+        return showings
+
+    def _time(self, lines: range) -> time | None:
+        """Returns the first time at which something begins."""
+        for number in lines:
+            text = self._layout.text(number)
+            day = self._day_at.get(number)
+            if day:
+                text = f"{day.before} | {day.after}"
+            if len(text) > MAX_FACT_CHARS:
+                text = text[:20]
+            dots = has_only(CONTROLS, text) and number not in self._prices or bool(day)
+            for written in find_times(text, dots):
+                if written.value:
+                    return written.value
+        return None
+
+    def _items(self, day: Day, number: int, lines: range) -> list[Item]:
+        layout = self._layout
+        title = self._title(number)
+        if not title:
+            return []
+        anchor = number if day.lines.start not in lines else day.lines.start
+        start = max(lines.start, min(number, anchor) - MAX_LINES_BEFORE_DATE)
+        near = range(start, min(lines.stop, max(number, anchor) + MAX_LINES_FROM_DATE))
+        facts = [line for line in near if len(layout.text(line)) <= MAX_FACT_CHARS]
+        for line in facts:
+            is_status = len(layout.text(line).split()) <= 2 and abs(line - number) <= 3
+            if (line in (number, anchor) or is_status) and NOT_EVENTS.occur_in(layout.text(line)):
+                return []
+        begins = self._time(range(anchor, near.stop)) or self._time(range(near.start, anchor))
+        price = currency = None
+        for line in facts:
+            if line in self._prices and self._prices[line].amount.is_marked:
+                amount = self._prices[line].amount
+                price, currency = amount.value, currency_code(amount.unit, layout.country)
+                break
+        details = []
+        for line in range(number + 1, min(near.stop, number + 4)):
+            if line not in self._day_at and _may_be_title(_without_times(layout.text(line)[:80])):
+                details.append(layout.text(line))
+        items = []
+        for first in [day.first, *day.others]:
+            if first and (day.last or first) < self._today:
+                continue
+            items.append(
+                Item(
+                    title[0],
+                    " · ".join(details)[:MAX_DESCRIPTION_CHARS],
+                    price=price,
+                    currency=currency,
+                    date=first,
+                    end_date=day.last,
+                    weekday=first.weekday() if first else day.weekday,
+                    time=begins,
+                    event=True,
+                    lines=near,
+                )
+            )
+        return items
+
+    def _is_event(self, item: Item, record: _Record) -> bool:
+        """Judges a date that stands in no list. It may be an article's, or an offer's."""
+        page = self._layout.page
+        near = self._near(record.day, record.lines)
+        if NOTES.occur_in(item.name) and not item.time:
+            return False
+        has_words = EVENTS.occur_in(f"{page.url} {page.title} {page.text_of(near)[:1500]}")
+        if not item.date:
+            return bool(item.time) and EVENTS.occur_in(item.name)
+        if item.date == self._today:
+            return has_words and bool(item.time)
+        return has_words or bool(item.time)
+
+
+def _without_times(text: str) -> str:
+    """Returns the text without the times at its start and end."""
+    times = find_times(text) if any(map(str.isdigit, text[:MAX_FACT_CHARS])) else []
+    pieces = []
+    start = 0
+    for written in times:
+        pieces.append(text[start : written.start])
+        start = written.end
+    pieces.append(text[start:])
+    for piece in pieces:
+        if _may_be_title(piece):
+            return tidy(piece).lstrip(". ")
+    return ""
+
+
+def _may_be_title(text: str) -> bool:
+    words = WORD.findall(fold(text))
+    for word in words:
+        if word not in CONTROLS and word not in weekdays() and len(word) > 1:
+            return "@" not in text[1:-1].replace(" @ ", "") and "://" not in text
+    return False

@@ -1,0 +1,178 @@
+"""Tells how each line of a page is set: its style, its rank, and the record that it lies in."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import chain, islice
+
+from extractors.html.lines import Element, Line
+from extractors.page import Page
+
+MAX_CLIMB = 12
+STYLE_DEPTH = 3
+NO_HEADING = 9
+
+_RANKS = {"h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6}
+_BOLD_TAGS = frozenset({"b", "strong"})
+# These are programmers' names for things, and the same in every language.
+_ROLES = {
+    "price": re.compile(r"price|preis|prix|prijs|amount|cost"),
+    "detail": re.compile(
+        r"desc|sub-?_?(?:title|head)|ingredient|excerpt|teaser|summary|tagline|support|presen"
+        r"|promot|venue|location|allergen|meta\b|caption|badge|\btags?\b|genre|status|address"
+    ),
+    "group": re.compile(r"categor|group\b|section-?_*(?:title|head)"),
+    "title": re.compile(r"title|titel|name|headlin|heading|artist|dish\b"),
+}
+_FIRST_CLASS = re.compile(r"[^\s\d]*")
+
+
+class Layout:
+    """A page with what is known of its origin. Each answer is worked out when first asked for."""
+
+    def __init__(self, page: Page, country: str | None, language: str | None) -> None:
+        self.page = page
+        self.lines: list[Line] = page.lines
+        self.country = country
+        self.language = language
+        self._paths: dict[Element, str] = {}
+        self._roles: dict[str, str] = {}
+        self._leads: dict[Element, dict[int, tuple[Element, str]]] = {}
+
+    def text(self, number: int) -> str:
+        return self.lines[number].text
+
+    def ancestors(self, number: int) -> list[Element]:
+        """Returns the line's element and the nearest of those around it."""
+        element = self.lines[number].element
+        return list(islice(chain([element], element.iterancestors()), MAX_CLIMB))
+
+    def style(self, number: int) -> str:
+        """Returns a key that lines in the same place of like records share."""
+        element = self.lines[number].element
+        if element not in self._paths:
+            steps = []
+            for outer in islice(chain([element], element.iterancestors()), STYLE_DEPTH):
+                steps.append(str(outer.tag))
+            first_class = _FIRST_CLASS.match(element.get("class", ""))
+            self._paths[element] = f"{' '.join(steps)}.{first_class and first_class[0]}"
+        return self._paths[element]
+
+    def rank(self, number: int) -> int:
+        """Returns 1 for an h1, and so on."""
+        element = self.lines[number].element
+        parent = element.getparent()
+        if element.tag not in _RANKS and parent is not None:
+            element = parent
+        return _RANKS.get(str(element.tag), NO_HEADING)
+
+    def is_heading(self, number: int) -> bool:
+        return self.rank(number) < NO_HEADING
+
+    def is_link(self, number: int) -> bool:
+        line = self.lines[number]
+        return line.link_length > 0.7 * len(line.text)
+
+    def role(self, number: int) -> str:
+        """Returns what the line's classes call it: "title", "detail", "group", "price" or ""."""
+        lead, text = self._lead(number)
+        if lead is not None and text == self.text(number):
+            role = self._role_of(lead)
+            if role:
+                return role
+        element = self.lines[number].element
+        role = self._role_of(element)
+        parent = element.getparent()
+        if not role and parent is not None and len(self.page.span(parent)) == 1:
+            return self._role_of(parent)
+        return role
+
+    def _role_of(self, element: Element) -> str:
+        classes = element.get("class", "")
+        if classes not in self._roles:
+            self._roles[classes] = ""
+            for role, pattern in _ROLES.items():
+                if pattern.search(classes.lower()):
+                    self._roles[classes] = role
+                    break
+        return self._roles[classes]
+
+    def emphasis(self, number: int) -> str:
+        """Returns the start of the line, as far as it is bold or marked as a name."""
+        lead, text = self._lead(number)
+        if lead is None:
+            return ""
+        if lead.tag in _BOLD_TAGS or self._role_of(lead) == "title":
+            return text
+        if len(lead) and lead[0].tag in _BOLD_TAGS and not (lead.text or "").strip():
+            return _text_of(lead[0])
+        return ""
+
+    def marked_title(self, number: int) -> str:
+        """Returns the part of the line that an inline element's class calls a title."""
+        line = self.lines[number]
+        if line.text_nodes > 1 and len(self.page.span(line.element)) <= 2:
+            for inner in line.element.iterdescendants():
+                if self._role_of(inner) == "title":
+                    text = _text_of(inner)
+                    if len(text) > 3 and text in line.text:
+                        return text
+        return ""
+
+    def _lead(self, number: int) -> tuple[Element | None, str]:
+        """Returns the inline element with which the line begins, and its text."""
+        block = self.lines[number].element
+        if block not in self._leads:
+            self._leads[block] = leads = {}
+            for child in block:
+                span = self.page.span(child)
+                if len(span) != 1 or span.start in leads:
+                    continue
+                line = self.lines[span.start]
+                if line.element is block:
+                    text = _text_of(child)
+                    if text and line.text.startswith(text):
+                        leads[span.start] = (child, text)
+        return self._leads[block].get(number, (None, ""))
+
+    def closeness(self, one: int, other: int) -> int:
+        """Returns a number that is higher when a smaller element holds both lines."""
+        if other < len(self.lines):
+            for element in self.ancestors(one):
+                span = self.page.span(element)
+                if other in span:
+                    return -len(span)
+        return -len(self.lines) - 1
+
+    def record(self, lines: range, peers: Sequence[int], max_lines: int) -> tuple[range, range]:
+        """Returns the largest element around the lines that holds no peer, and the next around it.
+
+        `peers` are the sorted lines that stand for like records. Both elements come as ranges.
+        """
+        place = bisect_left(peers, lines.start)
+        low = peers[place - 1] if place else -1
+        place = bisect_left(peers, lines.stop)
+        high = peers[place] if place < len(peers) else len(self.lines)
+        record = lines
+        for element in self.ancestors(lines.start):
+            span = self.page.span(element)
+            if span.start <= low or span.stop > high or len(span) > max_lines:
+                return record, span
+            if span.stop >= lines.stop:
+                record = span
+        return record, record
+
+    def section(self, number: int, reach: int = 80) -> str:
+        """Returns the nearest heading above the line that outranks it."""
+        rank, style = self.rank(number), self.style(number)
+        for above in range(number - 1, max(-1, number - reach), -1):
+            if self.lines[above].element.tag in _RANKS and self.rank(above) < rank:
+                if self.style(above) != style:
+                    return self.text(above)
+        return ""
+
+
+def _text_of(element: Element) -> str:
+    if not len(element):
+        return " ".join((element.text or "").split())
+    return " ".join("".join(map(str, element.itertext())).split())

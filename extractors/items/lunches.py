@@ -1,0 +1,299 @@
+"""Reads a lunch list: the dishes under each day, with the price that each has or all share."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from datetime import date
+
+from extractors.items.amounts import Amount, Priced, currency_code, read_price
+from extractors.items.columns import day_blocks
+from extractors.items.days import Day
+from extractors.items.item import Item
+from extractors.items.layout import Layout
+from extractors.items.names import (
+    MAX_DESCRIPTION_CHARS,
+    NUMBERING,
+    continues,
+    diets,
+    name_score,
+    says_something,
+    split_name,
+    tidy,
+    without_marks,
+)
+from extractors.items.vocabulary import (
+    COURSE,
+    EVENTS,
+    FOOD,
+    LUNCH,
+    NOT_EVENTS,
+    NOTES,
+    SOUP,
+    food_share,
+)
+from extractors.items.written_dates import find_times
+from gazetteer.folding import fold
+
+MAX_DISH_CHARS = 300
+MAX_LABEL_WORDS = 4
+MAX_DAYS_AHEAD = 70
+"""No kitchen plans farther ahead, so such a date belongs to a past year."""
+MAX_LINES_TO_PRICE = 25
+MIN_FOOD_SHARE = 0.35
+MIN_FOOD_SHARE_WITH_TITLE = 0.15
+"""This is enough where the page speaks of lunch."""
+MAX_EVENT_SHARE = 0.4
+
+_INLINE_NUMBER = re.compile(r"(?<=\S) (?=[2-9]\. ?[^\W\d_])")
+_LABEL = re.compile(r"([^\W\d_]+(?: [^\W_]+){0,2}) ?: +(?=\S)")
+
+
+@dataclass(slots=True)
+class _Dish:
+    written: str
+    line: int
+    stop: int
+    label: str
+    amount: Amount | None
+    has_own_price: bool
+    description: str = ""
+
+
+def lunch_items(
+    layout: Layout, days: list[Day], prices: dict[int, Priced], today: date
+) -> tuple[list[Item], set[int]]:
+    """Returns the dishes, and all the lines of the lists that they stand in."""
+    groups: dict[str, list[Day]] = {}
+    for day in days:
+        if _is_day_heading(day):
+            groups.setdefault(_heading_kind(layout, day), []).append(day)
+    items: list[Item] = []
+    used: set[int] = set()
+    for group in sorted(groups.values(), key=len, reverse=True):
+        group = [day for day in group if day.lines.start not in used]
+        blocks = day_blocks(layout, group, days)
+        if not _is_lunch_list(layout, blocks):
+            continue
+        lines = set()
+        for day, block in blocks:
+            lines.update(day.lines, block)
+        reader = _ListReader(layout, blocks, prices, lines)
+        for day, block in blocks:
+            if day.is_known and not (day.first and (day.first - today).days > MAX_DAYS_AHEAD):
+                items += reader.items(day, block)
+        used |= lines
+    return items, used
+
+
+def _is_day_heading(day: Day) -> bool:
+    if day.last or day.others or len(day.before.split()) > 3:
+        return False
+    return day.is_known or not day.is_bare
+
+
+def _heading_kind(layout: Layout, day: Day) -> str:
+    """Lists that are typed by hand vary their styles, so all headings with a weekday go together."""
+    if day.weekday is not None or not day.is_known:
+        return "link" if layout.is_link(day.lines.start) else ""
+    return layout.style(day.lines.start)
+
+
+def _is_lunch_list(layout: Layout, blocks: list[tuple[Day, list[int]]]) -> bool:
+    texts = []
+    filled = like_events = 0
+    for day, block in blocks:
+        own = list(filter(says_something, [day.after, *map(layout.text, block)]))
+        texts += own
+        filled += bool(own)
+        if own:
+            start = " ".join([day.after, *map(layout.text, block[:4])])[:MAX_DISH_CHARS]
+            like_events += _is_like_event(start)
+    if not texts or like_events > MAX_EVENT_SHARE * filled:
+        return False
+    share = food_share(texts)
+    if share < MIN_FOOD_SHARE_WITH_TITLE:
+        return False
+    page = layout.page
+    first = blocks[0][0].lines.start
+    around = page.text_of(range(max(0, first - 30), first + 10))
+    if LUNCH.search(fold(f"{page.url} {page.title} {around}")):
+        return True
+    known = sorted(day.first for day, _ in blocks if day.first)
+    is_daily = not known or (known[-1] - known[0]).days <= 2 * len(known)
+    return share >= MIN_FOOD_SHARE and filled >= 3 and is_daily
+
+
+def _is_like_event(text: str) -> bool:
+    for time in find_times(text):
+        if time.value and time.value.hour >= 15:
+            return True
+    return EVENTS.occur_in(text)
+
+
+class _ListReader:
+    def __init__(
+        self,
+        layout: Layout,
+        blocks: list[tuple[Day, list[int]]],
+        prices: dict[int, Priced],
+        lines: set[int],
+    ) -> None:
+        self._layout = layout
+        self._prices = prices
+        self._days = len(blocks)
+        self._repeats: Counter[str] = Counter()
+        roles: Counter[str] = Counter()
+        for _, block in blocks:
+            self._repeats.update(set(map(layout.text, block)))
+            roles.update(map(layout.role, block))
+        self._has_titles = roles["title"] >= self._days
+        self._soup_price, self._common_price = _stated_prices(layout, lines)
+
+    def items(self, day: Day, block: list[int]) -> list[Item]:
+        rows = [(day.lines.stop - 1, day.after)]
+        for number in block:
+            rows.append((number, self._layout.text(number)))
+        items = []
+        for dish in self._dishes(rows):
+            items += self._split(day, dish)
+        return items
+
+    def _dishes(self, rows: list[tuple[int, str]]) -> list[_Dish]:
+        dishes: list[_Dish] = []
+        label, label_amount = "", None
+        last: _Dish | None = None
+        for number, text in rows:
+            priced = self._price(number, text)
+            amount = priced.amount if priced else None
+            if priced:
+                text = priced.before if says_something(priced.before) else priced.after
+            if not says_something(without_marks(text)):
+                if last and amount and not last.has_own_price:
+                    last.amount, last.has_own_price, last.stop = amount, True, number + 1
+                elif amount and not dishes:
+                    label_amount = amount
+            elif self._is_label(number, text):
+                label, label_amount, last = tidy(text), amount, None
+            elif self._is_note(text):
+                last = None
+            elif last and self._describes(last, number, text, bool(amount)):
+                last.description = f"{last.description} {tidy(text)}".strip()
+                last.stop = number + 1
+                if amount and not last.has_own_price:
+                    last.amount, last.has_own_price = amount, True
+            elif not self._has_titles or self._layout.role(number) == "title":
+                last = _Dish(text, number, number + 1, label, amount or label_amount, bool(amount))
+                dishes.append(last)
+        return dishes
+
+    def _price(self, number: int, text: str) -> Priced | None:
+        if number not in self._prices:
+            return None
+        priced = read_price(text)
+        if priced and (priced.amount.is_marked or priced.amount.has_cents):
+            return priced
+        return None
+
+    def _is_label(self, number: int, text: str) -> bool:
+        """Returns whether the line names a course or a counter, as "Soup of the day" does."""
+        text = without_marks(text)
+        if len(text.split()) > MAX_LABEL_WORDS:
+            return False
+        if self._layout.role(number) == "group" or LUNCH.search(fold(text)):
+            return True
+        is_repeated = self._repeats[self._layout.text(number)] >= max(3, 0.6 * self._days)
+        is_short = len(text.split()) <= 2
+        return (is_repeated and is_short) or self._layout.text(number).endswith(":")
+
+    def _is_note(self, text: str) -> bool:
+        if len(text) > MAX_DISH_CHARS or "=" in text or "@" in text or NOT_EVENTS.occur_in(text):
+            return True
+        if NOTES.occur_in(text[:40]) or (":" in text and find_times(text)):
+            return True
+        return text.endswith("!") and not FOOD.search(fold(text))
+
+    def _describes(self, dish: _Dish, number: int, text: str, is_priced: bool) -> bool:
+        layout = self._layout
+        if self._has_titles:
+            return layout.role(number) != "title"
+        if NUMBERING.match(text) or (is_priced and dish.has_own_price):
+            return False
+        if continues(text) and not continues(dish.written):
+            return True
+        if dish.has_own_price and dish.stop > dish.line + 1:
+            return False
+        if layout.role(number) == "detail":
+            return layout.role(dish.line) != "detail"
+        is_set_off = layout.is_heading(dish.line) or layout.emphasis(dish.line)
+        if is_set_off and dish.line not in (number, number - 5) and not dish.description:
+            is_plain = not layout.is_heading(number) and not layout.emphasis(number)
+            is_day = layout.text(dish.line) != dish.written and not dish.has_own_price
+            if is_plain and not is_day:
+                return True
+        if dish.description or len(without_marks(dish.written).split()) > MAX_LABEL_WORDS:
+            return False
+        return text.endswith(".") and name_score(layout, number, text) < -1
+
+    def _split(self, day: Day, dish: _Dish) -> list[Item]:
+        """Returns the dish, or the several that one line numbers."""
+        parts = [dish.written]
+        if dish.written.startswith("1."):
+            parts = _INLINE_NUMBER.split(dish.written)
+        return [self._item(day, replace(dish, written=part)) for part in parts]
+
+    def _item(self, day: Day, dish: _Dish) -> Item:
+        written, section = tidy(dish.written), dish.label
+        label = _LABEL.match(written)
+        if label and says_something(written[label.end() :]):
+            written, section = written[label.end() :], label[1]
+        name, rest = split_name(written, self._layout.emphasis(dish.line))
+        amount = dish.amount or self._common_price
+        if not dish.amount and self._soup_price and SOUP.search(fold(f"{section} {name}")):
+            amount = self._soup_price
+        item = Item(
+            name,
+            f"{rest} {dish.description}".strip()[:MAX_DESCRIPTION_CHARS],
+            section,
+            date=day.first,
+            weekday=day.first.weekday() if day.first else day.weekday,
+            lunch=True,
+            diets=diets(self._layout, written, section),
+            lines=range(dish.line, dish.stop),
+        )
+        if not amount:
+            return item
+        currency = currency_code(amount.unit, self._layout.country)
+        return replace(item, price=amount.value, currency=currency)
+
+
+def _stated_prices(layout: Layout, lines: set[int]) -> tuple[Amount | None, Amount | None]:
+    """Returns the prices of the soup and of any dish, if lines near the list state one of each."""
+    soups: dict[float, Amount] = {}
+    others: dict[float, Amount] = {}
+    start = max(0, min(lines) - MAX_LINES_TO_PRICE)
+    stop = min(len(layout.lines), max(lines) + MAX_LINES_TO_PRICE)
+    for number in range(start, stop):
+        if number in lines and number < max(lines) - MAX_LINES_TO_PRICE // 2:
+            continue
+        priced = read_price(layout.text(number)[: 2 * MAX_DISH_CHARS])
+        if not priced or not (priced.amount.is_marked or priced.amount.has_cents):
+            continue
+        label = fold(re.split(r"[.!] ", priced.before)[-1])
+        if not any(map(str.isalpha, label)) and number:
+            label = fold(layout.text(number - 1))
+        head = label.partition(",")[0]
+        is_plain_price = number not in lines and any(map(str.isalpha, label))
+        if SOUP.search(head) and not COURSE.search(head) and len(head.split()) <= 3:
+            if number not in lines or LUNCH.search(head):
+                soups[priced.amount.value] = priced.amount
+        elif LUNCH.search(head) and not COURSE.search(head):
+            others[priced.amount.value] = priced.amount
+        elif is_plain_price and not says_something(label) and priced.before:
+            others[priced.amount.value] = priced.amount
+    return _only(soups), _only(others)
+
+
+def _only(amounts: dict[float, Amount]) -> Amount | None:
+    if len(amounts) != 1:
+        return None
+    return next(iter(amounts.values()))

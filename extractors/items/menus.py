@@ -1,0 +1,237 @@
+"""Reads a menu or a price list: finds each price, and then the name that it belongs to."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from extractors.items.amounts import Amount, Priced, currency_code, read_price
+from extractors.items.item import Item
+from extractors.items.layout import Layout
+from extractors.items.names import (
+    MAX_DESCRIPTION_CHARS,
+    continues,
+    diets,
+    name_score,
+    says_something,
+    split_name,
+    tidy,
+    without_marks,
+)
+from extractors.items.vocabulary import LUNCH, NOTES, food_share
+from extractors.items.written_dates import find_times
+from gazetteer.folding import fold
+
+MAX_PRICED_CHARS = 320
+MAX_PRICED_LINES = 1_500
+MAX_RECORD_LINES = 10
+MAX_LINES_TO_NAME = 5
+MAX_SENTENCE_WORDS_AFTER = 4
+MIN_UNMARKED_PRICES = 4
+"""Numbers without a currency are prices only in a list of this many."""
+MIN_FOOD_SHARE = 0.2
+MAX_PLAIN_NUMBER = 999
+MIN_NAME_SCORE = -1.2
+MIN_LEAD_OVER_PRICE_LINE = 1.0
+"""By this much must a line above look more like a name than the text beside the price does."""
+
+_MAY_HAVE_PRICE = re.compile(r"[€$£¥₹]|\d(?:[ *]*$|[,.:][-–—]| ?[EeKkZzCcSsNnDdPp]\w{0,5}\b)", re.M)
+
+
+@dataclass(slots=True)
+class _Run:
+    """The lines that give one item's prices, of which it may have one for each size."""
+
+    lines: range
+    amount: Amount
+    text: str
+    """This is what the first line says besides, if it is more than a size."""
+    after: str
+
+
+def find_prices(layout: Layout) -> dict[int, Priced]:
+    """Returns each line's price, by the line's number."""
+    prices = {}
+    for line in layout.lines:
+        if len(line.text) <= MAX_PRICED_CHARS and _MAY_HAVE_PRICE.search(line.text):
+            priced = read_price(line.text)
+            if priced and (priced.amount.is_marked or _may_be_price(layout, line.index, priced)):
+                prices[line.index] = priced
+                if len(prices) == MAX_PRICED_LINES:
+                    break
+    return prices
+
+
+def _may_be_price(layout: Layout, number: int, priced: Priced) -> bool:
+    amount = priced.amount
+    if amount.value > MAX_PLAIN_NUMBER or priced.before.endswith(("©", "#", "+")):
+        return False
+    if not amount.has_cents and (layout.is_link(number) or re.search(r"\d,$", priced.before)):
+        return False
+    text = layout.text(number)
+    return not any(time.end > amount.start for time in find_times(text))
+
+
+def menu_items(layout: Layout, prices: dict[int, Priced]) -> list[Item]:
+    runs = _runs(layout, _trusted(layout, prices))
+    starts = [run.lines.start for run in runs]
+    items = []
+    taken = 0
+    for place, run in enumerate(runs):
+        following = starts[place + 1] if place + 1 < len(runs) else len(layout.lines)
+        item = _item(layout, run, starts, range(taken, following))
+        taken = run.lines.stop
+        if item:
+            items.append(item)
+            taken = item.lines.stop
+    return items
+
+
+def _trusted(layout: Layout, prices: dict[int, Priced]) -> dict[int, Priced]:
+    """Keeps numbers without a currency only where many stand alike, beside food or as "price"."""
+    kept = {}
+    groups: dict[tuple[str, bool], list[int]] = {}
+    for number, priced in prices.items():
+        if priced.amount.is_marked:
+            kept[number] = priced
+        else:
+            groups.setdefault((layout.style(number), priced.amount.has_cents), []).append(number)
+    marked = Counter(map(layout.style, kept))
+    for (style, has_cents), numbers in groups.items():
+        if layout.role(numbers[0]) == "price" or (has_cents and marked[style] > len(numbers)):
+            is_trusted = True
+        elif len(numbers) < MIN_UNMARKED_PRICES or (not has_cents and len(kept) > len(numbers)):
+            is_trusted = False
+        else:
+            is_trusted = _is_menu(layout, numbers, prices)
+        if is_trusted:
+            kept.update((number, prices[number]) for number in numbers)
+    return dict(sorted(kept.items()))
+
+
+def _is_menu(layout: Layout, numbers: list[int], prices: dict[int, Priced]) -> bool:
+    texts = []
+    steps = 0
+    for previous, number in zip([numbers[0], *numbers], numbers, strict=False):
+        texts.append(layout.page.text_of(range(max(0, number - 1), number + 1)))
+        steps += prices[number].amount.value == prices[previous].amount.value + 1
+    is_numbering = steps > 0.6 * len(numbers)
+    is_dense = numbers[-1] - numbers[0] < MAX_RECORD_LINES * len(numbers)
+    return is_dense and not is_numbering and food_share(texts) >= MIN_FOOD_SHARE
+
+
+def _runs(layout: Layout, prices: dict[int, Priced]) -> list[_Run]:
+    runs: list[_Run] = []
+    for number, priced in prices.items():
+        text, after = priced.before, priced.after
+        if not says_something(without_marks(text)):
+            text, after = after, ""
+            if not says_something(without_marks(text)) or text.startswith(("(", "/")):
+                text = ""
+        if runs and not text and _is_another_size(layout, runs[-1], number):
+            run = runs[-1]
+            run.lines = range(run.lines.start, number + 1)
+            if priced.amount.value < run.amount.value and priced.amount.unit == run.amount.unit:
+                run.amount = priced.amount
+        else:
+            runs.append(_Run(range(number, number + 1), priced.amount, text, after))
+    return runs
+
+
+def _is_another_size(layout: Layout, run: _Run, number: int) -> bool:
+    between = range(run.lines.stop, number)
+    if len(between) > 2 or any(says_something(layout.text(line)) for line in between):
+        return False
+    if any(map(layout.is_heading, between)):
+        return False
+    # A price that lies closer to the next line than to this one begins the next record.
+    own = layout.closeness(run.lines.start, number)
+    return own >= layout.closeness(number, number + 1) or not says_something(layout.text(number + 1))
+
+
+def _item(layout: Layout, run: _Run, starts: list[int], free: range) -> Item | None:
+    """Reads the item whose prices these are. Only the `free` lines are no other item's."""
+    record, _ = layout.record(run.lines, starts, MAX_RECORD_LINES)
+    record = range(max(record.start, free.start), record.stop)
+    number = _name_line(layout, run, record)
+    if number is None or (number == run.lines.start and len(record) == len(run.lines)):
+        above = range(max(free.start, run.lines.start - MAX_LINES_TO_NAME), run.lines.stop)
+        number = _name_line(layout, run, above, is_flat=True)
+        if number is None:
+            return None
+        record = range(number, _flat_end(layout, run, number, free.stop))
+    written = run.text if number == run.lines.start else layout.text(number)
+    if number == run.lines.start and _is_sentence(run):
+        return None
+    name, rest = split_name(written, layout.emphasis(number))
+    if not says_something(name) or NOTES.occur_in(name) or name.endswith("?"):
+        return None
+    parts = [rest]
+    for line in range(number, record.stop):
+        if line == run.lines.start:
+            parts += [run.text * (line != number), run.after]
+        elif line != number and line not in run.lines:
+            parts.append(layout.text(line))
+    description = " ".join(filter(says_something, map(tidy, parts)))
+    section = layout.section(number)
+    return Item(
+        name,
+        description[:MAX_DESCRIPTION_CHARS],
+        section,
+        run.amount.value,
+        currency_code(run.amount.unit, layout.country),
+        lunch=bool(LUNCH.search(fold(f"{section} {name}"))),
+        diets=diets(layout, written, section),
+        lines=range(min(number, run.lines.start), record.stop),
+    )
+
+
+def _name_line(layout: Layout, run: _Run, lines: range, is_flat: bool = False) -> int | None:
+    """Returns the line that looks most like the name. Without a record's element, it `is_flat`."""
+    scores = {}
+    distance = 0.0
+    for number in reversed(lines):
+        text = layout.text(number)
+        if number in run.lines:
+            if number == run.lines.start and run.text:
+                scores[number] = name_score(layout, number, run.text) + MIN_LEAD_OVER_PRICE_LINE
+            continue
+        is_title = layout.is_heading(number) or layout.role(number) == "title"
+        if not says_something(text) and not (is_title and not layout.is_link(number)):
+            continue
+        score = name_score(layout, number, text)
+        if is_flat and run.text and not _is_description(layout, run):
+            break
+        scores[number] = score + (0.1 if not is_flat else -0.1) * distance
+        distance += 1
+        if is_flat and (is_title or score >= 2):
+            break
+    best = max(scores, key=scores.__getitem__, default=None)
+    if best is None or scores[best] < MIN_NAME_SCORE:
+        return None
+    return best
+
+
+def _is_description(layout: Layout, run: _Run) -> bool:
+    """Returns whether the text beside the price may only describe an item that is named above."""
+    return name_score(layout, run.lines.start, run.text) < 0.3
+
+
+def _is_sentence(run: _Run) -> bool:
+    """Returns whether the price stands inside running text."""
+    after = run.after.lstrip(",. ")
+    is_running = after[:1].islower() and len(after.split()) > MAX_SENTENCE_WORDS_AFTER
+    return (is_running and len(run.text.split()) > 3) or ". " in run.text[30:]
+
+
+def _flat_end(layout: Layout, run: _Run, name: int, limit: int) -> int:
+    """Returns the line after the item, whose description may follow its price."""
+    stop = run.lines.stop
+    if run.lines.start - name > 1:
+        return stop
+    while stop < min(limit, run.lines.stop + 2) and not layout.is_link(stop):
+        text = layout.text(stop)
+        is_next_name = stop + 1 == limit and name != run.lines.start and not continues(text)
+        if is_next_name or name_score(layout, stop, text) >= 0:
+            break
+        stop += 1
+    return stop

@@ -1,0 +1,136 @@
+"""Tells a dish's name from a description, and takes its numbers and marks off."""
+
+import re
+from functools import cache
+
+from extractors.items.layout import Layout
+from extractors.items.vocabulary import (
+    CONTROLS,
+    LINKING_WORDS,
+    OPTIONS,
+    PRICE_WORDS,
+    WORD,
+    has_only,
+)
+from gazetteer.folding import fold
+from gazetteer.locales import countries, languages
+
+MAX_NAME_CHARS = 120
+MAX_NAME_WORDS = 9
+"""A longer name is cut where its description seems to begin."""
+MAX_DESCRIPTION_CHARS = 300
+
+NUMBERING = re.compile(r"(?:#?[A-Z]?\d{1,3}[a-z]?(?:[.):](?!\d)| ?[-–](?= |[A-Z]))|[A-Ha-h][.)]) ?")
+_CODE = r"(?:[A-ZÄÖ]{1,3}|\d{1,3}[a-z]?|[A-Z]?[a-z]{1,2}|[Vv]eg)[.*]?"
+_BRACKETED_MARKS = re.compile(rf" ?[(\[] ?{_CODE}(?: ?[,+/|] ?{_CODE}| [A-Z]{{1,2}})* ?[)\]]")
+_TRAILING_MARKS = re.compile(
+    r"(?<=[a-zà-ÿ,)]) ?[A-Z]{1,2}(?: ?[,+/] ?[A-Z]{1,3})+$|(?<=[a-zà-ÿ,)]) (?:[GLM]|VL|VE|GF)$"
+)
+_QUANTITY = re.compile(r"^\d+(?:[.,]\d+)? ?(?:g|ml|l|cl|dl)\b\.? ?")
+_EDGES = " \t-–—·•*+|:;,/_…>~\u200b\ufeff"
+_LEADER = re.compile(r"(?:[.…_] ?){3,}")
+_SEPARATOR = re.compile(r" [-–—|·•] ")
+_SOFT_SEPARATOR = re.compile(r"[,.:;] | \(| / ")
+_LONG_WORD = re.compile(r"[^\W\d_]{3}|[\u2e80-\ud7ff]")
+_NOT_NAMES = PRICE_WORDS | CONTROLS
+
+
+def tidy(text: str) -> str:
+    text = _LEADER.sub(" ", text).strip(_EDGES).rstrip("([").lstrip(")]").strip(_EDGES)
+    return " ".join(text.split())
+
+
+def without_marks(text: str) -> str:
+    """Returns the text without its number on the menu, its weight and its allergens' codes."""
+    text = tidy(text)
+    numbering = NUMBERING.match(text)
+    if numbering:
+        text = text[numbering.end() :]
+    text = tidy(_BRACKETED_MARKS.sub(" ", _QUANTITY.sub("", text)))
+    return tidy(_TRAILING_MARKS.sub("", text)).replace(" ,", ",")
+
+
+def says_something(text: str) -> bool:
+    """Returns whether the text is more than sizes, codes and the words on buttons."""
+    return bool(_LONG_WORD.search(text)) and not has_only(_NOT_NAMES, text)
+
+
+def split_name(text: str, emphasis: str = "") -> tuple[str, str]:
+    """Returns the name with which the text begins, and the description that follows it."""
+    if emphasis and text.startswith(emphasis) and says_something(without_marks(emphasis)):
+        if not emphasis.endswith(":"):
+            return without_marks(emphasis)[:MAX_NAME_CHARS], tidy(text[len(emphasis) :])
+    text = without_marks(text)
+    separators = [_SEPARATOR]
+    if len(text.split()) > MAX_NAME_WORDS:
+        separators.append(_SOFT_SEPARATOR)
+    for pattern in separators:
+        for separator in pattern.finditer(text):
+            name = text[: separator.start()]
+            if len(name.split()) > (pattern is _SOFT_SEPARATOR) and says_something(name):
+                return tidy(name)[:MAX_NAME_CHARS], tidy(text[separator.start() :].lstrip("."))
+    return text[:MAX_NAME_CHARS], ""
+
+
+def continues(text: str) -> bool:
+    """Returns whether the text reads as the rest of the line above it."""
+    text = text.lstrip(_EDGES)
+    if NUMBERING.match(text):
+        return False
+    word = WORD.match(text)
+    if not word:
+        return text.startswith(("(", "&"))
+    return text[0].islower() or fold(word[0]) in LINKING_WORDS - {"s", "z", "an", "auf"}
+
+
+def name_score(layout: Layout, number: int, text: str) -> float:
+    """Returns how much the text, from that line, looks like a name. A description scores below 0."""
+    score = {"title": 2.0, "detail": -2.5, "group": -1.5}.get(layout.role(number), 0)
+    if layout.is_heading(number) or layout.lines[number].element.tag == "dt":
+        score += 2
+    elif layout.emphasis(number):
+        score += 1.5
+    if NUMBERING.match(text):
+        score += 1.5
+    elif continues(text):
+        score -= 2
+    text = without_marks(text)
+    score += 0.5 * text.isupper() - text.endswith((".", "!", "?"))
+    score -= 0.5 * min(3, text.count(",") + text.count(" / ") + text.count("|"))
+    return score + 1 - min(2.5, len(text.split()) / 5)
+
+
+@cache
+def _diet_words() -> re.Pattern[str]:
+    groups: dict[str, list[str]] = {}
+    for word, diet in languages.pairs("items.diets"):
+        pattern = re.escape(fold(word)).replace(r"\*", r"\w*").replace(r"\ ", "[ -]?")
+        groups.setdefault(diet, []).append(pattern)
+    choices = [f"(?P<{diet}>{'|'.join(words)})" for diet, words in groups.items()]
+    return re.compile(rf"\b(?:{'|'.join(choices)})\b")
+
+
+@cache
+def _diet_marks(language: str | None, country: str | None) -> dict[str, str]:
+    marks: dict[str, str] = {}
+    for code in (language, *countries.languages_of(country)[:1]):
+        if code:
+            marks.update(languages.pairs("items.diet_marks", code))
+    return marks
+
+
+def diets(layout: Layout, written: str, section: str = "") -> tuple[str, ...]:
+    """Returns the diets that a dish's name, its marks or its section's heading state."""
+    found = set()
+    for text in (written, section):
+        for word in _diet_words().finditer(fold(text)):
+            if not OPTIONS.occur_in(text) and not (text is section and re.search("[&,/]", text)):
+                found.add(str(word.lastgroup))
+    meanings = _diet_marks(layout.language, layout.country)
+    marked = []
+    for marks in (*_BRACKETED_MARKS.findall(written), *_TRAILING_MARKS.findall(tidy(written))):
+        letters = re.findall(r"[A-Z]+\*?", marks.upper())
+        marked.append({meanings[letter] for letter in letters if letter in meanings})
+    if marked:  # A dish and its side each have marks, and a diet must allow both.
+        found |= set.intersection(*marked)
+    return tuple(sorted(found))
