@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from datetime import date
 
 from extractors.addresses import find_addresses
 from extractors.assembly import Assembler
@@ -9,6 +10,8 @@ from extractors.details import find_date
 from extractors.details.closure import with_closures
 from extractors.function import classify
 from extractors.images import Pictures, choose_images
+from extractors.items import find_items
+from extractors.items.item import Item
 from extractors.markup import Thing, read_markup
 from extractors.names import Clues, rank_names
 from extractors.names.logo_text import read_logo, with_logo_text
@@ -31,7 +34,7 @@ _SAMPLE_PAGE = """<title>Pizzeria</title><h1>Pizzeria</h1><p>1 Harbour Lane, Sal
 def warm_up(lookup: Lookup) -> None:
     """Loads the models and tables now, so that the first page does not wait for them."""
     tagger()
-    extract(Page.parse(_SAMPLE_PAGE, "https://pizzeria.example/"), lookup)
+    extract(Page.parse(_SAMPLE_PAGE, "https://pizzeria.example/"), lookup, today=date(2026, 5, 1))
 
 
 def extract(
@@ -43,12 +46,15 @@ def extract(
     load_image: Callable[[str], bytes | None] | None = None,
     explain: bool = False,
     ocr: bool = False,
+    today: date | None = None,
+    modified: date | None = None,
 ) -> Extraction:
     """Returns the page's function, name, picture, date and services.
 
     `near` is the user's position, for addresses whose town is ambiguous.
     `site_names` are the names that the site's other pages gave.
     With `ocr`, a doubtful name is checked against the logo, which is too slow for a search.
+    Items are read only if `today`, the day of the fetch, is given. `modified` is the server's date.
     """
     things = read_markup(page)
     addresses = find_addresses(page, things, lookup, near)
@@ -67,6 +73,9 @@ def extract(
         name, names, logo = verdict.subject.name, [], None
     services = Assembler(page, verdict, name, pictures, categories).services(addresses, entries)
     services = with_closures(page, services, verdict.function, name)
+    items: tuple[Item, ...] = ()
+    if today:
+        items = find_items(page, things, today, _country(addresses), modified)
     explanation = {}
     if explain:
         explanation = {
@@ -89,7 +98,15 @@ def extract(
         tuple(names),
         categories=categories,
         is_third_party=verdict.subject is not None,
+        items=items,
     )
+
+
+def _country(addresses: Sequence[FoundAddress]) -> str | None:
+    for found in addresses:
+        if found.address.country_code:
+            return found.address.country_code
+    return None
 
 
 def name_clues(things: Sequence[Thing], entries: Sequence[Entry], pictures: Pictures) -> Clues:

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from extractors.items.days import find_days
 from extractors.items.declared import declared_items
 from extractors.items.events import event_items, words_of
-from extractors.items.item import Item
+from extractors.items.item import MAX_ITEMS, Item
 from extractors.items.layout import Layout
 from extractors.items.lunches import lunch_items
 from extractors.items.menus import find_prices, menu_items
@@ -16,7 +16,6 @@ from extractors.page import Page
 from gazetteer.locales.countries import languages_of
 from gazetteer.names.countries import countries
 
-MAX_ITEMS = 500
 _BORROWED_DOMAINS = frozenset("AI CC CO FM IO LY ME NU TO TV WS".split())
 """Sites anywhere use these countries' domains."""
 

@@ -103,7 +103,10 @@ def _panels(layout: Layout, row: list[Day], headings: list[Day]) -> list[Block]:
                 if page.span(sibling).start >= first:
                     panels.append(page.span(sibling))
             if len(panels) == len(row) and not any(starts.intersection(span) for span in panels):
-                return [(day, list(span[:MAX_BLOCK_LINES])) for day, span in zip(row, panels, strict=True)]
+                return [
+                    (day, list(span[:MAX_BLOCK_LINES]))
+                    for day, span in zip(row, panels, strict=True)
+                ]
     return []
 
 

@@ -274,7 +274,9 @@ class _Reader:
         mondays = []
         for year in [int(match["year"])] if match["year"] else years:
             with suppress(ValueError):
-                mondays.append(date.fromisocalendar(year, int(match["number"] or match["ordinal"]), 1))
+                mondays.append(
+                    date.fromisocalendar(year, int(match["number"] or match["ordinal"]), 1)
+                )
         if mondays:
             self._begin_week(min(mondays, key=lambda monday: abs(monday - self._today)))
 

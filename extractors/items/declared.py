@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date, time
+from datetime import date, time, timedelta
 
 from extractors.items.amounts import read_price
 from extractors.items.item import Item
@@ -83,15 +83,24 @@ def _event(thing: Thing, today: date) -> Item | None:
     first, begins = _moment(thing.text("startdate"))
     if not first or status.endswith(("cancelled", "postponed")):
         return None
-    last, ends = _moment(thing.text("enddate"))
-    if last and (last <= first or ((last - first).days == 1 and ends and ends.hour < MAX_NIGHT_HOUR)):
-        last = None
+    last = last_day(first, *_moment(thing.text("enddate")))
     if (last or first) < today:
         return None
     if begins == time(0):  # This is how a whole day is often written.
         begins = None
     item = _offered(thing)
-    return replace(item, date=first, end_date=last, weekday=first.weekday(), time=begins, event=True)
+    return replace(
+        item, date=first, end_date=last, weekday=first.weekday(), time=begins, event=True
+    )
+
+
+def last_day(first: date, last: date | None, ends: time | None) -> date | None:
+    """Returns the last day of an event that takes several, and None for one day or night."""
+    if last and ends and ends.hour < MAX_NIGHT_HOUR and last > first:
+        last -= timedelta(days=1)
+    if last and last > first:
+        return last
+    return None
 
 
 def _moment(text: str | None) -> tuple[date | None, time | None]:

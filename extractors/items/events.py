@@ -43,7 +43,9 @@ class _Record:
     """No element holds it, and it runs from one date to the next."""
 
 
-def event_items(layout: Layout, days: list[Day], prices: dict[int, Priced], today: date) -> list[Item]:
+def event_items(
+    layout: Layout, days: list[Day], prices: dict[int, Priced], today: date
+) -> list[Item]:
     """Returns the events that have not ended before `today`."""
     groups: dict[str, list[Day]] = {}
     for day in days:
@@ -58,7 +60,9 @@ def event_items(layout: Layout, days: list[Day], prices: dict[int, Priced], toda
 
 
 def _is_prose(day: Day) -> bool:
-    return len(day.before.split()) > 10 or (len(day.before.split()) > 3 and day.after[:1].islower() and len(day.after.split()) > 6)
+    return len(day.before.split()) > 10 or (
+        len(day.before.split()) > 3 and day.after[:1].islower() and len(day.after.split()) > 6
+    )
 
 
 def _reliability(group: list[Day]) -> float:
@@ -150,8 +154,12 @@ class _Reader:
         """Decides whether a list without elements has each title above its date or below it."""
         if not records:
             return
-        above = self._best_score(records[0], range(-2, 0)) + self._best_score(records[-1], range(-2, 0))
-        below = self._best_score(records[0], range(1, 3)) + self._best_score(records[-1], range(1, 3))
+        above = self._best_score(records[0], range(-2, 0)) + self._best_score(
+            records[-1], range(-2, 0)
+        )
+        below = self._best_score(records[0], range(1, 3)) + self._best_score(
+            records[-1], range(1, 3)
+        )
         first_is_heading = self._layout.rank(records[0].day.lines.start) < NO_HEADING
         is_above = above > below + 1.5 and self._is_like_last(records)
         for record in records:
@@ -186,7 +194,9 @@ class _Reader:
 
     def _near(self, day: Day, lines: range, reach: int = 1) -> range:
         distance = reach * MAX_LINES_FROM_DATE
-        return range(max(lines.start, day.lines.start - distance), min(lines.stop, day.lines.stop + distance))
+        return range(
+            max(lines.start, day.lines.start - distance), min(lines.stop, day.lines.stop + distance)
+        )
 
     def _title(self, number: int) -> tuple[str, float] | None:
         """Returns the title that the line would give, and how much it is set like one."""
@@ -249,7 +259,9 @@ class _Reader:
             penalties[style] = 2.5 * repeated + 1.5 * missing
         return penalties
 
-    def _title_line(self, record: _Record, penalties: dict[str, float], is_alone: bool) -> int | None:
+    def _title_line(
+        self, record: _Record, penalties: dict[str, float], is_alone: bool
+    ) -> int | None:
         day = record.day
         scores = {}
         passed = 0
@@ -290,7 +302,9 @@ class _Reader:
         showings = []
         for place, number in enumerate(titles):
             lines, _ = layout.record(range(number, number + 1), titles, MAX_RECORD_LINES)
-            lines = range(max(lines.start, record.day.lines.stop), min(lines.stop, record.lines.stop))
+            lines = range(
+                max(lines.start, record.day.lines.stop), min(lines.stop, record.lines.stop)
+            )
             if len(lines) == 1 and not self._time(lines) and layout.is_heading(number):
                 lines = range(number, [*titles, record.lines.stop][place + 1])
             if self._time(lines):

@@ -3,6 +3,9 @@
 import datetime
 from dataclasses import dataclass
 
+MAX_ITEMS = 500
+"""This limits one page."""
+
 
 @dataclass(frozen=True, slots=True)
 class Item:

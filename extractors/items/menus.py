@@ -145,7 +145,9 @@ def _is_another_size(layout: Layout, run: _Run, number: int) -> bool:
         return False
     # A price that lies closer to the next line than to this one begins the next record.
     own = layout.closeness(run.lines.start, number)
-    return own >= layout.closeness(number, number + 1) or not says_something(layout.text(number + 1))
+    return own >= layout.closeness(number, number + 1) or not says_something(
+        layout.text(number + 1)
+    )
 
 
 def _item(layout: Layout, run: _Run, starts: list[int], free: range) -> Item | None:

@@ -38,9 +38,7 @@ _DAY_LAST = re.compile(
 _NAME_BEFORE = re.compile(rf"\b({_NAME})[\s.,|:/·•–-]*{_JOINER}$")
 _MONTH_BEFORE = re.compile(rf"\b({_NAME})\.? ?$")
 _NAME_AFTER = re.compile(rf"[\s,|(/·•–-]*({_NAME})\b\.?\)?")
-_FIRST_OF_RANGE = re.compile(
-    rf"(?<![\d.:/])(\d\d?)(?:[./](\d\d?))?{_ORDINAL}?\.? ?{_UNTIL} ?$"
-)
+_FIRST_OF_RANGE = re.compile(rf"(?<![\d.:/])(\d\d?)(?:[./](\d\d?))?{_ORDINAL}?\.? ?{_UNTIL} ?$")
 _RANGE_JOINT = re.compile(rf"[\s,.]*{_UNTIL}\s*")
 
 _PREFIX = languages.any_as_written("hours.clock_prefixes")

@@ -5,12 +5,13 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 from typing import IO
 
 from extractors.html.urls import web_url
 from extractors.page import MAX_PAGE_BYTES, Page
+from extractors.pdf import is_pdf
 from search.archive.errors import WarcError
 from search.archive.streams import Unpacked
 from search.archive.warc import is_warc, read_records
@@ -38,6 +39,8 @@ class SourcePage:
     document: Document
     warc: WarcLookup | None = None
     fetched: bool = False
+    captured: datetime | None = None
+    """The date of the WARC record."""
 
     @property
     def modified(self) -> date | None:
@@ -71,10 +74,12 @@ class SourcePage:
         return None
 
 
-def read_sources(sources: Iterable[str | Path], url: str | None = None) -> Iterator[SourcePage]:
+def read_sources(
+    sources: Iterable[str | Path], url: str | None = None, pdfs: bool = False
+) -> Iterator[SourcePage]:
     """Yields every whole HTML page in order, then raises one SourceError for all that failed.
 
-    `url` is the address of an HTML file.
+    `url` is the address of an HTML file. With `pdfs`, PDFs are yielded too.
     """
     if url and not web_url(url):
         raise SourceError("--url must be an http or https address.")
@@ -85,7 +90,7 @@ def read_sources(sources: Iterable[str | Path], url: str | None = None) -> Itera
                 document = fetch_page(source, Deadline(PAGE_TIMEOUT_SECONDS))
                 yield SourcePage(source, document, fetched=True)
             else:
-                yield from _read_file(Path(source), url)
+                yield from _read_file(Path(source), url, pdfs)
         except WarcError as error:
             failures.append(f"{source} {error}.")
         except FetchError as error:
@@ -96,23 +101,32 @@ def read_sources(sources: Iterable[str | Path], url: str | None = None) -> Itera
         raise SourceError(" ".join(failures))
 
 
-def _read_file(path: Path, url: str | None) -> Iterator[SourcePage]:
+def _read_file(path: Path, url: str | None, pdfs: bool) -> Iterator[SourcePage]:
     with _open_seekable(path) as file:
         stream = Unpacked(file)
         if is_warc(stream):
             file.seek(0)
             warc = WarcLookup.of(path.resolve()) if path.is_file() else None
             for record in read_records(file):
-                if record.response.ok and record.response.is_html:
-                    yield SourcePage(record.response.url, record.response.document, warc)
+                response = record.response
+                if response.ok and (response.is_html or (pdfs and response.is_pdf)):
+                    captured = _moment(record.captured)
+                    yield SourcePage(response.url, response.document, warc, captured=captured)
             return
         body = stream.read(MAX_PAGE_BYTES + 1)
     if not body.strip():
         raise WarcError("is empty")
-    if not looks_like_html(body):
+    if not looks_like_html(body) and not (pdfs and is_pdf(body)):
         raise WarcError("is neither a WARC file nor an HTML page")
     address = url or path.absolute().as_uri()
     yield SourcePage(address, Document(address, body, None, None))
+
+
+def _moment(written: str) -> datetime | None:
+    try:
+        return datetime.fromisoformat(written)
+    except ValueError:
+        return None
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Reads the pages, images and redirects in a WARC file."""
+"""Reads the pages, PDFs, images and redirects in a WARC file."""
 
 import io
 from collections.abc import Iterator
@@ -44,7 +44,7 @@ def is_warc(stream: Unpacked) -> bool:
 
 
 def read_records(file: IO[bytes]) -> Iterator[Record]:
-    """Yields each page, image and redirect, then raises WarcError if the file ends badly."""
+    """Yields each page, PDF, image and redirect, then raises WarcError if the file ends badly."""
     stream = Unpacked(file)
     if not is_warc(stream):
         raise WarcError("is not a WARC file")
@@ -82,7 +82,7 @@ def _read_record(stream: Unpacked, position: StreamPosition) -> Record | None:
     if not raw.rec_headers.get_header("Content-Length", "").isdecimal():
         raise _error_at(stream)
     head = _response_without_body(raw)
-    wanted = head and head.ok and (head.may_be_html or head.may_be_image)
+    wanted = head and head.ok and (head.may_be_html or head.may_be_image or head.may_be_pdf)
     payload = b""
     if wanted:
         payload = raw.raw_stream.read(MAX_PAGE_BYTES + 1)

@@ -21,11 +21,14 @@ OCR_LIMITS = Limits(seconds=120, megabytes=4000)
 
 
 class Command(MopsiCommand):
-    help = "Print each page's function, name, picture and services, as a line of JSON."
+    help = "Print each page's function, name, picture, services and items, as a line of JSON."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
-            "sources", nargs="+", metavar="SOURCE", help="a WARC file, an HTML file or a URL"
+            "sources",
+            nargs="+",
+            metavar="SOURCE",
+            help="a WARC file, an HTML or PDF file, or a URL",
         )
         parser.add_argument("--url", help="the address of an HTML file")
         parser.add_argument(
@@ -51,7 +54,7 @@ class Command(MopsiCommand):
             raise CommandError("--ocr needs the ocr extra: pip install 'mopsi[ocr]'.")
         warm_up(current_gazetteer())  # Once here, and not in each worker.
         gc.freeze()
-        pages = read_sources(options["sources"], options["url"])
+        pages = read_sources(options["sources"], options["url"], pdfs=True)
         work = partial(_extract, explain=options["explain"], ocr=options["ocr"])
         limits = OCR_LIMITS if options["ocr"] else COMMAND_LIMITS
         results = map_in_processes(work, pages, _error_extraction, limits)
@@ -64,10 +67,11 @@ class Command(MopsiCommand):
 def _extract(source: "SourcePage", explain: bool, ocr: bool) -> Extraction:
     from search.sources.web.understanding import PageTask, extraction_of
 
+    task = PageTask(source.document, load_image=source.load_image, explain=explain, ocr=ocr)
+    if source.captured:
+        task = replace(task, now=source.captured)
     try:
-        found = extraction_of(
-            PageTask(source.document, load_image=source.load_image, explain=explain, ocr=ocr)
-        )
+        found = extraction_of(task)
     except PageError as error:
         return _error_extraction(source, str(error))
     except Exception as error:  # One broken page must not stop the others.
