@@ -37,9 +37,9 @@ def find_items(
     days = find_days(layout, min(today, modified or today))
     prices = find_prices(layout)
     for day in days:
-        if not day.is_bare and day.lines.start in prices:
-            if not prices[day.lines.start].amount.is_marked and not day.after:
-                del prices[day.lines.start]
+        priced = prices.get(day.lines.start)
+        if priced and not (priced.amount.is_marked or day.after):
+            del prices[day.lines.start]  # The number is the date's.
 
     lunches, used = lunch_items(layout, days, prices, today)
     other_days = [day for day in days if day.lines.start not in used]

@@ -115,7 +115,7 @@ def _stacked(layout: Layout, headings: list[Day], all_days: list[Day]) -> list[B
     starts = [day.lines.start for day in headings]
     stops = set(starts)
     for day in all_days:
-        if day.last or not (day.before or says_something(day.after)) and not day.is_bare:
+        if day.last or (not (day.before or says_something(day.after)) and not day.is_bare):
             stops.add(day.lines.start)
     ends = [*sorted(stops), len(layout.lines)]
     spans = []

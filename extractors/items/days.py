@@ -121,9 +121,11 @@ class _Reader:
                 kinds.add("day")
                 start -= 1
         while (more := self._piece_kinds(stop)) and more.isdisjoint(kinds):
-            if self._layout.closeness(stop - 1, stop) < self._layout.closeness(stop, stop + 1):
-                if self._piece_kinds(stop + 1) & kinds:
-                    break
+            is_apart = self._layout.closeness(stop - 1, stop) < self._layout.closeness(
+                stop, stop + 1
+            )
+            if is_apart and self._piece_kinds(stop + 1) & kinds:
+                break
             kinds |= more
             stop += 1
         return range(start, stop)
@@ -249,9 +251,7 @@ class _Reader:
         for year in [written.year] if written.year else sorted(years):
             with suppress(ValueError):
                 options.append(date(year, month, day))
-        if written.year and len(written.readings) == 1:
-            return next(iter(options), None)
-        if written.weekdays:
+        if written.weekdays and not (written.year and len(written.readings) == 1):
             options = [option for option in options if option.weekday() in written.weekdays]
         if written.year:
             return next(iter(options), None)

@@ -206,41 +206,31 @@ class _Reader:
 
     def _read_title(self, number: int) -> tuple[str, float] | None:
         layout = self._layout
-        text = layout.text(number)
+        written = layout.text(number)
         day = self._day_at.get(number)
-        score = 0.0
+        if day and number != day.lines.start:
+            return None
+        score = _style_score(layout, number)
         if day:
-            if number != day.lines.start:
-                return None
             text = max(map(_without_times, (day.before, day.after)), key=len)
             score -= 0.5 + 2 * (len(text.split()) == 1)
         else:
-            text = _without_times(text)
+            text = _without_times(written)
         marked = layout.marked_title(number)
         if marked and marked in text:
-            text, score = marked, 3.0
+            text, score = marked, score + 3
         elif len(text.split()) > MAX_TITLE_WORDS:
-            start = _TITLE_END.split(text)[0]
-            if text == layout.text(number) or len(start.split()) > MAX_TITLE_WORDS:
-                if not layout.is_heading(number):
-                    return None
-            text = start
-        if not _may_be_title(text):
-            return None
-        if number in self._prices and self._prices[number].amount.is_marked:
-            before = self._prices[number].before
-            if len(before.split()) < 3:
+            if text == written and not layout.is_heading(number):
                 return None
-            score -= 1
-        score += {"title": 2.0, "detail": -2.0, "group": -2.0}.get(layout.role(number), 0)
-        if layout.is_heading(number):
-            score += 3 - 0.25 * layout.rank(number)
-        elif layout.emphasis(number):
-            score += 1
-        score += 0.7 * layout.is_link(number)
-        if PRESENTERS.end(text) or layout.text(number).endswith(":") and not day:
+            text = _TITLE_END.split(text)[0]
+        priced = self._prices.get(number)
+        if priced and priced.amount.is_marked and len(priced.before.split()) < 3:
+            return None
+        if not _may_be_title(text) or len(text.split()) > 2 * MAX_TITLE_WORDS:
+            return None
+        if PRESENTERS.end(text) or (written.endswith(":") and not day):
             score -= 3
-        if text.endswith(".") or text[0].islower() or layout.text(number)[0] in "+(":
+        if text.endswith((".", "!")) or text[0].islower() or written[0] in "+(/":
             score -= 1
         return text[:MAX_NAME_CHARS], score
 
@@ -322,7 +312,7 @@ class _Reader:
                 text = f"{day.before} | {day.after}"
             if len(text) > MAX_FACT_CHARS:
                 text = text[:20]
-            dots = has_only(CONTROLS, text) and number not in self._prices or bool(day)
+            dots = (has_only(CONTROLS, text) and number not in self._prices) or bool(day)
             for written in find_times(text, dots):
                 if written.value:
                     return written.value
@@ -384,6 +374,15 @@ class _Reader:
         if item.date == self._today:
             return has_words and bool(item.time)
         return has_words or bool(item.time)
+
+
+def _style_score(layout: Layout, number: int) -> float:
+    score = {"title": 2.0, "detail": -2.0, "group": -2.0}.get(layout.role(number), 0)
+    if layout.is_heading(number):
+        score += 3 - 0.25 * layout.rank(number)
+    elif layout.emphasis(number):
+        score += 1
+    return score + 0.7 * layout.is_link(number)
 
 
 def _without_times(text: str) -> str:

@@ -164,11 +164,10 @@ class Layout:
 
     def section(self, number: int, reach: int = 80) -> str:
         """Returns the nearest heading above the line that outranks it."""
-        rank, style = self.rank(number), self.style(number)
+        rank = self.rank(number)
         for above in range(number - 1, max(-1, number - reach), -1):
-            if self.lines[above].element.tag in _RANKS and self.rank(above) < rank:
-                if self.style(above) != style:
-                    return self.text(above)
+            if _RANKS.get(self.lines[above].element.tag, NO_HEADING) < rank:
+                return self.text(above)
         return ""
 
 

@@ -58,6 +58,12 @@ class _Dish:
     has_own_price: bool
     description: str = ""
 
+    def extend(self, number: int, text: str, amount: Amount | None) -> None:
+        self.description = f"{self.description} {text}".strip()
+        self.stop = number + 1
+        if amount and not self.has_own_price:
+            self.amount, self.has_own_price = amount, True
+
 
 def lunch_items(
     layout: Layout, days: list[Day], prices: dict[int, Priced], today: date
@@ -92,7 +98,7 @@ def _is_day_heading(day: Day) -> bool:
 
 
 def _heading_kind(layout: Layout, day: Day) -> str:
-    """Lists that are typed by hand vary their styles, so all headings with a weekday go together."""
+    """Lists typed by hand vary their styles, so all headings with a weekday go together."""
     if day.weekday is not None or not day.is_known:
         return "link" if layout.is_link(day.lines.start) else ""
     return layout.style(day.lines.start)
@@ -168,8 +174,8 @@ class _ListReader:
             if priced:
                 text = priced.before if says_something(priced.before) else priced.after
             if not says_something(without_marks(text)):
-                if last and amount and not last.has_own_price:
-                    last.amount, last.has_own_price, last.stop = amount, True, number + 1
+                if last and amount:
+                    last.extend(number, "", amount)
                 elif amount and not dishes:
                     label_amount = amount
             elif self._is_label(number, text):
@@ -177,10 +183,7 @@ class _ListReader:
             elif self._is_note(text):
                 last = None
             elif last and self._describes(last, number, text, bool(amount)):
-                last.description = f"{last.description} {tidy(text)}".strip()
-                last.stop = number + 1
-                if amount and not last.has_own_price:
-                    last.amount, last.has_own_price = amount, True
+                last.extend(number, tidy(text), amount)
             elif not self._has_titles or self._layout.role(number) == "title":
                 last = _Dish(text, number, number + 1, label, amount or label_amount, bool(amount))
                 dishes.append(last)
@@ -286,9 +289,9 @@ def _stated_prices(layout: Layout, lines: set[int]) -> tuple[Amount | None, Amou
         if SOUP.search(head) and not COURSE.search(head) and len(head.split()) <= 3:
             if number not in lines or LUNCH.search(head):
                 soups[priced.amount.value] = priced.amount
-        elif LUNCH.search(head) and not COURSE.search(head):
-            others[priced.amount.value] = priced.amount
-        elif is_plain_price and not says_something(label) and priced.before:
+        elif (LUNCH.search(head) and not COURSE.search(head)) or (
+            is_plain_price and not says_something(label) and priced.before
+        ):
             others[priced.amount.value] = priced.amount
     return _only(soups), _only(others)
 

@@ -57,9 +57,9 @@ def says_something(text: str) -> bool:
 
 def split_name(text: str, emphasis: str = "") -> tuple[str, str]:
     """Returns the name with which the text begins, and the description that follows it."""
-    if emphasis and text.startswith(emphasis) and says_something(without_marks(emphasis)):
-        if not emphasis.endswith(":"):
-            return without_marks(emphasis)[:MAX_NAME_CHARS], tidy(text[len(emphasis) :])
+    name = without_marks(emphasis)
+    if text.startswith(emphasis) and says_something(name) and not emphasis.endswith(":"):
+        return name[:MAX_NAME_CHARS], tidy(text[len(emphasis) :])
     text = without_marks(text)
     separators = [_SEPARATOR]
     if len(text.split()) > MAX_NAME_WORDS:
@@ -84,7 +84,7 @@ def continues(text: str) -> bool:
 
 
 def name_score(layout: Layout, number: int, text: str) -> float:
-    """Returns how much the text, from that line, looks like a name. A description scores below 0."""
+    """Returns how much the line's text looks like a name. A description scores below 0."""
     score = {"title": 2.0, "detail": -2.5, "group": -1.5}.get(layout.role(number), 0)
     if layout.is_heading(number) or layout.lines[number].element.tag == "dt":
         score += 2

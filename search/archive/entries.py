@@ -15,6 +15,7 @@ _DESCRIBING_TAGS = ("description", "keywords", "og:title", "og:description", "og
 
 class EntryType(StrEnum):
     PAGE = "page"
+    PDF = "pdf"
     UNREADABLE = "unreadable"
     IMAGE = "image"
     REDIRECT = "redirect"
@@ -38,6 +39,8 @@ def make_entry(record: Record) -> ArchiveEntry:
     where = (response.url, record.position, record.captured)
     if not response.ok:
         return ArchiveEntry(*where, EntryType.REDIRECT)
+    if response.is_pdf:
+        return ArchiveEntry(*where, EntryType.PDF)
     if not response.is_html:
         kind = EntryType.IMAGE if response.is_image else EntryType.UNREADABLE
         return ArchiveEntry(*where, kind)

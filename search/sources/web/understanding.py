@@ -2,7 +2,10 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from django.utils import timezone
 
 from extractors.contact import contact_links
 from extractors.details import find_opening_hours, find_phone
@@ -51,6 +54,7 @@ class PageTask:
     """Whether to read also the parts that only the crawler uses, which would delay a search."""
     robots_header: str = ""
     """The response's X-Robots-Tag, which the crawler obeys as it does the page's own tags."""
+    now: datetime = field(default_factory=lambda: timezone.now())
 
 
 def understand(task: PageTask) -> tuple[Page, Extraction]:
@@ -67,6 +71,8 @@ def understand(task: PageTask) -> tuple[Page, Extraction]:
         load_image=task.load_image,
         explain=task.explain,
         ocr=task.ocr,
+        today=task.now.date(),
+        modified=task.document.modified,
     )
     return page, extraction
 
