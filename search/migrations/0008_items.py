@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("search", "0006_lines_and_record_ids"),
+        ("search", "0007_belief"),
     ]
 
     operations = [
