@@ -13,7 +13,7 @@ from search.models import Listing
 from search.places.pictures import picture_path
 from search.places.place import Place
 from search.query.facts import holding
-from search.query.times import When
+from search.query.when import When
 from search.ranking.notices import NoticeKind
 from search.ranking.results import Match, Result
 from search.ranking.snippets import description

@@ -45,6 +45,7 @@ class Mark(Enum):
     BUT = auto()
     """It ends what is negated: "but", "with"."""
     NEAREST = auto()
+    CHEAPEST = auto()
     WISH = auto()
     """No data can answer it, so it is set aside with a notice: "for six"."""
     EMERGENCY = auto()
@@ -53,13 +54,17 @@ class Mark(Enum):
 @dataclass(frozen=True, slots=True)
 class MaxDistance:
     metres: float
+    minutes: float | None = None
+    """This is set if it was given as the time of a walk, a ride or a drive."""
 
 
 @dataclass(frozen=True, slots=True)
 class MaxPrice:
     amount: float
     currency: str | None = None
-    """This is an ISO code."""
+    """This is an ISO code. None stands for the currency of the country searched."""
+    per: str = ""
+    """This is "hour", "person", "night", "day" or "month", if it was said."""
 
 
 class Question(StrEnum):

@@ -5,9 +5,9 @@ from datetime import date, datetime
 
 from django.utils.translation import get_language
 
-from search.hours import Schedule, Status, schedule_at
+from search.hours import Period, Schedule, Status, schedule_at
 from search.places.place import Place
-from search.query.times import NOW, When
+from search.query.when import NOW, When
 
 # A business outlives its page's last edit by years; a post tells of one day.
 HALF_LIFE_DAYS, POST_HALF_LIFE_DAYS = 730, 90
@@ -55,10 +55,18 @@ def is_open_when(place: Place, when: When, now: datetime) -> bool:
     schedule = schedule_of(place)
     if schedule is None:
         return False
-    states = [one.is_open for one in schedule.periods(*when.span(schedule.local_time(now)))]
+    states = [period.is_open for period in periods_when(schedule, when, now)]
     if when.always:
         return all(states)
     return any(states)
+
+
+def periods_when(schedule: Schedule, when: When, now: datetime) -> list[Period]:
+    """Returns the periods that cover a time which was asked for."""
+    periods = []
+    for start, end in when.spans(schedule.local_time(now)):
+        periods += schedule.periods(start, end)
+    return periods
 
 
 def hours_status(place: Place, now: datetime, when: When | None = None) -> Status:
@@ -66,8 +74,9 @@ def hours_status(place: Place, now: datetime, when: When | None = None) -> Statu
     schedule = schedule_of(place)
     if schedule is None or place.closed:
         return Status()
-    start, end = (when or NOW).span(schedule.local_time(now))
-    for period in schedule.periods(start, end):
+    periods = periods_when(schedule, when or NOW, now)
+    start = periods[0].start
+    for period in periods:
         if period.is_open:
             start = period.start
             break

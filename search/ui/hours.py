@@ -14,7 +14,7 @@ from extractors.details.hours.week import APPOINTMENT_COMMENT
 from search.clock import clock_time
 from search.hours import Period, Schedule
 from search.places.place import Place
-from search.query.times import NOW, When
+from search.query.when import NOW, Bound, Part, When
 from search.ranking.timeliness import schedule_of
 
 DAY = timedelta(days=1)
@@ -84,13 +84,31 @@ def hours_then(place: Place, when: When, now: datetime) -> str:
     schedule = schedule_of(place)
     if schedule is None or when == NOW or when.always:
         return ""
-    start, end = when.span(schedule.local_time(now))
+    days = []
+    for start, end in when.spans(schedule.local_time(now)):
+        day = _day_of_opening(schedule, start, end)
+        if day:
+            lines = _hours_on(day, schedule, place.address.country_code, only_open=True)
+            days.append(f"{_day_label(day, when)} {', '.join(lines).lower()}")
+    return " · ".join(days)
+
+
+def _day_of_opening(schedule: Schedule, start: datetime, end: datetime) -> date | None:
+    """Returns the day under which the first opening in that time stands."""
     for period in _open_periods(schedule.periods(start - DAY, end + DAY)):
         if period.start < end and start < period.end:
-            day = period.start if period.end - period.start < DAY else start
-            lines = _hours_on(day.date(), schedule, place.address.country_code, only_open=True)
-            return f"{capfirst(dateformat.format(day, 'D'))} {', '.join(lines).lower()}"
-    return ""
+            if period.end - period.start < DAY:
+                return period.start.date()
+            return start.date()
+    return None
+
+
+def _day_label(day: date, when: When) -> str:
+    """Names the day of the week, and the date too if one was asked for."""
+    label = str(capfirst(dateformat.format(day, "D")))
+    if when.day is None or isinstance(when.day, int):
+        return label
+    return f"{label} {date_format(day, 'MONTH_DAY_FORMAT')},"
 
 
 def comment_label(comment: str) -> str:
@@ -101,22 +119,49 @@ def comment_label(comment: str) -> str:
 
 
 def time_label(when: When, country_code: str | None) -> str:
-    """Returns a label such as "Open now" or "Sunday 12:00"."""
+    """Returns a label such as "Open now" or "Sunday 12:00". The time must be `dated`."""
     if when == NOW:
         return _("Open now")
-    if when.always:
-        return str(capfirst(_("around the clock")))
+    pieces = [_day_asked(when), _hours_asked(when, country_code)]
+    return str(capfirst(" ".join(filter(None, pieces))))
+
+
+def _day_asked(when: When) -> str:
+    if when.is_weekend:
+        return _("Weekend")
     if isinstance(when.day, int):
-        day = str(capfirst(WEEKDAYS[when.day]))
-    elif when.day:
-        day = date_format(when.day)
-    elif when.days_ahead:
-        day = _("Tomorrow")
-    else:
-        day = _("Today")
+        return str(WEEKDAYS[when.day])
+    if isinstance(when.day, date):
+        return date_format(when.day)
+    if when.days_ahead:
+        return _("Tomorrow")
+    if when.days_ahead == 0:
+        return _("Today")
+    return ""
+
+
+def _hours_asked(when: When, country_code: str | None) -> str:
+    if when.always:
+        return _("around the clock")
+    parts = {
+        Part.MORNING: _("in the morning"),
+        Part.AFTERNOON: _("in the afternoon"),
+        Part.EVENING: _("in the evening"),
+        Part.NIGHT: _("at night"),
+        None: "",
+    }
     if when.clock is None:
-        return day
-    return f"{day} {hour_label(when.clock, country_code)}"
+        return parts[when.part]
+    clock = hour_label(when.clock, country_code)
+    if when.end:
+        return f"{clock}–{hour_label(when.end, country_code)}"
+    bounds = {
+        Bound.AFTER: _("after %(time)s"),
+        Bound.BEFORE: _("before %(time)s"),
+        Bound.UNTIL: _("until %(time)s"),
+        None: "%(time)s",
+    }
+    return bounds[when.bound] % {"time": clock}
 
 
 def hour_label(clock: time, country_code: str | None) -> str:

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from django.utils.formats import number_format
 from django.utils.translation import gettext_lazy as _
 
-DETOUR_FACTOR = 1.3
-"""The way along streets tends to be this much longer than the straight line."""
-WALKED_M_PER_MINUTE = 80
+from search.query.amounts import DETOUR_FACTOR, WALKED_M_PER_MINUTE
+
 MAX_WALK_MINUTES = 25
 
 

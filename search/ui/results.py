@@ -10,7 +10,7 @@ from gazetteer import sample
 from search.answer import Answer
 from search.fetching.errors import Failure
 from search.providers.registry import PROVIDERS
-from search.query.times import NOW, When
+from search.query.when import NOW, When
 from search.ranking.notices import NoticeKind
 from search.request import (
     DEFAULT_LIMIT,
@@ -100,6 +100,8 @@ class Results:
     @property
     def days(self) -> list[Option]:
         chosen = self._other_time and replace(self._other_time, clock=None)
+        if self._other_time and (self._other_time.bound or self._other_time.end):
+            chosen = self._other_time
         if chosen == NOW:
             chosen = When(days_ahead=0)
         coming = [When(days_ahead=0), When(days_ahead=1)]
@@ -111,7 +113,7 @@ class Results:
     def hours(self) -> list[Option]:
         """Returns the hours to choose from, which are none until a day is chosen."""
         when = self._other_time
-        if not when or when.always:
+        if not when or when.always or when.bound or when.end:
             return []
         clocks = sorted(filter(None, {*map(time, range(24)), when.clock}))
         country = self.answer.request.origin.address.country_code

@@ -11,7 +11,7 @@ from search.query.parser import parse_query
 from search.query.phrasing import cuts
 from search.query.recognition import facts_stated, guessed_tags
 from search.query.terms import index_terms
-from search.query.times import When, written_time
+from search.query.when import When, written_time
 
 WORDS = "in near me best a open at 10 pm vegan pizza lähellä am dom , - shop is hotel 3 star xq"
 TEXTS = st.text(max_size=30) | st.lists(st.sampled_from(WORDS.split()), max_size=9).map(" ".join)

@@ -1,0 +1,75 @@
+"""Recognises what is asked about a place: "when does X close", "phone number for X"."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from gazetteer.locales import languages
+from search.query.scanner import Phrases, Scanner, scanners
+from search.query.sentence import Sentence
+from search.query.spans import Question, Span
+
+_TOPICS = {
+    "questions.hours": Question.HOURS,
+    "questions.phone": Question.PHONE,
+    "questions.address": Question.ADDRESS,
+    "questions.website": Question.WEBSITE,
+    "questions.prices": Question.PRICES,
+    "questions.other": Question.OTHER,
+}
+
+
+def find_questions(sentence: Sentence) -> Iterator[Span]:
+    """Yields the words that ask, if others are left to name a place."""
+    seen = set()
+    for scanner in scanners(sentence):
+        for span in _spans_at(scanner):
+            if 0 < len(span.positions) < len(sentence.words) and span not in seen:
+                seen.add(span)
+                yield span
+
+
+def _spans_at(scanner: Scanner) -> Iterator[Span]:
+    if scanner.start == 0 and scanner.take("questions.whether"):
+        yield Span(scanner.positions(), Question.FACT)
+    scanner.at = scanner.start
+    found = scanner.choose(_topics(scanner.language))
+    while found is None and scanner.take("questions.links"):
+        found = scanner.choose(_topics(scanner.language))
+    if found is None:
+        return
+    question, is_weak = found
+    if is_weak:
+        if scanner.start == 0 or scanner.is_at_end:
+            yield Span(scanner.positions(), question, ("ambiguous",))
+        return
+    asking = tuple(scanner.positions())
+    yield Span(asking, question)
+    if question is Question.HOURS and asking:
+        verbs = _verbs_after(scanner)
+        if verbs:
+            yield Span(asking + verbs, question)
+    if scanner.take("questions.links"):
+        yield Span(tuple(scanner.positions()), question)
+
+
+def _verbs_after(asking: Scanner) -> tuple[int, ...]:
+    """Returns where the rest of the question stands: "close" in "when does X close"."""
+    scanner = Scanner(asking.sentence, asking.language, asking.at)
+    positions: set[int] = set()
+    while not scanner.is_at_end:
+        scanner.start = scanner.at
+        if scanner.take("questions.hours_verbs"):
+            positions.update(scanner.positions())
+        else:
+            scanner.at += 1
+    return tuple(sorted(positions))
+
+
+@cache
+def _topics(language: str) -> Phrases[tuple[Question, bool]]:
+    """Returns each phrase's question, and whether the phrase often means something else."""
+    topics = []
+    for key, question in _TOPICS.items():
+        for phrase in languages.phrases(key, language):
+            topics.append((phrase, (question, phrase.startswith("|"))))
+    return Phrases(topics)
