@@ -18,6 +18,7 @@ class Topic(StrEnum):
 
     MENU = "menu"
     LUNCH = "lunch"
+    EVENTS = "events"
     PRICES = "prices"
     SERVICES = "services"
     HOURS = "hours"
@@ -30,9 +31,10 @@ class Topic(StrEnum):
 
 
 TOPIC_SCORES = {
-    Topic.LUNCH: 0.95,
+    Topic.LUNCH: 1.0,
     Topic.MENU: 1.0,
     Topic.PRICES: 0.95,
+    Topic.EVENTS: 0.9,
     Topic.SERVICES: 0.9,
     Topic.HOURS: 0.85,
     Topic.CONTACT: 0.8,
@@ -42,7 +44,9 @@ TOPIC_SCORES = {
     Topic.LEGAL_NOTICE: 0.3,
 }
 """The topics are tried in this order, so a "lunch menu" is about lunch."""
-OFFERS = frozenset({Topic.MENU, Topic.LUNCH, Topic.PRICES, Topic.SERVICES, Topic.PRODUCTS})
+OFFERS = frozenset(
+    {Topic.MENU, Topic.LUNCH, Topic.PRICES, Topic.EVENTS, Topic.SERVICES, Topic.PRODUCTS}
+)
 INHERITED_TOPIC_FACTOR = 0.7
 """This applies to a topic taken from the folder (/menu/drinks) or, for a PDF, from the page."""
 NAVIGATION_SCORE = 0.25

@@ -17,10 +17,14 @@ from extractors.results import Function
 from gazetteer.lookup import Pin
 from search.models import Authority, Listing, SourceName
 from search.places.identity import address_code, digest
+from search.places.items import MAX_LISTING_ITEMS
 from search.sources.contract import Source
+from search.sources.web.items import MAX_PAGE_ITEMS, PageItems, item_rows
 from search.sources.web.moves import announced_move
 from search.sources.web.passages import MAX_ENTRY_CHARS, MAX_PAGE_CHARS, cut_passages
 from search.sources.web.record import Details, PageRecord, Premises
+
+MIN_BRANCH_ITEMS = 40
 
 
 class Passage(NamedTuple):
@@ -38,6 +42,8 @@ class Find:
     heading: str
     details: Details
     passages: Sequence[Passage]
+    items: Sequence[PageItems] = ()
+    max_items: int = MAX_LISTING_ITEMS
     premises: Premises | None = None
     """Where the pages say that the place is. Without this, it is where its anchor is."""
     anchor: Listing | None = None
@@ -94,6 +100,9 @@ def _build_listing(find: Find) -> Listing:
         _identify_by_premises(listing, find.premises, find.pages[0])
     if find.premises and find.premises.pin:
         _locate(listing, find.premises, find.premises.pin)
+    listing.new_items = []
+    if listing.authority == Authority.OWNER:  # Only a place itself can say what it offers.
+        listing.new_items = item_rows(listing, find.items, find.max_items)
     return listing
 
 
@@ -157,6 +166,8 @@ def _finds_on(record: PageRecord) -> list[Find]:
             heading=page.title,
             details=replace(premises.details, image=premises.details.image or page.details.image),
             passages=[Passage(page.url, text) for text in page.passages + premises.passages],
+            items=[PageItems(page, premises.items + page.items)],
+            max_items=max(MIN_BRANCH_ITEMS, MAX_PAGE_ITEMS // len(keys)),
             premises=premises,
             moved_from=moved_from,
         )

@@ -5,12 +5,15 @@ JSON. A field added later needs a default, which stored records get, and a new `
 """
 
 from dataclasses import dataclass, field
-from datetime import date
-from typing import Literal
+from datetime import date, datetime
+from typing import Final, Literal
 
+from extractors.items.item import Item
 from extractors.likely_links import LikelyLink
 from extractors.results import Function
 from gazetteer.lookup import Address, Pin
+
+FORMAT: Final = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,14 +42,21 @@ class Premises:
     link: str = ""
     """The URL of a branch's or a directory entry's own page."""
     categories: str = ""
+    items: list[Item] = field(default_factory=list)
+    """The items at this address alone, on a page that lists several."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class PageRecord:
-    format: Literal[1, 2] = 2
-    """Format 1 has no `function`, no doubtful name, and no link or categories for its premises."""
+    __pydantic_config__ = {"arbitrary_types_allowed": True}
+
+    format: Literal[1, 2, 3] = FORMAT
+    """Format 2 has no items and no `read_at`. Format 1 also has no `function`, no doubtful name,
+    and no link or categories for its premises."""
     url: str
     """The page's URL after redirects."""
+    read_at: datetime | None = None
+    """When the page was last known to say this."""
     function: Function | None = None
     is_third_party: bool = False
     """Whether the page is about a business that does not own the site, as a review is."""
@@ -65,7 +75,9 @@ class PageRecord:
     """The details of the page as a whole. A search reads only the image."""
     premises: list[Premises] = field(default_factory=list)
     passages: list[str] = field(default_factory=list)
-    """The page's text, without the passages of its premises."""
+    """The page's text, without the passages of its premises and the lines of dated items."""
+    items: list[Item] = field(default_factory=list)
+    """The page's dishes, priced services and events, without those of its premises."""
     inner_pages: list[str] = field(default_factory=list)
     """The URLs of its frames and embedded PDFs, or of the page that it refreshes to."""
 

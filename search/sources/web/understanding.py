@@ -11,6 +11,7 @@ from extractors.contact import contact_links
 from extractors.details import find_opening_hours, find_phone
 from extractors.details.closure import has_closed
 from extractors.extract import extract
+from extractors.items.item import Item
 from extractors.likely_links import likely_links
 from extractors.markup import Thing, read_markup
 from extractors.names.mentions import is_organisation
@@ -25,6 +26,7 @@ from gazetteer.current import current_gazetteer
 from gazetteer.geometry import Point
 from search.fetching.directives import robots_directives
 from search.responses import Document
+from search.sources.web.items import is_dated, storable_items
 from search.sources.web.passages import (
     branch_lines,
     entry_passages,
@@ -87,6 +89,7 @@ def read_record(task: PageTask) -> PageRecord:
     found = found.without_mentions()
     record = PageRecord(
         url=page.url,
+        read_at=task.now,
         function=found.function,
         is_third_party=found.is_third_party,
         is_pdf=is_pdf(task.document.body),
@@ -100,6 +103,7 @@ def read_record(task: PageTask) -> PageRecord:
         categories=" ".join(found.categories),
         details=Details(image=storable_url(found.image)),
         premises=[_premises(page, found, service) for service in found.services[:MAX_PREMISES]],
+        items=storable_items(_shared_items(page, found)),
         inner_pages=list(filter(storable_url, inner_pages(page))),
     )
     if task.for_crawler:
@@ -186,9 +190,20 @@ def _is_list(found: Extraction) -> bool:
 
 
 def _shared_passages(page: Page, found: Extraction) -> list[str]:
+    """Leaves out the lines of dated items, which would still be found when they are past."""
+    left_out: set[int] = set()
+    for item in filter(is_dated, found.items):
+        left_out.update(item.lines)
     if _is_list(found):
-        return page_passages(page, without=branch_lines(page, found))
-    return page_passages(page)
+        left_out.update(branch_lines(page, found))
+    return page_passages(page, without=frozenset(left_out))
+
+
+def _shared_items(page: Page, found: Extraction) -> list[Item]:
+    if not _is_list(found):
+        return list(found.items)
+    of_branches = branch_lines(page, found)
+    return [item for item in found.items if of_branches.isdisjoint(item.lines)]
 
 
 def _premises(page: Page, found: Extraction, service: Service) -> Premises:
@@ -196,6 +211,9 @@ def _premises(page: Page, found: Extraction, service: Service) -> Premises:
     passages = []
     if is_branch or found.function is Function.DIRECTORY:
         passages = entry_passages(page, service.lines)
+    items = []
+    if is_branch:
+        items = [item for item in found.items if item.lines and item.lines[0] in service.lines]
     details = Details(
         phone=service.phone or "",
         opening_hours=service.opening_hours or "",
@@ -212,4 +230,5 @@ def _premises(page: Page, found: Extraction, service: Service) -> Premises:
         moved=service.moved,
         link=storable_url(service.link),
         categories=" ".join(service.categories),
+        items=storable_items(items),
     )

@@ -27,6 +27,7 @@ Result = TypeVar("Result")
 
 MAX_HURRIED_CHARS = 4_000
 """Stemming more text than this would delay a search's first result."""
+MAX_HURRIED_ITEMS = 60
 
 
 @dataclass
@@ -63,7 +64,8 @@ class Visitor:
 
         first = record
         if self.in_a_hurry:
-            first = replace(record, passages=cut_passages(record.passages, MAX_HURRIED_CHARS))
+            passages = cut_passages(record.passages, MAX_HURRIED_CHARS)
+            first = replace(record, passages=passages, items=record.items[:MAX_HURRIED_ITEMS])
         self._publish(url, first)
         complete = self._with_better_pins(record)
         if complete != first:
@@ -158,7 +160,13 @@ def _with_premises_of(contact_page: PageRecord, record: PageRecord) -> PageRecor
         categories = premises.categories or record.categories
         adopted.append(
             replace(
-                premises, name=name, details=details, categories=categories, link="", passages=[]
+                premises,
+                name=name,
+                details=details,
+                categories=categories,
+                link="",
+                passages=[],
+                items=[],
             )
         )
     function = Function.BRAND if is_chain else Function.SINGLE

@@ -15,7 +15,12 @@ from search.request import DEFAULT_RADIUS_M, MAX_RADIUS_M, check_range, locate
 from search.sources.web.anchors import anchors
 from search.sources.web.crawler.models import Crawl, CrawledPage, CrawledSite, QueuedSite
 from search.sources.web.crawler.sites import SiteResult, forget_unlinked_sites
-from search.sources.web.crawler.survey import CrawlArea, due_sites
+from search.sources.web.crawler.survey import (
+    BUDGET_PERIOD,
+    CrawlArea,
+    due_sites,
+    due_sites_by_urgency,
+)
 from search.sources.web.store import writing
 
 BATCH_SIZE = 1000
@@ -58,7 +63,7 @@ def daily_budget() -> int:
 
 def request_background_crawl() -> Crawl | None:
     """Queues the sites that are due, if the day's budget has room for any."""
-    day_ago = timezone.now() - timedelta(days=1)
+    day_ago = timezone.now() - BUDGET_PERIOD
     recent = Crawl.objects.filter(in_background=True, created__gt=day_ago)
     if recent.exclude(state=JobState.DONE).exists():  # A cancellation stops it for a day.
         return None
@@ -69,7 +74,7 @@ def request_background_crawl() -> Crawl | None:
     newest_place = anchors().order_by("pk").values_list("pk", flat=True).last()
     if not cache.add(f"crawler:surveyed:{newest_place}", True, SECONDS_BETWEEN_SURVEYS):
         return None
-    hosts = due_sites(limit=budget)
+    hosts = due_sites_by_urgency(budget)
     if not hosts:
         return None
     return _submit("In the background", hosts, in_background=True)

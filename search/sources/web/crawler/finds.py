@@ -7,10 +7,13 @@ from extractors.likely_links import OFFERS
 from extractors.parking import is_spam
 from search.models import LINKS_MARK, Listing
 from search.places.identity import digest
+from search.places.items import MAX_LISTING_ITEMS
 from search.sources.web.crawler.attribution import Attribution, ReachedPage
+from search.sources.web.crawler.page_urls import is_home_url, is_under
 from search.sources.web.crawler.recognition import may_look_like_spam
 from search.sources.web.crawler.site_map import SiteMap
-from search.sources.web.listings import Find, Passage
+from search.sources.web.items import PageItems
+from search.sources.web.listings import MIN_BRANCH_ITEMS, WEB, Find, Passage
 from search.sources.web.passages import cut_passages
 from search.sources.web.record import Details, PageRecord
 
@@ -20,6 +23,16 @@ MAX_SITE_CHARS = 800_000
 """Every branch keeps a copy of the shared text, so many branches get less each."""
 MIN_PAGE_SHARE = 1 / 12
 """Each page is sure of this share of a place's text, so that a long one crowds out no other."""
+MAX_SITE_ITEMS = 12_000
+MAX_VENUE_M = 300
+"""Places this near to each other share a programme, as a theatre and its bar do."""
+
+
+def crawled_listings(task: tuple[Sequence[Listing], SiteMap]) -> list[Listing]:
+    """Returns a listing for each of the anchors that the site tells of, ready to store."""
+    anchors, site = task
+    finds = [find_for(anchor, site) for anchor in anchors]
+    return list(WEB.listings(filter(None, finds)))
 
 
 def find_for(anchor: Listing, site: SiteMap) -> Find | None:
@@ -30,6 +43,9 @@ def find_for(anchor: Listing, site: SiteMap) -> Find | None:
     max_chars = MAX_SITE_CHARS // len(site.linking_places)
     max_chars = min(max(max_chars, MIN_PLACE_CHARS), MAX_PLACE_CHARS)
 
+    max_items = MAX_SITE_ITEMS // len(site.linking_places)
+    max_items = min(max(max_items, MIN_BRANCH_ITEMS), MAX_LISTING_ITEMS)
+
     new_premises = attribution.new_premises
     find = Find(
         key=digest("site", anchor.key),
@@ -38,6 +54,8 @@ def find_for(anchor: Listing, site: SiteMap) -> Find | None:
         heading=_heading(attribution.pages),
         details=_merged(attribution.details, _picture(attribution), attribution.has_closed),
         passages=_passages(attribution, max_chars, keeps_spam=may_look_like_spam(anchor)),
+        items=_items(attribution, anchor, site),
+        max_items=max_items,
     )
     if new_premises is None or new_premises.pin is None:
         return find
@@ -81,6 +99,27 @@ def _picture(attribution: Attribution) -> str:
         if picture and picture not in logos:
             return picture
     return ""
+
+
+def _items(attribution: Attribution, anchor: Listing, site: SiteMap) -> list[PageItems]:
+    """Returns the place's items. Branches share a menu, but an event is at only one of them."""
+    distances = (anchor.point.distance_to(other.point) for other in site.linking_places)
+    is_one_venue = all(distance <= MAX_VENUE_M for distance in distances)
+    keeps_spam = may_look_like_spam(anchor)
+    by_page = []
+    for page, _ in sorted(attribution.pages, key=_text_priority):
+        own_premises = attribution.premises_on(page)
+        is_own_page = not is_home_url(anchor.url) and is_under(page.url, anchor.url)
+        is_only_address = bool(own_premises) and len(page.premises) == 1
+        items = list(page.items)
+        if not (is_one_venue or is_own_page or is_only_address):
+            items = [item for item in items if not item.event]
+        for premises in own_premises:
+            items += premises.items
+        if not keeps_spam:
+            items = [item for item in items if not is_spam(f"{item.name} {item.description}")]
+        by_page.append(PageItems(page, items))
+    return by_page
 
 
 def _passages(attribution: Attribution, max_chars: int, keeps_spam: bool) -> list[Passage]:

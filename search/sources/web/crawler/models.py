@@ -86,6 +86,8 @@ class CrawledSite(models.Model):
     """The site has asked for this rest, by Retry-After or a long Crawl-delay."""
     newest_anchor = models.BigIntegerField(default=0)
     """A listing with a higher id has yet to be given the site's text."""
+    has_dated_items = models.BooleanField(default=False, db_default=False)
+    """A site with a lunch list or a programme comes first in the day's budget."""
     size = models.BigIntegerField(default=0)
     """Its pages and listings take about this many bytes."""
 

@@ -1,6 +1,8 @@
 """Reads and writes the crawler's table of pages: each one's outcome, record and due time."""
 
+from dataclasses import replace
 from datetime import datetime
+from typing import Any
 
 from django.utils import timezone
 from pydantic import TypeAdapter, ValidationError
@@ -11,6 +13,8 @@ from search.sources.web.record import PageRecord
 from search.sources.web.store import writing
 
 _RECORD = TypeAdapter(PageRecord)
+_ITEM_LINES: Any = {"items": {"__all__": {"lines"}}}
+_NOT_STORED: Any = _ITEM_LINES | {"premises": {"__all__": _ITEM_LINES}}
 
 
 def stored_record(page: CrawledPage) -> PageRecord | None:
@@ -34,11 +38,19 @@ def save_record(page: CrawledPage, record: PageRecord, conditions: dict[str, str
         earlier = stored_record(page)
         has_changed = earlier is None or _content(earlier) != _content(record)
         interval = schedule.adapted_interval(page.due_at - page.checked_at, has_changed)
-    page.notes = _RECORD.dump_json(record).decode()
+    page.notes = _RECORD.dump_json(record, exclude=_NOT_STORED).decode()
     page.conditions = conditions
     page.read_at = now
     page.failures = 0
     _save(page, Outcome.PARKED if record.is_parked else Outcome.READ, now + interval)
+
+
+def bring_forward(page: CrawledPage, due_at: datetime) -> None:
+    """Makes a page due earlier. One that has failed keeps its time, which spares its site."""
+    if page.outcome == Outcome.READ and due_at < page.due_at:
+        page.due_at = due_at
+        with writing:
+            page.save(update_fields=["due_at"])
 
 
 def save_refusal(page: CrawledPage, outcome: Outcome) -> None:
@@ -77,9 +89,10 @@ def copy_from_other_site(page: CrawledPage) -> bool:
 
 
 def _content(record: PageRecord) -> list[object]:
-    """Returns the parts that show whether a page has changed. Every format has these."""
+    """Returns the parts that show whether a page has changed."""
     parts = [record.title, record.updated, record.details, record.passages, record.inner_pages]
     content: list[object] = [*parts, record.links]
+    content += [replace(item, lines=range(0)) for item in record.items]
     for premises in record.premises:
         content += [premises.name, premises.address, premises.details, premises.passages]
     return content

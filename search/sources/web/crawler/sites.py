@@ -12,21 +12,24 @@ from django.utils import timezone
 from extractors.html.urls import site_of
 from gazetteer.geometry import Point
 from search.models import Listing, SourceName
-from search.places.store import delete_listings
+from search.places.store import delete_listings, save_listings
+from search.runtime.workers import page_workers
 from search.sources.web.anchors import anchors
-from search.sources.web.crawler.finds import find_for
+from search.sources.web.crawler.dated_pages import schedule_dated_pages
+from search.sources.web.crawler.finds import crawled_listings
 from search.sources.web.crawler.models import CrawledSite, Outcome
 from search.sources.web.crawler.page_urls import page_key
 from search.sources.web.crawler.politeness import StoppedError
 from search.sources.web.crawler.site_map import LinkingPlace, SiteMap
 from search.sources.web.crawler.visit import SiteVisit
-from search.sources.web.listings import WEB
 from search.sources.web.store import writing
 
 BYTES_PER_CHARACTER = 4
 """A listing's text takes about this much on disk, with its terms and their index."""
 BYTES_PER_ROW = 500
 DELAY_AFTER_OWN_FAULT = timedelta(days=3)
+PLACES_PER_TASK = 25
+"""A page worker builds this many listings at a time, well within its time limit."""
 SECONDS_BETWEEN_PLACES = 0.001
 """The pause lets other threads take the write lock while a large chain is being stored."""
 
@@ -54,16 +57,17 @@ def update_site(host: str, stop: threading.Event) -> SiteResult:
     if landing_page and site_of(landing_page.url) != host:
         site.moved_to = site_of(landing_page.url)
     site_map = SiteMap(visit.records, _linking_places(site, places))
-    text_lengths = _store_listings(site_map, places, stop)
-    _delete_other_listings(host, text_lengths)
+    listing_sizes = _store_listings(site_map, places, stop)
+    _delete_other_listings(host, listing_sizes)
 
-    size = sum(text_lengths.values()) * BYTES_PER_CHARACTER
+    size = sum(listing_sizes.values())
     for page in visit.pages.values():
         size += len(page.notes.encode()) + BYTES_PER_ROW
     growth = size - site.size
     site.size = size
-    site.outcome = Outcome.READ if text_lengths else _why_nothing_was_stored(visit)
+    site.outcome = Outcome.READ if listing_sizes else _why_nothing_was_stored(visit)
     site.visited_at = timezone.now()
+    site.has_dated_items = schedule_dated_pages(host, visit)
     site.due_at = visit.due_at
     site.newest_anchor = max(anchor.pk for anchor in site_anchors)
     with writing, transaction.atomic():
@@ -124,19 +128,21 @@ def _linking_places(site: CrawledSite, places: Sequence[Listing]) -> list[Linkin
 def _store_listings(
     site_map: SiteMap, places: Sequence[Listing], stop: threading.Event
 ) -> dict[str, int]:
-    """Stores a listing for each place that the site tells of. Returns its text's length by key."""
-    text_lengths = {}
-    for place in places:
-        if stop.wait(SECONDS_BETWEEN_PLACES):
-            raise StoppedError
-        # Each place is a transaction, so that a search never waits long to store its own finds.
-        # The lock covers the matching too: a busy thread would slow another's open transaction.
-        with writing:
-            find = find_for(place, site_map)
-            if find:
-                WEB.store([find])
-                text_lengths[find.key] = sum(len(passage.text) for passage in find.passages)
-    return text_lengths
+    """Stores a listing for each place that the site tells of. Returns their sizes by key."""
+    sizes: dict[str, int] = {}
+    if not site_map.pages:
+        return sizes
+    for start in range(0, len(places), PLACES_PER_TASK):
+        task = (places[start : start + PLACES_PER_TASK], site_map)
+        for listing in page_workers.run(crawled_listings, task):
+            if stop.wait(SECONDS_BETWEEN_PLACES):
+                raise StoppedError
+            # Each place is a transaction, so that a search never waits long to store its finds.
+            with writing:
+                save_listings([listing])
+            item_bytes = len(listing.new_items or ()) * BYTES_PER_ROW
+            sizes[listing.key] = len(listing.passages) * BYTES_PER_CHARACTER + item_bytes
+    return sizes
 
 
 def _delete_other_listings(host: str, kept_keys: Collection[str]) -> None:

@@ -6,6 +6,7 @@ crawler reads is the same whoever has searched for what.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import timedelta
 from itertools import islice
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -17,6 +18,15 @@ from search.models import HiddenSite, Listing
 from search.places.cells import cell_ranges
 from search.sources.web.anchors import anchors
 from search.sources.web.crawler.models import CrawledSite
+
+BUDGET_PERIOD = timedelta(days=1)
+READINGS_PER_DAY = 2
+"""A lunch list that is not new in the early morning is read again before lunch."""
+LUNCH_AND_VENUE_TAGS = [
+    f"amenity={value}"
+    for value in """restaurant canteen cafe pub bar music_venue concert_hall nightclub theatre
+        arts_centre events_venue""".split()
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +57,33 @@ def due_sites(area: CrawlArea | None = None, limit: int | None = None) -> list[s
         return tried_at.timestamp() if tried_at else 0
 
     return list(islice(crawlable_hosts(sorted(hosts, key=order)), limit))
+
+
+def due_sites_by_urgency(budget: int) -> list[str]:
+    """Returns the sites for the background, with lunch lists and programmes first.
+
+    The others leave room in the budget for those that come due within a day.
+    """
+    now = timezone.now()
+    dated = CrawledSite.objects.filter(has_dated_items=True)
+    due_times = dict(dated.filter(due_at__lt=now + BUDGET_PERIOD).values_list("host", "due_at"))
+    is_likely = Q()
+    for tag in LUNCH_AND_VENUE_TAGS:
+        is_likely |= Q(categories__contains=tag)
+    likely = set(anchors().filter(is_likely).values_list("site", flat=True))
+    read = set(CrawledSite.objects.exclude(due_at=None).values_list("host", flat=True))
+    tried = set(CrawledSite.objects.values_list("host", flat=True))
+
+    def urgency(host: str) -> tuple[bool, bool]:
+        is_out_of_reach = host in tried and host not in read
+        return is_out_of_reach, host not in likely
+
+    due = due_sites()
+    urgent = [host for host in due if host in due_times][:budget]
+    others = sorted((host for host in due if host not in due_times), key=urgency)
+    coming = sum(due_at > now for due_at in due_times.values())
+    room = budget - READINGS_PER_DAY * (len(urgent) + coming)
+    return urgent + others[: max(room, 0)]
 
 
 def crawlable_hosts(hosts: Iterable[str]) -> Iterator[str]:

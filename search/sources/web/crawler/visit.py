@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from dataclasses import replace
 from datetime import datetime, timedelta
 from urllib.parse import urljoin
 
@@ -22,7 +23,7 @@ from search.sources.web.crawler.models import CrawledPage, CrawledSite, Outcome
 from search.sources.web.crawler.page_urls import page_key
 from search.sources.web.crawler.politeness import Politeness, PortalError
 from search.sources.web.passages import storable_url
-from search.sources.web.record import PageRecord
+from search.sources.web.record import FORMAT, PageRecord
 from search.sources.web.store import writing
 from search.sources.web.understanding import PageTask, read_record
 
@@ -160,7 +161,7 @@ class SiteVisit:
     def _fetch(self, page: CrawledPage, url: str) -> Response:
         record = pages.stored_record(page)
         conditions = {}
-        if record:
+        if record and record.format == FORMAT:  # An older one needs the page itself.
             conditions[record.url] = page.conditions
         try:
             with self._politeness.for_one_page():
@@ -177,7 +178,7 @@ class SiteVisit:
     def _save_response(self, page: CrawledPage, url: str, response: Response) -> None:
         earlier = pages.stored_record(page)
         if response.status == 304 and earlier:
-            pages.save_record(page, earlier, page.conditions)
+            pages.save_record(page, replace(earlier, read_at=timezone.now()), page.conditions)
         elif not storable_url(response.url):
             raise PageError("The page's address is too long.")
         elif "noindex" in robots_directives(response.headers.get(ROBOTS_HEADER, "")):
