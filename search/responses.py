@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime
 from email.utils import parsedate_to_datetime
 
 from extractors.html.urls import web_url
+from extractors.items.calendars import is_calendar
 from extractors.pdf import is_pdf
 
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
@@ -95,6 +96,14 @@ class Response:
     @property
     def is_pdf(self) -> bool:
         return is_pdf(self.body)
+
+    @property
+    def may_be_calendar(self) -> bool:
+        return self.media_type == "text/calendar" or self.media_type in VAGUE_TYPES
+
+    @property
+    def is_calendar(self) -> bool:
+        return is_calendar(self.body)
 
     @property
     def may_be_image(self) -> bool:

@@ -60,11 +60,17 @@ _PAGE = DocumentType(
     lambda head: head.may_be_html,
     lambda response: response.is_html,
 )
-PAGE_OR_PDF = DocumentType(
-    "an HTML page or a PDF",
+_CALENDAR = DocumentType(
+    "a calendar",
+    "text/calendar, */*;q=0.1",
+    lambda head: head.may_be_calendar,
+    lambda response: response.is_calendar,
+)
+ANY_READABLE = DocumentType(
+    "an HTML page, a PDF or a calendar",
     "text/html, application/xhtml+xml, application/pdf;q=0.9, */*;q=0.1",
-    lambda head: head.may_be_html or head.may_be_pdf,
-    lambda response: response.is_html or response.is_pdf,
+    lambda head: head.may_be_html or head.may_be_pdf or head.may_be_calendar,
+    lambda response: response.is_html or response.is_pdf or response.is_calendar,
 )
 _IMAGE = DocumentType(
     "an image",
@@ -78,6 +84,10 @@ def fetch_page(url: str, deadline: Deadline, *, archive_only: bool = False) -> D
     """Returns the page. With `archive_only`, it looks only in the archive and the sample town."""
     release_connection()
     return _fetch(url, deadline, _PAGE, archive_only)
+
+
+def fetch_calendar(url: str, deadline: Deadline, *, archive_only: bool = False) -> Document:
+    return _fetch(url, deadline, _CALENDAR, archive_only)
 
 
 def fetch_image(url: str, deadline: Deadline) -> Document:

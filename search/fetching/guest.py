@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Protocol
 
 from search.fetching.client import Client
-from search.fetching.fetch import PAGE_OR_PDF, download, follow, saved
+from search.fetching.fetch import ANY_READABLE, download, follow, saved
 from search.fetching.robots import check_robots
 from search.responses import Response
 from search.runtime.deadline import Deadline
@@ -24,7 +24,7 @@ def fetch_as_guest(
     politeness: Politeness,
     conditions: Mapping[str, Mapping[str, str]],
 ) -> Response:
-    """Returns a page, a PDF, or "not modified" from an address that has `conditions`.
+    """Returns a page, a PDF, a calendar, or "not modified" from an address that has `conditions`.
 
     It leaves the page cache alone: a crawl would push out what searches need, and a request that
     was left out would tell that someone had searched for the page.
@@ -39,6 +39,6 @@ def fetch_as_guest(
         crawl_delay = check_robots(address, client)
         with deadline.paused():
             politeness.pause(crawl_delay)
-        return download(address, client, PAGE_OR_PDF, conditions.get(address, {}))
+        return download(address, client, ANY_READABLE, conditions.get(address, {}))
 
-    return follow(url, deadline, PAGE_OR_PDF, ask)
+    return follow(url, deadline, ANY_READABLE, ask)

@@ -73,7 +73,8 @@ def choose_items(rows: Iterable[ListedItem], max_count: int) -> list[ListedItem]
     for row in rows:
         is_long_past = row.last_day and row.last_day < row.read_on - MAX_PAST_AGE
         if row.unchanged_since or not is_long_past:
-            identity = (row.name.casefold(), row.first_day, row.weekday, row.time, row.price)
+            price = None if row.is_event else row.price  # A calendar repeats a page's events.
+            identity = (row.name.casefold(), row.first_day, row.weekday, row.time, price)
             by_identity.setdefault(identity, row)
     unique = list(by_identity.values())
     kept = set(map(id, sorted(unique, key=_urgency)[:max_count]))

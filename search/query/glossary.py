@@ -8,11 +8,12 @@ from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from extractors.terms import stem, words
+from extractors.terms import is_stop_word, stem, words
 from gazetteer.locales import languages as language_files
 
 GENRES = frozenset(
-    "concert party quiz karaoke comedy theatre dance film exhibition talk workshop".split()
+    """concert jazz blues rock punk folk metal classical choir party quiz karaoke comedy theatre
+    opera dance film exhibition talk workshop""".split()
 )
 """These entries are sorts of event."""
 MAX_PHRASE_WORDS = 3
@@ -76,7 +77,7 @@ def _phrase(ahead: Sequence[str], languages: tuple[str, ...]) -> Gloss | None:
 @lru_cache(maxsize=50_000)
 def _word(word: str, languages: tuple[str, ...]) -> Gloss:
     """Tries the surest ways first, each in all the languages."""
-    if len(word) > MAX_WORD_CHARS or not word.isalpha():
+    if len(word) > MAX_WORD_CHARS or not word.isalpha() or is_stop_word(word):
         return Gloss((word,))
     for language in languages:
         entries = _glossary(language).forms.get(word)

@@ -81,7 +81,9 @@ class PageRecord:
     inner_pages: list[str] = field(default_factory=list)
     """The URLs of its frames and embedded PDFs, or of the page that it refreshes to."""
 
-    # Only a search reads this.
+    # Only a search reads these.
+    calendars: list[str] = field(default_factory=list)
+    """The URLs of the calendars that it links to. The crawler has them among the `links`."""
     contact_links: list[str] = field(default_factory=list)
     """Where to look for the address, if the page may be a business's and gives none."""
 

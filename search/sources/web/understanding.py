@@ -11,8 +11,9 @@ from extractors.contact import contact_links
 from extractors.details import find_opening_hours, find_phone
 from extractors.details.closure import has_closed
 from extractors.extract import extract
+from extractors.items.calendars import calendar_items, calendar_links, is_calendar
 from extractors.items.item import Item
-from extractors.likely_links import likely_links
+from extractors.likely_links import LikelyLink, Topic, likely_links
 from extractors.markup import Thing, read_markup
 from extractors.names.mentions import is_organisation
 from extractors.names.site import is_doubtful
@@ -25,6 +26,7 @@ from extractors.wrappers import inner_pages
 from gazetteer.current import current_gazetteer
 from gazetteer.geometry import Point
 from search.fetching.directives import robots_directives
+from search.hours.locality import locality_at
 from search.responses import Document
 from search.sources.web.items import is_dated, storable_items
 from search.sources.web.passages import (
@@ -38,6 +40,7 @@ from search.sources.web.record import Details, PageRecord, Premises
 
 MAX_PREMISES = 300
 MAX_CONTACT_LINKS = 2
+CALENDAR_LINK_SCORE = 1.0
 
 _using_pdfium = threading.Lock()
 
@@ -85,6 +88,8 @@ def extraction_of(task: PageTask) -> Extraction:
 
 def read_record(task: PageTask) -> PageRecord:
     """Returns the record of a page. Raises PageError."""
+    if is_calendar(task.document.body):
+        return _calendar_record(task)
     page, found = understand(task)
     found = found.without_mentions()
     record = PageRecord(
@@ -111,6 +116,12 @@ def read_record(task: PageTask) -> PageRecord:
     return _complete_for_search(record, page, found)
 
 
+def _calendar_record(task: PageTask) -> PageRecord:
+    zone = locality_at(task.near, None).zone if task.near else None
+    items = calendar_items(task.document.body, task.now.astimezone(zone).date(), zone)
+    return PageRecord(url=task.document.url, read_at=task.now, items=storable_items(items))
+
+
 def _parse(document: Document) -> Page:
     if is_pdf(document.body):
         with _using_pdfium:
@@ -127,7 +138,8 @@ def _complete_for_search(record: PageRecord, page: Page, found: Extraction) -> P
     """Adds the text and the contact links, if the page is about one business or chain."""
     if found.function not in (Function.SINGLE, Function.BRAND):
         return record
-    record = replace(record, passages=_shared_passages(page, found))
+    calendars = list(filter(storable_url, calendar_links(page)))
+    record = replace(record, passages=_shared_passages(page, found), calendars=calendars)
     if record.premises:
         return record
     return replace(record, contact_links=contact_links(page)[:MAX_CONTACT_LINKS])
@@ -144,7 +156,8 @@ def _complete_for_crawler(
     directives = robots_directives("\n".join(tags))
     links = []
     if "nofollow" not in directives:
-        links = [link for link in likely_links(page) if storable_url(link.url)]
+        links = [LikelyLink(url, Topic.EVENTS, CALENDAR_LINK_SCORE) for url in calendar_links(page)]
+        links = [link for link in links + likely_links(page) if storable_url(link.url)]
     if "noindex" in directives:
         return PageRecord(
             url=page.url, is_private=True, inner_pages=record.inner_pages, links=links

@@ -11,6 +11,7 @@ from gazetteer.external import refine
 from gazetteer.geometry import Point
 from search.fetching import Document, Failure, FetchError, fetch_page
 from search.fetching.errors import SETTLED, too_late
+from search.fetching.fetch import fetch_calendar
 from search.fetching.waiting import Turns
 from search.models import Listing
 from search.runtime.deadline import Deadline
@@ -67,7 +68,7 @@ class Visitor:
             passages = cut_passages(record.passages, MAX_HURRIED_CHARS)
             first = replace(record, passages=passages, items=record.items[:MAX_HURRIED_ITEMS])
         self._publish(url, first)
-        complete = self._with_better_pins(record)
+        complete = self._with_calendar(self._with_better_pins(record), archive_only)
         if complete != first:
             self._publish(url, complete)
         return None
@@ -92,6 +93,21 @@ class Visitor:
                 premises = replace(premises, pin=pin or premises.pin)
             refined.append(premises)
         return replace(record, premises=refined)
+
+    def _with_calendar(self, record: PageRecord, archive_only: bool) -> PageRecord:
+        """Adds the events of a linked calendar, if the page is about one place and lists none."""
+        has_events = any(item.event for item in record.items)
+        if has_events or not record.calendars or len(record.premises) != 1:
+            return record
+        pin = record.premises[0].pin
+        if pin is None:
+            return record
+        try:
+            document = fetch_calendar(record.calendars[0], self.deadline, archive_only=archive_only)
+            calendar = _in_worker(read_record, PageTask(document, pin.point))
+        except (FetchError, PageError):
+            return record
+        return replace(record, items=record.items + calendar.items)
 
     def _record_with_address(self, url: str, archive_only: bool) -> PageRecord:
         """Reads the page. If it gives no address, tries its frames and then its contact pages."""

@@ -6,6 +6,7 @@ from datetime import timedelta
 from search.models import Listing
 from search.responses import Document
 from search.runtime.workers import page_workers
+from search.sources.web.crawler.finds import crawled_listings
 from search.sources.web.crawler.models import CrawledPage
 from search.sources.web.listings import listings_of
 from search.sources.web.understanding import PageTask, read_record
@@ -49,7 +50,7 @@ def test_a_page_goes_to_a_worker_once(cafe, monkeypatch):
 
     monkeypatch.setattr(page_workers, "run", noting)
     assert crawl().pages == 2
-    assert works == [read_record, read_record]
+    assert works == [read_record, read_record, crawled_listings]
 
 
 def test_a_search_and_the_crawler_say_the_same_of_one_page(serve_site):
@@ -81,7 +82,7 @@ def test_a_new_format_is_no_change_of_the_page(cafe):
     let_days_pass(15)
     assert crawl().pages == 2
     for stored in CrawledPage.objects.all():
-        assert json.loads(stored.notes)["format"] == 2
+        assert json.loads(stored.notes)["format"] == 3
         assert stored.due_at - stored.checked_at > timedelta(days=27)
 
 
