@@ -8,6 +8,7 @@ from pathlib import Path
 from gazetteer.datasets.catalogue import INDEX, Dataset, read_catalogue
 from gazetteer.errors import DamagedIndexError
 from gazetteer.geocode.forward import Geocoder
+from gazetteer.geocode.pasted import PastedAddress
 from gazetteer.geocode.pinning import Pinner
 from gazetteer.geocode.reverse import ReverseGeocoder
 from gazetteer.geocode.suggest import suggest
@@ -84,6 +85,10 @@ class Gazetteer:
         """Returns the address, town and country at a position, as far as they are known."""
         return self._locator.reverse(point)
 
+    def nearest_address(self, point: Point) -> Location:
+        """Returns the house nearest to a position, where it stands, or else as `reverse` does."""
+        return self._locator.nearest_address(point)
+
     def geocode(
         self, text: str, near: Point | None = None, limit: int = 5, *, exact: bool = False
     ) -> list[Location]:
@@ -94,8 +99,12 @@ class Gazetteer:
         return self._geocoder.geocode(text, near, limit, exact)
 
     def position_or_crossing(self, text: str, near: Point | None = None) -> Location | None:
-        """Returns the place that a text gives as coordinates or as a crossing of two streets."""
+        """Returns the place that a text gives as coordinates, a Plus Code or a crossing."""
         return self._geocoder.position_or_crossing(text, near)
+
+    def pasted_address(self, text: str, near: Point | None = None) -> PastedAddress | None:
+        """Returns the address in a text that may also hold a firm, flat, floor or phone number."""
+        return self._geocoder.pasted_address(text, near)
 
     def with_unique_label(self, location: Location) -> Location:
         """Returns the same place with a label that geocodes to it, wherever the user is."""

@@ -80,6 +80,8 @@ class Location:
     precision: Precision | None
     name: str = ""
     """This is set if the location is a named place, such as a museum, station or shop."""
+    unknown_number: str = field(default="", compare=False)
+    """This house number was asked for, but only its street or area is known."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,7 @@ import openpyxl
 
 from gazetteer.locales.languages import FOLDER
 from tests.gazetteer import overture
+from tests.gazetteer.pasted_places import ADDRESSES, LINKS
 from tests.support.pdfs import pdf_of
 
 ROOT = Path(__file__).parents[2]
@@ -105,6 +106,11 @@ def search_words() -> list[str]:
 
 def positions() -> list[bytes]:
     written = ["62.6, 29.76", "62°36'0\"N 29°45′36″E", "S 33 51.5 E 151 12.1", "geo:62,6;-29,7"]
+    return [text.encode() for text in written]
+
+
+def pasted_places() -> list[bytes]:
+    written = [*ADDRESSES, *LINKS, "9F4734RC+7H", "34RC+7H2 Binnenstad, Utrecht"]
     return [text.encode() for text in written]
 
 

@@ -25,6 +25,8 @@ from gazetteer.datasets.catalogue import INDEX, SOURCE
 from gazetteer.datasets.importer import Importer
 from gazetteer.errors import GazetteerError
 from gazetteer.gazetteer import Gazetteer
+from gazetteer.geocode.envelope import envelopes
+from gazetteer.geocode.forward import MAX_TEXT_CHARS
 from gazetteer.geocode.positions import position_in, without_position
 from gazetteer.geometry import Point
 from gazetteer.index.file import IndexFile
@@ -126,6 +128,15 @@ def coordinates(data: bytes) -> None:
             geocode(data)
 
 
+def pasted(data: bytes) -> None:
+    """Reads a link, a Plus Code or an address, among streets that are all known or unknown."""
+    text = data.decode(errors="replace")
+    list(envelopes(text[:MAX_TEXT_CHARS], lambda street: len(street) % 3 > 0))
+    GAZETTEER.pasted_address(text, POSITIONS[0])
+    for found in GAZETTEER.geocode(text, POSITIONS[0]):
+        assert abs(found.point.lat) <= 90 and abs(found.point.lon) <= 180
+
+
 def spreadsheets(data: bytes) -> None:
     with suppress(DirectoryFileError):
         plan_import(io.BytesIO(data))
@@ -155,6 +166,7 @@ TARGETS = {
     "loaders": Target(loaders, [seeds.data_files]),
     "overture": Target(loaders, [seeds.overture_files], 8_000),
     "literals": Target(literals, [seeds.literals], 2_000),
+    "pasted": Target(pasted, [seeds.pasted_places], 400),
     "pdf": Target(pages, [seeds.pdfs]),
     "query": Target(query, [seeds.queries], 250, seeds.search_words),
     "reader": Target(reader, [seeds.sample_pages]),

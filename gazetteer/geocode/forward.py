@@ -3,16 +3,19 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import log10
-from typing import NamedTuple
 
 from gazetteer.geocode.crossings import Crossings, crossings_in
+from gazetteer.geocode.matches import Match
 from gazetteer.geocode.parser import AddressQuery, queries_in
+from gazetteer.geocode.pasted import PastedAddress, PastedAddresses
 from gazetteer.geocode.pinning import Pinner, Vicinity
+from gazetteer.geocode.plus_codes import plus_code_in
 from gazetteer.geocode.positions import position_in, with_position, without_position
 from gazetteer.geocode.reverse import ReverseGeocoder
 from gazetteer.geometry import Point
 from gazetteer.index.combined import CombinedIndex, proximity_bonus, radius_m
 from gazetteer.lookup import Address, Location, Pin, Precision
+from gazetteer.map_links import MapUrl, map_link_in
 from gazetteer.names.countries import country_code, regions_called
 from gazetteer.names.keys import STREET_WORDS, street_key, town_key
 
@@ -37,17 +40,10 @@ COUNTRY_SCORE = 5.5  # "Georgia" is the country, but "Singapore" and "Mexico Cit
 REGION_SCORE = 5.4  # "Texas" is the state, but "Washington" and "New York" are the towns.
 SAME_STREET_M = 1_000
 SAME_SPOT_M = 2  # A label's five decimals are this exact.
+MAX_LINK_TEXT_M = 2_000  # What a link searches for lies this near to the middle of its view.
 MAX_SCORE_GAP = 4.0  # Matches that score this much less than the best are left out.
 
 Scored = tuple[float, Location]
-
-
-class Match(NamedTuple):
-    unused: float
-    """This many words of the text are unexplained. Only matches with the fewest are returned."""
-    score: float
-    location: Location
-    query: AddressQuery | None
 
 
 class Geocoder:
@@ -55,16 +51,34 @@ class Geocoder:
         self._index = index
         self._pinner = pinner
         self._crossings = Crossings(index, pinner)
+        self._pasted = PastedAddresses(index, self._forgiving_matches)
         self.locator = locator
 
     def geocode(
         self, text: str, near: Point | None, limit: int, exact: bool = False
     ) -> list[Location]:
-        text = text.strip()
-        if len(text) > MAX_TEXT_CHARS:
+        link = map_link_in(text)
+        if link:
+            return self._linked(link, near)[:limit]
+        return self._typed(text.strip(), near, limit, exact)
+
+    def _linked(self, link: MapUrl, near: Point | None) -> list[Location]:
+        """Returns the link's marker, or else the address that it searches for, or else its view."""
+        position = next(link.positions, None)
+        if position is None:
+            return self._typed(link.text, near, MAX_RESULTS, exact=False)
+        if not position.is_marker:
+            for found in self._typed(link.text, position.point, 1, exact=True):
+                is_in_view = found.point.distance_to(position.point) <= MAX_LINK_TEXT_M
+                if is_in_view and found.precision is Precision.HOUSE:
+                    return [found]
+        return self._at(position.point)
+
+    def _typed(self, text: str, near: Point | None, limit: int, exact: bool) -> list[Location]:
+        if not text or len(text) > MAX_TEXT_CHARS:
             return []
         name, point = without_position(text)
-        point = point or position_in(text)
+        point = point or position_in(text) or self._plus_code_point(text, near, exact)
         if point:
             return self._at(point, "" if name == text else name)
         found = [*self._labelled(text), *self._best(text, near, exact)]
@@ -74,11 +88,34 @@ class Geocoder:
     def position_or_crossing(self, text: str, near: Point | None) -> Location | None:
         if len(text) > MAX_TEXT_CHARS:
             return None
-        point = position_in(text)
+        point = position_in(text) or self._plus_code_point(text, near, exact=True)
         if point:
             return next(iter(self._at(point)), None)
         crossings = best_of(self._scored_crossings(text, near), 1)
         return next(iter(crossings), None)
+
+    def pasted_address(self, text: str, near: Point | None) -> PastedAddress | None:
+        if len(text) > MAX_TEXT_CHARS:
+            return None
+        return self._pasted.find(text, near)
+
+    def _plus_code_point(self, text: str, near: Point | None, exact: bool) -> Point | None:
+        """Returns a Plus Code's point. A short code is near the town that it names, or the user."""
+        code = plus_code_in(text)
+        if not code:
+            return None
+        town = code.after or code.before
+        if exact and code.before and (code.after or code.is_full):
+            return None
+        if code.is_full or not town:
+            return code.point(near)
+        # Maps put districts before the town: "34RC+7H Binnenstad, Utrecht".
+        parts = town.split(",")
+        for start in range(len(parts)):
+            for found in self._best(",".join(parts[start:]).strip(), near, exact=True):
+                if found.precision:
+                    return code.point(found.point)
+        return None
 
     def with_unique_label(self, location: Location) -> Location:
         """Returns the location with a label that geocodes to this very point."""
@@ -88,7 +125,7 @@ class Geocoder:
         alike = [each for each in self.geocode(label, None, MAX_RESULTS) if each.label == label]
         reach = SAME_STREET_M if location.precision is Precision.STREET else SAME_SPOT_M
         if len(alike) == 1 and alike[0].point.distance_to(location.point) <= reach:
-            return alike[0]
+            return replace(alike[0], unknown_number=location.unknown_number)
         return replace(location, label=with_position(label, location.point))
 
     def _at(self, point: Point, name: str = "") -> list[Location]:
@@ -131,6 +168,13 @@ class Geocoder:
             corners = self._scored_crossings(text, near)
             if corners:
                 return best_of(corners, MAX_RESULTS)
+            pasted = self._pasted.find(text, near)
+            if pasted and pasted.is_sure:
+                # A flat or floor is no unused word, but a firm's name is.
+                if pasted.location.address.street and not (exact and pasted.names):
+                    return [] if exact and pasted.is_corrected else [pasted.location]
+                if not matches:
+                    matches = [Match(len(text.split()), 0, pasted.location, None)]
             if exact:
                 return []
             # If the town was found, only the street can have the typo.
@@ -142,10 +186,19 @@ class Geocoder:
         fullest = [(each.score, each.location) for each in matches if each.unused == fewest]
         return best_of(fullest, MAX_RESULTS)
 
+    def _forgiving_matches(self, query: AddressQuery, near: Point | None) -> Iterator[Match]:
+        """Yields the matches and, if the area is known but the street is not, its corrections."""
+        matches = list(self._matches(query, near))
+        yield from matches
+        if matches and not any(match.location.address.street for match in matches):
+            for match in self._corrected_matches(query, near):
+                if match.location.address.street:
+                    yield match
+
     def _corrected_matches(self, query: AddressQuery, near: Point | None) -> Iterator[Match]:
         for corrected in self._corrections(query):
             for match in self._matches(corrected, near):
-                yield match._replace(unused=match.unused + TYPO_PENALTY)
+                yield match._replace(unused=match.unused + TYPO_PENALTY, is_corrected=True)
 
     def _address_matches(
         self, queries: Sequence[AddressQuery], near: Point | None
@@ -185,7 +238,8 @@ class Geocoder:
                 score = vicinity.likelihood + PRECISION_BONUS[location.precision or Precision.TOWN]
                 if not vicinity.place:  # A postcode alone, which several countries may have.
                     score += POSTCODE_TOWN_SHARE * _population_score(location)
-                yield Match(_unused_words(query, vicinity, location), score, location, query)
+                unused = _unused_words(query, vicinity, location)
+                yield Match(unused, score, location, query, has_postcode=bool(vicinity.area))
 
     def _in_vicinity(self, query: AddressQuery, vicinity: Vicinity) -> Location | None:
         address = query.address

@@ -13,7 +13,7 @@ MAX_NAME_WORDS = 5
 
 _POSTCODE = (
     r"(?:[A-Z]{1,3}-)?\d{4,6}(?:-\d{3,4})?|\d{3} \d{2}|\d{2,4}-\d{3,4}|\d{4} ?[A-Z]{2}"
-    r"|[A-Z]{1,2}\d[A-Z\d]?(?: ?\d[A-Z]{2}| ?\d[A-Z]\d| [A-Z\d]{4})?"
+    r"|AD\d{3}|[A-Z]{1,2}\d[A-Z\d]?(?: ?\d[A-Z]{2}| ?\d[A-Z]\d| [A-Z\d]{4})?"
 )
 _IS_POSTCODE = re.compile(_POSTCODE, re.IGNORECASE).fullmatch
 _NUMBER = r"\d{1,5}(?: ?(?:bis|ter|[a-z]))?(?: ?[-–/] ?\d{1,5}[a-z]?)*"
@@ -50,6 +50,15 @@ def queries_in(text: str) -> Iterator[AddressQuery]:
             if query not in seen:
                 seen.add(query)
                 yield query
+
+
+def areas_in(text: str) -> Iterator[Address]:
+    """Yields every way to parse all of a text that follows a street line."""
+    street, number = "Street", "1"
+    for query in queries_in(f"{street} {number}, {text}"):
+        address = query.address
+        if (address.street, address.housenumber) == (street, number) and not query.skipped:
+            yield replace(address, street=None, housenumber=None)
 
 
 def _text(words: Words) -> str:
@@ -90,7 +99,8 @@ def _with_postcode(words: Words, area: Address) -> Iterator[AddressQuery]:
             code = _text(words[start:stop])
             if not _IS_POSTCODE(code):
                 continue
-            coded, before, after = replace(area, postcode=code), words[:start], words[stop:]
+            coded = replace(area, postcode=code.upper())
+            before, after = words[:start], words[stop:]
             if after:
                 yield from _with_street(
                     before, replace(coded, city=_text(after)), is_set_apart=True

@@ -14,6 +14,7 @@ from gazetteer.index.combined import (
     radius_m,
 )
 from gazetteer.index.tables import House, PositionSource, PostalArea, Settlement, StreetSegment
+from gazetteer.locales.countries import conventions
 from gazetteer.lookup import FICTIONAL_COUNTRY, Address, Pin, Postcode, Precision, Town
 from gazetteer.names.countries import region_code, same_country
 from gazetteer.names.keys import house_keys, postcode_key, town_key
@@ -209,13 +210,14 @@ class Pinner:
 
     def _pin_among(self, segments: Sequence[StreetSegment], asked: Address, area: Address) -> Pin:
         """Returns a pin on the house, or else on the street. The segments come best first."""
-        found = _house(segments, asked.housenumber or "")
+        number = _without_unit(segments, asked.housenumber or "", area.country_code)
+        found = _house(segments, number)
         if found:
             segment, house = found
             postcode = segment.postcode or asked.postcode or None
             known = replace(area, street=segment.street, housenumber=house.label, postcode=postcode)
             return Pin(house.point, Precision.HOUSE, known)
-        segment, point = _neighbour(segments, asked.housenumber or "")
+        segment, point = _neighbour(segments, number)
         postcode = asked.postcode or None
         known = replace(
             area, street=segment.street, housenumber=asked.housenumber, postcode=postcode
@@ -291,6 +293,17 @@ def _by_postcode(
 
 def _adjoins(segment: StreetSegment, others: Sequence[StreetSegment]) -> bool:
     return any(segment.point.distance_to(other.point) <= NEIGHBOURHOOD_M for other in others)
+
+
+def _without_unit(segments: Sequence[StreetSegment], label: str, country: str | None) -> str:
+    """Returns 45 for Australia's "3/45" and Canada's "3-45", unless the map has it as written."""
+    separator = conventions(country).unit_separator
+    if not separator or separator not in label:
+        return label
+    found = _house(segments, label)
+    if found and found[1].label == label:
+        return label
+    return label.partition(separator)[2]
 
 
 def _house(segments: Sequence[StreetSegment], label: str) -> tuple[StreetSegment, House] | None:

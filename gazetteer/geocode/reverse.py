@@ -37,6 +37,15 @@ class ReverseGeocoder:
             return Location(point, format_town(town), address_in(town), town, Precision.TOWN)
         return Location(point, f"{point.lat:.4f}, {point.lon:.4f}", Address(), None, None)
 
+    def nearest_address(self, point: Point) -> Location:
+        """Works like `reverse`, but a house has its own position."""
+        location = self.reverse(point)
+        nearest = self._nearest(point)
+        if nearest and location.precision is Precision.HOUSE:
+            table, row, _ = nearest
+            return replace(location, point=table.house(row).point)
+        return location
+
     def covers(self, point: Point) -> bool:
         return any(any(table.within(point, COVERAGE_M)) for table in self._index.streets)
 
@@ -64,7 +73,8 @@ class ReverseGeocoder:
         label, country = format_address(address), country_name(known.country_code)
         if country and country != known.city:
             label += f", {country}"
-        return Location(pin.point, label, address, town, pin.precision)
+        unknown = "" if address.housenumber else known.housenumber or ""
+        return Location(pin.point, label, address, town, pin.precision, unknown_number=unknown)
 
     def of_country(self, code: str) -> Location | None:
         """Returns the location of a country, which is placed at its capital."""

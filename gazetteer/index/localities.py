@@ -77,6 +77,7 @@ class Localities:
                 self._names[record.place, int(record.lat), int(record.lon)].add(record, 1)
 
     def add_houses(self, where: PostcodeRecord, count: int) -> None:
+        where = where._replace(place=where.place.partition(",")[0])  # "Vancouver, BC"
         if _POSTCODE.fullmatch(where.code):
             self._codes[where.code, int(where.lat), int(where.lon)].add(where, count)
         if where.place:

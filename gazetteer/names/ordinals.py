@@ -1,4 +1,4 @@
-"""Numbers in streets' names, which are written in digits as often as in words."""
+"""Other spellings of a street's name, above all of its numbers, in digits or in words."""
 
 import re
 from collections import defaultdict
@@ -8,12 +8,33 @@ from gazetteer.locales import languages
 from gazetteer.names.keys import words_of
 
 MAX_NUMBER_WORDS = 5
-_DIGITS = re.compile(r"([1-9]\d{0,2})[a-z]{0,3}")
+_ENDINGS = languages.any_of("streets.ordinal_endings")
+# A hyphen may part an ending from its digits, as in the Polish "3-go Maja".
+_DIGITS = re.compile(rf"([1-9]\d{{0,2}})(?:[a-z]{{0,3}}| (?=\w\w){_ENDINGS})")
 
 
 def other_spellings(street: str) -> list[str]:
-    """Returns "west 43 street" for "West Forty-Third Street", and the other way round."""
+    """Returns how else the map may write a street's numbers, and the type that leads its name."""
     words = words_of(street.replace(":", ""))  # Swedish writes "2:a".
+    spellings = _with_other_numbers(words)
+    for typed, mapped in _leads().get("".join(words[:1]), ()):
+        if words[: len(typed)] == typed and len(words) > len(typed):
+            renamed = mapped + words[len(typed) :]
+            spellings += [" ".join(renamed), *_with_other_numbers(renamed)]
+    return spellings
+
+
+@cache
+def _leads() -> dict[str, list[tuple[list[str], list[str]]]]:
+    """Returns the words of each typed and mapped beginning, by the first that is typed."""
+    leads = defaultdict(list)
+    for typed, mapped in languages.pairs("streets.typed_leads"):
+        leads[words_of(typed)[0]].append((words_of(typed), words_of(mapped)))
+    return dict(leads)
+
+
+def _with_other_numbers(words: list[str]) -> list[str]:
+    """Returns "west 43 street" for "West Forty-Third Street", and the other way round."""
     for start in range(len(words)):
         for stop in range(min(len(words), start + MAX_NUMBER_WORDS), start, -1):
             number = _number_of(" ".join(words[start:stop]))

@@ -60,7 +60,8 @@ def reverse(request: HttpRequest, lat: float, lon: float) -> HttpResponse:
     throttle_lookup(request)
     parse_position(lat, lon)
     gazetteer = current_gazetteer()
-    return geojson_reply(feature_collection(gazetteer, [gazetteer.reverse(Point(lat, lon))]))
+    location = gazetteer.nearest_address(Point(lat, lon))
+    return geojson_reply(feature_collection(gazetteer, [location]))
 
 
 def _text_and_position(request: HttpRequest, given: GeocodeParameters) -> tuple[str, Point | None]:

@@ -43,6 +43,7 @@ def _feature(location: Location) -> dict[str, Any]:
         or address.postcode
         or location.label.partition(", ")[0],
         "housenumber": address.housenumber,
+        "unknown_housenumber": location.unknown_number or None,
         "street": address.street,
         "postcode": address.postcode,
         "city": address.city,

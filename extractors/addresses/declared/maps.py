@@ -3,37 +3,16 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from urllib.parse import parse_qsl, unquote_plus
 
 from lxml import etree
 
 from extractors.markup import Thing
 from extractors.page import Page
 from gazetteer.geometry import Point
+from gazetteer.map_links import MAX_LINK_CHARS, MapUrl, is_map_url
 
-MAX_URL_LENGTH = 2_000
 # Three decimals are about 100 m. Coordinates with fewer mark a town, not a building.
 _DEGREES = r"-?\d{1,3}\.\d{3,}"
-_MAP_URL = re.compile(
-    r"geo:|(?:https?:)?//(?:[\w.-]*\.)?(?:google\.[a-z.]+/maps|maps\.(?:google|apple|app\.goo)\."
-    r"|goo\.gl/maps|maps\.googleapis\.|openstreetmap\.org|bing\.com/maps|waze\.com|here\.com"
-    r"|mapquest\.com)"
-)
-_PAIR = rf"(?P<lat>{_DEGREES}) ?[,~] ?(?P<lon>{_DEGREES})"
-_MARKERS = (
-    re.compile(rf"!3d(?P<lat>{_DEGREES})!4d(?P<lon>{_DEGREES})"),
-    re.compile(rf"mlat=(?P<lat>{_DEGREES})&mlon=(?P<lon>{_DEGREES})"),
-    re.compile(
-        rf"(?:^geo:|/place/|/dir//|[?&](?:q|query|daddr|destination|markers?|coordinate)=(?:loc:)?){_PAIR}"
-    ),
-)
-_VIEWS = (
-    re.compile(rf"!2d(?P<lon>{_DEGREES})!3d(?P<lat>{_DEGREES})"),
-    re.compile(rf"#map=1[5-9]/(?P<lat>{_DEGREES})/(?P<lon>{_DEGREES})"),
-    re.compile(rf"(?:/@|[?&](?:ll|center|cp)=){_PAIR}"),
-)
-_ADDRESS_PARAMETERS = frozenset({"q", "query", "daddr", "destination", "address", "where1"})
-_ADDRESS_IN_PATH = re.compile(r"/maps/(?:place/|search/|dir/[^/]*/)([^/?@]+)|!2s([^!]{8,})")
 _GEO_TAG = re.compile(rf"({_DEGREES})\s*[;, ]\s*({_DEGREES})")
 _GEO_PREFIXES = ("place:location:", "og:", "geo.")
 _WIDGETS = etree.XPath("//div/@data-lat/.. | //div/@data-latitude/..")
@@ -65,9 +44,9 @@ def map_links(page: Page) -> Iterator[MapLink]:
         for attribute in ("src", "data-src", "data-lazy-src"):
             sources.append((frame, frame.get(attribute, "")))
     for element, url in sources:
-        if _MAP_URL.match(url):
-            url = url[:MAX_URL_LENGTH]
-            yield MapLink(page.span(element), _position_in(unquote_plus(url)), _query_in(url))
+        if is_map_url(url):
+            link_url = MapUrl(url[:MAX_LINK_CHARS])
+            yield MapLink(page.span(element), _position_in(link_url), link_url.text)
 
 
 def map_widgets(page: Page) -> Iterator[MapLink]:
@@ -87,25 +66,12 @@ def map_widgets(page: Page) -> Iterator[MapLink]:
             yield MapLink(page.span(element), MapPosition(point, True, "a map"), "")
 
 
-def _position_in(url: str) -> MapPosition | None:
-    for pattern in (*_MARKERS, *_VIEWS):
-        match = pattern.search(url)
-        if not match:
-            continue
-        point = _point(match["lat"], match["lon"])
-        if point:
-            return MapPosition(point, pattern in _MARKERS, "a map link")
+def _position_in(link: MapUrl) -> MapPosition | None:
+    for position in link.positions:
+        point = _point(str(position.point.lat), str(position.point.lon))
+        if point and not position.is_overview:
+            return MapPosition(point, position.is_marker, "a map link")
     return None
-
-
-def _query_in(url: str) -> str:
-    for name, value in parse_qsl(url.partition("?")[2]):
-        if name in _ADDRESS_PARAMETERS:
-            return " ".join(value.split())
-    match = _ADDRESS_IN_PATH.search(url)
-    if not match:
-        return ""
-    return " ".join(unquote_plus(match[1] or match[2]).split())
 
 
 def markup_position(thing: Thing) -> MapPosition | None:
@@ -115,7 +81,7 @@ def markup_position(thing: Thing) -> MapPosition | None:
         if point:
             return MapPosition(point, True, "the markup")
     for url in thing.texts("hasmap"):
-        position = _position_in(url)
+        position = _position_in(MapUrl(url[:MAX_LINK_CHARS]))
         if position:
             return position
     return None
