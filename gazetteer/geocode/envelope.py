@@ -116,8 +116,8 @@ def _numbered_lines(tokens: Tokens) -> Iterator[_StreetLine]:
             continue
         stops = [at + 1]
         if _HOUSE_LETTER.fullmatch(_token(tokens, at + 1)):
-            stops.insert(0, at + 2)
-        yield from _street_before(tokens, at, stops[0])
+            stops.append(at + 2)  # It comes second, as the E of "5 E Main St" is likelier east.
+        yield from _street_before(tokens, at, stops[-1])
         before = _key(_token(tokens, at - 1))
         if before in _number_signs() or before not in _unit_words():  # Not "Flat 3, High Street".
             for stop in stops:

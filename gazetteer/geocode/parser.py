@@ -12,7 +12,7 @@ MAX_WORDS = 16
 MAX_NAME_WORDS = 5
 
 _POSTCODE = (
-    r"(?:[A-Z]{1,3}-)?\d{4,6}(?:-\d{3,4})?|\d{3} \d{2}|\d{2,4}-\d{3,4}|\d{4} ?[A-Z]{2}"
+    r"(?:[A-Z]{1,3}-)?(?:\d{4,6}(?:-\d{3,4})?|\d{3} \d{2}|\d{2,4}-\d{3,4}|\d{4} ?[A-Z]{2})"
     r"|AD\d{3}|[A-Z]{1,2}\d[A-Z\d]?(?: ?\d[A-Z]{2}| ?\d[A-Z]\d| [A-Z\d]{4})?"
 )
 _IS_POSTCODE = re.compile(_POSTCODE, re.IGNORECASE).fullmatch
@@ -137,7 +137,7 @@ def _with_street(words: Words, area: Address, is_set_apart: bool) -> Iterator[Ad
             yield AddressQuery(area, is_clear=False)
         return
     line = _text(words)
-    for shape in _STREET_LINES:
+    for shape in reversed(_STREET_LINES):  # In "5 E Main St", E is likelier east than a letter.
         parts = shape.fullmatch(line)
         if parts:
             address = replace(area, street=parts["street"], housenumber=parts["number"])

@@ -67,6 +67,7 @@ _BY_HOUSE = {
         | Ship to: Dana Levy, 97 Plover Street, 3rd Fl, New York NY 10002-1234, USA
         | 97 Plover St, Suite 200, New York, NY 10002, (212) 555-0133, dana@example.com""",
     ("East Heron Street", "2795"): """101-2795 E Heron St, Vancouver, BC
+        | 2795 E Heron St, Vancouver
         | #101 - 2795 Heron St E, Vancouver | Bsmt, 2795 E Heron St, Vancouver, B.C. V5K 1Z8""",
     ("Magpie Street", "45"): "3/45 Magpie St, Sydney NSW 2000 | Level 3, 45 Magpie St, Sydney",
 }
