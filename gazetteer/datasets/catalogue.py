@@ -15,7 +15,7 @@ from gazetteer.index.records import Rejection
 FORMAT = 1
 # Raise the version when the readers improve so much that data sets of these kinds should be reread.
 READER_VERSION = 3
-REREAD_KINDS = ("OpenStreetMap",)
+REREAD_KINDS = ("OpenStreetMap", "Overture places")
 CATALOGUE = "catalogue.json"
 SETS = "sets"
 # The files in a data set's folder. The source is kept so that the others can be made again.

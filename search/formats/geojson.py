@@ -65,6 +65,8 @@ class PlaceProperties(TypedDict):
     closed: bool
     confirmed: bool
     unconfirmed: list[str]
+    doubtful: bool
+    doubts: list[str]
 
 
 class ResultProperties(PlaceProperties):
@@ -298,5 +300,7 @@ def _feature(
             "closed": place.closed,
             "confirmed": place.confirmed,
             "unconfirmed": unconfirmed,
+            "doubtful": bool(place.judgement.doubts),
+            "doubts": [doubt.value for doubt in place.judgement.doubts],
         },
     }

@@ -29,7 +29,10 @@ def _row(result: Result) -> tuple[str, str, str, str]:
     distance = _distance_text(result.distance_m)
     if result.approximate:
         distance = f"~{distance}"
-    return distance, result.place.name, result.place.address_text, result.match.url or ""
+    name = result.place.name
+    if result.place.judgement.doubts:
+        name = f"(doubtful) {name}"
+    return distance, name, result.place.address_text, result.match.url or ""
 
 
 def _distance_text(metres: float) -> str:

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from django.utils.functional import cached_property
 
-from gazetteer.datasets.formats.osmtags import CATEGORY_KEYS
 from search.places.place import Place
 from search.places.terms import HeadTerms
 from search.query.concepts import Concept
@@ -31,8 +30,9 @@ GUESSED_KIND_FACTOR = 0.9
 """Only its name or title says what it is."""
 SECOND_CUISINE_FACTOR = 0.85
 """A juice bar whose second cuisine is pizza is less of a pizzeria."""
-ALTERNATE_KIND_FACTOR = 0.6
-"""About a third of the other kinds that Overture gives a place are wrong."""
+FULL_KIND_BELIEF = 0.9
+"""A kind that only Overture gives loses in proportion as it is believed less than this."""
+MIN_KIND_BELIEF_FACTOR = 0.3
 LIKELY_SELLER_FACTOR = 0.85
 """Its kind usually has the goods, which a menu that names them should beat."""
 CONFIRMED_BY_NAME_FACTOR = 0.98
@@ -64,7 +64,7 @@ class Evidence:
         named = self.in_name(concept)
         if by_kind:
             is_confirmed = named == 1 or (named and concept.is_offered)
-            if is_confirmed:
+            if is_confirmed and not self._place.judgement.is_judged:
                 return KIND_SCORE * CONFIRMED_BY_NAME_FACTOR
             return KIND_SCORE * by_kind
         said = max(named, HEADING_FACTOR * concept.said_in(self._terms.heading))
@@ -131,12 +131,13 @@ class Evidence:
         tags = self._place.categories
         if not tags:
             return GUESSED_KIND_FACTOR
+        belief = self._place.judgement.belief_as(tag)
+        if belief is not None:
+            return min(max(belief / FULL_KIND_BELIEF, MIN_KIND_BELIEF_FACTOR), 1)
         if tag.startswith("cuisine="):
             cuisines = [one for one in tags if one.startswith("cuisine=")]
             if cuisines and tag != cuisines[0]:
                 return SECOND_CUISINE_FACTOR
-        elif tag in tags[1:] and self._place.sources == ["overture"] and _is_category(tag):
-            return ALTERNATE_KIND_FACTOR
         return 1
 
     @cached_property
@@ -147,7 +148,3 @@ class Evidence:
             terms.names.extend(head.names.split())
             terms.heading.extend(head.heading.split())
         return terms
-
-
-def _is_category(tag: str) -> bool:
-    return tag.partition("=")[0] in CATEGORY_KEYS

@@ -42,16 +42,32 @@ def merge_listings(keys: Collection[str]) -> None:
 
 def merge_dataset(dataset_id: str, cells: Mapping[int, int]) -> None:
     """Merges a data set area by area. `cells` has its number of named listings in each cell."""
+    for area in areas_of(cells):
+        _merge_area(dataset_id, area)
+
+
+def merge_moved(keys: Collection[str]) -> None:
+    """Merges the listings of data sets whose pins have moved, however far apart they lie."""
+    if not keys:
+        return
+    moved = _read_by("key", keys)
+    cells = cells_around({profile.cell for profile in moved.values()}, MAX_APART_M)
+    nearby = {one.key: one for one in _sketches(_comparable_listings().filter(in_cells(cells)))}
+    _regroup(moved | _matched(nearby.values(), moved))
+
+
+def areas_of(cells: Mapping[int, int]) -> Iterator[list[int]]:
+    """Yields runs of cells that hold about `LISTINGS_PER_AREA` listings each."""
     area: list[int] = []
     count = 0
     for cell in sorted(cells):
         area.append(cell)
         count += cells[cell]
         if count >= LISTINGS_PER_AREA:
-            _merge_area(dataset_id, area)
+            yield area
             area, count = [], 0
     if area:
-        _merge_area(dataset_id, area)
+        yield area
 
 
 def regroup_places(place_ids: Collection[str]) -> None:
@@ -64,7 +80,7 @@ def regroup_places(place_ids: Collection[str]) -> None:
 
 
 def _merge_area(dataset_id: str, cells: list[int]) -> None:
-    nearby = _comparable_listings().filter(_in_cells(cells_around(cells, MAX_APART_M)))
+    nearby = _comparable_listings().filter(in_cells(cells_around(cells, MAX_APART_M)))
     inside = set(cells)
     by_key = {}
     own = {}
@@ -159,7 +175,7 @@ def _neighbours(profiles: list[Profile]) -> Collection[Sketch]:
     without_address = [profile for profile in profiles if not profile.door]
     region = _comparable_listings().filter(_in_box_around(profiles, SAME_ADDRESS_RADIUS_M))
     queries = [
-        _comparable_listings().filter(_in_cells(cells), _in_box_around(profiles, radius)),
+        _comparable_listings().filter(in_cells(cells), _in_box_around(profiles, radius)),
         region.filter(door__in=addresses),
         # A site's listings at other addresses are other places, and it may have thousands.
         # With a filter on door="", SQLite would read every listing that has no address.
@@ -199,7 +215,7 @@ def _anchored() -> QuerySet[Listing]:
     return Listing.objects.exclude(anchor="")
 
 
-def _in_cells(cells: Iterable[int]) -> Q:
+def in_cells(cells: Iterable[int]) -> Q:
     return Q(cell__in=RawSQL(",".join(map(str, cells)), ()))  # Too many to be parameters.
 
 

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from extractors.html.urls import site_of
 from search.models import Listing, SourceName
+from search.places.belief.judgement import own_belief
 from search.places.trust import TrustLevel
 
 WEIGHTS = {TrustLevel.OWNER: 5.0, TrustLevel.DATASET: 2.0}
@@ -84,7 +85,7 @@ def _freshness(listing: Listing) -> float:
     years = ASSUMED_AGE_YEARS
     if listing.updated:
         years = (timezone.now().date() - listing.updated).days / 365
-    confidence = 1 + min(listing.prominence, 0) / 2
+    confidence = (1 + own_belief(listing)) / 2
     if listing.missing_since:
         confidence = MISSING_WEIGHT_FACTOR
     return float(confidence * 0.5 ** (max(years, 0) / HALF_LIFE_YEARS))

@@ -5,7 +5,8 @@ from datetime import date
 
 from search.ranking.crowding import without_crowding
 from search.ranking.location import decay_scale, likely_distance, score_location
-from search.ranking.results import Match, Result, total_score
+from search.ranking.results import Match, Result
+from search.ranking.rivals import lesser_rivals
 from search.request import SearchRequest, Sort
 
 MIN_SHARE_OF_BEST_SCORE = 0.72
@@ -15,27 +16,33 @@ MIN_SHARE_OF_BEST_SCORE = 0.72
 def rank(matches: Sequence[Match], request: SearchRequest, count: int) -> list[Result]:
     """Returns the first `count` results."""
     origin, radius = request.origin.point, request.radius
-    min_good_score = MIN_SHARE_OF_BEST_SCORE * best_content_score(matches)
+    min_good_score = MIN_SHARE_OF_BEST_SCORE * max(map(_believed_score, matches), default=0)
+    rivals = lesser_rivals(matches)
     measured = []
     good_distances = []
     for match in matches:
         distance = origin.distance_to(match.place.point)
         likely = likely_distance(distance, match.place.precision, radius)
         measured.append((match, distance, likely))
-        if match.content.score >= min_good_score:
+        if _believed_score(match) >= min_good_score and match not in rivals:
             good_distances.append(likely)
 
     scale = decay_scale(good_distances)
     results = []
     for match, distance, likely in measured:
         beyond_radius = not request.box and distance > radius
-        results.append(Result(match, distance, score_location(likely, scale), beyond_radius))
+        location_score = score_location(likely, scale)
+        results.append(Result(match, distance, location_score, beyond_radius, match in rivals))
     results.sort(key=lambda result: _sort_key(result, request.sort))
     return without_crowding(results)[:count]
 
 
 def best_content_score(matches: Sequence[Match]) -> float:
     return max((match.content.score for match in matches), default=0)
+
+
+def _believed_score(match: Match) -> float:
+    return match.content.score * match.belief_factor
 
 
 def _sort_key(result: Result, sort: Sort) -> tuple[float, float, str]:
@@ -45,4 +52,4 @@ def _sort_key(result: Result, sort: Sort) -> tuple[float, float, str]:
         first = result.distance_m
     elif sort is Sort.RECENT:
         first = -(result.place.updated or date.min).toordinal()
-    return first, -total_score(result.match, result.location_score), result.place.id
+    return first, -result.total, result.place.id

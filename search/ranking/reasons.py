@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from gazetteer.lookup import Precision
+from search.places.belief.findings import Doubt
+from search.places.place import Place
 from search.ranking.network import Tie
 from search.ranking.results import Result
 
@@ -16,7 +18,21 @@ MAX_OLD_SCORE = 0.2
 
 def reasons(result: Result) -> list[str]:
     """Returns a translated sentence for each thing that raised or lowered the result."""
-    return [_content(result), _location(result), *_time(result), *_network(result)]
+    found = [_content(result), _location(result), *_time(result), *_network(result)]
+    if result.has_likelier_rival:
+        found.append(_("A likelier result is at the same spot."))
+    return found + doubt_reasons(result.place)
+
+
+def doubt_reasons(place: Place) -> list[str]:
+    """Returns a translated sentence for each reason to doubt the place."""
+    sentences = {
+        Doubt.POSITION: _("Its address is far from its pin."),
+        Doubt.REPLACED: _("The map has a newer business at its address."),
+        Doubt.SITE: _("Its website is gone, or is now someone else's."),
+        Doubt.RECORD: _("Its record is weak: there may be no such place to visit here."),
+    }
+    return [sentences[doubt] for doubt in place.judgement.doubts]
 
 
 def _content(result: Result) -> str:

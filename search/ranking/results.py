@@ -21,6 +21,12 @@ LOCATION_FLOOR = 0.4
 TIME_FLOOR = 0.8
 """Open and fresh beats closed and stale one street nearer, but not one suburb nearer."""
 OUT_OF_SEASON_FACTOR = 0.4
+FULL_BELIEF = 0.9
+"""A place that is believed this far loses nothing."""
+BELIEF_FLOOR = 0.2
+BELIEF_FLOOR_BY_NAME = 0.65
+"""Whoever types a place's name has a reason to think that it exists."""
+RIVAL_FACTOR = 0.55
 NETWORK_FLOOR = 0.7
 """A saved place beats an equal one that is a few times nearer."""
 
@@ -40,11 +46,17 @@ class Match:
         """Returns the total score without the location's part."""
         return (
             self.content.score
+            * self.belief_factor
             * presence(self.content.listing)
             * _with_floor(TIME_FLOOR, self.time.score)
             * (1 if self.time.in_season else OUT_OF_SEASON_FACTOR)
             * _with_floor(NETWORK_FLOOR, score_network(self.ties))
         )
+
+    @cached_property
+    def belief_factor(self) -> float:
+        floor = BELIEF_FLOOR_BY_NAME if self.content.name_similarity else BELIEF_FLOOR
+        return _with_floor(floor, min(self.place.judgement.belief / FULL_BELIEF, 1))
 
     @cached_property
     def unconfirmed_site(self) -> str:
@@ -110,6 +122,7 @@ class Result:
     distance_m: float
     location_score: float
     beyond_radius: bool
+    has_likelier_rival: bool = False
 
     @property
     def place(self) -> Place:
@@ -124,19 +137,20 @@ class Result:
         return self.place.precision in (Precision.POSTCODE, Precision.TOWN)
 
     @property
+    def total(self) -> float:
+        total = self.match.weight * _with_floor(LOCATION_FLOOR, self.location_score)
+        return total * RIVAL_FACTOR if self.has_likelier_rival else total
+
+    @property
     def score(self) -> Scores:
         match = self.match
         return Scores(
-            total_score(match, self.location_score),
+            self.total,
             match.content.score,
             self.location_score,
             match.time.score,
             score_network(match.ties),
         )
-
-
-def total_score(match: Match, location_score: float) -> float:
-    return match.weight * _with_floor(LOCATION_FLOOR, location_score)
 
 
 def _with_floor(floor: float, score: float) -> float:

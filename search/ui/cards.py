@@ -9,10 +9,11 @@ from django.utils.translation import gettext as _
 
 from extractors.html.urls import site_of, web_url
 from gazetteer.lookup import Precision
+from search.places.belief.findings import Doubt
 from search.places.pictures import picture_path
 from search.places.place import Place
 from search.query.kinds import Kind
-from search.ranking.reasons import reasons
+from search.ranking.reasons import doubt_reasons, reasons
 from search.ranking.results import Result
 from search.ranking.snippets import description
 from search.ranking.timeliness import hours_status
@@ -85,6 +86,10 @@ class Card:
     @property
     def lines(self) -> list[str]:
         return line_labels(self.place.lines)
+
+    @property
+    def doubts(self) -> list[str]:
+        return doubt_reasons(self.place)
 
     @property
     def host(self) -> str:
@@ -188,6 +193,8 @@ def _distance(result: Result, country_code: str | None) -> str:
     measures = measures_in(country_code)
     if not result.approximate:
         return measures.distance(result.distance_m)
+    if Doubt.POSITION in result.place.judgement.doubts:
+        return _("Distance unknown")
     if result.place.precision is Precision.TOWN and result.distance_m < TOWN_CENTRE_RADIUS_M:
         return _("Somewhere in town")
     rough = max(1, round(result.distance_m / APPROXIMATE_STEP_M)) * APPROXIMATE_STEP_M

@@ -44,9 +44,6 @@ RELEASE_NOTE = "overture_release"
 # Older releases do not state the licences of the places' suppliers.
 SUPPLIER_LICENCES = {"foursquare": "Apache 2.0", "alltheplaces": "CC0 1.0"}
 MAX_SUPPLIERS = 100
-# Microsoft gives all of its places 0.77, so doubt begins just below that.
-TRUSTED_CONFIDENCE = 0.75
-JUNK_CONFIDENCE = 0.25
 MAX_OTHER_NAMES = 20
 MAX_SUPPLIER_CHARS = 32
 FORMER_SUPPLIER_NAMES = {"msft": "microsoft"}
@@ -133,6 +130,7 @@ def _place(properties: Properties, point: Point) -> PointOfInterest:
         if value:
             tags[key] = value
     place_id = _short_text(properties.get("id")) or f"{name}@{point.lat:.5f},{point.lon:.5f}"
+    status = properties.get("operating_status")
     first_address = next(iter(_list(properties.get("addresses"))), None)
     return PointOfInterest(
         id=f"overture:{place_id}",
@@ -143,8 +141,8 @@ def _place(properties: Properties, point: Point) -> PointOfInterest:
         updated=_updated(sources),
         tags=tags,
         other_names=_other_names(names, name),
-        closed=properties.get("operating_status") == "permanently_closed",
-        prominence=_prominence(properties.get("confidence"), properties.get("operating_status")),
+        closed=status == "permanently_closed",
+        prominence=-1.0 if status == "temporarily_closed" else 0.0,
         confidence=_confidence(properties.get("confidence")),
         supplier=_supplier(sources),
         alternate_tags=alternate_tags,
@@ -235,15 +233,6 @@ def _confidence(value: Any) -> float | None:
     if isinstance(value, int | float) and 0 <= value <= 1:
         return round(value, 3)
     return None
-
-
-def _prominence(confidence: Any, status: Any) -> float:
-    if status == "temporarily_closed":
-        return -1.0
-    if not isinstance(confidence, int | float) or not confidence < TRUSTED_CONFIDENCE:
-        return 0.0
-    doubt = (TRUSTED_CONFIDENCE - confidence) / (TRUSTED_CONFIDENCE - JUNK_CONFIDENCE)
-    return -round(min(doubt, 1.0), 2)
 
 
 def _house(properties: Properties, point: Point) -> HouseRecord:

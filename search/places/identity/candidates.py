@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 from gazetteer.lookup import Precision
 from search.models import SourceName
 from search.places.identity.comparison import MAX_APART_M, MAX_SAME_ADDRESS_M
+from search.places.identity.grounds import GROUNDS_BY_TAG, HOSPITAL, STATION
 from search.places.identity.names import KIND_WORD_WEIGHT, Rarity, name_words
 from search.places.identity.profile import METRES_PER_DEGREE, PHONE_DIGITS, UNCERTAINTY_M, Profile
 
@@ -15,7 +16,7 @@ MAX_PAIRS_PER_CLUE = 40
 MAX_WITH_ONE_PHONE = 20
 """A phone that more listings share is a call centre's, and tells nothing."""
 # These begin the clues that are not words.
-_PHONE, _ADDRESS, _SITE = "+", "#", "/"
+_PHONE, _ADDRESS, _SITE, _GROUNDS = "+", "#", "/", "="
 
 
 class Sketch(NamedTuple):
@@ -30,6 +31,7 @@ class Sketch(NamedTuple):
     door: str
     phone: str
     url: str
+    categories: str
     cell: int
     lat: float
     lon: float
@@ -88,6 +90,10 @@ def _clues(entry: Sketch | Profile, rarity: Rarity) -> set[str]:
     if entry.door and words:
         clues.add(_ADDRESS + entry.door + words[0][:2])
         clues.add(_ADDRESS + entry.door + (rare or words)[0][:2])
+    # Records of one station or hospital may have no word in common.
+    grounds = GROUNDS_BY_TAG.get(entry.categories.partition(" ")[0])
+    if grounds in (STATION, HOSPITAL):
+        clues.add(_GROUNDS + grounds)
     clues.discard("")
     return clues
 

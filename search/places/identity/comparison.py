@@ -18,6 +18,8 @@ from extractors.html.urls import split_host
 from gazetteer.names.comparison import AddressMatch, compare_addresses
 from gazetteer.names.keys import postcode_key, town_key
 from search.models import Authority, SourceName
+from search.places.belief.findings import JUDGED_SOURCE
+from search.places.identity.grounds import HOSPITAL, STATION, STOP
 from search.places.identity.names import Overlap, Rarity, name_words, numbers_differ
 from search.places.identity.profile import Profile
 
@@ -37,6 +39,11 @@ CLOSED_PENALTY = 1.0
 """A business that is wrongly joined to a closed one leaves search."""
 OWN_PAGE_SCORE = 0.1
 """A page that is known by its site and address scores this, whatever it calls itself."""
+GROUNDS_SCORE = 0.2
+"""Two records of one stop, station, park or hospital score this, whatever the weights say."""
+MAX_GROUNDS_M = 400
+"""Two ends of one may be this far apart, if a record between them links them."""
+MAX_SAME_STATION_M = 80
 MIN_HOST_CHARS = 4
 MIN_HOST_SIMILARITY = 80
 
@@ -119,6 +126,8 @@ class Comparison:
     def score(self, a: Profile, b: Profile) -> float:
         """Returns the log odds, which are above 0 for one place."""
         pair = Pair(a, b, self.rarity)
+        if _share_grounds(pair):
+            return GROUNDS_SCORE
         if not may_be_one(pair):
             return APART
         by_site = OWN_PAGE_SCORE if _is_own_page(pair) else APART
@@ -222,6 +231,31 @@ def may_be_one(pair: Pair) -> bool:
     return a.lists.isdisjoint(b.lists) or _is_listed_twice(pair)
 
 
+def _share_grounds(pair: Pair) -> bool:
+    """Whether they are platforms of one stop, or records of one station, park or hospital."""
+    a, b = pair.a, pair.b
+    if not a.grounds or a.grounds != b.grounds or a.is_web or b.is_web:
+        return False
+    if not (a.words and b.words and pair.is_exact) or a.closed != b.closed:
+        return False
+    if pair.metres > MAX_GROUNDS_M or ("station=subway" in a.tags) != ("station=subway" in b.tags):
+        return False
+    if a.grounds == STOP:
+        return pair.same_name
+    if pair.same_name:
+        return True
+    # A mapper who gives two names means two places.
+    if JUDGED_SOURCE not in (a.source, b.source) or numbers_differ(pair.overlap.rests):
+        return False
+    is_same_address = pair.addresses is AddressMatch.SAME
+    holds_name = not pair.overlap.lesser_rest
+    if a.grounds == STATION:
+        return is_same_address or holds_name or pair.metres <= MAX_SAME_STATION_M
+    if a.grounds == HOSPITAL:
+        return is_same_address and bool(pair.overlap.shared)
+    return is_same_address and holds_name
+
+
 def names_rule_out(pair: Pair) -> bool:
     """Whether the names tell of two places, as "Hotel Aurora" and "Restaurant Aurora" do."""
     rests = pair.overlap.rests
@@ -276,7 +310,12 @@ def _in_two_towns(a: Profile, b: Profile) -> bool:
 def _is_listed_twice(pair: Pair) -> bool:
     """Whoever lists two entries means two places, unless they plainly repeat each other."""
     a, b = pair.a, pair.b
-    if a.closed != b.closed or pair.other_phone:
+    if a.closed != b.closed:
+        return False
+    is_one_trade = pair.addresses is AddressMatch.SAME and pair.same_kind
+    if a.source == JUDGED_SOURCE and is_one_trade and pair.same_name:
+        return True
+    if pair.other_phone:
         return False
     if a.is_web or a.source == SourceName.DIRECTORY:
         return pair.same_name and not pair.addresses.differs and pair.metres <= SAME_BUILDING_M

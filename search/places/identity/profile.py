@@ -10,6 +10,7 @@ from extractors.portals import is_portal
 from gazetteer.geometry import Box, Point
 from gazetteer.lookup import Precision
 from search.models import Authority, Listing, SourceName
+from search.places.identity.grounds import grounds_of
 from search.places.identity.names import name_words
 from search.query.kinds import Kind, kinds_tagged
 from search.query.languages import text_languages
@@ -60,11 +61,12 @@ class Profile:
     url: str
     categories: str
     closed: bool
+    supplier: str
 
     def __post_init__(self) -> None:
         self.is_web = self.source == SourceName.WEB
-        self.lists = {self.page or self.dataset or self.source}
-        """These pages, data sets or directory have it. As a rule, each lists a place once."""
+        self.lists = {self.page or self.dataset + self.supplier or self.source}
+        """These pages, data sets or suppliers have it. As a rule, each lists a place once."""
 
     @classmethod
     def of(cls, listing: Listing) -> "Profile":
@@ -120,6 +122,10 @@ class Profile:
     def families(self) -> set[str]:
         """Returns the groups of its kinds, such as food or health."""
         return {kind.icon for kind in self.kinds}
+
+    @cached_property
+    def grounds(self) -> str:
+        return grounds_of(self.tags)
 
     @cached_property
     def is_minor(self) -> bool:

@@ -20,6 +20,7 @@ from search.places.merging import merge_dataset, merge_listings
 from search.places.revision import places_changed
 from search.places.store import delete_listings, derive_fields, save_listings
 from search.runtime.parallel import rare_garbage_collection
+from search.sources.map_data.audit.run import audit_records
 from search.sources.map_data.bulk import batched, store_points
 from search.sources.map_data.source import MapData
 
@@ -76,6 +77,7 @@ class DatasetListings:
         _delete_other_datasets(dataset_ids)
         for dataset in current_gazetteer().datasets:
             if dataset.id in loaded:
+                _audit_records_near(dataset)
                 _improve_rough_pins(dataset)
         if loaded:
             improve_service_pins()
@@ -87,6 +89,12 @@ def _delete_other_datasets(kept_ids: Collection[str]) -> None:
         dropped = Listing.objects.filter(source=source, dataset=dataset_id)
         while ids := list(dropped.values_list("pk", flat=True)[:DELETE_BATCH_SIZE]):
             delete_listings(Listing.objects.filter(pk__in=ids))
+
+
+@rare_garbage_collection()
+def _audit_records_near(dataset: Dataset) -> None:
+    if dataset.area:
+        audit_records(_near(dataset.area))
 
 
 def _improve_rough_pins(dataset: Dataset) -> None:

@@ -150,17 +150,27 @@ def test_nine_in_ten_of_the_published_kinds_have_tags():
 @pytest.mark.parametrize(
     ("given", "prominence", "closed"),
     [
-        ({"confidence": 0.77}, 0, False),
-        ({"confidence": None}, 0, False),
-        ({"confidence": 0.5}, -0.5, False),
-        ({"confidence": 0}, -1, False),
+        ({"operating_status": "open"}, 0, False),
         ({"operating_status": "temporarily_closed"}, -1, False),
         ({"operating_status": "permanently_closed"}, 0, True),
     ],
 )
-def test_confidence_and_status(given, prominence, closed):
+def test_status(given, prominence, closed):
     (found,) = read(place("Aamu", **given))
     assert (found.prominence, found.closed) == (prominence, closed)
+
+
+@pytest.mark.parametrize(
+    ("given", "kept"), [(0.5, 0.5), (0, 0), (None, None), ("x", None), (7, None)]
+)
+def test_confidence(given, kept):
+    (found,) = read(place("Aamu", confidence=given))
+    assert found.confidence == kept
+
+
+def test_the_kind_of_the_oldest_layout_is_read():
+    (found,) = read(place("Aamu", categories={"main": "bakery", "alternate": ["cafe"]}))
+    assert found.categories == ("shop=bakery", "amenity=cafe")
 
 
 @pytest.mark.parametrize(

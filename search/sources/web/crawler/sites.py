@@ -6,12 +6,14 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, Sum
+from django.db.models import Exists, F, OuterRef, Q, Sum
 from django.utils import timezone
 
 from extractors.html.urls import site_of
 from gazetteer.geometry import Point
 from search.models import Listing, SourceName
+from search.places.belief.findings import JUDGED_SOURCE
+from search.places.revision import places_changed
 from search.places.store import delete_listings, save_listings
 from search.runtime.workers import page_workers
 from search.sources.web.anchors import anchors
@@ -30,6 +32,9 @@ BYTES_PER_ROW = 500
 DELAY_AFTER_OWN_FAULT = timedelta(days=3)
 PLACES_PER_TASK = 25
 """A page worker builds this many listings at a time, well within its time limit."""
+DEAD_OUTCOMES = (Outcome.GONE, Outcome.PARKED, Outcome.UNRELATED)
+MIN_FAILURES_OF_DEAD_SITE = 3
+"""A site that has not answered on this many visits in a row counts as dead."""
 SECONDS_BETWEEN_PLACES = 0.001
 """The pause lets other threads take the write lock while a large chain is being stored."""
 
@@ -73,7 +78,26 @@ def update_site(host: str, stop: threading.Event) -> SiteResult:
     with writing, transaction.atomic():
         site.pages.exclude(key__in=list(visit.pages)).delete()
         site.save()
+        _mark_dead_links(site, visit)
     return SiteResult(Outcome(site.outcome), visit.pages_asked, growth)
+
+
+def _mark_dead_links(site: CrawledSite, visit: SiteVisit) -> None:
+    """Tells the records that link to the site whether it is dead, parked or someone else's."""
+    is_dead = site.outcome in DEAD_OUTCOMES
+    if site.outcome == Outcome.FAILED:
+        is_dead = any(page.failures >= MIN_FAILURES_OF_DEAD_SITE for page in visit.pages.values())
+    records = Listing.objects.filter(site=site.host, source=JUDGED_SOURCE)
+    if is_dead:
+        changed = records.exclude(dead_url=F("url"))
+    elif site.outcome == Outcome.READ:
+        changed = records.exclude(dead_url="")
+    else:
+        return
+    points = [Point(lat, lon) for lat, lon in changed.values_list("lat", "lon")]
+    if points:
+        changed.update(dead_url=F("url") if is_dead else "")
+        places_changed(points)
 
 
 def postpone_site(host: str) -> SiteResult:

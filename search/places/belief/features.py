@@ -1,0 +1,121 @@
+"""The evidence that weights.json weighs. A field that a layout lacks counts neither way."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from extractors.terms import words
+from search.models import Listing
+from search.places.belief.findings import JUDGED_SOURCE, Finding
+from search.places.identity.names import LEGAL_FORMS
+from search.query.kinds import Kind, kinds_tagged
+from search.query.languages import text_languages
+from search.query.names import literal_name_key
+from search.query.recognition import kinds_named
+from search.query.reference import brands
+
+USUAL_CONFIDENCE = 0.77
+"""Suppliers that state no confidence get this one, so it is where the evidence turns."""
+HIGH_CONFIDENCE = 0.95
+MAX_PLAIN_NAME_WORDS = 5
+_LEARNT_FINDINGS = (Finding.MOVED, Finding.PILED, Finding.STRAY, Finding.CROWDED)
+
+Features = dict[str, float]
+
+
+def existence_features(record: Listing, listings: Sequence[Listing]) -> Features:
+    """Tells whether there is such a place there. `listings` are all those of its place."""
+    tags = record.categories.split()
+    main_tag = tags[0] if tags else ""
+    named = _kinds_in_name(record)
+    name_words = words(record.name)
+    features: Features = {
+        "prior": 1,
+        "second record": len(listings) > 1,
+        "no house number": not record.housenumber,
+        "no street": not record.street,
+        "chain": "brand" in record.facts or bool(_chain_tags(record.name, record.country_code)),
+        "name says its kind": any(_is_tagged(kind, main_tag) for kind in named),
+        "name says no kind": not named,
+        "name has a legal form": not LEGAL_FORMS.isdisjoint(name_words[1:]),
+        "long name": len(name_words) > MAX_PLAIN_NAME_WORDS,
+        main_kind_feature(record): 1,
+    }
+    findings = record.findings.split()
+    for finding in _LEARNT_FINDINGS:
+        features[finding.value] = finding in findings
+    return features | _stated_features(record)
+
+
+def main_kind_feature(record: Listing) -> str:
+    return f"is {record.categories.partition(' ')[0]}"
+
+
+def kind_features(tag: str, record: Listing, listings: Sequence[Listing]) -> Features:
+    """Tells whether the record, which has this tag, is such a place."""
+    named = _kinds_in_name(record)
+    is_said = any(_is_tagged(kind, tag) for kind in named)
+    is_main = tag not in record.alternate_tags.split()
+    chain_tags = _chain_tags(record.name, record.country_code)
+    others = [other for other in listings if other is not record and other.categories]
+    agreeing = [other for other in others if tag in other.categories.split()]
+    is_mapped = any(other.source != JUDGED_SOURCE for other in others)
+    is_unsupported = not (is_said or tag in chain_tags)
+    features: Features = {
+        "prior": 1,
+        "alternate": not is_main,
+        "alternate of another family": not is_main and not _is_akin(tag, record.categories),
+        "name says it": is_said,
+        "name ends with it": bool(named) and _is_tagged(named[0], tag),
+        "name says another family": bool(named) and not _has_family(tag, named),
+        "chain of the kind": tag in chain_tags,
+        "chain of another kind": bool(chain_tags) and tag not in chain_tags,
+        "second record agrees": bool(agreeing),
+        "the map differs": is_mapped and not agreeing,
+        f"as {tag}": 1,
+        f"unsupported as {tag}": is_unsupported,
+    }
+    return features | _stated_features(record)
+
+
+def _stated_features(record: Listing) -> Features:
+    """Returns what Overture says of the record, which some layouts leave out."""
+    if record.confidence is None:
+        return {}
+    lack = max(USUAL_CONFIDENCE - record.confidence, 0) / USUAL_CONFIDENCE
+    excess = max(record.confidence - USUAL_CONFIDENCE, 0) / (1 - USUAL_CONFIDENCE)
+    features: Features = {
+        "low confidence": 2 * lack,
+        "high confidence": excess,
+        "very high confidence": record.confidence >= HIGH_CONFIDENCE,
+    }
+    if record.supplier:
+        features[f"from {record.supplier}"] = 1
+        features[f"low confidence from {record.supplier}"] = 2 * lack
+    return features
+
+
+def _kinds_in_name(record: Listing) -> tuple[Kind, ...]:
+    return kinds_named(record.name, text_languages(record.country_code, None))
+
+
+@lru_cache(maxsize=20_000)
+def _is_tagged(kind: Kind, tag: str) -> bool:
+    return any(tag in rule.required for rule in kind.rules)
+
+
+def _has_family(tag: str, kinds: Sequence[Kind]) -> bool:
+    families = {kind.family for kind in kinds_tagged(tag)}
+    return any(kind.family in families or _is_tagged(kind, tag) for kind in kinds)
+
+
+def _is_akin(tag: str, categories: str) -> bool:
+    """Tells whether the tag is of the same family as the record's main kind."""
+    return _has_family(tag, kinds_tagged(categories)[:1])
+
+
+@lru_cache(maxsize=20_000)
+def _chain_tags(name: str, country_code: str) -> frozenset[str]:
+    tags: set[str] = set()
+    for chain in brands(literal_name_key(name), country_code):
+        tags.update(chain.tags.split())
+    return frozenset(tags)

@@ -1,0 +1,106 @@
+"""Judges a place by two logistic regressions, and by rules for what the labels cannot teach."""
+
+import json
+from collections.abc import Mapping, Sequence
+from functools import cache, cached_property
+from math import exp
+from pathlib import Path
+from typing import NamedTuple
+
+from search.models import Listing, SourceName
+from search.places.belief.features import Features, existence_features, kind_features
+from search.places.belief.findings import JUDGED_SOURCE, Doubt, Finding
+
+WEIGHTS_PATH = Path(__file__).with_name("weights.json")
+FORMAT = 1
+
+MIN_BELIEF = 0.5
+"""A place is marked as doubtful below this."""
+DOUBT_FACTORS = {Doubt.POSITION: 0.3, Doubt.REPLACED: 0.35, Doubt.SITE: 0.55}
+"""A dead site marks only a record that is weak as well, since many a shop outlives its site."""
+OLD_RECORD_FACTOR = 0.85
+"""The labels were made from the records alone, so they cannot tell which places have closed."""
+LIVE_SITE_DOUBT_SHARE = 0.4
+"""This share of the doubt remains when the crawler has found the place on its own site."""
+_DOUBTS_OF_FINDINGS = {Finding.MISPLACED: Doubt.POSITION, Finding.REPLACED: Doubt.REPLACED}
+
+
+class Weights(NamedTuple):
+    existence: Mapping[str, float]
+    kind: Mapping[str, float]
+
+
+@cache
+def shipped_weights() -> Weights:
+    stored = json.loads(WEIGHTS_PATH.read_text(encoding="utf-8"))
+    return Weights(stored["existence"], stored["kind"])
+
+
+def probability(features: Features, weights: Mapping[str, float]) -> float:
+    log_odds = sum(weights.get(name, 0) * value for name, value in features.items())
+    return 1 / (1 + exp(-log_odds))
+
+
+def own_belief(listing: Listing) -> float:
+    """Returns how far one listing is believed, with no regard to the others of its place."""
+    if listing.source != JUDGED_SOURCE:
+        return 1.0
+    return probability(existence_features(listing, ()), shipped_weights().existence)
+
+
+class Judgement:
+    """How far one place is believed. A place that a map or the directory knows is not doubted."""
+
+    def __init__(self, trusted: Sequence[Listing]) -> None:
+        self.listings = [listing for listing in trusted if listing.source != SourceName.WEB]
+        self.records = [listing for listing in trusted if listing.source == JUDGED_SOURCE]
+        self.is_judged = bool(self.records) and len(self.records) == len(self.listings)
+        self._has_live_site = any(one.anchor and not one.missing_since for one in trusted)
+
+    @cached_property
+    def belief(self) -> float:
+        """Returns the probability that there is such a place at its pin."""
+        if not self.is_judged:
+            return 1.0
+        weights = shipped_weights().existence
+        best = 0.0
+        for record in self.records:
+            belief = probability(existence_features(record, self.listings), weights)
+            if Finding.OLD in record.findings.split():
+                belief *= OLD_RECORD_FACTOR
+            best = max(best, belief)
+        if self._has_live_site:
+            best = 1 - LIVE_SITE_DOUBT_SHARE * (1 - best)
+        for doubt in self._faults:
+            best *= DOUBT_FACTORS[doubt]
+        return best
+
+    @property
+    def doubts(self) -> list[Doubt]:
+        """Returns why the place is doubtful, or nothing if it is not."""
+        if self.belief >= MIN_BELIEF:
+            return []
+        return self._faults or [Doubt.RECORD]
+
+    def belief_as(self, tag: str) -> float | None:
+        """Returns the probability that a tag is right, or None unless only records give it."""
+        beliefs = []
+        for listing in self.listings:
+            if tag not in listing.categories.split():
+                continue
+            if listing.source != JUDGED_SOURCE:
+                return None
+            features = kind_features(tag, listing, self.listings)
+            beliefs.append(probability(features, shipped_weights().kind))
+        return max(beliefs, default=None)
+
+    @cached_property
+    def _faults(self) -> list[Doubt]:
+        faults = []
+        for finding, doubt in _DOUBTS_OF_FINDINGS.items():
+            if all(finding in record.findings.split() for record in self.records):
+                faults.append(doubt)
+        has_dead_site = any(one.url and one.url == one.dead_url for one in self.records)
+        if has_dead_site and not self._has_live_site:
+            faults.append(Doubt.SITE)
+        return faults
