@@ -1,6 +1,7 @@
 """Overture's faults, each loaded from a file as a user would load it."""
 
 import pytest
+from django.urls import reverse
 
 from gazetteer.geometry import Point
 from gazetteer.lookup import Precision
@@ -153,7 +154,7 @@ def test_an_old_shop_at_a_newly_mapped_shops_door_is_doubtful(load, order, clien
 
     marks = [[one["properties"][key] for key in ("name", "doubtful", "doubts")] for one in features]
     assert marks == [["Paperi Office", False, []], ["Penna Office", True, ["replaced"]]]
-    page = client.get(f"/place/{features[1]['id']}", follow=True).text
+    page = client.get(reverse("ui:place", args=[features[1]["id"]])).text
     assert "The map has a newer business at its address." in page
     assert client.get("/search", here | {"q": "stationery"}).text.count(">doubtful<") == 1
     assert names_for("Penna Office")[0] == "Penna Office"
