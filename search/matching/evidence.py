@@ -33,6 +33,8 @@ SECOND_CUISINE_FACTOR = 0.85
 FULL_KIND_BELIEF = 0.9
 """A kind that only Overture gives loses in proportion as it is believed less than this."""
 MIN_KIND_BELIEF_FACTOR = 0.3
+UNTAGGED_RECORD_FACTOR = 0.5
+"""Overture gives a record several kinds, so one that only its name has is seldom right."""
 LIKELY_SELLER_FACTOR = 0.85
 """Its kind usually has the goods, which a menu that names them should beat."""
 CONFIRMED_BY_NAME_FACTOR = 0.98
@@ -69,6 +71,9 @@ class Evidence:
             return KIND_SCORE * by_kind
         said = max(named, HEADING_FACTOR * concept.said_in(self._terms.heading))
         if said:
+            is_other_kind = concept.kinds and not concept.is_offered
+            if is_other_kind and self._place.judgement.is_judged:
+                said *= UNTAGGED_RECORD_FACTOR
             return said * self._name_score(concept)
         if beside_name and self._is_similar_kind(concept):
             return SIMILAR_KIND_SCORE
@@ -130,7 +135,8 @@ class Evidence:
         """Returns less than 1 if the tag is guessed, or is not the place's main one."""
         tags = self._place.categories
         if not tags:
-            return GUESSED_KIND_FACTOR
+            is_judged = self._place.judgement.is_judged
+            return UNTAGGED_RECORD_FACTOR if is_judged else GUESSED_KIND_FACTOR
         belief = self._place.judgement.belief_as(tag)
         if belief is not None:
             return min(max(belief / FULL_KIND_BELIEF, MIN_KIND_BELIEF_FACTOR), 1)

@@ -17,7 +17,7 @@ from gazetteer.names.comparison import compare_addresses
 from gazetteer.names.formatting import format_address
 from search.models import Authority, Listing, SourceName
 from search.places.belief.findings import JUDGED_SOURCE
-from search.places.belief.judgement import Judgement, own_belief
+from search.places.belief.judgement import Judgement, most_typical_first
 from search.places.terms import tags_of
 from search.places.trust import TrustLevel, trust_levels
 from search.places.votes import Claim, Decision, decide, normalise_value
@@ -357,11 +357,8 @@ class Place:
         if len(self.listings) == 1:
             return list(self.listings)
         own = [listing for listing in self._trusted if not listing.anchor] or self._trusted
-        record_names = Counter(one.name for one in own if one.source == JUDGED_SOURCE)
-        if len(record_names) > 1:  # The commonest name leads, and then the best record.
-            own = sorted(own, key=lambda one: (-record_names[one.name], -own_belief(one)))
         return sorted(
-            own,
+            most_typical_first(own),
             key=lambda one: (
                 self.trust_level(one) is not TrustLevel.OPERATOR,
                 one.source != SURVEYED_SOURCE,

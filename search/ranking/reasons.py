@@ -27,7 +27,7 @@ def reasons(result: Result) -> list[str]:
 def doubt_reasons(place: Place) -> list[str]:
     """Returns a translated sentence for each reason to doubt the place."""
     sentences = {
-        Doubt.POSITION: _("Its address is far from its pin."),
+        Doubt.POSITION: _("It is probably not where its pin is."),
         Doubt.REPLACED: _("The map has a newer business at its address."),
         Doubt.SITE: _("Its website is gone, or is now someone else's."),
         Doubt.RECORD: _("Its record is weak: there may be no such place to visit here."),

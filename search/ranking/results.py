@@ -26,7 +26,7 @@ FULL_BELIEF = 0.9
 BELIEF_FLOOR = 0.2
 BELIEF_FLOOR_BY_NAME = 0.65
 """Whoever types a place's name has a reason to think that it exists."""
-RIVAL_FACTOR = 0.55
+RIVAL_FACTOR = 0.4
 NETWORK_FLOOR = 0.7
 """A saved place beats an equal one that is a few times nearer."""
 

@@ -13,7 +13,7 @@ MAX_RIVALS_M = 200
 MAX_SHOP_FRONT_M = 20
 """Without an address to compare, two pins must be this close."""
 MAX_RIVALS = 3
-"""More places of one kind at one address are the tenants of a mall or a medical centre."""
+"""More shops or practices of one kind at one address are the tenants of a building."""
 BAND_DEGREES = 0.002
 """Rivals lie in the same band of latitude, or in adjoining ones."""
 
@@ -41,7 +41,9 @@ def lesser_rivals(matches: Iterable[Match]) -> set[Match]:
         else:
             leaders[band].append(match)
     follower_counts = Counter(followers.values())
-    lesser.update(one for one in followers if follower_counts[followers[one]] < MAX_RIVALS)
+    for follower, leader in followers.items():
+        if follower_counts[leader] < MAX_RIVALS or follower.place.kinds[0].landmark:
+            lesser.add(follower)
     return lesser
 
 

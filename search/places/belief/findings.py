@@ -14,7 +14,7 @@ class Finding(StrEnum):
     PILED = "piled"
     """It shares its pin with records of many other addresses."""
     MISPLACED = "misplaced"
-    """Its address lies far from its pin, and the house is not known."""
+    """Its address or its kind rules out its pin, and the right spot is not known."""
     STRAY = "stray"
     """None of its many neighbours is on its street."""
     CROWDED = "crowded"

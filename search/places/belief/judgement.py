@@ -1,6 +1,7 @@
 """Judges a place by two logistic regressions, and by rules for what the labels cannot teach."""
 
 import json
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
 from math import exp
@@ -10,14 +11,15 @@ from typing import NamedTuple
 from search.models import Listing, SourceName
 from search.places.belief.features import Features, existence_features, kind_features
 from search.places.belief.findings import JUDGED_SOURCE, Doubt, Finding
+from search.places.identity.names import name_words
 
 WEIGHTS_PATH = Path(__file__).with_name("weights.json")
 FORMAT = 1
 
-MIN_BELIEF = 0.5
-"""A place is marked as doubtful below this."""
+MIN_BELIEF = 0.3
+"""Below this a place is marked as doubtful, even if no particular fault was found."""
 DOUBT_FACTORS = {Doubt.POSITION: 0.3, Doubt.REPLACED: 0.35, Doubt.SITE: 0.55}
-"""A dead site marks only a record that is weak as well, since many a shop outlives its site."""
+"""A dead site costs the least, since many a shop outlives its site."""
 OLD_RECORD_FACTOR = 0.85
 """The labels were made from the records alone, so they cannot tell which places have closed."""
 LIVE_SITE_DOUBT_SHARE = 0.4
@@ -46,6 +48,23 @@ def own_belief(listing: Listing) -> float:
     if listing.source != JUDGED_SOURCE:
         return 1.0
     return probability(existence_features(listing, ()), shipped_weights().existence)
+
+
+def most_typical_first(listings: list[Listing]) -> list[Listing]:
+    """Sorts the records by how many words of their names the others have, and then by belief."""
+    records = [listing for listing in listings if listing.source == JUDGED_SOURCE]
+    if len(records) < 2:
+        return listings
+    word_counts: Counter[str] = Counter()
+    for record in records:
+        word_counts.update(set(name_words(record.name)))
+
+    def typicality(record: Listing) -> tuple[int, float]:
+        support = sum(word_counts[word] - 1 for word in set(name_words(record.name)))
+        return support, own_belief(record)
+
+    others = [listing for listing in listings if listing.source != JUDGED_SOURCE]
+    return others + sorted(records, key=typicality, reverse=True)
 
 
 class Judgement:
@@ -78,9 +97,9 @@ class Judgement:
     @property
     def doubts(self) -> list[Doubt]:
         """Returns why the place is doubtful, or nothing if it is not."""
-        if self.belief >= MIN_BELIEF:
-            return []
-        return self._faults or [Doubt.RECORD]
+        if not self._faults and self.belief < MIN_BELIEF:
+            return [Doubt.RECORD]
+        return self._faults
 
     def belief_as(self, tag: str) -> float | None:
         """Returns the probability that a tag is right, or None unless only records give it."""
@@ -96,6 +115,8 @@ class Judgement:
 
     @cached_property
     def _faults(self) -> list[Doubt]:
+        if not self.is_judged:
+            return []
         faults = []
         for finding, doubt in _DOUBTS_OF_FINDINGS.items():
             if all(finding in record.findings.split() for record in self.records):

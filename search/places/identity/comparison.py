@@ -44,6 +44,8 @@ GROUNDS_SCORE = 0.2
 MAX_GROUNDS_M = 400
 """Two ends of one may be this far apart, if a record between them links them."""
 MAX_SAME_STATION_M = 80
+MIN_SHARED_WEIGHT = 0.7
+"""Two names that share this much have more in common than a kind and a town."""
 MIN_HOST_CHARS = 4
 MIN_HOST_SIMILARITY = 80
 
@@ -250,7 +252,8 @@ def _share_grounds(pair: Pair) -> bool:
     is_same_address = pair.addresses is AddressMatch.SAME
     holds_name = not pair.overlap.lesser_rest
     if a.grounds == STATION:
-        return is_same_address or holds_name or pair.metres <= MAX_SAME_STATION_M
+        is_alike = pair.overlap.shared >= MIN_SHARED_WEIGHT and pair.metres <= MAX_APART_M
+        return is_same_address or holds_name or is_alike or pair.metres <= MAX_SAME_STATION_M
     if a.grounds == HOSPITAL:
         return is_same_address and bool(pair.overlap.shared)
     return is_same_address and holds_name
@@ -312,8 +315,7 @@ def _is_listed_twice(pair: Pair) -> bool:
     a, b = pair.a, pair.b
     if a.closed != b.closed:
         return False
-    is_one_trade = pair.addresses is AddressMatch.SAME and pair.same_kind
-    if a.source == JUDGED_SOURCE and is_one_trade and pair.same_name:
+    if a.source == JUDGED_SOURCE and _is_supplied_twice(pair):
         return True
     if pair.other_phone:
         return False
@@ -327,6 +329,18 @@ def _is_listed_twice(pair: Pair) -> bool:
     is_one_kind = not (a.tags and b.tags) or a.tags[0] in b.tags or b.tags[0] in a.tags
     is_one_spot = is_together or (is_drawn_round and not (a.tags and b.tags) and not a.is_minor)
     return pair.same_name and is_one_kind and bool(is_one_spot)
+
+
+def _is_supplied_twice(pair: Pair) -> bool:
+    """Overture often keeps two suppliers' records of one business, each under its own spelling."""
+    a, b = pair.a, pair.b
+    is_together = pair.metres <= SAME_BUILDING_M and not pair.addresses.differs
+    if not (is_together or pair.addresses is AddressMatch.SAME):
+        return False
+    if pair.same_name:
+        return pair.same_kind or a.supplier != b.supplier
+    # The departments of a shop or a clinic share its phone and site, but not its main kind.
+    return a.supplier != b.supplier and a.tags[:1] == b.tags[:1] and not pair.overlap.lesser_rest
 
 
 def _is_own_page(pair: Pair) -> bool:

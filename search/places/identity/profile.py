@@ -65,8 +65,8 @@ class Profile:
 
     def __post_init__(self) -> None:
         self.is_web = self.source == SourceName.WEB
-        self.lists = {self.page or self.dataset + self.supplier or self.source}
-        """These pages, data sets or suppliers have it. As a rule, each lists a place once."""
+        self.lists = {self.page or self.dataset or self.source}
+        """These pages, data sets or directory have it. As a rule, each lists a place once."""
 
     @classmethod
     def of(cls, listing: Listing) -> "Profile":

@@ -19,7 +19,7 @@ UPSTAIRS_ICONS = frozenset({"health", "bed"})
 def address_findings(record: Record, area: Surroundings, newest: date) -> Iterator[Finding]:
     """`newest` is the date of the latest record. Today's date would age a whole data set."""
     at_house = area.at_house[record.house] if record.house else []
-    if len(at_house) >= MIN_CROWD:
+    if len(at_house) >= MIN_CROWD and not _is_tenant(record, at_house):
         yield Finding.CROWDED
     if not record.updated:
         return
@@ -27,6 +27,17 @@ def address_findings(record: Record, area: Surroundings, newest: date) -> Iterat
         yield Finding.OLD
     if len(at_house) > 1 and _is_replaced(record, record.updated, at_house, area):
         yield Finding.REPLACED
+
+
+def _is_tenant(record: Record, at_house: list[Record]) -> bool:
+    """Tells whether the crowd is a true one: a mall, or a centre for its own trade."""
+    if not record.kind:
+        return False
+    if record.kind.icon == "health":
+        alike = [other for other in at_house if other.kind and other.kind.icon == "health"]
+        return 2 * len(alike) >= len(at_house)
+    has_landlord = any(other.main_tag in TAGS_WITH_TENANTS for other in at_house)
+    return has_landlord and record.kind.icon in SHOP_FRONT_ICONS
 
 
 def _is_replaced(record: Record, updated: date, at_house: list[Record], area: Surroundings) -> bool:

@@ -1,5 +1,6 @@
 """Checks a record's pin against its own address, postcode and town."""
 
+from collections import Counter
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
@@ -16,6 +17,7 @@ MAX_OFF_HOUSE_IN_PILE_M = 15
 MAX_OFF_HOUSE_IN_GROUNDS_M = 1_000
 """A park, a campus or a mall reaches far from its address."""
 MAX_OFF_STREET_M = 1_500
+MAX_STRAY_OFF_POSTCODE_M = 3_000
 MAX_OFF_DISTRICT_M = 12_000
 MAX_OFF_RURAL_DISTRICT_M = 150_000
 """This limit holds where there are too few neighbours to tell which postcode is the local one."""
@@ -27,6 +29,13 @@ TAGS_WITH_TENANTS = frozenset(
     """shop=mall amenity=hospital amenity=marketplace amenity=food_court amenity=university
     aeroway=aerodrome aeroway=terminal railway=station""".split()
 )
+WILD_TAGS = frozenset(
+    """natural=beach natural=peak natural=wood leisure=nature_reserve waterway=waterfall
+    landuse=winter_sports route=hiking""".split()
+)
+MAX_HEMMING_M = 150
+MIN_HEMMING_PER_SIDE = 4
+
 MAX_WITNESS_M = 150
 MAX_WITNESS_NUMBER_GAP = 40
 MAX_ON_STREET_M = 400
@@ -50,6 +59,8 @@ class PinCheck:
 
     def verdict(self, record: Record, area: Surroundings) -> Verdict:
         is_piled = Finding.PILED in record.findings.split() or _is_in_false_pile(record, area)
+        if record.main_tag in WILD_TAGS and _is_hemmed_in(record, area):
+            return Verdict(Finding.MISPLACED)
         if not is_piled and _has_witness(record, area):
             return Verdict()
         pin = self._address_pin(record)
@@ -107,6 +118,15 @@ def _is_in_false_pile(record: Record, area: Surroundings) -> bool:
     return True
 
 
+def _is_hemmed_in(record: Record, area: Surroundings) -> bool:
+    """Tells whether businesses stand close on every side, as they do of no beach or mountain."""
+    sides: Counter[tuple[bool, bool]] = Counter()
+    for other in area.around(record):
+        if other.house and other.spot != record.spot and record.metres_to(other) <= MAX_HEMMING_M:
+            sides[other.lat > record.lat, other.lon > record.lon] += 1
+    return len(sides) == 4 and min(sides.values()) >= MIN_HEMMING_PER_SIDE
+
+
 def _has_witness(record: Record, area: Surroundings) -> bool:
     """Tells whether another place close by has nearly its address, which confirms the pin."""
     if not record.house:
@@ -149,7 +169,8 @@ def _is_contradicted(record: Record, pin: Pin, area: Surroundings, is_stray: boo
     metres = record.metres_to(pin.point)
     if is_stray and pin.precision is Precision.STREET and metres > MAX_OFF_STREET_M:
         return True
-    if metres <= MAX_OFF_DISTRICT_M:
+    is_off_postcode = pin.precision is Precision.POSTCODE and metres > MAX_STRAY_OFF_POSTCODE_M
+    if metres <= MAX_OFF_DISTRICT_M and not (is_stray and is_off_postcode):
         return False
     districts = area.districts_around(record)
     neighbours = districts.total() - 1
