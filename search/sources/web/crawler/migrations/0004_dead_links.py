@@ -13,6 +13,6 @@ def mark_dead_links(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("crawler", "0002_crawls_are_jobs"), ("search", "0007_belief")]
+    dependencies = [("crawler", "0003_items"), ("search", "0007_belief")]
 
     operations = [migrations.RunPython(mark_dead_links, migrations.RunPython.noop)]
