@@ -99,6 +99,8 @@ class PointOfInterest:
     tags: Mapping[str, str] = field(default_factory=dict)
     """These are OpenStreetMap tags, such as phone or website. Semicolons separate values."""
     other_names: tuple[str, ...] = ()
+    translated_names: Mapping[str, str] = field(default_factory=dict)
+    """These are among the other names too. The keys are codes of languages."""
     outline: Box | None = None
     closed: bool = False
     prominence: float = 0.0

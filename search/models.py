@@ -67,6 +67,8 @@ class Listing(models.Model):
     name = models.TextField(blank=True)
     other_names = models.TextField(blank=True)
     """It holds translated, shorter and former names, one on each line."""
+    translated_names = models.JSONField(null=True, blank=True)
+    """It holds the name in other languages, by their codes."""
     street = models.TextField(blank=True)
     housenumber = models.TextField(blank=True)
     postcode = models.TextField(blank=True)

@@ -15,10 +15,12 @@ from search.errors import ParameterError
 from search.locating.place_field import places_called
 from search.locating.query_location import locate_query
 from search.locating.user_context import UserContext
+from search.query.emoji import spell_out_emoji
 from search.query.facts import all_facts
 from search.query.languages import query_languages, understood_language
 from search.query.parser import Query, parse_query
 from search.query.sentence import tokens_of
+from search.query.spacing import space_words
 from search.query.times import NOW, When, written_time
 from search.runtime.metrics import timed
 from search.viewer import ANONYMOUS, Viewer
@@ -121,7 +123,7 @@ def make_request(
     check_range("radius", given.radius, 1, MAX_RADIUS_M)
     check_range("limit", given.limit, 1, MAX_LIMIT)
     check_range("offset", given.offset, 0, MAX_OFFSET)
-    text = clean_text("q", given.q).lower()
+    text = space_words(spell_out_emoji(clean_text("q", given.q))).lower()
     if not tokens_of(text):
         raise ParameterError("q", _("Type what you are looking for, such as “pizza”."))
     box = parse_box(given.bbox) if given.bbox else None
@@ -207,7 +209,7 @@ def clean_text(parameter: str, text: str) -> str:
         message = _("Use at most %(count)d characters.") % {"count": MAX_TEXT_CHARS}
         raise ParameterError(parameter, message)
     for character in set(text):
-        if not character.isprintable():
+        if not character.isprintable() and character != "\u200d":  # That one joins emoji.
             text = text.replace(character, " ")
     return " ".join(text.split())
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from gazetteer.folding import fold
 from gazetteer.geometry import Box, Point
 from gazetteer.index.file import IndexFile
+from gazetteer.index.native_streets import NativeStreets
 from gazetteer.index.tables import (
     PositionSource,
     PostalArea,
@@ -90,6 +91,7 @@ class CombinedIndex:
         self.towns = [each.towns for each in tables if each.towns.names.trie]
         self.postcodes = [each.postcodes for each in tables if each.postcodes.codes.trie]
         self.streets = [each.streets for each in tables if each.streets]
+        self._native_streets = NativeStreets([table.names for table in self.streets])
         self.populated = [table for table in self.towns if not all(table.name_only)]
         self.places_by_key = lru_cache(maxsize=10_000)(self._places_by_key)
         self.areas = lru_cache(maxsize=10_000)(self._postal_areas)
@@ -113,11 +115,10 @@ class CombinedIndex:
                 nearest, nearest_m = place, metres
         return nearest
 
-    @staticmethod
-    def street_keys(name: str) -> list[str]:
+    def street_keys(self, name: str) -> list[str]:
         """Returns the index keys under which a street of this name may be stored."""
         spellings = (name, *unclipped(name), *other_spellings(name))
-        return list(dict.fromkeys(map(street_key, spellings)))
+        return list(dict.fromkeys([*map(street_key, spellings), *self._native_streets.keys(name)]))
 
     def has_street(self, key: str) -> bool:
         return any(key in table.names.trie for table in self.streets)

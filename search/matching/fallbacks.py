@@ -7,11 +7,11 @@ from itertools import islice, product
 from search.places.spelling import corrections
 from search.query.concepts import meaning_concept, ranked_kinds
 from search.query.kinds import kinds_tagged
-from search.query.languages import QUERY_LANGUAGES
 from search.query.lexicon import Role
 from search.query.loosening import loosened
 from search.query.meaning.guessing import guess_meaning
 from search.query.names import literal_name_key
+from search.query.other_languages import likely_languages
 from search.query.parser import Naming, Query, parse_query
 from search.query.reference import brands, word_rank
 from search.query.sentence import tokens_of
@@ -21,7 +21,7 @@ MIN_PREFIX_CHARS = 4
 MIN_SIMILARITY = {None: 0.75, Role.GOODS: 0.78, Role.KIND: 0.86}
 """How like a listed phrase the model must find the words, by the best that is known of them."""
 MIN_ONE_WORD_SIMILARITY, MIN_AGREEING_PHRASES = 0.8, 3
-_SURE = (Role.KIND, Role.FACT, Role.GOODS, Role.NEED)
+_SURE = (Role.KIND, Role.FACT, Role.PRESET, Role.GOODS, Role.NEED)
 
 
 def other_meanings(query: Query, country_code: str | None) -> Iterator[Query]:
@@ -62,8 +62,8 @@ def other_spellings(query: Query, country_code: str | None) -> Iterator[Query]:
 
 def _other_languages(query: Query) -> Iterator[Query]:
     """A phone is often set to another language than its owner thinks in."""
-    for language in QUERY_LANGUAGES:
-        if language not in query.languages and len(query.text) >= MIN_PREFIX_CHARS:
+    for language in likely_languages([one.word for one in tokens_of(query.text)], query.languages):
+        if len(query.text) >= MIN_PREFIX_CHARS or not query.text.isascii():
             other = _instead(replace(query, languages=(language, "en")), query.text)
             if all(concept.role in _SURE for concept in other.concepts):
                 yield other

@@ -18,6 +18,7 @@ from gazetteer.names.formatting import format_address
 from search.models import Authority, Listing, SourceName
 from search.places.belief.findings import JUDGED_SOURCE
 from search.places.belief.judgement import Judgement, most_typical_first
+from search.places.shown_names import shown_name
 from search.places.terms import tags_of
 from search.places.trust import TrustLevel, trust_levels
 from search.places.votes import Claim, Decision, decide, normalise_value
@@ -112,7 +113,7 @@ class Place:
     def name(self) -> str:
         """Returns the name. An unnamed place goes by its kind and operator, or by its address."""
         if self.named_by:
-            return self.named_by.name
+            return shown_name(self.named_by)
         if not self.kinds:
             return self.address_text
         label = self.kinds[0].label(get_language() or "en")

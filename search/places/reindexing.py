@@ -27,7 +27,7 @@ def bring_terms_up_to_date() -> None:
 
 def _current_version() -> str:
     """Returns the number of the rules, with a checksum of the word lists."""
-    lists = [*_QUERY.glob("kind*.toml"), _QUERY / "facts.toml", *_QUERY.glob("data/*.gz")]
+    lists = [*_QUERY.glob("kind*.toml"), _QUERY / "facts.toml", *_QUERY.glob("data/*/*.gz")]
     lists += languages.FOLDER.glob("*.toml")
     checksum = 0
     for path in sorted(lists):

@@ -8,7 +8,7 @@ from search.query.facts import YES, all_facts, facts_tagged
 from search.query.kinds import rules_met, unlisted_kinds
 from search.query.languages import text_languages
 from search.query.line_terms import terms_of_line
-from search.query.names import joined_terms, whole_name_terms
+from search.query.names import joined_terms, romanised_terms, whole_name_terms
 from search.query.recognition import facts_stated, guessed_tags
 from search.query.terms import index_terms
 from search.viewer import audience_term
@@ -43,13 +43,14 @@ def derive_terms(listing: Listing) -> None:
     names = names_of(listing)
     name_terms = index_terms(" ".join(names), languages).split()
     for name in names:
-        name_terms += joined_terms(name)
+        name_terms += joined_terms(name) + romanised_terms(name)
     name_line = " ".join(dict.fromkeys(name_terms))
 
     heading = " ".join([listing.heading, *unlisted_kinds(listing.categories)])
     heading_line = index_terms(heading, languages)
     if listing.heading and listing.source != SourceName.WEB:
-        heading_line = " ".join([heading_line, *joined_terms(listing.heading)])
+        as_name = joined_terms(listing.heading) + romanised_terms(listing.heading)
+        heading_line = " ".join([heading_line, *as_name])
 
     listing.head_terms = "\n".join(HeadTerms(name_line, heading_line, _marks(listing, names)))
     passages = listing.passages.split("\n")

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from django.utils.functional import cached_property
 
-from extractors.terms import is_stop_word, words
+from extractors.scripts import is_unspaced
+from extractors.terms import words
 from gazetteer.locales import languages as language_files
+from gazetteer.romanisation import romanisations
 from search.query.facts import Fact
 from search.query.kinds import Kind, all_kinds, kind
 from search.query.languages import search_words
@@ -15,7 +17,7 @@ from search.query.lexicon import Role
 from search.query.phrases import KIND_ROLES, Phrase
 from search.query.reference import word_rank
 from search.query.rules import Rule
-from search.query.terms import query_terms
+from search.query.terms import keywords, other_script_terms, query_terms
 
 # These weights are relative to the kind and the words as typed, which count 1.
 SYNONYM_WEIGHT = 0.9
@@ -131,7 +133,12 @@ class Concept:
 
 def word_concept(word: str, joined: Iterable[str], languages: tuple[str, ...]) -> Concept:
     """`joined` has the word written together with its neighbours, as a name may have it."""
-    wordings = [Wording((word,), (query_terms(word, languages).union(joined),), 1.0)]
+    if is_unspaced(word):
+        pairs = _wording([word], languages, 1.0)
+        in_latin = [Wording((word,), (frozenset({latin}),), 1.0) for latin in romanisations(word)]
+        return Concept(word, (pairs, *in_latin), rank=word_rank(word, languages))
+    terms = query_terms(word, languages).union(joined, other_script_terms(word))
+    wordings = [Wording((word,), (terms,), 1.0)]
     for language in language_files.values("query.related_endings"):
         for related in _words_of_same_root(word, language):
             wordings.append(_wording([related], (language,), SAME_ROOT_WEIGHT))
@@ -208,9 +215,9 @@ def _synonyms(
 def _wording(
     said: Sequence[str], languages: Iterable[str], weight: float, *, bare: bool = True
 ) -> Wording:
-    keywords = tuple(word for word in said if not is_stop_word(word))
-    terms = tuple(query_terms(word, languages, bare=bare) for word in keywords)
-    return Wording(keywords, terms, weight)
+    sought = tuple(keywords(" ".join(said)))
+    terms = tuple(query_terms(word, languages, bare=bare) for word in sought)
+    return Wording(sought, terms, weight)
 
 
 def _words_of_same_root(word: str, language: str) -> list[str]:

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from search.query.languages import search_words
+from search.query.reference import FACT_PREFIX, preset_name
 from search.query.rules import Rule, RuleBook, rules
 
 YES, NO = "yes", "no"
@@ -28,7 +29,9 @@ class Fact:
 
     def label(self, language: str) -> str:
         listed = (
-            search_words(language, "facts").get(self.id) or search_words("en", "facts")[self.id]
+            search_words(language, "facts").get(self.id)
+            or preset_name(FACT_PREFIX + self.id, language)
+            or search_words("en", "facts")[self.id]
         )
         return listed.partition(",")[0]
 

@@ -60,7 +60,7 @@ class Kind:
             names = search_words(code, "kinds").get(self.id)
             if names:
                 return names.partition(",")[0]
-            name = preset_name(self.id, code)
+            name = preset_name(self.own_rules[0].text if self.own_rules else self.id, code)
             if name:
                 return name if languages.values("text.capitalised_nouns", code) else name.lower()
         return self.id

@@ -9,9 +9,11 @@ from django.utils.translation.trans_real import parse_accept_lang_header
 
 from gazetteer.locales import languages
 from gazetteer.locales.countries import languages_of
+from search.query.reference import preset_languages
 
-QUERY_LANGUAGES = tuple(languages.values("query.fillers"))
-"""These languages have words for searching."""
+QUERY_LANGUAGES = tuple(languages.values("text.lists_every_kind"))
+"""These languages' files have all the words for searching. The others rely on the presets."""
+_ALIASES = {"nb": "no", "nn": "no", "bs": "hr"}
 
 
 def spoken_language(request: HttpRequest) -> str:
@@ -25,7 +27,8 @@ def understood_language(preferred: Iterable[str]) -> str | None:
     """Returns the first of some language tags that has words for searching."""
     for tag in preferred:
         code = tag.partition("-")[0].lower()
-        if code in QUERY_LANGUAGES:
+        code = _ALIASES.get(code, code)
+        if code in preset_languages():
             return code
     return None
 

@@ -1,6 +1,5 @@
 """One language's phrases and what each means: a kind, goods, a need, a fact, a time, or nothing."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import IntEnum, auto
@@ -8,15 +7,13 @@ from functools import cache
 from typing import NamedTuple
 
 from extractors.terms import stem, words
-from gazetteer.folding import fold
 from gazetteer.locales import languages as language_files
 from search.query.kinds import all_kinds, typical_kind
 from search.query.languages import search_words
-from search.query.reference import presets
+from search.query.reference import FACT_PREFIX, presets
 
 _PREFIX_CHARS = 3
 """A word's inflections begin alike, so phrases are filed by prefix, and stemmed when first met."""
-_WORD = re.compile(r"[^\W_]+")
 _POSSESSIVE_ENDINGS = language_files.words("query.possessive_endings")
 _TIME_KEYS = ("open", "now", "late", "early", "always", "today", "tomorrow", "weekend")
 
@@ -65,10 +62,11 @@ class Lexicon:
         self._phrases_by_prefix: defaultdict[str, list[tuple[Role, str, list[str]]]] = defaultdict(
             list
         )
+        self._attached_words = tuple(language_files.words("query.attached_words", language))
         self._senses_by_prefix: dict[str, dict[str, list[Sense]]] = {}
         for role, meaning, phrases in self._listed():
-            for phrase in fold(phrases).split(","):
-                found = self._content_words(role, _WORD.findall(phrase))
+            for phrase in phrases.split(","):
+                found = self._content_words(role, words(phrase))
                 if found:
                     self._add(role, meaning, found)
                 # A fact's two words may come in either order.
@@ -77,6 +75,17 @@ class Lexicon:
 
     def _add(self, role: Role, meaning: str, phrase: list[str]) -> None:
         self._phrases_by_prefix[phrase[0][:_PREFIX_CHARS]].append((role, meaning, phrase))
+        for attached in self._attached_words:
+            for first in (0, len(phrase) - 1)[: len(phrase)]:
+                joined = [attached + word.removeprefix(attached) for word in phrase[first:]]
+                form = phrase[:first] + joined
+                self._phrases_by_prefix[form[0][:_PREFIX_CHARS]].append((role, meaning, form))
+
+    def phrases(self) -> Iterator[tuple[Role, list[str]]]:
+        """Yields the folded words of every phrase."""
+        for filed in self._phrases_by_prefix.values():
+            for role, _meaning, phrase in filed:
+                yield role, phrase
 
     def occurrences(self, typed: Sequence[str]) -> Iterator[Occurrence]:
         """Finds every phrase among some folded words. They may overlap."""
@@ -149,12 +158,16 @@ class Lexicon:
         for number, forms in enumerate(grammar.get("days", "").split(",")):
             yield Role.TIME, str(number), ",".join(forms.split())
         for preset in presets(self.language):
+            if preset.rule.startswith(FACT_PREFIX):
+                yield Role.FACT, preset.rule.removeprefix(FACT_PREFIX), ",".join(preset.names)
+                continue
             kind = all_kinds().get(preset.rule) or typical_kind(preset.rule)
             if kind is None:
                 continue
             yield Role.PRESET, kind.id, ",".join(preset.names).replace(" / ", ",")
             # The related words of a narrow preset, such as a sort of gym equipment, only mislead.
             if "+" not in preset.rule:
+                yield Role.GOODS, kind.id, ",".join(preset.synonyms)
                 yield Role.TERM, kind.id, ",".join(preset.terms)
 
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise, product
 
+from extractors.scripts import is_unspaced
 from extractors.terms import is_stop_word, stem, words
 from gazetteer.locales.languages import phrases, short_forms
+from gazetteer.romanisation import MAX_ROMANISATIONS, romanisations, romanised_key
 
 LONGEST_JOINED = 40
 _SHORT_FORMS = short_forms("names.short_forms")
@@ -50,6 +52,22 @@ def joined_terms(name: str) -> list[str]:
     return [joined for joined in dict.fromkeys(found) if len(joined) <= LONGEST_JOINED]
 
 
+def romanised_term(latin: str) -> str:
+    """Returns the term of the words in other scripts that may be typed so."""
+    return f"{romanised_key(latin)}_latn"
+
+
+def romanised_terms(name: str) -> list[str]:
+    """Returns the terms by which Latin letters find a name in Cyrillic, Greek or kana."""
+    if name.isascii():
+        return []
+    terms = []
+    for word in words(name):
+        if len(word) <= LONGEST_JOINED:
+            terms += map(romanised_term, romanisations(word))
+    return terms
+
+
 def likeness(typed: str, name: str, languages: Iterable[str], unfinished: bool = False) -> float:
     """0 unless the name has all that was typed. `unfinished` lets that end within a word."""
     said, written = spellings(typed), spellings(name)
@@ -60,9 +78,32 @@ def likeness(typed: str, name: str, languages: Iterable[str], unfinished: bool =
         return WHOLE
     if sorted(said[-1]) == sorted(written[-1]):
         return REORDERED
-    return as_typed or INFLECTED * _fit(
-        "".join(_respelled(said[-1], written[-1], languages)), written[-1], False
-    )
+    if as_typed:
+        return as_typed
+    respelled = "".join(_respelled(said[-1], written[-1], languages))
+    inflected = INFLECTED * _fit(respelled, written[-1], False)
+    if inflected or "".join(said[0] + written[0]).isascii():
+        return inflected
+    return _fit_across_scripts(said[0], written[0], unfinished)
+
+
+def _fit_across_scripts(typed: Spelling, name: Spelling, unfinished: bool) -> float:
+    """Compares the two in Latin letters, if just one of them is typed in those."""
+    if "".join(typed).isascii() == "".join(name).isascii():
+        return 0.0
+    best = 0.0
+    for one, other in product(_romanised(typed), _romanised(name)):
+        if sorted(one) == sorted(other):
+            best = max(best, REORDERED)
+        best = max(best, _fit("".join(one), other, unfinished))
+    return best
+
+
+def _romanised(spelling: Spelling) -> list[Spelling]:
+    choices = []
+    for word in spelling:
+        choices.append([romanised_key(latin) for latin in romanisations(word) or [word]])
+    return list(islice(product(*choices), MAX_ROMANISATIONS))
 
 
 def _respelled(typed: Spelling, name: Spelling, languages: Iterable[str]) -> Iterator[str]:
@@ -83,7 +124,11 @@ def _fit(key: str, name: Spelling, unfinished: bool) -> float:
         return 0.0
     if key == joined:
         return WHOLE
-    edges = [0, *accumulate(map(len, name))]
+    edges = [0]
+    for word in name:
+        start, end = edges[-1], edges[-1] + len(word)
+        # Where there are no spaces, a word may begin and end anywhere.
+        edges += range(start + 1, end + 1) if is_unspaced(word) and len(key) > 1 else [end]
     for start in edges:
         if joined.startswith(key, start) and (unfinished or start + len(key) in edges):
             return PART if start else BEGINNING

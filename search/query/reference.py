@@ -1,4 +1,4 @@
-"""Reads the generated reference data: the map editor's presets, chains, and common words."""
+"""Reads the generated reference data: the map editor's presets, chains, common words and emoji."""
 
 import gzip
 import json
@@ -10,9 +10,12 @@ from typing import NamedTuple
 import marisa_trie
 
 _FOLDER = Path(__file__).with_name("data")
-PRESETS, BRANDS = _FOLDER / "presets.json.gz", _FOLDER / "brands.trie"
+PRESETS, BRANDS = _FOLDER / "presets", _FOLDER / "brands.trie"
 COMMON_WORDS = _FOLDER / "common_words.trie"
+STEMS, EMOJI = _FOLDER / "stems.trie", _FOLDER / "emoji.trie"
 WORDS_PER_BAND = 125
+FACT_PREFIX = "fact:"
+"""Among a language's presets, the names of a fact stand under this and the fact's id."""
 
 
 class Preset(NamedTuple):
@@ -20,6 +23,15 @@ class Preset(NamedTuple):
     names: list[str]
     terms: list[str]
     """These words are related to it, some of them only remotely."""
+    synonyms: list[str]
+    """These terms belong to no other preset. A language that lists every kind needs none."""
+
+
+class Emoji(NamedTuple):
+    symbol: str
+    name: str
+    phrase: str
+    """These English words say what is sought by it. Most emoji have none."""
 
 
 class Brand(NamedTuple):
@@ -27,16 +39,38 @@ class Brand(NamedTuple):
     tags: str
 
 
+@cache
+def preset_languages() -> frozenset[str]:
+    return frozenset(path.name.partition(".")[0] for path in PRESETS.glob("*.json.gz"))
+
+
 def presets(language: str) -> list[Preset]:
     found = []
-    for rule, (names, terms) in _presets().get(language, {}).items():
-        found.append(Preset(rule, names.split("\n"), terms.split(",") if terms else []))
+    for rule, (names, terms, synonyms) in _presets(language).items():
+        found.append(Preset(rule, names.split("\n"), terms.split(","), synonyms.split(",")))
     return found
 
 
 def preset_name(rule: str, language: str) -> str | None:
-    names, _terms = _presets().get(language, {}).get(rule, ("", ""))
+    names, *_terms = _presets(language).get(rule, [""])
     return names.partition("\n")[0] or None
+
+
+def stems_beginning(word: str) -> list[tuple[str, str]]:
+    """Returns the generated languages' stems that the word begins with, each with its language."""
+    found = []
+    for root in _trie(STEMS).prefixes(word):
+        for language in _trie(STEMS)[root]:
+            found.append((root, language.decode()))
+    return found
+
+
+def emoji_at_start(text: str) -> Emoji | None:
+    symbols = _trie(EMOJI).prefixes(text)
+    if not symbols:
+        return None
+    symbol = max(symbols, key=len)
+    return Emoji(symbol, *_trie(EMOJI)[symbol][0].decode().split("\t"))
 
 
 def brands(literal_name_key: str, country_code: str | None) -> list[Brand]:
@@ -60,8 +94,10 @@ def word_rank(word: str, languages: Iterable[str]) -> int | None:
 
 
 @cache
-def _presets() -> dict[str, dict[str, tuple[str, str]]]:
-    return dict(json.loads(gzip.decompress(PRESETS.read_bytes())))
+def _presets(language: str) -> dict[str, list[str]]:
+    if language not in preset_languages():
+        return {}
+    return dict(json.loads(gzip.decompress((PRESETS / f"{language}.json.gz").read_bytes())))
 
 
 @cache

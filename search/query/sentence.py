@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from extractors.scripts import UNSPACED, VOWEL_SIGNS
 from extractors.terms import is_stop_word, words
 from search.query.lexicon import grammar_phrases, lexicon
 
 MAX_WORDS = 48
-_TYPED_WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u00ad])+")
+_TYPED_WORD = re.compile(rf"[{UNSPACED}]+|(?:[^\W_{UNSPACED}]|[{VOWEL_SIGNS}\u0300-\u036f\u00ad])+")
 
 
 class TypedWord(NamedTuple):

@@ -3,18 +3,26 @@
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
+from extractors.scripts import is_unspaced, letter_pairs, unify_letters
 from extractors.terms import is_stop_word, stem, words
 from gazetteer.folding import fold
+from gazetteer.romanisation import romanisations
 from search.query.languages import search_words
-from search.query.names import LONGEST_JOINED, spellings
+from search.query.names import LONGEST_JOINED, romanised_term, spellings
 from search.query.phrases import SHORTEST_LONE_PART, SHORTEST_PART
 
 MAX_WORD_CHARS = 32
 
 
 def keywords(text: str) -> list[str]:
-    """Returns the folded words that are worth searching by."""
-    return [word for word in words(text) if not is_stop_word(word)]
+    """Returns the folded words that are worth searching by. Unspaced text gives letter pairs."""
+    found = []
+    for word in words(text):
+        if is_unspaced(word):
+            found += letter_pairs(word)
+        elif not is_stop_word(word):
+            found.append(word)
+    return found
 
 
 def index_terms(text: str, languages: tuple[str, ...]) -> str:
@@ -36,6 +44,13 @@ def query_terms(word: str, languages: Iterable[str], *, bare: bool = True) -> fr
     return frozenset(terms)
 
 
+def other_script_terms(word: str) -> set[str]:
+    """Returns the terms of the names that are this word in another script."""
+    if word.isascii():
+        return {romanised_term(word)}
+    return set(romanisations(word))
+
+
 def name_groups(text: str, languages: Iterable[str], unfinished: bool) -> list[frozenset[str]]:
     """Returns terms for each word of a typed name. A place of that name has one of each group."""
     forms = spellings(text)
@@ -55,7 +70,11 @@ def name_groups(text: str, languages: Iterable[str], unfinished: bool) -> list[f
         terms = {with_previous, with_next, *spellings(word)[-1], *whole_names}
         if is_last:
             terms.add(word + wildcard)
-        groups.append(query_terms(word, languages) | terms)
+        terms |= other_script_terms(word)
+        if not is_unspaced(word):
+            groups.append(query_terms(word, languages) | terms)
+        elif len(word) > 1 or len(typed) == 1:
+            groups += [frozenset({pair, *terms}) for pair in letter_pairs(word)]
     return groups
 
 
@@ -79,7 +98,7 @@ def known_words(
     for language in languages:
         for name in names:
             lists += search_words(language, name).values()
-    phrases = map(str.strip, fold(",".join(lists)).split(","))
+    phrases = map(str.strip, unify_letters(fold(",".join(lists))).split(","))
     return frozenset(filter(str.isalpha, phrases))
 
 
@@ -89,6 +108,8 @@ def _word_terms(word: str, languages: tuple[str, ...]) -> str:
 
     A stem is marked with its language, since one's stem of "Vegas" is another's of "vegan".
     """
+    if is_unspaced(word):
+        return word
     terms = []
     for part in (word, *compound_parts(word, languages)):
         for language in languages:

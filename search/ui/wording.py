@@ -11,6 +11,7 @@ from extractors.prices import PRICE
 from gazetteer.current import current_gazetteer
 from gazetteer.lookup import Precision
 from search.places.place import Place
+from search.places.terms import names_of
 from search.query.facts import NO, YES, all_facts
 from search.query.kinds import MAX_LABELS, Kind, kinds_label
 from search.query.languages import search_words
@@ -82,7 +83,7 @@ def other_names(place: Place) -> list[str]:
     for listing in place.listings:
         if place.is_unconfirmed(listing):
             continue
-        for name in listing.other_names.splitlines():
+        for name in names_of(listing):
             if name != place.name and name not in names:
                 names.append(name)
     return names[:MAX_OTHER_NAMES]

@@ -1,6 +1,7 @@
 """Defines the types, errors and text cleaning that all file readers share."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -10,6 +11,8 @@ from gazetteer.index.records import Record
 
 MAX_FIELD_CHARS = 200
 OVERTURE_PLACES, OVERTURE_ADDRESSES = "Overture places", "Overture addresses"
+_LANGUAGE_TAG = re.compile("([a-z]{2})(?:-Han[st])?")
+_LANGUAGE_ALIASES = {"nb": "no"}
 
 
 class FileFormat(NamedTuple):
@@ -57,3 +60,18 @@ def clean(text: str) -> str:
     if not text.isprintable():
         text = "".join(c if c.isprintable() else " " for c in text)
     return " ".join(text.split())
+
+
+def translated_names(by_tag: Mapping[str, str], name: str) -> dict[str, str]:
+    """Returns the names by two-letter codes, given them by tags such as "de" and "zh-Hans".
+
+    One that only repeats a name in Latin letters is left out.
+    """
+    names: dict[str, str] = {}
+    for tag in sorted(by_tag):
+        language = _LANGUAGE_TAG.fullmatch(tag)
+        if language and by_tag[tag].strip() and len(by_tag[tag]) <= MAX_FIELD_CHARS:
+            names.setdefault(_LANGUAGE_ALIASES.get(language[1], language[1]), clean(by_tag[tag]))
+    if not name.isascii():
+        return names
+    return {code: translated for code, translated in names.items() if translated != name}

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from datetime import UTC, date, datetime
 
-from gazetteer.datasets.formats.base import MAX_FIELD_CHARS, clean
+from gazetteer.datasets.formats.base import MAX_FIELD_CHARS, clean, translated_names
 from gazetteer.geometry import Box, Point
 from gazetteer.locales import languages
 from gazetteer.lookup import Address, PointOfInterest
@@ -102,6 +102,7 @@ def point_of_interest(
         updated=edited,
         tags=tags,
         other_names=other_names(tags, "name"),
+        translated_names=_translated_names(tags),
         outline=outline,
         closed=_has_closed(tags),
         prominence=_fame(tags) or _access_penalty(tags),
@@ -111,7 +112,18 @@ def point_of_interest(
 def _name(tags: Tags) -> str:
     if _is_road(tags):
         return tags["bridge:name"]
-    return _first_value(tags, ("name", "brand", "piste:name"))
+    name = _first_value(tags, ("name", "brand", "piste:name", "name:en", "int_name"))
+    return name or next(iter(_translated_names(tags).values()), "")
+
+
+def _translated_names(tags: Tags) -> dict[str, str]:
+    if _is_road(tags):  # They are the road's, and not the bridge's.
+        return {}
+    names = {}
+    for key, value in tags.items():
+        if key.startswith("name:"):
+            names[key.removeprefix("name:")] = value.partition(";")[0]
+    return translated_names(names, tags.get("name", ""))
 
 
 def _first_value(tags: Tags, keys: tuple[str, ...]) -> str:

@@ -19,6 +19,7 @@ from gazetteer.datasets.formats.base import (
     ParsedFile,
     RowError,
     clean,
+    translated_names,
 )
 from gazetteer.datasets.formats.geojson import FeatureRow
 from gazetteer.datasets.formats.overture_kinds import map_tags
@@ -143,6 +144,7 @@ def _place(properties: Properties, point: Point) -> PointOfInterest:
         other_names=_other_names(names, name),
         closed=status == "permanently_closed",
         prominence=-1.0 if status == "temporarily_closed" else 0.0,
+        translated_names=translated_names(_names_by_language(names), name),
         confidence=_confidence(properties.get("confidence")),
         supplier=_supplier(sources),
         alternate_tags=alternate_tags,
@@ -162,14 +164,22 @@ def _kinds(properties: Properties) -> tuple[tuple[str, ...], tuple[str, ...], Ma
     return categories, alternate_tags, facts
 
 
+def _names_by_language(names: Properties) -> dict[str, str]:
+    if not names.get("common"):
+        return {}
+    common = _nested(names["common"])
+    pairs = common if isinstance(common, list) else _mapping(common).items()  # Parquet has pairs.
+    found = {}
+    for pair in pairs:
+        if isinstance(pair, tuple | list) and pair:
+            found[_text(pair[0])] = _short_text(pair[-1])
+    return found
+
+
 def _other_names(names: Properties, name: str) -> tuple[str, ...]:
     if not (names.get("common") or names.get("rules")):
         return ()
-    common = _nested(names.get("common"))
-    if isinstance(common, list):  # Parquet's maps come as pairs.
-        others = [pair[-1] for pair in common if isinstance(pair, tuple | list) and pair]
-    else:
-        others = list(_mapping(common).values())
+    others: list[Any] = list(_names_by_language(names).values())
     others += [_mapping(rule).get("value") for rule in _list(names.get("rules"))]
     distinct = dict.fromkeys(other for other in map(_short_text, others) if other and other != name)
     return tuple(distinct)[:MAX_OTHER_NAMES]

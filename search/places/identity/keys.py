@@ -4,7 +4,7 @@ import hashlib
 import re
 from functools import lru_cache
 
-from extractors.terms import words
+from gazetteer.folding import fold
 from search.models import ID_LENGTH, Listing
 
 # A street's name may have or lack these words. They are a part of stored ids, so unlike the lists
@@ -14,6 +14,7 @@ _STREET_FILLERS = frozenset(
     calle place""".split()
 )
 _STREET_LETTERS = 5
+_WORD = re.compile(r"[^\W_]+")
 _NUMBER = re.compile(r"\d+")
 
 
@@ -36,7 +37,7 @@ def address_code(listing: Listing) -> str:
 
 @lru_cache(maxsize=10_000)
 def _beginning(street: str) -> str:
-    parts = words(street) or [""]
+    parts = _WORD.findall(fold(street)) or [""]
     for word in parts:
         if word not in _STREET_FILLERS:
             return word[:_STREET_LETTERS]

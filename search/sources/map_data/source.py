@@ -52,6 +52,7 @@ class MapData(Source[Iterable[PointOfInterest]]):
             record_id=point.id,
             name=point.name,
             other_names="\n".join(point.other_names),
+            translated_names=dict(point.translated_names) or None,
             outline=astuple(point.outline) if point.outline else None,
             url=_website(tags.get("website", "")),
             phone=_phone(tags.get("phone", ""), point.address.country_code),

@@ -41,7 +41,8 @@ def test_a_country_file_is_sound(code):
         ("CH", ("de", "fr", "it")),
         ("MX", ("es",)),
         ("SN", ("fr",)),
-        ("JP", ()),
+        ("JP", ("ja",)),
+        ("GE", ()),
         (None, ()),
     ],
 )
