@@ -21,6 +21,7 @@ LABEL_BONUS = 3
 MAX_LINES_TO_UNLABELLED = 8
 """Farther from the address, digits need a label, a tel: link or a phone number's format."""
 MAX_TRIES = 8
+COMPARED_DIGITS = 6
 MAX_SHORT_LINE_CHARS = 140
 MAX_LABEL_CHARS = 32
 """This many characters before a number are searched for its label."""
@@ -32,6 +33,7 @@ _UNSEEN = "\u00ad\u200b\u200e\u202a\u202c\u2060"  # They keep a browser from bre
 _DIGITS = re.compile(rf"[\d(+](?:[ ()./\-–‑‐·•{_UNSEEN}]{{0,3}}\d){{6,24}}")
 _NOT_A_PHONE = re.compile(
     r"""\d\d?[./-]\d\d?[./-](?:19|20)?\d\d(?!\d)(?![./-]\d\d[./-])  # 31.12.2026
+    | \d\d?\.\ \d\d?\.\ (?:19|20)\d\d  # 31. 12. 2026
     | (?:19|20)\d\d[./-]\d\d?[./-]\d\d?\b  # 2026-12-31
     | (?:19|20)\d\d\ ?[-–/]\ ?(?:19|20)\d\d$  # 2010-2026
     | \d\d?\.\d\d\ ?[-–]\ ?\d\d?\.\d\d\b  # 10.30-14.00
@@ -47,6 +49,11 @@ _POSTCODE_FIRST = re.compile(r"\d{5}(?:-\d{4})? [ ./\-–·•]*(?=[(\d]\d\d.{8}
 _FAX = re.compile(languages.any_of("phones.fax"), re.IGNORECASE)
 _FAX_AFTER = re.compile(rf" ?[-(]? ?(?:{_FAX.pattern}|f\))(?![ .:#]*[\d(+])", re.IGNORECASE)
 _NUMBERS_END = re.compile(r"\d(?: ?[-(]? ?\w+\)?\n)?")
+_PHONE_SIGN = re.compile("[☎☏✆📞📱📲]\\W{0,4}$")
+_IN_THREES = re.compile(r"\d{3} \d{3} \d{3}")
+"""Czech, Polish and Spanish numbers are written so, with no 0 before them."""
+_GROUPED = re.compile(r"0[1-9]\d{0,4} ?[ /-] ?\d[\d -]{4,12}\d|\d{3} \d{3} \d{3}|\d\d(?: \d\d){3}")
+"""Far from the address and without a label, such digits are tried last."""
 _WORD = re.compile(r"[^\W\d_]+")
 _DASHES = str.maketrans("–‑‐·•", "-----", _UNSEEN)
 
@@ -57,7 +64,7 @@ class _Mention:
     line: int
     is_labelled: bool
     stands_alone: bool = False
-    """This is true if it fills its line, and begins with the 0 that most countries dial first."""
+    """This is true if it fills its line, and begins with 0 or is grouped in threes."""
 
     @property
     def is_marked(self) -> bool:
@@ -73,33 +80,59 @@ def find_phone(
 ) -> str | None:
     """Returns the markup's number, or else the one in `lines` nearest to `near_line`.
 
-    Fax numbers are never returned.
+    Markup whose number the page does not show yields to a labelled one beside the address, since
+    owners update what they see. Fax numbers are never returned.
     """
     country_code = country_code or _country_of_site(page.url)
-    if thing:
-        for declared in thing.texts("telephone"):
-            number = _e164(declared, country_code)
-            if number:
-                return number
+    declared = _declared(thing, country_code)
+    if declared and (near_line is None or _is_shown(declared, page, lines)):
+        return declared
     origin = lines.start if near_line is None else near_line
 
     def cost(mention: _Mention) -> tuple[bool, float]:
         distance = max(mention.line - origin, (origin - mention.line) * BEFORE_ADDRESS_FACTOR)
         # With no address to go by, a number in a paragraph is likelier someone else's.
-        line = range(mention.line, mention.line + 1)
-        in_paragraph = near_line is None and len(page.text_of(line)) > MAX_SHORT_LINE_CHARS
+        in_paragraph = near_line is None and _is_in_paragraph(page, mention)
         return in_paragraph, distance - LABEL_BONUS * mention.is_labelled
 
     mentions = []
+    last_resorts = []
     for mention in (*_in_text(page, lines), *_in_links(page, lines)):
         is_near = abs(mention.line - origin) <= MAX_LINES_TO_UNLABELLED
+        if declared and not (is_near and mention.is_labelled):
+            continue
         if is_near or mention.is_marked or _PHONE_FORMAT.match(mention.digits):
             mentions.append(mention)
-    for mention in sorted(mentions, key=cost)[:MAX_TRIES]:
+        elif _GROUPED.fullmatch(mention.digits) and not _is_in_paragraph(page, mention):
+            last_resorts.append(mention)
+    tried = sorted(mentions, key=cost)[:MAX_TRIES] + sorted(last_resorts, key=cost)[:MAX_TRIES]
+    for mention in tried:
         number = _e164(mention.digits, country_code, must_be_whole=not mention.is_marked)
         if number:
             return number
+    return declared
+
+
+def _is_in_paragraph(page: Page, mention: _Mention) -> bool:
+    return len(page.text_of(range(mention.line, mention.line + 1))) > MAX_SHORT_LINE_CHARS
+
+
+def _declared(thing: Thing | None, country_code: str | None) -> str | None:
+    if thing is None:
+        return None
+    for written in thing.texts("telephone"):
+        number = _e164(written, country_code)
+        if number:
+            return number
     return None
+
+
+def _is_shown(number: str, page: Page, lines: range) -> bool:
+    """Tells whether some number in the lines ends as this one does."""
+    for mention in (*_in_text(page, lines), *_in_links(page, lines)):
+        if re.sub(r"\D", "", mention.digits).endswith(number[-COMPARED_DIGITS:]):
+            return True
+    return False
 
 
 def _country_of_site(url: str) -> str | None:
@@ -123,12 +156,13 @@ def _in_text(page: Page, lines: range) -> Iterator[_Mention]:
         label = _label(before)
         if label in _OTHER_NUMBERS or _FAX_AFTER.match(text, match.end()):
             continue
-        is_labelled = label in _LABELS
+        is_labelled = label in _LABELS or bool(_PHONE_SIGN.search(before))
         is_glued = before[-1:].isalnum() and digits[0].isdigit()
         is_in_code = is_glued or before.endswith(("/", "=", "_", "#", "$", "€", "£"))
         if is_labelled or not (is_in_code or _NOT_A_PHONE.match(digits)):
             line = page.line_at(start)
-            stands_alone = digits[0] == "0" and digits == line.text
+            has_form = digits[0] == "0" or bool(_IN_THREES.fullmatch(digits))
+            stands_alone = has_form and digits == line.text
             yield _Mention(digits, line.index, is_labelled, stands_alone)
 
 

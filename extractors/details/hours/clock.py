@@ -12,22 +12,28 @@ MAX_NIGHT_MINUTES = 20 * 60
 MIN_BARE_MORNING_MINUTES = 6 * 60
 """On a twelve-hour clock, "6-2" starts in the morning, but "5-2" could be a bar's night."""
 
-DASHES = "-–—‑‐−~"
+DASHES = "-–—‑‐−~→"
 NAMED_TIMES = dict.fromkeys(languages.words("hours.noon"), 12) | dict.fromkeys(
     languages.words("hours.midnight"), 24
 )
 UNTIL = "|".join(sorted(languages.words("hours.until")))
 _PREFIX = languages.any_of("hours.clock_prefixes")
-_SUFFIX = languages.any_of("hours.clock_suffixes")
+SUFFIX = languages.any_of("hours.clock_suffixes")
 _TIME = rf"""(?: (?:12\ ?)?({"|".join(NAMED_TIMES)})
     | (\d\d?) (?:(?:[:.]|\ ?h\ ?)([0-5]\d)(?::00)?)? (?!\d)
-      (?: \ ?([ap])(?:\.?\ ?m\b\.?|\b(?<!\ a)) | \ ?(?:{_SUFFIX})\b )? )"""
+      (?: \ ?([ap])(?:\.?\ ?m\b\.?|\b(?<!\ a)) | \ ?(?:{SUFFIX})\b )? )"""
 SPAN = re.compile(
     rf"""(?<![\d$€£#]) (?<!\d[.,:/-]) {_TIME} \ ?(?:[{DASHES}]{{1,2}}|(?:{UNTIL})(?![a-z]))\ ?
     (?:{_PREFIX}\.?\ )? {_TIME} (?![.,:]\d(?!\d[:.]\d\d) | \ ?[%€$£] | [-/]\d{{3}})""",
     re.VERBOSE,
 )
 """It matches folded text, and leaves alone dates, prices and the inside of telephone numbers."""
+CLOSING_TIME = re.compile(
+    rf"""\b(?:{"|".join(word for word in UNTIL.split("|") if len(word) > 2)})\ (?:{_PREFIX}\.?\ )?
+    {_TIME} (?![.,:]\d | \.?\ ?[%€$£] | \.\ ?\w)""",
+    re.VERBOSE,
+)
+"""It matches "until 13.00". Shorter words for "until" are also days and articles."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +62,17 @@ def read_span(match: re.Match[str], twelve_hour_clock: bool) -> Span:
     if is_typo or is_date or opens_at_12_am:
         raise AmbiguousHoursError
     return start, end
+
+
+def read_closing_time(match: re.Match[str]) -> int | None:
+    """Returns the minutes of what `CLOSING_TIME` matched, or None if they are not sure."""
+    try:
+        time = _time(*match.groups())
+    except AmbiguousHoursError:
+        return None
+    if not time.is_certain or time.minutes % 5:
+        return None
+    return time.minutes
 
 
 def _time(name: str | None, hour: str, minute: str | None, half: str | None) -> _Time:

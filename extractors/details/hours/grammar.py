@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import groupby, zip_longest
+from itertools import dropwhile, groupby, zip_longest
 
 from extractors.details.hours.tokens import HoursToken, TokenType
 from extractors.details.hours.week import (
@@ -17,6 +17,7 @@ from extractors.details.hours.week import (
 
 Rule = tuple[list[int], Hours]
 MAX_EXCEPTION_DAYS = 2
+SATURDAY = 5
 
 
 @dataclass(slots=True)
@@ -35,11 +36,22 @@ def read_week(tokens: list[HoursToken]) -> Week:
     """Reads a run of days and times. The week is empty if either is missing."""
     week: Week = {}
     days_in_rule: dict[int, int] = {}
-    for days, hours in _rules(list(_cells(tokens))):
-        for day in days:
+    cells = list(_cells(tokens))
+    closed_days = _only_closed_days(cells)
+    if closed_days:
+        # "Closed on Sundays" often leaves Saturday unsaid.
+        is_clear = len(closed_days) <= MAX_EXCEPTION_DAYS and min(closed_days) < SATURDAY
+        if not is_clear or tokens[0].kind is not TokenType.OPEN:
+            raise AmbiguousHoursError
+        cells.insert(0, _Cell(cells[0].line, days=list(range(7))))
+    for days, hours in _rules(cells):
+        for day in dict.fromkeys(days):
             # "Daily 10-18, Thursday 10-20" makes an exception; anything else contradicts itself.
             earlier_days = days_in_rule.get(day, 0)
             is_exception = len(days) <= MAX_EXCEPTION_DAYS and earlier_days > MAX_EXCEPTION_DAYS + 2
+            if day in week and _is_second_sitting(week[day], hours):
+                week[day] = in_order([*week[day], *hours])
+                continue
             if week.get(day, hours) != hours and not is_exception:
                 # "Mon-Fri 9-12, Mon-Fri by appointment" offers other times as well.
                 if hours == BY_APPOINTMENT:
@@ -47,6 +59,24 @@ def read_week(tokens: list[HoursToken]) -> Week:
                 raise AmbiguousHoursError
             week[day], days_in_rule[day] = hours, len(days)
     return week
+
+
+def _only_closed_days(cells: list[_Cell]) -> list[int]:
+    """Returns the closed days, if the cells are as in "11-22, closed on Mondays"."""
+    rest = list(dropwhile(lambda cell: bool(cell.spans), cells))
+    if len(rest) != 2 or len(cells) == 2 or any(cell.spans or cell.is_appointment for cell in rest):
+        return []
+    # In "9-5 Mon-Fri, closed at Easter", the days are the open ones.
+    if rest[0].lacks_times == rest[1].lacks_times or len(rest[0].days) > MAX_EXCEPTION_DAYS:
+        return []
+    return rest[0].days + rest[1].days
+
+
+def _is_second_sitting(earlier: Hours, later: Hours) -> bool:
+    """Tells whether a day that is named again opens again, as in "Wed 12-14, Wed 18-22"."""
+    if not (earlier and later) or BY_APPOINTMENT in (earlier, later):
+        return False
+    return earlier[-1][1] <= later[0][0] or later[-1][1] <= earlier[0][0]
 
 
 def _cells(tokens: list[HoursToken]) -> Iterator[_Cell]:

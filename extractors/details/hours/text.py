@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import Enum, auto
 from itertools import islice
 
-from extractors.details.hours.clock import DASHES, UNTIL
+from extractors.details.hours import remarks
+from extractors.details.hours.clock import DASHES, SPAN, UNTIL
 from extractors.details.hours.grammar import read_week
-from extractors.details.hours.tokens import HoursToken, TokenType, tokenise
-from extractors.details.hours.week import ALL_DAY, AmbiguousHoursError, Week, open_days
+from extractors.details.hours.shorthand import spelt_out
+from extractors.details.hours.tokens import HoursToken, TokenType, fold_line, tokenise
+from extractors.details.hours.week import ALL_DAY, HOLIDAY, AmbiguousHoursError, Week, open_days
 from extractors.page import Page
 
 MAX_TIMES = 60
@@ -22,11 +25,14 @@ MAX_LABEL_TOKENS = 7
 MIN_UNLABELLED_DAYS = 3
 """Fewer, without a word such as "open", are an event or a class."""
 MAX_UNLABELLED_LINE_CHARS = 140
+MAX_LINES_TO_HEADING = 3
+"""A meal's times may stand this far under the heading "Opening hours"."""
 
 # This cheap test lets most of a page go unread. A match starts at the first time's last digit.
 _MAY_BE_TIMES = re.compile(
     rf"""\d(?<!\d{{3}})(?:
-        (?:\ ?[apuhn][.a-z]{{0,4}})?\ ?(?:[{DASHES}]{{1,2}}|{UNTIL}|à)\ ?(?:\d\d?(?!\d)|[nm][oi]|kl)
+        (?:\ ?[apuhn][.a-z]{{0,4}}|[⁰¹³⁴][⁰⁵])?\s?(?:[{DASHES}]{{1,2}}|{UNTIL}|à|až|a[\x80-\x9f])\s?
+        (?:\d\d?(?!\d)|[nm][oi]|kl|go)
         | \ ?[ap]\.?m\b | (?<=24)\ ?(?:/\ ?7|h|stunden))""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -43,6 +49,24 @@ _IN_TIMETABLE = frozenset(
 )
 
 
+class Subject(Enum):
+    """What a timetable gives the hours of."""
+
+    DOOR = auto()
+    MEAL = auto()
+    """This is breakfast, lunch or the kitchen."""
+    DINNER = auto()
+    OTHER = auto()
+    """This is a telephone line, a season or an exhibition."""
+
+
+_SUBJECTS = {
+    TokenType.OTHER_HOURS: Subject.OTHER,
+    TokenType.DINNER: Subject.DINNER,
+    TokenType.MEAL: Subject.MEAL,
+}
+
+
 @dataclass(slots=True)
 class Timetable:
     week: Week | None
@@ -51,18 +75,21 @@ class Timetable:
     last_line: int
     is_labelled: bool
     """A word such as "open" marks it as opening hours."""
-    is_other: bool
-    """It is labelled as the hours of lunch, a telephone line or a season."""
+    subject: Subject
 
 
 def timetables(page: Page, lines: range) -> Iterator[Timetable]:
-    """Yields the timetables that may be a service's opening hours, in the page's order."""
+    """Yields the timetables of a service's door and meals, in the page's order."""
     for passage in _passages(page, lines):
         for table in read_timetables(passage, page.language):
+            if table.subject is Subject.OTHER or remarks.is_for_a_period(page, table.first_line):
+                continue
+            if table.is_labelled or table.subject is not Subject.DOOR:
+                yield table
+                continue
             is_prose = len(passage[table.first_line]) > MAX_UNLABELLED_LINE_CHARS
-            if not table.is_other and (
-                table.is_labelled or (_looks_like_opening_hours(table) and not is_prose)
-            ):
+            is_for_calls = remarks.is_for_calls(page, table.first_line)
+            if _looks_like_opening_hours(table) and not (is_prose or is_for_calls):
                 yield table
 
 
@@ -73,7 +100,7 @@ def _looks_like_opening_hours(table: Timetable) -> bool:
 
 
 def read_timetables(lines: dict[int, str], language: str | None) -> list[Timetable]:
-    tokens = tokenise(lines, language)
+    tokens = spelt_out(tokenise(lines, language))
     tables: list[Timetable] = []
     for run in _runs(tokens):
         table = _timetable(tokens, run)
@@ -83,6 +110,9 @@ def read_timetables(lines: dict[int, str], language: str | None) -> list[Timetab
             _join(tables[-1], table)
         else:
             tables.append(table)
+    for table in tables:
+        if table.week and _has_unread_rule(tokens, table, table.week):
+            table.week = None
     return [table for table in tables if table.week is None or open_days(table.week)]
 
 
@@ -110,8 +140,18 @@ def _passages(page: Page, lines: range) -> Iterator[dict[int, str]]:
     for number in sorted(wanted):
         passage[number] = page.lines[number].text
         if number + 1 not in wanted:
-            yield passage
+            yield _with_spans_joined(passage)
             passage = {}
+
+
+def _with_spans_joined(passage: dict[int, str]) -> dict[int, str]:
+    """Joins a span whose two times and dash are a table's cells. The later lines become empty."""
+    for number, text in passage.items():
+        if len(text) == 1 and text in DASHES and number - 1 in passage and number + 1 in passage:
+            span = f"{passage[number - 1]} - {passage[number + 1]}"
+            if SPAN.fullmatch(fold_line(span)):
+                passage.update({number - 1: span, number: "", number + 1: ""})
+    return passage
 
 
 def _runs(tokens: list[HoursToken]) -> Iterator[range]:
@@ -145,12 +185,14 @@ def _timetable(tokens: list[HoursToken], run: range) -> Timetable | None:
     after = [token.kind for token in tokens[run.stop : run.stop + 3] if token.line == last]
     kinds = {token.kind for token in own}
     is_labelled = TokenType.OPEN in label or TokenType.OPEN in kinds
-    is_other = TokenType.OTHER_HOURS in label or TokenType.OTHER_HOURS in after[:2]
+    subject = _subject(label, _trailing_label(tokens, run, last))
+    if subject in (Subject.MEAL, Subject.DINNER):
+        is_labelled = _is_under_heading(tokens[: run.start], first)
     if all(token.kind is TokenType.SPAN and token.span == ALL_DAY for token in content):
         is_always_open = label[-1:] == [TokenType.OPEN] and own[0].line == first and not after
         if not is_always_open:
             return None
-        return Timetable(dict.fromkeys(range(7), (ALL_DAY,)), first, last, True, is_other)
+        return Timetable(dict.fromkeys(range(7), (ALL_DAY,)), first, last, True, subject)
     if TokenType.DAYS not in kinds:
         return None
     try:
@@ -158,10 +200,59 @@ def _timetable(tokens: list[HoursToken], run: range) -> Timetable | None:
             raise AmbiguousHoursError
         week = read_week(own)
     except AmbiguousHoursError:
-        return Timetable(None, first, last, is_labelled, is_other)
+        return Timetable(None, first, last, is_labelled, subject)
     if not week:
         return None
-    return Timetable(week, first, last, is_labelled, is_other)
+    return Timetable(week, first, last, is_labelled, subject)
+
+
+def _subject(label: list[TokenType], trailing_label: list[TokenType]) -> Subject:
+    for kind, subject in _SUBJECTS.items():
+        if kind in label or kind in trailing_label:
+            return subject
+    return Subject.DOOR
+
+
+def _trailing_label(tokens: list[HoursToken], run: range, line: int) -> list[TokenType]:
+    """Returns the words right after a timetable, unless they lead times of their own."""
+    rest = [token.kind for token in tokens[run.stop :] if token.line == line]
+    if TokenType.SPAN in rest:
+        return []
+    return rest[:2]
+
+
+def _is_under_heading(before: list[HoursToken], line: int) -> bool:
+    """Tells whether "open" stands just above the line, with no days or times in between."""
+    for token in reversed(before):
+        is_rule = token.kind in (TokenType.DAYS, TokenType.SPAN, TokenType.NUMBER)
+        if is_rule or token.line < line - MAX_LINES_TO_HEADING:
+            return False
+        if token.kind is TokenType.OPEN:
+            return True
+    return False
+
+
+def _has_unread_rule(tokens: list[HoursToken], table: Timetable, week: Week) -> bool:
+    """Tells whether a line in or beside the table gives a time for a day that the week lacks.
+
+    That day would otherwise be shown as closed.
+    """
+    for line in range(table.first_line - 1, table.last_line + 2):
+        own = [token for token in tokens if token.line == line]
+        if not own or own[0].kind is not TokenType.DAYS or week.keys() >= set(own[0].days):
+            continue
+        if all(token.kind in (TokenType.DAYS, TokenType.UNTIL) for token in own):
+            own += [token for token in tokens if token.line == line + 1]
+        kinds = {token.kind for token in own}
+        has_time = TokenType.SPAN in kinds or (TokenType.NUMBER in kinds and _is_short(own))
+        if has_time and kinds.isdisjoint(_SUBJECTS) and HOLIDAY not in own[0].days:
+            return True
+    return False
+
+
+def _is_short(line: list[HoursToken]) -> bool:
+    """Tells whether the line has at most one other word, as "Sunday from 11" has."""
+    return sum(token.kind is TokenType.WORD for token in line) <= 1
 
 
 def _without_next_sentence(tokens: list[HoursToken], run: range) -> range:
@@ -215,8 +306,13 @@ def _is_cut_short(before: list[HoursToken], own: list[HoursToken], after: list[T
 
 def _continues(table: Timetable, following: Timetable) -> bool:
     """Tells whether `following` continues the table after a remark such as "(ring the bell)"."""
-    if following.first_line - table.last_line > 2 or following.is_labelled or following.is_other:
+    if following.first_line - table.last_line > 2 or following.is_labelled:
         return False
+    if following.subject is not Subject.DOOR:
+        # "Sunday brunch 10-14" may be the only line about its day.
+        is_meal = table.subject is Subject.DOOR and following.subject is not Subject.OTHER
+        if not (is_meal and table.week and following.week):
+            return False
     return table.week is None or table.week.keys().isdisjoint(following.week or {})
 
 

@@ -8,11 +8,20 @@ from enum import Enum, auto
 from functools import cache
 
 from extractors.details.hours import week
-from extractors.details.hours.clock import DASHES, SPAN, read_span
+from extractors.details.hours.clock import (
+    CLOSING_TIME,
+    DASHES,
+    SPAN,
+    SUFFIX,
+    read_closing_time,
+    read_span,
+)
 from gazetteer.folding import fold
 from gazetteer.locales import languages
 
 MAX_PHRASE_WORDS = 5
+MIN_FOREIGN_WORD_CHARS = 6
+"""A day's name this long is read in any language, since a page may give two side by side."""
 LANGUAGES = tuple(languages.values("hours.days"))
 TWELVE_HOUR_CLOCK = frozenset(languages.values("hours.twelve_hour_clock"))
 UNTIL_DAY: dict[str, int] = {}
@@ -20,12 +29,25 @@ UNTIL_DAY: dict[str, int] = {}
 for _number, _name in enumerate(languages.phrases("hours.until_days")):
     UNTIL_DAY[fold(_name)] = _number % 7
 _WORD = re.compile(rf"[^\W_]+(?:'s\b)?|[{DASHES}]")
+_UNSEEN = re.compile("[\x7f-\x9f\u200b-\u200f\u2060\ufeff]")
+_ODD_MINUTES = re.compile(
+    r"(?<=\d)(?:(?=[⁰¹³⁴][⁰⁵])| : (?=[0-5]\d\b(?![:.]\d| ?[-–] ?\d\d?\b(?! :))))"
+)
+_ODD_SPAN = re.compile(rf"(?<![\d,.])(\d\d?),([03]0) ?[{DASHES}] ?(\d\d?),([03]0)(?= ?{SUFFIX}\b)")
 
 
 class TokenType(Enum):
     DAYS = auto()
     SPAN = auto()
     UNTIL = auto()
+    CLOSING_TIME = auto()
+    """It is the end of a span whose start is the previous rule's: "Friday until 13.00"."""
+    EXCEPT = auto()
+    BREAK = auto()
+    TODAY = auto()
+    PART_OF_DAY = auto()
+    MEAL = auto()
+    DINNER = auto()
     CLOSED = auto()
     APPOINTMENT = auto()
     APPOINTMENT_ONLY = auto()
@@ -52,13 +74,19 @@ def tokenise(lines: dict[int, str], page_language: str | None) -> list[HoursToke
     pieces = {}
     words: set[str] = set()
     for number, text in lines.items():
-        pieces[number] = list(_pieces(fold(text)))
+        pieces[number] = list(_pieces(fold_line(text)))
         words.update(piece for piece in pieces[number] if isinstance(piece, str))
     code = max(LANGUAGES, key=lambda code: (*_evidence(words, code), code == page_language))
     tokens = []
     for number, line in pieces.items():
         tokens += _resolve_appointments(_tokens(line, number, code))
     return tokens
+
+
+def fold_line(text: str) -> str:
+    """Folds the text, and writes times such as "8⁰⁰", "8 : 30" and "8,30 - 12,30" as usual."""
+    text = _UNSEEN.sub("", fold(_ODD_MINUTES.sub(":", text)))
+    return _ODD_SPAN.sub(r"\1:\2-\3:\4", text)
 
 
 def _resolve_appointments(line: Iterable[HoursToken]) -> list[HoursToken]:
@@ -79,9 +107,18 @@ def _resolve_appointments(line: Iterable[HoursToken]) -> list[HoursToken]:
 def _pieces(text: str) -> Iterator[str | re.Match[str]]:
     position = 0
     for span in SPAN.finditer(text):
-        yield from _WORD.findall(text, position, span.start())
+        yield from _pieces_between_spans(text[position : span.start()])
         yield span
         position = span.end()
+    yield from _pieces_between_spans(text[position:])
+
+
+def _pieces_between_spans(text: str) -> Iterator[str | re.Match[str]]:
+    position = 0
+    for time in CLOSING_TIME.finditer(text):
+        yield from _WORD.findall(text, position, time.start())
+        yield time
+        position = time.end()
     yield from _WORD.findall(text, position)
 
 
@@ -113,6 +150,11 @@ def _tokens(pieces: list[str | re.Match[str]], line: int, code: str) -> Iterator
 
 
 def _span_token(match: re.Match[str], line: int, code: str) -> HoursToken:
+    if match.re is CLOSING_TIME:
+        minutes = read_closing_time(match)
+        if minutes is None:
+            return HoursToken(TokenType.NUMBER, line)
+        return HoursToken(TokenType.CLOSING_TIME, line, span=(0, minutes))
     with suppress(week.AmbiguousHoursError):
         return HoursToken(TokenType.SPAN, line, span=read_span(match, code in TWELVE_HOUR_CLOCK))
     if max(int(match[2] or 0), int(match[6] or 0)) > 24:  # These are no times of day.
@@ -135,6 +177,9 @@ def _meaning(
         return 1, *meanings[first]
     if first[0].isdigit():
         return 1, TokenType.NUMBER, ()
+    for kind, pattern in _compounds():
+        if pattern.fullmatch(first):
+            return 1, kind, ()
     return 1, TokenType.WORD, ()
 
 
@@ -146,13 +191,18 @@ def _meanings(code: str) -> dict[str, tuple[TokenType, tuple[int, ...]]]:
     groups: list[tuple[Iterable[str], TokenType, tuple[int, ...]]] = [
         # A heading may be in another language than the days under it.
         (languages.words("hours.other_hours"), TokenType.OTHER_HOURS, ()),
+        (languages.words("hours.meals"), TokenType.MEAL, ()),
+        (languages.words("hours.dinner"), TokenType.DINNER, ()),
         (languages.words("hours.open"), TokenType.OPEN, ()),
+        (own("parts_of_day"), TokenType.PART_OF_DAY, ()),
+        (own("exceptions"), TokenType.EXCEPT, ()),
         (own("fillers"), TokenType.FILLER, ()),
         (own("until").union(DASHES), TokenType.UNTIL, ()),
         (own("closed"), TokenType.CLOSED, ()),
         (own("appointment"), TokenType.APPOINTMENT, ()),
         (own("appointment_only"), TokenType.APPOINTMENT_ONLY, ()),
-        (own("breaks"), TokenType.DOUBT, ()),
+        (own("breaks"), TokenType.BREAK, ()),
+        (own("today"), TokenType.TODAY, ()),
         (languages.words("hours.all_day"), TokenType.SPAN, ()),
         (own("weekdays"), TokenType.DAYS, (0, 1, 2, 3, 4)),
         (own("weekend"), TokenType.DAYS, (5, 6)),
@@ -161,10 +211,33 @@ def _meanings(code: str) -> dict[str, tuple[TokenType, tuple[int, ...]]]:
     ]
     for day, names in enumerate(languages.phrases("hours.days", code)):
         groups.append((fold(names).split(), TokenType.DAYS, (day,)))
-    meanings = {}
+    meanings = dict(_long_words())
     for phrases, kind, meant_days in groups:
         meanings.update(dict.fromkeys(phrases, (kind, meant_days)))
     return meanings
+
+
+@cache
+def _long_words() -> dict[str, tuple[TokenType, tuple[int, ...]]]:
+    """Returns the long names of days, and the long words for "closed", of all languages."""
+    meanings: dict[str, tuple[TokenType, tuple[int, ...]]] = {}
+    for word in languages.words("hours.closed"):
+        meanings[word] = TokenType.CLOSED, ()
+    for number, names in enumerate(languages.phrases("hours.days")):
+        for name in fold(names).split():
+            meanings[name] = TokenType.DAYS, (number % 7,)
+    return {word: meanings[word] for word in meanings if len(word) >= MIN_FOREIGN_WORD_CHARS}
+
+
+@cache
+def _compounds() -> list[tuple[TokenType, re.Pattern[str]]]:
+    """Returns patterns for the headings that are listed with a *, such as "*hotline"."""
+    keys = {TokenType.OTHER_HOURS: "other_hours", TokenType.MEAL: "meals", TokenType.OPEN: "open"}
+    patterns = []
+    for kind, key in keys.items():
+        starred = [word for word in languages.words(f"hours.{key}") if "*" in word]
+        patterns.append((kind, re.compile("|".join(starred).replace("*", ".*"))))
+    return patterns
 
 
 @cache

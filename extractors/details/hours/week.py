@@ -32,6 +32,24 @@ def in_order(spans: list[Span]) -> Hours:
     return tuple(ordered)
 
 
+def joined(weeks: list[Week]) -> Week:
+    """Returns the week that is open whenever one of these is."""
+    spans_by_day: dict[int, list[Span]] = {}
+    for week in weeks:
+        for day, hours in week.items():
+            spans_by_day.setdefault(day, []).extend(hours)
+    whole: Week = {}
+    for day, spans in spans_by_day.items():
+        merged: list[Span] = []
+        for start, end in sorted(set(spans) - set(BY_APPOINTMENT)):
+            if merged and start <= merged[-1][1]:
+                start, earlier_end = merged.pop()
+                end = max(end, earlier_end)
+            merged.append((start, end))
+        whole[day] = tuple(merged or spans[:1])
+    return whole
+
+
 def open_days(week: Week) -> int:
     """Counts the weekdays that have fixed hours."""
     count = 0
@@ -42,7 +60,17 @@ def open_days(week: Week) -> int:
     return count
 
 
-def to_osm(week: Week) -> str:
+def to_osm(week: Week, otherwise: str = "") -> str:
+    """Writes the week. `otherwise` is the state at other times, except on days that are closed."""
+    if not otherwise:
+        return _rules(week)
+    open_week = {day: hours for day, hours in week.items() if hours}
+    unsaid = [day for day in range(7) if week.get(day) != ()]
+    days = f"{_day_ranges(unsaid)} " if len(unsaid) < 7 else ""
+    return f"{_rules(open_week)} || {days}{otherwise}"
+
+
+def _rules(week: Week) -> str:
     if week == dict.fromkeys(range(7), (ALL_DAY,)):
         return "24/7"
     days_by_hours: dict[Hours, list[int]] = {}

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Final, Literal
 
+from extractors.details.hours import Certainty
 from extractors.items.item import Item
 from extractors.likely_links import LikelyLink
 from extractors.results import Function
@@ -25,6 +26,8 @@ class Details:
     image: str = ""
     facts: dict[str, str] = field(default_factory=dict)
     closed: bool = False
+    hours_certainty: Certainty | None = None
+    """The crawler notes this for a whole page. Without hours, it tells of unreadable ones."""
 
 
 @dataclass(frozen=True, slots=True)

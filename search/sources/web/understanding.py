@@ -8,8 +8,9 @@ from datetime import datetime
 from django.utils import timezone
 
 from extractors.contact import contact_links
-from extractors.details import find_opening_hours, find_phone
+from extractors.details import find_phone
 from extractors.details.closure import has_closed
+from extractors.details.hours import find_hours
 from extractors.extract import extract
 from extractors.items.calendars import calendar_items, calendar_links, is_calendar
 from extractors.items.item import Item
@@ -163,9 +164,7 @@ def _complete_for_crawler(
             url=page.url, is_private=True, inner_pages=record.inner_pages, links=links
         )
 
-    details = record.details
-    if len(record.premises) <= 1:
-        details = _with_phone_and_hours(details, page, task.near)
+    details = _with_phone_and_hours(record.details, page, task.near)
     if not record.premises:
         details = replace(details, closed=has_closed(page, found.name))
     return replace(record, details=details, passages=_shared_passages(page, found), links=links)
@@ -178,11 +177,11 @@ def _with_phone_and_hours(details: Details, page: Page, near: Point | None) -> D
         country_code = current_gazetteer().reverse(near).address.country_code
     owner = _owner_in_markup(page)
     all_lines = range(len(page.lines))
-    return replace(
-        details,
-        phone=find_phone(page, all_lines, country_code, owner) or "",
-        opening_hours=find_opening_hours(page, all_lines, owner) or "",
-    )
+    details = replace(details, phone=find_phone(page, all_lines, country_code, owner) or "")
+    hours = find_hours(page, all_lines, owner)
+    if hours is None:
+        return details
+    return replace(details, opening_hours=hours.osm or "", hours_certainty=hours.certainty)
 
 
 def _owner_in_markup(page: Page) -> Thing | None:

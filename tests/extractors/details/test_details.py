@@ -42,6 +42,10 @@ def updated(html, url="https://shop.example/", has_service=True):
         ("Tel. +49 69 630\u200b2-309", "DE", "+49696302309"),
         ("00520 Helsinki<br>0449879036", "FI", "+358449879036"),
         (f"<p>{'Ask a bank. ' * 12}Call 503-555-0199<p>503-555-0142", "US", "+15035550142"),
+        ("☎ 5035550142", "US", "+15035550142"),
+        ("<p>Text" * 12 + "<p>608 123 456", "PL", "+48608123456"),
+        ("<p>Text" * 12 + "<p>Zentrale: 030/1234567", "DE", "+49301234567"),
+        ("Freitag, 04. 09. 2026", "DE", None),
         ("Fax 013 137 017", "FI", None),
         ("Y-tunnus 0913701-7", "FI", None),
         ("Updated 09.12.2025, open 09.00-17.00, © 2010-2026", "FI", None),
@@ -56,6 +60,14 @@ def test_phone_numbers(html, country, expected):
 
 def test_the_host_name_tells_the_country_where_the_address_does_not():
     assert phone("Puh. 013 137 017", None, "https://aamu.fi/") == "+35813137017"
+
+
+@pytest.mark.parametrize(
+    ("shown", "expected"), [("Phone 503-555-0142", "+15035550142"), ("Welcome", "+15035550100")]
+)
+def test_a_number_beside_the_address_outdates_the_markups(shown, expected):
+    html = f'<p itemscope><meta itemprop="telephone" content="503-555-0100">58 Alder Lane<p>{shown}'
+    assert phone(html, "US", near_line=0) == expected
 
 
 def test_the_number_by_the_address_is_the_services():

@@ -58,6 +58,28 @@ def declared(**properties):
         ("Åbningstider|Mandag - fredag kl. 10.00 - 17.30", "Mo-Fr 10:00-17:30"),
         ("ma t/m vr 9.00 - 18.00 uur", "Mo-Fr 09:00-18:00"),
         ("De lunes a viernes de 9:00 a 14:00", "Mo-Fr 09:00-14:00"),
+        ("Otevírací doba|Po–Pá 11:00 až 22:00|Ne zavřeno", "Mo-Fr 11:00-22:00; Su off"),
+        ("Otevřeno od pondělí do pátku od 8 do 17 hodin", "Mo-Fr 08:00-17:00"),
+        ("pon.-pt. 9:00-17:00|niedz. nieczynne", "Mo-Fr 09:00-17:00; Su off"),
+        ("Czynne od poniedziałku do piątku w godz. 8.00 - 16.00", "Mo-Fr 08:00-16:00"),
+        ("Mo-Do|8.00 - 13.30 Uhr|(Freitag bis 13.00 Uhr)", "Mo-Th 08:00-13:30; Fr 08:00-13:00"),
+        ("Mon-Fri 9am-6pm, Fridays until 8pm", "Mo-Th 09:00-18:00; Fr 09:00-20:00"),
+        ("Tue to Sat|Lunch 12-3pm|Dinner 5-9pm", "Tu-Sa 12:00-15:00,17:00-21:00"),
+        ("Lunch Tue-Fri 12-2pm|Dinner Tue-Fri 6-10pm", "Tu-Fr 12:00-14:00,18:00-22:00"),
+        ("Tue-Sat 11am-9pm|Sunday brunch 10am-2pm", "Tu-Sa 11:00-21:00; Su 10:00-14:00"),
+        ("Mi Mittag 12-14|Mi-Fr Abend 18-21", "We 12:00-14:00,18:00-21:00; Th-Fr 18:00-21:00"),
+        ("Täglich 18 bis 23 Uhr · Küche bis 21:30 Uhr", "Mo-Su 18:00-23:00"),
+        ("Ma-To 11-21 (keittiö 20.30)|Pe 11-23", "Mo-Th 11:00-21:00; Fr 11:00-23:00"),
+        ("Täglich außer Montag 11-22 Uhr", "Tu-Su 11:00-22:00"),
+        ("Open daily 9am-5pm except Sunday", "Mo-Sa 09:00-17:00; Su off"),
+        ("Open daily 9am-5pm except Sunday 10am-4pm", "Mo-Sa 09:00-17:00; Su 10:00-16:00"),
+        ("Öffnungszeiten: 11-22 Uhr, Montag Ruhetag", "Mo off; Tu-Su 11:00-22:00"),
+        ("Open 9am-5pm, Monday-Friday (closed at Easter)", "Mo-Fr 09:00-17:00"),
+        ("Open Mon-Fri 9am-5pm|Closed for lunch 12-1pm", "Mo-Fr 09:00-12:00,13:00-17:00"),
+        ("Aukioloajat|Ma-pe lounas klo 10.30-13.00", "Mo-Fr 10:30-13:00"),
+        ("Öffnungszeiten|Montag / Monday 10-18|Dienstag (heute) 10-18", "Mo-Tu 10:00-18:00"),
+        ("Urlaub 1.8. - 15.8.2026|Öffnungszeiten|Mo-Fr 9-18 Uhr", "Mo-Fr 09:00-18:00"),
+        ("Mo-Fr 8⁰⁰ - 18⁰⁰|Sa|09:00|-|13:00", "Mo-Fr 08:00-18:00; Sa 09:00-13:00"),
         ("Dal lunedì al sabato dalle 9 alle 19", "Mo-Sa 09:00-19:00"),
     ],
 )
@@ -79,8 +101,11 @@ ASK = 'unknown "by appointment"'
         ("Mon-Fri 9am-5pm, Sat 9am-1pm by appointment only", f"Mo-Fr 09:00-17:00; Sa {ASK}"),
         ("Mon-Fri 9am-5pm|Evenings and weekends by appointment", f"Mo-Fr 09:00-17:00; Sa-Su {ASK}"),
         ("Mon-Fri|Sat|Sun|9am-5pm|On request|Closed", f"Mo-Fr 09:00-17:00; Sa {ASK}; Su off"),
-        ("Mon-Fri 9am-5pm and by appointment|Sat 9am-1pm", "Mo-Fr 09:00-17:00; Sa 09:00-13:00"),
-        ("Mon-Fri 9am-5pm|Sat closed|Or by appointment", "Mo-Fr 09:00-17:00; Sa off"),
+        ("Mon-Fri 9am-5pm and by appointment", f"Mo-Fr 09:00-17:00 || {ASK}"),
+        ("Mon-Fri 9am-5pm|Other times by appointment", f"Mo-Fr 09:00-17:00 || {ASK}"),
+        ("Mo-Fr 9-12 Uhr|und nach Vereinbarung", f"Mo-Fr 09:00-12:00 || {ASK}"),
+        ("Mon-Fri 9am-5pm|Catering on request", "Mo-Fr 09:00-17:00"),
+        ("Mon-Fri 9am-5pm|Sat closed|Or by appointment", f"Mo-Fr 09:00-17:00 || Mo-Fr,Su {ASK}"),
         ("Open Fri-Sat 8pm-2am|Sun by appointment", f"Su {ASK}, Fr-Sa 20:00-02:00"),
         ("Mo-Fr 9-18 Uhr|Samstag nach Vereinbarung", f"Mo-Fr 09:00-18:00; Sa {ASK}"),
         ("ma-pe 9-17, la sopimuksen mukaan", f"Mo-Fr 09:00-17:00; Sa {ASK}"),
@@ -104,7 +129,17 @@ def test_a_day_by_appointment_is_unknown(text, expected):
         "Open T-F 9am-5pm",
         "Open Mon-Fri 9am-5am",
         "Open Mon-Fri 9am-5pm|Mon-Fri 10am-4pm",
-        "Open Mon-Fri 9am-5pm|Closed for lunch 12-1pm",
+        "Open Mon-Fri 9am-5pm|Sat 9am-2pm|Closed for lunch 12-1pm",
+        "Open 9am-5pm, Sunday closed",
+        "Open Mon-Sat 9am-6pm, Thursdays until 8",
+        "17. Juli bis 23. August 2026|Öffnungszeiten: Di–Fr, 14–20 Uhr",
+        "Tickets 030 123 456 78 (Mo-Fr 10-16 Uhr)",
+        "Telephone lines open:|Monday-Friday 9am-7pm",
+        "Tickethotline|Mo-Fr 9-18 Uhr",
+        "Öffnungszeiten|Mo-Mi ab 17 Uhr|Do-Sa 11-22 Uhr",
+        "Öffnungszeiten|Mo-Fr 11-22 Uhr|Samstag|ab 17 Uhr",
+        "Öffnungszeiten|Mo-So 11-22 Uhr|Sonntag Abend geschlossen",
+        "Avoinna|Lounas arkisin 11-13|Ravintola 8-15",
         "Open Mon-Fri 9am-5pm|Saturday from 10am",
         "Open Mon-Fri 9am-5pm|Saturday 10am until late",
         "Open Mon-Fri 9am-5pm|Tue 9am-late|Wed 9am-1pm",
@@ -126,6 +161,24 @@ def test_of_timetables_that_disagree_the_one_by_the_address_wins():
     text = "Alder Lane 1|Open Mon-Fri 9am-5pm" + "|More" * 12 + "|Open Mon-Sat 10am-6pm"
     assert hours(text) is None
     assert hours(text, near_line=0) == "Mo-Fr 09:00-17:00"
+
+
+@pytest.mark.parametrize(
+    ("title", "expected"), [("Lounasravintola Aamu", "Mo-Fr 11:00-14:00"), ("Aamu", None)]
+)
+def test_a_lunch_restaurant_is_open_for_lunch(title, expected):
+    page = Page.parse(f"<title>{title}</title><p>Lounas arkisin klo 11-14")
+    assert find_opening_hours(page, range(1)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [("Open Mon-Fri 10am-6pm", "Mo-Fr 10:00-18:00"), ("Open Sat 8am-4pm", "Mo-Sa 08:00-16:00")],
+)
+def test_a_whole_week_in_the_text_outdates_the_markup(text, expected):
+    data = json.dumps({"@type": "Store", "openingHours": "Mo-Sa 08:00-16:00"})
+    page = Page.parse(f'<script type="application/ld+json">{data}</script><p>{text}')
+    assert find_opening_hours(page, range(1), read_markup(page)[0]) == expected
 
 
 def test_only_the_services_own_lines_are_read():
@@ -190,7 +243,8 @@ def test_any_week_means_the_same_to_an_independent_reader(week, style, separator
 
 
 PIECES = "Mon Fri ma to So daily holidays closed open - – , | 9 17 24 0 9-17 22-02 5pm 9am-5pm 24/7"
-PIECES += " by-appointment appointment-only"
+PIECES += " by-appointment appointment-only except lunch dinner evening today"
+PIECES += " bis 13.00 until Mittagspause or"
 
 
 @given(st.lists(st.sampled_from(PIECES.split()), max_size=14))

@@ -14,6 +14,9 @@ MAX_PIN_ERROR_M = {
     Precision.TOWN: 25_000,
 }
 """The pin of a place's own address may fall this far from it."""
+SAME_TOWN_M = 3_000
+SAME_REGION_M = 100_000
+"""An address that is known only by its town may name the island or the county instead."""
 
 
 def address_key(premises: Premises) -> str:
@@ -38,6 +41,14 @@ def is_elsewhere(premises: Premises, place: Listing) -> bool:
     if None not in (house_number(premises.address), house_number(place.address)):
         return True
     return _is_far(premises, place)
+
+
+def is_in_other_town(premises: Premises, place: Listing) -> bool:
+    pin = premises.pin
+    if pin is None or not _is_far(premises, place):
+        return False
+    max_distance = SAME_REGION_M if pin.precision is Precision.TOWN else SAME_TOWN_M
+    return place.point.distance_to(pin.point) > max_distance
 
 
 def _is_far(premises: Premises, place: Listing) -> bool:

@@ -3,6 +3,7 @@
 It uses no network and no database.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import filterfalse
@@ -14,16 +15,22 @@ from extractors.likely_links import Topic
 from extractors.names.text import core_name_key
 from search.models import Listing
 from search.sources.web.crawler import recognition
-from search.sources.web.crawler.addresses import SAME_BUILDING_M, address_key, is_at, is_elsewhere
+from search.sources.web.crawler.addresses import (
+    SAME_BUILDING_M,
+    address_key,
+    is_at,
+    is_elsewhere,
+    is_in_other_town,
+)
+from search.sources.web.crawler.own_address import own_address_key
 from search.sources.web.crawler.page_urls import is_home_url, is_under
 from search.sources.web.crawler.site_map import LinkingPlace, SiteMap
+from search.sources.web.crawler.statements import Statement
 from search.sources.web.moves import announced_move
 from search.sources.web.record import Details, PageRecord, Premises
 
 SAME_PLACE_M = 100
 """Two namesakes this near are one place that is listed twice, and not two branches."""
-_TRUSTED_FOR_DETAILS = (Topic.HOURS, Topic.CONTACT, Topic.DIRECTIONS, None)
-"""The most trusted topic comes first. None stands for the linked page."""
 
 
 class ReachedPage(NamedTuple):
@@ -61,13 +68,34 @@ class Attribution:
         return usable
 
     @property
-    def details(self) -> list[Details]:
+    def statements(self) -> list[Statement]:
         """Returns all the details that are given for the place, the most trusted first."""
-        found: list[Details] = []
-        for page, topic in sorted(self.pages, key=_trust_rank):
-            if topic is not Topic.LUNCH:  # The hours on a lunch list are those of lunch.
-                found.extend(self._details_on(page))
-        return found
+        found = []
+        for page, topic in self.pages:
+            for details in self._details_on(page):
+                found.append(Statement(details, page, topic))
+        return sorted(found, key=lambda statement: statement.trust_rank)
+
+    @property
+    def main_phone(self) -> str:
+        """Returns the site's only number, the linked page's, or the one on most of its pages."""
+        premises = self._site.business_premises
+        if self._has_siblings or (premises and all(map(self._is_surely_anothers, premises))):
+            return ""
+        phones: Counter[str] = Counter()
+        for page, topic in self.pages:
+            phone = page.details.phone
+            if phone and self._site.has_one_phone:
+                return phone
+            is_anothers = any(map(self._is_surely_anothers, page.premises))
+            if phone and len(page.premises) <= 1 and not is_anothers:
+                if topic is None:
+                    return phone
+                phones[phone] += 1
+        for phone, count in phones.most_common(1):
+            if count > len(self.pages) / 2:
+                return phone
+        return ""
 
     @property
     def has_closed(self) -> bool:
@@ -183,18 +211,43 @@ class Attribution:
         return len(addresses) == 1 and not self._could_be_at(page)
 
     def _details_on(self, page: PageRecord) -> list[Details]:
-        own_premises = self.premises_on(page)
+        own_premises = self.premises_on(page) or self._premises_at_own_address(page)
         found = [premises.details for premises in own_premises]
-        if len(page.premises) > 1 or (own_premises and self._has_siblings):
+        if own_premises and self._has_siblings:
+            return found
+        if len(page.premises) > 1:
+            if own_premises and self._is_alone:
+                found.append(page.details)
             return found
         if self._is_its_own_page(page):
             if not self._site.branches_on(page) or self._could_be_at(page):
                 found.append(page.details)
-        elif self._is_alone and (not page.premises or self._could_be_at(page)):
-            if page.premises:
+        elif self._is_alone and (own_premises or not page.premises or self._could_be_at(page)):
+            if page.premises and not own_premises:
                 found.append(page.premises[0].details)
             found.append(page.details)
         return found
+
+    def _premises_at_own_address(self, page: PageRecord) -> list[Premises]:
+        found = [one for one in page.premises if address_key(one) == self._own_address_key]
+        if len({one.name for one in found}) > 1:  # Several firms share the building.
+            return [one for one in found if recognition.is_named_in(one.name, self._place)]
+        return found
+
+    @cached_property
+    def _own_address_key(self) -> str | None:
+        """Returns the key of the site's address that is the place's."""
+        if self._has_siblings:
+            return None
+        for page, _ in self.pages:
+            for premises in self.premises_on(page):
+                return address_key(premises)
+        return own_address_key(self._site, self._place)
+
+    def _is_surely_anothers(self, premises: Premises) -> bool:
+        if self._place.housenumber:
+            return is_elsewhere(premises, self._place)
+        return is_in_other_town(premises, self._place)
 
     def _is_its_own_page(self, page: PageRecord) -> bool:
         """Returns whether it is, or is under, a page that only this place links to."""
@@ -224,6 +277,8 @@ class Attribution:
         for premises in self._site.premises:
             # A legal notice or a footer may name an office, which keeps no hours.
             if not premises.details.opening_hours or is_at(premises, self._place):
+                continue
+            if address_key(premises) == self._own_address_key:
                 continue
             if not self._site.has_one_address or is_elsewhere(premises, self._place):
                 return False
@@ -261,9 +316,3 @@ class Attribution:
             return True
         is_near = place.point.distance_to(other.point) <= SAME_PLACE_M
         return is_near and core_name_key(other.name) == core_name_key(place.name)
-
-
-def _trust_rank(page: ReachedPage) -> int:
-    if page.topic in _TRUSTED_FOR_DETAILS:
-        return _TRUSTED_FOR_DETAILS.index(page.topic)
-    return len(_TRUSTED_FOR_DETAILS)

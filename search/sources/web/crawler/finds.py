@@ -12,6 +12,7 @@ from search.sources.web.crawler.attribution import Attribution, ReachedPage
 from search.sources.web.crawler.page_urls import is_home_url, is_under
 from search.sources.web.crawler.recognition import may_look_like_spam
 from search.sources.web.crawler.site_map import SiteMap
+from search.sources.web.crawler.statements import best_hours, best_phone
 from search.sources.web.items import PageItems
 from search.sources.web.listings import MIN_BRANCH_ITEMS, WEB, Find, Passage
 from search.sources.web.passages import cut_passages
@@ -52,7 +53,7 @@ def find_for(anchor: Listing, site: SiteMap) -> Find | None:
         anchor=anchor,
         pages=[page for page, _ in attribution.pages],
         heading=_heading(attribution.pages),
-        details=_merged(attribution.details, _picture(attribution), attribution.has_closed),
+        details=_details(attribution, anchor),
         passages=_passages(attribution, max_chars, keeps_spam=may_look_like_spam(anchor)),
         items=_items(attribution, anchor, site),
         max_items=max_items,
@@ -76,15 +77,18 @@ def _heading(pages: Sequence[ReachedPage]) -> str:
     return ""
 
 
-def _merged(by_trust: Sequence[Details], image: str, closed: bool) -> Details:
-    """Takes each value from the first details that give it."""
-    phone = opening_hours = ""
+def _details(attribution: Attribution, anchor: Listing) -> Details:
+    statements = attribution.statements
     facts: dict[str, str] = {}
-    for details in by_trust:
-        phone = phone or details.phone
-        opening_hours = opening_hours or details.opening_hours
-        facts = details.facts | facts
-    return Details(phone, opening_hours, image, facts, closed)
+    for statement in statements:
+        facts = statement.details.facts | facts
+    return Details(
+        phone=best_phone(statements) or attribution.main_phone,
+        opening_hours=best_hours(statements, are_known=bool(anchor.opening_hours)),
+        image=_picture(attribution),
+        facts=facts,
+        closed=attribution.has_closed,
+    )
 
 
 def _picture(attribution: Attribution) -> str:

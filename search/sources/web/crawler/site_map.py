@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import urljoin
 
+from extractors.likely_links import Topic
 from gazetteer.geometry import Point
 from search.sources.web.crawler.addresses import address_key
 from search.sources.web.crawler.page_urls import is_home_url, page_key
@@ -59,17 +60,40 @@ class SiteMap:
         return found
 
     @cached_property
+    def business_premises(self) -> list[Premises]:
+        found = []
+        for page in self._business_pages:
+            found.extend(page.premises)
+        return found
+
+    @cached_property
     def has_one_address(self) -> bool:
-        return len(set(map(address_key, self.premises))) == 1
+        return len(set(map(address_key, self.business_premises or self.premises))) == 1
+
+    @cached_property
+    def has_one_phone(self) -> bool:
+        phones = {page.details.phone for page in self._business_pages}
+        phones.update(one.details.phone for one in self.business_premises)
+        return len(phones - {""}) == 1
 
     @cached_property
     def lists_branches(self) -> bool:
         """Returns whether some page has many addresses, or several with a phone each."""
-        for page in self.pages.values():
-            phones = sum(bool(premises.details.phone) for premises in page.premises)
-            if len(page.premises) > MAX_BRANCH_PAGE_ADDRESSES or phones > 1:
+        for page in self._business_pages:
+            phones = {premises.details.phone for premises in page.premises} - {""}
+            if len(page.premises) > MAX_BRANCH_PAGE_ADDRESSES or len(phones) > 1:
                 return True
         return False
+
+    @cached_property
+    def _business_pages(self) -> list[PageRecord]:
+        """Returns the pages without legal notices, which name authorities and web designers too."""
+        notices = set()
+        for page in self.pages.values():
+            for link in page.links:
+                if link.topic is Topic.LEGAL_NOTICE and not is_home_url(link.url):
+                    notices.add(page_key(link.url))
+        return [page for key, page in self.pages.items() if key not in notices]
 
     @cached_property
     def _head_offices(self) -> set[str]:

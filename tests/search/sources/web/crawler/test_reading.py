@@ -81,11 +81,12 @@ def test_facts_that_the_site_states_go_to_the_place(cafe):
     assert found("vegan cafe") == ["Kahvila Aamu"]
 
 
-def test_lunch_hours_are_not_opening_hours(cafe):
+def test_the_hours_on_a_lunch_list_say_nothing_of_other_times(cafe):
     cafe.pages["/"] = page("Aamu", links("lounas"))
     cafe.pages["/lounas"] = page("Lounas | Aamu", "<p>Avoinna ma-pe 11-14<p>Lohikeitto 11 €")
     crawl()
-    assert (found("lohikeitto"), place_of(cafe.place).opening_hours) == (["Kahvila Aamu"], None)
+    assert found("lohikeitto") == ["Kahvila Aamu"]
+    assert place_of(cafe.place).opening_hours == "Mo-Fr 11:00-14:00 || unknown"
 
 
 def test_a_menu_in_a_pdf_is_read_also_from_a_site_builders_file_host(cafe, serve_site, client):
