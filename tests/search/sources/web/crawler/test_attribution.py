@@ -62,7 +62,7 @@ def test_branches_with_pages_of_their_own_share_only_the_rest(serve_site):
         {
             "/locations/tikka": page("Aamu Tikka", f"{navigation}{HOURS}<p>Billiards upstairs"),
             "/locations/seppa": page("Aamu Seppä", navigation + SATURDAY_HOURS),
-            "/menu": page("Menu | Aamu", f"{MENU}<p>Tel. 013 999 000"),
+            "/menu": page("Menu | Aamu", f"{MENU}<p>Tel. 013 555 666"),
         }
     )
     places = branches(f"{site.url}/locations/tikka", f"{site.url}/locations/seppa")

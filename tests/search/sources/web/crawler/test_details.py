@@ -51,7 +51,7 @@ def test_the_phone_beside_the_address_beats_a_sponsors_on_a_more_trusted_page(cr
 def test_the_home_pages_number_serves_a_place_whose_branch_is_not_known(crawled):
     branches = f"<div><p>{town.AT_400_M}<p>Tel. 013 111 222</div>"
     branches += f"<div><p>{town.AT_900_M}<p>Tel. 013 333 444</div>"
-    assert crawled({"home": "<p>Tel. 013 999 000", "contact": branches}).phone == "+35813999000"
+    assert crawled({"home": "<p>Tel. 013 555 666", "contact": branches}).phone == "+35813555666"
 
 
 def test_side_pages_that_disagree_give_no_hours(crawled):
