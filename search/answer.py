@@ -1,11 +1,13 @@
 """What a search answers. The page, the API and the command each show it in their own way."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from search.fetching.errors import Failure
-from search.query.parser import Query
+from search.query.choosing import Trial
+from search.query.reading import Reading
 from search.ranking.notices import Notice
-from search.ranking.results import Result
+from search.ranking.results import Match, Result
 from search.request import SearchRequest
 
 
@@ -47,8 +49,10 @@ class Answer:
     progress: Progress
     notices: list[Notice]
     attribution: str
-    query: Query
+    reading: Reading
     """This is the reading of the words that found the results."""
+    trials: Sequence[Trial[Match]] = ()
+    """These are all the readings that were tried."""
 
     @property
     def problems(self) -> tuple[Problem, ...]:

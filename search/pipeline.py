@@ -41,22 +41,23 @@ def stream(request: SearchRequest) -> Generator[Answer, None, None]:
                 yield _answer(request, progress)
         except DatabaseError as error:  # The reply has begun, so its status cannot say it.
             problem = Problem("storage", report_fault(error))
-            yield Answer(request, [], False, Progress(problems=(problem,)), [], "", request.query)
+            yield Answer(request, [], False, Progress(problems=(problem,)), [], "", request.reading)
 
 
 def _answer(request: SearchRequest, progress: Progress) -> Answer:
     with timed("rank"):
-        found = KnownPlaceSearch(request).find(look_beyond_radius=progress.finished)
-    notices = [found.notice, _map_data_notice(request)]
+        found = KnownPlaceSearch(request, look_beyond_radius=progress.finished).find()
+    notices = [*found.notices, _map_data_notice(request)]
     end = request.offset + request.limit
     return Answer(
-        request=request,
+        request=request.as_read(found.reading),
         results=found.results[request.offset : end],
         has_more=len(found.results) > end,
         progress=progress,
         notices=[notice for notice in notices if notice],
         attribution=request.gazetteer.attribution,
-        query=found.query,
+        reading=found.reading,
+        trials=found.trials,
     )
 
 

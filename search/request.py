@@ -1,7 +1,7 @@
 """A search as the user asked for it, checked and located."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from django.utils.translation import gettext as _
@@ -12,16 +12,20 @@ from gazetteer.gazetteer import Gazetteer
 from gazetteer.geometry import Box, Point
 from gazetteer.lookup import Address, Location
 from search.errors import ParameterError
+from search.locating.addresses import find_spot
 from search.locating.place_field import places_called
-from search.locating.query_location import locate_query
+from search.locating.query_location import TypedPlace, typed_places
 from search.locating.user_context import UserContext
+from search.query.clauses import Query
+from search.query.connectives import spell_out_minus
 from search.query.emoji import spell_out_emoji
 from search.query.facts import all_facts
 from search.query.languages import query_languages, understood_language
-from search.query.parser import Query, parse_query
-from search.query.sentence import tokens_of
+from search.query.parser import parse, parse_unwanted
+from search.query.reading import Reading
+from search.query.sentence import Sentence, tokens_of
 from search.query.spacing import space_words
-from search.query.times import NOW, When, written_time
+from search.query.when import NOW, When, written_time
 from search.runtime.metrics import timed
 from search.viewer import ANONYMOUS, Viewer
 
@@ -58,15 +62,18 @@ class Parameters:
     open_at: str | None = None
     with_: str | None = None
     """This is the API's `with`: the ids of facts, separated by commas."""
+    without: str | None = None
+    """These are kinds, facts or names to leave out, separated by commas."""
     limit: int = DEFAULT_LIMIT
     offset: int = 0
 
 
 @dataclass(frozen=True, slots=True)
 class SearchRequest:
-    query: Query
-    place_typed: str
-    """These are the words that said where, as they were typed."""
+    reading: Reading
+    """This is the cheapest reading. The search goes on to others if it finds nothing."""
+    typed_places: tuple[TypedPlace, ...]
+    """The words that said where may mean these. The first is taken."""
     spot: Location | None
     """This is set if the words were nothing but an address or a position."""
     origin: Location
@@ -82,7 +89,8 @@ class SearchRequest:
     sort: Sort
     when: When | None
     facts: tuple[str, ...]
-    """`when` and `facts` come from the parameters. Unlike the words, they are never dropped."""
+    without: tuple[Query, ...]
+    """`when`, `facts` and `without` come from the parameters, and are never dropped."""
     limit: int
     offset: int
     viewer: Viewer
@@ -95,15 +103,26 @@ class SearchRequest:
     @property
     def words(self) -> str:
         """Returns the words in lower case, without the place or phrases such as "near me"."""
-        return self.query.text
+        return self.reading.text
+
+    @property
+    def place_typed(self) -> str:
+        """Returns the words that said where, as they were typed."""
+        return self.typed_places[0].cut.typed if self.typed_places else ""
 
     @property
     def open_now(self) -> bool:
-        return NOW in (self.when, self.query.when)
+        return NOW in (self.when, self.reading.when)
 
     @property
     def centre(self) -> Point:
         return self.box.centre if self.box else self.origin.point
+
+    def as_read(self, reading: Reading) -> "SearchRequest":
+        """Returns the request with the distance and the order that a reading asks for."""
+        radius = min(reading.max_distance or self.radius, MAX_RADIUS_M)
+        is_nearest = reading.nearest and self.sort is Sort.BEST
+        return replace(self, radius=radius, sort=Sort.DISTANCE if is_nearest else self.sort)
 
     def reaches(self, address: Address) -> bool:
         """Returns False for a real address in a search of the sample town, and the reverse."""
@@ -141,10 +160,18 @@ def make_request(
         user_location = typed[0]
     elif device:
         user_location = gazetteer.reverse(device)
-    where = locate_query(text, UserContext(gazetteer, area or user_location, spoken))
+    context = UserContext(gazetteer, area or user_location, spoken)
+    spot = find_spot(text, context)
+    places = []
+    if not spot:
+        text = spell_out_minus(text)
+        places = typed_places(text, context)
+    if places:
+        text = places[0].cut.what
+    if places and places[0].location:
+        typed = [place.location for place in places if place.location]
 
-    typed = list(where.places) or typed
-    origin = typed[0] if typed else user_location or where.spot
+    origin = typed[0] if typed else user_location or spot
     if origin is None:
         raise ParameterError("near", _("Say where to search: name a town, or give lat and lon."))
     radius = given.radius or DEFAULT_RADIUS_M
@@ -153,11 +180,12 @@ def make_request(
         if box.centre.distance_to(origin.point) > radius + MAX_DISTANCE_FROM_BOX_M:
             origin, typed = area, []
     surroundings = area or origin
-    languages = query_languages(surroundings.address.country_code, spoken)
+    country_code = surroundings.address.country_code
+    languages = query_languages(country_code, spoken)
     return SearchRequest(
-        query=parse_query(where.what, languages),
-        place_typed=where.typed,
-        spot=where.spot,
+        reading=parse(Sentence(text, languages, country_code))[0],
+        typed_places=tuple(places),
+        spot=spot,
         origin=origin,
         namesakes=tuple(typed[1:]),
         origin_was_typed=bool(typed),
@@ -167,6 +195,7 @@ def make_request(
         sort=given.sort,
         when=_time_asked(given),
         facts=parse_facts(given.with_ or ""),
+        without=parse_without(given.without or "", languages),
         limit=given.limit,
         offset=given.offset,
         viewer=viewer,
@@ -193,6 +222,13 @@ def parse_facts(text: str) -> tuple[str, ...]:
             raise ParameterError("with", message % {"name": name, "known": ", ".join(all_facts())})
         facts.add(fact)
     return tuple(sorted(facts))
+
+
+def parse_without(text: str, languages: tuple[str, ...]) -> tuple[Query, ...]:
+    items = [item.strip() for item in clean_text("without", text).lower().split(",")]
+    return tuple(
+        parse_unwanted(item, languages) for item in dict.fromkeys(items) if tokens_of(item)
+    )
 
 
 def parse_time(text: str) -> When:

@@ -63,6 +63,9 @@ class Search(PositionParameters):
     with_: str | None = Field(
         None, alias="with", description="Only those with these facts, such as vegan,wheelchair"
     )
+    without: str | None = Field(
+        None, description="Kinds, facts or names to leave out, such as pizza,smoking,Starbucks"
+    )
     limit: int = _between(1, request.MAX_LIMIT, "How many at most", request.DEFAULT_LIMIT)
     offset: int = _between(0, request.MAX_OFFSET, "How many to skip", 0)
 

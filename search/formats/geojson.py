@@ -135,7 +135,7 @@ class FeatureCollection(Summary):
 
 def feature_collection(answer: Answer, server: str = "") -> FeatureCollection:
     """Returns the answer as GeoJSON. Thumbnail and reader links need this server's address."""
-    when = answer.request.when or answer.query.when
+    when = answer.request.when or answer.reading.when
     features = [feature(result, server, when) for result in answer.results]
     return {"type": "FeatureCollection", **summary(answer), "features": features}
 
@@ -162,9 +162,9 @@ def summary(answer: Answer) -> Summary:
 
 
 def _understood(answer: Answer) -> Understood:
-    request, query = answer.request, answer.query
+    request, reading = answer.request, answer.reading
     kinds, words, facts = [], [], []
-    for concept in query.concepts:
+    for concept in reading.concepts:
         if not concept.typed:
             continue
         for kind in concept.kinds:
@@ -176,15 +176,15 @@ def _understood(answer: Answer) -> Understood:
     where = None
     if request.spot or request.place_typed:
         where = _origin(request.spot or request.origin)
-    when = request.when or query.when
+    when = request.when or reading.when
     return {
-        "what": query.text,
-        "kinds": kinds,
+        "what": reading.text,
+        "kinds": list(dict.fromkeys(kinds)),
         "words": words,
         "facts": list(dict.fromkeys([*facts, *request.facts])),
         "where": where,
         "when": str(when) if when else None,
-        "dropped": list(query.dropped),
+        "dropped": list(reading.dropped),
     }
 
 

@@ -5,9 +5,10 @@ from dataclasses import replace
 from gazetteer.gazetteer import Gazetteer
 from gazetteer.geometry import Point
 from gazetteer.lookup import Location
+from search.locating.doubts import is_likelier
 from search.locating.user_context import UserContext
 from search.matching.landmarks import Landmark, landmarks_anywhere, landmarks_near
-from search.query.parser import Naming
+from search.query.clauses import Naming
 
 MIN_PREFIX_CHARS = 3
 
@@ -22,7 +23,7 @@ def places_called(
     if exact and exact.label == text:
         return found
     landmarks = landmarks_called(context, text, unfinished)[:limit]
-    ahead = [one for one in landmarks if context.prefers(one, exact)]
+    ahead = [one for one in landmarks if is_likelier(one, exact, context)]
     if found and not exact:  # A town is being typed, or has a typo in it.
         sure = (one for one in ahead if one.is_notable or (one.is_named_so and not unfinished))
         ahead = [one for one in sure if one.is_named_so or context.is_local(one.place.point)]

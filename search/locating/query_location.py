@@ -1,196 +1,242 @@
-"""Finds where a query's own words say to search: a town, district, street or landmark."""
+"""Finds where a query's own words say to search: a town, district, street or landmark.
 
+Each cut into what and where offers some places, each with its doubts. The cheapest is taken,
+unless all are too dear.
+"""
+
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
 from gazetteer.geometry import Box
 from gazetteer.lookup import Location, Precision
-from search.locating.user_context import (
-    MIN_CITY_POPULATION,
-    MIN_WELL_KNOWN_POPULATION,
-    OWN_TOWN_M,
-    SAME_REGION_M,
-    UserContext,
-    population,
-)
+from search.locating.doubts import is_out_of_region, landmark_doubts, location_doubts
+from search.locating.user_context import MIN_CITY_POPULATION, OWN_TOWN_M, UserContext, population
 from search.matching.landmarks import Landmark, landmarks_anywhere, landmarks_near
 from search.places.index import Field, IndexQuery, listing_index
+from search.query.clauses import Naming, Query
+from search.query.cuts import Cut, Link, cuts
 from search.query.kinds import rules_met
 from search.query.lexicon import Role
 from search.query.names import BEGINNING, LONGEST_JOINED, literal_name_key, whole_name_terms
-from search.query.parser import Naming, Query
-from search.query.phrasing import Connective, Cut, cuts
+from search.query.reading import Reading
 from search.query.reference import word_rank
+from search.query.spans import COSTS, cost_of
 
 MAX_CUTS = 8
 MAX_COMMON_WORD_RANK = 2000
 """A commoner word after a kind ends a compound, as in "pizza station", and does not say where."""
-MIN_FAR_POSTCODE_CHARS = 5
 
 
-class QueryLocation(NamedTuple):
-    what: str
-    places: tuple[Location, ...] = ()
-    """The likeliest is first. It is empty if the words name no place, or only the user's town."""
-    typed: str = ""
-    spot: Location | None = None
-    """This is set if the words were nothing but an address or a position."""
+class TypedPlace(NamedTuple):
+    """A place that some of the words may mean."""
+
+    cut: Cut
+    location: Location | None
+    """It is None if the words only repeat the user's own town."""
+    doubts: tuple[str, ...]
+
+    @property
+    def cost(self) -> float:
+        return cost_of(self.doubts)
 
 
-def locate_query(text: str, context: UserContext) -> QueryLocation:
-    spot = context.gazetteer.position_or_crossing(text, context.point) or _address(text, context)
-    if spot:
-        return QueryLocation(text, spot=spot)
-    for cut in islice(cuts(text, context.languages), MAX_CUTS):
-        if (places := _LocationCandidate(cut, context).places()) is not None:
-            if _is_name(text, context, in_part=cut.link is Connective.NOTHING):
-                break
-            return QueryLocation(cut.what, tuple(places), cut.typed)
-    return QueryLocation(text)
+def typed_places(text: str, context: UserContext) -> list[TypedPlace]:
+    """Returns what the likeliest words of place may mean, the cheapest first."""
+    reading = context.read(text)
+    best: list[TypedPlace] = []
+    for cut in islice(cuts(reading), MAX_CUTS):
+        reader = _CutReader(cut, context)
+        if best and (_overlap(cut, best[0].cut) or cost_of(reader.link_doubts) >= best[0].cost):
+            continue
+        places = sorted(reader.places(), key=lambda place: place.cost)
+        places = [place for place in places if place.cost < COSTS["max_place_cost"]]
+        if places and (not best or places[0].cost < best[0].cost):
+            best = places
+    if best and _is_local_name(reading, context, in_part=best[0].cut.link is Link.NOTHING):
+        return []
+    return best
 
 
-def _address(text: str, context: UserContext) -> Location | None:
-    """Returns a house or postcode anywhere, or a bare street in the user's town."""
-    if context.parse(text).naming is not Naming.LIKELY:
-        return None
-    for found in context.geocode_exactly(text, 1):
-        has_number = any(map(str.isdigit, text))
-        is_full = "," in text or (has_number and len(text) >= MIN_FAR_POSTCODE_CHARS)
-        reach = SAME_REGION_M if has_number else OWN_TOWN_M
-        is_meant = is_full or not context.location or context.is_local(found.point, reach)
-        if is_meant and (has_number or found.precision is Precision.STREET):
-            return found
-    return None
+def _overlap(cut: Cut, other: Cut) -> bool:
+    return not set(cut.positions).isdisjoint(other.positions)
 
 
-def _is_name(text: str, context: UserContext, in_part: bool) -> bool:
+def _is_local_name(reading: Reading, context: UserContext, in_part: bool) -> bool:
     """ "Museum of London" is not a search in London. `in_part` lets a name go on after it."""
-    if (here := context.point) is None:
+    if context.point is None:
         return False
-    names = [term for name in context.parse(text).names for term in whole_name_terms(name)]
-    names += [literal_name_key(text)[:LONGEST_JOINED]] * in_part
-    area = Box.around(here, OWN_TOWN_M)
-    return bool(names and listing_index().find(IndexQuery([names], Field.HEAD), area, 1))
+    terms = whole_name_terms(reading.sentence.text)
+    for clause in reading.wanted[-1:]:
+        terms += whole_name_terms(clause.text) if not reading.unwanted else []
+    if in_part:
+        terms.append(literal_name_key(reading.sentence.text)[:LONGEST_JOINED])
+    area = Box.around(context.point, OWN_TOWN_M)
+    return bool(terms and listing_index().find(IndexQuery([terms], Field.HEAD), area, 1))
 
 
-class _LocationCandidate:
-    """Tests whether the words on one side of a cut say where."""
+class _CutReader:
+    """Finds the places that the words on one side of a cut may mean."""
 
     def __init__(self, cut: Cut, context: UserContext) -> None:
         self._cut, self._context = cut, context
-        self._what, self._where = context.parse(cut.what), context.parse(cut.where)
+        self._what, self._where = context.read(cut.what), context.parse(cut.where)
         self._wants_a_kind = not any(concept.is_plain for concept in self._what.concepts)
-        self._is_sure = cut.link is Connective.NEAR or (
-            cut.link is Connective.WITHIN and self._wants_a_kind
-        )
+        self.link_doubts: tuple[str, ...] = ()
+        if cut.link is Link.NOTHING:
+            self.link_doubts = ("no_link",)
+        elif cut.link is Link.WITHIN:
+            self.link_doubts = ("loose_link" if self._wants_a_kind else "loose_link_after_name",)
+        self._is_sure = self.link_doubts in ((), ("loose_link",))
 
-    def places(self) -> list[Location] | None:
-        context, where = self._context, self._where
-        if not (self._what.concepts and where.concepts):
-            return None
-        if self._is_one_phrase():
-            return self._wordy_town() or None
-        towns = [one for one in context.geocode_exactly(self._cut.where) if self._is_meant(one)]
-        if towns and context.location and self._is_own_town(towns[0], context.location):
-            return [] if self._cut.link is Connective.NOTHING else towns
-        landmark = self._landmark()
-        namesake, is_beside = next(iter(towns), None), self._cut.link is Connective.NEAR
-        if landmark and context.prefers(landmark, namesake, is_beside):
-            return [landmark.location(context.gazetteer), *towns]
-        if towns or not (self._is_sure and where.naming is Naming.LIKELY):
-            return towns or None
-        far = [one for one in landmarks_anywhere(where, context.point) if one.is_notable]
-        return [one.location(context.gazetteer) for one in far[:1]] or self._mistyped() or None
+    def places(self) -> Iterator[TypedPlace]:
+        if not (self._what.concepts and self._where.concepts) or self._is_asked_about():
+            return
+        if self._says_what():
+            yield from map(self._town, self._cities_named_so())
+            return
+        towns = [self._town(one) for one in self._context.geocode_exactly(self._cut.where)]
+        towns = [town for town in towns if town.cost < COSTS["max_place_cost"]]
+        yield from towns
+        if towns and self._is_own_town(towns[0].location):
+            return
+        landmark = self._landmark_nearby()
+        if landmark:
+            yield self._landmark(landmark)
+        elif not towns and self._is_sure and self._where.naming is Naming.LIKELY:
+            yield from islice(self._far_landmarks(), 1)
+            yield from self._mistyped()
 
-    def _is_one_phrase(self) -> bool:
-        """Where every word means something: "swim in a pool", but not "cafe near the station"."""
-        what, where, link = self._what, self._where, self._cut.link
+    def _is_asked_about(self) -> bool:
+        """Returns True for the hotel in "is there wifi at the Ludlow Hotel"."""
+        has_kind = any(concept.kinds and concept.typed for concept in self._what.concepts)
+        return bool(self._what.question) and not has_kind and self._cut.link is not Link.NEAR
+
+    def _says_what(self) -> bool:
+        """Returns True for "swim in a pool", and False for "cafe near the station"."""
+        where, link = self._where, self._cut.link
         if where.naming is Naming.LIKELY:
             return False
-        kinds = {kind for concept in where.concepts if concept.typed for kind in concept.kinds}
-        if not kinds or any(kinds & concept.kinds.keys() for concept in what.concepts):
+        kinds = set().union(*(concept.kinds for concept in where.concepts if concept.typed))
+        if not kinds or any(kinds & concept.kinds.keys() for concept in self._what.concepts):
             return True
         if any(concept.role in (Role.GOODS, Role.NEED) for concept in where.concepts):
-            return link is not Connective.NEAR and len(where.concepts) == 1
-        if link is Connective.NOTHING:
-            # "Parking airport" says where, but "british museum" and "pizza station" say what.
-            rank = word_rank(where.words[-1], where.languages) if where.words else None
-            is_common = len(where.words) == 1 and rank is not None and rank <= MAX_COMMON_WORD_RANK
-            is_hub = any(kind.icon == "transport" and kind.landmark for kind in kinds)
-            return is_common or not (self._wants_a_kind and (is_hub or self._is_famous_name()))
-        return link is not Connective.NEAR and not any(kind.landmark for kind in kinds)
+            return link is not Link.NEAR and len(where.concepts) == 1
+        if link is not Link.NOTHING:
+            return link is Link.WITHIN and not any(kind.landmark for kind in kinds)
+        # "Parking airport" says where, but "british museum" and "pizza station" say what.
+        if len(where.words) == 1 and _is_common(where.words[0], where, MAX_COMMON_WORD_RANK):
+            return True
+        is_hub = any(kind.icon == "transport" and kind.landmark for kind in kinds)
+        return not (self._wants_a_kind and (is_hub or self._is_famous_name()))
 
     def _is_famous_name(self) -> bool:
-        """Such as Tivoli, which in other towns is only a word for a funfair."""
-        here = self._context.point
-        found = landmarks_near(_also_as_a_name(self._where), here) if here else []
+        """Returns True for Tivoli in Copenhagen. In other towns it is a word for a funfair."""
+        found = self._landmarks(_also_as_a_name(self._where))
         return any(one.is_named_so and one.is_notable for one in found[:1])
 
-    def _wordy_town(self) -> list[Location]:
-        """One whose name is also a word: "Hotel in Essen"."""
-        found = self._context.geocode_exactly(self._cut.where, 1) if self._is_sure else []
-        large = (one for one in found if one.precision and population(one) >= MIN_CITY_POPULATION)
-        return [
-            one
-            for one in large
-            if one.town and literal_name_key(one.town.name) == literal_name_key(self._cut.where)
-        ]
+    def _cities_named_so(self) -> Iterator[Location]:
+        """Yields a city whose name is also a listed word: "Hotel in Essen"."""
+        if not self._is_sure:
+            return
+        for found in self._context.geocode_exactly(self._cut.where, 1):
+            name = found.town.name if found.town else ""
+            if _is_city(found) and literal_name_key(name) == literal_name_key(self._cut.where):
+                yield found
 
-    def _is_meant(self, found: Location) -> bool:
-        """ "Pizza Turku" in Finland names a place. "Pizza Napoli" there names a pizzeria."""
+    def _town(self, found: Location) -> TypedPlace:
+        doubts = (*self.link_doubts, *self._town_doubts(found))
+        if self._cut.link is Link.NOTHING and self._is_own_town(found):
+            return TypedPlace(self._cut, None, doubts)
+        return TypedPlace(self._cut, found, doubts)
+
+    def _town_doubts(self, found: Location) -> Iterator[str]:
         context, cut = self._context, self._cut
-        if context.is_local(found.point):
-            return True
-        is_city = found.precision and population(found) >= MIN_CITY_POPULATION
-        if self._where.naming is not Naming.LIKELY and not is_city:
-            return False
-        if context.location is None:
-            return cut.link is not Connective.NOTHING or found.precision is not Precision.STREET
-        is_well_known = population(found) >= MIN_WELL_KNOWN_POPULATION
-        if cut.link is Connective.NOTHING:
-            is_home = found.address.country_code == context.country_code
-            return is_well_known and is_home and self._wants_a_kind
+        is_local = context.is_local(found.point)
+        if not is_local and self._where.naming is not Naming.LIKELY and not _is_city(found):
+            yield "listed_word"
+        if context.location is None:  # Then the words must say where, however small the place.
+            if cut.link is Link.NOTHING and found.precision is Precision.STREET:
+                yield "unannounced_move"
+            return
+        doubts = list(location_doubts(found, context, is_beside=cut.link is Link.NEAR))
+        yield from doubts
+        is_home = found.address.country_code == context.country_code
+        if cut.link is Link.NOTHING and not (is_local or (is_home and self._wants_a_kind)):
+            yield "unannounced_move"
         is_spelt_out = "," in cut.where or (found.address.street and len(cut.where.split()) > 2)
-        return bool(is_well_known or is_spelt_out or context.is_local(found.point, SAME_REGION_M))
+        if "village" in doubts and not is_spelt_out:
+            if is_out_of_region(found, context):
+                yield "far_village"
+            if _is_everyday(self._where):
+                yield "everyday_word"
 
-    @staticmethod
-    def _is_own_town(found: Location, known: Location) -> bool:
-        return found.town == known.town and bool(population(found))
+    def _is_own_town(self, found: Location | None) -> bool:
+        here = self._context.location
+        return found is None or bool(here and found.town == here.town and population(found))
 
-    def _landmark(self) -> Landmark | None:
-        if (here := self._context.point) is None:
-            return None
-        found = landmarks_near(_also_as_a_name(self._where), here)
-        if self._where.naming is Naming.UNLIKELY:  # "The casino" is not the shop called Casino.
+    def _landmark(self, landmark: Landmark) -> TypedPlace:
+        doubts = (*self.link_doubts, *landmark_doubts(landmark, self._context))
+        return TypedPlace(self._cut, landmark.location(self._context.gazetteer), doubts)
+
+    def _landmarks(self, query: Query) -> list[Landmark]:
+        here = self._context.point
+        return landmarks_near(query, here) if here else []
+
+    def _landmark_nearby(self) -> Landmark | None:
+        where = self._where
+        found = self._landmarks(_also_as_a_name(where))
+        if where.naming is Naming.UNLIKELY:  # "The casino" is not the shop called Casino.
             found = [one for one in found if one.is_notable or not one.name_similarity]
-        if (
-            not found and self._cut.link is Connective.NEAR
-        ):  # "The town hall square", by the town hall.
-            heads = [one for one in self._where.concepts if one.kinds]
-            found = landmarks_near(self._where.having(heads[:1]), here) if len(heads) > 1 else []
-        if not found or self._is_sure:
-            return next(iter(found), None)
-        wanted = {each for concept in self._what.concepts for each in concept.rules}
-        alike = [one for one in found if not wanted.isdisjoint(rules_met(one.place.tags))]
-        if found[0] in alike or any(one.is_named_so for one in alike):
-            return None  # "Cafe Regatta" is the cafe called Regatta.
-        best = found[0]
-        is_apt = best.name_similarity >= BEGINNING or any(
-            one.role is Role.KIND for one in self._where.concepts
-        )
-        return best if best.is_notable and is_apt else None
+        kinds = [concept for concept in where.concepts if concept.kinds]
+        if not found and self._cut.link is Link.NEAR and len(kinds) > 1:
+            found = self._landmarks(where.having(kinds[:1]))  # "The town hall square"
+        if found and (self._is_sure or self._is_unmistakable(found)):
+            return found[0]
+        return None
 
-    def _mistyped(self) -> list[Location]:
-        """The geocoder forgives typos, which would turn ordinary words into places."""
-        context, where = self._context, self._where
-        if all(word_rank(word, where.languages) is not None for word in where.words):
-            return []
-        found = context.gazetteer.geocode(self._cut.where, context.point)
-        return [one for one in found if context.is_well_known(one) or not context.location]
+    def _is_unmistakable(self, found: list[Landmark]) -> bool:
+        """Without a sure link the landmark must be notable, and not of the kind that is wanted."""
+        wanted = set().union(*(concept.rules for concept in self._what.concepts))
+        best = found[0]
+        for one in found:
+            is_wanted = not wanted.isdisjoint(rules_met(one.place.tags))
+            if is_wanted and (one is best or one.is_named_so):  # "Cafe Regatta"
+                return False
+        is_kind = any(concept.role is Role.KIND for concept in self._where.concepts)
+        return best.is_notable and (best.name_similarity >= BEGINNING or is_kind)
+
+    def _far_landmarks(self) -> Iterator[TypedPlace]:
+        if _is_everyday(self._where) and len(self._where.concepts) == 1:
+            return
+        for landmark in landmarks_anywhere(self._where, self._context.point):
+            if landmark.is_notable:
+                yield self._landmark(landmark)
+
+    def _mistyped(self) -> Iterator[TypedPlace]:
+        """The geocoder forgives typos, which would turn everyday words into places."""
+        context = self._context
+        if _is_everyday(self._where):
+            return
+        for found in context.gazetteer.geocode(self._cut.where, context.point):
+            if context.is_well_known(found) or not context.location:
+                yield TypedPlace(self._cut, found, (*self.link_doubts, "mistyped_place"))
+
+
+def _is_city(found: Location) -> bool:
+    return found.precision is not None and population(found) >= MIN_CITY_POPULATION
+
+
+def _is_everyday(where: Query) -> bool:
+    return all(word_rank(word, where.languages) is not None for word in where.words)
+
+
+def _is_common(word: str, where: Query, max_rank: int) -> bool:
+    rank = word_rank(word, where.languages)
+    return rank is not None and rank <= max_rank
 
 
 def _also_as_a_name(where: Query) -> Query:
-    """In Copenhagen, Tivoli is more than a word for a funfair."""
     is_kind = where.naming is Naming.UNLIKELY and where.concepts[0].role is Role.KIND
     return replace(where, naming=Naming.POSSIBLE) if is_kind else where

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 from gazetteer.gazetteer import Gazetteer
 from gazetteer.geometry import Point
-from gazetteer.lookup import Location, Precision
-from search.matching.landmarks import Landmark
+from gazetteer.lookup import Location
+from search.query.clauses import Query
 from search.query.languages import query_languages
-from search.query.parser import Query, parse_query
+from search.query.parser import parse, parse_query
+from search.query.reading import Reading
+from search.query.sentence import Sentence
 
 MIN_WELL_KNOWN_POPULATION = 15_000
 """Hamlets bear every word there is: "walk in clinic" must not leave for one."""
@@ -35,7 +37,12 @@ class UserContext:
     def languages(self) -> tuple[str, ...]:
         return query_languages(self.country_code, self.language)
 
+    def read(self, text: str) -> Reading:
+        """Returns the cheapest reading."""
+        return parse(Sentence(text.lower(), self.languages, self.country_code))[0]
+
     def parse(self, text: str) -> Query:
+        """Returns the one clause of a text that names a place or a kind."""
         return parse_query(text.lower(), self.languages)
 
     def geocode_exactly(self, text: str, limit: int = 5) -> list[Location]:
@@ -49,25 +56,6 @@ class UserContext:
         is_home = place.address.country_code == self.country_code
         least = MIN_WELL_KNOWN_POPULATION if is_home else MIN_CITY_POPULATION
         return self.is_local(place.point) or population(place) >= least
-
-    def prefers(
-        self, landmark: Landmark, namesake: Location | None, is_beside: bool = False
-    ) -> bool:
-        """A landmark in one's own town beats a far namesake, unless that is a city.
-
-        One is in a district, but beside the station that is named after it.
-        """
-        if namesake is None:
-            return True
-        is_apt = landmark.is_named_so and landmark.is_notable
-        is_here = self.is_local(landmark.place.point)
-        if self.is_local(namesake.point):
-            return is_apt and is_here and (is_beside or namesake.precision is Precision.STREET)
-        if population(namesake) < MIN_WELL_KNOWN_POPULATION:
-            return is_here or is_apt
-        if population(namesake) < MIN_CITY_POPULATION and namesake.precision is not None:
-            return is_here and landmark.is_notable
-        return is_here and is_apt and landmark.place.icon == "transport"
 
 
 def population(place: Location) -> int:

@@ -13,10 +13,10 @@ from search.places.nearest import nearest
 from search.places.place import Place
 from search.places.terms import FAMOUS_TERM
 from search.places.visibility import places_of
+from search.query.clauses import Naming, Query
 from search.query.facts import YES, all_facts
 from search.query.lexicon import Role
 from search.query.names import whole_name_terms
-from search.query.parser import Naming, Query
 from search.query.terms import name_groups
 from search.viewer import Viewer
 

@@ -10,9 +10,9 @@ from search.matching.names import match_name
 from search.models import Authority, Listing, SourceName
 from search.places.place import Place, presence
 from search.places.terms import FAMOUS
+from search.query.clauses import Query
 from search.query.concepts import Concept
 from search.query.facts import NO
-from search.query.parser import Query
 
 NAME_MATCH_SCORE = 0.9
 OTHER_BLOCK_SCORE = 0.2

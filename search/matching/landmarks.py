@@ -13,8 +13,8 @@ from search.places.index import Field, IndexQuery, listing_index
 from search.places.place import Place
 from search.places.terms import FAMOUS, FAMOUS_TERM
 from search.places.visibility import places_of
+from search.query.clauses import Naming, Query
 from search.query.names import INFLECTED, WHOLE, whole_name_terms
-from search.query.parser import Naming, Query
 from search.query.terms import name_groups
 from search.viewer import ANONYMOUS
 

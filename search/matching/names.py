@@ -6,8 +6,8 @@ from typing import NamedTuple
 from search.models import Listing
 from search.places.place import Place
 from search.places.terms import FAMOUS, names_of
-from search.query.names import BEGINNING, WHOLE, likeness
-from search.query.parser import Naming, Query
+from search.query.clauses import Naming, Query
+from search.query.names import BEGINNING, WHOLE, likeness, literal_name_key
 
 OPERATOR_NAME_FACTOR = 0.88
 """The name of a place's operator counts a little less than its own."""
@@ -45,6 +45,8 @@ def _name_matches(place: Place, query: Query) -> Iterator[NameMatch]:
             names.append((place.facts.get(key), first, OPERATOR_NAME_FACTOR))
     for name, listing, factor in names:
         if not name:
+            continue
+        if query.verbatim and literal_name_key(query.text) not in literal_name_key(name):
             continue
         for typed in query.names:
             score = likeness(typed, name, query.languages, query.unfinished)

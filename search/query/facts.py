@@ -22,6 +22,7 @@ class Fact:
     """These kinds are meant when the fact is typed without a kind."""
     stated: bool
     """Whether its words in a name, or on the place's own site, are taken to say so."""
+    essential: bool
 
     @property
     def term(self) -> str:
@@ -47,6 +48,7 @@ def all_facts() -> dict[str, Fact]:
             implies=tuple(entry.get("implies", "").split()),
             alone=tuple(entry.get("alone", "").split()),
             stated=entry.get("stated", False),
+            essential=entry.get("essential", False),
         )
     return facts
 

@@ -1,4 +1,4 @@
-"""One language's phrases and what each means: a kind, goods, a need, a fact, a time, or nothing."""
+"""One language's phrases and what each means: a kind, goods, a need, a fact, or nothing."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -15,7 +15,6 @@ from search.query.reference import FACT_PREFIX, presets
 _PREFIX_CHARS = 3
 """A word's inflections begin alike, so phrases are filed by prefix, and stemmed when first met."""
 _POSSESSIVE_ENDINGS = language_files.words("query.possessive_endings")
-_TIME_KEYS = ("open", "now", "late", "early", "always", "today", "tomorrow", "weekend")
 
 
 class Role(IntEnum):
@@ -23,7 +22,6 @@ class Role(IntEnum):
 
     FILLER = auto()
     """These words are never of any use: "near me", "please"."""
-    TIME = auto()
     KIND = auto()
     FACT = auto()
     PRESET = auto()
@@ -42,7 +40,7 @@ _SAME_WITHOUT_SMALL_WORDS = (Role.KIND, Role.PRESET, Role.GOODS, Role.TERM)
 class Sense(NamedTuple):
     role: Role
     meaning: str
-    """This is the id of a fact or a time, or the ids of kinds with the best first."""
+    """This is the id of a fact, or the ids of kinds with the best first."""
     words: tuple[str, ...]
     stems: tuple[str, ...]
 
@@ -153,10 +151,6 @@ class Lexicon:
         grammar = search_words(self.language, "query")
         yield Role.FILLER, "", grammar.get("fillers", "")
         yield Role.PADDING, "", grammar.get("padding", "")
-        for name in _TIME_KEYS:
-            yield Role.TIME, name, grammar.get(name, "")
-        for number, forms in enumerate(grammar.get("days", "").split(",")):
-            yield Role.TIME, str(number), ",".join(forms.split())
         for preset in presets(self.language):
             if preset.rule.startswith(FACT_PREFIX):
                 yield Role.FACT, preset.rule.removeprefix(FACT_PREFIX), ",".join(preset.names)

@@ -1,49 +1,107 @@
-"""What to do without when not everything can be met: the least important first, never the kind."""
+"""Does without parts of a reading that found nothing. The main kind and every exclusion stay."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
+from search.query.clauses import Query
 from search.query.concepts import Concept
 from search.query.languages import search_words
 from search.query.lexicon import Role
-from search.query.parser import Query
+from search.query.reading import Reading
+from search.query.spans import COSTS
 
-RARE = 10**6
-_IDLE_WORD, _FACT, _NAME, _KIND, _NEED = range(5)
-
-
-def loosened(query: Query) -> Iterator[Query]:
-    """Without one part, and then without more and more."""
-    if not query.required:
-        return
-    *others, kept = sorted(query.required, key=lambda one: _importance(one, query))
-    if kept.is_broad and kept.families == {"shop"}:
-        others = [one for one in others if not one.is_plain]  # Just any shop is no answer.
-    if kept.is_plain:  # Half a name is another name, unless that half is an everyday word.
-        others = [one for one in others if not one.is_plain or (kept.is_rare and not one.is_rare)]
-    spare: list[Concept | None] = [*others]
-    if query.when:  # None stands for the time.
-        spare.insert(sum(one.is_plain for one in others), None)
-    for gone in [[one] for one in spare] + [spare[:count] for count in range(2, len(spare) + 1)]:
-        typed = tuple(dict.fromkeys(one.typed if one else query.when_typed for one in gone))
-        rest = [concept for concept in query.concepts if concept not in gone]
-        looser = query.having(rest) if any(gone) else query
-        yield replace(looser, when=None if None in gone else query.when, dropped=typed)
+MAX_WORDS_TRIED_SINGLY = 3
+"""More words than this make a sentence, and go together."""
 
 
-def _importance(concept: Concept, query: Query) -> tuple[int, float]:
-    position = query.concepts.index(concept)
-    kinds = [one for one in query.required if one.kinds and one.role is not Role.TERM]
+class _Part(NamedTuple):
+    typed: str
+    doubt: str
+
+
+def loosened(reading: Reading) -> Iterator[Reading]:
+    """Yields readings without one part, and without more and more."""
+    words, others = _spare_parts(reading)
+    common = [part for part in words if part.doubt == "without_common_word"]
+    choices = [common, words]
+    if len(words) <= MAX_WORDS_TRIED_SINGLY:
+        choices += [[word] for word in words]
+    for count, part in enumerate(others, 1):
+        choices += [[part], [*words, part], [*words, *others[:count]]]
+    for gone in dict.fromkeys(map(tuple, choices)):
+        if gone:
+            yield _without(reading, gone)
+
+
+def _spare_parts(reading: Reading) -> tuple[list[_Part], list[_Part]]:
+    """Returns the plain words that may go, and the other parts with the cheapest first."""
+    words, others = [], []
+    for clause in reading.wanted:
+        for concept in _spare_concepts(clause):
+            if concept.is_plain or concept.role is Role.TERM:
+                words.append(_Part(concept.typed, _doubt(concept)))
+            else:
+                others.append(_Part(concept.typed, _doubt(concept)))
+    if reading.when and not reading.is_name:
+        others.append(_Part(reading.when_typed, "without_time"))
+    others.sort(key=lambda part: COSTS[part.doubt])
+    return list(dict.fromkeys(words)), list(dict.fromkeys(others))
+
+
+def _doubt(concept: Concept) -> str:
+    if concept.fact and concept.fact.essential:
+        return "without_essential_fact"
     if concept.fact:
-        return _FACT, concept.fact.stated - position / 100
+        return "without_telling_fact" if concept.fact.stated else "without_fact"
+    if concept.kinds and concept.role is not Role.TERM:
+        return "without_kind"
+    return "without_rare_word" if concept.is_rare else "without_common_word"
+
+
+def _spare_concepts(clause: Query) -> list[Concept]:
+    """Returns all but the head, the least important first."""
+    if not clause.required:
+        return []
+    *spare, head = sorted(clause.required, key=lambda concept: _importance(concept, clause))
+    spare = [concept for concept in spare if concept.typed != head.typed]
+    if head.is_broad and head.families == {"shop"}:  # Just any shop is no answer.
+        return [concept for concept in spare if not concept.is_plain]
+    if head.is_plain:  # Half a name is another name, unless that half is an everyday word.
+        return [one for one in spare if not one.is_plain or (head.is_rare and not one.is_rare)]
+    return spare
+
+
+def _importance(concept: Concept, clause: Query) -> tuple[int, float]:
+    position = clause.concepts.index(concept)
+    kinds = [one for one in clause.required if one.kinds and one.role is not Role.TERM]
+    if concept.fact:
+        return 1, concept.fact.essential + concept.fact.stated - position / 100
     if concept not in kinds:
-        return (
-            _IDLE_WORD if kinds else _NAME,
-            RARE if concept.is_plain and concept.rank is None else concept.rank or 0,
-        )
-    if concept.role is Role.NEED and " " in concept.typed:
-        return _NEED, position
+        rarity = float("inf") if concept.is_plain and concept.rank is None else concept.rank or 0
+        return (0 if kinds else 2), rarity
+    if concept.role is Role.NEED:  # A need of one word is often a chance word: "wake", "party".
+        return (6 if " " in concept.typed else 3), position
     # Of two kinds the last is the head, as in "museum cafe", unless a word parts them.
-    together = (kinds[0].typed + kinds[-1].typed) in query.text.replace(" ", "").replace("-", "")
-    head_last = together and not search_words(query.language, "query").get("head_first")
-    return _KIND, (position if head_last else -position) - 10 * (concept.role is Role.NEED)
+    joined = clause.text.replace(" ", "").replace("-", "")
+    is_compound = kinds[0].typed + kinds[-1].typed in joined
+    if is_compound and not search_words(clause.language, "query").get("head_first"):
+        return 4, position
+    return 4, -position
+
+
+def _without(reading: Reading, gone: Sequence[_Part]) -> Reading:
+    typed = tuple(dict.fromkeys(part.typed for part in gone))
+    doubts = ["loosened", *(part.doubt for part in gone)]
+    wanted = []
+    for clause in reading.wanted:
+        rest = [concept for concept in clause.concepts if concept.typed not in typed]
+        if len(rest) == len(clause.concepts) or not any(concept.typed for concept in rest):
+            wanted.append(clause)
+            continue
+        wanted.append(clause.having(rest))
+        if all(concept.is_plain for concept in rest):
+            doubts.append("half_a_name")
+    when = None if "without_time" in doubts else reading.when
+    looser = replace(reading, wanted=tuple(wanted), when=when, dropped=(*reading.dropped, *typed))
+    return looser.doubting(*doubts)

@@ -1,221 +1,243 @@
-"""Reads the typed words once, into what is wanted, with which facts, and when."""
+"""Reads a sentence: its recognisers mark spans, and each cheap cover becomes a reading."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from enum import Enum, auto
+from dataclasses import replace
 from functools import lru_cache
+from typing import TypeVar
 
-from search.query.concepts import (
-    MIN_RARE_RANK,
-    Concept,
-    fact_concept,
-    kind_concept,
-    meaning_concept,
-    ranked_kinds,
-    word_concept,
-)
+from search.query.amounts import find_amounts
+from search.query.clauses import Query, concept_clause, make_clause, name_clause
+from search.query.concepts import fact_concept, meaning_concept, ranked_kinds
+from search.query.connectives import find_connectives, find_wishes
+from search.query.covers import cheapest_covers, doubts_of
+from search.query.emergencies import find_emergencies
 from search.query.facts import all_facts
-from search.query.kinds import kind
+from search.query.kinds import Kind, all_kinds, kinds_tagged
 from search.query.lexicon import Role
-from search.query.names import spellings
-from search.query.phrases import KIND_ROLES, Phrase, excerpt, find_phrases
-from search.query.reference import brands, word_rank
-from search.query.sentence import TypedWord, tokens_of
-from search.query.times import When, time_asked
+from search.query.logic import (
+    Group,
+    Negation,
+    alternatives,
+    is_content,
+    positions_of,
+    role_of,
+    split_negations,
+)
+from search.query.names import literal_name_key
+from search.query.phrases import KIND_ROLES, Phrase, find_phrases
+from search.query.questions import find_questions
+from search.query.reading import Reading
+from search.query.reference import brands
+from search.query.sentence import Sentence
+from search.query.spans import (
+    COSTS,
+    Mark,
+    MaxDistance,
+    MaxPrice,
+    Question,
+    Recogniser,
+    Span,
+    cost_of,
+)
+from search.query.times import combined, find_times
+from search.query.when import When
 
-MOST_CONCEPTS = 8
-OPEN_PLACES = "meal cafe groceries bar"
-"""What is meant by a time alone: "open now"."""
-EVERYDAY_RANK = 500
-"""In a sentence that names a kind, words as common as this only make it a sentence."""
-SENTENCE_WORDS = 2
-WITHOUT_BROAD_KIND = 0.75
-WITHOUT_COMMON_WORD = 0.85
-"""Cheese that is not said to be blue."""
-WITHOUT_USUAL_KIND = 0.45
-"""A vegan shoe shop, when "vegan" is all that was typed."""
+RECOGNISERS: tuple[Recogniser, ...] = (
+    find_connectives,
+    find_wishes,
+    find_times,
+    find_amounts,
+    find_questions,
+    find_emergencies,
+    find_phrases,
+)
+MAX_COVERS = 3
+KINDS_FOR_A_TIME = "meal cafe groceries bar"
+"""These are meant by a time alone: "open now"."""
+KINDS_FOR_AN_EMERGENCY = "hospital"
+KINDS_FOR_A_CUISINE = "meal"
+"""These are meant by a negated cuisine alone: "anything but pizza"."""
 
-
-class Naming(Enum):
-    """How likely the words are to be a name."""
-
-    UNLIKELY = auto()
-    """They are a kind's or a fact's own: "pharmacy"."""
-    POSSIBLE = auto()
-    """They mean something, but so do many names: "boots", "book club"."""
-    LIKELY = auto()
-
-
-@dataclass(frozen=True)
-class Query:
-    text: str
-    """What was typed, without the time and phrases such as "near me"."""
-    languages: tuple[str, ...]
-    concepts: tuple[Concept, ...]
-    when: When | None = None
-    when_typed: str = ""
-    naming: Naming = Naming.LIKELY
-    language: str = "en"
-    """That of its words, as far as they tell."""
-    names: tuple[str, ...] = ()
-    """What a place may be called: `text`, and all that was typed, as in "24 Hour Fitness"."""
-    unfinished: bool = False
-    """Whether the last word may be cut short."""
-    corrected: bool = False
-    """Whether `text` is another spelling than was typed."""
-    dropped: tuple[str, ...] = ()
-    """What was typed too, and is done without."""
-
-    @property
-    def words(self) -> list[str]:
-        """Those to highlight."""
-        return [
-            word for one in self.concepts for wording in one.wordings[:1] for word in wording.words
-        ]
-
-    @property
-    def text_terms(self) -> frozenset[str]:
-        return frozenset().union(*(concept.text_terms for concept in self.concepts))
-
-    @property
-    def required(self) -> list[Concept]:
-        return [concept for concept in self.concepts if not concept.unmet]
-
-    @property
-    def is_half_understood(self) -> bool:
-        """Whether goods were found in it, and other words passed over: "store my suitcase"."""
-        is_goods = all(concept.role is Role.GOODS for concept in self.required)
-        return (
-            is_goods
-            and self.naming is not Naming.UNLIKELY
-            and len(self.concepts) > len(self.required)
-        )
-
-    def cut_short(self) -> "Query":
-        """With its last word as the beginning of a name's, whatever it means by itself."""
-        last = word_concept(tokens_of(self.text)[-1].word, (), self.languages)
-        return replace(
-            self, concepts=(*self.required[:-1], last), naming=Naming.LIKELY, unfinished=True
-        )
-
-    def having(self, concepts: Sequence[Concept]) -> "Query":
-        """Another reading, which is no name."""
-        return replace(self, concepts=_weighed(concepts), names=(), naming=Naming.UNLIKELY)
+T = TypeVar("T")
 
 
 @lru_cache(maxsize=2000)
-def parse_query(text: str, languages: tuple[str, ...], halves: bool = False) -> Query:
-    """`halves` also parts the compounds of which only one half is known, as many names are."""
-    tokens = tokens_of(text)
-    typed = tuple(token.word for token in tokens)
-    phrases = list(find_phrases(typed, languages, halves))
-    when, timely = time_asked(typed, phrases, languages)
-    asked = _asked([p for p in phrases if timely.isdisjoint(p.positions)], len(typed), languages)
-    if not asked and when and len(typed) > 1:
-        open_late = meaning_concept(text, Role.NEED, ranked_kinds(OPEN_PLACES), languages)
-        return Query(text, languages, (open_late,), when, text, Naming.UNLIKELY, languages[0])
-    if not asked:  # Nothing but "nearest" or "open", which may then be a name.
-        when, timely = None, set()
-        asked = [Phrase((at,), (word,)) for at, word in enumerate(typed)]
-    kept = {at for phrase in asked for at in phrase.positions}
-    idle = {at for p in phrases for at in p.positions} - kept | timely
-    span = [at for at in range(min(kept, default=0), max(kept, default=-1) + 1) if at not in idle]
-    is_chain = brands("".join(typed), None)  # "Best Western"
-    wanted = excerpt(text, tokens, span) if idle and not is_chain else text
-    concepts = _concepts(asked[:MOST_CONCEPTS], text, tokens, languages)
-    passed_over = any(
-        p.role in (None, Role.TERM) and p.positions[0] in idle - timely for p in phrases
+def parse(sentence: Sentence) -> tuple[Reading, ...]:
+    """Returns one reading or a few, the cheapest first."""
+    recognised: list[Span] = []
+    for recogniser in RECOGNISERS:
+        recognised += recogniser(sentence)
+    priced = []
+    for cover in cheapest_covers(sentence, recognised):
+        priced.append((cover, (*doubts_of(cover), *_gaps(cover))))
+    priced.sort(key=lambda pair: round(cost_of(pair[1]), 6))
+
+    max_cost = cost_of(priced[0][1]) + COSTS["max_cover_margin"]
+    readings: list[Reading] = []
+    for cover, doubts in priced[:MAX_COVERS]:
+        if cost_of(doubts) <= max_cost and _demands(cover) >= _demands(priced[0][0]):
+            readings.append(read_cover(sentence, cover).doubting(*doubts))
+    return tuple(readings)
+
+
+@lru_cache(maxsize=2000)
+def parse_query(text: str, languages: tuple[str, ...]) -> Query:
+    """Reads a text that names one thing, such as a landmark. It knows no "not", "or" or time."""
+    sentence = Sentence(text, languages)
+    covers = cheapest_covers(sentence, find_phrases(sentence))
+    cover = min(covers, key=lambda one: round(cost_of([*doubts_of(one), *_gaps(one)]), 6))
+    content = list(filter(is_content, cover))
+    if not content:
+        content = [Span((at,), Phrase((at,), (word,))) for at, word in enumerate(sentence.words)]
+        return make_clause(sentence, content, content)
+    return make_clause(sentence, content, cover)
+
+
+def parse_unwanted(text: str, languages: tuple[str, ...]) -> Query:
+    """Reads one item of `without`: the id of a fact or a kind, or else words."""
+    name = text.replace("-", "_")
+    if name in all_facts():
+        return concept_clause(text, languages, fact_concept(text, all_facts()[name], languages))
+    if name in all_kinds():
+        concept = meaning_concept(text, Role.KIND, ranked_kinds(name), languages)
+        return concept_clause(text, languages, concept)
+    return parse_query(text, languages)
+
+
+def read_cover(sentence: Sentence, cover: tuple[Span, ...], *, and_as_or: bool = False) -> Reading:
+    kept, negations = split_negations(sentence, cover)
+    set_aside = [span.positions for span in cover if _is_unanswerable(span)]
+    unwanted = []
+    for negation in negations:
+        if _is_vague(sentence, negation):
+            set_aside.append(negation.positions)
+        for group in negation.groups:
+            if role_of(group[0]) is not Role.PADDING:
+                unwanted.append(make_clause(sentence, group, cover))
+
+    wanted = []
+    for group in alternatives(sentence, kept, and_as_or):
+        if group:
+            wanted.append(make_clause(sentence, group, cover))
+    times = [span for span in cover if isinstance(span.meaning, When)]
+    distances = _values(cover, MaxDistance)
+    reading = Reading(
+        sentence,
+        cover,
+        tuple(wanted),
+        tuple(unwanted),
+        when=combined(_values(times, When)),
+        when_typed=sentence.excerpt(positions_of(times)),
+        max_distance=min((one.metres for one in distances), default=None),
+        max_price=next(iter(_values(cover, MaxPrice)), None),
+        nearest=_has(cover, Mark.NEAREST),
+        question=_question(cover),
+        set_aside=tuple(sentence.excerpt(positions) for positions in set_aside),
     )
-    # "The Library", "Good Food", "Subway"
-    is_title = bool(is_chain) or (len(typed) == 2 and len(kept) == 1 and not timely)
-    return Query(
-        text=wanted,
-        languages=languages,
-        concepts=_weighed(list(concepts)),
-        when=when,
-        when_typed=excerpt(text, tokens, sorted(timely)),
-        naming=_naming(asked, passed_over, is_title),
-        language=next((phrase.language for phrase in asked if phrase.language), languages[0]),
-        names=tuple(dict.fromkeys([wanted, text])),
-    )
+    if _has(cover, Mark.EMERGENCY):
+        hospitals = _implied(sentence, ranked_kinds(KINDS_FOR_AN_EMERGENCY))
+        return Reading(sentence, cover, hospitals, nearest=True, is_emergency=True)
+    if not wanted or (unwanted and not any(map(_says_what, wanted))):
+        return _with_implied_wish(reading)
+    return reading
 
 
-def _asked(phrases: list[Phrase], count: int, languages: tuple[str, ...]) -> list[Phrase]:
-    """The phrases that say what is wanted, each in the one role that it has here."""
-    rest = [phrase for phrase in phrases if phrase.role is not Role.FILLER]
-    if not any(phrase.role in (*KIND_ROLES[:-1], Role.FACT) for phrase in rest):
-        named = [replace(p, meanings=()) if p.role is Role.PADDING else p for p in rest]
-        is_sentence = len(rest) < len(phrases) and any(p.role is not Role.PADDING for p in rest)
-        return [p for p in rest if p.role is not Role.PADDING] if is_sentence else named
-    rest = [phrase for phrase in rest if phrase.role not in (Role.PADDING, Role.TIME)]
-    if any(phrase.role is Role.NEED for phrase in rest):
-        rest = [phrase for phrase in rest if not _is_common(phrase, MIN_RARE_RANK, languages)]
-    elif count - sum(len(phrase.positions) for phrase in rest) >= SENTENCE_WORDS:
-        rest = [phrase for phrase in rest if not _is_common(phrase, EVERYDAY_RANK, languages)]
-    # A preset's loose word says nothing beside a kind of our own.
-    rest = [replace(p, meanings=()) if p.role is Role.TERM else p for p in rest]
-    has_kind = any(p.role in KIND_ROLES and not p.meaning(Role.FACT) for p in rest)
-    return [_as_fact_or_kind(phrase, has_kind) for phrase in rest]
+def _gaps(cover: Sequence[Span]) -> Iterator[str]:
+    """Yields the doubt of a cover that does not say what sort of place is wanted."""
+    roles = {role_of(span) for span in cover if is_content(span)}
+    is_time = len(positions_of(cover)) > 1 and _values(cover, When)
+    if not (roles or is_time or _has(cover, Mark.EMERGENCY)):
+        yield "nothing_wanted"
+    elif roles - {Role.PADDING} == {Role.FACT}:
+        yield "only_facts"
 
 
-def _is_common(phrase: Phrase, worst_rank: int, languages: tuple[str, ...]) -> bool:
-    rank = word_rank(phrase.words[0], languages)
-    return phrase.role in (None, Role.TERM) and rank is not None and rank < worst_rank
+def _demands(cover: Sequence[Span]) -> set[object]:
+    """Returns what no dearer cover may lose, since no notice would tell of it."""
+    demands: set[object] = set()
+    for span in cover:
+        if isinstance(span.meaning, Phrase) and span.meaning.role is Role.FACT:
+            demands.add(span.meaning.meanings[0].meaning)
+        elif span.meaning in (Mark.NOT, Mark.NOT_AFTER, Mark.EMERGENCY):
+            demands.add(span.meaning)
+        elif isinstance(span.meaning, When | MaxDistance | MaxPrice):
+            demands.add(type(span.meaning))
+    return demands
 
 
-def _as_fact_or_kind(phrase: Phrase, has_kind: bool) -> Phrase:
-    """ "Underground" is a fact of a car park, and alone a railway."""
-    if not (facts := phrase.meaning(Role.FACT)):
-        return phrase
-    is_kind = phrase.meaning(Role.KIND) or (
-        phrase.meaning(Role.GOODS, Role.NEED) and not all_facts()[facts[0]].stated
-    )
-    return phrase.read_as(*KIND_ROLES) if is_kind and not has_kind else phrase.read_as(Role.FACT)
+def _is_unanswerable(span: Span) -> bool:
+    return span.meaning in (Mark.WISH, Mark.CHEAPEST) or isinstance(span.meaning, MaxPrice)
 
 
-def _concepts(
-    asked: Sequence[Phrase], text: str, tokens: Sequence[TypedWord], languages: tuple[str, ...]
-) -> Iterator[Concept]:
-    for phrase in asked:
-        at = phrase.positions[0]
-        typed = phrase.words[0] if phrase.is_part else excerpt(text, tokens, phrase.positions)
-        if phrase.role is Role.FACT:
-            yield fact_concept(typed, all_facts()[phrase.meanings[0].meaning], languages)
-        elif phrase.role in KIND_ROLES:
-            yield kind_concept(typed, phrase, languages)
-        else:
-            around = [token.word for token in tokens[max(0, at - 1) : at + 2]]
-            for word in phrase.words:
-                joined = ("".join(around[:2]), "".join(around[-2:]), *spellings(word)[-1])
-                yield replace(
-                    word_concept(word, () if phrase.is_part else joined, languages), typed=typed
-                )
+def _is_vague(sentence: Sentence, negation: Negation) -> bool:
+    """Returns True for "not cheap" and "not near the station", which no exclusion can express."""
+    first = negation.groups[0][0]
+    if role_of(first) is Role.PADDING:
+        return True
+    after_marker = negation.marker.positions[-1] + 1
+    links = [*sentence.find("near"), *sentence.find("within")]
+    if not any(link.start == after_marker for link in links):
+        return False
+    typed = sentence.excerpt(positions_of(negation.groups[0]))
+    return not brands(literal_name_key(typed), None)
 
 
-def _weighed(concepts: Sequence[Concept]) -> tuple[Concept, ...]:
-    """Kinds that say little are only preferred, as are those that a lone fact suggests."""
-    concepts = [concept for concept in concepts if concept.typed]
-    kinds = [concept for concept in concepts if concept.kinds]
-    if not all(concept.is_broad for concept in kinds):
-        is_goods = any(concept.role is Role.GOODS for concept in kinds)
-        return tuple(replace(c, unmet=_unmet(c, is_goods)) for c in concepts)
-    usual = next((c.fact.alone for c in concepts if c.fact and c.fact.alone), ())
-    if usual and all(concept.fact for concept in concepts):
-        suggested = dict.fromkeys(map(kind, usual), 1.0)
-        return (*concepts, Concept("", (), Role.KIND, suggested, unmet=WITHOUT_USUAL_KIND))
-    return tuple(replace(c, unmet=0.0) if c.unmet else c for c in concepts)
+def _question(cover: Group) -> Question | None:
+    """Returns the most definite question: the hours, in "can I ask when it opens"."""
+    return min(_values(cover, Question), key=list(Question).index, default=None)
 
 
-def _unmet(concept: Concept, beside_goods: bool) -> float:
-    if beside_goods and concept.is_plain and not concept.is_rare:
-        return WITHOUT_COMMON_WORD
-    return WITHOUT_BROAD_KIND * concept.is_broad
+def _says_what(clause: Query) -> bool:
+    return any(concept.is_rare or not concept.is_plain for concept in clause.concepts)
 
 
-def _naming(asked: Sequence[Phrase], passed_over: bool, is_title: bool) -> Naming:
-    if passed_over or any(phrase.role in (None, Role.TERM) for phrase in asked):
-        return Naming.LIKELY
-    is_own = len(asked) == 1 and asked[0].role in (Role.KIND, Role.FACT) and asked[0].exact
-    if is_own and asked[0].role is Role.KIND and len(asked[0].words) > 1:
-        is_own = not kind(asked[0].meanings[0].meaning).landmark  # "Market Square"
-    return Naming.UNLIKELY if is_own and not is_title else Naming.POSSIBLE
+def _with_implied_wish(reading: Reading) -> Reading:
+    """Completes a reading that only says when, or what is not wanted."""
+    sentence = reading.sentence
+    for clause in reading.unwanted:
+        roles = {concept.role for concept in clause.concepts if concept.kinds}
+        is_cuisine = any(kind.is_cuisine for kind in _kinds_in(clause))
+        if roles and roles <= {Role.GOODS, Role.NEED} and not is_cuisine:
+            # To have no toothpaste is to want some.
+            rest = tuple(other for other in reading.unwanted if other is not clause)
+            return replace(reading, wanted=(clause,), unwanted=rest)
+        kinds = _kinds_like(clause, sentence.country_code)
+        if kinds:
+            return replace(reading, wanted=_implied(sentence, kinds))
+    if reading.wanted:
+        return reading
+    if reading.when and not reading.unwanted:
+        return replace(reading, wanted=_implied(sentence, ranked_kinds(KINDS_FOR_A_TIME)))
+    name = name_clause(sentence.text, sentence.languages, verbatim=True)
+    return Reading(sentence, reading.spans, (name,))
+
+
+def _kinds_like(unwanted: Query, country_code: str | None) -> dict[Kind, float]:
+    """Returns the kinds that are left to choose from when only this is ruled out."""
+    for chain in brands(literal_name_key(unwanted.text), country_code)[:1]:
+        return dict.fromkeys(kinds_tagged(chain.tags)[-1:], 1.0)
+    for concept in unwanted.concepts:
+        if concept.fact and concept.fact.alone:
+            return ranked_kinds(" ".join(concept.fact.alone))
+        if "food" in concept.families and concept.role in KIND_ROLES and not concept.is_broad:
+            return ranked_kinds(KINDS_FOR_A_CUISINE)
+    return {}
+
+
+def _kinds_in(clause: Query) -> Iterator[Kind]:
+    for concept in clause.concepts:
+        yield from concept.kinds
+
+
+def _implied(sentence: Sentence, kinds: dict[Kind, float]) -> tuple[Query]:
+    label = next(iter(kinds)).label(sentence.languages[0])
+    concept = meaning_concept(label, Role.NEED, kinds, sentence.languages)
+    return (concept_clause(label, sentence.languages, concept),)
+
+
+def _values(spans: Sequence[Span], sort: type[T]) -> list[T]:
+    return [span.meaning for span in spans if isinstance(span.meaning, sort)]
+
+
+def _has(spans: Sequence[Span], mark: Mark) -> bool:
+    return any(span.meaning is mark for span in spans)

@@ -6,13 +6,15 @@ from functools import cache, lru_cache
 
 from extractors.terms import words
 from gazetteer.folding import fold
+from search.query.covers import cheapest_covers
 from search.query.facts import Fact, affirmed, all_facts
 from search.query.kinds import Kind, kind
 from search.query.languages import QUERY_LANGUAGES, search_words
 from search.query.lexicon import Role, grammar_phrases, lexicon
 from search.query.names import literal_name_key
-from search.query.phrases import MOST_WORDS, find_phrases
+from search.query.phrases import find_phrases, phrases_in
 from search.query.reference import brands
+from search.query.sentence import Sentence
 from search.query.terms import compound_parts, known_words
 
 DENIED_WITHIN_WORDS = 3
@@ -23,17 +25,14 @@ STATING_PHRASES = 3
 @lru_cache(maxsize=20_000)
 def kinds_named(name: str, languages: tuple[str, ...]) -> tuple[Kind, ...]:
     """The kinds whose own words are in a name, the last first: "Park Hotel" is a hotel."""
-    typed = tuple(words(name))[:MOST_WORDS]
-    phrases = find_phrases(typed, languages)
-    ids = [
-        meaning
-        for phrase in reversed(phrases)
-        for meaning in (
-            phrase.meaning(Role.KIND)[:1]
-            if phrase.meanings
-            else _in_compound(phrase.words[0], languages)
-        )
-    ]
+    sentence = Sentence(name, languages)
+    cover = cheapest_covers(sentence, find_phrases(sentence))[0]
+    ids: list[str] = []
+    for phrase in reversed(phrases_in(cover)):
+        if phrase.meanings:
+            ids += phrase.meaning(Role.KIND)[:1]
+        else:
+            ids += _in_compound(phrase.words[0], languages)
     return tuple(dict.fromkeys(map(kind, ids)))
 
 

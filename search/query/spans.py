@@ -33,8 +33,6 @@ Recogniser = Callable[[Sentence], Iterable[Span]]
 class Mark(Enum):
     """A meaning that has no value."""
 
-    WORD = auto()
-    """The word is sought as it stands, in names and texts."""
     SMALL = auto()
     FILLER = auto()
     NOT = auto()

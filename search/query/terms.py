@@ -7,9 +7,9 @@ from extractors.scripts import is_unspaced, letter_pairs, unify_letters
 from extractors.terms import is_stop_word, stem, words
 from gazetteer.folding import fold
 from gazetteer.romanisation import romanisations
+from search.query.compounds import MIN_LONE_PART_CHARS, MIN_PART_CHARS
 from search.query.languages import search_words
 from search.query.names import LONGEST_JOINED, romanised_term, spellings
-from search.query.phrases import SHORTEST_LONE_PART, SHORTEST_PART
 
 MAX_WORD_CHARS = 32
 
@@ -82,7 +82,7 @@ def compound_parts(word: str, languages: tuple[str, ...]) -> list[str]:
     """Returns the known words that begin or end it: "pizza" in "kotipizza" and "pizzapalvelu"."""
     known = known_words(languages)
     parts = []
-    for length in range(len(word) - SHORTEST_PART, SHORTEST_LONE_PART - 1, -1):
+    for length in range(len(word) - MIN_PART_CHARS, MIN_LONE_PART_CHARS - 1, -1):
         for part in (word[-length:], word[:length]):
             if part in known:
                 parts.append(part)

@@ -1,18 +1,14 @@
 """Recognises when a place should be open: "now", "tonight", "on Sunday after 6 pm"."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields, replace
 from datetime import time
 from functools import cache
-from itertools import chain
 
 from gazetteer.locales import languages as language_files
 from search.query.amounts import Measure, take_quantity
 from search.query.clock_times import take_clock
 from search.query.dates import take_date, take_holiday, take_weekday
-from search.query.lexicon import Role, grammar_phrases
-from search.query.phrases import Phrase
 from search.query.scanner import Phrases, Scanner
 from search.query.sentence import Sentence
 from search.query.spans import Span
@@ -21,14 +17,6 @@ from search.query.when import DAWN, NOW, Part, When, written_time
 MAX_MINUTES_AHEAD = 24 * 60
 Taker = Callable[[Scanner, bool], When | None]
 """It takes a part of a time. The flag tells that the words around lead one to expect it."""
-LATE, EARLY = time(22), time(7)
-_SATURDAY = 5
-_BEFORE_NOON = language_files.words("query.before_noon")
-_AFTER_NOON = language_files.words("query.after_noon")
-_HALVES_OF_DAY = _BEFORE_NOON | _AFTER_NOON
-_SUFFIXES = "|".join(sorted(_HALVES_OF_DAY | language_files.words("query.clock_suffixes")))
-_SEPARATORS = language_files.any_of("query.clock_separators")
-_CLOCK = re.compile(rf"(\d\d?)(?:(?: |{_SEPARATORS})?([0-5]\d))? ?({_SUFFIXES})?(?: |$)")
 
 
 def find_times(sentence: Sentence) -> Iterator[Span]:
@@ -207,40 +195,3 @@ def _listed(language: str, with_weak_phrases: bool) -> Phrases[When | None]:
     for name, when in meanings.items():
         listed += [(phrase, when) for phrase in language_files.phrases(f"times.{name}", language)]
     return Phrases(listed)
-
-
-def time_asked(
-    typed: Sequence[str], phrases: Sequence[Phrase], languages: tuple[str, ...]
-) -> tuple[When | None, set[int]]:
-    """With the positions of the words that say it."""
-    timely = [phrase for phrase in phrases if phrase.role is Role.TIME]
-    if not timely:
-        return None, set()
-    said = {phrase.meanings[0].meaning for phrase in timely}
-    positions = {at for phrase in timely for at in phrase.positions}
-    clock, spent = _clock(typed, positions, languages)
-    days = [int(name) for name in sorted(said) if name.isdigit()]
-    when = When(
-        day=days[0] if days else _SATURDAY if "weekend" in said else None,
-        days_ahead=1 if "tomorrow" in said else 0 if "today" in said else None,
-        clock=clock or (LATE if "late" in said else EARLY if "early" in said else None),
-    )
-    return When(always=True) if "always" in said else when, positions.union(spent)
-
-
-def _clock(
-    typed: Sequence[str], timely: set[int], languages: tuple[str, ...]
-) -> tuple[time | None, range]:
-    """After a word such as "at", or with its minutes straight after a day: "sunday 21:30"."""
-    for before in (*chain(*grammar_phrases("clock", languages).values()), ()):
-        for start in range(len(typed)):
-            after = start + len(before)
-            found = tuple(typed[start:after]) == before and _CLOCK.match(" ".join(typed[after:]))
-            if not found or (hour := int(found[1])) > 24 or after in timely:
-                continue
-            if before or (start - 1 in timely and (found[2] or found[3])):
-                if found[3] in _HALVES_OF_DAY:
-                    hour = hour % 12 + 12 * (found[3] in _AFTER_NOON)
-                stop = after + len(found[0].split())
-                return time(hour % 24, int(found[2] or 0)), range(start, stop)
-    return None, range(0)

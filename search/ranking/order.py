@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
+from search.query.clauses import Query
 from search.ranking.crowding import without_crowding
 from search.ranking.location import decay_scale, likely_distance, score_location
 from search.ranking.results import Match, Result
@@ -34,7 +35,26 @@ def rank(matches: Sequence[Match], request: SearchRequest, count: int) -> list[R
         location_score = score_location(likely, scale)
         results.append(Result(match, distance, location_score, beyond_radius, match in rivals))
     results.sort(key=lambda result: _sort_key(result, request.sort))
+    if results and len(results[0].match.reading.wanted) > 1:
+        results = _once_each(results, request.sort)
     return without_crowding(results)[:count]
+
+
+def _once_each(results: list[Result], sort: Sort) -> list[Result]:
+    """Lists a place once, whichever sides of an "or" it meets. Each side's best comes first."""
+    best_by_clause: dict[Query, Result] = {}
+    if sort is Sort.BEST:
+        for result in results:
+            best_by_clause.setdefault(result.match.query, result)
+    by_place: dict[str, Result] = {}
+    for result in (*best_by_clause.values(), *results):
+        by_place.setdefault(result.place.id, result)
+    return list(by_place.values())
+
+
+def good_matches(matches: Sequence[Match]) -> list[Match]:
+    min_score = MIN_SHARE_OF_BEST_SCORE * best_content_score(matches)
+    return [match for match in matches if match.content.score >= min_score]
 
 
 def best_content_score(matches: Sequence[Match]) -> float:

@@ -37,7 +37,7 @@ def doubt_reasons(place: Place) -> list[str]:
 
 def _content(result: Result) -> str:
     content = result.match.content
-    if result.match.query.dropped:
+    if result.match.reading.dropped:
         return _("It matches some of your words.")
     if content.in_head:
         return _("Its name or kind matches your words.")

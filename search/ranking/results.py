@@ -9,7 +9,8 @@ from search.matching.content import ContentScore, score_content
 from search.models import SourceName
 from search.places.place import Place, presence
 from search.places.trust import publisher
-from search.query.parser import Query
+from search.query.clauses import Query
+from search.query.reading import Reading
 from search.ranking.network import Tie, score_network
 from search.ranking.snippets import snippet
 from search.ranking.timeliness import Timeliness
@@ -37,6 +38,8 @@ class Match:
 
     place: Place
     query: Query
+    """This is the clause that it meets."""
+    reading: Reading
     content: ContentScore
     time: Timeliness
     ties: tuple[Tie, ...]

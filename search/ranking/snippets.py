@@ -8,8 +8,8 @@ from extractors.prices import MAX_ITEM_CHARS, PRICE
 from search.matching.content import ContentScore
 from search.models import LINKS_MARK, Listing
 from search.places.place import Place
+from search.query.clauses import Query
 from search.query.kinds import kinds_label
-from search.query.parser import Query
 from search.query.terms import index_terms
 
 MAX_SNIPPET_CHARS = 160

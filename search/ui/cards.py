@@ -145,7 +145,7 @@ def result_card(result: Result, request: SearchRequest, user_agent: str) -> Card
         wanted_kinds.extend(concept.kinds)
         if concept.fact:
             asked.add(concept.fact.id)
-    when = request.when or match.query.when
+    when = request.when or match.reading.when
     status = hours_status(card.place, timezone.now(), when)
     card = replace(
         card,

@@ -41,7 +41,7 @@ class _Part:
 class Chips:
     def __init__(self, answer: Answer, given: Parameters) -> None:
         self._answer, self._given = answer, given
-        self._request, self._query = answer.request, answer.query
+        self._request, self._reading = answer.request, answer.reading
 
     @property
     def understood(self) -> list[Chip]:
@@ -52,7 +52,7 @@ class Chips:
         """Returns the commonest facts among the results, except those that all of them have."""
         results, chosen = self._answer.results, self._request.facts
         asked = set(chosen)
-        for concept in self._query.concepts:
+        for concept in self._reading.concepts:
             if concept.fact:
                 asked.add(concept.fact.id)
         for name in list(asked):
@@ -75,13 +75,13 @@ class Chips:
     def words_without_place(self) -> str:
         if not self._request.place_typed:
             return self._given.q
-        return self._words(self._query.text, self._time_typed)
+        return self._words(self._reading.text, self._time_typed)
 
     @property
     def words_without_time(self) -> str:
         if not self._time_typed:
             return self._given.q
-        return self._words(self._query.text, self._request.place_typed)
+        return self._words(self._reading.text, self._request.place_typed)
 
     def _what(self) -> Iterator[Chip]:
         parts = self._parts()
@@ -93,11 +93,15 @@ class Chips:
             yield Chip(part.label, search_url(self._given, q=words), is_dropped=part.is_dropped)
 
     def _parts(self) -> list[_Part]:
-        query, best = self._query, self._answer.results[:1]
-        concepts = [concept for concept in query.concepts if concept.typed]
-        is_name = any(one.match.content.name_similarity for one in best) and not query.dropped
-        if self._request.spot or (is_name and any(one.is_plain for one in concepts)):
-            return [self._plain(query.text)]
+        reading, best = self._reading, self._answer.results[:1]
+        concepts = [concept for concept in reading.concepts if concept.typed]
+        is_name = any(one.match.content.name_similarity for one in best) and not reading.dropped
+        if (
+            self._request.spot
+            or reading.is_name
+            or (is_name and any(one.is_plain for one in concepts))
+        ):
+            return [self._plain(reading.text)]
         parts = []
         for is_plain, run in groupby(concepts, key=lambda concept: concept.is_plain):
             if is_plain:
@@ -105,7 +109,7 @@ class Chips:
                 parts.append(self._plain(" ".join(typed)))
             else:
                 parts += map(self._labelled, run)
-        for words in query.dropped:
+        for words in reading.dropped:
             if words != self._time_typed:
                 parts.append(_Part(words, self._as_typed(words), is_dropped=True))
         return parts
@@ -134,15 +138,15 @@ class Chips:
             yield Chip(name, search_url(self._given, near=None), "place")
 
     def _when(self) -> Iterator[Chip]:
-        when = self._request.query.when
+        when = self._request.reading.when
         if when:
             label = time_label(when, self._request.origin.address.country_code)
             url = search_url(self._given, q=self.words_without_time)
-            yield Chip(label, url, "clock", is_dropped=self._query.when is None)
+            yield Chip(label, url, "clock", is_dropped=self._reading.when is None)
 
     @property
     def _time_typed(self) -> str:
-        return self._request.query.when_typed
+        return self._request.reading.when_typed
 
     def _words(self, *pieces: str) -> str:
         return " ".join(map(self._as_typed, filter(None, pieces)))

@@ -14,9 +14,10 @@ from search.locating.user_context import UserContext
 from search.matching.landmarks import landmarks_anywhere, landmarks_near
 from search.places.place import Place
 from search.places.terms import FAMOUS
+from search.query.cuts import Link, cuts
 from search.query.kinds import Kind
-from search.query.phrasing import Connective, cuts
-from search.query.sentence import tokens_of
+from search.query.parser import parse
+from search.query.sentence import Sentence, tokens_of
 from search.request import Parameters, clean_text, parse_position
 from search.ui.cards import is_approximate, street_line
 from search.ui.measures import measures_in
@@ -128,8 +129,8 @@ def _named(text: str, context: UserContext) -> list[Place]:
 
 def _trailing_locations(text: str, context: UserContext) -> Iterator[Completion]:
     """Completes a location at the end of the text, as in "pizza in Kal"."""
-    cut = next(cuts(text, context.languages), None)
-    if not cut or cut.link is Connective.NOTHING or not text.endswith(cut.where):
+    cut = next(cuts(parse(Sentence(text, context.languages, context.country_code))[0]), None)
+    if not cut or cut.link is Link.NOTHING or not text.endswith(cut.where):
         return
     found = places_called(
         context.gazetteer, cut.where, context.point, MAX_COMPLETIONS, unfinished=True

@@ -29,6 +29,7 @@ class SearchForm(forms.Form):
     open_now = forms.BooleanField(required=False, widget=forms.TextInput)
     open_at = forms.CharField(required=False)
     with_ = forms.CharField(required=False)
+    without = forms.CharField(required=False)
     limit = forms.IntegerField(required=False)
     offset = forms.IntegerField(required=False)
 

@@ -157,12 +157,13 @@ class Results:
     def looser_searches(self) -> list[SearchLink]:
         """Returns searches that may help when nothing was found, even in a wider radius."""
         request, links = self.answer.request, []
-        if request.when or request.query.when:
+        if request.when or request.reading.when:
             words = self.chips.words_without_time
             url = search_url(self.given, q=words, open_now=False, open_at=None)
             links.append(SearchLink(_("Include closed places"), url))
-        if request.facts:
-            links.append(SearchLink(_("Clear the filters"), search_url(self.given, with_=None)))
+        if request.facts or request.without:
+            url = search_url(self.given, with_=None, without=None)
+            links.append(SearchLink(_("Clear the filters"), url))
         if request.box:
             links.append(SearchLink(_("Look beyond the map’s area"), self.url_without_box))
         return links

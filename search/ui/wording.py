@@ -12,10 +12,10 @@ from gazetteer.current import current_gazetteer
 from gazetteer.lookup import Precision
 from search.places.place import Place
 from search.places.terms import names_of
+from search.query.clauses import Query
 from search.query.facts import NO, YES, all_facts
 from search.query.kinds import MAX_LABELS, Kind, kinds_label
 from search.query.languages import search_words
-from search.query.parser import Query
 from search.query.reference import preset_name
 from search.query.terms import index_terms
 

@@ -7,6 +7,7 @@ from django.core.management.base import CommandParser
 
 from mopsi.management.base import MopsiCommand
 from search.answer import Answer
+from search.formats.explanation import explanation
 from search.formats.geojson import feature_collection
 from search.formats.table import table
 from search.pipeline import search
@@ -28,11 +29,15 @@ class Command(MopsiCommand):
         parser.add_argument("--open-now", action="store_true", help="only places known to be open")
         parser.add_argument("--open-at", metavar="TIME", help="such as 21:30 or sunday")
         parser.add_argument("--with", dest="with_", metavar="FACTS", help="such as vegan,wifi")
+        parser.add_argument("--without", metavar="WORDS", help="such as pizza,smoking,Starbucks")
         parser.add_argument("--limit", type=int, default=DEFAULT_LIMIT, metavar="N")
         parser.add_argument("--json", action="store_true", help="print GeoJSON")
+        parser.add_argument(
+            "--explain", action="store_true", help="add the readings of the words, with their costs"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        names = ("near", "lat", "lon", "radius", "open_now", "open_at", "with_", "limit")
+        names = ("near", "lat", "lon", "radius", "open_now", "open_at", "with_", "without", "limit")
         given = {name: options[name] for name in names}
         request = make_request(Parameters(q=options["query"], sort=Sort(options["sort"]), **given))
         answer = _search(request)
@@ -40,6 +45,9 @@ class Command(MopsiCommand):
             self.stdout.write(json.dumps(feature_collection(answer), ensure_ascii=False))
         else:
             self.stdout.write(table(answer))
+        if options["explain"]:  # Beside GeoJSON it goes to standard error, so that pipes work.
+            output = self.stderr if options["json"] else self.stdout
+            output.write("\n" + explanation(answer), style_func=str)
         self._warn_about(answer)
 
     def _warn_about(self, answer: Answer) -> None:

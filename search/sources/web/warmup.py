@@ -12,7 +12,8 @@ from search import fetching, sample
 from search.hours import schedule_at
 from search.query.languages import QUERY_LANGUAGES
 from search.query.meaning.guessing import guess_meaning
-from search.query.parser import parse_query
+from search.query.parser import parse
+from search.query.sentence import Sentence
 from search.sources.web.listings import listings_of
 from search.sources.web.understanding import PageTask, read_record
 
@@ -43,7 +44,7 @@ def warm_up_reading() -> None:
 def warm_up_searching() -> None:
     """Loads what the server's processes would otherwise each load for themselves."""
     for language in QUERY_LANGUAGES:
-        parse_query("ice cream", (language,))
+        parse(Sentence("ice cream", (language,)))
     guess_meaning("something to eat", ("en",))
     current_gazetteer().reverse(Point(60, 25))
     if schedule := schedule_at("Mo-Su 00:00-24:00", Point(60, 25)):

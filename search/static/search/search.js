@@ -129,6 +129,7 @@ function typed({ newPlace = fields.near.value !== (shown.near ?? "") } = {}) {
   if (newPlace) parameters.q = wordsWithoutPlace();
   // Facts were chosen for these words alone: a pharmacy needs no terrace.
   if (shown.with) parameters.with = shown.with;
+  if (shown.without) parameters.without = shown.without;
   return parameters;
 }
 

@@ -4,12 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from search.query.cuts import cuts
 from search.query.languages import QUERY_LANGUAGES
 from search.query.loosening import loosened
 from search.query.names import likeness
-from search.query.parser import parse_query
-from search.query.phrasing import cuts
+from search.query.parser import parse, parse_query
 from search.query.recognition import facts_stated, guessed_tags
+from search.query.sentence import Sentence
 from search.query.terms import index_terms
 from search.query.when import When, written_time
 
@@ -37,7 +38,7 @@ def read(text, *languages):
         ("bio-supermarkt", "de", ["organic", "supermarket"]),
         ("veganes eis", "de", ["vegan", "ice_cream"]),
         ("tattaburger", "fi", ["'tattaburger'"]),
-        ("nearest", "en", ["'nearest'"]),
+        ("please", "en", ["'please'"]),
     ],
 )
 def test_words_become_concepts(text, language, concepts):
@@ -48,7 +49,7 @@ def test_words_become_concepts(text, language, concepts):
     ("text", "when"),
     [
         ("cafe open", "now"),
-        ("cafe open until 11pm", "23:00"),
+        ("cafe open until 11pm", "until 23:00"),
         ("cafe open on sunday at 9:30", "sunday 09:30"),
         ("cafe open tomorrow early", "tomorrow 07:00"),
         ("cafe sunday 21:30", "sunday 21:30"),
@@ -56,8 +57,8 @@ def test_words_become_concepts(text, language, concepts):
     ],
 )
 def test_the_time_leaves_the_words(text, when):
-    query = parse_query(text, ("en",))
-    assert (query.text, str(query.when)) == ("cafe", when)
+    reading = parse(Sentence(text, ("en",)))[0]
+    assert (reading.text, str(reading.when)) == ("cafe", when)
 
 
 @given(
@@ -68,14 +69,12 @@ def test_a_time_reads_back_as_it_is_written(day, clock):
     assert written_time(str(When(day, clock=clock))) == When(day, clock=clock)
 
 
-@given(TEXTS, st.sampled_from(QUERY_LANGUAGES), st.booleans())
-def test_any_text_is_read(text, language, halves):
-    languages = (language, "en")
-    query = parse_query(text, languages, halves)
-
-    assert bool(query.required) == bool(query.concepts)
-    assert all(looser.required and looser.dropped for looser in loosened(query))
-    assert all(cut.what and cut.where for cut in cuts(text, languages))
+@given(TEXTS, st.sampled_from(QUERY_LANGUAGES))
+def test_any_text_is_read(text, language):
+    for reading in parse(Sentence(text, (language, "en"))):
+        assert all(bool(one.required) == bool(one.concepts) for one in reading.wanted)
+        assert all(looser.wanted and looser.dropped for looser in loosened(reading))
+        assert all(cut.what and cut.where for cut in cuts(reading))
 
 
 def test_a_stem_does_not_join_strangers():

@@ -1,0 +1,50 @@
+"""Names the doubts about a location or a landmark as the one that some words mean."""
+
+from collections.abc import Iterator
+
+from gazetteer.lookup import Location, Precision
+from search.locating.user_context import (
+    MIN_CITY_POPULATION,
+    MIN_WELL_KNOWN_POPULATION,
+    SAME_REGION_M,
+    UserContext,
+    population,
+)
+from search.matching.landmarks import Landmark
+from search.query.spans import cost_of
+
+
+def landmark_doubts(landmark: Landmark, context: UserContext) -> Iterator[str]:
+    if landmark.place.icon != "transport":
+        yield "landmark"
+    if not landmark.is_named_so:
+        yield "partial_name"
+    if not landmark.is_notable:
+        yield "ordinary_business"
+    if not context.is_local(landmark.place.point):
+        yield "landmark_elsewhere"
+
+
+def location_doubts(
+    found: Location, context: UserContext, is_beside: bool = False
+) -> Iterator[str]:
+    if context.is_local(found.point):
+        if is_beside or found.precision is Precision.STREET:
+            yield "street_or_beside"
+    elif population(found) >= MIN_CITY_POPULATION or (population(found) and not found.precision):
+        yield "far_city"
+    elif population(found) >= MIN_WELL_KNOWN_POPULATION:
+        yield "far_town"
+    else:
+        yield "village"
+
+
+def is_out_of_region(found: Location, context: UserContext) -> bool:
+    return bool(context.location) and not context.is_local(found.point, SAME_REGION_M)
+
+
+def is_likelier(landmark: Landmark, namesake: Location | None, context: UserContext) -> bool:
+    """Returns whether the landmark is meant, and not the town or street of the same name."""
+    if namesake is None:
+        return True
+    return cost_of(landmark_doubts(landmark, context)) < cost_of(location_doubts(namesake, context))

@@ -1,0 +1,184 @@
+"""The steps from a reading that found nothing to others that may do better."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice, product
+
+from search.places.spelling import corrections
+from search.query.choosing import Step
+from search.query.clauses import Naming, Query
+from search.query.concepts import meaning_concept, ranked_kinds
+from search.query.kinds import kinds_tagged
+from search.query.lexicon import Role
+from search.query.loosening import loosened
+from search.query.meaning.guessing import guess_meaning
+from search.query.name_readings import name_readings
+from search.query.names import literal_name_key
+from search.query.other_languages import likely_languages
+from search.query.parser import parse, parse_query, read_cover
+from search.query.reading import Reading
+from search.query.reference import brands, word_rank
+from search.query.sentence import Sentence, tokens_of
+from search.query.spans import Mark
+
+MAX_RESPELLINGS = 4
+MIN_PREFIX_CHARS = 4
+MIN_SIMILARITY = {None: 0.75, Role.GOODS: 0.78, Role.KIND: 0.86}
+"""The model must find the words this like a listed phrase, by the best that is known of them."""
+MIN_ONE_WORD_SIMILARITY = 0.8
+MIN_AGREEING_PHRASES = 3
+_SURE_ROLES = (Role.KIND, Role.FACT, Role.PRESET, Role.GOODS, Role.NEED)
+
+
+def starts(sentence: Sentence) -> Iterator[tuple[Reading, tuple[Step, ...]]]:
+    """Yields the readings to begin with, each with the steps that may follow it."""
+    first, *others = parse(sentence)
+    for name in name_readings(first):
+        yield name, ()
+    if first.is_emergency:
+        yield first, (_BEYOND_RADIUS,)
+        return
+    yield first, _ALL_STEPS
+    for other in others:
+        yield other, (_LOOSENING,)
+
+
+def _chain_spelling(reading: Reading) -> Iterator[Reading]:
+    """Spells a chain as its shops do: "McDonald's" for "maccas"."""
+    wanted = list(reading.wanted)
+    for number, clause in enumerate(wanted):
+        for chain in brands(literal_name_key(clause.text), reading.sentence.country_code)[:1]:
+            if _unknown_words(clause):
+                wanted[number] = parse_query(chain.name.lower(), clause.languages)
+    if tuple(wanted) != reading.wanted:
+        yield replace(reading, wanted=tuple(wanted)).doubting("chain_spelling")
+
+
+def _respelt(reading: Reading) -> Iterator[Reading]:
+    sentence = reading.sentence
+    unknown = set().union(*map(_unknown_words, reading.wanted))
+    choices = {}
+    for at, word in enumerate(sentence.words):
+        corrected = corrections(word, sentence.languages) if word in unknown else []
+        if corrected:
+            choices[at] = [*corrected, word]
+    for spelling in islice(product(*choices.values()), MAX_RESPELLINGS):
+        changes = {
+            at: new for at, new in zip(choices, spelling, strict=True) if new != choices[at][-1]
+        }
+        if changes:
+            other = _reread(reading, replace(sentence, text=sentence.replacing(changes)))
+            still_unknown = set().union(*map(_unknown_words, other.wanted))
+            is_name = not still_unknown.isdisjoint(changes.values())
+            yield replace(other, corrected=True).doubting("typo_in_name" if is_name else "typo")
+
+
+def _cut_short(reading: Reading) -> Iterator[Reading]:
+    *others, clause = reading.wanted
+    *earlier, last = [token.word for token in tokens_of(clause.text)]
+    is_fragment = len(last) >= MIN_PREFIX_CHARS and word_rank(last, clause.languages) is None
+    if last in _unknown_words(clause) and (earlier or is_fragment):
+        yield replace(reading, wanted=(*others, clause.cut_short())).doubting("cut_short")
+
+
+def _other_languages(reading: Reading) -> Iterator[Reading]:
+    """A phone is often set to another language than its owner thinks in."""
+    sentence = reading.sentence
+    is_short = len(reading.text) < MIN_PREFIX_CHARS and reading.text.isascii()
+    if is_short or not any(map(_unknown_words, reading.wanted)):
+        return
+    for language in likely_languages(sentence.words, sentence.languages):
+        other = _reread(reading, replace(sentence, languages=(language, "en")))
+        if other.concepts and all(concept.role in _SURE_ROLES for concept in other.concepts):
+            yield other.doubting("other_language")
+
+
+def _like_the_chain(reading: Reading) -> Iterator[Reading]:
+    """Reads a chain as its kind, so that a town without a Lidl shows supermarkets."""
+    wanted, dropped = [], []
+    for clause in filter(_unknown_words, reading.wanted):
+        for chain in brands(literal_name_key(clause.text), reading.sentence.country_code)[:1]:
+            for kind in kinds_tagged(chain.tags)[-1:]:
+                concept = meaning_concept(clause.text, Role.NEED, {kind: 1.0}, clause.languages)
+                wanted.append(clause.having([concept]))
+                dropped.append(clause.text)
+    if len(wanted) == len(reading.wanted):
+        other = replace(reading, wanted=tuple(wanted), dropped=tuple(dropped))
+        yield other.doubting("like_the_chain")
+
+
+def _kind_as_name(reading: Reading) -> Iterator[Reading]:
+    [clause, *others] = reading.wanted
+    if clause.naming is Naming.UNLIKELY and clause.names and not others:
+        named = replace(clause, naming=Naming.POSSIBLE)
+        yield replace(reading, wanted=(named,)).doubting("kind_as_name")
+
+
+def _guessed(reading: Reading) -> Iterator[Reading]:
+    """Yields the sentence model's reading, if there is a model and it is sure enough."""
+    [clause, *others] = reading.wanted
+    if others or (clause.naming is not Naming.LIKELY and len(clause.concepts) == 1):
+        return
+    guess = guess_meaning(clause.text, clause.languages)
+    if not guess or guess.similarity < MIN_SIMILARITY[_best_known_role(clause)]:
+        return
+    # To the model, one unfamiliar word is much like any other.
+    is_agreed = (
+        guess.support >= MIN_AGREEING_PHRASES and guess.similarity >= MIN_ONE_WORD_SIMILARITY
+    )
+    kinds = ranked_kinds(guess.kinds)
+    if kinds and (" " in clause.text or is_agreed):
+        need = meaning_concept(clause.text, Role.NEED, kinds, clause.languages)
+        facts = [concept for concept in clause.concepts if concept.fact]
+        yield replace(reading, wanted=(clause.having([need, *facts]),)).doubting("model_guess")
+
+
+def _best_known_role(clause: Query) -> Role | None:
+    roles = {one.role for one in clause.required if one.kinds and not one.is_broad}
+    if roles - {Role.GOODS, Role.TERM}:
+        return Role.KIND
+    return Role.GOODS if Role.GOODS in roles else None
+
+
+def _and_as_or(reading: Reading) -> Iterator[Reading]:
+    """No one place is both Aldi and Lidl. Facts and long sentences are not read so."""
+    if not any(span.meaning is Mark.AND for span in reading.spans):
+        return
+    other = read_cover(reading.sentence, reading.spans, and_as_or=True)
+    facts = {concept.fact for concept in reading.concepts if concept.fact}
+    for clause in other.wanted:
+        things = [concept for concept in clause.required if not concept.fact]
+        is_simple = len(things) == 1 or all(concept.is_plain for concept in things)
+        if not is_simple or len(clause.required) - len(things) < len(facts):
+            return
+    if len(other.wanted) > len(reading.wanted):
+        yield other.doubting(*reading.doubts, "and_as_or")
+
+
+def _beyond_radius(reading: Reading) -> Iterator[Reading]:
+    yield reading.doubting("beyond_radius")
+
+
+def _reread(reading: Reading, sentence: Sentence) -> Reading:
+    """Returns the cheapest reading of a changed sentence, with the doubts of the one before."""
+    return replace(parse(sentence)[0], doubts=reading.doubts)
+
+
+def _unknown_words(clause: Query) -> set[str]:
+    return {concept.wordings[0].words[0] for concept in clause.concepts if concept.is_plain}
+
+
+_LOOSENING = Step("loosened", loosened)
+_BEYOND_RADIUS = Step("beyond_radius", _beyond_radius)
+_ALL_STEPS = (
+    Step("chain_spelling", _chain_spelling),
+    Step("typo", _respelt, then=[_LOOSENING]),
+    Step("cut_short", _cut_short),
+    Step("other_language", _other_languages, then=[_LOOSENING, _BEYOND_RADIUS]),
+    Step("like_the_chain", _like_the_chain),
+    Step("kind_as_name", _kind_as_name),
+    Step("model_guess", _guessed, then=[_LOOSENING]),
+    Step("and_as_or", _and_as_or),
+    _LOOSENING,
+    _BEYOND_RADIUS,
+)

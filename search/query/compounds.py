@@ -1,0 +1,79 @@
+"""Recognises a compound word by its two halves: "vegaani" and "lounas"."""
+
+from collections.abc import Iterator, Sequence
+
+from gazetteer.locales import languages as language_files
+from search.query.lexicon import Role, lexicon
+from search.query.phrases import KIND_ROLES, Compound, Phrase
+from search.query.reference import word_rank
+from search.query.sentence import Sentence
+from search.query.spans import Span
+
+MIN_PART_CHARS = 3
+MIN_LONE_PART_CHARS = 5
+"""Short words turn up inside longer ones by chance: "bar" in "barber", "park" in "parka"."""
+MAX_COMPOUND_CHARS = 40
+INFLECTED_PART_WEIGHT = 0.8
+_JOINTS = ("", *sorted(language_files.words("query.compound_joints"), key=len))
+
+
+def find_compound(sentence: Sentence, position: int) -> Iterator[Span]:
+    """Yields the best way to part one word, if there is any. One half may be unknown."""
+    word = sentence.words[position]
+    if len(word) > MAX_COMPOUND_CHARS or not word.isalpha():
+        return
+    found: list[Compound] = []
+    for language in sentence.languages:
+        found += _splits(position, word, language, sentence.languages)
+    if found:
+        best = max(found, key=_known_chars)
+        is_known = best.first.meanings and best.head.meanings
+        yield Span((position,), best, ("compound" if is_known else "half_known_compound",))
+
+
+def _known_chars(compound: Compound) -> tuple[float, int]:
+    first, head = compound.first, compound.head
+    known = len(first.words[0]) * _weight(first) + len(head.words[0]) * _weight(head)
+    return known, len(head.words[0])
+
+
+def _splits(at: int, word: str, language: str, languages: tuple[str, ...]) -> Iterator[Compound]:
+    for cut in range(MIN_PART_CHARS, len(word) - MIN_PART_CHARS + 1):
+        firsts = []
+        for joint in _JOINTS:
+            if word[:cut].endswith(joint) and cut - len(joint) >= MIN_PART_CHARS:
+                firsts.append(_part(at, word[: cut - len(joint)], languages))
+        first, head = max(firsts, key=_weight), _part(at, word[cut:], (language,))
+        if _is_plausible(first, head, languages):
+            yield Compound(first, head)
+
+
+def _is_plausible(first: Phrase, head: Phrase, languages: tuple[str, ...]) -> bool:
+    if {first.role, head.role}.isdisjoint({*KIND_ROLES, Role.FACT}):
+        return False
+    if first.meanings and head.meanings:
+        return True
+    known, other, min_chars = first, head, MIN_LONE_PART_CHARS
+    if head.meanings:
+        known, other, min_chars = head, first, MIN_LONE_PART_CHARS - 1
+    return len(known.words[0]) >= min_chars and word_rank(other.words[0], languages) is not None
+
+
+def _part(at: int, word: str, languages: Sequence[str]) -> Phrase:
+    for language in languages:
+        entries = []
+        for entry in lexicon(language).entries(word):
+            is_sure = entry.words[0] == word or len(word) >= MIN_LONE_PART_CHARS
+            if is_sure and entry.role not in (Role.FILLER, Role.TERM):
+                entries.append(entry)
+        if entries:
+            entries.sort(key=lambda entry: (entry.words[0] != word, entry.role))
+            is_exact = entries[0].words[0] == word
+            return Phrase((at,), (word,), tuple(entries), language, is_exact, is_part=True)
+    return Phrase((at,), (word,), is_part=True)
+
+
+def _weight(part: Phrase) -> float:
+    if not part.meanings:
+        return 0
+    return 1 if part.exact else INFLECTED_PART_WEIGHT
