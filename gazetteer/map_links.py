@@ -38,6 +38,7 @@ _MARKERS = (
     rf"[?&:](?:{_MARKER_KEYS})=(?:loc: ?|ll\.)?{_PAIR}",
     rf"[?&](?:sp=point\.|rtp=[^&]*~pos\.|route=[^&]*;){_PAIR}",
     rf"(?:^geo:|/place/|/search/|/dir/[^/]*/|here\.com/l/){_PAIR}",
+    rf"apple\.com/(?=.*[?&]q=).*[?&]ll={_PAIR}",  # There "q" only labels the pin.
     rf"/dir/.*!1d{_LON}!2d{_LAT}(?!.*!2d)",
     rf"mapy\..*[?&]id={_LON},{_LAT}",
 )

@@ -15,6 +15,7 @@ from search.matching.candidates import Scope, find_candidates
 from search.matching.content import ContentScore
 from search.matching.exclusion import Exclusion
 from search.matching.steps import starts
+from search.places.place import Place
 from search.places.revision import current_revision
 from search.places.spots import spot_place
 from search.query.choosing import Trial, best_trial, try_readings
@@ -65,12 +66,25 @@ class KnownPlaceSearch:
         self._now = timezone.now().replace(second=0, microsecond=0)
 
     def find(self) -> Found:
+        if self._request.is_pasted:
+            return self._pasted()
         trials = try_readings(starts(self._request.reading.sentence), self._try)
         best = best_trial(trials)
         if best is None:
             return Found([], self._request.reading, [], trials)
         results = self._rank(best.found, best.reading)
         return Found(results, best.reading, reading_notices(best.reading), trials)
+
+    def _pasted(self) -> Found:
+        """Returns the one place that a link or a whole address means."""
+        request = self._request
+        assert request.spot
+        match = self._match_at(request.firm or spot_place(request.spot), request.reading)
+        return Found([self._result_of(match)], request.reading, [], [])
+
+    def _result_of(self, match: Match) -> Result:
+        distance = self._request.origin.point.distance_to(match.place.point)
+        return Result(match, distance, location_score=1.0, beyond_radius=False)
 
     def _try(self, reading: Reading) -> Trial[Match]:
         matches: list[Match] = []
@@ -84,7 +98,7 @@ class KnownPlaceSearch:
         doubts = tuple(_doubts_about(matches, reading))
         spot = self._spot(matches) if reading == self._request.reading else None
         if spot:
-            return Trial(reading, [self._match_at(spot, reading), *matches])
+            return Trial(reading, [self._match_at(spot_place(spot), reading), *matches])
         if matches and unmet:
             reading = replace(reading, dropped=tuple(dict.fromkeys([*reading.dropped, *unmet])))
             doubts += ("alternative_unmet",)
@@ -99,9 +113,7 @@ class KnownPlaceSearch:
             good = [match for match in matches if match.content.score >= min_score]
             return rank(good, replace(request, sort=Sort.DISTANCE), MAX_RESULTS_BEYOND_RADIUS)
         if matches[0].place.is_spot:
-            distance = request.origin.point.distance_to(matches[0].place.point)
-            spot = Result(matches[0], distance, location_score=1.0, beyond_radius=False)
-            return [spot, *rank(matches[1:], request, self._count)]
+            return [self._result_of(matches[0]), *rank(matches[1:], request, self._count)]
         if reading.nearest:  # The nearest sushi bar is not the pub next door that mentions sushi.
             matches = good_matches(matches)
         return rank(matches, request, self._count)
@@ -176,8 +188,7 @@ class KnownPlaceSearch:
                 return location
         return None
 
-    def _match_at(self, spot: Location, reading: Reading) -> Match:
-        place = spot_place(spot)
+    def _match_at(self, place: Place, reading: Reading) -> Match:
         content = ContentScore(score=1.0, in_head=True, listing=place.listings[0])
         return Match(place, reading.wanted[0], reading, content, timeliness(place, self._now), ())
 

@@ -47,7 +47,7 @@ def stream(request: SearchRequest) -> Generator[Answer, None, None]:
 def _answer(request: SearchRequest, progress: Progress) -> Answer:
     with timed("rank"):
         found = KnownPlaceSearch(request, look_beyond_radius=progress.finished).find()
-    notices = [*found.notices, _map_data_notice(request)]
+    notices = [*found.notices, _unknown_number_notice(request), _map_data_notice(request)]
     end = request.offset + request.limit
     return Answer(
         request=request.as_read(found.reading),
@@ -59,6 +59,15 @@ def _answer(request: SearchRequest, progress: Progress) -> Answer:
         reading=found.reading,
         trials=found.trials,
     )
+
+
+def _unknown_number_notice(request: SearchRequest) -> Notice | None:
+    location = request.spot or request.origin
+    if not location.unknown_number:
+        return None
+    message = _("House number %(number)s is not known here. This is only “%(place)s”.")
+    parts = {"number": location.unknown_number, "place": location.label}
+    return Notice(NoticeKind.UNKNOWN_NUMBER, message % parts)
 
 
 def _map_data_notice(request: SearchRequest) -> Notice | None:

@@ -1,6 +1,7 @@
 """A search as the user asked for it, checked and located."""
 
 import math
+import re
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -11,11 +12,14 @@ from gazetteer.current import current_gazetteer
 from gazetteer.gazetteer import Gazetteer
 from gazetteer.geometry import Box, Point
 from gazetteer.lookup import Address, Location
+from gazetteer.map_links import MAX_LINK_CHARS, map_link_in
 from search.errors import ParameterError
 from search.locating.addresses import find_spot
+from search.locating.pasted import Pasted, read_pasted, unreadable_link_error, without_short_link
 from search.locating.place_field import places_called
 from search.locating.query_location import TypedPlace, typed_places
 from search.locating.user_context import UserContext
+from search.places.place import Place
 from search.query.clauses import Query
 from search.query.connectives import spell_out_minus
 from search.query.emoji import spell_out_emoji
@@ -76,6 +80,10 @@ class SearchRequest:
     """The words that said where may mean these. The first is taken."""
     spot: Location | None
     """This is set if the words were nothing but an address or a position."""
+    is_pasted: bool
+    """The spot is from a link or a whole address, and the words are only its label."""
+    firm: Place | None
+    """This known place was named with the spot, and is shown instead of it."""
     origin: Location
     """Distances are measured from here."""
     namesakes: tuple[Location, ...]
@@ -142,8 +150,8 @@ def make_request(
     check_range("radius", given.radius, 1, MAX_RADIUS_M)
     check_range("limit", given.limit, 1, MAX_LIMIT)
     check_range("offset", given.offset, 0, MAX_OFFSET)
-    text = space_words(spell_out_emoji(clean_text("q", given.q))).lower()
-    if not tokens_of(text):
+    text = clean_pasted_text("q", given.q)
+    if not tokens_of(spell_out_emoji(text)):
         raise ParameterError("q", _("Type what you are looking for, such as “pizza”."))
     box = parse_box(given.bbox) if given.bbox else None
     device = parse_position(given.lat, given.lon)
@@ -161,13 +169,8 @@ def make_request(
     elif device:
         user_location = gazetteer.reverse(device)
     context = UserContext(gazetteer, area or user_location, spoken)
-    spot = find_spot(text, context)
-    places = []
-    if not spot:
-        text = spell_out_minus(text)
-        places = typed_places(text, context)
-    if places:
-        text = places[0].cut.what
+    pasted = read_pasted(text, context) or Pasted(text)
+    text, spot, places = _located_words(pasted, context)
     if places and places[0].location:
         typed = [place.location for place in places if place.location]
 
@@ -186,6 +189,8 @@ def make_request(
         reading=parse(Sentence(text, languages, country_code))[0],
         typed_places=tuple(places),
         spot=spot,
+        is_pasted=pasted.spot is not None,
+        firm=pasted.firm,
         origin=origin,
         namesakes=tuple(typed[1:]),
         origin_was_typed=bool(typed),
@@ -203,6 +208,21 @@ def make_request(
         surroundings=surroundings,
         gazetteer=gazetteer,
     )
+
+
+def _located_words(
+    pasted: Pasted, context: UserContext
+) -> tuple[str, Location | None, list[TypedPlace]]:
+    """Returns the words of what is wanted, the spot that they are, and where they say to search."""
+    text = space_words(spell_out_emoji(pasted.words)).lower()
+    if pasted.around:
+        return spell_out_minus(text), None, [pasted.around]
+    spot = pasted.spot or find_spot(text, context)
+    if spot:
+        return text, spot, []
+    text = spell_out_minus(text)
+    places = typed_places(text, context)
+    return places[0].cut.what if places else text, None, places
 
 
 def _time_asked(given: Parameters) -> When | None:
@@ -250,6 +270,18 @@ def clean_text(parameter: str, text: str) -> str:
     return " ".join(text.split())
 
 
+def clean_pasted_text(parameter: str, text: str) -> str:
+    """Works like `clean_text`, but keeps an address's lines apart, and lets a link be long."""
+    link = map_link_in(text)
+    if link and len(text) <= MAX_LINK_CHARS and link.url.isprintable():
+        if not link.is_shortened:
+            return link.url
+        text = without_short_link(parameter, text, current_gazetteer())
+    if any(map(str.isdigit, text)):
+        text = re.sub(r",?[\r\n]+", ", ", text.strip())
+    return clean_text(parameter, text)
+
+
 def parse_position(lat: float | None, lon: float | None) -> Point | None:
     check_range("lat", lat, -90, 90)
     check_range("lon", lon, -180, 180)
@@ -275,10 +307,12 @@ def parse_box(text: str) -> Box:
 
 
 def locate(gazetteer: Gazetteer, near: str, position: Point | None) -> list[Location]:
-    name = clean_text("near", near)
+    name = clean_pasted_text("near", near)
     found = places_called(gazetteer, name, position, MAX_NAMESAKES)
     if found:
         return found
+    if map_link_in(name):
+        raise unreadable_link_error("near")
     message = _("No place called “%(name)s” is known. Check the spelling, or try a nearby town.")
     raise ParameterError("near", message % {"name": name})
 

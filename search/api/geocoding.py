@@ -15,7 +15,7 @@ from search.errors import ParameterError
 from search.formats.geocodejson import feature_collection
 from search.formats.geojson import Geometry
 from search.locating.place_field import places_called
-from search.request import check_range, clean_text, parse_position
+from search.request import check_range, clean_pasted_text, parse_position
 from search.runtime.ratelimit import throttle_lookup
 
 router = Router(tags=["Geocoding"])
@@ -67,7 +67,7 @@ def reverse(request: HttpRequest, lat: float, lon: float) -> HttpResponse:
 def _text_and_position(request: HttpRequest, given: GeocodeParameters) -> tuple[str, Point | None]:
     throttle_lookup(request)
     check_range("limit", given.limit, 1, MAX_LOCATIONS)
-    text = clean_text("q", given.q)
+    text = clean_pasted_text("q", given.q)
     if not text:
         raise ParameterError("q", "Give a town, postcode or address.")
     return text, parse_position(given.lat, given.lon)

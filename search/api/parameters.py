@@ -5,13 +5,13 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, model_validator
 
+from gazetteer.map_links import MAX_LINK_CHARS
 from search import request
 from search.request import Sort
 
 MAX_LOCATIONS = 20
-Text = Annotated[
-    str, Field(json_schema_extra={"minLength": 1, "maxLength": request.MAX_TEXT_CHARS})
-]
+Text = Annotated[str, Field(json_schema_extra={"minLength": 1, "maxLength": MAX_LINK_CHARS})]
+"""Only a link to a map may be longer than `request.MAX_TEXT_CHARS`."""
 
 
 def _between(minimum: int, maximum: int, description: str, default: int | None = None) -> Any:

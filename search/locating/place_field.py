@@ -3,9 +3,12 @@
 from dataclasses import replace
 
 from gazetteer.gazetteer import Gazetteer
+from gazetteer.geocode.forward import MAX_TEXT_CHARS
 from gazetteer.geometry import Point
 from gazetteer.lookup import Location
+from gazetteer.map_links import MapUrl, map_link_in
 from search.locating.doubts import is_likelier
+from search.locating.pasted import linked_place
 from search.locating.user_context import UserContext
 from search.matching.landmarks import Landmark, landmarks_anywhere, landmarks_near
 from search.query.clauses import Naming
@@ -19,6 +22,9 @@ def places_called(
     """Returns the likeliest first. A suggestion's label leads back to that very place."""
     context = UserContext(gazetteer, gazetteer.reverse(near) if near else None)
     found = (gazetteer.suggest if unfinished else gazetteer.geocode)(text, near, limit)
+    link = map_link_in(text)
+    if link:
+        return _linked(link, found, context, limit)
     exact = next(iter(context.geocode_exactly(text, 1)), None)
     if exact and exact.label == text:
         return found
@@ -36,6 +42,19 @@ def places_called(
 
     room = max(limit - len(landmarks if behind else ahead), limit // 2)
     return [*map(located, ahead), *found[:room], *map(located, behind)][:limit]
+
+
+def _linked(
+    link: MapUrl, found: list[Location], context: UserContext, limit: int
+) -> list[Location]:
+    """Returns the place that a link leads to, or where it points, or what it searches for."""
+    place = linked_place(link)
+    if place:
+        return [Landmark(0, place, 0).location(context.gazetteer)]
+    if found or not link.text:
+        return found
+    landmarks = landmarks_called(context, link.text[:MAX_TEXT_CHARS], unfinished=False)
+    return [landmark.location(context.gazetteer) for landmark in landmarks[:limit]]
 
 
 def landmarks_called(context: UserContext, text: str, unfinished: bool) -> list[Landmark]:

@@ -1,5 +1,6 @@
 """Scores one concept against what a place is, is called, offers or only mentions."""
 
+from itertools import chain
 from typing import NamedTuple
 
 from django.utils.functional import cached_property
@@ -10,6 +11,7 @@ from search.query.concepts import Concept
 from search.query.facts import YES
 from search.query.kinds import rules_met
 from search.query.lexicon import Role
+from search.query.line_terms import terms_of_line
 
 # Each sort of evidence scores at most this by itself. A passing mention scores less than the
 # farthest true match keeps, which is 0.85 x the location floor of 0.4.
@@ -75,7 +77,7 @@ class Evidence:
             if is_other_kind and self._place.judgement.is_judged:
                 said *= UNTAGGED_RECORD_FACTOR
             return said * self._name_score(concept)
-        if beside_name and self._is_similar_kind(concept):
+        if beside_name and self._is_similar_kind(concept) and not concept.line_terms:
             return SIMILAR_KIND_SCORE
         return 0.0
 
@@ -84,6 +86,9 @@ class Evidence:
 
     def by_kind(self, concept: Concept) -> float:
         """Returns the weight of the best of the concept's tag rules that the place meets."""
+        if concept.line_terms:
+            terms = chain.from_iterable(map(terms_of_line, self._place.lines))
+            return float(not concept.line_terms.isdisjoint(terms))
         weights = concept.rules
         if not weights:
             return 0.0

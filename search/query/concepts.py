@@ -54,6 +54,10 @@ class Concept:
     """About this many words are commoner than a plain word. It is None for a rare one."""
     unmet: float = 0.0
     """A place that lacks the concept keeps this share of its score. At 0 it is required."""
+    line_terms: frozenset[str] = frozenset()
+    """If there are any, only a stop of that line of public transport satisfies the concept."""
+    line_ref: str = ""
+    """This is the line's number as it was typed, if the kind of stop was asked for too."""
 
     @cached_property
     def rules(self) -> dict[Rule, float]:
@@ -83,6 +87,8 @@ class Concept:
 
     def terms_above(self, min_weight: float) -> frozenset[str]:
         """Returns the index terms, without those of the rules that weigh this or less."""
+        if self.line_terms:
+            return self.line_terms
         if self.fact:
             terms = {self.fact.term}
         else:
@@ -115,6 +121,8 @@ class Concept:
         return bool(self.kinds) and all(one.broad for one in self.kinds)
 
     def label(self, language: str) -> str:
+        if self.line_terms:
+            return self.typed
         if self.role in (Role.KIND, Role.PRESET, Role.NEED):
             return next(iter(self.kinds)).label(language)
         return self.fact.label(language) if self.fact else self.typed

@@ -11,6 +11,7 @@ from gazetteer.locales import languages as language_files
 from search.query.kinds import all_kinds, typical_kind
 from search.query.languages import search_words
 from search.query.reference import FACT_PREFIX, presets
+from search.query.shop_phrases import shop_phrases
 
 _PREFIX_CHARS = 3
 """A word's inflections begin alike, so phrases are filed by prefix, and stemmed when first met."""
@@ -151,6 +152,8 @@ class Lexicon:
         grammar = search_words(self.language, "query")
         yield Role.FILLER, "", grammar.get("fillers", "")
         yield Role.PADDING, "", grammar.get("padding", "")
+        for kind_id, phrase in shop_phrases(self.language):
+            yield Role.PRESET, kind_id, phrase
         for preset in presets(self.language):
             if preset.rule.startswith(FACT_PREFIX):
                 yield Role.FACT, preset.rule.removeprefix(FACT_PREFIX), ",".join(preset.names)

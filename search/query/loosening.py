@@ -32,6 +32,15 @@ def loosened(reading: Reading) -> Iterator[Reading]:
     for gone in dict.fromkeys(map(tuple, choices)):
         if gone:
             yield _without(reading, gone)
+    refs = [concept.line_ref for concept in reading.concepts if concept.line_ref]
+    if refs:
+        wanted = tuple(map(_on_any_line, reading.wanted))
+        looser = replace(reading, wanted=wanted, dropped=(*reading.dropped, *refs))
+        yield looser.doubting("loosened", "without_line")
+
+
+def _on_any_line(clause: Query) -> Query:
+    return clause.having([replace(one, line_terms=frozenset()) for one in clause.concepts])
 
 
 def _spare_parts(reading: Reading) -> tuple[list[_Part], list[_Part]]:

@@ -14,6 +14,7 @@ from search.query.emergencies import find_emergencies
 from search.query.facts import all_facts
 from search.query.kinds import Kind, all_kinds, kinds_tagged
 from search.query.lexicon import Role
+from search.query.lines import find_lines
 from search.query.logic import (
     Group,
     Negation,
@@ -49,6 +50,7 @@ RECOGNISERS: tuple[Recogniser, ...] = (
     find_amounts,
     find_questions,
     find_emergencies,
+    find_lines,
     find_phrases,
 )
 MAX_COVERS = 3

@@ -13,6 +13,7 @@ class NoticeKind(StrEnum):
     CORRECTED = "corrected"
     SOME_WORDS = "some_words"
     SET_ASIDE = "set_aside"
+    UNKNOWN_NUMBER = "unknown_number"
     BEYOND_RADIUS = "beyond_radius"
 
 

@@ -9,6 +9,7 @@ from django.urls import reverse
 from extractors.terms import words
 from gazetteer.current import current_gazetteer
 from gazetteer.lookup import Location, Precision
+from gazetteer.map_links import map_link_in
 from search.locating.place_field import MIN_PREFIX_CHARS, places_called
 from search.locating.user_context import UserContext
 from search.matching.landmarks import landmarks_anywhere, landmarks_near
@@ -18,7 +19,7 @@ from search.query.cuts import Link, cuts
 from search.query.kinds import Kind
 from search.query.parser import parse
 from search.query.sentence import Sentence, tokens_of
-from search.request import Parameters, clean_text, parse_position
+from search.request import Parameters, clean_pasted_text, clean_text, parse_position
 from search.ui.cards import is_approximate, street_line
 from search.ui.measures import measures_in
 from search.ui.phrase_completions import completed_phrases
@@ -45,6 +46,8 @@ class Completion:
 
 def completions(given: Parameters, language: str) -> list[Completion]:
     """Returns kinds first, then this town's streets and districts, its places, and other towns."""
+    if map_link_in(given.q):
+        return []
     text = clean_text("q", given.q)
     if not tokens_of(text):
         return []
@@ -71,7 +74,7 @@ def completions(given: Parameters, language: str) -> list[Completion]:
 
 def _user_context(given: Parameters, language: str) -> UserContext:
     gazetteer, position = current_gazetteer(), parse_position(given.lat, given.lon)
-    near = clean_text("near", given.near or "")
+    near = clean_pasted_text("near", given.near or "")
     known = None
     if near:
         known = next(iter(places_called(gazetteer, near, position, 1)), None)

@@ -16,6 +16,7 @@ from django.views.decorators.http import require_safe
 
 from gazetteer import sample
 from gazetteer.current import current_gazetteer
+from gazetteer.map_links import MAX_LINK_CHARS
 from search import pipeline
 from search.errors import ParameterError
 from search.formats.events import event_stream
@@ -27,7 +28,7 @@ from search.places.spots import spot_by_id
 from search.places.visibility import place_by_id
 from search.query.facts import NO
 from search.query.languages import spoken_language
-from search.request import MAX_TEXT_CHARS, Parameters, SearchRequest, make_request
+from search.request import Parameters, SearchRequest, make_request
 from search.runtime.ratelimit import RateLimitError, throttle_lookup, throttle_search
 from search.thumbnails import Size
 from search.ui.cards import place_card
@@ -175,7 +176,7 @@ def _search_context(request: HttpRequest) -> dict[str, Any]:
         "typed": request.GET,
         "user": request.user,
         "needs": needs(),
-        "longest_text": MAX_TEXT_CHARS,
+        "longest_text": MAX_LINK_CHARS,
         "sample": SAMPLE_SEARCH,
         "sample_url": search_url(SAMPLE_SEARCH),
     }

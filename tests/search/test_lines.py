@@ -7,9 +7,12 @@ from hypothesis import strategies as st
 from gazetteer.lines import Line, Mode, format_lines, parse_lines, sorted_lines
 from search.models import Listing
 from search.places.place import Place
+from search.query.lines import find_lines
+from search.query.sentence import Sentence
 from search.sources.map_data.store import dataset_store
 from tests.gazetteer.files import node, osm, tags, way
 from tests.support.places import JOENSUU, north_of
+from tests.support.searching import answer_to, names
 
 HERE = {"lat": JOENSUU.lat, "lon": JOENSUU.lon}
 
@@ -49,6 +52,7 @@ MAP = osm(
     spot(11, 3620),
     spot(12, 1105, "name=Kioski | shop=kiosk"),
     spot(13, 1650, "name=Syvänne maan päällä | highway=bus_stop"),
+    spot(14, 50, "name=Viking Line | office=company"),
     way(1, [10, 11], {"name": "Laituri", "public_transport": "platform", "bus": "yes"}),
     route(1, "tram", "10", "n1:stop"),
     route(2, "tram", "4", "n1:stop n2:stop"),
@@ -80,6 +84,7 @@ def test_each_stop_gets_the_lines_that_call_there(town):
         "Keskus": "train Airport Express",
         "Mylly": "bus 07",
         "Kioski": "",
+        "Viking Line": "",
         "Syvänne maan päällä": "",
     }
 
@@ -103,3 +108,67 @@ def test_a_stop_of_several_platforms_has_the_lines_and_ids_of_all(town):
 @given(st.lists(st.builds(Line, st.sampled_from(Mode), st.from_regex(r"\A\w+( \w+)?\Z"))))
 def test_stored_lines_read_back_the_same(lines):
     assert tuple(parse_lines(format_lines(sorted_lines(lines)))) == sorted_lines(lines)
+
+
+STOPS = {
+    "tram 4|Tram line 4|the 4 tram|ratikka 4|tram 4 stops|where does tram 4 stop": [
+        "Tori",
+        "Satama",
+    ],
+    "tram 10|line 10|nearest stop of the tram no. 10": ["Tori"],
+    "Bus 33|33 bus|bussi 33|bus N4|night bus n 4|N4": ["Koulu", "Laituri"],
+    "U2|u 2|metro 2|metro U2|U2 station": ["Syvänne"],
+    "bus 7|bus 07": ["Mylly"],
+    "airport express line": ["Keskus"],
+    "Viking Line": ["Viking Line"],
+}
+
+
+def test_a_line_gives_its_stops_and_no_town(town):
+    for texts, stops in STOPS.items():
+        for text in texts.split("|"):
+            answer = answer_to(text)
+            assert (text, names(answer)) == (text, stops)
+            assert not answer.request.origin_was_typed
+            assert not answer.reading.dropped
+
+
+def test_an_unknown_line_gives_other_stops_with_a_notice(town):
+    answer = answer_to("tram 99")
+    assert names(answer) == ["Tori", "Satama"]
+    assert "leave out “99”" in answer.notices[0].message
+    assert answer_to("bus 4").reading.dropped == ("4",)  # It is not the night bus N4.
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("Straßenbahn 4", "de"),
+        ("U-Bahn Linie 4", "de"),
+        ("ligne de bus n° 4", "fr"),
+        ("autobús línea 4", "es"),
+        ("metro linea 4", "it"),
+        ("buslijn 4", "nl"),
+        ("spårvagn 4", "sv"),
+        ("s-tog linje 4", "da"),
+        ("raitiovaunu 4", "fi"),
+    ],
+)
+def test_a_line_is_recognised_in_each_language(text, language):
+    sentence = Sentence(text.lower(), (language, "en"))
+    whole = [span for span in find_lines(sentence) if len(span.positions) == len(sentence.words)]
+    assert whole[0].meaning.line_ref == "4"
+
+
+@pytest.mark.parametrize(
+    "text", ["2 train tickets", "take a bus", "metro 24h", "vitamin b12", "subway 5th ave", "o2"]
+)
+def test_other_numbers_are_no_line(text):
+    assert list(find_lines(Sentence(text, ("en",)))) == []
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.lists(st.sampled_from("bus line no 4 u the stop of a near me x".split()), max_size=6))
+def test_a_lines_span_lies_within_the_words(words):
+    for span in find_lines(Sentence(" ".join(words), ("en",))):
+        assert 0 <= span.positions[0] <= span.positions[-1] < len(words)

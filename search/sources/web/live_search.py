@@ -122,7 +122,7 @@ def _question_for(request: SearchRequest) -> Question | None:
     """Returns all that the providers are told, or None if they must not be asked."""
     town, words = request.surroundings.town, request.words
     # An address or a position may be the user's own, and must not leave the server.
-    if town is None or (request.spot and any(map(str.isdigit, words))):
+    if town is None or request.is_pasted or (request.spot and any(map(str.isdigit, words))):
         return None
     name, language = own_name(town, words), request.reading.language
     return Question(words, name, town.country_code, language, town.region, town.point)
