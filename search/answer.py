@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from search.fetching.errors import Failure
 from search.query.choosing import Trial
+from search.query.emergencies import Emergency, emergency_in
 from search.query.reading import Reading
 from search.ranking.notices import Notice
 from search.ranking.results import Match, Result
@@ -53,6 +54,10 @@ class Answer:
     """This is the reading of the words that found the results."""
     trials: Sequence[Trial[Match]] = ()
     """These are all the readings that were tried."""
+
+    @property
+    def emergency(self) -> Emergency | None:
+        return emergency_in(self.reading.sentence) if self.reading.is_emergency else None
 
     @property
     def problems(self) -> tuple[Problem, ...]:

@@ -18,6 +18,10 @@ class ParameterError(SearchError):
         self.message = message
 
 
+class UrgentPlaceError(ParameterError):
+    """The words tell of an emergency, but not where. The message says first whom to call."""
+
+
 def without_command(message: str) -> str:
     """For a page. The log, the API and the doctor tell the operator what to run."""
     return _COMMAND.sub("", message)

@@ -22,6 +22,12 @@ from search.query.choosing import Trial, best_trial, try_readings
 from search.query.clauses import Naming, Query
 from search.query.names import REORDERED
 from search.query.reading import Reading
+from search.ranking.hospitals import (
+    hospitals_among,
+    namesakes_among,
+    surest_first,
+    wants_urgent_care,
+)
 from search.ranking.network import ties
 from search.ranking.notices import Notice, reading_notices
 from search.ranking.order import best_content_score, good_matches, rank
@@ -112,6 +118,8 @@ class KnownPlaceSearch:
             min_score = min(best_content_score(matches), MIN_SCORE_BEYOND_RADIUS)
             good = [match for match in matches if match.content.score >= min_score]
             return rank(good, replace(request, sort=Sort.DISTANCE), MAX_RESULTS_BEYOND_RADIUS)
+        if reading.is_emergency:
+            return surest_first(rank(matches, request, len(matches)))[: self._count]
         if matches[0].place.is_spot:
             return [self._result_of(matches[0]), *rank(matches[1:], request, self._count)]
         if reading.nearest:  # The nearest sushi bar is not the pub next door that mentions sushi.
@@ -138,6 +146,12 @@ class KnownPlaceSearch:
             is_sure = match.content.in_head or not reading.is_silent_guess
             if is_sure and point in box and request.reaches(match.place.address):
                 matches.append(match)
+        if reading.is_emergency:
+            return hospitals_among(matches)
+        if self._request.reading.is_emergency:
+            return namesakes_among(matches, reading.sentence)
+        if wants_urgent_care(clause):
+            matches = hospitals_among(matches)
         return self._open_as_asked(matches, reading)
 
     def _open_as_asked(self, matches: list[Match], reading: Reading) -> list[Match]:
@@ -195,6 +209,10 @@ class KnownPlaceSearch:
     def _pool_size(self, reading: Reading) -> int:
         """Returns how many of the nearest places to score."""
         request = self._request
+        if reading.is_emergency or wants_urgent_care(
+            reading.wanted[0]
+        ):  # Many clinics may be nearer than any hospital.
+            return DEEP_POOL
         has_time = request.when or (reading.when and not reading.is_name)
         if self._count > MAX_SHALLOW_RESULTS or has_time or request.sort is Sort.RECENT:
             return DEEP_POOL

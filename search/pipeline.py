@@ -11,7 +11,7 @@ from gazetteer.datasets.area import area_for, has_businesses
 from gazetteer.datasets.regions import region_for
 from search.answer import Answer, Problem, Progress
 from search.known_places import KnownPlaceSearch
-from search.ranking.notices import Notice, NoticeKind
+from search.ranking.notices import Notice, NoticeKind, emergency_notice
 from search.request import SearchRequest
 from search.runtime.database import report_fault
 from search.runtime.metrics import timed
@@ -25,6 +25,8 @@ def search(request: SearchRequest, *, refresh_behind: bool = True) -> Answer:
     background if they are stale. A process that is about to exit passes `refresh_behind=False`,
     and waits for the refresh instead.
     """
+    if request.reading.is_emergency:  # The number to call must not wait for the web.
+        return _answer(request, Progress())
     *_earlier, progress = search_web(request, refresh_behind)
     return _answer(request, progress)
 
@@ -47,7 +49,8 @@ def stream(request: SearchRequest) -> Generator[Answer, None, None]:
 def _answer(request: SearchRequest, progress: Progress) -> Answer:
     with timed("rank"):
         found = KnownPlaceSearch(request, look_beyond_radius=progress.finished).find()
-    notices = [*found.notices, _unknown_number_notice(request), _map_data_notice(request)]
+    notices = [emergency_notice(found.reading), *found.notices]
+    notices += [_unknown_number_notice(request), _map_data_notice(request)]
     end = request.offset + request.limit
     return Answer(
         request=request.as_read(found.reading),

@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass, replace
+from datetime import datetime
 from enum import StrEnum
 
 from django.utils.translation import gettext as _
@@ -13,7 +14,8 @@ from gazetteer.gazetteer import Gazetteer
 from gazetteer.geometry import Box, Point
 from gazetteer.lookup import Address, Location
 from gazetteer.map_links import MAX_LINK_CHARS, map_link_in
-from search.errors import ParameterError
+from search.errors import ParameterError, UrgentPlaceError
+from search.hours.locality import locality_at
 from search.locating.addresses import find_spot
 from search.locating.pasted import Pasted, read_pasted, unreadable_link_error, without_short_link
 from search.locating.place_field import places_called
@@ -22,6 +24,7 @@ from search.locating.user_context import UserContext
 from search.places.place import Place
 from search.query.clauses import Query
 from search.query.connectives import spell_out_minus
+from search.query.emergencies import emergency_advice, help_needed
 from search.query.emoji import spell_out_emoji
 from search.query.facts import all_facts
 from search.query.languages import query_languages, understood_language
@@ -128,9 +131,15 @@ class SearchRequest:
 
     def as_read(self, reading: Reading) -> "SearchRequest":
         """Returns the request with the distance and the order that a reading asks for."""
+        if reading.is_emergency:  # Filters that were left on must not hide a hospital.
+            return replace(self, sort=Sort.DISTANCE, when=None, facts=(), without=())
         radius = min(reading.max_distance or self.radius, MAX_RADIUS_M)
         is_nearest = reading.nearest and self.sort is Sort.BEST
         return replace(self, radius=radius, sort=Sort.DISTANCE if is_nearest else self.sort)
+
+    def local_time(self, moment: datetime) -> datetime:
+        """Returns what the clocks show where the search is."""
+        return locality_at(self.origin.point, self.origin.address.country_code).local_time(moment)
 
     def reaches(self, address: Address) -> bool:
         """Returns False for a real address in a search of the sample town, and the reverse."""
@@ -176,7 +185,7 @@ def make_request(
 
     origin = typed[0] if typed else user_location or spot
     if origin is None:
-        raise ParameterError("near", _("Say where to search: name a town, or give lat and lon."))
+        raise _missing_place(Sentence(text, (spoken, "en")))
     radius = given.radius or DEFAULT_RADIUS_M
     if box and area:
         radius = box.centre.distance_to(Point(box.north, box.west))
@@ -223,6 +232,13 @@ def _located_words(
     text = spell_out_minus(text)
     places = typed_places(text, context)
     return places[0].cut.what if places else text, None, places
+
+
+def _missing_place(sentence: Sentence) -> ParameterError:
+    message = _("Say where to search: name a town, or give lat and lon.")
+    if help_needed(sentence):
+        return UrgentPlaceError("near", f"{emergency_advice(None)} {message}")
+    return ParameterError("near", message)
 
 
 def _time_asked(given: Parameters) -> When | None:

@@ -81,6 +81,7 @@ def queries() -> list[bytes]:
         "pharmacie de garde ouverte dimanche à Monaco",
         "McDonald's 24h drive-through\t60°10'N 24°56'E",
         "resturant utan gluten nära Mannerheimintie 10",
+        "pub within a 5-minute walk under €12.50 a head on 24.12. after half past 7 pm",
         "寿司 🍣 مطعم кафе İSTANBUL",
         '"bar" OR pub* -(wifi) NEAR/2 ^a:b',
     ]

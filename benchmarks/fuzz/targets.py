@@ -39,7 +39,13 @@ from search.hours import is_valid, schedule_at
 from search.pipeline import search
 from search.providers import Hit
 from search.providers.ddgs_links import restore_urls
+from search.query.amounts import find_amounts
+from search.query.emergencies import find_emergencies
 from search.query.languages import QUERY_LANGUAGES
+from search.query.questions import find_questions
+from search.query.sentence import Sentence
+from search.query.times import combined, find_times
+from search.query.when import When, written_time
 from search.request import Parameters, make_request
 from search.responses import Document
 from search.sources.web.listings import listings_of
@@ -119,6 +125,25 @@ def query(data: bytes) -> None:
             json.dumps(feature_collection(search(request)), allow_nan=False)
 
 
+def recognisers(data: bytes) -> None:
+    """Reads amounts, times, questions and emergencies, which needs no database."""
+    choice = data[0] if data else 0
+    language = QUERY_LANGUAGES[choice % len(QUERY_LANGUAGES)]
+    country_code = ("FI", "US", "DE", None)[choice // 64]
+    sentence = Sentence(data[1:].decode(errors="replace"), (language, "en"), country_code)
+    whens = []
+    for recognise in (find_amounts, find_times, find_questions, find_emergencies):
+        for span in recognise(sentence):
+            sentence.excerpt(span.positions)
+            if isinstance(span.meaning, When):
+                whens.append(span.meaning)
+    when = combined(whens)
+    if when:
+        now = datetime.fromisoformat("2027-01-01T02:30")
+        if not (when.spans(now) and when.window(now) and written_time(str(when.dated(now)))):
+            raise AssertionError(when)
+
+
 def coordinates(data: bytes) -> None:
     text = data.decode(errors="replace")
     point = position_in(text) or without_position(text)[1]
@@ -169,6 +194,7 @@ TARGETS = {
     "pasted": Target(pasted, [seeds.pasted_places], 400),
     "pdf": Target(pages, [seeds.pdfs]),
     "query": Target(query, [seeds.queries], 250, seeds.search_words),
+    "recognisers": Target(recognisers, [seeds.queries], 120, seeds.search_words),
     "reader": Target(reader, [seeds.sample_pages]),
     "schedules": Target(schedules, [seeds.osm_hours], 300),
     "result-links": Target(result_links, [seeds.result_pages]),

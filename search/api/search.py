@@ -102,7 +102,8 @@ def _events(request: SearchRequest, server: str) -> Iterator[Event]:
     sent_counts = None
     with override(request.language), closing(pipeline.stream(request)) as answers:
         for answer in answers:
-            features = [geojson.feature(result, server) for result in answer.results]
+            when = answer.request.when or answer.reading.when
+            features = [geojson.feature(result, server, when) for result in answer.results]
             for feature in features:
                 if sent.get(feature["id"]) != feature:
                     sent[feature["id"]] = feature

@@ -7,11 +7,14 @@ from django.utils import timezone
 from typing_extensions import TypedDict  # pydantic cannot read the standard one before Python 3.12
 
 from gazetteer.lines import Mode
-from gazetteer.lookup import Location, Precision
+from gazetteer.lookup import Precision
 from search.answer import Answer
+from search.formats.replies import replies
+from search.formats.understood import Origin, Understood, origin_json, understood
 from search.models import Listing
 from search.places.pictures import picture_path
 from search.places.place import Place
+from search.query.emergencies import Help
 from search.query.facts import holding
 from search.query.when import When
 from search.ranking.notices import NoticeKind
@@ -69,7 +72,14 @@ class PlaceProperties(TypedDict):
     doubts: list[str]
 
 
+class Asked(TypedDict):
+    about: str
+    value: bool | str | None
+    text: str
+
+
 class ResultProperties(PlaceProperties):
+    asked: list[Asked]
     snippet_url: str | None
     distance_m: int
     beyond_radius: bool
@@ -90,12 +100,6 @@ class Feature(TypedDict):
     properties: ResultProperties
 
 
-class Origin(TypedDict):
-    lat: float
-    lon: float
-    label: str
-
-
 class ProblemJSON(TypedDict):
     source: str
     message: str
@@ -106,17 +110,13 @@ class NoticeJSON(TypedDict):
     message: str
 
 
-class Understood(TypedDict):
-    what: str
-    kinds: list[str]
-    words: list[str]
-    facts: list[str]
-    where: Origin | None
-    when: str | None
-    dropped: list[str]
+class Emergency(TypedDict):
+    service: Help
+    number: str | None
 
 
 class Summary(TypedDict):
+    emergency: Emergency | None
     origin: Origin
     query: str
     understood: Understood
@@ -148,10 +148,14 @@ def summary(answer: Answer) -> Summary:
     notices: list[NoticeJSON] = []
     for notice in answer.notices:
         notices.append({"kind": notice.kind, "message": str(notice)})
+    emergency: Emergency | None = None
+    if answer.emergency:
+        emergency = {"service": answer.emergency.service, "number": answer.emergency.number}
     return {
-        "origin": _origin(request.origin),
+        "emergency": emergency,
+        "origin": origin_json(request.origin),
         "query": request.words,
-        "understood": _understood(answer),
+        "understood": understood(answer),
         "radius": None if request.box else request.radius,
         "complete": answer.complete,
         "has_more": answer.has_more,
@@ -161,41 +165,14 @@ def summary(answer: Answer) -> Summary:
     }
 
 
-def _understood(answer: Answer) -> Understood:
-    request, reading = answer.request, answer.reading
-    kinds, words, facts = [], [], []
-    for concept in reading.concepts:
-        if not concept.typed:
-            continue
-        for kind in concept.kinds:
-            kinds.append(kind.id)
-        if concept.is_plain and not request.spot:
-            words.append(concept.typed)
-        if concept.fact:
-            facts.append(concept.fact.id)
-    where = None
-    if request.spot or request.place_typed:
-        where = _origin(request.spot or request.origin)
-    when = request.when or reading.when
-    return {
-        "what": reading.text,
-        "kinds": list(dict.fromkeys(kinds)),
-        "words": words,
-        "facts": list(dict.fromkeys([*facts, *request.facts])),
-        "where": where,
-        "when": str(when) if when else None,
-        "dropped": list(reading.dropped),
-    }
-
-
-def _origin(location: Location) -> Origin:
-    return {"lat": location.point.lat, "lon": location.point.lon, "label": location.label}
-
-
 def feature(result: Result, server: str, when: When | None = None) -> Feature:
     """Returns a result as GeoJSON. Its hours comment and holiday refer to `when`, if given."""
     shared, score = _match_feature(result.match, server), result.score
+    asked: list[Asked] = []
+    for reply in replies(result.match, timezone.now()):
+        asked.append({"about": reply.about, "value": reply.value, "text": str(reply)})
     properties: ResultProperties = {
+        "asked": asked,
         **shared["properties"],
         "snippet_url": result.match.snippet_url,
         "distance_m": round(result.distance_m),

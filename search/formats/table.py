@@ -1,7 +1,11 @@
 """An answer as a table for a terminal."""
 
+from django.utils import timezone
+
 from search.answer import Answer
+from search.formats.replies import replies
 from search.formats.text import printable
+from search.query.emergencies import emergency_advice
 from search.ranking.results import Result
 
 _MAX_COLUMN_WIDTHS = (9, 36, 44)
@@ -10,15 +14,20 @@ _MAX_COLUMN_WIDTHS = (9, 36, 44)
 def table(answer: Answer) -> str:
     request = answer.request
     heading = f"“{request.words}” within {_distance_text(request.radius)} of {request.origin.label}"
+    lines = [printable(heading)]
+    if answer.emergency:
+        lines.insert(0, emergency_advice(answer.emergency.number))
     if not answer.results:
         outcome = "Nothing found." if answer.complete else "Nothing found, but a source failed."
-        return f"{printable(heading)}\n{outcome}"
+        return "\n".join([*lines, outcome])
     rows = [("Distance", "Name", "Address", "Link"), *map(_row, answer.results)]
     widths = []
     for column, max_width in enumerate(_MAX_COLUMN_WIDTHS):
         longest = max(len(row[column]) for row in rows)
         widths.append(min(longest, max_width))
-    lines = [printable(heading)]
+    first = answer.results[0]
+    for reply in replies(first.match, timezone.now()):
+        lines.append(printable(f"{first.place.name} – {reply}"))
     for *cells, link in rows:
         padded = map(_fitted, cells, widths)
         lines.append(printable("  ".join([*padded, link]).rstrip()))

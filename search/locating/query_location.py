@@ -110,8 +110,10 @@ class _CutReader:
 
     def _is_asked_about(self) -> bool:
         """Returns True for the hotel in "is there wifi at the Ludlow Hotel"."""
-        has_kind = any(concept.kinds and concept.typed for concept in self._what.concepts)
-        return bool(self._what.question) and not has_kind and self._cut.link is not Link.NEAR
+        kinds = [concept for concept in self._what.concepts if concept.kinds and concept.typed]
+        if self._cut.link is Link.NOTHING:  # Goods and needs may be what is asked about.
+            kinds = [concept for concept in kinds if concept.role in (Role.KIND, Role.PRESET)]
+        return bool(self._what.question) and not kinds and self._cut.link is not Link.NEAR
 
     def _says_what(self) -> bool:
         """Returns True for "swim in a pool", and False for "cafe near the station"."""

@@ -116,11 +116,13 @@ def _amount(scanner: Scanner) -> MaxDistance | MaxPrice | Mark | None:
     before = _take_all(scanner, "links", "at_most", "at_least", "about", "walking", "driving")
     start = scanner.at
     quantity = take_quantity(scanner)
-    if quantity is None and scanner.next and before:  # "Within a 5 minute walk"
+    if quantity is None:  # "A 5 minute walk"
         scanner.at = start
-        quantity = (scanner.take("amounts.articles") and take_quantity(scanner)) or None
+        if scanner.take("amounts.articles"):
+            quantity = take_quantity(scanner)
     if quantity is None:
-        return None
+        scanner.at = start
+        return _lone_kilometre(scanner, before)
     number, unit = quantity
     if unit is None:
         is_price = "amounts.at_most" in before and number >= MIN_BARE_PRICE and scanner.is_at_end
@@ -133,6 +135,16 @@ def _amount(scanner: Scanner) -> MaxDistance | MaxPrice | Mark | None:
     if limit is None or "amounts.at_least" in before:
         return Mark.WISH
     return limit
+
+
+def _lone_kilometre(scanner: Scanner, before: set[str]) -> MaxDistance | None:
+    """Finnish leaves the number one out: "kilometrin säteellä"."""
+    unit = scanner.choose(_units(scanner.language))
+    if unit != Unit(Measure.LENGTH, 1000):
+        return None
+    if "amounts.at_most" in before or scanner.sees("amounts.away", "amounts.at_most_after"):
+        return _distance(scanner, 1, unit, before)
+    return None
 
 
 def _price(scanner: Scanner, number: float, unit: Unit) -> MaxPrice:

@@ -2,9 +2,12 @@
 
 import tomllib
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import cache, lru_cache
 from pathlib import Path
+
+from django.utils.translation import gettext as _
 
 from gazetteer.locales import languages
 from search.query.sentence import Sentence, tokens_of
@@ -39,6 +42,29 @@ def help_needed(sentence: Sentence) -> Help | None:
         if _is_cry(sentence, f"emergencies.{service}_alone"):
             return service
     return None
+
+
+@dataclass(frozen=True, slots=True)
+class Emergency:
+    service: Help
+    number: str | None
+    """It is None where the country's number is not known."""
+
+
+def emergency_in(sentence: Sentence) -> Emergency:
+    service = help_needed(sentence) or Help.AMBULANCE
+    return Emergency(service, emergency_number(service, sentence.country_code))
+
+
+def emergency_advice(number: str | None) -> str:
+    if number:
+        return _("In an emergency, call %(number)s now.") % {"number": number}
+    return _("In an emergency, call the local emergency number now: often 112 or 911.")
+
+
+def names_other_care(name: str) -> bool:
+    """Tells whether a hospital's name says that it treats animals, or only teeth or eyes."""
+    return any(_occurrences(Sentence(name, ()), "emergencies.other_care"))
 
 
 def emergency_number(service: Help, country_code: str | None) -> str | None:

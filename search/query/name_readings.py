@@ -71,6 +71,8 @@ def _may_be_subject(run: Group, content: Group, reading: Reading) -> bool:
     kinds_outside = [span for span in content if span not in run and role_of(span) is Role.KIND]
     if kinds_outside:
         return has_rare_word and run[0] is content[0]
+    if reading.question is Question.FACT:  # "Is there a Thai restaurant open" names no place.
+        return clause.naming is Naming.LIKELY
     return clause.naming is Naming.LIKELY or len(run) > 1
 
 

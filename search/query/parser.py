@@ -26,7 +26,7 @@ from search.query.logic import (
 )
 from search.query.names import literal_name_key
 from search.query.phrases import KIND_ROLES, Phrase, find_phrases
-from search.query.questions import find_questions
+from search.query.questions import asks_for_any, asks_whether, find_questions
 from search.query.reading import Reading
 from search.query.reference import brands
 from search.query.sentence import Sentence
@@ -133,7 +133,7 @@ def read_cover(sentence: Sentence, cover: tuple[Span, ...], *, and_as_or: bool =
         max_distance=min((one.metres for one in distances), default=None),
         max_price=next(iter(_values(cover, MaxPrice)), None),
         nearest=_has(cover, Mark.NEAREST),
-        question=_question(cover),
+        question=_question(sentence, cover),
         set_aside=tuple(sentence.excerpt(positions) for positions in set_aside),
     )
     if _has(cover, Mark.EMERGENCY):
@@ -184,9 +184,14 @@ def _is_vague(sentence: Sentence, negation: Negation) -> bool:
     return not brands(literal_name_key(typed), None)
 
 
-def _question(cover: Group) -> Question | None:
+def _question(sentence: Sentence, cover: Group) -> Question | None:
     """Returns the most definite question: the hours, in "can I ask when it opens"."""
-    return min(_values(cover, Question), key=list(Question).index, default=None)
+    asked = min(_values(cover, Question), key=list(Question).index, default=None)
+    if asked in (None, Question.FACT) and asks_for_any(sentence) and _values(cover, When):
+        return None
+    if asked is None and asks_whether(sentence):
+        return Question.FACT
+    return asked
 
 
 def _says_what(clause: Query) -> bool:
@@ -208,7 +213,7 @@ def _with_implied_wish(reading: Reading) -> Reading:
             return replace(reading, wanted=_implied(sentence, kinds))
     if reading.wanted:
         return reading
-    if reading.when and not reading.unwanted:
+    if (reading.when or reading.max_distance or reading.max_price) and not reading.unwanted:
         return replace(reading, wanted=_implied(sentence, ranked_kinds(KINDS_FOR_A_TIME)))
     name = name_clause(sentence.text, sentence.languages, verbatim=True)
     return Reading(sentence, reading.spans, (name,))

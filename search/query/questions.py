@@ -28,6 +28,26 @@ def find_questions(sentence: Sentence) -> Iterator[Span]:
                 yield span
 
 
+def asks_whether(sentence: Sentence) -> bool:
+    """Tells whether it is a question of yes or no. Its first word often counts as a small one."""
+    if sentence.text.endswith("?"):
+        return True
+    for scanner in scanners(sentence):
+        if scanner.take("questions.whether") and (scanner.start == 0 or "-" in _taken(scanner)):
+            return True
+    return False
+
+
+def asks_for_any(sentence: Sentence) -> bool:
+    """Tells whether it begins as "is there a Lidl open" does. Any branch will do then."""
+    return any(Scanner(sentence, one).take("questions.any") for one in sentence.languages)
+
+
+def _taken(scanner: Scanner) -> str:
+    """Returns the words as typed. French joins a verb to its subject anywhere: "est-il"."""
+    return scanner.sentence.excerpt(scanner.positions())
+
+
 def _spans_at(scanner: Scanner) -> Iterator[Span]:
     if scanner.start == 0 and scanner.take("questions.whether"):
         yield Span(scanner.positions(), Question.FACT)
@@ -39,7 +59,9 @@ def _spans_at(scanner: Scanner) -> Iterator[Span]:
         return
     question, is_weak = found
     if is_weak:
-        if scanner.start == 0 or scanner.is_at_end:
+        if question is Question.HOURS and asks_whether(scanner.sentence):  # "Is it closed today"
+            yield Span(scanner.positions(), question)
+        elif scanner.start == 0 or scanner.is_at_end:
             yield Span(scanner.positions(), question, ("ambiguous",))
         return
     asking = tuple(scanner.positions())

@@ -5,10 +5,12 @@ from enum import StrEnum
 
 from django.utils.translation import gettext as _
 
+from search.query.emergencies import emergency_advice, emergency_in
 from search.query.reading import Reading
 
 
 class NoticeKind(StrEnum):
+    EMERGENCY = "emergency"
     NO_MAP_DATA = "no_map_data"
     CORRECTED = "corrected"
     SOME_WORDS = "some_words"
@@ -28,6 +30,12 @@ class Notice:
 
     def __str__(self) -> str:
         return f"{self.message} {self.advice}".rstrip()
+
+
+def emergency_notice(reading: Reading) -> Notice | None:
+    if not reading.is_emergency:
+        return None
+    return Notice(NoticeKind.EMERGENCY, emergency_advice(emergency_in(reading.sentence).number))
 
 
 def reading_notices(reading: Reading) -> list[Notice]:

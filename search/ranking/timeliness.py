@@ -51,14 +51,21 @@ def is_open(place: Place, now: datetime) -> bool | None:
 
 
 def is_open_when(place: Place, when: When, now: datetime) -> bool:
-    """Tells whether it is known to be open at some time in the span, or throughout for `always`."""
+    return bool(state_when(place, when, now))
+
+
+def state_when(place: Place, when: When, now: datetime) -> bool | None:
+    """Tells whether it is open at some time that was asked for, or throughout for `always`."""
     schedule = schedule_of(place)
     if schedule is None:
-        return False
-    states = [period.is_open for period in periods_when(schedule, when, now)]
-    if when.always:
-        return all(states)
-    return any(states)
+        return None
+    states = {period.is_open for period in periods_when(schedule, when, now)}
+    deciding = not when.always
+    if deciding in states:
+        return deciding
+    if None in states:
+        return None
+    return not deciding
 
 
 def periods_when(schedule: Schedule, when: When, now: datetime) -> list[Period]:

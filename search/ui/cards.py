@@ -1,6 +1,5 @@
 """Builds the cards that show places in the list of results and on their own pages."""
 
-import re
 from dataclasses import dataclass, field, replace
 
 from django.urls import reverse
@@ -9,6 +8,9 @@ from django.utils.translation import gettext as _
 
 from extractors.html.urls import site_of, web_url
 from gazetteer.lookup import Precision
+from search.formats.hours import NextChange, comment_label, hours_then, next_change
+from search.formats.replies import Reply, replies
+from search.formats.text import phone_link, spaced_phone
 from search.places.belief.findings import Doubt
 from search.places.pictures import picture_path
 from search.places.place import Place
@@ -21,7 +23,6 @@ from search.reader.links import reader_url
 from search.request import SearchRequest
 from search.sources.registry import credit_for
 from search.ui.directions import directions_url
-from search.ui.hours import NextChange, comment_label, hours_then, next_change
 from search.ui.lines import line_labels
 from search.ui.measures import compass_point, measures_in, walking_minutes
 from search.ui.wording import (
@@ -31,7 +32,6 @@ from search.ui.wording import (
     kind_label,
     marked,
     short_kind_label,
-    spaced_phone,
     without_name,
 )
 from search.viewer import Viewer
@@ -39,7 +39,6 @@ from search.viewer import Viewer
 TOWN_CENTRE_RADIUS_M = 3000
 """Nearer than this, the distance to a town's centre says nothing about a place in the town."""
 APPROXIMATE_STEP_M = 500
-_FIRST_NUMBER = re.compile(r"\+?[\d ().\-–]{3,}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +74,8 @@ class Card:
     walking_minutes: int | None = None
     hours_then: str = ""
     """These are the hours at the time that was asked for, if that is not now."""
+    replies: list[Reply] = field(default_factory=list)
+    """These answer the question that was asked about the place."""
     reasons: list[str] = field(default_factory=list)
 
     @property
@@ -103,7 +104,6 @@ class Card:
 def place_card(place: Place, viewer: Viewer, user_agent: str) -> Card:
     now = timezone.now()
     site = web_url(place.url or "")
-    number = _FIRST_NUMBER.search(place.phone or "")
     status = hours_status(place, now)
     ids = [place.id] + [listing.key for listing in place.listings]
     described_by = place.described_by
@@ -126,7 +126,7 @@ def place_card(place: Place, viewer: Viewer, user_agent: str) -> Card:
         holiday=status.holiday,
         saved=not viewer.saved.isdisjoint(ids),
         directions=directions_url(place, user_agent),
-        call=number and "tel:" + re.sub(r"\(0\)|[^+\d]", "", number[0]),
+        call=phone_link(place.phone or ""),
         site=site,
         reader=site and reader_url(site),
         is_hearsay=not place.trust_level(described_by),
@@ -159,9 +159,12 @@ def result_card(result: Result, request: SearchRequest, user_agent: str) -> Card
         reader=site and reader_url(match.readable_url or site, " ".join(result.match.query.words)),
         distance=_distance(result, request.origin.address.country_code),
         reasons=reasons(result),
+        replies=replies(match, timezone.now()),
     )
 
-    if when:
+    if any(card.holiday in reply.text for reply in card.replies):
+        card = replace(card, holiday="")
+    if when and not any(reply.about == "hours" for reply in card.replies):
         card = replace(card, hours_then=hours_then(card.place, when, timezone.now()))
     if not result.approximate:
         card = replace(card, bearing=round(request.origin.point.bearing_to(result.place.point)))

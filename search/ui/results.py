@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from gazetteer import sample
 from search.answer import Answer
 from search.fetching.errors import Failure
+from search.formats.hours import hour_label, time_label
 from search.providers.registry import PROVIDERS
 from search.query.when import NOW, When
 from search.ranking.notices import NoticeKind
@@ -21,9 +22,8 @@ from search.request import (
     Sort,
 )
 from search.ui.cards import Card, result_card
-from search.ui.chips import Chips
+from search.ui.chips import Chip, Chips
 from search.ui.forms import search_url
-from search.ui.hours import hour_label, time_label
 from search.ui.measures import METRIC, Measures, measures_in
 
 MIN_NAMESAKE_DISTANCE_M = 1000
@@ -130,7 +130,7 @@ class Results:
         options = []
         for sort, label in labels.items():
             value = "" if sort is Sort.BEST else sort
-            options.append(Option(label, value, sort is self.given.sort))
+            options.append(Option(label, value, sort is self.answer.request.sort))
         return options
 
     @property
@@ -143,15 +143,13 @@ class Results:
         return options
 
     @property
-    def namesakes(self) -> list[SearchLink]:
+    def namesakes(self) -> list[Chip]:
         request = self.answer.request
-        words = self.chips.words_without_place
-        links = []
+        chips = []
         for place in request.namesakes:
             if place.point.distance_to(request.origin.point) > MIN_NAMESAKE_DISTANCE_M:
-                url = search_url(self.given, q=words, near=place.label)
-                links.append(SearchLink(place.label, url))
-        return links
+                chips.append(self.chips.elsewhere(place.label))
+        return chips
 
     @property
     def looser_searches(self) -> list[SearchLink]:

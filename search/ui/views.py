@@ -18,14 +18,16 @@ from gazetteer import sample
 from gazetteer.current import current_gazetteer
 from gazetteer.map_links import MAX_LINK_CHARS
 from search import pipeline
-from search.errors import ParameterError
+from search.errors import ParameterError, UrgentPlaceError
 from search.formats.events import event_stream
+from search.formats.hours import coming_week
 from search.models import SourceName
 from search.people.viewers import viewer_of
 from search.places.pictures import picture_path
 from search.places.place import Place
 from search.places.spots import spot_by_id
 from search.places.visibility import place_by_id
+from search.query.emergencies import emergency_advice
 from search.query.facts import NO
 from search.query.languages import spoken_language
 from search.request import Parameters, SearchRequest, make_request
@@ -34,7 +36,6 @@ from search.thumbnails import Size
 from search.ui.cards import place_card
 from search.ui.completions import completions
 from search.ui.forms import read_parameters, search_url
-from search.ui.hours import coming_week
 from search.ui.live import Update, gzipped, updates
 from search.ui.measures import METRIC, measures_in
 from search.ui.needs import needs
@@ -48,10 +49,11 @@ SAMPLE_SEARCH = Parameters(q="pizza", near=sample.NAME)
 
 @dataclass(frozen=True, slots=True)
 class Refusal:
-    """Says why there was no search. With neither field set, only the place was missing."""
+    """Says why there was no search. With no error and no wait, only the place was missing."""
 
     error: ParameterError | None = None
     retry_after: int = 0
+    urgent_advice: str = ""
 
     @property
     def status(self) -> int:
@@ -164,7 +166,8 @@ def _accept(request: HttpRequest) -> tuple[Parameters, SearchRequest] | Refusal:
         throttle_search(request)
     except ParameterError as error:
         if error.parameter == "near" and not request.GET.get("near", "").strip():
-            return Refusal()
+            is_urgent = isinstance(error, UrgentPlaceError)
+            return Refusal(urgent_advice=emergency_advice(None) if is_urgent else "")
         return Refusal(error)
     except RateLimitError as error:
         return Refusal(retry_after=error.retry_after)

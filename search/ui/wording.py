@@ -99,18 +99,6 @@ def address_line(place: Place) -> str:
     return _("Near %(address)s") % {"address": nearest.label}
 
 
-def spaced_phone(phone: str) -> str:
-    import phonenumbers
-
-    if not re.fullmatch(r"\+\d+", phone):
-        return phone
-    try:
-        number = phonenumbers.parse(phone)
-    except phonenumbers.NumberParseException:
-        return phone
-    return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.INTERNATIONAL)
-
-
 def without_name(text: str, name: str) -> str:
     """Removes the place's name from the start of the text, since the card shows it already."""
     return re.sub(rf"^{re.escape(name)}(?: · |$)", "", text)

@@ -11,6 +11,7 @@ from search.formats.explanation import explanation
 from search.formats.geojson import feature_collection
 from search.formats.table import table
 from search.pipeline import search
+from search.ranking.notices import NoticeKind
 from search.request import DEFAULT_LIMIT, Parameters, SearchRequest, Sort, make_request
 from search.runtime.workers import Pool, page_workers
 from search.sources.web.live_search import would_ask
@@ -54,7 +55,8 @@ class Command(MopsiCommand):
         for problem in answer.problems:
             self.warn(f"{problem.source}: {problem.message}")
         for notice in answer.notices:
-            self.warn(str(notice))
+            if notice.kind is not NoticeKind.EMERGENCY:  # The output begins with that.
+                self.warn(str(notice))
         labels = [namesake.label for namesake in answer.request.namesakes]
         if labels:
             self.warn(f"Other places of that name: {'; '.join(labels)}.")

@@ -179,6 +179,16 @@ async function searchSomewhere(parameters) {
   search(parameters, { onFirst });
 }
 
+/** Returns a link's search. A chip's link has only a town, and names what to add from this search. */
+function linked(link) {
+  const parameters = parametersOf(new URLSearchParams(link.search));
+  for (const name of link.dataset.search.split(" ")) {
+    if (name === "town") delete parameters.near;
+    else if (name in shown) parameters[name] = shown[name];
+  }
+  return parameters;
+}
+
 /** Follows a link to a search. Removing a chip may leave it without words or without a place. */
 function follow(parameters) {
   const onFirst = () => byId("where") && searchNearMe(parameters, { replace: true });
@@ -232,7 +242,7 @@ document.addEventListener("click", (event) => {
   event.preventDefault();
   if (control.matches("[data-locate]")) searchNearMe(typed(), { replace: true });
   else if (control.matches("[data-retry]")) show(shown);
-  else follow(parametersOf(new URLSearchParams(control.search)));
+  else follow(linked(control));
 });
 addEventListener("online", () => byId("ending").querySelector("[data-retry]")?.click());
 addEventListener("popstate", restore);

@@ -40,6 +40,7 @@ CASES = {
     "fi": """kahvila [viiden minuutin kävelymatkan päässä] = 5 min
         apteekki [500 metrin säteellä] = 500 m
         baari [alle puolen kilometrin päässä] = 500 m
+        kauppa [alle kilometrin päässä] = 1000 m
         lounas [alle 15 eurolla] = 15 EUR
         lounas [alle 12,50e] = 12.5 EUR
         pizzeria [neljälle] = WISH""",

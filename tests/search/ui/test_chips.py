@@ -29,6 +29,43 @@ def test_each_part_of_the_words_has_a_chip_that_removes_only_it(page_at):
     }
 
 
+def test_alternatives_exclusions_and_amounts_have_chips_too(page_at):
+    add_place("Forno", **PIZZERIA)
+    add_place("Ali", north_of(JOENSUU, 90), categories="amenity=fast_food cuisine=kebab")
+    words = "pizza or kebab, not Subway, within 500 m under €12 for six"
+
+    page = page_at(f"/search?q={quote(words)}&{HERE}")
+
+    assert words_left(page) == {
+        "Pizzeria": "kebab, not Subway, within 500 m under €12 for six",
+        "or Kebab shop": "pizza not Subway, within 500 m under €12 for six",
+        "Not: Subway": "pizza or kebab, within 500 m under €12 for six",
+        "Within 500 m": "pizza or kebab, not Subway, under €12 for six",
+        "Under €12": "pizza or kebab, not Subway, within 500 m for six",
+        "for six": "pizza or kebab, not Subway, within 500 m under €12",
+    }
+    assert "for six" in texts(page, "dropped")
+
+
+def test_removing_the_only_kind_keeps_the_place_and_the_time(page_at):
+    add_place("Forno", opening_hours="24/7", **PIZZERIA)
+    assert words_left(page_at("/search?q=pizza+tonight+in+Joensuu"))["Pizzeria"] == (
+        "tonight in Joensuu"
+    )
+    assert "near=Joensuu" in link(page_at("/search?q=pizza+in+Joensuu"), "Pizzeria")
+
+
+@pytest.mark.parametrize("where", [HERE, f"{HERE}&bbox=29.7,62.5,29.9,62.7"])
+def test_a_chips_link_has_the_town_and_no_position(page_at, where):
+    add_place("Forno", facts={"wifi": "yes", "vegan": "yes"}, **PIZZERIA)
+    add_place("Napoli", north_of(JOENSUU, 500), facts={"vegan": "yes"}, **PIZZERIA)
+
+    links = page_at(f"/search?q=vegan+pizza&{where}").xpath("//*[@id='chips']/a/@href")
+
+    assert len(links) >= 3
+    assert all("near=Joensuu" in url and "62." not in url for url in links)
+
+
 def test_a_compound_is_taken_apart_in_the_pages_language(page_at):
     add_place("Forno", facts={"vegan": "yes"}, **PIZZERIA)
     page = page_at(f"/search?q=vegaanipizza&{HERE}", headers={"Accept-Language": "fi"})

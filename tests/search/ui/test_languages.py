@@ -6,8 +6,8 @@ import pytest
 from django.conf import settings
 from django.utils import translation
 
+from search.formats.hours import time_label
 from search.query.when import When
-from search.ui.hours import time_label
 from tests.search.ui.reading import HERE, text_of, texts
 from tests.support.places import JOENSUU, add_place, north_of
 

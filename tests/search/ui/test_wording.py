@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 import pytest
 
 from gazetteer.geometry import Point
+from search.formats.hours import NextChange, coming_week, next_change
 from search.places.place import Place
-from search.ui.hours import NextChange, coming_week, next_change
 from search.ui.measures import compass_point, measures_in
 from search.ui.wording import kind_label
 from tests.support.places import make_listing

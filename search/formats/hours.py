@@ -93,6 +93,26 @@ def hours_then(place: Place, when: When, now: datetime) -> str:
     return " · ".join(days)
 
 
+def hours_asked_about(place: Place, when: When, now: datetime) -> list[tuple[str, str]]:
+    """Returns the name and the hours of each day asked about, whether the place is open or not."""
+    schedule = schedule_of(place)
+    if schedule is None:
+        return []
+    now = schedule.local_time(now)
+    days = []
+    for day in when.dates(now):
+        lines = _hours_on(day, schedule, place.address.country_code)[:MAX_LINES_A_DAY]
+        label = _day_label(day, when)
+        if isinstance(when.day, int) or when.is_weekend:
+            label = str(capfirst(WEEKDAYS[day.weekday()]))
+        elif when.day is None and day == now.date():
+            label = _("Today")
+        elif when.day is None and day == now.date() + DAY:
+            label = _("Tomorrow")
+        days.append((label.removesuffix(","), ", ".join(lines) or _("Closed")))
+    return days
+
+
 def _day_of_opening(schedule: Schedule, start: datetime, end: datetime) -> date | None:
     """Returns the day under which the first opening in that time stands."""
     for period in _open_periods(schedule.periods(start - DAY, end + DAY)):
@@ -122,6 +142,8 @@ def time_label(when: When, country_code: str | None) -> str:
     """Returns a label such as "Open now" or "Sunday 12:00". The time must be `dated`."""
     if when == NOW:
         return _("Open now")
+    if when == When(days_ahead=0, part=Part.EVENING):
+        return _("Tonight")
     pieces = [_day_asked(when), _hours_asked(when, country_code)]
     return str(capfirst(" ".join(filter(None, pieces))))
 
@@ -144,10 +166,10 @@ def _hours_asked(when: When, country_code: str | None) -> str:
     if when.always:
         return _("around the clock")
     parts = {
-        Part.MORNING: _("in the morning"),
-        Part.AFTERNOON: _("in the afternoon"),
-        Part.EVENING: _("in the evening"),
-        Part.NIGHT: _("at night"),
+        Part.MORNING: _("morning"),
+        Part.AFTERNOON: _("afternoon"),
+        Part.EVENING: _("evening"),
+        Part.NIGHT: _("night"),
         None: "",
     }
     if when.clock is None:
