@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from extractors.terms import words
 from gazetteer.folding import fold
 from search.query.covers import cheapest_covers
+from search.query.fact_context import is_meant
 from search.query.facts import Fact, affirmed, all_facts
 from search.query.kinds import Kind, kind
 from search.query.languages import QUERY_LANGUAGES, search_words
@@ -76,8 +77,9 @@ def facts_stated(text: str, languages: tuple[str, ...]) -> dict[str, str]:
         for found in pattern.finditer(line):
             before = words(line[max(0, found.start() - 60) : found.start()])[-DENIED_WITHIN_WORDS:]
             after = words(line[found.end() : found.end() + 30])[:DENIED_WITHIN_WORDS]
-            if denials.isdisjoint(before + after):
-                stated.append(by_phrase[" ".join(words(found[0]))])
+            fact = by_phrase[" ".join(words(found[0]))]
+            if denials.isdisjoint(before + after) and is_meant(fact.id, found, languages):
+                stated.append(fact)
     return affirmed(stated)
 
 

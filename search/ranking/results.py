@@ -12,7 +12,7 @@ from search.places.trust import publisher
 from search.query.clauses import Query
 from search.query.reading import Reading
 from search.ranking.network import Tie, score_network
-from search.ranking.snippets import snippet
+from search.ranking.snippets import snippet, snippet_passage
 from search.ranking.timeliness import Timeliness
 
 # The aspects multiply, and a floor is the share of its score that a place keeps when that aspect
@@ -88,7 +88,7 @@ class Match:
             and matched.passages
             and self.place.trust_level(matched)
         ):
-            return matched.page_of(self.content.passage or 0)
+            return matched.page_of(snippet_passage(self.content, self.query, self.place))
         return None
 
     @cached_property

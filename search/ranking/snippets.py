@@ -5,12 +5,16 @@ import re
 from django.utils.translation import get_language
 
 from extractors.prices import MAX_ITEM_CHARS, PRICE
+from extractors.terms import words
+from search.matching.blocks import is_priced
 from search.matching.content import ContentScore
-from search.models import LINKS_MARK, Listing
+from search.models import Listing, SourceName
 from search.places.place import Place
 from search.query.clauses import Query
 from search.query.kinds import kinds_label
+from search.query.recognition import kind_words
 from search.query.terms import index_terms
+from search.ranking.descriptions import LINE_BREAK, find_description, is_prose
 
 MAX_SNIPPET_CHARS = 160
 MAX_LEAD_CHARS = 50
@@ -27,11 +31,43 @@ _CONTACT = re.compile(
 
 def snippet(content: ContentScore, query: Query, place: Place) -> str:
     """Quotes the best block, or describes the place if only its name or category matched."""
-    if content.passage is None:
+    text = _quotation(content, query)
+    if text is None:
         return description(content.listing, place)
-    text = content.listing.passages.split("\n")[content.passage].strip()
     text = _without_unsafe_contacts(text, content.listing, place)
     return _with_price(_excerpt(text, _first_match(text, query)), text)
+
+
+def snippet_passage(content: ContentScore, query: Query, place: Place) -> int:
+    """Returns the number of the passage that the snippet is from."""
+    if _quotation(content, query) is not None:
+        return content.passage or 0
+    found = find_description(content.listing.passages, place.name)
+    return found.passage if found else 0
+
+
+def _quotation(content: ContentScore, query: Query) -> str | None:
+    """Returns the best block's text, or None if it only repeats what the place is or is called."""
+    if content.passage is None:
+        return None
+    text = content.listing.passages.split("\n")[content.passage].strip()
+    if content.listing.source != SourceName.WEB or is_priced(text):
+        return text
+    if content.name_similarity:
+        return None
+    lines = text.split(LINE_BREAK)
+    for number, line in enumerate(lines):
+        if is_prose(line) and _has_match(line, query):
+            return LINE_BREAK.join(lines[number:])
+    # What is left is a heading, a link or a line of a list.
+    matched = words(text[_first_match(text, query) :][:MAX_LEAD_CHARS])[:1]
+    if content.in_head and kind_words().issuperset(matched):
+        return None
+    return text
+
+
+def _has_match(text: str, query: Query) -> bool:
+    return not query.text_terms.isdisjoint(index_terms(text, query.languages).split())
 
 
 def _first_match(text: str, query: Query) -> int:
@@ -52,12 +88,12 @@ def _with_price(excerpt: str, passage: str) -> str:
 
 
 def description(listing: Listing, place: Place) -> str:
-    """Returns the start of the listing's prose, or else the place's kinds."""
-    text = ""
-    for passage in listing.passages.split("\n"):
-        if not passage.startswith(LINKS_MARK):
-            text = _without_unsafe_contacts(passage, listing, place)
-            break
+    """Returns the listing's words on what the place is, or else the place's kinds."""
+    text = listing.passages.partition("\n")[0]
+    if listing.source == SourceName.WEB:
+        found = find_description(listing.passages, place.name)
+        text = found.text if found else ""
+    text = _without_unsafe_contacts(text, listing, place)
     return _excerpt(text, 0) or kinds_label(place.tags, get_language() or "en")
 
 

@@ -1,0 +1,61 @@
+import pytest
+
+from search.models import Authority, SourceName
+from search.query.recognition import facts_stated
+from search.ranking.descriptions import find_description
+from tests.support.places import add_place
+from tests.support.searching import answer_to
+
+ABOUT = "Aamu is a family bakery that has made sourdough bread since 1987."
+NAVIGATION = "Skip to content · Aamu Bakery · Home Menu Catering Contact"
+FOOTER = "© 2026 Aamu Bakery. All rights reserved."
+
+
+@pytest.mark.parametrize(
+    ("passages", "expected"),
+    [
+        ([f"{NAVIGATION} · {ABOUT}", FOOTER], ABOUT),
+        (["Sourdough bread and good coffee", NAVIGATION], "Sourdough bread and good coffee"),
+        (["Welcome to Aamu", NAVIGATION, ABOUT], ABOUT),
+        (["Aamu and its partners use cookies to give you a better visit.", ABOUT], ABOUT),
+        ([NAVIGATION, "On Friday the band plays songs from its new record.", FOOTER], None),
+        ([NAVIGATION, "The Aamu breakfast comes with eggs, toast and a coffee 12 €"], None),
+        ([], None),
+    ],
+)
+def test_the_description_says_what_the_place_is(passages, expected):
+    found = find_description("\n".join(passages), "Aamu")
+    assert (found and found.text) == expected
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize(
+    ("words", "passages", "expected"),
+    [
+        ("aamu", [FOOTER, NAVIGATION, ABOUT], ABOUT),
+        ("bakery", [FOOTER, f"{NAVIGATION} · {ABOUT}"], ABOUT),
+        ("bakery", [NAVIGATION, FOOTER], "Bakery"),
+        ("shakshuka", [ABOUT, "Breakfast · Shakshuka"], "Breakfast · Shakshuka"),
+    ],
+)
+def test_a_snippet_is_no_navigation_or_footer(words, passages, expected):
+    fields = {"source": SourceName.WEB, "authority": Authority.OWNER, "categories": "shop=bakery"}
+    add_place("Aamu", passages="\n".join(passages), **fields)
+    assert answer_to(words).results[0].match.snippet == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "facts"),
+    [
+        ("An organic selection of street art", []),
+        ("Read the artist's bio", []),
+        ("Bread from organic flour", ["organic"]),
+        ("Luomu on meille tärkeää", ["organic"]),
+        ("Fries with kosher salt", []),
+        ("A kosher kitchen", ["kosher"]),
+        ("Find us at 12 Park Terrace", []),
+        ("Sit on our sunny terrace", ["terrace"]),
+    ],
+)
+def test_a_word_in_another_sense_states_no_fact(text, facts):
+    assert list(facts_stated(text, ("en", "fi"))) == facts
