@@ -6,7 +6,6 @@ from django.utils.translation import get_language
 
 from extractors.prices import MAX_ITEM_CHARS, PRICE
 from extractors.terms import words
-from search.matching.blocks import is_priced
 from search.matching.content import ContentScore
 from search.models import Listing, SourceName
 from search.places.place import Place
@@ -51,7 +50,8 @@ def _quotation(content: ContentScore, query: Query) -> str | None:
     if content.passage is None:
         return None
     text = content.listing.passages.split("\n")[content.passage].strip()
-    if content.listing.source != SourceName.WEB or is_priced(text):
+    is_item = len(text) <= MAX_ITEM_CHARS and PRICE.search(text)
+    if content.listing.source != SourceName.WEB or is_item:
         return text
     if content.name_similarity:
         return None
@@ -90,7 +90,8 @@ def _with_price(excerpt: str, passage: str) -> str:
 def description(listing: Listing, place: Place) -> str:
     """Returns the listing's words on what the place is, or else the place's kinds."""
     text = listing.passages.partition("\n")[0]
-    if listing.source == SourceName.WEB:
+    has_many_lines = text != listing.passages or LINE_BREAK in text
+    if listing.source == SourceName.WEB and has_many_lines:
         found = find_description(listing.passages, place.name)
         text = found.text if found else ""
     text = _without_unsafe_contacts(text, listing, place)
