@@ -50,6 +50,8 @@ class Envelope(NamedTuple):
     """These parts after the street are left out of the area, as a district or a firm would be."""
     is_set_apart: bool
     """It is false if the words before the street may be a part of its name."""
+    is_number_in_phrase: bool
+    """The number leads the street and follows other words, as in "pizza for 2 Annankatu"."""
 
 
 class _StreetLine(NamedTuple):
@@ -67,10 +69,13 @@ def envelopes(text: str, is_street: Callable[[str], bool]) -> Iterator[Envelope]
     for line in _known_lines(tokens, is_street) or _whole_parts(tokens, is_street):
         lead, tail = tokens[: line.start], tokens[line.stop :]
         names = _names(lead)
-        last_names = _names(_last_part(lead))
-        is_set_apart = not last_names or tokens[line.start][0].isdigit()
+        is_joined = bool(_names(_last_part(lead)))
+        is_number_in_phrase = is_joined and tokens[line.start][0].isdigit()
+        is_set_apart = is_number_in_phrase or not is_joined
         for area, skipped in _areas(tail):
-            yield Envelope(line.street, line.number, area, names, skipped, is_set_apart)
+            yield Envelope(
+                line.street, line.number, area, names, skipped, is_set_apart, is_number_in_phrase
+            )
 
 
 def _without_contacts(text: str) -> str:

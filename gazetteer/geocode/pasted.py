@@ -10,6 +10,7 @@ from gazetteer.geocode.matches import Match
 from gazetteer.geocode.parser import AddressQuery, areas_in
 from gazetteer.geometry import Point
 from gazetteer.index.combined import KNOWN_TOWN_POPULATION, SAME_PLACE_M, CombinedIndex
+from gazetteer.locales.countries import conventions
 from gazetteer.lookup import Location, Precision
 
 MAX_ENVELOPES = 40
@@ -70,6 +71,9 @@ class PastedAddresses:
         asked, location = query.address, match.location
         if not location.address.street and not (asked.postcode and asked.housenumber):
             return None  # "Forever 21, Boston" is no address.
+        is_number_first = conventions(location.address.country_code).number_first
+        if envelope.is_number_in_phrase and not (is_number_first or match.has_postcode):
+            return None
         has_area = bool(asked.city or asked.postcode)
         if not (has_area or asked.housenumber):
             return None

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from gazetteer.gazetteer import Gazetteer
 from gazetteer.geocode.forward import MAX_TEXT_CHARS
 from gazetteer.geocode.pasted import PastedAddress
-from gazetteer.geometry import Box, Point
+from gazetteer.geometry import Box
 from gazetteer.lookup import Location, Precision
 from gazetteer.map_links import MapUrl, map_link_in
 from search.errors import ParameterError
@@ -21,10 +21,14 @@ from search.places.place import Place
 from search.places.visibility import places_of
 from search.query.clauses import Naming
 from search.query.cuts import Cut, Link
+from search.query.names import WHOLE
 from search.query.sentence import Sentence, tokens_of
+from search.query.when import When
 from search.viewer import ANONYMOUS
 
 MAX_FIRM_DISTANCE_M = 150
+MAX_ROUGH_FIRM_DISTANCE_M = 500
+"""This holds where only the street or the postcode is known."""
 MAX_FIRMS = 10
 
 
@@ -97,7 +101,7 @@ def _read_link(link: MapUrl, context: UserContext) -> Pasted:
     is_only_view = not position.is_marker and spot.point == position.point
     if name and is_only_view and not gazetteer.position_or_crossing(name, spot.point):
         return _sought_around(name, spot, spot.label)
-    firm = _firm_at(spot.point, (name.partition(",")[0],), context)
+    firm = _firm_at(replace(spot, precision=Precision.HOUSE), (name.partition(",")[0],), context)
     return Pasted(firm.name if firm else spot.label, spot, firm)
 
 
@@ -105,10 +109,16 @@ def _near_address(text: str, context: UserContext) -> Pasted | None:
     """Reads "pizza near" and a house's address, however long that is."""
     sentence = Sentence(text, context.languages)
     links = [*sentence.find("near"), *sentence.find("within")]
+    if not links:
+        return None
+    in_times: set[int] = set()
+    for span in context.read(text).spans:
+        if isinstance(span.meaning, When):  # "Open at 23, Annankatu"
+            in_times.update(span.positions)
     for link in sorted(links, key=lambda found: (found.start, -found.stop)):
         start, end = sentence.tokens[link[0]].start, sentence.tokens[link[-1]].end
         what = text[:start].strip(" ,")
-        if not tokens_of(what) or not _is_a_wish(what, context):
+        if not tokens_of(what) or link[-1] in in_times:
             continue
         address = context.gazetteer.pasted_address(text[end:], context.point)
         if address and address.is_sure and not address.names and address.location.address.street:
@@ -121,14 +131,17 @@ def _read_address(text: str, address: PastedAddress, context: UserContext) -> Pa
     is_spelt_out = "," in text or (spot.address.postcode or "?") in text.upper()
     if not (is_spelt_out or names):
         return None  # A bare street line may also be a name, or too far off to be meant.
-    if len(names) == 1 and _is_a_wish(names[0], context) and address.is_sure:
-        return _sought_around(names[0], spot, text.replace(names[0], "", 1).strip(" ,"))
     is_in_reach = not context.location or context.is_local(spot.point, SAME_REGION_M)
     if not (is_spelt_out or is_in_reach):
         return None
-    firm = _firm_at(spot.point, names, context) if spot.precision is Precision.HOUSE else None
+    wish = ", ".join(names)
+    is_wish = _is_a_wish(wish, context)
+    # "Pizza" is no firm, though the pizzeria next door has the word in its name.
+    firm = _firm_at(spot, names, context, WHOLE if is_wish else 0)
     if firm:
         return Pasted(firm.name, spot, firm)
+    if is_wish and (address.is_sure or len(names) == 1):
+        return _sought_around(wish, spot, text.replace(wish, "", 1).strip(" ,"))
     if address.is_sure and is_spelt_out:
         return Pasted(spot.label, spot)
     return None
@@ -136,6 +149,8 @@ def _read_address(text: str, address: PastedAddress, context: UserContext) -> Pa
 
 def _is_a_wish(words: str, context: UserContext) -> bool:
     """Tells whether the words ask for kinds of place, and name none."""
+    if not tokens_of(words):
+        return False
     concepts = context.read(words).concepts
     return bool(concepts) and not any(concept.is_plain for concept in concepts)
 
@@ -145,14 +160,18 @@ def _sought_around(what: str, location: Location, typed: str) -> Pasted:
     return Pasted(what, around=TypedPlace(cut, location, ()))
 
 
-def _firm_at(point: Point, names: tuple[str, ...], context: UserContext) -> Place | None:
-    """Returns the place by the point whose name is most like one of these."""
-    box = Box.around(point, MAX_FIRM_DISTANCE_M)
+def _firm_at(
+    spot: Location, names: tuple[str, ...], context: UserContext, min_similarity: float = 0
+) -> Place | None:
+    """Returns the place by the spot whose name is most like one of these."""
+    is_rough = spot.precision is not Precision.HOUSE
+    box = Box.around(spot.point, MAX_ROUGH_FIRM_DISTANCE_M if is_rough else MAX_FIRM_DISTANCE_M)
     ranked = []
     for name in filter(tokens_of, names):
         query = replace(context.parse(name), naming=Naming.LIKELY)
         for place, content in find_candidates(Scope(query, box, MAX_FIRMS, ANONYMOUS)):
+            similarity = content.name_similarity
             is_business = not (place.is_minor or place.is_post)
-            if content.name_similarity and is_business and place.point in box:
-                ranked.append((-content.name_similarity, point.distance_to(place.point), place))
+            if similarity and similarity >= min_similarity and is_business and place.point in box:
+                ranked.append((-similarity, spot.point.distance_to(place.point), place))
     return min(ranked, key=lambda each: each[:2])[2] if ranked else None

@@ -46,7 +46,7 @@ def cuts(reading: Reading) -> Iterator[Cut]:
     layout = _Layout(reading)
     seen = set()
     for link, marker, where in (*layout.linked(), *layout.unlinked()):
-        said = layout.telling.intersection(where)
+        said = (layout.telling | layout.in_lines).intersection(where)
         if link is Link.WITHIN and where == range(len(sentence.words))[-1:]:
             said = frozenset(where) - sentence.small  # "In Nice"
         gone = {*marker, *where}
@@ -89,6 +89,8 @@ class _Layout:
                 self._joined_to_next.update(range(span.positions[0], span.positions[-1]))
         self._idle, self._needs = set(positions_of(idle)), set(positions_of(needs))
         self._fixed = set(positions_of(fixed))
+        self._lines = {tuple(span.positions) for span in fixed if _is_line(span)}
+        self.in_lines = frozenset().union(*self._lines)
         self.telling = frozenset(positions_of(telling)) - reading.sentence.small
         self.subject = self.telling.union(positions_of(list(filter(_is_subject, fixed))))
         """What is left of the sentence must have one of these positions."""
@@ -104,6 +106,8 @@ class _Layout:
             return False
         if negations and self.telling.isdisjoint(range(negations[-1], where[0])):
             return False  # "Not at Starbucks"
+        if link is Link.NEAR and tuple(where) in self._lines:
+            return True
         return self._fixed.isdisjoint(where)
 
     def linked(self) -> Iterator[tuple[Link, range, range]]:
@@ -171,6 +175,10 @@ def _is_unknown(span: Span) -> bool:
 
 def _is_ready(span: Span) -> bool:
     return isinstance(span.meaning, Concept)
+
+
+def _is_line(span: Span) -> bool:
+    return isinstance(span.meaning, Concept) and bool(span.meaning.line_terms)
 
 
 def _is_subject(span: Span) -> bool:

@@ -86,7 +86,7 @@ def parse(sentence: Sentence) -> tuple[Reading, ...]:
 def parse_query(text: str, languages: tuple[str, ...]) -> Query:
     """Reads a text that names one thing, such as a landmark. It knows no "not", "or" or time."""
     sentence = Sentence(text, languages)
-    covers = cheapest_covers(sentence, find_phrases(sentence))
+    covers = cheapest_covers(sentence, [*find_phrases(sentence), *find_lines(sentence)])
     cover = min(covers, key=lambda one: round(cost_of([*doubts_of(one), *_gaps(one)]), 6))
     content = list(filter(is_content, cover))
     if not content:

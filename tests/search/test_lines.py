@@ -133,6 +133,12 @@ def test_a_line_gives_its_stops_and_no_town(town):
             assert not answer.reading.dropped
 
 
+def test_a_line_may_say_where(town):
+    answer = answer_to("kiosk near bus 33")
+    assert names(answer) == ["Kioski"]
+    assert answer.request.origin.name == "Koulu"
+
+
 def test_an_unknown_line_gives_other_stops_with_a_notice(town):
     answer = answer_to("tram 99")
     assert names(answer) == ["Tori", "Satama"]

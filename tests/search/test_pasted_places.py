@@ -57,10 +57,19 @@ def test_a_firm_is_the_branch_at_the_address_or_link():
 def test_a_kind_is_sought_around_what_is_pasted():
     for text in (
         "pizza, Tikkakuja 7, Joensuu",
+        "pizza Tikkakuja 7",
         "pizza near Tikkakuja 7 B 14, 3. krs, FI-80100 Joensuu, Finland",
         f"https://www.google.com/maps/search/pizza/@{AT},17z",
     ):
         assert names_for(text) == ["Uuni", "Pala"]
+
+
+def test_a_name_is_sought_near_an_address_and_other_numbers_are_no_houses():
+    assert names_for("Ruutu near Tikkakuja 7, 2. krs, 80100 Joensuu") == ["Ruutu"]
+    for text in ("pizza for 7 Tikkakuja", "pizza open at 7, Tikkakuja"):
+        request = request_for(text)
+        assert not request.spot
+        assert not request.origin.address.housenumber
 
 
 def test_near_and_the_geocoding_routes_take_the_same(client):
