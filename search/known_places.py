@@ -10,6 +10,7 @@ from django.utils.translation import get_language
 
 from gazetteer.geometry import Box, Point
 from gazetteer.lookup import Location
+from search.items.wanted import asks_for_items
 from search.locating.user_context import UserContext
 from search.matching.candidates import Scope, find_candidates
 from search.matching.content import ContentScore
@@ -22,6 +23,7 @@ from search.query.choosing import Trial, best_trial, try_readings
 from search.query.clauses import Naming, Query
 from search.query.names import REORDERED
 from search.query.reading import Reading
+from search.query.when import When
 from search.ranking.hospitals import (
     hospitals_among,
     namesakes_among,
@@ -30,6 +32,7 @@ from search.ranking.hospitals import (
 )
 from search.ranking.network import ties
 from search.ranking.notices import Notice, reading_notices
+from search.ranking.offers import at_asked_price, item_filter, item_notices
 from search.ranking.order import best_content_score, good_matches, rank
 from search.ranking.results import Match, Result
 from search.ranking.timeliness import is_open_when, timeliness
@@ -79,7 +82,9 @@ class KnownPlaceSearch:
         if best is None:
             return Found([], self._request.reading, [], trials)
         results = self._rank(best.found, best.reading)
-        return Found(results, best.reading, reading_notices(best.reading), trials)
+        notices = reading_notices(best.reading)
+        notices += item_notices(self._request, best.reading, best.found)
+        return Found(results, best.reading, notices, trials)
 
     def _pasted(self) -> Found:
         """Returns the one place that a link or a whole address means."""
@@ -110,6 +115,7 @@ class KnownPlaceSearch:
             doubts += ("alternative_unmet",)
         if unanswered:
             reading = replace(reading, set_aside=(*reading.set_aside, *unanswered))
+        matches, reading = at_asked_price(matches, reading, item_filter(self._request, reading))
         return Trial(reading, matches, doubts)
 
     def _rank(self, matches: Sequence[Match], reading: Reading) -> list[Result]:
@@ -135,7 +141,8 @@ class KnownPlaceSearch:
                 return []
             radius = MAX_DISTANCE_BEYOND_RADIUS_M
         box = request.box or self._box(radius)
-        scope = Scope(clause, box, self._pool_size(reading), request.viewer, request.facts)
+        pool, of_items = self._pool_size(reading), item_filter(self._request, reading)
+        scope = Scope(clause, box, pool, request.viewer, request.facts, of_items)
         versions = (request.gazetteer.version, current_revision(box), get_language())
         is_circle = not request.box or reading.max_distance
         matches = []
@@ -159,7 +166,15 @@ class KnownPlaceSearch:
         named = [match for match in good_matches(matches) if match.content.name_similarity]
         if named and named[0].query.naming is Naming.LIKELY and set(named).isdisjoint(is_open):
             return []  # The museum is closed, and the bicycle dock of its name is no substitute.
-        return is_open
+        return is_open or self._without_hours(matches, reading)
+
+    def _without_hours(self, matches: list[Match], reading: Reading) -> list[Match]:
+        """Returns the places that may have a dish or an event that day, for all that is known."""
+        wanted = item_filter(self._request, reading)
+        if self._request.when or not wanted.is_for_a_day:
+            return []
+        unknown = [match for match in matches if not match.place.opening_hours]
+        return [match for match in unknown if asks_for_items(match.query, wanted)]
 
     def _is_open_as_asked(self, match: Match, reading: Reading) -> bool:
         if self._request.when and not is_open_when(match.place, self._request.when, self._now):
@@ -167,6 +182,8 @@ class KnownPlaceSearch:
         # In "24 Hour Fitness", the time is a part of the name.
         is_time_in_name = match.content.name_typed not in ("", match.query.text)
         if reading.when and not (is_time_in_name or reading.is_name):
+            if _is_offered_then(match, reading.when):
+                return True
             return is_open_when(match.place, reading.when, self._now)
         return True
 
@@ -225,6 +242,16 @@ class KnownPlaceSearch:
         lat = round(point.lat / GRID_DEGREES) * GRID_DEGREES
         lon = round(point.lon / GRID_DEGREES) * GRID_DEGREES
         return Box.around(Point(lat, lon), radius + GRID_MARGIN_M)
+
+
+def _is_offered_then(match: Match, when: When) -> bool:
+    """A list for that day says more than the usual hours, and a menu more than no hours."""
+    for offer in match.content.offers[:1]:
+        if offer.item.is_event:
+            return True
+        if when.is_only_a_day:
+            return offer.day is not None or not match.place.opening_hours
+    return False
 
 
 def _doubts_about(matches: Sequence[Match], reading: Reading) -> Iterator[str]:

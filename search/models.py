@@ -211,6 +211,9 @@ class ListedItem(models.Model):
     terms = models.TextField(blank=True, editable=False)
     """It has a line each for the name, the description and the section."""
 
+    class Meta:
+        indexes = [models.Index(fields=["last_day"], name="item_last_day")]
+
     def __str__(self) -> str:
         return self.name
 

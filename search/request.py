@@ -32,6 +32,7 @@ from search.query.parser import parse, parse_unwanted
 from search.query.reading import Reading
 from search.query.sentence import Sentence, tokens_of
 from search.query.spacing import space_words
+from search.query.spans import Mark
 from search.query.when import NOW, When, written_time
 from search.runtime.metrics import timed
 from search.viewer import ANONYMOUS, Viewer
@@ -43,6 +44,7 @@ MAX_RADIUS_M = 20_000_000
 DEFAULT_LIMIT = 20
 MAX_LIMIT = 100
 MAX_OFFSET = 500
+MAX_PRICE = 1_000_000_000
 MAX_NAMESAKES = 5
 MAX_DISTANCE_FROM_BOX_M = 5_000
 """Farther than this from the map's area, distances from the user would say nothing."""
@@ -52,6 +54,7 @@ class Sort(StrEnum):
     BEST = "best"
     DISTANCE = "distance"
     RECENT = "recent"
+    PRICE = "price"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -71,6 +74,7 @@ class Parameters:
     """This is the API's `with`: the ids of facts, separated by commas."""
     without: str | None = None
     """These are kinds, facts or names to leave out, separated by commas."""
+    max_price: float | None = None
     limit: int = DEFAULT_LIMIT
     offset: int = 0
 
@@ -101,7 +105,8 @@ class SearchRequest:
     when: When | None
     facts: tuple[str, ...]
     without: tuple[Query, ...]
-    """`when`, `facts` and `without` come from the parameters, and are never dropped."""
+    max_price: float | None
+    """These four come from the parameters, and are never dropped."""
     limit: int
     offset: int
     viewer: Viewer
@@ -134,8 +139,12 @@ class SearchRequest:
         if reading.is_emergency:  # Filters that were left on must not hide a hospital.
             return replace(self, sort=Sort.DISTANCE, when=None, facts=(), without=())
         radius = min(reading.max_distance or self.radius, MAX_RADIUS_M)
-        is_nearest = reading.nearest and self.sort is Sort.BEST
-        return replace(self, radius=radius, sort=Sort.DISTANCE if is_nearest else self.sort)
+        sort = self.sort
+        if sort is Sort.BEST and reading.nearest:
+            sort = Sort.DISTANCE
+        elif sort is Sort.BEST and any(span.meaning is Mark.CHEAPEST for span in reading.spans):
+            sort = Sort.PRICE
+        return replace(self, radius=radius, sort=sort)
 
     def local_time(self, moment: datetime) -> datetime:
         """Returns what the clocks show where the search is."""
@@ -157,6 +166,7 @@ def make_request(
     `spoken` is the user's own language, where the answer's `language` is another.
     """
     check_range("radius", given.radius, 1, MAX_RADIUS_M)
+    check_range("max_price", given.max_price, 0, MAX_PRICE)
     check_range("limit", given.limit, 1, MAX_LIMIT)
     check_range("offset", given.offset, 0, MAX_OFFSET)
     text = clean_pasted_text("q", given.q)
@@ -210,6 +220,7 @@ def make_request(
         when=_time_asked(given),
         facts=parse_facts(given.with_ or ""),
         without=parse_without(given.without or "", languages),
+        max_price=given.max_price,
         limit=given.limit,
         offset=given.offset,
         viewer=viewer,

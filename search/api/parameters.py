@@ -66,6 +66,9 @@ class Search(PositionParameters):
     without: str | None = Field(
         None, description="Kinds, facts or names to leave out, such as pizza,smoking,Starbucks"
     )
+    max_price: float | None = _between(
+        0, request.MAX_PRICE, "The highest price of a matching item, in the local currency"
+    )
     limit: int = _between(1, request.MAX_LIMIT, "How many at most", request.DEFAULT_LIMIT)
     offset: int = _between(0, request.MAX_OFFSET, "How many to skip", 0)
 

@@ -1,7 +1,7 @@
 """An answer as GeoJSON. The types here are also the API's published schema."""
 
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, get_args
 
 from django.utils import timezone
 from typing_extensions import TypedDict  # pydantic cannot read the standard one before Python 3.12
@@ -11,6 +11,7 @@ from gazetteer.lookup import Precision
 from search.answer import Answer
 from search.formats.replies import replies
 from search.formats.understood import Origin, Understood, origin_json, understood
+from search.items.offers import Offer, current_offers
 from search.models import Listing
 from search.places.pictures import picture_path
 from search.places.place import Place
@@ -42,6 +43,26 @@ class LineJSON(TypedDict):
     ref: str
 
 
+Weekday = Literal["Mo", "Tu", "We", "Th", "Fr", "Sa", "Su"]
+
+
+class ItemJSON(TypedDict):
+    name: str
+    description: str | None
+    section: str | None
+    price: float | None
+    currency: str | None
+    date: str | None
+    end_date: str | None
+    weekday: Weekday | None
+    time: str | None
+    event: bool
+    lunch: bool
+    diets: list[str]
+    url: str
+    read: str
+
+
 class PlaceProperties(TypedDict):
     name: str
     url: str | None
@@ -56,6 +77,7 @@ class PlaceProperties(TypedDict):
     facts: list[str]
     lines: list[LineJSON]
     snippet: str | None
+    items: list[ItemJSON]
     phone: str | None
     opening_hours: str | None
     open_now: bool | None
@@ -174,6 +196,7 @@ def feature(result: Result, server: str, when: When | None = None) -> Feature:
     properties: ResultProperties = {
         "asked": asked,
         **shared["properties"],
+        "items": list(map(_item, result.match.content.offers)),
         "snippet_url": result.match.snippet_url,
         "distance_m": round(result.distance_m),
         "beyond_radius": result.beyond_radius,
@@ -198,7 +221,28 @@ def place_feature(place: Place, server: str) -> PlaceFeature:
     snippet = description(quoted, place)
     found = _feature(place, server, place.url, snippet, quoted, open_now, reader)
     _add_hours_remarks(found["properties"], place, None)
+    found["properties"]["items"] = list(map(_item, current_offers(place, timezone.now())))
     return found
+
+
+def _item(offer: Offer) -> ItemJSON:
+    item, day = offer.item, offer.day
+    return {
+        "name": item.name,
+        "description": item.description or None,
+        "section": item.section or None,
+        "price": item.price,
+        "currency": item.currency or None,
+        "date": day and day.isoformat(),
+        "end_date": offer.last_day and offer.last_day.isoformat(),
+        "weekday": day and get_args(Weekday)[day.weekday()],
+        "time": item.time.isoformat("minutes") if item.time else None,
+        "event": item.is_event,
+        "lunch": item.is_lunch,
+        "diets": item.diets.split(),
+        "url": item.page,
+        "read": item.read_on.isoformat(),
+    }
 
 
 def _add_hours_remarks(properties: PlaceProperties, place: Place, when: When | None) -> None:
@@ -215,7 +259,8 @@ def _match_feature(match: Match, server: str) -> PlaceFeature:
     reader = None
     if url:
         reader = reader_url(url, " ".join(match.query.words))
-    quoted = match.content.listing
+    offers = match.content.offers
+    quoted = offers[0].listing if offers else match.content.listing
     open_now = match.time.open_now
     return _feature(match.place, server, match.url, match.snippet, quoted, open_now, reader)
 
@@ -265,6 +310,7 @@ def _feature(
             "facts": holding(place.facts),
             "lines": [{"mode": line.mode, "ref": line.ref} for line in place.lines],
             "snippet": snippet or None,
+            "items": [],
             "phone": place.phone,
             "opening_hours": place.opening_hours,
             "open_now": open_now,

@@ -4,8 +4,12 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from django.utils import timezone
+
 from gazetteer.geometry import Box
+from search.items.wanted import NO_FILTER, ItemFilter
 from search.matching.content import ContentScore, score_content
+from search.matching.items import ItemSearch
 from search.matching.names import find_namesakes
 from search.models import Listing
 from search.places.index import Field, IndexQuery
@@ -36,6 +40,7 @@ class Scope:
     viewer: Viewer
     facts: tuple[str, ...] = ()
     """These are required as well as the facts in the words."""
+    item_filter: ItemFilter = NO_FILTER
 
 
 class ScoredPlace(NamedTuple):
@@ -45,15 +50,15 @@ class ScoredPlace(NamedTuple):
 
 def find_candidates(scope: Scope) -> list[ScoredPlace]:
     ids = {*_by_concepts(scope), *_by_name(scope), *_saved_places(scope)}
+    items = ItemSearch(scope.query, scope.item_filter, timezone.now())
+    ids.update(items.nearest_listings(scope.box, scope.pool))
     if not ids:
         return []
-    found = []
+    scored = []
     for place in places_of(ids, scope.viewer):
-        if any(place.facts.get(fact) != YES for fact in scope.facts):
-            continue
-        content = score_content(place, scope.query)
-        if content:
-            found.append(ScoredPlace(place, content))
+        if all(place.facts.get(fact) == YES for fact in scope.facts):
+            scored.append((place, score_content(place, scope.query)))
+    found = list(map(ScoredPlace._make, items.rescore(scored)))
     return _demote_namesakes(found, scope.query)
 
 

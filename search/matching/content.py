@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from enum import IntEnum
 from typing import NamedTuple
 
+from search.items.offers import Offer
 from search.matching.blocks import is_priced, score_blocks
 from search.matching.evidence import OTHER_KIND_NAME_SCORE, Evidence
 from search.matching.names import match_name
@@ -32,6 +34,17 @@ FAME_WEIGHT_BY_KIND = 0.03
 LOW_PROMINENCE_WEIGHT = 0.75
 
 
+class Precedence(IntEnum):
+    """A place that lists a thing comes before one whose kind usually has it, whatever the score."""
+
+    NONE = 0
+    ANOTHER_DAY = 1
+    LISTED = 2
+    AS_ASKED_ANOTHER_DAY = 3
+    AS_ASKED = 4
+    """It lists the thing for the day or at the price that was asked for."""
+
+
 @dataclass(frozen=True, slots=True)
 class ContentScore:
     score: float
@@ -43,6 +56,9 @@ class ContentScore:
     name_similarity: float = 0.0
     """This is 0 unless the words can be taken as the place's name."""
     name_typed: str = ""
+    offers: tuple[Offer, ...] = ()
+    """These are the place's items that match, the best first."""
+    precedence: Precedence = Precedence.NONE
 
 
 class _ScoredBlock(NamedTuple):

@@ -16,6 +16,7 @@ class NoticeKind(StrEnum):
     SOME_WORDS = "some_words"
     SET_ASIDE = "set_aside"
     UNKNOWN_NUMBER = "unknown_number"
+    NO_ITEMS = "no_items"
     BEYOND_RADIUS = "beyond_radius"
 
 

@@ -1,8 +1,10 @@
 """Puts the matches in the order that the user asked for."""
 
+import math
 from collections.abc import Sequence
 from datetime import date
 
+from search.matching.content import Precedence
 from search.query.clauses import Query
 from search.ranking.crowding import without_crowding
 from search.ranking.location import decay_scale, likely_distance, score_location
@@ -12,6 +14,8 @@ from search.request import SearchRequest, Sort
 
 MIN_SHARE_OF_BEST_SCORE = 0.72
 """Only matches with this share of the best content score set the scale of distances."""
+MAX_PRECEDENCE_M = 10_000
+"""Farther than this, a place that lists a dish competes by its score alone."""
 
 
 def rank(matches: Sequence[Match], request: SearchRequest, count: int) -> list[Result]:
@@ -65,11 +69,29 @@ def _believed_score(match: Match) -> float:
     return match.content.score * match.belief_factor
 
 
-def _sort_key(result: Result, sort: Sort) -> tuple[float, float, str]:
+def _sort_key(result: Result, sort: Sort) -> tuple[float, float, float, str]:
     """The id settles ties, so that equal searches give equal orders."""
-    first = 0.0
+    first = second = 0.0
     if sort is Sort.DISTANCE:
         first = result.distance_m
     elif sort is Sort.RECENT:
         first = -(result.place.updated or date.min).toordinal()
-    return first, -result.total, result.place.id
+    else:
+        first = -_precedence(result)
+    if sort is Sort.PRICE:
+        second = _price(result)
+    return first, second, -result.total, result.place.id
+
+
+def _precedence(result: Result) -> Precedence:
+    precedence = result.match.content.precedence
+    if precedence >= Precedence.AS_ASKED_ANOTHER_DAY or result.distance_m <= MAX_PRECEDENCE_M:
+        return precedence
+    return Precedence.NONE
+
+
+def _price(result: Result) -> float:
+    for offer in result.match.content.offers[:1]:
+        if offer.item.price is not None:
+            return offer.item.price
+    return math.inf

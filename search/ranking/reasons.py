@@ -39,6 +39,8 @@ def _content(result: Result) -> str:
     content = result.match.content
     if result.match.reading.dropped:
         return _("It matches some of your words.")
+    if content.offers:
+        return _("It lists what you asked for.")
     if content.in_head:
         return _("Its name or kind matches your words.")
     if content.score >= MIN_PASSAGE_SCORE:

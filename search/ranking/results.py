@@ -82,6 +82,8 @@ class Match:
     @cached_property
     def snippet_url(self) -> str | None:
         """Returns the web page that the snippet is from, unless that page is a stranger's."""
+        if self.content.offers:
+            return self.content.offers[0].item.page
         matched = self.content.listing
         if (
             matched.source == SourceName.WEB

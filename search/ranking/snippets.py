@@ -6,6 +6,8 @@ from django.utils.translation import get_language
 
 from extractors.prices import MAX_ITEM_CHARS, PRICE
 from extractors.terms import words
+from search.items.offers import Offer
+from search.items.wording import price_text, when_text
 from search.matching.content import ContentScore
 from search.models import Listing, SourceName
 from search.places.place import Place
@@ -30,6 +32,8 @@ _CONTACT = re.compile(
 
 def snippet(content: ContentScore, query: Query, place: Place) -> str:
     """Quotes the best block, or describes the place if only its name or category matched."""
+    if content.offers:
+        return _offer_text(content.offers[0], query, place)
     text = _quotation(content, query)
     if text is None:
         return description(content.listing, place)
@@ -68,6 +72,13 @@ def _quotation(content: ContentScore, query: Query) -> str | None:
 
 def _has_match(text: str, query: Query) -> bool:
     return not query.text_terms.isdisjoint(index_terms(text, query.languages).split())
+
+
+def _offer_text(offer: Offer, query: Query, place: Place) -> str:
+    text = " · ".join(filter(None, [offer.item.name, offer.item.description]))
+    text = _without_unsafe_contacts(text, offer.listing, place)
+    parts = [when_text(offer), _excerpt(text, _first_match(text, query)), price_text(offer)]
+    return " · ".join(filter(None, parts))
 
 
 def _first_match(text: str, query: Query) -> int:

@@ -25,6 +25,7 @@ from search.sources.registry import credit_for
 from search.ui.directions import directions_url
 from search.ui.lines import line_labels
 from search.ui.measures import compass_point, measures_in, walking_minutes
+from search.ui.offers import OfferLine, card_lines
 from search.ui.wording import (
     address_line,
     fact_labels,
@@ -67,6 +68,8 @@ class Card:
     """This is the page that the text is from."""
     price: str = ""
     """This is set if the text is a line of a menu or a price list."""
+    offers: list[tuple[OfferLine, list[tuple[str, bool]]]] = field(default_factory=list)
+    """These are the items that match, each with its text in pieces. They replace `text`."""
     is_hearsay: bool = False
     """This is true if the text is from someone other than the place itself."""
     distance: str = ""
@@ -170,6 +173,9 @@ def result_card(result: Result, request: SearchRequest, user_agent: str) -> Card
         card = replace(card, bearing=round(request.origin.point.bearing_to(result.place.point)))
         if not request.origin_is_area:
             card = replace(card, walking_minutes=walking_minutes(result.distance_m))
+    if match.content.offers:
+        offers = card_lines(match.content.offers, match.query)
+        return replace(card, text=[], price="", offers=offers)
     if not snippet:
         return card
     return replace(

@@ -30,6 +30,7 @@ class SearchForm(forms.Form):
     open_at = forms.CharField(required=False)
     with_ = forms.CharField(required=False)
     without = forms.CharField(required=False)
+    max_price = forms.FloatField(required=False)
     limit = forms.IntegerField(required=False)
     offset = forms.IntegerField(required=False)
 

@@ -1,6 +1,26 @@
 """Lists the commonest searches, which the pages offer as buttons."""
 
+from typing import NamedTuple
+
 from django.utils.translation import gettext as _
+
+from search.items.today import has_events_tonight, has_lunch_today
+
+
+class Button(NamedTuple):
+    icon: str
+    label: str
+    words: str
+
+
+def today_buttons() -> list[Button]:
+    """Returns the searches for today's lunch and tonight's events, if any are known."""
+    buttons = []
+    if has_lunch_today():
+        buttons.append(Button("food", _("Lunch today"), _("Lunch today").lower()))
+    if has_events_tonight():
+        buttons.append(Button("culture", _("Tonight"), _("events tonight")))
+    return buttons
 
 
 def needs() -> dict[str, str]:

@@ -38,8 +38,9 @@ from search.ui.completions import completions
 from search.ui.forms import read_parameters, search_url
 from search.ui.live import Update, gzipped, updates
 from search.ui.measures import METRIC, measures_in
-from search.ui.needs import needs
+from search.ui.needs import needs, today_buttons
 from search.ui.neighbours import neighbours, searches_around
+from search.ui.offers import offer_lists
 from search.ui.provenance import provenance
 from search.ui.results import Results
 from search.ui.wording import fact_labels, fact_values, other_names
@@ -135,6 +136,7 @@ def place_page(request: HttpRequest, place_id: str) -> HttpResponseBase:
         "card": card,
         "place": place,
         "provenance": {} if place.is_spot else provenance(place),
+        "offer_lists": offer_lists(place, timezone.now()),
         "lacks": fact_labels(place, NO),
         "other_names": other_names(place),
         "values": fact_values(place),
@@ -180,6 +182,7 @@ def _search_context(request: HttpRequest) -> dict[str, Any]:
         "user": request.user,
         "needs": needs(),
         "longest_text": MAX_LINK_CHARS,
+        "today_buttons": today_buttons,  # Only the template that shows them calls it.
         "sample": SAMPLE_SEARCH,
         "sample_url": search_url(SAMPLE_SEARCH),
     }

@@ -31,6 +31,7 @@ class Command(MopsiCommand):
         parser.add_argument("--open-at", metavar="TIME", help="such as 21:30 or sunday")
         parser.add_argument("--with", dest="with_", metavar="FACTS", help="such as vegan,wifi")
         parser.add_argument("--without", metavar="WORDS", help="such as pizza,smoking,Starbucks")
+        parser.add_argument("--max-price", type=float, metavar="AMOUNT", help="of a matching item")
         parser.add_argument("--limit", type=int, default=DEFAULT_LIMIT, metavar="N")
         parser.add_argument("--json", action="store_true", help="print GeoJSON")
         parser.add_argument(
@@ -38,7 +39,7 @@ class Command(MopsiCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        names = ("near", "lat", "lon", "radius", "open_now", "open_at", "with_", "without", "limit")
+        names = "near lat lon radius open_now open_at with_ without max_price limit".split()
         given = {name: options[name] for name in names}
         request = make_request(Parameters(q=options["query"], sort=Sort(options["sort"]), **given))
         answer = _search(request)

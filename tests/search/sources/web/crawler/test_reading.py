@@ -98,7 +98,7 @@ def test_a_menu_in_a_pdf_is_read_also_from_a_site_builders_file_host(cafe, serve
     crawl()
 
     result = only_feature(client)
-    assert (result["snippet"], result["snippet_url"]) == ("Shakshuka 12 €", f"{files.url}/a1.pdf")
+    assert (result["snippet"], result["snippet_url"]) == ("Shakshuka · 12 €", f"{files.url}/a1.pdf")
     assert "a1.pdf" not in result["reader"]
 
 
@@ -112,7 +112,7 @@ def test_a_site_that_is_all_data_for_its_scripts_is_read(cafe, client):
     result = only_feature(client)
     assert result["phone"] == "+35813123456"
     assert (result["snippet"], result["opening_hours"]) == (
-        "Shakshuka · 12.50 €",
+        "Shakshuka · 12,50 €",
         "Mo-Fr 09:00-17:00",
     )
 
