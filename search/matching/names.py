@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from extractors.scripts import is_unspaced
 from search.models import Listing
 from search.places.place import Place
 from search.places.terms import FAMOUS, names_of
@@ -29,6 +30,9 @@ def match_name(place: Place, query: Query) -> NameMatch | None:
     # A part of a landmark's name may be made of everyday words: "modern art".
     is_landmark = place.prominence >= FAMOUS and len(query.concepts) > 1
     if best.similarity == WHOLE or query.naming is Naming.LIKELY or is_landmark:
+        return best
+    # Without spaces, a name runs on into that of its branch: 中国银行 is in 中国银行东京分行.
+    if len(query.concepts) > 1 and is_unspaced(best.typed):
         return best
     return None
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from django.db import connection
 from django.db.models import Q
@@ -11,10 +12,12 @@ from django.db.models.functions import Length
 from extractors.scripts import is_unspaced
 from gazetteer.locales import languages as language_files
 from gazetteer.names.keys import edits
+from gazetteer.romanisation import romanisations
 from search.models import Word
 from search.query.languages import QUERY_LANGUAGES
 from search.query.lexicon import Role, lexicon
-from search.query.reference import word_rank
+from search.query.other_languages import is_foreign_word
+from search.query.reference import is_brand, word_rank
 from search.query.terms import MAX_WORD_CHARS, keywords, known_words
 
 MIN_WORD_CHARS = 4
@@ -22,20 +25,33 @@ MIN_WORD_CHARS = 4
 MIN_NAME_CHARS = 5
 """A shorter word is corrected only to a common word, never to a word from a listing."""
 MIN_CHARS_FOR_TWO_TYPOS = 7
-MIN_CHARS_FOR_SOUND_AND_TYPO = 6
-MIN_CHARS_FOR_JOINED_WORDS = 10
+MIN_CHARS_BY_TYPOS_IN_SOUND = (5, 6, 11)
+"""A word that sounds the same as another, or one or two letters off, must be this long."""
+MIN_CHARS_FOR_JOINED_WORDS = 8
+MIN_CHARS_FOR_MISSPELLING = 6
+MIN_RANK_OF_MISSPELLING = 10_000
+MAX_RANK_OF_SHORT_PART = 500
+MAX_TYPOS = 4
 MAX_CORRECTIONS = 3
 MAX_SIMILAR_WORDS = 2000
 MAX_EXTRA_CHARS = 3
 MAX_SPLITS = 4
 RARE_RANK = 10**6
 
-_SAME_SOUNDS = dict(language_files.pairs("text.same_sounds"))
-_SOUND = re.compile("|".join(sorted(_SAME_SOUNDS, key=len, reverse=True)))
+_SAME_SOUNDS = sorted(language_files.pairs("text.same_sounds"), key=lambda pair: -len(pair[0]))
 _LAST_LETTER = "龠"
 """It sorts after the letters of every alphabet, whatever the database's collation."""
 _DOUBLED = re.compile(r"(.)\1+")
 _SOUGHT_ROLES = (Role.KIND, Role.FACT, Role.PRESET, Role.GOODS)
+
+
+class _Correction(NamedTuple):
+    """The likeliest sorts first."""
+
+    doubt: int
+    rank: int
+    text: str
+    typos: int
 
 
 def learn_words(texts: Iterable[str]) -> None:
@@ -52,55 +68,69 @@ def learn_words(texts: Iterable[str]) -> None:
 
 
 def corrections(word: str, languages: tuple[str, ...]) -> list[str]:
-    """Returns the corrections of a folded word, the likeliest first. A real word has none.
+    """Returns the corrections of a folded word, the likeliest first. An everyday word has none.
 
     A correction has spaces if the word is several that were typed as one.
     """
-    if not _is_correctable(word) or word_rank(word, languages) is not None:
+    if not _is_correctable(word) or word in known_words(QUERY_LANGUAGES):
         return []
-    if word in known_words(QUERY_LANGUAGES):
+    if is_brand(word) or is_foreign_word(word, languages):
         return []
+    rank = word_rank(word, languages)
+    if rank is not None:
+        # The lists of words count the commonest misspellings too, such as "resturang".
+        if rank < MIN_RANK_OF_MISSPELLING or len(word) < MIN_CHARS_FOR_MISSPELLING:
+            return []
+        return _kinds_one_typo_away(word, languages)
     # A word that some listing has is a name, unless a page made the same typo of a common word.
     if len(word) < MIN_NAME_CHARS or _listed([word]):
-        return sorted(edits(word) & known_words(languages))[:MAX_CORRECTIONS]
-    found = _respellings(word, languages) or _as_several_words(word, languages)
-    return found[:MAX_CORRECTIONS]
+        return _kinds_one_typo_away(word, languages)
+    found = _respellings(word, languages)
+    if not found or found[0].typos > 1:
+        found = sorted(found + _as_several_words(word, languages))
+    for latin in romanisations(word)[:1]:  # A name in Latin letters may be typed by ear.
+        found += _respellings(latin, languages)
+    return list(dict.fromkeys(one.text for one in found))[:MAX_CORRECTIONS]
 
 
-def _respellings(word: str, languages: tuple[str, ...]) -> list[str]:
+def _kinds_one_typo_away(word: str, languages: tuple[str, ...]) -> list[str]:
+    return sorted(edits(word) & known_words(languages))[:MAX_CORRECTIONS]
+
+
+def _respellings(word: str, languages: tuple[str, ...]) -> list[_Correction]:
     """Returns the words of the lexicon and of the listings that the word may be a typo of."""
     from rapidfuzz.distance import OSA
     from rapidfuzz.process import extract
 
-    vocabulary = _vocabulary(languages)
-    candidates = _listed(edits(word)) | _similar_listed(word)
-    for other, *_ in extract(word, vocabulary, scorer=OSA.distance, score_cutoff=4, limit=None):
-        candidates.add(other)
-    ranked = []
-    for other in candidates:
+    candidates = _listed(edits(word)) or _similar_listed(word)
+    for language in languages:
+        sought = _words_sought(language)
+        similar = extract(word, sought, scorer=OSA.distance, score_cutoff=MAX_TYPOS, limit=None)
+        candidates.update(other for other, *_ in similar)
+    found = []
+    for other in candidates - {word}:
         typos = OSA.distance(word, other)
         typos_in_sound = OSA.distance(_sound(word), _sound(other))
-        if other != word and _is_plausible(word, other, typos, typos_in_sound):
+        has_same_start = _sound(word)[0] == _sound(other)[0]
+        if typos == 1 or (has_same_start and _is_plausible(len(word), typos, typos_in_sound)):
             # People seldom get the first sound wrong, and seek kinds more often than names.
-            doubt = typos + typos_in_sound + 2 * (_sound(word)[0] != _sound(other)[0])
+            doubt = typos + typos_in_sound + 2 * (not has_same_start)
             doubt -= other in known_words(languages)
-            ranked.append((doubt, word_rank(other, languages) or RARE_RANK, other))
-    return [other for *_, other in sorted(ranked)]
+            found.append(_Correction(doubt, word_rank(other, languages) or RARE_RANK, other, typos))
+    return sorted(found)
 
 
-def _is_plausible(word: str, other: str, typos: int, typos_in_sound: int) -> bool:
-    if typos == 1 or not typos_in_sound:
+def _is_plausible(length: int, typos: int, typos_in_sound: int) -> bool:
+    """Tells whether a word is long enough to be recognised with so many typos."""
+    if typos == 2 and length >= MIN_CHARS_FOR_TWO_TYPOS:
         return True
-    if _sound(word)[0] != _sound(other)[0]:
-        return False
-    if typos == 2 and len(word) >= MIN_CHARS_FOR_TWO_TYPOS:
-        return True
-    return typos_in_sound == 1 and len(word) >= MIN_CHARS_FOR_SOUND_AND_TYPO
+    is_few = typos_in_sound < len(MIN_CHARS_BY_TYPOS_IN_SOUND)
+    return is_few and length >= MIN_CHARS_BY_TYPOS_IN_SOUND[typos_in_sound]
 
 
 def _similar_listed(word: str) -> set[str]:
     """Returns the listings' words that may be two typos away, which leave a third of one whole."""
-    if len(word) < MIN_CHARS_FOR_SOUND_AND_TYPO:
+    if len(word) < MIN_CHARS_BY_TYPOS_IN_SOUND[1]:
         return set()
     third = len(word) // 3
     with_initial = Q()
@@ -115,38 +145,43 @@ def _similar_listed(word: str) -> set[str]:
     return set(similar.values_list("text", flat=True)[:MAX_SIMILAR_WORDS])
 
 
-def _as_several_words(word: str, languages: tuple[str, ...]) -> list[str]:
+def _as_several_words(word: str, languages: tuple[str, ...]) -> list[_Correction]:
     """Parts "shopersdrugmart" into known words at one end, and a word with a typo at the other."""
     if len(word) < MIN_CHARS_FOR_JOINED_WORDS:
         return []
+    known = _known_pieces(word, languages)
+    found = []
+    splits: list[tuple[list[str], str, list[str]]] = []
+    for cut in range(2, len(word) - MIN_WORD_CHARS + 1):
+        head, tail = _known_parts(word[:cut], known), _known_parts(word[cut:], known)
+        if head and tail and cut >= MIN_WORD_CHARS:
+            found.append(_Correction(1, 0, " ".join(head + tail), 1))
+        if head and len(word) - cut >= MIN_NAME_CHARS:
+            splits.append((head, word[cut:], []))
+        if tail and cut >= MIN_NAME_CHARS:
+            splits.append(([], word[:cut], tail))
+    splits.sort(key=lambda split: len(split[1]))
+    for head, rest, tail in splits[:MAX_SPLITS]:
+        for corrected in _respellings(rest, languages)[:2]:
+            text = " ".join([*head, corrected.text, *tail])
+            found.append(corrected._replace(doubt=corrected.doubt + 1, text=text))
+    return found
+
+
+def _known_pieces(word: str, languages: tuple[str, ...]) -> set[str]:
+    """Returns the words inside a word. A short one must be common, and at its start."""
     pieces = set()
     for start in range(len(word)):
         for end in range(start + MIN_WORD_CHARS, len(word) + 1):
             pieces.add(word[start:end])
-    known = _listed(pieces) | pieces.intersection(_vocabulary(languages))
-    splits = []
-    for cut in range(MIN_WORD_CHARS, len(word) - MIN_WORD_CHARS + 1):
-        head, tail = _known_parts(word[:cut], known), _known_parts(word[cut:], known)
-        if head and tail:
-            return [" ".join(head + tail)]
-        if head:
-            splits.append((head, word[cut:], []))
-        if tail:
-            splits.append(([], word[:cut], tail))
-    splits.sort(key=lambda split: len(split[1]))
-    found = []
-    for head, rest, tail in [split for split in splits if len(split[1]) >= MIN_NAME_CHARS][
-        :MAX_SPLITS
-    ]:
-        for corrected in _respellings(rest, languages)[:1]:
-            found.append(" ".join([*head, corrected, *tail]))
-    return sorted(found, key=lambda text: _typos_between(word, text.replace(" ", "")))
-
-
-def _typos_between(one: str, other: str) -> int:
-    from rapidfuzz.distance import OSA
-
-    return OSA.distance(one, other)
+    known = _listed(pieces)
+    for language in languages:
+        known |= pieces & _words_sought(language)
+    for end in range(2, MIN_WORD_CHARS):
+        rank = word_rank(word[:end], languages)
+        if rank is not None and rank < MAX_RANK_OF_SHORT_PART:
+            known.add(word[:end])
+    return known
 
 
 def _known_parts(text: str, known: Collection[str]) -> list[str]:
@@ -172,14 +207,12 @@ def _words_sought(language: str) -> frozenset[str]:
     return frozenset(found)
 
 
-def _vocabulary(languages: tuple[str, ...]) -> frozenset[str]:
-    return frozenset().union(*map(_words_sought, languages))
-
-
 @lru_cache(maxsize=5000)
 def _sound(word: str) -> str:
     """Spells alike what sounds alike, so that "farmasy" and "pharmacy" are one."""
-    return _DOUBLED.sub(r"\1", _SOUND.sub(lambda found: _SAME_SOUNDS[found[0]], word))
+    for spelling, sound in _SAME_SOUNDS:
+        word = word.replace(spelling, sound)
+    return _DOUBLED.sub(r"\1", word)
 
 
 def _is_correctable(word: str) -> bool:

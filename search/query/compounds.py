@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from gazetteer.locales import languages as language_files
+from gazetteer.names.keys import edits
 from search.query.lexicon import Role, lexicon
 from search.query.phrases import KIND_ROLES, Compound, Phrase
-from search.query.reference import word_rank
+from search.query.reference import is_brand, word_rank
 from search.query.sentence import Sentence
 from search.query.spans import Span
+from search.query.terms import known_words
 
 MIN_PART_CHARS = 3
 MIN_LONE_PART_CHARS = 5
@@ -20,13 +22,15 @@ _JOINTS = ("", *sorted(language_files.words("query.compound_joints"), key=len))
 def find_compound(sentence: Sentence, position: int) -> Iterator[Span]:
     """Yields the best way to part one word, if there is any. One half may be unknown."""
     word = sentence.words[position]
-    if len(word) > MAX_COMPOUND_CHARS or not word.isalpha():
+    if len(word) > MAX_COMPOUND_CHARS or not word.isalpha() or is_brand(word):
         return
     found: list[Compound] = []
     for language in sentence.languages:
         found += _splits(position, word, language, sentence.languages)
     if found:
         best = max(found, key=_known_chars)
+        if not best.head.exact and not edits(word).isdisjoint(known_words(sentence.languages)):
+            return  # It is a listed word with a typo: "ruokakaupa".
         is_known = best.first.meanings and best.head.meanings
         yield Span((position,), best, ("compound" if is_known else "half_known_compound",))
 

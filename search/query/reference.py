@@ -84,6 +84,11 @@ def brands(literal_name_key: str, country_code: str | None) -> list[Brand]:
     return found
 
 
+def is_brand(literal_name_key: str) -> bool:
+    """Tells whether a chain goes by that name in any country."""
+    return bool(_trie(BRANDS).get(literal_name_key))
+
+
 def word_rank(word: str, languages: Iterable[str]) -> int | None:
     """Returns about how many words are commoner than this folded one, or None if it is rare."""
     ranks = []

@@ -16,6 +16,7 @@ _KATAKANA_RUN = re.compile(f"[{KATAKANA}]+")
 MIN_KATAKANA_PART_CHARS = 3
 """Shorter words turn up by chance in foreign names: バー, a bar, in バーガー, a burger."""
 _LANGUAGES_OF_SCRIPTS = {"[ぁ-ヺ]": ("ja",), "[가-힣]": ("ko",), "[ก-๎]": ("th",)}
+_GRAMMAR_TABLES = ("query", "amounts", "times")
 _LANGUAGES_OF_HAN = ("zh", "ja")
 
 
@@ -90,5 +91,6 @@ def _vocabulary(languages: tuple[str, ...]) -> _Vocabulary:
                 related.update(phrase)
             else:
                 known.update(phrase)
-        known.update(words(" ".join(search_words(language, "query").values())))
+        for table in _GRAMMAR_TABLES:
+            known.update(words(" ".join(search_words(language, table).values())))
     return _Vocabulary(frozenset(filter(is_unspaced, known)), frozenset(related))

@@ -35,6 +35,8 @@ def _emoji(path: Path) -> Iterator[tuple[str, bytes]]:
         name = texts["tts"][0]
         phrase = meant.get(symbol, name if _is_known(name) else "")
         yield symbol, f"{name}\t{phrase}".encode()
+    for symbol in meant.keys() - annotations.keys():
+        yield symbol, f"{meant[symbol]}\t{meant[symbol]}".encode()
 
 
 def _is_known(phrase: str) -> bool:

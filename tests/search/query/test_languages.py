@@ -38,6 +38,12 @@ PLACES = (
     (950, "name=Hoshizora | tourism=hotel"),
     (1000, "name=Marlowe Brothers Emporium | shop=gift"),
     (1050, "name=Unicorn | amenity=pub"),
+    (1200, "name=Starbucks | amenity=cafe"),
+    (1250, "name=Parantola | amenity=hospital"),
+    (1300, "name=Oliivi | amenity=restaurant | cuisine=greek"),
+    (1350, "name=Tohtori | amenity=doctors"),
+    (1400, "name=Allas Lido | leisure=swimming_pool"),
+    (1450, "name=Kori | shop=supermarket"),
     (1100, "name=Зелена Гора | shop=clothes"),
 )
 SEARCHES = {
@@ -58,11 +64,14 @@ SEARCHES = {
     "part of a name": """ひまわり ja 新宿ひまわり食堂, ヒマワリ en 新宿ひまわり食堂,
         風車博物館 ja 東京風車博物館, 달빛 ko 달빛커피, 明德国际 zh 明德國際書局,
         ดอกแก้ว th ร้านดอกแก้วสยาม""",
-    "emoji": """💊 fr Kyy, ☕️ en Muki, 🍣 near me en Riisi, ☕📶 en Verkko, ⛽⛽ de Bensa,
+    "chains and grammar": """星巴克 zh Starbucks, Старбакс ru Starbucks, кафе не Muki ru Verkko,
+        Muki以外のカフェ ja Verkko, nemocnice cs Parantola, греческий ресторан ru Oliivi""",
+    "emoji": """🇬🇷 en Oliivi, 🧑‍⚕️ en Tohtori,
+        💊 fr Kyy, ☕️ en Muki, 🍣 near me en Riisi, ☕📶 en Verkko, ⛽⛽ de Bensa,
         bakery 😍 en Limppu, 🦄 en Unicorn""",
     "typos": """farmasy en Kyy, londromatt en Kupla, Bekerei de Limppu, apteeki fi Kyy,
         italain resturant en Pöytä, japaneserestarant en Riisi, hoshisorra en Hoshizora,
-        пекарна ru Limppu""",
+        пекарна ru Limppu, resturang sv Riisi, ruokakaupa fi Kori, lidl en Kori""",
 }
 
 pytestmark = pytest.mark.django_db
