@@ -9,11 +9,8 @@ from search.query.phrases import KIND_ROLES, Compound, Phrase
 from search.query.reference import is_brand, word_rank
 from search.query.sentence import Sentence
 from search.query.spans import Span
-from search.query.terms import known_words
+from search.query.terms import MIN_LONE_PART_CHARS, MIN_PART_CHARS, known_words
 
-MIN_PART_CHARS = 3
-MIN_LONE_PART_CHARS = 5
-"""Short words turn up inside longer ones by chance: "bar" in "barber", "park" in "parka"."""
 MAX_COMPOUND_CHARS = 40
 INFLECTED_PART_WEIGHT = 0.8
 _JOINTS = ("", *sorted(language_files.words("query.compound_joints"), key=len))

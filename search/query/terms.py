@@ -7,11 +7,13 @@ from extractors.scripts import is_unspaced, letter_pairs, unify_letters
 from extractors.terms import is_stop_word, stem, words
 from gazetteer.folding import fold
 from gazetteer.romanisation import romanisations
-from search.query.compounds import MIN_LONE_PART_CHARS, MIN_PART_CHARS
 from search.query.languages import search_words
 from search.query.names import LONGEST_JOINED, romanised_term, spellings
 
 MAX_WORD_CHARS = 32
+MIN_PART_CHARS = 3
+MIN_LONE_PART_CHARS = 5
+"""Short words turn up inside longer ones by chance: "bar" in "barber", "park" in "parka"."""
 
 
 def keywords(text: str) -> list[str]:
