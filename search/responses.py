@@ -26,6 +26,8 @@ _HTML_TAG = re.compile(
     re.IGNORECASE,
 )
 _OTHER_TEXT = re.compile(rb"\A\W*?(?:[{\[]\s*[\"{\[]|(?:<\?xml[^>]*>\s*)?<(?:rss|feed|svg|osm)\b)")
+CAPTURED_HEADER = "memento-datetime"
+"""Web archives tell with this header when they saved a page (RFC 7089)."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +39,8 @@ class Document:
     body: bytes
     content_type: str | None
     modified: date | None
+    captured: datetime | None = None
+    """This is when an archive saved it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,7 +120,15 @@ class Response:
 
     @property
     def document(self) -> Document:
-        return Document(self.url, self.body, self.headers.get("content-type"), self._modified())
+        content_type = self.headers.get("content-type")
+        return Document(self.url, self.body, content_type, self._modified(), self._captured())
+
+    def _captured(self) -> datetime | None:
+        try:
+            moment = parsedate_to_datetime(self.headers.get(CAPTURED_HEADER, ""))
+        except (ValueError, TypeError, OverflowError):
+            return None
+        return moment.replace(tzinfo=moment.tzinfo or UTC)
 
     def _modified(self) -> date | None:
         try:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks import accuracy, everyday, identity, pinning
+from benchmarks import accuracy, everyday, identity, pinning, sites
 from gazetteer.gazetteer import open_gazetteer
 from search.places.identity.comparison import shipped_comparison
 from tests.support.installation import Installation
@@ -54,6 +54,10 @@ EVERYDAY_FLOORS = {
     "need": 0.825,
 }
 MAX_EMPTY = 0.011
+SITES_FLOORS = {
+    "dish_as_written": 0.89,
+    "dish_in_english": 0.72,
+}
 PINNING_TRIALS, MAX_PINNING_FAULTS = 300, 1
 MERGING_FLOORS = {"precision": 0.945, "recall": 0.86, "f1": 0.9}
 MAX_NEIGHBOURS_MERGED = 0.045
@@ -110,3 +114,9 @@ def test_everyday_searches(loaded):
         figures = everyday.score(DATA, server.url, everyday.read_searches(DATA))
     assert below(EVERYDAY_FLOORS, figures) == {}
     assert figures["empty"] <= MAX_EMPTY
+
+
+def test_whole_sites(tmp_path):
+    with sites.crawled_installation(DATA, tmp_path / "home").serve("--no-jobs") as server:
+        figures = sites.score(DATA, server.url, sites.read_sites(DATA))
+    assert below(SITES_FLOORS, figures) == {}

@@ -16,6 +16,7 @@ _DESCRIBING_TAGS = ("description", "keywords", "og:title", "og:description", "og
 class EntryType(StrEnum):
     PAGE = "page"
     PDF = "pdf"
+    CALENDAR = "calendar"
     UNREADABLE = "unreadable"
     IMAGE = "image"
     REDIRECT = "redirect"
@@ -41,6 +42,8 @@ def make_entry(record: Record) -> ArchiveEntry:
         return ArchiveEntry(*where, EntryType.REDIRECT)
     if response.is_pdf:
         return ArchiveEntry(*where, EntryType.PDF)
+    if response.is_calendar:
+        return ArchiveEntry(*where, EntryType.CALENDAR)
     if not response.is_html:
         kind = EntryType.IMAGE if response.is_image else EntryType.UNREADABLE
         return ArchiveEntry(*where, kind)

@@ -2,11 +2,14 @@
 
 import hashlib
 import sqlite3
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
+from email.utils import format_datetime
 
 from search.archive.errors import ArchiveError, WarcError
 from search.archive.index import exists, folder, open_index
-from search.responses import Response
+from search.responses import CAPTURED_HEADER, Response
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,14 +36,15 @@ def look_up(url: str) -> Response | None:
     with open_index() as index:
         row = index.execute(
             """
-            SELECT name, offset, skip FROM records JOIN files ON number = file WHERE key = :key
+            SELECT name, offset, skip, captured
+            FROM records JOIN files ON number = file WHERE key = :key
             ORDER BY url = :url DESC, kind = 'redirect', captured DESC, id DESC
             """,
             {"key": address_key(url), "url": url},
         ).fetchone()
     if row is None:
         return None
-    name, offset, skip = row
+    name, offset, skip, captured = row
     try:
         with (folder() / name).open("rb") as file:
             response = read_response(file, StreamPosition(offset, skip))
@@ -50,6 +54,8 @@ def look_up(url: str) -> Response | None:
     circular = response.redirect and address_key(response.redirect) == address_key(url)
     if circular and response.url != url:
         return None
+    with suppress(ValueError):
+        response.headers[CAPTURED_HEADER] = format_datetime(datetime.fromisoformat(captured))
     return response
 
 

@@ -82,7 +82,7 @@ def _read_record(stream: Unpacked, position: StreamPosition) -> Record | None:
     if not raw.rec_headers.get_header("Content-Length", "").isdecimal():
         raise _error_at(stream)
     head = _response_without_body(raw)
-    wanted = head and head.ok and (head.may_be_html or head.may_be_image or head.may_be_pdf)
+    wanted = head and head.ok and _may_be_wanted(head)
     payload = b""
     if wanted:
         payload = raw.raw_stream.read(MAX_PAGE_BYTES + 1)
@@ -154,3 +154,7 @@ def _decode(payload: bytes, headers: Any) -> bytes:
             )
             payload = unpacked[: MAX_PAGE_BYTES + 1] or payload
     return payload
+
+
+def _may_be_wanted(head: Response) -> bool:
+    return head.may_be_html or head.may_be_image or head.may_be_pdf or head.may_be_calendar

@@ -62,6 +62,11 @@ class PageTask:
     """The response's X-Robots-Tag, which the crawler obeys as it does the page's own tags."""
     now: datetime = field(default_factory=lambda: timezone.now())
 
+    @property
+    def read_at(self) -> datetime:
+        """Returns when the page said what it does. A saved page's "today" is its own day."""
+        return min(self.now, self.document.captured or self.now)
+
 
 def understand(task: PageTask) -> tuple[Page, Extraction]:
     """Parses the page and runs the extractors on it. Raises PageError.
@@ -77,7 +82,7 @@ def understand(task: PageTask) -> tuple[Page, Extraction]:
         load_image=task.load_image,
         explain=task.explain,
         ocr=task.ocr,
-        today=task.now.date(),
+        today=task.read_at.date(),
         modified=task.document.modified,
     )
     return page, extraction
@@ -95,7 +100,7 @@ def read_record(task: PageTask) -> PageRecord:
     found = found.without_mentions()
     record = PageRecord(
         url=page.url,
-        read_at=task.now,
+        read_at=task.read_at,
         function=found.function,
         is_third_party=found.is_third_party,
         is_pdf=is_pdf(task.document.body),
@@ -119,8 +124,8 @@ def read_record(task: PageTask) -> PageRecord:
 
 def _calendar_record(task: PageTask) -> PageRecord:
     zone = locality_at(task.near, None).zone if task.near else None
-    items = calendar_items(task.document.body, task.now.astimezone(zone).date(), zone)
-    return PageRecord(url=task.document.url, read_at=task.now, items=storable_items(items))
+    items = calendar_items(task.document.body, task.read_at.astimezone(zone).date(), zone)
+    return PageRecord(url=task.document.url, read_at=task.read_at, items=storable_items(items))
 
 
 def _parse(document: Document) -> Page:

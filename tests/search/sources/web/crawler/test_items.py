@@ -6,6 +6,7 @@ from importlib import import_module
 
 import pytest
 from django.apps import apps
+from django.core.management import call_command
 from django.utils import timezone
 
 from search.items.offers import current_offers
@@ -16,6 +17,7 @@ from tests.search.sources.web.crawler.conftest import crawl, found, links, page,
 from tests.support.items import FRIDAY, MONDAY, SATURDAY, WEDNESDAY, ZONE, set_clock
 from tests.support.places import JOENSUU, add_place, north_of
 from tests.support.sites import Reply
+from tests.support.warc import write_warc
 
 DAYS = ["Maanantai", "Tiistai", "Keskiviikko", "Torstai", "Perjantai"]
 DISHES = ["Kanapata", "Uunimakkara", "Lohikeitto", "Hernekeitto", "Wieninleike"]
@@ -151,3 +153,14 @@ def test_a_crawl_from_before_items_gains_them(diner, monkeypatch):
     assert len(due_sites()) == 1
     crawl()
     assert offered(diner.place) == DISHES[2:]
+
+
+def test_a_saved_page_is_read_as_of_the_day_on_which_it_was_saved(tmp_path, monkeypatch):
+    set_clock(monkeypatch)
+    place = add_place("Aamu", url="https://aamu.example/", categories="amenity=restaurant")
+    pages = {"https://aamu.example/": lunch_list()}
+    saved = write_warc(tmp_path / "saved.warc", pages, date="2019-03-11T08:00:00Z")
+    call_command("archive", "add", str(saved))
+    crawl()
+    assert ListedItem.objects.filter(read_on="2019-03-11").count() == len(DISHES)
+    assert offered(place) == []
