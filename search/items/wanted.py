@@ -31,6 +31,7 @@ class ItemFilter:
     max_price: float | None = None
     currency: str | None = None
     is_cheapest_first: bool = False
+    unwanted: tuple[Query, ...] = ()
 
     @property
     def asks_for_price(self) -> bool:
@@ -39,6 +40,15 @@ class ItemFilter:
     @property
     def is_for_a_day(self) -> bool:
         return self.when is not None and bool(self.when.names_a_day or self.when.part)
+
+    def is_unwanted(self, item: ListedItem) -> bool:
+        """Tells whether the item has all the words of an exclusion: "without pork"."""
+        for clause in self.unwanted:
+            needs = _word_needs(clause.text, clause.languages)
+            terms = set(item.terms.split())
+            if needs and all(need.is_met_by(terms) for need in needs):
+                return True
+        return False
 
     def has_price(self, item: ListedItem) -> bool:
         """Tells whether the item has a price that can be compared with the limit."""
@@ -259,6 +269,7 @@ def _diet_need(concept: Concept) -> Need:
     return Need(frozenset(terms), concept=concept)
 
 
+@lru_cache(maxsize=256)
 def _word_needs(text: str, languages: tuple[str, ...]) -> tuple[Need, ...]:
     needs: list[Need] = []
     for gloss in glosses(text, languages):

@@ -136,6 +136,8 @@ class ItemSearch:
     def _matching(self, place: Place, offers: Sequence[Offer]) -> Iterator[_Scored]:
         factors = {one: _place_factor(one, place, self.query) for one in self._queries}
         for offer in offers:
+            if self.wanted.is_unwanted(offer.item):
+                continue
             scored = []
             for one, factor in factors.items():
                 score = factor and factor * _score_item(one, offer.item, place)

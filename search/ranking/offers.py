@@ -24,6 +24,7 @@ def item_filter(request: SearchRequest, reading: Reading) -> ItemFilter:
         when=when or request.when,
         max_price=request.max_price,
         is_cheapest_first=request.as_read(reading).sort is Sort.PRICE,
+        unwanted=(*reading.unwanted, *request.without),
     )
     typed = reading.max_price
     if typed is None or typed.per not in _PRICES_OF_ITEMS:

@@ -67,6 +67,13 @@ class PageTask:
         """Returns when the page said what it does. A saved page's "today" is its own day."""
         return min(self.now, self.document.captured or self.now)
 
+    @property
+    def local_time(self) -> datetime:
+        """Returns that moment by the clock where the page is sought. Days differ between zones."""
+        if self.near is None:
+            return self.read_at
+        return self.read_at.astimezone(locality_at(self.near, None).zone)
+
 
 def understand(task: PageTask) -> tuple[Page, Extraction]:
     """Parses the page and runs the extractors on it. Raises PageError.
@@ -82,7 +89,7 @@ def understand(task: PageTask) -> tuple[Page, Extraction]:
         load_image=task.load_image,
         explain=task.explain,
         ocr=task.ocr,
-        today=task.read_at.date(),
+        today=task.local_time.date(),
         modified=task.document.modified,
     )
     return page, extraction
@@ -123,8 +130,8 @@ def read_record(task: PageTask) -> PageRecord:
 
 
 def _calendar_record(task: PageTask) -> PageRecord:
-    zone = locality_at(task.near, None).zone if task.near else None
-    items = calendar_items(task.document.body, task.read_at.astimezone(zone).date(), zone)
+    zone = task.local_time.tzinfo if task.near else None
+    items = calendar_items(task.document.body, task.local_time.date(), zone)
     return PageRecord(url=task.document.url, read_at=task.read_at, items=storable_items(items))
 
 

@@ -10,6 +10,7 @@ from gazetteer.current import current_gazetteer
 from gazetteer.geometry import Point
 from search import fetching, sample
 from search.hours import schedule_at
+from search.query.glossary import glosses
 from search.query.languages import QUERY_LANGUAGES
 from search.query.meaning.guessing import guess_meaning
 from search.query.parser import parse
@@ -45,6 +46,7 @@ def warm_up_searching() -> None:
     """Loads what the server's processes would otherwise each load for themselves."""
     for language in QUERY_LANGUAGES:
         parse(Sentence("ice cream", (language,)))
+    list(glosses("something", ("en",)))
     guess_meaning("something to eat", ("en",))
     current_gazetteer().reverse(Point(60, 25))
     if schedule := schedule_at("Mo-Su 00:00-24:00", Point(60, 25)):

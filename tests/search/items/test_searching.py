@@ -6,6 +6,7 @@ import pytest
 from django.utils import translation
 
 from search.models import Authority, HiddenSite, ListedItem, Listing, SourceName
+from search.places.items import choose_items, listed_item
 from search.places.reindexing import derive_terms_again
 from search.places.store import delete_listings
 from search.ranking.notices import NoticeKind
@@ -195,6 +196,12 @@ def test_a_vegan_lunch_under_a_price():
     assert notices(answer_to("vegan lunch under 12 €")) == set()
 
 
+def test_an_item_with_what_is_ruled_out_is_not_offered():
+    dishes = [dish("Porsaanleike", 12, WEDNESDAY), dish("Kanapata", 12, WEDNESDAY)]
+    add_offering("Aamu", 100, RESTAURANT, *dishes)
+    assert offered("lunch without pork") == [("Aamu", ["Kanapata"])]
+
+
 def test_the_cheapest_haircut_is_an_adults():
     hairdresser = "shop=hairdresser"
     add_place("Lähin", categories=hairdresser)
@@ -226,6 +233,18 @@ def test_a_wrong_max_price_is_refused(client, price):
     reply = client.get("/api/v1/search", {"q": "soup", "max_price": price, **HERE})
     assert reply.status_code == 400
     assert "max_price" in reply.text
+
+
+def test_a_price_parameter_that_no_place_answers_is_told_of():
+    add_place("Lähin", categories="shop=hairdresser")
+    answer = answer_to("haircut", max_price=30)
+    assert (names(answer), notices(answer)) == (["Lähin"], {NoticeKind.NO_ITEMS})
+
+
+def test_a_place_keeps_its_nearest_days_when_it_has_too_many_items():
+    days = [MONDAY + timedelta(number) for number in (-3, 40, 2, 20)]
+    rows = [listed_item(event(f"Act {day}", day), "https://a.example/", MONDAY) for day in days]
+    assert [row.first_day for row in choose_items(rows * 2, 2)] == days[2:]
 
 
 def test_a_strangers_page_puts_no_items_on_a_place(client):
