@@ -45,6 +45,8 @@ class Exclusion:
     def rules_out(self, place: Place) -> bool:
         evidence = Evidence(place)
         concepts = self.clause.required
+        if self._chains and not all(one.role in (Role.KIND, Role.FACT, None) for one in concepts):
+            return self.is_name_of(place)  # "Not Hesburger" leaves the other fast food.
         is_described = concepts and all(self._holds(one, place, evidence) for one in concepts)
         return bool(is_described) or self.is_name_of(place)
 

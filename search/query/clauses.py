@@ -169,6 +169,8 @@ def _asked(
         min_rank = MIN_RARE_RANK
     elif idle_words >= MIN_IDLE_WORDS_IN_SENTENCE:
         min_rank = EVERYDAY_RANK
+    if min_rank and any(phrase.role is Role.KIND and phrase.exact for phrase in telling):
+        telling = [phrase for phrase in telling if not _is_chance_word(phrase, languages)]
     # A preset's related word says nothing beside a kind of our own.
     asked = [
         _as_word(one, Role.TERM) for one in telling if not _is_common(one, min_rank, languages)
@@ -189,6 +191,13 @@ def _is_unknown(phrase: Phrase) -> bool:
 def _is_common(phrase: Phrase, min_rank: int, languages: tuple[str, ...]) -> bool:
     rank = word_rank(phrase.words[0], languages)
     return _is_unknown(phrase) and rank is not None and rank < min_rank
+
+
+def _is_chance_word(phrase: Phrase, languages: tuple[str, ...]) -> bool:
+    """Returns True for an everyday word that is also listed, as "still" is for a distillery."""
+    if len(phrase.words) > 1 or (phrase.exact and phrase.role in (Role.KIND, Role.FACT)):
+        return False
+    return _is_common(replace(phrase, meanings=()), EVERYDAY_RANK, languages)
 
 
 def _as_fact_or_kind(phrase: Phrase, has_kind: bool) -> Phrase:

@@ -11,8 +11,8 @@ from search.query.lexicon import Role
 from search.query.reading import Reading
 from search.query.spans import COSTS
 
-MAX_WORDS_TRIED_SINGLY = 3
-"""More words than this make a sentence, and go together."""
+MAX_KEYWORDS = 4
+"""More typed words make a sentence, whose plain words go together: one might match by chance."""
 
 
 class _Part(NamedTuple):
@@ -25,7 +25,7 @@ def loosened(reading: Reading) -> Iterator[Reading]:
     words, others = _spare_parts(reading)
     common = [part for part in words if part.doubt == "without_common_word"]
     choices = [common, words]
-    if len(words) <= MAX_WORDS_TRIED_SINGLY:
+    if len(reading.sentence.words) <= MAX_KEYWORDS:
         choices += [[word] for word in words]
     for count, part in enumerate(others, 1):
         choices += [[part], [*words, part], [*words, *others[:count]]]
@@ -73,6 +73,7 @@ def _spare_concepts(clause: Query) -> list[Concept]:
     if not clause.required:
         return []
     *spare, head = sorted(clause.required, key=lambda concept: _importance(concept, clause))
+    spare += [concept for concept in clause.concepts if concept.unmet and concept.is_plain]
     spare = [concept for concept in spare if concept.typed != head.typed]
     if head.is_broad and head.families == {"shop"}:  # Just any shop is no answer.
         return [concept for concept in spare if not concept.is_plain]

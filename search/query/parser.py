@@ -20,6 +20,7 @@ from search.query.logic import (
     Negation,
     alternatives,
     is_content,
+    is_telling,
     positions_of,
     role_of,
     split_negations,
@@ -75,11 +76,13 @@ def parse(sentence: Sentence) -> tuple[Reading, ...]:
     priced.sort(key=lambda pair: round(cost_of(pair[1]), 6))
 
     max_cost = cost_of(priced[0][1]) + COSTS["max_cover_margin"]
-    readings: list[Reading] = []
+    readings: dict[tuple[Span, ...], Reading] = {}
     for cover, doubts in priced[:MAX_COVERS]:
-        if cost_of(doubts) <= max_cost and _demands(cover) >= _demands(priced[0][0]):
-            readings.append(read_cover(sentence, cover).doubting(*doubts))
-    return tuple(readings)
+        telling = tuple(filter(is_telling, cover))
+        is_faithful = _demands(cover) >= _demands(priced[0][0])
+        if cost_of(doubts) <= max_cost and is_faithful and telling not in readings:
+            readings[telling] = read_cover(sentence, cover).doubting(*doubts)
+    return tuple(readings.values())
 
 
 @lru_cache(maxsize=2000)
@@ -160,7 +163,7 @@ def _demands(cover: Sequence[Span]) -> set[object]:
     for span in cover:
         if isinstance(span.meaning, Phrase) and span.meaning.role is Role.FACT:
             demands.add(span.meaning.meanings[0].meaning)
-        elif span.meaning in (Mark.NOT, Mark.NOT_AFTER, Mark.EMERGENCY):
+        elif span.meaning in (Mark.NOT, Mark.NOT_AFTER, Mark.NEAREST, Mark.EMERGENCY):
             demands.add(span.meaning)
         elif isinstance(span.meaning, When | MaxDistance | MaxPrice):
             demands.add(type(span.meaning))
