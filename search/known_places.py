@@ -200,7 +200,7 @@ class KnownPlaceSearch:
                     kept.append(match)
                 elif not is_answered:
                     is_answered = exclusion.is_name_of(match.place)
-            if not is_answered:
+            if not is_answered and not any(clause.text in aside for aside in reading.set_aside):
                 unanswered.append(reading.negated_text(clause))
             matches = kept
         return matches, unanswered

@@ -4,7 +4,7 @@ Each cut into what and where offers some places, each with its doubts. The cheap
 unless all are too dear.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
@@ -16,15 +16,18 @@ from search.locating.user_context import MIN_CITY_POPULATION, OWN_TOWN_M, UserCo
 from search.matching.landmarks import Landmark, landmarks_anywhere, landmarks_near
 from search.places.index import Field, IndexQuery, listing_index
 from search.query.clauses import Naming, Query
+from search.query.concepts import Concept
 from search.query.cuts import Cut, Link, cuts
 from search.query.kinds import rules_met
 from search.query.lexicon import Role
 from search.query.names import BEGINNING, LONGEST_JOINED, literal_name_key, whole_name_terms
 from search.query.reading import Reading
-from search.query.reference import word_rank
+from search.query.reference import brands, word_rank
 from search.query.spans import COSTS, cost_of
 
 MAX_CUTS = 8
+MIN_FOREIGN_POPULATION = 50_000
+"""An everyday word does not mean a smaller town abroad."""
 MAX_COMMON_WORD_RANK = 2000
 """A commoner word after a kind ends a compound, as in "pizza station", and does not say where."""
 
@@ -168,6 +171,9 @@ class _CutReader:
         if cut.link is Link.NOTHING and not (is_local or (is_home and self._wants_a_kind)):
             yield "unannounced_move"
         is_spelt_out = "," in cut.where or (found.address.street and len(cut.where.split()) > 2)
+        is_obscure = not is_home and population(found) < MIN_FOREIGN_POPULATION
+        if is_obscure and "far_town" in doubts and _is_everyday(self._where):
+            yield "far_village"  # "Drinks at sunset" is no trip to Sunset, Florida.
         if "village" in doubts and not is_spelt_out:
             if is_out_of_region(found, context):
                 yield "far_village"
@@ -189,8 +195,18 @@ class _CutReader:
     def _landmark_nearby(self) -> Landmark | None:
         where = self._where
         found = self._landmarks(_also_as_a_name(where))
+        if where.naming is not Naming.LIKELY:  # "The train" is no training centre.
+            found = [
+                one for one in found if one.name_similarity or _is_of_kind(one, where.concepts)
+            ]
         if where.naming is Naming.UNLIKELY:  # "The casino" is not the shop called Casino.
             found = [one for one in found if one.is_notable or not one.name_similarity]
+        if (
+            len(where.concepts) == 1
+            and where.concepts[0].role is not Role.KIND
+            and _is_no_name(where)
+        ):
+            found = [one for one in found if one.is_notable or one.is_named_so]
         kinds = [concept for concept in where.concepts if concept.kinds]
         if not found and self._cut.link is Link.NEAR and len(kinds) > 1:
             found = self._landmarks(where.having(kinds[:1]))  # "The town hall square"
@@ -200,10 +216,9 @@ class _CutReader:
 
     def _is_unmistakable(self, found: list[Landmark]) -> bool:
         """Without a sure link the landmark must be notable, and not of the kind that is wanted."""
-        wanted = set().union(*(concept.rules for concept in self._what.concepts))
         best = found[0]
         for one in found:
-            is_wanted = not wanted.isdisjoint(rules_met(one.place.tags))
+            is_wanted = _is_of_kind(one, self._what.concepts)
             if is_wanted and (one is best or one.is_named_so):  # "Cafe Regatta"
                 return False
         is_kind = any(concept.role is Role.KIND for concept in self._where.concepts)
@@ -226,12 +241,22 @@ class _CutReader:
                 yield TypedPlace(self._cut, found, (*self.link_doubts, "mistyped_place"))
 
 
+def _is_of_kind(landmark: Landmark, concepts: Iterable[Concept]) -> bool:
+    met = rules_met(landmark.place.tags)
+    return any(not met.isdisjoint(concept.rules) for concept in concepts)
+
+
 def _is_city(found: Location) -> bool:
     return found.precision is not None and population(found) >= MIN_CITY_POPULATION
 
 
 def _is_everyday(where: Query) -> bool:
     return all(word_rank(word, where.languages) is not None for word in where.words)
+
+
+def _is_no_name(where: Query) -> bool:
+    """Returns True for the window in "table by the window", and False for a chain."""
+    return _is_everyday(where) and not brands(literal_name_key(where.text), None)
 
 
 def _is_common(word: str, where: Query, max_rank: int) -> bool:

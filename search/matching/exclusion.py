@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from extractors.terms import words
 from search.matching.evidence import Evidence
 from search.matching.names import match_name
 from search.places.place import Place
@@ -13,61 +14,78 @@ from search.query.facts import YES
 from search.query.kinds import rules_met
 from search.query.lexicon import Role
 from search.query.names import literal_name_key
+from search.query.recognition import kind_words
 from search.query.reference import brands
+from search.query.rules import Rule
+from search.query.sentence import Sentence
 
 MIN_RULE_WEIGHT = 0.75
 """A second-best kind is not ruled out: "not a pub" leaves the bars."""
+_KIND_ITSELF = (Role.KIND, Role.PRESET)
 
 
 class Exclusion:
     """It errs towards leaving a place out, since showing it would be the opposite of the wish."""
 
-    def __init__(
-        self, unwanted: Query, wanted: Sequence[Concept], country_code: str | None
-    ) -> None:
-        self.clause = unwanted
-        self._chains = brands(literal_name_key(unwanted.text), country_code)[:1]
-        self._name = replace(
-            name_clause(unwanted.text, unwanted.languages), names=tuple(self._spellings())
-        )
-        self._wanted_rules = set().union(*(concept.rules for concept in wanted))
+    def __init__(self, clause: Query, wanted: Sequence[Concept], country_code: str | None) -> None:
+        self._clause, self._wanted, self._country_code = clause, wanted, country_code
+        self._chains = brands(literal_name_key(clause.text), country_code)[:1]
+        self._is_any_chain = any(Sentence(clause.text, clause.languages).find("chains"))
+        self._name = replace(name_clause(clause.text, clause.languages), names=self._names())
+        self._rules = {concept: self._rules_of(concept) for concept in clause.required}
 
     @property
     def is_definite(self) -> bool:
-        """Returns whether data can tell it, as it cannot tell "without peanuts"."""
-        concepts = self.clause.required
-        is_tagged = all(one.fact or one.role in (Role.KIND, Role.PRESET) for one in concepts)
-        return is_tagged or bool(self._chains)
+        """Returns whether tags tell it. They do not tell of peanuts, or of a hotel's pool."""
+        if self._chains or self._is_any_chain:
+            return True
+        families = set().union(*(concept.families for concept in self._wanted))
+        for concept in self._clause.required:
+            is_kin = self._rules[concept] and (not families or concept.families & families)
+            if not (concept.fact or is_kin):
+                return False
+        return True
 
     def is_name_of(self, place: Place) -> bool:
         return match_name(place, self._name) is not None
 
     def rules_out(self, place: Place) -> bool:
-        evidence = Evidence(place)
-        concepts = self.clause.required
-        if self._chains and not all(one.role in (Role.KIND, Role.FACT, None) for one in concepts):
-            return self.is_name_of(place)  # "Not Hesburger" leaves the other fast food.
-        is_described = concepts and all(self._holds(one, place, evidence) for one in concepts)
-        return bool(is_described) or self.is_name_of(place)
+        if self._is_any_chain:
+            return _is_branch(place, self._country_code)
+        is_described = all(self._holds(concept, place) for concept in self._rules)
+        return (bool(self._rules) and is_described) or self.is_name_of(place)
 
-    def _holds(self, concept: Concept, place: Place, evidence: Evidence) -> bool:
+    def _holds(self, concept: Concept, place: Place) -> bool:
         if concept.fact:
             return place.facts.get(concept.fact.id) == YES
-        for rule in concept.rules.keys() & rules_met(place.tags):
-            # A cafe sells cake, but "cafe without cake" still wants a cafe.
-            is_wanted = concept.role is not Role.KIND and rule in self._wanted_rules
-            if concept.rules[rule] >= MIN_RULE_WEIGHT and not is_wanted:
-                return True
-        return bool(evidence.in_name(concept))
+        return bool(
+            self._rules[concept] & rules_met(place.tags) or Evidence(place).in_name(concept)
+        )
 
-    def _spellings(self) -> list[str]:
+    def _rules_of(self, concept: Concept) -> set[Rule]:
+        """Of goods, only the cuisine is ruled out: "no tacos" leaves the shops that sell some."""
+        rules = {rule for rule, weight in concept.rules.items() if weight >= MIN_RULE_WEIGHT}
+        if concept.role in _KIND_ITSELF:
+            return rules
+        cuisines = set().union(*(kind.rules for kind in concept.kinds if kind.is_cuisine))
+        # "Pizza without pepperoni" still wants a pizzeria.
+        return (rules & cuisines).difference(*(wanted.rules for wanted in self._wanted))
+
+    def _names(self) -> tuple[str, ...]:
         """Returns the names that are ruled out: as typed, as the chain spells it, and corrected."""
-        clause = self.clause
-        if any(concept.fact for concept in clause.concepts) and clause.naming is Naming.UNLIKELY:
-            return []
+        clause = self._clause
+        if clause.naming is Naming.UNLIKELY and any(concept.fact for concept in clause.concepts):
+            return ()
         names = [clause.text, *(chain.name.lower() for chain in self._chains)]
         for concept in clause.concepts:
-            if concept.is_rare:
+            if concept.is_rare and not self._chains:
                 for word in corrections(concept.wordings[0].words[0], clause.languages)[:1]:
                     names.append(clause.text.replace(concept.typed, word))
-        return names
+        return tuple(names)
+
+
+def _is_branch(place: Place, country_code: str | None) -> bool:
+    """Many branches lack the tag, and add their kind to the chain's name: "Starbucks Coffee"."""
+    without_kind = "".join(word for word in words(place.name) if word not in kind_words())
+    keys = (literal_name_key(place.name), without_kind)
+    return "brand" in place.facts or any(brands(key, country_code) for key in keys)

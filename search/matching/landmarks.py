@@ -62,7 +62,14 @@ def landmarks_near(query: Query, near: Point) -> list[Landmark]:
     found = find_candidates(
         Scope(query, Box.around(near, MAX_DISTANCE_M), MAX_CANDIDATES, ANONYMOUS)
     )
-    return _best_first(found, near)
+    return _best_first([one for one in found if not _is_lookalike(one, query)], near)
+
+
+def _is_lookalike(found: ScoredPlace, query: Query) -> bool:
+    """Returns True for Barbican Stationers, whose name only has the stem of "station"."""
+    if found.content.name_similarity != INFLECTED or _is_landmark_kind(found.place):
+        return False
+    return any(kind.landmark for concept in query.required for kind in concept.kinds)
 
 
 def landmarks_anywhere(query: Query, near: Point | None) -> list[Landmark]:

@@ -56,7 +56,10 @@ def _chain_spelling(reading: Reading) -> Iterator[Reading]:
 
 def _respelt(reading: Reading) -> Iterator[Reading]:
     sentence = reading.sentence
-    unknown = set().union(*map(_unknown_words, reading.wanted))
+    unknown: set[str] = set()
+    for clause in reading.wanted:
+        if not brands(literal_name_key(clause.text), None):  # Lidl is no lido.
+            unknown |= _unknown_words(clause)
     choices = {}
     for at, word in enumerate(sentence.words):
         corrected = corrections(word, sentence.languages) if word in unknown else []

@@ -147,8 +147,10 @@ def _text_of(sentence: Sentence, kept: set[int], around: Sequence[Span]) -> str:
             small.update(span.positions)
     if len(kept) + len(small) == len(sentence.words):
         return sentence.text
-    between = small.intersection(range(min(kept), max(kept)))
-    return sentence.excerpt(kept | between)
+    start = min(kept)
+    if sentence.gap_before(start) == "&":  # "A&W"
+        start -= 1
+    return sentence.excerpt(kept | small.intersection(range(start, max(kept))))
 
 
 def _asked(

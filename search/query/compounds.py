@@ -28,8 +28,10 @@ def find_compound(sentence: Sentence, position: int) -> Iterator[Span]:
         best = max(found, key=_known_chars)
         if not best.head.exact and not edits(word).isdisjoint(known_words(sentence.languages)):
             return  # It is a listed word with a typo: "ruokakaupa".
-        is_known = best.first.meanings and best.head.meanings
-        yield Span((position,), best, ("compound" if is_known else "half_known_compound",))
+        if best.first.meanings and best.head.meanings:
+            yield Span((position,), best, ("compound",))
+        elif word_rank(word, sentence.languages) is None:  # An interview is no view.
+            yield Span((position,), best, ("half_known_compound",))
 
 
 def _known_chars(compound: Compound) -> tuple[float, int]:

@@ -101,6 +101,8 @@ class _Layout:
             return False
         if link is not Link.NEAR and not self._needs.isdisjoint(where):
             return False
+        if any(one.start == where.start for one in self._sentence.find("possessives")):
+            return False
         negations = [at for at in self._positions(Mark.NOT) if at < where[0]]
         if negations and link is Link.NOTHING:
             return False
@@ -140,18 +142,24 @@ class _Layout:
         return is_known and position not in self._positions(Mark.OR)
 
     def _markers_before(self) -> Iterator[tuple[Link, range]]:
-        distance_ends = set()
-        for span in self._spans:
-            if isinstance(span.meaning, MaxDistance):
-                distance_ends.add(span.positions[-1] + 1)
         for marker in self._longest("from"):
-            if marker[0] in distance_ends:
+            if self._follows_distance(marker):
                 yield Link.NEAR, marker
+        for marker in self._longest("to"):
+            if any(at < marker[0] for at in self._positions(Mark.NEAREST)):
+                yield Link.WITHIN, marker
         for link, name in ((Link.NEAR, "near"), (Link.WITHIN, "within")):
             for marker in self._longest(name):
                 is_free = self._joined_to_next.isdisjoint({marker[0] - 1, marker[-1]})
-                if is_free and self._fixed.isdisjoint(marker):
+                is_initial = self._sentence.gap_before(marker.stop) in ("&", "-")  # "A&W"
+                if is_free and self._fixed.isdisjoint(marker) and not is_initial:
                     yield link, marker
+
+    def _follows_distance(self, marker: range) -> bool:
+        for span in self._spans:
+            if isinstance(span.meaning, MaxDistance) and span.positions[-1] + 1 == marker[0]:
+                return True
+        return False
 
     def _longest(self, list_name: str) -> Iterator[range]:
         """Yields the phrases of a list that do not overlap, preferring the longest."""

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import IntEnum, auto
 from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 from extractors.terms import stem, words
@@ -149,6 +150,7 @@ class Lexicon:
         for table, role in roles.items():
             for meaning, phrases in search_words(self.language, table).items():
                 yield role, meaning, phrases
+        yield from self._troubles()
         grammar = search_words(self.language, "query")
         yield Role.FILLER, "", grammar.get("fillers", "")
         yield Role.PADDING, "", grammar.get("padding", "")
@@ -166,6 +168,14 @@ class Lexicon:
             if "+" not in preset.rule:
                 yield Role.GOODS, kind.id, ",".join(preset.synonyms)
                 yield Role.TERM, kind.id, ",".join(preset.terms)
+
+    def _troubles(self) -> Iterator[tuple[Role, str, str]]:
+        """Yields a need for each thing with each way to say its trouble: "shoe falling apart"."""
+        troubles = search_words(self.language, "troubles")
+        for key, things in search_words(self.language, "troubled").items():
+            trouble, _, kinds = key.partition(" ")
+            pairs = product(things.split(","), troubles[trouble].split(","))
+            yield Role.NEED, kinds, ",".join(map(" ".join, pairs))
 
 
 @cache

@@ -29,6 +29,7 @@ def loosened(reading: Reading) -> Iterator[Reading]:
         choices += [[word] for word in words]
     for count, part in enumerate(others, 1):
         choices += [[part], [*words, part], [*words, *others[:count]]]
+    choices.append(_all_but_the_diet(reading))
     for gone in dict.fromkeys(map(tuple, choices)):
         if gone:
             yield _without(reading, gone)
@@ -41,6 +42,16 @@ def loosened(reading: Reading) -> Iterator[Reading]:
 
 def _on_any_line(clause: Query) -> Query:
     return clause.having([replace(one, line_terms=frozenset()) for one in clause.concepts])
+
+
+def _all_but_the_diet(reading: Reading) -> list[_Part]:
+    """Where no burger is halal, other halal food comes before other burgers."""
+    concepts = [concept for concept in reading.concepts if concept.typed]
+    diets = [one for one in concepts if one.fact and one.fact.essential and one.fact.stated]
+    rest = [concept for concept in concepts if concept not in diets]
+    if not diets or not any("food" in concept.families for concept in rest):
+        return []
+    return [_Part(concept.typed, _doubt(concept)) for concept in rest]
 
 
 def _spare_parts(reading: Reading) -> tuple[list[_Part], list[_Part]]:
@@ -78,7 +89,7 @@ def _spare_concepts(clause: Query) -> list[Concept]:
     if head.is_broad and head.families == {"shop"}:  # Just any shop is no answer.
         return [concept for concept in spare if not concept.is_plain]
     if head.is_plain:  # Half a name is another name, unless that half is an everyday word.
-        return [one for one in spare if not one.is_plain or (head.is_rare and not one.is_rare)]
+        return [one for one in spare if not one.is_plain or (head.rank is None and not one.is_rare)]
     return spare
 
 

@@ -180,7 +180,8 @@ def _is_vague(sentence: Sentence, negation: Negation) -> bool:
     if role_of(first) is Role.PADDING:
         return True
     after_marker = negation.marker.positions[-1] + 1
-    links = [*sentence.find("near"), *sentence.find("within")]
+    in_own_language = replace(sentence, languages=sentence.languages[:1])
+    links = [*in_own_language.find("near"), *in_own_language.find("within")]
     if not any(link.start == after_marker for link in links):
         return False
     typed = sentence.excerpt(positions_of(negation.groups[0]))
@@ -198,7 +199,9 @@ def _question(sentence: Sentence, cover: Group) -> Question | None:
 
 
 def _says_what(clause: Query) -> bool:
-    return any(concept.is_rare or not concept.is_plain for concept in clause.concepts)
+    """Returns False for everyday words that are no kind and no chain: "it is raining"."""
+    is_everyday = all(concept.is_plain and concept.rank is not None for concept in clause.concepts)
+    return not is_everyday or bool(brands(literal_name_key(clause.text), None))
 
 
 def _with_implied_wish(reading: Reading) -> Reading:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from search.query.lexicon import Occurrence, Role, Sense, lexicon
+from search.query.reference import word_rank
 from search.query.sentence import Sentence
 from search.query.spans import Mark, Span
 
@@ -38,7 +39,8 @@ def find_phrases(sentence: Sentence) -> Iterator[Span]:
     by_positions = defaultdict(list)
     for language in sentence.languages:
         for found in lexicon(language).occurrences(sentence.words):
-            by_positions[found.positions].append(found)
+            if not _is_false_friend(found, sentence):
+                by_positions[found.positions].append(found)
     phrases = [_phrase(found, sentence) for found in by_positions.values()]
 
     # "Gay bar" is a preset, but as a fact and a kind it also finds the pubs.
@@ -50,6 +52,15 @@ def find_phrases(sentence: Sentence) -> Iterator[Span]:
         if phrase.role not in (Role.PRESET, Role.TERM) or in_facts.isdisjoint(phrase.positions):
             meaning = Mark.FILLER if phrase.role is Role.FILLER else phrase
             yield Span(phrase.positions, meaning, tuple(_doubts(phrase, sentence)))
+
+
+def _is_false_friend(found: Occurrence, sentence: Sentence) -> bool:
+    """Returns True for the English "stole", which only has the stem of a Swedish chair."""
+    own = sentence.languages[0]
+    if found.exact or len(found.positions) > 1 or found.language in (own, "en"):
+        return False
+    word = sentence.words[found.positions[0]]
+    return word_rank(word, [own]) is not None and word_rank(word, [found.language]) is None
 
 
 def _doubts(phrase: Phrase, sentence: Sentence) -> Iterator[str]:
