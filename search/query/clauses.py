@@ -121,15 +121,21 @@ def make_clause(sentence: Sentence, group: Sequence[Span], cover: Sequence[Span]
     is_alone = not any(phrases_in(around)) and not any(span.meaning is Mark.NOT for span in around)
     is_chain = is_alone and bool(brands("".join(sentence.words), None))  # "Best Western"
     text = sentence.text if is_chain else _text_of(sentence, kept, around)
-    names = (text, sentence.text) if is_alone else (text,)
     # "The Library", "Good Food", "Subway"
     is_title = is_chain or (is_alone and len(sentence.words) == 2 and _is_bare(kept, around))
-    passed_over = [one for one in phrases if _is_unknown(one) and one.positions[0] not in kept]
+    naming = _naming(asked, is_title)
+    names = [text, sentence.text] if is_alone else [text]
+    passed_over = [
+        one.positions[0] for one in phrases if _is_unknown(one) and one.positions[0] not in kept
+    ]
+    if passed_over and naming is not Naming.LIKELY:
+        # A name would have those words too: "my hair is too long" is no salon called Hair.
+        naming, names[0] = Naming.LIKELY, _text_of(sentence, kept.union(passed_over), around)
     return Query(
         text=text,
         languages=languages,
         concepts=_weighed([*ready.values(), *_concepts(asked, sentence)]),
-        naming=Naming.LIKELY if passed_over else _naming(asked, is_title),
+        naming=naming,
         language=next((phrase.language for phrase in asked if phrase.language), languages[0]),
         names=tuple(dict.fromkeys(names)),
     )
