@@ -21,6 +21,7 @@ from search.query.cuts import Cut, Link, cuts
 from search.query.kinds import rules_met
 from search.query.lexicon import Role
 from search.query.names import BEGINNING, LONGEST_JOINED, literal_name_key, whole_name_terms
+from search.query.parser import parse
 from search.query.reading import Reading
 from search.query.reference import brands, word_rank
 from search.query.spans import COSTS, cost_of
@@ -71,8 +72,9 @@ def _is_local_name(reading: Reading, context: UserContext, in_part: bool) -> boo
     if context.point is None:
         return False
     terms = whole_name_terms(reading.sentence.text)
-    for clause in reading.wanted[-1:]:
-        terms += whole_name_terms(clause.text) if not reading.unwanted else []
+    for other in parse(reading.sentence):
+        if not other.unwanted:
+            terms += whole_name_terms(other.wanted[-1].text)
     if in_part:
         terms.append(literal_name_key(reading.sentence.text)[:LONGEST_JOINED])
     area = Box.around(context.point, OWN_TOWN_M)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, product
 
+from gazetteer.names.keys import edits
 from search.places.spelling import corrections
 from search.query.choosing import Step
 from search.query.clauses import Naming, Query
@@ -33,8 +34,10 @@ _SURE_ROLES = (Role.KIND, Role.FACT, Role.PRESET, Role.GOODS, Role.NEED)
 def starts(sentence: Sentence) -> Iterator[tuple[Reading, tuple[Step, ...]]]:
     """Yields the readings to begin with, each with the steps that may follow it."""
     first, *others = parse(sentence)
-    for name in name_readings(first):
-        yield name, ()
+    asking = [other for other in others if other.question and not first.question]
+    for reading in (first, *asking):
+        for name in name_readings(reading):
+            yield name, ()
     if first.is_emergency:
         yield first, (_BEYOND_RADIUS,)
         return
@@ -66,14 +69,23 @@ def _respelt(reading: Reading) -> Iterator[Reading]:
         if corrected:
             choices[at] = [*corrected, word]
     for spelling in islice(product(*choices.values()), MAX_RESPELLINGS):
-        changes = {
-            at: new for at, new in zip(choices, spelling, strict=True) if new != choices[at][-1]
-        }
+        changes = {}
+        for at, word in zip(choices, spelling, strict=True):
+            if word != sentence.words[at]:
+                changes[at] = word
         if changes:
-            other = _reread(reading, replace(sentence, text=sentence.replacing(changes)))
-            still_unknown = set().union(*map(_unknown_words, other.wanted))
-            is_name = not still_unknown.isdisjoint(changes.values())
-            yield replace(other, corrected=True).doubting("typo_in_name" if is_name else "typo")
+            yield _corrected(reading, changes)
+
+
+def _corrected(reading: Reading, changes: dict[int, str]) -> Reading:
+    sentence = reading.sentence
+    other = _reread(reading, replace(sentence, text=sentence.replacing(changes)))
+    still_unknown = set().union(*map(_unknown_words, other.wanted))
+    doubts = ["typo" if still_unknown.isdisjoint(changes.values()) else "typo_in_name"]
+    for at, word in changes.items():
+        if word.replace(" ", "") not in {sentence.words[at], *edits(sentence.words[at])}:
+            doubts.append("second_typo")
+    return replace(other, corrected=True).doubting(*doubts)
 
 
 def _cut_short(reading: Reading) -> Iterator[Reading]:
