@@ -23,6 +23,8 @@ SIMILAR_KIND_NAME_SCORE = 0.55
 BUILDING_NAME_SCORE = 0.42
 OTHER_KIND_NAME_SCORE = 0.25
 """A bar called "Hotel Aurora's Bar" is no hotel."""
+SEASONAL_NAMESAKE_SCORE = 0.08
+"""A beach loses much of its score out of season, but should still beat the Beach Cafe."""
 SIMILAR_KIND_SCORE = 0.25
 """Beside a name, the kind need only be about right: "Kiasma gallery"."""
 
@@ -131,6 +133,8 @@ class Evidence:
         is_food_shop = "food" in concept.families and place.icon == "shop"
         if is_food_shop and concept.is_offered:
             return NAME_SCORE
+        if any(kind.season for kind in concept.kinds):
+            return SEASONAL_NAMESAKE_SCORE
         return OTHER_KIND_NAME_SCORE
 
     def _is_similar_kind(self, concept: Concept) -> bool:

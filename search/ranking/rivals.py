@@ -10,6 +10,9 @@ from search.places.place import Place
 from search.ranking.results import Match
 
 MAX_RIVALS_M = 200
+MAX_CORNER_M = 100
+"""A corner house or a park has several addresses, up to this far apart."""
+MAX_SAME_PIN_M = 6
 MAX_SHOP_FRONT_M = 20
 """Without an address to compare, two pins must be this close."""
 MAX_RIVALS = 3
@@ -26,10 +29,7 @@ def lesser_rivals(matches: Iterable[Match]) -> set[Match]:
     for match in sorted(matches, key=_likelihood, reverse=True):
         place = match.place
         band = round(place.point.lat / BAND_DEGREES)
-        nearby = []
-        if place.judgement.is_judged or place.icon == "transport":
-            nearby = leaders[band - 1] + leaders[band] + leaders[band + 1]
-        for leader in nearby:
+        for leader in leaders[band - 1] + leaders[band] + leaders[band + 1]:
             if not _are_comparable(leader, match):
                 continue
             if _is_repeat(leader.place, place):
@@ -53,6 +53,9 @@ def _likelihood(match: Match) -> tuple[float, date, str]:
 
 
 def _are_comparable(leader: Match, match: Match) -> bool:
+    is_judged = leader.place.judgement.is_judged or match.place.judgement.is_judged
+    if not (is_judged or match.place.icon == "transport"):
+        return False  # Mappers list a place once, but for the parts of a station.
     if match.ties or match.content.name_similarity > leader.content.name_similarity:
         return False
     if not (leader.place.confirmed and leader.content.in_head):
@@ -64,14 +67,21 @@ def _is_repeat(first: Place, second: Place) -> bool:
     """Tells whether they have one name, and nothing to tell them apart."""
     if not (first.named_by and second.named_by) or first.icon != second.icon:
         return False
-    is_same_name = name_words(first.name) == name_words(second.name)
-    return is_same_name and not compare_addresses(first.address, second.address).differs
+    if name_words(first.name) != name_words(second.name):
+        return False
+    if first.point.distance_to(second.point) <= MAX_CORNER_M:
+        return True
+    return not compare_addresses(first.address, second.address).differs
 
 
 def _share_shop_front(first: Place, second: Place) -> bool:
     if set(first.kinds).isdisjoint(second.kinds):
         return False
     addresses = compare_addresses(first.address, second.address)
-    if addresses is AddressMatch.SAME:
+    if addresses is AddressMatch.SAME or (first.phone and first.phone == second.phone):
         return True
-    return not addresses.differs and first.point.distance_to(second.point) <= MAX_SHOP_FRONT_M
+    metres = first.point.distance_to(second.point)
+    is_park = first.icon == "nature" and name_words(first.name)[-1:] == name_words(second.name)[-1:]
+    if addresses is AddressMatch.SAME_NUMBER or is_park:
+        return metres <= MAX_CORNER_M
+    return metres <= (MAX_SAME_PIN_M if addresses.differs else MAX_SHOP_FRONT_M)

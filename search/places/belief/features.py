@@ -17,6 +17,12 @@ USUAL_CONFIDENCE = 0.77
 """Suppliers that state no confidence get this one, so it is where the evidence turns."""
 HIGH_CONFIDENCE = 0.95
 MAX_PLAIN_NAME_WORDS = 5
+OUTDOOR_TAGS = tuple(
+    """natural= route= waterway= landuse= man_made= historic= leisure=park leisure=garden
+    leisure=nature_reserve leisure=playground leisure=dog_park leisure=pitch leisure=stadium
+    tourism=attraction tourism=viewpoint tourism=artwork""".split()
+)
+"""Tags that begin so are of places that often have no address."""
 _LEARNT_FINDINGS = (Finding.MOVED, Finding.PILED, Finding.STRAY, Finding.CROWDED)
 
 Features = dict[str, float]
@@ -28,11 +34,13 @@ def existence_features(record: Listing, listings: Sequence[Listing]) -> Features
     main_tag = tags[0] if tags else ""
     named = _kinds_in_name(record)
     name_words = words(record.name)
+    is_outdoors = main_tag.startswith(OUTDOOR_TAGS)
     features: Features = {
         "prior": 1,
         "second record": len(listings) > 1,
-        "no house number": not record.housenumber,
-        "no street": not record.street,
+        "no house number": not (record.housenumber or is_outdoors),
+        "no street": not (record.street or is_outdoors),
+        "outdoors with no house number": is_outdoors and not record.housenumber,
         "chain": "brand" in record.facts or bool(_chain_tags(record.name, record.country_code)),
         "name says its kind": any(_is_tagged(kind, main_tag) for kind in named),
         "name says no kind": not named,

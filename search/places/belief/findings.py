@@ -16,7 +16,7 @@ class Finding(StrEnum):
     MISPLACED = "misplaced"
     """Its address or its kind rules out its pin, and the right spot is not known."""
     STRAY = "stray"
-    """None of its many neighbours is on its street."""
+    """None of its many neighbours is on its street, or it is a landmark with none among them."""
     CROWDED = "crowded"
     """Very many places give its address, as they do of a mail drop."""
     OLD = "old"

@@ -255,7 +255,7 @@ def _share_grounds(pair: Pair) -> bool:
         is_alike = pair.overlap.shared >= MIN_SHARED_WEIGHT and pair.metres <= MAX_APART_M
         return is_same_address or holds_name or is_alike or pair.metres <= MAX_SAME_STATION_M
     if a.grounds == HOSPITAL:
-        return is_same_address and bool(pair.overlap.shared)
+        return is_same_address and pair.overlap.shared >= MIN_SHARED_WEIGHT
     return is_same_address and holds_name
 
 

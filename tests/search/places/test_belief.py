@@ -226,3 +226,35 @@ def test_dirty_text_is_cleaned(load, name, line, shown):
     load(lines([record(name, "bakery", 0, line, websites=[])]))
     [found] = places_for("bakery")
     assert (found.name, found.address.street, found.address.housenumber) == shown
+
+
+def test_a_mountain_among_shops_is_doubtful_and_a_beach_beside_them_is_not(load):
+    records = [record("Koli", "mountain", 0), record("Aavaranta", "beach", 100)]
+    for number, name in enumerate(FIRMS):
+        shop = record(name, "florist", 40 if number % 2 else -40, f"Torikatu {number + 1}")
+        east = 0.0005 + number / 100_000
+        lon, lat = shop["at"]
+        records.append(shop | {"at": (lon + east if number % 4 < 2 else lon - east, lat)})
+    load(lines(records))
+
+    assert places_for("Koli")[0].judgement.doubts == ["position"]
+    assert places_for("Aavaranta")[0].judgement.doubts == []
+
+
+def test_a_beach_beats_a_cafe_that_is_named_after_one_in_any_season(load):
+    mapped = osm((50, {"name": "Beach Cafe", "amenity": "cafe"}))
+    load(mapped, lines([record("Aavaranta Beach", "beach", 2000)]))
+    assert names_for("beach") == ["Aavaranta Beach", "Beach Cafe"]
+
+
+def test_a_hospital_beats_a_nearer_animal_hospital(load):
+    vet = record("Tassu Animal Hospital", "veterinarian", 100, "Tikkakuja 7")
+    load(lines([vet, record("Siun Hospital", "hospital", 4000, "Sairaalatie 1")]))
+    assert names_for("hospital")[0] == "Siun Hospital"
+
+
+def test_practices_at_a_hospitals_address_stay_places_of_their_own(load):
+    names = ("Karelia Heart", "Siun Hospital", "Siun Children's Hospital")
+    load(lines([record(name, "hospital", 0, "Sairaalatie 1") for name in names]))
+    assert len(names_for("hospital")) == 2
+    assert len(places_for("Karelia Heart")[0].listings) == 1

@@ -156,8 +156,10 @@ def _house_by_others(record: Record, area: Surroundings) -> Point | None:
 
 
 def _is_stray(record: Record, area: Surroundings) -> bool:
-    if not record.street_key or len(area.around(record)) < MIN_NEIGHBOURS_OF_STRAY:
+    if len(area.around(record)) < MIN_NEIGHBOURS_OF_STRAY:
         return False
+    if not record.street_key:
+        return bool(record.kind and record.kind.landmark) and _is_hemmed_in(record, area)
     for other in area.on_street[record.street_key]:
         if other.place_id != record.place_id and record.metres_to(other) <= MAX_ON_STREET_M:
             return False
@@ -170,7 +172,7 @@ def _is_contradicted(record: Record, pin: Pin, area: Surroundings, is_stray: boo
     if is_stray and pin.precision is Precision.STREET and metres > MAX_OFF_STREET_M:
         return True
     is_off_postcode = pin.precision is Precision.POSTCODE and metres > MAX_STRAY_OFF_POSTCODE_M
-    if metres <= MAX_OFF_DISTRICT_M and not (is_stray and is_off_postcode):
+    if metres <= MAX_OFF_DISTRICT_M and not (is_stray and record.house and is_off_postcode):
         return False
     districts = area.districts_around(record)
     neighbours = districts.total() - 1
