@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 FOLDS = 5
 REGULARISATION = 0.3
-NEIGHBOUR_WEIGHT = 0.5
+NEIGHBOUR_WEIGHT = 0.75
 MIN_NAMES_WITH_WORD = 3
 """A word that fewer names have counts as rare."""
 

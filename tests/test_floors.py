@@ -2,7 +2,11 @@
 
 import pytest
 
+<<<<<<< HEAD
 from benchmarks import accuracy, everyday, identity, pinning, sites
+=======
+from benchmarks import accuracy, everyday, identity, lists, pinning
+>>>>>>> 43566e3 (Merge fewer neighbours, keep floors on the lists, and document belief)
 from gazetteer.gazetteer import open_gazetteer
 from search.places.identity.comparison import shipped_comparison
 from tests.support.installation import Installation
@@ -60,7 +64,9 @@ SITES_FLOORS = {
 }
 PINNING_TRIALS, MAX_PINNING_FAULTS = 300, 1
 MERGING_FLOORS = {"precision": 0.945, "recall": 0.86, "f1": 0.9}
-MAX_NEIGHBOURS_MERGED = 0.045
+MAX_NEIGHBOURS_MERGED = 0.04
+LIST_FLOORS = {"first": 0.94, "clean": 0.9}
+MAX_LISTS_WITH_REPEAT = 0.06
 
 
 def below(floors, figures):
@@ -116,7 +122,19 @@ def test_everyday_searches(loaded):
     assert figures["empty"] <= MAX_EMPTY
 
 
+<<<<<<< HEAD
 def test_whole_sites(tmp_path):
     with sites.crawled_installation(DATA, tmp_path / "home").serve("--no-jobs") as server:
         figures = sites.score(DATA, server.url, sites.read_sites(DATA))
     assert below(SITES_FLOORS, figures) == {}
+=======
+def test_lists_of_overtures_places(tmp_path):
+    """The shipped weights were learnt from these towns. The benchmark holds each one out."""
+    towns = Installation(tmp_path)
+    towns.run("gazetteer", "load", *lists.files_of(DATA))
+    towns.stop_clock(everyday.MOMENT)
+    with towns.serve("--no-jobs") as server:
+        figures = everyday.score(DATA, server.url, lists.read_searches(DATA))
+    assert below(LIST_FLOORS, figures) == {}
+    assert figures["with_repeat"] <= MAX_LISTS_WITH_REPEAT
+>>>>>>> 43566e3 (Merge fewer neighbours, keep floors on the lists, and document belief)

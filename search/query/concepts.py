@@ -93,6 +93,8 @@ class Concept:
             terms = {self.fact.term}
         else:
             terms = {rule.term for rule, weight in self.rules.items() if weight > min_weight}
+            if min_weight and terms and self.role is Role.KIND and not self.is_offered:
+                return frozenset(terms)  # What is only named after a kind is a lesser match.
         for wording in self.wordings:
             longest_word = max(wording.words, key=len)
             terms |= wording.terms[wording.words.index(longest_word)]

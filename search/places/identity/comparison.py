@@ -176,6 +176,9 @@ def evidence(pair: Pair) -> dict[str, float]:
         "other page": _link_to_other_pages(pair) and pair.contacts_count and not same_name,
         "same kind": pair.same_kind,
         "other kind": other_tags or pair.other_kind,
+        "other kind and name, without the same address": (
+            other_tags and not pair.same_name and addresses is not AddressMatch.SAME
+        ),
         "other kind and name, with nothing to back them": (
             (other_tags or pair.other_kind) and lacks_support and not pair.same_name
         ),
