@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from gazetteer.lookup import Precision
 from search.models import SourceName
+from search.places.belief.findings import JUDGED_SOURCE
 from search.places.identity.comparison import MAX_APART_M, MAX_SAME_ADDRESS_M
 from search.places.identity.grounds import GROUNDS_BY_TAG, HOSPITAL, STATION
 from search.places.identity.names import KIND_WORD_WEIGHT, Rarity, name_words
@@ -119,7 +120,7 @@ def _near_pairs(block: list[Entry], reach_m: float) -> Iterator[tuple[Entry, Ent
 
 
 def _radius_m(entry: Sketch | Profile, reach_m: float) -> float:
-    if entry.precision != Precision.HOUSE:
+    if entry.precision != Precision.HOUSE and entry.source != JUDGED_SOURCE:
         return max(reach_m / 2, UNCERTAINTY_M[Precision(entry.precision)])
     if entry.outline:
         west, south, east, north = entry.outline

@@ -10,6 +10,7 @@ from extractors.portals import is_portal
 from gazetteer.geometry import Box, Point
 from gazetteer.lookup import Precision
 from search.models import Authority, Listing, SourceName
+from search.places.belief.findings import JUDGED_SOURCE
 from search.places.identity.grounds import grounds_of
 from search.places.identity.names import name_words
 from search.query.kinds import Kind, kinds_tagged
@@ -65,6 +66,9 @@ class Profile:
 
     def __post_init__(self) -> None:
         self.is_web = self.source == SourceName.WEB
+        if self.source == JUDGED_SOURCE:
+            # A doubted pin is compared where it lies, so that the order of loading does not matter.
+            self.precision = Precision.HOUSE
         self.lists = {self.page or self.dataset or self.source}
         """These pages, data sets or directory have it. As a rule, each lists a place once."""
 

@@ -258,3 +258,11 @@ def test_practices_at_a_hospitals_address_stay_places_of_their_own(load):
     load(lines([record(name, "hospital", 0, "Sairaalatie 1") for name in names]))
     assert len(names_for("hospital")) == 2
     assert len(places_for("Karelia Heart")[0].listings) == 1
+
+
+@BOTH_ORDERS
+def test_a_doubted_pin_is_merged_like_any_other(load, order):
+    far = lines([record("Kukka Aalto", "florist", 0, town="Turku", websites=[])])
+    load(*[osm((10, {"name": "Kukka Aalto", "shop": "florist"})), far][::order])
+    [found] = places_for("florist")
+    assert (found.precision, found.judgement.doubts) == (Precision.HOUSE, [])
