@@ -2,11 +2,7 @@
 
 import pytest
 
-<<<<<<< HEAD
-from benchmarks import accuracy, everyday, identity, pinning, sites
-=======
-from benchmarks import accuracy, everyday, identity, lists, pinning
->>>>>>> 43566e3 (Merge fewer neighbours, keep floors on the lists, and document belief)
+from benchmarks import accuracy, everyday, identity, lists, pinning, sites
 from gazetteer.gazetteer import open_gazetteer
 from search.places.identity.comparison import shipped_comparison
 from tests.support.installation import Installation
@@ -122,12 +118,12 @@ def test_everyday_searches(loaded):
     assert figures["empty"] <= MAX_EMPTY
 
 
-<<<<<<< HEAD
 def test_whole_sites(tmp_path):
     with sites.crawled_installation(DATA, tmp_path / "home").serve("--no-jobs") as server:
         figures = sites.score(DATA, server.url, sites.read_sites(DATA))
     assert below(SITES_FLOORS, figures) == {}
-=======
+
+
 def test_lists_of_overtures_places(tmp_path):
     """The shipped weights were learnt from these towns. The benchmark holds each one out."""
     towns = Installation(tmp_path)
@@ -137,4 +133,3 @@ def test_lists_of_overtures_places(tmp_path):
         figures = everyday.score(DATA, server.url, lists.read_searches(DATA))
     assert below(LIST_FLOORS, figures) == {}
     assert figures["with_repeat"] <= MAX_LISTS_WITH_REPEAT
->>>>>>> 43566e3 (Merge fewer neighbours, keep floors on the lists, and document belief)
