@@ -20,6 +20,7 @@ from search.query.concepts import Concept
 from search.query.cuts import Cut, Link, cuts
 from search.query.kinds import rules_met
 from search.query.lexicon import Role
+from search.query.logic import is_telling, positions_of
 from search.query.names import BEGINNING, LONGEST_JOINED, literal_name_key, whole_name_terms
 from search.query.parser import parse
 from search.query.reading import Reading
@@ -51,6 +52,8 @@ def typed_places(text: str, context: UserContext) -> list[TypedPlace]:
     reading = context.read(text)
     best: list[TypedPlace] = []
     for cut in islice(cuts(reading), MAX_CUTS):
+        if _is_subject_of_question(cut, reading):
+            continue
         reader = _CutReader(cut, context)
         if best and (_overlap(cut, best[0].cut) or cost_of(reader.link_doubts) >= best[0].cost):
             continue
@@ -67,14 +70,22 @@ def _overlap(cut: Cut, other: Cut) -> bool:
     return not set(cut.positions).isdisjoint(other.positions)
 
 
+def _is_subject_of_question(cut: Cut, reading: Reading) -> bool:
+    """Returns True in "tickets for the New Theatre", though tickets are also a kind of place."""
+    for other in parse(reading.sentence):
+        telling = positions_of(list(filter(is_telling, other.spans)))
+        if other.question and cut.link is not Link.NEAR and set(telling) <= set(cut.positions):
+            return True
+    return False
+
+
 def _is_local_name(reading: Reading, context: UserContext, in_part: bool) -> bool:
     """ "Museum of London" is not a search in London. `in_part` lets a name go on after it."""
     if context.point is None:
         return False
     terms = whole_name_terms(reading.sentence.text)
-    for other in parse(reading.sentence):
-        if not other.unwanted:
-            terms += whole_name_terms(other.wanted[-1].text)
+    if not reading.unwanted:
+        terms += whole_name_terms(reading.wanted[-1].text)
     if in_part:
         terms.append(literal_name_key(reading.sentence.text)[:LONGEST_JOINED])
     area = Box.around(context.point, OWN_TOWN_M)

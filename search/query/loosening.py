@@ -9,6 +9,7 @@ from search.query.concepts import Concept
 from search.query.languages import search_words
 from search.query.lexicon import Role
 from search.query.reading import Reading
+from search.query.sentence import Sentence
 from search.query.spans import COSTS
 
 MAX_KEYWORDS = 4
@@ -104,9 +105,9 @@ def _importance(concept: Concept, clause: Query) -> tuple[int, float]:
     if concept.role is Role.NEED:  # A need of one word is often a chance word: "wake", "party".
         return (6 if " " in concept.typed else 3), position
     # Of two kinds the last is the head, as in "museum cafe", unless a word parts them.
-    joined = clause.text.replace(" ", "").replace("-", "")
-    is_compound = kinds[0].typed + kinds[-1].typed in joined
-    if is_compound and not search_words(clause.language, "query").get("head_first"):
+    is_compound = not Sentence(clause.text, clause.languages).small and "," not in clause.text
+    is_close = len(clause.text.split()) <= MAX_KEYWORDS
+    if is_compound and is_close and not search_words(clause.language, "query").get("head_first"):
         return 4, position
     return 4, -position
 

@@ -4,18 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from search.query.cuts import cuts
-from search.query.languages import QUERY_LANGUAGES
-from search.query.loosening import loosened
 from search.query.names import likeness
 from search.query.parser import parse, parse_query
 from search.query.recognition import facts_stated, guessed_tags
 from search.query.sentence import Sentence
 from search.query.terms import index_terms
 from search.query.when import When, written_time
-
-WORDS = "in near me best a open at 10 pm vegan pizza lähellä am dom , - shop is hotel 3 star xq"
-TEXTS = st.text(max_size=30) | st.lists(st.sampled_from(WORDS.split()), max_size=9).map(" ".join)
 
 
 def read(text, *languages):
@@ -67,14 +61,6 @@ def test_the_time_leaves_the_words(text, when):
 )
 def test_a_time_reads_back_as_it_is_written(day, clock):
     assert written_time(str(When(day, clock=clock))) == When(day, clock=clock)
-
-
-@given(TEXTS, st.sampled_from(QUERY_LANGUAGES))
-def test_any_text_is_read(text, language):
-    for reading in parse(Sentence(text, (language, "en"))):
-        assert all(bool(one.required) == bool(one.concepts) for one in reading.wanted)
-        assert all(looser.wanted and looser.dropped for looser in loosened(reading))
-        assert all(cut.what and cut.where for cut in cuts(reading))
 
 
 def test_a_stem_does_not_join_strangers():

@@ -1,0 +1,171 @@
+"""How sentences are read, without any places."""
+
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import search
+from search.query.choosing import Step, Trial, best_trial, try_readings
+from search.query.cuts import cuts
+from search.query.languages import QUERY_LANGUAGES
+from search.query.loosening import loosened
+from search.query.name_readings import name_readings
+from search.query.parser import parse
+from search.query.sentence import Sentence
+from search.query.spans import COSTS
+
+WORDS = """in near me best a the open at 10 pm vegan pizza cafe lähellä am dom , / - & shop is hotel
+    3 star xq not or and but no without free 500 m of nearest phone for six under 12 euros ohne"""
+TEXTS = st.text(max_size=30) | st.lists(st.sampled_from(WORDS.split()), max_size=9).map(" ".join)
+
+
+def read(text, language="en"):
+    return parse(Sentence(text.lower(), tuple(dict.fromkeys([language, "en"]))))[0]
+
+
+def brief(clause):
+    names = []
+    for concept in clause.required:
+        names.append(concept.fact.id if concept.fact else next(iter(concept.kinds), concept))
+    return " ".join(getattr(name, "id", None) or getattr(name, "typed", name) for name in names)
+
+
+def tree(reading):
+    return " - ".join([" | ".join(map(brief, reading.wanted)), *map(brief, reading.unwanted)])
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "expected"),
+    [
+        ("coffee not larkbucks", "en", "cafe - larkbucks"),
+        ("no larkbucks coffee", "en", "cafe - larkbucks"),
+        ("non-Thai restaurant", "en", "meal - thai"),
+        ("anything but pizza", "en", "meal - pizza"),
+        ("restaurant not italian not pizza", "en", "restaurant - italian - pizza"),
+        ("bank other than qwa, qwb or qwc", "en", "bank - qwa - qwb - qwc"),
+        ("cafe, not larkbucks, with wifi", "en", "cafe wifi - larkbucks"),
+        ("I don't want sushi, find me a restaurant", "en", "restaurant - sushi"),
+        ("cafe nicht larkbucks", "en", "cafe - larkbucks"),
+        ("gluten free bakery", "en", "gluten_free bakery"),
+        ("restaurant without meat", "en", "restaurant vegetarian"),
+        ("it's raining and I've got no umbrella", "en", "department_store"),
+        ("ruokakauppa paitsi Qwa", "fi", "groceries - qwa"),
+        ("restaurang, allt förutom kinesiskt", "sv", "restaurant - chinese"),
+        ("Kneipe ohne Rauchen", "de", "pub - smoking"),
+        ("Supermarkt, weder Qwa noch Qwb", "de", "supermarket - qwa - qwb"),
+        ("café undtagen Qwa", "da", "cafe - qwa"),
+        ("je ne veux pas de pizza", "fr", "meal - pizza"),
+        ("restaurante que no sea italiano", "es", "restaurant - italian"),
+        ("ristorante non cinese", "it", "restaurant - chinese"),
+        ("supermarkt behalve Qwa", "nl", "supermarket - qwa"),
+        ("sushi, pizza or kebab", "en", "sushi | pizza | kebab"),
+        ("pizza/kebab", "en", "pizza | kebab"),
+        ("cafe or bar", "en", "cafe | bar"),
+        ("vegan cafe or restaurant", "en", "vegan cafe | vegan restaurant"),
+        ("cafe or pub with wifi", "en", "cafe wifi | pub wifi"),
+        ("halal or kosher butcher", "en", "halal butcher | kosher butcher"),
+        ("cafe with wifi or a terrace", "en", "cafe wifi | cafe terrace"),
+        ("pizza or kebab but not qwa", "en", "pizza | kebab - qwa"),
+        ("apteekki tai lääkäri", "fi", "pharmacy | doctor"),
+        ("apotek eller läkare", "sv", "pharmacy | doctor"),
+        ("Apotheke oder Arzt", "de", "pharmacy | doctor"),
+        ("apotek eller læge", "da", "pharmacy | doctor"),
+        ("pharmacie ou médecin", "fr", "pharmacy | doctor"),
+        ("farmacia o médico", "es", "pharmacy | doctor"),
+        ("farmacia oppure medico", "it", "pharmacy | doctor"),
+        ("apotheek of huisarts", "nl", "pharmacy | doctor"),
+        ("un restaurant où manger des sushis", "fr", "sushi"),
+        ("fish and chips", "en", "fish_and_chips"),
+        ("um, tell me where to find a decent thai restaurant", "en", "thai"),
+        ("my shoes are falling apart", "en", "cobbler"),
+        ("Fleck auf dem Anzug", "de", "dry_cleaning"),
+        ("mi perro cojea", "es", "vet"),
+    ],
+)
+def test_a_sentence_becomes_a_tree_of_clauses(text, language, expected):
+    assert tree(read(text, language)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "set_aside"),
+    [
+        ("pub for six", "for six"),
+        ("nut-free bakery", "nut-free"),
+        ("pub not near the station", "not near the station"),
+        ("highly rated pub", "highly rated"),
+    ],
+)
+def test_what_no_data_can_answer_is_set_aside(text, set_aside):
+    reading = read(text)
+    assert reading.set_aside == (set_aside,)
+    assert tree(reading) in ("pub", "bakery")
+
+
+@settings(derandomize=True, deadline=None)
+@given(TEXTS, st.sampled_from(QUERY_LANGUAGES))
+def test_every_word_is_in_exactly_one_span(text, language):
+    sentence = Sentence(text, (language, "en"))
+    readings = parse(sentence)
+
+    assert [one.cost for one in readings] == pytest.approx(sorted(one.cost for one in readings))
+    for reading in readings:
+        covered = [at for span in reading.spans for at in span.positions]
+        assert sorted(covered) == list(range(len(sentence.words)))
+        assert reading.wanted
+        assert all(name.is_name for name in name_readings(reading))
+        assert all(cut.what and cut.where for cut in cuts(reading))
+
+
+@settings(derandomize=True, deadline=None)
+@given(TEXTS)
+def test_loosening_costs_more_says_so_and_keeps_every_exclusion(text):
+    reading = read(text)
+    for looser in loosened(reading):
+        assert looser.cost > reading.cost
+        assert looser.dropped
+        assert looser.unwanted == reading.unwanted
+
+
+@settings(derandomize=True, deadline=None)
+@given(
+    st.sampled_from(["", "please", "find me a", "a good"]),
+    st.sampled_from(["", "restaurant", "vegan restaurant", "pub or restaurant"]),
+    st.sampled_from(["not", "but not", ", no", "except", "without", "other than"]),
+    st.sampled_from(["pizza", "sushi", "thai", "kebab"]),
+    st.sampled_from(["", "near me", "open now", "within 500 m", "with wifi"]),
+)
+def test_what_is_negated_is_never_wanted(opening, wanted, negation, cuisine, ending):
+    text = f"{opening} {wanted} {negation} {cuisine} {ending}"
+    for reading in parse(Sentence(text.strip(), ("en",))):
+        assert cuisine in map(brief, reading.unwanted)
+        assert cuisine not in " ".join(map(brief, reading.wanted))
+
+
+def test_the_loop_takes_no_step_that_cannot_beat_what_it_has():
+    taken = []
+
+    def step(doubt):
+        def take(reading):
+            taken.append(doubt)
+            yield reading.doubting(doubt)
+
+        return Step(doubt, take)
+
+    def attempt(reading):
+        if "typo" in reading.doubts:
+            return Trial(reading, ["weak"], ("only_mentioned",))
+        return Trial(reading, ["good"] if "other_language" in reading.doubts else [])
+
+    steps = [step("loosened"), step("other_language"), step("typo")]
+    trials = try_readings([(read("xq"), steps)], attempt)
+
+    assert taken == ["typo", "other_language"]
+    assert best_trial(trials).found == ["good"]
+
+
+def test_every_cost_is_in_use():
+    sources = [path.read_text("utf-8") for path in Path(search.__file__).parent.rglob("*.py")]
+    assert set(COSTS) <= set(re.findall(r'"(\w+)"(?=[,)\]\n :}])', "\n".join(sources)))

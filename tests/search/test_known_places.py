@@ -1,0 +1,134 @@
+"""Whole searches with not, or, distances and wishes, over one made-up map."""
+
+from datetime import UTC, datetime
+from io import StringIO
+
+import pytest
+from django.core.management import call_command
+
+from tests.support.maps import load_places
+from tests.support.places import JOENSUU
+
+pytestmark = pytest.mark.django_db
+
+PLACES = [
+    (10, "name=Starbucks Coffee | amenity=cafe"),
+    (300, "name=Muki | amenity=cafe"),
+    (900, "name=Kuppi | amenity=cafe | internet_access=wlan"),
+    (20, "name=Savu | amenity=pub | smoking=yes"),
+    (400, "name=Raikas | amenity=pub"),
+    (30, "name=Uuni | amenity=restaurant | cuisine=pizza"),
+    (40, "name=Arina | amenity=restaurant | cuisine=pizza"),
+    (50, "name=Pizza Kebab House | amenity=fast_food | cuisine=pizza;kebab"),
+    (2500, "name=Maki | amenity=restaurant | cuisine=sushi"),
+    (600, "name=Kardemumma | amenity=restaurant | cuisine=indian | diet:halal=yes"),
+    (700, "name=No Pizza | amenity=bar"),
+    (800, "name=Liberty or Death | amenity=bar"),
+    (100, "name=Aldi | shop=supermarket"),
+    (1500, "name=Lidl | shop=supermarket"),
+    (2000, "name=Aallokko | tourism=museum | wikidata=Q1 | opening_hours=Tu-Su 10:00-18:00"),
+    (1990, "name=Aallokko | amenity=bicycle_rental | opening_hours=24/7"),
+    (2100, "name=Museokahvila | amenity=cafe"),
+    (60, "name=Parkki | amenity=parking"),
+]
+
+
+@pytest.fixture
+def ask(client, tmp_path, monkeypatch, settings):
+    settings.MOPSI_PROVIDERS = []
+    monkeypatch.setattr("django.utils.timezone.now", lambda: datetime(2026, 1, 14, 12, tzinfo=UTC))
+    load_places(tmp_path, *PLACES)
+
+    def ask(q, language="en", **more):
+        given = {"q": q, "lat": JOENSUU.lat, "lon": JOENSUU.lon} | more
+        return client.get("/api/v1/search", given, headers={"Accept-Language": language}).json()
+
+    return ask
+
+
+def names(answer):
+    return [feature["properties"]["name"] for feature in answer["features"]]
+
+
+def notices(answer):
+    return [notice["kind"] for notice in answer["notices"] if notice["kind"] != "no_map_data"]
+
+
+def test_what_is_ruled_out_is_not_listed(ask):
+    others = ["Muki", "Kuppi", "Museokahvila"]
+    for words in ("not starbucks", "-starbucks", "except starbuks", "but no chains"):
+        answer = ask(f"coffee {words}")
+        assert (names(answer), notices(answer)) == (others, []), words
+    assert "Savu" not in names(ask("Kneipe ohne Rauchen", "de"))
+    assert names(ask("anything but pizza"))[0] == "Kardemumma"
+    assert names(ask("supermarket, neither Aldi nor Lidl")) == []
+    assert names(ask("xqzzy cafe not starbucks")) == others
+    assert names(ask("cafe not starbucks near Aallokko"))[0] == "Museokahvila"
+
+
+def test_the_parameter_leaves_out_kinds_facts_and_names(ask, client):
+    assert names(ask("cafe", without="Starbucks, wifi")) == ["Muki", "Museokahvila"]
+    assert names(ask("restaurant", without="pizza")) == ["Kardemumma", "Maki"]
+    assert names(ask("aldi", without="aldi")) == ["Lidl"]
+    page = client.get("/search", {"q": "pub", "near": "Joensuu", "without": "smoking"}).text
+    assert "Raikas" in page
+    assert "Savu" not in page
+
+
+def test_an_exclusion_that_no_data_answers_is_said_to_be_so(ask):
+    answer = ask("pizza without peanuts")
+    assert answer["understood"]["set_aside"] == ["without peanuts"]
+    assert notices(answer) == ["set_aside"]
+
+
+def test_each_alternative_is_near_the_top_and_each_place_is_listed_once(ask):
+    assert names(ask("pizza or sushi"))[:2] == ["Uuni", "Maki"]
+    assert names(ask("pizza or kebab")).count("Pizza Kebab House") == 1
+    assert "Uuni" in names(ask("pizza or kebab"))
+    for words in ("Aldi oder Lidl", "Aldi und Lidl"):
+        assert names(ask(words, "de")) == ["Aldi", "Lidl"]
+    assert ask("aldi or xqzzy")["understood"]["dropped"] == ["xqzzy"]
+
+
+def test_a_name_may_have_a_not_or_an_or(ask):
+    for name in ("No Pizza", "Liberty or Death"):
+        assert names(ask(name)) == [name]
+
+
+def test_a_diet_outlasts_the_dish_and_never_goes_in_silence(ask):
+    halal, kosher = ask("halal pizza"), ask("kosher pizza")
+    assert (names(halal), halal["understood"]["dropped"]) == (["Kardemumma"], ["pizza"])
+    assert (kosher["understood"]["dropped"], notices(kosher)) == (["kosher"], ["some_words"])
+
+
+def test_distance_and_nearest_apply(ask):
+    answer = ask("cafe within 500 m")
+    assert (names(answer), answer["radius"]) == (["Starbucks Coffee", "Muki"], 500)
+    assert names(ask("cafe within 200 m of Aallokko")) == ["Museokahvila"]
+    assert names(ask("the nearest cafe to Aallokko"))[:2] == ["Museokahvila", "Kuppi"]
+    assert notices(ask("sushi within 100 m")) == ["beyond_radius"]
+
+
+def test_a_closed_place_is_not_replaced_by_its_namesake(ask):
+    for words in ("Aallokko open on monday", "is Aallokko open on monday"):
+        assert ask(words)["features"][0]["properties"]["kinds"] == ["museum"]
+
+
+def test_an_idle_word_does_not_move_the_search(ask):
+    for words in ("parking under 2 euros an hour", "parking at sunset", "parking near my hotel"):
+        answer = ask(words)
+        assert (names(answer), answer["understood"]["where"]) == (["Parkki"], None), words
+
+
+@pytest.mark.usefixtures("ask")
+def test_the_command_explains_the_readings_and_their_costs():
+    output = StringIO()
+    arguments = ["xqzzy cafe near Aallokko", "--near", "Joensuu", "--without", "wifi", "--explain"]
+    call_command("search", *arguments, stdout=output, stderr=StringIO())
+
+    text = output.getvalue()
+    taken = [line for line in text.splitlines() if line.startswith("*")]
+    assert "Kuppi" not in text
+    assert "“near aallokko” is Aallokko" in taken[0]
+    assert "(kind cafe); without xqzzy: 3 found" in taken[1]
+    assert "without_rare_word 0.6" in text
