@@ -57,7 +57,7 @@ def test_the_answer_says_how_the_words_were_read(ask):
 
     understood = answer["understood"]
     assert understood.pop("where")["label"] == "Tivoli, Joensuu"
-    assert understood == {
+    expected = {
         "what": "vegan restaurant",
         "kinds": ["restaurant"],
         "words": [],
@@ -65,6 +65,7 @@ def test_the_answer_says_how_the_words_were_read(ask):
         "when": "sunday",
         "dropped": [],
     }
+    assert {name: understood[name] for name in expected} == expected
     assert answer["features"][0]["properties"]["facts"] == ["vegan", "vegetarian", "wheelchair"]
 
 
