@@ -18,6 +18,7 @@ from gazetteer.names.formatting import format_address
 from search.models import Authority, Listing, SourceName
 from search.places.belief.findings import JUDGED_SOURCE
 from search.places.belief.judgement import Judgement, most_typical_first
+from search.places.identity.grounds import STOP, grounds_of
 from search.places.shown_names import shown_name
 from search.places.terms import tags_of
 from search.places.trust import TrustLevel, trust_levels
@@ -386,6 +387,10 @@ class Place:
         first = self._describing_order[0]
         if self._new_premises or self.trust_level(first) is TrustLevel.OPERATOR:
             return self._new_premises or first
+        if grounds_of(self.categories) == STOP:
+            return _most_central(
+                [one for one in self._describing_order if one.source == first.source]
+            )
         return min(self._describing_order, key=lambda one: Precision(one.precision).vagueness)
 
     def _is_outdated(self, closing: Listing) -> bool:
@@ -417,6 +422,13 @@ def presence(listing: Listing) -> float:
         return 1.0
     faded = (timezone.now() - listing.missing_since) / FADING_TIME
     return PRESENCE_WHEN_MISSED * max(0.0, 1 - faded)
+
+
+def _most_central(platforms: list[Listing]) -> Listing:
+    def total_distance(platform: Listing) -> float:
+        return sum(platform.point.distance_to(other.point) for other in platforms)
+
+    return min(platforms, key=total_distance)
 
 
 def _is_harmless(name: str, value: str, is_fact: bool) -> bool:

@@ -19,7 +19,7 @@ from gazetteer.names.comparison import AddressMatch, compare_addresses
 from gazetteer.names.keys import postcode_key, town_key
 from search.models import Authority, SourceName
 from search.places.belief.findings import JUDGED_SOURCE
-from search.places.identity.grounds import HOSPITAL, STATION, STOP
+from search.places.identity.grounds import HOSPITAL, STATION, STOP, is_tram_stop
 from search.places.identity.names import Overlap, Rarity, name_words, numbers_differ
 from search.places.identity.profile import Profile
 
@@ -246,7 +246,8 @@ def _share_grounds(pair: Pair) -> bool:
     if pair.metres > MAX_GROUNDS_M or ("station=subway" in a.tags) != ("station=subway" in b.tags):
         return False
     if a.grounds == STOP:
-        return pair.same_name
+        is_one_mode = is_tram_stop(a.tags) == is_tram_stop(b.tags)
+        return pair.same_name and (is_one_mode or pair.metres <= NEAR_M)
     if pair.same_name:
         return True
     # A mapper who gives two names means two places.

@@ -28,6 +28,10 @@ def grounds_of(tags: list[str]) -> str:
     return GROUNDS_BY_TAG.get(tags[0], "")
 
 
+def is_tram_stop(tags: list[str]) -> bool:
+    return "railway=tram_stop" in tags or "tram=yes" in tags
+
+
 def is_distinctive(name: str) -> bool:
     """Tells whether the name says more than a kind, as "Dog Park" does not."""
     return not kind_words().issuperset(name_words(name))

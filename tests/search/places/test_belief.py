@@ -5,7 +5,6 @@ from django.urls import reverse
 
 from gazetteer.geometry import Point
 from gazetteer.lookup import Precision
-from search.models import Listing
 from search.places.visibility import place_by_id
 from search.sources.map_data.store import dataset_store
 from tests.gazetteer.overture import lines, place
@@ -210,7 +209,15 @@ def test_a_stops_platforms_are_one_stop(load):
     load(osm(*nodes, (30, position), (90, platform | {"name": "Wilgenplein Noord"})))
 
     assert names_for("bus stop") == ["Wilgenplein", "Wilgenplein Noord"]
-    assert Listing.objects.count() == 5
+    stop = places_for("bus stop")[0]
+    assert len(stop.listings) == 4
+    assert 20 <= metres_north(stop) <= 50
+
+
+def test_a_tram_stop_is_not_pinned_at_a_bus_stop_of_its_name(load):
+    buses = [(metres, {"name": "Tori", "highway": "bus_stop"}) for metres in (0, 20, 40)]
+    load(osm(*buses, (200, {"name": "Tori", "railway": "tram_stop"})))
+    assert metres_north(places_for("tram stop")[0]) == 200
 
 
 @pytest.mark.parametrize(
