@@ -47,7 +47,7 @@ _VIEWS = (
     _OSM_VIEW,
     rf"yandex\..*[?&]ll={_LON},{_LAT}",
     rf"mapy\..*[?&]x={_LON}&y={_LAT}",
-    rf"(?:/@|[?&](?:ll|sll|center|cp|map)=){_PAIR}",
+    rf"(?:/@|[?&](?:ll|center|cp|map)=){_PAIR}",
     rf"[?&]lat={_LAT}&(?:lon|lng)={_LON}",
 )
 _POSITIONS = {re.compile(shape, re.IGNORECASE): shape in _MARKERS for shape in _MARKERS + _VIEWS}

@@ -87,6 +87,7 @@ LINKS = """https://www.google.com/maps/@52.0907,5.1214,17z
     https://www.google.com/maps/embed?pb=!1m18!1d2451!2d5.1214!3d52.0907!2m3
     https://www.google.com/maps/place/9F4734RC%2B7H
     maps.google.com/?q=loc:52.0907,5.1214&z=18
+    https://maps.google.com/maps?sll=48.1,11.5&ll=52.0907,5.1214
     https://www.openstreetmap.org/#map=18/52.0907/5.1214
     https://www.openstreetmap.org/?mlat=52.0907&mlon=5.1214#map=12/52.2/5.3
     https://www.openstreetmap.org/directions?route=48.1%2C11.5%3B52.0907%2C5.1214

@@ -150,7 +150,7 @@ def test_other_text_is_no_map_link(text):
 
 
 @quick
-@given(st.floats(-89, 89), st.floats(-179, 179), st.sampled_from(LINKS[:8] + LINKS[9:24]))
+@given(st.floats(-89, 89), st.floats(-179, 179), st.sampled_from(LINKS[:8] + LINKS[9:25]))
 def test_a_link_to_anywhere_reads_back(lat, lon, example):
     point = Point(round(lat, 5) or 1.0, round(lon, 5))
     link = example.replace("52.0907", "LAT").replace("5.1214", f"{point.lon:.5f}")
