@@ -90,7 +90,10 @@ class KnownPlaceSearch:
         """Returns the one place that a link or a whole address means."""
         request = self._request
         assert request.spot
-        match = self._match_at(request.firm or spot_place(request.spot), request.reading)
+        place = spot_place(request.spot)
+        if request.firm and not (request.when or request.facts or request.without):
+            place = request.firm  # With a filter, only the bare spot is sure to contradict none.
+        match = self._match_at(place, request.reading)
         return Found([self._result_of(match)], request.reading, [], [])
 
     def _result_of(self, match: Match) -> Result:

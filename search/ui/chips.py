@@ -133,6 +133,8 @@ class Chips:
 
     def _parts(self, clause: Query) -> list[tuple[str, str]]:
         """Returns the words and the label of each part of a clause. A name is one part."""
+        if self._request.is_pasted and self._answer.results:
+            return [(clause.text, self._answer.results[0].place.name)]
         concepts = [concept for concept in clause.concepts if concept.typed]
         best = next((one.match for one in self._answer.results if one.match.query == clause), None)
         is_vague = any(one.is_plain or one.role is Role.NEED for one in concepts)

@@ -51,6 +51,7 @@ def test_a_firm_is_the_branch_at_the_address_or_link():
     link = "https://www.openstreetmap.org/node/1"
     for text in ("Muki, Tikkakuja 7, Joensuu", "Muki Tikkakuja 7", LONG_LINK, link):
         assert first(text) == ("Muki", 0)
+    assert first("Muki, Tikkakuja 7, Joensuu", with_="vegan") == (LABEL, 0)
     assert first("Ruutu, Tikkakuja 7, Joensuu") == (LABEL, 0)
 
 
