@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from extractors.details.hours.clock import DASHES, SPAN, UNTIL, read_span
 from extractors.details.hours.tokens import fold_line
-from extractors.details.hours.week import AmbiguousHoursError, Week
+from extractors.details.hours.week import AmbiguousHoursError, Span, Week
 from extractors.page import Page
 from gazetteer.locales import languages
 
@@ -47,7 +47,7 @@ def offers_other_times(page: Page, first_line: int, last_line: int) -> bool:
 
 def has_longer_hours(page: Page, first_line: int, last_line: int, meals: Week) -> bool:
     """Tells whether a span beside the meals' times outlasts them all: "Restaurant 8-15"."""
-    spans = []
+    spans: list[Span] = []
     for hours in meals.values():
         spans += hours
     reach = MAX_LINES_TO_LONGER_HOURS
