@@ -13,6 +13,7 @@ from urllib.parse import urljoin
 from extractors.html.urls import site_of
 from extractors.likely_links import Topic
 from extractors.names.text import core_name_key
+from gazetteer.lookup import Precision
 from search.models import Listing
 from search.sources.web.crawler import recognition
 from search.sources.web.crawler.addresses import (
@@ -87,13 +88,14 @@ class Attribution:
             phone = page.details.phone
             if phone and self._site.has_one_phone:
                 return phone
-            is_anothers = any(map(self._is_surely_anothers, page.premises))
-            if phone and len(page.premises) <= 1 and not is_anothers:
-                if topic is None:
+            is_anothers = page.premises and all(map(self._is_surely_anothers, page.premises))
+            if phone and not is_anothers:
+                # The first number on a list of branches may be only the first branch's.
+                if topic is None and len(page.premises) <= 1:
                     return phone
                 phones[phone] += 1
         for phone, count in phones.most_common(1):
-            if count > len(self.pages) / 2:
+            if count > max(1, len(self.pages) / 2):
                 return phone
         return ""
 
@@ -247,6 +249,8 @@ class Attribution:
     def _is_surely_anothers(self, premises: Premises) -> bool:
         if self._place.housenumber:
             return is_elsewhere(premises, self._place)
+        if premises.pin is None or premises.pin.precision is Precision.TOWN:
+            return False  # The pin may be in another town of the same name.
         return is_in_other_town(premises, self._place)
 
     def _is_its_own_page(self, page: PageRecord) -> bool:
