@@ -57,6 +57,10 @@ MAX_EMPTY = 0.011
 SITES_FLOORS = {
     "dish_as_written": 0.89,
     "dish_in_english": 0.72,
+    "hours_precision": 0.97,
+    "hours_recall": 0.86,
+    "phone_precision": 0.98,
+    "phone_recall": 0.92,
 }
 PINNING_TRIALS, MAX_PINNING_FAULTS = 300, 1
 MERGING_FLOORS = {"precision": 0.945, "recall": 0.86, "f1": 0.9}

@@ -12,7 +12,7 @@ from search.places.trust import publisher
 from search.query.clauses import Query
 from search.query.reading import Reading
 from search.ranking.network import Tie, score_network
-from search.ranking.snippets import snippet, snippet_passage
+from search.ranking.snippets import shows_offer, snippet, snippet_passage
 from search.ranking.timeliness import Timeliness
 
 # The aspects multiply, and a floor is the share of its score that a place keeps when that aspect
@@ -82,7 +82,7 @@ class Match:
     @cached_property
     def snippet_url(self) -> str | None:
         """Returns the web page that the snippet is from, unless that page is a stranger's."""
-        if self.content.offers:
+        if shows_offer(self.content):
             return self.content.offers[0].item.page
         matched = self.content.listing
         if (

@@ -13,6 +13,7 @@ from search.models import Listing, SourceName
 from search.places.place import Place
 from search.query.clauses import Query
 from search.query.kinds import kinds_label
+from search.query.names import WHOLE
 from search.query.recognition import kind_words
 from search.query.terms import index_terms
 from search.ranking.descriptions import LINE_BREAK, find_description, is_prose
@@ -32,13 +33,18 @@ _CONTACT = re.compile(
 
 def snippet(content: ContentScore, query: Query, place: Place) -> str:
     """Quotes the best block, or describes the place if only its name or category matched."""
-    if content.offers:
+    if shows_offer(content):
         return _offer_text(content.offers[0], query, place)
     text = _quotation(content, query)
     if text is None:
         return description(content.listing, place)
     text = _without_unsafe_contacts(text, content.listing, place)
     return _with_price(_excerpt(text, _first_match(text, query)), text)
+
+
+def shows_offer(content: ContentScore) -> bool:
+    """Returns whether the snippet is an item. A dish named after its place is no description."""
+    return bool(content.offers) and content.name_similarity < WHOLE
 
 
 def snippet_passage(content: ContentScore, query: Query, place: Place) -> int:
@@ -55,7 +61,7 @@ def _quotation(content: ContentScore, query: Query) -> str | None:
         return None
     text = content.listing.passages.split("\n")[content.passage].strip()
     is_item = len(text) <= MAX_ITEM_CHARS and PRICE.search(text)
-    if content.listing.source != SourceName.WEB or is_item:
+    if content.listing.source != SourceName.WEB or (is_item and content.name_similarity < WHOLE):
         return text
     if content.name_similarity:
         return None
@@ -65,7 +71,8 @@ def _quotation(content: ContentScore, query: Query) -> str | None:
             return LINE_BREAK.join(lines[number:])
     # What is left is a heading, a link or a line of a list.
     matched = words(text[_first_match(text, query) :][:MAX_LEAD_CHARS])[:1]
-    if content.in_head and kind_words().issuperset(matched):
+    is_in_name = set(words(content.listing.name)).issuperset(matched)
+    if content.in_head and (is_in_name or kind_words().issuperset(matched)):
         return None
     return text
 

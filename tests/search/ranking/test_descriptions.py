@@ -33,6 +33,7 @@ def test_the_description_says_what_the_place_is(passages, expected):
     ("words", "passages", "expected"),
     [
         ("aamu", [FOOTER, NAVIGATION, ABOUT], ABOUT),
+        ("aamu", [ABOUT, "Aamu special 12 €"], ABOUT),
         ("bakery", [FOOTER, f"{NAVIGATION} · {ABOUT}"], ABOUT),
         ("bakery", [NAVIGATION, FOOTER], "Bakery"),
         ("shakshuka", [ABOUT, "Breakfast · Shakshuka"], "Breakfast · Shakshuka"),
