@@ -18,6 +18,7 @@ from search.matching.exclusion import Exclusion
 from search.matching.steps import starts
 from search.places.place import Place
 from search.places.revision import current_revision
+from search.places.shown_names import name_language
 from search.places.spots import spot_place
 from search.query.choosing import Trial, best_trial, try_readings
 from search.query.clauses import Naming, Query
@@ -146,7 +147,12 @@ class KnownPlaceSearch:
         box = request.box or self._box(radius)
         pool, of_items = self._pool_size(reading), item_filter(self._request, reading)
         scope = Scope(clause, box, pool, request.viewer, request.facts, of_items)
-        versions = (request.gazetteer.version, current_revision(box), get_language())
+        versions = (
+            request.gazetteer.version,
+            current_revision(box),
+            get_language(),
+            name_language.get(),
+        )
         is_circle = not request.box or reading.max_distance
         matches = []
         for match in _cached_matches(scope, reading, self._now, versions):

@@ -153,3 +153,12 @@ def spreadsheets() -> list[bytes]:
     book.save(file)
     titled = f"Services\n\n{SERVICES}".replace(";", "\t")
     return [SERVICES.encode(), titled.encode("utf-16"), file.getvalue()]
+
+
+def other_scripts() -> list[bytes]:
+    """Returns typed words, each with a name after a tab."""
+    pairs = (
+        "渋谷駅近くのカフェバー\tきゃっぷ食堂", "附近的國際書局\t달빛커피", "ร้านขายยาใกล้ฉัน\tशौचालय",
+        "zhyoltyj klyuch\tЖёлтый ключ", "bakaliko\tΜπακάλικο", "☕️📶 🧑🏽‍⚕️ 🇬🇷\tالصيدلية",
+    )  # fmt: skip
+    return [pair.encode() for pair in pairs]

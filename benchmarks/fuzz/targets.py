@@ -31,6 +31,7 @@ from gazetteer.geocode.positions import position_in, without_position
 from gazetteer.geometry import Point
 from gazetteer.index.file import IndexFile
 from gazetteer.index.tables import Tables
+from gazetteer.romanisation import native_spellings
 from search.directory.planning import plan_import
 from search.directory.sheets import DirectoryFileError
 from search.errors import ParameterError
@@ -41,9 +42,15 @@ from search.providers import Hit
 from search.providers.ddgs_links import restore_urls
 from search.query.amounts import find_amounts
 from search.query.emergencies import find_emergencies
+from search.query.emoji import spell_out_emoji
 from search.query.languages import QUERY_LANGUAGES
+from search.query.names import likeness, romanised_terms
+from search.query.other_languages import likely_languages
 from search.query.questions import find_questions
-from search.query.sentence import Sentence
+from search.query.reference import preset_languages
+from search.query.sentence import Sentence, tokens_of
+from search.query.spacing import space_words
+from search.query.terms import name_groups
 from search.query.times import combined, find_times
 from search.query.when import When, written_time
 from search.request import Parameters, make_request
@@ -120,9 +127,21 @@ def query(data: bytes) -> None:
     here = POSITIONS[choice % len(POSITIONS)]
     given = Parameters(q=words, near=near, lat=here.lat, lon=here.lon, limit=3)
     with suppress(ParameterError):
-        request = make_request(given, spoken=QUERY_LANGUAGES[choice % len(QUERY_LANGUAGES)])
+        spoken = sorted(preset_languages())
+        request = make_request(given, spoken=spoken[choice % len(spoken)])
         if choice < 64:  # Finding places takes far longer than reading the words.
             json.dumps(feature_collection(search(request)), allow_nan=False)
+
+
+def other_scripts(data: bytes) -> None:
+    """Reads emoji and other scripts, as a query and as a name, which needs no database."""
+    typed, _, name = data.decode(errors="replace").partition("\t")
+    text = space_words(spell_out_emoji(typed))
+    likely_languages([token.word for token in tokens_of(text)], ("en",))
+    assert all(map(all, name_groups(text, ("ru", "en"), unfinished=False)))
+    assert 0 <= likeness(text, name, ("el", "en")) <= 1
+    romanised_terms(name)
+    native_spellings(typed, name.startswith)
 
 
 def recognisers(data: bytes) -> None:
@@ -195,6 +214,7 @@ TARGETS = {
     "pdf": Target(pages, [seeds.pdfs]),
     "query": Target(query, [seeds.queries], 250, seeds.search_words),
     "recognisers": Target(recognisers, [seeds.queries], 120, seeds.search_words),
+    "other_scripts": Target(other_scripts, [seeds.other_scripts], 250),
     "reader": Target(reader, [seeds.sample_pages]),
     "schedules": Target(schedules, [seeds.osm_hours], 300),
     "result-links": Target(result_links, [seeds.result_pages]),

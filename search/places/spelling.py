@@ -138,10 +138,9 @@ def _similar_listed(word: str) -> set[str]:
         with_initial |= Q(text__range=(initial, initial + _LAST_LETTER))
     with_piece = Q(text__startswith=word[:third]) | Q(text__endswith=word[-third:])
     with_piece |= Q(text__contains=word[third:-third])
-    lengths = (len(word) - MAX_EXTRA_CHARS, len(word) + MAX_EXTRA_CHARS)
-    similar = Word.objects.alias(length=Length("text")).filter(
-        with_initial, with_piece, length__range=lengths
-    )
+    similar = Word.objects.filter(with_initial, with_piece).alias(length=Length("text"))
+    similar = similar.filter(length__gte=len(word) - MAX_EXTRA_CHARS)
+    similar = similar.filter(length__lte=len(word) + MAX_EXTRA_CHARS)
     return set(similar.values_list("text", flat=True)[:MAX_SIMILAR_WORDS])
 
 
@@ -200,7 +199,7 @@ def _listed(words: Collection[str]) -> set[str]:
 
 @cache
 def _words_sought(language: str) -> frozenset[str]:
-    found = set()
+    found: set[str] = set()
     for role, phrase in lexicon(language).phrases():
         if role in _SOUGHT_ROLES:
             found.update(filter(_is_correctable, phrase))

@@ -16,21 +16,30 @@ QUERY_LANGUAGES = tuple(languages.values("text.lists_every_kind"))
 _ALIASES = {"nb": "no", "nn": "no", "bs": "hr"}
 
 
-def spoken_language(request: HttpRequest) -> str:
-    """Returns the language chosen on the page, or else the browser's first that is understood."""
+def preferred_languages(request: HttpRequest) -> list[str]:
+    """Returns the codes of the language chosen on the page, and then of the browser's."""
     accepted = parse_accept_lang_header(request.headers.get("Accept-Language", ""))
     chosen = request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME, "")
-    return understood_language([chosen, *(tag for tag, _quality in accepted)]) or "en"
+    tags = [chosen, *(tag for tag, _quality in accepted)]
+    return [_code(tag) for tag in tags if tag[:1].isalpha()]
+
+
+def spoken_language(request: HttpRequest) -> str:
+    """Returns the first of the user's languages that is understood."""
+    return understood_language(preferred_languages(request)) or "en"
 
 
 def understood_language(preferred: Iterable[str]) -> str | None:
     """Returns the first of some language tags that has words for searching."""
-    for tag in preferred:
-        code = tag.partition("-")[0].lower()
-        code = _ALIASES.get(code, code)
+    for code in map(_code, preferred):
         if code in preset_languages():
             return code
     return None
+
+
+def _code(tag: str) -> str:
+    code = tag.partition("-")[0].lower()
+    return _ALIASES.get(code, code)
 
 
 @cache

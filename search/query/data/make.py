@@ -48,7 +48,7 @@ def main(presets: Path, brands: Path, cldr: Path, opencc: Path) -> None:
 
 def _brands(path: Path) -> set[tuple[str, bytes]]:
     """Each spelling leads to its countries (none for a chain that is in many), name and tags."""
-    chains = []
+    chains: list[dict[str, Any]] = []
     for group, listed in _read(path)["nsi"].items():
         if group.startswith("brands/"):
             chains += filter(_entry, listed["items"])

@@ -160,6 +160,8 @@ def test_a_place_is_shown_by_its_name_in_the_users_language(client, names, tmp_p
         "zh-CN": ["Moon House", "Harbour Beans", "卢家"],
     }
 
+    assert names("cafe", "", TOKYO) == ["月の家", "Harbour Beans", "Chez Lou"]
+
     place_id = Listing.objects.get(name="月の家").place_id
     page = client.get(f"/places/{place_id}", headers={"Accept-Language": "ru"}, follow=True).text
     assert "<h1>Дом Луны</h1>" in page
