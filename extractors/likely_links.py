@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 from urllib.parse import unquote, urlsplit
 
 from extractors.contact import link_label
@@ -10,6 +11,7 @@ from extractors.html.urls import site_of
 from extractors.page import Link, Page
 from extractors.services.frame import Frame
 from extractors.terms import words
+from gazetteer.folding import fold
 from gazetteer.locales import languages
 
 
@@ -51,10 +53,13 @@ INHERITED_TOPIC_FACTOR = 0.7
 """This applies to a topic taken from the folder (/menu/drinks) or, for a PDF, from the page."""
 NAVIGATION_SCORE = 0.25
 """Any navigation link scores this: a plumber's say "Boilers" and "Drains", never "Services"."""
+NAMED_OFFER_SCORE = 0.6
+"""This is for a navigation link that names a dish or a service: "Pizzas", "Massage"."""
 MIN_NAVIGATION_LINK_SHARE = 0.7
 EXTRA_WORD_PENALTY = 0.08
 MAX_LABEL_WORDS = 6
 MAX_NAVIGATION_WORDS = 3
+MIN_GLOSSARY_WORD_CHARS = 5
 MAX_LINKS = 20
 MAX_SCORED_LINKS = 600
 
@@ -109,8 +114,19 @@ def _score_link(link: Link, url: str, page: Page, frame: Frame, own_topic: Topic
         score = INHERITED_TOPIC_FACTOR * TOPIC_SCORES.get(topic, 0)
         if not score and name and suffix != "pdf" and _is_navigation(link, label, page, frame):
             score = NAVIGATION_SCORE
+            if not _glossary_words().isdisjoint(label.split()):
+                topic, score = Topic.SERVICES, NAMED_OFFER_SCORE
     is_wanted = is_own or (suffix == "pdf" and topic in OFFERS)
     return LikelyLink(url, topic, round(score * is_wanted, 3))
+
+
+@cache
+def _glossary_words() -> frozenset[str]:
+    found: set[str] = set()
+    for language in languages.CODES:
+        for listed in languages.table(language, "glossary").values():
+            found.update(filter(str.isalpha, languages.listed(fold(listed))))
+    return frozenset(word for word in found if len(word) >= MIN_GLOSSARY_WORD_CHARS)
 
 
 def _is_unpromising(label: str, name: str, folder: str, url: str) -> bool:

@@ -36,6 +36,11 @@ class Offer:
         return self.day is not None and self.day > self.today
 
     @property
+    def is_current_lunch(self) -> bool:
+        is_fresh = self.today <= self.item.read_on + MAX_UNDATED_LUNCH_AGE
+        return self.item.is_lunch and (is_fresh or self.day is not None)
+
+    @property
     def last_day(self) -> date | None:
         """Returns the end of an unbroken run of days, if the offer is for more than one."""
         if self.item.weekday is None and self.item.last_day != self.day:

@@ -1,6 +1,5 @@
 """What a clause asks of an item: its words, a lunch, an event, a diet, a day and a price."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 from functools import lru_cache
@@ -10,7 +9,7 @@ from search.places.items import EVENT_TERM, LUNCH_TERM
 from search.query.clauses import Naming, Query
 from search.query.concepts import Concept
 from search.query.facts import all_facts
-from search.query.glossary import GENRES, Gloss, entry_term, glosses
+from search.query.glossary import GENRES, entry_term, glosses
 from search.query.lexicon import Role
 from search.query.sentence import is_small
 from search.query.terms import query_terms
@@ -68,7 +67,7 @@ class Topic(IntEnum):
     """How much the words are about an item, rather than about a place."""
 
     PLACE = auto()
-    """They name a kind, whose places only show their items: "coffee", "massage"."""
+    """They name a kind, whose places beat any other that lists it: "coffee", "massage"."""
     CUISINE = auto()
     """A place that lists it is nearly as good as one of that kind: "pizza"."""
     ERRAND = auto()
@@ -115,10 +114,13 @@ class ItemQuery:
     is_music: bool = False
 
     @property
+    def is_lunch(self) -> bool:
+        return _LUNCH in self.marks
+
+    @property
     def is_for_any_place(self) -> bool:
         """Tells whether its items may bring places that nothing else has found."""
-        is_named = any(concept.is_plain for concept in self.place_concepts)
-        return self.topic is not Topic.PLACE and not is_named
+        return not any(concept.is_plain for concept in self.place_concepts)
 
     @property
     def groups(self) -> list[Terms]:
@@ -180,9 +182,10 @@ def _by_concepts(query: Query, concepts: list[Concept], wanted: ItemFilter) -> I
     if has_sort or wanted.asks_for_price:
         topic = Topic.THING
     if not (things or has_sort):  # "Coffee" is a kind, and also on many menus.
-        things = [concept for concept in of_place if concept.kinds]
-        if wanted.asks_for_price:
-            of_place = [concept for concept in of_place if not concept.kinds]
+        for concept in list(of_place):
+            if concept.kinds and (wanted.asks_for_price or _entries(concept, query.languages)):
+                things.append(concept)
+                of_place.remove(concept)
     needs = _word_needs(" ".join(concept.typed for concept in things), query.languages)
     if not (needs or has_sort):
         if not (wanted.asks_for_price and marks):
@@ -240,12 +243,15 @@ def _asks_for_music(concept: Concept) -> bool:
 
 def _is_genre(concept: Concept, languages: tuple[str, ...]) -> bool:
     """Tells whether the words ask for less than any concert, as "jazz" does."""
-    if concept.role is not Role.GOODS:
-        return False
-    entries = set()
+    genres = _entries(concept, languages) & GENRES
+    return concept.role is Role.GOODS and bool(genres - {"concert"})
+
+
+def _entries(concept: Concept, languages: tuple[str, ...]) -> set[str]:
+    entries: set[str] = set()
     for gloss in glosses(concept.typed, languages):
         entries.update(gloss.entries)
-    return bool(entries & GENRES - {"concert"})
+    return entries
 
 
 def _topic(concept: Concept) -> Topic:
@@ -271,15 +277,15 @@ def _diet_need(concept: Concept) -> Need:
 
 @lru_cache(maxsize=256)
 def _word_needs(text: str, languages: tuple[str, ...]) -> tuple[Need, ...]:
-    needs: list[Need] = []
+    """Returns a need for each word, which may also be joined to a neighbour: "Pokebowl"."""
+    said = []
     for gloss in glosses(text, languages):
-        needs += _needs_of(gloss, languages)
-    return tuple(dict.fromkeys(needs))[:MAX_NEEDS]
-
-
-def _needs_of(gloss: Gloss, languages: tuple[str, ...]) -> Iterator[Need]:
-    meaning = [frozenset({entry_term(entry)}) for entry in gloss.entries]
-    meaning += [query_terms(part, languages) for part in gloss.unknown_parts]
-    for word in gloss.words:
-        if not is_small(word, languages):
-            yield Need(query_terms(word, languages), tuple(meaning))
+        meaning = [frozenset({entry_term(entry)}) for entry in gloss.entries]
+        meaning += [query_terms(part, languages) for part in gloss.unknown_parts]
+        said += [(word, tuple(meaning)) for word in gloss.words if not is_small(word, languages)]
+    words = [word for word, _ in said]
+    needs = []
+    for at, (word, word_meaning) in enumerate(said[:MAX_NEEDS]):
+        joined = {"".join(words[max(0, at - 1) : at + 1]), "".join(words[at : at + 2])}
+        needs.append(Need(query_terms(word, languages) | joined, word_meaning))
+    return tuple(dict.fromkeys(needs))

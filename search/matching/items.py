@@ -33,7 +33,7 @@ from search.query.lexicon import Role
 MIN_INDEX_POOL = 300
 """A listing may have the words in different items, so more are looked at than are kept."""
 MAX_OFFERS_SHOWN = 10
-TOPIC_SCORES = {Topic.PLACE: 0.0, Topic.CUISINE: 0.8, Topic.ERRAND: 0.88, Topic.THING: 0.88}
+TOPIC_SCORES = {Topic.PLACE: 0.3, Topic.CUISINE: 0.8, Topic.ERRAND: 0.88, Topic.THING: 0.88}
 """A place's whole name scores a little more than any item."""
 MIN_LISTING_PASSAGE_SCORE = 0.3
 """A mention by a place of quite another kind scores less."""
@@ -140,7 +140,7 @@ class ItemSearch:
                 continue
             scored = []
             for one, factor in factors.items():
-                score = factor and factor * _score_item(one, offer.item, place)
+                score = factor and factor * _score_item(one, offer, place)
                 if score:
                     topic = one.topic if factor == 1 else min(one.topic, Topic.ERRAND)
                     scored.append(_Scored(score, offer, topic))
@@ -162,16 +162,14 @@ class ItemSearch:
         offer, item = scored.offer, scored.offer.item
         day = offer.day or offer.today
         if not self.wanted.asks_for_price:
-            return day, -scored.score, offer.day is None, str(item.time)
+            return day, -scored.score, offer.day is None, item.price is None, str(item.time)
         is_named = scored.score > DESCRIPTION_FACTOR
         price = item.price if self.wanted.has_price(item) else float("inf")
         return day, not is_named, _CHILD in item.terms.split(), price
 
-    def _content(self, content: ContentScore | None, scored: list[_Scored]) -> ContentScore | None:
+    def _content(self, content: ContentScore | None, scored: list[_Scored]) -> ContentScore:
         best = scored[0]
         score = best.score * TOPIC_SCORES[best.topic]
-        if not (content or score):
-            return None
         content = content or ContentScore(0, False, best.offer.listing)
         offers = tuple(one.offer for one in scored[:MAX_OFFERS_SHOWN])
         precedence = Precedence.NONE
@@ -184,7 +182,7 @@ class ItemSearch:
     def _precedence(self, offer: Offer) -> Precedence:
         if self.wanted.asks_for_price and not self.wanted.has_price(offer.item):
             return Precedence.NONE
-        if self.wanted.when and (offer.day or offer.item.is_lunch):
+        if self.wanted.when and offer.day:
             return Precedence.AS_ASKED
         if self.wanted.asks_for_price:
             return Precedence.AS_ASKED_ANOTHER_DAY if offer.is_later else Precedence.AS_ASKED
@@ -234,7 +232,8 @@ def _place_factor(one: ItemQuery, place: Place, query: Query) -> float:
     """Returns 0 for a place that lacks the other things asked for, and less than 1 for a misfit."""
     evidence = Evidence(place)
     for concept in one.place_concepts:
-        if evidence.in_head(concept) <= OTHER_KIND_NAME_SCORE:
+        is_in_name = not one.is_for_any_place and evidence.in_name(concept)
+        if not is_in_name and evidence.in_head(concept) <= OTHER_KIND_NAME_SCORE:
             return 0.0
     if one.topic is Topic.ERRAND and place.kinds:
         families = {kind.family for kind in place.kinds}
@@ -244,9 +243,12 @@ def _place_factor(one: ItemQuery, place: Place, query: Query) -> float:
     return 1.0
 
 
-def _score_item(query: ItemQuery, item: ListedItem, place: Place) -> float:
+def _score_item(query: ItemQuery, offer: Offer, place: Place) -> float:
     """Returns 1 for an item that is called just what was asked for, and 0 for no match."""
+    item = offer.item
     if query.is_event not in (None, item.is_event):
+        return 0.0
+    if query.is_lunch and not offer.is_current_lunch:
         return 0.0
     name, description, section = (set(line.split()) for line in item.terms.split("\n"))
     everywhere = name | description | section

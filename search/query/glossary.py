@@ -97,7 +97,8 @@ def _word(word: str, languages: tuple[str, ...]) -> Gloss:
 def _inflected(word: str, language: str) -> Entries:
     glossary = _glossary(language)
     root = stem(word, language)
-    if len(root) >= MIN_STEM_CHARS and root in glossary.stems:
+    is_plural = word.removeprefix(root) in language_files.phrases("query.plural_ending", language)
+    if (len(root) >= MIN_STEM_CHARS or is_plural) and root in glossary.stems:
         return glossary.stems[root]
     for length in range(len(word), MIN_PART_CHARS - 1, -1):
         if glossary.has_compounds and len(word) - length >= MIN_UNKNOWN_CHARS:

@@ -11,6 +11,7 @@ from search.query.concepts import fact_concept, meaning_concept, ranked_kinds
 from search.query.connectives import find_connectives, find_wishes
 from search.query.covers import cheapest_covers, doubts_of
 from search.query.emergencies import find_emergencies
+from search.query.events import find_events
 from search.query.facts import all_facts
 from search.query.kinds import Kind, all_kinds, kinds_tagged
 from search.query.lexicon import Role
@@ -50,6 +51,7 @@ RECOGNISERS: tuple[Recogniser, ...] = (
     find_times,
     find_amounts,
     find_questions,
+    find_events,
     find_emergencies,
     find_lines,
     find_phrases,

@@ -12,6 +12,8 @@ from search.sources.web.passages import storable
 from search.sources.web.record import PageRecord
 
 MAX_PAGE_ITEMS = 500
+MIN_NAME_CHARS = 8
+"""A shorter name may well stand in other text."""
 
 
 class PageItems(NamedTuple):
@@ -32,6 +34,20 @@ def storable_items(items: Iterable[Item]) -> list[Item]:
 
 def is_dated(item: Item) -> bool:
     return item.date is not None or item.weekday is not None
+
+
+def without_dated_lists(passages: list[str], items: Iterable[Item]) -> list[str]:
+    """Leaves out the copies of a dated list that a page's summary or its scripts' data hold."""
+    names = {item.name for item in filter(is_dated, items) if len(item.name) >= MIN_NAME_CHARS}
+    all_text = "\n".join(passages)
+    repeated = [name for name in names if name in all_text]
+    kept = []
+    for passage in passages:
+        held = [name for name in repeated if name in passage]
+        is_mostly_items = sum(map(len, held)) > len(passage) / 2
+        if len(held) < 2 and not is_mostly_items:
+            kept.append(passage)
+    return kept
 
 
 def item_rows(listing: Listing, by_page: Iterable[PageItems], max_count: int) -> list[ListedItem]:

@@ -29,7 +29,7 @@ from gazetteer.geometry import Point
 from search.fetching.directives import robots_directives
 from search.hours.locality import locality_at
 from search.responses import Document
-from search.sources.web.items import is_dated, storable_items
+from search.sources.web.items import is_dated, storable_items, without_dated_lists
 from search.sources.web.passages import (
     branch_lines,
     entry_passages,
@@ -220,7 +220,7 @@ def _shared_passages(page: Page, found: Extraction) -> list[str]:
         left_out.update(item.lines)
     if _is_list(found):
         left_out.update(branch_lines(page, found))
-    return page_passages(page, without=frozenset(left_out))
+    return without_dated_lists(page_passages(page, without=frozenset(left_out)), found.items)
 
 
 def _shared_items(page: Page, found: Extraction) -> list[Item]:

@@ -78,6 +78,14 @@ def test_an_old_list_is_not_todays_lunch_and_the_kind_is_given():
     assert notices(answer_to("today's lunch")) == {NoticeKind.NO_ITEMS}
 
 
+def test_a_lunch_with_no_day_counts_only_while_it_is_fresh():
+    buffet = dish("Noutopöytä", 12, lunch=True)
+    add_offering("Aamu", 100, RESTAURANT, buffet, read_on=date(2019, 3, 11))
+    add_offering("Ilta", 200, RESTAURANT, buffet)
+    assert offered("lunch") == [("Ilta", ["Noutopöytä"]), ("Aamu", [])]
+    assert not any(items for _, items in offered("lunch on sunday"))
+
+
 def test_todays_lunch_comes_before_nearer_restaurants():
     add_place("Lähin", north_of(JOENSUU, 50), categories=RESTAURANT, opening_hours="24/7")
     add_offering("Aamu", 2000, CAFE, dish("Kanapata", 11, WEDNESDAY), dish("Kala", 11, FRIDAY))
@@ -107,10 +115,20 @@ def test_live_music_tonight_is_only_tonights():
     assert offered("ullakko tonight")[0] == ("Ullakko", ["Pub quiz", "Ruostehirvi"])
 
 
-def test_whats_on_this_weekend():
+@pytest.mark.parametrize(
+    "words",
+    [
+        "what's on this weekend",
+        "what's on this weekend near me",
+        "things to do this weekend",
+        "mitä tapahtuu viikonloppuna",
+    ],
+)
+def test_whats_on_this_weekend(words):
+    add_place("Kuppila", categories=CAFE, opening_hours="24/7")
     days = {"Perjantai": FRIDAY, "Lauantai": SATURDAY, "Sunnuntai": SUNDAY}
     add_offering("Kirjasto", 300, "amenity=library", *(event(*one) for one in days.items()))
-    assert offered("what's on this weekend") == [("Kirjasto", ["Lauantai", "Sunnuntai"])]
+    assert offered(words) == [("Kirjasto", ["Lauantai", "Sunnuntai"])]
 
 
 def test_a_band_is_found_by_its_name_until_its_concert_is_over(client, monkeypatch):

@@ -18,6 +18,7 @@ def entries(text, language):
     ("text", "language", "expected"),
     [
         ("salmon soups", "en", "salmon soup"),
+        ("fried eggs", "en", "fried egg"),
         ("ice cream", "en", "ice_cream"),
         ("Kermainen lohikeitto", "fi", "cream salmon soup"),
         ("Lihapullia ja perunamuusia", "fi", "meatball potato mash"),

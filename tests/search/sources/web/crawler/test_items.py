@@ -59,6 +59,7 @@ def diner(serve_site, monkeypatch):
 
 
 def test_a_past_dish_is_found_neither_as_an_item_nor_as_text(diner):
+    diner.pages["/lounas"] += f'<meta name="description" content="{", ".join(DISHES)}">'
     crawl()
     assert offered(diner.place) == DISHES[2:]
     assert found("wieninleike") == ["Aamu"]
@@ -164,3 +165,10 @@ def test_a_saved_page_is_read_as_of_the_day_on_which_it_was_saved(tmp_path, monk
     crawl()
     assert ListedItem.objects.filter(read_on="2019-03-11").count() == len(DISHES)
     assert offered(place) == []
+
+
+def test_links_to_programmes_and_named_services_are_followed(diner):
+    others = [f"sivu-{letter}" for letter in "abcde"]
+    diner.pages["/"] = page("Aamu", links(*others, "hieronta", "keikat"))
+    crawl()
+    assert {"/hieronta", "/keikat"} < set(diner.paths)
