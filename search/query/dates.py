@@ -30,7 +30,9 @@ def take_weekday(scanner: Scanner, is_expected: bool) -> When | None:
 
 def take_holiday(scanner: Scanner) -> When | None:
     day = scanner.choose(holiday_names(scanner.language, scanner.sentence.country_code))
-    return day and When(day)
+    if day is None:
+        return None
+    return When(day)
 
 
 def take_date(scanner: Scanner, is_expected: bool) -> When | None:

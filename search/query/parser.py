@@ -17,7 +17,6 @@ from search.query.kinds import Kind, all_kinds, kinds_tagged
 from search.query.lexicon import Role
 from search.query.lines import find_lines
 from search.query.logic import (
-    Group,
     Negation,
     alternatives,
     is_content,
@@ -190,7 +189,7 @@ def _is_vague(sentence: Sentence, negation: Negation) -> bool:
     return not brands(literal_name_key(typed), None)
 
 
-def _question(sentence: Sentence, cover: Group) -> Question | None:
+def _question(sentence: Sentence, cover: Sequence[Span]) -> Question | None:
     """Returns the most definite question: the hours, in "can I ask when it opens"."""
     asked = min(_values(cover, Question), key=list(Question).index, default=None)
     if asked in (None, Question.FACT) and asks_for_any(sentence) and _values(cover, When):

@@ -21,7 +21,7 @@ Taker = Callable[[Scanner, bool], When | None]
 
 def find_times(sentence: Sentence) -> Iterator[Span]:
     """Yields each run of words that tell a time. `combined` joins those that stand apart."""
-    spans = []
+    spans: list[Span] = []
     for language in sentence.languages:
         if language_files.values("times.open", language):
             spans += _runs(sentence, language)

@@ -15,6 +15,7 @@ from search.places.belief.findings import Doubt
 from search.places.pictures import picture_path
 from search.places.place import Place
 from search.query.kinds import Kind
+from search.query.when import NOW
 from search.ranking.reasons import doubt_reasons, reasons
 from search.ranking.results import Result
 from search.ranking.snippets import description
@@ -167,7 +168,10 @@ def result_card(result: Result, request: SearchRequest, user_agent: str) -> Card
 
     if any(card.holiday in reply.text for reply in card.replies):
         card = replace(card, holiday="")
-    if when and not any(reply.about == "hours" for reply in card.replies):
+    if any(reply.about == "hours" for reply in card.replies):
+        if match.reading.when_typed and when != NOW:  # "Monday: Closed" must not say "Open" too.
+            card = replace(card, open_now=None, next_change=NextChange())
+    elif when:
         card = replace(card, hours_then=hours_then(card.place, when, timezone.now()))
     if not result.approximate:
         card = replace(card, bearing=round(request.origin.point.bearing_to(result.place.point)))

@@ -283,5 +283,7 @@ class Chips:
         point = self._request.box.centre if self._request.box else None
         if given.lat is not None and given.lon is not None and not given.bbox:
             point = Point(given.lat, given.lon)
-        town = point and self._request.gazetteer.reverse(point).town
-        return town and f"{town.name}, {town.country_code}"
+        if point is None:
+            return None
+        town = self._request.gazetteer.reverse(point).town
+        return f"{town.name}, {town.country_code}" if town else None

@@ -130,7 +130,7 @@ class Results:
         options = []
         for sort, label in labels.items():
             value = "" if sort is Sort.BEST else sort
-            options.append(Option(label, value, sort is self.answer.request.sort))
+            options.append(Option(label, value, sort is self.given.sort))
         return options
 
     @property
