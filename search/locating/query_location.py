@@ -25,7 +25,7 @@ from search.query.names import BEGINNING, LONGEST_JOINED, literal_name_key, whol
 from search.query.parser import parse
 from search.query.reading import Reading
 from search.query.reference import brands, word_rank
-from search.query.spans import COSTS, cost_of
+from search.query.spans import COSTS, Question, cost_of
 
 MAX_CUTS = 8
 MIN_FOREIGN_POPULATION = 50_000
@@ -129,6 +129,8 @@ class _CutReader:
         kinds = [concept for concept in self._what.concepts if concept.kinds and concept.typed]
         if self._cut.link is Link.NOTHING:  # Goods and needs may be what is asked about.
             kinds = [concept for concept in kinds if concept.role in (Role.KIND, Role.PRESET)]
+        elif self._what.question is Question.FACT and not any(c.fact for c in self._what.concepts):
+            return False  # "Is anything open in Kamppi"
         return bool(self._what.question) and not kinds and self._cut.link is not Link.NEAR
 
     def _says_what(self) -> bool:

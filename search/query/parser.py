@@ -111,6 +111,7 @@ def parse_unwanted(text: str, languages: tuple[str, ...]) -> Query:
 
 
 def read_cover(sentence: Sentence, cover: tuple[Span, ...], *, and_as_or: bool = False) -> Reading:
+    cover = _with_negated_limits_aside(cover)
     kept, negations = split_negations(sentence, cover)
     set_aside = [span.positions for span in cover if _is_unanswerable(span)]
     unwanted = []
@@ -169,6 +170,17 @@ def _demands(cover: Sequence[Span]) -> set[object]:
         elif isinstance(span.meaning, When | MaxDistance | MaxPrice):
             demands.add(type(span.meaning))
     return demands
+
+
+def _with_negated_limits_aside(cover: Sequence[Span]) -> tuple[Span, ...]:
+    """Makes a wish of "not open on Sunday", which must not be read as "open on Sunday"."""
+    spans: list[Span] = []
+    for span in cover:
+        is_limit = isinstance(span.meaning, When | MaxDistance | MaxPrice)
+        if is_limit and spans and spans[-1].meaning is Mark.NOT:
+            span = Span((*spans.pop().positions, *span.positions), Mark.WISH)
+        spans.append(span)
+    return tuple(spans)
 
 
 def _is_unanswerable(span: Span) -> bool:

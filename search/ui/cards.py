@@ -15,7 +15,7 @@ from search.places.belief.findings import Doubt
 from search.places.pictures import picture_path
 from search.places.place import Place
 from search.query.kinds import Kind
-from search.query.when import NOW
+from search.query.when import NOW, When
 from search.ranking.reasons import doubt_reasons, reasons
 from search.ranking.results import Result
 from search.ranking.snippets import description
@@ -166,13 +166,7 @@ def result_card(result: Result, request: SearchRequest, user_agent: str) -> Card
         replies=replies(match, timezone.now()),
     )
 
-    if any(card.holiday in reply.text for reply in card.replies):
-        card = replace(card, holiday="")
-    if any(reply.about == "hours" for reply in card.replies):
-        if match.reading.when_typed and when != NOW:  # "Monday: Closed" must not say "Open" too.
-            card = replace(card, open_now=None, next_change=NextChange())
-    elif when:
-        card = replace(card, hours_then=hours_then(card.place, when, timezone.now()))
+    card = _with_time_asked(card, when)
     if not result.approximate:
         card = replace(card, bearing=round(request.origin.point.bearing_to(result.place.point)))
         if not request.origin_is_area:
@@ -188,6 +182,17 @@ def result_card(result: Result, request: SearchRequest, user_agent: str) -> Card
         text_url=web_url(match.snippet_url or ""),
         is_hearsay=not card.place.trust_level(match.content.listing),
     )
+
+
+def _with_time_asked(card: Card, when: When | None) -> Card:
+    """Shows the hours at that time, and nothing that repeats or contradicts a reply about them."""
+    if any(card.holiday in reply.text for reply in card.replies):
+        card = replace(card, holiday="")
+    if when is None or when == NOW:
+        return card
+    if any(reply.about == "hours" for reply in card.replies):
+        return replace(card, open_now=None, next_change=NextChange())
+    return replace(card, hours_then=hours_then(card.place, when, timezone.now()))
 
 
 def is_approximate(place: Place) -> bool:

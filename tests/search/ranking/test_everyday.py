@@ -64,6 +64,15 @@ def test_the_answer_says_how_the_words_were_read(ask):
         "facts": ["vegan"],
         "when": "sunday",
         "dropped": [],
+        "any_of": [],
+        "without": [],
+        "max_distance_m": None,
+        "max_price": None,
+        "sort": "best",
+        "question": None,
+        "asked_facts": [],
+        "emergency": False,
+        "set_aside": [],
     }
     assert {name: understood[name] for name in expected} == expected
     assert answer["features"][0]["properties"]["facts"] == ["vegan", "vegetarian", "wheelchair"]

@@ -49,6 +49,12 @@ def test_the_hours_filter_honours_each_kind_of_time(ask):
     assert {when: " ".join(found(ask(f"bar open {when}"))) for when in expected} == expected
 
 
+def test_a_negated_time_is_not_read_as_that_time(ask):
+    add_place("Day", categories="amenity=bar", opening_hours="Mo-Fr 08:00-18:00")
+    understood = ask("bar not open on sunday")["understood"]
+    assert (understood["when"], understood["set_aside"]) == (None, ["not open on sunday"])
+
+
 @pytest.fixture
 def museum():
     add_place(
