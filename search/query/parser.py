@@ -144,6 +144,10 @@ def read_cover(sentence: Sentence, cover: tuple[Span, ...], *, and_as_or: bool =
     if _has(cover, Mark.EMERGENCY):
         hospitals = _implied(sentence, ranked_kinds(KINDS_FOR_AN_EMERGENCY))
         return Reading(sentence, cover, hospitals, nearest=True, is_emergency=True)
+    # "Something open late" names nothing, but "Best Buy" does.
+    is_vague = not any(map(is_telling, kept)) and not brands(literal_name_key(reading.text), None)
+    if reading.when and is_vague and not unwanted:
+        return _with_implied_wish(replace(reading, wanted=()))
     if not wanted or (unwanted and not any(map(_says_what, wanted))):
         return _with_implied_wish(reading)
     return reading
