@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from extractors.details.hours.tokens import HoursToken, TokenType
+from extractors.details.hours.tokens import HoursToken, TokenType, rest_of_line
 from extractors.details.hours.week import DAY, HOLIDAY, Span
 
 MAX_ASIDE_TOKENS = 4
@@ -82,7 +82,7 @@ def _without_asides(tokens: list[HoursToken]) -> list[HoursToken]:
 def _aside_length(tokens: list[HoursToken], start: int) -> int:
     if tokens[start].kind not in (*_MEALS, TokenType.OTHER_HOURS):
         return 0
-    line = [token.kind for token in tokens[start:] if token.line == tokens[start].line]
+    line = rest_of_line(tokens, start, tokens[start].line)
     for length, kind in enumerate(line[: MAX_ASIDE_TOKENS + 1]):
         if kind is TokenType.DAYS:
             return 0
@@ -157,7 +157,7 @@ def _with_breaks_taken_out(tokens: list[HoursToken]) -> list[HoursToken]:
     for position, token in enumerate(tokens):
         if token.kind is not TokenType.BREAK:
             continue
-        rest = [one.kind for one in tokens[position + 1 :] if one.line == token.line]
+        rest = rest_of_line(tokens, position + 1, token.line)
         if rest[:1] == [TokenType.SPAN] and rest[1:] in ([], [TokenType.WORD]):
             earlier = _split_by(tokens[position + 1].span, tokens[:position])
             if earlier:

@@ -10,7 +10,7 @@ from extractors.details.hours import remarks
 from extractors.details.hours.clock import DASHES, SPAN, UNTIL
 from extractors.details.hours.grammar import read_week
 from extractors.details.hours.shorthand import spelt_out
-from extractors.details.hours.tokens import HoursToken, TokenType, fold_line, tokenise
+from extractors.details.hours.tokens import HoursToken, TokenType, fold_line, rest_of_line, tokenise
 from extractors.details.hours.week import ALL_DAY, HOLIDAY, AmbiguousHoursError, Week, open_days
 from extractors.page import Page
 
@@ -185,7 +185,7 @@ def _timetable(tokens: list[HoursToken], run: range) -> Timetable | None:
     after = [token.kind for token in tokens[run.stop : run.stop + 3] if token.line == last]
     kinds = {token.kind for token in own}
     is_labelled = TokenType.OPEN in label or TokenType.OPEN in kinds
-    subject = _subject(label, _trailing_label(tokens, run, last))
+    subject = _subject(label, _trailing_label(rest_of_line(tokens, run.stop, last)))
     if subject in (Subject.MEAL, Subject.DINNER):
         is_labelled = _is_under_heading(tokens[: run.start], first)
     if all(token.kind is TokenType.SPAN and token.span == ALL_DAY for token in content):
@@ -213,9 +213,8 @@ def _subject(label: list[TokenType], trailing_label: list[TokenType]) -> Subject
     return Subject.DOOR
 
 
-def _trailing_label(tokens: list[HoursToken], run: range, line: int) -> list[TokenType]:
+def _trailing_label(rest: list[TokenType]) -> list[TokenType]:
     """Returns the words right after a timetable, unless they lead times of their own."""
-    rest = [token.kind for token in tokens[run.stop :] if token.line == line]
     if TokenType.SPAN in rest:
         return []
     return rest[:2]

@@ -83,6 +83,16 @@ def tokenise(lines: dict[int, str], page_language: str | None) -> list[HoursToke
     return tokens
 
 
+def rest_of_line(tokens: list[HoursToken], start: int, line: int) -> list[TokenType]:
+    """Returns the types of the tokens from `start` on, as far as they are on that line."""
+    kinds = []
+    for position in range(start, len(tokens)):
+        if tokens[position].line != line:
+            break
+        kinds.append(tokens[position].kind)
+    return kinds
+
+
 def fold_line(text: str) -> str:
     """Folds the text, and writes times such as "8⁰⁰", "8 : 30" and "8,30 - 12,30" as usual."""
     text = _UNSEEN.sub("", fold(_ODD_MINUTES.sub(":", text)))
