@@ -14,7 +14,7 @@ from search.places.place import Place
 from search.places.terms import names_of
 from search.query.clauses import Query
 from search.query.facts import NO, YES, all_facts
-from search.query.kinds import MAX_LABELS, Kind, kinds_label
+from search.query.kinds import MAX_LABELS, Kind, kinds_label, kinds_tagged
 from search.query.languages import search_words
 from search.query.reference import preset_name
 from search.query.terms import index_terms
@@ -28,10 +28,11 @@ MAX_LEAD_CHARS = 18
 def kind_label(place: Place) -> str:
     """Names the place's kinds, leaving out those that have no name in the page's language."""
     language = get_language() or "en"
+    tags = place.judgement.believed_tags(place.tags)
     if language == "en":
-        return kinds_label(place.tags, language)
+        return kinds_label(tags, language)
     labels = []
-    for kind in place.kinds:
+    for kind in kinds_tagged(tags):
         is_translated = kind.id in search_words(language, "kinds") or preset_name(kind.id, language)
         if is_translated and kind.label(language) not in labels:
             labels.append(kind.label(language))

@@ -30,8 +30,7 @@ Features = dict[str, float]
 
 def existence_features(record: Listing, listings: Sequence[Listing]) -> Features:
     """Tells whether there is such a place there. `listings` are all those of its place."""
-    tags = record.categories.split()
-    main_tag = tags[0] if tags else ""
+    main_tag = record.categories.partition(" ")[0]
     named = _kinds_in_name(record)
     name_words = words(record.name)
     is_outdoors = main_tag.startswith(OUTDOOR_TAGS)
@@ -64,9 +63,11 @@ def kind_features(tag: str, record: Listing, listings: Sequence[Listing]) -> Fea
     is_said = any(_is_tagged(kind, tag) for kind in named)
     is_main = tag not in record.alternate_tags.split()
     chain_tags = _chain_tags(record.name, record.country_code)
-    others = [other for other in listings if other is not record and other.categories]
-    agreeing = [other for other in others if tag in other.categories.split()]
-    is_mapped = any(other.source != JUDGED_SOURCE for other in others)
+    is_seconded = is_mapped = False
+    for other in listings:
+        if other is not record and other.categories:
+            is_seconded |= tag in other.categories.split()
+            is_mapped |= other.source != JUDGED_SOURCE
     is_unsupported = not (is_said or tag in chain_tags)
     features: Features = {
         "prior": 1,
@@ -77,8 +78,8 @@ def kind_features(tag: str, record: Listing, listings: Sequence[Listing]) -> Fea
         "name says another family": bool(named) and not _has_family(tag, named),
         "chain of the kind": tag in chain_tags,
         "chain of another kind": bool(chain_tags) and tag not in chain_tags,
-        "second record agrees": bool(agreeing),
-        "the map differs": is_mapped and not agreeing,
+        "second record agrees": is_seconded,
+        "the map differs": is_mapped and not is_seconded,
         f"as {tag}": 1,
         f"unsupported as {tag}": is_unsupported,
     }

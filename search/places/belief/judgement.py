@@ -18,6 +18,7 @@ FORMAT = 1
 
 MIN_BELIEF = 0.3
 """Below this a place is marked as doubtful, even if no particular fault was found."""
+MIN_SHOWN_KIND_BELIEF = 0.5
 DOUBT_FACTORS = {Doubt.POSITION: 0.3, Doubt.REPLACED: 0.35, Doubt.SITE: 0.55}
 """A dead site costs the least, since many a shop outlives its site."""
 OLD_RECORD_FACTOR = 0.85
@@ -71,10 +72,17 @@ class Judgement:
     """How far one place is believed. A place that a map or the directory knows is not doubted."""
 
     def __init__(self, trusted: Sequence[Listing]) -> None:
-        self.listings = [listing for listing in trusted if listing.source != SourceName.WEB]
-        self.records = [listing for listing in trusted if listing.source == JUDGED_SOURCE]
+        self.listings: list[Listing] = []
+        self.records: list[Listing] = []
+        self._has_live_site = False
+        for listing in trusted:
+            if listing.source != SourceName.WEB:
+                self.listings.append(listing)
+            if listing.source == JUDGED_SOURCE:
+                self.records.append(listing)
+            if listing.anchor and not listing.missing_since:
+                self._has_live_site = True
         self.is_judged = bool(self.records) and len(self.records) == len(self.listings)
-        self._has_live_site = any(one.anchor and not one.missing_since for one in trusted)
 
     @cached_property
     def belief(self) -> float:
@@ -112,6 +120,15 @@ class Judgement:
             features = kind_features(tag, listing, self.listings)
             beliefs.append(probability(features, shipped_weights().kind))
         return max(beliefs, default=None)
+
+    def believed_tags(self, tags: str) -> str:
+        """Returns the main tag, and those of the others that are likelier right than wrong."""
+        kept: list[str] = []
+        for tag in tags.split():
+            belief = self.belief_as(tag)
+            if not kept or belief is None or belief >= MIN_SHOWN_KIND_BELIEF:
+                kept.append(tag)
+        return " ".join(kept)
 
     @cached_property
     def _faults(self) -> list[Doubt]:

@@ -7,6 +7,7 @@ from gazetteer.geometry import Point
 from gazetteer.lookup import Precision
 from search.places.visibility import place_by_id
 from search.sources.map_data.store import dataset_store
+from search.ui.wording import kind_label
 from tests.gazetteer.overture import lines, place
 from tests.support.places import JOENSUU, north_of
 from tests.support.searching import answer_to, names_for
@@ -178,6 +179,12 @@ def test_an_alternate_kind_comes_after_a_main_one(load):
     salon = record("Kampaamo Tikka", None, 20, "Tikkakuja 7", categories=kinds)
     load(lines([salon, record("Aalto", "bakery", 1200, "Sepänkuja 3")]))
     assert names_for("bakery") == ["Aalto", "Kampaamo Tikka"]
+
+
+def test_an_unlikely_alternate_kind_is_left_off_the_card(load):
+    kinds = {"primary": "park", "alternate": ["real_estate_agent"]}
+    load(lines([record("Ilosaari Park", None, categories=kinds, confidence=0.8)]))
+    assert kind_label(places_for("park")[0]) == "Park"
 
 
 def test_the_records_of_one_station_are_one_result_with_all_their_names(load):
