@@ -78,8 +78,8 @@ def _labels(search: dict[str, Any]) -> Iterator[tuple[dict[str, Any], str]]:
 
 def _record_of(label: dict[str, Any]) -> "Listing | None":
     from search.models import Listing
-    from search.places.belief.findings import JUDGED_SOURCE, Finding
     from search.places.cells import cell_of
+    from search.places.findings import JUDGED_SOURCE, Finding
 
     point = Point(label["lat"], label["lon"])
     named = Listing.objects.filter(name=" ".join(label["name"].split()))
@@ -96,7 +96,7 @@ def _record_of(label: dict[str, Any]) -> "Listing | None":
 def _examples(search: dict[str, Any], record: "Listing", verdict: str) -> Iterator[Example]:
     from search.models import Listing
     from search.places.belief.features import existence_features, kind_features, main_kind_feature
-    from search.places.belief.findings import JUDGED_SOURCE
+    from search.places.findings import JUDGED_SOURCE
 
     others = list(Listing.objects.filter(place_id=record.place_id).exclude(pk=record.pk))
     is_mapped = any(other.source != JUDGED_SOURCE for other in others)

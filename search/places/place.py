@@ -16,8 +16,8 @@ from gazetteer.lookup import Address, Precision
 from gazetteer.names.comparison import compare_addresses
 from gazetteer.names.formatting import format_address
 from search.models import Authority, Listing, SourceName
-from search.places.belief.findings import JUDGED_SOURCE
 from search.places.belief.judgement import Judgement, most_typical_first
+from search.places.findings import JUDGED_SOURCE
 from search.places.identity.grounds import STOP, grounds_of
 from search.places.shown_names import shown_name
 from search.places.terms import tags_of

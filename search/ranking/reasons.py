@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from gazetteer.lookup import Precision
-from search.places.belief.findings import Doubt
+from search.places.findings import Doubt
 from search.places.place import Place
 from search.ranking.network import Tie
 from search.ranking.results import Result

@@ -11,7 +11,7 @@ from gazetteer.lookup import Precision
 from search.formats.hours import NextChange, comment_label, hours_then, next_change
 from search.formats.replies import Reply, replies
 from search.formats.text import phone_link, spaced_phone
-from search.places.belief.findings import Doubt
+from search.places.findings import Doubt
 from search.places.pictures import picture_path
 from search.places.place import Place
 from search.query.kinds import Kind

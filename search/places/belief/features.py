@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from extractors.terms import words
 from search.models import Listing
-from search.places.belief.findings import JUDGED_SOURCE, Finding
+from search.places.findings import JUDGED_SOURCE, Finding
 from search.places.identity.names import LEGAL_FORMS
 from search.query.kinds import Kind, kinds_tagged
 from search.query.languages import text_languages

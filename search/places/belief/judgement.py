@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from search.models import Listing, SourceName
 from search.places.belief.features import Features, existence_features, kind_features
-from search.places.belief.findings import JUDGED_SOURCE, Doubt, Finding
+from search.places.findings import JUDGED_SOURCE, Doubt, Finding
 from search.places.identity.names import name_words
 
 WEIGHTS_PATH = Path(__file__).with_name("weights.json")

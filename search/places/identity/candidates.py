@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from gazetteer.lookup import Precision
 from search.models import SourceName
-from search.places.belief.findings import JUDGED_SOURCE
+from search.places.findings import JUDGED_SOURCE
 from search.places.identity.comparison import MAX_APART_M, MAX_SAME_ADDRESS_M
 from search.places.identity.grounds import GROUNDS_BY_TAG, HOSPITAL, STATION
 from search.places.identity.names import KIND_WORD_WEIGHT, Rarity, name_words

@@ -18,7 +18,7 @@ from extractors.html.urls import split_host
 from gazetteer.names.comparison import AddressMatch, compare_addresses
 from gazetteer.names.keys import postcode_key, town_key
 from search.models import Authority, SourceName
-from search.places.belief.findings import JUDGED_SOURCE
+from search.places.findings import JUDGED_SOURCE
 from search.places.identity.grounds import HOSPITAL, STATION, STOP, is_tram_stop
 from search.places.identity.names import Overlap, Rarity, name_words, numbers_differ
 from search.places.identity.profile import Profile

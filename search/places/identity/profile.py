@@ -10,7 +10,7 @@ from extractors.portals import is_portal
 from gazetteer.geometry import Box, Point
 from gazetteer.lookup import Precision
 from search.models import Authority, Listing, SourceName
-from search.places.belief.findings import JUDGED_SOURCE
+from search.places.findings import JUDGED_SOURCE
 from search.places.identity.grounds import grounds_of
 from search.places.identity.names import name_words
 from search.query.kinds import Kind, kinds_tagged

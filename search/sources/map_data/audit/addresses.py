@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from search.places.belief.findings import Finding
+from search.places.findings import Finding
 from search.places.place import SURVEYED_SOURCE
 from search.sources.map_data.audit.pins import MAX_WITNESS_M, TAGS_WITH_TENANTS
 from search.sources.map_data.audit.surroundings import Record, Surroundings

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from gazetteer.gazetteer import Gazetteer
 from gazetteer.geometry import Point
 from gazetteer.lookup import Address, Pin, Precision
-from search.places.belief.findings import Finding
+from search.places.findings import Finding
 from search.sources.map_data.audit.surroundings import Record, Surroundings
 
 MAX_OFF_HOUSE_M = 250

@@ -10,8 +10,8 @@ from django.db.models import Count, Max, Q, QuerySet
 from gazetteer.current import current_gazetteer
 from gazetteer.lookup import Precision
 from search.models import Listing
-from search.places.belief.findings import JUDGED_SOURCE, Finding
 from search.places.cells import cell_of, cells_around
+from search.places.findings import JUDGED_SOURCE, Finding
 from search.places.identity.grounds import GROUNDS_BY_TAG
 from search.places.merging import areas_of, in_cells, merge_moved
 from search.places.revision import places_changed
@@ -73,8 +73,8 @@ class _Audit:
         if text == record.findings and not verdict.point:
             return record
         point = verdict.point or record.point
-        position = {"lat": point.lat, "lon": point.lon, "cell": cell_of(point)}
-        return replace(record, findings=text, precision=precision.value, **position)
+        moved = replace(record, lat=point.lat, lon=point.lon, cell=cell_of(point))
+        return replace(moved, findings=text, precision=precision.value)
 
 
 def _twins_in(region: Q) -> Twins:

@@ -97,7 +97,7 @@ class Surroundings:
     def around(self, record: Record) -> list[Record]:
         """Returns the records of its cell and of the cells that adjoin it."""
         if record.cell not in self._near_cell:
-            near = []
+            near: list[Record] = []
             for cell in cells_around([record.cell], NEIGHBOURHOOD_M):
                 near += self._in_cell.get(cell, ())
             self._near_cell[record.cell] = near

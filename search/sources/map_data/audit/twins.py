@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from gazetteer.geometry import Point
-from search.places.belief.findings import JUDGED_SOURCE
+from search.places.findings import JUDGED_SOURCE
 from search.places.identity.grounds import GROUNDS_BY_TAG, is_distinctive
 from search.places.identity.names import name_words
 from search.sources.map_data.audit.surroundings import Record

@@ -12,7 +12,7 @@ from django.utils import timezone
 from extractors.html.urls import site_of
 from gazetteer.geometry import Point
 from search.models import Listing, SourceName
-from search.places.belief.findings import JUDGED_SOURCE
+from search.places.findings import JUDGED_SOURCE
 from search.places.revision import places_changed
 from search.places.store import delete_listings, save_listings
 from search.runtime.workers import page_workers
