@@ -16,16 +16,16 @@ from search.locating.user_context import MIN_CITY_POPULATION, OWN_TOWN_M, UserCo
 from search.matching.landmarks import Landmark, landmarks_anywhere, landmarks_near
 from search.places.index import Field, IndexQuery, listing_index
 from search.query.clauses import Naming, Query
-from search.query.concepts import Concept
+from search.query.concepts import Concept, kinds_of
 from search.query.cuts import Cut, Link, cuts
 from search.query.kinds import rules_met
 from search.query.lexicon import Role
-from search.query.logic import is_telling, positions_of
+from search.query.logic import is_telling
 from search.query.names import BEGINNING, LONGEST_JOINED, literal_name_key, whole_name_terms
 from search.query.parser import parse
 from search.query.reading import Reading
-from search.query.reference import brands, word_rank
-from search.query.spans import COSTS, Question, cost_of
+from search.query.reference import word_rank
+from search.query.spans import COSTS, Question, cost_of, positions_of
 
 MAX_CUTS = 8
 MIN_FOREIGN_POPULATION = 50_000
@@ -129,7 +129,7 @@ class _CutReader:
         kinds = [concept for concept in self._what.concepts if concept.kinds and concept.typed]
         if self._cut.link is Link.NOTHING:  # Goods and needs may be what is asked about.
             kinds = [concept for concept in kinds if concept.role in (Role.KIND, Role.PRESET)]
-        elif self._what.question is Question.FACT and not any(c.fact for c in self._what.concepts):
+        elif self._what.question is Question.FACT and not self._what.wanted[0].facts:
             return False  # "Is anything open in Kamppi"
         return bool(self._what.question) and not kinds and self._cut.link is not Link.NEAR
 
@@ -138,8 +138,8 @@ class _CutReader:
         where, link = self._where, self._cut.link
         if where.naming is Naming.LIKELY:
             return False
-        kinds = set().union(*(concept.kinds for concept in where.concepts if concept.typed))
-        if not kinds or any(kinds & concept.kinds.keys() for concept in self._what.concepts):
+        kinds = kinds_of(where.kinds)
+        if not kinds or kinds & kinds_of(self._what.concepts):
             return True
         if any(concept.role in (Role.GOODS, Role.NEED) for concept in where.concepts):
             return link is not Link.NEAR and len(where.concepts) == 1
@@ -222,9 +222,8 @@ class _CutReader:
             and _is_no_name(where)
         ):
             found = [one for one in found if one.is_notable or one.is_named_so]
-        kinds = [concept for concept in where.concepts if concept.kinds]
-        if not found and self._cut.link is Link.NEAR and len(kinds) > 1:
-            found = self._landmarks(where.having(kinds[:1]))  # "The town hall square"
+        if not found and self._cut.link is Link.NEAR and len(where.kinds) > 1:
+            found = self._landmarks(where.having(where.kinds[:1]))  # "The town hall square"
         if found and (self._is_sure or self._is_unmistakable(found)):
             return found[0]
         return None
@@ -271,7 +270,7 @@ def _is_everyday(where: Query) -> bool:
 
 def _is_no_name(where: Query) -> bool:
     """Returns True for the window in "table by the window", and False for a chain."""
-    return _is_everyday(where) and not brands(literal_name_key(where.text), None)
+    return _is_everyday(where) and not where.chain()
 
 
 def _is_common(word: str, where: Query, max_rank: int) -> bool:

@@ -9,7 +9,7 @@ from search.matching.names import match_name
 from search.places.place import Place
 from search.places.spelling import corrections
 from search.query.clauses import Naming, Query, name_clause
-from search.query.concepts import Concept
+from search.query.concepts import Concept, families_of
 from search.query.facts import YES
 from search.query.kinds import rules_met
 from search.query.lexicon import Role
@@ -29,7 +29,7 @@ class Exclusion:
 
     def __init__(self, clause: Query, wanted: Sequence[Concept], country_code: str | None) -> None:
         self._clause, self._wanted, self._country_code = clause, wanted, country_code
-        self._chains = brands(literal_name_key(clause.text), country_code)[:1]
+        self._chain = clause.chain(country_code)
         self._is_any_chain = any(Sentence(clause.text, clause.languages).find("chains"))
         self._name = replace(name_clause(clause.text, clause.languages), names=self._names())
         self._rules = {concept: self._rules_of(concept) for concept in clause.required}
@@ -37,9 +37,9 @@ class Exclusion:
     @property
     def is_definite(self) -> bool:
         """Returns whether tags tell it. They do not tell of peanuts, or of a hotel's pool."""
-        if self._chains or self._is_any_chain:
+        if self._chain or self._is_any_chain:
             return True
-        families = set().union(*(concept.families for concept in self._wanted))
+        families = families_of(self._wanted)
         for concept in self._clause.required:
             is_kin = self._rules[concept] and (not families or concept.families & families)
             if not (concept.fact or is_kin):
@@ -74,11 +74,13 @@ class Exclusion:
     def _names(self) -> tuple[str, ...]:
         """Returns the names that are ruled out: as typed, as the chain spells it, and corrected."""
         clause = self._clause
-        if clause.naming is Naming.UNLIKELY and any(concept.fact for concept in clause.concepts):
+        if clause.naming is Naming.UNLIKELY and clause.facts:
             return ()
-        names = [clause.text, *(chain.name.lower() for chain in self._chains)]
+        if self._chain:
+            return clause.text, self._chain.name.lower()
+        names = [clause.text]
         for concept in clause.concepts:
-            if concept.is_rare and not self._chains:
+            if concept.is_rare:
                 for word in corrections(concept.wordings[0].words[0], clause.languages)[:1]:
                     names.append(clause.text.replace(concept.typed, word))
         return tuple(names)

@@ -6,6 +6,7 @@ from itertools import islice, product
 
 from gazetteer.names.keys import edits
 from search.places.spelling import corrections
+from search.query.assembly import read_cover
 from search.query.choosing import Step
 from search.query.clauses import Naming, Query
 from search.query.concepts import meaning_concept, ranked_kinds
@@ -14,13 +15,12 @@ from search.query.lexicon import Role
 from search.query.loosening import loosened
 from search.query.meaning.guessing import guess_meaning
 from search.query.name_readings import name_readings
-from search.query.names import literal_name_key
 from search.query.other_languages import likely_languages
-from search.query.parser import parse, parse_query, read_cover
+from search.query.parser import parse, parse_query
 from search.query.reading import Reading
-from search.query.reference import brands, word_rank
+from search.query.reference import word_rank
 from search.query.sentence import Sentence, tokens_of
-from search.query.spans import Mark
+from search.query.spans import Mark, marked
 
 MAX_RESPELLINGS = 4
 MIN_PREFIX_CHARS = 4
@@ -50,9 +50,9 @@ def _chain_spelling(reading: Reading) -> Iterator[Reading]:
     """Spells a chain as its shops do: "McDonald's" for "maccas"."""
     wanted = list(reading.wanted)
     for number, clause in enumerate(wanted):
-        for chain in brands(literal_name_key(clause.text), reading.sentence.country_code)[:1]:
-            if _unknown_words(clause):
-                wanted[number] = parse_query(chain.name.lower(), clause.languages)
+        chain = clause.chain(reading.sentence.country_code)
+        if chain and clause.plain:
+            wanted[number] = parse_query(chain.name.lower(), clause.languages)
     if tuple(wanted) != reading.wanted:
         yield replace(reading, wanted=tuple(wanted)).doubting("chain_spelling")
 
@@ -61,7 +61,7 @@ def _respelt(reading: Reading) -> Iterator[Reading]:
     sentence = reading.sentence
     unknown: set[str] = set()
     for clause in reading.wanted:
-        if not brands(literal_name_key(clause.text), None):  # Lidl is no lido.
+        if not clause.chain():  # Lidl is no lido.
             unknown |= _unknown_words(clause)
     choices = {}
     for at, word in enumerate(sentence.words):
@@ -112,7 +112,8 @@ def _like_the_chain(reading: Reading) -> Iterator[Reading]:
     """Reads a chain as its kind, so that a town without a Lidl shows supermarkets."""
     wanted, dropped = [], []
     for clause in filter(_unknown_words, reading.wanted):
-        for chain in brands(literal_name_key(clause.text), reading.sentence.country_code)[:1]:
+        chain = clause.chain(reading.sentence.country_code)
+        if chain:
             for kind in kinds_tagged(chain.tags)[-1:]:
                 concept = meaning_concept(clause.text, Role.NEED, {kind: 1.0}, clause.languages)
                 wanted.append(clause.having([concept]))
@@ -144,7 +145,7 @@ def _guessed(reading: Reading) -> Iterator[Reading]:
     kinds = ranked_kinds(guess.kinds)
     if kinds and (" " in clause.text or is_agreed):
         need = meaning_concept(clause.text, Role.NEED, kinds, clause.languages)
-        facts = [concept for concept in clause.concepts if concept.fact]
+        facts = clause.facts
         yield replace(reading, wanted=(clause.having([need, *facts]),)).doubting("model_guess")
 
 
@@ -157,7 +158,7 @@ def _best_known_role(clause: Query) -> Role | None:
 
 def _and_as_or(reading: Reading) -> Iterator[Reading]:
     """No one place is both Aldi and Lidl. Facts and long sentences are not read so."""
-    if not any(span.meaning is Mark.AND for span in reading.spans):
+    if not marked(reading.spans, Mark.AND):
         return
     other = read_cover(reading.sentence, reading.spans, and_as_or=True)
     facts = {concept.fact for concept in reading.concepts if concept.fact}
@@ -180,7 +181,7 @@ def _reread(reading: Reading, sentence: Sentence) -> Reading:
 
 
 def _unknown_words(clause: Query) -> set[str]:
-    return {concept.wordings[0].words[0] for concept in clause.concepts if concept.is_plain}
+    return {concept.wordings[0].words[0] for concept in clause.plain}
 
 
 _LOOSENING = Step("loosened", loosened)

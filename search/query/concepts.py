@@ -240,3 +240,14 @@ def _words_of_same_root(word: str, language: str) -> list[str]:
             if root != singular and len(root) >= MIN_ROOT_CHARS:
                 found.append(root + other_ending)
     return found
+
+
+def kinds_of(concepts: Iterable[Concept]) -> set[Kind]:
+    kinds: set[Kind] = set()
+    for concept in concepts:
+        kinds.update(concept.kinds)
+    return kinds
+
+
+def families_of(concepts: Iterable[Concept]) -> set[str]:
+    return {one.family for one in kinds_of(concepts)}

@@ -8,12 +8,11 @@ from search.query.compounds import find_compound
 from search.query.lexicon import Role
 from search.query.phrases import Phrase
 from search.query.sentence import Sentence
-from search.query.spans import Mark, Span, cost_of
+from search.query.spans import SMALL_MARKS, Mark, Span, cost_of
 
 MAX_OPEN_COVERS = 6
 """At each word, only this many of the cheapest beginnings are continued."""
 _OPERATORS = (Mark.NOT, Mark.NOT_AFTER, Mark.OR)
-_SMALL_MARKS = (Mark.SMALL, Mark.AND, Mark.BUT)
 
 
 class _Beginning(NamedTuple):
@@ -49,7 +48,7 @@ def cheapest_covers(sentence: Sentence, recognised: Iterable[Span]) -> list[tupl
 def doubts_of(spans: Iterable[Span]) -> tuple[str, ...]:
     doubts: list[str] = []
     for span in spans:
-        doubts.append("small_word" if span.meaning in _SMALL_MARKS else "span")
+        doubts.append("small_word" if span.meaning in SMALL_MARKS else "span")
         doubts += span.doubts
     return tuple(doubts)
 
@@ -87,7 +86,7 @@ def _single_words(sentence: Sentence, spans: Sequence[Span]) -> list[Span]:
     found = []
     for at, word in enumerate(sentence.words):
         known = meanings[at]
-        if any(mark in known for mark in (*_OPERATORS, *_SMALL_MARKS)):
+        if any(mark in known for mark in (*_OPERATORS, *SMALL_MARKS)):
             continue
         if at in sentence.small:
             found.append(Span((at,), Mark.SMALL))

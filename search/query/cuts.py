@@ -6,15 +6,21 @@ from typing import NamedTuple
 
 from search.query.concepts import Concept
 from search.query.lexicon import Role
-from search.query.logic import is_content, positions_of, role_of
+from search.query.logic import is_content, is_telling, role_of
 from search.query.phrases import KIND_ROLES
 from search.query.reading import Reading
-from search.query.spans import Mark, MaxDistance, Span
+from search.query.spans import (
+    SMALL_MARKS,
+    Mark,
+    MaxDistance,
+    Span,
+    marked,
+    positions_of,
+)
 from search.query.when import When
 
 MAX_PLACE_WORDS = 7
 MAX_BARE_PLACE_WORDS = 4
-_SMALL = (Mark.SMALL, Mark.AND, Mark.BUT)
 # A link may be a part of such a span: "nearest to", "close to".
 _LOOSE_MARKS = (Mark.FILLER, Mark.NEAREST)
 _LOOSE_ROLES = (Role.PADDING, Role.NEED, Role.TERM)
@@ -46,16 +52,13 @@ def cuts(reading: Reading) -> Iterator[Cut]:
     layout = _Layout(reading)
     seen = set()
     for link, marker, where in (*layout.linked(), *layout.unlinked()):
-        said = (layout.telling | layout.in_lines).intersection(where)
+        said = frozenset(where) & (layout.telling | layout.in_lines)
         if link is Link.WITHIN and where == range(len(sentence.words))[-1:]:
             said = frozenset(where) - sentence.small  # "In Nice"
         gone = {*marker, *where}
-        if (
-            said
-            and layout.subject - gone
-            and layout.allows(link, where)
-            and (said, link) not in seen
-        ):
+        if not said or (said, link) in seen:
+            continue
+        if layout.subject - gone and layout.allows(link, where):
             seen.add((said, link))
             what = sentence.replacing(dict.fromkeys(gone, "")).strip(" ,")
             yield Cut(what, sentence.excerpt(where), link, sentence.excerpt(gone), where)
@@ -67,33 +70,51 @@ class _Layout:
     def __init__(self, reading: Reading) -> None:
         self._sentence, self._spans = reading.sentence, reading.spans
         self._length = len(reading.sentence.words)
-        meant = [span for span in reading.spans if not _is_unknown(span) and not _is_small(span)]
-        self._starts = sorted({span.positions[0] for span in meant}, reverse=True)
-        self._ends = {span.positions[-1] + 1 for span in meant}
-        extras = [span.positions[0] for span in meant if role_of(span) not in KIND_ROLES]
-        self._extra_starts = sorted(extras, reverse=True)
-
-        idle, fixed, needs, telling = [], [], [], []
+        self._starts: list[int] = []
+        """Recognised spans start here, the last first. A place may end before any of them."""
+        self._extra_starts: list[int] = []
+        """These are the starts of all but kinds."""
+        self._ends: set[int] = set()
         self._joined_to_next: set[int] = set()
-        for span in reading.spans:
-            role = role_of(span)
-            if span.meaning in _LOOSE_MARKS or isinstance(span.meaning, When):
-                idle.append(span)
-            elif not (is_content(span) or _is_small(span)) or _is_ready(span):
-                fixed.append(span)
-            elif is_content(span) and role is not Role.PADDING:
-                telling.append(span)
-            if role is Role.NEED and len(span.positions) > 1:
-                needs.append(span)
-            if span.meaning not in _LOOSE_MARKS and role not in _LOOSE_ROLES:
-                self._joined_to_next.update(range(span.positions[0], span.positions[-1]))
-        self._idle, self._needs = set(positions_of(idle)), set(positions_of(needs))
-        self._fixed = set(positions_of(fixed))
-        self._lines = {tuple(span.positions) for span in fixed if _is_line(span)}
-        self.in_lines = frozenset().union(*self._lines)
-        self.telling = frozenset(positions_of(telling)) - reading.sentence.small
-        self.subject = self.telling.union(positions_of(list(filter(_is_subject, fixed))))
+        self._idle: set[int] = set()
+        self._fixed: set[int] = set()
+        """An amount, a question or an operator is no part of a place."""
+        self._needs: set[int] = set()
+        self._lines: set[tuple[int, ...]] = set()
+        self.in_lines: set[int] = set()
+        self.telling: set[int] = set()
+        self.subject: set[int] = set()
         """What is left of the sentence must have one of these positions."""
+        for span in reversed(reading.spans):
+            self._note_edges(span)
+            self._note_words(span)
+
+    def _note_edges(self, span: Span) -> None:
+        first, last, role = span.positions[0], span.positions[-1], role_of(span)
+        if not (_is_unknown(span) or _is_small(span)):
+            self._starts.append(first)
+            self._ends.add(last + 1)
+            if role not in KIND_ROLES:
+                self._extra_starts.append(first)
+        if span.meaning not in _LOOSE_MARKS and role not in _LOOSE_ROLES:
+            self._joined_to_next.update(range(first, last))
+
+    def _note_words(self, span: Span) -> None:
+        positions = set(span.positions)
+        if span.meaning in _LOOSE_MARKS or isinstance(span.meaning, When):
+            self._idle |= positions
+        elif _is_ready(span) or not (is_content(span) or _is_small(span)):
+            self._fixed |= positions
+        elif is_telling(span):
+            self.telling |= positions - self._sentence.small
+            self.subject |= positions - self._sentence.small
+        if _is_ready(span) or span.meaning is Mark.EMERGENCY:
+            self.subject |= positions
+        if _is_line(span):
+            self._lines.add(tuple(span.positions))
+            self.in_lines |= positions
+        if role_of(span) is Role.NEED and len(positions) > 1:
+            self._needs |= positions
 
     def allows(self, link: Link, where: range) -> bool:
         """Returns False for words that are an amount, a question, a need or something negated."""
@@ -170,11 +191,11 @@ class _Layout:
                 yield found
 
     def _positions(self, mark: Mark) -> Sequence[int]:
-        return positions_of([span for span in self._spans if span.meaning is mark])
+        return positions_of(marked(self._spans, mark))
 
 
 def _is_small(span: Span) -> bool:
-    return span.meaning in _SMALL
+    return span.meaning in SMALL_MARKS
 
 
 def _is_unknown(span: Span) -> bool:
@@ -187,7 +208,3 @@ def _is_ready(span: Span) -> bool:
 
 def _is_line(span: Span) -> bool:
     return isinstance(span.meaning, Concept) and bool(span.meaning.line_terms)
-
-
-def _is_subject(span: Span) -> bool:
-    return _is_ready(span) or span.meaning is Mark.EMERGENCY

@@ -8,7 +8,7 @@ from search.query.concepts import Concept
 from search.query.lexicon import Role
 from search.query.phrases import KIND_ROLES, Compound, Phrase, phrases_in
 from search.query.sentence import Sentence
-from search.query.spans import Mark, Span
+from search.query.spans import Mark, Span, marked, positions_of
 
 Group = list[Span]
 """All of its spans must hold together."""
@@ -47,13 +47,6 @@ def is_telling(span: Span) -> bool:
     return is_content(span) and role_of(span) is not Role.PADDING
 
 
-def positions_of(spans: Sequence[Span]) -> list[int]:
-    positions: list[int] = []
-    for span in spans:
-        positions += span.positions
-    return sorted(positions)
-
-
 def split_negations(sentence: Sentence, spans: Sequence[Span]) -> tuple[Group, list[Negation]]:
     """Returns the spans that are not negated, and the negations."""
     kept: Group = []
@@ -77,12 +70,12 @@ def split_negations(sentence: Sentence, spans: Sequence[Span]) -> tuple[Group, l
 def alternatives(sentence: Sentence, spans: Group, at_and: bool = False) -> list[Group]:
     """Splits at each "or", and gives every side the words that the sides share."""
     marks = _JOINING if at_and else (Mark.OR,)
-    is_list = any(span.meaning in marks for span in spans) or _has_slash(sentence, spans)
+    is_list = marked(spans, *marks) or _has_slash(sentence, spans)
     groups = []
     if is_list:
         groups = [group for group in _split(sentence, spans, marks) if any(map(is_telling, group))]
     if len(groups) < 2:
-        return [[span for span in spans if is_content(span)]]
+        return [list(filter(is_content, spans))]
     return [_with_shared(group, groups) for group in groups]
 
 
@@ -92,7 +85,7 @@ def _is_inside(span: Span, earlier: Group) -> bool:
 
 def _has_subject(spans: Group) -> bool:
     """Returns whether the spans name a kind, or are the few words of a name."""
-    telling = [span for span in spans if is_telling(span)]
+    telling = list(filter(is_telling, spans))
     if any(role_of(span) in KIND_ROLES for span in telling):
         return True
     return bool(telling) and len(telling) == len(spans)
@@ -130,7 +123,7 @@ def _negated(sentence: Sentence, marker: Span, following: Group, follows_wish: b
 
 def _is_listed(span: Span, spans: Group) -> bool:
     """Returns whether an "or" or "and" ends the list: "not Aldi, Lidl or Netto"."""
-    return any(later.meaning in _JOINING for later in spans[spans.index(span) :])
+    return bool(marked(spans[spans.index(span) :], *_JOINING))
 
 
 def _begins_wish(span: Span, negated: Group, follows_wish: bool) -> bool:
@@ -148,7 +141,7 @@ def _split(sentence: Sentence, spans: Group, marks: Sequence[Mark]) -> list[Grou
             groups.append([])
         if is_content(span):
             groups[-1].append(span)
-    return [group for group in groups if group]
+    return list(filter(None, groups))
 
 
 def _has_slash(sentence: Sentence, spans: Group) -> bool:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from enum import IntEnum, auto
+from math import inf
 from typing import NamedTuple
 
 from search.query.clauses import Query
-from search.query.concepts import Concept
+from search.query.concepts import Concept, families_of
 from search.query.languages import search_words
 from search.query.lexicon import Role
 from search.query.reading import Reading
@@ -14,6 +16,18 @@ from search.query.spans import COSTS
 
 MAX_KEYWORDS = 4
 """More typed words make a sentence, whose plain words go together: one might match by chance."""
+
+
+class _Standing(IntEnum):
+    """The concept that stands highest is its clause's head."""
+
+    IDLE_WORD = auto()
+    FACT = auto()
+    NAME = auto()
+    ONE_WORD_NEED = auto()
+    """It is often there by chance: "party"."""
+    KIND = auto()
+    NEED = auto()
 
 
 class _Part(NamedTuple):
@@ -25,12 +39,12 @@ def loosened(reading: Reading) -> Iterator[Reading]:
     """Yields readings without one part, and without more and more."""
     words, others = _spare_parts(reading)
     common = [part for part in words if part.doubt == "without_common_word"]
-    choices = [common, words]
+    choices = [common, words, _all_but_the_diet(reading)]
     if len(reading.sentence.words) <= MAX_KEYWORDS:
-        choices += [[word] for word in words]
+        for word in words:
+            choices.append([word])
     for count, part in enumerate(others, 1):
         choices += [[part], [*words, part], [*words, *others[:count]]]
-    choices.append(_all_but_the_diet(reading))
     for gone in dict.fromkeys(map(tuple, choices)):
         if gone:
             yield _without(reading, gone)
@@ -47,12 +61,15 @@ def _on_any_line(clause: Query) -> Query:
 
 def _all_but_the_diet(reading: Reading) -> list[_Part]:
     """Where no burger is halal, other halal food comes before other burgers."""
-    concepts = [concept for concept in reading.concepts if concept.typed]
-    diets = [one for one in concepts if one.fact and one.fact.essential and one.fact.stated]
-    rest = [concept for concept in concepts if concept not in diets]
-    if not diets or not any("food" in concept.families for concept in rest):
-        return []
-    return [_Part(concept.typed, _doubt(concept)) for concept in rest]
+    has_diet, rest = False, []
+    for concept in reading.concepts:
+        if concept.fact and concept.fact.essential and concept.fact.stated:
+            has_diet = True
+        elif concept.typed:
+            rest.append(_Part(concept.typed, _doubt(concept)))
+    if has_diet and "food" in families_of(reading.concepts):
+        return rest
+    return []
 
 
 def _spare_parts(reading: Reading) -> tuple[list[_Part], list[_Part]]:
@@ -73,57 +90,85 @@ def _spare_parts(reading: Reading) -> tuple[list[_Part], list[_Part]]:
 def _doubt(concept: Concept) -> str:
     if concept.fact and concept.fact.essential:
         return "without_essential_fact"
+    if concept.fact and concept.fact.stated:
+        return "without_telling_fact"
     if concept.fact:
-        return "without_telling_fact" if concept.fact.stated else "without_fact"
-    if concept.kinds and concept.role is not Role.TERM:
+        return "without_fact"
+    if _is_kind(concept):
         return "without_kind"
-    return "without_rare_word" if concept.is_rare else "without_common_word"
+    if concept.is_rare:
+        return "without_rare_word"
+    return "without_common_word"
 
 
-def _spare_concepts(clause: Query) -> list[Concept]:
-    """Returns all but the head, the least important first."""
+def _is_kind(concept: Concept) -> bool:
+    return bool(concept.kinds) and concept.role is not Role.TERM
+
+
+def _spare_concepts(clause: Query) -> Iterator[Concept]:
+    """Yields all but the head, the least important first."""
     if not clause.required:
-        return []
-    *spare, head = sorted(clause.required, key=lambda concept: _importance(concept, clause))
-    spare += [concept for concept in clause.concepts if concept.unmet and concept.is_plain]
-    spare = [concept for concept in spare if concept.typed != head.typed]
-    if head.is_broad and head.families == {"shop"}:  # Just any shop is no answer.
-        return [concept for concept in spare if not concept.is_plain]
+        return
+    *others, head = sorted(clause.required, key=lambda concept: _importance(concept, clause))
+    for concept in dict.fromkeys([*others, *clause.plain]):
+        if concept.typed != head.typed and (not concept.is_plain or _stands_without(head, concept)):
+            yield concept
+
+
+def _stands_without(head: Concept, word: Concept) -> bool:
     if head.is_plain:  # Half a name is another name, unless that half is an everyday word.
-        return [one for one in spare if not one.is_plain or (head.rank is None and not one.is_rare)]
-    return spare
+        return head.rank is None and not word.is_rare
+    return not (head.is_broad and head.families == {"shop"})  # Just any shop is no answer.
 
 
-def _importance(concept: Concept, clause: Query) -> tuple[int, float]:
+def _importance(concept: Concept, clause: Query) -> tuple[_Standing, float]:
     position = clause.concepts.index(concept)
-    kinds = [one for one in clause.required if one.kinds and one.role is not Role.TERM]
     if concept.fact:
-        return 1, concept.fact.essential + concept.fact.stated - position / 100
-    if concept not in kinds:
-        rarity = float("inf") if concept.is_plain and concept.rank is None else concept.rank or 0
-        return (0 if kinds else 2), rarity
-    if concept.role is Role.NEED:  # A need of one word is often a chance word: "wake", "party".
-        return (6 if " " in concept.typed else 3), position
-    # Of two kinds the last is the head, as in "museum cafe", unless a word parts them.
-    is_compound = not Sentence(clause.text, clause.languages).small and "," not in clause.text
-    is_close = len(clause.text.split()) <= MAX_KEYWORDS
-    if is_compound and is_close and not search_words(clause.language, "query").get("head_first"):
-        return 4, position
-    return 4, -position
+        return _Standing.FACT, concept.fact.essential + concept.fact.stated - position / 100
+    if not _is_kind(concept):
+        rarity: float = concept.rank or 0
+        if concept.is_plain and concept.rank is None:
+            rarity = inf
+        if any(map(_is_kind, clause.required)):
+            return _Standing.IDLE_WORD, rarity
+        return _Standing.NAME, rarity
+    if concept.role is Role.NEED and " " in concept.typed:
+        return _Standing.NEED, position
+    if concept.role is Role.NEED:
+        return _Standing.ONE_WORD_NEED, position
+    if _is_head_last(clause):
+        return _Standing.KIND, position
+    return _Standing.KIND, -position
+
+
+def _is_head_last(clause: Query) -> bool:
+    """Returns True for "museum cafe", and False for "cafe in a museum" and "café librairie"."""
+    words = Sentence(clause.text, clause.languages)
+    is_compound = len(words.words) <= MAX_KEYWORDS and not words.small and "," not in clause.text
+    return is_compound and not search_words(clause.language, "query").get("head_first")
 
 
 def _without(reading: Reading, gone: Sequence[_Part]) -> Reading:
-    typed = tuple(dict.fromkeys(part.typed for part in gone))
-    doubts = ["loosened", *(part.doubt for part in gone)]
+    typed, doubts = [], ["loosened"]
+    for part in gone:
+        typed.append(part.typed)
+        doubts.append(part.doubt)
     wanted = []
     for clause in reading.wanted:
-        rest = [concept for concept in clause.concepts if concept.typed not in typed]
-        if len(rest) == len(clause.concepts) or not any(concept.typed for concept in rest):
-            wanted.append(clause)
-            continue
-        wanted.append(clause.having(rest))
-        if all(concept.is_plain for concept in rest):
+        looser = _clause_without(clause, typed)
+        wanted.append(looser)
+        if looser is not clause and len(looser.plain) == len(looser.concepts):
             doubts.append("half_a_name")
-    when = None if "without_time" in doubts else reading.when
-    looser = replace(reading, wanted=tuple(wanted), when=when, dropped=(*reading.dropped, *typed))
-    return looser.doubting(*doubts)
+    if "without_time" in doubts:
+        reading = replace(reading, when=None)
+    dropped = tuple(dict.fromkeys([*reading.dropped, *typed]))
+    return replace(reading, wanted=tuple(wanted), dropped=dropped).doubting(*doubts)
+
+
+def _clause_without(clause: Query, typed: Sequence[str]) -> Query:
+    """Returns the same clause if it has none of the words, or nothing else."""
+    own = [concept for concept in clause.concepts if concept.typed]
+    rest = [concept for concept in own if concept.typed not in typed]
+    if rest and rest != own:
+        return clause.having(rest)
+    return clause

@@ -3,12 +3,20 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from search.query.clauses import Naming, make_clause, name_clause
+from search.query.clause_making import make_clause
+from search.query.clauses import Naming, name_clause
 from search.query.lexicon import Role
-from search.query.logic import Group, is_content, is_telling, positions_of, role_of
+from search.query.logic import Group, is_content, is_telling, role_of
 from search.query.phrases import Phrase, phrases_in
 from search.query.reading import Reading
-from search.query.spans import Mark, MaxDistance, MaxPrice, Question, Span
+from search.query.spans import (
+    Mark,
+    MaxDistance,
+    MaxPrice,
+    Question,
+    Span,
+    positions_of,
+)
 
 MAX_SUBJECTS = 4
 _GRAMMAR = (Mark.NOT, Mark.NOT_AFTER, Mark.OR, Mark.WISH, Mark.EMERGENCY)

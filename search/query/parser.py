@@ -1,47 +1,43 @@
 """Reads a sentence: its recognisers mark spans, and each cheap cover becomes a reading."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import lru_cache
-from typing import TypeVar
 
 from search.query.amounts import find_amounts
-from search.query.clauses import Query, concept_clause, make_clause, name_clause
+from search.query.assembly import read_cover
+from search.query.clause_making import make_clause
+from search.query.clauses import Query, concept_clause
 from search.query.concepts import fact_concept, meaning_concept, ranked_kinds
 from search.query.connectives import find_connectives, find_wishes
 from search.query.covers import cheapest_covers, doubts_of
 from search.query.emergencies import find_emergencies
 from search.query.events import find_events
 from search.query.facts import all_facts
-from search.query.kinds import Kind, all_kinds, kinds_tagged
+from search.query.kinds import all_kinds
 from search.query.lexicon import Role
 from search.query.lines import find_lines
 from search.query.logic import (
-    Negation,
-    alternatives,
     is_content,
     is_telling,
-    positions_of,
     role_of,
-    split_negations,
 )
-from search.query.names import literal_name_key
-from search.query.phrases import KIND_ROLES, Phrase, find_phrases
-from search.query.questions import asks_for_any, asks_whether, find_questions
+from search.query.phrases import Phrase, find_phrases
+from search.query.questions import find_questions
 from search.query.reading import Reading
-from search.query.reference import brands
 from search.query.sentence import Sentence
 from search.query.spans import (
     COSTS,
     Mark,
     MaxDistance,
     MaxPrice,
-    Question,
     Recogniser,
     Span,
     cost_of,
+    marked,
+    meanings_of,
+    positions_of,
 )
-from search.query.times import combined, find_times
+from search.query.times import find_times
 from search.query.when import When
 
 RECOGNISERS: tuple[Recogniser, ...] = (
@@ -56,13 +52,6 @@ RECOGNISERS: tuple[Recogniser, ...] = (
     find_phrases,
 )
 MAX_COVERS = 3
-KINDS_FOR_A_TIME = "meal cafe groceries bar"
-"""These are meant by a time alone: "open now"."""
-KINDS_FOR_AN_EMERGENCY = "hospital"
-KINDS_FOR_A_CUISINE = "meal"
-"""These are meant by a negated cuisine alone: "anything but pizza"."""
-
-T = TypeVar("T")
 
 
 @lru_cache(maxsize=2000)
@@ -110,54 +99,11 @@ def parse_unwanted(text: str, languages: tuple[str, ...]) -> Query:
     return parse_query(text, languages)
 
 
-def read_cover(sentence: Sentence, cover: tuple[Span, ...], *, and_as_or: bool = False) -> Reading:
-    cover = _with_negated_limits_aside(cover)
-    kept, negations = split_negations(sentence, cover)
-    set_aside = [span.positions for span in cover if _is_unanswerable(span)]
-    unwanted = []
-    for negation in negations:
-        if _is_vague(sentence, negation):
-            set_aside.append(negation.positions)
-        for group in negation.groups:
-            if role_of(group[0]) is not Role.PADDING:
-                unwanted.append(make_clause(sentence, group, cover))
-
-    wanted = []
-    for group in alternatives(sentence, kept, and_as_or):
-        if group:
-            wanted.append(make_clause(sentence, group, cover))
-    times = [span for span in cover if isinstance(span.meaning, When)]
-    distances = _values(cover, MaxDistance)
-    reading = Reading(
-        sentence,
-        cover,
-        tuple(wanted),
-        tuple(unwanted),
-        when=combined(_values(times, When)),
-        when_typed=sentence.excerpt(positions_of(times)),
-        max_distance=min((one.metres for one in distances), default=None),
-        max_price=next(iter(_values(cover, MaxPrice)), None),
-        nearest=_has(cover, Mark.NEAREST),
-        question=_question(sentence, cover),
-        set_aside=tuple(sentence.excerpt(positions) for positions in set_aside),
-    )
-    if _has(cover, Mark.EMERGENCY):
-        hospitals = _implied(sentence, ranked_kinds(KINDS_FOR_AN_EMERGENCY))
-        return Reading(sentence, cover, hospitals, nearest=True, is_emergency=True)
-    # "Something open late" names nothing, but "Best Buy" does.
-    is_vague = not any(map(is_telling, kept)) and not brands(literal_name_key(reading.text), None)
-    if reading.when and is_vague and not unwanted:
-        return _with_implied_wish(replace(reading, wanted=()))
-    if not wanted or (unwanted and not any(map(_says_what, wanted))):
-        return _with_implied_wish(reading)
-    return reading
-
-
 def _gaps(cover: Sequence[Span]) -> Iterator[str]:
     """Yields the doubt of a cover that does not say what sort of place is wanted."""
     roles = {role_of(span) for span in cover if is_content(span)}
-    is_time = len(positions_of(cover)) > 1 and _values(cover, When)
-    if not (roles or is_time or _has(cover, Mark.EMERGENCY)):
+    is_time = len(positions_of(cover)) > 1 and meanings_of(cover, When)
+    if not (roles or is_time or marked(cover, Mark.EMERGENCY)):
         yield "nothing_wanted"
     elif roles - {Role.PADDING} == {Role.FACT}:
         yield "only_facts"
@@ -174,100 +120,3 @@ def _demands(cover: Sequence[Span]) -> set[object]:
         elif isinstance(span.meaning, When | MaxDistance | MaxPrice):
             demands.add(type(span.meaning))
     return demands
-
-
-def _with_negated_limits_aside(cover: Sequence[Span]) -> tuple[Span, ...]:
-    """Makes a wish of "not open on Sunday", which must not be read as "open on Sunday"."""
-    spans: list[Span] = []
-    for span in cover:
-        is_limit = isinstance(span.meaning, When | MaxDistance | MaxPrice)
-        if is_limit and spans and spans[-1].meaning is Mark.NOT:
-            span = Span((*spans.pop().positions, *span.positions), Mark.WISH)
-        spans.append(span)
-    return tuple(spans)
-
-
-def _is_unanswerable(span: Span) -> bool:
-    return span.meaning in (Mark.WISH, Mark.CHEAPEST) or isinstance(span.meaning, MaxPrice)
-
-
-def _is_vague(sentence: Sentence, negation: Negation) -> bool:
-    """Returns True for "not cheap" and "not near the station", which no exclusion can express."""
-    first = negation.groups[0][0]
-    if role_of(first) is Role.PADDING:
-        return True
-    after_marker = negation.marker.positions[-1] + 1
-    in_own_language = replace(sentence, languages=sentence.languages[:1])
-    links = [*in_own_language.find("near"), *in_own_language.find("within")]
-    if not any(link.start == after_marker for link in links):
-        return False
-    typed = sentence.excerpt(positions_of(negation.groups[0]))
-    return not brands(literal_name_key(typed), None)
-
-
-def _question(sentence: Sentence, cover: Sequence[Span]) -> Question | None:
-    """Returns the most definite question: the hours, in "can I ask when it opens"."""
-    asked = min(_values(cover, Question), key=list(Question).index, default=None)
-    if asked in (None, Question.FACT) and asks_for_any(sentence) and _values(cover, When):
-        return None
-    if asked is None and asks_whether(sentence):
-        return Question.FACT
-    return asked
-
-
-def _says_what(clause: Query) -> bool:
-    """Returns False for everyday words that are no kind and no chain: "it is raining"."""
-    is_everyday = all(concept.is_plain and concept.rank is not None for concept in clause.concepts)
-    return not is_everyday or bool(brands(literal_name_key(clause.text), None))
-
-
-def _with_implied_wish(reading: Reading) -> Reading:
-    """Completes a reading that only says when, or what is not wanted."""
-    sentence = reading.sentence
-    for clause in reading.unwanted:
-        roles = {concept.role for concept in clause.concepts if concept.kinds}
-        is_cuisine = any(kind.is_cuisine for kind in _kinds_in(clause))
-        if roles and roles <= {Role.GOODS, Role.NEED} and not is_cuisine:
-            # To have no toothpaste is to want some.
-            rest = tuple(other for other in reading.unwanted if other is not clause)
-            return replace(reading, wanted=(clause,), unwanted=rest)
-        kinds = _kinds_like(clause, sentence.country_code)
-        if kinds:
-            return replace(reading, wanted=_implied(sentence, kinds))
-    if reading.wanted:
-        return reading
-    if (reading.when or reading.max_distance or reading.max_price) and not reading.unwanted:
-        return replace(reading, wanted=_implied(sentence, ranked_kinds(KINDS_FOR_A_TIME)))
-    name = name_clause(sentence.text, sentence.languages, verbatim=True)
-    return Reading(sentence, reading.spans, (name,))
-
-
-def _kinds_like(unwanted: Query, country_code: str | None) -> dict[Kind, float]:
-    """Returns the kinds that are left to choose from when only this is ruled out."""
-    for chain in brands(literal_name_key(unwanted.text), country_code)[:1]:
-        return dict.fromkeys(kinds_tagged(chain.tags)[-1:], 1.0)
-    for concept in unwanted.concepts:
-        if concept.fact and concept.fact.alone:
-            return ranked_kinds(" ".join(concept.fact.alone))
-        if "food" in concept.families and concept.role in KIND_ROLES and not concept.is_broad:
-            return ranked_kinds(KINDS_FOR_A_CUISINE)
-    return {}
-
-
-def _kinds_in(clause: Query) -> Iterator[Kind]:
-    for concept in clause.concepts:
-        yield from concept.kinds
-
-
-def _implied(sentence: Sentence, kinds: dict[Kind, float]) -> tuple[Query]:
-    label = next(iter(kinds)).label(sentence.languages[0])
-    concept = meaning_concept(label, Role.NEED, kinds, sentence.languages)
-    return (concept_clause(label, sentence.languages, concept),)
-
-
-def _values(spans: Sequence[Span], sort: type[T]) -> list[T]:
-    return [span.meaning for span in spans if isinstance(span.meaning, sort)]
-
-
-def _has(spans: Sequence[Span], mark: Mark) -> bool:
-    return any(span.meaning is mark for span in spans)

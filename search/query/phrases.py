@@ -28,6 +28,10 @@ class Phrase:
     def role(self) -> Role | None:
         return self.meanings[0].role if self.meanings else None
 
+    @property
+    def is_unknown(self) -> bool:
+        return self.role in (None, Role.TERM)
+
     def meaning(self, *roles: Role) -> list[str]:
         return list(dict.fromkeys(one.meaning for one in self.meanings if one.role in roles))
 
@@ -91,6 +95,10 @@ def _phrase(found: list[Occurrence], sentence: Sentence) -> Phrase:
             meanings.append(one.entry)
     said = tuple(sentence.words[at] for at in best.positions)
     return Phrase(best.positions, said, tuple(meanings), best.language, best.exact)
+
+
+def roles_of(phrases: Sequence[Phrase]) -> set[Role | None]:
+    return {phrase.role for phrase in phrases}
 
 
 def phrases_in(spans: Sequence[Span]) -> list[Phrase]:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from pathlib import Path
+from typing import TypeVar
 
 from search.query.sentence import Sentence
 
@@ -76,6 +77,25 @@ class Question(StrEnum):
     FACT = auto()
     """A yes or a no is asked for. The reading's `asked_facts` say about what."""
     OTHER = auto()
+
+
+SMALL_MARKS = (Mark.SMALL, Mark.AND, Mark.BUT)
+T = TypeVar("T")
+
+
+def marked(spans: Iterable[Span], *marks: Mark) -> list[Span]:
+    return [span for span in spans if span.meaning in marks]
+
+
+def meanings_of(spans: Iterable[Span], sort: type[T]) -> list[T]:
+    return [span.meaning for span in spans if isinstance(span.meaning, sort)]
+
+
+def positions_of(spans: Iterable[Span]) -> list[int]:
+    positions: list[int] = []
+    for span in spans:
+        positions += span.positions
+    return sorted(positions)
 
 
 def cost_of(doubts: Iterable[str]) -> float:

@@ -17,9 +17,9 @@ from search.query.clauses import Query
 from search.query.concepts import Concept
 from search.query.facts import YES, all_facts
 from search.query.lexicon import Role
-from search.query.logic import positions_of, split_negations
+from search.query.logic import split_negations
 from search.query.phrases import phrases_in
-from search.query.spans import Mark, MaxDistance, MaxPrice, Question, Span
+from search.query.spans import Mark, MaxDistance, MaxPrice, Question, Span, positions_of
 from search.query.times import combined
 from search.query.when import When
 from search.request import Parameters
