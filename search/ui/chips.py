@@ -118,18 +118,21 @@ class Chips:
                 chip = self._chip(label, q=words)
                 yield replace(chip, is_dropped=typed in self._reading.dropped)
             elif positions:
-                yield self._last_wanted(label, words)
+                yield self._last_wanted(label, positions)
 
-    def _last_wanted(self, label: str, words: str) -> Chip:
-        """Keeps a time or a limit in the words. With none, it leads to an empty box there."""
-        reading = self._reading
-        has_more = reading.when or reading.unwanted or reading.max_distance or reading.max_price
-        if has_more and not reading.is_name:
-            return self._chip(label, q=words)
-        near = self._given.near
+    def _last_wanted(self, label: str, positions: Sequence[int]) -> Chip:
+        """A place needs something to be sought in it, so it moves from the words to its field."""
+        reading, near = self._reading, self._given.near
         if self._request.place_typed and self._request.origin_was_typed:
             near = self._request.origin.label
-        return self._chip(label, q="", near=near)
+        words = Rewording(self.words_without_place, "", reading).without(positions)
+        has_more = reading.when or reading.unwanted or reading.max_distance or reading.max_price
+        if has_more and not reading.is_name and " " in words:
+            return self._chip(label, q=words, near=near)
+        open_at = self._given.open_at
+        if reading.when:
+            open_at = str(reading.when.dated(self._request.local_time(timezone.now())))
+        return self._chip(label, q="", near=near, open_at=open_at)
 
     def _parts(self, clause: Query) -> list[tuple[str, str]]:
         """Returns the words and the label of each part of a clause. A name is one part."""

@@ -49,8 +49,11 @@ def test_alternatives_exclusions_and_amounts_have_chips_too(page_at):
 
 def test_removing_the_only_kind_keeps_the_place_and_the_time(page_at):
     add_place("Forno", opening_hours="24/7", **PIZZERIA)
-    assert words_left(page_at("/search?q=pizza+tonight+in+Joensuu"))["Pizzeria"] == (
-        "tonight in Joensuu"
+    url = link(page_at("/search?q=pizza+open+tonight+in+Joensuu"), "Pizzeria")
+    assert url.startswith("/search?q=open+tonight&near=Joensuu")
+    assert names(page_at(url)) == ["Forno"]
+    assert "open_at=today+evening" in link(
+        page_at("/search?q=pizza+tonight&near=Joensuu"), "Pizzeria"
     )
     assert "near=Joensuu" in link(page_at("/search?q=pizza+in+Joensuu"), "Pizzeria")
 
