@@ -9,6 +9,7 @@ from search.query.lexicon import Role
 from search.query.logic import (
     Negation,
     alternatives,
+    is_content,
     is_telling,
     role_of,
     split_negations,
@@ -64,7 +65,8 @@ def read_cover(sentence: Sentence, cover: tuple[Span, ...], *, and_as_or: bool =
     if not wanted or (unwanted and not any(map(says_what, wanted))):
         return with_implied_wish(reading)
     # "Something open late" names nothing, but "Best Buy" does.
-    if reading.when and not (unwanted or any(map(is_telling, kept)) or wanted[0].chain()):
+    is_one_idle_word = sum(map(is_content, kept)) == 1 and not any(map(is_telling, kept))
+    if reading.when and is_one_idle_word and not unwanted:
         return with_implied_wish(replace(reading, wanted=()))
     return reading
 
