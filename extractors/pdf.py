@@ -86,11 +86,11 @@ def _with_their_prices(rows: list[_Row]) -> list[_Row]:
     A column of prices is often drawn separately from its items.
     """
     prices, named = [], []
-    for row in rows:
-        if is_bare_price(row.text):
-            prices.append(row)
-        else:
+    for above, row in zip([None, *rows], rows, strict=False):
+        if not is_bare_price(row.text):
             named.append(row)
+        elif not (named and above is named[-1] and _is_wrapped(named[-1], row)):
+            prices.append(row)
     for price in sorted(prices[:MAX_LOOSE_PRICES], key=lambda row: row.left):
         middle = (price.bottom + price.top) / 2
         beside = []
@@ -101,6 +101,12 @@ def _with_their_prices(rows: list[_Row]) -> list[_Row]:
         if item:
             item.text, price.text = f"{item.text} {price.text}", ""
     return [row for row in rows if row.text]
+
+
+def _is_wrapped(above: _Row, row: _Row) -> bool:
+    """Returns whether the row only goes on from the one above, in the same column."""
+    height = row.top - row.bottom
+    return abs(above.left - row.left) < height and 0 < above.bottom - row.bottom < 2 * height
 
 
 def _columns(text: str) -> Iterator[str]:

@@ -5,12 +5,13 @@ from datetime import date
 from urllib.parse import urlsplit
 
 from extractors.items.days import find_days
-from extractors.items.declared import declared_items
-from extractors.items.events import event_items, words_of
+from extractors.items.declared import with_declared
+from extractors.items.events import event_items
 from extractors.items.item import MAX_ITEMS, Item
 from extractors.items.layout import Layout
-from extractors.items.lunches import lunch_items
+from extractors.items.lunches import for_their_week, lunch_items
 from extractors.items.menus import find_prices, menu_items
+from extractors.items.names import words_of
 from extractors.markup import Thing
 from extractors.page import Page
 from gazetteer.locales.countries import languages_of
@@ -47,9 +48,10 @@ def find_items(
     for event in events:
         used.update(event.lines)
     other_prices = {number: price for number, price in prices.items() if number not in used}
-    shown = [*lunches, *events, *menu_items(layout, other_prices)]
+    dishes = for_their_week(layout, other_days, menu_items(layout, other_prices))
+    shown = [*lunches, *events, *dishes]
     shown.sort(key=lambda item: item.lines.start)
-    return tuple(_distinct([*declared_items(things, today), *shown])[:MAX_ITEMS])
+    return tuple(_distinct(with_declared(shown, things, today))[:MAX_ITEMS])
 
 
 def _country_of(url: str) -> str | None:
@@ -63,6 +65,11 @@ def _distinct(items: list[Item]) -> list[Item]:
     """Leaves out repeats, as of a page that has one layout for phones and one for desks."""
     kept: dict[object, Item] = {}
     for item in items:
-        key = (words_of(item.name), item.date, item.weekday, None if item.event else item.price)
+        key = (
+            words_of(item.name),
+            item.date,
+            item.weekday,
+            item.time if item.event else item.price,
+        )
         kept.setdefault(key, item)
     return list(kept.values())

@@ -70,6 +70,16 @@ def read_price(text: str) -> Priced | None:
     return Priced(lowest, text[: first.start].strip(), text[last.end :].strip())
 
 
+def first_amount(text: str) -> Amount | None:
+    """Returns the first amount in running text. One without a currency must be the first number."""
+    for place, number in enumerate(_numbers(text)):
+        is_span = text[number.end :].lstrip().startswith(("-", "–"))
+        is_price = number.is_marked or (number.has_cents and not place and not is_span)
+        if is_price and not _is_extra(text, number):
+            return number
+    return None
+
+
 def _is_extra(text: str, amount: Amount) -> bool:
     before = text[: amount.start]
     if before.rstrip().endswith("+") or _NOT_MONEY.match(text, amount.end):

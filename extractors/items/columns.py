@@ -8,6 +8,9 @@ from extractors.html.lines import Element
 from extractors.items.days import Day
 from extractors.items.layout import Layout
 from extractors.items.names import says_something
+from extractors.items.vocabulary import FOOD, NOT_EVENTS
+from extractors.items.written_dates import find_times
+from gazetteer.folding import fold
 
 MAX_BLOCK_LINES = 90
 MAX_COLUMNS = 20
@@ -58,10 +61,12 @@ def _columns(layout: Layout, row: list[Day]) -> list[Block]:
             if span and span.start in day_at:
                 blocks.setdefault(column, (day_at[span.start], []))
             elif column in blocks and span.start >= row[-1].lines.stop:
+                if 0 not in blocks and cell is cells.get(0):
+                    continue  # The row's heading spans the days.
                 lines = blocks[column][1]
                 if span and span.start not in lines and len(lines) < MAX_BLOCK_LINES:
                     lines += span
-    if len(blocks) < MIN_DAYS_SIDE_BY_SIDE or not any(lines for _, lines in blocks.values()):
+    if len(blocks) < MIN_DAYS_SIDE_BY_SIDE:
         return []
     return list(blocks.values())
 
@@ -115,23 +120,26 @@ def _stacked(layout: Layout, headings: list[Day], all_days: list[Day]) -> list[B
     starts = [day.lines.start for day in headings]
     stops = set(starts)
     for day in all_days:
-        if day.last or (not (day.before or says_something(day.after)) and not day.is_bare):
+        is_alone = not day.before and not says_something(day.after)
+        if day.last or (is_alone and day.is_known):
             stops.add(day.lines.start)
     ends = [*sorted(stops), len(layout.lines)]
     spans = []
     for day in headings:
         stop = ends[bisect_right(ends, day.lines.start)]
         record, outer = layout.record(day.lines, starts, len(layout.lines))
-        if len(headings) > 1:
-            holder = record if record.stop > day.lines.stop + 1 else outer
-            stop = min(stop, max(holder.stop, day.lines.stop))
+        for holder in (record, outer):
+            if holder.stop > day.lines.stop + 1:
+                stop = min(stop, holder.stop)
+        if _gives_hours(layout, day):
+            stop = day.lines.stop
         spans.append(range(day.lines.stop, min(stop, day.lines.stop + MAX_BLOCK_LINES)))
     styles: Counter[str] = Counter()
     for span in spans:
         styles.update(set(map(layout.style, span)))
     blocks = []
     for day, span in zip(headings, spans, strict=True):
-        if len(headings) == 1:
+        if all(styles[layout.style(number)] == 1 for number in span[:3]):
             lines = _only_block(layout, day, span)
         else:
             lines = _until_strange(layout, day, span, styles, span.stop not in starts)
@@ -140,6 +148,19 @@ def _stacked(layout: Layout, headings: list[Day], all_days: list[Day]) -> list[B
         longest = max(len(lines) for _, lines in blocks[:-1])
         del blocks[-1][1][longest + 2 :]
     return blocks
+
+
+def _gives_hours(layout: Layout, day: Day) -> bool:
+    """Returns whether a bare weekday is followed by times alone, or the day is closed."""
+    text = day.after.strip(" :.-–")
+    if not text and day.lines.stop < len(layout.lines):
+        text = layout.text(day.lines.stop)
+    if len(text.split()) <= 2 and NOT_EVENTS.occur_in(text):
+        return True
+    if not day.is_bare or says_something(text) or not find_times(text):
+        return False
+    following = layout.page.text_of(range(day.lines.stop, day.lines.stop + 3))
+    return not FOOD.search(fold(following))
 
 
 def _until_strange(

@@ -25,7 +25,9 @@ MAX_DAYS_FROM_LAST = 75
 """A date this near to the one before it goes on with the same list."""
 MONTH_FIRST_COUNTRIES = ("US", "PH", "PR")
 
-_NUMERIC = re.compile(r"\d(?:\. ?\d\d?\.|[./]\d\d?[-–]| ?/ ?\d|-\d\d?-|[A-Z][a-zä]{2}\b)")
+_NUMERIC = re.compile(
+    r"\d(?:\. ?\d\d?\.|[./]\d{0,2} ?[-–] ?\d\d?[./]| ?/ ?\d|-\d\d?-|[A-Z][a-zä]{2}\b)"
+)
 _WEEK_WORD = languages.any_as_written("items.week")
 _WEEK = re.compile(
     rf"\b{_WEEK_WORD}[.:]? ?(?P<number>\d\d?)\b(?![.:]\d)(?:[,/ ]+(?P<year>20\d\d))?"

@@ -1,14 +1,15 @@
 """Reads the dishes, services and events that a page declares in schema.org's markup."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, time, timedelta
 
 from extractors.items.amounts import read_price
-from extractors.items.item import Item
-from extractors.items.names import MAX_DESCRIPTION_CHARS, MAX_NAME_CHARS
+from extractors.items.item import MAX_ITEMS, Item
+from extractors.items.names import MAX_DESCRIPTION_CHARS, MAX_NAME_CHARS, words_of
 from extractors.markup import Thing
 
 MAX_NIGHT_HOUR = 8
@@ -25,7 +26,51 @@ _MOMENT = re.compile(r"(\d{4})-(\d\d?)-(\d\d?)(?:[T ](\d\d?):(\d\d)[\d:.]*(Z)?)?
 _TAG = re.compile(r"<[^<>]*>|\\n")
 
 
-def declared_items(things: Sequence[Thing], today: date) -> list[Item]:
+def with_declared(shown: list[Item], things: Sequence[Thing], today: date) -> list[Item]:
+    """Joins the markup's items to those that the text shows.
+
+    The markup knows best what the name is. Its times are often in the wrong zone, so the text's win.
+    """
+    declared = _declared_items(things, today)[:MAX_ITEMS]
+    if not declared:
+        return shown
+    joined = list(shown)
+    places: dict[date | None, list[tuple[int, frozenset[str]]]] = {}
+    for place, item in enumerate(shown):
+        places.setdefault(item.date if item.event else None, []).append(
+            (place, words_of(item.name))
+        )
+    counts = Counter(item.date for item in declared)
+    for item in declared:
+        words = words_of(item.name)
+        same_day = places.get(item.date, [])
+        matches = []
+        for place, own in same_day:
+            if own == words or (item.event and (own < words or words < own)):
+                matches.append(place)
+        if item.event and len(same_day) == counts[item.date] == 1:
+            matches = [same_day[0][0]]
+        for place in matches:
+            joined[place] = _joined(joined[place], item)
+        if not matches:
+            joined.append(item)
+    return joined
+
+
+def _joined(shown: Item, declared: Item) -> Item:
+    priced = shown if shown.price else declared
+    return replace(
+        shown,
+        name=declared.name,
+        description=declared.description or shown.description,
+        price=priced.price,
+        currency=declared.currency or priced.currency,
+        time=shown.time or declared.time,
+        diets=shown.diets or declared.diets,
+    )
+
+
+def _declared_items(things: Sequence[Thing], today: date) -> list[Item]:
     items = []
     for thing in things:
         item = None

@@ -1,14 +1,15 @@
 """Reads a programme: finds each coming date's record, and the title and time in it."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from datetime import date, time
 
 from extractors.items.amounts import Priced, currency_code
 from extractors.items.days import Day
 from extractors.items.item import Item
-from extractors.items.layout import NO_HEADING, Layout
-from extractors.items.names import MAX_DESCRIPTION_CHARS, MAX_NAME_CHARS, tidy
+from extractors.items.layout import Layout
+from extractors.items.names import MAX_DESCRIPTION_CHARS, MAX_NAME_CHARS, tidy, words_of
 from extractors.items.vocabulary import (
     CONTROLS,
     EVENTS,
@@ -30,6 +31,7 @@ MAX_FACT_CHARS = 110
 """A longer line is prose, whose times and prices may be of anything."""
 MAX_YEARS_AHEAD = 3
 MIN_TITLE_SCORE = -0.5
+SURE_TITLE_SCORE = 2.0
 MIN_LIST_LENGTH = 3
 
 _TITLE_END = re.compile(r" [-–—|] | ?[(\[]|[.!] |, ")
@@ -73,10 +75,6 @@ def _reliability(group: list[Day]) -> float:
     return plain
 
 
-def words_of(text: str) -> frozenset[str]:
-    return frozenset(re.findall(r"\w+", fold(text)))
-
-
 class _Reader:
     def __init__(
         self, layout: Layout, days: list[Day], prices: dict[int, Priced], today: date
@@ -89,6 +87,7 @@ class _Reader:
             if not day.is_bare or day.is_weekly or not day.after:
                 self._day_at.update(dict.fromkeys(day.lines, day))
         self._read_lines: set[int] = set()
+        self._read_dates: set[date | None] = set()
         self._titles: dict[int, tuple[str, float] | None] = {}
         self._page_words = words_of(layout.page.title)
 
@@ -99,27 +98,91 @@ class _Reader:
         return last >= self._today and day.first.year <= self._today.year + MAX_YEARS_AHEAD
 
     def read(self, group: list[Day]) -> list[Item]:
-        records = self._records(group)
-        fresh = []
-        for record in records:
+        records = []
+        for record in self._records(group):
             if self.is_coming(record.day) and record.day.lines.start not in self._read_lines:
-                fresh.append(record)
-        if not fresh:
-            return []
-        penalties = self._penalties(fresh)
-        is_list = sum(bool(record.day.first and record.day.first > self._today) for record in fresh)
+                records.append(record)
+        penalties = self._penalties(records)
+        is_list = len({record.day.first for record in records}) >= MIN_LIST_LENGTH
         items = []
-        for record in fresh:
-            title = self._title_line(record, penalties, is_alone=len(group) == 1)
-            if title is None:
+        for record in records:
+            if not is_list and record.day.first in self._read_dates and self._is_mention(record):
                 continue
-            for number, lines in self._showings(record, title):
+            for number, lines in self._entries(record, penalties, is_alone=len(group) == 1):
                 found = self._items(record.day, number, lines)
-                if found and (is_list >= MIN_LIST_LENGTH or self._is_event(found[0], record)):
+                if found and (is_list or self._is_event(found[0], record)):
                     items += found
                     if len(group) > 1 and not record.is_flat:
                         self._read_lines.update(record.lines)
+        self._read_dates.update(item.date for item in items)
         return items
+
+    def _is_mention(self, record: _Record) -> bool:
+        """Returns whether a date that has been read is only named again, with no title of its own."""
+        start = record.day.lines.start
+        for number in range(max(0, start - 2), min(len(self._layout.lines), start + 3)):
+            title = self._title(number)
+            if title and title[1] >= SURE_TITLE_SCORE:
+                return False
+        return True
+
+    def _entries(
+        self, record: _Record, penalties: dict[str, float], is_alone: bool
+    ) -> list[tuple[int, range]]:
+        """Returns the title's line and all the lines of each event under the date."""
+        day = record.day
+        if is_alone and not day.before:
+            programme = self._programme(day)
+            if programme:
+                return programme
+        scores = self._title_scores(record, penalties, is_alone)
+        title = max(scores, key=scores.__getitem__, default=None)
+        if not is_alone and (title is None or scores[title] < MIN_TITLE_SCORE):
+            shared = self._shared_title(day)
+            if shared is not None:
+                return [(shared, record.lines)]
+        if title is None or scores[title] < MIN_TITLE_SCORE - 2 * (not is_alone):
+            return []
+        below = range(day.lines.stop, record.lines.stop)
+        showings = self._showings(below, self._layout.style(title)) if title in below else []
+        if len(showings) > 1 or (showings and showings[0][0] != title):
+            return showings
+        return [(title, record.lines)]
+
+    def _programme(self, day: Day) -> list[tuple[int, range]]:
+        """Returns the events of a page that lists one day's, each with its time."""
+        stop = min(len(self._layout.lines), day.lines.stop + MAX_RECORD_LINES)
+        styles: Counter[str] = Counter()
+        for number in range(day.lines.stop, stop):
+            if number in self._day_at:
+                stop = number
+                break
+            if self._layout.is_heading(number) or self._layout.marked_title(number):
+                styles[self._layout.style(number)] += 1
+        for style, count in styles.most_common(2):
+            showings = self._showings(range(day.lines.stop, stop), style)
+            if len(showings) >= max(MIN_LIST_LENGTH, 0.7 * count):
+                return showings
+        return []
+
+    def _shared_title(self, day: Day) -> int | None:
+        """Returns the title above a list of dates, such as a film's above its showings."""
+        layout = self._layout
+        dates_start = day.lines.start
+        for element in layout.ancestors(day.lines.start):
+            span = layout.page.span(element)
+            scores = {}
+            for number in range(span.start, min(dates_start, span.start + 2 * MAX_LINES_FROM_DATE)):
+                if number in self._day_at and not self._title(number):
+                    break
+                title = self._title(number)
+                if title and title[1] >= SURE_TITLE_SCORE:
+                    scores[number] = title[1]
+            if scores:
+                return max(scores, key=scores.__getitem__)
+            if len(span) > MAX_RECORD_LINES:
+                break
+        return None
 
     def _records(self, group: list[Day]) -> list[_Record]:
         layout = self._layout
@@ -131,7 +194,13 @@ class _Reader:
             high = min(outer.stop, starts[place + 1] if place + 1 < len(group) else outer.stop)
             if len(group) == 1:
                 lines = self._around(day)
-            if any(self._title(number) for number in self._near(day, lines)):
+            is_one_block = layout.lines[lines.start].element is layout.lines[lines.stop - 1].element
+            near = (
+                day.lines
+                if is_one_block and layout.is_heading(lines.start)
+                else self._near(day, lines)
+            )
+            if any(map(self._title, near)):
                 records.append(_Record(day, lines, is_flat=False))
             else:
                 records.append(_Record(day, range(low, high), is_flat=True))
@@ -146,47 +215,39 @@ class _Reader:
             span = layout.page.span(element)
             for number in self._near(day, span, reach=3):
                 title = self._title(number)
-                if title and (title[1] >= 2.5 or number in day.lines):
+                if title and (
+                    title[1] >= SURE_TITLE_SCORE or (number in day.lines and title[1] > -1)
+                ):
                     return range(span.start, max(span.stop, day.lines.stop))
         return range(span.start, max(span.stop, day.lines.stop))
 
     def _part_flat_records(self, records: list[_Record]) -> None:
         """Decides whether a list without elements has each title above its date or below it."""
-        if not records:
-            return
-        above = self._best_score(records[0], range(-2, 0)) + self._best_score(
-            records[-1], range(-2, 0)
-        )
-        below = self._best_score(records[0], range(1, 3)) + self._best_score(
-            records[-1], range(1, 3)
-        )
-        first_is_heading = self._layout.rank(records[0].day.lines.start) < NO_HEADING
-        is_above = above > below + 1.5 and self._is_like_last(records)
+        above = below = 0.0
         for record in records:
-            day = record.day
-            start = day.lines.start
-            if is_above and not (first_is_heading and self._outranks_above(day)):
+            lines = record.day.lines
+            above += self._best_score(record, range(lines.start - 2, lines.start))
+            below += self._best_score(record, range(lines.stop, lines.stop + 2))
+        # Where the titles lie between the dates, only the list's two ends tip the balance.
+        is_above = above > below + 1 and self._is_like_others(records)
+        for record in records:
+            lines = record.day.lines
+            start, stop = lines.start, max(record.lines.stop, lines.stop)
+            if is_above:
                 start = max(record.lines.start, start - 2)
-                stop = day.lines.stop
-                while stop < record.lines.stop and not self._layout.is_heading(stop):
+                stop = lines.stop
+                while stop < record.lines.stop and (self._title(stop) or ("", 0))[1] < 1:
                     stop += 1
-                record.lines = range(start, stop)
-            else:
-                record.lines = range(start, max(record.lines.stop, day.lines.stop))
+            record.lines = range(start, stop)
 
-    def _outranks_above(self, day: Day) -> bool:
-        return self._layout.rank(day.lines.start) < self._layout.rank(day.lines.start - 1)
-
-    def _is_like_last(self, records: list[_Record]) -> bool:
+    def _is_like_others(self, records: list[_Record]) -> bool:
         """A heading above only the first date is the list's own."""
-        first, last = records[0].day.lines.start, records[-1].day.lines.start
-        return first > 0 and self._layout.style(first - 1) == self._layout.style(last - 1)
+        styles = [self._layout.style(max(0, record.day.lines.start - 1)) for record in records]
+        return len(styles) == 1 or styles.count(styles[0]) > 1
 
-    def _best_score(self, record: _Record, offsets: range) -> float:
-        lines = record.day.lines
+    def _best_score(self, record: _Record, lines: range) -> float:
         best = -2.0
-        for offset in offsets:
-            number = lines.start + offset if offset < 0 else lines.stop - 1 + offset
+        for number in lines:
             title = self._title(number) if number in record.lines else None
             if title:
                 best = max(best, title[1])
@@ -249,9 +310,9 @@ class _Reader:
             penalties[style] = 2.5 * repeated + 1.5 * missing
         return penalties
 
-    def _title_line(
+    def _title_scores(
         self, record: _Record, penalties: dict[str, float], is_alone: bool
-    ) -> int | None:
+    ) -> dict[int, float]:
         day = record.day
         scores = {}
         passed = 0
@@ -269,39 +330,38 @@ class _Reader:
                 passed += 1
             elif number < day.lines.start:
                 score -= min(1.5, 0.1 * (day.lines.start - number))
-            if is_alone and words_of(text) <= self._page_words:
+            if is_alone and (words_of(text) <= self._page_words or self._layout.rank(number) == 1):
                 score += 1.5
             scores[number] = score
-        best = max(scores, key=scores.__getitem__, default=None)
-        if best is None or scores[best] < MIN_TITLE_SCORE - 2 * (not is_alone):
-            return None
-        return best
+        return scores
 
-    def _showings(self, record: _Record, title: int) -> list[tuple[int, range]]:
-        """Returns each title under the date with its lines. A day's heading may have several."""
+    def _showings(self, below: range, style: str) -> list[tuple[int, range]]:
+        """Returns each title of the style that has a time of its own, with its lines."""
         layout = self._layout
-        whole = [(title, record.lines)]
-        if title < record.day.lines.stop:
-            return whole
-        titles = []
-        for number in range(record.day.lines.stop, record.lines.stop):
-            if layout.style(number) == layout.style(title) and self._title(number):
-                titles.append(number)
+        titles = [
+            number for number in below if layout.style(number) == style and self._title(number)
+        ]
         if len(titles) < 2:
-            return whole
+            return []
+        is_time_first = (
+            bool(self._time(range(titles[0] - 1, titles[0]))) and titles[0] > below.start
+        )
         showings = []
-        for place, number in enumerate(titles):
+        for number, following in zip(titles, [*titles[1:], below.stop], strict=True):
             lines, _ = layout.record(range(number, number + 1), titles, MAX_RECORD_LINES)
-            lines = range(
-                max(lines.start, record.day.lines.stop), min(lines.stop, record.lines.stop)
-            )
-            if len(lines) == 1 and not self._time(lines) and layout.is_heading(number):
-                lines = range(number, [*titles, record.lines.stop][place + 1])
-            if self._time(lines):
+            lines = range(max(lines.start, below.start), min(lines.stop, below.stop))
+            if len(lines) == 1 and not self._time(lines):
+                if is_time_first and number - 1 not in titles:
+                    lines = range(number - 1, number + 1)
+                elif layout.is_heading(number):
+                    lines = range(number, following)
+            if self._time(lines) or self._is_card(number, lines):
                 showings.append((number, lines))
-        if len(showings) < 2 and not (showings and showings[0][0] != title):
-            return whole
         return showings
+
+    def _is_card(self, title: int, lines: range) -> bool:
+        """Returns whether a title without a time is a linked heading with an element of its own."""
+        return len(lines) > 1 and self._layout.is_link(title) and self._layout.is_heading(title)
 
     def _time(self, lines: range) -> time | None:
         """Returns the first time at which something begins."""
@@ -372,7 +432,7 @@ class _Reader:
         if not item.date:
             return bool(item.time) and EVENTS.occur_in(item.name)
         if item.date == self._today:
-            return has_words and bool(item.time)
+            return has_words and bool(item.time or item.price)
         return has_words or bool(item.time)
 
 

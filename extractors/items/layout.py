@@ -112,6 +112,9 @@ class Layout:
         """Returns the part of the line that an inline element's class calls a title."""
         line = self.lines[number]
         if line.text_nodes > 1 and len(self.page.span(line.element)) <= 2:
+            own = " ".join((line.element.text or "").split())
+            if len(line.element) and line.element[0].tag == "small" and line.text.startswith(own):
+                return own
             for inner in line.element.iterdescendants():
                 if self._role_of(inner) == "title":
                     text = _text_of(inner)

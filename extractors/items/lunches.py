@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import date
 
-from extractors.items.amounts import Amount, Priced, currency_code, read_price
+from extractors.items.amounts import Amount, Priced, currency_code, first_amount, read_price
 from extractors.items.columns import day_blocks
 from extractors.items.days import Day
 from extractors.items.item import Item
@@ -15,7 +15,6 @@ from extractors.items.names import (
     NUMBERING,
     continues,
     diets,
-    name_score,
     says_something,
     split_name,
     tidy,
@@ -29,10 +28,13 @@ from extractors.items.vocabulary import (
     NOT_EVENTS,
     NOTES,
     SOUP,
+    WHOLE_WEEK,
+    WORD,
     food_share,
 )
 from extractors.items.written_dates import find_times
 from gazetteer.folding import fold
+from gazetteer.locales import languages
 
 MAX_DISH_CHARS = 300
 MAX_LABEL_WORDS = 4
@@ -45,6 +47,7 @@ MIN_FOOD_SHARE_WITH_TITLE = 0.15
 MAX_EVENT_SHARE = 0.4
 
 _INLINE_NUMBER = re.compile(r"(?<=\S) (?=[2-9]\. ?[^\W\d_])")
+_PRICE_LABEL = re.compile(rf"\W*{languages.any_of('items.price_labels')}\W*")
 _LABEL = re.compile(r"([^\W\d_]+(?: [^\W_]+){0,2}) ?: +(?=\S)")
 
 
@@ -77,6 +80,8 @@ def lunch_items(
     used: set[int] = set()
     for group in sorted(groups.values(), key=len, reverse=True):
         group = [day for day in group if day.lines.start not in used]
+        if len(group) < 3:  # "Sunday roast" heads no list.
+            group = [day for day in group if not (day.is_bare and day.after[:1].isalpha())]
         blocks = day_blocks(layout, group, days)
         if not _is_lunch_list(layout, blocks):
             continue
@@ -147,6 +152,7 @@ class _ListReader:
         self._layout = layout
         self._prices = prices
         self._days = len(blocks)
+        self._dates = sorted(day.first for day, _ in blocks if day.first)
         self._repeats: Counter[str] = Counter()
         roles: Counter[str] = Counter()
         for _, block in blocks:
@@ -159,10 +165,28 @@ class _ListReader:
         rows = [(day.lines.stop - 1, day.after)]
         for number in block:
             rows.append((number, self._layout.text(number)))
+        split = len(rows)
+        for place, (_, text) in enumerate(rows):
+            is_once = self._repeats[text] == 1 and self._days > 1
+            if is_once and WHOLE_WEEK.occur_in(" ".join(text.split()[:MAX_LABEL_WORDS])):
+                split = place
+                break
         items = []
-        for dish in self._dishes(rows):
+        for dish in self._dishes(rows[:split]):
             items += self._split(day, dish)
+        for dish in self._dishes(rows[split:]):
+            items += map(self._for_whole_week, self._split(day, dish))
         return items
+
+    def _for_whole_week(self, item: Item) -> Item:
+        """Gives a dish that only follows some day's dishes to all the days of its week."""
+        week = []
+        for day in self._dates:
+            if item.date and day.isocalendar()[:2] == item.date.isocalendar()[:2]:
+                week.append(day)
+        if not week:
+            return replace(item, weekday=None)
+        return replace(item, date=week[0], end_date=week[-1], weekday=None)
 
     def _dishes(self, rows: list[tuple[int, str]]) -> list[_Dish]:
         dishes: list[_Dish] = []
@@ -204,6 +228,8 @@ class _ListReader:
             return False
         if self._layout.role(number) == "group" or LUNCH.search(fold(text)):
             return True
+        if WHOLE_WEEK.occur_in(text) and ":" not in text:
+            return True
         is_repeated = self._repeats[self._layout.text(number)] >= max(3, 0.6 * self._days)
         is_short = len(text.split()) <= 2
         return (is_repeated and is_short) or self._layout.text(number).endswith(":")
@@ -235,7 +261,9 @@ class _ListReader:
                 return True
         if dish.description or len(without_marks(dish.written).split()) > MAX_LABEL_WORDS:
             return False
-        return text.endswith(".") and name_score(layout, number, text) < -1
+        text = without_marks(text)
+        is_long = len(text.split()) > MAX_LABEL_WORDS or dish.written.isupper()
+        return is_long and (text.endswith(".") or (dish.written.isupper() and not text.isupper()))
 
     def _split(self, day: Day, dish: _Dish) -> list[Item]:
         """Returns the dish, or the several that one line numbers."""
@@ -273,27 +301,53 @@ def _stated_prices(layout: Layout, lines: set[int]) -> tuple[Amount | None, Amou
     """Returns the prices of the soup and of any dish, if lines near the list state one of each."""
     soups: dict[float, Amount] = {}
     others: dict[float, Amount] = {}
-    start = max(0, min(lines) - MAX_LINES_TO_PRICE)
-    stop = min(len(layout.lines), max(lines) + MAX_LINES_TO_PRICE)
-    for number in range(start, stop):
-        if number in lines and number < max(lines) - MAX_LINES_TO_PRICE // 2:
+    first, last = min(lines), max(lines)
+    stop = min(len(layout.lines), last + MAX_LINES_TO_PRICE)
+    for number in range(max(1, first - MAX_LINES_TO_PRICE), stop):
+        is_in_list = number in lines
+        if is_in_list and number < last - MAX_LINES_TO_PRICE // 2:
             continue
-        priced = read_price(layout.text(number)[: 2 * MAX_DISH_CHARS])
-        if not priced or not (priced.amount.is_marked or priced.amount.has_cents):
+        text = layout.text(number)[: 2 * MAX_DISH_CHARS]
+        amount = first_amount(text)
+        if not amount:
             continue
-        label = fold(re.split(r"[.!] ", priced.before)[-1])
-        if not any(map(str.isalpha, label)) and number:
-            label = fold(layout.text(number - 1))
-        head = label.partition(",")[0]
-        is_plain_price = number not in lines and any(map(str.isalpha, label))
-        if SOUP.search(head) and not COURSE.search(head) and len(head.split()) <= 3:
-            if number not in lines or LUNCH.search(head):
-                soups[priced.amount.value] = priced.amount
-        elif (LUNCH.search(head) and not COURSE.search(head)) or (
-            is_plain_price and not says_something(label) and priced.before
-        ):
-            others[priced.amount.value] = priced.amount
+        label = re.split(r"[.!] ", text[: amount.start])[-1]
+        if not WORD.search(label):
+            label = layout.text(number - 1)
+        label = fold(label.partition(",")[0])
+        if COURSE.search(label):
+            continue
+        if SOUP.search(label):
+            if len(label.split()) <= 3 and (LUNCH.search(label) or not is_in_list):
+                soups[amount.value] = amount
+        elif LUNCH.search(label) or (not is_in_list and _PRICE_LABEL.fullmatch(label)):
+            others[amount.value] = amount
     return _only(soups), _only(others)
+
+
+def for_their_week(layout: Layout, days: list[Day], dishes: list[Item]) -> list[Item]:
+    """Dates the dishes of a lunch list that names its week, and no day."""
+    weeks = {}
+    for day in days:
+        if not (day.first and day.last) or (day.last - day.first).days > 6:
+            continue
+        start = day.lines.start
+        if LUNCH.search(fold(layout.page.text_of(range(max(0, start - 3), start + 2)))):
+            weeks[start] = day
+    dated = []
+    week = None
+    previous = 0
+    for dish in dishes:
+        for number in range(previous, dish.lines.start):
+            if number in weeks:
+                week = weeks[number]
+            elif week and layout.rank(number) <= min(2, layout.rank(week.lines.start)):
+                week = None
+        previous = dish.lines.stop
+        if week:
+            dish = replace(dish, date=week.first, end_date=week.last, lunch=True)
+        dated.append(dish)
+    return dated
 
 
 def _only(amounts: dict[float, Amount]) -> Amount | None:

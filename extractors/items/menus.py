@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median_low
 
 from extractors.items.amounts import Amount, Priced, currency_code, read_price
 from extractors.items.item import Item
@@ -11,6 +13,7 @@ from extractors.items.names import (
     MAX_DESCRIPTION_CHARS,
     continues,
     diets,
+    may_be_name,
     name_score,
     says_something,
     split_name,
@@ -30,9 +33,11 @@ MIN_UNMARKED_PRICES = 4
 """Numbers without a currency are prices only in a list of this many."""
 MIN_FOOD_SHARE = 0.2
 MAX_PLAIN_NUMBER = 999
-MIN_NAME_SCORE = -1.2
-MIN_LEAD_OVER_PRICE_LINE = 1.0
-"""By this much must a line above look more like a name than the text beside the price does."""
+MIN_NAME_SCORE = -1.6
+MIN_SCORE_BESIDE_PRICE = 0.1
+"""Text beside a price that scores less may describe an item whose name stands above."""
+SURE_NAME_SCORE = 2.0
+USUAL_PLACE_BONUS = 0.8
 
 _MAY_HAVE_PRICE = re.compile(r"[€$£¥₹]|\d(?:[ *]*$|[,.:][-–—]| ?[EeKkZzCcSsNnDdPp]\w{0,5}\b)", re.M)
 
@@ -46,6 +51,8 @@ class _Run:
     text: str
     """This is what the first line says besides, if it is more than a size."""
     after: str
+    usual_gap: int = 0
+    """This many lines mostly stand between such prices."""
 
 
 def find_prices(layout: Layout) -> dict[int, Priced]:
@@ -134,6 +141,14 @@ def _runs(layout: Layout, prices: dict[int, Priced]) -> list[_Run]:
                 run.amount = priced.amount
         else:
             runs.append(_Run(range(number, number + 1), priced.amount, text, after))
+    gaps: dict[bool, list[int]] = {True: [], False: []}
+    for previous, run in pairwise(runs):
+        gaps[bool(run.text)].append(run.lines.start - previous.lines.stop)
+    for has_text, own in gaps.items():
+        usual = median_low(own or [1])
+        for run in runs:
+            if bool(run.text) == has_text:
+                run.usual_gap = usual
     return runs
 
 
@@ -154,18 +169,18 @@ def _item(layout: Layout, run: _Run, starts: list[int], free: range) -> Item | N
     """Reads the item whose prices these are. Only the `free` lines are no other item's."""
     record, _ = layout.record(run.lines, starts, MAX_RECORD_LINES)
     record = range(max(record.start, free.start), record.stop)
-    number = _name_line(layout, run, record)
+    number = _name_in_record(layout, run, record)
     if number is None or (number == run.lines.start and len(record) == len(run.lines)):
         above = range(max(free.start, run.lines.start - MAX_LINES_TO_NAME), run.lines.stop)
-        number = _name_line(layout, run, above, is_flat=True)
+        number = _name_above(layout, run, above)
         if number is None:
             return None
         record = range(number, _flat_end(layout, run, number, free.stop))
     written = run.text if number == run.lines.start else layout.text(number)
-    if number == run.lines.start and _is_sentence(run):
+    if _is_sentence(run):
         return None
     name, rest = split_name(written, layout.emphasis(number))
-    if not says_something(name) or NOTES.occur_in(name) or name.endswith("?"):
+    if not may_be_name(name) or NOTES.occur_in(name) or name.endswith("?"):
         return None
     parts = [rest]
     for line in range(number, record.stop):
@@ -187,35 +202,47 @@ def _item(layout: Layout, run: _Run, starts: list[int], free: range) -> Item | N
     )
 
 
-def _name_line(layout: Layout, run: _Run, lines: range, is_flat: bool = False) -> int | None:
-    """Returns the line that looks most like the name. Without a record's element, it `is_flat`."""
+def _name_in_record(layout: Layout, run: _Run, lines: range) -> int | None:
+    """Returns the line of an item's element that looks most like its name."""
     scores = {}
-    distance = 0.0
-    for number in reversed(lines):
-        text = layout.text(number)
-        if number in run.lines:
-            if number == run.lines.start and run.text:
-                scores[number] = name_score(layout, number, run.text) + MIN_LEAD_OVER_PRICE_LINE
+    for number in lines:
+        if number == run.lines.start and run.text:
+            scores[number] = name_score(layout, number, run.text)
+        elif number not in run.lines and may_be_name(without_marks(layout.text(number))):
+            scores[number] = name_score(layout, number, layout.text(number))
+        else:
             continue
-        is_title = layout.is_heading(number) or layout.role(number) == "title"
-        if not says_something(text) and not (is_title and not layout.is_link(number)):
+        if len(scores) == 1:
+            scores[number] += USUAL_PLACE_BONUS
+    return _best(scores)
+
+
+def _name_above(layout: Layout, run: _Run, lines: range) -> int | None:
+    """Returns the name's line where items only follow one another, looking up from the price."""
+    scores = {}
+    start = run.lines.start
+    if run.text:
+        scores[start] = name_score(layout, start, run.text)
+        if scores[start] >= MIN_SCORE_BESIDE_PRICE or (not run.usual_gap and scores[start] > -1):
+            return start
+    for number in reversed(range(lines.start, start)):
+        text = layout.text(number)
+        if not may_be_name(without_marks(text)):
             continue
         score = name_score(layout, number, text)
-        if is_flat and run.text and not _is_description(layout, run):
+        scores[number] = score - 0.2 * (start - number)
+        if start - number == run.usual_gap:
+            scores[number] += USUAL_PLACE_BONUS
+        if score >= SURE_NAME_SCORE or (score > 0 and start - number >= run.usual_gap):
             break
-        scores[number] = score + (0.1 if not is_flat else -0.1) * distance
-        distance += 1
-        if is_flat and (is_title or score >= 2):
-            break
+    return _best(scores)
+
+
+def _best(scores: dict[int, float]) -> int | None:
     best = max(scores, key=scores.__getitem__, default=None)
     if best is None or scores[best] < MIN_NAME_SCORE:
         return None
     return best
-
-
-def _is_description(layout: Layout, run: _Run) -> bool:
-    """Returns whether the text beside the price may only describe an item that is named above."""
-    return name_score(layout, run.lines.start, run.text) < 0.3
 
 
 def _is_sentence(run: _Run) -> bool:

@@ -31,6 +31,9 @@ _EDGES = " \t-–—·•*+|:;,/_…>~\u200b\ufeff"
 _LEADER = re.compile(r"(?:[.…_] ?){3,}")
 _SEPARATOR = re.compile(r" [-–—|·•] ")
 _SOFT_SEPARATOR = re.compile(r"[,.:;] | \(| / ")
+_CAPITALS = re.compile(r"[A-ZÀ-Þ][A-ZÀ-Þ'’& -]{4,}[A-ZÀ-Þ](?=:? [A-ZÀ-Þ]?[a-zß-ÿ])")
+_OPEN_END = re.compile(rf"(?:[,&]|\b{languages.any_as_written('items.linking_words')})$")
+_NUMBERED_NAME = re.compile(r"[^\W\d_]{4,} (?:\d|[IVX]+)|\d-[^\W\d_]{4,}")
 _LONG_WORD = re.compile(r"[^\W\d_]{3}|[\u2e80-\ud7ff]")
 _NOT_NAMES = PRICE_WORDS | CONTROLS
 
@@ -50,9 +53,18 @@ def without_marks(text: str) -> str:
     return tidy(_TRAILING_MARKS.sub("", text)).replace(" ,", ",")
 
 
+def words_of(text: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", fold(text)))
+
+
 def says_something(text: str) -> bool:
     """Returns whether the text is more than sizes, codes and the words on buttons."""
     return bool(_LONG_WORD.search(text)) and not has_only(_NOT_NAMES, text)
+
+
+def may_be_name(text: str) -> bool:
+    """Returns whether the text says something, or is a name such as "Menu 2"."""
+    return says_something(text) or bool(_NUMBERED_NAME.fullmatch(text))
 
 
 def split_name(text: str, emphasis: str = "") -> tuple[str, str]:
@@ -61,6 +73,9 @@ def split_name(text: str, emphasis: str = "") -> tuple[str, str]:
     if text.startswith(emphasis) and says_something(name) and not emphasis.endswith(":"):
         return name[:MAX_NAME_CHARS], tidy(text[len(emphasis) :])
     text = without_marks(text)
+    capitals = _CAPITALS.match(text)
+    if capitals and len(text[capitals.end() :].split()) > 2:
+        return tidy(capitals[0])[:MAX_NAME_CHARS], tidy(text[capitals.end() :])
     separators = [_SEPARATOR]
     if len(text.split()) > MAX_NAME_WORDS:
         separators.append(_SOFT_SEPARATOR)
@@ -80,7 +95,7 @@ def continues(text: str) -> bool:
     word = WORD.match(text)
     if not word:
         return text.startswith(("(", "&"))
-    return text[0].islower() or fold(word[0]) in LINKING_WORDS - {"s", "z", "an", "auf"}
+    return text[0].islower() or fold(word[0]) in LINKING_WORDS
 
 
 def name_score(layout: Layout, number: int, text: str) -> float:
@@ -94,7 +109,12 @@ def name_score(layout: Layout, number: int, text: str) -> float:
         score += 1.5
     elif continues(text):
         score -= 2
+    elif number and _OPEN_END.search(layout.text(number - 1)[-12:]):
+        score -= 2
     text = without_marks(text)
+    separator = _SEPARATOR.search(text) or _CAPITALS.match(text)
+    if separator and "|" not in separator[0]:
+        text = tidy(text[: separator.end()])
     score += 0.5 * text.isupper() - text.endswith((".", "!", "?"))
     score -= 0.5 * min(3, text.count(",") + text.count(" / ") + text.count("|"))
     return score + 1 - min(2.5, len(text.split()) / 5)

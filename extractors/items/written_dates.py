@@ -14,9 +14,10 @@ _UNTIL = rf"(?:[-–—]|\b{languages.any_as_written('hours.until')}\b)"
 _NAME = r"[^\W\d_]{2,13}"
 _ORDINAL = rf"(?:{languages.any_as_written('text.ordinal_suffixes')}|er|:[ae])"
 _YEAR = r"(?:,? ?(?P<year>20\d\d|['’]\d\d)(?![\d:]|\.\d))?"
+_NO_TIME = r"(?!\w|[.:]\d| ?[ap]\.?m\b)"
 _START = re.compile(r"(?<![\d$£€#])(?<!\d[,:])\d")
 _NUMERIC_FORMS = [
-    re.compile(r"(?P<year>20\d\d)-(?P<month>\d\d)-(?P<day>\d\d)(?!\d)"),
+    re.compile(r"(?P<year>20\d\d)-(?P<month>\d\d)-(?P<day>\d\d)(?![\dt])"),
     re.compile(r"(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?(?P<year>20\d\d)(?!\d)"),
     re.compile(r"(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>[123]\d)(?![\d:]|\.\d)"),
     re.compile(r"(?P<day>\d\d?)\. ?(?P<month>\d\d?)\.(?!\d{3})"),
@@ -32,8 +33,8 @@ _DAY_FIRST = re.compile(
     rf"(?P<day>\d\d?){_ORDINAL}?[./ -]{{0,2}}{_JOINER}(?P<month>{_NAME})\b\.? ?{_JOINER}{_YEAR}"
 )
 _DAY_LAST = re.compile(
-    rf"(?P<day>\d\d?){_ORDINAL}?(?![\w:]|\.\d| ?[ap]\.?m\b)"
-    rf"(?: ?[-–] ?(?P<last>\d\d?){_ORDINAL}?(?![\w:]|\.\d| ?[ap]\.?m\b))?{_YEAR}"
+    rf"(?P<day>\d\d?){_ORDINAL}?{_NO_TIME}"
+    rf"(?: ?[-–] ?(?P<last>\d\d?){_ORDINAL}?{_NO_TIME})?{_YEAR}"
 )
 _NAME_BEFORE = re.compile(rf"\b({_NAME})[\s.,|:/·•–-]*{_JOINER}$")
 _MONTH_BEFORE = re.compile(rf"\b({_NAME})\.? ?$")
