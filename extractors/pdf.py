@@ -1,5 +1,6 @@
 """Turns a PDF's text into a page, so that a menu or a price list is read like any other."""
 
+import ctypes
 import re
 from collections.abc import Iterator
 from contextlib import closing
@@ -9,6 +10,7 @@ from typing import Any
 
 from lxml import etree
 
+from extractors.html.lines import Element
 from extractors.page import Page, PageError
 from extractors.prices import PRICE, is_bare_price
 
@@ -16,9 +18,12 @@ MAX_CHARS_PER_PDF_PAGE = 10_000
 MAX_PDF_PAGES = 12
 """A longer file is a catalogue or a report."""
 MAX_LOOSE_PRICES = 300
+MAX_FONT_NAME_BYTES = 128
 _MAX_SIGNATURE_OFFSET = 1024
 
 _LINE = re.compile(r"[^\r\n]*[^\s]")
+_NAME = re.compile(r"[^\W\d_]{3}")
+_BOLD_FONT = re.compile(rb"bold|black|heavy|demi", re.IGNORECASE)
 _LEADER = re.compile(r"(?:[.·…_] ?){3,}")
 _BROKEN_WORD = str.maketrans("", "", "\ufffe\x02")
 """PDFium marks a hyphen at the end of a line with these characters."""
@@ -30,6 +35,8 @@ class _Row:
     left: float
     bottom: float
     top: float
+    bold: str = ""
+    """This is the start of the text, as far as it is bold."""
 
 
 def is_pdf(content: bytes) -> bool:
@@ -50,10 +57,19 @@ def pdf_page(content: bytes, url: str) -> Page:
             for sheet in islice(document, MAX_PDF_PAGES):
                 for row in _with_their_prices(list(_rows(sheet.get_textpage()))):
                     for text in _columns(row.text):
-                        etree.SubElement(body, "p").text = text
+                        _add_paragraph(body, text, row.bold)
     except pypdfium2.PdfiumError:
         raise PageError("The PDF is damaged, or needs a password.") from None
     return Page(url, root)
+
+
+def _add_paragraph(body: Element, text: str, bold: str) -> None:
+    paragraph = etree.SubElement(body, "p")
+    if bold and text.startswith(bold):
+        start = etree.SubElement(paragraph, "b")
+        start.text, start.tail = bold, text[len(bold) :]
+    else:
+        paragraph.text = text
 
 
 def _rows(sheet: Any) -> Iterator[_Row]:
@@ -63,10 +79,27 @@ def _rows(sheet: Any) -> Iterator[_Row]:
     for line in _LINE.finditer(sheet.get_text_range(0, count)):
         first = min(line.end() - len(line[0].lstrip()), count - 1)
         left, bottom, _, top = sheet.get_charbox(first, loose=True)
-        written = _LEADER.sub(" ", line[0].translate(_BROKEN_WORD))
-        words = _printable(written).split()
-        if words:
-            yield _Row(" ".join(words), left, bottom, top)
+        text = _cleaned(line[0])
+        if text:
+            yield _Row(text, left, bottom, top, _cleaned(_bold_start(sheet, line)))
+
+
+def _bold_start(sheet: Any, line: re.Match[str]) -> str:
+    from pypdfium2.raw import FPDFText_GetFontInfo
+
+    font = ctypes.create_string_buffer(MAX_FONT_NAME_BYTES)
+    end = 0
+    for word in re.finditer(r"\S+", line[0]):
+        font.value = b""
+        FPDFText_GetFontInfo(sheet, line.start() + word.start(), font, len(font), None)
+        if not _BOLD_FONT.search(font.value):
+            break
+        end = word.end()
+    return line[0][:end]
+
+
+def _cleaned(text: str) -> str:
+    return " ".join(_printable(_LEADER.sub(" ", text.translate(_BROKEN_WORD))).split())
 
 
 def _printable(text: str) -> str:
@@ -95,7 +128,7 @@ def _with_their_prices(rows: list[_Row]) -> list[_Row]:
         middle = (price.bottom + price.top) / 2
         beside = []
         for row in named:
-            if row.bottom < middle < row.top and row.left < price.left:
+            if row.bottom < middle < row.top and row.left < price.left and _NAME.search(row.text):
                 beside.append(row)
         item = max(beside, key=lambda row: row.left, default=None)
         if item:

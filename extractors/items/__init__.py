@@ -10,13 +10,14 @@ from extractors.items.events import event_items
 from extractors.items.item import MAX_ITEMS, Item
 from extractors.items.layout import Layout
 from extractors.items.lunches import for_their_week, lunch_items
-from extractors.items.menus import find_prices, menu_items
+from extractors.items.menus import find_prices, is_article, menu_items
 from extractors.items.names import words_of
 from extractors.markup import Thing
 from extractors.page import Page
 from gazetteer.locales.countries import languages_of
 from gazetteer.names.countries import countries
 
+_ARTICLE_TYPES = frozenset("blogposting newsarticle discussionforumposting recipe".split())
 _BORROWED_DOMAINS = frozenset("AI CC CO FM IO LY ME NU TO TV WS".split())
 """Sites anywhere use these countries' domains."""
 
@@ -44,11 +45,12 @@ def find_items(
 
     lunches, used = lunch_items(layout, days, prices, today)
     other_days = [day for day in days if day.lines.start not in used]
-    events = event_items(layout, other_days, prices, today)
-    for event in events:
-        used.update(event.lines)
+    events, event_lines = event_items(layout, other_days, prices, today)
+    used |= event_lines
     other_prices = {number: price for number, price in prices.items() if number not in used}
     dishes = for_their_week(layout, other_days, menu_items(layout, other_prices))
+    if is_article(layout, dishes, any(thing.types & _ARTICLE_TYPES for thing in things)):
+        dishes = []
     shown = [*lunches, *events, *dishes]
     shown.sort(key=lambda item: item.lines.start)
     return tuple(_distinct(with_declared(shown, things, today))[:MAX_ITEMS])

@@ -1,10 +1,11 @@
 """Reads the prices on a line, and tells their currency."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from babel.numbers import get_territory_currencies
 
+from extractors.items.item import Item
 from extractors.items.vocabulary import EXTRAS, PRICE_WORDS, has_only
 from gazetteer.locales import languages
 
@@ -22,8 +23,12 @@ _NUMBER = re.compile(
 )
 _UNIT_AFTER = re.compile(rf" ?({_UNIT})(?![^\W\d_]|-\w)(?:(?<=\w)\.)?", re.IGNORECASE)
 _UNIT_BEFORE = re.compile(rf"((?<![^\W\d_])(?!e\b)(?:{_UNIT})|[€£$])\.? ?$", re.IGNORECASE)
-_SIZES_JOINT = re.compile(r" ?[/|–-] ?| ")
-_NOT_MONEY = re.compile(r" ?(?:%|/ ?(?:kg|100 ?g)\b|[km]\b|bn\b)", re.IGNORECASE)
+_NOT_MONEY = re.compile(
+    rf" ?(?:%|/ ?(?:kg|100 ?g)\b|{languages.any_as_written('items.not_money')}\b(?![ .:]*[$£€]?\d))",
+    re.IGNORECASE,
+)
+_MARKS_ONLY = re.compile(r"[ *]*(?:\(?(?:V|VE|VG|GF|DF|v|ve|vg|gf|df)\b[,/ )]*)*")
+_DESCRIPTION_START = re.compile(r" [-–|(]? ?[^\W\d_]{4}")
 _SPAN_START = re.compile(r"\d ?[-–] ?$")
 
 
@@ -51,7 +56,7 @@ class Priced:
 def read_price(text: str) -> Priced | None:
     """Returns the line's first price, or the lowest of the sizes that follow it.
 
-    A number without a currency counts only at the line's end, and the caller must judge it.
+    A number without a currency counts only if it stands apart, and the caller must judge it.
     """
     amounts = []
     for amount in _amounts(text):
@@ -98,24 +103,40 @@ def _amounts(text: str) -> list[Amount]:
         elif amounts:
             following = amounts[-1]
             joint = text[number.end : following.start]
-            is_alike = number.has_cents == following.has_cents and number.value < following.value
-            is_joined = _SIZES_JOINT.fullmatch(joint) and (number.has_cents or joint in "/|–-")
-            if is_alike and is_joined and text[following.start].isdigit():
+            is_alike = following.value / 3 < number.value < following.value
+            if (
+                is_alike
+                and _joins_sizes(joint, number, following)
+                and text[following.start].isdigit()
+            ):
                 number.unit, number.is_marked = following.unit, following.is_marked
                 amounts.append(number)
-        elif not has_marked and _ends_line(text, number):
+        elif not has_marked and _stands_apart(text, number):
             amounts.append(number)
     return amounts[::-1]
 
 
-def _ends_line(text: str, number: Amount) -> bool:
-    """Returns whether the number stands last, and is neither a code nor the end of a span."""
+def _joins_sizes(joint: str, number: Amount, following: Amount) -> bool:
+    if joint in ("/", " / ", "|", " | ", "-", "–"):
+        return True
+    if not (number.has_cents and following.has_cents):
+        return False
+    return joint in (" ", " - ", " – ") or (len(joint) > 4 and has_only(PRICE_WORDS, joint))
+
+
+def _stands_apart(text: str, number: Amount) -> bool:
+    """Returns whether the number stands where a price would, and is no code, phone or span."""
     before = text[: number.start]
-    if text[number.end :].strip(" *") or _SPAN_START.search(before[-4:]):
+    is_last = _MARKS_ONLY.fullmatch(text, number.end)
+    if not is_last and not (
+        number.has_cents and before and _DESCRIPTION_START.match(text, number.end)
+    ):
         return False
-    if text[number.start] == "0" and number.value >= 1:
+    if _SPAN_START.search(before[-4:]) or (text[number.start] == "0" and number.value >= 1):
         return False
-    return not before or before[-1] in " .…" or (number.has_cents and before[-1] in ")/|")
+    if not number.has_cents and re.search(r"\b\d{2,3} $", before):
+        return False
+    return not before or before[-1] in " .…|–" or (number.has_cents and before[-1] in ")/-")
 
 
 def _numbers(text: str) -> list[Amount]:
@@ -131,6 +152,8 @@ def _numbers(text: str) -> list[Amount]:
             # In "Menu 2 € 12" the sign is the next number's.
             if unit and not match["cents"] and re.match(r" ?\d+(?:[.,]\d\d|$)", text[unit.end() :]):
                 unit = None
+            if unit and unit[1] == "E" and not match["cents"]:  # This is a point of the compass.
+                unit = None
             if unit:
                 end = unit.end()
         taken = end
@@ -140,6 +163,12 @@ def _numbers(text: str) -> list[Amount]:
         is_marked = bool(unit or match["dash"])
         numbers.append(Amount(value, start, end, code, is_marked, len(match["cents"] or "") == 2))
     return numbers
+
+
+def with_price(item: Item, amount: Amount | None, country: str | None) -> Item:
+    if not amount:
+        return item
+    return replace(item, price=amount.value, currency=currency_code(amount.unit, country))
 
 
 def currency_code(unit: str | None, country: str | None) -> str | None:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from itertools import islice
+from itertools import chain, islice
 
 from extractors.html.lines import Element
 from extractors.items.days import Day
@@ -15,6 +15,7 @@ from gazetteer.folding import fold
 MAX_BLOCK_LINES = 90
 MAX_COLUMNS = 20
 MAX_LINES_TO_PANELS = 6
+MAX_MORE_LINES_ON_LAST_DAY = 4
 MIN_DAYS_SIDE_BY_SIDE = 3
 
 Block = tuple[Day, list[int]]
@@ -30,10 +31,8 @@ def day_blocks(layout: Layout, headings: list[Day], all_days: list[Day]) -> list
             continue
         side_by_side = _columns(layout, row) or _panels(layout, row, headings)
         blocks += side_by_side
-        if not side_by_side and row[-1].first and row[-2].first and row[-1].first < row[-2].first:
+        if not side_by_side and (row[-1].weekday or 0) < (row[-2].weekday or 0):
             stacked.append(row[-1])  # A row of links to the days is followed by the first of them.
-        elif not side_by_side and (row[-1].weekday or 0) < (row[-2].weekday or 0):
-            stacked.append(row[-1])
     return blocks + _stacked(layout, stacked, all_days)
 
 
@@ -43,6 +42,8 @@ def _adjacent(headings: list[Day]) -> list[list[Day]]:
     for day in headings:
         previous = rows[-1][-1] if rows else None
         if previous and previous.lines.stop == day.lines.start and not previous.after.strip(".:"):
+            if previous.weekday == day.weekday is not None:
+                rows[-1].pop()  # The day is named twice, as in two languages.
             rows[-1].append(day)
         else:
             rows.append([day])
@@ -50,22 +51,24 @@ def _adjacent(headings: list[Day]) -> list[list[Day]]:
 
 
 def _columns(layout: Layout, row: list[Day]) -> list[Block]:
+    """Reads a table with a column for each day. Each cell comes with its row's label and price."""
     table = next(layout.lines[row[0].lines.start].element.iterancestors("table"), None)
     if table is None:
         return []
     day_at = {day.lines.start: day for day in row}
     blocks: dict[int, Block] = {}
     for cells in _grid(table):
-        for column, cell in cells.items():
-            span = layout.page.span(cell)
+        spans = {column: layout.page.span(cell) for column, cell in cells.items()}
+        for column, span in spans.items():
             if span and span.start in day_at:
                 blocks.setdefault(column, (day_at[span.start], []))
-            elif column in blocks and span.start >= row[-1].lines.stop:
-                if 0 not in blocks and cell is cells.get(0):
-                    continue  # The row's heading spans the days.
-                lines = blocks[column][1]
-                if span and span.start not in lines and len(lines) < MAX_BLOCK_LINES:
-                    lines += span
+        for column, (_, lines) in blocks.items():
+            span = spans.get(column)
+            if not span or span.start < row[-1].lines.stop or span.start in lines:
+                continue
+            shared = [other for place, other in sorted(spans.items()) if place not in blocks]
+            if span not in shared and len(lines) < MAX_BLOCK_LINES:
+                lines += sorted(chain(span, *shared))
     if len(blocks) < MIN_DAYS_SIDE_BY_SIDE:
         return []
     return list(blocks.values())
@@ -117,26 +120,17 @@ def _panels(layout: Layout, row: list[Day], headings: list[Day]) -> list[Block]:
 
 def _stacked(layout: Layout, headings: list[Day], all_days: list[Day]) -> list[Block]:
     """Gives each heading the lines down to the next, or to where the list ends."""
-    starts = [day.lines.start for day in headings]
-    stops = set(starts)
+    stops = {day.lines.start for day in headings}
     for day in all_days:
         is_alone = not day.before and not says_something(day.after)
-        if day.last or (is_alone and day.is_known):
+        if day.last or (is_alone and day.is_known) or (day.is_bare and not day.is_known):
             stops.add(day.lines.start)
-    ends = [*sorted(stops), len(layout.lines)]
-    spans = []
-    for day in headings:
-        stop = ends[bisect_right(ends, day.lines.start)]
-        record, outer = layout.record(day.lines, starts, len(layout.lines))
-        for holder in (record, outer):
-            if holder.stop > day.lines.stop + 1:
-                stop = min(stop, holder.stop)
-        if _gives_hours(layout, day):
-            stop = day.lines.stop
-        spans.append(range(day.lines.stop, min(stop, day.lines.stop + MAX_BLOCK_LINES)))
+    headings = _without_hours(layout, headings)
+    spans = _spans(layout, headings, sorted(stops))
     styles: Counter[str] = Counter()
     for span in spans:
         styles.update(set(map(layout.style, span)))
+    starts = {day.lines.start for day in headings}
     blocks = []
     for day, span in zip(headings, spans, strict=True):
         if all(styles[layout.style(number)] == 1 for number in span[:3]):
@@ -146,21 +140,46 @@ def _stacked(layout: Layout, headings: list[Day], all_days: list[Day]) -> list[B
         blocks.append((day, lines))
     if len(blocks) > 2:
         longest = max(len(lines) for _, lines in blocks[:-1])
-        del blocks[-1][1][longest + 2 :]
+        del blocks[-1][1][longest + MAX_MORE_LINES_ON_LAST_DAY :]
     return blocks
 
 
-def _gives_hours(layout: Layout, day: Day) -> bool:
-    """Returns whether a bare weekday is followed by times alone, or the day is closed."""
-    text = day.after.strip(" :.-–")
-    if not text and day.lines.stop < len(layout.lines):
-        text = layout.text(day.lines.stop)
-    if len(text.split()) <= 2 and NOT_EVENTS.occur_in(text):
-        return True
-    if not day.is_bare or says_something(text) or not find_times(text):
-        return False
-    following = layout.page.text_of(range(day.lines.stop, day.lines.stop + 3))
-    return not FOOD.search(fold(following))
+def _spans(layout: Layout, headings: list[Day], stops: list[int]) -> list[range]:
+    """Returns the lines from each heading to the next stop, within the day's or the list's element."""
+    starts = [day.lines.start for day in headings]
+    ends = [*stops, len(layout.lines)]
+    holders = [layout.record(day.lines, starts, len(layout.lines)) for day in headings]
+    filling = 0
+    for (record, _), following in zip(holders, starts[1:], strict=False):
+        filling += record.stop >= following - 1 and len(record) > 1
+    has_elements = filling >= len(headings) / 2
+    spans = []
+    for day, (record, outer) in zip(headings, holders, strict=True):
+        stop = min(ends[bisect_right(ends, day.lines.start)], day.lines.stop + MAX_BLOCK_LINES)
+        holder = record if has_elements and record.stop > day.lines.stop else outer
+        if holder.stop > day.lines.stop or says_something(day.after):
+            stop = min(stop, holder.stop)
+        spans.append(range(day.lines.stop, stop))
+    return spans
+
+
+def _without_hours(layout: Layout, headings: list[Day]) -> list[Day]:
+    """Leaves out the days that are closed, and those in a table of opening hours."""
+    kept = []
+    hours_end = -MAX_LINES_TO_PANELS
+    for day in headings:
+        text = day.after.strip(" :.-–")
+        if not text and day.lines.stop < len(layout.lines):
+            text = layout.text(day.lines.stop)
+        if len(text.split()) <= 2 and NOT_EVENTS.occur_in(text):
+            continue
+        if day.is_bare and not says_something(text) and find_times(text):
+            following = layout.page.text_of(range(day.lines.stop, day.lines.stop + 3))
+            if day.lines.start <= hours_end + 1 or not FOOD.search(fold(following)):
+                hours_end = day.lines.stop
+                continue
+        kept.append(day)
+    return kept
 
 
 def _until_strange(

@@ -8,8 +8,16 @@ from functools import cache
 
 from extractors.items import vocabulary
 from extractors.items.layout import Layout
-from extractors.items.vocabulary import DEADLINES, EVERY, MIN_FULL_WEEKDAY_CHARS, NOT_EVENTS, WORD
+from extractors.items.vocabulary import (
+    DEADLINES,
+    EVERY,
+    LUNCH,
+    MIN_FULL_WEEKDAY_CHARS,
+    NOT_EVENTS,
+    WORD,
+)
 from extractors.items.written_dates import WrittenDate, find_dates, lower
+from gazetteer.folding import fold
 from gazetteer.locales import languages
 
 MAX_DATED_CHARS = 220
@@ -17,12 +25,13 @@ MAX_DATED_CHARS = 220
 MAX_START_CHARS = 40
 MAX_PIECE_CHARS = 16
 MAX_DATED_LINES = 2_000
-MAX_DAYS_BACK = 150
+MAX_DAYS_BACK = 185
 """A date with neither year nor weekday lies in the twelve months that begin this long ago."""
 MAX_DAYS_AHEAD = 330
 """A weekday that fits only a later date is that of some past year."""
 MAX_DAYS_FROM_LAST = 75
 """A date this near to the one before it goes on with the same list."""
+MIN_SHORT_NAMES = 4
 MONTH_FIRST_COUNTRIES = ("US", "PH", "PR")
 
 _NUMERIC = re.compile(
@@ -35,6 +44,7 @@ _WEEK = re.compile(
 )
 _DAY_NUMBER = re.compile(r"(?:([^\W\d_]+)\W*)?(\d\d?)(?:st|nd|rd|th)?\W*(?:([^\W\d_]+)\W*)?")
 _MONTH_HEADING = re.compile(r"\W*(?:[^\W\d_]+ )??([^\W\d_]+)\.?(?:\W+(20\d\d))?\W*")
+_SECTION_NUMBER = re.compile(r"\d\d?\.\d\d?\.\d\b")
 _TWELVE_HOURS = re.compile(r"\d ?[ap]\.?m\b")
 
 
@@ -53,6 +63,8 @@ class Day:
     weekday: int | None = None
     is_bare: bool = False
     """The line gives only a weekday. Any date comes from a heading that names the week."""
+    is_sure: bool = False
+    """A year or a weekday bears the date out."""
     is_weekly: bool = False
     """The line says "every Friday"."""
 
@@ -80,6 +92,10 @@ class _Reader:
         self._today = today
         self._months = vocabulary.months(layout.language)
         self._weekdays = vocabulary.weekdays()
+        self._sure: dict[tuple[int, int], date] = {}
+        """These dates came with a year or a weekday. The page may name them again without."""
+        self._short_names: set[str] = set()
+        """These are the styles in which several lines begin with a weekday's short name."""
         self._previous: date | None = None
         self._month: tuple[int, int | None] | None = None
         self._mondays: list[date] = []
@@ -90,7 +106,9 @@ class _Reader:
     def read(self) -> list[Day]:
         days = []
         taken = 0
-        for number in self._candidates():
+        candidates = self._candidates()
+        self._note_short_names(candidates)
+        for number in candidates:
             if number < taken:
                 continue
             lines = self._pieces(number, taken)
@@ -110,6 +128,16 @@ class _Reader:
         for match in _NUMERIC.finditer(page.text):
             numbers.add(page.line_at(match.start()).index)
         return sorted(numbers)[:MAX_DATED_LINES]
+
+    def _note_short_names(self, candidates: list[int]) -> None:
+        names: dict[str, set[str]] = {}
+        for number in candidates:
+            word = WORD.match(lower(self._layout.text(number)[:MAX_PIECE_CHARS]))
+            if word and len(word[0]) < MIN_FULL_WEEKDAY_CHARS and word[0] in self._weekdays:
+                names.setdefault(self._layout.style(number), set()).add(word[0])
+        for style, own in names.items():
+            if len(own) >= MIN_SHORT_NAMES:
+                self._short_names.add(style)
 
     def _pieces(self, number: int, taken: int) -> range:
         """Returns the lines of one date, which a calendar's leaf may print as "Fri", "3", "May"."""
@@ -192,7 +220,7 @@ class _Reader:
     def _dated(self, lines: range, text: str, written: list[WrittenDate]) -> Day:
         head = written[0]
         day = Day(lines, text[: head.start].strip(), text[head.end :].strip())
-        if DEADLINES.end(day.before):
+        if DEADLINES.end(day.before) or _SECTION_NUMBER.match(text):
             return day
         if head.last:
             day.first, day.last = self._range(head, head.last)
@@ -201,6 +229,9 @@ class _Reader:
         if not day.first:
             return day
         self._previous = day.first
+        day.is_sure = bool(head.weekdays or head.year or (head.last and head.last.year))
+        if day.is_sure:
+            self._sure[day.first.month, day.first.day] = day.first
         end = head.end
         for further in written[1:]:
             if len(text[end : further.start].strip(" ,&+")) > len("and"):
@@ -257,11 +288,16 @@ class _Reader:
             options = [option for option in options if option.weekday() in written.weekdays]
         if written.year:
             return next(iter(options), None)
+        if self._sure.get((month, day)) in options:
+            return self._sure[month, day]
+        return self._likeliest(options, bool(written.weekdays))
+
+    def _likeliest(self, options: list[date], has_weekday: bool) -> date | None:
         for option in options:
             if self._previous and abs((option - self._previous).days) <= MAX_DAYS_FROM_LAST:
                 return option
         earliest, latest = -MAX_DAYS_BACK, 365 - MAX_DAYS_BACK
-        if written.weekdays:
+        if has_weekday:
             earliest, latest = -365, MAX_DAYS_AHEAD
         for option in options:
             if earliest <= (option - self._today).days <= latest:
@@ -292,7 +328,7 @@ class _Reader:
                 self._begin_week(monday, overrules=True)
         elif has_weekday:
             day.weekday = day.first.weekday()
-        elif day.first == monday and vocabulary.LUNCH.search(lower(day.before)):
+        elif day.first == monday and LUNCH.search(fold(day.before)):
             self._begin_week(monday)
 
     def _begin_week(self, monday: date, overrules: bool = False) -> None:
@@ -305,33 +341,37 @@ class _Reader:
         self._previous = monday
 
     def _weekday(self, lines: range, text: str) -> Day | None:
-        """Reads a line that begins with a weekday, or with "every" and a weekday."""
-        words = WORD.finditer(lower(text[:MAX_START_CHARS]))
-        for place, word in enumerate(words):
+        """Reads a line that begins with a weekday, or has one after "every" or "lunch"."""
+        for word in WORD.finditer(lower(text[:MAX_START_CHARS])):
             options = self._weekdays.get(word[0])
             if not options:
                 continue
-            is_weekly = place > 0 and EVERY.end(text[: word.start()])
-            after = text[word.end() :].strip()
+            before, after = text[: word.start()].strip(), text[word.end() :].strip()
             is_full = len(word[0]) >= MIN_FULL_WEEKDAY_CHARS
-            if not is_weekly and (place or not (is_full or after[:1] in ("", ":", "."))):
+            is_weekly = is_full and EVERY.end(before)
+            if WORD.search(before):
+                is_heading = is_full and not WORD.search(after) and LUNCH.search(fold(before))
+            else:
+                is_heading = is_full or self._layout.style(lines.start) in self._short_names
+            if not (is_heading or is_weekly):
                 continue
-            day = Day(lines, text[: word.start()].strip(), after, is_bare=True, is_weekly=is_weekly)
-            following = max(self._week_days.values(), default=-1) + 1
-            day.weekday = following if following in options else min(options)
-            if not is_weekly and not self._is_span(after):
-                self._place_in_week(day, word[0])
-            elif not is_weekly:
-                day.weekday = None
+            if is_weekly:
+                before = before.rpartition(" ")[0]
+            day = Day(lines, before, after, is_bare=True, is_weekly=is_weekly)
+            if not self._is_span(after):
+                following = max(self._week_days.values(), default=-1) + 1
+                day.weekday = following if following in options else min(options)
+                if not is_weekly:
+                    self._place_in_week(day, word[0])
             return day
         return None
 
     def _is_span(self, after: str) -> bool:
-        """Returns whether another weekday or a time follows, as in opening hours."""
+        """Returns whether another weekday follows, as in "Monday to Friday"."""
         for word in WORD.findall(lower(after[:MAX_PIECE_CHARS]))[:2]:
             if word in self._weekdays:
                 return len(word) > 2 or after[0] in "-–,&"
-        return bool(re.match(r"\W*\d\d?(?:[:.]\d\d)? ?(?:[ap]m)? ?[-–]", after))
+        return False
 
     def _place_in_week(self, day: Day, name: str) -> None:
         assert day.weekday is not None

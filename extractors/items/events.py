@@ -4,6 +4,9 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from datetime import date, time
+from itertools import pairwise
+from math import log2
+from statistics import fmean
 
 from extractors.items.amounts import Priced, currency_code
 from extractors.items.days import Day
@@ -18,6 +21,7 @@ from extractors.items.vocabulary import (
     PRESENTERS,
     WORD,
     has_only,
+    months,
     weekdays,
 )
 from extractors.items.written_dates import find_times
@@ -31,6 +35,8 @@ MAX_FACT_CHARS = 110
 """A longer line is prose, whose times and prices may be of anything."""
 MAX_YEARS_AHEAD = 3
 MIN_TITLE_SCORE = -0.5
+NO_TITLE_SCORE = -2.0
+MAX_CONTEXT_CHARS = 1_500
 SURE_TITLE_SCORE = 2.0
 MIN_LIST_LENGTH = 3
 
@@ -47,24 +53,61 @@ class _Record:
 
 def event_items(
     layout: Layout, days: list[Day], prices: dict[int, Priced], today: date
-) -> list[Item]:
-    """Returns the events that have not ended before `today`."""
+) -> tuple[list[Item], set[int]]:
+    """Returns the events that have not ended before `today`, and the lines of past ones too."""
     groups: dict[str, list[Day]] = {}
     for day in days:
         if (day.is_weekly or not day.is_bare) and not _is_prose(day):
-            groups.setdefault(layout.style(day.lines.start), []).append(day)
+            group = groups.setdefault(layout.style(day.lines.start), [])
+            if not (group and _repeats(group[-1], day)):
+                group.append(day)
     reader = _Reader(layout, days, prices, today)
-    items: list[Item] = []
+    readings = []
     for group in sorted(groups.values(), key=_reliability, reverse=True):
-        if any(reader.is_coming(day) for day in group):
-            items += reader.read(group)
+        readings.append(reader.read(group))
+    return _best_readings(readings), reader.used
+
+
+def _repeats(previous: Day, day: Day) -> bool:
+    """Returns whether a date is written twice in a row, in a short form and a long one."""
+    is_next = previous.lines.stop == day.lines.start and not previous.after and not previous.before
+    return is_next and previous.first == day.first
+
+
+def _best_readings(readings: list[list[tuple[float, Item]]]) -> list[Item]:
+    """A page names a date in several styles. After the best, each must bring a clear new title."""
+    items: list[Item] = []
+    names: dict[date | None, list[frozenset[str]]] = {}
+    for reading in sorted(filter(None, readings), key=_quality, reverse=True):
+        new = []
+        for score, item in reading:
+            words = words_of(item.name)
+            known = names.get(item.date, [])
+            is_same = any(words <= other or other <= words for other in known)
+            if not known or (score >= SURE_TITLE_SCORE and not is_same):
+                new.append(item)
+        for item in new:
+            names.setdefault(item.date, []).append(words_of(item.name))
+        items += new
     return items
+
+
+def _quality(reading: list[tuple[float, Item]]) -> float:
+    scores = [score + bool(item.time) for score, item in reading]
+    return fmean(scores) + log2(len(scores))
 
 
 def _is_prose(day: Day) -> bool:
     return len(day.before.split()) > 10 or (
         len(day.before.split()) > 3 and day.after[:1].islower() and len(day.after.split()) > 6
     )
+
+
+def _runs_backwards(group: list[Day]) -> bool:
+    """Returns whether dates without a year run from new to old, as those of news do."""
+    dates = [day.first for day in group if day.first and not day.is_sure]
+    steps = [(later - earlier).days for earlier, later in pairwise(dates) if later != earlier]
+    return len(dates) > len(group) / 2 and sum(step < 0 for step in steps) > 0.7 * len(steps)
 
 
 def _reliability(group: list[Day]) -> float:
@@ -87,7 +130,8 @@ class _Reader:
             if not day.is_bare or day.is_weekly or not day.after:
                 self._day_at.update(dict.fromkeys(day.lines, day))
         self._read_lines: set[int] = set()
-        self._read_dates: set[date | None] = set()
+        self.used: set[int] = set()
+        """These lines are events', so their prices are no menu's."""
         self._titles: dict[int, tuple[str, float] | None] = {}
         self._page_words = words_of(layout.page.title)
 
@@ -97,34 +141,59 @@ class _Reader:
         last = max([day.last or day.first, *day.others])
         return last >= self._today and day.first.year <= self._today.year + MAX_YEARS_AHEAD
 
-    def read(self, group: list[Day]) -> list[Item]:
+    def read(self, group: list[Day]) -> list[tuple[float, Item]]:
+        """Returns the coming events of one style's dates, each with its title's score."""
+        is_priced_list = len(group) >= MIN_LIST_LENGTH and bool(self._prices)
+        if not is_priced_list and not any(map(self.is_coming, group)):
+            return []
         records = []
         for record in self._records(group):
-            if self.is_coming(record.day) and record.day.lines.start not in self._read_lines:
-                records.append(record)
+            if self.is_coming(record.day):
+                if record.day.lines.start not in self._read_lines:
+                    records.append(record)
+            elif is_priced_list and record.day.is_sure:
+                self.used.update(
+                    record.lines[:MAX_LINES_FROM_DATE] if record.is_flat else record.lines
+                )
+        if not records or _runs_backwards(group):
+            return []
+        is_list = self._is_programme(records)
         penalties = self._penalties(records)
-        is_list = len({record.day.first for record in records}) >= MIN_LIST_LENGTH
-        items = []
+        found = []
         for record in records:
-            if not is_list and record.day.first in self._read_dates and self._is_mention(record):
-                continue
             for number, lines in self._entries(record, penalties, is_alone=len(group) == 1):
-                found = self._items(record.day, number, lines)
-                if found and (is_list or self._is_event(found[0], record)):
-                    items += found
-                    if len(group) > 1 and not record.is_flat:
+                items = self._items(record.day, number, lines)
+                if not items or not (is_list or self._is_event(items[0], record)):
+                    continue
+                found += [(self._score(number), item) for item in items]
+                self.used.update(items[0].lines)
+                if len(group) > 1 and not record.is_flat:
+                    self.used.update(record.lines)
+                    if self._score(number) >= SURE_TITLE_SCORE:
                         self._read_lines.update(record.lines)
-        self._read_dates.update(item.date for item in items)
-        return items
+        return found
 
-    def _is_mention(self, record: _Record) -> bool:
-        """Returns whether a date that has been read is only named again, with no title of its own."""
+    def _is_programme(self, records: list[_Record]) -> bool:
+        """Returns whether the dates are enough to be a programme, and are no section numbers."""
+        dates = {record.day.first for record in records if record.day.first}
+        sure = sum(record.day.is_sure for record in records)
+        if sure >= 2 and len(dates) >= 2:
+            return True
+        return len(dates) >= MIN_LIST_LENGTH and self._speaks_of_events(records[0])
+
+    def _speaks_of_events(self, record: _Record) -> bool:
+        page = self._layout.page
         start = record.day.lines.start
-        for number in range(max(0, start - 2), min(len(self._layout.lines), start + 3)):
-            title = self._title(number)
-            if title and title[1] >= SURE_TITLE_SCORE:
-                return False
-        return True
+        near = page.text_of(
+            range(
+                max(0, start - MAX_LINES_BEFORE_DATE * 2), self._near(record.day, record.lines).stop
+            )
+        )
+        return EVENTS.occur_in(f"{page.url} {page.title} {near[:MAX_CONTEXT_CHARS]}")
+
+    def _score(self, number: int) -> float:
+        title = self._title(number)
+        return title[1] if title else NO_TITLE_SCORE
 
     def _entries(
         self, record: _Record, penalties: dict[str, float], is_alone: bool
@@ -179,7 +248,9 @@ class _Reader:
                 if title and title[1] >= SURE_TITLE_SCORE:
                     scores[number] = title[1]
             if scores:
-                return max(scores, key=scores.__getitem__)
+                best = max(scores, key=scores.__getitem__)
+                rest = range(dates_start, min(span.stop, dates_start + MAX_LINES_FROM_DATE))
+                return None if max(map(self._score, rest)) >= SURE_TITLE_SCORE else best
             if len(span) > MAX_RECORD_LINES:
                 break
         return None
@@ -214,10 +285,9 @@ class _Reader:
         for element in layout.ancestors(day.lines.start):
             span = layout.page.span(element)
             for number in self._near(day, span, reach=3):
-                title = self._title(number)
-                if title and (
-                    title[1] >= SURE_TITLE_SCORE or (number in day.lines and title[1] > -1)
-                ):
+                score = self._score(number)
+                is_above = number < day.lines.stop + MAX_LINES_BEFORE_DATE // 2
+                if (score >= SURE_TITLE_SCORE and is_above) or (number in day.lines and score > -1):
                     return range(span.start, max(span.stop, day.lines.stop))
         return range(span.start, max(span.stop, day.lines.stop))
 
@@ -236,7 +306,7 @@ class _Reader:
             if is_above:
                 start = max(record.lines.start, start - 2)
                 stop = lines.stop
-                while stop < record.lines.stop and (self._title(stop) or ("", 0))[1] < 1:
+                while stop < record.lines.stop and self._score(stop) < 1:
                     stop += 1
             record.lines = range(start, stop)
 
@@ -246,12 +316,8 @@ class _Reader:
         return len(styles) == 1 or styles.count(styles[0]) > 1
 
     def _best_score(self, record: _Record, lines: range) -> float:
-        best = -2.0
-        for number in lines:
-            title = self._title(number) if number in record.lines else None
-            if title:
-                best = max(best, title[1])
-        return best
+        scores = [self._score(number) for number in lines if number in record.lines]
+        return max(scores, default=NO_TITLE_SCORE)
 
     def _near(self, day: Day, lines: range, reach: int = 1) -> range:
         distance = reach * MAX_LINES_FROM_DATE
@@ -330,8 +396,10 @@ class _Reader:
                 passed += 1
             elif number < day.lines.start:
                 score -= min(1.5, 0.1 * (day.lines.start - number))
-            if is_alone and (words_of(text) <= self._page_words or self._layout.rank(number) == 1):
-                score += 1.5
+            if is_alone:
+                score += 1.5 * (words_of(text) <= self._page_words) + (
+                    self._layout.rank(number) == 1
+                )
             scores[number] = score
         return scores
 
@@ -424,15 +492,13 @@ class _Reader:
 
     def _is_event(self, item: Item, record: _Record) -> bool:
         """Judges a date that stands in no list. It may be an article's, or an offer's."""
-        page = self._layout.page
-        near = self._near(record.day, record.lines)
         if NOTES.occur_in(item.name) and not item.time:
             return False
-        has_words = EVENTS.occur_in(f"{page.url} {page.title} {page.text_of(near)[:1500]}")
         if not item.date:
-            return bool(item.time) and EVENTS.occur_in(item.name)
-        if item.date == self._today:
-            return has_words and bool(item.time or item.price)
+            return bool(item.time) and EVENTS.occur_in(f"{item.name} {item.description}")
+        has_words = self._speaks_of_events(record)
+        if item.date == self._today or not record.day.is_sure:
+            return has_words and bool(item.time or item.price or item.date > self._today)
         return has_words or bool(item.time)
 
 
@@ -463,6 +529,11 @@ def _without_times(text: str) -> str:
 def _may_be_title(text: str) -> bool:
     words = WORD.findall(fold(text))
     for word in words:
-        if word not in CONTROLS and word not in weekdays() and len(word) > 1:
+        if (
+            word not in CONTROLS
+            and word not in weekdays()
+            and word not in months()
+            and len(word) > 1
+        ):
             return "@" not in text[1:-1].replace(" @ ", "") and "://" not in text
     return False

@@ -75,13 +75,11 @@ class Layout:
 
     def role(self, number: int) -> str:
         """Returns what the line's classes call it: "title", "detail", "group", "price" or ""."""
-        lead, text = self._lead(number)
-        if lead is not None and text == self.text(number):
-            role = self._role_of(lead)
-            if role:
-                return role
         element = self.lines[number].element
         role = self._role_of(element)
+        lead, text = self._lead(number)
+        if role != "group" and lead is not None and text == self.text(number):
+            role = self._role_of(lead) or role
         parent = element.getparent()
         if not role and parent is not None and len(self.page.span(parent)) == 1:
             return self._role_of(parent)
@@ -125,6 +123,8 @@ class Layout:
     def _lead(self, number: int) -> tuple[Element | None, str]:
         """Returns the inline element with which the line begins, and its text."""
         block = self.lines[number].element
+        if not len(block):
+            return None, ""
         if block not in self._leads:
             self._leads[block] = leads = {}
             for child in block:
@@ -137,6 +137,14 @@ class Layout:
                     if text and line.text.startswith(text):
                         leads[span.start] = (child, text)
         return self._leads[block].get(number, (None, ""))
+
+    def holder(self, lines: range) -> Element | None:
+        """Returns the largest element that has these lines and no others."""
+        found = None
+        for element in self.ancestors(lines.start):
+            if self.page.span(element) == lines:
+                found = element
+        return found
 
     def closeness(self, one: int, other: int) -> int:
         """Returns a number that is higher when a smaller element holds both lines."""

@@ -5,11 +5,12 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import date
 
-from extractors.items.amounts import Amount, Priced, currency_code, first_amount, read_price
+from extractors.items.amounts import Amount, Priced, read_price, with_price
 from extractors.items.columns import day_blocks
 from extractors.items.days import Day
 from extractors.items.item import Item
 from extractors.items.layout import Layout
+from extractors.items.lunch_prices import stated_prices
 from extractors.items.names import (
     MAX_DESCRIPTION_CHARS,
     NUMBERING,
@@ -21,7 +22,6 @@ from extractors.items.names import (
     without_marks,
 )
 from extractors.items.vocabulary import (
-    COURSE,
     EVENTS,
     FOOD,
     LUNCH,
@@ -34,20 +34,19 @@ from extractors.items.vocabulary import (
 )
 from extractors.items.written_dates import find_times
 from gazetteer.folding import fold
-from gazetteer.locales import languages
 
 MAX_DISH_CHARS = 300
 MAX_LABEL_WORDS = 4
 MAX_DAYS_AHEAD = 70
 """No kitchen plans farther ahead, so such a date belongs to a past year."""
-MAX_LINES_TO_PRICE = 25
 MIN_FOOD_SHARE = 0.35
 MIN_FOOD_SHARE_WITH_TITLE = 0.15
 """This is enough where the page speaks of lunch."""
+MIN_PLAIN_PRICE = 40
+"""A lower whole number without a currency may be an allergen's."""
 MAX_EVENT_SHARE = 0.4
 
 _INLINE_NUMBER = re.compile(r"(?<=\S) (?=[2-9]\. ?[^\W\d_])")
-_PRICE_LABEL = re.compile(rf"\W*{languages.any_of('items.price_labels')}\W*")
 _LABEL = re.compile(r"([^\W\d_]+(?: [^\W_]+){0,2}) ?: +(?=\S)")
 
 
@@ -119,7 +118,7 @@ def _is_lunch_list(layout: Layout, blocks: list[tuple[Day, list[int]]]) -> bool:
         if own:
             start = " ".join([day.after, *map(layout.text, block[:4])])[:MAX_DISH_CHARS]
             like_events += _is_like_event(start)
-    if not texts or like_events > MAX_EVENT_SHARE * filled:
+    if not texts or filled < len(blocks) / 3 or like_events > MAX_EVENT_SHARE * filled:
         return False
     share = food_share(texts)
     if share < MIN_FOOD_SHARE_WITH_TITLE:
@@ -153,13 +152,16 @@ class _ListReader:
         self._prices = prices
         self._days = len(blocks)
         self._dates = sorted(day.first for day, _ in blocks if day.first)
+        self._last_weekday = max(day.weekday or 0 for day, _ in blocks)
         self._repeats: Counter[str] = Counter()
+        self._uses: Counter[int] = Counter()
         roles: Counter[str] = Counter()
         for _, block in blocks:
             self._repeats.update(set(map(layout.text, block)))
+            self._uses.update(set(block))
             roles.update(map(layout.role, block))
         self._has_titles = roles["title"] >= self._days
-        self._soup_price, self._common_price = _stated_prices(layout, lines)
+        self._soup_price, self._common_price = stated_prices(layout, lines)
 
     def items(self, day: Day, block: list[int]) -> list[Item]:
         rows = [(day.lines.stop - 1, day.after)]
@@ -167,7 +169,9 @@ class _ListReader:
             rows.append((number, self._layout.text(number)))
         split = len(rows)
         for place, (_, text) in enumerate(rows):
-            is_once = self._repeats[text] == 1 and self._days > 1
+            is_once = (
+                self._repeats[text] == 1 and self._days > 1 and day.weekday == self._last_weekday
+            )
             if is_once and WHOLE_WEEK.occur_in(" ".join(text.split()[:MAX_LABEL_WORDS])):
                 split = place
                 break
@@ -217,16 +221,21 @@ class _ListReader:
         if number not in self._prices:
             return None
         priced = read_price(text)
-        if priced and (priced.amount.is_marked or priced.amount.has_cents):
+        if not priced or priced.amount.is_marked or priced.amount.has_cents:
+            return priced
+        if priced.amount.value >= MIN_PLAIN_PRICE and not re.search(r"\d\W*$", priced.before):
             return priced
         return None
 
     def _is_label(self, number: int, text: str) -> bool:
         """Returns whether the line names a course or a counter, as "Soup of the day" does."""
         text = without_marks(text)
-        if len(text.split()) > MAX_LABEL_WORDS:
+        is_title = self._has_titles and self._layout.role(number) == "title"
+        if self._uses[number] > 1 and not FOOD.search(fold(text)):
+            return True
+        if len(WORD.findall(text)) > MAX_LABEL_WORDS or (is_title and not self._repeats[text] > 2):
             return False
-        if self._layout.role(number) == "group" or LUNCH.search(fold(text)):
+        if self._layout.role(number) == "group" or (LUNCH.search(fold(text)) and ": " not in text):
             return True
         if WHOLE_WEEK.occur_in(text) and ":" not in text:
             return True
@@ -291,38 +300,7 @@ class _ListReader:
             diets=diets(self._layout, written, section),
             lines=range(dish.line, dish.stop),
         )
-        if not amount:
-            return item
-        currency = currency_code(amount.unit, self._layout.country)
-        return replace(item, price=amount.value, currency=currency)
-
-
-def _stated_prices(layout: Layout, lines: set[int]) -> tuple[Amount | None, Amount | None]:
-    """Returns the prices of the soup and of any dish, if lines near the list state one of each."""
-    soups: dict[float, Amount] = {}
-    others: dict[float, Amount] = {}
-    first, last = min(lines), max(lines)
-    stop = min(len(layout.lines), last + MAX_LINES_TO_PRICE)
-    for number in range(max(1, first - MAX_LINES_TO_PRICE), stop):
-        is_in_list = number in lines
-        if is_in_list and number < last - MAX_LINES_TO_PRICE // 2:
-            continue
-        text = layout.text(number)[: 2 * MAX_DISH_CHARS]
-        amount = first_amount(text)
-        if not amount:
-            continue
-        label = re.split(r"[.!] ", text[: amount.start])[-1]
-        if not WORD.search(label):
-            label = layout.text(number - 1)
-        label = fold(label.partition(",")[0])
-        if COURSE.search(label):
-            continue
-        if SOUP.search(label):
-            if len(label.split()) <= 3 and (LUNCH.search(label) or not is_in_list):
-                soups[amount.value] = amount
-        elif LUNCH.search(label) or (not is_in_list and _PRICE_LABEL.fullmatch(label)):
-            others[amount.value] = amount
-    return _only(soups), _only(others)
+        return with_price(item, amount, self._layout.country)
 
 
 def for_their_week(layout: Layout, days: list[Day], dishes: list[Item]) -> list[Item]:
@@ -348,9 +326,3 @@ def for_their_week(layout: Layout, days: list[Day], dishes: list[Item]) -> list[
             dish = replace(dish, date=week.first, end_date=week.last, lunch=True)
         dated.append(dish)
     return dated
-
-
-def _only(amounts: dict[float, Amount]) -> Amount | None:
-    if len(amounts) != 1:
-        return None
-    return next(iter(amounts.values()))

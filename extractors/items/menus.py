@@ -2,15 +2,17 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median_low
+from urllib.parse import urlsplit
 
-from extractors.items.amounts import Amount, Priced, currency_code, read_price
+from extractors.items.amounts import Amount, Priced, currency_code, read_price, with_price
 from extractors.items.item import Item
 from extractors.items.layout import Layout
 from extractors.items.names import (
     MAX_DESCRIPTION_CHARS,
+    MAX_NAME_WORDS,
     continues,
     diets,
     may_be_name,
@@ -20,15 +22,20 @@ from extractors.items.names import (
     tidy,
     without_marks,
 )
-from extractors.items.vocabulary import LUNCH, NOTES, food_share
+from extractors.items.vocabulary import LUNCH, NOTES, PRICE_PAGE, food_share
 from extractors.items.written_dates import find_times
 from gazetteer.folding import fold
+from gazetteer.locales import languages
 
-MAX_PRICED_CHARS = 320
+MAX_PRICED_CHARS = 600
 MAX_PRICED_LINES = 1_500
 MAX_RECORD_LINES = 10
 MAX_LINES_TO_NAME = 5
 MAX_SENTENCE_WORDS_AFTER = 4
+MAX_LINES_OF_SIZES = 12
+MIN_PROSE_LINE_CHARS = 160
+MAX_PROSE_CHARS = 3_500
+MAX_PROSE_CHARS_PER_ITEM = 600
 MIN_UNMARKED_PRICES = 4
 """Numbers without a currency are prices only in a list of this many."""
 MIN_FOOD_SHARE = 0.2
@@ -39,7 +46,10 @@ MIN_SCORE_BESIDE_PRICE = 0.1
 SURE_NAME_SCORE = 2.0
 USUAL_PLACE_BONUS = 0.8
 
-_MAY_HAVE_PRICE = re.compile(r"[€$£¥₹]|\d(?:[ *]*$|[,.:][-–—]| ?[EeKkZzCcSsNnDdPp]\w{0,5}\b)", re.M)
+_FROM = re.compile(rf"[ ,:]+{languages.any_as_written('items.price_prefixes')}\.?$", re.IGNORECASE)
+_MAY_HAVE_PRICE = re.compile(
+    r"[€$£¥₹]|\d(?:[ *(),/VEGFDvegfd]*$|[.,]\d\d |[,.:][-–—]| ?[EeKkZzCcSsNnDdPp]\w{0,5}\b)", re.M
+)
 
 
 @dataclass(slots=True)
@@ -53,6 +63,8 @@ class _Run:
     after: str
     usual_gap: int = 0
     """This many lines mostly stand between such prices."""
+    is_among_named: bool = False
+    """Lines of its style mostly follow one another, each with a name and a price."""
 
 
 def find_prices(layout: Layout) -> dict[int, Priced]:
@@ -85,11 +97,57 @@ def menu_items(layout: Layout, prices: dict[int, Priced]) -> list[Item]:
     taken = 0
     for place, run in enumerate(runs):
         following = starts[place + 1] if place + 1 < len(runs) else len(layout.lines)
-        item = _item(layout, run, starts, range(taken, following))
-        taken = run.lines.stop
-        if item:
-            items.append(item)
-            taken = item.lines.stop
+        found = _in_columns(layout, run, prices)
+        if not found and len(run.lines) <= MAX_LINES_OF_SIZES:
+            item = _item(layout, run, starts, range(taken, following))
+            found = [item, *_further_on_line(layout, run, item)] if item else []
+        items += found
+        taken = max(run.lines.stop, *(item.lines.stop for item in found), 0)
+    return items
+
+
+def is_article(layout: Layout, items: list[Item], is_declared: bool) -> bool:
+    """Returns whether the page is prose that only mentions these prices."""
+    prose = 0
+    for line in layout.lines:
+        if len(line.text) >= MIN_PROSE_LINE_CHARS:
+            prose += len(line.text)
+    allowed = MAX_PROSE_CHARS
+    if not is_declared:
+        allowed = max(allowed, MAX_PROSE_CHARS_PER_ITEM * len(items))
+    return prose > allowed and food_share([item.name for item in items]) < MIN_FOOD_SHARE
+
+
+def _in_columns(layout: Layout, run: _Run, prices: dict[int, Priced]) -> list[Item]:
+    """Pairs an element of prices with the element before it, if that has as many names."""
+    count = len(run.lines)
+    names = range(run.lines.start - count, run.lines.start)
+    if count < 2 or run.text or names.start < 0:
+        return []
+    own, before = layout.holder(run.lines), layout.holder(names)
+    if own is None or before is None or (count == 2 and own.tag != "tr"):
+        return []
+    if len(set(map(layout.style, names))) > 1 or any(number in prices for number in names):
+        return []
+    items = []
+    for name, number in zip(names, run.lines, strict=True):
+        if number in prices and may_be_name(layout.text(name)):
+            item = Item(without_marks(layout.text(name)), lines=range(name, name + 1))
+            items.append(with_price(item, prices[number].amount, layout.country))
+    return items
+
+
+def _further_on_line(layout: Layout, run: _Run, first: Item) -> list[Item]:
+    """Reads the rest of a line such as "Tea 3 € / Coffee 4 €"."""
+    items = []
+    priced = read_price(run.after) if first.lines.start == run.lines.start else None
+    while priced and priced.amount.is_marked and not priced.before.startswith("("):
+        name = without_marks(priced.before)
+        if not says_something(name) or not name[0].isupper() or len(name.split()) > MAX_NAME_WORDS:
+            break
+        item = replace(first, name=name, description="", diets=())
+        items.append(with_price(item, priced.amount, layout.country))
+        priced = read_price(priced.after)
     return items
 
 
@@ -123,7 +181,11 @@ def _is_menu(layout: Layout, numbers: list[int], prices: dict[int, Priced]) -> b
         steps += prices[number].amount.value == prices[previous].amount.value + 1
     is_numbering = steps > 0.6 * len(numbers)
     is_dense = numbers[-1] - numbers[0] < MAX_RECORD_LINES * len(numbers)
-    return is_dense and not is_numbering and food_share(texts) >= MIN_FOOD_SHARE
+    if is_numbering or not is_dense:
+        return False
+    page = layout.page
+    titles = f"{urlsplit(page.url).path} {page.title} {page.text_of(page.main_heading)}"
+    return bool(PRICE_PAGE.search(fold(titles))) or food_share(texts) >= MIN_FOOD_SHARE
 
 
 def _runs(layout: Layout, prices: dict[int, Priced]) -> list[_Run]:
@@ -142,13 +204,19 @@ def _runs(layout: Layout, prices: dict[int, Priced]) -> list[_Run]:
         else:
             runs.append(_Run(range(number, number + 1), priced.amount, text, after))
     gaps: dict[bool, list[int]] = {True: [], False: []}
+    adjacent: Counter[str] = Counter()
     for previous, run in pairwise(runs):
+        if run.text and previous.text:
+            adjacent[layout.style(run.lines.start)] += (
+                1 if previous.lines.stop == run.lines.start else -1
+            )
         gaps[bool(run.text)].append(run.lines.start - previous.lines.stop)
     for has_text, own in gaps.items():
         usual = median_low(own or [1])
         for run in runs:
             if bool(run.text) == has_text:
                 run.usual_gap = usual
+                run.is_among_named = has_text and adjacent[layout.style(run.lines.start)] > 1
     return runs
 
 
@@ -170,6 +238,11 @@ def _item(layout: Layout, run: _Run, starts: list[int], free: range) -> Item | N
     record, _ = layout.record(run.lines, starts, MAX_RECORD_LINES)
     record = range(max(record.start, free.start), record.stop)
     number = _name_in_record(layout, run, record)
+    if (
+        run.is_among_named
+        and name_score(layout, run.lines.start, run.text) > MIN_SCORE_BESIDE_PRICE
+    ):
+        number = run.lines.start  # A heading above is that of a section with one item.
     if number is None or (number == run.lines.start and len(record) == len(run.lines)):
         above = range(max(free.start, run.lines.start - MAX_LINES_TO_NAME), run.lines.stop)
         number = _name_above(layout, run, above)
@@ -180,6 +253,7 @@ def _item(layout: Layout, run: _Run, starts: list[int], free: range) -> Item | N
     if _is_sentence(run):
         return None
     name, rest = split_name(written, layout.emphasis(number))
+    name = _FROM.sub("", name)
     if not may_be_name(name) or NOTES.occur_in(name) or name.endswith("?"):
         return None
     parts = [rest]

@@ -20,7 +20,9 @@ MAX_NAME_WORDS = 9
 """A longer name is cut where its description seems to begin."""
 MAX_DESCRIPTION_CHARS = 300
 
-NUMBERING = re.compile(r"(?:#?[A-Z]?\d{1,3}[a-z]?(?:[.):](?!\d)| ?[-–](?= |[A-Z]))|[A-Ha-h][.)]) ?")
+NUMBERING = re.compile(
+    r"(?:#?[A-Z]?\d{1,3}[a-z]?(?:[.):](?!\d)| ?[-–](?= |[A-Z]))|[A-Ha-h][.)]|[A-Z] [-–]) ?"
+)
 _CODE = r"(?:[A-ZÄÖ]{1,3}|\d{1,3}[a-z]?|[A-Z]?[a-z]{1,2}|[Vv]eg)[.*]?"
 _BRACKETED_MARKS = re.compile(rf" ?[(\[] ?{_CODE}(?: ?[,+/|] ?{_CODE}| [A-Z]{{1,2}})* ?[)\]]")
 _TRAILING_MARKS = re.compile(
