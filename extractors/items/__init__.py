@@ -12,8 +12,10 @@ from extractors.items.layout import Layout
 from extractors.items.lunches import for_their_week, lunch_items
 from extractors.items.menus import find_prices, is_article, menu_items
 from extractors.items.names import words_of
+from extractors.items.vocabulary import LUNCH
 from extractors.markup import Thing
 from extractors.page import Page
+from gazetteer.folding import fold
 from gazetteer.locales.countries import languages_of
 from gazetteer.names.countries import countries
 
@@ -51,6 +53,8 @@ def find_items(
     dishes = for_their_week(layout, other_days, menu_items(layout, other_prices))
     if is_article(layout, dishes, any(thing.types & _ARTICLE_TYPES for thing in things)):
         dishes = []
+    if lunches:  # The price of the lunch has gone to its dishes.
+        dishes = [dish for dish in dishes if not LUNCH.search(fold(dish.name))]
     shown = [*lunches, *events, *dishes]
     shown.sort(key=lambda item: item.lines.start)
     return tuple(_distinct(with_declared(shown, things, today))[:MAX_ITEMS])

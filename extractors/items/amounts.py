@@ -7,6 +7,7 @@ from babel.numbers import get_territory_currencies
 
 from extractors.items.item import Item
 from extractors.items.vocabulary import EXTRAS, PRICE_WORDS, has_only
+from gazetteer.folding import fold
 from gazetteer.locales import languages
 
 MAX_SIZE_LABEL_CHARS = 30
@@ -19,7 +20,8 @@ _SHARED_SIGNS = {
 _UNIT = "|".join(map(re.escape, sorted(_CURRENCIES, key=len, reverse=True)))
 _NUMBER = re.compile(
     r"(?<!\d)(?<!\d[.,:])(?P<whole>[1-9]\d?[.,' ]\d00(?!\d)|[1-9]\d?[.,']\d{3}(?!\d)|\d{1,5})"
-    r"(?:[.,](?P<cents>\d\d?))?(?![.,:]?\d)(?P<dash> ?[,.:][-–—]{1,2}(?!\d))?"
+    r"(?:(?:[.,]|€(?=\d\d\b))(?P<cents>\d\d?))?"
+    r"(?![.,:]?\d)(?P<dash> ?[,.:][-–—]{1,2}(?!\d))?"
 )
 _UNIT_AFTER = re.compile(rf" ?({_UNIT})(?![^\W\d_]|-\w)(?:(?<=\w)\.)?", re.IGNORECASE)
 _UNIT_BEFORE = re.compile(rf"((?<![^\W\d_])(?!e\b)(?:{_UNIT})|[€£$])\.? ?$", re.IGNORECASE)
@@ -29,6 +31,7 @@ _NOT_MONEY = re.compile(
 )
 _MARKS_ONLY = re.compile(r"[ *]*(?:\(?(?:V|VE|VG|GF|DF|v|ve|vg|gf|df)\b[,/ )]*)*")
 _DESCRIPTION_START = re.compile(r" [-–|(]? ?[^\W\d_]{4}")
+_ADDITION = re.compile(rf"(?:^|[.(,*+|] ?){languages.any_of('items.additions')}\b[^.|]*$")
 _SPAN_START = re.compile(r"\d ?[-–] ?$")
 
 
@@ -79,6 +82,7 @@ def first_amount(text: str) -> Amount | None:
     """Returns the first amount in running text. One without a currency must be the first number."""
     for place, number in enumerate(_numbers(text)):
         is_span = text[number.end :].lstrip().startswith(("-", "–"))
+        is_span |= text[number.start] == "0" or bool(re.match(r"\. ?[-–\d]", text[number.end :]))
         is_price = number.is_marked or (number.has_cents and not place and not is_span)
         if is_price and not _is_extra(text, number):
             return number
@@ -89,7 +93,7 @@ def _is_extra(text: str, amount: Amount) -> bool:
     before = text[: amount.start]
     if before.rstrip().endswith("+") or _NOT_MONEY.match(text, amount.end):
         return True
-    return not amount.value or EXTRAS.end(before)
+    return not amount.value or EXTRAS.end(before) or bool(_ADDITION.search(fold(before[-60:])))
 
 
 def _amounts(text: str) -> list[Amount]:
@@ -118,7 +122,7 @@ def _amounts(text: str) -> list[Amount]:
 
 def _joins_sizes(joint: str, number: Amount, following: Amount) -> bool:
     if joint in ("/", " / ", "|", " | ", "-", "–"):
-        return True
+        return number.has_cents or not following.has_cents
     if not (number.has_cents and following.has_cents):
         return False
     return joint in (" ", " - ", " – ") or (len(joint) > 4 and has_only(PRICE_WORDS, joint))
@@ -160,7 +164,9 @@ def _numbers(text: str) -> list[Amount]:
         whole = re.sub(r"\D", "", match["whole"])
         value = float(f"{whole}.{match['cents'] or 0}")
         code = _CURRENCIES.get(unit[1].lower()) if unit else None
-        is_marked = bool(unit or match["dash"])
+        if "€" in match[0]:
+            code = "EUR"
+        is_marked = bool(code or match["dash"])
         numbers.append(Amount(value, start, end, code, is_marked, len(match["cents"] or "") == 2))
     return numbers
 

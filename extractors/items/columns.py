@@ -1,5 +1,6 @@
 """Gives each day's heading its lines: those below it, in its table's column, or in its tab."""
 
+import re
 from bisect import bisect_right
 from collections import Counter
 from itertools import chain, islice
@@ -9,7 +10,6 @@ from extractors.items.days import Day
 from extractors.items.layout import Layout
 from extractors.items.names import says_something
 from extractors.items.vocabulary import FOOD, NOT_EVENTS
-from extractors.items.written_dates import find_times
 from gazetteer.folding import fold
 
 MAX_BLOCK_LINES = 90
@@ -17,6 +17,8 @@ MAX_COLUMNS = 20
 MAX_LINES_TO_PANELS = 6
 MAX_MORE_LINES_ON_LAST_DAY = 4
 MIN_DAYS_SIDE_BY_SIDE = 3
+
+_HOURS = re.compile(r"\d[^\d,€]{0,8}[-–] ?\d|\d:\d\d")
 
 Block = tuple[Day, list[int]]
 
@@ -167,14 +169,15 @@ def _without_hours(layout: Layout, headings: list[Day]) -> list[Day]:
     """Leaves out the days that are closed, and those in a table of opening hours."""
     kept = []
     hours_end = -MAX_LINES_TO_PANELS
-    for day in headings:
+    stops = [*(day.lines.start for day in headings), len(layout.lines)]
+    for day, stop in zip(headings, stops[1:], strict=True):
         text = day.after.strip(" :.-–")
         if not text and day.lines.stop < len(layout.lines):
             text = layout.text(day.lines.stop)
         if len(text.split()) <= 2 and NOT_EVENTS.occur_in(text):
             continue
-        if day.is_bare and not says_something(text) and find_times(text):
-            following = layout.page.text_of(range(day.lines.stop, day.lines.stop + 3))
+        if day.is_bare and not says_something(text) and _HOURS.search(text):
+            following = layout.page.text_of(range(day.lines.stop, min(stop, day.lines.stop + 3)))
             if day.lines.start <= hours_end + 1 or not FOOD.search(fold(following)):
                 hours_end = day.lines.stop
                 continue

@@ -45,6 +45,8 @@ _WEEK = re.compile(
 _DAY_NUMBER = re.compile(r"(?:([^\W\d_]+)\W*)?(\d\d?)(?:st|nd|rd|th)?\W*(?:([^\W\d_]+)\W*)?")
 _MONTH_HEADING = re.compile(r"\W*(?:[^\W\d_]+ )??([^\W\d_]+)\.?(?:\W+(20\d\d))?\W*")
 _SECTION_NUMBER = re.compile(r"\d\d?\.\d\d?\.\d\b")
+_UNTIL = languages.any_as_written("hours.until")
+_SECOND_WEEKDAY = re.compile(rf"(\W*(?:{_UNTIL} )?)([^\W\d_]+)")
 _TWELVE_HOURS = re.compile(r"\d ?[ap]\.?m\b")
 
 
@@ -78,6 +80,32 @@ def find_days(layout: Layout, today: date) -> list[Day]:
     return _Reader(layout, today).read()
 
 
+def _grid_numbers(layout: Layout) -> dict[int, int]:
+    """Returns the lines that count the days in a table, each with -1, 0 or 1 for its month."""
+    runs: list[list[tuple[int, int]]] = [[]]
+    for line in layout.lines:
+        if len(line.text) > 2 or not (line.text.isascii() and line.text.isdigit()):
+            continue
+        day, last = int(line.text), runs[-1][-1][1] if runs[-1] else 0
+        if day != last + 1 and not (day == 1 and last >= 28):
+            runs.append([])
+        runs[-1].append((line.index, day))
+    months = {}
+    for run in runs:
+        if len(run) < 7 or not _has_weekday_row(layout, run[0][0]):
+            continue
+        offset = -1 if run[0][1] > 20 and len(run) > 28 else 0
+        for place, (number, day) in enumerate(run):
+            offset += day == 1 and place > 0
+            months[number] = offset
+    return months
+
+
+def _has_weekday_row(layout: Layout, start: int) -> bool:
+    above = lower(layout.page.text_of(range(max(0, start - 8), start)))
+    return sum(word in vocabulary.weekdays() for word in WORD.findall(above)) >= 5
+
+
 @cache
 def _calendar_words(language: str | None) -> frozenset[bytes]:
     names = [*vocabulary.months(language), *vocabulary.weekdays(), *languages.phrases("items.week")]
@@ -98,6 +126,7 @@ class _Reader:
         """These are the styles in which several lines begin with a weekday's short name."""
         self._previous: date | None = None
         self._month: tuple[int, int | None] | None = None
+        self._all_mondays: set[date] = set()
         self._mondays: list[date] = []
         """The first is the week being read. Others wait, as the tabs above several weeks do."""
         self._week_days: dict[str, int] = {}
@@ -106,18 +135,24 @@ class _Reader:
     def read(self) -> list[Day]:
         days = []
         taken = 0
-        candidates = self._candidates()
+        grid = _grid_numbers(self._layout)
+        candidates = sorted({*self._candidates(), *grid})
         self._note_short_names(candidates)
         for number in candidates:
             if number < taken:
                 continue
             lines = self._pieces(number, taken)
-            day = self._read(lines)
+            day = self._in_grid(number, grid[number]) if number in grid else self._read(lines)
             if not day and len(lines) > 1:
                 day = self._read(range(number, number + 1))
             if day:
                 days.append(day)
                 taken = day.lines.stop
+        if len(self._all_mondays) == 1:  # The week may be named below its days.
+            [monday] = self._all_mondays
+            for day in days:
+                if day.is_bare and not day.is_weekly and not day.first and day.weekday is not None:
+                    day.first = monday + timedelta(days=day.weekday)
         return days
 
     def _candidates(self) -> list[int]:
@@ -205,6 +240,16 @@ class _Reader:
             self._month = (self._months[match[1]], year)
             if year:
                 self._previous = date(year, self._months[match[1]], 15)
+
+    def _in_grid(self, number: int, months_on: int) -> Day | None:
+        """Reads the bare number in a cell of a month's calendar."""
+        if not self._month or not self._month[1]:
+            return None
+        year, month = divmod(self._month[1] * 12 + self._month[0] - 1 + months_on, 12)
+        with suppress(ValueError):
+            first = date(year, month + 1, int(self._layout.text(number)))
+            return Day(range(number, number + 1), first=first, is_sure=True)
+        return None
 
     def _in_month(self, text: str) -> list[WrittenDate]:
         """Reads "Fri 9" under a heading that names the month. The weekday must bear it out."""
@@ -338,6 +383,7 @@ class _Reader:
             self._mondays = []  # The week's number came without the year.
         if monday not in self._mondays:
             self._mondays.append(monday)
+        self._all_mondays.add(monday)
         self._previous = monday
 
     def _weekday(self, lines: range, text: str) -> Day | None:
@@ -358,20 +404,30 @@ class _Reader:
             if is_weekly:
                 before = before.rpartition(" ")[0]
             day = Day(lines, before, after, is_bare=True, is_weekly=is_weekly)
-            if not self._is_span(after):
-                following = max(self._week_days.values(), default=-1) + 1
-                day.weekday = following if following in options else min(options)
-                if not is_weekly:
-                    self._place_in_week(day, word[0])
+            following = max(self._week_days.values(), default=-1) + 1
+            day.weekday = following if following in options else min(options)
+            if not is_weekly:
+                self._place_in_week(day, word[0])
+            self._read_second_weekday(day)
             return day
         return None
 
-    def _is_span(self, after: str) -> bool:
-        """Returns whether another weekday follows, as in "Monday to Friday"."""
-        for word in WORD.findall(lower(after[:MAX_PIECE_CHARS]))[:2]:
-            if word in self._weekdays:
-                return len(word) > 2 or after[0] in "-–,&"
-        return False
+    def _read_second_weekday(self, day: Day) -> None:
+        """Reads the rest of "Monday to Friday", or the same day in another language."""
+        match = _SECOND_WEEKDAY.match(lower(day.after))
+        options = match and self._weekdays.get(match[2])
+        if not match or not options or (len(match[2]) <= 3 and not match[1].strip()):
+            return
+        day.after = day.after[match.end() :].strip()
+        if day.weekday is None or day.weekday in options:
+            return
+        length = min(options) - day.weekday
+        is_whole = length == 1 or (length == 2 and match[1].strip() in ("-", "–"))
+        if day.first and is_whole:
+            day.last = day.first + timedelta(days=length)
+        else:
+            day.first = None
+        day.weekday = None
 
     def _place_in_week(self, day: Day, name: str) -> None:
         assert day.weekday is not None

@@ -46,7 +46,8 @@ def with_declared(shown: list[Item], things: Sequence[Thing], today: date) -> li
         same_day = places.get(item.date, [])
         matches = []
         for place, own in same_day:
-            if own == words or (item.event and (own < words or words < own)):
+            is_same_time = item.time == shown[place].time and counts[item.date] == 1
+            if own == words or (item.event and (own < words or words < own or is_same_time)):
                 matches.append(place)
         if item.event and len(same_day) == counts[item.date] == 1:
             matches = [same_day[0][0]]

@@ -57,7 +57,7 @@ def event_items(
     """Returns the events that have not ended before `today`, and the lines of past ones too."""
     groups: dict[str, list[Day]] = {}
     for day in days:
-        if (day.is_weekly or not day.is_bare) and not _is_prose(day):
+        if (not day.is_bare or (day.is_weekly and day.is_known)) and not _is_prose(day):
             group = groups.setdefault(layout.style(day.lines.start), [])
             if not (group and _repeats(group[-1], day)):
                 group.append(day)
@@ -206,7 +206,8 @@ class _Reader:
                 return programme
         scores = self._title_scores(record, penalties, is_alone)
         title = max(scores, key=scores.__getitem__, default=None)
-        if not is_alone and (title is None or scores[title] < MIN_TITLE_SCORE):
+        is_weak = title is None or (title not in day.lines and scores[title] < MIN_TITLE_SCORE)
+        if is_weak and not is_alone and self._time(record.lines[:MAX_LINES_BEFORE_DATE]):
             shared = self._shared_title(day)
             if shared is not None:
                 return [(shared, record.lines)]
@@ -308,6 +309,15 @@ class _Reader:
                 stop = lines.stop
                 while stop < record.lines.stop and self._score(stop) < 1:
                     stop += 1
+            for number in range(lines.stop, stop):
+                other = self._day_at.get(number)
+                if (
+                    other
+                    and other.first not in (None, record.day.first)
+                    and not self._title(number)
+                ):
+                    stop = number  # A date in another style begins the next record.
+                    break
             record.lines = range(start, stop)
 
     def _is_like_others(self, records: list[_Record]) -> bool:
@@ -340,7 +350,7 @@ class _Reader:
         score = _style_score(layout, number)
         if day:
             text = max(map(_without_times, (day.before, day.after)), key=len)
-            score -= 0.5 + 2 * (len(text.split()) == 1)
+            score -= 0.5 + 1.5 * (len(text.split()) == 1)
         else:
             text = _without_times(written)
         marked = layout.marked_title(number)

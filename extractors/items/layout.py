@@ -9,6 +9,8 @@ from extractors.html.lines import Element, Line
 from extractors.page import Page
 
 MAX_CLIMB = 12
+MAX_LINES_IN_ELEMENT = 3
+"""Only so short an element is searched for its inline parts."""
 STYLE_DEPTH = 3
 NO_HEADING = 9
 
@@ -109,7 +111,7 @@ class Layout:
     def marked_title(self, number: int) -> str:
         """Returns the part of the line that an inline element's class calls a title."""
         line = self.lines[number]
-        if line.text_nodes > 1 and len(self.page.span(line.element)) <= 2:
+        if line.text_nodes > 1 and len(self.page.span(line.element)) <= MAX_LINES_IN_ELEMENT:
             own = " ".join((line.element.text or "").split())
             if len(line.element) and line.element[0].tag == "small" and line.text.startswith(own):
                 return own
@@ -119,6 +121,24 @@ class Layout:
                     if len(text) > 3 and text in line.text:
                         return text
         return ""
+
+    def sets_apart(self, number: int, piece: str) -> bool:
+        """Returns whether this piece of the line has an inline element to itself."""
+        element = self.lines[number].element
+        if len(self.page.span(element)) > MAX_LINES_IN_ELEMENT:
+            return False
+        return any((inner.text or "").strip() == piece for inner in element.iterdescendants())
+
+    def column_head(self, number: int) -> str:
+        """Returns the text at the top of the table's column that the line is in."""
+        cell = self.lines[number].element
+        row, table = cell.getparent(), next(cell.iterancestors("table"), None)
+        if cell.tag != "td" or row is None or table is None:
+            return ""
+        top = next(table.iter("tr"), row)
+        if top is row or len(top) != len(row):
+            return ""
+        return self.page.text_of(self.page.span(top[row.index(cell)])).replace("\n", " ")
 
     def _lead(self, number: int) -> tuple[Element | None, str]:
         """Returns the inline element with which the line begins, and its text."""

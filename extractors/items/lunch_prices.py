@@ -50,11 +50,20 @@ def _labelled_amounts(layout: Layout, number: int) -> list[tuple[str, Amount]]:
     text = layout.text(number)[:MAX_CHARS]
     while amount := first_amount(text):
         label = _SENTENCE_END.split(text[: amount.start])[-1]
-        if number and not found and not WORD.search(label):
-            label = layout.text(number - 1)
+        if not found and not WORD.search(label):
+            label = _label_above(layout, number)
         found.append((fold(label.strip(" ,").partition(",")[0]), amount))
         text = text[amount.end :]
     return found
+
+
+def _label_above(layout: Layout, number: int) -> str:
+    """Returns the nearest line above that is more than a week's number or the hours."""
+    for above in range(number - 1, max(-1, number - 4), -1):
+        text = layout.text(above)
+        if LUNCH.search(fold(text)) or not any(map(str.isdigit, text)):
+            return text
+    return ""
 
 
 def _only(amounts: list[Amount]) -> Amount | None:

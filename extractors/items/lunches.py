@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import date
 
-from extractors.items.amounts import Amount, Priced, read_price, with_price
+from extractors.items.amounts import Amount, Priced, first_amount, read_price, with_price
 from extractors.items.columns import day_blocks
 from extractors.items.days import Day
 from extractors.items.item import Item
@@ -96,14 +96,14 @@ def lunch_items(
 
 
 def _is_day_heading(day: Day) -> bool:
-    if day.last or day.others or len(day.before.split()) > 3:
+    if (day.last and not day.is_bare) or day.others or len(day.before.split()) > 3:
         return False
     return day.is_known or not day.is_bare
 
 
 def _heading_kind(layout: Layout, day: Day) -> str:
     """Lists typed by hand vary their styles, so all headings with a weekday go together."""
-    if day.weekday is not None or not day.is_known:
+    if day.weekday is not None or day.is_bare or not day.is_known:
         return "link" if layout.is_link(day.lines.start) else ""
     return layout.style(day.lines.start)
 
@@ -155,12 +155,13 @@ class _ListReader:
         self._last_weekday = max(day.weekday or 0 for day, _ in blocks)
         self._repeats: Counter[str] = Counter()
         self._uses: Counter[int] = Counter()
-        roles: Counter[str] = Counter()
         for _, block in blocks:
             self._repeats.update(set(map(layout.text, block)))
             self._uses.update(set(block))
-            roles.update(map(layout.role, block))
-        self._has_titles = roles["title"] >= self._days
+        titles = 0
+        for number in self._uses:
+            titles += layout.role(number) == "title" and self._repeats[layout.text(number)] == 1
+        self._has_titles = titles >= self._days
         self._soup_price, self._common_price = stated_prices(layout, lines)
 
     def items(self, day: Day, block: list[int]) -> list[Item]:
@@ -194,54 +195,71 @@ class _ListReader:
 
     def _dishes(self, rows: list[tuple[int, str]]) -> list[_Dish]:
         dishes: list[_Dish] = []
-        label, label_amount = "", None
+        label = ""
+        shared: Amount | None = None  # This price came before its dishes.
         last: _Dish | None = None
-        for number, text in rows:
-            priced = self._price(number, text)
-            amount = priced.amount if priced else None
-            if priced:
-                text = priced.before if says_something(priced.before) else priced.after
+        for number, written in rows:
+            text, amount = self._without_price(number, written)
             if not says_something(without_marks(text)):
-                if last and amount:
+                if amount and last and not self._leads_next(number):
                     last.extend(number, "", amount)
-                elif amount and not dishes:
-                    label_amount = amount
+                elif amount:
+                    shared, last = amount, None
             elif self._is_label(number, text):
-                label, label_amount, last = tidy(text), amount, None
+                label, shared, last = tidy(text), amount, None
             elif self._is_note(text):
                 last = None
             elif last and self._describes(last, number, text, bool(amount)):
                 last.extend(number, tidy(text), amount)
             elif not self._has_titles or self._layout.role(number) == "title":
-                last = _Dish(text, number, number + 1, label, amount or label_amount, bool(amount))
+                last = _Dish(text, number, number + 1, label, amount or shared, bool(amount))
                 dishes.append(last)
         return dishes
 
-    def _price(self, number: int, text: str) -> Priced | None:
-        if number not in self._prices:
-            return None
-        priced = read_price(text)
-        if not priced or priced.amount.is_marked or priced.amount.has_cents:
-            return priced
-        if priced.amount.value >= MIN_PLAIN_PRICE and not re.search(r"\d\W*$", priced.before):
-            return priced
-        return None
+    def _leads_next(self, number: int) -> bool:
+        """Returns whether a price shares an element with the line after it, and not the one before."""
+        layout = self._layout
+        is_closer = layout.closeness(number, number + 1) > layout.closeness(number - 1, number)
+        return is_closer and says_something(layout.text(number + 1))
+
+    def _without_price(self, number: int, text: str) -> tuple[str, Amount | None]:
+        priced = read_price(text) if number in self._prices else None
+        if not priced:
+            return text, None
+        amount = priced.amount
+        is_code = amount.value < MIN_PLAIN_PRICE or re.search(r"\d\W*$", priced.before)
+        if is_code and not amount.is_marked and not amount.has_cents:
+            return text, None
+        if says_something(priced.before) or not priced.after:
+            return priced.before, amount
+        return priced.after, amount
 
     def _is_label(self, number: int, text: str) -> bool:
         """Returns whether the line names a course or a counter, as "Soup of the day" does."""
+        layout = self._layout
         text = without_marks(text)
-        is_title = self._has_titles and self._layout.role(number) == "title"
         if self._uses[number] > 1 and not FOOD.search(fold(text)):
             return True
-        if len(WORD.findall(text)) > MAX_LABEL_WORDS or (is_title and not self._repeats[text] > 2):
+        words = len(WORD.findall(text))
+        if words > MAX_LABEL_WORDS:
             return False
-        if self._layout.role(number) == "group" or (LUNCH.search(fold(text)) and ": " not in text):
+        if layout.role(number) == "group" or layout.text(number).endswith(":"):
             return True
-        if WHOLE_WEEK.occur_in(text) and ":" not in text:
+        if words <= 2 and self._heads_every_day(number):
             return True
-        is_repeated = self._repeats[self._layout.text(number)] >= max(3, 0.6 * self._days)
-        is_short = len(text.split()) <= 2
-        return (is_repeated and is_short) or self._layout.text(number).endswith(":")
+        if ": " in text or (self._has_titles and layout.role(number) == "title"):
+            return False
+        return bool(LUNCH.search(fold(text))) or WHOLE_WEEK.occur_in(text)
+
+    def _heads_every_day(self, number: int) -> bool:
+        """Returns whether the line comes on most days, above lines that change."""
+        layout = self._layout
+        repeats = self._repeats[layout.text(number)]
+        is_set_off = layout.is_heading(number) or layout.emphasis(number)
+        if repeats < max(2 if is_set_off else 3, 0.6 * self._days):
+            return False
+        following = layout.page.text_of(range(number + 1, number + 2))
+        return len(following.split()) <= 3 or self._repeats[following] < repeats
 
     def _is_note(self, text: str) -> bool:
         if len(text) > MAX_DISH_CHARS or "=" in text or "@" in text or NOT_EVENTS.occur_in(text):
@@ -287,7 +305,9 @@ class _ListReader:
         if label and says_something(written[label.end() :]):
             written, section = written[label.end() :], label[1]
         name, rest = split_name(written, self._layout.emphasis(dish.line))
-        amount = dish.amount or self._common_price
+        amount = (
+            dish.amount or first_amount(self._layout.column_head(dish.line)) or self._common_price
+        )
         if not dish.amount and self._soup_price and SOUP.search(fold(f"{section} {name}")):
             amount = self._soup_price
         item = Item(
@@ -295,7 +315,8 @@ class _ListReader:
             f"{rest} {dish.description}".strip()[:MAX_DESCRIPTION_CHARS],
             section,
             date=day.first,
-            weekday=day.first.weekday() if day.first else day.weekday,
+            end_date=day.last,
+            weekday=day.first.weekday() if day.first and not day.last else day.weekday,
             lunch=True,
             diets=diets(self._layout, written, section),
             lines=range(dish.line, dish.stop),

@@ -13,6 +13,7 @@ from extractors.items.layout import Layout
 from extractors.items.names import (
     MAX_DESCRIPTION_CHARS,
     MAX_NAME_WORDS,
+    NUMBERING,
     continues,
     diets,
     may_be_name,
@@ -36,6 +37,8 @@ MAX_LINES_OF_SIZES = 12
 MIN_PROSE_LINE_CHARS = 160
 MAX_PROSE_CHARS = 3_500
 MAX_PROSE_CHARS_PER_ITEM = 600
+MAX_SECTION_LINES = 80
+MIN_DISHES_AT_ONE_PRICE = 3
 MIN_UNMARKED_PRICES = 4
 """Numbers without a currency are prices only in a list of this many."""
 MIN_FOOD_SHARE = 0.2
@@ -47,6 +50,8 @@ SURE_NAME_SCORE = 2.0
 USUAL_PLACE_BONUS = 0.8
 
 _FROM = re.compile(rf"[ ,:]+{languages.any_as_written('items.price_prefixes')}\.?$", re.IGNORECASE)
+_DIGIT = re.compile(r"\d")
+_NUMBER_INSIDE = re.compile(r"(\D{3,60}) (\d{1,3}(?:[.,]\d)?) (\D+)")
 _MAY_HAVE_PRICE = re.compile(
     r"[€$£¥₹]|\d(?:[ *(),/VEGFDvegfd]*$|[.,]\d\d |[,.:][-–—]| ?[EeKkZzCcSsNnDdPp]\w{0,5}\b)", re.M
 )
@@ -63,6 +68,8 @@ class _Run:
     after: str
     usual_gap: int = 0
     """This many lines mostly stand between such prices."""
+    is_first: bool = False
+    """The name follows the price."""
     is_among_named: bool = False
     """Lines of its style mostly follow one another, each with a name and a price."""
 
@@ -71,13 +78,27 @@ def find_prices(layout: Layout) -> dict[int, Priced]:
     """Returns each line's price, by the line's number."""
     prices = {}
     for line in layout.lines:
-        if len(line.text) <= MAX_PRICED_CHARS and _MAY_HAVE_PRICE.search(line.text):
+        if len(line.text) > MAX_PRICED_CHARS or not _DIGIT.search(line.text):
+            continue
+        priced = None
+        if _MAY_HAVE_PRICE.search(line.text):
             priced = read_price(line.text)
-            if priced and (priced.amount.is_marked or _may_be_price(layout, line.index, priced)):
-                prices[line.index] = priced
-                if len(prices) == MAX_PRICED_LINES:
-                    break
+        if not priced and line.text_nodes > 2:
+            priced = _number_set_apart(layout, line.index)
+        if priced and (priced.amount.is_marked or _may_be_price(layout, line.index, priced)):
+            prices[line.index] = priced
+            if len(prices) == MAX_PRICED_LINES:
+                break
     return prices
+
+
+def _number_set_apart(layout: Layout, number: int) -> Priced | None:
+    """Reads a number that has an element to itself, between a name and a description."""
+    match = _NUMBER_INSIDE.fullmatch(layout.text(number))
+    if not match or not layout.sets_apart(number, match[2]):
+        return None
+    priced = read_price(f"{match[1]} {match[2]}")
+    return priced and replace(priced, after=match[3])
 
 
 def _may_be_price(layout: Layout, number: int, priced: Priced) -> bool:
@@ -92,6 +113,7 @@ def _may_be_price(layout: Layout, number: int, priced: Priced) -> bool:
 
 def menu_items(layout: Layout, prices: dict[int, Priced]) -> list[Item]:
     runs = _runs(layout, _trusted(layout, prices))
+    _mark_prices_first(layout, runs)
     starts = [run.lines.start for run in runs]
     items = []
     taken = 0
@@ -100,7 +122,9 @@ def menu_items(layout: Layout, prices: dict[int, Priced]) -> list[Item]:
         found = _in_columns(layout, run, prices)
         if not found and len(run.lines) <= MAX_LINES_OF_SIZES:
             item = _item(layout, run, starts, range(taken, following))
-            found = [item, *_further_on_line(layout, run, item)] if item else []
+            if item:
+                found = _under_heading(layout, run, item, following)
+                found = found or [item, *_further_on_line(layout, run, item)]
         items += found
         taken = max(run.lines.stop, *(item.lines.stop for item in found), 0)
     return items
@@ -135,6 +159,51 @@ def _in_columns(layout: Layout, run: _Run, prices: dict[int, Priced]) -> list[It
             item = Item(without_marks(layout.text(name)), lines=range(name, name + 1))
             items.append(with_price(item, prices[number].amount, layout.country))
     return items
+
+
+def _under_heading(layout: Layout, run: _Run, heading: Item, limit: int) -> list[Item]:
+    """Reads the dishes under a heading that states the price of them all."""
+    top = heading.lines.start
+    if not layout.is_heading(top) or run.lines.start > top + 1:
+        return []
+    items = []
+    for number in range(run.lines.stop, min(limit, top + MAX_SECTION_LINES)):
+        if layout.rank(number) <= layout.rank(top):
+            break
+        text = layout.text(number)
+        if number + 1 == limit < len(layout.lines) and not layout.is_heading(limit):
+            break  # The next price may be this line's.
+        if NUMBERING.match(text) or layout.emphasis(number) or layout.is_heading(number):
+            name, description = split_name(text, layout.emphasis(number))
+            item = replace(heading, name=name, description=description, section=heading.name)
+            lines = range(number, number + 1)
+            items.append(replace(item, lines=lines, diets=diets(layout, text, heading.name)))
+    texts = [f"{heading.name} {item.name} {item.description}" for item in items]
+    if len(items) < MIN_DISHES_AT_ONE_PRICE or food_share(texts) < MIN_FOOD_SHARE:
+        return []
+    return items
+
+
+def _mark_prices_first(layout: Layout, runs: list[_Run]) -> None:
+    """Marks the runs of a list that begins with a price and ends with a name."""
+    starts = [run.lines.start for run in runs]
+    lists: dict[range, list[_Run]] = {}
+    for run in runs:
+        if not run.text:
+            record, outer = layout.record(run.lines, starts, MAX_RECORD_LINES)
+            if record == run.lines:
+                lists.setdefault(outer, []).append(run)
+    for outer, own in lists.items():
+        if len(own) < 2 or own[-1].lines.stop >= outer.stop:
+            continue
+        first, second = own[0].lines.start, own[1].lines.start
+        is_set_off = layout.is_heading(second - 1) or layout.emphasis(second - 1)
+        has_no_name = first == outer.start or (
+            first == outer.start + 1 and layout.is_heading(first - 1)
+        )
+        if has_no_name and (first == outer.start or not is_set_off):
+            for run in own:
+                run.is_first = True
 
 
 def _further_on_line(layout: Layout, run: _Run, first: Item) -> list[Item]:
@@ -237,6 +306,8 @@ def _item(layout: Layout, run: _Run, starts: list[int], free: range) -> Item | N
     """Reads the item whose prices these are. Only the `free` lines are no other item's."""
     record, _ = layout.record(run.lines, starts, MAX_RECORD_LINES)
     record = range(max(record.start, free.start), record.stop)
+    if run.is_first:
+        record = range(record.start, min(free.stop, record.stop + 2))
     number = _name_in_record(layout, run, record)
     if (
         run.is_among_named
@@ -264,6 +335,7 @@ def _item(layout: Layout, run: _Run, starts: list[int], free: range) -> Item | N
             parts.append(layout.text(line))
     description = " ".join(filter(says_something, map(tidy, parts)))
     section = layout.section(number)
+    marks = "" if without_marks(run.after) else run.after
     return Item(
         name,
         description[:MAX_DESCRIPTION_CHARS],
@@ -271,7 +343,7 @@ def _item(layout: Layout, run: _Run, starts: list[int], free: range) -> Item | N
         run.amount.value,
         currency_code(run.amount.unit, layout.country),
         lunch=bool(LUNCH.search(fold(f"{section} {name}"))),
-        diets=diets(layout, written, section),
+        diets=diets(layout, f"{written} {marks}", section),
         lines=range(min(number, run.lines.start), record.stop),
     )
 
