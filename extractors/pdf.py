@@ -12,6 +12,7 @@ from lxml import etree
 
 from extractors.html.lines import Element
 from extractors.page import Page, PageError
+from extractors.pdf_columns import day_columns
 from extractors.prices import PRICE, is_bare_price
 
 MAX_CHARS_PER_PDF_PAGE = 10_000
@@ -55,12 +56,22 @@ def pdf_page(content: bytes, url: str) -> Page:
     try:
         with closing(pypdfium2.PdfDocument(content)) as document:
             for sheet in islice(document, MAX_PDF_PAGES):
-                for row in _with_their_prices(list(_rows(sheet.get_textpage()))):
-                    for text in _columns(row.text):
-                        _add_paragraph(body, text, row.bold)
+                _add_sheet(body, sheet.get_textpage())
     except pypdfium2.PdfiumError:
         raise PageError("The PDF is damaged, or needs a password.") from None
     return Page(url, root)
+
+
+def _add_sheet(body: Element, sheet: Any) -> None:
+    rows = list(_rows(sheet))
+    by_day = day_columns(sheet, " ".join(row.text for row in rows))
+    for text in by_day:
+        _add_paragraph(body, _cleaned(text), "")
+    if by_day:
+        return
+    for row in _with_their_prices(rows):
+        for text in _columns(row.text):
+            _add_paragraph(body, text, row.bold)
 
 
 def _add_paragraph(body: Element, text: str, bold: str) -> None:

@@ -63,10 +63,19 @@ def script_lines(page: Page) -> list[str]:
     Beside a page's own text, data mostly configures its scripts, so only what is named as content
     is taken. In a shell, all that reads like words is taken.
     """
+    return list(_collected(page).lines)
+
+
+def priced_records(page: Page) -> list[tuple[str, str, str]]:
+    """Returns the name, price and description of each item that the page does not show."""
+    return _collected(page).records
+
+
+def _collected(page: Page) -> "_Collector":
     collector = _Collector(page.text, takes_all=is_shell(page))
     for data, is_markup in _data(page):
         collector.visit(data, "", 0, items_only=is_markup)
-    return list(collector.lines)
+    return collector
 
 
 def filled_in(shell: Page, lines: list[str]) -> Page:
@@ -119,6 +128,7 @@ class _Collector:
 
     def __init__(self, shown: str, takes_all: bool) -> None:
         self.lines: dict[str, None] = {}
+        self.records: list[tuple[str, str, str]] = []
         self._shown = shown
         self._takes_all = takes_all
         self._values_left = MAX_VALUES
@@ -163,6 +173,7 @@ class _Collector:
         name = _first_text(fields, _NAMES)
         if name and name not in self._shown:
             parts = (name, price, _first_text(fields, _DESCRIPTIONS))
+            self.records.append(parts)
             self.lines[" · ".join(filter(None, parts))] = None
         return bool(name)
 

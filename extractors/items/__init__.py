@@ -5,12 +5,12 @@ from datetime import date
 from urllib.parse import urlsplit
 
 from extractors.items.days import find_days
-from extractors.items.declared import with_declared
+from extractors.items.declared import script_items, with_declared
 from extractors.items.events import event_items
 from extractors.items.item import MAX_ITEMS, Item
 from extractors.items.layout import Layout
 from extractors.items.lunches import for_their_week, lunch_items
-from extractors.items.menus import find_prices, is_article, menu_items
+from extractors.items.menus import find_prices, menu_items, without_mentions
 from extractors.items.names import words_of
 from extractors.items.vocabulary import LUNCH
 from extractors.markup import Thing
@@ -49,10 +49,11 @@ def find_items(
     other_days = [day for day in days if day.lines.start not in used]
     events, event_lines = event_items(layout, other_days, prices, today)
     used |= event_lines
-    other_prices = {number: price for number, price in prices.items() if number not in used}
-    dishes = for_their_week(layout, other_days, menu_items(layout, other_prices))
-    if is_article(layout, dishes, any(thing.types & _ARTICLE_TYPES for thing in things)):
-        dishes = []
+    dishes = for_their_week(layout, other_days, menu_items(layout, prices, used))
+    is_article = any(thing.types & _ARTICLE_TYPES for thing in things)
+    dishes = without_mentions(layout, dishes, prices, is_article)
+    if not lunches and len(dishes) < 2:
+        dishes += script_items(layout)
     if lunches:  # The price of the lunch has gone to its dishes.
         dishes = [dish for dish in dishes if not LUNCH.search(fold(dish.name))]
     shown = [*lunches, *events, *dishes]

@@ -18,19 +18,26 @@ _SHARED_SIGNS = {
     "¥": ["JPY", "CNY"],
 }
 _UNIT = "|".join(map(re.escape, sorted(_CURRENCIES, key=len, reverse=True)))
+_LEADING_UNIT = _UNIT.replace("|e|", "|")
 _NUMBER = re.compile(
     r"(?<!\d)(?<!\d[.,:])(?P<whole>[1-9]\d?[.,' ]\d00(?!\d)|[1-9]\d?[.,']\d{3}(?!\d)|\d{1,5})"
     r"(?:(?:[.,]|€(?=\d\d\b))(?P<cents>\d\d?))?"
     r"(?![.,:]?\d)(?P<dash> ?[,.:][-–—]{1,2}(?!\d))?"
 )
 _UNIT_AFTER = re.compile(rf" ?({_UNIT})(?![^\W\d_]|-\w)(?:(?<=\w)\.)?", re.IGNORECASE)
-_UNIT_BEFORE = re.compile(rf"((?<![^\W\d_])(?!e\b)(?:{_UNIT})|[€£$])\.? ?$", re.IGNORECASE)
+_UNIT_BEFORE = re.compile(rf"((?<![^\W\d_])(?:{_LEADING_UNIT})|[€£$])\.? ?$", re.IGNORECASE)
 _NOT_MONEY = re.compile(
     rf" ?(?:%|/ ?(?:kg|100 ?g)\b|{languages.any_as_written('items.not_money')}\b(?![ .:]*[$£€]?\d))",
     re.IGNORECASE,
 )
+MAY_HAVE_PRICE = re.compile(
+    rf"\d(?:[ *(),/vegfd]*$|[.,]\d\d | ?[,.:][-–—]| ?(?:{_UNIT})(?![a-z]))|(?:{_LEADING_UNIT})\.? ?\d",
+    re.IGNORECASE,
+)
+"""This is a quick test that most lines with numbers fail."""
+_RAISED_CENTS = re.compile(r"([$£] ?\d\d?) (\d[059])$")
 _MARKS_ONLY = re.compile(r"[ *]*(?:\(?(?:V|VE|VG|GF|DF|v|ve|vg|gf|df)\b[,/ )]*)*")
-_DESCRIPTION_START = re.compile(r" [-–|(]? ?[^\W\d_]{4}")
+_DESCRIPTION_START = re.compile(r" [-–|·(]? ?[^\W\d_]{4}")
 _ADDITION = re.compile(rf"(?:^|[.(,*+|] ?){languages.any_of('items.additions')}\b[^.|]*$")
 _SPAN_START = re.compile(r"\d ?[-–] ?$")
 
@@ -61,6 +68,7 @@ def read_price(text: str) -> Priced | None:
 
     A number without a currency counts only if it stands apart, and the caller must judge it.
     """
+    text = _RAISED_CENTS.sub(r"\1.\2", text)
     amounts = []
     for amount in _amounts(text):
         if not _is_extra(text, amount):
@@ -132,9 +140,13 @@ def _stands_apart(text: str, number: Amount) -> bool:
     """Returns whether the number stands where a price would, and is no code, phone or span."""
     before = text[: number.start]
     is_last = _MARKS_ONLY.fullmatch(text, number.end)
-    if not is_last and not (
-        number.has_cents and before and _DESCRIPTION_START.match(text, number.end)
-    ):
+    is_before_description = (
+        before
+        and number.has_cents
+        and number.value >= 1
+        and _DESCRIPTION_START.match(text, number.end)
+    )
+    if not is_last and not is_before_description:
         return False
     if _SPAN_START.search(before[-4:]) or (text[number.start] == "0" and number.value >= 1):
         return False

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import Counter
+from collections.abc import Iterable
 from itertools import chain, islice
 
 from extractors.html.lines import Element
@@ -10,6 +11,7 @@ from extractors.items.days import Day
 from extractors.items.layout import Layout
 from extractors.items.names import says_something
 from extractors.items.vocabulary import FOOD, NOT_EVENTS
+from extractors.page import Page
 from gazetteer.folding import fold
 
 MAX_BLOCK_LINES = 90
@@ -108,22 +110,36 @@ def _panels(layout: Layout, row: list[Day], headings: list[Day]) -> list[Block]:
             parent = element.getparent()
             if parent is None or page.span(element).start < first:
                 continue
-            panels = []
-            for sibling in parent.iterchildren(element.tag):
-                if page.span(sibling).start >= first:
-                    panels.append(page.span(sibling))
+            panels = _spans_of(page, parent.iterchildren(element.tag), first)
             if len(panels) == len(row) and not any(starts.intersection(span) for span in panels):
-                return [
-                    (day, list(span[:MAX_BLOCK_LINES]))
-                    for day, span in zip(row, panels, strict=True)
-                ]
+                return _with_further_rows(page, row, panels, parent)
     return []
+
+
+def _spans_of(page: Page, elements: Iterable[Element], first: int) -> list[range]:
+    return [span for span in map(page.span, elements) if span.start >= first]
+
+
+def _with_further_rows(
+    page: Page, row: list[Day], panels: list[range], holder: Element
+) -> list[Block]:
+    """Adds the rows of a grid of boxes, which are like the first and follow it."""
+    blocks = [(day, list(span[:MAX_BLOCK_LINES])) for day, span in zip(row, panels, strict=True)]
+    for sibling in islice(holder.itersiblings(), MAX_COLUMNS):
+        if sibling.attrib != holder.attrib or len(sibling) != len(row):
+            break
+        for (_, lines), cell in zip(blocks, sibling, strict=True):
+            lines += page.span(cell)[:MAX_BLOCK_LINES]
+    return blocks
 
 
 def _stacked(layout: Layout, headings: list[Day], all_days: list[Day]) -> list[Block]:
     """Gives each heading the lines down to the next, or to where the list ends."""
     stops = {day.lines.start for day in headings}
+    ends = {day.lines.stop for day in headings}
     for day in all_days:
+        if day.lines.start in ends:
+            continue  # It is a second line of the heading.
         is_alone = not day.before and not says_something(day.after)
         if day.last or (is_alone and day.is_known) or (day.is_bare and not day.is_known):
             stops.add(day.lines.start)

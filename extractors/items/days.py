@@ -35,13 +35,14 @@ MIN_SHORT_NAMES = 4
 MONTH_FIRST_COUNTRIES = ("US", "PH", "PR")
 
 _NUMERIC = re.compile(
-    r"\d(?:\. ?\d\d?\.|[./]\d{0,2} ?[-–] ?\d\d?[./]| ?/ ?\d|-\d\d?-|[A-Z][a-zä]{2}\b)"
+    r"\d(?:\. ?\d\d?\.|[./]\d{0,2} ?[-–] ?\d\d?[./]| ?/ ?\d|-\d\d?-|[A-Z][a-zä]{2}\b|(?<=[VvWwOoKka]\d)\d?\b)"
 )
 _WEEK_WORD = languages.any_as_written("items.week")
 _WEEK = re.compile(
     rf"\b{_WEEK_WORD}[.:]? ?(?P<number>\d\d?)\b(?![.:]\d)(?:[,/ ]+(?P<year>20\d\d))?"
     rf"|\b(?P<ordinal>\d\d?)\. ?{_WEEK_WORD}\b"
 )
+_WEEK_OF = re.compile(rf"\b{_WEEK_WORD}\b")
 _DAY_NUMBER = re.compile(r"(?:([^\W\d_]+)\W*)?(\d\d?)(?:st|nd|rd|th)?\W*(?:([^\W\d_]+)\W*)?")
 _MONTH_HEADING = re.compile(r"\W*(?:[^\W\d_]+ )??([^\W\d_]+)\.?(?:\W+(20\d\d))?\W*")
 _SECTION_NUMBER = re.compile(r"\d\d?\.\d\d?\.\d\b")
@@ -227,6 +228,9 @@ class _Reader:
             written = find_dates(read, self._layout.language) or self._in_month(read)
             if written:
                 return self._dated(lines, text, written)
+        elif _WEEK_OF.fullmatch(lower(read)):  # The number is on the next line.
+            both = self._layout.page.text_of(range(lines.start, lines.stop + 1))
+            self._note_week_number(lower(both).replace("\n", " "))
         if len(text) <= MAX_START_CHARS:
             self._note_month(lower(text))
         if len(lines) > 1:
@@ -351,7 +355,7 @@ class _Reader:
 
     def _note_week_number(self, text: str) -> None:
         match = _WEEK.search(text)
-        if not match or len(text) > MAX_DATED_CHARS // 3:
+        if not match or len(text) > MAX_DATED_CHARS // 2:
             return
         years = [self._today.year - 1, self._today.year, self._today.year + 1]
         mondays = []
@@ -369,8 +373,11 @@ class _Reader:
             return
         monday = day.first - timedelta(days=day.first.weekday())
         if day.last:
-            if 2 <= (day.last - day.first).days <= 6 and (day.last - monday).days <= 6:
-                self._begin_week(monday, overrules=True)
+            if 2 <= (day.last - day.first).days <= 7:
+                middle = day.first + (day.last - day.first) / 2
+                self._begin_week(middle - timedelta(days=middle.weekday()), overrules=True)
+        elif day.first == monday and _WEEK_OF.search(lower(day.before)):
+            self._begin_week(monday)
         elif has_weekday:
             day.weekday = day.first.weekday()
         elif day.first == monday and LUNCH.search(fold(day.before)):

@@ -1,4 +1,4 @@
-"""Reads the dishes, services and events that a page declares in schema.org's markup."""
+"""Reads the dishes, services and events that a page declares in its markup or its scripts."""
 
 import re
 from collections import Counter
@@ -7,10 +7,13 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import date, time, timedelta
 
-from extractors.items.amounts import read_price
+from extractors.items.amounts import read_price, with_price
 from extractors.items.item import MAX_ITEMS, Item
+from extractors.items.layout import Layout
 from extractors.items.names import MAX_DESCRIPTION_CHARS, MAX_NAME_CHARS, words_of
+from extractors.items.vocabulary import MIN_FOOD_SHARE, food_share
 from extractors.markup import Thing
+from extractors.script_data import priced_records
 
 MAX_NIGHT_HOUR = 8
 """An event that ends before this hour belongs to the evening before."""
@@ -23,6 +26,9 @@ _DIETS = {
     "kosherdiet": "kosher",
 }
 _MOMENT = re.compile(r"(\d{4})-(\d\d?)-(\d\d?)(?:[T ](\d\d?):(\d\d)[\d:.]*(Z)?)?")
+_PRICE_KEY = re.compile(r"price\\?[\"']? ?:")
+_SMALL_CURRENCIES = frozenset("SEK NOK DKK CZK HUF INR JPY".split())
+"""A dish costs hundreds of these. In others, such a whole number may count cents."""
 _TAG = re.compile(r"<[^<>]*>|\\n")
 
 
@@ -56,6 +62,29 @@ def with_declared(shown: list[Item], things: Sequence[Thing], today: date) -> li
         if not matches:
             joined.append(item)
     return joined
+
+
+def script_items(layout: Layout) -> list[Item]:
+    """Returns the priced items in the data from which a page's scripts would draw its menu."""
+    page = layout.page
+    if not any(
+        _PRICE_KEY.search(tag.text or "") and "ld+json" not in tag.get("type", "")
+        for tag in page.tags("script")
+    ):
+        return []
+    items = []
+    for name, price, description in priced_records(page):
+        priced = read_price(price)
+        if not priced:
+            continue
+        item = Item(name[:MAX_NAME_CHARS], description[:MAX_DESCRIPTION_CHARS])
+        item = with_price(item, priced.amount, layout.country)
+        may_be_cents = priced.amount.value >= 100 and not priced.amount.has_cents
+        if not may_be_cents or item.currency in _SMALL_CURRENCIES:
+            items.append(item)
+    if food_share([f"{item.name} {item.description}" for item in items]) < MIN_FOOD_SHARE:
+        return []  # A shop's scripts carry its fees and its other products.
+    return items
 
 
 def _joined(shown: Item, declared: Item) -> Item:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from datetime import date, time
 from itertools import pairwise
 from math import log2
-from statistics import fmean
+from statistics import fmean, median_low
 
 from extractors.items.amounts import Priced, currency_code
 from extractors.items.days import Day
 from extractors.items.item import Item
-from extractors.items.layout import Layout
+from extractors.items.layout import NO_HEADING, Layout
 from extractors.items.names import MAX_DESCRIPTION_CHARS, MAX_NAME_CHARS, tidy, words_of
 from extractors.items.vocabulary import (
     CONTROLS,
@@ -30,6 +30,7 @@ from gazetteer.folding import fold
 MAX_RECORD_LINES = 150
 MAX_LINES_FROM_DATE = 14
 MAX_LINES_BEFORE_DATE = 4
+MAX_WORDS_BESIDE_DATE = 12
 MAX_TITLE_WORDS = 16
 MAX_FACT_CHARS = 110
 """A longer line is prose, whose times and prices may be of anything."""
@@ -98,8 +99,14 @@ def _quality(reading: list[tuple[float, Item]]) -> float:
 
 
 def _is_prose(day: Day) -> bool:
-    return len(day.before.split()) > 10 or (
-        len(day.before.split()) > 3 and day.after[:1].islower() and len(day.after.split()) > 6
+    before, after = day.before.split(), day.after.split()
+    if len(before) > MAX_WORDS_BESIDE_DATE:
+        return True
+    is_inside = bool(before) and before[-1].islower() and day.after[:1].islower()
+    return (
+        is_inside
+        and len(before) + len(after) > MAX_WORDS_BESIDE_DATE / 2
+        and not find_times(day.after[:20])
     )
 
 
@@ -323,7 +330,10 @@ class _Reader:
     def _is_like_others(self, records: list[_Record]) -> bool:
         """A heading above only the first date is the list's own."""
         styles = [self._layout.style(max(0, record.day.lines.start - 1)) for record in records]
-        return len(styles) == 1 or styles.count(styles[0]) > 1
+        if len(styles) == 1 or styles.count(styles[0]) > 1:
+            return True
+        ranks = [self._layout.rank(max(0, record.day.lines.start - 1)) for record in records]
+        return median_low(ranks) < self._layout.rank(records[0].day.lines.start) < NO_HEADING
 
     def _best_score(self, record: _Record, lines: range) -> float:
         scores = [self._score(number) for number in lines if number in record.lines]
@@ -369,7 +379,7 @@ class _Reader:
             score -= 3
         if text.endswith((".", "!")) or text[0].islower() or written[0] in "+(/":
             score -= 1
-        return text[:MAX_NAME_CHARS], score
+        return text[:MAX_NAME_CHARS], score - (len(written) > MAX_FACT_CHARS) * 1.5
 
     def _penalties(self, records: list[_Record]) -> dict[str, float]:
         """Returns a penalty for each style whose texts repeat, as venues and genres do."""

@@ -23,9 +23,10 @@ _ROLES = {
         r"desc|sub-?_?(?:title|head)|ingredient|excerpt|teaser|summary|tagline|support|presen"
         r"|promot|venue|location|allergen|meta\b|caption|badge|\btags?\b|genre|status|address"
     ),
-    "group": re.compile(r"categor|group\b|section-?_*(?:title|head)"),
+    "group": re.compile(r"categor|__group|section-?_*(?:title|head)"),
     "title": re.compile(r"title|titel|name|headlin|heading|artist|dish\b"),
 }
+_TYPED_BREAK = re.compile(r"\n[A-ZÀ-Þ\d*•-]")
 _FIRST_CLASS = re.compile(r"[^\s\d]*")
 
 
@@ -99,10 +100,16 @@ class Layout:
 
     def emphasis(self, number: int) -> str:
         """Returns the start of the line, as far as it is bold or marked as a name."""
+        if "bold" in self.lines[number].element.get("class", ""):
+            return self.text(number)
         lead, text = self._lead(number)
         if lead is None:
             return ""
-        if lead.tag in _BOLD_TAGS or self._role_of(lead) == "title":
+        if (
+            lead.tag in _BOLD_TAGS
+            or self._role_of(lead) == "title"
+            or "bold" in lead.get("class", "")
+        ):
             return text
         if len(lead) and lead[0].tag in _BOLD_TAGS and not (lead.text or "").strip():
             return _text_of(lead[0])
@@ -121,6 +128,14 @@ class Layout:
                     if len(text) > 3 and text in line.text:
                         return text
         return ""
+
+    def typed_lines(self, number: int) -> list[str]:
+        """Returns the line as it was typed, since a style sheet may keep its line feeds."""
+        element = self.lines[number].element
+        text = (element.text or "").strip()
+        if len(element) or not _TYPED_BREAK.search(text) or "\n " in text:
+            return [self.text(number)]
+        return [" ".join(piece.split()) for piece in text.splitlines() if piece.strip()]
 
     def sets_apart(self, number: int, piece: str) -> bool:
         """Returns whether this piece of the line has an inline element to itself."""

@@ -16,32 +16,34 @@ MAX_SUBJECT_WORDS = 3
 MAX_PRICE_RATIO = 3
 """A price this many times the lowest is that of a book of tickets."""
 
-_PRICE_LABEL = re.compile(rf"\W*{languages.any_of('items.price_labels')}\W*")
+_PRICE_LABEL = re.compile(rf"\W*{languages.any_of('items.price_labels')}\b")
+_INCLUSION = re.compile(rf"\b{languages.any_of('items.inclusions')}\b")
 _SENTENCE_END = re.compile(r"[.!] (?=[A-ZÀ-Þ])")
 
 
 def stated_prices(layout: Layout, lines: set[int]) -> tuple[Amount | None, Amount | None]:
-    """Returns the prices of the soup and of any dish. Either is None unless there is just one."""
+    """Returns the prices of the soup and of any dish. Either is None unless one stands out."""
     first, last = min(lines), max(lines)
-    soups: list[Amount] = []
-    others: list[Amount] = []
+    soups: list[tuple[int, Amount]] = []
+    others: list[tuple[int, Amount]] = []
     for reach in REACHES:
         for number in range(max(0, first - reach), min(len(layout.lines), last + reach)):
             is_in_list = number in lines
             if is_in_list and number < last - MAX_LINES_IN_LAST_DAY:
                 continue
             for label, amount in _labelled_amounts(layout, number):
-                subject = " ".join(label.split()[:MAX_SUBJECT_WORDS])
-                is_lunch = bool(LUNCH.search(label))
-                if COURSE.search(subject) or (is_in_list and not LUNCH.search(subject)):
+                subject = _INCLUSION.split(label)[0]
+                is_general = LUNCH.search(subject) or _PRICE_LABEL.match(subject)
+                if COURSE.search(subject) or (is_in_list and not is_general):
                     continue
-                if SOUP.search(subject):
-                    soups.append(amount)
-                elif is_lunch or _PRICE_LABEL.fullmatch(label):
-                    others.append(amount)
+                words = len(subject.split())
+                if SOUP.search(subject) and words <= MAX_SUBJECT_WORDS:
+                    soups.append((words, amount))
+                elif is_general or LUNCH.search(label):
+                    others.append((words, amount))
         if others:
             break
-    return _only(soups), _only(others)
+    return _plainest(soups), _plainest(others)
 
 
 def _labelled_amounts(layout: Layout, number: int) -> list[tuple[str, Amount]]:
@@ -51,7 +53,12 @@ def _labelled_amounts(layout: Layout, number: int) -> list[tuple[str, Amount]]:
     while amount := first_amount(text):
         label = _SENTENCE_END.split(text[: amount.start])[-1]
         if not found and not WORD.search(label):
-            label = _label_above(layout, number)
+            after = text[amount.end :]
+            label = (
+                after
+                if LUNCH.search(fold(after)) and not first_amount(after)
+                else _label_above(layout, number)
+            )
         found.append((fold(label.strip(" ,").partition(",")[0]), amount))
         text = text[amount.end :]
     return found
@@ -66,9 +73,14 @@ def _label_above(layout: Layout, number: int) -> str:
     return ""
 
 
-def _only(amounts: list[Amount]) -> Amount | None:
-    lowest = min(amounts, key=lambda amount: amount.value, default=None)
-    for amount in amounts:
-        if lowest and lowest.value < amount.value < MAX_PRICE_RATIO * lowest.value:
-            return None
-    return lowest
+def _plainest(amounts: list[tuple[int, Amount]]) -> Amount | None:
+    """Returns the price with the fewest words to it, as "Lunch" beside "Lunch with wine" has."""
+    if not amounts:
+        return None
+    limit = MAX_PRICE_RATIO * min(amount.value for _, amount in amounts)
+    likely = [(words, amount) for words, amount in amounts if amount.value < limit]
+    fewest = min(words for words, _ in likely)
+    plain = [amount for words, amount in likely if words == fewest]
+    if len({amount.value for amount in plain}) > 1:
+        return None
+    return plain[0]

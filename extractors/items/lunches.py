@@ -4,9 +4,11 @@ import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import pairwise
+from statistics import median_low
 
 from extractors.items.amounts import Amount, Priced, first_amount, read_price, with_price
-from extractors.items.columns import day_blocks
+from extractors.items.columns import Block, day_blocks
 from extractors.items.days import Day
 from extractors.items.item import Item
 from extractors.items.layout import Layout
@@ -16,21 +18,26 @@ from extractors.items.names import (
     NUMBERING,
     continues,
     diets,
+    ends_open,
     says_something,
+    split_at_marks,
     split_name,
     tidy,
     without_marks,
 )
 from extractors.items.vocabulary import (
+    COUNTERS,
     EVENTS,
     FOOD,
     LUNCH,
+    MIN_FOOD_SHARE,
     NOT_EVENTS,
     NOTES,
     SOUP,
     WHOLE_WEEK,
     WORD,
     food_share,
+    has_only,
 )
 from extractors.items.written_dates import find_times
 from gazetteer.folding import fold
@@ -39,15 +46,18 @@ MAX_DISH_CHARS = 300
 MAX_LABEL_WORDS = 4
 MAX_DAYS_AHEAD = 70
 """No kitchen plans farther ahead, so such a date belongs to a past year."""
-MIN_FOOD_SHARE = 0.35
-MIN_FOOD_SHARE_WITH_TITLE = 0.15
+MIN_FOOD_SHARE_WITHOUT_TITLE = 0.35
+MIN_FOOD_SHARE_WITH_TITLE = 0.12
 """This is enough where the page speaks of lunch."""
 MIN_PLAIN_PRICE = 40
 """A lower whole number without a currency may be an allergen's."""
+MIN_DAYS = 3
+MAX_LINES_TO_TITLE = 30
+SURE_FOOD_SHARE = 0.5
 MAX_EVENT_SHARE = 0.4
 
 _INLINE_NUMBER = re.compile(r"(?<=\S) (?=[2-9]\. ?[^\W\d_])")
-_LABEL = re.compile(r"([^\W\d_]+(?: [^\W_]+){0,2}) ?: +(?=\S)")
+_LABEL = re.compile(r"[^\W\d_]+(?: [^\W_]+){0,2} ?(?:: ?(?!\d)| [-–|] )")
 
 
 @dataclass(slots=True)
@@ -79,10 +89,10 @@ def lunch_items(
     used: set[int] = set()
     for group in sorted(groups.values(), key=len, reverse=True):
         group = [day for day in group if day.lines.start not in used]
-        if len(group) < 3:  # "Sunday roast" heads no list.
+        if len(group) < MIN_DAYS:  # "Sunday roast" heads no list.
             group = [day for day in group if not (day.is_bare and day.after[:1].isalpha())]
         blocks = day_blocks(layout, group, days)
-        if not _is_lunch_list(layout, blocks):
+        if not _is_lunch_list(layout, blocks, is_first=not used):
             continue
         lines = set()
         for day, block in blocks:
@@ -108,29 +118,48 @@ def _heading_kind(layout: Layout, day: Day) -> str:
     return layout.style(day.lines.start)
 
 
-def _is_lunch_list(layout: Layout, blocks: list[tuple[Day, list[int]]]) -> bool:
-    texts = []
-    filled = like_events = 0
+def _is_lunch_list(layout: Layout, blocks: list[Block], is_first: bool) -> bool:
+    """Tells days of dishes from a programme, and from a day that stands above a standing menu."""
+    texts: dict[str, None] = {}
+    filled = []
+    like_events = 0
     for day, block in blocks:
         own = list(filter(says_something, [day.after, *map(layout.text, block)]))
-        texts += own
-        filled += bool(own)
+        texts.update(dict.fromkeys(own))
         if own:
-            start = " ".join([day.after, *map(layout.text, block[:4])])[:MAX_DISH_CHARS]
-            like_events += _is_like_event(start)
-    if not texts or filled < len(blocks) / 3 or like_events > MAX_EVENT_SHARE * filled:
+            filled.append(day)
+            start = " ".join([day.after, *map(layout.text, block[:4])])
+            like_events += _is_like_event(start[:MAX_DISH_CHARS])
+    if not filled or len(filled) < len(blocks) / 3 or not _is_daily(filled):
         return False
-    share = food_share(texts)
-    if share < MIN_FOOD_SHARE_WITH_TITLE:
+    share = food_share(list(texts))
+    if share < SURE_FOOD_SHARE and like_events > MAX_EVENT_SHARE * len(filled):
         return False
     page = layout.page
-    first = blocks[0][0].lines.start
-    around = page.text_of(range(max(0, first - 30), first + 10))
-    if LUNCH.search(fold(f"{page.url} {page.title} {around}")):
-        return True
-    known = sorted(day.first for day, _ in blocks if day.first)
-    is_daily = not known or (known[-1] - known[0]).days <= 2 * len(known)
-    return share >= MIN_FOOD_SHARE and filled >= 3 and is_daily
+    first = filled[0].lines.start
+    around = page.text_of(range(max(0, first - MAX_LINES_TO_TITLE), first + 10))
+    if not LUNCH.search(fold(f"{page.url} {page.title} {around}")):
+        return share >= MIN_FOOD_SHARE_WITHOUT_TITLE and len(filled) >= MIN_DAYS
+    if len(filled) > 1:
+        return share >= MIN_FOOD_SHARE_WITH_TITLE
+    day = filled[0]
+    is_plain = not says_something(day.after) and (layout.is_heading(first) or not day.is_bare)
+    return is_first and is_plain and share >= MIN_FOOD_SHARE
+
+
+def _is_daily(days: list[Day]) -> bool:
+    """Returns whether at least half of the days are followed by the next."""
+    dates = sorted({day.first for day in days if day.first})
+    steps = [(later - earlier).days for earlier, later in pairwise(dates)]
+    return not steps or median_low(steps) <= 2
+
+
+def _is_counter(text: str) -> bool:
+    """Returns whether the text names only a sort of dish, as "Fish" or "Lunch 2" do."""
+    for word in WORD.findall(fold(text)):
+        if word not in COUNTERS and not LUNCH.search(word) and not WHOLE_WEEK.occur_in(word):
+            return False
+    return bool(text)
 
 
 def _is_like_event(text: str) -> bool:
@@ -144,7 +173,7 @@ class _ListReader:
     def __init__(
         self,
         layout: Layout,
-        blocks: list[tuple[Day, list[int]]],
+        blocks: list[Block],
         prices: dict[int, Priced],
         lines: set[int],
     ) -> None:
@@ -158,16 +187,17 @@ class _ListReader:
         for _, block in blocks:
             self._repeats.update(set(map(layout.text, block)))
             self._uses.update(set(block))
-        titles = 0
+        titles = []
         for number in self._uses:
-            titles += layout.role(number) == "title" and self._repeats[layout.text(number)] == 1
-        self._has_titles = titles >= self._days
+            if layout.role(number) == "title" and not _is_counter(layout.text(number)):
+                titles.append(layout.text(number))
+        self._has_titles = len(set(titles)) >= max(2, self._days) and food_share(titles) > 0
         self._soup_price, self._common_price = stated_prices(layout, lines)
 
     def items(self, day: Day, block: list[int]) -> list[Item]:
         rows = [(day.lines.stop - 1, day.after)]
         for number in block:
-            rows.append((number, self._layout.text(number)))
+            rows += [(number, text) for text in self._layout.typed_lines(number)]
         split = len(rows)
         for place, (_, text) in enumerate(rows):
             is_once = (
@@ -214,7 +244,19 @@ class _ListReader:
             elif not self._has_titles or self._layout.role(number) == "title":
                 last = _Dish(text, number, number + 1, label, amount or shared, bool(amount))
                 dishes.append(last)
+        self._share_closing_price(dishes)
         return dishes
+
+    def _share_closing_price(self, dishes: list[_Dish]) -> None:
+        """Gives a day's only price to all its dishes, if it stands by itself after them."""
+        if len(dishes) < 2 or any(dish.amount for dish in dishes[:-1]):
+            return
+        layout, last = self._layout, dishes[-1]
+        number = last.stop - 1
+        is_apart = layout.closeness(last.line, number) <= layout.closeness(dishes[0].line, number)
+        if is_apart and not says_something(layout.text(number)):
+            for dish in dishes:
+                dish.amount = last.amount
 
     def _leads_next(self, number: int) -> bool:
         """Returns whether a price shares an element with the line after it, and not the one before."""
@@ -245,6 +287,8 @@ class _ListReader:
             return False
         if layout.role(number) == "group" or layout.text(number).endswith(":"):
             return True
+        if has_only(COUNTERS, text):
+            return True
         if words <= 2 and self._heads_every_day(number):
             return True
         if ": " in text or (self._has_titles and layout.role(number) == "title"):
@@ -274,14 +318,17 @@ class _ListReader:
             return layout.role(number) != "title"
         if NUMBERING.match(text) or (is_priced and dish.has_own_price):
             return False
-        if continues(text) and not continues(dish.written):
+        if (continues(text) and not continues(dish.written)) or ends_open(
+            dish.description or dish.written
+        ):
             return True
         if dish.has_own_price and dish.stop > dish.line + 1:
             return False
         if layout.role(number) == "detail":
             return layout.role(dish.line) != "detail"
-        is_set_off = layout.is_heading(dish.line) or layout.emphasis(dish.line)
-        if is_set_off and dish.line not in (number, number - 5) and not dish.description:
+        emphasis = layout.emphasis(dish.line)
+        is_set_off = layout.is_heading(dish.line) or (emphasis and not _is_counter(emphasis))
+        if is_set_off and dish.line != number and not dish.description:
             is_plain = not layout.is_heading(number) and not layout.emphasis(number)
             is_day = layout.text(dish.line) != dish.written and not dish.has_own_price
             if is_plain and not is_day:
@@ -294,17 +341,20 @@ class _ListReader:
 
     def _split(self, day: Day, dish: _Dish) -> list[Item]:
         """Returns the dish, or the several that one line numbers."""
-        parts = [dish.written]
+        parts = split_at_marks(dish.written)
         if dish.written.startswith("1."):
             parts = _INLINE_NUMBER.split(dish.written)
         return [self._item(day, replace(dish, written=part)) for part in parts]
 
     def _item(self, day: Day, dish: _Dish) -> Item:
         written, section = tidy(dish.written), dish.label
+        emphasis = self._layout.emphasis(dish.line)
         label = _LABEL.match(written)
-        if label and says_something(written[label.end() :]):
-            written, section = written[label.end() :], label[1]
-        name, rest = split_name(written, self._layout.emphasis(dish.line))
+        lead = label[0] if label and (":" in label[0] or _is_counter(label[0])) else emphasis
+        is_label = lead != emphasis or _is_counter(lead)
+        if is_label and written.startswith(lead) and says_something(written[len(lead) :]):
+            written, section = written[len(lead) :], tidy(lead)
+        name, rest = split_name(written, emphasis)
         amount = (
             dish.amount or first_amount(self._layout.column_head(dish.line)) or self._common_price
         )
@@ -331,7 +381,8 @@ def for_their_week(layout: Layout, days: list[Day], dishes: list[Item]) -> list[
         if not (day.first and day.last) or (day.last - day.first).days > 6:
             continue
         start = day.lines.start
-        if LUNCH.search(fold(layout.page.text_of(range(max(0, start - 3), start + 2)))):
+        title = layout.page.text_of(range(max(0, start - 3), start + 2))
+        if LUNCH.search(fold(title)) or WHOLE_WEEK.occur_in(title):
             weeks[start] = day
     dated = []
     week = None

@@ -3,15 +3,23 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import median_low
 from urllib.parse import urlsplit
 
-from extractors.items.amounts import Amount, Priced, currency_code, read_price, with_price
+from extractors.items.amounts import (
+    MAY_HAVE_PRICE,
+    Amount,
+    Priced,
+    currency_code,
+    read_price,
+    with_price,
+)
 from extractors.items.item import Item
 from extractors.items.layout import Layout
 from extractors.items.names import (
     MAX_DESCRIPTION_CHARS,
+    MAX_NAME_CHARS,
     MAX_NAME_WORDS,
     NUMBERING,
     continues,
@@ -23,7 +31,7 @@ from extractors.items.names import (
     tidy,
     without_marks,
 )
-from extractors.items.vocabulary import LUNCH, NOTES, PRICE_PAGE, food_share
+from extractors.items.vocabulary import LUNCH, MIN_FOOD_SHARE, NOTES, PRICE_PAGE, food_share
 from extractors.items.written_dates import find_times
 from gazetteer.folding import fold
 from gazetteer.locales import languages
@@ -36,12 +44,16 @@ MAX_SENTENCE_WORDS_AFTER = 4
 MAX_LINES_OF_SIZES = 12
 MIN_PROSE_LINE_CHARS = 160
 MAX_PROSE_CHARS = 3_500
-MAX_PROSE_CHARS_PER_ITEM = 600
+MAX_PROSE_CHARS_PER_ITEM = 1_800
+MAX_LINES_TO_HEADING = 20
+MAX_WORDS_BESIDE_PRICE = 25
+MAX_VARIANTS = 5
+MAX_LISTED_CHARS = 50
+"""A longer line of an article is a sentence."""
 MAX_SECTION_LINES = 80
 MIN_DISHES_AT_ONE_PRICE = 3
 MIN_UNMARKED_PRICES = 4
 """Numbers without a currency are prices only in a list of this many."""
-MIN_FOOD_SHARE = 0.2
 MAX_PLAIN_NUMBER = 999
 MIN_NAME_SCORE = -1.6
 MIN_SCORE_BESIDE_PRICE = 0.1
@@ -52,9 +64,6 @@ USUAL_PLACE_BONUS = 0.8
 _FROM = re.compile(rf"[ ,:]+{languages.any_as_written('items.price_prefixes')}\.?$", re.IGNORECASE)
 _DIGIT = re.compile(r"\d")
 _NUMBER_INSIDE = re.compile(r"(\D{3,60}) (\d{1,3}(?:[.,]\d)?) (\D+)")
-_MAY_HAVE_PRICE = re.compile(
-    r"[€$£¥₹]|\d(?:[ *(),/VEGFDvegfd]*$|[.,]\d\d |[,.:][-–—]| ?[EeKkZzCcSsNnDdPp]\w{0,5}\b)", re.M
-)
 
 
 @dataclass(slots=True)
@@ -81,10 +90,12 @@ def find_prices(layout: Layout) -> dict[int, Priced]:
         if len(line.text) > MAX_PRICED_CHARS or not _DIGIT.search(line.text):
             continue
         priced = None
-        if _MAY_HAVE_PRICE.search(line.text):
+        if MAY_HAVE_PRICE.search(line.text):
             priced = read_price(line.text)
-        if not priced and line.text_nodes > 2:
+        if not priced and (line.text_nodes > 2 or " · " in line.text):
             priced = _number_set_apart(layout, line.index)
+        if priced and not priced.amount.is_marked:
+            priced = _with_sign_apart(layout, line.index) or priced
         if priced and (priced.amount.is_marked or _may_be_price(layout, line.index, priced)):
             prices[line.index] = priced
             if len(prices) == MAX_PRICED_LINES:
@@ -92,10 +103,21 @@ def find_prices(layout: Layout) -> dict[int, Priced]:
     return prices
 
 
+def _with_sign_apart(layout: Layout, number: int) -> Priced | None:
+    """Reads a price whose currency has the line before it, or the one after, to itself."""
+    for lines in (range(max(0, number - 1), number + 1), range(number, number + 2)):
+        texts = layout.page.text_of(lines).split("\n")
+        sign = texts[0] if lines.start < number else texts[-1]
+        priced = read_price(" ".join(texts)) if len(sign) <= 3 else None
+        if priced and priced.amount.is_marked and not _DIGIT.search(sign):
+            return priced
+    return None
+
+
 def _number_set_apart(layout: Layout, number: int) -> Priced | None:
     """Reads a number that has an element to itself, between a name and a description."""
     match = _NUMBER_INSIDE.fullmatch(layout.text(number))
-    if not match or not layout.sets_apart(number, match[2]):
+    if not match or not (match[1].endswith("·") or layout.sets_apart(number, match[2])):
         return None
     priced = read_price(f"{match[1]} {match[2]}")
     return priced and replace(priced, after=match[3])
@@ -111,7 +133,9 @@ def _may_be_price(layout: Layout, number: int, priced: Priced) -> bool:
     return not any(time.end > amount.start for time in find_times(text))
 
 
-def menu_items(layout: Layout, prices: dict[int, Priced]) -> list[Item]:
+def menu_items(layout: Layout, prices: dict[int, Priced], used: set[int]) -> list[Item]:
+    """Returns the priced items that are on none of the `used` lines."""
+    prices = {number: price for number, price in prices.items() if number not in used}
     runs = _runs(layout, _trusted(layout, prices))
     _mark_prices_first(layout, runs)
     starts = [run.lines.start for run in runs]
@@ -125,21 +149,57 @@ def menu_items(layout: Layout, prices: dict[int, Priced]) -> list[Item]:
             if item:
                 found = _under_heading(layout, run, item, following)
                 found = found or [item, *_further_on_line(layout, run, item)]
-        items += found
+        items += [item for item in found if item.lines.start not in used]
         taken = max(run.lines.stop, *(item.lines.stop for item in found), 0)
-    return items
+    return _with_variants_named(layout, items, prices)
 
 
-def is_article(layout: Layout, items: list[Item], is_declared: bool) -> bool:
-    """Returns whether the page is prose that only mentions these prices."""
+def _with_variants_named(
+    layout: Layout, items: list[Item], prices: dict[int, Priced]
+) -> list[Item]:
+    """Names "Chicken" in full, as "Pad Thai: Chicken", where the heading is the dish itself."""
+    sections: dict[str, set[str]] = {}
+    for item in items:
+        sections.setdefault(item.name, set()).add(item.section)
+    named = []
+    for section, grouped in groupby(items, key=lambda item: item.section):
+        group = list(grouped)
+        start = group[0].lines.start
+        is_described = (
+            start > 1
+            and layout.text(start - 2) == section
+            and len(layout.text(start - 1).split()) > 4
+        )
+        is_described = is_described and start - 1 not in prices
+        is_repeated = all(len(sections[item.name]) > 1 for item in group)
+        are_variants = section and len(group) <= MAX_VARIANTS and (is_described or is_repeated)
+        for item in group:
+            if are_variants and item.lines.start in prices:
+                item = replace(item, name=f"{without_marks(section)}: {item.name}"[:MAX_NAME_CHARS])
+            named.append(item)
+    return named
+
+
+def without_mentions(
+    layout: Layout, items: list[Item], prices: dict[int, Priced], is_article: bool
+) -> list[Item]:
+    """Leaves out the prices that a page of prose only mentions. Its markup may say `is_article`."""
     prose = 0
     for line in layout.lines:
         if len(line.text) >= MIN_PROSE_LINE_CHARS:
             prose += len(line.text)
-    allowed = MAX_PROSE_CHARS
-    if not is_declared:
-        allowed = max(allowed, MAX_PROSE_CHARS_PER_ITEM * len(items))
-    return prose > allowed and food_share([item.name for item in items]) < MIN_FOOD_SHARE
+    if prose <= MAX_PROSE_CHARS or food_share([item.name for item in items]) >= MIN_FOOD_SHARE:
+        return items
+    if is_article:
+        return []
+    listed = []
+    for item in items:
+        lengths = [len(layout.text(number)) for number in item.lines if number in prices]
+        if min(lengths, default=0) <= MAX_LISTED_CHARS:
+            listed.append(item)
+    if len(listed) < 2 or prose > MAX_PROSE_CHARS_PER_ITEM * len(listed):
+        return []
+    return listed
 
 
 def _in_columns(layout: Layout, run: _Run, prices: dict[int, Priced]) -> list[Item]:
@@ -309,14 +369,8 @@ def _item(layout: Layout, run: _Run, starts: list[int], free: range) -> Item | N
     if run.is_first:
         record = range(record.start, min(free.stop, record.stop + 2))
     number = _name_in_record(layout, run, record)
-    if (
-        run.is_among_named
-        and name_score(layout, run.lines.start, run.text) > MIN_SCORE_BESIDE_PRICE
-    ):
-        number = run.lines.start  # A heading above is that of a section with one item.
     if number is None or (number == run.lines.start and len(record) == len(run.lines)):
-        above = range(max(free.start, run.lines.start - MAX_LINES_TO_NAME), run.lines.stop)
-        number = _name_above(layout, run, above)
+        number = _name_above(layout, run, free.start)
         if number is None:
             return None
         record = range(number, _flat_end(layout, run, number, free.stop))
@@ -351,27 +405,42 @@ def _item(layout: Layout, run: _Run, starts: list[int], free: range) -> Item | N
 def _name_in_record(layout: Layout, run: _Run, lines: range) -> int | None:
     """Returns the line of an item's element that looks most like its name."""
     scores = {}
+    bonus = USUAL_PLACE_BONUS
     for number in lines:
-        if number == run.lines.start and run.text:
-            scores[number] = name_score(layout, number, run.text)
-        elif number not in run.lines and may_be_name(without_marks(layout.text(number))):
-            scores[number] = name_score(layout, number, layout.text(number))
-        else:
+        text = run.text if number == run.lines.start else layout.text(number)
+        if number in run.lines[1:] or not may_be_name(without_marks(text)):
             continue
-        if len(scores) == 1:
-            scores[number] += USUAL_PLACE_BONUS
-    return _best(scores)
+        scores[number] = name_score(layout, number, text) + bonus
+        if number > run.lines.start and not bonus:
+            scores[number] -= USUAL_PLACE_BONUS
+        if layout.role(number) not in ("detail", "group"):
+            bonus = 0
+    best = _best(scores)
+    if best is None or scores.get(run.lines.start, -1) <= MIN_SCORE_BESIDE_PRICE:
+        return best
+    is_section = run.is_among_named or layout.rank(best) == 1 or run.lines.start - best > 2
+    if layout.is_heading(best) and is_section and not _is_variant(run.text):
+        return run.lines.start  # The heading is that of a section with one item.
+    return best
 
 
-def _name_above(layout: Layout, run: _Run, lines: range) -> int | None:
+def _is_variant(text: str) -> bool:
+    return len(text.split()) <= 3 and bool(_DIGIT.search(text))
+
+
+def _name_above(layout: Layout, run: _Run, earliest: int) -> int | None:
     """Returns the name's line where items only follow one another, looking up from the price."""
     scores = {}
     start = run.lines.start
     if run.text:
         scores[start] = name_score(layout, start, run.text)
-        if scores[start] >= MIN_SCORE_BESIDE_PRICE or (not run.usual_gap and scores[start] > -1):
+        if (
+            scores[start] >= MIN_SCORE_BESIDE_PRICE
+            or (not run.usual_gap and scores[start] > -1)
+            or (run.is_among_named and (start == earliest or layout.rank(start - 1) <= 2))
+        ):
             return start
-    for number in reversed(range(lines.start, start)):
+    for number in reversed(range(max(earliest, start - MAX_LINES_TO_NAME), start)):
         text = layout.text(number)
         if not may_be_name(without_marks(text)):
             continue
@@ -381,7 +450,14 @@ def _name_above(layout: Layout, run: _Run, lines: range) -> int | None:
             scores[number] += USUAL_PLACE_BONUS
         if score >= SURE_NAME_SCORE or (score > 0 and start - number >= run.usual_gap):
             break
-    return _best(scores)
+    if run.usual_gap >= MAX_LINES_TO_NAME - 1 and max(scores.values(), default=0) < SURE_NAME_SCORE:
+        for number in reversed(range(max(earliest, start - MAX_LINES_TO_HEADING), start)):
+            if layout.is_heading(number):  # The lines between say what a package holds.
+                return number
+    best = _best(scores)
+    if best is None and 0 < len(run.text.split()) <= MAX_WORDS_BESIDE_PRICE and run.is_among_named:
+        return start
+    return best
 
 
 def _best(scores: dict[int, float]) -> int | None:

@@ -36,6 +36,7 @@ _SOFT_SEPARATOR = re.compile(r"[,.:;] | \(| / ")
 _CAPITALS = re.compile(r"[A-ZÀ-Þ][A-ZÀ-Þ'’& -]{4,}[A-ZÀ-Þ](?=:? [A-ZÀ-Þ]?[a-zß-ÿ])")
 _OPEN_END = re.compile(rf"(?:[,&]|\b{languages.any_as_written('items.linking_words')})$")
 _NUMBERED_NAME = re.compile(r"[^\W\d_]{4,} (?:\d|[IVX]+)|\d-[^\W\d_]{4,}")
+_NEXT_NAME = re.compile(r",? [A-ZÀ-Þ][a-zß-ÿ]{3}")
 _LONG_WORD = re.compile(r"[^\W\d_]{3}|[\u2e80-\ud7ff]")
 _NOT_NAMES = PRICE_WORDS | CONTROLS
 
@@ -100,6 +101,22 @@ def continues(text: str) -> bool:
     return text[0].islower() or fold(word[0]) in LINKING_WORDS
 
 
+def ends_open(text: str) -> bool:
+    """Returns whether the text ends with a comma or "with", so that the next line goes on."""
+    return bool(_OPEN_END.search(text[-12:]))
+
+
+def split_at_marks(text: str) -> list[str]:
+    """Parts the dishes on one line, where each ends with its allergens' codes."""
+    parts = []
+    start = 0
+    for marks in _BRACKETED_MARKS.finditer(text):
+        if _NEXT_NAME.match(text, marks.end()):
+            parts.append(text[start : marks.end()])
+            start = marks.end()
+    return [*parts, text[start:]]
+
+
 def name_score(layout: Layout, number: int, text: str) -> float:
     """Returns how much the line's text looks like a name. A description scores below 0."""
     score = {"title": 2.0, "detail": -2.5, "group": -1.5}.get(layout.role(number), 0)
@@ -111,7 +128,7 @@ def name_score(layout: Layout, number: int, text: str) -> float:
         score += 1.5
     elif continues(text):
         score -= 2
-    elif number and _OPEN_END.search(layout.text(number - 1)[-12:]):
+    elif number and ends_open(layout.text(number - 1)):
         score -= 2
     text = without_marks(text)
     separator = _SEPARATOR.search(text) or _CAPITALS.match(text)

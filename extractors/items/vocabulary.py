@@ -11,6 +11,8 @@ from gazetteer.locales import languages
 
 LANGUAGES = tuple(languages.values("items.lunch"))
 WORD = re.compile(r"[^\W\d_]+")
+MIN_FOOD_SHARE = 0.2
+"""A list is taken for a menu if this share of its lines name food or drink."""
 MIN_FULL_WEEKDAY_CHARS = 5
 
 
@@ -57,6 +59,7 @@ WHOLE_WEEK = Phrases("items.whole_week")
 OPTIONS = Phrases("items.options")
 PRICE_WORDS = languages.words("items.price_words")
 LINKING_WORDS = languages.words("items.linking_words")
+COUNTERS = languages.words("items.counters")
 CONTROLS = languages.words("items.controls")
 
 

@@ -97,7 +97,7 @@ def _date_at(text: str, start: int, taken: int, months: dict[str, int]) -> Writt
         return None
     is_padded = bool(re.fullmatch(r"\d\d/\d\d", text[: found.end]))
     first = _FIRST_OF_RANGE.search(text, max(taken, found.start - 14), found.start)
-    if first and not found.last and (not is_doubtful or re.search(r"\. ?[-–]", first[0])):
+    if first and not found.last and (not is_doubtful or _is_date_range(first, found)):
         readings = tuple((int(first[2] or month), int(first[1])) for month, _ in found.readings)
         found = WrittenDate(first.start(), found.end, readings, last=found)
         is_doubtful = False
@@ -108,6 +108,13 @@ def _date_at(text: str, start: int, taken: int, months: dict[str, int]) -> Writt
         if is_time or not found.weekdays:
             return None
     return found
+
+
+def _is_date_range(first: re.Match[str], last: WrittenDate) -> bool:
+    """Tells "9.-13.3" and "9/3-13/3" from the times in "9.30-13.10"."""
+    if not first[2]:
+        return "." in first[0]
+    return any(0 <= month - int(first[2]) <= 1 for month, _ in last.readings)
 
 
 def _with_month_name(
