@@ -17,6 +17,8 @@ from extractors.script_data import priced_records
 
 MAX_NIGHT_HOUR = 8
 """An event that ends before this hour belongs to the evening before."""
+MAX_CHARS_WITHOUT_MENU = 3_000
+"""The scripts of a longer page are read only if it calls itself a menu, since that is slow."""
 _PRICED_TYPES = frozenset({"menuitem", "service"})
 _DIETS = {
     "vegandiet": "vegan",
@@ -67,7 +69,7 @@ def with_declared(shown: list[Item], things: Sequence[Thing], today: date) -> li
 def script_items(layout: Layout) -> list[Item]:
     """Returns the priced items in the data from which a page's scripts would draw its menu."""
     page = layout.page
-    if not any(
+    if not (layout.is_price_page or len(page.text) < MAX_CHARS_WITHOUT_MENU) or not any(
         _PRICE_KEY.search(tag.text or "") and "ld+json" not in tag.get("type", "")
         for tag in page.tags("script")
     ):

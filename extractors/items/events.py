@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from datetime import date, time
+from functools import lru_cache
 from itertools import pairwise
 from math import log2
 from statistics import fmean, median_low
@@ -19,6 +20,7 @@ from extractors.items.vocabulary import (
     NOT_EVENTS,
     NOTES,
     PRESENTERS,
+    TEXTS_REMEMBERED,
     WORD,
     has_only,
     months,
@@ -31,6 +33,8 @@ MAX_RECORD_LINES = 150
 MAX_LINES_FROM_DATE = 14
 MAX_LINES_BEFORE_DATE = 4
 MAX_WORDS_BESIDE_DATE = 12
+MAX_TITLE_CHARS = 160
+MAX_SAMPLED_RECORDS = 24
 MAX_TITLE_WORDS = 16
 MAX_FACT_CHARS = 110
 """A longer line is prose, whose times and prices may be of anything."""
@@ -38,6 +42,8 @@ MAX_YEARS_AHEAD = 3
 MIN_TITLE_SCORE = -0.5
 NO_TITLE_SCORE = -2.0
 MAX_CONTEXT_CHARS = 1_500
+BEST_TITLE_SCORE = 4.0
+"""No line after one that scores so much is looked at."""
 SURE_TITLE_SCORE = 2.0
 MIN_LIST_LENGTH = 3
 
@@ -357,12 +363,18 @@ class _Reader:
         day = self._day_at.get(number)
         if day and number != day.lines.start:
             return None
-        score = _style_score(layout, number)
+        is_prose = len(written) > MAX_TITLE_CHARS and not written[0].isdigit()
+        if is_prose and not day and not layout.is_heading(number):
+            return None
+        score = 0.0
         if day:
             text = max(map(_without_times, (day.before, day.after)), key=len)
             score -= 0.5 + 1.5 * (len(text.split()) == 1)
         else:
             text = _without_times(written)
+        if not text:
+            return None
+        score += _style_score(layout, number)
         marked = layout.marked_title(number)
         if marked and marked in text:
             text, score = marked, score + 3
@@ -384,6 +396,7 @@ class _Reader:
     def _penalties(self, records: list[_Record]) -> dict[str, float]:
         """Returns a penalty for each style whose texts repeat, as venues and genres do."""
         texts: dict[str, list[str]] = {}
+        records = records[:: len(records) // MAX_SAMPLED_RECORDS + 1]
         for record in records:
             for number in self._near(record.day, record.lines):
                 title = self._title(number)
@@ -421,6 +434,8 @@ class _Reader:
                     self._layout.rank(number) == 1
                 )
             scores[number] = score
+            if score >= BEST_TITLE_SCORE and not is_alone:
+                break
         return scores
 
     def _showings(self, below: range, style: str) -> list[tuple[int, range]]:
@@ -460,7 +475,7 @@ class _Reader:
                 text = f"{day.before} | {day.after}"
             if len(text) > MAX_FACT_CHARS:
                 text = text[:20]
-            dots = (has_only(CONTROLS, text) and number not in self._prices) or bool(day)
+            dots = "." in text and (bool(day) or has_only(CONTROLS, text))
             for written in find_times(text, dots):
                 if written.value:
                     return written.value
@@ -531,9 +546,10 @@ def _style_score(layout: Layout, number: int) -> float:
     return score + 0.7 * layout.is_link(number)
 
 
+@lru_cache(TEXTS_REMEMBERED)
 def _without_times(text: str) -> str:
     """Returns the text without the times at its start and end."""
-    times = find_times(text) if any(map(str.isdigit, text[:MAX_FACT_CHARS])) else []
+    times = find_times(text[:MAX_TITLE_CHARS])
     pieces = []
     start = 0
     for written in times:
@@ -546,6 +562,7 @@ def _without_times(text: str) -> str:
     return ""
 
 
+@lru_cache(TEXTS_REMEMBERED)
 def _may_be_title(text: str) -> bool:
     words = WORD.findall(fold(text))
     for word in words:

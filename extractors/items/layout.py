@@ -3,10 +3,13 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import chain, islice
 
 from extractors.html.lines import Element, Line
+from extractors.items.vocabulary import PRICE_PAGE
 from extractors.page import Page
+from gazetteer.folding import fold
 
 MAX_CLIMB = 12
 MAX_LINES_IN_ELEMENT = 3
@@ -39,8 +42,16 @@ class Layout:
         self.country = country
         self.language = language
         self._paths: dict[Element, str] = {}
+        self._line_roles: dict[int, str] = {}
         self._roles: dict[str, str] = {}
         self._leads: dict[Element, dict[int, tuple[Element, str]]] = {}
+
+    @cached_property
+    def is_price_page(self) -> bool:
+        """Returns whether the page's address, title or heading calls it a menu or a price list."""
+        page = self.page
+        titles = f"{page.url.rstrip('/').rpartition('/')[2]} {page.title} {page.text_of(page.main_heading)}"
+        return bool(PRICE_PAGE.search(fold(titles)))
 
     def text(self, number: int) -> str:
         return self.lines[number].text
@@ -78,6 +89,11 @@ class Layout:
 
     def role(self, number: int) -> str:
         """Returns what the line's classes call it: "title", "detail", "group", "price" or ""."""
+        if number not in self._line_roles:
+            self._line_roles[number] = self._read_role(number)
+        return self._line_roles[number]
+
+    def _read_role(self, number: int) -> str:
         element = self.lines[number].element
         role = self._role_of(element)
         lead, text = self._lead(number)

@@ -91,6 +91,8 @@ def lunch_items(
         group = [day for day in group if day.lines.start not in used]
         if len(group) < MIN_DAYS:  # "Sunday roast" heads no list.
             group = [day for day in group if not (day.is_bare and day.after[:1].isalpha())]
+        if not _may_have_dishes(layout, group):
+            continue
         blocks = day_blocks(layout, group, days)
         if not _is_lunch_list(layout, blocks, is_first=not used):
             continue
@@ -116,6 +118,14 @@ def _heading_kind(layout: Layout, day: Day) -> str:
     if day.weekday is not None or day.is_bare or not day.is_known:
         return "link" if layout.is_link(day.lines.start) else ""
     return layout.style(day.lines.start)
+
+
+def _may_have_dishes(layout: Layout, group: list[Day]) -> bool:
+    """Looks quickly below a few of the days, since most dated lists are of other things."""
+    texts = []
+    for day in group[:: len(group) // MIN_DAYS + 1]:
+        texts += [line.text[:80] for line in layout.lines[day.lines.start : day.lines.stop + 12]]
+    return bool(FOOD.search(fold(" ".join(texts))))
 
 
 def _is_lunch_list(layout: Layout, blocks: list[Block], is_first: bool) -> bool:

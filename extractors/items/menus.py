@@ -5,7 +5,6 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from statistics import median_low
-from urllib.parse import urlsplit
 
 from extractors.items.amounts import (
     MAY_HAVE_PRICE,
@@ -31,7 +30,7 @@ from extractors.items.names import (
     tidy,
     without_marks,
 )
-from extractors.items.vocabulary import LUNCH, MIN_FOOD_SHARE, NOTES, PRICE_PAGE, food_share
+from extractors.items.vocabulary import LUNCH, MIN_FOOD_SHARE, NOTES, food_share
 from extractors.items.written_dates import find_times
 from gazetteer.folding import fold
 from gazetteer.locales import languages
@@ -312,9 +311,7 @@ def _is_menu(layout: Layout, numbers: list[int], prices: dict[int, Priced]) -> b
     is_dense = numbers[-1] - numbers[0] < MAX_RECORD_LINES * len(numbers)
     if is_numbering or not is_dense:
         return False
-    page = layout.page
-    titles = f"{urlsplit(page.url).path} {page.title} {page.text_of(page.main_heading)}"
-    return bool(PRICE_PAGE.search(fold(titles))) or food_share(texts) >= MIN_FOOD_SHARE
+    return layout.is_price_page or food_share(texts) >= MIN_FOOD_SHARE
 
 
 def _runs(layout: Layout, prices: dict[int, Priced]) -> list[_Run]:

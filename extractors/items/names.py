@@ -1,7 +1,7 @@
 """Tells a dish's name from a description, and takes its numbers and marks off."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from extractors.items.layout import Layout
 from extractors.items.vocabulary import (
@@ -9,6 +9,7 @@ from extractors.items.vocabulary import (
     LINKING_WORDS,
     OPTIONS,
     PRICE_WORDS,
+    TEXTS_REMEMBERED,
     WORD,
     has_only,
 )
@@ -42,27 +43,34 @@ _NOT_NAMES = PRICE_WORDS | CONTROLS
 
 
 def tidy(text: str) -> str:
-    text = _LEADER.sub(" ", text).strip(_EDGES).rstrip("([").lstrip(")]").strip(_EDGES)
-    return " ".join(text.split())
+    if ".." in text or "…" in text or "_" in text or ". ." in text:
+        text = _LEADER.sub(" ", text)
+    return " ".join(text.strip(_EDGES).rstrip("([").lstrip(")]").strip(_EDGES).split())
 
 
+@lru_cache(TEXTS_REMEMBERED)
 def without_marks(text: str) -> str:
     """Returns the text without its number on the menu, its weight and its allergens' codes."""
     text = tidy(text)
     numbering = NUMBERING.match(text)
     if numbering:
         text = text[numbering.end() :]
-    text = tidy(_BRACKETED_MARKS.sub(" ", _QUANTITY.sub("", text)))
-    return tidy(_TRAILING_MARKS.sub("", text)).replace(" ,", ",")
+    text = _QUANTITY.sub("", text)
+    if "(" in text or "[" in text:
+        text = tidy(_BRACKETED_MARKS.sub(" ", text))
+    if text[-1:].isupper():
+        text = _TRAILING_MARKS.sub("", text)
+    return tidy(text).replace(" ,", ",")
 
 
 def words_of(text: str) -> frozenset[str]:
     return frozenset(re.findall(r"\w+", fold(text)))
 
 
+@lru_cache(TEXTS_REMEMBERED)
 def says_something(text: str) -> bool:
     """Returns whether the text is more than sizes, codes and the words on buttons."""
-    return bool(_LONG_WORD.search(text)) and not has_only(_NOT_NAMES, text)
+    return bool(_LONG_WORD.search(text)) and not has_only(_NOT_NAMES, text[:MAX_NAME_CHARS])
 
 
 def may_be_name(text: str) -> bool:
@@ -158,14 +166,22 @@ def _diet_marks(language: str | None, country: str | None) -> dict[str, str]:
     return marks
 
 
+@lru_cache(TEXTS_REMEMBERED)
+def _diets_named(text: str) -> frozenset[str]:
+    found = frozenset(str(word.lastgroup) for word in _diet_words().finditer(fold(text)))
+    if found and OPTIONS.occur_in(text):
+        return frozenset()
+    return found
+
+
 def diets(layout: Layout, written: str, section: str = "") -> tuple[str, ...]:
     """Returns the diets that a dish's name, its marks or its section's heading state."""
-    found = set()
-    for text in (written, section):
-        for word in _diet_words().finditer(fold(text)):
-            if not OPTIONS.occur_in(text) and not (text is section and re.search("[&,/]", text)):
-                found.add(str(word.lastgroup))
+    found = set(_diets_named(written))
+    if not re.search("[&,/]", section):  # "Fish & vegan" has both.
+        found |= _diets_named(section)
     meanings = _diet_marks(layout.language, layout.country)
+    if not meanings:
+        return tuple(sorted(found))
     marked = []
     for marks in (*_BRACKETED_MARKS.findall(written), *_TRAILING_MARKS.findall(tidy(written))):
         letters = re.findall(r"[A-Z]+\*?", marks.upper())

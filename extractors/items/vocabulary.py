@@ -10,7 +10,11 @@ from gazetteer.folding import fold
 from gazetteer.locales import languages
 
 LANGUAGES = tuple(languages.values("items.lunch"))
+_WORD_START = re.compile(r"\b[a-z]{1,4}")
 WORD = re.compile(r"[^\W\d_]+")
+TEXTS_REMEMBERED = 512
+"""A line is judged several times while its page is read, so the last answers are kept."""
+MAX_PHRASE_CHARS = 24
 MIN_FOOD_SHARE = 0.2
 """A list is taken for a menu if this share of its lines name food or drink."""
 MIN_FULL_WEEKDAY_CHARS = 5
@@ -28,19 +32,28 @@ class Phrases:
 
     def occur_in(self, text: str) -> bool:
         folded = fold(text)
-        for word in WORD.findall(folded):  # This is several times as quick as the pattern.
-            if word[:4] in self._starts:
-                return bool(self._pattern.search(folded))
-        return False
+        return self._may_occur(folded) and bool(self._pattern.search(folded))
 
     def end(self, text: str) -> bool:
         """Returns whether the text ends with one of the phrases."""
-        return bool(self._at_end.search(fold(text[-24:])))
+        folded = fold(text[-MAX_PHRASE_CHARS:])
+        return self._may_occur(folded) and bool(self._at_end.search(folded))
+
+    def _may_occur(self, folded: str) -> bool:
+        """Looks only at how each word starts, which is several times as quick as the pattern."""
+        return not self._starts.isdisjoint(_WORD_START.findall(folded))
 
 
 def _parts(*keys: str) -> re.Pattern[str]:
     """Returns a pattern for folded text that finds the words inside other words too."""
-    return re.compile("|".join(map(languages.any_of, keys)))
+    by_letter: dict[str, list[str]] = {}
+    for key in keys:
+        for word in languages.words(key):
+            ending = re.escape(word[1:].rstrip("*")).replace(r"\ ", r"[\W_]?")
+            by_letter.setdefault(word[0], []).append(ending)
+    # Grouped by their first letters, hundreds of words are tried ten times as fast.
+    groups = [f"{letter}(?:{'|'.join(sorted(endings))})" for letter, endings in by_letter.items()]
+    return re.compile("|".join(groups))
 
 
 LUNCH = _parts("items.lunch")

@@ -51,6 +51,9 @@ _TIME = re.compile(
     rf"(?P<suffix> ?{_SUFFIX}\b)?",
     re.IGNORECASE,
 )
+_MAY_HAVE_TIME = re.compile(
+    rf"\d(?:[:.h]\d| ?[ap]\.?m| ?{_SUFFIX}\b)|{_PREFIX}[.:]? ?\d", re.IGNORECASE
+)
 _TIME_PREFIX = re.compile(rf"\b{_PREFIX}[.:]? ?$", re.IGNORECASE)
 
 
@@ -195,7 +198,9 @@ class WrittenTime:
 
 def find_times(text: str, dots: bool = False) -> list[WrittenTime]:
     """Returns the times and spans of time. With `dots`, a bare "19.30" is one too."""
-    times = []
+    times: list[WrittenTime] = []
+    if not _MAY_HAVE_TIME.search(text):
+        return times
     for match in _TIME.finditer(text):
         start = match.start()
         prefix = _TIME_PREFIX.search(text, max(0, start - 8), start)
