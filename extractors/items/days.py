@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, timedelta
-from functools import cache
+from functools import cache, lru_cache
 
 from extractors.items import vocabulary
 from extractors.items.layout import Layout
@@ -14,6 +14,7 @@ from extractors.items.vocabulary import (
     LUNCH,
     MIN_FULL_WEEKDAY_CHARS,
     NOT_EVENTS,
+    TEXTS_REMEMBERED,
     WORD,
 )
 from extractors.items.written_dates import WrittenDate, find_dates, lower
@@ -35,15 +36,18 @@ MIN_SHORT_NAMES = 4
 MONTH_FIRST_COUNTRIES = ("US", "PH", "PR")
 
 _NUMERIC = re.compile(
-    r"\d(?:\. ?\d\d?\.|[./]\d{0,2} ?[-–] ?\d\d?[./]| ?/ ?\d|-\d\d?-|[A-Z][a-zä]{2}\b|(?<=[VvWwOoKka]\d)\d?\b)"
+    r"\d(?:(?<=[a-zåö.] \d)\d?[./]\d|\. ?\d\d?\.|[./]\d{0,2} ?[-–] ?\d\d?[./]| ?/ ?\d|-\d\d?-|[A-Z][a-zä]{2}\b|(?<=[VvWwOoKka]\d)\d?\b)"
 )
+_SHORT_FIRST_WORD = re.compile(r"\n([^\W\d_]{2,4})(?![^\W\d_])")
+_DIGIT = re.compile(r"\d")
+_ORDINAL = re.compile(rf"(?<=\d){languages.any_as_written('text.ordinal_suffixes')}\b")
 _WEEK_WORD = languages.any_as_written("items.week")
 _WEEK = re.compile(
     rf"\b{_WEEK_WORD}[.:]? ?(?P<number>\d\d?)\b(?![.:]\d)(?:[,/ ]+(?P<year>20\d\d))?"
     rf"|\b(?P<ordinal>\d\d?)\. ?{_WEEK_WORD}\b"
 )
 _WEEK_OF = re.compile(rf"\b{_WEEK_WORD}\b")
-_DAY_NUMBER = re.compile(r"(?:([^\W\d_]+)\W*)?(\d\d?)(?:st|nd|rd|th)?\W*(?:([^\W\d_]+)\W*)?")
+_DAY_NUMBER = re.compile(r"(?:([^\W\d_]+)\W*)?(\d\d?)\W*(?:([^\W\d_]+)\W*)?")
 _MONTH_HEADING = re.compile(r"\W*(?:[^\W\d_]+ )??([^\W\d_]+)\.?(?:\W+(20\d\d))?\W*")
 _SECTION_NUMBER = re.compile(r"\d\d?\.\d\d?\.\d\b")
 _UNTIL = languages.any_as_written("hours.until")
@@ -81,6 +85,26 @@ def find_days(layout: Layout, today: date) -> list[Day]:
     return _Reader(layout, today).read()
 
 
+@lru_cache(TEXTS_REMEMBERED)
+def _date_parts(text: str, language: str | None) -> frozenset[str]:
+    """Returns which parts of a date the text has, or nothing if it has anything else."""
+    kinds = set()
+    for token in re.findall(r"[^\W\d_]+|\d+(?:[./:]\d+)*", _ORDINAL.sub("", text)):
+        if token in vocabulary.months(language):
+            kinds.add("month")
+        elif token in vocabulary.weekdays():
+            kinds.add("weekday")
+        elif re.fullmatch(r"\d\d?", token):
+            kinds.add("day")
+        elif re.fullmatch(r"20\d\d", token):
+            kinds.add("year")
+        elif re.fullmatch(r"\d\d?[./](?:0?[1-9]|1[012])(?:[./]\d+)?|\d\d?/[\d/]+", token):
+            kinds |= {"day", "month"}
+        else:
+            return frozenset()
+    return frozenset(kinds)
+
+
 def _grid_numbers(layout: Layout) -> dict[int, int]:
     """Returns the lines that count the days in a table, each with -1, 0 or 1 for its month."""
     runs: list[list[tuple[int, int]]] = [[]]
@@ -109,7 +133,9 @@ def _has_weekday_row(layout: Layout, start: int) -> bool:
 
 @cache
 def _calendar_words(language: str | None) -> frozenset[bytes]:
-    names = [*vocabulary.months(language), *vocabulary.weekdays(), *languages.phrases("items.week")]
+    """Returns the words that make a line worth reading. Short weekdays count only at its start."""
+    names = [*vocabulary.months(language), *languages.phrases("items.week")]
+    names += [name for name in vocabulary.weekdays() if len(name) >= MIN_FULL_WEEKDAY_CHARS]
     return frozenset(name.encode() for name in names)
 
 
@@ -163,6 +189,9 @@ class _Reader:
             numbers.add(line.index)
         for match in _NUMERIC.finditer(page.text):
             numbers.add(page.line_at(match.start()).index)
+        for match in _SHORT_FIRST_WORD.finditer(f"\n{page.lower_text}"):
+            if match[1] in self._weekdays:
+                numbers.add(page.line_at(match.start()).index)
         return sorted(numbers)[:MAX_DATED_LINES]
 
     def _note_short_names(self, candidates: list[int]) -> None:
@@ -184,7 +213,7 @@ class _Reader:
         if start > taken and self._piece_kinds(start - 1) == {"day"} and "day" not in kinds:
             is_own = self._layout.closeness(start - 1, start) >= self._layout.closeness(start, stop)
             if is_own or self._piece_kinds(stop) != {"day"}:
-                kinds.add("day")
+                kinds |= {"day"}
                 start -= 1
         while (more := self._piece_kinds(stop)) and more.isdisjoint(kinds):
             is_apart = self._layout.closeness(stop - 1, stop) < self._layout.closeness(
@@ -196,34 +225,18 @@ class _Reader:
             stop += 1
         return range(start, stop)
 
-    def _piece_kinds(self, number: int) -> set[str]:
-        """Returns which parts of a date the line has, or nothing if it has anything else."""
+    def _piece_kinds(self, number: int) -> frozenset[str]:
         lines = self._layout.lines
         if number >= len(lines) or len(lines[number].text) > MAX_PIECE_CHARS:
-            return set()
-        text = lower(lines[number].text)
-        kinds = set()
-        for token in re.findall(r"[^\W\d_]+|\d+(?:[./:]\d+)*", text):
-            if token in self._months:
-                kinds.add("month")
-            elif token in self._weekdays:
-                kinds.add("weekday")
-            elif re.fullmatch(r"\d\d?", token):
-                kinds.add("day")
-            elif re.fullmatch(r"20\d\d", token):
-                kinds.add("year")
-            elif re.fullmatch(r"\d\d?[./](?:0?[1-9]|1[012])(?:[./]\d+)?|\d\d?/[\d/]+", token):
-                kinds |= {"day", "month"}
-            elif token not in ("st", "nd", "rd", "th"):
-                return set()
-        return kinds
+            return frozenset()
+        return _date_parts(lower(lines[number].text), self._layout.language)
 
     def _read(self, lines: range) -> Day | None:
         text = self._layout.page.text_of(lines).replace("\n", " ")
         read = text
         if len(text) > MAX_DATED_CHARS:
             read = text[:MAX_START_CHARS].rpartition(" ")[0]
-        if any(map(str.isdigit, read)):
+        if _DIGIT.search(read):
             self._note_week_number(lower(read))
             written = find_dates(read, self._layout.language) or self._in_month(read)
             if written:
@@ -257,7 +270,7 @@ class _Reader:
 
     def _in_month(self, text: str) -> list[WrittenDate]:
         """Reads "Fri 9" under a heading that names the month. The weekday must bear it out."""
-        match = _DAY_NUMBER.fullmatch(lower(text))
+        match = _DAY_NUMBER.fullmatch(_ORDINAL.sub("", lower(text)))
         if not match or not self._month or bool(match[1]) == bool(match[3]):
             return []
         weekdays = self._weekdays.get(match[1] or match[3])

@@ -159,6 +159,8 @@ class _Reader:
         is_priced_list = len(group) >= MIN_LIST_LENGTH and bool(self._prices)
         if not is_priced_list and not any(map(self.is_coming, group)):
             return []
+        if all(day.lines.start in self._read_lines for day in group):
+            return []
         records = []
         for record in self._records(group):
             if self.is_coming(record.day):
@@ -361,7 +363,7 @@ class _Reader:
         layout = self._layout
         written = layout.text(number)
         day = self._day_at.get(number)
-        if day and number != day.lines.start:
+        if (day and number != day.lines.start) or not WORD.search(written):
             return None
         is_prose = len(written) > MAX_TITLE_CHARS and not written[0].isdigit()
         if is_prose and not day and not layout.is_heading(number):

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from itertools import groupby
 
+from extractors.items.item import Item
 from extractors.page import Page
-from extractors.prices import is_bare_price, priced_items
+from extractors.prices import is_bare_price
 from extractors.results import Extraction
 from extractors.script_data import script_lines
 from extractors.segmentation import segment
@@ -20,15 +21,17 @@ MAX_LINK_SHARE = 0.6
 """A passage with more of its text in links is marked as navigation."""
 
 
-def page_passages(page: Page, without: frozenset[int] = frozenset()) -> list[str]:
+def page_passages(
+    page: Page, items: Iterable[Item] = (), without: frozenset[int] = frozenset()
+) -> list[str]:
     """Returns the page's summary, its blocks `without` some lines, and its scripts' text.
 
     An item with a price is a passage by itself, so that a snippet shows no other item's price.
     """
     blocks = segment(page)
-    items = dict.fromkeys(priced_items(page))
+    priced = dict.fromkeys(item.lines for item in items if item.price)
     part_of_line = {}
-    for part in (*blocks, *items):
+    for part in (*blocks, *priced):
         for number in part:
             part_of_line[number] = part
     kept_lines = [number for number in part_of_line if number not in without]
@@ -36,7 +39,7 @@ def page_passages(page: Page, without: frozenset[int] = frozenset()) -> list[str
     passages = [storable(page.meta.get("description") or page.meta.get("og:description"))]
     for part, run in groupby(kept_lines, part_of_line.__getitem__):
         numbers = list(run)
-        if part in items:
+        if part in priced:
             numbers = _with_price_early(page, numbers)
         passages.append(_passage(page, numbers))
     passages.extend(script_lines(page))
