@@ -11,7 +11,7 @@ from extractors.details.closure import with_closures
 from extractors.function import classify
 from extractors.images import Pictures, choose_images
 from extractors.items import find_items
-from extractors.items.item import Item
+from extractors.items.item import Reading
 from extractors.markup import Thing, read_markup
 from extractors.names import Clues, rank_names
 from extractors.names.logo_text import read_logo, with_logo_text
@@ -73,9 +73,9 @@ def extract(
         name, names, logo = verdict.subject.name, [], None
     services = Assembler(page, verdict, name, pictures, categories).services(addresses, entries)
     services = with_closures(page, services, verdict.function, name)
-    items: tuple[Item, ...] = ()
+    offered = Reading([], set(), set())
     if today:
-        items = find_items(page, things, today, _country(addresses), modified)
+        offered = find_items(page, things, today, _country(addresses), modified)
     explanation = {}
     if explain:
         explanation = {
@@ -98,7 +98,8 @@ def extract(
         tuple(names),
         categories=categories,
         is_third_party=verdict.subject is not None,
-        items=items,
+        items=tuple(offered.items),
+        ended_lines=frozenset(offered.ended_lines),
     )
 
 

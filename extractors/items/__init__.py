@@ -7,11 +7,12 @@ from urllib.parse import urlsplit
 from extractors.items.days import find_days
 from extractors.items.declared import script_items, with_declared
 from extractors.items.events import event_items
-from extractors.items.item import MAX_ITEMS, Item
+from extractors.items.item import MAX_ITEMS, Item, Reading
 from extractors.items.layout import Layout
 from extractors.items.lunches import for_their_week, lunch_items
-from extractors.items.menus import find_prices, menu_items, without_mentions
+from extractors.items.menus import menu_items, without_mentions
 from extractors.items.names import words_of
+from extractors.items.price_lines import find_prices
 from extractors.items.vocabulary import LUNCH
 from extractors.markup import Thing
 from extractors.page import Page
@@ -30,7 +31,7 @@ def find_items(
     today: date,
     country: str | None = None,
     modified: date | None = None,
-) -> tuple[Item, ...]:
+) -> Reading:
     """Returns the page's items in order, without the events that ended before `today`.
 
     A date without a year is read from the day on which the page was `modified`, or from today.
@@ -45,20 +46,21 @@ def find_items(
         if priced and not (priced.amount.is_marked or day.after):
             del prices[day.lines.start]  # The number is the date's.
 
-    lunches, used = lunch_items(layout, days, prices, today)
-    other_days = [day for day in days if day.lines.start not in used]
-    events, event_lines = event_items(layout, other_days, prices, today)
-    used |= event_lines
+    lunches = lunch_items(layout, days, prices, today)
+    other_days = [day for day in days if day.lines.start not in lunches.lines]
+    events = event_items(layout, other_days, prices, today)
+    used = lunches.lines | events.lines
     dishes = for_their_week(layout, other_days, menu_items(layout, prices, used))
     is_article = any(thing.types & _ARTICLE_TYPES for thing in things)
     dishes = without_mentions(layout, dishes, prices, is_article)
-    if not lunches and len(dishes) < 2:
-        dishes += script_items(layout)
-    if lunches:  # The price of the lunch has gone to its dishes.
+    if lunches.items:  # The price of the lunch has gone to its dishes.
         dishes = [dish for dish in dishes if not LUNCH.search(fold(dish.name))]
-    shown = [*lunches, *events, *dishes]
-    shown.sort(key=lambda item: item.lines.start)
-    return tuple(_distinct(with_declared(shown, things, today))[:MAX_ITEMS])
+    elif len(dishes) < 2:
+        dishes += script_items(layout)
+
+    shown = sorted([*lunches.items, *events.items, *dishes], key=lambda item: item.lines.start)
+    items = _distinct(with_declared(shown, things, today))[:MAX_ITEMS]
+    return Reading(items, used, lunches.ended_lines | events.ended_lines)
 
 
 def _country_of(url: str) -> str | None:

@@ -30,7 +30,7 @@ _NOT_MONEY = re.compile(
     rf" ?(?:%|/ ?(?:kg|100 ?g)\b|{languages.any_as_written('items.not_money')}\b(?![ .:]*[$£€]?\d))",
     re.IGNORECASE,
 )
-_UNIT_ENDINGS = re.escape("".join(sorted({unit[-1] for unit in _CURRENCIES if not unit.isalpha()})))
+_SIGNS = re.escape("".join(sorted({unit[-1] for unit in _CURRENCIES if not unit.isalpha()})))
 _AFTER_CODE = "|".join(
     rf"(?<={code}\ \d)|(?<={code}\.\ \d)"
     for code in languages.words("prices.before")
@@ -39,7 +39,7 @@ _AFTER_CODE = "|".join(
 MAY_HAVE_PRICE = re.compile(
     rf"""\d(?: (?<!\d\d\d\d)(?<!:\d\d)(?<!\d,\ \d)(?<!\d,\ \d\d) [ *(),/vegfd]*$
     | (?<![.\d]\d\d\d)[.,]\d\d\  | \ ?[,.:][-–—] | \ ?(?:{_UNIT})(?![a-z])
-    | (?<=[{_UNIT_ENDINGS}]\d) | (?<=[{_UNIT_ENDINGS}]\ \d) | {_AFTER_CODE} )""",
+    | (?<=[{_SIGNS}]\d) | (?<=[{_SIGNS}]\ \d) | {_AFTER_CODE} )""",
     re.IGNORECASE | re.VERBOSE,
 )
 """This is a quick test that most lines with numbers fail."""

@@ -163,7 +163,7 @@ def _stacked(layout: Layout, headings: list[Day], all_days: list[Day]) -> list[B
 
 
 def _spans(layout: Layout, headings: list[Day], stops: list[int]) -> list[range]:
-    """Returns the lines from each heading to the next stop, within the day's or the list's element."""
+    """Returns the lines from each heading to the next stop, within its element or the list's."""
     starts = [day.lines.start for day in headings]
     ends = [*stops, len(layout.lines)]
     holders = [layout.record(day.lines, starts, len(layout.lines)) for day in headings]

@@ -37,7 +37,7 @@ _TAG = re.compile(r"<[^<>]*>|\\n")
 def with_declared(shown: list[Item], things: Sequence[Thing], today: date) -> list[Item]:
     """Joins the markup's items to those that the text shows.
 
-    The markup knows best what the name is. Its times are often in the wrong zone, so the text's win.
+    The markup knows the name best. Its times are often in the wrong zone, so the text's win.
     """
     declared = _declared_items(things, today)[:MAX_ITEMS]
     if not declared:

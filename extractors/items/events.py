@@ -1,67 +1,47 @@
 """Reads a programme: finds each coming date's record, and the title and time in it."""
 
-import re
 from collections import Counter
-from dataclasses import dataclass
 from datetime import date, time
-from functools import lru_cache
 from itertools import pairwise
 from math import log2
-from statistics import fmean, median_low
+from statistics import fmean
 
 from extractors.items.amounts import Priced, currency_code
 from extractors.items.days import Day
-from extractors.items.item import Item
-from extractors.items.layout import NO_HEADING, Layout
-from extractors.items.names import MAX_DESCRIPTION_CHARS, MAX_NAME_CHARS, tidy, words_of
+from extractors.items.event_records import find_records
+from extractors.items.item import Item, Reading
+from extractors.items.layout import Layout
+from extractors.items.names import MAX_DESCRIPTION_CHARS, words_of
+from extractors.items.titles import (
+    MAX_FACT_CHARS,
+    MAX_LINES_FROM_DATE,
+    MAX_RECORD_LINES,
+    SURE_TITLE_SCORE,
+    Record,
+    Titles,
+    may_be_title,
+    near,
+    without_times,
+)
 from extractors.items.vocabulary import (
     CONTROLS,
     EVENTS,
     NOT_EVENTS,
     NOTES,
-    PRESENTERS,
-    TEXTS_REMEMBERED,
-    WORD,
     has_only,
-    months,
-    weekdays,
 )
 from extractors.items.written_dates import find_times
-from gazetteer.folding import fold
 
-MAX_RECORD_LINES = 150
-MAX_LINES_FROM_DATE = 14
 MAX_LINES_BEFORE_DATE = 4
 MAX_WORDS_BESIDE_DATE = 12
-MAX_TITLE_CHARS = 160
-MAX_SAMPLED_RECORDS = 24
-MAX_TITLE_WORDS = 16
-MAX_FACT_CHARS = 110
-"""A longer line is prose, whose times and prices may be of anything."""
 MAX_YEARS_AHEAD = 3
 MIN_TITLE_SCORE = -0.5
-NO_TITLE_SCORE = -2.0
 MAX_CONTEXT_CHARS = 1_500
-BEST_TITLE_SCORE = 4.0
-"""No line after one that scores so much is looked at."""
-SURE_TITLE_SCORE = 2.0
 MIN_LIST_LENGTH = 3
 
-_TITLE_END = re.compile(r" [-–—|] | ?[(\[]|[.!] |, ")
 
-
-@dataclass(slots=True)
-class _Record:
-    day: Day
-    lines: range
-    is_flat: bool
-    """No element holds it, and it runs from one date to the next."""
-
-
-def event_items(
-    layout: Layout, days: list[Day], prices: dict[int, Priced], today: date
-) -> tuple[list[Item], set[int]]:
-    """Returns the events that have not ended before `today`, and the lines of past ones too."""
+def event_items(layout: Layout, days: list[Day], prices: dict[int, Priced], today: date) -> Reading:
+    """Returns the events that have not ended before `today`."""
     groups: dict[str, list[Day]] = {}
     for day in days:
         if (not day.is_bare or (day.is_weekly and day.is_known)) and not _is_prose(day):
@@ -69,10 +49,10 @@ def event_items(
             if not (group and _repeats(group[-1], day)):
                 group.append(day)
     reader = _Reader(layout, days, prices, today)
-    readings = []
+    versions = []
     for group in sorted(groups.values(), key=_reliability, reverse=True):
-        readings.append(reader.read(group))
-    return _best_readings(readings), reader.used
+        versions.append(reader.read(group))
+    return Reading(_best_versions(versions), reader.used | reader.ended, reader.ended - reader.used)
 
 
 def _repeats(previous: Day, day: Day) -> bool:
@@ -81,13 +61,13 @@ def _repeats(previous: Day, day: Day) -> bool:
     return is_next and previous.first == day.first
 
 
-def _best_readings(readings: list[list[tuple[float, Item]]]) -> list[Item]:
+def _best_versions(versions: list[list[tuple[float, Item]]]) -> list[Item]:
     """A page names a date in several styles. After the best, each must bring a clear new title."""
     items: list[Item] = []
     names: dict[date | None, list[frozenset[str]]] = {}
-    for reading in sorted(filter(None, readings), key=_quality, reverse=True):
+    for version in sorted(filter(None, versions), key=_quality, reverse=True):
         new = []
-        for score, item in reading:
+        for score, item in version:
             words = words_of(item.name)
             known = names.get(item.date, [])
             is_same = any(words <= other or other <= words for other in known)
@@ -99,8 +79,8 @@ def _best_readings(readings: list[list[tuple[float, Item]]]) -> list[Item]:
     return items
 
 
-def _quality(reading: list[tuple[float, Item]]) -> float:
-    scores = [score + bool(item.time) for score, item in reading]
+def _quality(version: list[tuple[float, Item]]) -> float:
+    scores = [score + bool(item.time) for score, item in version]
     return fmean(scores) + log2(len(scores))
 
 
@@ -138,17 +118,14 @@ class _Reader:
         self._layout = layout
         self._prices = prices
         self._today = today
-        self._day_at: dict[int, Day] = {}
-        for day in days:
-            if not day.is_bare or day.is_weekly or not day.after:
-                self._day_at.update(dict.fromkeys(day.lines, day))
+        self._titles = Titles(layout, days, prices)
         self._read_lines: set[int] = set()
+        """These records have given a clear title, so their other dates need no reading."""
         self.used: set[int] = set()
-        """These lines are events', so their prices are no menu's."""
-        self._titles: dict[int, tuple[str, float] | None] = {}
-        self._page_words = words_of(layout.page.title)
+        """These lines are coming events', so their prices are no menu's."""
+        self.ended: set[int] = set()
 
-    def is_coming(self, day: Day) -> bool:
+    def _is_coming(self, day: Day) -> bool:
         if not day.first:
             return day.is_weekly
         last = max([day.last or day.first, *day.others])
@@ -156,62 +133,73 @@ class _Reader:
 
     def read(self, group: list[Day]) -> list[tuple[float, Item]]:
         """Returns the coming events of one style's dates, each with its title's score."""
-        is_priced_list = len(group) >= MIN_LIST_LENGTH and bool(self._prices)
-        if not is_priced_list and not any(map(self.is_coming, group)):
-            return []
-        if all(day.lines.start in self._read_lines for day in group):
-            return []
-        records = []
-        for record in self._records(group):
-            if self.is_coming(record.day):
-                if record.day.lines.start not in self._read_lines:
-                    records.append(record)
-            elif is_priced_list and record.day.is_sure:
-                self.used.update(
-                    record.lines[:MAX_LINES_FROM_DATE] if record.is_flat else record.lines
-                )
+        records = self._coming_records(group)
         if not records or _runs_backwards(group):
             return []
         is_list = self._is_programme(records)
-        penalties = self._penalties(records)
+        penalties = self._titles.penalties(records)
         found = []
         for record in records:
             for number, lines in self._entries(record, penalties, is_alone=len(group) == 1):
                 items = self._items(record.day, number, lines)
                 if not items or not (is_list or self._is_event(items[0], record)):
                     continue
-                found += [(self._score(number), item) for item in items]
+                found += [(self._titles.score(number), item) for item in items]
                 self.used.update(items[0].lines)
                 if len(group) > 1 and not record.is_flat:
                     self.used.update(record.lines)
-                    if self._score(number) >= SURE_TITLE_SCORE:
+                    if self._titles.score(number) >= SURE_TITLE_SCORE:
                         self._read_lines.update(record.lines)
         return found
 
-    def _is_programme(self, records: list[_Record]) -> bool:
+    def _coming_records(self, group: list[Day]) -> list[Record]:
+        """Returns the records that are still to be read, and notes the lines of ended ones."""
+        if all(day.lines.start in self._read_lines for day in group):
+            return []
+        past = [day for day in group if self._has_ended(day)]
+        has_ended = bool(past) and self._speaks_of_events(past[0])
+        if has_ended and len(group) == 1:  # Without a time it may be the date of an article.
+            start = past[0].lines.start
+            has_ended = bool(self._time(range(len(self._layout.lines))[start : start + 3]))
+        if not has_ended and not any(map(self._is_coming, group)):
+            return []
+        records = []
+        for record in find_records(self._layout, self._titles, group):
+            if has_ended and self._has_ended(record.day):
+                self.ended.update(self._own_lines(record, is_alone=len(group) == 1))
+            elif self._is_coming(record.day) and record.day.lines.start not in self._read_lines:
+                records.append(record)
+        return records
+
+    def _has_ended(self, day: Day) -> bool:
+        """A date that fits no near year has ended too, unless it is a deadline."""
+        if not day.first:
+            return day.is_sure
+        return max([day.last or day.first, *day.others]) < self._today
+
+    def _own_lines(self, record: Record, is_alone: bool) -> range:
+        if is_alone:
+            return near(record.day, record.lines)
+        if record.is_flat:
+            return record.lines[:MAX_LINES_BEFORE_DATE]
+        return record.lines
+
+    def _is_programme(self, records: list[Record]) -> bool:
         """Returns whether the dates are enough to be a programme, and are no section numbers."""
         dates = {record.day.first for record in records if record.day.first}
         sure = sum(record.day.is_sure for record in records)
         if sure >= 2 and len(dates) >= 2:
             return True
-        return len(dates) >= MIN_LIST_LENGTH and self._speaks_of_events(records[0])
+        return len(dates) >= MIN_LIST_LENGTH and self._speaks_of_events(records[0].day)
 
-    def _speaks_of_events(self, record: _Record) -> bool:
+    def _speaks_of_events(self, day: Day) -> bool:
         page = self._layout.page
-        start = record.day.lines.start
-        near = page.text_of(
-            range(
-                max(0, start - MAX_LINES_BEFORE_DATE * 2), self._near(record.day, record.lines).stop
-            )
-        )
-        return EVENTS.occur_in(f"{page.url} {page.title} {near[:MAX_CONTEXT_CHARS]}")
-
-    def _score(self, number: int) -> float:
-        title = self._title(number)
-        return title[1] if title else NO_TITLE_SCORE
+        start = max(0, day.lines.start - 2 * MAX_LINES_BEFORE_DATE)
+        around = page.text_of(range(start, day.lines.stop + MAX_LINES_FROM_DATE))
+        return EVENTS.occur_in(f"{page.url} {page.title} {around[:MAX_CONTEXT_CHARS]}")
 
     def _entries(
-        self, record: _Record, penalties: dict[str, float], is_alone: bool
+        self, record: Record, penalties: dict[str, float], is_alone: bool
     ) -> list[tuple[int, range]]:
         """Returns the title's line and all the lines of each event under the date."""
         day = record.day
@@ -219,11 +207,11 @@ class _Reader:
             programme = self._programme(day)
             if programme:
                 return programme
-        scores = self._title_scores(record, penalties, is_alone)
+        scores = self._titles.scores(record, penalties, is_alone)
         title = max(scores, key=scores.__getitem__, default=None)
         is_weak = title is None or (title not in day.lines and scores[title] < MIN_TITLE_SCORE)
         if is_weak and not is_alone and self._time(record.lines[:MAX_LINES_BEFORE_DATE]):
-            shared = self._shared_title(day)
+            shared = self._titles.shared(day)
             if shared is not None:
                 return [(shared, record.lines)]
         if title is None or scores[title] < MIN_TITLE_SCORE - 2 * (not is_alone):
@@ -239,7 +227,7 @@ class _Reader:
         stop = min(len(self._layout.lines), day.lines.stop + MAX_RECORD_LINES)
         styles: Counter[str] = Counter()
         for number in range(day.lines.stop, stop):
-            if number in self._day_at:
+            if number in self._titles.day_at:
                 stop = number
                 break
             if self._layout.is_heading(number) or self._layout.marked_title(number):
@@ -250,201 +238,11 @@ class _Reader:
                 return showings
         return []
 
-    def _shared_title(self, day: Day) -> int | None:
-        """Returns the title above a list of dates, such as a film's above its showings."""
-        layout = self._layout
-        dates_start = day.lines.start
-        for element in layout.ancestors(day.lines.start):
-            span = layout.page.span(element)
-            scores = {}
-            for number in range(span.start, min(dates_start, span.start + 2 * MAX_LINES_FROM_DATE)):
-                if number in self._day_at and not self._title(number):
-                    break
-                title = self._title(number)
-                if title and title[1] >= SURE_TITLE_SCORE:
-                    scores[number] = title[1]
-            if scores:
-                best = max(scores, key=scores.__getitem__)
-                rest = range(dates_start, min(span.stop, dates_start + MAX_LINES_FROM_DATE))
-                return None if max(map(self._score, rest)) >= SURE_TITLE_SCORE else best
-            if len(span) > MAX_RECORD_LINES:
-                break
-        return None
-
-    def _records(self, group: list[Day]) -> list[_Record]:
-        layout = self._layout
-        starts = [day.lines.start for day in group]
-        records = []
-        for place, day in enumerate(group):
-            lines, outer = layout.record(day.lines, starts, MAX_RECORD_LINES)
-            low = max(outer.start, group[place - 1].lines.stop if place else 0)
-            high = min(outer.stop, starts[place + 1] if place + 1 < len(group) else outer.stop)
-            if len(group) == 1:
-                lines = self._around(day)
-            is_one_block = layout.lines[lines.start].element is layout.lines[lines.stop - 1].element
-            near = (
-                day.lines
-                if is_one_block and layout.is_heading(lines.start)
-                else self._near(day, lines)
-            )
-            if any(map(self._title, near)):
-                records.append(_Record(day, lines, is_flat=False))
-            else:
-                records.append(_Record(day, range(low, high), is_flat=True))
-        self._part_flat_records([record for record in records if record.is_flat])
-        return records
-
-    def _around(self, day: Day) -> range:
-        """Returns the smallest element around a lone date that has a heading."""
-        layout = self._layout
-        span = day.lines
-        for element in layout.ancestors(day.lines.start):
-            span = layout.page.span(element)
-            for number in self._near(day, span, reach=3):
-                score = self._score(number)
-                is_above = number < day.lines.stop + MAX_LINES_BEFORE_DATE // 2
-                if (score >= SURE_TITLE_SCORE and is_above) or (number in day.lines and score > -1):
-                    return range(span.start, max(span.stop, day.lines.stop))
-        return range(span.start, max(span.stop, day.lines.stop))
-
-    def _part_flat_records(self, records: list[_Record]) -> None:
-        """Decides whether a list without elements has each title above its date or below it."""
-        above = below = 0.0
-        for record in records:
-            lines = record.day.lines
-            above += self._best_score(record, range(lines.start - 2, lines.start))
-            below += self._best_score(record, range(lines.stop, lines.stop + 2))
-        # Where the titles lie between the dates, only the list's two ends tip the balance.
-        is_above = above > below + 1 and self._is_like_others(records)
-        for record in records:
-            lines = record.day.lines
-            start, stop = lines.start, max(record.lines.stop, lines.stop)
-            if is_above:
-                start = max(record.lines.start, start - 2)
-                stop = lines.stop
-                while stop < record.lines.stop and self._score(stop) < 1:
-                    stop += 1
-            for number in range(lines.stop, stop):
-                other = self._day_at.get(number)
-                if (
-                    other
-                    and other.first not in (None, record.day.first)
-                    and not self._title(number)
-                ):
-                    stop = number  # A date in another style begins the next record.
-                    break
-            record.lines = range(start, stop)
-
-    def _is_like_others(self, records: list[_Record]) -> bool:
-        """A heading above only the first date is the list's own."""
-        styles = [self._layout.style(max(0, record.day.lines.start - 1)) for record in records]
-        if len(styles) == 1 or styles.count(styles[0]) > 1:
-            return True
-        ranks = [self._layout.rank(max(0, record.day.lines.start - 1)) for record in records]
-        return median_low(ranks) < self._layout.rank(records[0].day.lines.start) < NO_HEADING
-
-    def _best_score(self, record: _Record, lines: range) -> float:
-        scores = [self._score(number) for number in lines if number in record.lines]
-        return max(scores, default=NO_TITLE_SCORE)
-
-    def _near(self, day: Day, lines: range, reach: int = 1) -> range:
-        distance = reach * MAX_LINES_FROM_DATE
-        return range(
-            max(lines.start, day.lines.start - distance), min(lines.stop, day.lines.stop + distance)
-        )
-
-    def _title(self, number: int) -> tuple[str, float] | None:
-        """Returns the title that the line would give, and how much it is set like one."""
-        if number not in self._titles:
-            self._titles[number] = self._read_title(number)
-        return self._titles[number]
-
-    def _read_title(self, number: int) -> tuple[str, float] | None:
-        layout = self._layout
-        written = layout.text(number)
-        day = self._day_at.get(number)
-        if (day and number != day.lines.start) or not WORD.search(written):
-            return None
-        is_prose = len(written) > MAX_TITLE_CHARS and not written[0].isdigit()
-        if is_prose and not day and not layout.is_heading(number):
-            return None
-        score = 0.0
-        if day:
-            text = max(map(_without_times, (day.before, day.after)), key=len)
-            score -= 0.5 + 1.5 * (len(text.split()) == 1)
-        else:
-            text = _without_times(written)
-        if not text:
-            return None
-        score += _style_score(layout, number)
-        marked = layout.marked_title(number)
-        if marked and marked in text:
-            text, score = marked, score + 3
-        elif len(text.split()) > MAX_TITLE_WORDS:
-            if text == written and not layout.is_heading(number):
-                return None
-            text = _TITLE_END.split(text)[0]
-        priced = self._prices.get(number)
-        if priced and priced.amount.is_marked and len(priced.before.split()) < 3:
-            return None
-        if not _may_be_title(text) or len(text.split()) > 2 * MAX_TITLE_WORDS:
-            return None
-        if PRESENTERS.end(text) or (written.endswith(":") and not day):
-            score -= 3
-        if text.endswith((".", "!")) or text[0].islower() or written[0] in "+(/":
-            score -= 1
-        return text[:MAX_NAME_CHARS], score - (len(written) > MAX_FACT_CHARS) * 1.5
-
-    def _penalties(self, records: list[_Record]) -> dict[str, float]:
-        """Returns a penalty for each style whose texts repeat, as venues and genres do."""
-        texts: dict[str, list[str]] = {}
-        records = records[:: len(records) // MAX_SAMPLED_RECORDS + 1]
-        for record in records:
-            for number in self._near(record.day, record.lines):
-                title = self._title(number)
-                if title:
-                    texts.setdefault(self._layout.style(number), []).append(title[0])
-        penalties = {}
-        for style, own in texts.items():
-            repeated = 1 - len(set(own)) / len(own)
-            missing = max(0, 1 - len(own) / len(records))
-            penalties[style] = 2.5 * repeated + 1.5 * missing
-        return penalties
-
-    def _title_scores(
-        self, record: _Record, penalties: dict[str, float], is_alone: bool
-    ) -> dict[int, float]:
-        day = record.day
-        scores = {}
-        passed = 0
-        for number in self._near(day, record.lines, reach=3 if is_alone else 1):
-            title = self._title(number)
-            if not title:
-                continue
-            text, score = title
-            other = self._day_at.get(number)
-            if other and other is not day and other.first != day.first:
-                continue
-            score -= penalties.get(self._layout.style(number), 0)
-            if number >= day.lines.stop:
-                score -= 0.25 * passed
-                passed += 1
-            elif number < day.lines.start:
-                score -= min(1.5, 0.1 * (day.lines.start - number))
-            if is_alone:
-                score += 1.5 * (words_of(text) <= self._page_words) + (
-                    self._layout.rank(number) == 1
-                )
-            scores[number] = score
-            if score >= BEST_TITLE_SCORE and not is_alone:
-                break
-        return scores
-
     def _showings(self, below: range, style: str) -> list[tuple[int, range]]:
         """Returns each title of the style that has a time of its own, with its lines."""
         layout = self._layout
         titles = [
-            number for number in below if layout.style(number) == style and self._title(number)
+            number for number in below if layout.style(number) == style and self._titles.at(number)
         ]
         if len(titles) < 2:
             return []
@@ -472,7 +270,7 @@ class _Reader:
         """Returns the first time at which something begins."""
         for number in lines:
             text = self._layout.text(number)
-            day = self._day_at.get(number)
+            day = self._titles.day_at.get(number)
             if day:
                 text = f"{day.before} | {day.after}"
             if len(text) > MAX_FACT_CHARS:
@@ -485,18 +283,18 @@ class _Reader:
 
     def _items(self, day: Day, number: int, lines: range) -> list[Item]:
         layout = self._layout
-        title = self._title(number)
+        title = self._titles.at(number)
         if not title:
             return []
         anchor = number if day.lines.start not in lines else day.lines.start
         start = max(lines.start, min(number, anchor) - MAX_LINES_BEFORE_DATE)
-        near = range(start, min(lines.stop, max(number, anchor) + MAX_LINES_FROM_DATE))
-        facts = [line for line in near if len(layout.text(line)) <= MAX_FACT_CHARS]
+        own = range(start, min(lines.stop, max(number, anchor) + MAX_LINES_FROM_DATE))
+        facts = [line for line in own if len(layout.text(line)) <= MAX_FACT_CHARS]
         for line in facts:
             is_status = len(layout.text(line).split()) <= 2 and abs(line - number) <= 3
             if (line in (number, anchor) or is_status) and NOT_EVENTS.occur_in(layout.text(line)):
                 return []
-        begins = self._time(range(anchor, near.stop)) or self._time(range(near.start, anchor))
+        begins = self._time(range(anchor, own.stop)) or self._time(range(own.start, anchor))
         price = currency = None
         for line in facts:
             if line in self._prices and self._prices[line].amount.is_marked:
@@ -504,8 +302,10 @@ class _Reader:
                 price, currency = amount.value, currency_code(amount.unit, layout.country)
                 break
         details = []
-        for line in range(number + 1, min(near.stop, number + 4)):
-            if line not in self._day_at and _may_be_title(_without_times(layout.text(line)[:80])):
+        for line in range(number + 1, min(own.stop, number + 4)):
+            if line not in self._titles.day_at and may_be_title(
+                without_times(layout.text(line)[:80])
+            ):
                 details.append(layout.text(line))
         items = []
         for first in [day.first, *day.others]:
@@ -522,57 +322,18 @@ class _Reader:
                     weekday=first.weekday() if first else day.weekday,
                     time=begins,
                     event=True,
-                    lines=near,
+                    lines=own,
                 )
             )
         return items
 
-    def _is_event(self, item: Item, record: _Record) -> bool:
+    def _is_event(self, item: Item, record: Record) -> bool:
         """Judges a date that stands in no list. It may be an article's, or an offer's."""
         if NOTES.occur_in(item.name) and not item.time:
             return False
         if not item.date:
             return bool(item.time) and EVENTS.occur_in(f"{item.name} {item.description}")
-        has_words = self._speaks_of_events(record)
+        has_words = self._speaks_of_events(record.day)
         if item.date == self._today or not record.day.is_sure:
             return has_words and bool(item.time or item.price or item.date > self._today)
         return has_words or bool(item.time)
-
-
-def _style_score(layout: Layout, number: int) -> float:
-    score = {"title": 2.0, "detail": -2.0, "group": -2.0}.get(layout.role(number), 0)
-    if layout.is_heading(number):
-        score += 3 - 0.25 * layout.rank(number)
-    elif layout.emphasis(number):
-        score += 1
-    return score + 0.7 * layout.is_link(number)
-
-
-@lru_cache(TEXTS_REMEMBERED)
-def _without_times(text: str) -> str:
-    """Returns the text without the times at its start and end."""
-    times = find_times(text[:MAX_TITLE_CHARS])
-    pieces = []
-    start = 0
-    for written in times:
-        pieces.append(text[start : written.start])
-        start = written.end
-    pieces.append(text[start:])
-    for piece in pieces:
-        if _may_be_title(piece):
-            return tidy(piece).lstrip(". ")
-    return ""
-
-
-@lru_cache(TEXTS_REMEMBERED)
-def _may_be_title(text: str) -> bool:
-    words = WORD.findall(fold(text))
-    for word in words:
-        if (
-            word not in CONTROLS
-            and word not in weekdays()
-            and word not in months()
-            and len(word) > 1
-        ):
-            return "@" not in text[1:-1].replace(" @ ", "") and "://" not in text
-    return False

@@ -1,7 +1,8 @@
-"""The type of one thing that a place offers."""
+"""The types of what a place offers."""
 
 import datetime
 from dataclasses import dataclass
+from typing import NamedTuple
 
 MAX_ITEMS = 500
 """This limits one page."""
@@ -32,3 +33,13 @@ class Item:
     """These are the ids of facts, such as "vegan"."""
     lines: range = range(0)
     """This is where it stands on the page. An item that only the markup has is on no line."""
+
+
+class Reading(NamedTuple):
+    """What was read from a page, or from a part of it."""
+
+    items: list[Item]
+    lines: set[int]
+    """These lines have been read, and belong to nothing else."""
+    ended_lines: set[int]
+    """These lines tell of what is past, and have given no item."""

@@ -50,7 +50,8 @@ class Layout:
     def is_price_page(self) -> bool:
         """Returns whether the page's address, title or heading calls it a menu or a price list."""
         page = self.page
-        titles = f"{page.url.rstrip('/').rpartition('/')[2]} {page.title} {page.text_of(page.main_heading)}"
+        file_name = page.url.rstrip("/").rpartition("/")[2]
+        titles = f"{file_name} {page.title} {page.text_of(page.main_heading)}"
         return bool(PRICE_PAGE.search(fold(titles)))
 
     def text(self, number: int) -> str:

@@ -17,6 +17,7 @@ from gazetteer.folding import fold
 from gazetteer.locales import countries, languages
 
 MAX_NAME_CHARS = 120
+MAX_LABEL_WORDS = 4
 MAX_NAME_WORDS = 9
 """A longer name is cut where its description seems to begin."""
 MAX_DESCRIPTION_CHARS = 300
@@ -134,9 +135,7 @@ def name_score(layout: Layout, number: int, text: str) -> float:
         score += 1.5
     if NUMBERING.match(text):
         score += 1.5
-    elif continues(text):
-        score -= 2
-    elif number and ends_open(layout.text(number - 1)):
+    elif continues(text) or (number and ends_open(layout.text(number - 1))):
         score -= 2
     text = without_marks(text)
     separator = _SEPARATOR.search(text) or _CAPITALS.match(text)

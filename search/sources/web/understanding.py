@@ -215,12 +215,13 @@ def _is_list(found: Extraction) -> bool:
 
 def _shared_passages(page: Page, found: Extraction) -> list[str]:
     """Leaves out the lines of dated items, which would still be found when they are past."""
-    left_out: set[int] = set()
+    left_out = set(found.ended_lines)
     for item in filter(is_dated, found.items):
         left_out.update(item.lines)
     if _is_list(found):
         left_out.update(branch_lines(page, found))
-    return without_dated_lists(page_passages(page, without=frozenset(left_out)), found.items)
+    passages = page_passages(page, found.items, frozenset(left_out))
+    return without_dated_lists(passages, found.items)
 
 
 def _shared_items(page: Page, found: Extraction) -> list[Item]:

@@ -31,5 +31,5 @@ def written(item):
 def test_case(case):
     page = Page.parse((case / "page.html").read_text("utf-8"), "https://place.example/")
     country = page.root.get("lang").partition("-")[2] or None
-    items = find_items(page, read_markup(page), TODAY, country)
+    items = find_items(page, read_markup(page), TODAY, country).items
     assert list(map(written, items)) == (case / "expected.txt").read_text("utf-8").splitlines()
