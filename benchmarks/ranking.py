@@ -83,6 +83,9 @@ def bm25(texts: Sequence[tuple[str, str]]) -> Scorer:
 
 def content_scorer(pages: Sequence[Page]) -> Scorer:
     """Returns Mopsi's content scorer, with every page as a listing, even without an address."""
+    from django.utils import timezone
+
+    from extractors.items import find_items
     from search.matching.content import score_content
     from search.models import Authority, Listing
     from search.places.place import Place
@@ -95,7 +98,9 @@ def content_scorer(pages: Sequence[Page]) -> Scorer:
         listing = Listing(
             url=page.url,
             heading=page.title,
-            passages="\n".join(page_passages(page)),
+            passages="\n".join(
+                page_passages(page, find_items(page, (), timezone.localdate()).items)
+            ),
             lat=0,
             lon=0,
             source="web",

@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks import accuracy, everyday, identity, lists, pinning, sites
+from benchmarks import accuracy, everyday, identity, items, lists, pinning, sites
 from gazetteer.gazetteer import open_gazetteer
 from search.places.identity.comparison import shipped_comparison
 from tests.support.installation import Installation
@@ -54,6 +54,14 @@ EVERYDAY_FLOORS = {
     "need": 0.825,
 }
 MAX_EMPTY = 0.011
+ITEM_FLOORS = {
+    "menus": 0.85,
+    "lunches": 0.9,
+    "events": 0.93,
+    "quiet_pages": 0.97,
+    "no_excess": 0.97,
+}
+MAX_ITEMS_MISSTATED = 0.02
 SITES_FLOORS = {
     "dish_as_written": 0.89,
     "dish_in_english": 0.72,
@@ -120,6 +128,13 @@ def test_everyday_searches(loaded):
         figures = everyday.score(DATA, server.url, everyday.read_searches(DATA))
     assert below(EVERYDAY_FLOORS, figures) == {}
     assert figures["empty"] <= MAX_EMPTY
+
+
+def test_items(loaded):
+    output = loaded.run("extract", DATA / items.WARC).stdout
+    figures = items.score(DATA, output, sites.read_sites(DATA))
+    assert below(ITEM_FLOORS, figures) == {}
+    assert figures["misstated"] <= MAX_ITEMS_MISSTATED
 
 
 def test_whole_sites(tmp_path):

@@ -23,6 +23,14 @@ def sample_pages() -> list[bytes]:
     return [path.read_bytes() for path in (ROOT / "search/sample/sites").glob("*/*.html")]
 
 
+def item_pages() -> list[bytes]:
+    return [path.read_bytes() for path in (ROOT / "tests/extractors/items/cases").glob("*/*.html")]
+
+
+def calendars() -> list[bytes]:
+    return [(ROOT / "tests/extractors/items/programme.ics").read_bytes()]
+
+
 def written_addresses() -> list[bytes]:
     rows = (ROOT / "tests/extractors/addresses/written.txt").read_bytes().splitlines()
     return [row.partition(b" =>")[0].replace("¶".encode(), b"<br>") for row in rows]
@@ -127,7 +135,12 @@ def overture_files() -> list[bytes]:
 
 def pdfs() -> list[bytes]:
     columns = [(50, 700, "Pizza ....."), (300, 700, "12,50"), (50, 680, "Tea 3.00 Cake 4.00")]
-    return [pdf_of(["Menu", "Soup 8,50", "Tie 7, 80100 Joensuu"]), pdf_of(columns, ["Open 9-17"])]
+    days = [(60, 700, "Monday"), (200, 700, "Tuesday"), (340, 700, "Friday"), (60, 680, "Soup")]
+    return [
+        pdf_of(days),
+        pdf_of(["Menu", "Soup 8,50", "Tie 7, 80100 Joensuu"]),
+        pdf_of(columns, ["Open 9-17"]),
+    ]
 
 
 def literals() -> list[bytes]:

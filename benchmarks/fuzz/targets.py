@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,9 +15,11 @@ from benchmarks.fuzz import seeds
 from extractors.addresses import find_addresses
 from extractors.details.hours import find_opening_hours
 from extractors.html.urls import web_url
+from extractors.items import find_items
+from extractors.items.calendars import calendar_items
 from extractors.js_literals import LiteralReader
 from extractors.markup import read_markup
-from extractors.page import Page
+from extractors.page import Page, PageError
 from extractors.reader.adapt import EmptyPageError
 from extractors.reader.filtering import Filter
 from extractors.reader.summary import read_page
@@ -59,6 +61,8 @@ from search.sources.web.listings import listings_of
 from search.sources.web.understanding import PageTask, read_record
 
 GAZETTEER = Gazetteer(seeds.ROOT, [])
+TODAY = date(2026, 3, 9)
+COUNTRIES = (None, "FI", "US")
 POSITIONS = [Point(60.17, 24.94), Point(50.78, 6.08), Point(43.74, 7.42), Point(40.72, -73.99)]
 
 
@@ -113,6 +117,20 @@ def pages(data: bytes) -> None:
     task = PageTask(Document("https://example.org/", data, "text/html", None), POSITIONS[0])
     listings_of(read_record(task))
     read_record(replace(task, for_crawler=True))
+
+
+def items(data: bytes) -> None:
+    page = page_of(data)
+    for item in find_items(page, read_markup(page), TODAY, COUNTRIES[len(data) % 3]).items:
+        assert item.name and item.lines.stop <= len(page.lines)
+        assert item.price is None or 0 < item.price < math.inf
+        assert not (item.event and item.date) or (item.end_date or item.date) >= TODAY
+
+
+def calendars(data: bytes) -> None:
+    with suppress(PageError):
+        for item in calendar_items(data, TODAY, UTC if len(data) % 2 else None):
+            assert item.name and item.date and (item.end_date or item.date) >= TODAY
 
 
 def literals(data: bytes) -> None:
@@ -204,9 +222,11 @@ class Target(NamedTuple):
 
 TARGETS = {
     "addresses": Target(addresses, [seeds.written_addresses, seeds.sample_pages]),
+    "calendars": Target(calendars, [seeds.calendars], 1_500),
     "coordinates": Target(coordinates, [seeds.positions], 100),
     "geocode": Target(geocode, [seeds.written_addresses, seeds.positions]),
     "hours": Target(hours, [seeds.timetables, seeds.sample_pages]),
+    "items": Target(items, [seeds.item_pages], 1_500),
     "loaders": Target(loaders, [seeds.data_files]),
     "overture": Target(loaders, [seeds.overture_files], 8_000),
     "literals": Target(literals, [seeds.literals], 2_000),

@@ -17,8 +17,8 @@ _SHARED_SIGNS = {
     "kr": "SEK NOK DKK ISK".split(),
     "¥": ["JPY", "CNY"],
 }
-_UNIT = "|".join(map(re.escape, sorted(_CURRENCIES, key=len, reverse=True)))
-_LEADING_UNIT = _UNIT.replace("|e|", "|")
+_UNIT = "(?:{})".format("|".join(map(re.escape, sorted(_CURRENCIES, key=len, reverse=True))))
+_LEADING_UNIT = rf"(?!e\b){_UNIT}"
 _NUMBER = re.compile(
     r"(?<!\d)(?<!\d[.,:])(?P<whole>[1-9]\d?[.,' ]\d00(?!\d)|[1-9]\d?[.,']\d{3}(?!\d)|\d{1,5})"
     r"(?:(?:[.,]|€(?=\d\d\b))(?P<cents>\d\d?))?"
@@ -26,20 +26,22 @@ _NUMBER = re.compile(
 )
 _UNIT_AFTER = re.compile(rf" ?({_UNIT})(?![^\W\d_]|-\w)(?:(?<=\w)\.)?", re.IGNORECASE)
 _UNIT_BEFORE = re.compile(rf"((?<![^\W\d_])(?:{_LEADING_UNIT})|[€£$])\.? ?$", re.IGNORECASE)
+_NOT_MONEY_WORD = languages.any_as_written("items.not_money")
 _NOT_MONEY = re.compile(
-    rf" ?(?:%|/ ?(?:kg|100 ?g)\b|{languages.any_as_written('items.not_money')}\b(?![ .:]*[$£€]?\d))",
+    rf" ?(?:%|/ ?(?:kg|100 ?g)\b|{_NOT_MONEY_WORD}\b(?![ .:]*[$£€]?\d))",
     re.IGNORECASE,
 )
-_SIGNS = re.escape("".join(sorted({unit[-1] for unit in _CURRENCIES if not unit.isalpha()})))
+_SIGNS = re.escape("".join(unit[-1] for unit in _CURRENCIES if not unit.isalpha()))
 _AFTER_CODE = "|".join(
     rf"(?<={code}\ \d)|(?<={code}\.\ \d)"
     for code in languages.words("prices.before")
     if code.isalpha()
 )
 MAY_HAVE_PRICE = re.compile(
-    rf"""\d(?: (?<!\d\d\d\d)(?<!:\d\d)(?<!\d,\ \d)(?<!\d,\ \d\d) [ *(),/vegfd]*$
-    | (?<![.\d]\d\d\d)[.,]\d\d\  | \ ?[,.:][-–—] | \ ?(?:{_UNIT})(?![a-z])
-    | (?<=[{_SIGNS}]\d) | (?<=[{_SIGNS}]\ \d) | {_AFTER_CODE} )""",
+    rf"""\d(?: (?<!\d\d\d\d)(?<!:\d\d)(?<!\d,\ \d)(?<!\d,\ \d\d) [ *(),/vegfd]*$  # at the end
+    | (?<![.\d]\d\d\d)[.,]\d\d\  | \ ?[,.:][-–—]  # with cents, or a dash for them
+    | \ ?{_UNIT}(?![a-z]) | (?<=[{_SIGNS}]\d) | (?<=[{_SIGNS}]\ \d) | {_AFTER_CODE}
+    )""",
     re.IGNORECASE | re.VERBOSE,
 )
 """This is a quick test that most lines with numbers fail."""

@@ -180,7 +180,7 @@ class DishReader:
             return False
         if layout.role(number) == "group" or layout.text(number).endswith(":"):
             return True
-        if has_only(COUNTERS, text):
+        if has_only(COUNTERS, text) and len(FOOD.findall(fold(text))) < 2:  # Not "Fish soup".
             return True
         if words <= 2 and self._heads_every_day(number):
             return True

@@ -4,7 +4,7 @@ import re
 
 from extractors.items.amounts import Amount, first_amount
 from extractors.items.layout import Layout
-from extractors.items.vocabulary import COURSE, LUNCH, SOUP, WORD
+from extractors.items.vocabulary import COURSE, LUNCH, PRICE_LABEL, SOUP, WORD
 from gazetteer.folding import fold
 from gazetteer.locales import languages
 
@@ -16,7 +16,6 @@ MAX_SUBJECT_WORDS = 3
 MAX_PRICE_RATIO = 3
 """A price this many times the lowest is that of a book of tickets."""
 
-_PRICE_LABEL = re.compile(rf"\W*{languages.any_of('items.price_labels')}\b")
 _INCLUSION = re.compile(rf"\b{languages.any_of('items.inclusions')}\b")
 _SENTENCE_END = re.compile(r"[.!] (?=[A-ZÀ-Þ])")
 
@@ -33,7 +32,7 @@ def stated_prices(layout: Layout, lines: set[int]) -> tuple[Amount | None, Amoun
                 continue
             for label, amount in _labelled_amounts(layout, number):
                 subject = _INCLUSION.split(label)[0]
-                is_general = LUNCH.search(subject) or _PRICE_LABEL.match(subject)
+                is_general = LUNCH.search(subject) or PRICE_LABEL.match(subject.lstrip("*•- "))
                 if COURSE.search(subject) or (is_in_list and not is_general):
                     continue
                 words = len(subject.split())

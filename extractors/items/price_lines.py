@@ -19,6 +19,8 @@ from extractors.items.names import (
 )
 from extractors.items.vocabulary import MIN_FOOD_SHARE, food_share
 from extractors.items.written_dates import find_times
+from gazetteer.folding import fold
+from gazetteer.locales import languages
 
 MAX_PRICED_CHARS = 600
 MAX_PRICED_LINES = 1_500
@@ -27,6 +29,7 @@ MIN_UNMARKED_PRICES = 4
 """Numbers without a currency are prices only in a list of this many."""
 MAX_PLAIN_NUMBER = 999
 _NUMBER_INSIDE = re.compile(r"(\D{3,60}) (\d{1,3}(?:[.,]\d)?) (\D+)")
+_PRICE_NOUNS = tuple(languages.words("items.price_labels"))
 _DIGIT = re.compile(r"\d")
 
 
@@ -144,7 +147,7 @@ def _runs(layout: Layout, prices: dict[int, Priced]) -> list[Run]:
     runs: list[Run] = []
     for number, priced in prices.items():
         text, after = priced.before, priced.after
-        if not says_something(without_marks(text)):
+        if not says_something(without_marks(text)) or _is_price_label(text):
             text, after = after, ""
             if not says_something(without_marks(text)) or text.startswith(("(", "/")):
                 text = ""
@@ -156,6 +159,12 @@ def _runs(layout: Layout, prices: dict[int, Priced]) -> list[Run]:
         else:
             runs.append(Run(range(number, number + 1), priced.amount, text, after))
     return runs
+
+
+def _is_price_label(text: str) -> bool:
+    """Returns whether the text is such as "Our price:", and names nothing."""
+    words = fold(text).rstrip(": ").split()
+    return len(words) <= 2 and bool(words) and words[-1].endswith(_PRICE_NOUNS)
 
 
 def _note_habits(layout: Layout, runs: list[Run]) -> None:

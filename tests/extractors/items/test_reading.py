@@ -95,7 +95,11 @@ def test_the_country_tells_what_a_shared_sign_means(country, price, currency):
 
 def test_a_pdf_with_a_column_for_each_day():
     sheet = [(60, 780, "Lunch, week 11")]
-    for left, day, dish in [(60, "Monday", "Pea"), (220, "Tuesday", "Fish"), (380, "Friday", "Beef")]:
+    for left, day, dish in [
+        (60, "Monday", "Pea"),
+        (220, "Tuesday", "Fish"),
+        (380, "Friday", "Beef"),
+    ]:
         sheet += [(left, 740, day), (left, 700, f"{dish} soup"), (left, 686, "of the house 7.50")]
     sheet.sort(key=lambda run: -run[1])
     items = find_items(pdf_page(pdf_of(sheet), "https://place.example/a.pdf"), (), TODAY).items

@@ -5,6 +5,8 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from search.errors import SearchError
+from tests.support.pdfs import pdf_of
+from tests.support.sites import Reply
 from tests.support.warc import write_warc
 
 pytestmark = pytest.mark.django_db
@@ -35,6 +37,7 @@ def test_an_html_file(bakery):
         "name": "Leipomo Aamu",
         "image": None,
         "updated": None,
+        "items": [],
     }
     assert (service.pop("lat"), service.pop("lon")) == pytest.approx((62.6, 29.76), abs=0.05)
     assert service == {
@@ -97,3 +100,25 @@ def test_ocr_without_its_extra_is_refused(bakery, monkeypatch):
     monkeypatch.setattr("extractors.names.logo_text.is_available", lambda: False)
     with pytest.raises(CommandError, match=r"mopsi\[ocr\]"):
         run(bakery, "--ocr")
+
+
+def test_items_of_pages_and_pdfs_are_read_on_the_records_date(tmp_path):
+    pages = {
+        "https://klubi.example/": "<h1>Keikat</h1><h2>Routa</h2><p>pe 15.3. klo 21, liput 12 €",
+        "https://aamu.example/menu.pdf": Reply(
+            pdf_of(["Lunch", "Monday 11.3.", "Fish soup 9,50 €"]), content_type="application/pdf"
+        ),
+    }
+    club, menu = run(write_warc(tmp_path / "a.warc", pages, date="2019-03-11T08:00:00Z"))
+    fields = ("name", "price", "currency", "date", "weekday", "time", "event")
+    assert [[item[field] for field in fields] for item in club["items"] + menu["items"]] == [
+        ["Routa", 12, "EUR", "2019-03-15", "Fr", "21:00", True],
+        ["Fish soup", 9.5, "EUR", "2019-03-11", "Mo", None, False],
+    ]
+
+
+def test_a_pdf_file(tmp_path):
+    path = tmp_path / "prices.pdf"
+    path.write_bytes(pdf_of(["Haircut 35 €"]))
+    [record] = run(path)
+    assert [(item["name"], item["price"]) for item in record["items"]] == [("Haircut", 35)]
