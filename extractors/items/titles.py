@@ -10,6 +10,7 @@ from extractors.items.layout import Layout
 from extractors.items.names import MAX_NAME_CHARS, tidy, words_of
 from extractors.items.vocabulary import (
     CONTROLS,
+    EVENTS,
     PRESENTERS,
     TEXTS_REMEMBERED,
     WORD,
@@ -107,7 +108,9 @@ class Titles:
                 passed += 1
             elif number < day.lines.start:
                 score -= min(1.5, 0.1 * (day.lines.start - number))
-            if is_alone:
+            if EVENTS.are_all_of(text):
+                score -= 3  # It is the list's heading.
+            elif is_alone:
                 score += 1.5 * (words_of(text) <= self._page_words) + (
                     self._layout.rank(number) == 1
                 )

@@ -34,6 +34,9 @@ class Phrases:
         folded = fold(text)
         return self._may_occur(folded) and bool(self._pattern.search(folded))
 
+    def are_all_of(self, text: str) -> bool:
+        return bool(self._pattern.fullmatch(fold(text)))
+
     def end(self, text: str) -> bool:
         """Returns whether the text ends with one of the phrases."""
         folded = fold(text[-MAX_PHRASE_CHARS:])
