@@ -37,7 +37,7 @@ def address_code(listing: Listing) -> str:
 
 @lru_cache(maxsize=10_000)
 def _beginning(street: str) -> str:
-    parts = _WORD.findall(fold(street)) or [""]
+    parts: list[str] = _WORD.findall(fold(street)) or [""]
     for word in parts:
         if word not in _STREET_FILLERS:
             return word[:_STREET_LETTERS]
