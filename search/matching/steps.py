@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice, product
 
 from gazetteer.names.keys import edits
-from search.places.spelling import corrections
+from search.places.spelling import corrections, near_spellings
 from search.query.assembly import read_cover
 from search.query.choosing import Step
 from search.query.clauses import Naming, Query
@@ -22,7 +22,8 @@ from search.query.reference import word_rank
 from search.query.sentence import Sentence, tokens_of
 from search.query.spans import Mark, marked
 
-MAX_RESPELLINGS = 4
+MAX_RESPELLINGS = 5
+MAX_SPELLINGS_COMPARED = 256
 MIN_PREFIX_CHARS = 4
 MIN_SIMILARITY = {None: 0.75, Role.GOODS: 0.78, Role.KIND: 0.86}
 """The model must find the words this like a listed phrase, by the best that is known of them."""
@@ -65,14 +66,9 @@ def _respelt(reading: Reading) -> Iterator[Reading]:
             unknown |= _unknown_words(clause)
     choices = {}
     for at, word in enumerate(sentence.words):
-        corrected = corrections(word, sentence.languages) if word in unknown else []
-        if corrected:
-            choices[at] = [*corrected, word]
-    for spelling in islice(product(*choices.values()), MAX_RESPELLINGS):
-        changes = {}
-        for at, word in zip(choices, spelling, strict=True):
-            if word != sentence.words[at]:
-                changes[at] = word
+        if word in unknown:
+            choices[at] = _spellings(word, sentence.languages, is_in_name=len(unknown) > 1)
+    for changes in _likeliest_changes(choices, sentence.words):
         if changes:
             yield _corrected(reading, changes)
 
@@ -86,6 +82,24 @@ def _corrected(reading: Reading, changes: dict[int, str]) -> Reading:
         if word.replace(" ", "") not in {sentence.words[at], *edits(sentence.words[at])}:
             doubts.append("second_typo")
     return replace(other, corrected=True).doubting(*doubts)
+
+
+def _spellings(word: str, languages: tuple[str, ...], is_in_name: bool) -> list[str]:
+    """Returns what an unknown word may be, itself included, the likeliest first."""
+    corrected = corrections(word, languages)
+    if corrected or not is_in_name:
+        return [*corrected, word]
+    return [word, *near_spellings(word, languages)]
+
+
+def _likeliest_changes(
+    choices: dict[int, list[str]], typed: tuple[str, ...]
+) -> Iterator[dict[int, str]]:
+    """Yields the new words by their positions, for the few likeliest ways to spell the sentence."""
+    ways = islice(product(*map(enumerate, choices.values())), MAX_SPELLINGS_COMPARED)
+    for way in sorted(ways, key=lambda way: sum(rank for rank, _ in way))[:MAX_RESPELLINGS]:
+        chosen = zip(choices, way, strict=True)
+        yield {at: new for at, (_, new) in chosen if new != typed[at]}
 
 
 def _cut_short(reading: Reading) -> Iterator[Reading]:

@@ -25,11 +25,13 @@ MIN_WORD_CHARS = 4
 MIN_NAME_CHARS = 5
 """A shorter word is corrected only to a common word, never to a word from a listing."""
 MIN_CHARS_FOR_TWO_TYPOS = 7
-MIN_CHARS_BY_TYPOS_IN_SOUND = (5, 6, 11)
+MIN_CHARS_BY_TYPOS_IN_SOUND = (4, 6, 10)
 """A word that sounds the same as another, or one or two letters off, must be this long."""
 MIN_CHARS_FOR_JOINED_WORDS = 8
 MIN_CHARS_FOR_MISSPELLING = 6
 MIN_RANK_OF_MISSPELLING = 10_000
+MIN_RANK_IN_NAME = 5000
+JOINED_WORDS_DOUBT = 3
 MAX_RANK_OF_SHORT_PART = 500
 MAX_TYPOS = 4
 MAX_CORRECTIONS = 3
@@ -52,6 +54,7 @@ class _Correction(NamedTuple):
     rank: int
     text: str
     typos: int
+    typos_in_sound: int
 
 
 def learn_words(texts: Iterable[str]) -> None:
@@ -88,9 +91,22 @@ def corrections(word: str, languages: tuple[str, ...]) -> list[str]:
     found = _respellings(word, languages)
     if not found or found[0].typos > 1:
         found = sorted(found + _as_several_words(word, languages))
+    # A kind is tried before a name, so one that is clearly less like the word must not be offered.
+    found = [
+        one for one in found if one.typos == 1 or one.typos_in_sound <= found[0].typos_in_sound
+    ]
     for latin in romanisations(word)[:1]:  # A name in Latin letters may be typed by ear.
         found += _respellings(latin, languages)
     return list(dict.fromkeys(one.text for one in found))[:MAX_CORRECTIONS]
+
+
+def near_spellings(word: str, languages: tuple[str, ...]) -> list[str]:
+    """Returns what a real but uncommon word may stand for inside a name: "tate" for "tait"."""
+    rank = word_rank(word, languages)
+    if not _is_correctable(word) or (rank is not None and rank < MIN_RANK_IN_NAME):
+        return []
+    texts = [one.text for one in _respellings(word, languages)]
+    return [text for text in texts if text not in known_words(languages)][:MAX_CORRECTIONS]
 
 
 def _kinds_one_typo_away(word: str, languages: tuple[str, ...]) -> list[str]:
@@ -116,7 +132,8 @@ def _respellings(word: str, languages: tuple[str, ...]) -> list[_Correction]:
             # People seldom get the first sound wrong, and seek kinds more often than names.
             doubt = typos + typos_in_sound + 2 * (not has_same_start)
             doubt -= other in known_words(languages)
-            found.append(_Correction(doubt, word_rank(other, languages) or RARE_RANK, other, typos))
+            rank = word_rank(other, languages) or RARE_RANK
+            found.append(_Correction(doubt, rank, other, typos, typos_in_sound))
     return sorted(found)
 
 
@@ -134,7 +151,9 @@ def _similar_listed(word: str) -> set[str]:
         return set()
     third = len(word) // 3
     with_initial = Q()
-    for initial in {word[0], _sound(word)[0]}:
+    initials = {word[0], _sound(word)[0]}
+    initials.update(spelling[0] for spelling, sound in _SAME_SOUNDS if word.startswith(sound))
+    for initial in initials:
         with_initial |= Q(text__range=(initial, initial + _LAST_LETTER))
     with_piece = Q(text__startswith=word[:third]) | Q(text__endswith=word[-third:])
     with_piece |= Q(text__contains=word[third:-third])
@@ -154,7 +173,7 @@ def _as_several_words(word: str, languages: tuple[str, ...]) -> list[_Correction
     for cut in range(2, len(word) - MIN_WORD_CHARS + 1):
         head, tail = _known_parts(word[:cut], known), _known_parts(word[cut:], known)
         if head and tail and cut >= MIN_WORD_CHARS:
-            found.append(_Correction(1, 0, " ".join(head + tail), 1))
+            found.append(_Correction(JOINED_WORDS_DOUBT, 0, " ".join(head + tail), 1, 0))
         if head and len(word) - cut >= MIN_NAME_CHARS:
             splits.append((head, word[cut:], []))
         if tail and cut >= MIN_NAME_CHARS:
@@ -163,7 +182,8 @@ def _as_several_words(word: str, languages: tuple[str, ...]) -> list[_Correction
     for head, rest, tail in splits[:MAX_SPLITS]:
         for corrected in _respellings(rest, languages)[:2]:
             text = " ".join([*head, corrected.text, *tail])
-            found.append(corrected._replace(doubt=corrected.doubt + 1, text=text))
+            doubt = corrected.doubt + JOINED_WORDS_DOUBT
+            found.append(corrected._replace(doubt=doubt, text=text))
     return found
 
 

@@ -26,12 +26,19 @@ def find_compound(sentence: Sentence, position: int) -> Iterator[Span]:
         found += _splits(position, word, language, sentence.languages)
     if found:
         best = max(found, key=_known_chars)
-        if not best.head.exact and not edits(word).isdisjoint(known_words(sentence.languages)):
-            return  # It is a listed word with a typo: "ruokakaupa".
+        is_doubtful = not best.head.exact or len(best.head.words[0]) < MIN_LONE_PART_CHARS
+        if is_doubtful and _is_typo(word, sentence.languages):
+            return
         if best.first.meanings and best.head.meanings:
             yield Span((position,), best, ("compound",))
         elif word_rank(word, sentence.languages) is None:  # An interview is no view.
             yield Span((position,), best, ("half_known_compound",))
+
+
+def _is_typo(word: str, languages: tuple[str, ...]) -> bool:
+    """Tells whether it is a listed word with one typo: "barbar" is not two bars."""
+    is_real = word_rank(word, languages) is not None
+    return not is_real and not edits(word).isdisjoint(known_words(languages))
 
 
 def _known_chars(compound: Compound) -> tuple[float, int]:

@@ -44,6 +44,8 @@ PLACES = (
     (1350, "name=Tohtori | amenity=doctors"),
     (1400, "name=Allas Lido | leisure=swimming_pool"),
     (1450, "name=Kori | shop=supermarket"),
+    (1500, "name=Rossmann | shop=chemist"),
+    (1550, "name=Sakset | shop=hairdresser"),
     (1100, "name=Зелена Гора | shop=clothes"),
 )
 SEARCHES = {
@@ -110,6 +112,10 @@ def test_a_name_is_found_in_another_script_and_with_typos(names, tmp_path):
         "bakaliko chara": "Μπακάλικο Χαρά",
         "mpakaliko hara": "Μπακάλικο Χαρά",
         "zelena hora": "Зелена Гора",
+        "marlow brothers emporium": "Marlowe Brothers Emporium",
+        "rossman": "Rossmann",
+        "barbar": "Sakset",
+        "resteraunt": "Riisi",
         "ほしぞら": "Hoshizora",
         "marlow brothrs emporeum": "Marlowe Brothers Emporium",
         "marlowbrothersemporium": "Marlowe Brothers Emporium",
