@@ -48,7 +48,7 @@ _REPEATED = re.compile(r"([a-z])\1+")
 def romanisations(word: str) -> tuple[str, ...]:
     """Returns the usual Latin spellings of a word, or none if it is in no script known here."""
     if _HIRAGANA_WORD.fullmatch(word):
-        return (_hepburn(word),)
+        return tuple(filter(None, [_hepburn(word)]))
     if not _ALPHABETS.search(word):
         return ()
     pieces = _PIECE.findall(word)
@@ -57,7 +57,7 @@ def romanisations(word: str) -> tuple[str, ...]:
     for choice in islice(product(*map(_usual_spellings, distinct)), MAX_ROMANISATIONS):
         chosen = dict(zip(distinct, choice, strict=True))
         found.append("".join(chosen[piece] for piece in pieces))
-    return tuple(found)
+    return tuple(filter(None, found))  # A soft sign alone has no Latin letters.
 
 
 @lru_cache(maxsize=10_000)

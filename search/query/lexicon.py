@@ -8,6 +8,7 @@ from itertools import product
 from typing import NamedTuple
 
 from extractors.terms import stem, words
+from gazetteer.folding import fold
 from gazetteer.locales import languages as language_files
 from search.query.kinds import all_kinds, typical_kind
 from search.query.languages import search_words
@@ -65,7 +66,7 @@ class Lexicon:
         self._attached_words = tuple(language_files.words("query.attached_words", language))
         self._senses_by_prefix: dict[str, dict[str, list[Sense]]] = {}
         for role, meaning, phrases in self._listed():
-            for phrase in phrases.split(","):
+            for phrase in filter(None, fold(phrases).split(",")):
                 found = self._content_words(role, words(phrase))
                 if found:
                     self._add(role, meaning, found)

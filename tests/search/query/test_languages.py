@@ -11,8 +11,10 @@ from search.places.identity.keys import address_code, digest
 from search.places.reindexing import derive_terms_again
 from search.query.emoji import spell_out_emoji
 from search.query.languages import understood_language
+from search.query.parser import parse_query
 from search.query.reference import preset_languages
 from search.query.spacing import space_words
+from search.query.terms import name_groups
 from tests.support.maps import load_places
 from tests.support.places import JOENSUU
 
@@ -45,7 +47,6 @@ PLACES = (
     (1400, "name=Allas Lido | leisure=swimming_pool"),
     (1450, "name=Kori | shop=supermarket"),
     (1500, "name=Rossmann | shop=chemist"),
-    (1550, "name=Sakset | shop=hairdresser"),
     (1100, "name=Зелена Гора | shop=clothes"),
 )
 SEARCHES = {
@@ -114,7 +115,6 @@ def test_a_name_is_found_in_another_script_and_with_typos(names, tmp_path):
         "zelena hora": "Зелена Гора",
         "marlow brothers emporium": "Marlowe Brothers Emporium",
         "rossman": "Rossmann",
-        "barbar": "Sakset",
         "resteraunt": "Riisi",
         "ほしぞら": "Hoshizora",
         "marlow brothrs emporeum": "Marlowe Brothers Emporium",
@@ -172,6 +172,15 @@ def test_a_place_is_shown_by_its_name_in_the_users_language(client, names, tmp_p
     page = client.get(f"/places/{place_id}", headers={"Accept-Language": "ru"}, follow=True).text
     assert "<h1>Дом Луны</h1>" in page
     assert "月の家" in page
+
+
+def test_a_mistyped_kind_is_not_read_as_a_compound():
+    assert [concept.typed for concept in parse_query("barbar", ("en",)).concepts] == ["barbar"]
+
+
+@pytest.mark.parametrize("silent", ["ь", "ー"])
+def test_a_silent_letter_gives_no_empty_term(silent):
+    assert all(map(all, name_groups(silent, ("en",), unfinished=False)))
 
 
 def test_over_thirty_languages_are_understood():
