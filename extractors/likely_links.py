@@ -4,7 +4,10 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
+from typing import Annotated
 from urllib.parse import unquote, urlsplit
+
+from pydantic import AliasChoices, Field
 
 from extractors.contact import link_label
 from extractors.html.urls import site_of
@@ -78,7 +81,8 @@ _PAGE_SUFFIXES = re.compile(r"pdf|[sxp]?html?|php\d?|aspx?|jsp|cfm|cgi|pl|do|vm|
 class LikelyLink:
     url: str
     topic: Topic
-    score: float
+    score: Annotated[float, Field(validation_alias=AliasChoices("score", "promise"))]
+    """Page records that a release has stored call it "promise"."""
 
 
 def likely_links(page: Page) -> list[LikelyLink]:
