@@ -235,6 +235,8 @@ class _CutReader:
             is_wanted = _is_of_kind(one, self._what.concepts)
             if is_wanted and (one is best or one.is_named_so):  # "Cafe Regatta"
                 return False
+        if len(self._where.concepts) == 1 and self._where.plain and _is_no_name(self._where):
+            return best.is_notable and best.is_named_so  # "It costs a fortune" is no Fortune Park.
         is_kind = any(concept.role is Role.KIND for concept in self._where.concepts)
         return best.is_notable and (best.name_similarity >= BEGINNING or is_kind)
 

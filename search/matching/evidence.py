@@ -129,7 +129,9 @@ class Evidence:
             return NAME_SCORE
         if self._is_similar_kind(concept):
             # Mappers always give a place's kind, but often leave out a cuisine that its name tells.
-            return KIND_SCORE if concept.is_offered else SIMILAR_KIND_NAME_SCORE
+            if not concept.is_offered:
+                return SIMILAR_KIND_NAME_SCORE
+            return NAME_SCORE if "cuisine=" in place.tags else KIND_SCORE
         is_food_shop = "food" in concept.families and place.icon == "shop"
         if is_food_shop and concept.is_offered:
             return NAME_SCORE

@@ -21,6 +21,7 @@ from search.query.sentence import Sentence
 
 MIN_RULE_WEIGHT = 0.75
 """A second-best kind is not ruled out: "not a pub" leaves the bars."""
+MIN_NAME_CHARS = 4
 _KIND_ITSELF = (Role.KIND, Role.PRESET)
 
 
@@ -80,10 +81,17 @@ class Exclusion:
             return clause.text, self._chain.name.lower()
         names = [clause.text]
         for concept in clause.concepts:
+            if concept.is_plain and _is_name_by_itself(concept, self._country_code):
+                names.append(concept.typed)  # "Not part of Wetherspoons"
             if concept.is_rare:
                 for word in corrections(concept.wordings[0].words[0], clause.languages)[:1]:
                     names.append(clause.text.replace(concept.typed, word))
-        return tuple(names)
+        return tuple(dict.fromkeys(names))
+
+
+def _is_name_by_itself(word: Concept, country_code: str | None) -> bool:
+    is_name = word.rank is None or bool(brands(literal_name_key(word.typed), country_code))
+    return is_name and len(word.typed) >= MIN_NAME_CHARS
 
 
 def _is_branch(place: Place, country_code: str | None) -> bool:

@@ -62,7 +62,7 @@ def _respelt(reading: Reading) -> Iterator[Reading]:
     sentence = reading.sentence
     unknown: set[str] = set()
     for clause in reading.wanted:
-        if not clause.chain():  # Lidl is no lido.
+        if not clause.chain(sentence.country_code):  # Lidl is no lido.
             unknown |= _unknown_words(clause)
     choices = {}
     for at, word in enumerate(sentence.words):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from search.query.clause_making import make_clause
+from search.query.concepts import families_of
 from search.query.implied import emergency_reading, says_what, with_implied_wish
 from search.query.lexicon import Role
 from search.query.logic import (
@@ -31,6 +32,8 @@ from search.query.spans import (
 )
 from search.query.times import combined
 from search.query.when import When
+
+LODGING = "bed"
 
 
 def read_cover(sentence: Sentence, cover: tuple[Span, ...], *, and_as_or: bool = False) -> Reading:
@@ -64,6 +67,9 @@ def read_cover(sentence: Sentence, cover: tuple[Span, ...], *, and_as_or: bool =
     )
     if not wanted or (unwanted and not any(map(says_what, wanted))):
         return with_implied_wish(reading)
+    if reading.when and families_of(reading.concepts) == {LODGING} and not reading.when.always:
+        # "A hotel for tonight" asks for a free room, which opening hours do not tell.
+        return replace(reading, when=None, set_aside=(*reading.set_aside, reading.when_typed))
     # "Something open late" names nothing, but "Best Buy" does.
     is_one_idle_word = sum(map(is_content, kept)) == 1 and not any(map(is_telling, kept))
     if reading.when and is_one_idle_word and not unwanted:

@@ -46,6 +46,8 @@ def make_clause(sentence: Sentence, group: Sequence[Span], cover: Sequence[Span]
     if with_unknown != kept and naming is not Naming.LIKELY:
         # A name would have those words too: "my hair is too long" is no salon called Hair.
         naming, names = Naming.LIKELY, [_text_of(sentence, with_unknown, around)]
+    elif roles_of(asked) == {Role.NEED}:  # "Anywhere to eat" is no branch of Eat.
+        names = [sentence.text]
     if is_alone and sentence.text not in names:
         names.append(sentence.text)
     concepts = weighed([*meanings_of(group, Concept), *_concepts(asked, sentence)])

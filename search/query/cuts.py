@@ -173,6 +173,8 @@ class _Layout:
             for marker in self._longest(name):
                 is_free = self._joined_to_next.isdisjoint({marker[0] - 1, marker[-1]})
                 is_initial = self._sentence.gap_before(marker.stop) in ("&", "-")  # "A&W"
+                if link is Link.WITHIN and self._idle.issuperset(marker):  # "Zin in pizza"
+                    continue
                 if is_free and self._fixed.isdisjoint(marker) and not is_initial:
                     yield link, marker
 

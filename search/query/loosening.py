@@ -132,7 +132,8 @@ def _importance(concept: Concept, clause: Query) -> tuple[_Standing, float]:
         if any(map(_is_kind, clause.required)):
             return _Standing.IDLE_WORD, rarity
         return _Standing.NAME, rarity
-    if concept.role is Role.NEED and " " in concept.typed:
+    # A kind that was asked for first stays: "a cafe where I can charge my phone".
+    if concept.role is Role.NEED and " " in concept.typed and clause.kinds[0].role is not Role.KIND:
         return _Standing.NEED, position
     if concept.role is Role.NEED:
         return _Standing.ONE_WORD_NEED, position

@@ -10,6 +10,7 @@ from search.query.sentence import Sentence
 from search.query.spans import Mark, Span
 
 KIND_ROLES = (Role.KIND, Role.PRESET, Role.GOODS, Role.NEED, Role.TERM)
+MAX_WORDS_BETWEEN = 3
 _DOUBTS_BY_ROLE = {Role.FILLER: "filler", Role.PADDING: "filler", Role.TERM: "related_word"}
 
 
@@ -43,7 +44,7 @@ def find_phrases(sentence: Sentence) -> Iterator[Span]:
     by_positions = defaultdict(list)
     for language in sentence.languages:
         for found in lexicon(language).occurrences(sentence.words):
-            if not _is_false_friend(found, sentence):
+            if not (_is_false_friend(found, sentence) or _is_scattered(found, sentence)):
                 by_positions[found.positions].append(found)
     phrases = [_phrase(found, sentence) for found in by_positions.values()]
 
@@ -56,6 +57,12 @@ def find_phrases(sentence: Sentence) -> Iterator[Span]:
         if phrase.role not in (Role.PRESET, Role.TERM) or in_facts.isdisjoint(phrase.positions):
             meaning = Mark.FILLER if phrase.role is Role.FILLER else phrase
             yield Span(phrase.positions, meaning, tuple(_doubts(phrase, sentence)))
+
+
+def _is_scattered(found: Occurrence, sentence: Sentence) -> bool:
+    """A need's words may stand apart, but a long sentence has "work" and "out" by chance."""
+    between = set(range(found.positions[0], found.positions[-1])).difference(found.positions)
+    return len(between - sentence.small) > MAX_WORDS_BETWEEN
 
 
 def _is_false_friend(found: Occurrence, sentence: Sentence) -> bool:

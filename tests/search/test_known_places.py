@@ -56,7 +56,13 @@ def notices(answer):
 
 def test_what_is_ruled_out_is_not_listed(ask):
     others = ["Muki", "Kuppi", "Museokahvila"]
-    for words in ("not starbucks", "-starbucks", "except starbuks", "but no chains"):
+    for words in (
+        "not starbucks",
+        "-starbucks",
+        "except starbuks",
+        "but no chains",
+        "not run by starbucks",
+    ):
         answer = ask(f"coffee {words}")
         assert (names(answer), notices(answer)) == (others, []), words
     assert "Savu" not in names(ask("Kneipe ohne Rauchen", "de"))

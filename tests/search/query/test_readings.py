@@ -49,6 +49,8 @@ def tree(reading):
         ("cafe, not larkbucks, with wifi", "en", "cafe wifi - larkbucks"),
         ("I don't want sushi, find me a restaurant", "en", "restaurant - sushi"),
         ("cafe nicht larkbucks", "en", "cafe - larkbucks"),
+        ("dinner, nothing Italian", "en", "meal - italian"),
+        ("pub where smoking is not allowed", "en", "pub - smoking"),
         ("gluten free bakery", "en", "gluten_free bakery"),
         ("restaurant without meat", "en", "restaurant vegetarian"),
         ("it's raining and I've got no umbrella", "en", "department_store"),
@@ -95,13 +97,14 @@ def test_a_sentence_becomes_a_tree_of_clauses(text, language, expected):
         ("pub for six", "for six"),
         ("nut-free bakery", "nut-free"),
         ("pub not near the station", "not near the station"),
+        ("hotel tonight", "tonight"),
         ("highly rated pub", "highly rated"),
     ],
 )
 def test_what_no_data_can_answer_is_set_aside(text, set_aside):
     reading = read(text)
     assert reading.set_aside == (set_aside,)
-    assert tree(reading) in ("pub", "bakery")
+    assert tree(reading) in ("pub", "bakery", "hotel")
 
 
 @settings(derandomize=True, deadline=None)
