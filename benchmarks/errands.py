@@ -14,7 +14,7 @@ from pathlib import Path
 from benchmarks.everyday import MOMENT, score
 from tests.support.installation import Installation
 
-POSTCODES = "CA DE DK FI GB MC US".split()
+POSTCODES = "AU CA DE DK FI GB SE US".split()
 
 
 def maps(data: Path) -> list[Path]:

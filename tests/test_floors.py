@@ -1,8 +1,10 @@
 """Each floor lies just under its measured figure. Raise it when the figure has risen for good."""
 
+import shutil
+
 import pytest
 
-from benchmarks import accuracy, everyday, identity, items, lists, pinning, sites
+from benchmarks import accuracy, errands, everyday, identity, items, lists, pinning, sites
 from gazetteer.gazetteer import open_gazetteer
 from search.places.identity.comparison import shipped_comparison
 from tests.support.installation import Installation
@@ -53,6 +55,11 @@ EVERYDAY_FLOORS = {
     "dish": 0.91,
     "need": 0.825,
 }
+ERRANDS_FLOORS = {
+    "tuning": {"first": 0.97, "not": 0.96, "or": 0.94, "spoken": 0.95, "crowd": 0.95, "need": 0.95},
+    "set aside": {"first": 0.86},
+}
+MAX_EXCLUDED = 0.015
 MAX_EMPTY = 0.011
 ITEM_FLOORS = {
     "menus": 0.85,
@@ -128,6 +135,19 @@ def test_everyday_searches(loaded):
         figures = everyday.score(DATA, server.url, everyday.read_searches(DATA))
     assert below(EVERYDAY_FLOORS, figures) == {}
     assert figures["empty"] <= MAX_EMPTY
+
+
+def test_errands(loaded, tmp_path):
+    """The further maps go into a copy, so that the other figures do not depend on the order."""
+    installation = Installation(shutil.copytree(loaded.home, tmp_path / "home"))
+    installation.run("gazetteer", "load", *sorted(DATA.glob("osm-more/*")))
+    installation.stop_clock(everyday.MOMENT)
+    with installation.serve("--no-jobs") as server:
+        for name, searches in errands.read_parts(DATA).items():
+            figures = everyday.score(DATA, server.url, searches)
+            print(name, figures)
+            assert below(ERRANDS_FLOORS[name], figures) == {}
+            assert figures["excluded"] <= MAX_EXCLUDED
 
 
 def test_items(loaded):

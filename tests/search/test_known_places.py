@@ -61,7 +61,7 @@ def test_what_is_ruled_out_is_not_listed(ask):
         "-starbucks",
         "except starbuks",
         "but no chains",
-        "not run by starbucks",
+        "not part of starbucks",
     ):
         answer = ask(f"coffee {words}")
         assert (names(answer), notices(answer)) == (others, []), words
