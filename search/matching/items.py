@@ -255,7 +255,7 @@ def _score_item(query: ItemQuery, offer: Offer, place: Place) -> float:
     for need in query.marks:
         if not (need.is_met_by(everywhere) or _is_all_of_diet(place, need)):
             return 0.0
-    score = _music_factor(everywhere, place) if query.is_music else 1.0
+    score = _music_factor(everywhere, offer, place) if query.is_music else 1.0
     if not query.words:
         return score
     if not all(need.is_met_by(everywhere) for need in query.words):
@@ -279,11 +279,11 @@ def _is_all_of_diet(place: Place, need: Need) -> bool:
     return not {f"diet:{diet}=only", f"cuisine={diet}"}.isdisjoint(place.tags.split())
 
 
-def _music_factor(terms: set[str], place: Place) -> float:
+def _music_factor(terms: set[str], offer: Offer, place: Place) -> float:
     """An event that is called only by a name is taken for a concert where concerts are usual."""
     if _CONCERT in terms:
         return 1.0
-    if not terms.isdisjoint(_GENRE_TERMS):
+    if offer.last_day or not terms.isdisjoint(_GENRE_TERMS):
         return 0.0
     is_venue = any(kind.id in _MUSIC_KINDS for kind in place.kinds)
     if is_venue or place.facts.get("live_music") == YES or not place.kinds:
