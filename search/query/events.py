@@ -17,7 +17,7 @@ def find_events(sentence: Sentence) -> Iterator[Span]:
     timely: set[int] = set()
     for span in find_times(sentence):
         timely.update(span.positions)
-    place_starts = set()
+    place_starts: set[int] = set()
     for name in ("near", "within", "fillers"):
         place_starts.update(found.start for found in sentence.find(name))
 

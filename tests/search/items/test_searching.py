@@ -3,8 +3,10 @@
 from datetime import date, time, timedelta
 
 import pytest
+from django.apps import apps
 from django.utils import translation
 
+from mopsi.backup.tables import read_rows, stored_models, write_rows
 from search.models import Authority, HiddenSite, ListedItem, Listing, SourceName
 from search.places.items import choose_items, listed_item
 from search.places.reindexing import derive_terms_again
@@ -283,6 +285,18 @@ def test_items_go_with_a_hidden_site_or_a_deleted_listing():
     assert offered("ruostehirvi") == [("Aamu", ["Ruostehirvi"])]
     delete_listings(Listing.objects.filter(source=SourceName.WEB))
     assert not ListedItem.objects.exists()
+
+
+def test_items_come_back_whole_from_a_backups_table(tmp_path):
+    add_offering("Aamu", 100, CAFE, event("Ruostehirvi", FRIDAY, time(19, 30), price=12.5))
+    before = list(ListedItem.objects.values())
+    with (tmp_path / "items").open("wb") as file:
+        write_rows(ListedItem, file)
+    ListedItem.objects.all().delete()
+    with (tmp_path / "items").open("rb") as file:
+        read_rows(ListedItem, file)
+    assert ListedItem in stored_models(apps)
+    assert list(ListedItem.objects.values()) == before
 
 
 def test_terms_are_derived_again():

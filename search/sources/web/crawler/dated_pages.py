@@ -31,6 +31,7 @@ def _due_times(host: str) -> Iterator[tuple[str, datetime]]:
     )
     for url, is_event, lat, lon, country_code, last_day in lists.annotate(Max("last_day")):
         zone = locality_at(Point(lat, lon), country_code).zone
+        due_at: datetime | None
         if is_event:
             due_at = schedule.next_programme_reading(last_day, zone)
         else:

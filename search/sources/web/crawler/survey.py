@@ -65,8 +65,8 @@ def due_sites_by_urgency(budget: int) -> list[str]:
     The others leave room in the budget for those that come due within a day.
     """
     now = timezone.now()
-    dated = CrawledSite.objects.filter(has_dated_items=True)
-    due_times = dict(dated.filter(due_at__lt=now + BUDGET_PERIOD).values_list("host", "due_at"))
+    dated = CrawledSite.objects.filter(has_dated_items=True, due_at__lt=now + BUDGET_PERIOD)
+    soon_due = set(dated.values_list("host", flat=True))
     is_likely = Q()
     for tag in LUNCH_AND_VENUE_TAGS:
         is_likely |= Q(categories__contains=tag)
@@ -79,9 +79,9 @@ def due_sites_by_urgency(budget: int) -> list[str]:
         return is_out_of_reach, host not in likely
 
     due = due_sites()
-    urgent = [host for host in due if host in due_times][:budget]
-    others = sorted((host for host in due if host not in due_times), key=urgency)
-    coming = sum(due_at > now for due_at in due_times.values())
+    urgent = [host for host in due if host in soon_due][:budget]
+    others = sorted((host for host in due if host not in soon_due), key=urgency)
+    coming = dated.filter(due_at__gt=now).count()
     room = budget - READINGS_PER_DAY * (len(urgent) + coming)
     return urgent + others[: max(room, 0)]
 

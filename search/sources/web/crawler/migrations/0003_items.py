@@ -1,8 +1,10 @@
+from typing import Any
+
 from django.db import migrations, models
 from django.utils import timezone
 
 
-def read_pages_again(apps, schema_editor):
+def read_pages_again(apps: Any, schema_editor: Any) -> None:
     """Makes every page that was read due, since its record has no items."""
     now = timezone.now()
     read = apps.get_model("crawler", "CrawledPage").objects.filter(outcome="read")
