@@ -52,7 +52,7 @@ def added_time(warc: Path) -> float:
     extract.warm_up(current_gazetteer())
     whole = items = 0.0
     for source in read_sources([warc], pdfs=True):
-        task = PageTask(source.document, read_at=source.captured or timezone.now())
+        task = PageTask(source.document, now=source.captured or timezone.now())
         with suppress(PageError), patch.object(extract, "find_items", _Timed(find_items)) as timed:
             start = time.process_time()
             understand(task)

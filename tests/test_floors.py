@@ -63,12 +63,12 @@ MAX_EXCLUDED = 0.015
 MAX_EMPTY = 0.011
 ITEM_FLOORS = {
     "menus": 0.85,
-    "lunches": 0.9,
+    "lunches": 0.93,
     "events": 0.93,
     "quiet_pages": 0.97,
     "no_excess": 0.97,
 }
-MAX_ITEMS_MISSTATED = 0.02
+MAX_ITEMS_MISSTATED = 0.01
 SITES_FLOORS = {
     "dish_as_written": 0.89,
     "dish_in_english": 0.72,

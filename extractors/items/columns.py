@@ -10,7 +10,7 @@ from extractors.html.lines import Element
 from extractors.items.days import Day
 from extractors.items.layout import Layout
 from extractors.items.names import says_something
-from extractors.items.vocabulary import FOOD, NOT_EVENTS
+from extractors.items.vocabulary import FOOD, NOT_EVENTS, WHOLE_WEEK
 from extractors.page import Page
 from gazetteer.folding import fold
 
@@ -111,6 +111,9 @@ def _panels(layout: Layout, row: list[Day], headings: list[Day]) -> list[Block]:
             if parent is None or page.span(element).start < first:
                 continue
             panels = _spans_of(page, parent.iterchildren(element.tag), first)
+            has_more_tabs = 0 < len(panels) - len(row) == panels[0].start - first
+            if has_more_tabs:
+                del panels[len(row) :]
             if len(panels) == len(row) and not any(starts.intersection(span) for span in panels):
                 return _with_further_rows(page, row, panels, parent)
     return []
@@ -147,11 +150,11 @@ def _stacked(layout: Layout, headings: list[Day], all_days: list[Day]) -> list[B
     spans = _spans(layout, headings, sorted(stops))
     styles: Counter[str] = Counter()
     for span in spans:
-        styles.update(set(map(layout.style, span)))
+        styles.update({_look(layout, number) for number in span})
     starts = {day.lines.start for day in headings}
     blocks = []
     for day, span in zip(headings, spans, strict=True):
-        if all(styles[layout.style(number)] == 1 for number in span[:3]):
+        if all(styles[_look(layout, number)] == 1 for number in span[:3]):
             lines = _only_block(layout, day, span)
         else:
             lines = _until_strange(layout, day, span, styles, span.stop not in starts)
@@ -207,12 +210,32 @@ def _until_strange(
     """Returns the lines before the first that is set as no other day's are."""
     lines: list[int] = []
     for number in span:
-        is_strange = styles[layout.style(number)] == 1
+        is_strange = styles[_look(layout, number)] == 1
         is_peer = layout.is_heading(number) and layout.rank(number) <= layout.rank(day.lines.start)
+        if lines and is_strange and WHOLE_WEEK.occur_in(layout.text(number)):
+            return lines + _whole_week(layout, range(number, span.stop))
         if lines and is_strange and (is_last or is_peer):
             break
         lines.append(number)
     return lines
+
+
+def _whole_week(layout: Layout, span: range) -> list[int]:
+    """Returns the lines of the week's own dishes, which follow the last day in its element."""
+    closeness = layout.closeness(span.start - 1, span.start)
+    lines = [span.start]
+    for number in span[1:]:
+        is_other = layout.is_heading(number) and not WHOLE_WEEK.occur_in(layout.text(number))
+        if is_other or layout.closeness(span.start, number) < closeness:
+            break
+        lines.append(number)
+    return lines
+
+
+def _look(layout: Layout, number: int) -> str:
+    """Returns the line's style, in which a line that is all bold counts as a heading does."""
+    is_bold = layout.emphasis(number) == layout.text(number)
+    return layout.style(number) + " bold" * is_bold
 
 
 def _only_block(layout: Layout, day: Day, span: range) -> list[int]:

@@ -38,6 +38,7 @@ _NUMERIC = re.compile(
 )
 """This is a quick test for the lines whose date has no word to find it by."""
 _SHORT_FIRST_WORD = re.compile(r"\n(?:\d\d?\.? )?([^\W\d_]{2,4})(?![^\W\d_])")
+_RUN_TOGETHER = re.compile(r"\n([A-ZÀ-Ž][a-zß-ž]{4,11})(?=[A-ZÀ-Þ])")
 _DIGIT = re.compile(r"\d")
 _DAY_NUMBER = re.compile(r"(?:([^\W\d_]+)\W*)?(\d\d?)\W*(?:([^\W\d_]+)\W*)?")
 _MONTH_HEADING = re.compile(r"\W*(?:[^\W\d_]+ )??([^\W\d_]+)\.?(?:\W+(20\d\d))?\W*")
@@ -128,6 +129,8 @@ class _Reader:
         for match in _SHORT_FIRST_WORD.finditer(f"\n{page.lower_text}"):
             if match[1] in self._weekdays:
                 numbers.add(page.line_at(match.start()).index)
+        for match in _RUN_TOGETHER.finditer(page.text):
+            numbers.add(page.line_at(match.end()).index)
         return sorted(numbers)[:MAX_DATED_LINES]
 
     def _note_short_names(self, candidates: list[int]) -> None:
@@ -142,6 +145,7 @@ class _Reader:
 
     def _read(self, lines: range) -> Day | None:
         text = self._layout.page.text_of(lines).replace("\n", " ")
+        text = self._parted(text)
         read = text
         if len(text) > MAX_DATED_CHARS:
             read = text[:MAX_START_CHARS].rpartition(" ")[0]
@@ -158,6 +162,13 @@ class _Reader:
         if len(lines) > 1:
             return None
         return self._weekday(lines, text)
+
+    def _parted(self, text: str) -> str:
+        """Parts "MondayFish soup", which only a style sheet sets on two lines."""
+        match = _RUN_TOGETHER.match(f"\n{text}")
+        if match and match[1].lower() in self._weekdays:
+            return f"{match[1]} {text[len(match[1]) :]}"
+        return text
 
     def _note_month(self, text: str) -> None:
         match = _MONTH_HEADING.fullmatch(text)

@@ -9,7 +9,7 @@ from extractors.items.columns import Block
 from extractors.items.days import Day
 from extractors.items.item import Item
 from extractors.items.layout import Layout
-from extractors.items.lunch_prices import stated_prices
+from extractors.items.lunch_prices import Tariff
 from extractors.items.names import (
     MAX_DESCRIPTION_CHARS,
     MAX_LABEL_WORDS,
@@ -29,7 +29,6 @@ from extractors.items.vocabulary import (
     LUNCH,
     NOT_EVENTS,
     NOTES,
-    SOUP,
     WHOLE_WEEK,
     WORD,
     food_share,
@@ -85,7 +84,7 @@ class DishReader:
             if layout.role(number) == "title" and not _is_counter(layout.text(number)):
                 titles.append(layout.text(number))
         self._has_titles = len(set(titles)) >= max(2, self._days) and food_share(titles) > 0
-        self._soup_price, self._common_price = stated_prices(layout, lines)
+        self._tariff = Tariff(layout, lines)
 
     def items(self, day: Day, block: list[int]) -> list[Item]:
         rows = [(day.lines.stop - 1, day.after)]
@@ -229,6 +228,9 @@ class DishReader:
         if dish.description or len(without_marks(dish.written).split()) > MAX_LABEL_WORDS:
             return False
         text = without_marks(text)
+        following = layout.page.text_of(range(number + 1, number + 2))
+        if text.count(",") >= 2 and "," not in dish.written and not dish.has_own_price:
+            return number + 1 in self._prices and not says_something(following)
         is_long = len(text.split()) > MAX_LABEL_WORDS or dish.written.isupper()
         return is_long and (text.endswith(".") or (dish.written.isupper() and not text.isupper()))
 
@@ -248,11 +250,8 @@ class DishReader:
         if is_label and written.startswith(lead) and says_something(written[len(lead) :]):
             written, section = written[len(lead) :], tidy(lead)
         name, rest = split_name(written, emphasis)
-        amount = (
-            dish.amount or first_amount(self._layout.column_head(dish.line)) or self._common_price
-        )
-        if not dish.amount and self._soup_price and SOUP.search(fold(f"{section} {name}")):
-            amount = self._soup_price
+        amount = dish.amount or first_amount(self._layout.column_head(dish.line))
+        amount = amount or self._tariff.price_of(section, name)
         item = Item(
             name,
             f"{rest} {dish.description}".strip()[:MAX_DESCRIPTION_CHARS],
