@@ -3,25 +3,27 @@
 The origin is where the photo was taken, where the phone is, or where the post was before.
 """
 
-import re
 from collections.abc import Iterator
 from dataclasses import astuple, dataclass, replace
 from heapq import nsmallest
 
 from django.core import signing
 from django.db.models import Q
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from extractors.terms import words
 from gazetteer.current import current_gazetteer
 from gazetteer.geometry import Box, Point
-from gazetteer.lookup import Address, Location, Precision
+from gazetteer.lookup import Address, Location, Precision, Town
 from search.locating.place_field import landmarks_called
 from search.locating.user_context import UserContext
 from search.models import Listing, SourceName
 from search.places.cells import cell_ranges
 from search.places.place import Place
 from search.places.visibility import places_of
+from search.query.concepts import MIN_RARE_RANK
+from search.query.reference import word_rank
 from search.viewer import ANONYMOUS
 
 MAX_CHOICES = 4
@@ -30,9 +32,9 @@ MAX_NAMESAKES = 20
 MAX_ADJACENT_M = 150
 MAX_NEARBY_M = 50_000
 MAX_TRAVEL_M = 1_000_000
-MIN_TOWN_POPULATION = 5_000
-"""There are hamlets called Home, Work and Beach, which someone who types that rarely means."""
 MIN_CITY_POPULATION = 50_000
+MIN_RIVAL_SHARE = 0.2
+"""A namesake with this share of a town's population makes the name ambiguous."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +48,8 @@ class PlaceChoice:
     is_plausible: bool = False
     """It may be chosen when the user cannot be asked, as in the API."""
     remark: str = ""
+    kind: str = ""
+    """It is "spot" for the origin itself and "town" for its town. The page's script reads it."""
 
     @property
     def metres(self) -> float | None:
@@ -63,18 +67,29 @@ class PlaceChoice:
         """Return the location as a signed form value, so the post gets exactly what was shown."""
         where = self.location
         parts = [astuple(where.point), where.label, astuple(where.address), where.precision]
-        return signing.dumps(parts, salt=__name__)
+        return signing.Signer(salt=__name__).sign_object(parts)
 
 
 def parse_signed_location(signed_value: str) -> Location | None:
     """Return the location in a choice's `signed_value`, or None if its signature is wrong."""
+    signer = signing.Signer(salt=__name__)
     try:
-        position, label, address, precision = signing.loads(signed_value, salt=__name__)
+        position, label, address, precision = signer.unsign_object(signed_value)
     except signing.BadSignature:
         return None
     point = Point(*position)
     town = current_gazetteer().reverse(point).town
     return Location(point, label, Address(*address), town, Precision(precision))
+
+
+def picked_choices(signed_value: str) -> list[PlaceChoice]:
+    """Return the choice that was picked before, if any, for a form that is shown again."""
+    location = parse_signed_location(signed_value)
+    if location is None:
+        return []
+    if location.precision is Precision.TOWN:
+        return [PlaceChoice(location, None, is_sure=True, remark=_("Only the town"))]
+    return [PlaceChoice(location, None, is_sure=True)]
 
 
 def exact_location(point: Point) -> Location:
@@ -102,6 +117,7 @@ def place_choices(name: str, origin: Location | None) -> list[PlaceChoice]:
             choices.append(choice)
     if origin:
         choices.append(replace(_origin_choice(origin), is_sure=False))
+        named.extend(_town_choices(origin))
     return _without_duplicates(choices + named)
 
 
@@ -131,12 +147,14 @@ def _matches_only_town(choice: PlaceChoice, typed: str) -> bool:
 def _is_duplicate(one: PlaceChoice, other: PlaceChoice) -> bool:
     """Return whether two choices are one place, as the two platforms of a bus stop are."""
     here, there = one.location, other.location
+    if (here.precision is Precision.TOWN) != (there.precision is Precision.TOWN):
+        return False
     return here.label == there.label and here.point.distance_to(there.point) <= MAX_ADJACENT_M
 
 
 def _origin_choice(origin: Location) -> PlaceChoice:
     remark = _("The exact spot") if origin.precision is Precision.HOUSE else _("As it is now")
-    return PlaceChoice(origin, origin, is_sure=True, remark=remark)
+    return PlaceChoice(origin, origin, is_sure=True, remark=remark, kind="spot")
 
 
 def _choices_around(origin: Location) -> Iterator[PlaceChoice]:
@@ -144,40 +162,93 @@ def _choices_around(origin: Location) -> Iterator[PlaceChoice]:
     yield _origin_choice(origin)
     for place in _adjacent_places(origin.point):
         yield PlaceChoice(_place_location(place), origin)
-    if origin.town and origin.precision is not Precision.TOWN:
-        for town in current_gazetteer().geocode(origin.town.name, origin.point, 1):
-            if town.town == origin.town:
-                town_only = replace(town, precision=Precision.TOWN)
-                yield PlaceChoice(town_only, origin, remark=_("Only the town"))
+    yield from _town_choices(origin)
+
+
+def _town_choices(origin: Location) -> Iterator[PlaceChoice]:
+    """Yield the origin's town, if that says less than the origin does."""
+    if origin.town is None or origin.precision is Precision.TOWN:
+        return
+    for town in current_gazetteer().geocode(origin.town.name, origin.point, MAX_CHOICES):
+        if town.town == origin.town and not town.address.street:
+            town_only = replace(town, precision=Precision.TOWN)
+            yield PlaceChoice(town_only, origin, remark=_("Only the town"), kind="town")
+            return
 
 
 def _gazetteer_choices(name: str, origin: Location | None) -> Iterator[PlaceChoice]:
-    """Yield the addresses and towns that match the name."""
+    """Yield the addresses and towns that match the name.
+
+    A match is sure only if it uses every typed word, with no typo corrected.
+    """
     gazetteer = current_gazetteer()
-    found = gazetteer.geocode(name, origin.point if origin else None, MAX_CHOICES)
-    is_written_in_full = bool(re.search(r"[,\d]", name))
-    for index, location in enumerate(found):
-        town = location.town
-        population = 0
-        if town and town in gazetteer.towns(name) and not location.address.street:
-            population = town.population
-        # Most words are some distant town's name in some language.
-        is_main_name = town is not None and words(town.name) == words(name)
-        is_city = population >= MIN_CITY_POPULATION
+    near = origin.point if origin else None
+    exact = [one.point for one in gazetteer.geocode(name, near, MAX_CHOICES, exact=True)]
+    for index, location in enumerate(gazetteer.geocode(name, near, MAX_CHOICES)):
+        town = _town_meant(name, location, near)
+        is_city = town is not None and town.population >= MIN_CITY_POPULATION
         if origin:
             metres = origin.point.distance_to(location.point)
+            is_local = metres <= MAX_NEARBY_M
             is_within_travel = metres <= MAX_TRAVEL_M
-            is_same_country = location.address.country_code == origin.address.country_code
-            is_sure = metres <= MAX_NEARBY_M or (is_city and is_within_travel)
-            is_plausible = (is_city and is_main_name) or (is_same_country and is_within_travel)
+            is_abroad = location.address.country_code != origin.address.country_code
         else:
-            is_well_known = population >= MIN_TOWN_POPULATION and is_main_name
-            is_sure = is_well_known or gazetteer.covers(location.point)
-            is_plausible = True
-        if is_written_in_full and index == 0:
-            is_sure = True
+            is_local = gazetteer.covers(location.point)
+            is_within_travel, is_abroad = True, False
+        is_in_full = index == 0 and _is_written_in_full(name, location)
+        is_clear = is_local or is_in_full or (is_city and is_within_travel)
+        is_sure = is_clear and location.point in exact
+        is_likely_town = town is not None and is_within_travel and not is_abroad
+        is_plausible = is_local or is_city or is_likely_town
         pinned = replace(location, precision=location.precision or Precision.TOWN)
         yield PlaceChoice(pinned, origin, is_named=True, is_sure=is_sure, is_plausible=is_plausible)
+
+
+def _is_written_in_full(text: str, location: Location) -> bool:
+    """Return whether the text gives a position, or says in which town or region its place is."""
+    gazetteer = current_gazetteer()
+    if gazetteer.position_or_crossing(text):
+        return True
+    if location.precision is Precision.TOWN and gazetteer.towns(_without_numbers(text)):
+        return False
+    has_town = location.town is not None and set(words(location.town.name)) < set(words(text))
+    return has_town or "," in text
+
+
+def _town_meant(text: str, location: Location, near: Point | None) -> Town | None:
+    """Return the location's town if the text is its name, and is unlikely to mean anything else."""
+    town = location.town
+    name = _without_numbers(text)
+    namesakes = current_gazetteer().towns(name)
+    if town is None or town not in namesakes or location.address.street:
+        return None
+    is_main_name = words(town.name) == words(name)
+    is_within_travel = near is not None and _is_within_travel(town, near)
+    # Most words are some distant town's name in some language.
+    if not (is_main_name or is_within_travel):
+        return None
+    if _is_everyday(name) and not (is_main_name and town.population >= MIN_CITY_POPULATION):
+        return None
+    rivals = [other for other in namesakes if other != town and words(other.name) == words(name)]
+    if near and is_within_travel:
+        rivals = [rival for rival in rivals if _is_within_travel(rival, near)]
+    if any(rival.population >= MIN_RIVAL_SHARE * town.population for rival in rivals):
+        return None
+    return town
+
+
+def _without_numbers(text: str) -> str:
+    return " ".join(word for word in words(text) if not word[0].isdigit())
+
+
+def _is_everyday(name: str) -> bool:
+    """Return whether the name is made of common words, as "Airport" and "Old Town" are."""
+    ranks = [word_rank(word, (get_language(), "en")) for word in words(name)]
+    return all(rank is not None and rank < MIN_RARE_RANK for rank in ranks)
+
+
+def _is_within_travel(town: Town, point: Point) -> bool:
+    return point.distance_to(town.point) <= MAX_TRAVEL_M
 
 
 def _known_place_choices(text: str, origin: Location | None) -> Iterator[PlaceChoice]:

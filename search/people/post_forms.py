@@ -71,6 +71,8 @@ class PostForm(PlainLabels, forms.Form):
     )
     place = forms.CharField(required=False)
     """This is the `signed_value` of the `PlaceChoice` that the user picked."""
+    only_picked = forms.BooleanField(required=False)
+    """The page's script sets this, so that the post goes to no place that it has not shown."""
     lat = forms.FloatField(widget=forms.HiddenInput, required=False)
     lon = forms.FloatField(widget=forms.HiddenInput, required=False)
     taken_at = WallClockField(
@@ -99,6 +101,7 @@ class PostForm(PlainLabels, forms.Form):
         try:
             location = self._location()
             if location:
+                self._check_seen(location)
                 self.post.move_to(location)
             taken_at = self._time()
             if taken_at:
@@ -109,12 +112,20 @@ class PostForm(PlainLabels, forms.Form):
     def save(self) -> None:
         update_post(self.post)
 
+    def _check_seen(self, location: Location) -> None:
+        if self.cleaned_data["only_picked"] and not self.cleaned_data["place"]:
+            self.choices = place_choices("", location)
+            message = _("Check where the post will be shown, then send it again.")
+            raise ParameterError("near", str(message))
+
     def _location(self) -> Location | None:
         """Return the place that was picked, or else typed, or else given as coordinates."""
         data = self.cleaned_data
         position = parse_position(data["lat"], data["lon"])
-        picked = parse_signed_location(data["place"])
-        if picked:
+        if data["place"]:
+            picked = parse_signed_location(data["place"])
+            if picked is None:
+                raise ParameterError("near", str(_("Choose the place again.")))
             return picked
         name = clean_text("near", data["near"])
         if position is None:

@@ -35,6 +35,7 @@ def test_signing_up_posting_a_photo_and_finding_it(open_page, viewport):
     page.get_by_label("Description").fill("Cloudberry pie")
     page.get_by_label("Everyone").check()
     expect(page.locator(".chosen")).to_be_visible()
+    expect(page.get_by_label("The exact spot")).to_be_checked()
     assert_accessible(page)
     assert_no_sideways_scroll(page)
     page.get_by_role("button", name="Publish").click()
@@ -60,6 +61,7 @@ def test_a_photo_without_a_place_is_kept_while_the_phone_gives_one(open_page):
 
     page.get_by_role("button", name="Use my position").tap()
     expect(page.get_by_placeholder("Where I am now")).to_be_visible()
+    expect(page.get_by_label("The exact spot")).to_be_checked()
     page.get_by_role("button", name="Publish").tap()
 
     expect(page.get_by_role("img", name="Cloudberry pie")).to_be_visible()
@@ -92,6 +94,7 @@ def start_post(page, photo=None):
     sign_in(page, "aino")
     choose_photo(page, photo or phone_photo())
     page.get_by_label("Description").fill("Cloudberry pie")
+    expect(page.get_by_label("The exact spot")).to_be_checked()
 
 
 def test_the_place_is_seen_and_chosen_before_publishing(page):
@@ -112,6 +115,43 @@ def test_the_place_is_seen_and_chosen_before_publishing(page):
     page.get_by_role("button", name="Publish").tap()
 
     expect(page.locator(".post")).to_contain_text("Kahvila Muki, Joensuu")
+
+
+def test_a_chosen_place_outlives_a_change_of_the_photo_or_the_text(page):
+    add_place("Kahvila Muki", north_of(JOENSUU, 900))
+    start_post(page, phone_photo(north_of(JOENSUU, 400)))
+    place, town = page.get_by_label("Place", exact=True), page.get_by_label("Only the town")
+    town.check()
+
+    choose_photo(page, phone_photo(north_of(JOENSUU, 900)))
+    expect(page.get_by_label("Kahvila Muki")).to_be_visible()
+    expect(town).to_be_checked()
+    place.fill("x")
+    place.fill("")
+    expect(page.get_by_label("Kahvila Muki")).to_be_visible()
+    expect(town).to_be_checked()
+
+    place.fill("Cambridge")
+    page.get_by_label("Cambridge, Massachusetts").check()
+    choose_photo(page, phone_photo(None))
+    expect(page.get_by_label("United Kingdom")).to_be_visible()
+    page.get_by_role("button", name="Publish").tap()
+    expect(page.locator(".post")).to_contain_text("Cambridge, Massachusetts")
+
+
+def test_a_place_that_was_not_yet_shown_is_not_published(page):
+    start_post(page)
+
+    page.get_by_label("Place", exact=True).evaluate("""(near) => {
+        near.value = "Oulu";
+        near.dispatchEvent(new Event("input"));
+        near.form.requestSubmit();
+    }""")
+
+    expect(page.get_by_text("Check where the post will be shown")).to_be_in_viewport()
+    assert not Post.objects.exists()
+    page.get_by_role("button", name="Publish").tap()
+    expect(page.locator(".post")).to_contain_text("Oulu")
 
 
 def test_a_lost_reply_is_admitted_and_a_retry_posts_once(page):
@@ -137,7 +177,6 @@ def test_a_lost_reply_is_admitted_and_a_retry_posts_once(page):
 
 def test_a_post_outlives_the_end_of_the_session(page):
     start_post(page)
-    expect(page.get_by_label("The exact spot")).to_be_checked()
     page.context.clear_cookies()
 
     page.get_by_role("button", name="Publish").tap()

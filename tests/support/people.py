@@ -1,6 +1,7 @@
 """Accounts, and posts with photos as a phone takes them."""
 
 from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
 
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -15,6 +16,10 @@ from tests.support.pictures import photograph
 from tests.support.places import JOENSUU
 
 PASSWORD = "correct horse battery"
+ENTRANCES = {
+    "/account/sign-in": {"username": "aino", "password": PASSWORD},
+    "/account/sign-up": {"username": "new", "password1": PASSWORD, "password2": PASSWORD},
+}
 HEIC = Path(__file__).with_name("upright.heic")
 """`phone_photo(width=128, height=96, orientation=6)`. Mopsi's library cannot write the format."""
 
@@ -33,6 +38,12 @@ def browser_of(user):
     if user:
         client.force_login(user)
     return client
+
+
+def send_and_sign_in(url, fields, entrance="/account/sign-in"):
+    browser = Client()
+    [onward] = parse_qs(urlsplit(browser.post(url, fields).url).query)["next"]
+    return browser.post(entrance, ENTRANCES[entrance] | {"next": onward}, follow=True)
 
 
 def app_of(user):

@@ -22,7 +22,7 @@ from search.people.accounts import active_user_named
 from search.people.drafts import take_draft
 from search.people.errors import QuotaError, StorageError
 from search.people.models import Follow, Post
-from search.people.place_choices import exact_location, place_choices
+from search.people.place_choices import exact_location, picked_choices, place_choices
 from search.people.post_forms import NewPostForm, PlaceLookupForm, PostForm
 from search.people.uploads import takes_photo
 from search.people.viewers import viewer_for, viewer_of
@@ -118,7 +118,14 @@ def edit(request: HttpRequest, user: User, post_id: str) -> HttpResponse:
 def _form_context(request: HttpRequest, form: PostForm) -> dict[str, object]:
     draft = take_draft(request)
     form.initial = {**form.initial, **draft}
-    return {"form": form, "post": form.post, "is_draft": bool(draft)}
+    # Without its picked place, the form would fall back to the exact spot.
+    picked = picked_choices(form["place"].value() or "")
+    return {
+        "form": form,
+        "post": form.post,
+        "is_draft": bool(draft),
+        "choices": picked or form.choices,
+    }
 
 
 @csrf_exempt  # The check runs below instead, as in `new`.

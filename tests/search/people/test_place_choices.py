@@ -8,7 +8,7 @@ import pytest
 from gazetteer.geometry import Point
 from search.models import HiddenPlace
 from search.people.models import Post
-from tests.support.people import add_post, add_user, app_of, phone_photo, upload
+from tests.support.people import add_post, add_user, app_of, phone_photo, send_and_sign_in, upload
 from tests.support.places import JOENSUU, add_place, north_of
 
 FAR_AND_SMALL = "Paradise Valley"
@@ -40,6 +40,8 @@ def choices(page):
         ("Milano", "Milano, Joensuu"),
         ("Pannu, Oulu", "Pannu, Oulu"),
         ("Joensuu", "Joensuu, Finland"),
+        ("Tukholma", "Stockholm, Sweden"),
+        ("Cambridge, MA", "Cambridge, Massachusetts, United States"),
         ("Stockholm", "Stockholm, Sweden"),
         (f"{FAR_AND_SMALL}, Arizona", f"{FAR_AND_SMALL}, Arizona, United States"),
     ],
@@ -51,13 +53,52 @@ def test_a_name_that_leaves_no_doubt_is_taken(client, typed, place):
 
 @pytest.mark.parametrize("typed", [FAR_AND_SMALL, "Kioski", "Muki", "Nurmes", "Nice", "Koti"])
 def test_the_page_asks_about_any_other_and_offers_the_photos_own_place(client, typed):
-    offered = dict(choices(publish(client, near=typed)))
+    page = publish(client, near=typed)
+    offered = dict(reversed(choices(page)))
+    assert "Only the town" in page.text
     assert not Post.objects.exists()
     assert any(typed in label for label in offered)
 
     publish(client, near=typed, place=offered["Joensuu, Finland"])
 
     assert Post.objects.get().point.distance_to(JOENSUU) < 1
+
+
+@pytest.mark.parametrize("position", [JOENSUU, None])
+@pytest.mark.parametrize(
+    "typed", ["Old Town", "Airport", "Home", "Home, kitchen", "Home 2", "Cambridge"]
+)
+def test_everyday_words_and_namesakes_do_not_send_a_post_abroad(client, aino, typed, position):
+    publish(client, near=typed, photo=upload(phone_photo(position)))
+    refusal = publish(
+        app_of(aino), "/api/v1/posts", near=typed, photo=upload(phone_photo(position))
+    )
+    assert (refusal.status_code, Post.objects.count()) == (400, 0)
+
+
+def test_the_api_takes_a_small_town_with_no_position_to_go_by(aino):
+    app_of(aino).post("/api/v1/posts", {"description": "Pie", "near": "Nurmes"})
+    assert Post.objects.get().place == "Nurmes, Finland"
+
+
+def only_the_town(client):
+    return choices(client.post("/posts/places", {"lat": 62.61, "lon": 29.77}))[-1][1]
+
+
+def test_a_picked_place_is_still_picked_when_the_form_comes_back(client):
+    town = only_the_town(client)
+    refused = publish(client, place=town, taken_at="9999-01-01T00:00")
+    draft = send_and_sign_in("/posts/new", {"description": "Pie", "place": town})
+
+    for page in (refused, draft):
+        assert choices(page) == [("Joensuu, Finland", town)]
+        assert re.search(r'name="place"[^>]* checked', page.text)
+
+
+def test_a_pick_that_is_damaged_or_missing_does_not_become_the_exact_spot(client):
+    assert "Choose the place again" in publish(client, place=only_the_town(client)[:-1]).text
+    assert "Only the town" in publish(client, only_picked="1").text
+    assert not Post.objects.exists()
 
 
 def test_namesakes_in_a_town_are_asked_about_and_twins_are_listed_once(client):

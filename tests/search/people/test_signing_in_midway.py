@@ -1,25 +1,20 @@
 """What was pressed or written while signed out is still there after signing in."""
 
-from urllib.parse import parse_qs, urlsplit
-
 import pytest
 from django.test import Client
 
 from search.people import limits
 from search.people.models import Follow, Post, Save
-from tests.support.people import PASSWORD, add_post, add_user, phone_photo, upload
+from tests.support.people import (
+    ENTRANCES,
+    PASSWORD,
+    add_post,
+    add_user,
+    phone_photo,
+    send_and_sign_in,
+    upload,
+)
 from tests.support.places import add_place
-
-ENTRANCES = {
-    "/account/sign-in": {"username": "aino", "password": PASSWORD},
-    "/account/sign-up": {"username": "new", "password1": PASSWORD, "password2": PASSWORD},
-}
-
-
-def send_and_sign_in(url, fields, entrance="/account/sign-in"):
-    browser = Client()
-    [onward] = parse_qs(urlsplit(browser.post(url, fields).url).query)["next"]
-    return browser.post(entrance, ENTRANCES[entrance] | {"next": onward}, follow=True)
 
 
 @pytest.mark.parametrize("entrance", ENTRANCES)

@@ -1,4 +1,5 @@
 // Lists the places that a post may be at, by what is typed, the phone's position or the photo's.
+// What the author has chosen outlives every change of the list.
 
 const TYPING_PAUSE_MS = 250;
 const MAX_EXIF_BYTES = 512_000; // A JPEG has its metadata first, so the rest need not be sent.
@@ -7,9 +8,12 @@ export function placePicker(form, showProblem) {
   const { photo, near, lat, lon, csrfmiddlewaretoken: csrf } = form.elements;
   const locate = form.querySelector(".locate");
   const list = () => form.querySelector(".place-choices");
+  const checked = () => list().querySelector(":checked");
   let ofPhoto = Promise.resolve({});
+  let chosen; // The radio button that the author chose, and the text that it was chosen for.
   let latest;
   let timer;
+  let hasFailed = false;
 
   async function ask(fields) {
     const body = new FormData();
@@ -20,30 +24,59 @@ export function placePicker(form, showProblem) {
       const reply = await fetch(form.dataset.places, { method: "POST", body, headers });
       return choicesIn(new DOMParser().parseFromString(await reply.text(), "text/html"));
     } catch {
-      return null; // The server reads the typed place itself when the post is sent.
+      return null;
     }
   }
 
+  function remember(radio) {
+    chosen = { radio, typed: near.value.trim() };
+  }
+
+  /** Shows a list, with the author's choice in place of the server's default. */
+  function show(choices) {
+    list().replaceWith(choices);
+    if (!chosen) return;
+    const spot = choices.querySelector("[data-kind=spot]");
+    if (spot) spot.checked = false;
+    if (chosen.typed !== near.value.trim()) return;
+    const { value, dataset } = chosen.radio;
+    let radio = [...choices.elements].find((one) => one.value === value);
+    if (dataset.kind === "town") radio ??= choices.querySelector("[data-kind=town]");
+    if (!radio && dataset.kind === "spot") return; // It was the spot of another photo.
+    if (!radio) {
+      radio = chosen.radio;
+      choices.querySelector("legend").after(radio.closest("label"));
+      choices.hidden = false;
+    }
+    radio.checked = true;
+    remember(radio);
+  }
+
+  /** Takes away all but the author's choice. */
   function clear() {
     clearTimeout(timer);
     timer = latest = null;
-    list().replaceChildren();
-    list().hidden = true;
+    const empty = list().cloneNode();
+    empty.append(list().querySelector("legend"));
+    empty.hidden = true;
+    show(empty);
   }
 
   function refresh() {
     clear();
     const asking = (latest = ofPhoto.then(async (taken) => {
       const origin = lat.value ? { lat: lat.value, lon: lon.value } : taken;
-      const choices = await ask({ near: near.value, lat: origin.lat, lon: origin.lon });
-      if (choices && latest === asking) list().replaceWith(choices);
+      const choices = origin && (await ask({ near: near.value, lat: origin.lat, lon: origin.lon }));
+      if (latest !== asking) return;
+      hasFailed = !choices;
+      if (choices) show(choices);
     }));
   }
 
   function readPhoto() {
-    const [file] = photo.validity.valid ? photo.files : [];
+    const [file] = photo?.validity.valid ? photo.files : [];
     const notes = file?.type === "image/jpeg" ? file.slice(0, MAX_EXIF_BYTES) : file;
-    ofPhoto = Promise.resolve(notes && ask({ photo: notes })).then((one) => ({ ...one?.dataset }));
+    ofPhoto = notes ? ask({ photo: notes }).then((choices) => choices?.dataset) : Promise.resolve({});
     refresh();
   }
 
@@ -67,6 +100,8 @@ export function placePicker(form, showProblem) {
     );
   }
 
+  if (checked()) remember(checked()); // The form has come back, as a draft or refused.
+  form.addEventListener("click", ({ target }) => target.name === "place" && remember(target));
   locate.hidden = !(navigator.geolocation && isSecureContext);
   locate.addEventListener("click", togglePosition);
   photo?.addEventListener("change", readPhoto);
@@ -79,15 +114,19 @@ export function placePicker(form, showProblem) {
   else if (near.value || form.dataset.post) refresh();
 
   return {
-    /** Resolves once the list fits what the form holds. */
-    settled() {
+    /** Returns the value of the place that is shown as chosen, if any is. */
+    value: () => checked()?.value,
+    /** Resolves once the list fits what the form holds. A lookup that failed is tried again. */
+    async settled() {
       if (timer) refresh();
-      return latest;
+      await latest;
+      if (hasFailed) readPhoto();
+      await latest;
     },
-    /** Takes the choices from a page that refused the post, if it has any. */
+    /** Takes the choices from a page that refused the post, unless one is chosen already. */
     adopt(page) {
       const choices = choicesIn(page);
-      if (choices && !choices.hidden) list().replaceWith(choices);
+      if (choices && !choices.hidden && !checked()) show(choices);
     },
   };
 }

@@ -57,11 +57,22 @@ async function prepare() {
   return Boolean(signedIn);
 }
 
+/** Returns whether this is an edit that leaves the post where it is. */
+function staysInPlace() {
+  return form.dataset.post && !form.elements.near.value && !form.elements.lat.value;
+}
+
 async function send() {
+  const seen = picker.value();
   if (!(await prepare())) return false;
   await picker.settled();
   if (!form.reportValidity()) return false;
+  if (picker.value() !== seen && (seen || !staysInPlace())) {
+    showProblems(form.dataset.unseen);
+    return false;
+  }
   const body = new FormData(form);
+  body.append("only_picked", "1");
   body.append("submission", submission);
   const { reply, page } = await load(form.action, { method: "POST", body });
   if (page.querySelector("#sign-in")) return send();
