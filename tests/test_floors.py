@@ -139,13 +139,12 @@ def test_everyday_searches(loaded):
 
 def test_errands(loaded, tmp_path):
     """The further maps go into a copy, so that the other figures do not depend on the order."""
-    installation = Installation(shutil.copytree(loaded.home, tmp_path / "home"))
+    installation = Installation(shutil.copytree(loaded.home, tmp_path / "all-maps"))
     installation.run("gazetteer", "load", *sorted(DATA.glob("osm-more/*")))
     installation.stop_clock(everyday.MOMENT)
     with installation.serve("--no-jobs") as server:
         for name, searches in errands.read_parts(DATA).items():
             figures = everyday.score(DATA, server.url, searches)
-            print(name, figures)
             assert below(ERRANDS_FLOORS[name], figures) == {}
             assert figures["excluded"] <= MAX_EXCLUDED
 
