@@ -3,6 +3,8 @@
 Only the public interface may be used here, as in test_upgrade.py.
 """
 
+import json
+
 import pytest
 import requests
 
@@ -61,7 +63,7 @@ def test_jobs_keep_their_states_and_unfinished_ones_go_on(release, old, tmp_path
         assert "Ravintola Kaisla Ranta" not in found(server, "restaurant")  # It was cancelled.
 
 
-def test_a_crawled_site_keeps_its_notes_and_its_schedule(release, old, tmp_path):
+def test_a_crawled_site_keeps_its_notes_and_gains_its_items(release, old, tmp_path):
     """The site's pages are in no archive, so their text can only come from the stored notes."""
     kaisla = release.recorded["ids"]["Ravintola Kaisla"]
     old.run("gazetteer", "load", TOWN / "branch.osm")
@@ -79,11 +81,12 @@ def test_a_crawled_site_keeps_its_notes_and_its_schedule(release, old, tmp_path)
     pages = {"https://kaisla.example/": home, "https://kaisla.example/menu": menu}
     old.run("archive", "add", write_warc(tmp_path / "newer.warc.gz", pages))
     around_both = ("crawl", "--near", "62.602,29.78", "--radius", 300)
-    release.set_clock(old, days=10)
+    assert "1 read" in old.run(*around_both).stdout  # It is due at once, to gain its items.
+    answer = json.loads(old.run("search", "goulash", "--near", "Joensuu", "--json").stdout)
+    items = {one["id"]: one["properties"]["items"] for one in answer["features"]}
+    assert [item["price"] for item in items[kaisla]] == [14.5]
+    release.set_clock(old, days=2)
     assert "No site is due" in old.run(*around_both).stdout
-    release.set_clock(old, days=20)
-    assert "1 read" in old.run(*around_both).stdout
-    assert kaisla in old.run("search", "goulash", "--near", "Joensuu", "--json").stdout
 
 
 def test_corrections_and_a_replacement_can_be_taken_back(release, old):

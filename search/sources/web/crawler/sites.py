@@ -191,6 +191,8 @@ def _why_nothing_was_stored(visit: SiteVisit) -> Outcome:
     for record in visit.records.values():
         if record.is_parked:
             return Outcome.PARKED
+    if first.key not in visit.records:  # Its record has an unknown format, and was not renewed.
+        return Outcome.OUT_OF_REACH
     if visit.records[first.key].is_private:
         return Outcome.FORBIDDEN
     return Outcome.UNRELATED
