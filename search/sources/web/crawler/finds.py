@@ -5,9 +5,11 @@ from dataclasses import replace
 
 from extractors.likely_links import OFFERS
 from extractors.parking import is_spam
+from extractors.results import Function
 from search.models import LINKS_MARK, Listing
 from search.places.identity import digest
 from search.places.items import MAX_LISTING_ITEMS
+from search.sources.web.crawler.addresses import is_elsewhere
 from search.sources.web.crawler.attribution import Attribution, ReachedPage
 from search.sources.web.crawler.page_urls import is_home_url, is_under
 from search.sources.web.crawler.recognition import may_look_like_spam
@@ -16,7 +18,7 @@ from search.sources.web.crawler.statements import best_hours, best_phone
 from search.sources.web.items import PageItems
 from search.sources.web.listings import MIN_BRANCH_ITEMS, WEB, Find, Passage
 from search.sources.web.passages import cut_passages
-from search.sources.web.record import Details, PageRecord
+from search.sources.web.record import Details, PageRecord, Premises
 
 MAX_PLACE_CHARS = 40_000
 MIN_PLACE_CHARS = 4_000
@@ -118,12 +120,22 @@ def _items(attribution: Attribution, anchor: Listing, site: SiteMap) -> list[Pag
         items = list(page.items)
         if not (is_one_venue or is_own_page or is_only_address):
             items = [item for item in items if not item.event]
+        if is_own_page and not own_premises:
+            own_premises = _only_premises_with_items(page, anchor)
         for premises in own_premises:
             items += premises.items
         if not keeps_spam:
             items = [item for item in items if not is_spam(f"{item.name} {item.description}")]
         by_page.append(PageItems(page, items))
     return by_page
+
+
+def _only_premises_with_items(page: PageRecord, anchor: Listing) -> list[Premises]:
+    """A branch's own page may give an office's address too, but has only the branch's list."""
+    with_items = [premises for premises in page.premises if premises.items]
+    if page.function is not Function.BRAND or len(with_items) != 1:
+        return []
+    return [] if is_elsewhere(with_items[0], anchor) else with_items
 
 
 def _passages(attribution: Attribution, max_chars: int, keeps_spam: bool) -> list[Passage]:

@@ -9,10 +9,17 @@ from django.apps import apps
 from django.core.management import call_command
 from django.utils import timezone
 
+from extractors.items.item import Item
+from extractors.results import Function
+from gazetteer.lookup import Address
 from search.items.offers import current_offers
 from search.models import ListedItem
+from search.sources.web.crawler.finds import crawled_listings
 from search.sources.web.crawler.models import CrawledPage, CrawledSite
+from search.sources.web.crawler.page_urls import page_key
+from search.sources.web.crawler.site_map import LinkingPlace, SiteMap
 from search.sources.web.crawler.survey import due_sites, due_sites_by_urgency
+from search.sources.web.record import Details, PageRecord, Premises
 from tests.search.sources.web.crawler.conftest import crawl, found, links, page, place_of
 from tests.support.items import FRIDAY, MONDAY, SATURDAY, WEDNESDAY, ZONE, set_clock
 from tests.support.places import JOENSUU, add_place, north_of
@@ -172,3 +179,22 @@ def test_links_to_programmes_and_named_services_are_followed(diner):
     diner.pages["/"] = page("Aamu", links(*others, "hieronta", "keikat"))
     crawl()
     assert {"/hieronta", "/keikat"} < set(diner.paths)
+
+
+def test_a_branchs_own_page_gives_its_list_though_it_names_an_office_too():
+    branch, office = (
+        Premises("Aamu", Address(street=street, housenumber="1"), None, Details(), [], items=items)
+        for street, items in [("Tikkakuja", [Item("Kanapata")]), ("Sepänkuja", [])]
+    )
+    url = "https://aamu.example/lounas/keskusta"
+    record = PageRecord(
+        url=url,
+        read_at=timezone.now(),
+        function=Function.BRAND,
+        title="Aamu Keskusta",
+        premises=[branch, office],
+    )
+    place = add_place("Aamu Keskusta", url=url)
+    linking = [LinkingPlace(place.place_id, place.name, url, place.point)]
+    [listing] = crawled_listings(([place], SiteMap({page_key(url): record}, linking)))
+    assert [item.name for item in listing.new_items] == ["Kanapata"]
