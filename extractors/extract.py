@@ -7,7 +7,7 @@ from datetime import date
 from extractors.addresses import find_addresses
 from extractors.assembly import Assembler
 from extractors.details import find_date
-from extractors.details.closure import with_closures
+from extractors.details.closure import with_closures, without_hearsay
 from extractors.function import classify
 from extractors.images import Pictures, choose_images
 from extractors.items import find_items
@@ -57,7 +57,7 @@ def extract(
     Items are read only if `today`, the day of the fetch, is given. `modified` is the server's date.
     """
     things = read_markup(page)
-    addresses = find_addresses(page, things, lookup, near)
+    addresses = without_hearsay(page, find_addresses(page, things, lookup, near))
     entries = find_entries(page, addresses)
     pictures = choose_images(page, things, load_image)
     names = rank_names(page, name_clues(things, entries, pictures), explain)

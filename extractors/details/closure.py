@@ -1,7 +1,8 @@
 """Detects a page's notice that its business has closed for good, or has left an address.
 
 Much else closes: terraces, roads, neighbours, and everything on Mondays. So a phrase counts only
-if the words between it and its subject, and those after it, are all known to be neutral.
+if the words between it and its subject, and those after it, are all known to be neutral. What
+guests say, or the page quotes, never counts.
 """
 
 import re
@@ -12,8 +13,9 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
+from extractors.details.guests import GuestLines, speaker_of
 from extractors.page import Page
-from extractors.results import Function, Service
+from extractors.results import FoundAddress, Function, Service
 from gazetteer.folding import fold
 from gazetteer.locales import languages
 from gazetteer.lookup import Address
@@ -21,10 +23,12 @@ from gazetteer.lookup import Address
 MAX_LINE_CHARS = 600
 """A notice is short. A longer line is more likely the firm's history."""
 MAX_LINES = 400
+MAX_SPEAKER_WORDS = 5
 MAX_ADDRESSES_PER_LINE = 20
 
 _WORD = re.compile(r"§?[^\W_]+")
 _CLAUSE_END = re.compile(r"(?<![\d\s])\.(?!\S)|(?<=\d{4})\.|[!;,()|·•]|\s[-–—]\s")
+_QUOTATION = re.compile(r"""["“”„«»][^"“”„«»]*+(?:["“”„«»]|$)|(?<!\w)['‘].*""")
 _RANGE = re.compile(r"\d\.? ?[-–] ?\d")
 
 
@@ -36,6 +40,10 @@ class _ClosurePhrase(Enum):
     MOVED = auto()
     FORMERLY = auto()
     OLD = auto()
+
+
+_STATEMENTS = (_ClosurePhrase.FOR_GOOD, _ClosurePhrase.MOVED, _ClosurePhrase.FORMERLY)
+"""These say something by themselves. The others need an address beside them."""
 
 
 class _Notice(NamedTuple):
@@ -50,7 +58,7 @@ class _Notice(NamedTuple):
 
 def has_closed(page: Page, name: str | None) -> bool:
     """Returns whether a page that gives no address says that its business has closed for good."""
-    notices = _notices(page, ())
+    notices = _notices(page, (), name)
     return any(_announces_closure(notice, name) for notice in notices)
 
 
@@ -60,13 +68,54 @@ def with_closures(
     """Returns the services, with `closed` and `moved` set where the page says so."""
     if not services:
         return []
-    closed, left = _closed_and_left(list(_notices(page, services)), services, function, name)
+    notices = list(_notices(page, services, name))
+    closed, left = _closed_and_left(notices, services, function, name)
     marked = []
     for number, service in enumerate(services):
         if number in closed or number in left:
             service = replace(service, closed=True, moved=number in left)
         marked.append(service)
     return marked
+
+
+def hearsay_lines(page: Page, name: str | None) -> set[int]:
+    """Returns the lines on which someone other than the owner tells of a closing or a move."""
+    guests = GuestLines(page)
+    numbers = set()
+    for number, text in islice(_lines_with_keywords(page), MAX_LINES):
+        if number >= 0 and _has_statement(text):
+            if _is_reported(text, name) or number in guests:
+                numbers.add(number)
+    return numbers
+
+
+def without_hearsay(page: Page, addresses: list[FoundAddress]) -> list[FoundAddress]:
+    """Leaves out the addresses that a guest says the business has moved to, or from."""
+    if len(addresses) < 2:
+        return addresses
+    hearsay = hearsay_lines(page, page.title)
+    guests = GuestLines(page)
+    kept = []
+    for found in addresses:
+        number = found.line
+        if number not in hearsay and not (number - 1 in hearsay and number in guests):
+            kept.append(found)
+    return kept or addresses
+
+
+def _has_statement(text: str) -> bool:
+    return any(phrase in _STATEMENTS for phrase, _, _ in _phrases_in(_WORD.findall(text)))
+
+
+def _is_reported(text: str, name: str | None) -> bool:
+    """Returns whether the line's statement stands in quotation marks, or after a speaker's name."""
+    if any(map(_has_statement, _QUOTATION.findall(text))):
+        return True
+    speaker = speaker_of(text)
+    words = _WORD.findall(speaker)
+    if len(words) > MAX_SPEAKER_WORDS or any(_phrases_in(words)):
+        return False
+    return _neutral_run(words, name) != words
 
 
 def _closed_and_left(
@@ -169,10 +218,16 @@ def _neutral_run(words: list[str], name: str | None) -> list[str]:
     return words
 
 
-def _notices(page: Page, services: Sequence[Service]) -> Iterator[_Notice]:
+def _notices(page: Page, services: Sequence[Service], name: str | None) -> Iterator[_Notice]:
+    guests = GuestLines(page)
     for number, text in islice(_lines_with_keywords(page), MAX_LINES):
+        marked = _with_addresses_marked(text, services)
+        if "§" not in marked and not _has_statement(text):
+            continue
+        if _is_reported(marked, name) or number in guests:
+            continue
         is_temporary = bool(_any_of("for_now").search(text))
-        for clause in _CLAUSE_END.split(_with_addresses_marked(text, services)):
+        for clause in _CLAUSE_END.split(marked):
             words = _WORD.findall(clause)
             if "?" not in clause and not _RANGE.search(clause):
                 for phrase, start, stop in _phrases_in(words):

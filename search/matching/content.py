@@ -51,6 +51,7 @@ class ContentScore:
     in_head: bool
     """This is true if the place's name, kind and facts answer without its text."""
     listing: Listing
+    """Its text may be shown, so it is never an untrusted one."""
     passage: int | None = None
     """This is the number of the listing's best block."""
     name_similarity: float = 0.0
@@ -81,7 +82,7 @@ def score_content(place: Place, query: Query) -> ContentScore | None:
         score *= BUILDING_FACTOR
     elif place.icon == "transport":
         score *= STATION_FACTOR
-    content = by_concepts or ContentScore(0, True, name.listing)
+    content = by_concepts or ContentScore(0, True, _trusted_or_first(place, name.listing))
     return replace(
         content,
         score=max(score, content.score),
@@ -112,15 +113,20 @@ def _score_concepts(place: Place, concepts: Sequence[Concept]) -> ContentScore |
     def score_with(block: _ScoredBlock) -> float:
         return _combine(concepts, head, block.scores, anywhere) * presence(block.listing)
 
-    if blocks:
-        best = max(blocks, key=score_with)
-    else:
-        best = _ScoredBlock([0.0] * len(concepts), place.listings[0], None)
+    no_block = _ScoredBlock([0.0] * len(concepts), place.listings[0], None)
+    best = max(blocks, key=score_with, default=no_block)
     score = score_with(best)
+    if not place.trust_level(best.listing):  # A stranger's text finds a place, but is not quoted.
+        trusted = [block for block in blocks if place.trust_level(block.listing)]
+        best = max(trusted, key=score_with, default=no_block)
     if place.is_minor and not any(one.fact or evidence.by_kind(one) for one in concepts):
         score *= MINOR_PLACE_FACTOR
     score *= _prominence_factor(place, FAME_WEIGHT_BY_KIND)
     return ContentScore(score, _has_required(concepts, head), best.listing, best.number)
+
+
+def _trusted_or_first(place: Place, listing: Listing) -> Listing:
+    return listing if place.trust_level(listing) else place.listings[0]
 
 
 def _has_required(concepts: Sequence[Concept], scores: Sequence[float]) -> bool:

@@ -211,7 +211,7 @@ class ItemSearch:
         """Tells whether the place's own text, or the guide that it is known from, has the words."""
         if content.passage is None or content.score < MIN_LISTING_PASSAGE_SCORE:
             return False
-        if not place.trust_level(content.listing) or place.is_post:
+        if place.is_post:
             return False
         terms = set(content.listing.passage_terms.split("\n")[content.passage].split())
         for one in self._queries:

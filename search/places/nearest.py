@@ -32,16 +32,17 @@ class Near(NamedTuple):
 def nearest(wanted: IndexQuery, box: Box, count: int) -> list[Near]:
     """Returns the `count` matches in the box that are nearest to its centre, the nearest first.
 
-    If a few sites' pages make up most of those, the nearest of the other matches are added.
+    If found pages make up most of those, the nearest of the other matches are added.
     """
     found = _nearest(wanted, box, count)
     if len(found) < max(count, MIN_CROWDED_MATCHES):
         return found
-    if len(_without_crowding_sites(found, count)) > count / 2:
+    if sum(not match.site for match in found) > count / 2:
         return found
     more = _nearest(wanted, box, max(count, MAX_MATCHES_PAST_CROWD))
     others = _without_crowding_sites(more, count)
-    return sorted({*found, *others[:count]})
+    independent = [match for match in more if not match.site]
+    return sorted({*found, *others[:count], *independent[: count // 2]})
 
 
 def _without_crowding_sites(found: list[Near], count: int) -> list[Near]:

@@ -203,8 +203,8 @@ class Place:
 
     @property
     def described_by(self) -> Listing:
-        """Returns the most trusted listing that has any text."""
-        for listing in self.listings:
+        """Returns the most trusted listing that has any text. A stranger's is never shown."""
+        for listing in self._trusted:
             if listing.passages:
                 return listing
         return self.listings[0]
@@ -288,6 +288,13 @@ class Place:
         return list(dict.fromkeys(str(listing.source) for listing in self.listings))
 
     @property
+    def credited(self) -> list[Listing]:
+        """Returns the listings that may be named as sources. A site's name can be a message too."""
+        if not self.confirmed:
+            return list(self.listings)
+        return [one for one in self.listings if self.trust_level(one) or one is self.addressed_by]
+
+    @property
     def is_post(self) -> bool:
         return self.listings[0].source == SourceName.POST
 
@@ -323,11 +330,19 @@ class Place:
             if not value:
                 continue
             level = self.trust_level(listing)
-            if not level and not _is_harmless(name, value, is_fact):
+            if not level and not self._may_fill_gap(listing, name, is_fact):
                 continue
             if self.cancelled and (name, normalise_value(name, value)) in self.cancelled:
                 continue
             yield Claim(listing, level, value)
+
+    def _may_fill_gap(self, untrusted: Listing, name: str, is_fact: bool) -> bool:
+        """Tells whether the page may give the value: hours, yes or no, to an unconfirmed place."""
+        if self.confirmed or untrusted.closed:
+            return False
+        if is_fact:
+            return untrusted.facts[name] in ("yes", "no")
+        return name == "opening_hours"
 
     @cached_property
     def unconfirmed(self) -> list[str]:
@@ -429,13 +444,6 @@ def _most_central(platforms: list[Listing]) -> Listing:
         return sum(platform.point.distance_to(other.point) for other in platforms)
 
     return min(platforms, key=total_distance)
-
-
-def _is_harmless(name: str, value: str, is_fact: bool) -> bool:
-    """Tells whether an untrusted page may give the value: it can carry no phone number or link."""
-    if is_fact:
-        return value in ("yes", "no")
-    return name == "opening_hours"
 
 
 def _trust_order(

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from extractors.html.urls import domain_of, site_of
 from extractors.portals import is_portal
+from gazetteer.names.comparison import compare_addresses
 from search.models import Authority, Listing, SourceName
 from search.places.identity.comparison import is_named_after
 
@@ -46,7 +47,7 @@ def trust_levels(
 
     if not independent:
         allowed = [page for page in pages if page.site not in cancelled_sites]
-        for page in _first_site_pages(allowed or pages):
+        for page in _first_site_pages(_without_refuted_sites(allowed or pages)):
             levels[page.key] = TrustLevel.FIRST_SITE
         return levels
 
@@ -99,6 +100,34 @@ def _with_links(independent: list[Listing]) -> list[Listing]:
     linking = [listing for listing in independent if listing.url]
     operators = [listing for listing in linking if listing.authority == Authority.OPERATOR]
     return operators or linking
+
+
+def _without_refuted_sites(pages: list[Listing]) -> list[Listing]:
+    """Leaves out the sites that call an address closed where the place's own site has it open."""
+    closings = [page for page in pages if page.closed]
+    closing_sites = {publisher(page.site) for page in closings}
+    refuted = set()
+    for page in pages:
+        is_own = page.authority == Authority.OWNER and not page.missing_since
+        if not is_own or publisher(page.site) in closing_sites:
+            continue
+        for closing in closings:
+            if _refutes(page, closing):
+                refuted.add(publisher(closing.site))
+    return [page for page in pages if publisher(page.site) not in refuted]
+
+
+def _refutes(page: Listing, closing: Listing) -> bool:
+    """Tells whether an open page overrules a closing. A domain with the place's name prevails."""
+    if compare_addresses(page, closing).differs:
+        return False
+    return _has_own_domain(page) or not _has_own_domain(closing)
+
+
+def _has_own_domain(page: Listing) -> bool:
+    if page.authority != Authority.OWNER or not page.name:
+        return False
+    return is_named_after(domain_of(page.page), page.name)
 
 
 def _first_site_pages(pages: list[Listing]) -> list[Listing]:

@@ -6,7 +6,7 @@ from datetime import date
 
 from search.matching.content import Precedence
 from search.query.clauses import Query
-from search.ranking.crowding import without_crowding
+from search.ranking.crowding import flooding_sites, without_crowding
 from search.ranking.location import decay_scale, likely_distance, score_location
 from search.ranking.results import Match, Result
 from search.ranking.rivals import lesser_rivals
@@ -23,16 +23,18 @@ def rank(matches: Sequence[Match], request: SearchRequest, count: int) -> list[R
     origin, radius = request.origin.point, request.radius
     min_good_score = MIN_SHARE_OF_BEST_SCORE * max(map(_believed_score, matches), default=0)
     rivals = lesser_rivals(matches)
+    floods = flooding_sites(matches)
     measured = []
-    good_distances = []
+    good_distances, flood_distances = [], []
     for match in matches:
         distance = origin.distance_to(match.place.point)
         likely = likely_distance(distance, match.place.precision, radius)
         measured.append((match, distance, likely))
         if _believed_score(match) >= min_good_score and match not in rivals:
-            good_distances.append(likely)
+            distances = flood_distances if match.unconfirmed_site in floods else good_distances
+            distances.append(likely)
 
-    scale = decay_scale(good_distances)
+    scale = decay_scale(good_distances or flood_distances)
     results = []
     for match, distance, likely in measured:
         beyond_radius = not request.box and distance > radius
@@ -41,7 +43,7 @@ def rank(matches: Sequence[Match], request: SearchRequest, count: int) -> list[R
     results.sort(key=lambda result: _sort_key(result, request.sort))
     if results and len(results[0].match.reading.wanted) > 1:
         results = _once_each(results, request.sort)
-    return without_crowding(results)[:count]
+    return without_crowding(results, request.sort)[:count]
 
 
 def _once_each(results: list[Result], sort: Sort) -> list[Result]:

@@ -67,13 +67,17 @@ class Match:
         place = self.place
         strangers = [listing for listing in place.listings if not place.trust_level(listing)]
         if strangers and not score_content(place.without_untrusted(), self.query):
-            matched = self.content.listing
-            if place.trust_level(matched):
-                return publisher(strangers[0].site)
-            return publisher(matched.site)
+            return publisher(strangers[0].site)
         if place.confirmed:
             return ""
         return publisher(place.listings[0].site)
+
+    def is_better_named_than(self, other: "Match") -> bool:
+        """Tells whether the words are a name, and not just a kind, that fits this place better."""
+        if self.content.name_similarity <= other.content.name_similarity:
+            return False
+        concepts = self.query.concepts
+        return not concepts or not all(concept.kinds for concept in concepts)
 
     @cached_property
     def snippet(self) -> str:
@@ -81,15 +85,11 @@ class Match:
 
     @cached_property
     def snippet_url(self) -> str | None:
-        """Returns the web page that the snippet is from, unless that page is a stranger's."""
+        """Returns the web page that the snippet is from."""
         if shows_offer(self.content):
             return self.content.offers[0].item.page
         matched = self.content.listing
-        if (
-            matched.source == SourceName.WEB
-            and matched.passages
-            and self.place.trust_level(matched)
-        ):
+        if matched.source == SourceName.WEB and matched.passages:
             return matched.page_of(snippet_passage(self.content, self.query, self.place))
         return None
 

@@ -38,7 +38,7 @@ def snippet(content: ContentScore, query: Query, place: Place) -> str:
     text = _quotation(content, query)
     if text is None:
         return description(content.listing, place)
-    text = _without_unsafe_contacts(text, content.listing, place)
+    text = _without_cancelled_contacts(text, place)
     return _with_price(_excerpt(text, _first_match(text, query)), text)
 
 
@@ -83,7 +83,7 @@ def _has_match(text: str, query: Query) -> bool:
 
 def _offer_text(offer: Offer, query: Query, place: Place) -> str:
     text = " · ".join(filter(None, [offer.item.name, offer.item.description]))
-    text = _without_unsafe_contacts(text, offer.listing, place)
+    text = _without_cancelled_contacts(text, place)
     parts = [when_text(offer), _excerpt(text, _first_match(text, query)), price_text(offer)]
     return " · ".join(filter(None, parts))
 
@@ -112,14 +112,14 @@ def description(listing: Listing, place: Place) -> str:
     if listing.source == SourceName.WEB and has_many_lines:
         found = find_description(listing.passages, place.name)
         text = found.text if found else ""
-    text = _without_unsafe_contacts(text, listing, place)
+    text = _without_cancelled_contacts(text, place)
     return _excerpt(text, 0) or kinds_label(place.tags, get_language() or "en")
 
 
-def _without_unsafe_contacts(text: str, listing: Listing, place: Place) -> str:
-    """Hides phone numbers and links that may be a stranger's, or that the operator cancelled."""
+def _without_cancelled_contacts(text: str, place: Place) -> str:
+    """Hides phone numbers and links if the operator has cancelled one of the place's."""
     has_cancelled = any(name in ("phone", "url") for name, _ in place.cancelled)
-    if place.trust_level(listing) and not has_cancelled:
+    if not has_cancelled:
         return text
     return _CONTACT.sub("…", text)
 

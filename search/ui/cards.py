@@ -71,8 +71,6 @@ class Card:
     """This is set if the text is a line of a menu or a price list."""
     offers: list[tuple[OfferLine, list[tuple[str, bool]]]] = field(default_factory=list)
     """These are the items that match, each with its text in pieces. They replace `text`."""
-    is_hearsay: bool = False
-    """This is true if the text is from someone other than the place itself."""
     distance: str = ""
     bearing: int | None = None
     walking_minutes: int | None = None
@@ -122,7 +120,7 @@ def place_card(place: Place, viewer: Viewer, user_agent: str) -> Card:
         address=address_line(place),
         facts=fact_labels(place),
         text=[(text, False)] if text else [],
-        sources=list(dict.fromkeys(map(credit_for, place.listings))),
+        sources=list(dict.fromkeys(map(credit_for, place.credited))),
         approximate=is_approximate(place),
         open_now=status.is_open,
         next_change=NextChange() if place.closed else next_change(place, now),
@@ -133,7 +131,6 @@ def place_card(place: Place, viewer: Viewer, user_agent: str) -> Card:
         call=phone_link(place.phone or ""),
         site=site,
         reader=site and reader_url(site),
-        is_hearsay=not place.trust_level(described_by),
     )
 
 
@@ -180,7 +177,6 @@ def result_card(result: Result, request: SearchRequest, user_agent: str) -> Card
         card,
         text=list(marked(snippet, match.query)),
         text_url=web_url(match.snippet_url or ""),
-        is_hearsay=not card.place.trust_level(match.content.listing),
     )
 
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from extractors.contact import contact_links
 from extractors.details import find_phone
-from extractors.details.closure import has_closed
+from extractors.details.closure import has_closed, hearsay_lines
 from extractors.details.hours import find_hours
 from extractors.extract import extract
 from extractors.items.calendars import calendar_items, calendar_links, is_calendar
@@ -214,8 +214,8 @@ def _is_list(found: Extraction) -> bool:
 
 
 def _shared_passages(page: Page, found: Extraction) -> list[str]:
-    """Leaves out the lines of dated items, which would still be found when they are past."""
-    left_out = set(found.ended_lines)
+    """Leaves out guests' word of a closing, and dated items, which would be found when past."""
+    left_out = hearsay_lines(page, found.name) | found.ended_lines
     for item in filter(is_dated, found.items):
         left_out.update(item.lines)
     if _is_list(found):

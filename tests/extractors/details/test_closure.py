@@ -98,6 +98,52 @@ def test_the_old_address_is_left_and_the_new_one_is_open(text):
     assert bakery(text, NEW) == {"Tikkakuja": "moved", "Sepänkuja": "open"}
 
 
+@pytest.mark.parametrize(
+    "layout",
+    [
+        '<ol class="commentlist"><li><p>{}</p></li></ol>',
+        '<div id="guestbook">{}</div>',
+        '<div itemprop="review"><span>{}</span></div>',
+        '<span class="userComment">{}</span>',
+        "<blockquote>{}</blockquote>",
+        "<h2>3 comments</h2><h3>Anna</h3><p>{}</p>",
+        "<h2>What our customers say</h2><p>{}</p>",
+        "<h2>Vieraskirja</h2><p>{}</p>",
+        "<h3>Gästebuch</h3><p>{}</p>",
+        "<h2>Livre d’or</h2><p>{}</p>",
+        "<p>Anna says:</p><p>3 May</p><p>{}</p>",
+        "<p>Anna schrieb am 3. Mai:<br>{}</p>",
+        "<p>★☆☆☆☆</p><p>{}</p>",
+        "<p>Anna K.: {}</p>",
+        "<p>“{}” – Anna</p>",
+        "<p>«{}»</p>",
+    ],
+)
+def test_guests_close_and_move_nothing(layout):
+    for text in (
+        "We are permanently closed.",
+        "Leipomo on lopettanut toimintansa.",
+        f"We have moved to {NEW}.",
+        f"Wir sind umgezogen. Unser alter Laden in der {OLD} ist geschlossen.",
+    ):
+        assert bakery(f"Rye bread.</p>{layout.format(text)}<p>") == {"Tikkakuja": "open"}
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "We are permanently closed.<h2>Comments</h2><p>Anna says: what a pity!",
+        "<h2>Reviews</h2><p>Good bread.<h2>News</h2><p>We are permanently closed.",
+        "Important: we are permanently closed.",
+        "Leipomo Aamu: we are permanently closed.",
+        "“Leipomo Aamu” has closed for good.",
+        '<div class="preview">We are permanently closed.</div>',
+    ],
+)
+def test_the_owner_is_still_heard_beside_guests(html):
+    assert bakery(html) == {"Tikkakuja": "closed"}
+
+
 def test_the_old_address_may_still_stand_at_the_foot():
     assert bakery(f"We have moved to {NEW}.") == {"Tikkakuja": "moved", "Sepänkuja": "open"}
 

@@ -3,7 +3,7 @@ import pytest
 from search.models import SourceName
 from search.places.store import save_listings
 from tests.support.places import JOENSUU, add_place, make_listing, north_of
-from tests.support.searching import names_for
+from tests.support.searching import answer_to, names_for
 
 pytestmark = pytest.mark.django_db
 
@@ -57,3 +57,32 @@ def test_a_site_cannot_push_places_down_by_naming_them():
     claims(15, "Muki {}", "A cafe")
     add_place("Aamu", north_of(JOENSUU, 3000), categories="amenity=cafe")
     assert "Aamu" not in names_for("cafe")[:15]
+
+
+def found_on(site, name, metres, **fields):
+    door = {"street": "Polku", "housenumber": str(metres), "url": f"https://{site}.example/"}
+    return add_place(name, north_of(JOENSUU, metres), SourceName.WEB, **door | fields)
+
+
+def test_many_sites_with_one_claim_each_leave_room_for_confirmed_places():
+    for n in range(6):
+        found_on(f"site{n}", f"Locksmith {n}", 100 + 50 * n)
+    add_place("Lukko", north_of(JOENSUU, 3000), categories="craft=locksmith")
+    assert names_for("locksmith").index("Lukko") == 2
+
+
+@pytest.mark.parametrize(("metres", "first"), [(3000, "Lukko"), (9000, "Locksmith Aamu")])
+def test_a_guide_leads_only_where_nothing_confirmed_is_near(metres, first):
+    for n, name in enumerate(["Aamu", "Ilta", "Otso"]):
+        found_on("guide", f"Locksmith {name}", 100 + 200 * n)
+    add_place("Lukko", north_of(JOENSUU, metres), categories="craft=locksmith")
+    assert names_for("locksmith", radius=20_000)[0] == first
+    assert names_for("locksmith otso")[0] == "Locksmith Otso"
+
+
+@pytest.mark.parametrize(("site", "first"), [("karhu", "Polku"), ("fake", "Tie")])
+def test_a_namesake_leads_only_as_a_branch_on_the_places_own_site(site, first):
+    mapped = {"street": "Tie", "housenumber": "1", "url": "https://karhu.example/"}
+    add_place("Karhu", north_of(JOENSUU, 3000), categories="craft=locksmith", **mapped)
+    found_on(site, "Karhu Locksmith", 100)
+    assert answer_to("locksmith").results[0].place.address.street == first
