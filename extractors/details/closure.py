@@ -83,9 +83,10 @@ def hearsay_lines(page: Page, name: str | None) -> set[int]:
     guests = GuestLines(page)
     numbers = set()
     for number, text in islice(_lines_with_keywords(page), MAX_LINES):
-        if number >= 0 and _has_statement(text):
-            if _is_reported(text, name) or number in guests:
-                numbers.add(number)
+        if number < 0 or not _has_statement(text):
+            continue
+        if _is_reported(text, name) or number in guests:
+            numbers.add(number)
     return numbers
 
 
@@ -95,10 +96,10 @@ def without_hearsay(page: Page, addresses: list[FoundAddress]) -> list[FoundAddr
         return addresses
     hearsay = hearsay_lines(page, page.title)
     guests = GuestLines(page)
+    hearsay |= {number + 1 for number in hearsay if number + 1 in guests}
     kept = []
     for found in addresses:
-        number = found.line
-        if number not in hearsay and not (number - 1 in hearsay and number in guests):
+        if not found.mentions or any(lines.start not in hearsay for lines in found.mentions):
             kept.append(found)
     return kept or addresses
 

@@ -35,7 +35,7 @@ class GuestLines:
         self._page = page
 
     def __contains__(self, number: int) -> bool:
-        if number < 0:
+        if not 0 <= number < len(self._page.lines):
             return False
         return number in self._marked or self._has_byline(self._page.lines[number])
 

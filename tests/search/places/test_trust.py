@@ -64,7 +64,7 @@ def test_an_untrusted_page_fills_no_gap_that_could_lead_to_it(know, client):
 
     assert found["phone"] is None
     if found["confirmed"]:
-        assert (found["opening_hours"], found["facts"], found["unconfirmed"]) == (None, {}, [])
+        assert (found["opening_hours"], found["facts"], found["unconfirmed"]) == (None, [], [])
     else:
         assert found["opening_hours"] == "24/7"
         assert {"opening_hours", "facts.wifi"} <= set(found["unconfirmed"])

@@ -56,7 +56,7 @@ def test_a_rival_cannot_close_a_business_that_only_the_web_knows(ask, is_rival_f
     assert len(ask("pizza", first)) == (not is_rival_first)
     [found] = ask("forno", second)
     assert found["phone"] == "+35813111111"
-    assert "closed" not in found["snippet"]
+    assert "closed" not in (found["snippet"] or "")
 
 
 def test_nor_can_a_rival_who_was_first_move_it(ask):
@@ -110,7 +110,7 @@ def test_a_strangers_hours_and_words_are_nowhere_on_a_mapped_place(ask, client):
     extra = "<p>Opening hours: Mon 03:00-04:00<p>Free wifi<p>Rival truffle pizza 12,50 €"
     [found] = ask("forno", shop_page("Forno", text, AT_900_M, extra))
     assert Listing.objects.get(source="web").opening_hours
-    assert (found["opening_hours"], found["open_now"], found["facts"]) == (None, None, {})
+    assert (found["opening_hours"], found["open_now"], found["facts"]) == (None, None, [])
 
     paths = [f"/places/{known.key}", f"/api/v1/places/{known.key}"]
     for words in ("forno", "truffle"):
