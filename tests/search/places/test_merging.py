@@ -86,7 +86,7 @@ def test_each_source_beats_those_less_trusted_and_the_id_stays():
     at_the_address("Forno", "overture", phone="+5", categories="amenity=restaurant")
 
     place = place_by_id(place_id)
-    assert (place.phone, place.opening_hours) == ("+4", "24/7")
+    assert (place.phone, place.opening_hours) == ("+4", None)  # The guide is now a stranger.
     assert place.sources == ["directory", "web", "osm", "overture"]
 
 
