@@ -3,11 +3,10 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable
 from itertools import chain, islice
 
 from extractors.html.lines import Element
-from extractors.items.days import Day
+from extractors.items.days import Day, first_lines
 from extractors.items.layout import Layout
 from extractors.items.names import says_something
 from extractors.items.vocabulary import FOOD, NOT_EVENTS, WHOLE_WEEK
@@ -29,11 +28,12 @@ def day_blocks(layout: Layout, headings: list[Day], all_days: list[Day]) -> list
     """Returns each heading with the numbers of its lines."""
     blocks: list[Block] = []
     stacked = []
+    starts = set(first_lines(headings))
     for row in _adjacent(headings):
         if len(row) < MIN_DAYS_SIDE_BY_SIDE:
             stacked += row
             continue
-        side_by_side = _columns(layout, row) or _panels(layout, row, headings)
+        side_by_side = _columns(layout, row, starts) or _panels(layout, row, starts)
         blocks += side_by_side
         if not side_by_side and (row[-1].weekday or 0) < (row[-2].weekday or 0):
             stacked.append(row[-1])  # A row of links to the days is followed by the first of them.
@@ -54,20 +54,20 @@ def _adjacent(headings: list[Day]) -> list[list[Day]]:
     return rows
 
 
-def _columns(layout: Layout, row: list[Day]) -> list[Block]:
+def _columns(layout: Layout, row: list[Day], starts: set[int]) -> list[Block]:
     """Reads a table with a column for each day. Each cell comes with its row's label and price."""
-    table = next(layout.lines[row[0].lines.start].element.iterancestors("table"), None)
-    if table is None:
+    top = next(layout.lines[row[0].lines.start].element.iterancestors("tr"), None)
+    if top is None:
         return []
     day_at = {day.lines.start: day for day in row}
     blocks: dict[int, Block] = {}
-    for cells in _grid(table):
+    for cells in _grid(_rows_from(layout, top, starts)):
         spans = {column: layout.page.span(cell) for column, cell in cells.items()}
         for column, span in spans.items():
             if span and span.start in day_at:
                 blocks.setdefault(column, (day_at[span.start], []))
         for column, (_, lines) in blocks.items():
-            span = spans.get(column)
+            span = spans.get(column, range(0))
             if not span or span.start < row[-1].lines.stop or span.start in lines:
                 continue
             shared = [other for place, other in sorted(spans.items()) if place not in blocks]
@@ -78,9 +78,22 @@ def _columns(layout: Layout, row: list[Day]) -> list[Block]:
     return list(blocks.values())
 
 
-def _grid(table: Element) -> list[dict[int, Element]]:
+def _rows_from(layout: Layout, top: Element, starts: set[int]) -> list[Element]:
+    """Returns the row of days and those below it, as far as the next week's days."""
+    below = [top.itersiblings("tr")]
+    group = top.getparent()
+    if group is not None and group.tag == "thead":
+        below += [body.iterchildren("tr") for body in islice(group.itersiblings(), MAX_COLUMNS)]
+    rows = [top]
+    for row in islice(chain(*below), MAX_BLOCK_LINES):
+        if len(starts.intersection(layout.page.span(row))) >= MIN_DAYS_SIDE_BY_SIDE:
+            break
+        rows.append(row)
+    return rows
+
+
+def _grid(rows: list[Element]) -> list[dict[int, Element]]:
     """Returns each row's cells by their columns. A cell is in each place that it spans."""
-    rows = table.xpath("tr | */tr")[:MAX_BLOCK_LINES]
     grid: list[dict[int, Element]] = [{} for _ in rows]
     for number, row in enumerate(rows):
         column = 0
@@ -100,17 +113,16 @@ def _extent(cell: Element, attribute: str) -> int:
     return max(1, min(int(written), MAX_COLUMNS))
 
 
-def _panels(layout: Layout, row: list[Day], headings: list[Day]) -> list[Block]:
+def _panels(layout: Layout, row: list[Day], starts: set[int]) -> list[Block]:
     """Finds the tabs' panels: as many like elements as there are days, just after them."""
     page = layout.page
     first = row[-1].lines.stop
-    starts = {day.lines.start for day in headings}
     for number in range(first, min(first + MAX_LINES_TO_PANELS, len(layout.lines))):
         for element in reversed(layout.ancestors(number)):
             parent = element.getparent()
             if parent is None or page.span(element).start < first:
                 continue
-            panels = _spans_of(page, parent.iterchildren(element.tag), first)
+            panels = _like_spans(page, parent, element, first)
             has_more_tabs = 0 < len(panels) - len(row) == panels[0].start - first
             if has_more_tabs:
                 del panels[len(row) :]
@@ -119,8 +131,13 @@ def _panels(layout: Layout, row: list[Day], headings: list[Day]) -> list[Block]:
     return []
 
 
-def _spans_of(page: Page, elements: Iterable[Element], first: int) -> list[range]:
-    return [span for span in map(page.span, elements) if span.start >= first]
+def _like_spans(page: Page, parent: Element, element: Element, first: int) -> list[range]:
+    """Returns the lines of each child that has the element's tag, from the `first` line on."""
+    spans = []
+    for child in parent:
+        if child.tag == element.tag and page.span(child).start >= first:
+            spans.append(page.span(child))
+    return spans
 
 
 def _with_further_rows(
@@ -138,7 +155,7 @@ def _with_further_rows(
 
 def _stacked(layout: Layout, headings: list[Day], all_days: list[Day]) -> list[Block]:
     """Gives each heading the lines down to the next, or to where the list ends."""
-    stops = {day.lines.start for day in headings}
+    stops = set(first_lines(headings))
     ends = {day.lines.stop for day in headings}
     for day in all_days:
         if day.lines.start in ends:
@@ -151,7 +168,7 @@ def _stacked(layout: Layout, headings: list[Day], all_days: list[Day]) -> list[B
     styles: Counter[str] = Counter()
     for span in spans:
         styles.update({_look(layout, number) for number in span})
-    starts = {day.lines.start for day in headings}
+    starts = set(first_lines(headings))
     blocks = []
     for day, span in zip(headings, spans, strict=True):
         if all(styles[_look(layout, number)] == 1 for number in span[:3]):
@@ -167,7 +184,7 @@ def _stacked(layout: Layout, headings: list[Day], all_days: list[Day]) -> list[B
 
 def _spans(layout: Layout, headings: list[Day], stops: list[int]) -> list[range]:
     """Returns the lines from each heading to the next stop, within its element or the list's."""
-    starts = [day.lines.start for day in headings]
+    starts = first_lines(headings)
     ends = [*stops, len(layout.lines)]
     holders = [layout.record(day.lines, starts, len(layout.lines)) for day in headings]
     filling = 0
@@ -188,7 +205,7 @@ def _without_hours(layout: Layout, headings: list[Day]) -> list[Day]:
     """Leaves out the days that are closed, and those in a table of opening hours."""
     kept = []
     hours_end = -MAX_LINES_TO_PANELS
-    stops = [*(day.lines.start for day in headings), len(layout.lines)]
+    stops = [*first_lines(headings), len(layout.lines)]
     for day, stop in zip(headings, stops[1:], strict=True):
         text = day.after.strip(" :.-–")
         if not text and day.lines.stop < len(layout.lines):

@@ -72,6 +72,10 @@ class Day:
         return self.first is not None or self.weekday is not None
 
 
+def first_lines(days: list[Day]) -> list[int]:
+    return [day.lines.start for day in days]
+
+
 def find_days(layout: Layout, today: date) -> list[Day]:
     """Returns the page's days in order. One that cannot be worked out is not `is_known`."""
     return _Reader(layout, today).read()
@@ -237,7 +241,7 @@ class _Reader:
             is_full = len(word[0]) >= MIN_FULL_WEEKDAY_CHARS
             is_weekly = is_full and EVERY.end(before)
             if WORD.search(before):
-                is_heading = is_full and not WORD.search(after) and LUNCH.search(fold(before))
+                is_heading = is_full and not WORD.search(after) and bool(LUNCH.search(fold(before)))
             else:
                 is_heading = is_full or self._layout.style(lines.start) in self._short_names
             if not (is_heading or is_weekly):

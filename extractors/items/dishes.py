@@ -239,7 +239,12 @@ class DishReader:
         parts = split_at_marks(dish.written)
         if dish.written.startswith("1."):
             parts = _INLINE_NUMBER.split(dish.written)
-        return [self._item(day, replace(dish, written=part)) for part in parts]
+        items = []
+        for part in parts:
+            item = self._item(day, replace(dish, written=part))
+            if item.name:
+                items.append(item)
+        return items
 
     def _item(self, day: Day, dish: _Dish) -> Item:
         written, section = tidy(dish.written), dish.label

@@ -2,7 +2,7 @@
 
 from statistics import median_low
 
-from extractors.items.days import Day
+from extractors.items.days import Day, first_lines
 from extractors.items.layout import NO_HEADING, Layout
 from extractors.items.titles import (
     MAX_RECORD_LINES,
@@ -16,7 +16,7 @@ from extractors.items.titles import (
 
 def find_records(layout: Layout, titles: Titles, group: list[Day]) -> list[Record]:
     """Returns a record for each of the dates of one style."""
-    starts = [day.lines.start for day in group]
+    starts = first_lines(group)
     records = []
     for place, day in enumerate(group):
         lines, outer = layout.record(day.lines, starts, MAX_RECORD_LINES)

@@ -150,7 +150,12 @@ class Layout:
         """Returns the line as it was typed, since a style sheet may keep its line feeds."""
         element = self.lines[number].element
         text = (element.text or "").strip()
-        if len(element) or not _TYPED_BREAK.search(text) or "\n " in text:
+        if (
+            not _TYPED_BREAK.search(text)
+            or len(self.page.span(element)) > 1
+            or len(element)
+            or "\n " in text
+        ):
             return [self.text(number)]
         return [" ".join(piece.split()) for piece in text.splitlines() if piece.strip()]
 
@@ -175,8 +180,6 @@ class Layout:
     def _lead(self, number: int) -> tuple[Element | None, str]:
         """Returns the inline element with which the line begins, and its text."""
         block = self.lines[number].element
-        if not len(block):
-            return None, ""
         if block not in self._leads:
             self._leads[block] = leads = {}
             for child in block:
@@ -229,7 +232,7 @@ class Layout:
         """Returns the nearest heading above the line that outranks it."""
         rank = self.rank(number)
         for above in range(number - 1, max(-1, number - reach), -1):
-            if _RANKS.get(self.lines[above].element.tag, NO_HEADING) < rank:
+            if _RANKS.get(str(self.lines[above].element.tag), NO_HEADING) < rank:
                 return self.text(above)
         return ""
 

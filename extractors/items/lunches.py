@@ -54,7 +54,7 @@ def lunch_items(layout: Layout, days: list[Day], prices: dict[int, Priced], toda
         blocks = day_blocks(layout, group, days)
         if not _is_lunch_list(layout, blocks, is_first=not used):
             continue
-        lines = set()
+        lines: set[int] = set()
         for day, block in blocks:
             lines.update(day.lines, block)
         reader = DishReader(layout, blocks, prices, lines)

@@ -117,7 +117,7 @@ def months(language: str | None = None) -> dict[str, int]:
 
     A name that is a common word elsewhere is given only for its own language.
     """
-    numbers = {}
+    numbers: dict[str, int] = {}
     for code in LANGUAGES:
         numbers.update(_calendar_names(code, "months"))
     for name in languages.words("items.ambiguous_months"):

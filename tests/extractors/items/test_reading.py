@@ -108,3 +108,8 @@ def test_a_pdf_with_a_column_for_each_day():
         ("Fish soup of the house", 7.5, 10),
         ("Beef soup of the house", 7.5, 13),
     ]
+
+
+def test_tabs_whose_panels_have_a_damaged_tag():
+    html = "<h1>Lunch</h1><p>Monday<p>Tuesday<p>Wednesday</p><a\x01b><p>Soup</p></a\x01b>"
+    assert read(html).items == []
