@@ -36,6 +36,7 @@ MOPSI_CRAWL_SITES_A_DAY = env.count("MOPSI_CRAWL_SITES_A_DAY", 500)
 MOPSI_CRAWL_MEGABYTES = env.number("MOPSI_CRAWL_MEGABYTES", 1000, minimum=0, maximum=1_000_000)
 
 # Gazetteer
+MOPSI_UPDATE = env.flag("MOPSI_UPDATE", default=True)
 MOPSI_GEOFABRIK_URL = env.web_address("MOPSI_GEOFABRIK_URL", "https://download.geofabrik.de")
 MOPSI_OVERTURE_URL = env.web_address("MOPSI_OVERTURE_URL", "https://stac.overturemaps.org")
 MOPSI_GEONAMES_URL = env.web_address("MOPSI_GEONAMES_URL", "https://download.geonames.org")

@@ -246,6 +246,21 @@ class FormerId(models.Model):
         return self.id
 
 
+class UnlistedPlace(models.Model):
+    """What is left of a listing that a newer release of its data set no longer has."""
+
+    key = models.CharField(max_length=ID_LENGTH, primary_key=True)
+    place_id = models.CharField(max_length=ID_LENGTH, db_index=True)
+    name = models.TextField(blank=True)
+    address = models.TextField(blank=True)
+    lat = models.FloatField()
+    lon = models.FloatField()
+    since = models.DateField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name or self.place_id
+
+
 class Ruling(models.Model):
     """The operator's decision that two listings are one place, or two. The keys are sorted."""
 

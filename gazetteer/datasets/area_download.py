@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from gazetteer.datasets.area import Area
 from gazetteer.datasets.loading import LoadOptions, LoadResult, Provenance
+from gazetteer.datasets.origin import Origin, Publisher
 from gazetteer.datasets.progress import Progress, interruptibly
 from gazetteer.datasets.replacement import DoubtfulReplacementError
 from gazetteer.datasets.store import DEFAULT_OPTIONS, DatasetStore
@@ -32,7 +33,9 @@ def load_area(
     with tempfile.TemporaryDirectory(dir=store.incoming, ignore_cleanup_errors=True) as folder:
         files = interruptibly(lambda report: _download_all(area, Path(folder), report), progress)
         if files.places:
-            yield store.load(files.places, Provenance(files.places.name), progress, options)
+            yield store.load(
+                files.places, _provenance(files.places, "place", area), progress, options
+            )
             options = replace(options, replaces="")
         else:
             yield f"Overture has no places within {area}."
@@ -40,11 +43,17 @@ def load_area(
             yield files.address_warning
             return
         try:
-            yield store.load(files.addresses, Provenance(files.addresses.name), progress, options)
+            provenance = _provenance(files.addresses, "address", area)
+            yield store.load(files.addresses, provenance, progress, options)
         except GazetteerError as error:
             if not files.places or isinstance(error, DoubtfulReplacementError):
                 raise
             yield _address_warning(error)
+
+
+def _provenance(path: Path, kind: str, area: Area) -> Provenance:
+    origin = Origin(Publisher.OVERTURE, kind, area.centre, area.radius_m)
+    return Provenance(path.name, origin=origin)
 
 
 def _download_all(area: Area, folder: Path, progress: Progress) -> _Downloads:

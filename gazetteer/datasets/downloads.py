@@ -14,6 +14,7 @@ from django.conf import settings
 from urllib3.util import Retry
 
 from gazetteer.datasets.loading import LoadOptions, LoadResult, Provenance
+from gazetteer.datasets.origin import Origin, Publisher
 from gazetteer.datasets.progress import Progress, interruptibly
 from gazetteer.datasets.regions import Region, countries_of, find_region, parse_index
 from gazetteer.datasets.replacement import DoubtfulReplacementError
@@ -25,10 +26,16 @@ MAX_LIST_BYTES = 20 * 2**20
 MAX_CHECKSUM_BYTES = 2**12
 
 
+class Download(NamedTuple):
+    path: Path
+    origin: Origin
+    warning: str = ""
+
+
 class _Downloads(NamedTuple):
     region: Region
-    extract: Path
-    postcodes: list[Path]
+    extract: Download
+    postcodes: list[Download]
     warnings: list[str]
 
 
@@ -42,11 +49,12 @@ def load_region(
     with tempfile.TemporaryDirectory(dir=store.incoming, ignore_cleanup_errors=True) as folder:
         files = interruptibly(lambda report: _download_all(name, Path(folder), report), progress)
         yield from files.warnings
-        provenance = Provenance(files.extract.name, files.region.id)
-        yield store.load(files.extract, provenance, progress, options)
-        for path in files.postcodes:
+        provenance = Provenance(files.extract.path.name, files.region.id, files.extract.origin)
+        yield store.load(files.extract.path, provenance, progress, options)
+        for path, origin, _ in files.postcodes:
+            provenance = Provenance(path.name, origin=origin)
             try:
-                yield store.load(path, None, progress, replace(options, replaces=""))
+                yield store.load(path, provenance, progress, replace(options, replaces=""))
             except DoubtfulReplacementError:
                 raise  # This is a question to the operator, and no fault.
             except GazetteerError as error:
@@ -63,31 +71,43 @@ def download_regions(folder: Path, progress: Progress, policy: Retry | None = No
         raise GazetteerError(f"{url} is not Geofabrik's list of regions.") from error
 
 
+def postcodes_url(country: str) -> str:
+    return f"{settings.MOPSI_GEONAMES_URL.rstrip('/')}/export/zip/{country}.zip"
+
+
 def download_postcodes(
     country: str, folder: Path, progress: Progress, policy: Retry | None = None
-) -> Path:
+) -> Download:
     path = folder / f"{country}.zip"
-    url = f"{settings.MOPSI_GEONAMES_URL.rstrip('/')}/export/zip/{path.name}"
-    download(url, path, MAX_SOURCE_BYTES, progress, policy)
+    url = postcodes_url(country)
+    file = download(url, path, MAX_SOURCE_BYTES, progress, policy)
     if not zipfile.is_zipfile(path):
         raise GazetteerError(f"{url} is not a whole zip file.")
-    return path
+    origin = Origin(Publisher.GEONAMES, country, validator=file.validator, published=file.modified)
+    return Download(path, origin)
+
+
+def download_extract(region: Region, folder: Path, progress: Progress) -> Download:
+    path = folder / f"{region.id.replace('/', '-')}.osm.pbf"
+    file = download(region.url, path, MAX_SOURCE_BYTES, progress)
+    origin = Origin(Publisher.GEOFABRIK, region.id, validator=file.validator)
+    try:
+        # The dated file's checksum comes first: "latest" may have moved on during the download.
+        checksum = download_checksum([file.url, region.url], folder, progress)
+    except GazetteerError as error:
+        return Download(path, origin, f"{error} Only the structure of {path.name} is checked.")
+    if md5(path) != checksum:
+        raise GazetteerError(f"{path.name} does not match its checksum. Try again.")
+    return Download(path, origin)
 
 
 def _download_all(name: str, folder: Path, progress: Progress) -> _Downloads:
     regions = download_regions(folder, progress)
     region = find_region(name, regions)
-    extract = folder / f"{region.id.replace('/', '-')}.osm.pbf"
-    dated_url = download(region.url, extract, MAX_SOURCE_BYTES, progress)
-
+    extract = download_extract(region, folder, progress)
     warnings = []
-    try:
-        # The dated file's checksum comes first: "latest" may have moved on during the download.
-        checksum = _download_checksum([dated_url, region.url], folder, progress)
-    except GazetteerError as error:
-        warnings.append(f"{error} Only the structure of {extract.name} is checked.")
-    else:
-        _verify(extract, checksum)
+    if extract.warning:
+        warnings.append(extract.warning)
 
     countries = countries_of(region, regions)
     if not countries:
@@ -107,7 +127,7 @@ def _postcodes_warning(country: str, error: GazetteerError) -> str:
     return f"The postcodes of {country} are left out. {error} Load the region again to get them."
 
 
-def _download_checksum(extract_urls: list[str], folder: Path, progress: Progress) -> str:
+def download_checksum(extract_urls: list[str], folder: Path, progress: Progress) -> str:
     """Returns the MD5 sum that is published beside the first of the URLs that has one."""
     path = folder / "checksum.md5"
     for url in dict.fromkeys(extract_urls):
@@ -122,8 +142,6 @@ def _download_checksum(extract_urls: list[str], folder: Path, progress: Progress
     raise NotPublishedError("Geofabrik gives no checksum.")
 
 
-def _verify(extract: Path, checksum: str) -> None:
-    with extract.open("rb") as file:
-        digest = hashlib.file_digest(file, lambda: hashlib.md5(usedforsecurity=False))
-    if digest.hexdigest() != checksum:
-        raise GazetteerError(f"{extract.name} does not match its checksum. Try again.")
+def md5(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, lambda: hashlib.md5(usedforsecurity=False)).hexdigest()

@@ -4,6 +4,7 @@ from array import array
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import UTC, date, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -35,6 +36,7 @@ class SourceContents:
 
     format: FileFormat | None = None
     edition: str = ""
+    last_edit: date | None = None
     area: Box | None = None
     counts: Counter[str] = field(default_factory=Counter)
     faults: Counter[str] = field(default_factory=Counter)
@@ -70,6 +72,7 @@ class Importer:
         self._builder = IndexBuilder(self._known)
         self._result = SourceContents()
         self._streets: set[str] = set()
+        self._today = datetime.now(UTC).date()
 
     def run(
         self, store_places: Callable[[FileFormat, Iterator[PointOfInterest]], int]
@@ -109,12 +112,17 @@ class Importer:
                 self._result.fingerprints.append(fingerprint(_identity(record)))
                 if isinstance(record, PointOfInterest):
                     has_places = True
+                    self._note_edit(record.updated)
                     self._builder.extend_area(record.point)
                     yield self._with_town(record)
                 else:
                     self._index(record)
         if has_places:
             self._progress("Storing and merging", 0, None)
+
+    def _note_edit(self, edited: date | None) -> None:
+        if edited and (self._result.last_edit or date.min) < edited <= self._today:
+            self._result.last_edit = edited
 
     def _reject(self, row: Rejection) -> None:
         fault = row.reason if row.reason in SYSTEMATIC_FAULTS else ""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gazetteer.datasets.catalogue import Dataset
+from gazetteer.datasets.origin import Origin
 from gazetteer.datasets.replacement import Replacing
 
 
@@ -13,6 +14,7 @@ class Provenance:
 
     file_name: str
     region: str = ""
+    origin: Origin | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +23,8 @@ class LoadOptions:
     """The load replaces the data set with this id, whatever its name."""
     replacing: Replacing = Replacing.ALWAYS
     dry_run: bool = False
+    guess_editions: bool = True
+    """The load also replaces the data sets that look like earlier editions of it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,9 +35,12 @@ class LoadResult:
     doubts: Sequence[str] = ()
     """These sentences say why the replacement may be a mistake."""
     is_dry_run: bool = False
+    is_update: bool = False
 
     def __str__(self) -> str:
         dataset = self.dataset
+        if self.is_update and not self.is_new:
+            return f"{dataset.name} is up to date."
         if not self.is_new:
             return f"{dataset.name} is already loaded: nothing changed."
         loaded, replaces = "Loaded", "replaces"

@@ -27,20 +27,29 @@ MAX_LIST_BYTES = 50 * 2**20
 PUBLISHERS_HOST = "stac.overturemaps.org"
 
 
+def latest_release_name(folder: Path, progress: Progress, policy: Retry | None = None) -> str:
+    """Downloads the catalogue into the folder. Releases' names sort by their dates."""
+    url = f"{_root_url()}/{CATALOGUE}"
+    download(url, folder / CATALOGUE, MAX_LIST_BYTES, progress, policy)
+    with expecting(url, "Overture's catalogue"):
+        name: str = json.loads((folder / CATALOGUE).read_bytes())["latest"]
+        if not re.fullmatch(r"\w[\w.-]{0,50}", name):
+            raise ValueError(name)
+    return name
+
+
+def _root_url() -> str:
+    return settings.MOPSI_OVERTURE_URL.removesuffix(CATALOGUE).rstrip("/")
+
+
 class Release:
     def __init__(self, folder: Path, progress: Progress, policy: Retry | None = None) -> None:
         """Downloads the catalogue and the release's list of files into the folder."""
         self._progress = progress
         self._policy = policy
         self._failed_hosts: set[str] = set()
-        self._root = settings.MOPSI_OVERTURE_URL.removesuffix(CATALOGUE).rstrip("/")
-
-        url = f"{self._root}/{CATALOGUE}"
-        download(url, folder / CATALOGUE, MAX_LIST_BYTES, progress, policy)
-        with expecting(url, "Overture's catalogue"):
-            self.name: str = json.loads((folder / CATALOGUE).read_bytes())["latest"]
-            if not re.fullmatch(r"\w[\w.-]{0,50}", self.name):
-                raise ValueError(self.name)
+        self._root = _root_url()
+        self.name = latest_release_name(folder, progress, policy)
 
         self._list_url = f"{self._root}/{self.name}/{FILE_LIST}"
         download(self._list_url, folder / FILE_LIST, MAX_LIST_BYTES, progress, policy)

@@ -14,6 +14,7 @@ import time
 import uuid
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -25,6 +26,7 @@ from gazetteer.datasets import catalogue, undo
 from gazetteer.datasets.catalogue import BUILDING, DESCRIPTION, INDEX, SETS, SOURCE, Dataset
 from gazetteer.datasets.formats.base import FileFormat
 from gazetteer.datasets.loading import LoadOptions, LoadResult, Provenance
+from gazetteer.datasets.origin import Origin
 from gazetteer.datasets.progress import Progress, quietly
 from gazetteer.datasets.replacement import DoubtfulReplacementError, Replacing, replacements
 from gazetteer.errors import DamagedIndexError, GazetteerError
@@ -72,6 +74,22 @@ class DatasetStore:
     def datasets(self) -> list[Dataset]:
         return catalogue.read_catalogue(self.root)
 
+    def get(self, dataset_id: str) -> Dataset | None:
+        for dataset in self.datasets():
+            if dataset.id == dataset_id:
+                return dataset
+        return None
+
+    def set_origin(self, dataset_id: str, origin: Origin) -> None:
+        with self._catalogue_lock():
+            datasets = []
+            for dataset in self.datasets():
+                if dataset.id == dataset_id:
+                    datasets.append(self._with_origin(dataset, origin))
+                else:
+                    datasets.append(self._superseded_by(origin, dataset))
+            catalogue.write_catalogue(self.root, datasets)
+
     def find(self, name: str) -> Dataset:
         """Returns the data set with this id, name or file name."""
         found = []
@@ -101,6 +119,8 @@ class DatasetStore:
                 if dataset.id == dataset_id and not self._damage(dataset):
                     if any(other.id == options.replaces for other in loaded if other != dataset):
                         raise GazetteerError(f"it is already loaded, as {dataset.name}")
+                    if provenance.origin and not options.dry_run:
+                        self.set_origin(dataset.id, provenance.origin)
                     return LoadResult(dataset, is_new=False)
             return self._build(folder, dataset_id, provenance, progress, options)
 
@@ -121,7 +141,7 @@ class DatasetStore:
             # The sources are deleted with `new`, so only the last one may replace it.
             replaces = new.id if old == sources[-1][0] else ""
             options = LoadOptions(replaces, Replacing.NEVER)
-            provenance = Provenance(old.file_name, old.region)
+            provenance = Provenance(old.file_name, old.region, _origin_after_undo(old, new))
             results.append(self.load(source, provenance, progress, options))
         return results
 
@@ -189,7 +209,7 @@ class DatasetStore:
             source = dataset.path(self.root, SOURCE)
             if not source.exists() or _copy(source, folder / SOURCE, progress) != dataset.id:
                 raise GazetteerError("its kept copy is damaged too: load it again")
-            provenance = Provenance(dataset.file_name, dataset.region)
+            provenance = Provenance(dataset.file_name, dataset.region, dataset.origin)
             options = LoadOptions(replacing=Replacing.NEVER)
             return self._build(folder, dataset.id, provenance, progress, options).dataset
 
@@ -236,7 +256,7 @@ class DatasetStore:
 
     def _result(self, new: Dataset, contents: "SourceContents", options: LoadOptions) -> LoadResult:
         others = [dataset for dataset in self.datasets() if dataset.id != new.id]
-        guess = options.replacing != Replacing.NEVER
+        guess = options.guess_editions and options.replacing != Replacing.NEVER
         replaced: list[Dataset] = []
         doubts: list[str] = []
         for each in replacements(
@@ -252,12 +272,26 @@ class DatasetStore:
             if other.id == dataset.id or other in replaced:
                 older.append(other)
             else:
-                kept.append(other)
-        catalogue.write_json(dataset.path(self.root, DESCRIPTION), {"dataset": dataset.to_json()})
+                kept.append(self._superseded_by(dataset.origin, other))
+        self._write_description(dataset)
         catalogue.write_catalogue(self.root, [*kept, dataset])
         undo.keep_replaced(self.root, dataset, older)
         for old in older:
             self._retire(old)
+
+    def _superseded_by(self, origin: Origin | None, dataset: Dataset) -> Dataset:
+        """An older download that is kept beside a newer one of the same source is not updated."""
+        if origin and dataset.origin and origin.is_same_source(dataset.origin):
+            return self._with_origin(dataset, None)
+        return dataset
+
+    def _with_origin(self, dataset: Dataset, origin: Origin | None) -> Dataset:
+        changed = replace(dataset, origin=origin)
+        self._write_description(changed)
+        return changed
+
+    def _write_description(self, dataset: Dataset) -> None:
+        catalogue.write_json(dataset.path(self.root, DESCRIPTION), {"dataset": dataset.to_json()})
 
     def _retire(self, dataset: Dataset) -> None:
         """Deletes a data set's files, except the index that other processes may still read."""
@@ -280,7 +314,7 @@ class DatasetStore:
             datasets = []
             for path in (self.root / SETS).glob(f"*/{DESCRIPTION}"):
                 with suppress(ValueError, KeyError, TypeError):
-                    datasets.append(Dataset.from_json(json.loads(path.read_bytes())["dataset"]))
+                    datasets += catalogue.parse_entries([json.loads(path.read_bytes())["dataset"]])
             catalogue.write_catalogue(self.root, sorted(datasets, key=lambda d: d.loaded))
             return datasets
 
@@ -334,6 +368,14 @@ class DatasetStore:
                 shutil.rmtree(folder, ignore_errors=True)
 
 
+def _origin_after_undo(old: Dataset, new: Dataset) -> Origin | None:
+    """Keeps the server from fetching again, within the month, what has just been undone."""
+    if old.origin is None:
+        return None
+    is_automatic = (new.origin or old.origin).is_automatic
+    return replace(old.origin, checked=datetime.now(UTC), is_automatic=is_automatic)
+
+
 def _copy(source: Path, target: Path, progress: Progress) -> str:
     """Copies a source, and returns the id that its content gives."""
     size, digest = source.stat().st_size, hashlib.sha256()
@@ -370,6 +412,8 @@ def _describe(
         rejections=tuple(contents.rejections),
         file_name=provenance.file_name,
         region=provenance.region,
+        origin=provenance.origin,
+        last_edit=str(contents.last_edit or ""),
         folder=folder.name,
         reading=catalogue.READER_VERSION,
         index_written_ns=(folder / INDEX).stat().st_mtime_ns,

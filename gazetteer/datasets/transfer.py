@@ -3,7 +3,8 @@
 import re
 import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 from pathlib import Path
 from typing import NamedTuple
@@ -52,10 +53,44 @@ class FileVersion(NamedTuple):
         return cls(int(size), validator)
 
 
+class FileDescription(NamedTuple):
+    """Holds what a server's headers say of a file. What they do not say is empty."""
+
+    url: str
+    """This is the URL after any redirects."""
+    validator: str = ""
+    modified: str = ""
+    """This is an ISO date."""
+
+    @classmethod
+    def of(cls, response: requests.Response) -> "FileDescription":
+        modified = ""
+        with suppress(ValueError, OverflowError):
+            modified = str(parsedate_to_datetime(response.headers.get("Last-Modified", "")).date())
+        return cls(response.url, FileVersion.of(response).validator, modified)
+
+    def has_validator(self, validator: str) -> bool:
+        return bool(validator) and validator == self.validator
+
+
+def describe_remote_file(url: str, progress: Progress) -> FileDescription:
+    """Asks for a file's headers alone. A server that refuses to give them has told nothing."""
+    attempts = Attempts(progress)
+    with requests.Session() as session:
+        while True:
+            try:
+                with open_url(session, url, {}, "HEAD") as response:
+                    return FileDescription.of(response)
+            except TemporaryError as error:
+                attempts.wait_or_raise(error)
+            except GazetteerError:
+                return FileDescription(url)
+
+
 def download(
     url: str, path: Path, max_bytes: int, progress: Progress, policy: Retry | None = None
-) -> str:
-    """Saves the file at `path`, and returns the URL that it came from after any redirects."""
+) -> FileDescription:
+    """Saves the file at `path`."""
     attempts = Attempts(progress, policy)
     most_received = 0
     with requests.Session() as session:
@@ -82,7 +117,7 @@ class _Transfer:
         self._version = FileVersion(None, "")
         self.received = 0
 
-    def fetch_remainder(self, session: requests.Session) -> str:
+    def fetch_remainder(self, session: requests.Session) -> FileDescription:
         headers = {}
         size, validator = self._version
         if validator and size and 0 < self.received < size:
@@ -96,7 +131,7 @@ class _Transfer:
             self._append(response)
         if self._version.size not in (None, self.received):
             raise TemporaryError(f"The download of {self._url} broke off.")
-        return response.url
+        return FileDescription.of(response)
 
     def _is_continued_by(self, response: requests.Response) -> bool:
         """Checks the part itself, because some servers ignore If-Range."""
@@ -132,9 +167,9 @@ class _Transfer:
 
 @contextmanager
 def open_url(
-    session: requests.Session, url: str, extra_headers: Mapping[str, str]
+    session: requests.Session, url: str, extra_headers: Mapping[str, str], method: str = "GET"
 ) -> Iterator[requests.Response]:
-    """Makes one attempt at a GET. Errors in reading the body also become TemporaryError."""
+    """Makes one attempt. Errors in reading the body also become TemporaryError."""
     headers = {"User-Agent": settings.MOPSI_USER_AGENT, "Accept-Encoding": "identity"}
     headers.update(extra_headers)
     accepted = [HTTPStatus.OK]
@@ -144,8 +179,13 @@ def open_url(
     for _ in range(MAX_REDIRECTS + 1):
         _check_allowed(url)
         try:
-            with session.get(
-                url, headers=headers, stream=True, timeout=TIMEOUT_SECONDS, allow_redirects=False
+            with session.request(
+                method,
+                url,
+                headers=headers,
+                stream=True,
+                timeout=TIMEOUT_SECONDS,
+                allow_redirects=False,
             ) as response:
                 if response.is_redirect:
                     url = urljoin(url, response.headers["Location"])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from gazetteer.datasets.catalogue import SOURCE, Dataset, write_json
+from gazetteer.datasets.catalogue import SOURCE, Dataset, parse_entries, write_json
 
 PREFIX = "replaced"
 _LIST = f"{PREFIX}.json"
@@ -33,7 +33,7 @@ def replaced_by(root: Path, dataset: Dataset) -> list[tuple[Dataset, Path]]:
     """Returns the data sets that this one replaced, each with the path of its kept source."""
     try:
         listed = json.loads(dataset.path(root, _LIST).read_bytes())["datasets"]
-        older = [Dataset.from_json(fields) for fields in listed]
+        older = parse_entries(listed)
     except (OSError, ValueError, KeyError, TypeError):
         return []
     return [(old, dataset.path(root, f"{PREFIX}-{old.id}")) for old in older]

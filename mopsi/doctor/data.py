@@ -10,6 +10,7 @@ from django.conf import settings
 from django.db import DatabaseError, connection, transaction
 from django.template.defaultfilters import filesizeformat
 
+from gazetteer.datasets.catalogue import Dataset
 from mopsi.doctor.findings import Finding, fault, ok, warning
 from mopsi.home import prepare_database
 from search import archive
@@ -103,7 +104,12 @@ def check_loads() -> Iterator[Finding]:
     last = Load.objects.first()
     if last and last.state == JobState.FAILED:
         reason = " ".join(last.message.split())
-        yield warning(f"Loading {last} failed: {reason} Load it again in /admin/.")
+        if last.arguments.get("updates"):
+            yield warning(f"{last} failed: {reason} Try it again in /admin/.")
+        else:
+            yield warning(f"Loading {last} failed: {reason} Load it again in /admin/.")
+    for load in Load.objects.filter(state=JobState.ASKING):
+        yield warning(f"{load} waits for your answer in /admin/: {' '.join(load.message.split())}")
 
 
 def check_map_data() -> Iterator[Finding]:
@@ -117,6 +123,18 @@ def check_map_data() -> Iterator[Finding]:
         yield ok(f"Data sets: {len(datasets)}. Their files are whole.")
     else:
         yield warning("Only towns are known. Run: mopsi gazetteer load --around TOWN")
+    for dataset in datasets:
+        if dataset.data_date:
+            yield _age_finding(dataset)
+
+
+def _age_finding(dataset: Dataset) -> Finding:
+    text = f"The data of {dataset.name} is from {dataset.data_date}, {dataset.age_text}."
+    if not dataset.is_stale:
+        return ok(text)
+    if dataset.origin:
+        return warning(f"{text} Run: mopsi gazetteer update {dataset.id}")
+    return warning(f"{text} Load a newer file, or download its region.")
 
 
 def check_archive() -> Iterator[Finding]:

@@ -17,6 +17,9 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
+from gazetteer.current import gazetteer_folder
+from gazetteer.datasets.catalogue import read_catalogue
+from gazetteer.errors import GazetteerError
 from mopsi.environment import METRICS_FOLDER
 from search.runtime.workers import page_workers
 
@@ -41,6 +44,7 @@ def scrape(authorization: str) -> Scrape:
     else:
         registry.register(REGISTRY)
     registry.register(_StateCollector())
+    registry.register(_DataAgeCollector())
     registry.register(_PageWorkerCollector())
     return Scrape(HTTPStatus.OK, {"Content-Type": CONTENT_TYPE}, generate_latest(registry))
 
@@ -51,9 +55,11 @@ class _StateCollector(Collector):
     def collect(self) -> Iterator[GaugeMetricFamily]:
         from huey.contrib.djhuey import HUEY
 
+        from search.jobs.models import JobState
         from search.sources.map_data.models import Load
 
         loads = _read_or_none(Load.objects.active().count)
+        asking = _read_or_none(Load.objects.filter(state=JobState.ASKING).count)
         queued = _read_or_none(HUEY.pending_count)
         free = _read_or_none(lambda: shutil.disk_usage(settings.MOPSI_HOME).free)
         up = GaugeMetricFamily("mopsi_service_up", "Whether it answers", labels=["service"])
@@ -62,11 +68,26 @@ class _StateCollector(Collector):
         yield up
         for name, meaning, reading in [
             ("mopsi_loads_unfinished", "Loads of map data that wait or run", loads),
+            ("mopsi_loads_asking", "Loads of map data that wait for the operator", asking),
             ("mopsi_jobs_queued", "Jobs that no worker has taken yet", queued),
             ("mopsi_disk_free_bytes", "Room in the data folder", free),
         ]:
             if reading is not None:
                 yield GaugeMetricFamily(name, meaning, reading)
+
+
+class _DataAgeCollector(Collector):
+    """Labels each data set by its id, because its name may hold a position."""
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        ages = GaugeMetricFamily(
+            "mopsi_dataset_age_seconds", "Age of the data itself", labels=["dataset", "format"]
+        )
+        with suppress(GazetteerError, OSError):
+            for dataset in read_catalogue(gazetteer_folder()):
+                if dataset.age is not None:
+                    ages.add_metric([dataset.id, dataset.kind], dataset.age.total_seconds())
+        yield ages
 
 
 class _PageWorkerCollector(Collector):

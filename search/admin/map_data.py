@@ -1,5 +1,6 @@
 """The operator's pages for map data: data sets, their loads, and a box to try addresses in."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.contrib import admin, messages
@@ -17,6 +18,7 @@ from search.jobs.tasks import wake_workers
 from search.sources.map_data import loads
 from search.sources.map_data.models import Load
 from search.sources.map_data.store import dataset_store
+from search.sources.map_data.updates import updates_are_on
 
 
 @admin.register(Load)
@@ -31,6 +33,7 @@ class MapDataAdmin(JobAdmin):
             "add": ("add/", self.add),
             "try": ("try/", self.try_addresses),
             "answer": ("<int:job_id>/answer/", require_POST(self.answer)),
+            "update": ("sets/<slug:dataset_id>/update/", require_POST(self.update)),
             "undo": ("sets/<slug:dataset_id>/undo/", self.undo),
             "dataset": ("sets/<slug:dataset_id>/", self.dataset),
             "replace": ("sets/<slug:dataset_id>/replace/", self.add),
@@ -44,6 +47,7 @@ class MapDataAdmin(JobAdmin):
         context = {
             "datasets": datasets,
             "undoable": {dataset.id for dataset in datasets if store.replaced_by(dataset)},
+            "updates_are_on": updates_are_on(),
             "problems": current_gazetteer().problems,
             "jobs": self.shown_jobs(),
         }
@@ -68,15 +72,29 @@ class MapDataAdmin(JobAdmin):
                 form.add_error(None, str(error))
             else:
                 return self._wake_workers_and_redirect()
-        return self.page(request, "gazetteer/add", title, {"form": form})
+        context = {"form": form, "updates_are_on": updates_are_on()}
+        return self.page(request, "gazetteer/add", title, context)
 
     def answer(self, request: HttpRequest, job_id: int) -> HttpResponse:
         require(self.has_add_permission(request))
-        replace = "replace" in request.POST
-        if replace:
+        should_replace = "replace" in request.POST
+        if should_replace:
             require(self.has_delete_permission(request))
         for load in Load.objects.filter(pk=job_id):
-            loads.answer(load, replace)
+            loads.answer(load, should_replace)
+        return self._wake_workers_and_redirect()
+
+    def update(self, request: HttpRequest, dataset_id: str) -> HttpResponse:
+        """Fetches a newer release now, or turns the monthly updates on or off."""
+        require(self.has_add_permission(request) and self.has_delete_permission(request))
+        dataset = _dataset(dataset_id)
+        if dataset.origin is None:
+            raise Http404("That data set was loaded from a file.")
+        if "monthly" in request.POST:
+            origin = replace(dataset.origin, is_automatic=request.POST["monthly"] == "on")
+            dataset_store().set_origin(dataset.id, origin)
+        else:
+            loads.request_update(dataset)
         return self._wake_workers_and_redirect()
 
     def undo(self, request: HttpRequest, dataset_id: str) -> HttpResponse:

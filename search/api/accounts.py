@@ -1,6 +1,6 @@
 """Posts and saves for map clients. Only a token signs in here, so no CSRF check is needed."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Annotated, Any, Literal
 
 from django.contrib.auth.models import User
@@ -22,7 +22,7 @@ from search.models import Audience
 from search.people import limits
 from search.people.models import Post
 from search.people.post_forms import NewPostForm, PostForm
-from search.people.saves import save_place, saved_places, unsave_place
+from search.people.saves import save_place, saved_places, unlisted_saves, unsave_place
 from search.people.tokens import user_with_token
 from search.people.uploads import takes_photo
 from search.people.viewers import viewer_for, viewer_of
@@ -108,9 +108,19 @@ class Posts(TypedDict):
     features: list[PostFeature]
 
 
+class UnlistedSave(TypedDict):
+    """A saved place that is no longer listed. It is among the features again if it comes back."""
+
+    id: str
+    name: str
+    address: str
+    since: date
+
+
 class SavedPlaces(TypedDict):
     type: Literal["FeatureCollection"]
     features: list[PlaceFeature]
+    no_longer_listed: list[UnlistedSave]
 
 
 router = Router(auth=TokenAuth(), tags=["Account"])
@@ -177,7 +187,12 @@ def delete_post(request: TokenRequest, post_id: Id) -> HttpResponse:
 def list_saves(request: TokenRequest) -> SavedPlaces:
     """Lists the user's saved places, the last saved first."""
     features = [place_feature(place, server_of(request)) for place in saved_places(request.auth)]
-    return {"type": "FeatureCollection", "features": features}
+    unlisted = []
+    for saved_id, gone in unlisted_saves(request.auth).items():
+        unlisted.append(
+            UnlistedSave(id=saved_id, name=gone.name, address=gone.address, since=gone.since)
+        )
+    return {"type": "FeatureCollection", "features": features, "no_longer_listed": unlisted}
 
 
 @router.put("/saves/{place_id}", response={204: None, **errors(404, 409)})

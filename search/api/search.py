@@ -7,6 +7,7 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.utils.translation import activate, override
 from ninja import Query, Router
+from ninja.errors import HttpError
 from pydantic_core import to_json
 
 from search import pipeline
@@ -19,6 +20,7 @@ from search.formats.gpx import gpx
 from search.formats.spreadsheet import spreadsheet
 from search.people.viewers import viewer_of
 from search.places.spots import spot_by_id
+from search.places.unlisted import unlisted_place
 from search.places.visibility import place_by_id
 from search.query.languages import spoken_language
 from search.request import Parameters, SearchRequest, make_request
@@ -72,16 +74,20 @@ def search_stream(request: HttpRequest, given: Query[Search]) -> StreamingHttpRe
     return event_stream(_events(_search_request(request, given), server_of(request)))
 
 
-@router.get("/places/{place_id}", response={200: geojson.PlaceFeature, **errors(404)})
+@router.get("/places/{place_id}", response={200: geojson.PlaceFeature, **errors(404, 410)})
 def place(request: HttpRequest, place_id: str) -> HttpResponse:
     """Returns one place, by the `id` that a search gave."""
     throttle_lookup(request)
     viewer = viewer_of(request)
     _activate_language(request)
     found = spot_by_id(place_id) or place_by_id(place_id, viewer)
-    if found is None:
+    if found:
+        return geojson_reply(geojson.place_feature(found, server_of(request)), viewer)
+    unlisted = unlisted_place(place_id)
+    if unlisted is None:
         raise Http404
-    return geojson_reply(geojson.place_feature(found, server_of(request)), viewer)
+    name = unlisted.name or "This place"
+    raise HttpError(410, f"{name} is no longer listed, since {unlisted.since}.")
 
 
 def _search_request(request: HttpRequest, given: Search) -> SearchRequest:

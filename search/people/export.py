@@ -14,6 +14,7 @@ from django.utils import timezone
 from search.people.models import Follow, Post
 from search.people.photo_files import photo_path
 from search.people.viewers import viewer_for
+from search.places.unlisted import unlisted_place
 from search.places.visibility import place_by_id
 
 FORMAT = 1
@@ -89,7 +90,7 @@ def _saves(user: User) -> Iterator[dict[str, Any]]:
     viewer = viewer_for(user)
     for save in user.saves.order_by("id"):
         place = place_by_id(save.place_id, viewer)
-        yield {
+        entry: dict[str, Any] = {
             "place_id": save.place_id,
             "created_at": save.created_at,
             "name": place and place.name,
@@ -97,6 +98,11 @@ def _saves(user: User) -> Iterator[dict[str, Any]]:
             "lat": place and place.point.lat,
             "lon": place and place.point.lon,
         }
+        unlisted = None if place else unlisted_place(save.place_id)
+        if unlisted:
+            entry |= {"name": unlisted.name, "address": unlisted.address}
+            entry |= {"lat": unlisted.lat, "lon": unlisted.lon, "unlisted_since": unlisted.since}
+        yield entry
 
 
 def _post(post: Post) -> dict[str, Any]:

@@ -3,12 +3,14 @@
 from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
+from search.models import UnlistedPlace
 from search.people import limits
 from search.people.errors import QuotaError
 from search.people.models import Save
 from search.people.viewers import viewer_for
 from search.places.ids import current_ids
 from search.places.place import Place
+from search.places.unlisted import unlisted_places
 from search.places.visibility import place_by_id, places_by_ids
 
 
@@ -40,6 +42,12 @@ def saved_places(user: User) -> list[Place]:
     return list(dict.fromkeys(_places_by_saved_id(user).values()))
 
 
+def unlisted_saves(user: User) -> dict[str, UnlistedPlace]:
+    """Return the saved places that the map data has dropped, by the ids that were saved."""
+    gone = user.saves.exclude(place_id__in=_places_by_saved_id(user))
+    return unlisted_places(gone.order_by("-id").values_list("place_id", flat=True))
+
+
 def _places_by_saved_id(user: User) -> dict[str, Place]:
     saved = list(user.saves.order_by("-id").values_list("place_id", flat=True))
     places = places_by_ids(saved, viewer_for(user))
@@ -51,7 +59,8 @@ def _make_room(user: User) -> None:
 
     The user cannot see such saves, and so could never remove them.
     """
-    deleted_count = user.saves.exclude(place_id__in=_places_by_saved_id(user)).delete()[0]
+    shown_ids = [*_places_by_saved_id(user), *unlisted_saves(user)]
+    deleted_count = user.saves.exclude(place_id__in=shown_ids).delete()[0]
     if not deleted_count:
         message = _("You can save %(count)d places. Remove one first.")
         raise QuotaError(message % {"count": limits.MAX_SAVES})

@@ -11,7 +11,7 @@ from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone, translation
-from django.utils.cache import patch_cache_control
+from django.utils.cache import add_never_cache_headers, patch_cache_control
 from django.views.decorators.http import require_safe
 
 from gazetteer import sample
@@ -26,6 +26,7 @@ from search.people.viewers import viewer_of
 from search.places.pictures import picture_path
 from search.places.place import Place
 from search.places.spots import spot_by_id
+from search.places.unlisted import unlisted_place
 from search.places.visibility import place_by_id
 from search.query.emergencies import emergency_advice
 from search.query.facts import NO
@@ -128,7 +129,7 @@ def place_page(request: HttpRequest, place_id: str) -> HttpResponseBase:
     viewer = viewer_of(request)
     place = spot_by_id(place_id) or place_by_id(place_id, viewer)
     if place is None:
-        raise Http404
+        return _unlisted_page(request, place_id)
     card = place_card(place, viewer, _user_agent(request))
     if card.path != request.path:
         return redirect(card.path)
@@ -150,6 +151,15 @@ def place_page(request: HttpRequest, place_id: str) -> HttpResponseBase:
         "attribution": current_gazetteer().attribution,
     }
     return _finish(request, render(request, "ui/place.html", context))
+
+
+def _unlisted_page(request: HttpRequest, place_id: str) -> HttpResponseBase:
+    place = unlisted_place(place_id)
+    if place is None:
+        raise Http404
+    response = render(request, "ui/unlisted.html", {"place": place}, status=410)
+    add_never_cache_headers(response)  # Browsers would keep a 410, but the place may come back.
+    return response
 
 
 def _admin_url(place: Place) -> str:

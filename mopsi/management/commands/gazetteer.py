@@ -1,4 +1,4 @@
-"""`mopsi gazetteer`: load, list, undo, remove, check and rebuild map data."""
+"""`mopsi gazetteer`: load, update, list, undo, remove, check and rebuild map data."""
 
 import sys
 from collections.abc import Iterator
@@ -15,17 +15,18 @@ from gazetteer.datasets.area import DEFAULT_AREA_RADIUS_M, find_area
 from gazetteer.datasets.catalogue import Dataset
 from gazetteer.datasets.loading import LoadOptions, LoadResult
 from gazetteer.datasets.progress import Progress
-from gazetteer.datasets.replacement import Replacing
+from gazetteer.datasets.replacement import DoubtfulReplacementError, Replacing
 from gazetteer.datasets.store import DatasetStore
 from gazetteer.errors import GazetteerError
 from mopsi.management.base import MopsiCommand
 from search.sources.map_data.store import dataset_store
+from search.sources.map_data.updates import updates_are_on
 
 SECONDS_BETWEEN_LOGGED_BARS = 3
 
 
 class Command(MopsiCommand):
-    help = "Load, list and remove map data, businesses, postcodes and addresses."
+    help = "Load, update, list and remove map data, businesses, postcodes and addresses."
 
     def add_arguments(self, parser: CommandParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
@@ -54,6 +55,11 @@ class Command(MopsiCommand):
         load.add_argument(
             "--dry-run", action="store_true", help="tell what would be loaded and replaced"
         )
+        update = actions.add_parser("update", help="Fetch newer releases of what was downloaded.")
+        update.add_argument("names", nargs="*", metavar="NAME", help="by default, all of them")
+        update.add_argument(
+            "--force", action="store_true", help="replace even if the new release is doubtful"
+        )
         undo = actions.add_parser("undo", help="Bring back what a data set replaced.")
         undo.add_argument(
             "name", nargs="?", default="", metavar="NAME", help="by default, the last to replace"
@@ -69,6 +75,8 @@ class Command(MopsiCommand):
         match options["action"]:
             case "load":
                 self._load(store, options)
+            case "update":
+                self._update(store, options["names"], options["force"])
             case "undo":
                 with _progress_bar() as progress:
                     results = store.undo(options["name"], progress)
@@ -83,6 +91,31 @@ class Command(MopsiCommand):
                 self.stdout.write("No file is damaged.")
             case "rebuild":
                 self._rebuild(store)
+
+    def _update(self, store: DatasetStore, names: list[str], force: bool) -> None:
+        """Updates all that it can, and then fails if anything was refused."""
+        from gazetteer.datasets.updates import update_dataset
+
+        datasets = [dataset for dataset in store.datasets() if dataset.origin]
+        if names:
+            datasets = list({dataset.id: dataset for dataset in map(store.find, names)}.values())
+        if not datasets:
+            self.stdout.write("No data set was downloaded, so there is nothing to update.")
+        replacing = Replacing.ALWAYS if force else Replacing.IF_SURE
+        refusals = []
+        for dataset in datasets:
+            try:
+                with _progress_bar(dataset.name) as progress:
+                    for result in update_dataset(store, dataset, progress, replacing):
+                        self._report(result)
+            except DoubtfulReplacementError as doubts:
+                refusals.append(
+                    f"{dataset.name} is kept, since its new release is doubtful. {doubts}"
+                    f" To replace it anyway, run: mopsi gazetteer update --force {dataset.id}"
+                )
+            except GazetteerError as error:
+                refusals.append(f"{dataset.name} was not updated: {error}")
+        self._fail_if_any(refusals)
 
     def _remove(self, store: DatasetStore, names: list[str]) -> None:
         """Removes nothing unless every name is known."""
@@ -168,7 +201,19 @@ class Command(MopsiCommand):
         if not datasets:
             self.stdout.write("Only the world's towns are known. Add more: mopsi gazetteer load")
             return
-        rows = [["ID", "NAME", "FORMAT", "LOADED", "SIZE", "LICENCE", "CONTENTS"]]
+        rows = [
+            [
+                "ID",
+                "NAME",
+                "FORMAT",
+                "DATA FROM",
+                "LOADED",
+                "UPDATES",
+                "SIZE",
+                "LICENCE",
+                "CONTENTS",
+            ]
+        ]
         rows.extend(map(_table_row, datasets))
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         for row in rows:
@@ -185,7 +230,14 @@ class Command(MopsiCommand):
 def _table_row(dataset: Dataset) -> list[str]:
     loaded = f"{dataset.loaded:%Y-%m-%d}"
     size = filesizeformat(dataset.size).replace("\xa0", " ")
-    return [dataset.id, dataset.name, dataset.kind, loaded, size, dataset.licence, dataset.contents]
+    dated = "unknown"
+    if dataset.data_date:
+        dated = f"{dataset.data_date} ({dataset.age_text})"
+    updates = "by file"
+    if dataset.origin:
+        updates = "monthly" if dataset.origin.is_automatic and updates_are_on() else "on request"
+    identity = [dataset.id, dataset.name, dataset.kind]
+    return [*identity, dated, loaded, updates, size, dataset.licence, dataset.contents]
 
 
 @contextmanager

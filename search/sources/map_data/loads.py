@@ -10,7 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
 
+from gazetteer.current import current_gazetteer
 from gazetteer.datasets.area import Area
 from gazetteer.datasets.catalogue import Dataset
 from gazetteer.datasets.loading import LoadOptions, LoadResult, Provenance
@@ -18,10 +20,11 @@ from gazetteer.datasets.progress import Progress
 from gazetteer.datasets.replacement import DoubtfulReplacementError, Replacing
 from gazetteer.errors import GazetteerError
 from gazetteer.geometry import Point
-from search.jobs.models import Job, submit
-from search.jobs.runner import NeedsAnswerError, Reporter, run_in_order
+from search.jobs.models import Job, JobState, submit
+from search.jobs.runner import CancelledError, NeedsAnswerError, Reporter, run_in_order
 from search.sources.map_data.models import Load
 from search.sources.map_data.store import dataset_store
+from search.sources.map_data.updates import is_due, updates_are_on
 
 MAX_STRAY_FILE_SECONDS = 24 * 3600
 """A file in incoming/ that no load names is deleted at this age. It may still be arriving."""
@@ -29,7 +32,7 @@ MAX_STRAY_FILE_SECONDS = 24 * 3600
 
 @dataclass(frozen=True, slots=True)
 class LoadRequest:
-    """Names one of a region, an upload, an area or an undoing. Its fields are stored in jobs."""
+    """Names one of a region, an upload, an area, an update or an undoing. Jobs store its fields."""
 
     region: str = ""
     file_name: str = ""
@@ -39,6 +42,8 @@ class LoadRequest:
     lat: float | None = None
     lon: float | None = None
     radius_m: int | None = None
+    updates: str = ""
+    """This is the id of the data set of which a newer release is to be fetched."""
     undoes: str = ""
     """This is the id of the data set whose replacement is to be undone."""
     replaces: str = ""
@@ -84,6 +89,29 @@ def request_undo(dataset: Dataset) -> Job:
     return _submit(f"Undo {dataset.name}", LoadRequest(undoes=dataset.id))
 
 
+def request_update(dataset: Dataset) -> Job:
+    """Queues an update. It takes the place of an earlier one that still waits for an answer."""
+    for earlier in Load.objects.filter(state=JobState.ASKING, arguments__updates=dataset.id):
+        earlier.cancel()
+    return _submit(f"Update {dataset.name}", LoadRequest(updates=dataset.id))
+
+
+@transaction.atomic
+def _request_monthly_update(dataset: Dataset) -> None:
+    Load.objects.filter(pk=request_update(dataset).pk).update(in_background=True)
+
+
+def request_due_updates() -> None:
+    """Queues the monthly updates, and withdraws the questions about data sets that are gone."""
+    for load in Load.objects.filter(state=JobState.ASKING):
+        dataset_id = load.arguments.get("updates")
+        if dataset_id and dataset_store().get(dataset_id) is None:
+            load.cancel()
+    for dataset in current_gazetteer().datasets:
+        if is_due(dataset):
+            _request_monthly_update(dataset)
+
+
 def _submit(title: str, request: LoadRequest) -> Job:
     return submit(Load.KIND, title, asdict(request))
 
@@ -103,8 +131,12 @@ def run_queued() -> None:
 
 def _run(load: Job, reporter: Reporter) -> None:
     _delete_finished_uploads()  # Those of earlier loads make room for this one.
+    request = LoadRequest(**load.arguments)
+    is_unasked = load.in_background and request.replacing == Replacing.IF_SURE
+    if is_unasked and not updates_are_on():
+        raise CancelledError  # The settings have changed since it was queued.
     try:
-        for result in _load(LoadRequest(**load.arguments), reporter.progress):
+        for result in _load(request, reporter.progress):
             if isinstance(result, str):
                 reporter.warn(result)
             else:
@@ -117,11 +149,18 @@ def _load(request: LoadRequest, progress: Progress) -> Iterator[LoadResult | str
     """Yields warnings, and each data set as it is published."""
     from gazetteer.datasets.area_download import load_area
     from gazetteer.datasets.downloads import load_region
+    from gazetteer.datasets.updates import update_dataset
 
     store = dataset_store()
     options = LoadOptions(request.replaces, Replacing(request.replacing))
     if request.undoes:
         yield from store.undo(request.undoes, progress)
+    elif request.updates:
+        dataset = store.get(request.updates)
+        if dataset:
+            yield from update_dataset(store, dataset, progress, options.replacing)
+        else:
+            yield "That data set has been removed or replaced meanwhile."
     elif request.area:
         yield from load_area(store, request.area, progress, options)
     elif request.region:

@@ -7,9 +7,10 @@ from django.db.models import Q
 from django.utils import timezone
 
 from gazetteer.current import current_gazetteer, gazetteer_folder
-from gazetteer.datasets.catalogue import Dataset
+from gazetteer.datasets.catalogue import Dataset, read_catalogue
 from gazetteer.datasets.formats.base import FileFormat
 from gazetteer.datasets.store import DatasetStore
+from gazetteer.datasets.undo import replaced_by
 from gazetteer.geometry import Box, Point
 from gazetteer.lookup import PointOfInterest, Precision
 from search.directory.services import improve_service_pins
@@ -19,6 +20,7 @@ from search.places.index import listing_index
 from search.places.merging import merge_dataset, merge_listings
 from search.places.revision import places_changed
 from search.places.store import delete_listings, derive_fields, save_listings
+from search.places.unlisted import forget_returned, remember_dropped, restore_ids
 from search.runtime.parallel import rare_garbage_collection
 from search.sources.map_data.audit.run import audit_records
 from search.sources.map_data.bulk import batched, store_points
@@ -59,6 +61,7 @@ class DatasetListings:
                 cells[row.cell] += 1
             count += 1
         if count:
+            restore_ids(dataset_id)
             merge_dataset(dataset_id, cells)
             listing_index().tidy()
             places_changed()
@@ -71,10 +74,10 @@ class DatasetListings:
             # If an earlier reading is still the published one, this reading has failed.
             if dataset.loaded < self._began:
                 loaded.pop(dataset.id, None)
+        published = read_catalogue(gazetteer_folder())
         for dataset_id, stale_keys in loaded.items():
-            for keys in batched(stale_keys, DELETE_BATCH_SIZE):
-                delete_listings(Listing.objects.filter(dataset=dataset_id, key__in=keys))
-        _delete_other_datasets(dataset_ids)
+            _delete_stale(dataset_id, stale_keys, [dataset.id for dataset in published])
+        _delete_other_datasets(dataset_ids, published)
         for dataset in current_gazetteer().datasets:
             if dataset.id in loaded:
                 _audit_records_near(dataset)
@@ -83,10 +86,28 @@ class DatasetListings:
             improve_service_pins()
 
 
-def _delete_other_datasets(kept_ids: Collection[str]) -> None:
+def _delete_stale(dataset_id: str, keys: Collection[str], published_ids: list[str]) -> None:
+    """Deletes the listings that a data set no longer has, now that it has been read again."""
+    is_published = dataset_id in published_ids
+    for batch in batched(keys, DELETE_BATCH_SIZE):
+        stale = Listing.objects.filter(dataset=dataset_id, key__in=batch)
+        if is_published:
+            remember_dropped(stale, published_ids)
+        delete_listings(stale)
+    if is_published:
+        forget_returned(dataset_id)
+
+
+def _delete_other_datasets(kept_ids: Collection[str], published: list[Dataset]) -> None:
+    """Notes the places that a replacement drops. A removal or a failed load leaves no notes."""
+    replaced_ids: set[str] = set()
+    for dataset in published:
+        replaced_ids.update(old.id for old, _ in replaced_by(gazetteer_folder(), dataset))
     others = Listing.objects.exclude(dataset__in=["", *kept_ids])
     for source, dataset_id in list(others.values_list("source", "dataset").distinct()):
         dropped = Listing.objects.filter(source=source, dataset=dataset_id)
+        if dataset_id in replaced_ids:
+            remember_dropped(dropped, [dataset.id for dataset in published])
         while ids := list(dropped.values_list("pk", flat=True)[:DELETE_BATCH_SIZE]):
             delete_listings(Listing.objects.filter(pk__in=ids))
 

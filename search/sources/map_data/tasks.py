@@ -3,7 +3,7 @@
 from huey import crontab
 from huey.contrib.djhuey import db_periodic_task, db_task, on_startup
 
-from search.jobs.tasks import job_task
+from search.jobs.tasks import job_task, wake_workers
 from search.sources.map_data import loads
 from search.sources.map_data.models import Load
 from search.sources.map_data.store import dataset_store
@@ -18,6 +18,8 @@ def run_loads() -> None:
 @db_periodic_task(crontab(minute="*"))  # type: ignore[untyped-decorator]
 def look_after_loads() -> None:
     loads.clear_leftovers()
+    loads.request_due_updates()
+    wake_workers(Load.KIND)
 
 
 @db_task()  # type: ignore[untyped-decorator]

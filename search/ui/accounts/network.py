@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from search.people.account_forms import FindPersonForm
 from search.people.follows import ask_to_follow
-from search.people.saves import save_place, saved_places, unsave_place
+from search.people.saves import save_place, saved_places, unlisted_saves, unsave_place
 from search.places.pictures import picture_path
 from search.ui.accounts.access import next_page, signed_in
 from search.ui.accounts.middleware import wants_json
@@ -17,7 +17,8 @@ from search.ui.accounts.middleware import wants_json
 @signed_in
 def saved(request: HttpRequest, user: User) -> HttpResponse:
     places = [(place, picture_path(place)) for place in saved_places(user)]
-    return render(request, "people/saved.html", {"places": places})
+    context = {"places": places, "unlisted": list(unlisted_saves(user).items())}
+    return render(request, "people/saved.html", context)
 
 
 @require_POST

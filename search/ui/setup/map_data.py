@@ -17,6 +17,7 @@ from gazetteer.current import current_gazetteer
 from gazetteer.errors import GazetteerError
 from search.jobs.models import Job, JobState
 from search.sources.map_data.models import Load
+from search.sources.map_data.updates import updates_are_on
 from search.ui.accounts.access import posted
 from search.ui.setup.forms import DownloadForm, TownForm, UploadForm
 from search.ui.setup.plan import SetupPlan, Suppliers, may_load
@@ -60,6 +61,7 @@ def town(request: HttpRequest) -> HttpResponse:
     context = {
         "form": form,
         "plan": plan,
+        "updates_are_on": updates_are_on(),
         "suppliers": suppliers,
         "namesakes": [current_gazetteer().with_unique_label(other).label for other in others],
     }

@@ -1,0 +1,94 @@
+"""Remembers the places that a new release of a data set has dropped, so that their ids last."""
+
+from collections.abc import Collection, Iterable
+
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+
+from gazetteer.names.formatting import format_address
+from search.models import CancelledValue, FormerId, HiddenPlace, Listing, UnlistedPlace
+from search.places.ids import MAX_HOPS, current_ids
+
+BATCH_SIZE = 1000
+_COPIED_FIELDS = ["place_id", "name", "address", "lat", "lon", "since"]
+
+
+def remember_dropped(listings: QuerySet[Listing], published_ids: Collection[str]) -> None:
+    """Notes those of these listings, about to be deleted, that no other published data set has."""
+    elsewhere = Listing.objects.filter(key=OuterRef("key"), dataset__in=published_ids)
+    dropped = listings.exclude(Exists(elsewhere.exclude(pk=OuterRef("pk"))))
+    ids = list(dropped.values_list("pk", flat=True))
+    for start in range(0, len(ids), BATCH_SIZE):
+        batch = Listing.objects.filter(pk__in=ids[start : start + BATCH_SIZE])
+        UnlistedPlace.objects.bulk_create(
+            map(_note_of, batch),
+            update_conflicts=True,
+            update_fields=_COPIED_FIELDS,
+            unique_fields=["key"],
+        )
+
+
+def _note_of(listing: Listing) -> UnlistedPlace:
+    return UnlistedPlace(
+        key=listing.key,
+        place_id=listing.place_id,
+        name=listing.name,
+        address=format_address(listing.address),
+        lat=listing.lat,
+        lon=listing.lon,
+    )
+
+
+def restore_ids(dataset_id: str) -> None:
+    """Gives the listings that have come back the ids of their former places, before merging."""
+    fresh = Listing.objects.filter(dataset=dataset_id, place_id=F("key"))
+    returned = UnlistedPlace.objects.filter(Exists(fresh.filter(key=OuterRef("key"))))
+    for key, place_id in list(returned.exclude(place_id=F("key")).values_list("key", "place_id")):
+        fresh.filter(key=key).update(place_id=current_ids([place_id]).get(place_id, place_id))
+
+
+def forget_returned(dataset_id: str) -> None:
+    """Deletes the notes on the listings that this published data set has again."""
+    listed = Listing.objects.filter(dataset=dataset_id, key=OuterRef("key"))
+    UnlistedPlace.objects.filter(Exists(listed)).delete()
+
+
+def unlisted_places(ids: Iterable[str]) -> dict[str, UnlistedPlace]:
+    """Returns what is left of the dropped places among ids that lead to no visible place."""
+    found = {}
+    for given_id in ids:
+        place = unlisted_place(given_id)
+        if place:
+            found[given_id] = place
+    return found
+
+
+def unlisted_place(given_id: str) -> UnlistedPlace | None:
+    """Returns what is left of a dropped place. What the operator has hidden stays hidden."""
+    if not (given_id.isascii() and given_id.isalnum()):
+        return None
+    ids = _with_successors(given_id)
+    notes = list(UnlistedPlace.objects.filter(Q(key__in=ids) | Q(place_id__in=ids)))
+    if not notes:
+        return None
+    ids.update(note.place_id for note in notes)
+    ids.update(current_ids(ids).values())
+    if HiddenPlace.objects.filter(place_id__in=ids).exists():
+        return None
+    place = max(notes, key=lambda note: (note.since, note.key == note.place_id, note.key))
+    for cancelled in CancelledValue.objects.filter(place_id__in=ids):
+        if cancelled.value == place.name:
+            place.name = ""
+        if cancelled.value in place.address:
+            place.address = ""
+    return place
+
+
+def _with_successors(place_id: str) -> set[str]:
+    ids = {place_id}
+    for _hop in range(MAX_HOPS):
+        former = FormerId.objects.filter(id=place_id).first()
+        if former is None:
+            break
+        place_id = former.successor
+        ids.add(place_id)
+    return ids
