@@ -57,7 +57,7 @@ EVERYDAY_FLOORS = {
 }
 ERRANDS_FLOORS = {
     "tuning": {"first": 0.97, "not": 0.96, "or": 0.94, "spoken": 0.95, "crowd": 0.95, "need": 0.95},
-    "set aside": {"first": 0.86},
+    "set aside": {"first": 0.87},
 }
 MAX_EXCLUDED = 0.015
 MAX_EMPTY = 0.011
