@@ -161,6 +161,12 @@ def asks_for_items(query: Query, wanted: ItemFilter) -> bool:
     return False
 
 
+def asks_for_dish(query: Query) -> bool:
+    """Tells whether the clause has a known dish, and no word that is likelier a place's name."""
+    concepts = query.required
+    return any(map(_is_dish, concepts)) and not any(concept.is_rare for concept in concepts)
+
+
 def _at_named_place(query: Query, concepts: list[Concept], wanted: ItemFilter) -> ItemQuery | None:
     """Takes the plain words for a place's name: "lunch at Aamu", "Kellari tonight"."""
     name = tuple(concept for concept in concepts if concept.is_plain)

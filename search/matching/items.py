@@ -18,7 +18,7 @@ from search.items.offers import (
     offering_listings,
     rows_by_listing,
 )
-from search.items.wanted import ItemFilter, ItemQuery, Need, Topic, item_queries
+from search.items.wanted import ItemFilter, ItemQuery, Need, Topic, asks_for_dish, item_queries
 from search.matching.content import ContentScore, Precedence
 from search.matching.evidence import OTHER_KIND_NAME_SCORE, Evidence
 from search.models import ListedItem
@@ -28,7 +28,6 @@ from search.places.place import Place
 from search.query.clauses import Query
 from search.query.facts import YES
 from search.query.glossary import GENRES, entry_term
-from search.query.lexicon import Role
 
 MIN_INDEX_POOL = 300
 """A listing may have the words in different items, so more are looked at than are kept."""
@@ -192,18 +191,22 @@ class ItemSearch:
         self, found: list[tuple[Place, ContentScore]]
     ) -> list[tuple[Place, ContentScore]]:
         """Lets a name, or a text that has the dish, keep up with the places that list it."""
-        highest = max((content.precedence for _, content in found), default=Precedence.NONE)
-        is_dish = any(one.role is Role.GOODS for one in self.query.concepts) and any(
-            one.topic is Topic.THING for one in self._queries
-        )
-        if not (highest or is_dish):
+        is_dish = asks_for_dish(self.query)
+        if not (is_dish or any(content.precedence for _, content in found)):
             return found
-        raised = []
+        listed = []
         for place, content in found:
-            if content.name_similarity and not self.wanted.asks_for_price:
-                content = replace(content, precedence=max(highest, Precedence.LISTED))
-            elif not content.offers and self._is_in_passage(place, content):
+            if not content.offers and self._is_in_passage(place, content):
                 content = replace(content, precedence=Precedence.LISTED)
+            listed.append((place, content))
+        if is_dish or self.wanted.asks_for_price:
+            return listed  # A place that is named after a dish does not thereby list it.
+
+        highest = max(content.precedence for _, content in listed)
+        raised = []
+        for place, content in listed:
+            if content.name_similarity:
+                content = replace(content, precedence=highest)
             raised.append((place, content))
         return raised
 

@@ -172,6 +172,13 @@ def test_the_one_cafe_that_lists_a_dish_is_first():
     assert offered("shakshuka")[0] == ("Aamu", ["Shakshuka"])
 
 
+def test_a_far_place_that_is_named_after_a_dish_does_not_list_it():
+    add_place("Leipomo", north_of(JOENSUU, 100), categories="shop=bakery")
+    add_place("Croissant Corner", north_of(JOENSUU, 2500), categories="shop=bakery")
+    results = answer_to("croissant").results
+    assert [result.match.content.precedence for result in results] == [0, 0]
+
+
 def test_a_guides_entry_with_the_dish_beats_the_kind():
     add_place("Beirut", categories=f"{RESTAURANT} cuisine=middle_eastern")
     add_place(
