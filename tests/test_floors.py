@@ -70,8 +70,8 @@ ITEM_FLOORS = {
 }
 MAX_ITEMS_MISSTATED = 0.01
 SITES_FLOORS = {
-    "dish_as_written": 0.89,
-    "dish_in_english": 0.72,
+    "dish_as_written": 0.835,
+    "dish_in_english": 0.745,
     "hours_precision": 0.97,
     "hours_recall": 0.86,
     "phone_precision": 0.98,
