@@ -8,6 +8,7 @@ from django.utils.deprecation import MiddlewareMixin
 
 from search.errors import SearchError
 from search.people import limits
+from search.people.form_owner import is_for_another
 from search.runtime.ratelimit import client_of
 
 DRAFT_LIFETIME_SECONDS = 3600
@@ -39,10 +40,14 @@ def accepts_draft(request: HttpRequest) -> bool:
 
 
 def take_draft(request: HttpRequest) -> dict[str, str]:
-    """Remove and return the fields that were sent to this page while signed out."""
+    """Remove and return the fields that were sent to this page while signed out.
+
+    What was written under another account is thrown away.
+    """
     if request.method != "GET" or request.session.get("draft", {}).get("path") != request.path:
         return {}
-    return dict(request.session.pop("draft")["fields"])
+    fields = dict(request.session.pop("draft")["fields"])
+    return {} if is_for_another(fields, request.user) else fields
 
 
 def _store_draft(request: HttpRequest) -> None:

@@ -15,6 +15,10 @@ class BadTokenError(RefusalError):
     status = HTTPStatus.UNAUTHORIZED
 
 
+class WrongAccountError(RefusalError):
+    status = HTTPStatus.FORBIDDEN
+
+
 class QuotaError(RefusalError):
     status = HTTPStatus.CONFLICT
 

@@ -20,6 +20,7 @@ from search.people import limits
 from search.viewer import Viewer
 
 MAX_TITLE_CHARS = 60
+MAX_FORM_KEY_CHARS = 64
 AUDIENCES = {
     Audience.PRIVATE: _("Only me"),
     Audience.FOLLOWERS: _("My followers"),
@@ -65,6 +66,8 @@ class Post(models.Model):
     width = models.PositiveSmallIntegerField()
     """The photo's width in pixels. It is 0 for a note, which has no photo."""
     height = models.PositiveSmallIntegerField()
+    form_key = models.CharField(max_length=MAX_FORM_KEY_CHARS, blank=True, editable=False)
+    """The random key of the form that sent the post. One form makes one post."""
 
     objects = PostQuerySet.as_manager()
 

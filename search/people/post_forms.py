@@ -14,7 +14,7 @@ from gazetteer.lookup import Location
 from search.errors import ParameterError
 from search.people import limits
 from search.people.account_forms import PlainLabels
-from search.people.models import AUDIENCES, Post
+from search.people.models import AUDIENCES, MAX_FORM_KEY_CHARS, Post
 from search.people.photos import FORMATS, Photo, PhotoError, read_photo, read_position
 from search.people.place_choices import (
     PlaceChoice,
@@ -71,6 +71,8 @@ class PostForm(PlainLabels, forms.Form):
     )
     place = forms.CharField(required=False)
     """This is the `signed_value` of the `PlaceChoice` that the user picked."""
+    choices_for = forms.CharField(required=False)
+    """Without a script, this is the text that the choices were listed for."""
     only_picked = forms.BooleanField(required=False)
     """The page's script sets this, so that the post goes to no place that it has not shown."""
     lat = forms.FloatField(widget=forms.HiddenInput, required=False)
@@ -122,12 +124,13 @@ class PostForm(PlainLabels, forms.Form):
         """Return the place that was picked, or else typed, or else given as coordinates."""
         data = self.cleaned_data
         position = parse_position(data["lat"], data["lon"])
-        if data["place"]:
+        name = clean_text("near", data["near"])
+        is_retyped = name and "choices_for" in self.data and data["choices_for"] != data["near"]
+        if data["place"] and not is_retyped:
             picked = parse_signed_location(data["place"])
             if picked is None:
                 raise ParameterError("near", str(_("Choose the place again.")))
             return picked
-        name = clean_text("near", data["near"])
         if position is None:
             return self._place_called(name, self._origin()) if name else None
         origin = exact_location(position)
@@ -184,6 +187,8 @@ class NewPostForm(PostForm):
         widget=forms.FileInput({"accept": ",".join(ACCEPTED_TYPES)}),
         required=False,
     )
+    submission = forms.CharField(max_length=MAX_FORM_KEY_CHARS, required=False)
+    """The page's script sends the same key with each attempt, whatever was changed between them."""
     field_order = ["photo"]
 
     def __init__(self, post: Post, *args: Any, **options: Any) -> None:
@@ -207,7 +212,8 @@ class NewPostForm(PostForm):
             raise ValidationError(str(error)) from error
 
     def save(self, submission: str = "") -> None:
-        create_post(self.post, self._photo, submission)
+        self.post.form_key = self.cleaned_data["submission"]
+        create_post(self.post, self._photo, self.post.form_key or submission)
 
     @property
     def _photo(self) -> Photo | None:

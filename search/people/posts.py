@@ -3,6 +3,7 @@
 import logging
 from contextlib import suppress
 
+from django.contrib.auth.models import User
 from django.db import DatabaseError, OperationalError, transaction
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
@@ -21,6 +22,7 @@ def create_post(post: Post, photo: Photo | None, submission: str = "") -> None:
     """Store a post and its photo, either completely or not at all.
 
     A retry with the same `submission` key and photo, as after a lost reply, updates the same post.
+    One with another photo makes a new post, which replaces any that has its `form_key`.
     """
     post.width, post.height = 0, 0
     photo_bytes = b""
@@ -34,6 +36,7 @@ def create_post(post: Post, photo: Photo | None, submission: str = "") -> None:
         if photo:
             photo_files.write_files(post.id, photo.full_size, photo.thumbnail)
         with transaction.atomic():
+            _delete_earlier_attempts(post)
             earlier = post.owner.posts.filter(id=post.id).first()
             if earlier:
                 post.created_at = earlier.created_at
@@ -47,6 +50,13 @@ def create_post(post: Post, photo: Photo | None, submission: str = "") -> None:
     finally:
         with suppress(OSError, DatabaseError):
             photo_files.reconcile(post.id)
+
+
+def _delete_earlier_attempts(post: Post) -> None:
+    if post.form_key:
+        # The lock makes two attempts that overlap take turns.
+        owner = User.objects.select_for_update().get(pk=post.owner_id)
+        owner.posts.filter(form_key=post.form_key).exclude(id=post.id).delete()
 
 
 def _insert(post: Post) -> None:

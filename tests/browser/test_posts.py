@@ -169,9 +169,11 @@ def test_a_lost_reply_is_admitted_and_a_retry_posts_once(page):
     page.get_by_role("button", name="Publish").tap()
     expect(page.get_by_text("may or may not have gone through")).to_be_in_viewport()
     page.get_by_label("Description").fill("Bilberry tart")
+    choose_photo(page, phone_photo(width=200, height=100))
+    expect(page.get_by_label("The exact spot")).to_be_checked()
     page.get_by_role("button", name="Publish").tap()
 
-    expect(page.get_by_role("img", name="Bilberry tart")).to_be_visible()
+    expect(page.get_by_role("img", name="Bilberry tart")).to_have_js_property("naturalWidth", 200)
     assert Post.objects.count() == 1
 
 
@@ -187,6 +189,40 @@ def test_a_post_outlives_the_end_of_the_session(page):
     sign_in(dialog, "aino")
 
     expect(page.get_by_role("img", name="Cloudberry pie")).to_be_visible()
+
+
+def test_a_post_waits_for_its_author_when_someone_else_has_signed_in(page):
+    add_user("eino")
+    start_post(page)
+    other_tab = page.context.new_page()
+    other_tab.goto(page.url.replace("/posts/new", "/account/sign-in"))
+    sign_in(other_tab, "eino")
+    expect(other_tab.get_by_role("heading", name="eino")).to_be_visible()
+    other_tab.close()
+
+    page.get_by_role("button", name="Publish").tap()
+    dialog = page.get_by_role("dialog", name="You were signed out")
+    expect(dialog).to_contain_text("Sign in as aino")
+    sign_in(dialog, "eino")
+    expect(dialog.get_by_label("Username")).to_be_empty()
+    sign_in(dialog, "aino")
+
+    expect(page.get_by_role("img", name="Cloudberry pie")).to_be_visible()
+    assert Post.objects.get().owner.username == "aino"
+
+
+def test_an_edit_keeps_the_place_unless_another_is_chosen(page):
+    post = add_post(add_user("aino"), lat=62.61, lon=29.77)
+    page.goto(f"/posts/{post.id}/edit")
+    sign_in(page, "aino")
+    page.get_by_role("button", name="Save changes").tap()
+    page.get_by_role("link", name="Edit").tap()
+    assert Post.objects.get().point == post.point
+
+    page.get_by_label("Only the town").check()
+    page.get_by_role("button", name="Save changes").tap()
+    expect(page.locator(".post")).to_be_visible()
+    assert Post.objects.get().precision == "town"
 
 
 def test_save_is_remembered_across_signing_in_and_again_after_the_session_ends(

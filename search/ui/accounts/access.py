@@ -12,9 +12,12 @@ from django.http import HttpRequest, HttpResponseBase, JsonResponse, QueryDict
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from search.people.drafts import accepts_draft
+from search.people.errors import WrongAccountError
+from search.people.form_owner import ACCOUNT_FIELD, is_for_another
 from search.people.uploads import View
 from search.ui.accounts.middleware import wants_json
 
@@ -27,6 +30,10 @@ def signed_in(view: Callable[..., HttpResponseBase]) -> View:
     @wraps(view)
     def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
         if isinstance(request.user, User):
+            if is_for_another(request.POST, request.user):
+                raise WrongAccountError(
+                    _("This page was opened with another account. Sign in to that one to send it.")
+                )
             return view(request, request.user, **kwargs)
         response = redirect_to_login(_url_after_sign_in(request))
         if wants_json(request):
@@ -41,7 +48,8 @@ def _url_after_sign_in(request: HttpRequest) -> str:
     if request.method != "POST" or accepts_draft(request):
         return request.get_full_path()
     if request.resolver_match and request.resolver_match.view_name in PENDING_ACTION_VIEWS:
-        return f"{request.path}?{urlencode({'next': next_page(request, '')})}"
+        query = {"next": next_page(request, ""), ACCOUNT_FIELD: request.POST.get(ACCOUNT_FIELD, "")}
+        return f"{request.path}?{urlencode(query)}"
     # Signing in ends with a GET, which the URLs of the other buttons do not accept.
     return next_page(request, reverse("people:account"))
 

@@ -18,6 +18,7 @@ from django.utils.translation import gettext as _
 from search.people.account_forms import wait_message
 from search.people.errors import RefusalError
 from search.people.follows import ask_to_follow
+from search.people.form_owner import is_for_another
 from search.people.saves import save_place
 from search.runtime.ratelimit import RateLimitError
 from search.ui.accounts.access import local_url_or
@@ -62,6 +63,10 @@ def finish_pending_action(request: HttpRequest, user: User, url: str) -> str:
     action = pending_action_at(url)
     if action is None:
         return url
+    if is_for_another(QueryDict(urlsplit(url).query), user):
+        message = _("This page was opened with another account. Sign in to that one to send it.")
+        messages.warning(request, message)
+        return action.next_url
     try:
         if action.perform(user):
             messages.success(request, action.confirmation)

@@ -96,8 +96,7 @@ def new(request: HttpRequest, user: User) -> HttpResponse:
         limits.UPLOADS.spend(user.pk)
     if form.is_valid():
         try:
-            # The page's script keeps one key even when the text changes between attempts.
-            form.save(request.POST.get("submission") or submission_key(request))
+            form.save(submission_key(request))
             return redirect(form.post)
         except (QuotaError, StorageError) as error:
             # The error is shown on the form, so that the user's text is not lost.
@@ -124,7 +123,7 @@ def _form_context(request: HttpRequest, form: PostForm) -> dict[str, object]:
         "form": form,
         "post": form.post,
         "is_draft": bool(draft),
-        "choices": picked or form.choices,
+        "choices": form.choices or picked,
     }
 
 

@@ -95,6 +95,14 @@ def test_a_picked_place_is_still_picked_when_the_form_comes_back(client):
         assert re.search(r'name="place"[^>]* checked', page.text)
 
 
+def test_without_a_script_a_place_that_is_typed_anew_beats_the_earlier_pick(client):
+    town = only_the_town(client)
+    for typed in ("Oulu", "Kioski", ""):
+        publish(client, place=town, choices_for="Kioski", near=typed)
+    places = [(post.place, post.precision) for post in Post.objects.order_by("place")]
+    assert places == [("Joensuu, Finland", "town")] * 2 + [("Oulu, Finland", "town")]
+
+
 def test_a_pick_that_is_damaged_or_missing_does_not_become_the_exact_spot(client):
     assert "Choose the place again" in publish(client, place=only_the_town(client)[:-1]).text
     assert "Only the town" in publish(client, only_picked="1").text

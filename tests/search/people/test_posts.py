@@ -121,6 +121,22 @@ def test_a_second_attempt_brings_its_changes_to_the_same_post_of_its_own_sender(
     assert posts == {("Bilberry tart", "private"), ("Cloudberry pie", "followers")}
 
 
+@pytest.mark.parametrize("photo", [phone_photo(width=200, height=100), None], ids=["other", "none"])
+def test_a_second_attempt_with_another_photo_replaces_the_first(
+    client, home, photo, django_capture_on_commit_callbacks
+):
+    publish(client, submission="key", audience="public")
+    fields = {"description": "Tart", "near": "Joensuu", "submission": "key"}
+    if photo:
+        fields["photo"] = upload(photo)
+
+    with django_capture_on_commit_callbacks(execute=True):
+        client.post("/posts/new", fields)
+
+    assert (Post.objects.get().width, Listing.objects.get().name) == (200 if photo else 0, "Tart")
+    assert len(stored_files(home)) == (2 if photo else 0)
+
+
 def test_a_photo_is_turned_upright_and_made_smaller(client):
     publish(client, phone_photo(width=3200, height=2400, orientation=6))
     assert Image.open(BytesIO(served(client, Post.objects.get().photo_url))).size == (1200, 1600)

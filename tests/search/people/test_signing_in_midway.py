@@ -66,3 +66,31 @@ def test_a_password_is_never_kept():
     browser = Client()
     browser.post("/account/password", {"old_password": PASSWORD})
     assert dict(browser.session) == {}
+
+
+def test_a_form_of_another_account_is_refused(client):
+    fields = {"description": "Diary", "near": "Oulu", "for_account": add_user("eino").pk}
+    refusal = client.post("/posts/new", fields)
+    assert (refusal.status_code, "another account" in refusal.text) == (403, True)
+    assert not Post.objects.exists()
+
+
+@pytest.mark.parametrize("is_same", [True, False])
+def test_what_waits_for_signing_in_waits_for_its_own_account(aino, is_same):
+    eino = add_user("eino")
+    form = {"for_account": aino.pk if is_same else eino.pk}
+
+    post = send_and_sign_in("/posts/new", form | {"description": "Diary"})
+    interests = send_and_sign_in("/account/", form | {"interests": "orienteering"})
+    send_and_sign_in(f"/places/{add_place('Muki').key}/save", form)
+    send_and_sign_in("/@eino/follow", form)
+
+    kept = ["Diary" in post.text, "orienteering" in interests.text]
+    assert [*kept, Save.objects.exists(), Follow.objects.exists()] == [is_same] * 4
+
+
+def test_the_forms_that_can_wait_name_their_account(client, aino):
+    post = add_post(add_user("eino")).get_absolute_url()
+    place = f"/places/{add_place('Muki').key}"
+    for url in ("/posts/new", "/account/", "/account/tokens", "/@eino", post, place):
+        assert f'name="for_account" value="{aino.pk}"' in client.get(url).text, url

@@ -35,6 +35,7 @@ export function placePicker(form, showProblem) {
   /** Shows a list, with the author's choice in place of the server's default. */
   function show(choices) {
     list().replaceWith(choices);
+    for (const radio of choices.elements) radio.required = true;
     if (!chosen) return;
     const spot = choices.querySelector("[data-kind=spot]");
     if (spot) spot.checked = false;

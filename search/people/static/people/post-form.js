@@ -4,7 +4,7 @@
 import { placePicker } from "./place-picker.js";
 
 const form = document.querySelector("#post-form");
-const { photo, csrfmiddlewaretoken: csrf } = form.elements;
+const { photo, for_account: author, csrfmiddlewaretoken: csrf } = form.elements;
 const problems = form.querySelector(".problems");
 const dialog = document.querySelector("#signed-out");
 // This key lets the server recognise a second attempt to send the same post.
@@ -31,10 +31,19 @@ async function load(url, options) {
   return { reply, page: new DOMParser().parseFromString(await reply.text(), "text/html") };
 }
 
-/** Shows the sign-in page's form until it has been passed, or closed. */
+function isAuthors(page) {
+  return page.querySelector("#post-form [name=for_account]")?.value === author.value;
+}
+
+/** Shows the sign-in form until the post's author has passed it, or it is closed. */
 async function signIn(page) {
   const closed = new Promise((resolve) => (dialog.onclose = () => resolve(false)));
-  for (let fields; (fields = page.querySelector("#sign-in")); ) {
+  while (!isAuthors(page)) {
+    if (!page.querySelector("#sign-in")) { // Someone else is signed in.
+      ({ page } = await load(`${dialog.dataset.signIn}?next=${dialog.dataset.newPost}`));
+    }
+    const fields = page.querySelector("#sign-in");
+    if (!fields) throw new Error("The sign-in page did not come.");
     dialog.querySelector(".sign-in").replaceChildren(fields);
     if (!dialog.open) dialog.showModal();
     const sent = new Promise((resolve) => {
@@ -49,11 +58,11 @@ async function signIn(page) {
   return page;
 }
 
-/** Makes sure of a session and its CSRF token before the photo is sent. */
+/** Makes sure of the author's session and its CSRF token before the photo is sent. */
 async function prepare() {
-  const { page } = await load(form.action);
+  const { page } = await load(dialog.dataset.newPost);
   const signedIn = await signIn(page).finally(() => dialog.close());
-  csrf.value = signedIn?.querySelector("[name=csrfmiddlewaretoken]")?.value ?? csrf.value;
+  if (signedIn) csrf.value = signedIn.querySelector("[name=csrfmiddlewaretoken]").value;
   return Boolean(signedIn);
 }
 
