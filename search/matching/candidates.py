@@ -49,7 +49,9 @@ class ScoredPlace(NamedTuple):
 
 
 def find_candidates(scope: Scope) -> list[ScoredPlace]:
+    post_query = scope.query.for_posts()
     ids = {*_by_concepts(scope), *_by_name(scope), *_saved_places(scope)}
+    ids.update(_posts_by_concepts(scope, post_query), _posts_by_title(scope))
     items = ItemSearch(scope.query, scope.item_filter, timezone.now())
     ids.update(items.nearest_listings(scope.box, scope.pool))
     if not ids:
@@ -57,7 +59,8 @@ def find_candidates(scope: Scope) -> list[ScoredPlace]:
     scored = []
     for place in places_of(ids, scope.viewer):
         if all(place.facts.get(fact) == YES for fact in scope.facts):
-            scored.append((place, score_content(place, scope.query)))
+            query = post_query if place.is_post else scope.query
+            scored.append((place, score_content(place, query)))
     found = list(map(ScoredPlace._make, items.rescore(scored)))
     return _demote_namesakes(found, scope.query)
 
@@ -80,9 +83,29 @@ def _by_concepts(scope: Scope) -> Iterator[int]:
         if not concept.kinds or concept.role is Role.GOODS:
             in_text.append(concept.index_terms)
     yield from _nearest(scope, in_text or groups, Field.ANYWHERE)
-    posts = IndexQuery([*groups, scope.viewer.audience_terms], Field.POST)
-    for post in nearest(posts, scope.box, scope.pool):
-        yield post.listing_id
+
+
+def _posts_by_concepts(scope: Scope, query: Query) -> list[int]:
+    if not query.required or query.unfinished:
+        return []
+    groups = [concept.index_terms for concept in query.required]
+    return _nearest(scope, [*groups, scope.viewer.audience_terms], Field.POST)
+
+
+def _posts_by_title(scope: Scope) -> list[int]:
+    """Returns the listings of the posts that the viewer, or someone they follow, has titled so.
+
+    A stranger's post called "Pizza or sushi" must not take over that search for everyone.
+    """
+    viewer = scope.viewer
+    if viewer.user_id is None:
+        return []
+    titles: set[str] = set()
+    for name in scope.query.names:
+        titles.update(whole_name_terms(name))
+    ids = _nearest(scope, [titles, viewer.audience_terms], Field.POST)
+    familiar = Listing.objects.filter(pk__in=ids, owner__in=viewer.followed | {viewer.user_id})
+    return list(familiar.values_list("pk", flat=True))
 
 
 def _by_name(scope: Scope) -> Iterator[int]:

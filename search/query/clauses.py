@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 from search.query.concepts import (
     Concept,
+    with_fact_words,
     word_concept,
 )
 from search.query.kinds import kind
@@ -97,6 +98,11 @@ class Query:
         last = word_concept(tokens_of(self.text)[-1].word, (), self.languages)
         concepts = (*self.required[:-1], last)
         return replace(self, concepts=concepts, naming=Naming.LIKELY, unfinished=True)
+
+    def for_posts(self) -> "Query":
+        """Returns the clause with its facts sought as words, which are all that a post has."""
+        concepts = [with_fact_words(concept, self.languages) for concept in self.concepts]
+        return replace(self, concepts=tuple(concepts))
 
     def having(self, concepts: Sequence[Concept]) -> "Query":
         """Returns a clause of other concepts, which is no name."""

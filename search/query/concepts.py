@@ -1,7 +1,7 @@
 """One thing that a query asks for, and all that satisfies it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from django.utils.functional import cached_property
@@ -160,6 +160,13 @@ def fact_concept(typed: str, fact: Fact, languages: tuple[str, ...]) -> Concept:
     if fact.stated:
         wordings = _synonyms("facts", fact.id, languages, 1.0, bare=False)
     return Concept(typed, tuple(wordings), Role.FACT, fact=fact)
+
+
+def with_fact_words(concept: Concept, languages: tuple[str, ...]) -> Concept:
+    """Returns the concept with its fact's words, for a text that has no tags to affirm it."""
+    if concept.fact is None or concept.wordings:
+        return concept
+    return replace(concept, wordings=tuple(_synonyms("facts", concept.fact.id, languages, 1.0)))
 
 
 def kind_concept(typed: str, phrase: Phrase, languages: tuple[str, ...]) -> Concept:

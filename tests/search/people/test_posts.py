@@ -18,7 +18,7 @@ from search.people.photos import PhotoError, read_photo
 from search.people.viewers import viewer_for
 from tests.support.people import HEIC, add_post, add_user, app_of, browser_of, phone_photo, upload
 from tests.support.pictures import giant, photograph
-from tests.support.places import JOENSUU
+from tests.support.places import JOENSUU, add_place
 from tests.support.searching import names_for
 
 
@@ -104,6 +104,30 @@ def test_a_note_needs_a_place_but_no_photo(client, aino, home):
         assert ("Cloudberry" in page, ".jpg" in page) == (True, False), shown
     assert app_of(aino).get(f"/api/v1{url}").json()["properties"]["photo"] is None
     assert (stored_files(home), list(check_photos())) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("description", "words"),
+    [
+        ("Free wifi and good coffee", "wifi"),
+        ("Free wifi and good coffee", "wi-fi"),
+        ("Free wifi and good coffee", "Free wifi and good coffee"),
+        ("A long day\nThe ramp is fine for a wheelchair", "wheelchair"),
+    ],
+)
+def test_a_post_is_found_by_words_that_are_also_facts_of_places(aino, description, words):
+    add_place("Muki", categories="amenity=cafe internet_access=wlan wheelchair=yes")
+    post = add_post(aino, description)
+    assert set(names_for(words)) == {"Muki", post.title}
+
+
+@pytest.mark.parametrize("title", ["No dogs or bikes", "Pizza or sushi"])
+def test_a_title_finds_ones_own_post_and_takes_over_no_strangers_search(aino, title):
+    add_place("Muki", categories="amenity=restaurant cuisine=pizza")
+    before = names_for(title)
+    add_post(aino, title)
+    assert title in names_for(title, viewer_for(aino))
+    assert set(before) <= set(names_for(title))
 
 
 def test_a_form_that_is_sent_again_is_one_post(client):
