@@ -10,6 +10,7 @@ from django.conf import settings
 from django.db import DatabaseError, connection, transaction
 from django.template.defaultfilters import filesizeformat
 
+from gazetteer.current import current_gazetteer
 from gazetteer.datasets.catalogue import Dataset
 from mopsi.doctor.findings import Finding, fault, ok, warning
 from mopsi.home import prepare_database
@@ -102,14 +103,21 @@ def check_photos() -> Iterator[Finding]:
 
 def check_loads() -> Iterator[Finding]:
     last = Load.objects.first()
-    if last and last.state == JobState.FAILED:
-        reason = " ".join(last.message.split())
-        if last.arguments.get("updates"):
-            yield warning(f"{last} failed: {reason} Try it again in /admin/.")
-        else:
-            yield warning(f"Loading {last} failed: {reason} Load it again in /admin/.")
+    if last and last.state == JobState.FAILED and not last.arguments.get("updates"):
+        yield warning(f"Loading {last} failed: {_message(last)} Load it again in /admin/.")
+    for dataset in current_gazetteer().datasets:
+        if dataset.origin is None:
+            continue
+        updates = Load.objects.filter(arguments__updates=dataset.id)
+        last = updates.filter(created__gt=dataset.origin.checked).first()
+        if last and last.state == JobState.FAILED:
+            yield warning(f"{last} failed: {_message(last)} Run: mopsi gazetteer update")
     for load in Load.objects.filter(state=JobState.ASKING):
-        yield warning(f"{load} waits for your answer in /admin/: {' '.join(load.message.split())}")
+        yield warning(f"{load} waits for your answer in /admin/: {_message(load)}")
+
+
+def _message(load: Load) -> str:
+    return " ".join(load.message.split())
 
 
 def check_map_data() -> Iterator[Finding]:

@@ -30,7 +30,11 @@ class Command(MopsiCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
-        load = actions.add_parser("load", help="Add files, or download an area or a region.")
+        load = actions.add_parser(
+            "load",
+            help="Add files, or download an area or a region.",
+            epilog="The server updates what is downloaded every month, unless MOPSI_UPDATE=0.",
+        )
         load.add_argument(
             "files",
             nargs="*",

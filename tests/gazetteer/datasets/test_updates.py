@@ -186,7 +186,6 @@ def test_the_server_never_looks_if_told_not_to(finland, mirror, store, settings,
 
 
 def test_a_failed_update_is_tried_again_after_days(finland, mirror, store, online):
-    store.remove("FI")
     mirror.pages["/index-v1-nogeom.json"] = Reply(status=403)
     counts = []
     for days in (31, 1, 2):
@@ -195,6 +194,10 @@ def test_a_failed_update_is_tried_again_after_days(finland, mirror, store, onlin
         counts.append(Load.objects.filter(state=JobState.FAILED).count())
     assert counts == [1, 1, 2]
     assert "Update finland failed" in next(check_loads()).text
+
+    publish(mirror, mirror.pages[DATED].body)
+    command("update")
+    assert not list(check_loads())
 
 
 @pytest.mark.parametrize(("replaces", "maps"), [(True, 1), (False, 2)])
