@@ -10,8 +10,12 @@ import requests
 from tests.support.waiting import wait_until
 from tests.upgrade.client import TOWN, ask, found, losses, summary
 
-CORRECTED = ("url was 'https://hiillos.example/'", "phone was '+358135550101'")
-"""The first release gave a mapped place the link and phone of a page that the map does not name."""
+CORRECTED = (
+    "url was 'https://hiillos.example/'",
+    "phone was '+358135550101'",
+    "unconfirmed was ['snippet'], and is []",
+)
+"""Releases gave a mapped place the link, phone and text of a page that the map does not name."""
 
 
 def check_replies(release, mopsi, server, questions):
