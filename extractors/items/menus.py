@@ -235,6 +235,8 @@ def _name_in_record(layout: Layout, run: Run, lines: range) -> int | None:
     is_section = run.is_among_named or layout.rank(best) == 1 or run.lines.start - best > 2
     if layout.is_heading(best) and is_section and not _is_variant(run.text):
         return run.lines.start  # The heading is that of a section with one item.
+    if run.lines.start - best > 1 and scores[best] < SURE_NAME_SCORE + USUAL_PLACE_BONUS / 2:
+        return run.lines.start  # The lines above are only the rest of a short page.
     return best
 
 
