@@ -243,7 +243,7 @@ def _without_numbers(text: str) -> str:
 
 def _is_everyday(name: str) -> bool:
     """Return whether the name is made of common words, as "Airport" and "Old Town" are."""
-    ranks = [word_rank(word, (get_language(), "en")) for word in words(name)]
+    ranks = [word_rank(word, (get_language() or "en", "en")) for word in words(name)]
     return all(rank is not None and rank < MIN_RARE_RANK for rank in ranks)
 
 
