@@ -25,7 +25,8 @@ def rank(matches: Sequence[Match], request: SearchRequest, count: int) -> list[R
     rivals = lesser_rivals(matches)
     floods = flooding_sites(matches)
     measured = []
-    good_distances, flood_distances = [], []
+    good_distances: list[float] = []
+    flood_distances: list[float] = []
     for match in matches:
         distance = origin.distance_to(match.place.point)
         likely = likely_distance(distance, match.place.precision, radius)
