@@ -92,6 +92,7 @@ def test_each_container_gives_the_same_place(load, container):
             "brand": "Aamut",
         },
         other_names=("Kafé Morgon", "Äämu"),
+        translated_names={"sv": "Kafé Morgon"},
         confidence=0.9,
         supplier="meta",
         alternate_tags=("amenity=restaurant",),

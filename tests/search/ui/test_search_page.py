@@ -157,7 +157,7 @@ def test_a_search_without_a_place_asks_for_one(page_at):
         ("q=pizza&near=Xyzzyqwerty", "No place called “Xyzzyqwerty”"),
         ("q=pizza&lat=north&lon=1", "lat: Enter a number"),
         ("q=pizza&lat=91&lon=1", "lat: Give a number from -90 to 90"),
-        (f"q=pizza&{HERE}&sort=price", "sort: Select a valid choice"),
+        (f"q=pizza&{HERE}&sort=colour", "sort: Select a valid choice"),
         (f"q=pi%00zza&{HERE}", "Null characters"),
         (f"q={'a' * 201}&{HERE}", "at most 200"),
     ],
