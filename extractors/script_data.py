@@ -78,11 +78,21 @@ def _collected(page: Page) -> "_Collector":
     return collector
 
 
-def filled_in(shell: Page, lines: list[str]) -> Page:
-    """Returns the page with these lines at its end. It takes over the shell's tree."""
+def filled_in(shell: Page) -> Page:
+    """Returns the page with the lines of its data at its end. It takes over the shell's tree."""
+    collected = _collected(shell)
+    if not collected.lines:
+        return shell
+    names = {name for name, _price, _description in collected.records}
     holder = etree.SubElement(shell.root, "main")
-    for line in lines:
-        etree.SubElement(holder, "p").text = line
+    for line in collected.lines:
+        paragraph = etree.SubElement(holder, "p")
+        name = line.partition(" · ")[0]
+        if name in names:  # Bold type tells the reader of items which words are the name.
+            bold = etree.SubElement(paragraph, "b")
+            bold.text, bold.tail = name, line.removeprefix(name)
+        else:
+            paragraph.text = line
     return Page(shell.url, shell.root)
 
 

@@ -56,8 +56,8 @@ def test_writers_that_meet_one_place_at_once_store_one_place():
 
 @pytest.mark.django_db
 def test_text_with_nul_is_stored_and_found():
-    add_place("Fox\0", passages="red\0den")
-    assert names_for("den") == ["Fox\N{REPLACEMENT CHARACTER}"]
+    add_place("Fox\0", passages="red\0burrow")
+    assert names_for("burrow") == ["Fox\N{REPLACEMENT CHARACTER}"]
 
 
 @pytest.mark.django_db

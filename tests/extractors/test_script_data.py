@@ -66,4 +66,4 @@ def test_any_data_gives_printable_lines(data, code):
     page = Page.parse(f"<script>a = {json.dumps(data)}</script><script>b = {{c:{code}</script>")
     found = script_lines(page)
     assert all(line and line.isprintable() for line in found)
-    assert len(filled_in(page, found).lines) >= len(found)
+    assert len(filled_in(page).lines) >= len(found)

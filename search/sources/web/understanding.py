@@ -22,7 +22,7 @@ from extractors.page import Page
 from extractors.parking import is_parked
 from extractors.pdf import is_pdf, pdf_page
 from extractors.results import Extraction, Function, Service
-from extractors.script_data import filled_in, is_shell, script_lines
+from extractors.script_data import filled_in, is_shell
 from extractors.wrappers import inner_pages
 from gazetteer.current import current_gazetteer
 from gazetteer.geometry import Point
@@ -141,9 +141,7 @@ def _parse(document: Document) -> Page:
             return pdf_page(document.body, document.url)
     page = Page.parse(document.body, document.url, document.content_type)
     if is_shell(page):
-        lines = script_lines(page)
-        if lines:
-            return filled_in(page, lines)
+        return filled_in(page)
     return page
 
 

@@ -56,7 +56,7 @@ def test_a_final_star_is_any_ending():
 
 
 @pytest.mark.django_db
-@pytest.mark.parametrize("words", ['"fox', "fox*", "fox NEAR", "!fox & (", "fox'; --", "fox\0"])
+@pytest.mark.parametrize("words", ['"fox', "fox*", "fox OR", "!fox & (", "fox'; --", "fox\0"])
 def test_typed_words_are_never_syntax(words):
     add_place("Fox")
     assert names_for(words) == ["Fox"]
