@@ -10,8 +10,8 @@ from babel import Locale, UnknownLocaleError
 from babel.units import format_unit
 
 from gazetteer.locales import languages
-from search.query.numbers import take_number
-from search.query.scanner import Phrases, Scanner, grouped, scanners
+from search.query.numbers import has_number, take_number
+from search.query.scanner import Phrases, Scanner, grouped, listed_phrases, scanners
 from search.query.sentence import Sentence
 from search.query.spans import Mark, MaxDistance, MaxPrice, Span
 
@@ -31,6 +31,7 @@ MIN_BARE_PRICE = 7
 MAX_PARTY = 60
 _PER = tuple(f"amounts.per_{unit}" for unit in ("hour", "person", "night", "day", "month"))
 _SIGNS = {"€": "EUR", "£": "GBP", "¥": "JPY", "$": "local"}
+_ORDERS = {"amounts.nearest": Mark.NEAREST, "amounts.cheapest": Mark.CHEAPEST}
 _DASH = re.compile("-")
 
 
@@ -61,6 +62,8 @@ _BABEL_UNITS = {
 
 def find_amounts(sentence: Sentence) -> Iterator[Span]:
     """Yields the longest amount at each place. One that no data can answer is a wish."""
+    if not any(_may_have_amount(Scanner(sentence, one)) for one in sentence.languages):
+        return
     covered: set[int] = set()
     spans = []
     for scanner in scanners(sentence):
@@ -107,9 +110,12 @@ def take_quantity(scanner: Scanner) -> tuple[float, Unit | None] | None:
     return number, unit
 
 
+def _may_have_amount(scanner: Scanner) -> bool:
+    return has_number(scanner) or not _amount_words(scanner.language).isdisjoint(scanner.texts)
+
+
 def _order(scanner: Scanner) -> Mark | None:
-    marks = {"amounts.nearest": Mark.NEAREST, "amounts.cheapest": Mark.CHEAPEST}
-    return marks.get(scanner.take(*marks) or "")
+    return _ORDERS.get(scanner.take(*_ORDERS) or "")
 
 
 def _amount(scanner: Scanner) -> MaxDistance | MaxPrice | Mark | None:
@@ -202,6 +208,13 @@ def _take_all(scanner: Scanner, *names: str) -> set[str]:
 
 def _money(currency: str) -> Unit:
     return Unit(Measure.MONEY, currency=None if currency == "local" else currency)
+
+
+@cache
+def _amount_words(language: str) -> set[str]:
+    """Returns words of which every amount has one, unless it has a number."""
+    orders = listed_phrases(tuple(_ORDERS), language)
+    return {*orders.beginnings, *_units(language).beginnings, *_parties(language)}
 
 
 @cache

@@ -72,6 +72,11 @@ def take_clock(scanner: Scanner, is_expected: bool) -> When | None:
     return When(clock=hour.clock, bound=bound)
 
 
+def hour_words(language: str) -> set[str]:
+    """Returns words of which every time of day has one, unless it has a number."""
+    return {*_named_hours(language).beginnings, *_hours_at(language).beginnings}
+
+
 def _take_range(scanner: Scanner, is_expected: bool) -> When | None:
     lead = scanner.take("times.between")
     first = _take_hour(scanner)

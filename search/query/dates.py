@@ -49,6 +49,13 @@ def take_date(scanner: Scanner, is_expected: bool) -> When | None:
     return _date_in_digits(scanner, is_expected)
 
 
+def day_words(language: str, country_code: str | None) -> set[str]:
+    """Returns words of which every day has one, unless it has a number."""
+    holidays = holiday_names(language, country_code)
+    weekdays = _weekdays(language, True)
+    return {*weekdays.beginnings, *holidays.beginnings, *_ordinals(language).beginnings}
+
+
 def _date_in_digits(scanner: Scanner, is_expected: bool) -> When | None:
     iso = scanner.match(_ISO_DATE)
     if iso:

@@ -13,6 +13,14 @@ _FRACTION = re.compile(r"([1-3])[/⁄]([2-4])")
 _LAST_THREE_DIGITS = re.compile(r"[0-9]00")
 
 
+def has_number(scanner: Scanner) -> bool:
+    """Tells whether there is a number anywhere in the sentence."""
+    for text in scanner.texts:
+        if text[:1].isdigit() or _word_value(text, scanner.language) is not None:
+            return True
+    return False
+
+
 def take_number(scanner: Scanner) -> float | None:
     """Takes a number. An article that may stand for one is taken only before another number."""
     number = _in_digits(scanner)

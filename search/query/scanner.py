@@ -41,6 +41,10 @@ class Phrases(Generic[T]):
         for entries in self._by_first.values():
             entries.sort(key=lambda entry: -len(entry[0]))
 
+    @property
+    def beginnings(self) -> Iterable[str]:
+        return self._by_first.keys()
+
     def longest(self, texts: tuple[str, ...]) -> tuple[int, T] | None:
         """Returns the length and value of the longest phrase that the pieces begin with."""
         if not texts:

@@ -7,8 +7,9 @@ from functools import cache
 
 from gazetteer.locales import languages as language_files
 from search.query.amounts import Measure, take_quantity
-from search.query.clock_times import take_clock
-from search.query.dates import take_date, take_holiday, take_weekday
+from search.query.clock_times import hour_words, take_clock
+from search.query.dates import day_words, take_date, take_holiday, take_weekday
+from search.query.numbers import has_number
 from search.query.scanner import Phrases, Scanner
 from search.query.sentence import Sentence
 from search.query.spans import Span
@@ -76,6 +77,9 @@ def _in_part(clock: time, part: Part) -> time:
 
 def _runs(sentence: Sentence, language: str) -> Iterator[Span]:
     scanner = Scanner(sentence, language)
+    time_words = _time_words(language, sentence.country_code)
+    if time_words.isdisjoint(scanner.texts) and not has_number(scanner):
+        return
     while not scanner.is_at_end:
         scanner.start = scanner.at
         whens: list[When] = []
@@ -175,6 +179,13 @@ def _take_holiday(scanner: Scanner, is_expected: bool) -> When | None:
     if is_expected or scanner.is_at_end or is_followed_by_time:
         return when
     return None
+
+
+@cache
+def _time_words(language: str, country_code: str | None) -> set[str]:
+    """Returns words of which every time has one, unless it has a number."""
+    listed = _listed(language, True).beginnings
+    return {*listed, *day_words(language, country_code), *hour_words(language)}
 
 
 @cache
