@@ -144,6 +144,8 @@ class SearchRequest:
             sort = Sort.DISTANCE
         elif sort is Sort.BEST and any(span.meaning is Mark.CHEAPEST for span in reading.spans):
             sort = Sort.PRICE
+        if (radius, sort) == (self.radius, self.sort):
+            return self
         return replace(self, radius=radius, sort=sort)
 
     def local_time(self, moment: datetime) -> datetime:

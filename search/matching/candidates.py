@@ -18,6 +18,7 @@ from search.places.place import Place
 from search.places.terms import FAMOUS_TERM
 from search.places.visibility import places_of
 from search.query.clauses import Naming, Query
+from search.query.concepts import Concept
 from search.query.facts import YES, all_facts
 from search.query.lexicon import Role
 from search.query.names import whole_name_terms
@@ -51,6 +52,7 @@ class ScoredPlace(NamedTuple):
 def find_candidates(scope: Scope) -> list[ScoredPlace]:
     post_query = scope.query.for_posts()
     ids = {*_by_concepts(scope), *_by_name(scope), *_saved_places(scope)}
+    ids.update(_anywhere(scope, _offered(scope.query) or scope.query.required))
     ids.update(_posts_by_concepts(scope, post_query), _posts_by_title(scope))
     items = ItemSearch(scope.query, scope.item_filter, timezone.now())
     ids.update(items.nearest_listings(scope.box, scope.pool))
@@ -62,6 +64,20 @@ def find_candidates(scope: Scope) -> list[ScoredPlace]:
             query = post_query if place.is_post else scope.query
             scored.append((place, score_content(place, query)))
     found = list(map(ScoredPlace._make, items.rescore(scored)))
+    return _demote_namesakes(found, scope.query)
+
+
+def find_by_head(scope: Scope) -> list[ScoredPlace]:
+    """Works like `find_candidates`, but seeks no posts, items or mentions of a kind."""
+    ids = {*_by_concepts(scope), *_by_name(scope)}
+    offered = _offered(scope.query)
+    if len(offered) < len(scope.query.required):
+        ids.update(_anywhere(scope, offered))
+    found = []
+    for place in places_of(ids, scope.viewer):
+        content = score_content(place, scope.query)
+        if content:
+            found.append(ScoredPlace(place, content))
     return _demote_namesakes(found, scope.query)
 
 
@@ -77,12 +93,17 @@ def _by_concepts(scope: Scope) -> Iterator[int]:
     best = [concept.terms_above(MIN_BEST_TERM_WEIGHT) for concept in concepts]
     if len(named) == scope.pool and best != groups:
         yield from _nearest(scope, best, Field.HEAD)
-    # One source may know a place's kind, and another what it offers.
-    in_text = []
-    for concept in required:
-        if not concept.kinds or concept.role is Role.GOODS:
-            in_text.append(concept.index_terms)
-    yield from _nearest(scope, in_text or groups, Field.ANYWHERE)
+
+
+def _offered(query: Query) -> list[Concept]:
+    """Returns all but the kinds. One source may know a place's kind, and another what it offers."""
+    return [one for one in query.required if not one.kinds or one.role is Role.GOODS]
+
+
+def _anywhere(scope: Scope, concepts: Sequence[Concept]) -> list[int]:
+    if scope.query.unfinished:
+        return []
+    return _nearest(scope, [concept.index_terms for concept in concepts], Field.ANYWHERE)
 
 
 def _posts_by_concepts(scope: Scope, query: Query) -> list[int]:

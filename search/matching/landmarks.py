@@ -7,7 +7,7 @@ from typing import NamedTuple
 from gazetteer.gazetteer import Gazetteer
 from gazetteer.geometry import Box, Point
 from gazetteer.lookup import Location
-from search.matching.candidates import Scope, ScoredPlace, find_candidates
+from search.matching.candidates import Scope, ScoredPlace, find_by_head
 from search.matching.content import ContentScore, score_content
 from search.places.index import Field, IndexQuery, listing_index
 from search.places.place import Place
@@ -59,10 +59,15 @@ class Landmark(NamedTuple):
 
 
 def landmarks_near(query: Query, near: Point) -> list[Landmark]:
-    found = find_candidates(
-        Scope(query, Box.around(near, MAX_DISTANCE_M), MAX_CANDIDATES, ANONYMOUS)
-    )
+    found = find_by_head(Scope(query, Box.around(near, MAX_DISTANCE_M), MAX_CANDIDATES, ANONYMOUS))
     return _best_first([one for one in found if not _is_lookalike(one, query)], near)
+
+
+def is_in_a_name(query: Query, near: Point) -> bool:
+    """Tells whether some place in reach has the words in its name, without reading any place."""
+    groups = name_groups(query.text, query.languages, query.unfinished)
+    area = Box.around(near, MAX_DISTANCE_M)
+    return bool(groups and listing_index().find(IndexQuery(groups, Field.HEAD), area, 1))
 
 
 def _is_lookalike(found: ScoredPlace, query: Query) -> bool:

@@ -25,8 +25,6 @@ _TIME_FIELDS = _fields_of_type(models.DateTimeField)
 
 def listings_of_same_places(ids: Collection[int]) -> list[Listing]:
     """Returns these listings and all the other listings of their places."""
-    if not ids:
-        return []
     table = Listing._meta.db_table
     listed = ", ".join(str(int(listing_id)) for listing_id in ids)
     with connection.cursor() as cursor:

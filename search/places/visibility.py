@@ -32,6 +32,8 @@ def places_by_ids(ids: Iterable[str], viewer: Viewer) -> dict[str, Place]:
 
 def places_of(listing_ids: Collection[int], viewer: Viewer) -> list[Place]:
     """Returns the whole places that these listings belong to, except those that have closed."""
+    if not listing_ids:
+        return []
     places = visible_places(listings_of_same_places(listing_ids), viewer)
     return [place for place in places if not place.closed]
 

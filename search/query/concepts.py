@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import NamedTuple
 
 from django.utils.functional import cached_property
@@ -149,7 +150,7 @@ def word_concept(word: str, joined: Iterable[str], languages: tuple[str, ...]) -
         return Concept(word, (pairs, *in_latin), rank=word_rank(word, languages))
     terms = query_terms(word, languages).union(joined, other_script_terms(word))
     wordings = [Wording((word,), (terms,), 1.0)]
-    for language in language_files.values("query.related_endings"):
+    for language in _related_endings():
         for related in _words_of_same_root(word, language):
             wordings.append(_wording([related], (language,), SAME_ROOT_WEIGHT))
     return Concept(word, tuple(wordings), rank=word_rank(word, languages))
@@ -241,12 +242,18 @@ def _words_of_same_root(word: str, language: str) -> list[str]:
     """Returns "roofing" for "roofers", which the stemmer keeps apart."""
     singular = word.removesuffix(search_words(language, "query").get("plural_ending", ""))
     found = []
-    for first, second in language_files.pairs("query.related_endings", language):
+    for first, second in _related_endings()[language]:
         for ending, other_ending in ((first, second), (second, first)):
             root = singular.removesuffix(ending)
             if root != singular and len(root) >= MIN_ROOT_CHARS:
                 found.append(root + other_ending)
     return found
+
+
+@cache
+def _related_endings() -> dict[str, list[tuple[str, str]]]:
+    key = "query.related_endings"
+    return {one: language_files.pairs(key, one) for one in language_files.values(key)}
 
 
 def kinds_of(concepts: Iterable[Concept]) -> set[Kind]:

@@ -11,12 +11,13 @@ from search.query.sentence import Sentence
 from search.query.spans import Mark, Span
 
 _MINUS = re.compile(r"(?<=\s)-(?=[^\W\d])")
+_NOT = language_files.phrases("query.not", "en")[0]
 _APOSTROPHES = frozenset("'’")
 
 
 def spell_out_minus(text: str) -> str:
     """Returns "coffee not costa" for "coffee -costa"."""
-    return _MINUS.sub(language_files.phrases("query.not", "en")[0] + " ", text)
+    return _MINUS.sub(f"{_NOT} ", text)
 
 
 def find_connectives(sentence: Sentence) -> Iterator[Span]:

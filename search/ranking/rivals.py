@@ -1,7 +1,7 @@
 """Of the results that seem to be one shop front or one stop, lets only the likeliest lead."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from datetime import date
 
 from gazetteer.names.comparison import AddressMatch, compare_addresses
@@ -21,8 +21,10 @@ BAND_DEGREES = 0.002
 """Rivals lie in the same band of latitude, or in adjoining ones."""
 
 
-def lesser_rivals(matches: Iterable[Match]) -> set[Match]:
+def lesser_rivals(matches: Sequence[Match]) -> set[Match]:
     """Returns the matches that have a likelier rival among the others."""
+    if not any(match.place.judgement.is_judged for match in matches):
+        matches = [match for match in matches if match.place.icon == "transport"]
     leaders: dict[int, list[Match]] = defaultdict(list)
     lesser = set()
     followers: dict[Match, Match] = {}

@@ -7,7 +7,7 @@ from django.utils.translation import get_language
 
 from search.hours import Period, Schedule, Status, schedule_at
 from search.places.place import Place
-from search.query.when import NOW, When
+from search.query.when import When
 
 # A business outlives its page's last edit by years; a post tells of one day.
 HALF_LIFE_DAYS, POST_HALF_LIFE_DAYS = 730, 90
@@ -81,13 +81,16 @@ def hours_status(place: Place, now: datetime, when: When | None = None) -> Statu
     schedule = schedule_of(place)
     if schedule is None or place.closed:
         return Status()
-    periods = periods_when(schedule, when or NOW, now)
+    language = get_language() or "en"
+    if when is None:
+        return schedule.status(schedule.local_time(now), language)
+    periods = periods_when(schedule, when, now)
     start = periods[0].start
     for period in periods:
         if period.is_open:
             start = period.start
             break
-    return schedule.status(start, get_language() or "en")
+    return schedule.status(start, language)
 
 
 def _recency(place: Place, today: date) -> float:
