@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from django.utils import timezone
 
+from gazetteer.geometry import Box
 from gazetteer.lookup import Location
 from search.locating.user_context import UserContext
 from search.matching.content import ContentScore
@@ -55,7 +56,9 @@ class KnownPlaceSearch:
     def find(self) -> Found:
         if self._request.is_pasted:
             return self._pasted()
-        trials = try_readings(starts(self._request.reading.sentence), self._try)
+        request = self._request
+        area = request.box or Box.around(request.origin.point, request.radius)
+        trials = try_readings(starts(request.reading.sentence, area), self._try)
         best = best_trial(trials)
         if best is None:
             return Found([], self._request.reading, [], trials)

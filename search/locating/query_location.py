@@ -14,6 +14,7 @@ from gazetteer.lookup import Location, Precision
 from search.locating.doubts import is_out_of_region, landmark_doubts, location_doubts
 from search.locating.user_context import MIN_CITY_POPULATION, OWN_TOWN_M, UserContext, population
 from search.matching.landmarks import Landmark, landmarks_anywhere, landmarks_near
+from search.matching.similar_names import similar_names
 from search.places.index import Field, IndexQuery, listing_index
 from search.query.clauses import Naming, Query
 from search.query.concepts import Concept, kinds_of
@@ -63,6 +64,8 @@ def typed_places(text: str, context: UserContext) -> list[TypedPlace]:
             best = places
     if best and _is_local_name(reading, context, in_part=best[0].cut.link is Link.NOTHING):
         return []
+    if best and best[0].cut.link is not Link.NEAR and _is_mistyped_name(reading, context):
+        return []
     return best
 
 
@@ -90,6 +93,18 @@ def _is_local_name(reading: Reading, context: UserContext, in_part: bool) -> boo
         terms.append(literal_name_key(reading.sentence.text)[:LONGEST_JOINED])
     area = Box.around(context.point, OWN_TOWN_M)
     return bool(terms and listing_index().find(IndexQuery([terms], Field.HEAD), area, 1))
+
+
+def _is_mistyped_name(reading: Reading, context: UserContext) -> bool:
+    """Returns True for "barbecan center", which is no search around some centre."""
+    if context.point is None or reading.wanted[0].naming is not Naming.LIKELY:
+        return False
+    area = Box.around(context.point, OWN_TOWN_M)
+    text = reading.sentence.text
+    return any(
+        similar.typos and len(similar.text.split()) >= len(text.split())
+        for similar in similar_names(text, reading.sentence.languages, area)
+    )
 
 
 class _CutReader:

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice, product
 
+from gazetteer.geometry import Box
 from gazetteer.names.keys import edits
+from search.matching.similar_names import similar_kinds, similar_names
 from search.places.spelling import corrections, near_spellings
 from search.query.assembly import read_cover
 from search.query.choosing import Step
@@ -23,6 +26,7 @@ from search.query.sentence import Sentence, tokens_of
 from search.query.spans import Mark, marked
 
 MAX_RESPELLINGS = 5
+MAX_WHOLE_RESPELLINGS = 2
 MAX_SPELLINGS_COMPARED = 256
 MIN_PREFIX_CHARS = 4
 MIN_SIMILARITY = {None: 0.75, Role.GOODS: 0.78, Role.KIND: 0.86}
@@ -32,7 +36,7 @@ MIN_AGREEING_PHRASES = 3
 _SURE_ROLES = (Role.KIND, Role.FACT, Role.PRESET, Role.GOODS, Role.NEED)
 
 
-def starts(sentence: Sentence) -> Iterator[tuple[Reading, tuple[Step, ...]]]:
+def starts(sentence: Sentence, area: Box) -> Iterator[tuple[Reading, tuple[Step, ...]]]:
     """Yields the readings to begin with, each with the steps that may follow it."""
     first, *others = parse(sentence)
     asking = [other for other in others if other.question and not first.question]
@@ -42,7 +46,7 @@ def starts(sentence: Sentence) -> Iterator[tuple[Reading, tuple[Step, ...]]]:
     if first.is_emergency:
         yield first, (_BEYOND_RADIUS,)
         return
-    yield first, _ALL_STEPS
+    yield first, (*_ALL_STEPS, Step("typo_in_phrase", partial(_respelt_whole, area=area)))
     for other in others:
         yield other, (_LOOSENING,)
 
@@ -100,6 +104,24 @@ def _likeliest_changes(
     for way in sorted(ways, key=lambda way: sum(rank for rank, _ in way))[:MAX_RESPELLINGS]:
         chosen = zip(choices, way, strict=True)
         yield {at: new for at, (_, new) in chosen if new != typed[at]}
+
+
+def _respelt_whole(reading: Reading, area: Box) -> Iterator[Reading]:
+    """Compares all of a clause's words at once with the kinds, and with the names in the area."""
+    sentence = reading.sentence
+    for clause in reading.wanted:
+        if clause.naming is Naming.UNLIKELY or clause.chain(sentence.country_code):
+            continue
+        for typed in clause.names:
+            kinds = similar_kinds(typed, sentence.languages)
+            names = similar_names(typed, sentence.languages, area)
+            for doubt, found in (("typo_in_phrase", kinds), ("typo_in_whole_name", names)):
+                for similar in found[:MAX_WHOLE_RESPELLINGS]:
+                    text = sentence.text.replace(typed, similar.text)
+                    if text != sentence.text:
+                        other = _reread(reading, replace(sentence, text=text))
+                        further = ["second_typo"] * int(max(0, similar.typos - 1))
+                        yield replace(other, corrected=True).doubting(doubt, *further)
 
 
 def _cut_short(reading: Reading) -> Iterator[Reading]:

@@ -34,6 +34,8 @@ MIN_RANK_IN_NAME = 5000
 JOINED_WORDS_DOUBT = 3
 MAX_RANK_OF_SHORT_PART = 500
 MAX_TYPOS = 4
+MAX_DOUBTED_TYPOS = 3
+"""Who spells by ear may get any number of letters wrong."""
 MAX_CORRECTIONS = 3
 MAX_SIMILAR_WORDS = 2000
 MAX_EXTRA_CHARS = 3
@@ -86,7 +88,7 @@ def corrections(word: str, languages: tuple[str, ...]) -> list[str]:
             return []
         return _kinds_one_typo_away(word, languages)
     # A word that some listing has is a name, unless a page made the same typo of a common word.
-    if len(word) < MIN_NAME_CHARS or _listed([word]):
+    if len(word) < MIN_NAME_CHARS or listed_words([word]):
         return _kinds_one_typo_away(word, languages)
     found = _respellings(word, languages)
     if not found or found[0].typos > 1:
@@ -118,19 +120,20 @@ def _respellings(word: str, languages: tuple[str, ...]) -> list[_Correction]:
     from rapidfuzz.distance import OSA
     from rapidfuzz.process import extract
 
-    candidates = _listed(edits(word)) or _similar_listed(word)
+    candidates = listed_words(edits(word)) or _similar_listed(word)
     for language in languages:
         sought = _words_sought(language)
         similar = extract(word, sought, scorer=OSA.distance, score_cutoff=MAX_TYPOS, limit=None)
         candidates.update(other for other, *_ in similar)
+        candidates.update(_words_by_sound(language).get(sound_of(word), ()))
     found = []
     for other in candidates - {word}:
         typos = OSA.distance(word, other)
-        typos_in_sound = OSA.distance(_sound(word), _sound(other))
-        has_same_start = _sound(word)[0] == _sound(other)[0]
+        typos_in_sound = OSA.distance(sound_of(word), sound_of(other))
+        has_same_start = sound_of(word)[0] == sound_of(other)[0]
         if typos == 1 or (has_same_start and _is_plausible(len(word), typos, typos_in_sound)):
             # People seldom get the first sound wrong, and seek kinds more often than names.
-            doubt = typos + typos_in_sound + 2 * (not has_same_start)
+            doubt = min(typos, MAX_DOUBTED_TYPOS) + typos_in_sound + 2 * (not has_same_start)
             doubt -= other in known_words(languages)
             rank = word_rank(other, languages) or RARE_RANK
             found.append(_Correction(doubt, rank, other, typos, typos_in_sound))
@@ -151,7 +154,7 @@ def _similar_listed(word: str) -> set[str]:
         return set()
     third = len(word) // 3
     with_initial = Q()
-    initials = {word[0], _sound(word)[0]}
+    initials = {word[0], sound_of(word)[0]}
     initials.update(spelling[0] for spelling, sound in _SAME_SOUNDS if word.startswith(sound))
     for initial in initials:
         with_initial |= Q(text__range=(initial, initial + _LAST_LETTER))
@@ -193,7 +196,7 @@ def _known_pieces(word: str, languages: tuple[str, ...]) -> set[str]:
     for start in range(len(word)):
         for end in range(start + MIN_WORD_CHARS, len(word) + 1):
             pieces.add(word[start:end])
-    known = _listed(pieces)
+    known = listed_words(pieces)
     for language in languages:
         known |= pieces & _words_sought(language)
     for end in range(2, MIN_WORD_CHARS):
@@ -213,7 +216,7 @@ def _known_parts(text: str, known: Collection[str]) -> list[str]:
     return []
 
 
-def _listed(words: Collection[str]) -> set[str]:
+def listed_words(words: Collection[str]) -> set[str]:
     return set(Word.objects.filter(text__in=words).values_list("text", flat=True))
 
 
@@ -226,8 +229,16 @@ def _words_sought(language: str) -> frozenset[str]:
     return frozenset(found)
 
 
+@cache
+def _words_by_sound(language: str) -> dict[str, list[str]]:
+    filed: dict[str, list[str]] = {}
+    for word in known_words((language,), ("kinds",)):
+        filed.setdefault(sound_of(word), []).append(word)
+    return filed
+
+
 @lru_cache(maxsize=5000)
-def _sound(word: str) -> str:
+def sound_of(word: str) -> str:
     """Spells alike what sounds alike, so that "farmasy" and "pharmacy" are one."""
     for spelling, sound in _SAME_SOUNDS:
         word = word.replace(spelling, sound)

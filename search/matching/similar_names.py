@@ -1,0 +1,124 @@
+"""Corrects a name or a kind as a whole, where its words cannot be corrected one by one."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
+
+from gazetteer.geometry import Box
+from gazetteer.names.keys import edits
+from search.models import Listing, SourceName
+from search.places.index import Field, IndexQuery
+from search.places.nearest import nearest
+from search.places.spelling import listed_words, sound_of
+from search.places.terms import FAMOUS_TERM
+from search.query.languages import search_words
+from search.query.names import LONGEST_JOINED, literal_name_key, spellings
+from search.query.reference import word_rank
+from search.query.sentence import tokens_of
+
+MIN_CHARS_BY_TYPOS = (5, 6, 9, 15)
+"""The typed words must have this many letters to be recognised with 0, 1, 2 or 3 typos."""
+MAX_TYPOS_THAT_SOUND_ALIKE = 6
+MAX_WORDS = 6
+MAX_EVERYDAY_RANK = 5000
+MIN_PIECE_CHARS = 4
+MAX_END_CHARS = 7
+MAX_COMPARED = 200
+"""The names of this many of the nearest listings are compared, and of as many famous ones."""
+
+
+class Similar(NamedTuple):
+    typos: float
+    text: str
+
+
+def similar_kinds(text: str, languages: tuple[str, ...]) -> list[Similar]:
+    """Returns the kinds that the text may be a misspelling of: "of licence", "csshmachine"."""
+    if not _is_correctable(text):
+        return []
+    phrases: list[tuple[str, str]] = []
+    for language in languages:
+        phrases += _kind_phrases(language)
+    return _most_similar(text, languages, phrases)
+
+
+def similar_names(text: str, languages: tuple[str, ...], area: Box) -> list[Similar]:
+    """Returns the names in the area that the text may be a misspelling of: "otel de pari"."""
+    if not _is_correctable(text):
+        return []
+    ids = set()
+    for terms in (_clues(text), {FAMOUS_TERM}):
+        if terms:
+            found = nearest(IndexQuery([terms], Field.HEAD), area, MAX_COMPARED)
+            ids.update(one.listing_id for one in found)
+    listings = Listing.objects.filter(pk__in=ids).exclude(source=SourceName.POST)
+    names = []
+    for name, other_names in listings.values_list("name", "other_names"):
+        for one in (name, *other_names.split("\n")):
+            for spelling in spellings(one):
+                names.append(("".join(spelling), one.lower()))
+    return _most_similar(text, languages, names)
+
+
+def _is_correctable(text: str) -> bool:
+    key = literal_name_key(text)
+    is_short = len(tokens_of(text)) <= MAX_WORDS and len(key) <= LONGEST_JOINED
+    return is_short and key.isalpha() and len(key) >= MIN_CHARS_BY_TYPOS[0]
+
+
+def _clues(text: str) -> set[str]:
+    """Returns words of which the right name is likely to have one."""
+    key = literal_name_key(text)
+    words = [token.word for token in tokens_of(text)]
+    clues = set(words)
+    for start in range(len(key)):
+        for end in range(start + MIN_PIECE_CHARS, len(key) + 1):
+            clues.add(key[start:end])
+    if len(words) == 1:  # Its first and last words are not known, so each length is tried.
+        for length in range(MIN_PIECE_CHARS + 1, MAX_END_CHARS + 1):
+            words += [key[:length], key[-length:]]
+    for word in words:
+        if len(word) >= MIN_PIECE_CHARS:
+            clues.update(edits(word))
+    return listed_words(clues)
+
+
+def _most_similar(
+    text: str, languages: tuple[str, ...], candidates: Iterable[tuple[str, str]]
+) -> list[Similar]:
+    """Each candidate is a text after its joined words. Only those that tie for best are kept."""
+    from rapidfuzz.distance import OSA
+
+    key = literal_name_key(text)
+    max_typos = _max_typos(text, languages)
+    found = set()
+    for other_key, other in candidates:
+        typos = OSA.distance(key, other_key, score_cutoff=MAX_TYPOS_THAT_SOUND_ALIKE)
+        if typos > min(MAX_TYPOS_THAT_SOUND_ALIKE, len(key) / 2):
+            continue
+        # All the wrong letters that sound right count as half a typo together.
+        by_sound = OSA.distance(sound_of(key), sound_of(other_key)) + 0.5
+        if min(typos, by_sound) <= max_typos:
+            found.add(Similar(min(typos, by_sound), other))
+    fewest = min(found, default=None)
+    return sorted(one for one in found if fewest and one.typos == fewest.typos)
+
+
+def _max_typos(text: str, languages: tuple[str, ...]) -> int:
+    """Everyday words are seldom mistyped twice: "green dragon" is no Green Wagon."""
+    length = len(literal_name_key(text))
+    allowed = sum(length >= least for least in MIN_CHARS_BY_TYPOS) - 1
+    for token in tokens_of(text):
+        rank = word_rank(token.word, languages)
+        if rank is None or rank > MAX_EVERYDAY_RANK:
+            return allowed
+    return min(allowed, 1)
+
+
+@cache
+def _kind_phrases(language: str) -> list[tuple[str, str]]:
+    phrases = []
+    for listed in search_words(language, "kinds").values():
+        for phrase in listed.split(","):
+            phrases.append((literal_name_key(phrase), phrase.strip().lower()))
+    return phrases
