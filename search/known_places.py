@@ -23,15 +23,13 @@ from search.ranking.hospitals import (
 from search.ranking.matcher import Matcher
 from search.ranking.notices import Notice, reading_notices
 from search.ranking.offers import at_asked_price, item_filter, item_notices
-from search.ranking.order import best_content_score, good_matches, rank
+from search.ranking.order import MIN_CONVINCING_SCORE, best_content_score, good_matches, rank
 from search.ranking.results import Match, Result
 from search.ranking.timeliness import timeliness
 from search.request import SearchRequest, Sort
 
 MAX_RESULTS_BEYOND_RADIUS = 3
 MIN_SCORE_BEYOND_RADIUS = 0.3
-MIN_CONVINCING_SCORE = 0.45
-"""Below this content score places only mention the words, and another reading may do better."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -132,6 +132,8 @@ class _CutReader:
         yield from towns
         if towns and self._is_own_town(towns[0].location):
             return
+        if self._cut.link is not Link.NEAR and not any(map(is_telling, self._what.spans)):
+            return  # "Open now at Kiasma" is about the museum itself.
         landmark = self._landmark_nearby()
         if landmark:
             yield self._landmark(landmark)

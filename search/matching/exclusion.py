@@ -66,6 +66,8 @@ class Exclusion:
     def _rules_of(self, concept: Concept) -> set[Rule]:
         """Of goods, only the cuisine is ruled out: "no tacos" leaves the shops that sell some."""
         rules = {rule for rule, weight in concept.rules.items() if weight >= MIN_RULE_WEIGHT}
+        if any(wanted.kinds and wanted.kinds == concept.kinds for wanted in self._wanted):
+            return set()  # Tags do not tell a discounter from other supermarkets.
         if concept.role in _KIND_ITSELF:
             return rules
         cuisines = set().union(*(kind.rules for kind in concept.kinds if kind.is_cuisine))

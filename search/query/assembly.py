@@ -39,7 +39,7 @@ LODGING = "bed"
 def read_cover(sentence: Sentence, cover: tuple[Span, ...], *, and_as_or: bool = False) -> Reading:
     if marked(cover, Mark.EMERGENCY):
         return emergency_reading(sentence, cover)
-    cover = _with_negated_limits_aside(cover)
+    cover = _with_closed_times_aside(sentence, _with_negated_limits_aside(cover))
     kept, negations = split_negations(sentence, cover)
     wanted = []
     for group in filter(None, alternatives(sentence, kept, and_as_or)):
@@ -86,6 +86,21 @@ def _with_negated_limits_aside(cover: Sequence[Span]) -> tuple[Span, ...]:
             span = Span((*spans.pop().positions, *span.positions), Mark.WISH)
         spans.append(span)
     return tuple(spans)
+
+
+def _with_closed_times_aside(sentence: Sentence, cover: tuple[Span, ...]) -> tuple[Span, ...]:
+    """Makes a wish of "closed on Sundays". "Not closed" is open, and "is X closed" a question."""
+    closed = {found.start for found in sentence.find("closed")}
+    if not (closed and meanings_of(cover, When)) or asks_whether(sentence):
+        return cover
+    if any(span.positions[-1] + 1 in closed for span in marked(cover, Mark.NOT)):
+        return cover
+    gone = [span for span in cover if isinstance(span.meaning, When) or span.positions[0] in closed]
+    rest = [span for span in cover if span not in gone]
+    if not any(role_of(span) is Role.KIND for span in rest):
+        return cover
+    wish = Span(tuple(positions_of(gone)), Mark.WISH)
+    return tuple(sorted([*rest, wish], key=lambda span: span.positions[0]))
 
 
 def _set_aside(

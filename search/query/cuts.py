@@ -58,7 +58,8 @@ def cuts(reading: Reading) -> Iterator[Cut]:
         gone = {*marker, *where}
         if not said or (said, link) in seen:
             continue
-        if layout.subject - gone and layout.allows(link, where):
+        has_what = layout.subject - gone or (link is not Link.NOTHING and layout.times - gone)
+        if has_what and layout.allows(link, where):
             seen.add((said, link))
             what = sentence.replacing(dict.fromkeys(gone, "")).strip(" ,")
             yield Cut(what, sentence.excerpt(where), link, sentence.excerpt(gone), where)
@@ -82,6 +83,7 @@ class _Layout:
         self._needs: set[int] = set()
         self._lines: set[tuple[int, ...]] = set()
         self.in_lines: set[int] = set()
+        self.times: set[int] = set()
         self.telling: set[int] = set()
         self.subject: set[int] = set()
         """What is left of the sentence must have one of these positions."""
@@ -110,6 +112,8 @@ class _Layout:
             self.subject |= positions - self._sentence.small
         if _is_ready(span) or span.meaning is Mark.EMERGENCY:
             self.subject |= positions
+        if isinstance(span.meaning, When):
+            self.times |= positions
         if _is_line(span):
             self._lines.add(tuple(span.positions))
             self.in_lines |= positions

@@ -7,6 +7,7 @@ from itertools import pairwise
 from search.query.concepts import Concept
 from search.query.lexicon import Role
 from search.query.phrases import KIND_ROLES, Compound, Phrase, phrases_in
+from search.query.reference import brands
 from search.query.sentence import Sentence
 from search.query.spans import Mark, Span, marked, positions_of
 
@@ -147,9 +148,15 @@ def _split(sentence: Sentence, spans: Group, marks: Sequence[Mark]) -> list[Grou
 def _has_slash(sentence: Sentence, spans: Group) -> bool:
     """Returns True for "pizza/kebab", and False for "c/o" and "7/2"."""
     for before, span in pairwise(spans):
-        if "/" in sentence.gap_before(span.positions[0]) and role_of(before) and role_of(span):
-            return True
+        if "/" in sentence.gap_before(span.positions[0]):
+            if _is_thing(sentence, before) and _is_thing(sentence, span):
+                return True
     return False
+
+
+def _is_thing(sentence: Sentence, span: Span) -> bool:
+    """Returns whether the span is a listed phrase or a chain."""
+    return bool(role_of(span) or brands(sentence.words[span.positions[0]], sentence.country_code))
 
 
 def _with_shared(group: Group, groups: list[Group]) -> Group:

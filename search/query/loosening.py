@@ -8,14 +8,13 @@ from typing import NamedTuple
 
 from search.query.clauses import Query
 from search.query.concepts import Concept, families_of
+from search.query.emphasis import emphases
 from search.query.languages import search_words
 from search.query.lexicon import Role
+from search.query.phrases import MAX_KEYWORDS
 from search.query.reading import Reading
 from search.query.sentence import Sentence
 from search.query.spans import COSTS
-
-MAX_KEYWORDS = 4
-"""More typed words make a sentence, whose plain words go together: one might match by chance."""
 
 
 class _Standing(IntEnum):
@@ -40,6 +39,7 @@ def loosened(reading: Reading) -> Iterator[Reading]:
     words, others = _spare_parts(reading)
     common = [part for part in words if part.doubt == "without_common_word"]
     choices = [common, words, _all_but_the_diet(reading)]
+    # A sentence's plain words go together, since one might match by chance.
     if len(reading.sentence.words) <= MAX_KEYWORDS:
         for word in words:
             choices.append([word])
@@ -75,8 +75,9 @@ def _all_but_the_diet(reading: Reading) -> list[_Part]:
 def _spare_parts(reading: Reading) -> tuple[list[_Part], list[_Part]]:
     """Returns the plain words that may go, and the other parts with the cheapest first."""
     words, others = [], []
+    emphasis = emphases(reading)
     for clause in reading.wanted:
-        for concept in _spare_concepts(clause):
+        for concept in _spare_concepts(clause, emphasis):
             if concept.is_plain or concept.role is Role.TERM:
                 words.append(_Part(concept.typed, _doubt(concept)))
             else:
@@ -105,11 +106,16 @@ def _is_kind(concept: Concept) -> bool:
     return bool(concept.kinds) and concept.role is not Role.TERM
 
 
-def _spare_concepts(clause: Query) -> Iterator[Concept]:
+def _spare_concepts(clause: Query, emphasis: dict[str, int]) -> Iterator[Concept]:
     """Yields all but the head, the least important first."""
     if not clause.required:
         return
-    *others, head = sorted(clause.required, key=lambda concept: _importance(concept, clause))
+
+    def importance(concept: Concept) -> tuple[bool, int, tuple[_Standing, float]]:
+        is_kind = _is_kind(concept)
+        return is_kind, is_kind * emphasis.get(concept.typed, 0), _importance(concept, clause)
+
+    *others, head = sorted(clause.required, key=importance)
     for concept in dict.fromkeys([*others, *clause.plain]):
         if concept.typed != head.typed and (not concept.is_plain or _stands_without(head, concept)):
             yield concept
@@ -129,7 +135,8 @@ def _importance(concept: Concept, clause: Query) -> tuple[_Standing, float]:
         rarity: float = concept.rank or 0
         if concept.is_plain and concept.rank is None:
             rarity = inf
-        if any(map(_is_kind, clause.required)):
+        has_telling_fact = any(one.fact and one.fact.alone for one in clause.facts)
+        if any(map(_is_kind, clause.required)) or (has_telling_fact and not concept.is_rare):
             return _Standing.IDLE_WORD, rarity
         return _Standing.NAME, rarity
     # A kind that was asked for first stays: "a cafe where I can charge my phone".

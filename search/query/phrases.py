@@ -11,6 +11,10 @@ from search.query.spans import Mark, Span
 
 KIND_ROLES = (Role.KIND, Role.PRESET, Role.GOODS, Role.NEED, Role.TERM)
 MAX_WORDS_BETWEEN = 3
+MAX_KEYWORDS = 4
+"""More typed words make a sentence."""
+MAX_GRAMMAR_RANK = 300
+"""In a sentence, so common a word of the user's language is no word of another."""
 _DOUBTS_BY_ROLE = {Role.FILLER: "filler", Role.PADDING: "filler", Role.TERM: "related_word"}
 
 
@@ -66,12 +70,17 @@ def _is_scattered(found: Occurrence, sentence: Sentence) -> bool:
 
 
 def _is_false_friend(found: Occurrence, sentence: Sentence) -> bool:
-    """Returns True for the English "stole", which only has the stem of a Swedish chair."""
+    """Returns True for the German "bin", and the English "stole" with a Swedish chair's stem."""
     own = sentence.languages[0]
-    if found.exact or len(found.positions) > 1 or found.language in (own, "en"):
+    if len(found.positions) > 1 or found.language == own:
         return False
     word = sentence.words[found.positions[0]]
-    return word_rank(word, [own]) is not None and word_rank(word, [found.language]) is None
+    rank = word_rank(word, [own])
+    if len(sentence.words) > MAX_KEYWORDS and rank is not None and rank < MAX_GRAMMAR_RANK:
+        return True
+    if found.exact or found.language == "en":
+        return False
+    return rank is not None and word_rank(word, [found.language]) is None
 
 
 def _doubts(phrase: Phrase, sentence: Sentence) -> Iterator[str]:

@@ -12,6 +12,8 @@ from search.ranking.results import Match, Result
 from search.ranking.rivals import lesser_rivals
 from search.request import SearchRequest, Sort
 
+MIN_CONVINCING_SCORE = 0.45
+"""Below this content score places only mention the words, and another reading may do better."""
 MIN_SHARE_OF_BEST_SCORE = 0.72
 """Only matches with this share of the best content score set the scale of distances."""
 MAX_PRECEDENCE_M = 10_000
