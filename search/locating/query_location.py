@@ -21,7 +21,7 @@ from search.query.concepts import Concept, kinds_of
 from search.query.cuts import Cut, Link, cuts
 from search.query.kinds import rules_met
 from search.query.lexicon import Role
-from search.query.logic import is_telling
+from search.query.logic import is_content, is_telling
 from search.query.names import BEGINNING, LONGEST_JOINED, literal_name_key, whole_name_terms
 from search.query.parser import parse
 from search.query.reading import Reading
@@ -114,6 +114,7 @@ class _CutReader:
         self._cut, self._context = cut, context
         self._what, self._where = context.read(cut.what), context.parse(cut.where)
         self._wants_a_kind = not any(concept.is_plain for concept in self._what.concepts)
+        self._has_subject = any(map(is_content, self._what.spans)) or not self._what.when
         self.link_doubts: tuple[str, ...] = ()
         if cut.link is Link.NOTHING:
             self.link_doubts = ("no_link",)
@@ -124,7 +125,7 @@ class _CutReader:
     def places(self) -> Iterator[TypedPlace]:
         if not (self._what.concepts and self._where.concepts) or self._is_asked_about():
             return
-        if self._says_what():
+        if self._says_what() and self._has_subject:
             yield from map(self._town, self._cities_named_so())
             return
         towns = [self._town(one) for one in self._context.geocode_exactly(self._cut.where)]
@@ -132,7 +133,7 @@ class _CutReader:
         yield from towns
         if towns and self._is_own_town(towns[0].location):
             return
-        if self._cut.link is not Link.NEAR and not any(map(is_telling, self._what.spans)):
+        if self._cut.link is not Link.NEAR and not self._has_subject:
             return  # "Open now at Kiasma" is about the museum itself.
         landmark = self._landmark_nearby()
         if landmark:

@@ -53,6 +53,8 @@ class Exclusion:
     def rules_out(self, place: Place) -> bool:
         if self._is_any_chain:
             return _is_branch(place, self._country_code)
+        if self._chain in brands(literal_name_key(place.name), self._country_code):
+            return True  # The place goes by another of the chain's names.
         is_described = all(self._holds(concept, place) for concept in self._rules)
         return (bool(self._rules) and is_described) or self.is_name_of(place)
 

@@ -52,12 +52,22 @@ def similar_names(text: str, languages: tuple[str, ...], area: Box) -> list[Simi
             found = nearest(IndexQuery([terms], Field.HEAD), area, MAX_COMPARED)
             ids.update(one.listing_id for one in found)
     listings = Listing.objects.filter(pk__in=ids).exclude(source=SourceName.POST)
+    key = literal_name_key(text)
     names = []
     for name, other_names in listings.values_list("name", "other_names"):
         for one in (name, *other_names.split("\n")):
+            if not _is_roughly_like(key, one):
+                continue
             for spelling in spellings(one):
                 names.append(("".join(spelling), one.lower()))
     return _most_similar(text, languages, names)
+
+
+def _is_roughly_like(key: str, name: str) -> bool:
+    """Rules out most names before the slower work of folding them."""
+    from rapidfuzz.distance import LCSseq
+
+    return LCSseq.similarity(key, name.lower()) >= len(key) / 2
 
 
 def _is_correctable(text: str) -> bool:

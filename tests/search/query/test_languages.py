@@ -74,7 +74,8 @@ SEARCHES = {
         bakery 😍 en Limppu, 🦄 en Unicorn""",
     "typos": """farmasy en Kyy, londromatt en Kupla, Bekerei de Limppu, apteeki fi Kyy,
         italain resturant en Pöytä, japaneserestarant en Riisi, hoshisorra en Hoshizora,
-        пекарна ru Limppu, resturang sv Riisi, ruokakaupa fi Kori, lidl en Kori""",
+        пекарна ru Limppu, resturang sv Riisi, ruokakaupa fi Kori, lidl en Kori,
+        farmassi fr Kyy, petrlstaiton en Bensa""",
 }
 
 pytestmark = pytest.mark.django_db
@@ -119,6 +120,9 @@ def test_a_name_is_found_in_another_script_and_with_typos(names, tmp_path):
         "ほしぞら": "Hoshizora",
         "marlow brothrs emporeum": "Marlowe Brothers Emporium",
         "marlowbrothersemporium": "Marlowe Brothers Emporium",
+        "narlowebrothrsemporeum": "Marlowe Brothers Emporium",
+        "marlowe bothers emporium": "Marlowe Brothers Emporium",
+        "marlowe sisters emporium": None,
     }
     assert {q: next(iter(names(q)), None) for q in right} == right
 

@@ -51,6 +51,11 @@ def tree(reading):
         ("cafe nicht larkbucks", "en", "cafe - larkbucks"),
         ("dinner, nothing Italian", "en", "meal - italian"),
         ("pub where smoking is not allowed", "en", "pub - smoking"),
+        ("isn't there a pharmacy around here", "en", "pharmacy"),
+        ("gibt es hier keine Apotheke", "de", "pharmacy"),
+        ("no hay un cajero por aquí", "es", "atm"),
+        ("ich bin auf der Suche nach einer Apotheke", "de", "pharmacy"),
+        ("tesco/lidl", "en", "tesco | lidl"),
         ("gluten free bakery", "en", "gluten_free bakery"),
         ("restaurant without meat", "en", "restaurant vegetarian"),
         ("it's raining and I've got no umbrella", "en", "department_store"),
@@ -172,3 +177,46 @@ def test_the_loop_takes_no_step_that_cannot_beat_what_it_has():
 def test_every_cost_is_in_use():
     sources = [path.read_text("utf-8") for path in Path(search.__file__).parent.rglob("*.py")]
     assert set(COSTS) <= set(re.findall(r'"(\w+)"(?=[,)\]\n :}])', "\n".join(sources)))
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("my train was cancelled and I could murder a pizza", "pizza"),
+        ("we need a pharmacy since our hotel has none", "pharmacy"),
+        ("where can I take a date for tapas", "tapas"),
+    ],
+)
+def test_loosening_keeps_the_kind_that_is_asked_for(text, kept):
+    looser = list(loosened(read(text)))
+    assert looser
+    assert all(kept in tree(reading).split() for reading in looser)
+
+
+@pytest.mark.parametrize(
+    ("text", "language"), [("cafe closed on sundays", "en"), ("restaurant fermé le lundi", "fr")]
+)
+def test_closed_is_never_read_as_open(text, language):
+    reading = read(text, language)
+    assert reading.when is None
+    assert reading.set_aside == (text.split(maxsplit=1)[1],)
+
+
+def test_a_time_alone_may_have_a_place():
+    assert ("open now", "qwarter") in [cut[:2] for cut in cuts(read("open now in qwarter"))]
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "expected"),
+    [
+        ("someone got hit by a bus", "en", True),
+        ("grandma fell and can't get up", "en", True),
+        ("Kind hat Putzmittel getrunken", "de", True),
+        ("lapsi ei saa happea", "fi", True),
+        ("my water heater broke", "en", False),
+        ("I'm gasping for a pint", "en", False),
+        ("mon téléphone ne réagit plus", "fr", False),
+    ],
+)
+def test_an_emergency_is_told_in_everyday_words(text, language, expected):
+    assert read(text, language).is_emergency is expected
