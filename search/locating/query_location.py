@@ -62,7 +62,7 @@ def typed_places(text: str, context: UserContext) -> list[TypedPlace]:
         places = [place for place in places if place.cost < COSTS["max_place_cost"]]
         if places and (not best or places[0].cost < best[0].cost):
             best = places
-    if best and _is_local_name(reading, context, in_part=best[0].cut.link is Link.NOTHING):
+    if best and _is_local_name(reading, context, best[0].cut):
         return []
     if best and best[0].cut.link is not Link.NEAR and _is_mistyped_name(reading, context):
         return []
@@ -82,14 +82,14 @@ def _is_subject_of_question(cut: Cut, reading: Reading) -> bool:
     return False
 
 
-def _is_local_name(reading: Reading, context: UserContext, in_part: bool) -> bool:
-    """ "Museum of London" is not a search in London. `in_part` lets a name go on after it."""
+def _is_local_name(reading: Reading, context: UserContext, cut: Cut) -> bool:
+    """ "Museum of London" is not a search in London. With no link, the name may go on."""
     if context.point is None:
         return False
     terms = whole_name_terms(reading.sentence.text)
-    if not reading.unwanted:
+    if not reading.unwanted and reading.wanted[-1].text != cut.where:
         terms += whole_name_terms(reading.wanted[-1].text)
-    if in_part:
+    if cut.link is Link.NOTHING:
         terms.append(literal_name_key(reading.sentence.text)[:LONGEST_JOINED])
     area = Box.around(context.point, OWN_TOWN_M)
     return bool(terms and listing_index().find(IndexQuery([terms], Field.HEAD), area, 1))
@@ -133,7 +133,8 @@ class _CutReader:
         yield from towns
         if towns and self._is_own_town(towns[0].location):
             return
-        if self._cut.link is not Link.NEAR and not self._has_subject:
+        is_by_name = self._cut.link is Link.NEAR and self._where.naming is Naming.LIKELY
+        if not (self._has_subject or is_by_name):
             return  # "Open now at Kiasma" is about the museum itself.
         landmark = self._landmark_nearby()
         if landmark:
