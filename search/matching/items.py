@@ -21,7 +21,7 @@ from search.items.offers import (
 from search.items.wanted import ItemFilter, ItemQuery, Need, Topic, asks_for_dish, item_queries
 from search.matching.content import ContentScore, Precedence
 from search.matching.evidence import OTHER_KIND_NAME_SCORE, Evidence
-from search.models import ListedItem
+from search.models import Authority, ListedItem
 from search.places.index import Field, IndexQuery
 from search.places.nearest import nearest
 from search.places.place import Place
@@ -192,11 +192,14 @@ class ItemSearch:
     ) -> list[tuple[Place, ContentScore]]:
         """Lets a name, or a text that has the dish, keep up with the places that list it."""
         is_dish = asks_for_dish(self.query)
-        if not (is_dish or any(content.precedence for _, content in found)):
+        is_listed = any(content.precedence for _, content in found)
+        if not (is_dish or is_listed):
             return found
         listed = []
         for place, content in found:
-            if not content.offers and self._is_in_passage(place, content):
+            # A mapper's remark is no menu, and must not pass nearer places of the same kind.
+            may_rise = is_listed or content.listing.authority != Authority.MAP
+            if may_rise and not content.offers and self._is_in_passage(place, content):
                 content = replace(content, precedence=Precedence.LISTED)
             listed.append((place, content))
         if is_dish or self.wanted.asks_for_price:
