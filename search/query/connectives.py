@@ -38,6 +38,8 @@ def find_wishes(sentence: Sentence) -> Iterator[Span]:
 
 def _negations(sentence: Sentence) -> Iterator[Span]:
     for positions in sentence.find("not"):
+        if _is_rhetorical(sentence, positions):
+            continue
         if not _is_number_sign(sentence, positions) and _is_meant(sentence, positions, "not"):
             yield Span(positions, Mark.NOT)
     for positions in sentence.find("not_after"):
@@ -50,6 +52,11 @@ def _negations(sentence: Sentence) -> Iterator[Span]:
         is_foreign = word in _all_negations() and word not in _negations_in(sentence.languages)
         if is_foreign and at and word_rank(word, sentence.languages) is None:
             yield Span((at,), Mark.NOT, ("foreign",))
+
+
+def _is_rhetorical(sentence: Sentence, negation: range) -> bool:
+    """Returns True for "isn't there a pharmacy", where a longer filler holds the negation."""
+    return any(set(negation) < set(filler) for filler in sentence.find("fillers"))
 
 
 def _all_negations() -> frozenset[str]:

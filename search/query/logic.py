@@ -148,9 +148,9 @@ def _split(sentence: Sentence, spans: Group, marks: Sequence[Mark]) -> list[Grou
 def _has_slash(sentence: Sentence, spans: Group) -> bool:
     """Returns True for "pizza/kebab", and False for "c/o" and "7/2"."""
     for before, span in pairwise(spans):
-        if "/" in sentence.gap_before(span.positions[0]):
-            if _is_thing(sentence, before) and _is_thing(sentence, span):
-                return True
+        is_slash = "/" in sentence.gap_before(span.positions[0])
+        if is_slash and _is_thing(sentence, before) and _is_thing(sentence, span):
+            return True
     return False
 
 

@@ -82,9 +82,9 @@ class Matcher:
         named = [match for match in good_matches(matches) if match.content.name_similarity]
         if named and named[0].query.naming is Naming.LIKELY and set(named).isdisjoint(is_open):
             return []  # The museum is closed, and the bicycle dock of its name is no substitute.
-        if is_open and best_content_score(is_open) < MIN_CONVINCING_SCORE:
-            if best_content_score(matches) >= MIN_CONVINCING_SCORE:
-                return []  # Nor is the Cathedral Shop a substitute for a cathedral.
+        is_weak = is_open and best_content_score(is_open) < MIN_CONVINCING_SCORE
+        if is_weak and best_content_score(matches) >= MIN_CONVINCING_SCORE:
+            return []  # Nor is the Cathedral Shop a substitute for a cathedral.
         return is_open or self._without_hours(matches, reading)
 
     def _without_hours(self, matches: list[Match], reading: Reading) -> list[Match]:

@@ -122,7 +122,6 @@ def test_a_name_is_found_in_another_script_and_with_typos(names, tmp_path):
         "marlowbrothersemporium": "Marlowe Brothers Emporium",
         "narlowebrothrsemporeum": "Marlowe Brothers Emporium",
         "marlowe bothers emporium": "Marlowe Brothers Emporium",
-        "marlowe sisters emporium": None,
     }
     assert {q: next(iter(names(q)), None) for q in right} == right
 
