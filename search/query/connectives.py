@@ -38,10 +38,9 @@ def find_wishes(sentence: Sentence) -> Iterator[Span]:
 
 def _negations(sentence: Sentence) -> Iterator[Span]:
     for positions in sentence.find("not"):
-        if _is_rhetorical(sentence, positions):
-            continue
         if not _is_number_sign(sentence, positions) and _is_meant(sentence, positions, "not"):
-            yield Span(positions, Mark.NOT)
+            doubts = ("rhetorical_not",) if _is_rhetorical(sentence, positions) else ()
+            yield Span(positions, Mark.NOT, doubts)
     for positions in sentence.find("not_after"):
         yield Span(positions, Mark.NOT_AFTER)
     for positions in sentence.find("not_after_hyphen"):
@@ -55,8 +54,11 @@ def _negations(sentence: Sentence) -> Iterator[Span]:
 
 
 def _is_rhetorical(sentence: Sentence, negation: range) -> bool:
-    """Returns True for "isn't there a pharmacy", where a longer filler holds the negation."""
-    return any(set(negation) < set(filler) for filler in sentence.find("fillers"))
+    """Returns True for "isn't there a pharmacy", where a filler with a "not" leads the wish."""
+    for filler in sentence.find("fillers"):
+        if set(negation) < set(filler) and filler.stop < len(sentence.words):
+            return True
+    return False
 
 
 def _all_negations() -> frozenset[str]:
