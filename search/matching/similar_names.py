@@ -46,7 +46,7 @@ def similar_names(text: str, languages: tuple[str, ...], area: Box) -> list[Simi
     """Returns the names in the area that the text may be a misspelling of: "otel de pari"."""
     if not _is_correctable(text):
         return []
-    ids = set()
+    ids: set[int] = set()
     for terms in (_clues(text), {FAMOUS_TERM}):
         if terms:
             found = nearest(IndexQuery([terms], Field.HEAD), area, MAX_COMPARED)
