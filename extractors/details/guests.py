@@ -23,6 +23,11 @@ _SECTION = re.compile(rf"\b{_SECTION_WORDS}\b")
 _MARKUP = re.compile(
     rf"comment|(?<!p)review|testimonial|disqus|(?<![a-z]){_SECTION_WORDS}(?![a-z])"
 )
+_COMMENT_NAME = re.compile(
+    r"(?:user|customer|guest)?[-_]?(?:comment|review|testimonial|guestbook)s?"
+    r"[-_]*(?:list|item|body|content|text)?",
+    re.IGNORECASE,
+)
 _SPEECH = re.compile(rf"[★⭐]|\b{languages.any_of('closure.speech_verbs')}\b")
 _SPEAKER = re.compile(r"([^:!?]{2,40}):(?!\d)")
 _NOTICE_LEAD = re.compile(rf"\b{languages.any_of('closure.notice_leads')}\b")
@@ -82,6 +87,22 @@ class GuestLines:
                 level, start = str(heading.tag), lines.start
         if level:
             yield range(start, stop)
+
+
+def is_in_comment(page: Page, number: int) -> bool:
+    """Tells whether the markup calls the line a comment or a review.
+
+    `GuestLines` is too wide for phones and hours: a footer often follows the heading "Reviews".
+    """
+    if number >= len(page.lines):
+        return False
+    element = page.lines[number].element
+    for outer in (element, *element.iterancestors()):
+        names = " ".join(outer.get(name, "") for name in ("class", "id", "itemprop"))
+        if any(map(_COMMENT_NAME.fullmatch, names.split())):
+            # What holds the page's heading is the page's own text.
+            return page.main_heading.start not in page.span(outer)
+    return False
 
 
 def speaker_of(text: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import unquote
 
+from extractors.details.guests import is_in_comment
 from extractors.html.urls import site_of
 from extractors.markup import Thing
 from extractors.page import Page
@@ -81,7 +82,7 @@ def find_phone(
     """Returns the markup's number, or else the one in `lines` nearest to `near_line`.
 
     Markup whose number the page does not show yields to a labelled one beside the address, since
-    owners update what they see. Fax numbers are never returned.
+    owners update what they see. Fax numbers and those in guests' comments are never returned.
     """
     country_code = country_code or _country_of_site(page.url)
     declared = _declared(thing, country_code)
@@ -100,6 +101,8 @@ def find_phone(
     for mention in (*_in_text(page, lines), *_in_links(page, lines)):
         is_near = abs(mention.line - origin) <= MAX_LINES_TO_UNLABELLED
         if declared and not (is_near and mention.is_labelled):
+            continue
+        if is_in_comment(page, mention.line):
             continue
         if is_near or mention.is_marked or _PHONE_FORMAT.match(mention.digits):
             mentions.append(mention)
