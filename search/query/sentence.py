@@ -71,10 +71,14 @@ class Sentence:
         return text.strip()
 
     def replacing(self, replacements: dict[int, str]) -> str:
-        """Returns the text with other words, or none, at some positions. Signs are kept."""
+        """Returns the text with other words, or none, at some positions.
+
+        Signs are kept, except between two words that both go.
+        """
         text, done = "", 0
         for at, word in sorted(replacements.items()):
-            text += self.text[done : self.tokens[at].start] + word
+            if word or replacements.get(at - 1) != "":
+                text += self.text[done : self.tokens[at].start] + word
             done = self.tokens[at].end
         return " ".join((text + self.text[done:]).split())
 

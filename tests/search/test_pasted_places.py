@@ -47,6 +47,27 @@ def test_a_whole_address_gives_its_house_alone_and_the_web_is_not_asked():
     assert first("Tikkakuja 7 as. 4") == (LABEL, 0)
 
 
+def test_the_web_is_not_told_an_address_or_a_position_that_was_not_found():
+    for text in (
+        "Matti Virtanen, Olematonkatu 28, 2. krs",
+        "pizza near Olematonkatu 28",
+        "12 Nowhere Road",
+        "5 rue Introuvable",
+        "Via Introvabile 5",
+        "5W9P+R5 Nowhereville",
+        "https://maps.apple.com/?address=Olematonkatu+5",
+        f"https://example.org/?lat={HOUSE.lat:.5f}&lon={HOUSE.lon:.5f}",
+    ):
+        assert _question_for(request_for(text)) is None, text
+
+
+def test_the_web_is_asked_other_numbers_and_the_words_beside_a_position():
+    for text in ("7-eleven", "studio 54", "route 66 diner", "5 star hotel", "24 hour drive in"):
+        assert _question_for(request_for(text)), text
+    for text in (f"pizza near {HOUSE.lat:.5f}, {HOUSE.lon:.5f}", "pizza near Tikkakuja 7"):
+        assert _question_for(request_for(text)).query == "pizza Joensuu"
+
+
 def test_a_firm_is_the_branch_at_the_address_or_link():
     link = "https://www.openstreetmap.org/node/1"
     for text in ("Muki, Tikkakuja 7, Joensuu", "Muki Tikkakuja 7", LONG_LINK, link):

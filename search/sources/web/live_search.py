@@ -33,6 +33,7 @@ from search.runtime.deadline import Deadline
 from search.sources.web import query_cache, sharing
 from search.sources.web.hit_order import likeliest_first
 from search.sources.web.page_outcomes import PageOutcomes
+from search.sources.web.private_words import gives_position
 from search.sources.web.sharing import HEARTBEAT_SECONDS, SharedSearch
 from search.sources.web.store import remember_page
 
@@ -123,6 +124,8 @@ def _question_for(request: SearchRequest) -> Question | None:
     town, words = request.surroundings.town, request.words
     # An address or a position may be the user's own, and must not leave the server.
     if town is None or request.is_pasted or (request.spot and any(map(str.isdigit, words))):
+        return None
+    if gives_position(words):
         return None
     name, language = own_name(town, words), request.reading.language
     return Question(words, name, town.country_code, language, town.region, town.point)
