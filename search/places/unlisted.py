@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from gazetteer.names.formatting import format_address
-from search.models import CancelledValue, FormerId, HiddenPlace, Listing, UnlistedPlace
+from search.models import FormerId, HiddenPlace, Listing, UnlistedPlace
 from search.places.ids import MAX_HOPS, current_ids
 
 BATCH_SIZE = 1000
@@ -74,13 +74,7 @@ def unlisted_place(given_id: str) -> UnlistedPlace | None:
     ids.update(current_ids(ids).values())
     if HiddenPlace.objects.filter(place_id__in=ids).exists():
         return None
-    place = max(notes, key=lambda note: (note.since, note.key == note.place_id, note.key))
-    for cancelled in CancelledValue.objects.filter(place_id__in=ids):
-        if cancelled.value == place.name:
-            place.name = ""
-        if cancelled.value in place.address:
-            place.address = ""
-    return place
+    return max(notes, key=lambda note: (note.since, note.key == note.place_id, note.key))
 
 
 def _with_successors(place_id: str) -> set[str]:

@@ -5,7 +5,7 @@ import pytest
 from gazetteer.datasets.loading import LoadOptions
 from gazetteer.datasets.replacement import DoubtfulReplacementError, Replacing
 from search.directory.hiding import hide_place
-from search.models import Listing, UnlistedPlace
+from search.models import CancelledValue, Listing, UnlistedPlace
 from search.people import limits
 from search.people.errors import QuotaError
 from search.people.saves import save_place
@@ -65,6 +65,14 @@ def test_its_link_and_saves_say_so_until_it_comes_back(release, admin_client, ad
     assert [feature["id"] for feature in saves["features"]] == [place_id]
     assert saves["no_longer_listed"] == []
     assert not UnlistedPlace.objects.exists()
+
+
+def test_a_cancelled_value_leaves_its_name(release, client):
+    release(1, 30, 60)
+    place_id = listing(1).place_id
+    CancelledValue.objects.create(place_id=place_id, field="brand", value="Forno")
+    release(30, 60)
+    assert "Forno is no longer listed" in client.get(f"/places/{place_id}").text
 
 
 def test_a_merged_place_comes_back_with_its_id_by_any_of_its_records(release, client):
