@@ -30,7 +30,7 @@ def promote(place: Place) -> Service:
 
 def _new_service(place: Place) -> Service:
     details = asdict(place.address) | {
-        "name": place.name,
+        "name": place.local_name,
         "kinds": ", ".join(place.categories),
         "description": _first_passage(place),
         "phone": place.phone,

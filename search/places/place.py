@@ -123,6 +123,11 @@ class Place:
             label = f"{label} ({operator})"
         return str(capfirst(label))
 
+    @property
+    def local_name(self) -> str:
+        """Returns the name as its source gives it, whatever language the user speaks."""
+        return self.named_by.name if self.named_by else self.name
+
     @cached_property
     def named_by(self) -> Listing | None:
         """Returns the listing that gives the name. On one site, the commonest name wins."""

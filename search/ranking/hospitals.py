@@ -68,4 +68,4 @@ def _takes_emergencies(place: Place) -> bool:
             specialities.add(value)
     if specialities and specialities.isdisjoint(_GENERAL_SPECIALITIES):
         return False
-    return bool(place.named_by) and not names_other_care(place.name)
+    return bool(place.named_by) and not any(map(names_other_care, (place.name, place.local_name)))

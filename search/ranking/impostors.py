@@ -46,7 +46,7 @@ class Namesakes:
 
 def _distinctive_part(place: Place) -> str:
     """Returns the name without its trade, town and numbers: "avain" of "Avain Locksmith 24h"."""
-    all_words = name_words(place.name)
+    all_words = name_words(place.local_name)
     town = name_words(place.address.city or "")
     distinctive = []
     for word in all_words:
@@ -66,6 +66,6 @@ def _is_other_trade(place: Place, confirmed: Place) -> bool:
     """Tells whether a florist and a bakery, say, just happen to share a word."""
     if confirmed.is_minor and not place.is_minor:
         return True  # A bus stop is often named after a business.
-    if name_words(place.name) == name_words(confirmed.name):
+    if name_words(place.local_name) == name_words(confirmed.local_name):
         return False
     return bool(place.kinds and confirmed.kinds) and set(place.kinds).isdisjoint(confirmed.kinds)
