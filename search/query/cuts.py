@@ -62,7 +62,8 @@ def cuts(reading: Reading) -> Iterator[Cut]:
         if has_what and layout.allows(link, where):
             seen.add((said, link))
             what = sentence.replacing(dict.fromkeys(gone, "")).strip(" ,")
-            yield Cut(what, sentence.excerpt(where), link, sentence.excerpt(gone), where)
+            if what:  # The two words of "¼" are one character, and go together.
+                yield Cut(what, sentence.excerpt(where), link, sentence.excerpt(gone), where)
 
 
 class _Layout:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import search
@@ -114,6 +114,7 @@ def test_what_no_data_can_answer_is_set_aside(text, set_aside):
 
 @settings(derandomize=True, deadline=None)
 @given(TEXTS, st.sampled_from(QUERY_LANGUAGES))
+@example("¼", "en")
 def test_every_word_is_in_exactly_one_span(text, language):
     sentence = Sentence(text, (language, "en"))
     readings = parse(sentence)
