@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 
 from gazetteer.geometry import Point
-from search.hours.day_plan import DAY, day_plan
+from search.hours.day_plan import DAY, Slot, day_plan
 from search.hours.locality import Locality, locality_at
 from search.hours.rules import WHOLE_DAY, parse_rules
 
@@ -50,13 +50,11 @@ class Schedule:
 
     def state(self, when: datetime) -> bool | None:
         """Returns True for open, False for closed and None for unknown."""
-        minute = when.hour * 60 + when.minute
-        plan = day_plan(self.hours, self.locality, when.date())
-        return next(slot.is_open for slot in plan if minute < slot.end)
+        return self._slot_at(when).is_open
 
     def status(self, when: datetime, language: str = "en") -> Status:
-        period = self.periods(when, when + MINUTE)[0]
-        return Status(period.is_open, period.comment, self.holiday_warning(when.date(), language))
+        slot = self._slot_at(when)
+        return Status(slot.is_open, slot.comment, self.holiday_warning(when.date(), language))
 
     def periods(self, start: datetime, end: datetime) -> list[Period]:
         """Returns periods that cover the time. Each differs from the one before it."""
@@ -95,6 +93,11 @@ class Schedule:
             if holiday.is_certain and rule.days.single_out(day):
                 return ""
         return holiday.name
+
+    def _slot_at(self, when: datetime) -> Slot:
+        minute = when.hour * 60 + when.minute
+        plan = day_plan(self.hours, self.locality, when.date())
+        return next(slot for slot in plan if minute < slot.end)
 
 
 def schedule_at(hours: str, point: Point, country_code: str | None = None) -> Schedule | None:

@@ -51,8 +51,10 @@ class ScoredPlace(NamedTuple):
 
 def find_candidates(scope: Scope) -> list[ScoredPlace]:
     post_query = scope.query.for_posts()
-    ids = {*_by_concepts(scope), *_by_name(scope), *_saved_places(scope)}
-    ids.update(_anywhere(scope, _offered(scope.query) or scope.query.required))
+    ids = set(_anywhere(scope, _offered(scope.query) or scope.query.required))
+    if len(ids) >= scope.pool:  # Otherwise these are all that have the concepts, in the head too.
+        ids.update(_by_concepts(scope))
+    ids.update(_by_name(scope), _saved_places(scope))
     ids.update(_posts_by_concepts(scope, post_query), _posts_by_title(scope))
     items = ItemSearch(scope.query, scope.item_filter, timezone.now())
     ids.update(items.nearest_listings(scope.box, scope.pool))

@@ -32,7 +32,8 @@ class Near(NamedTuple):
 def nearest(wanted: IndexQuery, box: Box, count: int) -> list[Near]:
     """Returns the `count` matches in the box that are nearest to its centre, the nearest first.
 
-    If found pages make up most of those, the nearest of the other matches are added.
+    Fewer are returned only if the box has no more. If found pages make up most of them, the
+    nearest of the other matches are added.
     """
     found = _nearest(wanted, box, count)
     if len(found) < max(count, MIN_CROWDED_MATCHES):
@@ -86,4 +87,7 @@ def _hits_near_centre(wanted: IndexQuery, box: Box, count: int) -> list[IndexHit
             too_long, outer = radius, hits
     if outer is in_box:
         return in_box
-    return [hit for hit in {*outer, *inner} if Point(hit.lat, hit.lon) in box]
+    hits = [hit for hit in {*outer, *inner} if Point(hit.lat, hit.lon) in box]
+    if len(hits) < count:  # The radius reached past the sides of a narrow box.
+        return list({*hits, *in_box})
+    return hits

@@ -87,11 +87,10 @@ class Place:
 
     def is_own_page(self, listing: Listing) -> bool:
         """Tells whether a link to the place may lead to this listing's page instead of `url`."""
-        link = self.decision("url")
-        is_own = listing.source == SourceName.WEB and listing.authority == Authority.OWNER
-        if not link or not is_own:
+        if listing.source != SourceName.WEB or listing.authority != Authority.OWNER:
             return False
-        if not any(supporter is listing for supporter in link.listings):
+        link = self.decision("url")
+        if not link or not any(supporter is listing for supporter in link.listings):
             return False
         return bool(listing.anchor) or self.trust_level(link.listings[0]) is not TrustLevel.OPERATOR
 

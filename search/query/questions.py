@@ -20,6 +20,8 @@ _TOPICS = {
 
 def find_questions(sentence: Sentence) -> Iterator[Span]:
     """Yields the words that ask, if others are left to name a place."""
+    if not any(_may_ask(Scanner(sentence, one)) for one in sentence.languages):
+        return
     seen = set()
     for scanner in scanners(sentence):
         for span in _spans_at(scanner):
@@ -32,15 +34,21 @@ def asks_whether(sentence: Sentence) -> bool:
     """Tells whether it is a question of yes or no. Its first word often counts as a small one."""
     if sentence.text.endswith("?"):
         return True
-    for scanner in scanners(sentence):
-        if scanner.take("questions.whether") and (scanner.start == 0 or "-" in _taken(scanner)):
-            return True
-    return False
+    if any(Scanner(sentence, one).sees("questions.whether") for one in sentence.languages):
+        return True
+    if "-" not in sentence.text:
+        return False
+    return any(one.take("questions.whether") and "-" in _taken(one) for one in scanners(sentence))
 
 
 def asks_for_any(sentence: Sentence) -> bool:
     """Tells whether it begins as "is there a Lidl open" does. Any branch will do then."""
     return any(Scanner(sentence, one).take("questions.any") for one in sentence.languages)
+
+
+def _may_ask(scanner: Scanner) -> bool:
+    topics = _topics(scanner.language).beginnings
+    return scanner.sees("questions.whether") or not topics.isdisjoint(scanner.texts)
 
 
 def _taken(scanner: Scanner) -> str:

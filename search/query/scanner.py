@@ -4,7 +4,7 @@ It works on pieces, which differ from words: "1.5km" is the two pieces "1.5" and
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, KeysView, Mapping
 from functools import cache, lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
@@ -42,7 +42,7 @@ class Phrases(Generic[T]):
             entries.sort(key=lambda entry: -len(entry[0]))
 
     @property
-    def beginnings(self) -> Iterable[str]:
+    def beginnings(self) -> KeysView[str]:
         return self._by_first.keys()
 
     def longest(self, texts: tuple[str, ...]) -> tuple[int, T] | None:

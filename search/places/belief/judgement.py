@@ -3,10 +3,12 @@
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import cache, cached_property
+from functools import cache
 from math import exp
 from pathlib import Path
 from typing import NamedTuple
+
+from django.utils.functional import cached_property
 
 from search.models import Listing, SourceName
 from search.places.belief.features import Features, existence_features, kind_features

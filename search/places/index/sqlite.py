@@ -38,17 +38,18 @@ _CHANGE = """
 """
 _FIND = f"""
     SELECT listing.id, listing.lat, listing.lon, {SITE}
-    FROM json_each(%s) AS cells
+    FROM json_each(%(ranges)s) AS cells
     CROSS JOIN {{table}} AS found
     CROSS JOIN search_listing AS listing
-    WHERE found.{{table}} MATCH %s
+    WHERE found.{{table}} MATCH %(expression)s
       AND found.rowid >= json_extract(cells.value, '$[0]')
       AND found.rowid <= json_extract(cells.value, '$[1]')
-      AND (found.rowid >> {_ID_BITS}) & {COLUMN_BITS} BETWEEN %s AND %s
-      AND (found.rowid >> {_ID_BITS}) & {ROW_BITS} BETWEEN %s AND %s
+      AND (found.rowid >> {_ID_BITS}) & {COLUMN_BITS} BETWEEN %(left)s AND %(right)s
+      AND (found.rowid >> {_ID_BITS}) & {ROW_BITS} BETWEEN %(bottom)s AND %(top)s
       AND listing.id = found.rowid & {_MAX_ID}
-      AND listing.lat BETWEEN %s AND %s AND listing.lon BETWEEN %s AND %s
-    LIMIT %s
+      AND listing.lat BETWEEN %(south)s AND %(north)s
+      AND listing.lon BETWEEN %(west)s AND %(east)s
+    LIMIT %(limit)s
 """
 
 
@@ -113,14 +114,21 @@ class SqliteIndex:
         hits: list[IndexHit] = []
         with connection.cursor() as cursor:
             for part in box.split_at_date_line():
-                ids = []
-                for first, last in cell_ranges(part):
-                    ids.append((first << _ID_BITS, last << _ID_BITS | _MAX_ID))
-                # The ranges overshoot the box. Its edges as cells spare reading the rows outside.
-                edges = [*cell_edges(part), part.south, part.north, part.west, part.east]
-                cursor.execute(statement, [json.dumps(ids), expression, *edges, limit - len(hits)])
+                values = {"expression": expression, "limit": limit - len(hits)}
+                cursor.execute(statement, values | _area_values(part))
                 hits += map(IndexHit._make, cursor.fetchall())
         return hits
+
+
+def _area_values(box: Box) -> dict[str, object]:
+    """The ranges overshoot the box. Its edges as cells spare reading the rows outside."""
+    ranges = []
+    for first, last in cell_ranges(box):
+        ranges.append((first << _ID_BITS, last << _ID_BITS | _MAX_ID))
+    left, right, bottom, top = cell_edges(box)
+    cells = {"left": left, "right": right, "bottom": bottom, "top": top}
+    degrees = {"west": box.west, "east": box.east, "south": box.south, "north": box.north}
+    return {"ranges": json.dumps(ranges), **cells, **degrees}
 
 
 def _drop_without_reading() -> None:
