@@ -13,7 +13,7 @@ from gazetteer.geometry import Box
 from gazetteer.lookup import Location, Precision
 from search.locating.doubts import is_out_of_region, landmark_doubts, location_doubts
 from search.locating.user_context import MIN_CITY_POPULATION, OWN_TOWN_M, UserContext, population
-from search.matching.landmarks import Landmark, landmarks_anywhere, landmarks_near
+from search.matching.landmarks import Landmark, is_in_a_name, landmarks_anywhere, landmarks_near
 from search.matching.similar_names import similar_names
 from search.places.index import Field, IndexQuery, listing_index
 from search.query.clauses import Naming, Query
@@ -53,10 +53,10 @@ def typed_places(text: str, context: UserContext) -> list[TypedPlace]:
     reading = context.read(text)
     best: list[TypedPlace] = []
     for cut in islice(cuts(reading), MAX_CUTS):
-        if _is_subject_of_question(cut, reading):
+        if _is_subject_of_question(cut, reading) or (best and _overlap(cut, best[0].cut)):
             continue
         reader = _CutReader(cut, context)
-        if best and (_overlap(cut, best[0].cut) or cost_of(reader.link_doubts) >= best[0].cost):
+        if best and cost_of(reader.link_doubts) >= best[0].cost:
             continue
         places = sorted(reader.places(), key=lambda place: place.cost)
         places = [place for place in places if place.cost < COSTS["max_place_cost"]]
@@ -172,6 +172,9 @@ class _CutReader:
 
     def _is_famous_name(self) -> bool:
         """Returns True for Tivoli in Copenhagen. In other towns it is a word for a funfair."""
+        here = self._context.point
+        if not (here and is_in_a_name(self._where, here)):
+            return False
         found = self._landmarks(_also_as_a_name(self._where))
         return any(one.is_named_so and one.is_notable for one in found[:1])
 

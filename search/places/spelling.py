@@ -217,7 +217,13 @@ def _known_parts(text: str, known: Collection[str]) -> list[str]:
 
 
 def listed_words(words: Collection[str]) -> set[str]:
-    return set(Word.objects.filter(text__in=words).values_list("text", flat=True))
+    """There may be thousands, which the ORM would take longer to prepare than the query to run."""
+    if not words:
+        return set()
+    among = ", ".join(["%s"] * len(words))
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT text FROM {Word._meta.db_table} WHERE text IN ({among})", [*words])
+        return {text for (text,) in cursor.fetchall()}
 
 
 @cache

@@ -112,3 +112,13 @@ def test_the_nearest_are_found_in_and_beside_a_dense_town(metres_away):
 
     truly = sorted(Listing.objects.all(), key=lambda listing: user.distance_to(listing.point))
     assert {listing.pk for listing in truly[:15]} <= {one.listing_id for one in near}
+
+
+@pytest.mark.django_db
+def test_a_narrow_box_gives_as_many_as_were_asked_for():
+    box = Box(JOENSUU.lon - 0.1, JOENSUU.lat - 0.001, JOENSUU.lon + 0.1, JOENSUU.lat + 0.001)
+    inside = [Point(JOENSUU.lat, JOENSUU.lon + 0.09)] * 20
+    outside = [north_of(JOENSUU, 500)] * 5
+    Listing.objects.bulk_create(make_listing("Fox", point) for point in inside + outside)
+
+    assert len(nearest(IndexQuery([["fox"]], Field.HEAD), box, 5)) == 5
