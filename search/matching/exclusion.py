@@ -53,7 +53,7 @@ class Exclusion:
     def rules_out(self, place: Place) -> bool:
         if self._is_any_chain:
             return _is_branch(place, self._country_code)
-        if self._chain in brands(literal_name_key(place.name), self._country_code):
+        if self._chain in brands(literal_name_key(place.local_name), self._country_code):
             return True  # The place goes by another of the chain's names.
         is_described = all(self._holds(concept, place) for concept in self._rules)
         return (bool(self._rules) and is_described) or self.is_name_of(place)
@@ -100,6 +100,7 @@ def _is_name_by_itself(word: Concept, country_code: str | None) -> bool:
 
 def _is_branch(place: Place, country_code: str | None) -> bool:
     """Many branches lack the tag, and add their kind to the chain's name: "Starbucks Coffee"."""
-    without_kind = "".join(word for word in words(place.name) if word not in kind_words())
-    keys = (literal_name_key(place.name), without_kind)
+    name = place.local_name
+    without_kind = "".join(word for word in words(name) if word not in kind_words())
+    keys = (literal_name_key(name), without_kind)
     return "brand" in place.facts or any(brands(key, country_code) for key in keys)

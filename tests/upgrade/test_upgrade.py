@@ -14,6 +14,7 @@ CORRECTED = (
     "url was 'https://hiillos.example/'",
     "phone was '+358135550101'",
     "unconfirmed was ['snippet'], and is []",
+    "names lacks wood-fired oven",
 )
 """Releases gave a mapped place the link, phone and text of a page that the map does not name."""
 
@@ -52,6 +53,7 @@ def test_everything_stored_comes_through(release, way, tmp_path):
     with getattr(release, way)(tmp_path / "old") as mopsi, mopsi.serve() as server:
         check_replies(release, mopsi, server, route_questions(release))
         assert sign_in(server, "owner", release.recorded["password"]).status_code == 200
+        assert "Pizzeria Hiillos" in found(server, "wood-fired oven")  # That page's text is kept.
         wait_until(lambda: "Kirjakauppa Sivu" in found(server, "books"), 90)  # The job.
 
         saves, token = f"{server.url}/api/v1/saves", release.recorded["credentials"]["token"]
