@@ -81,7 +81,7 @@ class Match:
 
     @cached_property
     def snippet(self) -> str:
-        return snippet(self.content, self.query, self.place)
+        return snippet(self.content, self.query, self.place, self.reading.sentence.text)
 
     @cached_property
     def snippet_url(self) -> str | None:
@@ -90,7 +90,8 @@ class Match:
             return self.content.offers[0].item.page
         matched = self.content.listing
         if matched.source == SourceName.WEB and matched.passages:
-            return matched.page_of(snippet_passage(self.content, self.query, self.place))
+            typed = self.reading.sentence.text
+            return matched.page_of(snippet_passage(self.content, self.query, self.place, typed))
         return None
 
     @cached_property

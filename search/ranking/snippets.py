@@ -1,18 +1,22 @@
 """Picks a few words of a place's text that show why it matches."""
 
 import re
+from typing import NamedTuple
 
 from django.utils.translation import get_language
 
 from extractors.prices import MAX_ITEM_CHARS, PRICE
 from extractors.terms import words
+from gazetteer.folding import fold
 from search.items.offers import Offer
 from search.items.wording import price_text, when_text
+from search.matching.blocks import is_priced
 from search.matching.content import ContentScore
-from search.models import Listing, SourceName
+from search.models import LINKS_MARK, Listing, SourceName
 from search.places.place import Place
 from search.query.clauses import Query
 from search.query.kinds import kinds_label
+from search.query.lexicon import Role
 from search.query.names import WHOLE
 from search.query.recognition import kind_words
 from search.query.terms import index_terms
@@ -21,6 +25,9 @@ from search.ranking.descriptions import LINE_BREAK, find_description, is_prose
 MAX_SNIPPET_CHARS = 160
 MAX_LEAD_CHARS = 50
 """This much may come before the first word that matches."""
+MAX_OTHER_WORDS = 5
+"""A line with more words beside the typed ones only mentions them."""
+_PLACE_ROLES = (Role.KIND, Role.FACT, Role.PRESET, Role.PADDING)
 _WORD = re.compile(r"\S+")
 _SENTENCE_START = re.compile(r"[.!?·] ")
 _CONTACT = re.compile(
@@ -31,14 +38,19 @@ _CONTACT = re.compile(
 )
 
 
-def snippet(content: ContentScore, query: Query, place: Place) -> str:
+class _Quotation(NamedTuple):
+    passage: int
+    text: str
+
+
+def snippet(content: ContentScore, query: Query, place: Place, typed: str) -> str:
     """Quotes the best block, or describes the place if only its name or category matched."""
     if shows_offer(content):
         return _offer_text(content.offers[0], query, place)
-    text = _quotation(content, query)
-    if text is None:
+    quotation = _quotation(content, query, typed)
+    if quotation is None:
         return description(content.listing, place)
-    text = _without_cancelled_contacts(text, place)
+    text = _without_cancelled_contacts(quotation.text, place)
     return _with_price(_excerpt(text, _first_match(text, query)), text)
 
 
@@ -47,29 +59,75 @@ def shows_offer(content: ContentScore) -> bool:
     return bool(content.offers) and content.name_similarity < WHOLE
 
 
-def snippet_passage(content: ContentScore, query: Query, place: Place) -> int:
+def snippet_passage(content: ContentScore, query: Query, place: Place, typed: str) -> int:
     """Returns the number of the passage that the snippet is from."""
-    if _quotation(content, query) is not None:
-        return content.passage or 0
-    found = find_description(content.listing.passages, place.name)
+    quotation = _quotation(content, query, typed)
+    found = quotation or find_description(content.listing.passages, place.name)
     return found.passage if found else 0
 
 
-def _quotation(content: ContentScore, query: Query) -> str | None:
-    """Returns the best block's text, or None if it only repeats what the place is or is called."""
+def _quotation(content: ContentScore, query: Query, typed: str) -> _Quotation | None:
     if content.passage is None:
         return None
-    text = content.listing.passages.split("\n")[content.passage].strip()
+    if _may_ask_for_a_line(content, query, typed):
+        line = _line_called(content.listing, typed)
+        if line:
+            return line
+    text = _block_text(content, content.passage, query)
+    return None if text is None else _Quotation(content.passage, text)
+
+
+def _may_ask_for_a_line(content: ContentScore, query: Query, typed: str) -> bool:
+    """Tells whether the words may name a line of a menu, and not just the place or its kind."""
+    if content.listing.source != SourceName.WEB or content.name_similarity >= WHOLE:
+        return False
+    if not content.in_head:
+        return True
+    says_more = any(concept.role not in _PLACE_ROLES for concept in query.concepts)
+    return len(words(typed)) > 1 and (says_more or typed.casefold() != query.text.casefold())
+
+
+def _line_called(listing: Listing, typed: str) -> _Quotation | None:
+    """Returns the text from the line that is most nearly just the typed words, a priced one first.
+
+    Blocks are scored by stems, and without numbers, so "4 boules" scores as "2 boules" does.
+    """
+    wanted = words(typed)
+    if not wanted:
+        return None
+    phrase = f" {' '.join(wanted)} "
+    longest = max(wanted, key=len)
+    found = []
+    for number, passage in enumerate(listing.passages.split("\n")):
+        if passage.startswith(LINKS_MARK) or longest not in fold(passage):
+            continue
+        lines = passage.split(LINE_BREAK)
+        for at, line in enumerate(lines):
+            line_words = words(PRICE.sub(" ", line))
+            others = len(line_words) - len(wanted)
+            if others <= MAX_OTHER_WORDS and phrase in f" {' '.join(line_words)} ":
+                text = LINE_BREAK.join(lines[at:]).strip()
+                found.append((not is_priced(text), others, _Quotation(number, text)))
+    return min(found)[-1] if found else None
+
+
+def _block_text(content: ContentScore, passage: int, query: Query) -> str | None:
+    """Returns the block's text, or None if it only repeats what the place is or is called."""
+    text = content.listing.passages.split("\n")[passage].strip()
     is_item = len(text) <= MAX_ITEM_CHARS and PRICE.search(text)
     if content.listing.source != SourceName.WEB or (is_item and content.name_similarity < WHOLE):
         return text
     if content.name_similarity:
         return None
     lines = text.split(LINE_BREAK)
+    counts = [_count_matches(line, query) for line in lines]
+    most = max(counts)
     for number, line in enumerate(lines):
-        if is_prose(line) and _has_match(line, query):
+        if counts[number] == most > 0 and is_prose(line):
             return LINE_BREAK.join(lines[number:])
     # What is left is a heading, a link or a line of a list.
+    if most > 1 and not content.in_head:
+        return LINE_BREAK.join(lines[counts.index(most) :])
     matched = words(text[_first_match(text, query) :][:MAX_LEAD_CHARS])[:1]
     is_in_name = set(words(content.listing.name)).issuperset(matched)
     if content.in_head and (is_in_name or kind_words().issuperset(matched)):
@@ -77,8 +135,10 @@ def _quotation(content: ContentScore, query: Query) -> str | None:
     return text
 
 
-def _has_match(text: str, query: Query) -> bool:
-    return not query.text_terms.isdisjoint(index_terms(text, query.languages).split())
+def _count_matches(text: str, query: Query) -> int:
+    """Returns how many of the query's concepts have a word in the text."""
+    terms = set(index_terms(text, query.languages).split())
+    return sum(not terms.isdisjoint(concept.text_terms) for concept in query.concepts)
 
 
 def _offer_text(offer: Offer, query: Query, place: Place) -> str:
