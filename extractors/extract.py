@@ -99,7 +99,7 @@ def extract(
         categories=categories,
         is_third_party=verdict.subject is not None,
         items=tuple(offered.items),
-        ended_lines=frozenset(offered.ended_lines),
+        dated_lines=frozenset(offered.dated_lines),
     )
 
 

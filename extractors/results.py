@@ -87,8 +87,8 @@ class Extraction:
     """This is true if a single service's page is on someone else's site, as a review is."""
     items: tuple[Item, ...] = ()
     """These are the page's dishes, priced services and events."""
-    ended_lines: frozenset[int] = frozenset()
-    """These lines tell of events and lunches that are past, and have given no item."""
+    dated_lines: frozenset[int] = frozenset()
+    """These lines tell of past events or of days' lunches, so they do not hold for long."""
 
     def without_mentions(self) -> "Extraction":
         services = tuple(service for service in self.services if not service.is_mention)

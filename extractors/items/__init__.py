@@ -60,7 +60,7 @@ def find_items(
 
     shown = sorted([*lunches.items, *events.items, *dishes], key=lambda item: item.lines.start)
     items = _distinct(with_declared(shown, things, today))[:MAX_ITEMS]
-    return Reading(items, used, lunches.ended_lines | events.ended_lines)
+    return Reading(items, used, lunches.dated_lines | events.dated_lines)
 
 
 def _country_of(url: str) -> str | None:

@@ -41,5 +41,5 @@ class Reading(NamedTuple):
     items: list[Item]
     lines: set[int]
     """These lines have been read, and belong to nothing else."""
-    ended_lines: set[int]
-    """These lines tell of what is past, and have given no item."""
+    dated_lines: set[int]
+    """These lines tell of past events or of days' lunches, so they do not hold for long."""

@@ -44,7 +44,7 @@ def lunch_items(layout: Layout, days: list[Day], prices: dict[int, Priced], toda
             groups.setdefault(_heading_kind(layout, day), []).append(day)
     items: list[Item] = []
     used: set[int] = set()
-    ended: set[int] = set()
+    dated: set[int] = set()
     for group in sorted(groups.values(), key=len, reverse=True):
         group = [day for day in group if day.lines.start not in used]
         if len(group) < MIN_DAYS:  # "Sunday roast" heads no list.
@@ -58,13 +58,20 @@ def lunch_items(layout: Layout, days: list[Day], prices: dict[int, Priced], toda
         for day, block in blocks:
             lines.update(day.lines, block)
         reader = DishReader(layout, blocks, prices, lines)
+        served: set[int] = set()
+        list_end = 0
         for day, block in blocks:
-            if day.is_known and not (day.first and (day.first - today).days > MAX_DAYS_AHEAD):
-                items += reader.items(day, block)
-            else:
-                ended.update(day.lines, block)
+            if not day.is_known or (day.first and (day.first - today).days > MAX_DAYS_AHEAD):
+                dated.update(day.lines, block)
+                continue
+            for dish in reader.items(day, block):
+                items.append(dish)
+                served.update(day.lines, block)
+                list_end = max(list_end, dish.lines.stop)
+        # The last day's block may run on into text that holds on any day.
+        dated.update(number for number in served if number < list_end)
         used |= lines
-    return Reading(items, used, ended)
+    return Reading(items, used, dated)
 
 
 def _is_day_heading(day: Day) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.utils.translation import get_language
 
-from extractors.prices import MAX_ITEM_CHARS, PRICE
+from extractors.prices import MAX_ITEM_CHARS, PRICE, is_bare_price
 from extractors.terms import words
 from gazetteer.folding import fold
 from search.items.offers import Offer
@@ -25,6 +25,7 @@ from search.ranking.descriptions import LINE_BREAK, find_description, is_prose
 MAX_SNIPPET_CHARS = 160
 MAX_LEAD_CHARS = 50
 """This much may come before the first word that matches."""
+MAX_HEADING_CHARS = 20
 MAX_OTHER_WORDS = 5
 """A line with more words beside the typed ones only mentions them."""
 _PLACE_ROLES = (Role.KIND, Role.FACT, Role.PRESET, Role.PADDING)
@@ -106,9 +107,19 @@ def _line_called(listing: Listing, typed: str) -> _Quotation | None:
             line_words = words(PRICE.sub(" ", line))
             others = len(line_words) - len(wanted)
             if others <= MAX_OTHER_WORDS and phrase in f" {' '.join(line_words)} ":
-                text = LINE_BREAK.join(lines[at:]).strip()
+                text = _from_line(lines, at)
                 found.append((not is_priced(text), others, _Quotation(number, text)))
     return min(found)[-1] if found else None
+
+
+def _from_line(lines: list[str], at: int) -> str:
+    """Returns the lines from a name on, with a short heading or a price that stands before it."""
+    before = LINE_BREAK.join(lines[:at])
+    if len(before) <= MAX_HEADING_CHARS and not any(map(str.isdigit, before)):
+        at = 0
+    elif is_bare_price(lines[at - 1]) and not is_bare_price(lines[-1]):
+        at -= 1
+    return LINE_BREAK.join(lines[at:]).strip()
 
 
 def _block_text(content: ContentScore, passage: int, query: Query) -> str | None:
@@ -127,7 +138,7 @@ def _block_text(content: ContentScore, passage: int, query: Query) -> str | None
             return LINE_BREAK.join(lines[number:])
     # What is left is a heading, a link or a line of a list.
     if most > 1 and not content.in_head:
-        return LINE_BREAK.join(lines[counts.index(most) :])
+        return _from_line(lines, counts.index(most))
     matched = words(text[_first_match(text, query) :][:MAX_LEAD_CHARS])[:1]
     is_in_name = set(words(content.listing.name)).issuperset(matched)
     if content.in_head and (is_in_name or kind_words().issuperset(matched)):

@@ -213,7 +213,7 @@ def _is_list(found: Extraction) -> bool:
 
 def _shared_passages(page: Page, found: Extraction) -> list[str]:
     """Leaves out guests' word of a closing, and dated items, which would be found when past."""
-    left_out = hearsay_lines(page, found.name) | found.ended_lines
+    left_out = hearsay_lines(page, found.name) | found.dated_lines
     for item in filter(is_dated, found.items):
         left_out.update(item.lines)
     if _is_list(found):

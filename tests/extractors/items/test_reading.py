@@ -76,7 +76,17 @@ def test_a_file_that_has_not_changed_for_years_is_read_as_of_then():
 
 def test_the_lines_of_ended_events_are_told():
     html = "<h1>Concerts</h1><div><p>6.2.2026<h3>Routa</h3></div><div><p>6.4.2026<h3>Halla</h3>"
-    assert read(html).ended_lines == {1, 2}
+    assert read(html).dated_lines == {1, 2}
+
+
+def test_all_of_a_lunch_list_is_dated_but_not_the_text_after_it():
+    days = ["Monday 9.3.", "Tuesday 10.3.", "Wednesday 11.3."]
+    soups = ["Salmon soup", "Chicken soup", "Tomato soup"]
+    html = "<h1>Lunch</h1>"
+    for day, soup in zip(days, soups, strict=True):
+        html += f"<h3>{day}</h3><p>Soup lunch 6,00 €<p>{soup}"
+    html += "<h2>About us</h2><p>We have cooked here since 1987."
+    assert read(html).dated_lines == set(range(1, 10))
 
 
 def test_a_page_gives_only_so_many_items():

@@ -45,6 +45,35 @@ def test_a_snippet_is_no_navigation_or_footer(words, passages, expected):
     assert answer_to(words).results[0].match.snippet == expected
 
 
+@pytest.mark.django_db
+@pytest.mark.parametrize(
+    ("words", "passages", "expected"),
+    [
+        (
+            "salmone fiorentina",
+            ["Salmone Fiorentina 29 · Fresh salmon over a bed of spinach"],
+            "Salmone Fiorentina 29 · Fresh salmon",
+        ),
+        (
+            "fiorentina salmone",
+            ["Dal 9 · Salmone Fiorentina 29 · The salmone is served over a bed of spinach"],
+            "Salmone Fiorentina 29 · The salmone",
+        ),
+        ("shakshuka", ["9 € · Dal · 12 € · Shakshuka · 8 € · Falafel"], "12 € · Shakshuka"),
+        ("korvapuusti 6 kpl", ["Korvapuusti 2 kpl 5 € · Korvapuusti 6 kpl 12 €"], "Korvapuusti 6"),
+        (
+            "shakshuka",
+            ["Our shakshuka is the shakshuka that the whole town talks of.", "Shakshuka 12 €"],
+            "Shakshuka 12 €",
+        ),
+    ],
+)
+def test_a_dish_in_plain_text_is_quoted_from_its_name(words, passages, expected):
+    fields = {"source": SourceName.WEB, "authority": Authority.OWNER, "categories": "shop=bakery"}
+    add_place("Aamu", passages="\n".join([ABOUT, *passages]), **fields)
+    assert answer_to(words).results[0].match.snippet.startswith(expected)
+
+
 @pytest.mark.parametrize(
     ("text", "facts"),
     [
