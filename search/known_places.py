@@ -11,6 +11,7 @@ from search.locating.user_context import UserContext
 from search.matching.content import ContentScore
 from search.matching.exclusion import Exclusion
 from search.matching.steps import starts
+from search.models import SourceName
 from search.places.place import Place
 from search.places.spots import spot_place
 from search.query.choosing import Trial, best_trial, try_readings
@@ -21,6 +22,7 @@ from search.ranking.hospitals import (
     surest_first,
 )
 from search.ranking.matcher import Matcher
+from search.ranking.menu_lines import line_called
 from search.ranking.notices import Notice, reading_notices
 from search.ranking.offers import at_asked_price, item_filter, item_notices
 from search.ranking.order import MIN_CONVINCING_SCORE, best_content_score, good_matches, rank
@@ -162,5 +164,13 @@ def _doubts_about(matches: Sequence[Match], reading: Reading) -> Iterator[str]:
             yield "half_understood"
     elif is_name and not reading.is_name:
         yield "minor_namesake"
-    else:
-        yield "only_mentioned" if is_single else "parts_only_mentioned"
+    elif is_single:
+        yield "only_mentioned"
+    elif not _is_on_a_menu(matches, reading):
+        yield "parts_only_mentioned"
+
+
+def _is_on_a_menu(matches: Sequence[Match], reading: Reading) -> bool:
+    """Tells whether the words are a line of the best match's site. A long menu scores low."""
+    listing = max(matches, key=lambda match: match.content.score).content.listing
+    return listing.source == SourceName.WEB and bool(line_called(listing, reading.sentence.text))

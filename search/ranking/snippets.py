@@ -1,18 +1,15 @@
 """Picks a few words of a place's text that show why it matches."""
 
 import re
-from typing import NamedTuple
 
 from django.utils.translation import get_language
 
-from extractors.prices import MAX_ITEM_CHARS, PRICE, is_bare_price
+from extractors.prices import MAX_ITEM_CHARS, PRICE
 from extractors.terms import words
-from gazetteer.folding import fold
 from search.items.offers import Offer
 from search.items.wording import price_text, when_text
-from search.matching.blocks import is_priced
 from search.matching.content import ContentScore
-from search.models import LINKS_MARK, Listing, SourceName
+from search.models import Listing, SourceName
 from search.places.place import Place
 from search.query.clauses import Query
 from search.query.kinds import kinds_label
@@ -21,13 +18,11 @@ from search.query.names import WHOLE
 from search.query.recognition import kind_words
 from search.query.terms import index_terms
 from search.ranking.descriptions import LINE_BREAK, find_description, is_prose
+from search.ranking.menu_lines import Quotation, from_line, line_called
 
 MAX_SNIPPET_CHARS = 160
 MAX_LEAD_CHARS = 50
 """This much may come before the first word that matches."""
-MAX_HEADING_CHARS = 20
-MAX_OTHER_WORDS = 5
-"""A line with more words beside the typed ones only mentions them."""
 _PLACE_ROLES = (Role.KIND, Role.FACT, Role.PRESET, Role.PADDING)
 _WORD = re.compile(r"\S+")
 _SENTENCE_START = re.compile(r"[.!?·] ")
@@ -37,11 +32,6 @@ _CONTACT = re.compile(
     | (?<!\S)\S{0,200}(?:@|://|\w\w\.[a-z]{2,}\b)\S*  # A mail or web address""",
     re.VERBOSE,
 )
-
-
-class _Quotation(NamedTuple):
-    passage: int
-    text: str
 
 
 def snippet(content: ContentScore, query: Query, place: Place, typed: str) -> str:
@@ -67,15 +57,15 @@ def snippet_passage(content: ContentScore, query: Query, place: Place, typed: st
     return found.passage if found else 0
 
 
-def _quotation(content: ContentScore, query: Query, typed: str) -> _Quotation | None:
+def _quotation(content: ContentScore, query: Query, typed: str) -> Quotation | None:
     if content.passage is None:
         return None
     if _may_ask_for_a_line(content, query, typed):
-        line = _line_called(content.listing, typed)
+        line = line_called(content.listing, typed)
         if line:
             return line
     text = _block_text(content, content.passage, query)
-    return None if text is None else _Quotation(content.passage, text)
+    return None if text is None else Quotation(content.passage, text)
 
 
 def _may_ask_for_a_line(content: ContentScore, query: Query, typed: str) -> bool:
@@ -86,40 +76,6 @@ def _may_ask_for_a_line(content: ContentScore, query: Query, typed: str) -> bool
         return True
     says_more = any(concept.role not in _PLACE_ROLES for concept in query.concepts)
     return len(words(typed)) > 1 and (says_more or typed.casefold() != query.text.casefold())
-
-
-def _line_called(listing: Listing, typed: str) -> _Quotation | None:
-    """Returns the text from the line that is most nearly just the typed words, a priced one first.
-
-    Blocks are scored by stems, and without numbers, so "4 boules" scores as "2 boules" does.
-    """
-    wanted = words(typed)
-    if not wanted:
-        return None
-    phrase = f" {' '.join(wanted)} "
-    longest = max(wanted, key=len)
-    found = []
-    for number, passage in enumerate(listing.passages.split("\n")):
-        if passage.startswith(LINKS_MARK) or longest not in fold(passage):
-            continue
-        lines = passage.split(LINE_BREAK)
-        for at, line in enumerate(lines):
-            line_words = words(PRICE.sub(" ", line))
-            others = len(line_words) - len(wanted)
-            if others <= MAX_OTHER_WORDS and phrase in f" {' '.join(line_words)} ":
-                text = _from_line(lines, at)
-                found.append((not is_priced(text), others, _Quotation(number, text)))
-    return min(found)[-1] if found else None
-
-
-def _from_line(lines: list[str], at: int) -> str:
-    """Returns the lines from a name on, with a short heading or a price that stands before it."""
-    before = LINE_BREAK.join(lines[:at])
-    if len(before) <= MAX_HEADING_CHARS and not any(map(str.isdigit, before)):
-        at = 0
-    elif is_bare_price(lines[at - 1]) and not is_bare_price(lines[-1]):
-        at -= 1
-    return LINE_BREAK.join(lines[at:]).strip()
 
 
 def _block_text(content: ContentScore, passage: int, query: Query) -> str | None:
@@ -138,7 +94,7 @@ def _block_text(content: ContentScore, passage: int, query: Query) -> str | None
             return LINE_BREAK.join(lines[number:])
     # What is left is a heading, a link or a line of a list.
     if most > 1 and not content.in_head:
-        return _from_line(lines, counts.index(most))
+        return from_line(lines, counts.index(most))
     matched = words(text[_first_match(text, query) :][:MAX_LEAD_CHARS])[:1]
     is_in_name = set(words(content.listing.name)).issuperset(matched)
     if content.in_head and (is_in_name or kind_words().issuperset(matched)):

@@ -74,6 +74,19 @@ def test_a_dish_in_plain_text_is_quoted_from_its_name(words, passages, expected)
     assert answer_to(words).results[0].match.snippet.startswith(expected)
 
 
+@pytest.mark.django_db
+def test_a_line_of_a_long_menu_is_not_respelt_or_loosened():
+    wines = [f"House wine number {number} · 20 €" for number in range(40)]
+    menu = " · ".join([*wines, "Mumm Cordon Rouge Brut · 60 €"])
+    fields = {"source": SourceName.WEB, "authority": Authority.OWNER, "categories": "amenity=bar"}
+    add_place("Ilta", passages=f"Mumm Cordon Brut 9 €\n{menu}", **fields)
+
+    answer = answer_to("mumm cordon rouge brut")
+
+    assert not (answer.reading.dropped or answer.reading.corrected)
+    assert answer.results[0].match.snippet == "Mumm Cordon Rouge Brut · 60 €"
+
+
 @pytest.mark.parametrize(
     ("text", "facts"),
     [
