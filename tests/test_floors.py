@@ -70,7 +70,7 @@ ITEM_FLOORS = {
 }
 MAX_ITEMS_MISSTATED = 0.01
 SITES_FLOORS = {
-    "dish_as_written": 0.835,
+    "dish_as_written": 0.845,
     "dish_in_english": 0.745,
     "hours_precision": 0.97,
     "hours_recall": 0.86,
