@@ -22,7 +22,7 @@ from search.query.cuts import Cut, Link, cuts
 from search.query.kinds import rules_met
 from search.query.lexicon import Role
 from search.query.logic import is_content, is_telling
-from search.query.names import BEGINNING, LONGEST_JOINED, literal_name_key, whole_name_terms
+from search.query.names import BEGINNING, MAX_JOINED_CHARS, literal_name_key, whole_name_terms
 from search.query.parser import parse
 from search.query.reading import Reading
 from search.query.reference import word_rank
@@ -90,7 +90,7 @@ def _is_local_name(reading: Reading, context: UserContext, cut: Cut) -> bool:
     if not reading.unwanted and reading.wanted[-1].text != cut.where:
         terms += whole_name_terms(reading.wanted[-1].text)
     if cut.link is Link.NOTHING:
-        terms.append(literal_name_key(reading.sentence.text)[:LONGEST_JOINED])
+        terms.append(literal_name_key(reading.sentence.text)[:MAX_JOINED_CHARS])
     area = Box.around(context.point, OWN_TOWN_M)
     return bool(terms and listing_index().find(IndexQuery([terms], Field.HEAD), area, 1))
 

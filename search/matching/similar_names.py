@@ -12,7 +12,7 @@ from search.places.nearest import nearest
 from search.places.spelling import listed_words, sound_of
 from search.places.terms import FAMOUS_TERM
 from search.query.languages import search_words
-from search.query.names import LONGEST_JOINED, literal_name_key, spellings
+from search.query.names import MAX_JOINED_CHARS, literal_name_key, spellings
 from search.query.reference import word_rank
 from search.query.sentence import tokens_of
 
@@ -72,7 +72,7 @@ def _is_roughly_like(key: str, name: str) -> bool:
 
 def _is_correctable(text: str) -> bool:
     key = literal_name_key(text)
-    is_short = len(tokens_of(text)) <= MAX_WORDS and len(key) <= LONGEST_JOINED
+    is_short = len(tokens_of(text)) <= MAX_WORDS and len(key) <= MAX_JOINED_CHARS
     return is_short and key.isalpha() and len(key) >= MIN_CHARS_BY_TYPOS[0]
 
 

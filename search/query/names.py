@@ -9,7 +9,7 @@ from extractors.terms import is_stop_word, stem, words
 from gazetteer.locales.languages import phrases, short_forms
 from gazetteer.romanisation import MAX_ROMANISATIONS, romanisations, romanised_key
 
-LONGEST_JOINED = 40
+MAX_JOINED_CHARS = 40
 _SHORT_FORMS = short_forms("names.short_forms")
 _IGNORED_WORDS = frozenset(phrases("names.ignored_words"))
 
@@ -18,7 +18,7 @@ WHOLE, BEGINNING, PART = 1.0, 0.88, 0.8
 REORDERED = 0.96
 INFLECTED = 0.94
 """The share that is left when only their stems are the same."""
-LONGEST_ENDING = 4
+MAX_ENDING_CHARS = 4
 
 Spelling = tuple[str, ...]
 
@@ -39,7 +39,7 @@ def literal_name_key(name: str) -> str:
 
 def whole_name_terms(name: str) -> list[str]:
     """What the index lists the places of exactly this name under."""
-    return [f"_is_{''.join(spelling)[:LONGEST_JOINED]}" for spelling in spellings(name)]
+    return [f"_is_{''.join(spelling)[:MAX_JOINED_CHARS]}" for spelling in spellings(name)]
 
 
 def joined_terms(name: str) -> list[str]:
@@ -49,7 +49,7 @@ def joined_terms(name: str) -> list[str]:
         for spelling in spellings(name)
         for joined in (*spelling, *accumulate(spelling), *map("".join, pairwise(spelling)))
     ]
-    return [joined for joined in dict.fromkeys(found) if len(joined) <= LONGEST_JOINED]
+    return [joined for joined in dict.fromkeys(found) if len(joined) <= MAX_JOINED_CHARS]
 
 
 def romanised_term(latin: str) -> str:
@@ -63,7 +63,7 @@ def romanised_terms(name: str) -> list[str]:
         return []
     terms = []
     for word in words(name):
-        if len(word) <= LONGEST_JOINED:
+        if len(word) <= MAX_JOINED_CHARS:
             terms += map(romanised_term, romanisations(word))
     return terms
 
@@ -112,7 +112,7 @@ def _respelled(typed: Spelling, name: Spelling, languages: Iterable[str]) -> Ite
         alike = (
             one
             for one in name
-            if one[:3] == word[:3] and abs(len(one) - len(word)) <= LONGEST_ENDING
+            if one[:3] == word[:3] and abs(len(one) - len(word)) <= MAX_ENDING_CHARS
         )
         forms = (one for one in alike for each in languages if stem(one, each) == stem(word, each))
         yield next(forms, word)

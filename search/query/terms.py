@@ -8,7 +8,7 @@ from extractors.terms import is_stop_word, stem, words
 from gazetteer.folding import fold
 from gazetteer.romanisation import romanisations
 from search.query.languages import search_words
-from search.query.names import LONGEST_JOINED, romanised_term, spellings
+from search.query.names import MAX_JOINED_CHARS, romanised_term, spellings
 
 MAX_WORD_CHARS = 32
 MIN_PART_CHARS = 3
@@ -60,7 +60,7 @@ def name_groups(text: str, languages: Iterable[str], unfinished: bool) -> list[f
         return []
     typed = forms[0]
     wildcard = "*" if unfinished else ""
-    whole_names = {"".join(form)[:LONGEST_JOINED] + wildcard for form in forms}
+    whole_names = {"".join(form)[:MAX_JOINED_CHARS] + wildcard for form in forms}
     groups: list[frozenset[str]] = []
     for position, word in enumerate(typed):
         is_last = position == len(typed) - 1
