@@ -1,5 +1,7 @@
 // The Leaflet map. Nothing here is fetched before the user opens it.
 
+import { addBasemap } from "./basemap.js";
+
 const MAX_ZOOM = 19;
 const MAX_FITTED_ZOOM = 17;
 const CLUSTER_RADIUS_PX = 38;
@@ -7,8 +9,6 @@ const PIN_PX = 32;
 const MARGIN_PX = 56;
 // Far places must not push the best ones together into one cluster.
 const MAX_FITTED_PLACES = 10;
-// The area that sample-town.svg draws. Tile servers have only ocean there.
-const SAMPLE_TOWN = [[-35.008, -20.01], [-34.99, -19.986]];
 
 const asset = (path) => new URL(path, import.meta.url).href;
 
@@ -32,8 +32,7 @@ class PlaceMap {
   #words;
   #onPick;
   #clusters;
-  #tiles;
-  #sampleTown = L.imageOverlay(asset("sample-town.svg"), SAMPLE_TOWN);
+  #basemap;
   #origin;
   #markers = new Map();
   #selected;
@@ -44,15 +43,12 @@ class PlaceMap {
     const miles = Boolean(document.querySelector("[data-miles]"));
     this.#onPick = onPick;
     this.#map = L.map(element, { zoomControl: false, maxZoom: MAX_ZOOM, worldCopyJump: true });
-    this.#map.attributionControl
-      .setPrefix('<a href="https://leafletjs.com">Leaflet</a>')
-      .addAttribution(`© <a href="https://www.openstreetmap.org/copyright">${words.contributors}</a>`);
+    this.#map.attributionControl.setPrefix('<a href="https://leafletjs.com">Leaflet</a>');
     L.control
       .zoom({ position: "topright", zoomInTitle: words.zoomIn, zoomOutTitle: words.zoomOut })
       .addTo(this.#map);
     L.control.scale({ position: "bottomleft", metric: !miles, imperial: miles }).addTo(this.#map);
-    // OpenStreetMap's servers refuse requests without a referrer. This one holds no query.
-    this.#tiles = L.tileLayer(words.tiles, { maxZoom: MAX_ZOOM, referrerPolicy: "origin" });
+    this.#basemap = addBasemap(this.#map, element);
     this.#origin = L.marker([0, 0], {
       icon: L.divIcon({ className: "origin", iconSize: [18, 18] }),
       title: words.origin,
@@ -91,9 +87,7 @@ class PlaceMap {
   show(places, origin) {
     this.#steer(() => this.#map.invalidateSize());
     const inSampleTown = [origin, ...places].some((each) => each && "sampleTown" in each);
-    this.#map.getContainer().classList.toggle("sample-town", inSampleTown);
-    this.#toggle(this.#sampleTown, inSampleTown);
-    this.#toggle(this.#tiles, !inSampleTown && this.#words.tiles);
+    this.#basemap.showSampleTown(inSampleTown);
     if (origin) this.#origin.setLatLng([origin.lat, origin.lon]);
     this.#toggle(this.#origin, origin);
 
