@@ -15,6 +15,8 @@ MIN_AREA_RADIUS_M = 100
 MAX_AREA_RADIUS_M = 200_000
 MAX_NAME_CHARS = 50
 EDGE_MARGIN_M = 2_000  # The outermost places of an area lie some way inside its edge.
+PLURALS = {"place": "places", "address": "addresses"}
+"""The data set of each of Overture's subjects is named by its area and this word."""
 
 Geocode = Callable[[str], list[Location]]
 
@@ -48,6 +50,16 @@ def find_area(geocode: Geocode, place: str | Point, radius_m: int = DEFAULT_AREA
     centre = location.point if isinstance(place, str) else place
     name = f"{location.town.name[:MAX_NAME_CHARS]} {centre.lat:.2f} {centre.lon:.2f}"
     return Area(name, centre, radius_m)
+
+
+def area_of(dataset: Dataset) -> Area | None:
+    """Returns the area for which a data set was downloaded from Overture, if it was."""
+    origin = dataset.origin
+    if not (origin and origin.centre):
+        return None
+    name = dataset.name.removesuffix(f" {PLURALS[origin.subject]}")
+    radius_m = min(max(origin.radius_m, MIN_AREA_RADIUS_M), MAX_AREA_RADIUS_M)
+    return Area(name, origin.centre, radius_m)
 
 
 def area_for(geocode: Geocode, location: Location) -> str:

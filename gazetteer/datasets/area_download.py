@@ -5,15 +5,18 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from gazetteer.datasets.area import Area
+from gazetteer.datasets.area import PLURALS, Area
 from gazetteer.datasets.loading import LoadOptions, LoadResult, Provenance
 from gazetteer.datasets.origin import Origin, Publisher
 from gazetteer.datasets.progress import Progress, interruptibly
 from gazetteer.datasets.replacement import DoubtfulReplacementError
 from gazetteer.datasets.store import DEFAULT_OPTIONS, DatasetStore
 from gazetteer.errors import GazetteerError
+
+if TYPE_CHECKING:
+    from gazetteer.datasets.overture_release import Release
 
 
 class _Downloads(NamedTuple):
@@ -51,21 +54,43 @@ def load_area(
             yield _address_warning(error)
 
 
+def load_subject(
+    store: DatasetStore, area: Area, subject: str, progress: Progress, options: LoadOptions
+) -> LoadResult:
+    """Loads only the area's places or only its addresses. The subject is Overture's word."""
+    with tempfile.TemporaryDirectory(dir=store.incoming, ignore_cleanup_errors=True) as folder:
+
+        def download(report: Progress) -> Path | None:
+            from gazetteer.datasets.overture_release import Release  # pyarrow is slow to import.
+
+            return _fetch(Release(Path(folder), report), subject, area, Path(folder))
+
+        path = interruptibly(download, progress)
+        if not path:
+            raise GazetteerError(f"Overture has no {PLURALS[subject]} within {area}.")
+        return store.load(path, _provenance(path, subject, area), progress, options)
+
+
 def _provenance(path: Path, kind: str, area: Area) -> Provenance:
     origin = Origin(Publisher.OVERTURE, kind, area.centre, area.radius_m)
     return Provenance(path.name, origin=origin)
 
 
-def _download_all(area: Area, folder: Path, progress: Progress) -> _Downloads:
+def _fetch(release: "Release", subject: str, area: Area, folder: Path) -> Path | None:
     from gazetteer.datasets.formats.overture import ADDRESS_COLUMNS, PLACE_COLUMNS
+
+    columns = {"place": PLACE_COLUMNS, "address": ADDRESS_COLUMNS}[subject]
+    name = re.sub(r"[\\/:]", "-", area.name)
+    return release.fetch(subject, columns, area, folder / f"{name} {PLURALS[subject]}.parquet")
+
+
+def _download_all(area: Area, folder: Path, progress: Progress) -> _Downloads:
     from gazetteer.datasets.overture_release import Release  # pyarrow is slow to import.
 
-    name = re.sub(r"[\\/:]", "-", area.name)
     release = Release(folder, progress)
-    places = release.fetch("place", PLACE_COLUMNS, area, folder / f"{name} places.parquet")
+    places = _fetch(release, "place", area, folder)
     try:
-        target = folder / f"{name} addresses.parquet"
-        addresses = release.fetch("address", ADDRESS_COLUMNS, area, target)
+        addresses = _fetch(release, "address", area, folder)
     except GazetteerError as error:
         if not places:
             raise

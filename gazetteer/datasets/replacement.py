@@ -34,6 +34,8 @@ class Replacing(StrEnum):
     ALWAYS = "always"
     IF_SURE = "if_sure"
     """If there is a doubt, the load raises DoubtfulReplacementError."""
+    KEEP_DOUBTED = "keep_doubted"
+    """If there is a doubt about a data set, that one is kept beside the new one."""
     NEVER = "never"
 
 

@@ -114,6 +114,7 @@ class DatasetStore:
         provenance = provenance or Provenance(path.name)
         with self._load_lock(progress), self._draft_folder(provenance.file_name) as folder:
             dataset_id = _copy(path, folder / SOURCE, progress)
+            provenance = _with_schedule_of(self.get(options.replaces), provenance)
             loaded = self.datasets()
             for dataset in loaded:
                 if dataset.id == dataset_id and not self._damage(dataset):
@@ -262,6 +263,8 @@ class DatasetStore:
         for each in replacements(
             self.root, new, contents.share_of, others, options.replaces, guess
         ):
+            if each.doubts and options.replacing == Replacing.KEEP_DOUBTED:
+                continue
             replaced.append(each.old)
             doubts += each.doubts
         return LoadResult(new, True, replaced, doubts, options.dry_run)
@@ -366,6 +369,14 @@ class DatasetStore:
             (folder / BUILDING).unlink(missing_ok=True)
             if not is_live and not is_in_grace:
                 shutil.rmtree(folder, ignore_errors=True)
+
+
+def _with_schedule_of(old: Dataset | None, provenance: Provenance) -> Provenance:
+    """Keeps the operator's choice about monthly updates when one download replaces another."""
+    if not (old and old.origin and provenance.origin):
+        return provenance
+    origin = replace(provenance.origin, is_automatic=old.origin.is_automatic)
+    return replace(provenance, origin=origin)
 
 
 def _origin_after_undo(old: Dataset, new: Dataset) -> Origin | None:

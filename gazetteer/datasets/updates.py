@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from gazetteer.datasets import downloads
-from gazetteer.datasets.area import MAX_AREA_RADIUS_M, MIN_AREA_RADIUS_M, Area
+from gazetteer.datasets.area import area_of
 from gazetteer.datasets.catalogue import SOURCE, Dataset
 from gazetteer.datasets.downloads import Download
 from gazetteer.datasets.loading import LoadOptions, LoadResult, Provenance
@@ -62,7 +62,7 @@ def update_dataset(
         )
         provenance = Provenance(dataset.file_name, dataset.region, new_origin)
         options = LoadOptions(dataset.id, replacing, guess_editions=False)
-        if replacing == Replacing.NEVER:
+        if replacing in (Replacing.KEEP_DOUBTED, Replacing.NEVER):
             options = replace(options, replaces="")
         yield replace(store.load(release.path, provenance, progress, options), is_update=True)
 
@@ -108,9 +108,8 @@ def _fetch_area(
 
     if latest_release_name(folder, progress) <= dataset.edition:
         return None
-    assert origin.centre
-    radius_m = min(max(origin.radius_m, MIN_AREA_RADIUS_M), MAX_AREA_RADIUS_M)
-    area = Area(dataset.name, origin.centre, radius_m)
+    area = area_of(dataset)
+    assert area
     columns = {"place": PLACE_COLUMNS, "address": ADDRESS_COLUMNS}[origin.subject]
     release = Release(folder, progress)
     path = release.fetch(origin.subject, columns, area, folder / Path(dataset.file_name).name)

@@ -57,22 +57,22 @@ class MapDataAdmin(JobAdmin):
         """Loads a new data set, or one that replaces the given one."""
         require(self.has_add_permission(request))
         title = "Load map data"
-        form = LoadForm()
+        old = None
         if dataset_id:
             require(self.has_delete_permission(request))
             old = _dataset(dataset_id)
             title = f"Replace {old.name}"
-            form = LoadForm(initial={"region": old.region})
+        form = LoadForm(old)
         if request.method == "POST":
-            form = LoadForm(request.POST, request.FILES)
+            form = LoadForm(old, request.POST, request.FILES)
         if form.is_valid():
             try:
-                form.request_load(replaces=dataset_id)
+                form.request_load()
             except GazetteerError as error:
                 form.add_error(None, str(error))
             else:
                 return self._wake_workers_and_redirect()
-        context = {"form": form, "updates_are_on": updates_are_on()}
+        context = {"form": form, "old": old, "updates_are_on": updates_are_on()}
         return self.page(request, "gazetteer/add", title, context)
 
     def answer(self, request: HttpRequest, job_id: int) -> HttpResponse:

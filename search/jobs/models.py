@@ -85,6 +85,11 @@ class Job(models.Model):
         return self.state in UNFINISHED_STATES
 
     @property
+    def is_stopping(self) -> bool:
+        """Says whether it is cancelled, but its worker is still at work and may yet finish it."""
+        return self.state == JobState.CANCELLED and bool(self.stage)
+
+    @property
     def progress_text(self) -> str:
         """Says how far a running job has come."""
         if self.total:

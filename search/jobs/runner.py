@@ -68,7 +68,7 @@ def run_in_order(kind: str, work: Work) -> None:
     The lock dies with its process, so whoever gets it may take over a job that is marked running.
     """
     queue = Job.objects.active().filter(kind=kind).order_by("id")
-    lock = FileLock(settings.MOPSI_HOME / f"{kind}-jobs.lock", timeout=0)
+    lock = _worker_lock(kind)
     with suppress(Timeout):
         # The queue is looked at after each release, in case a worker was turned away meanwhile.
         while queue.exists():
@@ -76,6 +76,18 @@ def run_in_order(kind: str, work: Work) -> None:
                 job = queue.first()
                 if job:
                     _run(job, work)
+
+
+def settle_cancelled(kind: str) -> None:
+    """Marks as stopped the cancelled jobs whose worker died before it could."""
+    stopping = Job.objects.filter(kind=kind, state=JobState.CANCELLED).exclude(stage="")
+    if stopping.exists():
+        with suppress(Timeout), _worker_lock(kind):
+            stopping.update(stage="")
+
+
+def _worker_lock(kind: str) -> FileLock:
+    return FileLock(settings.MOPSI_HOME / f"{kind}-jobs.lock", timeout=0)
 
 
 def _run(job: Job, work: Work) -> None:
@@ -87,6 +99,7 @@ def _run(job: Job, work: Work) -> None:
         row = row.exclude(state=JobState.CANCELLED)
     message = "\n".join(reporter.messages)
     row.update(state=state, stage="", message=message, warnings=reporter.warnings)
+    Job.objects.filter(pk=job.pk).update(stage="")  # A cancelled job has now stopped, too.
 
 
 def _attempt(job: Job, work: Work, reporter: Reporter) -> JobState:

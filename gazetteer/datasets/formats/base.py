@@ -10,6 +10,7 @@ from gazetteer.errors import GazetteerError
 from gazetteer.index.records import Record
 
 MAX_FIELD_CHARS = 200
+OPENSTREETMAP_MAP = "OpenStreetMap"
 OVERTURE_PLACES, OVERTURE_ADDRESSES = "Overture places", "Overture addresses"
 _LANGUAGE_TAG = re.compile("([a-z]{2})(?:-Han[st])?")
 _LANGUAGE_ALIASES = {"nb": "no"}

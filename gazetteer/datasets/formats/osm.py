@@ -13,7 +13,13 @@ import osmium
 from osmium.filter import IdFilter, KeyFilter, TagFilter
 
 from gazetteer.datasets.formats import interpolation
-from gazetteer.datasets.formats.base import FileFormat, ParsedFile, RowError, clean
+from gazetteer.datasets.formats.base import (
+    OPENSTREETMAP_MAP,
+    FileFormat,
+    ParsedFile,
+    RowError,
+    clean,
+)
 from gazetteer.datasets.formats.osm_routes import Routes
 from gazetteer.datasets.formats.osmtags import (
     CATEGORY_KEYS,
@@ -27,7 +33,7 @@ from gazetteer.geometry import Box, Point
 from gazetteer.index.records import HouseRecord, Record, TownRecord
 
 OPENSTREETMAP = FileFormat(
-    "OpenStreetMap", "ODbL 1.0", "© OpenStreetMap contributors (ODbL)", "osm"
+    OPENSTREETMAP_MAP, "ODbL 1.0", "© OpenStreetMap contributors (ODbL)", "osm"
 )
 
 STREET_POINT_SPACING_M = 80

@@ -42,6 +42,8 @@ class LoadRequest:
     lat: float | None = None
     lon: float | None = None
     radius_m: int | None = None
+    subject: str = ""
+    """With Overture's "place" or "address" here, nothing else of the area is loaded."""
     updates: str = ""
     """This is the id of the data set of which a newer release is to be fetched."""
     undoes: str = ""
@@ -61,12 +63,13 @@ def request_region(region: str, replaces: str = "") -> Job:
     return _submit(region, LoadRequest(region=region, replaces=replaces))
 
 
-def request_area(area: Area, replaces: str = "") -> Job:
+def request_area(area: Area, replaces: str = "", subject: str = "") -> Job:
     request = LoadRequest(
         around=area.name,
         lat=area.centre.lat,
         lon=area.centre.lon,
         radius_m=area.radius_m,
+        subject=subject,
         replaces=replaces,
     )
     return _submit(str(area), request)
@@ -121,7 +124,7 @@ def answer(load: Job, replace: bool) -> None:
     if replace:
         load.answer(replacing=Replacing.ALWAYS.value)
     else:
-        load.answer(replacing=Replacing.NEVER.value, replaces="")
+        load.answer(replacing=Replacing.KEEP_DOUBTED.value, replaces="")
 
 
 def run_queued() -> None:
@@ -141,13 +144,20 @@ def _run(load: Job, reporter: Reporter) -> None:
                 reporter.warn(result)
             else:
                 reporter.say(str(result))
+                _note_loaded(load)
     except DoubtfulReplacementError as doubts:
         raise NeedsAnswerError(str(doubts)) from doubts
 
 
+def _note_loaded(load: Job) -> None:
+    """Counts a published data set at once, since it stays however the rest of the load ends."""
+    load.counts["datasets"] = load.counts.get("datasets", 0) + 1
+    load.save(update_fields=["counts"])
+
+
 def _load(request: LoadRequest, progress: Progress) -> Iterator[LoadResult | str]:
     """Yields warnings, and each data set as it is published."""
-    from gazetteer.datasets.area_download import load_area
+    from gazetteer.datasets.area_download import load_area, load_subject
     from gazetteer.datasets.downloads import load_region
     from gazetteer.datasets.updates import update_dataset
 
@@ -161,6 +171,8 @@ def _load(request: LoadRequest, progress: Progress) -> Iterator[LoadResult | str
             yield from update_dataset(store, dataset, progress, options.replacing)
         else:
             yield "That data set has been removed or replaced meanwhile."
+    elif request.area and request.subject:
+        yield load_subject(store, request.area, request.subject, progress, options)
     elif request.area:
         yield from load_area(store, request.area, progress, options)
     elif request.region:

@@ -3,6 +3,7 @@
 from huey import crontab
 from huey.contrib.djhuey import db_periodic_task, db_task, on_startup
 
+from search.jobs.runner import settle_cancelled
 from search.jobs.tasks import job_task, wake_workers
 from search.sources.map_data import loads
 from search.sources.map_data.models import Load
@@ -17,6 +18,7 @@ def run_loads() -> None:
 
 @db_periodic_task(crontab(minute="*"))  # type: ignore[untyped-decorator]
 def look_after_loads() -> None:
+    settle_cancelled(Load.KIND)
     loads.clear_leftovers()
     loads.request_due_updates()
     wake_workers(Load.KIND)
