@@ -41,7 +41,8 @@ def score(
     data: Path, page_set: str, output: str, part: str = "all", errors: bool = False
 ) -> dict[str, float]:
     """Returns the figures of the scorer that comes with the labels, in DATA/../bin."""
-    rows = (data / "pages" / f"{page_set}.jsonl").read_text(encoding="utf-8").splitlines()
+    # A label may hold U+2028, at which `splitlines` would break it.
+    rows = (data / "pages" / f"{page_set}.jsonl").read_text(encoding="utf-8").split("\n")
     kept = []
     for row in rows:
         if row.strip() and PARTS[part](json.loads(row)["url"]):
