@@ -11,9 +11,10 @@ from search.locating.user_context import UserContext
 from search.matching.content import ContentScore
 from search.matching.exclusion import Exclusion
 from search.matching.steps import starts
-from search.models import SourceName
+from search.models import Listing, SourceName
 from search.places.place import Place
 from search.places.spots import spot_place
+from search.places.visibility import places_of
 from search.query.choosing import Trial, best_trial, try_readings
 from search.query.clauses import Naming
 from search.query.names import REORDERED
@@ -57,6 +58,8 @@ class KnownPlaceSearch:
         if self._request.is_pasted:
             return self._pasted()
         request = self._request
+        if request.lists_area:
+            return self._whole_area()
         area = request.box or Box.around(request.origin.point, request.radius)
         trials = try_readings(starts(request.reading.sentence, area), self._try)
         best = best_trial(trials)
@@ -66,6 +69,18 @@ class KnownPlaceSearch:
         notices = reading_notices(best.reading)
         notices += item_notices(self._request, best.reading, best.found)
         return Found(results, best.reading, notices, trials)
+
+    def _whole_area(self) -> Found:
+        request, box = self._request, self._request.box
+        assert box
+        listings = Listing.objects.filter(
+            lat__range=(box.south, box.north), lon__range=(box.west, box.east)
+        ).exclude(source=SourceName.POST)
+        ids = listings.order_by("-prominence", "-name").values_list("pk", flat=True)
+        places = places_of(list(ids[: 2 * self._count]), request.viewer)
+        places.sort(key=lambda place: (-place.prominence, place.is_minor, place.id))
+        results = [self._result_of(self._match_at(place, request.reading)) for place in places]
+        return Found(results[: self._count], request.reading, [], [])
 
     def _pasted(self) -> Found:
         """Returns the one place that a link or a whole address means."""

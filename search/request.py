@@ -29,7 +29,7 @@ from search.query.emoji import spell_out_emoji
 from search.query.facts import all_facts
 from search.query.languages import query_languages, understood_language
 from search.query.parser import parse, parse_unwanted
-from search.query.reading import Reading
+from search.query.reading import Reading, any_place
 from search.query.sentence import Sentence, tokens_of
 from search.query.spacing import space_words
 from search.query.spans import Mark
@@ -61,7 +61,8 @@ class Sort(StrEnum):
 class Parameters:
     """The page, the API and the command all accept these, under the API's names."""
 
-    q: str
+    q: str = ""
+    """It may be empty beside a `bbox`, which then lists every place."""
     lat: float | None = None
     lon: float | None = None
     near: str | None = None
@@ -75,6 +76,8 @@ class Parameters:
     without: str | None = None
     """These are kinds, facts or names to leave out, separated by commas."""
     max_price: float | None = None
+    unknown_hours: bool = False
+    """Only the page sets it. Places whose hours are not known then follow the open ones."""
     limit: int = DEFAULT_LIMIT
     offset: int = 0
 
@@ -107,6 +110,7 @@ class SearchRequest:
     without: tuple[Query, ...]
     max_price: float | None
     """These four come from the parameters, and are never dropped."""
+    unknown_hours: bool
     limit: int
     offset: int
     viewer: Viewer
@@ -120,6 +124,11 @@ class SearchRequest:
     def words(self) -> str:
         """Returns the words in lower case, without the place or phrases such as "near me"."""
         return self.reading.text
+
+    @property
+    def lists_area(self) -> bool:
+        """Tells whether it has no words, and so asks for every place in the box."""
+        return self.reading.wanted[0].is_any_place
 
     @property
     def place_typed(self) -> str:
@@ -172,7 +181,8 @@ def make_request(
     check_range("limit", given.limit, 1, MAX_LIMIT)
     check_range("offset", given.offset, 0, MAX_OFFSET)
     text = clean_pasted_text("q", given.q)
-    if not tokens_of(spell_out_emoji(text)):
+    lists_area = bool(given.bbox) and not text
+    if not (lists_area or tokens_of(spell_out_emoji(text))):
         raise ParameterError("q", _("Type what you are looking for, such as “pizza”."))
     box = parse_box(given.bbox) if given.bbox else None
     device = parse_position(given.lat, given.lon)
@@ -190,8 +200,11 @@ def make_request(
     elif device:
         user_location = gazetteer.reverse(device)
     context = UserContext(gazetteer, area or user_location, spoken)
-    pasted = read_pasted(text, context) or Pasted(text)
-    text, spot, places = _located_words(pasted, context)
+    pasted, spot = Pasted(text), None
+    places: list[TypedPlace] = []
+    if not lists_area:
+        pasted = read_pasted(text, context) or pasted
+        text, spot, places = _located_words(pasted, context)
     if places and places[0].location:
         typed = [place.location for place in places if place.location]
 
@@ -206,8 +219,9 @@ def make_request(
     surroundings = area or origin
     country_code = surroundings.address.country_code
     languages = query_languages(country_code, spoken)
+    sentence = Sentence(text, languages, country_code)
     return SearchRequest(
-        reading=parse(Sentence(text, languages, country_code))[0],
+        reading=any_place(sentence) if lists_area else parse(sentence)[0],
         typed_places=tuple(places),
         spot=spot,
         is_pasted=pasted.spot is not None,
@@ -223,6 +237,7 @@ def make_request(
         facts=parse_facts(given.with_ or ""),
         without=parse_without(given.without or "", languages),
         max_price=given.max_price,
+        unknown_hours=given.unknown_hours,
         limit=given.limit,
         offset=given.offset,
         viewer=viewer,

@@ -42,8 +42,12 @@ class GeocodeParameters(PositionParameters):
 
 
 class Search(PositionParameters):
-    q: Text = Field(
-        description="What to find. “pizza in Turku” sets the place.", examples=["pizza"]
+    q: str = Field(
+        "",
+        description="What to find. “pizza in Turku” sets the place. Without it, every place"
+        " in bbox is listed, the most notable first.",
+        examples=["pizza"],
+        json_schema_extra={"maxLength": MAX_LINK_CHARS},
     )
     # It has no example: the docs' page would fill that in, over a position that is typed there.
     near: Text | None = Field(

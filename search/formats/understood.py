@@ -86,7 +86,7 @@ def origin_json(location: Location) -> Origin:
 def _clause(text: str, clauses: Iterable[Query]) -> Clause:
     kinds, words, facts = [], [], []
     for clause in clauses:
-        if not clause.concepts:
+        if clause.text and not clause.concepts:
             words.append(clause.text)
         for concept in clause.concepts:
             if not concept.typed:

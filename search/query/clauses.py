@@ -52,6 +52,10 @@ class Query:
     """This is true if a name must have even the small words: "Liberty or Death"."""
 
     @property
+    def is_any_place(self) -> bool:
+        return not (self.text or self.concepts or self.names)
+
+    @property
     def words(self) -> list[str]:
         """Returns the words to highlight."""
         found: list[str] = []

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from search.query.clauses import Query
+from search.query.clauses import Naming, Query
 from search.query.concepts import Concept
 from search.query.sentence import Sentence
 from search.query.spans import Mark, MaxPrice, Question, Span, cost_of
@@ -83,3 +83,9 @@ class Reading:
 
     def doubting(self, *doubts: str) -> "Reading":
         return replace(self, doubts=(*self.doubts, *doubts))
+
+
+def any_place(sentence: Sentence) -> Reading:
+    """Returns the reading of an empty sentence, which every place meets."""
+    languages = sentence.languages
+    return Reading(sentence, (), (Query("", languages, (), Naming.UNLIKELY, languages[0]),))

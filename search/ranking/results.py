@@ -43,6 +43,8 @@ class Match:
     content: ContentScore
     time: Timeliness
     ties: tuple[Tie, ...]
+    hours_unknown: bool = False
+    """A time was asked for, and the place is listed only because it may be open then."""
 
     @cached_property
     def weight(self) -> float:

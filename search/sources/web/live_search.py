@@ -125,7 +125,7 @@ def _question_for(request: SearchRequest) -> Question | None:
     # An address or a position may be the user's own, and must not leave the server.
     if town is None or request.is_pasted or (request.spot and any(map(str.isdigit, words))):
         return None
-    if gives_position(words):
+    if request.lists_area or gives_position(words):
         return None
     name, language = own_name(town, words), request.reading.language
     return Question(words, name, town.country_code, language, town.region, town.point)
