@@ -137,7 +137,7 @@ def queue(redis: str, home: Path, namespace: str) -> dict[str, Any]:
         "name": namespace,
         "results": False,
         "immediate": False,
-        "consumer": {"workers": 4, "max_delay": 1.0, "shutdown_timeout": 5},
+        "consumer": {"workers": 6, "max_delay": 1.0, "shutdown_timeout": 5},
     }
 
 

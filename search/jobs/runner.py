@@ -1,6 +1,7 @@
 """Runs the jobs of one kind in order, one at a time across all machines."""
 
 import logging
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,12 +14,16 @@ from filelock import FileLock, Timeout
 from gazetteer.errors import GazetteerError
 from search.errors import SearchError
 from search.jobs.models import Job, JobState
+from search.jobs.process import DATABASE_AWAY, run_in_process
+from search.runtime.database import FULL, describe_fault
 
 MAX_ATTEMPTS = 3
 """A job that keeps killing its worker must not be tried for ever."""
 SECONDS_BETWEEN_REPORTS = 0.5
 
 logger = logging.getLogger(__name__)
+_one_at_a_time = threading.Lock()
+"""Jobs of different kinds take turns on a machine, so that their memory does not add up."""
 
 
 class CancelledError(Exception):
@@ -59,7 +64,10 @@ class Reporter:
 
 
 Work = Callable[[Job, Reporter], None]
-"""Does one job. After a crash, it is called again for the same job."""
+"""Does one job. After a crash, it is called again for the same job.
+
+It must be at the top of its module, since another process imports it by name.
+"""
 
 
 def run_in_order(kind: str, work: Work) -> None:
@@ -72,10 +80,14 @@ def run_in_order(kind: str, work: Work) -> None:
     with suppress(Timeout):
         # The queue is looked at after each release, in case a worker was turned away meanwhile.
         while queue.exists():
-            with lock:
+            with lock, _one_at_a_time:
                 job = queue.first()
-                if job:
-                    _run(job, work)
+                if job is None or not _begin(job):
+                    continue
+                if settings.HUEY["immediate"]:
+                    run_job(job, work)
+                elif run_in_process(job.pk, f"{work.__module__}.{work.__name__}") == DATABASE_AWAY:
+                    return
 
 
 def settle_cancelled(kind: str) -> None:
@@ -90,7 +102,18 @@ def _worker_lock(kind: str) -> FileLock:
     return FileLock(settings.MOPSI_HOME / f"{kind}-jobs.lock", timeout=0)
 
 
-def _run(job: Job, work: Work) -> None:
+def _begin(job: Job) -> bool:
+    """Counts an attempt, and says whether the job is to be run."""
+    row = Job.objects.active().filter(pk=job.pk)
+    if job.attempts >= MAX_ATTEMPTS:
+        message = f"It was interrupted {MAX_ATTEMPTS} times. Is memory short?"
+        row.update(state=JobState.FAILED, stage="", message=message)
+        return False
+    return bool(row.update(state=JobState.RUNNING, attempts=F("attempts") + 1))
+
+
+def run_job(job: Job, work: Work) -> None:
+    """Does a job that has been marked as running, and stores how it went."""
     reporter = Reporter(job)
     state = _attempt(job, work, reporter)
     row = Job.objects.filter(pk=job.pk)
@@ -104,12 +127,6 @@ def _run(job: Job, work: Work) -> None:
 
 def _attempt(job: Job, work: Work, reporter: Reporter) -> JobState:
     """Does the work, and returns the state in which that leaves the job."""
-    if job.attempts >= MAX_ATTEMPTS:
-        reporter.say(f"It was interrupted {MAX_ATTEMPTS} times. Is memory short?")
-        return JobState.FAILED
-    row = Job.objects.active().filter(pk=job.pk)
-    if not row.update(state=JobState.RUNNING, attempts=F("attempts") + 1):
-        return JobState.CANCELLED
     try:
         work(job, reporter)
     except CancelledError:
@@ -120,8 +137,11 @@ def _attempt(job: Job, work: Work, reporter: Reporter) -> JobState:
     except (GazetteerError, SearchError, OSError) as error:
         reporter.say(str(error))
         return JobState.FAILED
-    except OperationalError:
-        raise  # The database is locked or away. The job is resumed within a minute.
+    except OperationalError as error:
+        if describe_fault(error) != FULL:
+            raise  # The database is locked or away. The job is resumed within a minute.
+        reporter.say(FULL)
+        return JobState.FAILED
     except Exception:
         logger.exception("The %s job %s failed.", job.kind, job)
         reporter.say("An unexpected error stopped it. The server's log has the details.")

@@ -8,6 +8,7 @@ import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 
 CAN_FORK = sys.platform != "win32"
 MIN_RESTART_SECONDS = 1
@@ -50,6 +51,12 @@ def wait_for_end(pid: int, at_once: bool = False) -> int | None:
         wait_for_end(pid)
         return os.WSTOPSIG(status)
     return max(0, -os.waitstatus_to_exitcode(status))
+
+
+def prefer_killing_this_process(score: int) -> None:
+    """Asks Linux to kill it when memory runs out. Those with the highest score, 1000, go first."""
+    with suppress(OSError):
+        Path("/proc/self/oom_score_adj").write_text(str(score))
 
 
 def end_with_parent() -> None:

@@ -1,28 +1,22 @@
 """`mopsi gazetteer`: load, update, list, undo, remove, check and rebuild map data."""
 
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Never
+from typing import Any
 
 from django.core.management.base import CommandParser
 from django.template.defaultfilters import filesizeformat
-from tqdm import tqdm
 
 from gazetteer.current import current_gazetteer
 from gazetteer.datasets.area import DEFAULT_AREA_RADIUS_M, find_area
 from gazetteer.datasets.catalogue import Dataset
 from gazetteer.datasets.loading import LoadOptions, LoadResult
-from gazetteer.datasets.progress import Progress
 from gazetteer.datasets.replacement import DoubtfulReplacementError, Replacing
 from gazetteer.datasets.store import DatasetStore
 from gazetteer.errors import GazetteerError
 from mopsi.management.base import MopsiCommand
+from mopsi.progress import progress_bar
 from search.sources.map_data.store import dataset_store
 from search.sources.map_data.updates import updates_are_on
-
-SECONDS_BETWEEN_LOGGED_BARS = 3
 
 
 class Command(MopsiCommand):
@@ -82,7 +76,7 @@ class Command(MopsiCommand):
             case "update":
                 self._update(store, options["names"], options["force"])
             case "undo":
-                with _progress_bar() as progress:
+                with progress_bar() as progress:
                     results = store.undo(options["name"], progress)
                 for result in results:
                     self.stdout.write(str(result))
@@ -109,7 +103,7 @@ class Command(MopsiCommand):
         refusals = []
         for dataset in datasets:
             try:
-                with _progress_bar(dataset.name) as progress:
+                with progress_bar(dataset.name) as progress:
                     for result in update_dataset(store, dataset, progress, replacing):
                         self._report(result)
             except DoubtfulReplacementError as doubts:
@@ -128,7 +122,7 @@ class Command(MopsiCommand):
             self.stdout.write(f"Removed {store.remove(dataset_id).name}.")
 
     def _rebuild(self, store: DatasetStore) -> None:
-        with _progress_bar() as progress:
+        with progress_bar() as progress:
             names = [dataset.name for dataset in store.rebuild(progress)]
         if names:
             self.stdout.write(f"Rebuilt {', '.join(names)}.")
@@ -148,7 +142,7 @@ class Command(MopsiCommand):
         refusals = []
         for path in files:
             try:
-                with _progress_bar(path.name) as progress:
+                with progress_bar(path.name) as progress:
                     result = store.load(path, None, progress, options)
                 self._report(result)
             except GazetteerError as error:
@@ -172,14 +166,14 @@ class Command(MopsiCommand):
         area = find_area(current_gazetteer().geocode, place, radius_m)
         centre = f"{area.centre.lat:.3f}, {area.centre.lon:.3f}"
         self.stdout.write(f"Fetching Overture's places and addresses for {area} ({centre}).")
-        with _progress_bar() as progress:
+        with progress_bar() as progress:
             for result in load_area(store, area, progress, options):
                 self._report(result)
 
     def _load_region(self, store: DatasetStore, region: str, options: LoadOptions) -> None:
         from gazetteer.datasets.downloads import load_region
 
-        with _progress_bar(region) as progress:
+        with progress_bar(region) as progress:
             for result in load_region(store, region, progress, options):
                 self._report(result)
 
@@ -242,31 +236,3 @@ def _table_row(dataset: Dataset) -> list[str]:
         updates = "monthly" if dataset.origin.is_automatic and updates_are_on() else "on request"
     identity = [dataset.id, dataset.name, dataset.kind]
     return [*identity, dated, loaded, updates, size, dataset.licence, dataset.contents]
-
-
-@contextmanager
-def _progress_bar(title: str = "") -> Iterator[Progress]:
-    """Shows a bar for each stage. In a log, only slow stages get one, and it is seldom redrawn."""
-    style: dict[str, Any] = {"leave": False}
-    if not sys.stderr.isatty():
-        style = {"delay": SECONDS_BETWEEN_LOGGED_BARS, "mininterval": SECONDS_BETWEEN_LOGGED_BARS}
-    prefix = f"{title}: " if title else ""
-    bars: dict[str, tqdm[Never]] = {}
-
-    def close() -> None:
-        for bar in bars.values():
-            bar.close()
-        bars.clear()
-
-    def show(stage: str, done: int, total: int | None) -> None:
-        if stage not in bars:
-            close()
-            bars[stage] = tqdm(desc=prefix + stage, total=total, unit="", unit_scale=True, **style)
-        bar = bars[stage]
-        bar.total = total
-        bar.update(done - bar.n)
-
-    try:
-        yield show
-    finally:
-        close()

@@ -8,14 +8,17 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
 
+from mopsi.home import prepare_database
 from mopsi.management.base import MopsiCommand
 from mopsi.server import serve
+from mopsi.server.upgrading import answering_during_upgrade
 from search.providers import configured_providers
 from search.ui.setup.account import invitation_path
 
 
 class Command(MopsiCommand):
     help = "Start the web server and its background jobs."
+    needs_database = False  # It prepares the database itself, once the port is open.
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 opens it to the network")
@@ -25,6 +28,8 @@ class Command(MopsiCommand):
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         configured_providers()  # Refuses a bad set-up now, and not at the first search.
         listener = _listen(host, port)
+        with answering_during_upgrade(listener):
+            prepare_database()
         address, port = listener.getsockname()[:2]
         name = f"[{host}]" if ":" in host else host
         # Opened to the network with no names given, it answers to whatever it is called there.

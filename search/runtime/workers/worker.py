@@ -11,12 +11,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from search.runtime.processes import prefer_killing_this_process
 from search.runtime.workers.limits import Limits, OverLimitError
 
 MAX_GROWTH_MEGABYTES = 100
 """Freed memory seldom goes back to the system, so a worker that has needed more than this ends."""
 OBJECTS_BETWEEN_COLLECTIONS = 50_000
 """A page makes thousands of objects that go when it does. Python would look at them every 700."""
+OOM_SCORE = 1000
 READY = b"."
 
 _LIMITS = struct.Struct("ff")
@@ -47,8 +49,7 @@ def work(control: socket.socket) -> None:
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     signal.signal(signal.SIGPROF, signal.SIG_DFL)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    with suppress(OSError):  # When the machine runs out of memory, Linux is to kill this first.
-        Path("/proc/self/oom_score_adj").write_text("1000")
+    prefer_killing_this_process(OOM_SCORE)
     max_megabytes = _peak_megabytes() + MAX_GROWTH_MEGABYTES
     with suppress(ConnectionError):
         while handed := receive_channel(control):
