@@ -18,6 +18,8 @@ class Problem:
 
     source: str
     message: str
+    wait_seconds: int = 0
+    """Trying again sooner than this would not help."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,26 +18,26 @@ from search.runtime.metrics import timed
 from search.sources.web.live_search import search_web
 
 
-def search(request: SearchRequest, *, refresh_behind: bool = True) -> Answer:
+def search(request: SearchRequest, *, refresh_behind: bool = True, retry: bool = False) -> Answer:
     """Returns the answer once the web has been read, or at the deadline.
 
     Words that were searched for in that town before are answered at once, and refreshed in the
     background if they are stale. A process that is about to exit passes `refresh_behind=False`,
-    and waits for the refresh instead.
+    and waits for the refresh instead. With `retry`, the pages that failed are waited for again.
     """
     if request.reading.is_emergency:  # The number to call must not wait for the web.
         return _answer(request, Progress())
-    *_earlier, progress = search_web(request, refresh_behind)
+    *_earlier, progress = search_web(request, refresh_behind, retry)
     return _answer(request, progress)
 
 
-def stream(request: SearchRequest) -> Generator[Answer, None, None]:
+def stream(request: SearchRequest, *, retry: bool = False) -> Generator[Answer, None, None]:
     """Yields ever fuller answers, of which the last is finished.
 
     While nothing happens it repeats the answer now and then, so that a server can notice that its
     client has gone. Closing it stops the work, unless another client is waiting for it.
     """
-    with closing(search_web(request, refresh_behind=True)) as reports:
+    with closing(search_web(request, refresh_behind=True, retry=retry)) as reports:
         try:
             for progress in reports:
                 yield _answer(request, progress)

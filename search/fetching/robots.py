@@ -52,6 +52,14 @@ def check_robots(url: str, client: Client) -> float:
     return delay
 
 
+def forget_failure(url: str) -> None:
+    """Lets a site whose robots.txt failed be asked at once, unless it has said to wait."""
+    key = cache_key("robots", origin_of(url))
+    kept = caches["pages"].get(key)
+    if isinstance(kept, FetchError) and kept.kind is Failure.OTHER and not kept.retry_after:
+        caches["pages"].delete(key)
+
+
 def _delay_in_time(rules: str, url: str, deadline: Deadline) -> float | None:
     if len(rules) <= MAX_CHARS_WITHOUT_WORKER:
         return _delay(rules, url)

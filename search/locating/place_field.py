@@ -1,5 +1,6 @@
 """Finds what a place field's text may mean, for `near` and the geocoding routes."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from gazetteer.gazetteer import Gazetteer
@@ -20,6 +21,21 @@ def places_called(
     gazetteer: Gazetteer, text: str, near: Point | None, limit: int, *, unfinished: bool = False
 ) -> list[Location]:
     """Returns the likeliest first. A suggestion's label leads back to that very place."""
+    locations = []
+    for found in candidates_called(gazetteer, text, near, limit, unfinished=unfinished):
+        if isinstance(found, Location):
+            locations.append(found)
+        elif unfinished:
+            locations.append(gazetteer.with_unique_label(found.location(gazetteer)))
+        else:
+            locations.append(found.location(gazetteer))
+    return locations
+
+
+def candidates_called(
+    gazetteer: Gazetteer, text: str, near: Point | None, limit: int, *, unfinished: bool
+) -> Sequence[Location | Landmark]:
+    """Works like `places_called`, but leaves the known places as they are."""
     context = UserContext(gazetteer, gazetteer.reverse(near) if near else None)
     found = (gazetteer.suggest if unfinished else gazetteer.geocode)(text, near, limit)
     link = map_link_in(text)
@@ -35,13 +51,9 @@ def places_called(
         ahead = [one for one in sure if one.is_named_so or context.is_local(one.place.point)]
     ahead = ahead[: (limit + 1) // 2] if found else ahead
     behind = [one for one in landmarks if one not in ahead and (unfinished or not exact)]
-
-    def located(landmark: Landmark) -> Location:
-        location = landmark.location(gazetteer)
-        return gazetteer.with_unique_label(location) if unfinished else location
-
     room = max(limit - len(landmarks if behind else ahead), limit // 2)
-    return [*map(located, ahead), *found[:room], *map(located, behind)][:limit]
+    candidates: list[Location | Landmark] = [*ahead, *found[:room], *behind]
+    return candidates[:limit]
 
 
 def _linked(

@@ -23,6 +23,8 @@ class Reply:
     hits: list[Hit]
     problem: str | None = None
     """With a problem, having no hits does not mean that there is nothing to find."""
+    wait_seconds: int = 0
+    """After a problem, the provider is not asked again for this long."""
 
 
 def ask(
@@ -37,7 +39,7 @@ def ask(
     backoff = Backoff(provider.name, provider.account)
     reason = backoff.reason
     if reason:
-        return Reply([], reason)
+        return Reply([], reason, backoff.seconds_left)
     hits: dict[str, Hit] = {}
     received = 0
     try:
@@ -53,7 +55,8 @@ def ask(
             raise web_api.unusable_hits()
     except ProviderError as error:
         backoff.begin(error)
-        return Reply(list(hits.values()), str(error))
+        wait_seconds = max(backoff.seconds_left, provider.seconds_until_ready)
+        return Reply(list(hits.values()), str(error), wait_seconds)
     except Exception as error:  # Its text may quote the query.
         logger.error("The %s provider raised %s.", provider.name, type(error).__name__)
         return Reply(list(hits.values()), "It failed unexpectedly.")

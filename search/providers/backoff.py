@@ -31,12 +31,22 @@ class Backoff:
     @property
     def reason(self) -> str | None:
         """Says why the provider is not being asked, or is None if it may be asked."""
+        message, seconds_left = self._state()
+        if not seconds_left:
+            return None
+        return f"{message} It will be asked again in {seconds_left} s."
+
+    @property
+    def seconds_left(self) -> int:
+        return self._state()[1]
+
+    def _state(self) -> tuple[str, int]:
         message, end, seconds = cache.get(self._key) or ("", 0, 0)
         seconds_left = math.ceil(end - time.time())
         # More time is left than there ever was if the clock has been set back.
         if not 0 < seconds_left <= seconds + MAX_CLOCK_SKEW_SECONDS:
-            return None
-        return f"{message} It will be asked again in {seconds_left} s."
+            return "", 0
+        return message, seconds_left
 
     def begin(self, error: ProviderError) -> None:
         seconds = error.retry_after or BACKOFF_SECONDS.get(error.fault, 0)

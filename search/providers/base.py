@@ -99,6 +99,11 @@ class Provider(ABC):
         return self.local
 
     @property
+    def seconds_until_ready(self) -> int:
+        """Returns how long all its engines are left alone, if each has a backoff of its own."""
+        return 0
+
+    @property
     def is_empty(self) -> bool:
         """Tells whether it is known to have nothing, so that asking would be wasted."""
         return False

@@ -23,6 +23,13 @@ Outcome = list[Hit] | ProviderError
 class DdgsProvider(Provider):
     name = "ddgs"
 
+    @property
+    def seconds_until_ready(self) -> int:
+        from search.providers.ddgs_engines import engine_names  # The library is slow to import.
+
+        waits = [Backoff(self.name, engine).seconds_left for engine in engine_names()]
+        return min(waits, default=0)
+
     def search(self, question: Question, deadline: Deadline) -> list[Hit]:
         hits_by_url = {}
         for batch in self.search_in_batches(question, deadline):

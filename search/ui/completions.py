@@ -1,7 +1,7 @@
-"""Completes the words in the search box to a kind, a place nearby, an address or a town."""
+"""Completes the text in either field to a kind, a place nearby, an address or a town."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import islice
 
 from django.urls import reverse
@@ -10,38 +10,28 @@ from extractors.terms import words
 from gazetteer.current import current_gazetteer
 from gazetteer.lookup import Location, Precision
 from gazetteer.map_links import map_link_in
-from search.locating.place_field import MIN_PREFIX_CHARS, places_called
+from search.locating.place_field import MIN_PREFIX_CHARS, candidates_called, places_called
 from search.locating.user_context import UserContext
-from search.matching.landmarks import landmarks_anywhere, landmarks_near
+from search.matching.landmarks import Landmark, landmarks_anywhere, landmarks_near
 from search.places.place import Place
+from search.places.spots import spot_place
 from search.places.terms import FAMOUS
-from search.query.cuts import Link, cuts
+from search.query.cuts import Cut, Link, cuts
 from search.query.kinds import Kind
 from search.query.parser import parse
 from search.query.sentence import Sentence, tokens_of
 from search.request import Parameters, clean_pasted_text, clean_text, parse_position
-from search.ui.cards import is_approximate, street_line
-from search.ui.measures import measures_in
+from search.ui.completion_rows import Completion, distinct, location_row, origin_row, place_row
+from search.ui.labels import shown_label
 from search.ui.phrase_completions import completed_phrases
-from search.ui.wording import address_line, short_kind_label
 
 MAX_COMPLETIONS = 8
+MAX_PLACE_COMPLETIONS = 6
 MAX_PHRASES = 3
 MAX_LOCAL = 3
 MAX_FAR = 2
-
-
-@dataclass(frozen=True, slots=True)
-class Completion:
-    """It leads to a page, or else fills the form with `q` and, if it has one, `near`."""
-
-    icon: str
-    label: str
-    detail: str = ""
-    distance: str = ""
-    path: str = ""
-    q: str = ""
-    near: str = ""
+MAX_LEAD_CHARS = 14
+"""More words before a place's name would push the name out of its row."""
 
 
 def completions(given: Parameters, language: str) -> list[Completion]:
@@ -52,11 +42,13 @@ def completions(given: Parameters, language: str) -> list[Completion]:
     if not tokens_of(text):
         return []
     context = _user_context(given, language)
-    phrases = list(islice(_phrases(text, context), MAX_PHRASES))
     if len(text) < MIN_PREFIX_CHARS:
-        return phrases
-    trailing = list(_trailing_locations(text, context))
-    if trailing:
+        return _phrases(text, context)
+    cut = _trailing_cut(text, context)
+    trailing = cut and _trailing_locations(text, cut, context)
+    if cut and trailing:
+        # "Near Espresso H" begins a name, and must not become "near Espresso halal".
+        phrases = _phrases(text, context, min_chars_completed=len(cut.where))
         return [*phrases, *trailing, *islice(_places(text, context), MAX_LOCAL)][:MAX_COMPLETIONS]
     locations = context.gazetteer.suggest(text, context.point, MAX_COMPLETIONS)
     local, far = [], []
@@ -65,11 +57,24 @@ def completions(given: Parameters, language: str) -> list[Completion]:
             local.append(location)
         else:
             far.append(location)
-    nearer = [*phrases, *map(_location, local[:MAX_LOCAL])]
+    nearer = _phrases(text, context)
+    nearer += [_location(location, context) for location in local[:MAX_LOCAL]]
     nearer += islice(_places(text, context), MAX_COMPLETIONS)
     if nearer:
         far = [one for one in far if _is_likely_meant(one, text, context)][:MAX_FAR]
-    return [*nearer[: MAX_COMPLETIONS - len(far)], *map(_location, far)]
+    return nearer[: MAX_COMPLETIONS - len(far)] + [_location(one, context) for one in far]
+
+
+def place_completions(given: Parameters, language: str) -> list[Completion]:
+    """Returns the towns, addresses and known places that the place field's text may begin."""
+    text = clean_pasted_text("q", given.q)
+    if not text:
+        return []
+    context = _user_context(given, language)
+    found = candidates_called(
+        context.gazetteer, text, context.point, MAX_PLACE_COMPLETIONS, unfinished=True
+    )
+    return distinct([origin_row(one, context) for one in found])
 
 
 def _user_context(given: Parameters, language: str) -> UserContext:
@@ -83,19 +88,24 @@ def _user_context(given: Parameters, language: str) -> UserContext:
     return UserContext(gazetteer, known, language)
 
 
-def _phrases(text: str, context: UserContext) -> Iterator[Completion]:
+def _phrases(text: str, context: UserContext, min_chars_completed: int = 0) -> list[Completion]:
+    """Returns the kinds and facts that begin as at least that much of the text ends."""
+    rows = []
     for whole, phrase in completed_phrases(text, context):
+        chars_kept = len(whole) - len(phrase.written)
+        if len(text) - chars_kept < min_chars_completed:
+            continue
         icon = phrase.meaning.icon if isinstance(phrase.meaning, Kind) else "check"
         label = phrase.meaning.label(context.language)
         if label == phrase.written:
             label = ""
-        yield Completion(icon, whole, label, q=whole)
+        rows.append(Completion(icon, whole, label, q=whole))
+    return rows[:MAX_PHRASES]
 
 
 def _places(text: str, context: UserContext) -> Iterator[Completion]:
     """Yields famous places first, then those whose names begin with the text, nearest first."""
     here = context.point
-    town = context.location.address.city if context.location else None
 
     def sort_key(place: Place) -> tuple[float, bool, float]:
         fame = distance_m = 0.0
@@ -106,12 +116,7 @@ def _places(text: str, context: UserContext) -> Iterator[Completion]:
         return -fame, not _begins(place.name, text), distance_m
 
     for place in sorted(_named(text, context), key=sort_key):
-        distance = ""
-        if here and not is_approximate(place):
-            distance = measures_in(context.country_code).distance(here.distance_to(place.point))
-        detail = filter(None, [short_kind_label(place), street_line(address_line(place), town)])
-        path = reverse("ui:place", args=[place.id])
-        yield Completion(place.icon, place.name, " · ".join(detail), distance, path)
+        yield replace(place_row(place, context), path=reverse("ui:place", args=[place.id]))
 
 
 def _named(text: str, context: UserContext) -> list[Place]:
@@ -130,31 +135,48 @@ def _named(text: str, context: UserContext) -> list[Place]:
     return [one.place for one in found or landmarks_anywhere(query, here)]
 
 
-def _trailing_locations(text: str, context: UserContext) -> Iterator[Completion]:
-    """Completes a location at the end of the text, as in "pizza in Kal"."""
-    cut = next(cuts(parse(Sentence(text, context.languages, context.country_code))[0]), None)
-    if not cut or cut.link is Link.NOTHING or not text.endswith(cut.where):
-        return
-    found = places_called(
+def _trailing_cut(text: str, context: UserContext) -> Cut | None:
+    """Returns the cut of a text that ends by saying where, as "pizza in Kal" does."""
+    reading = parse(Sentence(text, context.languages, context.country_code))[0]
+    cut = next(cuts(reading), None)
+    if cut and cut.link is not Link.NOTHING and text.endswith(cut.where):
+        return cut
+    return None
+
+
+def _trailing_locations(text: str, cut: Cut, context: UserContext) -> list[Completion]:
+    """Each row moves its place to the place field, since its bare name may mean another."""
+    found = candidates_called(
         context.gazetteer, cut.where, context.point, MAX_COMPLETIONS, unfinished=True
     )
-    found.sort(key=lambda one: (not context.is_local(one.point), bool(one.name)))
+    locations, landmarks, far = [], [], []
     for one in found:
-        if context.is_local(one.point) or _is_likely_meant(one, cut.where, context):
-            name, _comma, rest = one.label.partition(", ")
-            whole = text.removesuffix(cut.where) + name
-            if one.name:
-                yield Completion("place", whole, one.address.city or "", q=whole)
-            else:
-                yield Completion("place", whole, rest, q=cut.what, near=one.label)
+        if isinstance(one, Landmark):
+            if one.is_notable or context.is_local(one.place.point):
+                landmarks.append(one)
+        elif context.is_local(one.point):
+            locations.append(one)
+        elif _is_likely_meant(one, cut.where, context):
+            far.append(one)
+    lead = text.removesuffix(cut.where)
+    if len(lead) > MAX_LEAD_CHARS:
+        lead = f"… {lead.split()[-1]} "
+    rows = []
+    for one in (*locations, *landmarks, *far):
+        row = origin_row(one, context)
+        rows.append(replace(row, label=lead + row.label, q=cut.what))
+    return distinct(rows)
 
 
-def _location(found: Location) -> Completion:
+def _location(found: Location, context: UserContext) -> Completion:
     """An address is looked up. A town or a district becomes the place to search in."""
-    name, _comma, rest = found.label.partition(", ")
-    if found.precision in (Precision.HOUSE, Precision.STREET):
-        return Completion("place", name, rest, q=found.label)
-    return Completion("place", name, rest, near=found.label)
+    row = location_row(found, context)
+    if found.precision not in (Precision.HOUSE, Precision.STREET):
+        return replace(row, near=found.label)
+    if shown_label(found.label) == found.label:
+        return replace(row, q=found.label)
+    # Its words alone would fit another address too.
+    return replace(row, path=reverse("ui:place", args=[spot_place(found).id]))
 
 
 def _is_likely_meant(far: Location, text: str, context: UserContext) -> bool:

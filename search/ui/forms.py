@@ -9,7 +9,10 @@ from django.urls import reverse
 
 from search.errors import ParameterError
 from search.request import Parameters, Sort
+from search.ui.labels import shown_label
 
+RETRY = "retry"
+"""This parameter is the page's own. It asks to read again the pages that failed."""
 _DEFAULTS = asdict(Parameters(q=""))
 
 
@@ -38,7 +41,7 @@ class SearchForm(forms.Form):
 def read_parameters(query: QueryDict) -> Parameters:
     # The page has one control for the day, and another for the hour.
     joined = {"with_": ",".join(query.getlist("with")), "open_at": _day_and_hour(query)}
-    form = SearchForm(query.dict() | joined)
+    form = SearchForm(query.dict() | joined | {"near": place_in(query)})
     for name, errors in form.errors.items():
         raise ParameterError(name, str(errors[0]))
     values = dict(_DEFAULTS)
@@ -46,6 +49,14 @@ def read_parameters(query: QueryDict) -> Parameters:
         if value not in ("", None):
             values[name] = value
     return Parameters(**values)
+
+
+def place_in(query: QueryDict) -> str:
+    """The place field shows a label without its position, and a hidden field keeps it whole."""
+    near, picked = query.get("near", ""), query.get("picked", "")
+    if shown_label(picked) == near:
+        return picked
+    return near
 
 
 def _day_and_hour(query: QueryDict) -> str:

@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 from datetime import time
 from functools import cached_property
+from typing import Any
 
 from django.utils.translation import gettext as _
 
 from gazetteer import sample
+from gazetteer.names.formatting import format_street
 from search.answer import Answer
-from search.fetching.errors import Failure
 from search.formats.hours import hour_label, time_label
-from search.providers.registry import PROVIDERS
 from search.query.when import NOW, When
 from search.ranking.notices import NoticeKind
 from search.request import (
@@ -22,18 +22,15 @@ from search.request import (
     Sort,
 )
 from search.ui.cards import Card, result_card
-from search.ui.chips import Chip, Chips
-from search.ui.forms import search_url
+from search.ui.chips import Chips
+from search.ui.forms import RETRY, search_url
+from search.ui.labels import exact_label, shown_label
+from search.ui.links import SearchLink, search_link
 from search.ui.measures import METRIC, Measures, measures_in
+from search.ui.trouble import Trouble
 
 MIN_NAMESAKE_DISTANCE_M = 1000
 """A district and the station that is named after it are not offered as two choices."""
-
-
-@dataclass(frozen=True, slots=True)
-class SearchLink:
-    label: str
-    url: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +46,8 @@ class Results:
     answer: Answer
     given: Parameters
     user_agent: str
+    is_live: bool = False
+    """It is sent to search.js, and not as a whole page."""
 
     @cached_property
     def cards(self) -> list[Card]:
@@ -60,8 +59,18 @@ class Results:
         return Chips(self.answer, self.given)
 
     @property
-    def radius(self) -> str:
-        return self._measures.distance(self.answer.request.radius)
+    def trouble(self) -> Trouble:
+        return Trouble(self.answer.progress)
+
+    @property
+    def origin_label(self) -> str:
+        """Names where distances are measured from. The user's own town needs no mention."""
+        request = self.answer.request
+        if request.origin_was_typed or request.origin is request.spot:
+            return shown_label(request.origin.label)
+        if request.origin.address.street:
+            return format_street(request.origin.address)
+        return _("your location")
 
     @property
     def in_sample_town(self) -> bool:
@@ -72,30 +81,8 @@ class Results:
         return self._measures is not METRIC
 
     @property
-    def engines_failed(self) -> bool:
-        return any(problem.source in PROVIDERS for problem in self.answer.problems)
-
-    @property
     def lacks_map_data(self) -> bool:
         return any(notice.kind is NoticeKind.NO_MAP_DATA for notice in self.answer.notices)
-
-    @property
-    def storage_failed(self) -> bool:
-        return any(problem.source == "storage" for problem in self.answer.problems)
-
-    @property
-    def unread_sites(self) -> dict[str, str]:
-        """Returns the reason why each unread site could not be read."""
-        reasons = {
-            Failure.GONE: _("The page is gone."),
-            Failure.ROBOTS: _("It does not let programs read it."),
-            Failure.BLOCKED: _("It does not let programs read it."),
-            Failure.TIMEOUT: _("It did not answer in time."),
-        }
-        sites = {}
-        for unread in self.answer.progress.unread:
-            sites[unread.site] = reasons.get(unread.failure, _("It could not be read."))
-        return sites
 
     @property
     def days(self) -> list[Option]:
@@ -143,13 +130,15 @@ class Results:
         return options
 
     @property
-    def namesakes(self) -> list[Chip]:
-        request = self.answer.request
-        chips = []
+    def namesakes(self) -> list[SearchLink]:
+        """Returns the same search in the other places that the typed name may mean."""
+        request, links = self.answer.request, []
+        words = self.chips.words_without_place
         for place in request.namesakes:
             if place.point.distance_to(request.origin.point) > MIN_NAMESAKE_DISTANCE_M:
-                chips.append(self.chips.elsewhere(place.label))
-        return chips
+                near = exact_label(place, request.gazetteer)
+                links.append(self._link(shown_label(near), q=words, near=near, bbox=None))
+        return links
 
     @property
     def looser_searches(self) -> list[SearchLink]:
@@ -157,26 +146,22 @@ class Results:
         request, links = self.answer.request, []
         if request.when or request.reading.when:
             words = self.chips.words_without_time
-            url = search_url(self.given, q=words, open_now=False, open_at=None)
-            links.append(SearchLink(_("Include closed places"), url))
+            label = _("Include closed places")
+            links.append(self._link(label, q=words, open_now=False, open_at=None))
         if request.facts or request.without:
-            url = search_url(self.given, with_=None, without=None)
-            links.append(SearchLink(_("Clear the filters"), url))
+            links.append(self._link(_("Clear the filters"), with_=None, without=None))
         if request.box:
-            links.append(SearchLink(_("Look beyond the map’s area"), self.url_without_box))
+            links.append(self._link(_("Look beyond the map’s area"), bbox=None))
         return links
 
     @property
-    def url(self) -> str:
-        return search_url(self.given)
+    def retry_url(self) -> str:
+        same = self._link("", limit=self.given.limit, offset=self.given.offset)
+        return f"{same.url}&{RETRY}=1"
 
     @property
-    def url_without_box(self) -> str:
-        return search_url(self.given, bbox=None)
-
-    @property
-    def more_url(self) -> str | None:
-        """Returns the URL of a longer list, or of the next one if this is as long as allowed."""
+    def more(self) -> SearchLink | None:
+        """Returns a link to a longer list, or to the next one if this is as long as allowed."""
         limit, offset = self.given.limit, self.given.offset
         if limit < MAX_LIMIT:
             limit = min(limit + DEFAULT_LIMIT, MAX_LIMIT)
@@ -184,7 +169,16 @@ class Results:
             limit, offset = DEFAULT_LIMIT, offset + limit
         if not self.answer.has_more or offset > MAX_OFFSET:
             return None
-        return search_url(self.given, limit=limit, offset=offset)
+        return self._link(_("More results"), limit=limit, offset=offset)
+
+    def _link(
+        self, label: str, limit: int = DEFAULT_LIMIT, offset: int = 0, **changes: Any
+    ) -> SearchLink:
+        given = replace(self.given, limit=limit, offset=offset, **changes)
+        if self.is_live:
+            return search_link(label, given, self.answer.request)
+        # Any position is in the page's own address already, and no script may be there to add it.
+        return SearchLink(label, search_url(given, limit=limit, offset=offset))
 
     @property
     def _other_time(self) -> When | None:

@@ -1,10 +1,10 @@
 """Takes one part out of the typed words, and leaves the rest as it was typed."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from search.query.reading import Reading
 from search.query.sentence import Sentence, tokens_of
-from search.query.spans import Mark
+from search.query.spans import Mark, marked, positions_of
 
 _APOSTROPHES = ("'", "’")
 _LINKS = (Mark.SMALL, Mark.AND, Mark.BUT, Mark.OR)
@@ -18,10 +18,9 @@ class Rewording:
         self._words = reading.sentence.words
         self._typed = Sentence(typed, ())
         self._place = _last_run(self._typed.words, _words_of(place_typed))
-        self._in_typed = [at for at in range(len(self._typed.words)) if at not in self._place]
-        if tuple(self._typed.words[at] for at in self._in_typed) != self._words:  # It was respelt.
+        words = self._typed.words
+        if words[: self._place.start] + words[self._place.stop :] != self._words:  # It was respelt.
             self._typed = Sentence(f"{reading.sentence.text} {place_typed}", ())
-            self._in_typed = list(range(len(self._words)))
             self._place = range(len(self._words), len(self._typed.words))
 
     @property
@@ -31,77 +30,104 @@ class Rewording:
     def find(self, text: str, among: Collection[int] | None = None) -> list[int]:
         """Returns where the words of a text stand. They need not be neighbours."""
         wanted = _words_of(text)
-        free = [at for at in range(len(self._words)) if among is None or at in among]
+        free = list(range(len(self._words)))
+        if among is not None:
+            free = sorted(set(among))
         run = _last_run([self._words[at] for at in free], wanted)
-        found = [free[at] for at in run] or [at for at in free if self._words[at] in wanted]
-        if found and found[-1] + 1 < len(self._words):
-            has_ending = self._reading.sentence.gap_before(found[-1] + 1) in _APOSTROPHES
-            if has_ending and len(self._words[found[-1] + 1]) == 1:  # "McDonald's"
-                found.append(found[-1] + 1)
+        found = free[run.start : run.stop]
+        if not found:
+            found = [at for at in free if self._words[at] in wanted]
+        if found and self._is_ending(found[-1] + 1):
+            found.append(found[-1] + 1)
         return found
 
     def as_typed(self, positions: Collection[int]) -> str:
         """Returns those words with their capitals, and with a sign such as € beside them."""
-        others = set(range(len(self._typed.words))) - {self._in_typed[at] for at in positions}
+        others = set(range(len(self._typed.words)))
+        others.difference_update(map(self._typed_position, positions))
         return self._cut(others, {}).strip("¿?!.")
 
     def without(self, positions: Collection[int]) -> str:
         """Also takes out the words that joined them to the rest: "with a", "or"."""
-        gone = {*positions, *self._links_of(positions)}
-        return self._cut({self._in_typed[at] for at in gone}, {})
+        gone = [*positions, *self._links_of(positions)]
+        return self._cut(set(map(self._typed_position, gone)), {})
 
     def without_part(self, part: str, other_parts: Sequence[str]) -> str | None:
         """Takes a part out of a compound: "vegaanipizza". It returns None if no word has it."""
         for at, word in enumerate(self._words):
             if part in word:
                 rest = [other for other in other_parts if other in word and other != part]
-                return self._cut((), {self._in_typed[at]: " ".join(rest)})
+                return self._cut((), {self._typed_position(at): " ".join(rest)})
         return None
 
+    def _typed_position(self, position: int) -> int:
+        """Returns where a word of the reading stands among the typed words."""
+        if position < self._place.start:
+            return position
+        return position + len(self._place)
+
+    def _is_ending(self, position: int) -> bool:
+        """Returns True for the s of "McDonald's"."""
+        if position >= len(self._words) or len(self._words[position]) > 1:
+            return False
+        return self._follows_apostrophe(position)
+
+    def _follows_apostrophe(self, position: int) -> bool:
+        return position > 0 and self._reading.sentence.gap_before(position) in _APOSTROPHES
+
     def _links_of(self, positions: Collection[int]) -> list[int]:
+        """Returns the linking words that would be left dangling without these words."""
         if not positions:
             return []
-        marks = {}
-        for span in self._reading.spans:
-            if span.meaning in _LINKS:
-                marks.update(dict.fromkeys(span.positions, span.meaning))
-        for at in list(marks):
-            if at and self._reading.sentence.gap_before(at) in _APOSTROPHES:
-                del marks[at]
-        before, after = [], []
-        at = min(positions) - 1
-        while at in marks:
-            before.append(at)
-            at -= 1
-        at = max(positions) + 1
-        while at in marks:
-            after.append(at)
-            at += 1
+        links = self._all_links()
+        before = _run_from(min(positions) - 1, -1, links)
+        after = _run_from(max(positions) + 1, 1, links)
         is_first = min(positions) == len(before)
-        has_or_before = any(marks[at] is Mark.OR for at in before)
-        has_or_after = any(marks[at] is Mark.OR for at in after)
         if is_first:
             return before + after
-        if has_or_after and not has_or_before:
+        ors = set(positions_of(marked(self._reading.spans, Mark.OR)))
+        if ors.isdisjoint(before) and not ors.isdisjoint(after):
             return after
         return before
 
-    def _cut(self, gone: Collection[int], replacements: dict[int, str]) -> str:
+    def _all_links(self) -> set[int]:
+        links = set()
+        for span in self._reading.spans:
+            for at in span.positions:
+                if span.meaning in _LINKS and not self._follows_apostrophe(at):
+                    links.add(at)
+        return links
+
+    def _cut(self, gone: Collection[int], replacements: Mapping[int, str]) -> str:
         """Returns the typed text without some words, and without the signs that cling to them."""
-        text = self._typed.gap_before(0) if 0 not in gone else ""
-        count = len(self._typed.tokens)
-        for at, token in enumerate(self._typed.tokens):
-            gap = self._typed.gap_before(at + 1)
+        typed = self._typed
+        text = ""
+        if 0 not in gone:
+            text = typed.gap_before(0)
+        for at, token in enumerate(typed.tokens):
+            gap = typed.gap_before(at + 1)
             if at not in gone:
-                text += replacements.get(at, self._typed.text[token.start : token.end])
-                text += gap.rpartition(" ")[0] + " " if at + 1 in gone else gap
-            elif at + 1 not in gone and at + 1 < count:
-                text += " " + "".join(gap.split(" ")[1:])
+                text += replacements.get(at, typed.text[token.start : token.end])
+                if at + 1 in gone:
+                    gap = gap.rpartition(" ")[0] + " "
+                text += gap
+            elif at + 1 not in gone and at + 1 < len(typed.tokens):
+                signs_of_next_word = gap.split(" ")[1:]
+                text += " " + "".join(signs_of_next_word)
         return " ".join(text.split()).strip(" ,;")
 
 
 def _words_of(text: str) -> list[str]:
     return [token.word for token in tokens_of(text)]
+
+
+def _run_from(start: int, step: int, allowed: Collection[int]) -> list[int]:
+    """Returns the positions from `start` on, in one direction, while they are allowed."""
+    run = []
+    while start in allowed:
+        run.append(start)
+        start += step
+    return run
 
 
 def _last_run(words: Sequence[str], wanted: list[str]) -> range:

@@ -10,6 +10,7 @@ urlpatterns = [
     path("search", views.search_page, name="search"),
     path("search/live", views.live_search, name="live"),
     path("search/completions", views.completions_list, name="completions"),
+    path("search/locations", views.place_completions_list, name="place_completions"),
     path("places/<str:place_id>", views.place_page, name="place"),
     path("places/<slug:place_id>/report", reports.report, name="report"),
     path("language/<str:code>", site.choose_language, name="language"),

@@ -1,6 +1,6 @@
 """Serves the search page, whole or as a stream of its changes, and the page of one place."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
@@ -35,8 +35,10 @@ from search.request import Parameters, SearchRequest, make_request
 from search.runtime.ratelimit import RateLimitError, throttle_lookup, throttle_search
 from search.thumbnails import Size
 from search.ui.cards import place_card
-from search.ui.completions import completions
-from search.ui.forms import read_parameters, search_url
+from search.ui.completion_rows import Completion
+from search.ui.completions import completions, place_completions
+from search.ui.forms import RETRY, place_in, read_parameters, search_url
+from search.ui.labels import shown_label
 from search.ui.live import Update, gzipped, updates
 from search.ui.measures import METRIC, measures_in
 from search.ui.needs import needs, today_buttons
@@ -77,7 +79,8 @@ def search_page(request: HttpRequest) -> HttpResponseBase:
             context["refusal"] = refusal = accepted
         else:
             given, search = accepted
-            context["results"] = Results(pipeline.search(search), given, _user_agent(request))
+            answer = pipeline.search(search, retry=RETRY in request.GET)
+            context["results"] = Results(answer, given, _user_agent(request))
     status = refusal.status if refusal else 200
     return _finish(request, render(request, "ui/search.html", context, status=status), refusal)
 
@@ -94,9 +97,9 @@ def live_search(request: HttpRequest) -> HttpResponseBase:
             yield context | {"refusal": accepted}
             return
         given, search = accepted
-        with closing(pipeline.stream(search)) as answers:
+        with closing(pipeline.stream(search, retry=RETRY in request.GET)) as answers:
             for answer in answers:
-                yield context | {"results": Results(answer, given, user_agent)}
+                yield context | {"results": Results(answer, given, user_agent, is_live=True)}
 
     def events() -> Generator[tuple[str, Update], None, None]:
         with translation.override(language), closing(contexts()) as stages:
@@ -115,10 +118,23 @@ def live_search(request: HttpRequest) -> HttpResponseBase:
 
 @require_safe
 def completions_list(request: HttpRequest) -> HttpResponseBase:
-    """Renders the options under the search box. Invalid input gives none, and no error."""
+    """Renders the options under the search box."""
+    return _options(request, completions)
+
+
+@require_safe
+def place_completions_list(request: HttpRequest) -> HttpResponseBase:
+    """Renders the options under the place field, whose text comes as `q`."""
+    return _options(request, place_completions)
+
+
+def _options(
+    request: HttpRequest, complete: Callable[[Parameters, str], list[Completion]]
+) -> HttpResponseBase:
+    """Invalid input gives no options, and no error."""
     try:
         throttle_lookup(request)
-        found = completions(read_parameters(request.GET), spoken_language(request))
+        found = complete(read_parameters(request.GET), spoken_language(request))
     except (ParameterError, RateLimitError):
         found = []
     return _finish(request, render(request, "ui/completions.html", {"completions": found}))
@@ -189,6 +205,8 @@ def _accept(request: HttpRequest) -> tuple[Parameters, SearchRequest] | Refusal:
 def _search_context(request: HttpRequest) -> dict[str, Any]:
     return _map_context() | {
         "typed": request.GET,
+        "place_label": place_in(request.GET),
+        "shown_place_label": shown_label(request.GET.get("near", "")),
         "user": request.user,
         "needs": needs(),
         "longest_text": MAX_LINK_CHARS,

@@ -190,6 +190,6 @@ def test_finnish_fits_the_narrowest_screen(open_page):
 
     expect(page.get_by_role("link", name="Reitti")).to_be_visible()
     assert_no_sideways_scroll(page)
-    page.get_by_text("Suomi").tap()
+    page.locator("summary", has_text="Suomi").tap()
     page.get_by_role("link", name="English").tap()
     expect(page.get_by_role("link", name="Directions")).to_be_visible()

@@ -1,5 +1,7 @@
 """Completions, recent searches, chips, and how many cards they leave room for."""
 
+import re
+
 from playwright.sync_api import expect
 
 from search.models import SourceName
@@ -56,6 +58,57 @@ def test_chips_narrow_and_widen_a_search(open_page):
     assert_accessible(page)
 
 
+def test_removing_a_chip_keeps_the_others_and_the_first_tap_after_back_counts(open_page):
+    add_place("Taidemuseo", categories="tourism=museum")
+    add_place("Muki", north_of(JOENSUU, 300), categories="amenity=cafe", opening_hours="24/7")
+    page = open_page(**AT_JOENSUU)
+    chips = page.locator(".chosen")
+    page.goto("/")
+    search_for(page, "cafe sunday near Taidemuseo")
+    expect(chips).to_have_text(["Café", "Taidemuseo", "Sunday"])
+    assert "lat=" not in page.locator("#results").inner_html().replace("data-lat=", "")
+
+    chips.first.tap()
+    expect(page.locator("#q")).to_be_focused()
+    expect(page.locator("#near")).to_have_value("Taidemuseo, Joensuu")
+    assert "open_at=sunday" in page.url
+
+    page.go_back()
+    expect(chips).to_have_count(3)
+    chips.last.tap()
+    expect(chips).to_have_text(["Café", "Taidemuseo"])
+
+
+def test_a_picked_row_means_that_very_place_and_is_shown_by_name(open_page):
+    add_place("Kita", north_of(JOENSUU, 3000), categories="amenity=restaurant")
+    for metres, street in ((500, "Alakatu"), (1500, "Yläkatu")):
+        door = {"street": street, "housenumber": "1", "categories": "amenity=cafe"}
+        add_place("Espresso House", north_of(JOENSUU, metres), **door)
+    for metres in (520, 1520, 3020):
+        add_place(f"WC {metres}", north_of(JOENSUU, metres), categories="amenity=toilets")
+    page = open_page(**AT_JOENSUU)
+    page.goto("/")
+
+    page.get_by_label("Search for").fill("toilet near Kit")
+    page.get_by_role("option", name="toilet near Kita").tap()
+    expect(names(page).first).to_have_text("WC 3020")
+
+    page.get_by_role("button", name="Change", exact=True).tap()
+    page.keyboard.type("Espresso H")
+    expect(page.locator("#suggestions li")).to_have_text(
+        ["Espresso House Café · Yläkatu 1 1.5 km", "Espresso House Café · Alakatu 1 2.5 km"]
+    )
+    page.get_by_role("option", name="Alakatu").tap()
+    expect(names(page).first).to_have_text("WC 520")
+
+    page.reload()
+    page.get_by_label("Order").select_option(label="Nearest")
+    expect(page).to_have_url(re.compile("sort=distance"))
+    expect(names(page).first).to_have_text("WC 520")
+    expect(page.locator("#near")).to_have_value("Espresso House, Alakatu 1")
+    expect(page.locator("#origin")).to_have_text("Near Espresso House, Alakatu 1")
+
+
 def test_a_new_place_takes_over_from_the_one_in_the_words(page):
     add_pizzerias(1)
     page.goto("/search?q=pizza+in+Turku")
@@ -69,7 +122,7 @@ def test_a_new_place_takes_over_from_the_one_in_the_words(page):
     expect(page.locator("#near")).to_have_value("Joensuu")
 
 
-def test_five_of_the_fullest_cards_fit_a_phone(open_page):
+def test_controls_take_a_sixth_of_a_phone_and_six_of_the_fullest_cards_fit(open_page):
     add_pizzerias(
         7,
         source=SourceName.DIRECTORY,
@@ -85,9 +138,10 @@ def test_five_of_the_fullest_cards_fit_a_phone(open_page):
     wait_for_the_end(page)
     page.evaluate("document.querySelector('.notice.aside')?.remove()")  # Of missing map data.
 
-    fifth = page.locator(".place").nth(4)
-    expect(fifth).to_be_in_viewport(ratio=1)
-    expect(fifth.get_by_text("12,50 €")).to_be_in_viewport(ratio=1)
+    assert page.locator(".place").first.bounding_box()["y"] < PHONE["height"] / 6
+    sixth = page.locator(".place").nth(5)
+    expect(sixth).to_be_in_viewport(ratio=1)
+    expect(sixth.get_by_text("12,50 €")).to_be_in_viewport(ratio=1)
 
 
 def test_a_browser_that_refuses_storage_can_still_search(open_page):

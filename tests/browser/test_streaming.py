@@ -1,5 +1,6 @@
 """Results from the web, whose sites answer when the test lets them."""
 
+import re
 import threading
 from typing import NamedTuple
 
@@ -64,7 +65,7 @@ def test_known_places_come_at_once_and_stay_readable_while_the_webs_come(
 
     let_quick()
     expect(names(page)).to_have_text(["Pizzeria 1", "Pizza Quick"])
-    expect(page.locator("#status")).to_have_text("Reading pages: 1 of 2")
+    expect(page.locator("#status")).to_have_text("Reading 1 of 2")
 
     let_slow()
     expect(page.locator("#status")).to_have_text("3 places")
@@ -94,6 +95,29 @@ def test_a_card_in_use_gains_what_its_site_tells_and_stays_put(open_page, held_s
     expect(forno.locator("img")).to_be_visible()
     expect(forno.get_by_role("link", name="Call")).to_be_visible()
     assert below.bounding_box()["y"] == pytest.approx(before, abs=1)
+
+
+def test_cards_on_the_screen_keep_their_heights_as_details_arrive(open_page, held_shop):
+    extra = "<p>Open Mon-Sun 0:00-24:00</p><p>Free Wi-Fi. Wheelchair accessible. Vegan options.</p>"
+    let_answer = held_shop("Pizza Forno", AT_400_M, extra)
+    door = {"street": "Tikkakuja", "housenumber": "7"}
+    add_place("Pizza Forno", north_of(JOENSUU, 400), url=let_answer.url, **door)
+    add_pizzerias(3, first_m=2000, street="Kaukotie")
+    page = start(open_page)
+    forno = page.locator(".place", has_text="Forno")
+    expect(forno).to_be_visible()
+    page.wait_for_timeout(A_GLANCE_MS)
+    before = [card.bounding_box() for card in page.locator(".place").all()]
+
+    let_answer()
+    wait_for_the_end(page)
+
+    assert [card.bounding_box() for card in page.locator(".place").all()] == before
+    expect(forno.get_by_text("around the clock")).to_be_in_viewport(ratio=1)
+    expect(forno.locator(".snippet")).to_be_in_viewport(ratio=1)
+    expect(forno.locator(".facts")).not_to_be_in_viewport()
+    forno.get_by_title("More").tap()
+    expect(forno.locator(".facts")).to_be_in_viewport(ratio=1)
 
 
 def test_the_list_does_not_move_under_a_finger(open_page, held_shop):
@@ -130,7 +154,9 @@ def test_failed_engines_are_not_taken_for_an_empty_town(open_page, request):
     page = start(open_page)
 
     expect(page.get_by_role("heading", name="The search engines failed")).to_be_visible()
+    expect(page.get_by_text(re.compile(r"Wait \d+ seconds?, then try again"))).to_be_visible()
     expect(page.get_by_role("link", name="Try again")).to_be_visible()
+    expect(page.get_by_text("searxng")).to_have_count(0)
     expect(page.get_by_text("Nothing nearby")).to_have_count(0)
 
 
@@ -151,14 +177,26 @@ def test_unreadable_pages_are_not_taken_for_an_empty_town(open_page, broken_site
     expect(names(page)).to_have_text(["Pizza Forno"])
 
 
-def test_sites_that_failed_are_named_by_the_count(open_page, held_shop, broken_site):
+def test_a_site_that_failed_is_named_and_read_on_trying_again(open_page, held_shop, broken_site):
     held_shop("Pizza Forno", AT_400_M)()
     host = site_of(broken_site.url)
 
     page = start(open_page)
-    page.locator("#status").get_by_text(f"Not read: {host}").tap()
+    page.locator("#status").get_by_text("1 site unread").tap()
 
-    expect(page.get_by_text(f"{host}: It could not be read.")).to_be_in_viewport()
-    expect(page.get_by_role("link", name="Try again")).to_be_in_viewport()
+    reason, try_again = (page.get_by_text(text) for text in (f"{host}: It could not", "Try again"))
+    expect(reason).to_be_in_viewport()
+    expect(page.get_by_text("web:")).to_have_count(0)
+    assert "lat=" not in try_again.get_attribute("href")
     assert_accessible(page)
     assert_no_sideways_scroll(page)
+
+    try_again.tap()
+    wait_for_the_end(page)
+    expect(reason).to_be_in_viewport()
+    assert broken_site.paths.count("/") == 2
+
+    broken_site.pages["/"] = shop_page("Pizza Lampo", "Wood-fired pizza.", AT_900_M)
+    try_again.tap()
+    expect(names(page)).to_have_text(["Pizza Forno", "Pizza Lampo"])
+    expect(page.locator("#status")).to_have_text("2 places")

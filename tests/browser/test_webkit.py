@@ -76,7 +76,7 @@ def test_a_search_is_completed_streamed_narrowed_and_mapped(webkit, live_server)
     webkit.wait_for("#places h2", ["Pizzeria 1", "Pizzeria 2", "Pizzeria 1"])
     assert webkit.value("performance.getEntriesByType('navigation')[0].name").endswith("/")
 
-    webkit.act("#chips a:not(.chosen)", "click")
+    webkit.act("#offers a", "click")
     webkit.wait_for("#places:not(.outdated) .address", ["Kaukotie 1"])
 
     webkit.value("[...document.querySelectorAll('[data-map=open]')].at(-1).click()")

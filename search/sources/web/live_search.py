@@ -21,7 +21,7 @@ from django.db import DatabaseError, connection
 
 from gazetteer.names.endonyms import own_name
 from search.answer import Problem, Progress
-from search.fetching import Failure, FetchError
+from search.fetching import Failure, FetchError, robots
 from search.fetching.errors import too_late
 from search.models import Listing
 from search.places.revision import is_being_written
@@ -69,10 +69,13 @@ _client_slots = threading.Semaphore(MAX_WAITING_CLIENTS)
 _database_slots = threading.Semaphore(MAX_DATABASE_THREADS)
 
 
-def search_web(request: SearchRequest, refresh_behind: bool) -> Generator[Progress, None, None]:
+def search_web(
+    request: SearchRequest, refresh_behind: bool, retry: bool = False
+) -> Generator[Progress, None, None]:
     """Yields the progress at once, and then as places are stored. The last one is finished.
 
     With `refresh_behind`, a stale answer is used as it is and refreshed in the background.
+    With `retry`, an answer whose pages had problems is not used, however fresh it is.
     Closing the generator stops the work, unless another client is waiting for it.
     """
     question = _question_for(request)
@@ -85,7 +88,7 @@ def search_web(request: SearchRequest, refresh_behind: bool) -> Generator[Progre
     to_refresh: Providers = {}
     for key, provider in _providers_for(question, request).items():
         entry = query_cache.load(key)
-        if entry is None or (entry.stale and not refresh_behind):
+        if entry is None or (entry.stale and not refresh_behind) or (retry and entry.problems):
             to_ask[key] = provider
             continue
         cached.append(entry)
@@ -101,7 +104,7 @@ def search_web(request: SearchRequest, refresh_behind: bool) -> Generator[Progre
 
     metrics.SEARCHES.labels("asked").inc()
     release_connection()
-    with closing(_run_or_follow(question, to_ask)) as reports:
+    with closing(_run_or_follow(question, to_ask, retry)) as reports:
         for progress in reports:
             yield _add_cached_pages(progress, cached)
             release_connection()
@@ -156,7 +159,9 @@ def _add_cached_pages(progress: Progress, cached: list[query_cache.CachedQuery])
     )
 
 
-def _run_or_follow(question: Question, providers: Providers) -> Generator[Progress, None, None]:
+def _run_or_follow(
+    question: Question, providers: Providers, retry: bool
+) -> Generator[Progress, None, None]:
     """Yields the progress of an identical search, or of a new one if none is running."""
     if not _client_slots.acquire(blocking=False):
         yield Progress(problems=(BUSY,))
@@ -169,7 +174,7 @@ def _run_or_follow(question: Question, providers: Providers) -> Generator[Progre
                 yield progress
                 if progress.finished:
                     return
-            search = WebSearch(question, providers, shared)
+            search = WebSearch(question, providers, shared, retry)
             with _running_lock:
                 is_full = len(_running) >= MAX_SEARCHES
                 if not is_full and shared.claim():
@@ -199,13 +204,16 @@ class WebSearch:
     page. They all change the search's state under `_changed`.
     """
 
-    def __init__(self, question: Question, providers: Providers, shared: SharedSearch) -> None:
+    def __init__(
+        self, question: Question, providers: Providers, shared: SharedSearch, is_retry: bool = False
+    ) -> None:
         # The extractors are slow to import, and a command that asks no provider needs none.
         from search.sources.web.visitor import Visitor
 
         self._question = question
         self._providers = providers
         self._shared = shared
+        self._is_retry = is_retry
         self._seconds: float = settings.MOPSI_DEADLINE
         if shared.is_refresh:
             self._seconds *= REFRESH_DEADLINE_FACTOR
@@ -220,7 +228,7 @@ class WebSearch:
         self._result: Progress | None = None
 
         # A provider or a page counts as late until its thread says otherwise.
-        self._provider_failures: dict[str, str] = {}
+        self._provider_failures: dict[str, Problem] = {}
         self._page_failures: dict[str, FetchError | None] = {}
         self._pages_by_provider: dict[str, list[str]] = {}
         self._pages_done = 0
@@ -281,7 +289,8 @@ class WebSearch:
     def _ask_and_wait(self) -> None:
         """Returns when every thread has ended, or when the time is up."""
         for key, provider in self._providers.items():
-            self._provider_failures[provider.name] = "It did not answer in time."
+            late = Problem(provider.name, "It did not answer in time.")
+            self._provider_failures[provider.name] = late
             self._pages_by_provider[key] = []
             self._start_thread(partial(self._ask_provider, key, provider))
 
@@ -302,8 +311,7 @@ class WebSearch:
     def _finish(self) -> None:
         """Fixes the result. Threads that end later may still store places."""
         pages = PageOutcomes(self._page_failures)
-        problems = [Problem(*failure) for failure in self._provider_failures.items()]
-        problems += pages.problems
+        problems = [*self._provider_failures.values(), *pages.problems]
         if self._storage_failed():
             message = f"The places found could not be stored. {self._storage_fault}"
             problems.append(Problem("storage", message))
@@ -335,7 +343,7 @@ class WebSearch:
             pages = PageOutcomes({url: self._page_failures[url] for url in urls})
             if not pages.problems:
                 query_cache.save(key, query_cache.FRESH_SECONDS, pages)
-            elif pages.any_read and self._shared.is_refresh:
+            elif pages.any_read and (self._shared.is_refresh or self._is_retry):
                 query_cache.save(key, query_cache.RETRY_SECONDS, pages)
             elif pages.any_read:
                 # It is stale at once, so the next search gives the failed pages a second try.
@@ -350,7 +358,8 @@ class WebSearch:
         metrics.PROVIDER_REPLIES.labels(provider.name, "failed" if reply.problem else "ok").inc()
         with self._changed:
             if reply.problem:
-                self._provider_failures[provider.name] = reply.problem
+                problem = Problem(provider.name, reply.problem, reply.wait_seconds)
+                self._provider_failures[provider.name] = problem
             else:
                 del self._provider_failures[provider.name]
 
@@ -377,6 +386,8 @@ class WebSearch:
         if not provider.texts_may_be_stored:
             hit = Hit(hit.url, "", "")
         try:
+            if self._is_retry:
+                robots.forget_failure(hit.page)
             failure = self._visitor.visit(hit.page, archive_only=provider.local, title=hit.title)
         except FetchError as error:
             failure = error

@@ -18,7 +18,7 @@ from search.sources.web.page_outcomes import PageOutcomes
 
 FRESH_SECONDS = 6 * 3600
 RETRY_SECONDS = 600
-"""Pages that failed a second time are left alone for this long."""
+"""Pages that failed a second time are left alone for this long, unless a user retries."""
 KEPT_SECONDS = 30 * 24 * 3600
 
 

@@ -29,7 +29,7 @@ class SharedSearch:
     def __init__(self, query_keys: Iterable[str], is_refresh: bool) -> None:
         self.is_refresh = is_refresh
         identity = " ".join([str(is_refresh), *query_keys])
-        self._key = f"web:running:2:{hashlib.sha256(identity.encode()).hexdigest()}"
+        self._key = f"web:running:3:{hashlib.sha256(identity.encode()).hexdigest()}"
         self._run_id = secrets.token_hex(8)
 
     def claim(self) -> bool:

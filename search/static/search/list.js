@@ -2,7 +2,8 @@
 //
 // For a moment it follows the ranking. Once there has been time to start reading, or it is touched,
 // it is held: the cards on or above the screen keep their order, newcomers go below those, and a
-// button offers the true order. A held card still gains whatever is learnt of its place.
+// button offers the true order. A held card still gains whatever is learnt of its place,
+// but keeps its height: what does not fit is shown when the card is opened.
 
 const HOLD_ORDER_AFTER_MS = 400;
 
@@ -32,6 +33,7 @@ export class PlaceList {
     }
     for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => this.#release());
     reorderButton.addEventListener("click", () => {
+      for (const card of this.#shown) card.classList.remove("held", "cramped");
       this.#arrange(this.#ranked());
       scrollTo(0, 0);
       onChange({ reordered: true });
@@ -99,6 +101,7 @@ export class PlaceList {
     if (!card) this.#cards.set(id, fresh);
     // A tap is lost if what it began on is gone when it ends.
     else if (card === this.#pressed) this.#waiting.set(id, fresh);
+    else if (this.#held && isOnScreen(card)) keepingHeight(card, () => renew(card, fresh));
     else renew(card, fresh);
   }
 
@@ -133,6 +136,17 @@ function renew(card, fresh) {
   Object.assign(card.dataset, fresh.dataset);
   card.replaceChildren(...fresh.children);
   if (focused) (controls().find((one) => one.textContent === focused) ?? controls()[0]).focus({ preventScroll: true });
+}
+
+/** Runs `change` on a card that may be being read, and holds the card to the height that it had. */
+function keepingHeight(card, change) {
+  if (card.querySelector("details").open) return change();
+  const { height } = card.getBoundingClientRect();
+  card.classList.remove("held", "cramped");
+  change();
+  card.classList.toggle("cramped", card.getBoundingClientRect().height > height);
+  card.classList.add("held");
+  card.style.setProperty("--held-height", `${height}px`);
 }
 
 function isReached(card) {

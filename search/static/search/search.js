@@ -2,6 +2,7 @@
 // The server writes all of the HTML and all of the words.
 
 import { enableActions } from "./actions.js";
+import { placeIn, setPlace } from "./labels.js";
 import { PlaceList } from "./list.js";
 import { isAllowed, lastPosition, locate } from "./location.js";
 import { MapPanel } from "./map-panel.js";
@@ -11,6 +12,8 @@ import {
 } from "./state.js";
 import { events, ServerError } from "./stream.js";
 import { completePlace, completeWords } from "./suggestions.js";
+
+const REGIONS = ["understood", "filters", "offers", "whence", "order", "summary", "ending"];
 
 const byId = (id) => document.getElementById(id);
 const form = byId("search");
@@ -22,6 +25,7 @@ const list = new PlaceList(byId("places"), byId("reorder"), (change) => map.refr
 let shown = parametersOf(new URLSearchParams(location.search));
 let running;
 let locating;
+let waitTimer;
 
 /** Begins a search that the user asked for. `onFirst` is called after the first update. */
 async function search(parameters, { replace = false, onFirst } = {}) {
@@ -30,6 +34,7 @@ async function search(parameters, { replace = false, onFirst } = {}) {
   record(parameters, form.action, { replace: replace || same });
   if (!lengthening) {
     scrollTo(0, 0);
+    if (parameters.q !== shown.q) byId("chips").scrollTo(0, 0);
     map.begin({ inArea: "bbox" in parameters });
   }
   await show(parameters, { lengthening, onFirst });
@@ -44,7 +49,7 @@ function wordsWithoutPlace() {
   return byId("origin")?.dataset.withoutPlace ?? shown.q;
 }
 
-async function show(parameters, { lengthening = false, onFirst } = {}) {
+async function show(parameters, { lengthening = false, retry = false, onFirst } = {}) {
   running?.abort();
   const controller = (running = new AbortController());
   shown = parameters;
@@ -60,8 +65,9 @@ async function show(parameters, { lengthening = false, onFirst } = {}) {
   fillFromTemplate("status", "asking");
   let finished = false;
   try {
-    const url = `${form.dataset.live}?${new URLSearchParams(parameters)}`;
-    for await (const update of events(url, controller)) {
+    const query = new URLSearchParams(parameters);
+    if (retry) query.set("retry", "1");
+    for await (const update of events(`${form.dataset.live}?${query}`, controller)) {
       if (controller !== running) return;
       apply(update);
       finished = update.finished;
@@ -74,6 +80,13 @@ async function show(parameters, { lengthening = false, onFirst } = {}) {
   }
 }
 
+/** Searches again with the cards in place. If the trouble lasts, its details open again to say so. */
+async function tryAgain() {
+  const retried = shown;
+  await show(retried, { lengthening: true, retry: true });
+  if (shown === retried) document.querySelector(".trouble")?.setAttribute("open", "");
+}
+
 function apply({ title, regions, cards, order }) {
   const focused = document.activeElement;
   const wasOnChip = byId("chips").contains(focused);
@@ -84,13 +97,20 @@ function apply({ title, regions, cards, order }) {
   list.update(cards, order);
   map.sync();
   if (regions.summary) map.refresh();
-  const heir = wasOnChip ? byId("chips").firstElementChild : byId(focused.id);
+  const heir = byId(focused.id) ?? (wasOnChip ? byId("understood").firstElementChild : null);
   if (!focused.isConnected) heir?.focus({ preventScroll: true });
   fields[document.querySelector("[data-field]")?.dataset.field]?.focus();
+  expireWaitAdvice();
+}
+
+function expireWaitAdvice() {
+  clearTimeout(waitTimer);
+  const advice = document.querySelector("[data-wait]");
+  if (advice) waitTimer = setTimeout(() => advice.remove(), advice.dataset.wait * 1000);
 }
 
 function clearResults() {
-  for (const id of ["chips", "filters", "summary", "ending"]) byId(id).replaceChildren();
+  for (const id of REGIONS) byId(id).replaceChildren();
   list.update({}, []);
 }
 
@@ -106,6 +126,7 @@ function fillFromTemplate(id, template) {
 
 function fill(parameters) {
   for (const [name, field] of Object.entries(fields)) field.value = parameters[name] ?? "";
+  setPlace(fields, parameters.near ?? "");
   fields.near.classList.toggle("located", "lat" in parameters);
   fields.near.placeholder = "lat" in parameters ? fields.near.dataset.located : placeholder;
   byId("locating").hidden = true;
@@ -122,7 +143,7 @@ function withoutArea({ bbox, ...rest }) {
 }
 
 /** Returns the form's search. A new place replaces the map's area and any place in the words. */
-function typed({ newPlace = fields.near.value !== (shown.near ?? "") } = {}) {
+function typed({ newPlace = placeIn(fields) !== (shown.near ?? "") } = {}) {
   const parameters = parametersOf(new FormData(form));
   if (newPlace) delete parameters.bbox;
   if (!shown.q || parameters.q !== shown.q) return parameters;
@@ -198,7 +219,10 @@ function follow(parameters) {
 
 /** Returns the position for completions. It never prompts the user for permission. */
 async function around() {
-  const { lat, lon } = ("q" in shown && byId("origin")?.dataset) || shown;
+  const origin = "q" in shown && byId("origin")?.dataset;
+  // A place in the words goes when they are typed over.
+  const isGoing = origin && "withoutPlace" in origin && shown.lat;
+  const { lat, lon } = (!isGoing && origin) || shown;
   if (lat) return { lat, lon };
   return lastPosition() ?? ((await isAllowed()) ? locate().catch(() => null) : null);
 }
@@ -213,7 +237,16 @@ form.addEventListener("submit", (event) => {
 for (const type of ["click", "input"]) {
   form.addEventListener(type, ({ target }) => target.matches("input") && form.classList.add("editing"));
 }
-byId("filters").addEventListener("change", ({ target }) => {
+document.addEventListener("click", ({ target }) => {
+  const trouble = document.querySelector(".trouble");
+  if (trouble && !trouble.contains(target)) trouble.open = false;
+  // A tap beside the form puts it away, unless it holds something new or asks for a place.
+  const isBeside = target.isConnected && !target.closest("#search, [data-edit]");
+  const isUnchanged = fields.q.value === shown.q && placeIn(fields) === (shown.near ?? "");
+  if (isBeside && isUnchanged && byId("locating").hidden) form.classList.remove("editing");
+});
+byId("results").addEventListener("change", ({ target }) => {
+  if (target.form !== form) return;
   if (target.id === "open-now") byId("day").value = "";
   if (target.id === "day" && byId("open-now")) byId("open-now").checked = false;
   if (byId("hour") && ["", "always"].includes(byId("day").value)) byId("hour").value = "";
@@ -241,7 +274,7 @@ document.addEventListener("click", (event) => {
   if (!control || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   if (control.matches("[data-locate]")) searchNearMe(typed(), { replace: true });
-  else if (control.matches("[data-retry]")) show(shown);
+  else if (control.matches("[data-retry]")) tryAgain();
   else follow(linked(control));
 });
 addEventListener("online", () => byId("ending").querySelector("[data-retry]")?.click());
@@ -265,6 +298,7 @@ function restore() {
 
 if (!restore()) {
   fill(shown);
+  expireWaitAdvice();
   map.resume();
   map.sync();
   if (byId("where") && lastPosition()) search({ ...shown, ...lastPosition() }, { replace: true });

@@ -1,8 +1,10 @@
 // Keeps the search in the tab's history. The position stays out of the URL, which people share.
 
+import { meantLabel } from "./labels.js";
 import { tab } from "./storage.js";
 
 const PRIVATE = ["lat", "lon", "bbox"];
+const NOT_OF_THE_SEARCH = ["picked", "retry"];
 const NUMBERS = ["lat", "lon", "radius"];
 const SCROLL_PAUSE_MS = 300; // Safari refuses to rewrite the history more often.
 
@@ -15,11 +17,12 @@ export function currentSearch() {
 export function parametersOf(entries) {
   const parameters = {};
   for (const [name, value] of entries) {
-    if (value === "") continue;
+    if (value === "" || NOT_OF_THE_SEARCH.includes(name)) continue;
     // The day and the hour have a control each.
     const day = name === "open_at" && parameters.open_at;
     parameters[name] = day ? `${day} ${value}` : value;
   }
+  if (parameters.near) parameters.near = meantLabel(parameters.near, entries.get("picked") ?? "");
   return parameters;
 }
 

@@ -132,6 +132,13 @@ def test_an_engine_that_refuses_rests_alone(engines, refusal, reason):
     assert [len(engines[name].asked) for name in ("duckduckgo", "startpage")] == [1, 2]
 
 
+def test_a_wait_is_told_only_while_every_engine_rests(engines):
+    engines["duckduckgo"].status = 429
+    assert search().wait_seconds == 0
+    engines.set_all(status=403)
+    assert 0 < search().wait_seconds <= 60
+
+
 def test_no_results_may_be_a_block_so_it_is_a_problem_but_without_a_rest(engines):
     engines.set_all(html="<script>let captcha</script><p>No results for captcha.")
     assert "may be blocking" in search().problem

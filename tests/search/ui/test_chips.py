@@ -63,7 +63,7 @@ def test_a_chips_link_has_the_town_and_no_position(page_at, where):
     add_place("Forno", facts={"wifi": "yes", "vegan": "yes"}, **PIZZERIA)
     add_place("Napoli", north_of(JOENSUU, 500), facts={"vegan": "yes"}, **PIZZERIA)
 
-    links = page_at(f"/search?q=vegan+pizza&{where}").xpath("//*[@id='chips']/a/@href")
+    links = page_at(f"/search?q=vegan+pizza&{where}").xpath("//*[@id='chips']//a/@href")
 
     assert len(links) >= 3
     assert all("near=Joensuu" in url and "62." not in url for url in links)
@@ -98,7 +98,10 @@ def test_only_facts_that_would_narrow_the_results_are_offered(page_at):
 
     page = page_at(f"/search?q=pizza&{HERE}")
 
-    assert texts(page.get_element_by_id("chips"), "chip") == ["Pizzeria", "Outdoor seating"]
+    assert [text_of(chip) for chip in page.xpath("//*[@id='chips']//a")] == [
+        "Pizzeria",
+        "Outdoor seating",
+    ]
     assert names(page_at(link(page, "Outdoor seating"))) == ["Forno"]
 
 

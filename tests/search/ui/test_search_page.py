@@ -2,9 +2,11 @@
 
 import zlib
 from itertools import repeat
+from urllib.parse import urlencode
 
 import pytest
 from django.core.signals import request_finished
+from lxml import html
 
 from gazetteer.geometry import Point
 from search import pipeline
@@ -97,7 +99,28 @@ def test_distances_are_in_miles_where_people_use_them(page_at):
 
 def test_a_typed_place_beats_the_device_and_the_page_says_so(page_at):
     page = page_at("/search?q=pizza&lat=65.01&lon=25.47&near=Turku")
-    assert text_of(page.get_element_by_id("origin")) == "Within 20 km of Turku, Finland"
+    assert text_of(page.get_element_by_id("origin")) == "Near Turku, Finland"
+
+
+def test_a_picked_place_is_shown_by_name_and_kept_by_the_plain_form(page_at):
+    page = page_at("/search?q=pizza&near=Muki,+Joensuu+(62.61000,+29.75000)")
+
+    for _ in range(2):
+        assert page.forms[0].fields["near"] == "Muki, Joensuu"
+        page = page_at(f"/search?{urlencode(page.forms[0].form_values())}")
+        assert page.get_element_by_id("origin").get("data-lat") == "62.61"
+
+    retyped = dict(page.forms[0].form_values()) | {"near": "Turku"}
+    assert "Turku" in text_of(page_at(f"/search?{urlencode(retyped)}").get_element_by_id("origin"))
+
+
+def test_no_link_of_a_live_search_holds_a_position(client):
+    for number in range(2):
+        add_place(f"Pizza {number}", north_of(JOENSUU, 100 * number))
+    for query in ("q=pizza&limit=1", "q=pizza&with=wifi&bbox=29.7,62.5,29.9,62.7"):
+        regions = live_updates(client, f"{query}&{HERE}")[-1]["regions"]
+        urls = html.fromstring("".join(regions.values())).xpath("//@href[contains(., '?')]")
+        assert len(urls) >= 2 and not any("62." in url for url in urls)
 
 
 def test_namesakes_are_offered(page_at):
@@ -112,7 +135,7 @@ def test_the_form_keeps_the_order_radius_and_filter_that_it_was_given(page_at):
     page = page_at(f"{PIZZA}&sort=distance&radius=1000&open_now=1")
 
     assert names(page) == ["Open Pizza"]
-    assert page.xpath("//option[@selected]/@value") == ["distance", "1000"]
+    assert page.xpath("//option[@selected]/@value") == ["1000", "distance"]
     assert page.get_element_by_id("open-now").checked
 
 
@@ -193,7 +216,7 @@ def test_the_live_search_sends_each_card_once_in_the_users_language(client):
 
     updates = live_updates(client, f"q=pizza&{HERE}")
 
-    [card] = [html for update in updates for html in update["cards"].values()]
+    [card] = [card for update in updates for card in update["cards"].values()]
     assert "Reitti" in card
     assert (updates[-1]["order"], updates[-1]["finished"]) == ([forno.place_id], True)
 
@@ -230,7 +253,7 @@ def test_every_chip_finds_its_kind_of_place(page_at, options):
 def test_a_compressed_live_search_still_stops_when_its_client_leaves(client, monkeypatch):
     stream, stopped = pipeline.stream, []
 
-    def endless(request):
+    def endless(request, **_options):
         try:
             yield from repeat(next(stream(request)))
         finally:

@@ -10,7 +10,7 @@ from django.db import OperationalError, connection
 from django.utils import timezone
 
 from search.models import Listing
-from search.pipeline import stream
+from search.pipeline import search, stream
 from search.places.revision import announce_writing
 from search.sources.web import live_search, query_cache
 from search.sources.web.refresh import refresh_due_pages
@@ -84,6 +84,34 @@ def test_nor_are_pages_that_all_failed(engine, bakery):
     assert not answer_to("bakery").complete
     bakery.pages["/"] = page
     assert names_for("bakery") == ["Aamu"]
+
+
+@pytest.mark.parametrize("path", ["/", "/robots.txt"])
+def test_a_retry_reads_the_pages_that_failed_and_asks_no_one_once_all_is_read(
+    engine, bakery, serve_site, path
+):
+    page = shop_page("Yö", BREAD, AT_900_M)
+    dead = serve_site({"/": page} | {path: Reply(status=500)})
+    engine.results.append(f"{dead.url}/")
+
+    def retry():
+        return search(request_for("bakery"), retry=True)
+
+    assert not answer_to("bakery").complete
+    assert not retry().complete
+    del dead.pages[path]
+    dead.pages["/"] = page
+
+    for answer in (retry(), retry(), answer_to("bakery")):
+        assert (names(answer), answer.complete) == (["Aamu", "Yö"], True)
+    assert len(engine.queries) == 3
+
+
+def test_a_retry_respects_a_site_that_said_to_wait(engine, bakery):
+    bakery.pages["/robots.txt"] = Reply(status=429, headers={"Retry-After": "120"})
+    answer_to("bakery")
+    search(request_for("bakery"), retry=True)
+    assert bakery.paths == ["/robots.txt"]
 
 
 def test_a_late_provider_is_named_and_known_places_still_come(engine, settings):
