@@ -11,14 +11,16 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock, Timeout
 
 from gazetteer.current import gazetteer_folder
+from gazetteer.datasets import handover
 from gazetteer.datasets.catalogue import read_catalogue
 from gazetteer.errors import GazetteerError
 from mopsi.progress import progress_bar
-from search.places.reindexing import bring_terms_up_to_date
+from search.models import Listing
+from search.places.reindexing import are_terms_current, bring_terms_up_to_date, is_index_usable
 from search.runtime.database import FULL, describe_fault
 from search.runtime.upgrade_progress import following_upgrade, report_upgrade
 
-MAX_REREAD_AT_START_BYTES = 20 * 2**20
+MAX_LISTINGS_TO_CATCH_UP = 20_000
 MAX_SILENT_WAIT_SECONDS = 2
 
 RESTORING = "restoring"
@@ -44,12 +46,34 @@ def prepare_database() -> None:
             if executor.loader.applied_migrations:
                 report_upgrade("Changing the tables", 0, None)
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        if not is_index_usable():
+            bring_terms_up_to_date(report_upgrade)
+
+
+def catch_up_if_small() -> None:
+    """Does for a command what a server does in the background, unless that would take long."""
+    with suppress(GazetteerError):  # The doctor tells of damaged map data.
+        if not _is_behind() or Listing.objects.all()[MAX_LISTINGS_TO_CATCH_UP:].exists():
+            return
+        from search.sources.map_data import upkeep
+        from search.sources.map_data.store import dataset_store
+
+        if dataset_store().is_loading():
+            return
         try:
-            bring_terms_up_to_date()
-            _reread_small_datasets()
-        except DatabaseError as error:  # A full disk delays these updates, and searches go on.
+            with progress_bar("Upgrading") as bar:
+                upkeep.rebuild(bar)
+        except DatabaseError as error:  # A full disk delays this, and searches go on.
             if describe_fault(error) != FULL:
                 raise
+
+
+def _is_behind() -> bool:
+    folder = gazetteer_folder()
+    for dataset in read_catalogue(folder):
+        if dataset.is_outdated or handover.is_unfinished(folder, dataset):
+            return True
+    return not are_terms_current()
 
 
 @contextmanager
@@ -64,12 +88,3 @@ def _holding_setup_lock() -> Iterator[None]:
         yield
     finally:
         lock.release()
-
-
-def _reread_small_datasets() -> None:
-    """Rereads small outdated data sets. Larger ones would delay the start, so a job does those."""
-    with suppress(GazetteerError):  # The doctor and the admin tell of a damaged catalogue.
-        if any(dataset.is_outdated for dataset in read_catalogue(gazetteer_folder())):
-            from search.sources.map_data.store import dataset_store
-
-            dataset_store().reread_outdated(MAX_REREAD_AT_START_BYTES)

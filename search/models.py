@@ -255,6 +255,8 @@ class UnlistedPlace(models.Model):
     address = models.TextField(blank=True)
     lat = models.FloatField()
     lon = models.FloatField()
+    dataset = models.CharField(max_length=64, db_index=True, default="")
+    """The note lasts until this data set is removed, and passes on to one that replaces it."""
     since = models.DateField(auto_now_add=True)
 
     def __str__(self) -> str:

@@ -28,7 +28,7 @@ SETS = "sets"
 # The files in a data set's folder. The source is kept so that the others can be made again.
 INDEX, SOURCE, DESCRIPTION = "index", "source", "dataset.json"
 FINGERPRINTS = "fingerprints.json"  # A sample of its records identifies other editions.
-BUILDING = "building"  # ShareOf the id of a data set whose places are being stored.
+BUILDING = "building"  # It holds the id of a data set whose places are being stored.
 SINGULARS = {
     "addresses": "address",
     "streets": "street",
@@ -64,7 +64,7 @@ class Dataset:
     folder: str
     index_written_ns: int
     reading: int = 1
-    """The version of the readers that made its index and places."""
+    """The version of the readers that made its index and places. It is 0 once they are stale."""
     origin: Origin | None = None
     """It is None for a data set that was loaded from a file."""
     last_edit: str = ""

@@ -19,6 +19,16 @@ def quietly(stage: str, done: int, total: int | None) -> None:
     """Ignores a progress report."""
 
 
+def without_cancelling(progress: Progress) -> Progress:
+    """Passes the reports on for work that is past the point at which it could be stopped."""
+
+    def report(stage: str, done: int, total: int | None) -> None:
+        with suppress(Exception):
+            progress(stage, done, total)
+
+    return report
+
+
 def interruptibly(work: Callable[[Progress], Result], progress: Progress) -> Result:
     """Runs the work so that `progress` can cancel it, even while the network is silent.
 

@@ -6,32 +6,30 @@ A data set is built in a folder of its own, which nothing reads until the catalo
 import hashlib
 import json
 import logging
-import math
 import os
 import re
 import shutil
 import time
 import uuid
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
 
-from gazetteer.datasets import catalogue, undo
+from gazetteer.datasets import catalogue, handover, undo
 from gazetteer.datasets.catalogue import BUILDING, DESCRIPTION, INDEX, SETS, SOURCE, Dataset
-from gazetteer.datasets.formats.base import FileFormat
 from gazetteer.datasets.loading import LoadOptions, LoadResult, Provenance
 from gazetteer.datasets.origin import Origin
-from gazetteer.datasets.progress import Progress, quietly
+from gazetteer.datasets.place_store import PlaceStore
+from gazetteer.datasets.progress import Progress, quietly, without_cancelling
 from gazetteer.datasets.replacement import DoubtfulReplacementError, Replacing, replacements
 from gazetteer.errors import DamagedIndexError, GazetteerError
 from gazetteer.index.file import IndexFile
-from gazetteer.lookup import PointOfInterest
 
 if TYPE_CHECKING:
     from gazetteer.datasets.importer import SourceContents
@@ -48,18 +46,6 @@ _ENDINGS = re.compile(
 )
 
 logger = logging.getLogger(__name__)
-
-
-class PlaceStore(Protocol):
-    """Stores the data sets' places, which must show only while their data set is published."""
-
-    def add(self, dataset_id: str, form: FileFormat, points: Iterable[PointOfInterest]) -> int:
-        """Stores the places and returns how many it kept. After a crash, they come again."""
-        ...
-
-    def keep_only(self, dataset_ids: Collection[str]) -> None:
-        """Drops all other data sets' places. It runs after every load and removal."""
-        ...
 
 
 class DatasetStore:
@@ -147,11 +133,21 @@ class DatasetStore:
         return results
 
     def remove(self, name: str) -> Dataset:
+        """Removes a data set. Those that were corrected by it become due to be read again."""
         with self._catalogue_lock():
             dataset = self.find(name)
-            catalogue.write_catalogue(self.root, [d for d in self.datasets() if d != dataset])
-            self._retire(dataset)
-        self._drop_other_places()
+            corrected_ids = self._places.corrected_by(dataset)
+            kept = []
+            for other in self.datasets():
+                if other.id == dataset.id:
+                    continue
+                if other.id in corrected_ids:
+                    kept.append(replace(other, reading=0))
+                else:
+                    kept.append(other)
+            catalogue.write_catalogue(self.root, kept)
+            handover.retire(self.root, dataset)
+        self._drop_places(dataset.id)
         return dataset
 
     def check(self) -> list[str]:
@@ -169,41 +165,57 @@ class DatasetStore:
 
     def rebuild(self, progress: Progress = quietly) -> Iterator[Dataset]:
         """Rebuilds each damaged data set from its kept source, and yields it."""
-        refusals = []
         with self._load_lock(progress):
-            for dataset in filter(self._damage, self._recovered_datasets()):
-                try:
-                    yield self._rebuilt(dataset, progress)
-                except GazetteerError as error:
-                    refusals.append(str(error))
+            yield from self._rebuild_each(
+                filter(self._damage, self._recovered_datasets()), progress
+            )
+
+    def outdated(self) -> list[Dataset]:
+        return [dataset for dataset in self.datasets() if dataset.is_outdated]
+
+    def reread_outdated(self, progress: Progress = quietly) -> list[Dataset]:
+        """Reads the outdated data sets again. Each stays in use as it was meanwhile."""
+        with self._load_lock(progress):
+            return list(self._rebuild_each(self.outdated(), progress))
+
+    def _rebuild_each(self, datasets: Iterable[Dataset], progress: Progress) -> Iterator[Dataset]:
+        refusals = []
+        for dataset in datasets:
+            try:
+                yield self._rebuilt(dataset, progress)
+            except GazetteerError as error:
+                refusals.append(str(error))
+            self._finish_loads(progress)
         if refusals:
             raise GazetteerError(" ".join(refusals))
 
-    def reread_outdated(self, max_bytes: float = math.inf) -> None:
-        """Reads again the data sets of up to `max_bytes` that an older reader loaded."""
-        if not self._outdated(max_bytes):
-            return
+    def is_loading(self) -> bool:
         with suppress(Timeout), FileLock(self.root / "load.lock", timeout=0):
-            for dataset in self._outdated(max_bytes):
-                self._reread(dataset)
+            return False
+        return True
 
-    def _outdated(self, max_bytes: float) -> list[Dataset]:
-        return [one for one in self.datasets() if one.is_outdated and one.size <= max_bytes]
+    def unfinished(self) -> list[Dataset]:
+        """Returns the published data sets whose places may not all show yet."""
+        if self._is_catalogue_lost():
+            return []
+        return [one for one in self.datasets() if handover.is_unfinished(self.root, one)]
 
-    def _reread(self, dataset: Dataset) -> None:
-        logger.warning("Reading %s again, for all that this release finds in it.", dataset.name)
-        try:
-            self._rebuilt(dataset, quietly)
-        except GazetteerError as error:
-            logger.warning("%s It is kept as it was.", error)
+    def leftover_ids(self) -> set[str]:
+        """Returns the ids of the data sets that have places stored, but are in no use."""
+        if self._is_catalogue_lost():
+            return set()  # Nobody can tell which are wanted until it has been rebuilt.
+        stored_ids = self._places.dataset_ids()
+        return stored_ids - self._ids_in_use()
+
+    def finish_loads(self, progress: Progress = quietly) -> None:
+        """Finishes what killed or failed loads and removals have left undone."""
+        with self._load_lock(progress):
+            pass  # Releasing the lock does it.
 
     def sweep(self) -> None:
-        """Deletes what replaced data sets and killed loads left, unless a load is running."""
+        """Deletes the files of replaced data sets and of killed loads, unless a load is running."""
         with suppress(Timeout), FileLock(self.root / "load.lock", timeout=0):
-            was_killed = bool(self._being_built())
             self._sweep()
-            if was_killed:
-                self._drop_other_places()
 
     def _rebuilt(self, dataset: Dataset, progress: Progress) -> Dataset:
         with self._draft_folder(dataset.file_name) as folder:
@@ -212,7 +224,9 @@ class DatasetStore:
                 raise GazetteerError("its kept copy is damaged too: load it again")
             provenance = Provenance(dataset.file_name, dataset.region, dataset.origin)
             options = LoadOptions(replacing=Replacing.NEVER)
-            return self._build(folder, dataset.id, provenance, progress, options).dataset
+            return self._build(
+                folder, dataset.id, provenance, progress, options, is_rebuild=True
+            ).dataset
 
     def _build(
         self,
@@ -221,6 +235,7 @@ class DatasetStore:
         provenance: Provenance,
         progress: Progress,
         options: LoadOptions,
+        is_rebuild: bool = False,
     ) -> LoadResult:
         from gazetteer.datasets.importer import Importer  # numpy and osmium are slow to import.
 
@@ -230,23 +245,52 @@ class DatasetStore:
             return self._result(
                 _describe(folder, dataset_id, provenance, contents), contents, options
             )
-        try:
-            (folder / BUILDING).write_text(dataset_id, encoding="ascii")
-            contents = importer.run(partial(self._places.add, dataset_id))
-            dataset = _describe(folder, dataset_id, provenance, contents)
-            progress("Publishing", 0, None)
-            with self._catalogue_lock():
-                result = self._result(dataset, contents, options)
-                if result.doubts and options.replacing == Replacing.IF_SURE:
-                    raise DoubtfulReplacementError(" ".join(result.doubts))
-                self._publish(dataset, result.replaced)
-            return result
-        finally:
-            (folder / BUILDING).unlink(missing_ok=True)
-            self._drop_other_places()
+        (folder / BUILDING).write_text(dataset_id, encoding="ascii")
+        contents = importer.run(partial(self._places.add, dataset_id))
+        self._places.drop_unread(dataset_id)
+        dataset = _describe(folder, dataset_id, provenance, contents)
+        progress("Publishing", 0, None)
+        with self._catalogue_lock():
+            if is_rebuild:
+                dataset = self._as_rebuilt(dataset)
+            result = self._result(dataset, contents, options)
+            if result.doubts and options.replacing == Replacing.IF_SURE:
+                raise DoubtfulReplacementError(" ".join(result.doubts))
+            self._publish(dataset, result.replaced)
+        return result
 
-    def _drop_other_places(self) -> None:
-        self._places.keep_only(self._being_built() + [dataset.id for dataset in self.datasets()])
+    def _as_rebuilt(self, dataset: Dataset) -> Dataset:
+        """Keeps the day of loading, and what the operator has changed during the rebuild."""
+        earlier = self.get(dataset.id)
+        if earlier is None:
+            raise GazetteerError("it has been removed meanwhile")
+        return replace(dataset, loaded=earlier.loaded, origin=earlier.origin)
+
+    def _finish_loads(self, progress: Progress) -> None:
+        """Shows the new places before it drops the old, so that no list is ever short."""
+        unfinished = self.unfinished()
+        progress = without_cancelling(progress)
+        for dataset in unfinished:
+            self._places.activate(dataset, progress)
+        for dataset_id in self.leftover_ids():
+            progress("Clearing old places", 0, None)
+            self._drop_places(dataset_id)
+        with self._catalogue_lock():  # A backup must have either the note, or the finished rows.
+            for dataset in unfinished:
+                handover.finish(self.root, dataset)
+
+    def _drop_places(self, dataset_id: str) -> None:
+        successor = None
+        for dataset in self.datasets():
+            if any(old.id == dataset_id for old in self.replaced_by(dataset)):
+                successor = dataset
+        # A removal takes no lock, so the same file may be loaded again before it has ended.
+        while dataset_id not in self._ids_in_use():
+            if not self._places.drop_some(dataset_id, successor):
+                break
+
+    def _ids_in_use(self) -> set[str]:
+        return {*self._being_built(), *(dataset.id for dataset in self.datasets())}
 
     def _being_built(self) -> list[str]:
         ids = []
@@ -277,10 +321,10 @@ class DatasetStore:
             else:
                 kept.append(self._superseded_by(dataset.origin, other))
         self._write_description(dataset)
+        handover.begin(self.root, dataset, older)
         catalogue.write_catalogue(self.root, [*kept, dataset])
-        undo.keep_replaced(self.root, dataset, older)
-        for old in older:
-            self._retire(old)
+        with suppress(OSError):  # It is published now, and the next sweep tries this again.
+            handover.move_files(self.root, dataset)
 
     def _superseded_by(self, origin: Origin | None, dataset: Dataset) -> Dataset:
         """An older download that is kept beside a newer one of the same source is not updated."""
@@ -296,11 +340,6 @@ class DatasetStore:
     def _write_description(self, dataset: Dataset) -> None:
         catalogue.write_json(dataset.path(self.root, DESCRIPTION), {"dataset": dataset.to_json()})
 
-    def _retire(self, dataset: Dataset) -> None:
-        """Deletes a data set's files, except the index that other processes may still read."""
-        for file in (DESCRIPTION, SOURCE, BUILDING):
-            dataset.path(self.root, file).unlink(missing_ok=True)
-
     def _damage(self, dataset: Dataset) -> DamagedIndexError | None:
         try:
             IndexFile(dataset.path(self.root, INDEX)).verify()
@@ -315,18 +354,28 @@ class DatasetStore:
                 if (self.root / catalogue.CATALOGUE).exists():
                     return self.datasets()
             datasets = []
-            for path in (self.root / SETS).glob(f"*/{DESCRIPTION}"):
+            for path in self._descriptions():
                 with suppress(ValueError, KeyError, TypeError):
                     datasets += catalogue.parse_entries([json.loads(path.read_bytes())["dataset"]])
             catalogue.write_catalogue(self.root, sorted(datasets, key=lambda d: d.loaded))
             return datasets
+
+    def _is_catalogue_lost(self) -> bool:
+        try:
+            self.datasets()
+        except DamagedIndexError:
+            return True
+        return not (self.root / catalogue.CATALOGUE).exists() and bool(self._descriptions())
+
+    def _descriptions(self) -> list[Path]:
+        return list((self.root / SETS).glob(f"*/{DESCRIPTION}"))
 
     def _catalogue_lock(self) -> FileLock:
         return FileLock(self.root / "catalogue.lock")
 
     @contextmanager
     def _load_lock(self, progress: Progress) -> Iterator[None]:
-        """ShareOf the load lock, and reports progress while waiting for it."""
+        """Holds the load lock, and finishes what the block or an earlier one has left undone."""
         lock = FileLock(self.root / "load.lock")
         while not lock.is_locked:
             try:
@@ -335,7 +384,12 @@ class DatasetStore:
                 progress("Waiting for another load", 0, None)
         try:
             self._sweep()
-            yield
+            if self.unfinished():
+                self._finish_loads(progress)
+            try:
+                yield
+            finally:
+                self._finish_loads(progress)
         finally:
             lock.release()
 
@@ -362,6 +416,8 @@ class DatasetStore:
         with suppress(DamagedIndexError):
             if (self.root / catalogue.CATALOGUE).exists():
                 published = {dataset.folder for dataset in self.datasets()}
+                for dataset in self.unfinished():
+                    handover.move_files(self.root, dataset)
         for folder in filter(Path.is_dir, (self.root / SETS).iterdir()):
             is_live = folder.name in published if published else (folder / DESCRIPTION).exists()
             was_retired = (folder / INDEX).exists() and not (folder / SOURCE).exists()

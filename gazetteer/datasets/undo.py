@@ -16,14 +16,18 @@ def keep_replaced(root: Path, new: Dataset, older: Sequence[Dataset]) -> None:
 
     A data set that is only being rebuilt keeps the sources that it had replaced before.
     """
+    if new.path(root, _LIST).exists():
+        return
     kept = []
     for old in older:
         sources = [(old, old.path(root, SOURCE))]
         if old.id == new.id:
             sources = replaced_by(root, old)
         for dataset, source in sources:
+            target = new.path(root, f"{PREFIX}-{dataset.id}")
             with suppress(FileNotFoundError):
-                source.replace(new.path(root, f"{PREFIX}-{dataset.id}"))
+                source.replace(target)
+            if target.exists():  # A killed load may have moved it already.
                 kept.append(dataset.to_json())
     if kept:
         write_json(new.path(root, _LIST), {"datasets": kept})

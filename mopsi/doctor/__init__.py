@@ -28,6 +28,7 @@ def examine(online: bool = False) -> Iterator[tuple[str, Finding]]:
     database_works = yield from _run("database", data.check_database)
     if database_works:
         yield from _run("places", data.check_places)
+        yield from _run("places", data.check_upkeep)
         yield from _run("photos", data.check_photos)
         yield from _run("map data", data.check_loads)
     yield from _run("map data", data.check_map_data)

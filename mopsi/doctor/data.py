@@ -16,12 +16,13 @@ from mopsi.doctor.findings import Finding, fault, ok, warning
 from mopsi.home import prepare_database
 from search import archive
 from search.archive.index import folder as archive_folder
-from search.jobs.models import JobState
+from search.jobs.models import Job, JobState
 from search.models import Listing
 from search.people.models import Post
 from search.people.photo_files import photo_path
 from search.places.index import listing_index
 from search.runtime import database
+from search.sources.map_data import upkeep
 from search.sources.map_data.models import Load
 from search.sources.map_data.store import dataset_store
 
@@ -89,6 +90,18 @@ def check_places() -> Iterator[Finding]:
         yield fault(database.DAMAGED_INDEX)
 
 
+def check_upkeep() -> Iterator[Finding]:
+    for chore in upkeep.due_chores():
+        job = upkeep.latest_job(chore)
+        if job and job.state == JobState.RUNNING:
+            remedy = f"The server is at work on it ({job.progress_text or 'starting'})."
+        elif job and job.state == JobState.FAILED:
+            remedy = f"The server's last try failed: {_message(job)} Then run: mopsi reindex"
+        else:
+            remedy = "A running server mends that by itself. Otherwise run: mopsi reindex"
+        yield warning(f"{chore.symptom} {remedy}")
+
+
 def check_photos() -> Iterator[Finding]:
     posts = list(Post.objects.with_photos().values_list("id", flat=True))
     missing = [path for path in map(photo_path, posts) if not path.exists()]
@@ -116,8 +129,8 @@ def check_loads() -> Iterator[Finding]:
         yield warning(f"{load} waits for your answer in /admin/: {_message(load)}")
 
 
-def _message(load: Load) -> str:
-    return " ".join(load.message.split())
+def _message(job: Job) -> str:
+    return " ".join(job.message.split())
 
 
 def check_map_data() -> Iterator[Finding]:

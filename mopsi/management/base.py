@@ -10,7 +10,7 @@ from django.db import DatabaseError
 
 from extractors.page import PageError
 from gazetteer.errors import GazetteerError
-from mopsi.home import prepare_database
+from mopsi.home import catch_up_if_small, prepare_database
 from search.errors import SearchError
 from search.runtime.database import describe_fault_to_operator
 
@@ -54,6 +54,7 @@ class MopsiCommand(BaseCommand):
     def execute(self, *args: Any, **options: Any) -> str | None:
         if self.needs_database:
             prepare_database()
+            catch_up_if_small()
         return super().execute(*args, **options)
 
     def warn(self, message: str) -> None:

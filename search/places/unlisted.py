@@ -9,7 +9,7 @@ from search.models import FormerId, HiddenPlace, Listing, UnlistedPlace
 from search.places.ids import MAX_HOPS, current_ids
 
 BATCH_SIZE = 1000
-_COPIED_FIELDS = ["place_id", "name", "address", "lat", "lon", "since"]
+_COPIED_FIELDS = ["place_id", "name", "address", "lat", "lon", "dataset", "since"]
 
 
 def remember_dropped(listings: QuerySet[Listing], published_ids: Collection[str]) -> None:
@@ -35,6 +35,7 @@ def _note_of(listing: Listing) -> UnlistedPlace:
         address=format_address(listing.address),
         lat=listing.lat,
         lon=listing.lon,
+        dataset=listing.dataset,
     )
 
 

@@ -2,7 +2,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gazetteer.datasets.store import DatasetStore
 from gazetteer.gazetteer import open_gazetteer
 from gazetteer.geocode.envelope import envelopes
 from gazetteer.geocode.plus_codes import DIGITS, plus_code_in
@@ -12,23 +11,16 @@ from gazetteer.map_links import map_link_in
 from search.formats.geocodejson import feature_collection
 from tests.gazetteer import files
 from tests.gazetteer.pasted_places import ADDRESSES, HOUSES, LINKS, SPOT
+from tests.support.datasets import address_store
 
 JOENSUU = Point(62.6, 29.76)
 quick = settings(derandomize=True, max_examples=60, deadline=None)
 
 
-class NoPlaces:
-    def add(self, dataset_id, form, points):
-        return sum(1 for _ in points)
-
-    def keep_only(self, dataset_ids):
-        pass
-
-
 @pytest.fixture(scope="module")
 def gazetteer(tmp_path_factory):
     folder = tmp_path_factory.mktemp("pasted")
-    store = DatasetStore(folder / "gazetteer", NoPlaces())
+    store = address_store(folder / "gazetteer")
     first_parts = files.text(files.postcode_row("GB", "EC1M", "London", 51.53, -0.11))
     for name, content in {"houses": files.own_csv(HOUSES), "codes": first_parts}.items():
         (folder / name).write_bytes(content)

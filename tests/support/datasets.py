@@ -7,8 +7,17 @@ class _NoPlaces:
     def add(self, dataset_id, form, points):
         return sum(1 for _ in points)
 
-    def keep_only(self, dataset_ids):
+    def drop_unread(self, dataset_id):
         pass
+
+    def activate(self, dataset, progress):
+        pass
+
+    def dataset_ids(self):
+        return set()
+
+    def corrected_by(self, dataset):
+        return set()
 
 
 def address_store(folder):

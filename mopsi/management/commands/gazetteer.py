@@ -13,6 +13,7 @@ from gazetteer.datasets.loading import LoadOptions, LoadResult
 from gazetteer.datasets.replacement import DoubtfulReplacementError, Replacing
 from gazetteer.datasets.store import DatasetStore
 from gazetteer.errors import GazetteerError
+from mopsi.home import catch_up_if_small
 from mopsi.management.base import MopsiCommand
 from mopsi.progress import progress_bar
 from search.sources.map_data.store import dataset_store
@@ -120,6 +121,7 @@ class Command(MopsiCommand):
         dataset_ids = [store.find(name).id for name in names]
         for dataset_id in dict.fromkeys(dataset_ids):
             self.stdout.write(f"Removed {store.remove(dataset_id).name}.")
+        catch_up_if_small()  # This puts back the pins that they had moved.
 
     def _rebuild(self, store: DatasetStore) -> None:
         with progress_bar() as progress:

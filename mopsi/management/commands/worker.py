@@ -6,6 +6,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
 
+from mopsi.home import prepare_database
 from mopsi.jobs import run_jobs
 from mopsi.management.base import MopsiCommand
 from mopsi.operations.monitoring import serve_metrics
@@ -14,6 +15,7 @@ from search.runtime.workers import Pool, page_workers
 
 class Command(MopsiCommand):
     help = "Run background jobs only: loading, refreshing and thumbnails."
+    needs_database = False  # It prepares the database itself, and catches up in a job.
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--port", type=int, help="serve /metrics on this port")
@@ -22,6 +24,7 @@ class Command(MopsiCommand):
     def handle(self, *args: Any, host: str, port: int | None, **options: Any) -> None:
         from search.sources.web.warmup import prepare_reading
 
+        prepare_database()
         pool = Pool(prepare_reading, in_background=True)
         pool.start()
         page_workers.use(pool)

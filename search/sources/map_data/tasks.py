@@ -3,11 +3,10 @@
 from huey import crontab
 from huey.contrib.djhuey import db_periodic_task, db_task, on_startup
 
-from search.jobs.runner import settle_cancelled
+from search.jobs.runner import run_in_order, settle_cancelled
 from search.jobs.tasks import job_task, wake_workers
-from search.sources.map_data import loads
+from search.sources.map_data import loads, upkeep
 from search.sources.map_data.models import Load
-from search.sources.map_data.store import dataset_store
 
 
 # A queued message is stored under its module's name, which must therefore never change.
@@ -22,13 +21,21 @@ def look_after_loads() -> None:
     loads.clear_leftovers()
     loads.request_due_updates()
     wake_workers(Load.KIND)
+    upkeep.request_due_chores()
+    wake_workers(upkeep.KIND)
+
+
+@job_task(upkeep.KIND)
+def run_upkeep() -> None:
+    run_in_order(upkeep.KIND, upkeep.run_chore)
 
 
 @db_task()  # type: ignore[untyped-decorator]
-def reread_datasets() -> None:
-    dataset_store().reread_outdated()
+def request_upkeep() -> None:
+    upkeep.request_due_chores(at_start=True)
+    wake_workers(upkeep.KIND)
 
 
 @on_startup()  # type: ignore[untyped-decorator]
-def reread_datasets_at_start() -> None:
-    reread_datasets()
+def request_upkeep_at_start() -> None:
+    request_upkeep()

@@ -47,7 +47,7 @@ for step in itertools.count():
         os._exit(0)
     status = os.waitpid(child, 0)[1]
     street, damage = current_gazetteer().reverse(Point(62.6, 29.76)).address.street, store.check()
-    store.sweep()
+    store.finish_loads()
     shops = list(Listing.objects.values_list("name", flat=True))
     print(json.dumps([status, street, shops, damage]), flush=True)
     if not os.WIFSIGNALED(status):

@@ -96,7 +96,7 @@ def reimport(*names):
         store.add(
             "kept", form, [PointOfInterest(id, name, JOENSUU, ()) for id, name in files.items()]
         )
-    store.keep_only(["kept"])
+    store.drop_unread("kept")
     return {one.name: (one.pk, one.place_id) for one in Listing.objects.all()}
 
 
@@ -119,7 +119,6 @@ def test_a_reading_that_fails_midway_deletes_nothing():
     store = DatasetListings()
     with pytest.raises(OSError):
         store.add("kept", FileFormat("Map", "", "", "osm"), failing())
-    store.keep_only(["kept"])
     assert {one.name for one in Listing.objects.all()} == before.keys()
 
 

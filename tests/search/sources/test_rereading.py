@@ -18,7 +18,6 @@ def test_a_map_from_an_earlier_release_is_read_again_and_keeps_its_ids(tmp_path,
     Listing.objects.filter(name="").delete()
     place_id = answer_to("cafe").results[0].place.id
 
-    dataset_store().reread_outdated(max_bytes=0)
     assert names_for("toilet") == []
     dataset_store().reread_outdated()
 

@@ -30,7 +30,7 @@ _PRECISIONS = {Finding.PILED: Precision.POSTCODE, Finding.MISPLACED: Precision.T
 
 def audit_records(region: Q) -> None:
     """Checks the pins and addresses of the records in a region. Running it again is harmless."""
-    judged = Listing.objects.filter(region, source=JUDGED_SOURCE)
+    judged = _published().filter(region, source=JUDGED_SOURCE)
     cells = dict(judged.values_list("cell").annotate(Count("pk")))
     if not cells:
         return
@@ -85,7 +85,12 @@ def _twins_in(region: Q) -> Twins:
 
 
 def _mapped() -> QuerySet[Listing]:
-    return Listing.objects.exclude(dataset="").filter(closed=False)
+    return _published().filter(closed=False)
+
+
+def _published() -> QuerySet[Listing]:
+    """Leaves out the edition that is being replaced, whose records would all count twice."""
+    return Listing.objects.filter(dataset__in=[one.id for one in current_gazetteer().datasets])
 
 
 def _records(listings: QuerySet[Listing]) -> Iterator[Record]:
