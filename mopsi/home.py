@@ -21,6 +21,7 @@ from search.runtime.database import FULL, describe_fault
 from search.runtime.upgrade_progress import following_upgrade, report_upgrade
 
 MAX_LISTINGS_TO_CATCH_UP = 20_000
+MAX_BYTES_TO_CATCH_UP = 20 * 2**20
 MAX_SILENT_WAIT_SECONDS = 2
 
 RESTORING = "restoring"
@@ -53,7 +54,7 @@ def prepare_database() -> None:
 def catch_up_if_small() -> None:
     """Does for a command what a server does in the background, unless that would take long."""
     with suppress(GazetteerError):  # The doctor tells of damaged map data.
-        if not _is_behind() or Listing.objects.all()[MAX_LISTINGS_TO_CATCH_UP:].exists():
+        if not _is_behind() or not _is_small():
             return
         from search.sources.map_data import upkeep
         from search.sources.map_data.store import dataset_store
@@ -66,6 +67,13 @@ def catch_up_if_small() -> None:
         except DatabaseError as error:  # A full disk delays this, and searches go on.
             if describe_fault(error) != FULL:
                 raise
+
+
+def _is_small() -> bool:
+    for dataset in read_catalogue(gazetteer_folder()):
+        if dataset.is_outdated and dataset.size > MAX_BYTES_TO_CATCH_UP:
+            return False
+    return not Listing.objects.all()[MAX_LISTINGS_TO_CATCH_UP:].exists()
 
 
 def _is_behind() -> bool:

@@ -194,18 +194,12 @@ class DatasetStore:
             return False
         return True
 
-    def unfinished(self) -> list[Dataset]:
-        """Returns the published data sets whose places may not all show yet."""
-        if self._is_catalogue_lost():
-            return []
-        return [one for one in self.datasets() if handover.is_unfinished(self.root, one)]
-
-    def leftover_ids(self) -> set[str]:
-        """Returns the ids of the data sets that have places stored, but are in no use."""
-        if self._is_catalogue_lost():
-            return set()  # Nobody can tell which are wanted until it has been rebuilt.
-        stored_ids = self._places.dataset_ids()
-        return stored_ids - self._ids_in_use()
+    def is_interrupted(self) -> bool:
+        """Says whether a load or removal has stopped with work left for `finish_loads`."""
+        if self._is_catalogue_lost() or self.is_loading():
+            return False
+        unwanted_ids = self._places.dataset_ids() - {dataset.id for dataset in self.datasets()}
+        return bool(unwanted_ids or self._unfinished())
 
     def finish_loads(self, progress: Progress = quietly) -> None:
         """Finishes what killed or failed loads and removals have left undone."""
@@ -268,16 +262,29 @@ class DatasetStore:
 
     def _finish_loads(self, progress: Progress) -> None:
         """Shows the new places before it drops the old, so that no list is ever short."""
-        unfinished = self.unfinished()
+        unfinished = self._unfinished()
         progress = without_cancelling(progress)
         for dataset in unfinished:
             self._places.activate(dataset, progress)
-        for dataset_id in self.leftover_ids():
+        for dataset_id in self._leftover_ids():
             progress("Clearing old places", 0, None)
             self._drop_places(dataset_id)
         with self._catalogue_lock():  # A backup must have either the note, or the finished rows.
             for dataset in unfinished:
                 handover.finish(self.root, dataset)
+
+    def _unfinished(self) -> list[Dataset]:
+        """Returns the published data sets whose places may not all show yet."""
+        if self._is_catalogue_lost():
+            return []
+        return [one for one in self.datasets() if handover.is_unfinished(self.root, one)]
+
+    def _leftover_ids(self) -> set[str]:
+        """Returns the ids of the data sets that have places stored, but are in no use."""
+        if self._is_catalogue_lost():
+            return set()  # Nobody can tell which are wanted until it has been rebuilt.
+        stored_ids = self._places.dataset_ids()
+        return stored_ids - self._ids_in_use()
 
     def _drop_places(self, dataset_id: str) -> None:
         successor = None
@@ -384,7 +391,7 @@ class DatasetStore:
                 progress("Waiting for another load", 0, None)
         try:
             self._sweep()
-            if self.unfinished():
+            if self._unfinished():
                 self._finish_loads(progress)
             try:
                 yield
@@ -416,7 +423,7 @@ class DatasetStore:
         with suppress(DamagedIndexError):
             if (self.root / catalogue.CATALOGUE).exists():
                 published = {dataset.folder for dataset in self.datasets()}
-                for dataset in self.unfinished():
+                for dataset in self._unfinished():
                     handover.move_files(self.root, dataset)
         for folder in filter(Path.is_dir, (self.root / SETS).iterdir()):
             is_live = folder.name in published if published else (folder / DESCRIPTION).exists()

@@ -30,7 +30,8 @@ def run_upkeep() -> None:
     run_in_order(upkeep.KIND, upkeep.run_chore)
 
 
-@db_task()  # type: ignore[untyped-decorator]
+# A message of this name may wait in the queue of an upgraded installation.
+@db_task(name="reread_datasets")  # type: ignore[untyped-decorator]
 def request_upkeep() -> None:
     upkeep.request_due_chores(at_start=True)
     wake_workers(upkeep.KIND)

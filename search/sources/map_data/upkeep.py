@@ -42,7 +42,7 @@ def due_chores() -> list[Chore]:
     store = dataset_store()
     chores = []
     with suppress(GazetteerError):  # The doctor and the admin tell of a damaged catalogue.
-        if (store.unfinished() or store.leftover_ids()) and not store.is_loading():
+        if store.is_interrupted():
             chores.append(FINISH)
         if store.outdated() or not are_terms_current():
             chores.append(REBUILD)

@@ -1,78 +1,119 @@
 """Loads by the real command, beside a running server, and killed."""
 
 import json
-import signal
 import subprocess
 import sys
+from collections import Counter
 
 import requests
 
 from gazetteer.gazetteer import open_gazetteer
 from tests.gazetteer import files
 
-# Kills itself just before its nth change to the gazetteer's folder, for each n in turn.
-KILLED_LOADS = """
-import itertools, json, os, shutil, signal, sys
+# Fails just before its nth commit or change to the gazetteer's folder, for each n in turn.
+FAILING_LOADS = """
+import itertools, json, os, resource, shutil, signal, sys
 from pathlib import Path
 import django
 os.environ["DJANGO_SETTINGS_MODULE"] = "mopsi.settings"
 django.setup()
 from django.db import connection
-from gazetteer.datasets import importer
-from gazetteer.current import current_gazetteer, gazetteer_folder
+from gazetteer.datasets import importer, undo
+from gazetteer.current import current_gazetteer
 from gazetteer.geometry import Point
-from search.sources.map_data.store import dataset_store
+from mopsi.doctor.data import check_upkeep
 from mopsi.home import prepare_database
-from search.models import Listing
+from search.models import Listing, UnlistedPlace
+from search.pipeline import search
+from search.request import Parameters, make_request
+from search.sources.map_data.store import dataset_store
 
-def die_at(step):
-    changes = itertools.count()
+def kill():
+    os.kill(os.getpid(), signal.SIGKILL)
+
+def fill_disk():
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+
+def fail_at(step, fail):
+    changes, commit = itertools.count(), connection.commit
+    def change():
+        if next(changes) == step:
+            os.write(told, b"failed")
+            fail()
     def watch(event, arguments):
         writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
         if writes or event in ("os.mkdir", "os.rename", "os.remove", "shutil.rmtree"):
-            if str(arguments[0]).startswith(str(store.root)) and next(changes) == step:
-                os.kill(os.getpid(), signal.SIGKILL)
+            path = str(arguments[0])
+            if path.startswith(str(store.root)) and not path.endswith(".lock"):
+                change()
+    connection.commit = lambda: (change(), commit())
     sys.addaudithook(watch)
+
+def bakeries():
+    answer = search(make_request(Parameters(q="bakery", lat=62.6, lon=29.76)))
+    return sorted(result.place.name for result in answer.results)
 
 prepare_database()
 store, (old, new) = dataset_store(), map(Path, sys.argv[1:])
-for step in itertools.count():
-    store.load(old)
-    for retired in set((store.root / "sets").iterdir()) - {store.datasets()[0].path(store.root)}:
-        shutil.rmtree(retired)
-    connection.close()
-    if not (child := os.fork()):
-        die_at(step)
-        store.load(new)
-        os._exit(0)
-    status = os.waitpid(child, 0)[1]
-    street, damage = current_gazetteer().reverse(Point(62.6, 29.76)).address.street, store.check()
-    store.finish_loads()
-    shops = list(Listing.objects.values_list("name", flat=True))
-    print(json.dumps([status, street, shops, damage]), flush=True)
-    if not os.WIFSIGNALED(status):
-        break
+for fail, stride in ((kill, 1), (fill_disk, 3)):
+    for step in itertools.count(0, stride):
+        store.load(old)
+        live = store.datasets()[0].path(store.root)
+        for retired in set((store.root / "sets").iterdir()) - {live}:
+            shutil.rmtree(retired)
+        connection.close()
+        heard, told = os.pipe()
+        if not (child := os.fork()):
+            try:
+                fail_at(step, fail)
+                store.load(new)
+            finally:
+                os._exit(0)
+        os.close(told)
+        os.waitpid(child, 0)
+        state = {"meanwhile": bakeries(), "damage": store.check()}
+        state["street"] = current_gazetteer().reverse(Point(62.6, 29.76)).address.street
+        state["unnoticed"] = Listing.objects.count() != 2 and not list(check_upkeep())
+        store.finish_loads()
+        state["afterwards"] = bakeries()
+        state["stored"] = sorted(Listing.objects.values_list("name", flat=True))
+        state["unlisted"] = list(UnlistedPlace.objects.values_list("name", flat=True))
+        sources = undo.replaced_by(store.root, store.datasets()[0])
+        state["can undo"] = [path.exists() for _, path in sources] == [True]
+        state["warnings"] = len(list(check_upkeep()))
+        print(json.dumps([fail.__name__, state]), flush=True)
+        if not os.read(heard, 1):
+            break
 """
 
 
-def edition(folder, name):
+def edition(folder, name, number):
+    """Each edition has a bakery of its own, and one that both have."""
     given = {"name": name, "shop": "bakery", "addr:street": f"{name}tie", "addr:housenumber": "1"}
+    own = files.node(number, 62.6, 29.76, given)
+    shared = files.node(9, 62.603, 29.76, {"name": "Both", "shop": "bakery"})
     path = folder / name / "map.osm.pbf"
     path.parent.mkdir()
-    path.write_bytes(files.as_pbf(files.osm(files.node(1, 62.6, 29.76, given))))
+    path.write_bytes(files.as_pbf(files.osm(own, shared)))
     return path
 
 
-def test_a_kill_at_any_step_leaves_the_old_data_or_the_new(mopsi, tmp_path):
-    command = [sys.executable, "-c", KILLED_LOADS, *(edition(tmp_path, n) for n in ("Old", "New"))]
+def test_a_kill_or_a_full_disk_at_any_step_leaves_full_lists(mopsi, tmp_path):
+    editions = edition(tmp_path, "Old", 1), edition(tmp_path, "New", 2)
+    mopsi.settings["MOPSI_PROVIDERS"] = "none"
+    command = [sys.executable, "-c", FAILING_LOADS, *editions]
     printed = subprocess.check_output(command, env=mopsi.environment, text=True)
 
-    *killed, finished = map(json.loads, printed.splitlines())
-    old, new = ([signal.SIGKILL, f"{name}tie", [name], []] for name in ("Old", "New"))
-    before = killed.count(old)
-    assert killed == [old] * before + [new] * (len(killed) - before)
-    assert 10 < before < len(killed)
-    assert finished == [0, *new[1:]]
+    outcomes = Counter()
+    for failure, state in map(json.loads, printed.splitlines()):
+        name = state["street"].removesuffix("tie")
+        outcomes[failure, name] += 1
+        assert state["meanwhile"] in (["Both", "Old"], ["Both", "New"], ["Both", "New", "Old"])
+        assert state["afterwards"] == state["stored"] == ["Both", name]
+        assert not (state["damage"] or state["unnoticed"] or state["warnings"])
+        if name == "New":
+            assert state["unlisted"] == ["Old"] and state["can undo"]
+    assert len(outcomes) == 4 and min(outcomes.values()) > 2
 
 
 def test_a_running_server_sees_a_region_come_and_go(mopsi, mirror):

@@ -39,7 +39,7 @@ def test_each_stage_provider_and_job_is_counted_but_no_search_is_named(
 
         # Jobs run in another process, and are counted all the same.
         wait_until(
-            lambda: ("mopsi_jobs_total", "request_upkeep", "complete") in scrape(server.url), 60
+            lambda: ("mopsi_jobs_total", "reread_datasets", "complete") in scrape(server.url), 60
         )
         counts = scrape(server.url)
 
@@ -58,5 +58,5 @@ def test_a_worker_serves_its_own(furnished, tmp_path):
     assert "MOPSI_METRICS_TOKEN" in furnished.run("worker", "--port", port, check=False).stderr
     furnished.settings |= {"MOPSI_METRICS_TOKEN": TOKEN, "RUNTIME_DIRECTORY": str(tmp_path)}
     with worker(furnished, "--port", port):
-        wait_until(lambda: ("mopsi_jobs_total", "request_upkeep", "complete") in scrape(url))
+        wait_until(lambda: ("mopsi_jobs_total", "reread_datasets", "complete") in scrape(url))
         assert requests.get(f"{url}/metrics").status_code == 401

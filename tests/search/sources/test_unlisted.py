@@ -108,6 +108,15 @@ def test_a_refused_release_and_a_removal_leave_no_notes(release):
     assert not UnlistedPlace.objects.exists()
 
 
+def test_a_removal_takes_the_notes_of_all_earlier_releases(release):
+    release(1, 2, 30, 60)
+    release(2, 30, 60)
+    last = release(30, 60)
+    assert UnlistedPlace.objects.count() == 2
+    dataset_store().remove(last.id)
+    assert not UnlistedPlace.objects.exists()
+
+
 def test_only_its_user_removes_its_save(release, admin_client, admin_user, monkeypatch):
     monkeypatch.setattr(limits, "MAX_SAVES", 1)
     release(1, 30, 60)
