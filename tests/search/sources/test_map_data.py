@@ -135,7 +135,7 @@ def test_postcodes_reconsider_only_the_pins_that_they_may_improve(tmp_path, monk
     add_place("At its street", source=SourceName.WEB, precision="street")
     add_place("Far away", north_of(JOENSUU, 300_000), SourceName.WEB, precision="town")
     tried = []
-    monkeypatch.setattr("search.sources.map_data.store._pin_better", tried.append)
+    monkeypatch.setattr("search.sources.map_data.repinning._pin_better", tried.append)
     path = tmp_path / "FI.txt"
     path.write_text(f"FI\t80100\tJoensuu{chr(9) * 7}{JOENSUU.lat}\t{JOENSUU.lon}\t\n")
     dataset_store().load(path)
