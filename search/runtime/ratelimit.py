@@ -13,6 +13,7 @@ from search.errors import SearchError
 from search.runtime.metrics import RATE_LIMITED
 
 LOOKUPS_PER_SEARCH = 20
+MAP_REQUESTS_PER_SEARCH = 30
 
 
 class RateLimitError(SearchError):
@@ -38,6 +39,11 @@ def throttle_search(request: HttpRequest) -> None:
 def throttle_lookup(request: HttpRequest) -> None:
     """Counts a cheap request. Typing one name makes many of them."""
     throttle("lookup", client_of(request), settings.MOPSI_RATE_LIMIT * LOOKUPS_PER_SEARCH)
+
+
+def throttle_browsing(request: HttpRequest) -> None:
+    """Counts a request of a map that is panned and zoomed. Each new view makes several."""
+    throttle("map", client_of(request), settings.MOPSI_RATE_LIMIT * MAP_REQUESTS_PER_SEARCH)
 
 
 def throttle(action: str, client: str, limit: int, seconds: int = 60) -> None:

@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from extractors.html.urls import site_of, web_url
+from gazetteer.geometry import Point
 from gazetteer.lookup import Precision
 from search.formats.hours import NextChange, comment_label, hours_then, next_change
 from search.formats.replies import Reply, replies
@@ -158,16 +159,14 @@ def result_card(result: Result, request: SearchRequest, user_agent: str) -> Card
         price=price,
         site=site,
         reader=site and reader_url(match.readable_url or site, " ".join(result.match.query.words)),
-        distance=_distance(result, request.origin.address.country_code),
         reasons=reasons(result),
         replies=replies(match, timezone.now()),
     )
 
     card = _with_time_asked(card, when)
-    if not result.approximate:
-        card = replace(card, bearing=round(request.origin.point.bearing_to(result.place.point)))
-        if not request.origin_is_area:
-            card = replace(card, walking_minutes=walking_minutes(result.distance_m))
+    card = with_distance(card, request.origin.point, request.origin.address.country_code)
+    if request.origin_is_area:
+        card = replace(card, walking_minutes=None)
     if match.content.offers:
         offers = card_lines(match.content.offers, match.query)
         return replace(card, text=[], price="", offers=offers)
@@ -177,6 +176,20 @@ def result_card(result: Result, request: SearchRequest, user_agent: str) -> Card
         card,
         text=list(marked(snippet, match.query)),
         text_url=web_url(match.snippet_url or ""),
+    )
+
+
+def with_distance(card: Card, origin: Point, country_code: str | None) -> Card:
+    """Adds the distance, and for an exact pin the direction and the time on foot."""
+    point = card.place.point
+    metres = origin.distance_to(point)
+    if card.approximate:
+        return replace(card, distance=_rough_distance(card.place, metres, country_code))
+    return replace(
+        card,
+        distance=measures_in(country_code).distance(metres),
+        bearing=round(origin.bearing_to(point)),
+        walking_minutes=walking_minutes(metres),
     )
 
 
@@ -203,13 +216,10 @@ def street_line(address: str, town: str | None) -> str:
     return address
 
 
-def _distance(result: Result, country_code: str | None) -> str:
-    measures = measures_in(country_code)
-    if not result.approximate:
-        return measures.distance(result.distance_m)
-    if Doubt.POSITION in result.place.judgement.doubts:
+def _rough_distance(place: Place, metres: float, country_code: str | None) -> str:
+    if Doubt.POSITION in place.judgement.doubts:
         return _("Distance unknown")
-    if result.place.precision is Precision.TOWN and result.distance_m < TOWN_CENTRE_RADIUS_M:
+    if place.precision is Precision.TOWN and metres < TOWN_CENTRE_RADIUS_M:
         return _("Somewhere in town")
-    rough = max(1, round(result.distance_m / APPROXIMATE_STEP_M)) * APPROXIMATE_STEP_M
-    return _("About %(distance)s") % {"distance": measures.distance(rough)}
+    rough = max(1, round(metres / APPROXIMATE_STEP_M)) * APPROXIMATE_STEP_M
+    return _("About %(distance)s") % {"distance": measures_in(country_code).distance(rough)}

@@ -152,7 +152,7 @@ def place_page(request: HttpRequest, place_id: str) -> HttpResponseBase:
     context = _map_context() | {
         "card": card,
         "place": place,
-        "provenance": {} if place.is_spot else provenance(place),
+        "provenance": None if place.is_spot else provenance(place),
         "offer_lists": offer_lists(place, timezone.now()),
         "lacks": fact_labels(place, NO),
         "other_names": other_names(place),

@@ -19,6 +19,17 @@ export function lastPosition() {
   return tab.get("position");
 }
 
+/** Keeps the place that the list measures from, or none, so that a place's page can do the same. */
+export function noteOrigin({ lat, lon, label } = {}) {
+  const here = lastPosition();
+  const isHere = here && Number(here.lat) === Number(lat) && Number(here.lon) === Number(lon);
+  tab.set("origin", label && !isHere ? { lat, lon, label } : null);
+}
+
+export function lastOrigin() {
+  return tab.get("origin");
+}
+
 export function locate() {
   return new Promise((resolve, reject) => {
     const fail = (reason) => reject(new LocationError(reason));

@@ -1,202 +1,184 @@
-// The Leaflet map. Nothing here is fetched before the user opens it.
+// The Leaflet map. Nothing here is fetched before a map is shown.
 
 import { addBasemap } from "./basemap.js";
+import { Pins } from "./pins.js";
 
+const MIN_ZOOM = 2;
 const MAX_ZOOM = 19;
 const MAX_FITTED_ZOOM = 17;
-const CLUSTER_RADIUS_PX = 38;
-const PIN_PX = 32;
-const MARGIN_PX = 56;
-// Far places must not push the best ones together into one cluster.
+const MARGIN_PX = 36;
+// Far places must not push the best ones together.
 const MAX_FITTED_PLACES = 10;
+const SAME_SPOT_M = 15;
+const FIXED = {
+  dragging: false, touchZoom: false, doubleClickZoom: false, scrollWheelZoom: false, boxZoom: false, keyboard: false,
+};
 
 const asset = (path) => new URL(path, import.meta.url).href;
+const latLng = ({ lat, lon }) => L.latLng(lat, lon);
 
 /**
- * `onPick` gets the id of a tapped pin. `onUserMove` follows a pan or zoom by the user, and
- * `onMoved` any move that has come to rest, other than by `fit` or by setting `view`.
+ * `onPick` follows a tap on a pin, and `onTap` one beside the pins. `onUserMove` follows a pan or zoom
+ * by the user, and `onMoved` any move that has come to rest, other than by `fit` or by setting `view`.
+ * `covered` returns how many pixels at the `top` and `bottom` lie behind other things.
+ * A map that `isFixed` cannot be moved, and lets the page scroll.
  */
-export async function createMap(element, handlers = {}) {
-  const styles = ["vendor/leaflet/leaflet.css", "vendor/markercluster/markercluster.css", "map.css"];
+export async function createMap(element, options) {
   await Promise.all([
-    ...styles.map((path) => load("link", { rel: "stylesheet", href: asset(path) })),
-    ...["vendor/leaflet/leaflet.js", "vendor/markercluster/markercluster.js"].map((path) =>
-      load("script", { src: asset(path), async: false }),
-    ),
+    load("link", { rel: "stylesheet", href: asset("vendor/leaflet/leaflet.css") }),
+    load("link", { rel: "stylesheet", href: asset("map.css") }),
+    load("script", { src: asset("vendor/leaflet/leaflet.js") }),
   ]);
-  return new PlaceMap(element, handlers);
+  return new PlaceMap(element, options);
 }
 
 class PlaceMap {
   #map;
-  #words;
-  #onPick;
-  #clusters;
   #basemap;
-  #origin;
-  #markers = new Map();
+  #pins;
+  #scale;
+  #covered;
+  #originMark;
+  #deviceMark;
+  #shown = { places: [] };
   #selected;
+  #region = {};
+  #hasView = false;
   #steering = false;
 
-  constructor(element, { onPick, onUserMove, onMoved }) {
-    const words = (this.#words = element.dataset);
-    const miles = Boolean(document.querySelector("[data-miles]"));
-    this.#onPick = onPick;
-    this.#map = L.map(element, { zoomControl: false, maxZoom: MAX_ZOOM, worldCopyJump: true });
-    this.#map.attributionControl.setPrefix('<a href="https://leafletjs.com">Leaflet</a>');
-    L.control
-      .zoom({ position: "topright", zoomInTitle: words.zoomIn, zoomOutTitle: words.zoomOut })
-      .addTo(this.#map);
-    L.control.scale({ position: "bottomleft", metric: !miles, imperial: miles }).addTo(this.#map);
-    this.#basemap = addBasemap(this.#map, element);
-    this.#origin = L.marker([0, 0], {
-      icon: L.divIcon({ className: "origin", iconSize: [18, 18] }),
-      title: words.origin,
-      keyboard: false,
-      zIndexOffset: 1000,
+  constructor(element, { onPick, onTap, onUserMove, onMoved, covered, isFixed }) {
+    const words = element.dataset;
+    const options = { zoomControl: false, minZoom: MIN_ZOOM, maxZoom: MAX_ZOOM, worldCopyJump: true };
+    const map = (this.#map = L.map(element, { ...options, ...(isFixed && FIXED) }));
+    map.attributionControl.setPrefix(false);
+    if (!isFixed) {
+      L.control.zoom({ position: "topright", zoomInTitle: words.zoomIn, zoomOutTitle: words.zoomOut }).addTo(map);
+    }
+    this.#basemap = addBasemap(map, element);
+    this.#pins = new Pins(map, onPick);
+    this.#covered = covered ?? (() => ({ top: 0, bottom: 0 }));
+    this.#originMark = mark("origin", words.origin);
+    this.#deviceMark = mark("device", words.device);
+    map.on("click", () => onTap?.());
+    map.on("dragend zoomend", () => this.#steering || onUserMove?.());
+    map.on("keydown", ({ originalEvent }) => originalEvent.key.startsWith("Arrow") && onUserMove?.());
+    map.on("moveend", () => {
+      this.#draw();
+      if (!this.#steering) onMoved?.();
     });
-    this.#clusters = L.markerClusterGroup({
-      maxClusterRadius: CLUSTER_RADIUS_PX,
-      showCoverageOnHover: false,
-      spiderfyDistanceMultiplier: 1.6,
-      iconCreateFunction: clusterIcon,
-    }).addTo(this.#map);
-    this.#clusters.on("animationend spiderfied unspiderfied", () => this.#decorate());
-    this.#map.on("moveend", () => this.#decorate());
-    this.#map.on("dragend zoomend", () => this.#steering || onUserMove?.());
-    this.#map.on("keydown", ({ originalEvent }) => originalEvent.key.startsWith("Arrow") && onUserMove?.());
-    this.#map.on("moveend", () => this.#steering || onMoved?.());
   }
 
-  get bbox() {
-    const view = this.#map.getBounds();
-    const [south, north] = [Math.max(view.getSouth(), -90), Math.min(view.getNorth(), 90)];
-    return [view.getWest(), south, view.getEast(), north].map((edge) => edge.toFixed(5)).join();
+  /** The part of the map that nothing covers, as Leaflet's bounds. */
+  get bounds() {
+    const { left, top, right, bottom } = this.#uncovered();
+    return L.latLngBounds([[left, top], [right, bottom]].map((pixel) => this.#map.containerPointToLatLng(pixel)));
   }
 
+  /** The whole of the map, as Leaflet's bounds of pixels at this zoom. */
+  get pixelBounds() {
+    return this.#map.getPixelBounds();
+  }
+
+  /** It is undefined until the map has been given a view or fitted. */
   get view() {
+    if (!this.#hasView) return undefined;
     const { lat, lng } = this.#map.getCenter();
-    return { centre: [lat, lng], zoom: this.#map.getZoom() };
+    return { centre: [lat, lng], zoom: this.#map.getZoom(), ...this.#region };
   }
 
-  set view({ centre, zoom }) {
+  set view({ centre, zoom, ...region }) {
+    this.#enter(region);
     this.#steer(() => this.#map.setView(centre, zoom, { animate: false }));
   }
 
-  /** `places`, best first, and `origin` are the data attributes of cards and of the heading. */
-  show(places, origin) {
-    this.#steer(() => this.#map.invalidateSize());
-    const inSampleTown = [origin, ...places].some((each) => each && "sampleTown" in each);
-    this.#basemap.showSampleTown(inSampleTown);
-    if (origin) this.#origin.setLatLng([origin.lat, origin.lon]);
-    this.#toggle(this.#origin, origin);
-
-    const old = this.#markers;
-    const look = (place) => JSON.stringify(place);
-    const reusable = (place) => look(old.get(place.id)?.options.place) === look(place);
-    this.#markers = new Map(
-      places.map((place) => [place.id, reusable(place) ? old.get(place.id) : this.#marker(place)]),
-    );
-    const markers = [...this.#markers.values()];
-    this.#clusters.removeLayers([...old.values()].filter((marker) => !markers.includes(marker)));
-    this.#clusters.addLayers(markers);
-    this.#decorate();
+  /**
+   * `places`, best first, and `origin` are the data attributes of cards and of the heading.
+   * `device` is the user's position. Places that are `browsed` are thinned to those that have room.
+   */
+  show({ places, origin, device, browsed = false }) {
+    if (origin && device && latLng(origin).distanceTo(latLng(device)) < SAME_SPOT_M) this.#place(this.#originMark);
+    else this.#place(this.#originMark, origin?.label && origin);
+    this.#place(this.#deviceMark, device);
+    this.#shown = { places, origin, browsed };
+    this.#steering = true;
+    this.#map.invalidateSize({ animate: false });
+    this.#steering = false;
+    this.#draw();
   }
 
-  /** `covered` is how many pixels at the bottom lie behind cards. */
-  fit(covered = 0) {
-    const best = [...this.#markers.values()].slice(0, MAX_FITTED_PLACES);
-    const points = [...best, ...(this.#map.hasLayer(this.#origin) ? [this.#origin] : [])];
-    const options = { ...margins(covered), maxZoom: MAX_FITTED_ZOOM, animate: false };
+  /** Moves to the best places and the origin. `region` has the data attributes that `view` has. */
+  fit(region = {}) {
+    const { places, origin } = this.#shown;
+    const points = [...places.slice(0, MAX_FITTED_PLACES), origin].filter(Boolean).map(latLng);
+    this.#enter({ sampleTown: "sampleTown" in region, miles: "miles" in region });
     this.#steer(() => {
-      if (points.length) this.#map.fitBounds(points.map((marker) => marker.getLatLng()), options);
+      if (points.length) this.#map.fitBounds(points, { ...this.#margins(), maxZoom: MAX_FITTED_ZOOM, animate: false });
       else this.#map.fitWorld({ animate: false });
     });
-    this.#decorate();
   }
 
   select(id) {
     this.#selected = id;
-    this.#decorate();
+    this.#draw();
   }
 
-  reveal(id, covered) {
-    this.#map.panInside(this.#markers.get(id).getLatLng(), margins(covered));
+  shows(position) {
+    return this.bounds.contains(latLng(position));
+  }
+
+  reveal(position) {
+    this.#map.panInside(latLng(position), this.#margins());
   }
 
   #steer(move) {
-    this.#steering = true;
+    this.#steering = this.#hasView = true;
     move();
     this.#steering = false;
   }
 
-  #toggle(layer, shown) {
-    if (shown) layer.addTo(this.#map);
-    else layer.remove();
+  /** Chooses the ground and the scale's unit. */
+  #enter({ sampleTown, miles }) {
+    this.#region = { sampleTown, miles };
+    this.#basemap.showSampleTown(Boolean(sampleTown));
+    this.#scale?.remove();
+    this.#scale = L.control.scale({ metric: !miles, imperial: miles, maxWidth: 80 }).addTo(this.#map);
   }
 
-  #marker(place) {
-    const approximate = "approximate" in place;
-    const html = document.createElement("div");
-    html.className = "pin-body";
-    html.innerHTML = `<span class="pin-head"><svg class="icon"><use/></svg></span><span class="pin-name"></span>`;
-    html.querySelector("use").setAttribute("href", asset(`icons.svg#${place.kind}`));
-    html.lastChild.textContent = place.name;
-    const className = `pin kind-${place.kind} ${approximate ? "approximate" : ""}`;
-    const marker = L.marker([place.lat, place.lon], {
-      icon: L.divIcon({ html, className, iconSize: [PIN_PX, PIN_PX] }),
-      title: approximate ? `${place.name} (${this.#words.approximate})` : place.name,
-      place: { ...place },
-    });
-    const pick = () => this.#onPick?.(place.id);
-    marker.on("keypress", ({ originalEvent }) => originalEvent.key === "Enter" && pick());
-    return marker.on("click", pick);
+  #place(marker, position) {
+    if (position) marker.setLatLng(latLng(position)).addTo(this.#map);
+    else marker.remove();
   }
 
-  /** Marks the selected pin or its cluster, and names as many pins as fit, the best first. */
-  #decorate() {
-    const container = this.#map.getContainer();
-    const selected = this.#markers.get(this.#selected);
-    container.querySelector(".selected")?.classList.remove("selected");
-    const shown = selected && this.#clusters.getVisibleParent(selected)?.getElement();
-    shown?.classList.add("selected");
-    if (shown) shown.querySelector(".pin-name").textContent = selected.options.place.name;
-
-    const taken = [...container.querySelectorAll(".pin-head, .cluster, .origin")].map(boxOf);
-    const isFree = (name) => !taken.some((other) => overlap(boxOf(name), other));
-    for (const pin of new Set([shown, ...[...this.#markers.values()].map((marker) => marker.getElement())])) {
-      const name = pin?.querySelector(".pin-name");
-      if (!name) continue;
-      name.classList.remove("above");
-      name.classList.toggle("above", !isFree(name));
-      if (!name.classList.toggle("crowded", pin !== shown && !isFree(name))) taken.push(boxOf(name));
+  #draw() {
+    if (!this.#hasView) return;
+    const marks = [];
+    for (const marker of [this.#originMark, this.#deviceMark]) {
+      const { lat, lng } = marker.getLatLng();
+      if (this.#map.hasLayer(marker)) marks.push({ lat, lon: lng });
     }
+    const { places, browsed } = this.#shown;
+    this.#pins.draw(places, { selected: this.#selected, browsed, marks, view: this.#uncovered() });
+  }
+
+  #uncovered() {
+    const { top, bottom } = this.#covered();
+    const { x: width, y: height } = this.#map.getSize();
+    // A phone on its side has little height, so there pins may also lie behind the cards.
+    return { left: 0, top, right: width, bottom: Math.max(height - bottom, top + 3 * MARGIN_PX) };
+  }
+
+  #margins() {
+    const { top, bottom } = this.#uncovered();
+    return {
+      paddingTopLeft: [MARGIN_PX, top + MARGIN_PX],
+      paddingBottomRight: [MARGIN_PX, this.#map.getSize().y - bottom + MARGIN_PX],
+    };
   }
 }
 
-function clusterIcon(cluster) {
-  const approximate = cluster.getAllChildMarkers().every(({ options }) => "approximate" in options.place);
-  return L.divIcon({
-    html: `<span class="cluster ${approximate ? "approximate" : ""}">${cluster.getChildCount()}</span><span class="pin-name"></span>`,
-    className: "pin",
-    iconSize: [PIN_PX + 4, PIN_PX + 4],
-  });
-}
-
-function margins(covered) {
-  const upright = Math.min(MARGIN_PX, innerHeight / 14); // A phone on its side has little height.
-  return {
-    paddingTopLeft: [MARGIN_PX, upright * 1.5],
-    paddingBottomRight: [MARGIN_PX, upright + covered],
-  };
-}
-
-function boxOf(element) {
-  return element.getBoundingClientRect();
-}
-
-function overlap(one, other) {
-  return one.left < other.right && other.left < one.right && one.top < other.bottom && other.top < one.bottom;
+function mark(className, title) {
+  const icon = L.divIcon({ className, iconSize: [18, 18] });
+  return L.marker([0, 0], { icon, title, keyboard: false, interactive: false });
 }
 
 function load(tag, properties) {

@@ -4,11 +4,11 @@
 import { enableActions } from "./actions.js";
 import { placeIn, setPlace } from "./labels.js";
 import { PlaceList } from "./list.js";
-import { isAllowed, lastPosition, locate } from "./location.js";
+import { isAllowed, lastPosition, locate, noteOrigin } from "./location.js";
 import { MapPanel } from "./map-panel.js";
 import { noteSearch } from "./recent.js";
 import {
-  currentSearch, isSame, keepScrollInHistory, keepStateOverDetours, parametersOf, record, remember,
+  currentSearch, isSame, keepScrollInHistory, keepStateOverDetours, parametersOf, record,
 } from "./state.js";
 import { events, ServerError } from "./stream.js";
 import { completePlace, completeWords } from "./suggestions.js";
@@ -19,7 +19,7 @@ const byId = (id) => document.getElementById(id);
 const form = byId("search");
 const fields = Object.fromEntries([...form.querySelectorAll("input")].map((each) => [each.name, each]));
 const placeholder = fields.near.placeholder;
-const map = new MapPanel(byId("places"), searchArea);
+const map = new MapPanel(byId("places"), { onSearchArea: searchArea, position });
 const list = new PlaceList(byId("places"), byId("reorder"), (change) => map.refresh(change));
 
 let shown = parametersOf(new URLSearchParams(location.search));
@@ -35,14 +35,29 @@ async function search(parameters, { replace = false, onFirst } = {}) {
   if (!lengthening) {
     scrollTo(0, 0);
     if (parameters.q !== shown.q) byId("chips").scrollTo(0, 0);
-    map.begin({ inArea: "bbox" in parameters });
+    map.begin(parameters);
   }
   await show(parameters, { lengthening, onFirst });
 }
 
 /** Searches the map's area, in place of any location in the words. */
-function searchArea(bbox) {
-  search({ ...withoutPaging(shown), q: wordsWithoutPlace(), bbox });
+function searchArea(area) {
+  search({ ...withoutPaging(shown), q: wordsWithoutPlace(), ...area });
+}
+
+/** Puts the map's view in place of an earlier location, unless the user has just typed a new one. */
+function inMapArea(parameters, { isTyped }) {
+  const area = map.area({ isTyped });
+  const { near, lat, lon, ...rest } = parameters;
+  if (!area || (near && near !== shown.near)) return parameters;
+  if (rest.q === shown.q) rest.q = wordsWithoutPlace();
+  return { ...rest, ...area };
+}
+
+/** Without words to search for, a place in the place field moves the open map. */
+async function exploreTypedPlace() {
+  document.activeElement.blur();
+  if (await map.goTo({ near: placeIn(fields) })) fill(shown);
 }
 
 function wordsWithoutPlace() {
@@ -95,8 +110,9 @@ function apply({ title, regions, cards, order }) {
     for (const [id, html] of Object.entries(regions)) byId(id).innerHTML = html;
   });
   list.update(cards, order);
+  noteOrigin(byId("origin")?.dataset);
   map.sync();
-  if (regions.summary) map.refresh();
+  if (regions.whence) map.refresh();
   const heir = byId(focused.id) ?? (wasOnChip ? byId("understood").firstElementChild : null);
   if (!focused.isConnected) heir?.focus({ preventScroll: true });
   fields[document.querySelector("[data-field]")?.dataset.field]?.focus();
@@ -112,6 +128,7 @@ function expireWaitAdvice() {
 function clearResults() {
   for (const id of REGIONS) byId(id).replaceChildren();
   list.update({}, []);
+  noteOrigin();
 }
 
 function fail(outcome) {
@@ -172,6 +189,7 @@ async function position() {
     fields.near.focus();
     return null;
   }
+  notice.hidden = true;
   return found;
 }
 
@@ -180,7 +198,8 @@ async function searchNearMe({ near, bbox, ...rest }, options) {
   if (!here) return;
   if (rest.q) return search({ ...rest, ...here }, options);
   fill(here);
-  fields.q.focus();
+  if (map.isExploring) map.goTo(here);
+  else fields.q.focus();
 }
 
 /** Runs a search from the form, asking the device for its position if no place is given. */
@@ -214,11 +233,12 @@ function linked(link) {
 function follow(parameters) {
   const onFirst = () => byId("where") && searchNearMe(parameters, { replace: true });
   search(parameters, { onFirst });
-  if (!parameters.q) fields.q.focus();
+  if (!parameters.q && !map.isExploring) fields.q.focus();
 }
 
 /** Returns the position for completions. It never prompts the user for permission. */
 async function around() {
+  if (map.chosenCentre) return map.chosenCentre;
   const origin = "q" in shown && byId("origin")?.dataset;
   // A place in the words goes when they are typed over.
   const isGoing = origin && "withoutPlace" in origin && shown.lat;
@@ -231,7 +251,12 @@ form.addEventListener("submit", (event) => {
   event.preventDefault();
   if (event.submitter?.name === "q") fields.q.value = event.submitter.value;
   document.activeElement.blur(); // Puts a phone's keyboard away.
-  searchSomewhere(typed());
+  searchSomewhere(inMapArea(typed(), { isTyped: event.submitter?.name !== "q" }));
+});
+fields.q.addEventListener("invalid", (event) => {
+  if (!map.isExploring || !fields.near.value) return;
+  event.preventDefault();
+  exploreTypedPlace();
 });
 // Not on focus: the page would move between a tap's beginning and its end.
 for (const type of ["click", "input"]) {
@@ -244,6 +269,10 @@ document.addEventListener("click", ({ target }) => {
   const isBeside = target.isConnected && !target.closest("#search, [data-edit]");
   const isUnchanged = fields.q.value === shown.q && placeIn(fields) === (shown.near ?? "");
   if (isBeside && isUnchanged && byId("locating").hidden) form.classList.remove("editing");
+  if (target.closest("#map")) {
+    form.classList.remove("editing");
+    byId("locating").hidden = true;
+  }
 });
 byId("results").addEventListener("change", ({ target }) => {
   if (target.form !== form) return;
@@ -259,10 +288,6 @@ byId("locate").addEventListener("click", () => {
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("[data-edit]");
   if (!button) return;
-  if (map.fillsScreen) {
-    remember({ overList: false });
-    map.setOpen(false);
-  }
   scrollTo(0, 0);
   form.classList.add("editing");
   const field = fields[button.dataset.edit || "q"];
@@ -282,7 +307,8 @@ addEventListener("popstate", restore);
 keepScrollInHistory();
 keepStateOverDetours();
 for (const complete of [completeWords, completePlace]) {
-  complete(fields, { around, onChoose: () => (fields.q.value ? form.requestSubmit() : fields.q.focus()) });
+  const onChoose = () => (fields.q.value || map.isExploring ? form.requestSubmit() : fields.q.focus());
+  complete(fields, { around, onChoose });
 }
 enableActions();
 
@@ -299,6 +325,7 @@ function restore() {
 if (!restore()) {
   fill(shown);
   expireWaitAdvice();
+  noteOrigin(byId("origin")?.dataset);
   map.resume();
   map.sync();
   if (byId("where") && lastPosition()) search({ ...shown, ...lastPosition() }, { replace: true });
