@@ -39,7 +39,7 @@ export class Pins {
     const pins = [];
     for (const place of places) {
       const isSelected = place.id === selected;
-      if (browsed && !area.contains([place.lat, place.lon])) continue;
+      if (browsed && !area.contains(L.latLng(place.lat, place.lon))) continue;
       const radius = RADIUS_PX[isSelected ? "selected" : browsed ? "browsed" : "found"];
       const home = this.#pixel(place);
       const pin = { ...home, home, radius, place, isSelected, name: this.#wrap(place.name) };
