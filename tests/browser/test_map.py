@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from gazetteer.geometry import Point
 from tests.browser.checks import DESKTOP, PHONE, assert_accessible, assert_no_sideways_scroll
+from tests.browser.pins import assert_nothing_covered, pin_position
 from tests.browser.searching import (
     AT_JOENSUU,
     add_pizzerias,
@@ -56,15 +57,40 @@ def test_pins_are_tied_to_cards_and_the_tile_server_learns_no_query(
     assert_no_sideways_scroll(page)
 
 
-def test_neighbours_cluster_and_rough_pins_are_drawn_as_such(open_map):
-    add_pizzerias(3, first_m=3000, step_m=40)
+def test_a_pair_stands_side_by_side_a_crowd_becomes_dots_and_nothing_is_covered(open_map):
+    add_place("Pizza Upstairs", north_of(JOENSUU, 100), street="Kauppakatu", housenumber="1")
+    add_place("Pizza Cellar", north_of(JOENSUU, 100), street="Torikatu", housenumber="2")
+    add_pizzerias(7, first_m=2000, step_m=60)
     add_place("Pizza Somewhere", north_of(JOENSUU, -2000), precision="town")
     page = open_map()
 
     rough = page.get_by_title("Pizza Somewhere (approximate pin)").locator(".pin-head")
     expect(rough).to_have_css("border-style", "dashed")
-    page.locator(".cluster", has_text="3").tap()
-    expect(page.get_by_title("Pizzeria 2")).to_be_visible()
+    expect(page.locator(".pin")).to_have_count(10)
+    for name in ("Pizza Upstairs", "Pizza Cellar"):
+        expect(page.get_by_title(name).locator(".icon")).to_be_visible()
+        expect(page.get_by_title(name).get_by_text(name)).to_be_visible()
+    assert_nothing_covered(page)
+
+    name = page.locator(".pin.dot").first.get_attribute("title")
+    page.get_by_title(name).tap()
+    expect(page.locator(".place.selected")).to_contain_text(name)
+    expect(page.get_by_title(name).locator(".icon")).to_be_visible()
+    assert_nothing_covered(page)
+
+
+def test_more_results_go_on_to_the_next_card(open_map):
+    add_pizzerias(43, step_m=50)
+    page = open_map()
+
+    for number in (21, 41):
+        page.get_by_role("link", name="More results").tap()
+
+        card = page.locator("#places .place").nth(number - 1)
+        expect(card).to_have_class(SELECTED)
+        wait_for_the_end(page)
+        expect(card).to_be_in_viewport(ratio=1)
+        expect(page.locator(".pin.selected")).to_be_in_viewport(ratio=1)
 
 
 def test_search_this_area_finds_what_the_map_was_moved_to(open_map, viewport):
@@ -101,17 +127,41 @@ def test_pins_and_list_work_without_tiles(open_map, settings, tiles, console_err
     take_errors(console_errors, "503")
 
 
-def test_a_places_own_page_has_a_map(page):
+def test_a_places_page_opens_with_its_map_and_the_distance_that_the_list_gave(open_page, settings):
+    settings.MOPSI_TILE_URL = ""
+    add_pizzerias(1, first_m=300)
+    page = open_page(geolocation={"latitude": JOENSUU.lat, "longitude": JOENSUU.lon})
+    page.goto("/search?q=pizza&near=Joensuu")
+    in_list = page.locator(".place .distance").inner_text().strip()
+    page.get_by_role("link", name="Pizzeria 1").tap()
+
+    expect(page.get_by_title("Pizzeria 1")).to_be_in_viewport()
+    expect(page.locator("#distance")).to_contain_text(f"{in_list} from Joensuu")
+    assert_accessible(page)
+    assert_no_sideways_scroll(page)
+
+    page.get_by_role("link", name="Explore nearby").tap()
+    expect(page.locator("#preview")).to_contain_text("Pizzeria 1")
+
+    page.locator("#preview").get_by_role("link", name="Pizzeria 1").tap()
+    ask = page.get_by_role("button", name="How far is it?")
+    expect(ask).to_be_visible()
+    page.context.grant_permissions(["geolocation"])
+    ask.tap()
+    expect(page.locator("#distance")).to_contain_text("300 m from you")
+    assert "62." not in page.url
+
+
+def test_a_places_page_asks_another_party_for_tiles_only_after_a_tap(open_page, tiles):
     [place] = add_pizzerias(1)
+    page = open_page(**AT_JOENSUU)
     page.goto(f"/places/{place.key}")
+    expect(page.locator("#distance")).to_contain_text("200 m from you")
+    assert tiles.requests == []
 
     page.get_by_role("button", name="Show the map").tap()
 
     expect(page.get_by_title("Pizzeria 1")).to_be_visible()
-
-
-def pin_position(page, name):
-    return page.get_by_title(name, exact=True).bounding_box()
 
 
 def test_the_view_and_the_chosen_card_outlast_an_area_search_a_reload_and_back(open_map):

@@ -153,9 +153,10 @@ def test_a_places_page_says_where_each_fact_is_from(client):
     known = page(OWN, phone=TRUE)
     fraud()
     rows = client.get(f"/places/{known.key}").text.split("<li>")
-    [phone], [hours] = ([row for row in rows[1:] if mark in row] for mark in ("tel:", "<table"))
-    assert "According to forno.example" in phone
-    assert 'forno-booking.example <span class="tag">unconfirmed' in hours
+    [hours] = [row for row in rows if "<table" in row]
+    assert '<span class="tag">unconfirmed' in hours
+    assert "<b>forno.example</b>: name, address, phone, site</li>" in "".join(rows)
+    assert "<b>forno-booking.example</b>: hours, features</li>" in "".join(rows)
 
 
 @pytest.mark.parametrize(

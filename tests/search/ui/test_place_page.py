@@ -60,3 +60,16 @@ def test_a_page_tells_the_facts_and_the_nearest_of_each_everyday_kind(page_at):
 
     assert "Vegan No: Wheelchair accessible Chain: Muki Oy" in texts(page, "particulars")[0]
     assert texts(page, "entry") == ["Toilet 90 m", "Near Café 200 m"]
+
+
+def test_a_page_names_a_source_once_and_links_to_the_map_for_mending_it(page_at):
+    details = {"phone": "+35813123456", "opening_hours": "24/7", "facts": {"wifi": "yes"}}
+    mapped = add_place("Forno", record_id="n12", **details | DOOR)
+    listed = add_place("Muki", north_of(JOENSUU, 900), SourceName.DIRECTORY, **details)
+
+    page = page_at(f"/places/{mapped.key}")
+    assert link(page, "Correct the map") == "https://www.openstreetmap.org/node/12"
+
+    text = text_of(page_at(f"/places/{listed.key}"))
+    assert text.count("Local directory") == 1
+    assert "Correct the map" not in text
