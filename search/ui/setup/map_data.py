@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
 from urllib.parse import urlencode
 
 from django.conf import settings
@@ -13,20 +12,25 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
-from gazetteer.current import current_gazetteer
+from gazetteer.datasets.store import MAX_SOURCE_BYTES
 from gazetteer.errors import GazetteerError
-from search.jobs.models import Job, JobState
+from search.jobs.models import Job
 from search.sources.map_data.models import Load
 from search.sources.map_data.updates import updates_are_on
 from search.ui.accounts.access import posted
+from search.ui.setup.capacity import max_upload_bytes, server_resources, surroundings_need
 from search.ui.setup.forms import DownloadForm, TownForm, UploadForm
+from search.ui.setup.outcome import Outcome
 from search.ui.setup.plan import SetupPlan, Suppliers, may_load
+from search.ui.setup.region_offer import default_region, region_options
 
 MAX_LOADS = 4
 MAX_ID_DIGITS = 9
-DOWNLOAD_STAGES = ("Connecting", "Looking", "Downloading")
+WEIGH = "weigh"
+"""The page that says Geofabrik will be asked sends this parameter. Without it, nothing is."""
 
 Step = Callable[[HttpRequest], HttpResponse]
+TownStep = Callable[[HttpRequest, SetupPlan], HttpResponse]
 
 
 def for_operators(step: Step) -> Step:
@@ -43,40 +47,72 @@ def for_operators(step: Step) -> Step:
     return never_cache(guarded)
 
 
+def for_town(step: TownStep) -> Step:
+    """Asks for the town until `near` names one, and then gives it to the step."""
+
+    @wraps(step)
+    def with_town(request: HttpRequest) -> HttpResponse:
+        form = TownForm(request.GET if "near" in request.GET else None)
+        if form.is_valid():
+            location, *namesakes = form.cleaned_data["near"]
+            return step(request, SetupPlan(location, namesakes))
+        context = {"form": form, "suppliers": Suppliers.configured()}
+        return render(request, "setup/town.html", context)
+
+    return with_town
+
+
 @for_operators
-def town(request: HttpRequest) -> HttpResponse:
-    """Asks for the town, and then says what will be downloaded for it."""
+@for_town
+def town(request: HttpRequest, plan: SetupPlan) -> HttpResponse:
+    """Says what would be downloaded for the town, and starts what is chosen if that fits."""
     suppliers = Suppliers.configured()
     if not suppliers:
-        return redirect(_url("upload", near=request.GET.get("near", "")))
-    town_form = TownForm(request.GET if "near" in request.GET else None)
-    if not town_form.is_valid():
-        return render(request, "setup/town.html", {"form": town_form})
-    location, *others = town_form.cleaned_data["near"]
-    plan = SetupPlan(location)
-    chosen = {"businesses": True, "with_region": not plan.region_is_large, "region": plan.region}
-    form = DownloadForm(posted(request), initial=chosen)
-    if form.is_valid():
-        return _to_progress(form.start(plan), plan.around)
+        return redirect(_url("upload", near=request.GET["near"]))
+    form = DownloadForm(plan, posted(request))
+    if form.is_valid() and form.fits:
+        return _to_progress(form.start(), plan)
+
+    wants_businesses = True
+    if form.weighed:  # What was chosen does not fit, so the form starts anew with what does.
+        options = form.weighed
+        wants_businesses = form.cleaned_data["businesses"]
+        form = DownloadForm(plan)
+    elif suppliers.offers_regions:
+        options = region_options(plan, may_ask=WEIGH in request.GET)
+    else:
+        options = []
+    region = default_region(options)
+    form.initial = {"businesses": wants_businesses or not region, "region": region}
+    server = server_resources()
     context = {
         "form": form,
         "plan": plan,
+        "options": options,
+        "server": server,
+        "surroundings_fit": server.hold(surroundings_need()),
         "updates_are_on": updates_are_on(),
         "suppliers": suppliers,
-        "namesakes": [current_gazetteer().with_unique_label(other).label for other in others],
     }
     return render(request, "setup/downloads.html", context)
 
 
 @for_operators
-def upload(request: HttpRequest) -> HttpResponse:
+@for_town
+def upload(request: HttpRequest, plan: SetupPlan) -> HttpResponse:
     form = UploadForm(posted(request), request.FILES or None)
     if form.is_valid():
         try:
-            return _to_progress([form.start()], request.GET.get("near", ""))
+            return _to_progress([form.start()], plan)
         except GazetteerError as error:
             form.add_error("file", str(error))
-    return render(request, "setup/upload.html", {"form": form, "suppliers": Suppliers.configured()})
+    context = {
+        "form": form,
+        "plan": plan,
+        "max_bytes": min(MAX_SOURCE_BYTES, max_upload_bytes(server_resources())),
+        "suppliers": Suppliers.configured(),
+    }
+    return render(request, "setup/upload.html", context)
 
 
 @for_operators
@@ -87,42 +123,18 @@ def progress(request: HttpRequest) -> HttpResponse:
             load.cancel()
         return redirect(request.get_full_path())
     loads = Load.objects.filter(pk__in=_ids(request.GET.getlist("load"))).order_by("id")
-    if not loads:
+    town_form = TownForm(request.GET)
+    if not loads or not town_form.is_valid():
         return redirect("setup:town")
-    states = {load.state for load in loads}
-    near = request.GET.get("near", "")
-    file_name = loads[0].arguments["file_name"]
-    context: dict[str, Any] = {
-        "loads": [(load, load.stage.startswith(DOWNLOAD_STAGES)) for load in loads],
-        "is_upload": bool(file_name),
-        "is_working": any(load.is_active for load in loads),
-        "is_searchable": JobState.DONE in states,
-        "has_stopped": JobState.FAILED in states or JobState.CANCELLED in states,
+    plan = SetupPlan(town_form.cleaned_data["near"][0])
+    context = {
+        "plan": plan,
+        "outcome": Outcome(list(loads), plan),
         "will_crawl": settings.MOPSI_CRAWL and not settings.MOPSI_OFFLINE,
-        "near": _where_to_search(file_name, near),
     }
     if "part" in request.GET:
         return render(request, "setup/loads.html", context)
     return render(request, "setup/progress.html", context)
-
-
-def _where_to_search(file_name: str, near: str) -> str:
-    """Returns the town that was asked for, or the middle of an uploaded file that lacks it."""
-    gazetteer = current_gazetteer()
-    datasets = [dataset for dataset in gazetteer.datasets if dataset.file_name == file_name]
-    if not datasets:
-        return near
-    box = max(datasets, key=lambda dataset: dataset.loaded).area
-    if not box:
-        return near
-    if near:
-        found = gazetteer.geocode(near, None, 1)
-        if found and found[0].point in box:
-            return near
-    middle = gazetteer.reverse(box.centre)
-    if middle.town and middle.town.point in box:
-        return SetupPlan(middle).around
-    return f"{box.centre.lat:.3f}, {box.centre.lon:.3f}"
 
 
 def _ids(texts: list[str]) -> list[int]:
@@ -133,8 +145,8 @@ def _ids(texts: list[str]) -> list[int]:
     return ids
 
 
-def _to_progress(loads: list[Job], near: str) -> HttpResponse:
-    return redirect(_url("progress", load=[load.pk for load in loads], near=near))
+def _to_progress(loads: list[Job], plan: SetupPlan) -> HttpResponse:
+    return redirect(_url("progress", load=[load.pk for load in loads], near=plan.around))
 
 
 def _url(step: str, **query: object) -> str:

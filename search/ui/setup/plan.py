@@ -1,5 +1,6 @@
 """What would be downloaded for a place, and from whom."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -12,12 +13,6 @@ from gazetteer.datasets.regions import region_for
 from gazetteer.lookup import Location
 from gazetteer.network import may_reach
 from search.ui.measures import measures_in
-
-# These extracts take about a gigabyte or more. They are offered, but not ticked by default.
-LARGE_REGIONS = frozenset(
-    "australia brazil china france germany india indonesia italy japan netherlands norway poland"
-    " quebec british-columbia ontario russia spain united-kingdom us/california".split()
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +42,11 @@ class Suppliers:
 @dataclass(frozen=True, slots=True)
 class SetupPlan:
     location: Location
+    namesakes: Sequence[Location] = ()
+
+    @property
+    def namesake_labels(self) -> list[str]:
+        return [current_gazetteer().with_unique_label(other).label for other in self.namesakes]
 
     @property
     def around(self) -> str:
@@ -62,8 +62,9 @@ class SetupPlan:
         return region_for(self.location) or ""
 
     @property
-    def region_is_large(self) -> bool:
-        return self.region in LARGE_REGIONS
+    def town_name(self) -> str:
+        town = self.location.town
+        return town.name if town else self.location.label
 
 
 def _reachable_host(url: str) -> str:

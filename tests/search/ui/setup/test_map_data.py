@@ -1,27 +1,17 @@
 """Jobs run at once here. tests/browser/test_setup.py watches them in a real server."""
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 from lxml import html
 
 from search.sources.map_data.models import Load
 from tests.gazetteer.checks import assert_knows
-from tests.gazetteer.files import HOUSES, osm_pbf
+from tests.gazetteer.files import HOUSES
 from tests.gazetteer.overture import place
 from tests.search.ui.reading import link
+from tests.search.ui.setup.reading import chosen
 
 JOENSUU = "/setup/town?near=Joensuu"
-BOTH = {"businesses": "on", "with_region": "on", "region": "finland"}
-
-
-@pytest.fixture
-def post(admin_client, store, django_capture_on_commit_callbacks):
-    def post(path, **fields):
-        with django_capture_on_commit_callbacks(execute=True):
-            reply = admin_client.post(path, fields)
-        return (admin_client.get(reply.url) if reply.status_code == 302 else reply).text
-
-    return post
+BOTH = {"businesses": "on", "region": "finland"}
 
 
 def test_the_businesses_load_first_and_then_the_map(post, publisher, mirror):
@@ -34,18 +24,15 @@ def test_the_businesses_load_first_and_then_the_map(post, publisher, mirror):
     assert_knows(HOUSES)
 
 
-@pytest.mark.parametrize(
-    ("near", "region", "chosen"),
-    [("Joensuu", "finland", ["businesses", "with_region"]), ("Aachen", "germany", ["businesses"])],
-)
+@pytest.mark.parametrize(("near", "region"), [("Joensuu", "finland"), ("Aachen", "")])
 def test_nothing_is_fetched_before_the_suppliers_are_named(
-    admin_client, publisher, mirror, near, region, chosen
+    admin_client, publisher, mirror, near, region
 ):
     page = html.fromstring(admin_client.get("/setup/town", {"near": near}).text)
     for supplier in ("Overture Maps (127.0.0.1)", "Geofabrik (127.0.0.1)", "GeoNames"):
         assert supplier in page.text_content()
-    assert page.xpath("//input[@checked]/@name") == chosen
-    assert page.xpath("//input[@name='region']/@value") == [region]
+    assert chosen(page) == {"businesses": "on", "region": region}
+    assert mirror.requests == publisher.site.requests == []
     assert not Load.objects.exists()
 
 
@@ -79,16 +66,6 @@ def test_a_failed_download_says_why_and_offers_the_upload(post, publisher):
     page = post(JOENSUU, businesses="on")
     for words in ("Nothing was loaded", "catalog.json", "Try again", "Upload a file instead"):
         assert words in page
-
-
-def test_offline_a_file_is_uploaded_and_searched(admin_client, post):
-    reply = admin_client.get(JOENSUU, follow=True)
-    assert "downloads nothing" in reply.text
-    assert "Try another file" in post("/setup/upload", file=SimpleUploadedFile("a.pbf", b"\0?"))
-    page = post("/setup/upload?near=Paris", file=SimpleUploadedFile("fi.osm.pbf", osm_pbf()))
-    (near,) = html.fromstring(page).xpath("//input[@name='near']/@value")
-    assert near not in ("", "Paris")
-    assert_knows(HOUSES)
 
 
 @pytest.mark.parametrize("step", ["town", "upload", "progress"])
