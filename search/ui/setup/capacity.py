@@ -1,7 +1,7 @@
 """Estimates the memory and disk that a load needs, and compares them with what the server has.
 
 A map's needs are multiples of the size of its PBF file, which is all that is known beforehand.
-docs/first-run.md repeats the sums.
+No whole large country has been loaded, so the factors come from small and generated maps.
 """
 
 import shutil
@@ -18,12 +18,13 @@ SERVER_MEMORY = 200 * MB
 WORKER_MEMORY = 80 * MB
 # A load's process takes this much for even the smallest file.
 LOAD_MEMORY = 200 * MB
-# Indexing takes about 60 bytes for each address and point of a street.
+# Indexing takes about 60 bytes for each address and point of a street. Finland's 700 MB are
+# thought to hold 8 million of those.
 MAP_MEMORY_FACTOR = 0.7
 
 # These are gone after a load: the download, and the nodes' positions (2.4 for Andorra).
 TEMPORARY_DISK_FACTOR = 3.5
-# These stay: the file's copy, its places in the database, and the index of addresses.
+# These stay: the file's copy, its places in the database, and its index (2.6 for Andorra).
 STORED_DISK_FACTOR = 4
 # The map's tiles take up to twice the file's size.
 TILES_DISK_FACTOR = 2

@@ -96,7 +96,7 @@ class UploadForm(PlainLabels, forms.Form):
             raise forms.ValidationError(message)
         is_map = PBF_MARK in file.read(PBF_HEAD_BYTES)
         if is_map and file.size > max_upload_bytes(server_resources()):
-            raise forms.ValidationError(_("That map is too large for this server."))
+            raise forms.ValidationError(_("That map is too large for this server."), "too_large")
         return file
 
     def start(self) -> Job:

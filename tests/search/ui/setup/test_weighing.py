@@ -104,5 +104,6 @@ def test_an_uploaded_map_is_weighed_too(server, post):
     server(4, 0.001)
     file = SimpleUploadedFile("finland.osm.pbf", osm_pbf() + bytes(2**18))
     page = post("/setup/upload?near=Joensuu", file=file)
-    assert "too large for this server" in page and "a map of up to about" in page
+    for words in ("too large for this server", "a map of up to about", "try it anyway"):
+        assert words in page
     assert not Load.objects.exists()
