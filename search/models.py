@@ -60,7 +60,7 @@ class Listing(models.Model):
     anchor = models.CharField(max_length=ID_LENGTH, blank=True, default="", db_default="")
     """For a crawled site, it is the key of the listing whose link led there."""
     tied_to = models.CharField(max_length=ID_LENGTH, blank=True, default="", db_default="")
-    """The listing always belongs to this place, which it corrects or has moved from."""
+    """The listing always belongs to this place, from which its page says that it has moved."""
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True)
     audience = models.CharField(max_length=9, choices=Audience, default=Audience.PUBLIC)
 
@@ -277,6 +277,21 @@ class Ruling(models.Model):
 
     def __str__(self) -> str:
         return self.names
+
+
+class Tie(models.Model):
+    """Says that a service of the directory corrects a listing, however much they now differ."""
+
+    service = models.CharField(max_length=ID_LENGTH)
+    key = models.CharField(max_length=ID_LENGTH, db_index=True)
+    name = models.TextField(blank=True)
+    """It is the listing's name then. Under an unlike name, the listing is another business."""
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["service", "key"], name="tie_once")]
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class CancelledValue(models.Model):

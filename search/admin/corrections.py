@@ -1,4 +1,4 @@
-"""The admin's page for one place, where the operator splits or joins it and cancels values."""
+"""The admin's page for one place: hiding, splitting and joining it, and cancelling its values."""
 
 from typing import Any
 from urllib.parse import urlsplit
@@ -9,18 +9,28 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from gazetteer.names.formatting import format_address
-from search.directory.hiding import listings_under, places_with
-from search.models import CancelledValue, Ruling
+from search.directory.hiding import hide_place, is_hidden, known_place
+from search.directory.reports import waiting_reports
+from search.models import CancelledValue, HiddenPlace, Ruling
+from search.people.models import Post
 from search.places import corrections
 from search.places.place import Place
 from search.places.trust import TrustLevel
+from search.places.unlisted import unlisted_place
+from search.places.visibility import place_by_id
 from search.sources.registry import credit_for
 
 RULING_PERMISSION = "search.add_ruling"
 CANCEL_PERMISSION = "search.add_cancelledvalue"
+_BUTTON_PERMISSIONS = {
+    "hide": "search.add_hiddenplace",
+    "show": "search.delete_hiddenplace",
+    "cancel": CANCEL_PERMISSION,
+}
 FIELD_LABELS = {
     "phone": _("phone"),
     "url": _("website"),
@@ -41,9 +51,9 @@ TRUST_LABELS = {
 def correct_place(request: HttpRequest, place_id: str) -> HttpResponse:
     if not request.user.has_perm("directory.view_foundplace"):
         raise PermissionDenied
-    place = _find_place(place_id)
+    place = known_place(place_id)
     if place is None:
-        raise Http404
+        return _instead_of_place(request, place_id)
     if request.method == "POST":
         _apply_correction(request, place)
         return redirect(request.path)
@@ -59,10 +69,33 @@ def correct_place(request: HttpRequest, place_id: str) -> HttpResponse:
         "place": place,
         "values": values,
         "listings": listings,
+        "is_shown": place_by_id(place.id) is not None,
+        "is_hidden": is_hidden(place.id),
+        "correction_url": correction_url(place),
         "may_rule": request.user.has_perm(RULING_PERMISSION),
         "may_cancel": request.user.has_perm(CANCEL_PERMISSION),
     }
     return TemplateResponse(request, "admin/directory/foundplace/correct.html", context)
+
+
+def _instead_of_place(request: HttpRequest, place_id: str) -> HttpResponse:
+    """Lead to the page that the admin has for a post, or say that no source has the place now."""
+    if not (place_id.isascii() and place_id.isalnum()):
+        raise Http404
+    if Post.objects.filter(id=place_id).exists():
+        report = waiting_reports().filter(place_id=place_id).first()
+        if report:
+            return redirect("admin:directory_report_change", report.pk)
+        return redirect("admin:people_post_change", place_id)
+    if is_hidden(place_id) or unlisted_place(place_id):
+        messages.info(request, _("No source lists this place now."))
+        return redirect("admin:directory_foundplace_changelist")
+    raise Http404
+
+
+def correction_url(place: Place) -> str:
+    """Return the URL of the form in which the directory corrects the place."""
+    return f"{reverse('admin:directory_service_add')}?place={place.id}"
 
 
 def join(request: HttpRequest, places: list[Place]) -> None:
@@ -83,32 +116,31 @@ def split(request: HttpRequest, places: list[Place], keys: set[str]) -> None:
 
 def _apply_correction(request: HttpRequest, place: Place) -> None:
     data = request.POST
-    permission = CANCEL_PERMISSION if "cancel" in data else RULING_PERMISSION
+    permission = RULING_PERMISSION
+    for button, needed in _BUTTON_PERMISSIONS.items():
+        if button in data:
+            permission = needed
+            break
     if not request.user.has_perm(permission):
         raise PermissionDenied
-    if "cancel" in data:
+    if "hide" in data:
+        hide_place(place.id, place.name)
+    elif "show" in data:
+        HiddenPlace.objects.filter(place_id=place.id).delete()
+    elif "cancel" in data:
         field, value = data["cancel"], data.get("value", "")
         # The form includes the value, so that sending it twice does not cancel the next value too.
         if corrections.shown_values(place).get(field) == value:
             corrections.cancel_value(place, field, value)
             messages.success(request, _("That value is no longer shown."))
     elif "other" in data:
-        other = _find_place(_parse_place_id(data["other"]))
+        other = known_place(_parse_place_id(data["other"]))
         places = [place]
         if other and other.id != place.id:
             places.append(other)
         join(request, places)
     else:
         split(request, [place], set(data.getlist("leaving")))
-
-
-def _find_place(place_id: str) -> Place | None:
-    if not place_id.isalnum():
-        return None
-    for place in places_with(listings_under(place_id)):
-        if not place.is_post:
-            return place
-    return None
 
 
 def _parse_place_id(text: str) -> str:

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from django.contrib import admin, messages
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef, QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import URLPattern, path
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
@@ -15,46 +16,42 @@ from gazetteer.lookup import Precision
 from gazetteer.names.formatting import format_address
 from search.admin.directory_import import confirm_import, import_file, undo_import
 from search.admin.places import PlacePermissionsMixin
+from search.admin.service_forms import AdminServiceForm
 from search.directory.exporting import export_services
-from search.directory.forms import ADDRESS_FIELDS, ServiceForm
-from search.directory.hiding import hide_place, hiding_rows
+from search.directory.forms import ADDRESS_FIELDS
+from search.directory.hiding import hide_place, hiding_rows, is_hidden, known_place
 from search.directory.importing import last_import
-from search.directory.matching import exact_key
 from search.directory.models import Report, Service
 from search.directory.normalising import osm_hours
 from search.directory.reports import FIELDS_BY_REASON, reports_about, resolved_by_change
+from search.directory.services import cancel_repeated, save_service, service_of
 from search.people.drafts import take_draft
+from search.places.place import Place
+from search.places.visibility import place_by_id
+
+COPY_REMARK = _(
+    "This was copied from a reported place and never saved, so it overrules no other source."
+    " Save it to confirm it, or delete it."
+)
 
 
-class NewServiceForm(ServiceForm):
-    """Refuses a service that is there already, as when the form is sent twice."""
-
-    def clean(self) -> dict[str, Any]:
-        data = super().clean()
-        if self.errors:
-            return data
-        for other in Service.objects.filter(name__iexact=data["name"]):
-            if exact_key(other) == exact_key(Service(**data)):
-                message = _("This service is in the directory already")
-                raise ValidationError(format_html('<a href="../{}/">{}</a>.', other.id, message))
-        return data
-
-
-class HiddenFilter(admin.SimpleListFilter):
+class StatusFilter(admin.SimpleListFilter):
     title, parameter_name = _("status"), "status"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
-        return [("shown", _("Shown")), ("hidden", _("Hidden"))]
+        return [("shown", _("Shown")), ("hidden", _("Hidden")), ("copy", _("Never saved"))]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
         if not self.value():
             return queryset
+        if self.value() == "copy":
+            return queryset.filter(is_copy=True)
         return queryset.filter(is_hidden=self.value() == "hidden")
 
 
 @admin.register(Service)
 class ServiceAdmin(PlacePermissionsMixin, admin.ModelAdmin[Service]):
-    form = ServiceForm
+    form = AdminServiceForm
     fieldsets = [
         (None, {"fields": ["name", "kinds", "description"]}),
         (_("Where"), {"fields": [*ADDRESS_FIELDS, "lat", "lon", "precision"]}),
@@ -62,7 +59,7 @@ class ServiceAdmin(PlacePermissionsMixin, admin.ModelAdmin[Service]):
     ]
     readonly_fields = ["precision"]
     list_display = ["name", "state", "address_text", "kinds", "precision", "updated"]
-    list_filter = [HiddenFilter, "precision"]
+    list_filter = [StatusFilter, "precision"]
     search_fields = ["name", "kinds", "street", "housenumber", "postcode", "city", "=id"]
     actions = ["hide", "show", "export"]
 
@@ -96,12 +93,24 @@ class ServiceAdmin(PlacePermissionsMixin, admin.ModelAdmin[Service]):
         return request.user.has_perm("search.delete_hiddenplace")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Service]:
-        is_hidden = Exists(hiding_rows(OuterRef(OuterRef("id"))))
-        return super().get_queryset(request).annotate(is_hidden=is_hidden)
+        hiding = hiding_rows(OuterRef(OuterRef("id")))
+        return super().get_queryset(request).annotate(is_hidden=Exists(hiding))
 
     def get_form(self, request: HttpRequest, obj: Any = None, *args: Any, **options: Any) -> Any:
-        options["form"] = ServiceForm if obj else NewServiceForm
+        place = None if obj else _corrected_place(request)
+        options["form"] = type("Form", (AdminServiceForm,), {"place": place})
         return super().get_form(request, obj, *args, **options)
+
+    def add_view(self, request: HttpRequest, *args: Any, **options: Any) -> HttpResponse:
+        """With ?place=ID, the new service corrects that place, unless it has one by now."""
+        place = _corrected_place(request)
+        if place is None:
+            return super().add_view(request, *args, **options)
+        service = service_of(place)
+        if service and request.method == "GET":
+            return redirect("admin:directory_service_change", service.id)
+        context = {"title": _("Correct the place in the directory"), "subtitle": place.name}
+        return super().add_view(request, extra_context=context)
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return super().changelist_view(request, {"last_import": last_import()})
@@ -109,11 +118,16 @@ class ServiceAdmin(PlacePermissionsMixin, admin.ModelAdmin[Service]):
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **options: Any
     ) -> HttpResponse:
-        draft, service = take_draft(request), context["original"]
-        context["adminform"].form.initial |= draft
-        context |= {"is_draft": bool(draft), "is_hidden": service and service.is_hidden}
-        if service and request.user.has_perm("directory.view_report"):
-            reports = reports_about(service.id)
+        draft, service, form = take_draft(request), context["original"], context["adminform"].form
+        form.initial |= draft
+        context["is_draft"] = bool(draft)
+        place_id = service.id if service else form.instance.place_id
+        if place_id:
+            context["place_id"] = place_id
+            context["is_hidden"] = is_hidden(place_id)
+            context["copy_remark"] = service and service.is_copy and COPY_REMARK
+        if place_id and request.user.has_perm("directory.view_report"):
+            reports = reports_about(place_id)
             context["reports"] = [(report, report.reason in FIELDS_BY_REASON) for report in reports]
         return super().render_change_form(request, context, *args, **options)
 
@@ -121,11 +135,16 @@ class ServiceAdmin(PlacePermissionsMixin, admin.ModelAdmin[Service]):
         return "" if service.is_hidden else str(service.get_absolute_url())
 
     def save_model(self, request: HttpRequest, obj: Service, form: Any, change: bool) -> None:
-        super().save_model(request, obj, form, change)
-        for warning in _warnings_about(obj):
+        save_service(obj)
+        warnings = list(_warnings_about(obj))
+        if form.has_lost_postcode():
+            warnings.append(str(_("The postcode was the old address’s, and has been removed.")))
+        for warning in warnings:
             self.message_user(request, warning, messages.WARNING)
-        if change:
-            self._close_resolved_reports(request, obj, _changed_fields(obj, form.initial))
+        if cancel_repeated(obj, form.removed_values()):
+            self.message_user(request, _("That value is no longer shown."))
+        if change or obj.place_id:
+            self._close_resolved_reports(request, obj, form.edited_fields())
         open_count = reports_about(obj.id).count()
         if open_count:
             message = _("Reports of this place that still wait: %(count)d.") % {"count": open_count}
@@ -170,6 +189,8 @@ class ServiceAdmin(PlacePermissionsMixin, admin.ModelAdmin[Service]):
     def state(self, service: Any) -> str:
         if service.is_hidden:
             return format_html("<strong>{}</strong>", _("Hidden"))
+        if service.is_copy:
+            return str(_("Never saved"))
         return str(_("Shown"))
 
     @admin.display(description=_("address"), ordering="city")
@@ -177,16 +198,13 @@ class ServiceAdmin(PlacePermissionsMixin, admin.ModelAdmin[Service]):
         return format_address(service.address)
 
 
-def _changed_fields(service: Service, initial: dict[str, Any]) -> list[str]:
-    """Return the fields that differ from their initial values by more than white space.
-
-    The form's `changed_data` will not do, because browsers rewrite line breaks in unedited text.
-    """
-    changed = []
-    for name, old_value in initial.items():
-        if str(getattr(service, name)).split() != str(old_value).split():
-            changed.append(name)
-    return changed
+def _corrected_place(request: HttpRequest) -> Place | None:
+    if "place" not in request.GET:
+        return None
+    place = known_place(request.GET["place"])
+    if place is None:
+        raise Http404
+    return place_by_id(place.id) or place
 
 
 def _warnings_about(service: Service) -> Iterator[str]:

@@ -1,5 +1,7 @@
 """The admin's pages for importing a spreadsheet: upload, preview, confirm and undo."""
 
+from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 from django import forms
@@ -7,9 +9,17 @@ from django.contrib import admin, messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
+from filelock import Timeout
 
 from search.directory.changes import Change, summary_of
-from search.directory.importing import apply_import, last_import, plan_undo, propose, undo
+from search.directory.importing import (
+    apply_import,
+    import_lock,
+    last_import,
+    plan_undo,
+    propose,
+    undo,
+)
 from search.directory.models import Import, Service
 from search.directory.planning import plan_import
 from search.directory.sheets import DirectoryFileError
@@ -17,6 +27,7 @@ from search.directory.sheets import DirectoryFileError
 SERVICE_LIST_ROUTE = "admin:directory_service_changelist"
 MAX_ROWS_SHOWN = 500
 MAX_SKIPPED_NAMES = 20
+MAX_WAIT_SECONDS = 15
 _OUTCOME_ORDER = ("changed", "removed", "unchanged", "added")
 """Changes that overwrite data are shown first, and additions last."""
 
@@ -27,6 +38,24 @@ class ImportForm(forms.Form):
     )
 
 
+def one_at_a_time(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Make a view wait for a running import, though not for as long as a large one may take."""
+
+    @wraps(view)
+    def locked(request: HttpRequest, **ids: int) -> HttpResponse:
+        if request.method != "POST":
+            return view(request, **ids)
+        try:
+            with import_lock(MAX_WAIT_SECONDS):
+                return view(request, **ids)
+        except Timeout:
+            messages.warning(request, _("Another import is running. Try again when it has ended."))
+            return redirect(SERVICE_LIST_ROUTE)
+
+    return locked
+
+
+@one_at_a_time
 def import_file(request: HttpRequest) -> HttpResponse:
     form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
     problems: tuple[str, ...] = ()
@@ -54,6 +83,7 @@ def _preview(request: HttpRequest, upload: Any) -> HttpResponse:
     )
 
 
+@one_at_a_time
 def confirm_import(request: HttpRequest, proposal_id: int) -> HttpResponse:
     if request.method != "POST":
         return redirect("admin:directory_service_import")
@@ -70,6 +100,7 @@ def confirm_import(request: HttpRequest, proposal_id: int) -> HttpResponse:
     return redirect(SERVICE_LIST_ROUTE)
 
 
+@one_at_a_time
 def undo_import(request: HttpRequest, import_id: int) -> HttpResponse:
     last = last_import()
     if last is None or last.pk != import_id:

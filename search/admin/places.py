@@ -16,7 +16,7 @@ from extractors.html.urls import web_url
 from gazetteer.current import current_gazetteer
 from gazetteer.names.formatting import format_address
 from search.admin import corrections
-from search.directory.hiding import hide_place, hide_sites, parse_site, places_with
+from search.directory.hiding import hide_place, hide_sites, known_place, parse_site, places_with
 from search.directory.models import FoundPlace
 from search.directory.services import promote
 from search.models import Audience, HiddenPlace, HiddenSite, Listing, SourceName
@@ -122,7 +122,7 @@ class FoundPlaceAdmin(PlacePermissionsMixin, admin.ModelAdmin[FoundPlace]):
     @admin.display(description=_("place"), ordering="name")
     def place(self, found: Any) -> str:
         name = found.name or _("(no name)")
-        if found.is_hidden:
+        if _is_hidden(found):
             return str(name)
         return format_html('<a href="{}">{}</a>', reverse("ui:place", args=[found.key]), name)
 
@@ -138,7 +138,7 @@ class FoundPlaceAdmin(PlacePermissionsMixin, admin.ModelAdmin[FoundPlace]):
 
     @admin.display(description=_("status"))
     def state(self, found: Any) -> str:
-        if found.is_hidden or (found.is_on_hidden_site and found.source == SourceName.WEB):
+        if _is_hidden(found):
             return str(_("Hidden"))
         if found.is_promoted:
             return str(_("In the directory"))
@@ -146,8 +146,7 @@ class FoundPlaceAdmin(PlacePermissionsMixin, admin.ModelAdmin[FoundPlace]):
 
     @admin.display(description="")
     def correct(self, found: FoundPlace) -> str:
-        link = reverse("admin:correct_place", args=[found.key])
-        return format_html('<a href="{}">{}</a>', link, _("Sources and corrections"))
+        return _corrections_link(found.key)
 
     @admin.action(description=_("Join into one place"), permissions=["rule"])
     def join(self, request: HttpRequest, chosen: QuerySet[Any]) -> None:
@@ -184,11 +183,26 @@ class FoundPlaceAdmin(PlacePermissionsMixin, admin.ModelAdmin[FoundPlace]):
             self.message_user(request, _("None of these was found on the web."), messages.WARNING)
 
 
+def _corrections_link(place_id: str) -> str:
+    link = reverse("admin:correct_place", args=[place_id])
+    return format_html('<a href="{}">{}</a>', link, _("Sources and corrections"))
+
+
+def _is_hidden(found: Any) -> bool:
+    return bool(found.is_hidden or (found.is_on_hidden_site and found.source == SourceName.WEB))
+
+
 @admin.register(HiddenPlace)
 class HiddenPlaceAdmin(admin.ModelAdmin[HiddenPlace]):
     """Deleting a row shows the place again."""
 
-    list_display = fields = readonly_fields = ("place", "address_text", "place_id", "hidden_at")
+    list_display = fields = readonly_fields = (
+        "place",
+        "address_text",
+        "place_id",
+        "hidden_at",
+        "correct",
+    )
     list_display_links = ["place", "place_id"]
     search_fields = ["name", "=place_id"]
     ordering = ["-hidden_at"]
@@ -202,6 +216,12 @@ class HiddenPlaceAdmin(admin.ModelAdmin[HiddenPlace]):
     def address_text(self, hidden: HiddenPlace) -> str:
         places = places_with(Listing.objects.filter(place_id=hidden.place_id))
         return places[0].address_text if places else ""
+
+    @admin.display(description="")
+    def correct(self, hidden: HiddenPlace) -> str:
+        if known_place(hidden.place_id):
+            return _corrections_link(hidden.place_id)
+        return ""
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

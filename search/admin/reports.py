@@ -11,13 +11,14 @@ from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
+from search.admin.corrections import correction_url
 from search.admin.places import PlacePermissionsMixin, post_label
-from search.directory.hiding import hide_place, listings_under, places_with
-from search.directory.models import Report
-from search.directory.services import promote
+from search.directory.hiding import hide_place, is_hidden, known_place, listings_under, places_with
+from search.directory.models import POST_REASONS, Report
 from search.models import Audience
 from search.people.models import Post
 from search.people.photo_files import photo_path
+from search.places.ids import latest_ids
 from search.places.visibility import place_by_id
 
 
@@ -42,16 +43,13 @@ class QueueFilter(admin.SimpleListFilter):
 
 @admin.register(Report)
 class ReportAdmin(PlacePermissionsMixin, admin.ModelAdmin[Report]):
-    list_display = ["place", "address_text", "reason", "note", "created_at"]
-    list_display_links = None
+    list_display = ["place", "address_text", "reason_text", "note", "created_at"]
+    list_display_links = ["reason_text"]
     list_filter = [QueueFilter, "reason"]
     search_fields = ["name", "note"]
-    fields = readonly_fields = ("place", "address_text", "reason", "note", "status", "created_at")
+    fields = ("place", "address_text", "reason_text", "note", "status", "created_at")
     actions = ["correct", "hide", "dismiss"]
     list_per_page = 50
-
-    class Media:
-        css = {"all": ["directory/admin.css"]}
 
     def get_urls(self) -> list[URLPattern]:
         photo = self.admin_site.admin_view(self.photo)
@@ -60,6 +58,22 @@ class ReportAdmin(PlacePermissionsMixin, admin.ModelAdmin[Report]):
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **options: Any
+    ) -> HttpResponse:
+        """Offer the list's actions, since a report has nothing to save."""
+        report = context["original"]
+        offered = set(self.get_actions(request))
+        is_post = Post.objects.filter(id=report.place_id).exists()
+        if not known_place(report.place_id):
+            offered.discard("correct")
+        if is_hidden(report.place_id):
+            offered.discard("hide")
+        if report.status != Report.Status.OPEN:
+            offered.discard("dismiss")
+        context |= {"offered": offered, "is_post": is_post, "title": _("report").capitalize()}
+        return super().render_change_form(request, context, *args, **options)
 
     def get_fields(self, request: HttpRequest, obj: Report | None = None) -> Any:
         if obj and _disclosed_post(obj):
@@ -83,9 +97,17 @@ class ReportAdmin(PlacePermissionsMixin, admin.ModelAdmin[Report]):
             link = reverse("admin:directory_report_change", args=[report.pk])
         elif place_by_id(report.place_id):
             name, link = report.name, reverse("ui:place", args=[report.place_id])
+        elif known_place(report.place_id):
+            name, link = report.name, reverse("admin:correct_place", args=[report.place_id])
         else:
             return report.name
         return format_html('<a href="{}">{}</a>', link, name)
+
+    @admin.display(description=_("reason"), ordering="reason")
+    def reason_text(self, report: Report) -> str:
+        if Post.objects.filter(id=report.place_id).exists() and report.reason in POST_REASONS:
+            return str(POST_REASONS[report.reason])
+        return report.get_reason_display()
 
     @admin.display(description=_("address"))
     def address_text(self, report: Report) -> str:
@@ -107,17 +129,17 @@ class ReportAdmin(PlacePermissionsMixin, admin.ModelAdmin[Report]):
 
     @admin.action(description=_("Correct the place in the directory"), permissions=["promote"])
     def correct(self, request: HttpRequest, chosen: QuerySet[Report]) -> HttpResponse | None:
-        """Open the service's form, which shows the reports. Saving closes the resolved ones."""
-        ids = set(chosen.values_list("place_id", flat=True))
+        """Open the service's form, which shows the reports. Nothing is stored until it is saved."""
+        ids = set(latest_ids(chosen.values_list("place_id", flat=True)).values())
         if len(ids) == 1:
-            places = places_with(listings_under(ids.pop()))
-            if places and not places[0].is_post:
-                return redirect("admin:directory_service_change", promote(places[0]).id)
+            place = known_place(ids.pop())
+            if place:
+                return redirect(correction_url(place))
         message = _("Choose the reports of one place that is still known, and is not a post.")
         self.message_user(request, message, messages.WARNING)
         return None
 
-    @admin.action(description=_("Hide the place for good"), permissions=["hide"])
+    @admin.action(description=_("Hide for good"), permissions=["hide"])
     def hide(self, request: HttpRequest, chosen: QuerySet[Report]) -> None:
         names = dict(chosen.values_list("place_id", "name"))
         for reported_id, name in names.items():

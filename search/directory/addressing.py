@@ -10,6 +10,7 @@ from functools import partial
 
 from rapidfuzz import fuzz
 
+from gazetteer.gazetteer import Gazetteer
 from gazetteer.geocode.parser import AddressQuery, queries_in, street_and_number
 from gazetteer.geometry import Point
 from gazetteer.lookup import Address, Lookup, Pin, Precision
@@ -21,6 +22,8 @@ from search.places.identity import UNCERTAINTY_M
 
 MIN_TOWN_CHARS = 4
 """Without a comma, a shorter word after the house number is a staircase or a flat, not a town."""
+SAME_DISTRICT_M = 200
+"""An address this near to the old one keeps its postcode, unless the map data gives another."""
 
 
 def split_address(lookup: Lookup, typed: Address, is_placed: bool) -> Address:
@@ -80,7 +83,7 @@ def _has_known_town(lookup: Lookup, address: Address) -> bool:
 
 
 def revised_address(
-    lookup: Lookup, old: Service, typed: Address, stated: Collection[str]
+    lookup: Gazetteer, old: Service, typed: Address, stated: Collection[str]
 ) -> Address:
     """Return the old address, updated with the parts of `typed` that `stated` names."""
     given = {part: value for part, value in asdict(typed).items() if part in stated}
@@ -90,16 +93,37 @@ def revised_address(
         if value or part in stated:
             updates[part] = value
     address = replace(old.address, **updates)
+    # A sheet's column may repeat the old postcode only because nobody thought of it.
+    is_repeated = "postcode" in stated and entered.postcode == old.postcode
     is_postcode_given = entered.postcode or "postcode" in stated
-    if is_postcode_given or not address.city or is_same_address(address, old.address):
+    if (is_postcode_given and not is_repeated) or is_same_address(address, old.address):
         return address
-    # The address has changed and no postcode was given, so the old postcode may be wrong.
+    # The address has changed and its postcode has not, so that may be another district's.
     pin = lookup.pin(replace(address, postcode=None), old.point)
-    if pin and pin.address.postcode:
-        return replace(address, postcode=pin.address.postcode)
-    if entered.city:
-        return replace(address, postcode=None)
-    return address
+    known = pin and _postcode_at(lookup, pin)
+    if known:
+        return replace(address, postcode=known)
+    if is_repeated or _is_in_old_district(old, address, pin):
+        return address
+    return replace(address, postcode=None)
+
+
+def _postcode_at(gazetteer: Gazetteer, pin: Pin) -> str | None:
+    """Return the postcode of the pin's house, or else of the nearest one on the same street."""
+    if pin.address.postcode or pin.precision.vagueness > Precision.STREET.vagueness:
+        return pin.address.postcode
+    nearest = gazetteer.reverse(pin.point).address
+    is_placed = pin.address.housenumber and is_same_street(nearest.street, pin.address.street)
+    return nearest.postcode if is_placed else None
+
+
+def _is_in_old_district(old: Service, address: Address, pin: Pin | None) -> bool:
+    if town_key(address.city or "") != town_key(old.city):
+        return False
+    if not (old.street and address.street) or is_same_street(address.street, old.street):
+        return True
+    is_on_street = pin is not None and pin.precision.vagueness <= Precision.STREET.vagueness
+    return bool(pin and is_on_street and pin.point.distance_to(old.point) <= SAME_DISTRICT_M)
 
 
 def _stale_parts(lookup: Lookup, old: Service, entered: Address) -> list[str]:

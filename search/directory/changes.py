@@ -11,7 +11,10 @@ State = dict[str, Any]
 
 
 def state_of(service: Service) -> State:
-    return service.details | {"imported": service.imported, "former": service.former}
+    state = service.details
+    for name in ("imported", "former", "place_id", "is_copy"):
+        state[name] = getattr(service, name)
+    return state
 
 
 class Difference(NamedTuple):

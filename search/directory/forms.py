@@ -8,7 +8,7 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.core.validators import URLValidator
+from django.core.validators import RegexValidator, URLValidator
 from django.utils.translation import gettext_lazy as _
 
 from gazetteer.current import current_gazetteer
@@ -27,6 +27,9 @@ from search.directory.normalising import (
 )
 
 ADDRESS_FIELDS = Address.__match_args__
+MAX_ROUNDING_M = 1
+"""Coordinates this near to the old ones have only lost some of their decimals."""
+_HAS_USER = re.compile(r"\w+://[^/?#]*@")
 _ROUNDED_BY_A_SPREADSHEET = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 
 
@@ -52,6 +55,11 @@ class LinkField(forms.URLField):
         super().__init__(assume_scheme="https", **options)
         self.widget = forms.TextInput({"class": "vURLField", "inputmode": "url"})
 
+    def validate(self, value: str) -> None:
+        super().validate(value)
+        if _HAS_USER.match(value):  # An email address would pass for a link with a user's name.
+            raise ValidationError(self.error_messages["invalid"], code="invalid")
+
 
 class ServiceForm(forms.ModelForm[Service]):
     """A form that also finds the pin from the address, or the town from the pin."""
@@ -64,6 +72,12 @@ class ServiceForm(forms.ModelForm[Service]):
         max_value=180,
         required=False,
         help_text=_("Leave both empty to pin the service at its address."),
+    )
+    phone = forms.CharField(
+        label=_("Phone"),
+        max_length=40,
+        required=False,
+        validators=[RegexValidator(r"\d", _("Give a phone number."))],
     )
     url = LinkField(label=_("Website"), max_length=2000, required=False)
     image = LinkField(label=_("Picture’s address"), max_length=2000, required=False)
@@ -116,7 +130,7 @@ class ServiceForm(forms.ModelForm[Service]):
             raise ValidationError(_("Give an address, or latitude and longitude."))
 
         gazetteer = current_gazetteer()
-        if self.instance._state.adding:
+        if self.instance._state.adding and not self.instance.place_id:
             old = None
             is_placed = bool(point or typed.city or typed.postcode)
             address = split_address(gazetteer, typed, is_placed)
@@ -139,9 +153,18 @@ class ServiceForm(forms.ModelForm[Service]):
         return data
 
 
+def fault_in(field: str, text: str) -> str:
+    """Return why the form's field would refuse the text, or "" if it takes it."""
+    try:
+        ServiceForm.base_fields[field].clean(text)
+    except ValidationError as error:
+        return error.messages[0]
+    return ""
+
+
 def _pin(lookup: Lookup, address: Address, point: Point | None, old: Service | None) -> Pin:
     """Return the service's pin. Newly typed coordinates count as exact."""
-    if point and (old is None or point != old.point):
+    if point and (old is None or point.distance_to(old.point) > MAX_ROUNDING_M):
         _refuse_swapped(point, address)
         return Pin(point, Precision.HOUSE, address)
     if point and old:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 
+from django.db import transaction
 from django.db.models import OuterRef, QuerySet
 
 from extractors.html.urls import site_of, web_url
 from search.directory.models import Report
 from search.directory.reports import reports_about
 from search.models import Audience, HiddenPlace, HiddenSite, Listing, SourceName
-from search.places.ids import current_ids
+from search.places.ids import current_ids, latest_ids
 from search.places.place import Place
 from search.places.visibility import whole_places
 
@@ -27,11 +28,30 @@ def listings_under(place_id: str) -> QuerySet[Listing]:
     return Listing.objects.filter(place_id__in=current_ids([place_id]).values())
 
 
+def known_place(place_id: str) -> Place | None:
+    """Return the place that has or had this id, even if it is hidden. A post is not a place."""
+    if not (place_id.isascii() and place_id.isalnum()):
+        return None
+    for place in places_with(listings_under(place_id)):
+        if not place.is_post:
+            return place
+    return None
+
+
+@transaction.atomic
 def hide_place(place_id: str, name: str) -> None:
     """Hide a place, given its current id or an earlier one, and close its reports."""
-    current_id = current_ids([place_id]).get(place_id, place_id)
+    current_id = latest_ids([place_id]).get(place_id, place_id)
+    place = known_place(current_id)
+    if place:  # If the place is split, its parts are told by the name that the sources use.
+        name = place.local_name
     HiddenPlace.objects.get_or_create(place_id=current_id, defaults={"name": name})
     reports_about(current_id).update(status=Report.Status.HIDDEN)
+
+
+def is_hidden(place_id: str) -> bool:
+    current_id = latest_ids([place_id]).get(place_id, place_id)
+    return HiddenPlace.objects.filter(place_id=current_id).exists()
 
 
 def hiding_rows(key: str | OuterRef) -> QuerySet[HiddenPlace]:

@@ -1,6 +1,7 @@
 """The operator's services, and users' reports of places that are wrong."""
 
 import secrets
+from operator import attrgetter
 from typing import Any
 
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -74,6 +75,8 @@ class Service(models.Model):
     """The cells that spreadsheets last gave for it, by column."""
     former = models.JSONField(default=list, editable=False)
     """Its earlier names and addresses, under which a spreadsheet may still have it."""
+    is_copy = models.BooleanField(default=False, db_default=False, editable=False)
+    """It was copied from a reported place and never saved, so it overrules nothing."""
 
     class Meta:
         ordering = ["name", "id"]
@@ -100,6 +103,12 @@ class Service(models.Model):
 
     def move_to(self, point: Point, precision: Precision) -> None:
         self.lat, self.lon, self.precision = point.lat, point.lon, precision.value
+
+    def returns_from(self, old: "Service") -> bool:
+        """Return whether it goes from the old name and address back to earlier ones."""
+        wording = attrgetter("name", "street", "housenumber", "city")
+        earlier = [wording(Service(**former)) for former in self.former]
+        return wording(self) != wording(old) and wording(self) in earlier
 
     def remember_if_changed(self, new: dict[str, Any]) -> None:
         """Add the current name and address to `former`, if the `new` details will change them."""
@@ -167,3 +176,11 @@ class Report(models.Model):
 
     def __str__(self) -> str:
         return self.name or str(_("post")).capitalize()
+
+
+POST_REASONS = {
+    Report.Reason.UNFIT.value: _("It is spam or abuse, or shows something private"),
+    Report.Reason.MISPLACED.value: _("Its position is wrong"),
+    Report.Reason.WRONG.value: _("It is untrue or out of date"),
+}
+"""These are the reasons for reporting a post, as they read of one."""

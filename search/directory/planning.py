@@ -13,7 +13,8 @@ from gazetteer.datasets.formats.base import RowError
 from gazetteer.lookup import Precision
 from gazetteer.names.formatting import format_address
 from search.directory.changes import Change, state_of, summary_of
-from search.directory.forms import ADDRESS_FIELDS, ServiceForm
+from search.directory.forms import ADDRESS_FIELDS, ServiceForm, fault_in
+from search.directory.hiding import known_place
 from search.directory.matching import (
     address_key,
     exact_key,
@@ -23,11 +24,15 @@ from search.directory.matching import (
 )
 from search.directory.models import Service
 from search.directory.normalising import osm_hours
+from search.directory.services import VOTED_FIELDS, correction_of, service_of
 from search.directory.sheets import DirectoryFileError, Sheet, cells_of, read_sheet
 
 MAX_PROBLEMS_SHOWN = 20
 MAX_QUOTED_CHARS = 40
 _OUR_ID = re.compile(r"s[0-9a-f]{15}")
+_PLACE_ID = re.compile(r"[0-9a-f]{16}")
+_DISPENSABLE_FIELDS = ("kinds", "description", "postcode", "region", *VOTED_FIELDS)
+"""A row is imported without such a cell if the cell cannot be used."""
 _POSITION_FIELDS = frozenset({"lat", "lon", "precision"})
 _LOCATION_FIELDS = _POSITION_FIELDS | set(ADDRESS_FIELDS)
 
@@ -64,6 +69,7 @@ class _Entry:
     cells: Cells
     service: Service
     """The service that the row describes. If the row has a stored id, it starts from that one."""
+    notes: list[str] = field(default_factory=list)
 
     @property
     def has_our_id(self) -> bool:
@@ -85,16 +91,19 @@ def plan_import(file: IO[bytes]) -> Plan:
     matches = match_rows(rows_without_id, list(unclaimed.values()))
     for service in matches.values():
         unclaimed.pop(service.id, None)
+    # Another installation's export has ids of our form for the same services.
+    repeated = {exact_key(service): service for service in unclaimed.values()}
     namesakes = {name_in_town(service): service for service in unclaimed.values()}
 
     for entry in entries:
         old = stored.get(entry.service.id) or matches.get(entry.service.id)
+        old = old or repeated.pop(exact_key(entry.service), None)
         try:
             change = _plan_correction(entry, old) if old else _plan_addition(entry, namesakes)
         except RowError as error:
             plan.problems[entry.line] = _sentence(error)
         else:
-            change.notes += _warnings(change)
+            change.notes += [*entry.notes, *_warnings(change)]
             plan.changes.append(change)
     return plan
 
@@ -104,10 +113,13 @@ def _read_entries(plan: Plan, stored: dict[str, Service]) -> Iterator[_Entry]:
     seen: dict[Hashable, _Entry] = {}
     for row in plan.sheet.rows:
         try:
-            entry = _make_entry(row.line, cells_of(row), stored)
+            cells = cells_of(row)
+            notes = _remove_unusable(cells)
+            entry = _make_entry(row.line, cells, stored)
+            entry.notes = notes
             key: Hashable = entry.service.id
             if not entry.has_our_id:
-                key = exact_key(entry.service)
+                key = entry.service.place_id or exact_key(entry.service)
             first = seen.setdefault(key, entry)
             if first is entry:
                 yield entry
@@ -117,16 +129,33 @@ def _read_entries(plan: Plan, stored: dict[str, Service]) -> Iterator[_Entry]:
             plan.problems[row.line] = _sentence(error)
 
 
+def _remove_unusable(cells: Cells) -> list[str]:
+    """Remove the cells that a row can do without and that are invalid. Return a note on each."""
+    notes = []
+    for column in _DISPENSABLE_FIELDS:
+        fault = fault_in(column, cells.get(column, ""))
+        if fault:
+            notes.append(f"Left out: {column} “{cells.pop(column)[:MAX_QUOTED_CHARS]}”. {fault}")
+    return notes
+
+
 def _make_entry(line: int, cells: Cells, stored: dict[str, Service]) -> _Entry:
+    blank = Service()
     given_id = cells.get("id", "")
+    place = _PLACE_ID.fullmatch(given_id) and known_place(given_id)
+    if place:  # The row corrects a found place, or the service that it has by now.
+        blank = service_of(place) or correction_of(place)
+        if blank.id in stored:
+            given_id = cells["id"] = blank.id
     if given_id in stored:
         return _Entry(line, cells, _with_cells(stored[given_id], cells))
-    blank = Service()
     if _OUR_ID.fullmatch(given_id):
         # Our ids are kept, so that links survive a move to another installation.
         blank.id = given_id
     service = _with_cells(blank, cells)
     service.imported = cells
+    if _PLACE_ID.fullmatch(cells.get("mopsi_place", "")):
+        service.place_id = cells["mopsi_place"]
     return _Entry(line, cells, service)
 
 
@@ -143,7 +172,9 @@ def _plan_addition(entry: _Entry, namesakes: dict[Hashable, Service]) -> Change:
 
 def _plan_correction(entry: _Entry, old: Service) -> Change:
     """Return the change that a row makes to a stored service, keeping later corrections."""
-    as_written = entry.service if entry.has_our_id else _with_cells(old, entry.cells)
+    as_written = entry.service
+    if as_written.id != old.id:
+        as_written = _with_cells(old, entry.cells)
     outdated: set[str] = set()
     if as_written.details != old.details:
         outdated = _outdated_columns(entry, old)
@@ -203,8 +234,11 @@ def _with_cells(old: Service, cells: Cells) -> Service:
         cells = {"housenumber": ""} | cells
     # An export repeats every field, so only its edited cells count as newly typed.
     stated = () if _is_exported(cells) else cells
-    given = model_to_dict(service, ServiceForm.Meta.fields) | cells
-    form = ServiceForm(given, instance=service, stated=stated)
+    kept = model_to_dict(service, ServiceForm.Meta.fields)
+    for name in _DISPENSABLE_FIELDS:
+        if fault_in(name, kept[name]):  # A found place's details were copied unchecked.
+            kept[name] = ""
+    form = ServiceForm(kept | cells, instance=service, stated=stated)
     for column, errors in form.errors.items():
         if column == NON_FIELD_ERRORS:
             raise RowError(str(errors[0]))

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from django.db.models import QuerySet
 
 from search.directory.models import Report
-from search.places.ids import current_ids
+from search.places.ids import latest_ids
 
 _LOCATION_FIELDS = frozenset("street housenumber postcode city region country_code lat lon".split())
 FIELDS_BY_REASON = {
@@ -22,7 +22,7 @@ def waiting_reports() -> QuerySet[Report]:
 def reports_about(place_id: str) -> QuerySet[Report]:
     """Return the open reports about a place, under its current id or an earlier one."""
     reported_ids = set(waiting_reports().values_list("place_id", flat=True))
-    current = current_ids({place_id, *reported_ids})
+    current = latest_ids({place_id, *reported_ids})
     wanted_id = current.get(place_id, place_id)
     matching_ids = []
     for reported_id in reported_ids:

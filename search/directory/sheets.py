@@ -3,7 +3,7 @@
 import os
 import re
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, product
 from typing import IO
 from unicodedata import normalize
 
@@ -17,7 +17,11 @@ from gazetteer.datasets.formats.spreadsheet import (
     as_text,
     parse_number,
 )
+from gazetteer.folding import fold
+from gazetteer.locales import languages
 from search.directory.exporting import FORMAT
+from search.directory.forms import fault_in
+from search.directory.links import Links, cell_links, link_in_formula
 from search.errors import SearchError
 
 MAX_FILE_BYTES = 10_000_000
@@ -43,7 +47,11 @@ COLUMNS = {
     "url": headings("url"),
     "image": headings("image"),
     "mopsi_format": [],
+    "mopsi_place": [],
 }
+LINK_COLUMNS = ("url", "image")
+_NO_VALUE_SIGNS = re.compile(r"[-–—−_.?/\s]+")
+_NO_VALUE_WORDS = languages.words("columns.no_value")
 _FAILED_FORMULA = re.compile(r"#(N/A|NV|[A-ZÀ-Ý]+(/0)?[!?])|Err:\d{3}")
 """It matches errors such as #REF! and #NAME?, which spreadsheets write in their own language."""
 
@@ -70,6 +78,7 @@ def read_sheet(file: IO[bytes]) -> Sheet:
     try:
         sheet = Spreadsheet(file, COLUMNS)
         rows = list(islice(sheet, MAX_ROWS + 1))
+        _replace_labels(rows, sheet, file)
     except SpreadsheetError as error:
         raise DirectoryFileError(f"The file cannot be read: {error}.") from error
     if len(rows) > MAX_ROWS:
@@ -85,6 +94,22 @@ def read_sheet(file: IO[bytes]) -> Sheet:
     return Sheet(rows, read, unread)
 
 
+def _replace_labels(rows: list[Row], sheet: Spreadsheet, file: IO[bytes]) -> None:
+    """Put each link in the place of its label.
+
+    A cell that reads as a link is taken as it reads, since editing a cell leaves its old link.
+    """
+    columns = sheet.columns.intersection(LINK_COLUMNS)
+    links: Links = {}
+    if columns and sheet.sheet_title:
+        links = cell_links(file, sheet.sheet_title)
+    for row, column in product(rows, columns):
+        label = row.cells[column]
+        link = links.get((row.line, sheet.positions[column])) or link_in_formula(label)
+        if link and (not label or fault_in(column, label)) and not _means_nothing(column, label):
+            row.cells[column] = link
+
+
 def cells_of(row: Row) -> dict[str, str]:
     """Return a row's cleaned cells by column, or raise RowError."""
     if row.problem:
@@ -94,16 +119,33 @@ def cells_of(row: Row) -> dict[str, str]:
     for column, cell in cells.items():
         if _FAILED_FORMULA.fullmatch(cell):
             raise RowError(f"{column} “{cell}”: a formula has failed in this cell")
+        if column != "name" and _means_nothing(column, cell):
+            cells[column] = ""
     position = cells.pop("position", "")
     if position:
         east, north, _system = parse_position(position)
         cells |= {"lat": str(north), "lon": str(east)}
-    if not cells.get("lat") and not cells.get("lon"):  # A pin that was set by hand stays.
+    if _is_zero(cells.get("lat", "")) and _is_zero(cells.get("lon", "")):
+        # A pin that was set by hand stays.
         cells.pop("lat", None)
         cells.pop("lon", None)
     for column in cells.keys() & {"housenumber", "postcode"}:
         cells[column] = re.sub(r"^'|[.,]0+$", "", cells[column])
     return cells
+
+
+def _means_nothing(column: str, cell: str) -> bool:
+    """Return whether the cell only says that there is no value, as "-" and "n/a" do."""
+    if _NO_VALUE_SIGNS.fullmatch(cell):
+        return True
+    if column == "city" and cell.isalpha():  # None is a town in Italy.
+        return False
+    return fold(cell).strip("(). ") in _NO_VALUE_WORDS
+
+
+def _is_zero(coordinate: str) -> bool:
+    """Return whether it is empty or 0, which programs write for an unknown position."""
+    return not coordinate.strip("0.,")
 
 
 def _check_format(version: str) -> None:

@@ -4,13 +4,18 @@ from collections.abc import Collection, Iterable
 from itertools import combinations, product
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from search.models import CancelledValue, Listing, Ruling, SourceName
+from search.models import CancelledValue, Listing, Ruling, SourceName, Tie
+from search.places.cells import cells_around
 from search.places.merging import merge_listings
 from search.places.place import DETAILS, Place
+from search.places.votes import normalise_value
 
 MAX_RULED_LISTINGS = 10
 """Rulings cover this many of a place's listings. The rest follow those that they match."""
+MAX_REDRAWN_M = 100
+"""A record that gets a new id, as a point does that is redrawn as a building, stays this near."""
 
 
 @transaction.atomic
@@ -57,6 +62,63 @@ def undo_rulings(rulings: Iterable[Ruling]) -> None:
     merge_listings(keys)
 
 
+def tie_service(service_id: str, listings: Iterable[Listing]) -> None:
+    """Keeps these listings in one place with the service, from the next time they are merged."""
+    others = [listing for listing in listings if listing.source != SourceName.DIRECTORY]
+    ties = []
+    for listing in _representatives(others):
+        ties.append(Tie(service=service_id, key=listing.key, name=listing.name))
+    Tie.objects.bulk_create(
+        ties, update_conflicts=True, update_fields=["name"], unique_fields=["service", "key"]
+    )
+
+
+def pass_on_corrections(dropped: QuerySet[Listing], published_ids: Collection[str]) -> None:
+    """Gives the rulings and ties of records that are about to go to the same under new ids."""
+    corrected = (
+        Q(key__in=Ruling.objects.values("first"))
+        | Q(key__in=Ruling.objects.values("second"))
+        | Q(key__in=Tie.objects.values("key"))
+    )
+    new_keys = {}
+    for listing in dropped.filter(corrected):
+        successor = _under_new_id(listing, published_ids)
+        if successor:
+            new_keys[listing.key] = successor.key
+    if new_keys:
+        with transaction.atomic():
+            for old, new in new_keys.items():
+                copy_corrections(old, new)
+            merge_listings(set(new_keys.values()))
+
+
+def copy_corrections(old_key: str, new_key: str) -> None:
+    """Makes the rulings and ties on one listing hold for another too."""
+    for ruling in list(Ruling.objects.filter(Q(first=old_key) | Q(second=old_key))):
+        other = ruling.second if ruling.first == old_key else ruling.first
+        if other != new_key:
+            first, second = sorted((new_key, other))
+            copied = {"same": ruling.same, "names": ruling.names}
+            Ruling.objects.get_or_create(first=first, second=second, defaults=copied)
+    for tie in list(Tie.objects.filter(key=old_key)):
+        Tie.objects.get_or_create(service=tie.service, key=new_key, defaults={"name": tie.name})
+
+
+def _under_new_id(old: Listing, published_ids: Collection[str]) -> Listing | None:
+    """Returns the nearest record of the same name that the old one's data set did not have."""
+    nearby = Listing.objects.filter(cell__in=cells_around([old.cell], MAX_REDRAWN_M))
+    was_there = Listing.objects.filter(key=OuterRef("key"), dataset=old.dataset)
+    candidates = []
+    for listing in nearby.filter(name=old.name).exclude(Exists(was_there)):
+        is_alike = listing.source == old.source and (
+            old.name or listing.categories == old.categories
+        )
+        is_near = listing.point.distance_to(old.point) <= MAX_REDRAWN_M
+        if is_alike and is_near and listing.dataset in published_ids:
+            candidates.append(listing)
+    return min(candidates, key=lambda listing: listing.point.distance_to(old.point), default=None)
+
+
 def shown_values(place: Place) -> dict[str, str]:
     """Returns the values that can be cancelled, by the names of their fields and facts."""
     values = dict(place.facts)
@@ -74,6 +136,13 @@ def cancel_value(place: Place, field: str, value: str) -> None:
     CancelledValue.objects.get_or_create(
         place_id=place.id, field=field, value=value, defaults={"name": place.name}
     )
+
+
+def restore_value(place_id: str, field: str, value: str) -> None:
+    """Takes back the cancelling of a value, which the operator now gives as the right one."""
+    for cancelled in CancelledValue.objects.filter(place_id=place_id, field=field):
+        if normalise_value(field, cancelled.value) == normalise_value(field, value):
+            cancelled.delete()
 
 
 def _leaving(listings: list[Listing], keys: Collection[str]) -> list[Listing]:

@@ -11,6 +11,7 @@ from itertools import chain
 from django.db import connection
 
 from search.models import CancelledValue, FormerId, HiddenPlace, Listing
+from search.places.identity.comparison import shipped_comparison
 from search.places.identity.names import name_words
 from search.places.identity.profile import Profile
 
@@ -19,7 +20,20 @@ MAX_HOPS = 10
 
 def current_ids(ids: Iterable[str]) -> dict[str, str]:
     """Returns the id that each of these places has now. Those that lead nowhere are left out."""
+    found, _lost = _follow(ids)
+    return found
+
+
+def latest_ids(ids: Iterable[str]) -> dict[str, str]:
+    """Returns the id that each of these places has now, or had when its last listing went."""
+    found, lost = _follow(ids)
+    return found | lost
+
+
+def _follow(ids: Iterable[str]) -> tuple[dict[str, str], dict[str, str]]:
+    """Returns the ids at which these end: first those that have listings, and then the others."""
     found: dict[str, str] = {}
+    lost: dict[str, str] = {}
     # For each id that is not found yet, this has the id to look up next.
     pending = {asked: asked for asked in ids}
     for _hop in range(MAX_HOPS):
@@ -32,10 +46,14 @@ def current_ids(ids: Iterable[str]) -> dict[str, str]:
                     del pending[asked]
         former = FormerId.objects.filter(id__in=pending.values())
         successors = dict(former.values_list("id", "successor"))
-        pending = {asked: successors[lead] for asked, lead in pending.items() if lead in successors}
+        for asked, lead in list(pending.items()):
+            if lead in successors:
+                pending[asked] = successors[lead]
+            else:
+                lost[asked] = pending.pop(asked)
         if not pending:
             break
-    return found
+    return found, lost
 
 
 def remember_ids(successors: Mapping[str, str]) -> None:
@@ -43,6 +61,13 @@ def remember_ids(successors: Mapping[str, str]) -> None:
     FormerId.objects.bulk_create(
         rows, update_conflicts=True, update_fields=["successor"], unique_fields=["id"]
     )
+
+
+def store_ids(place_ids: Mapping[str, str]) -> None:
+    """Puts the listings with these keys into these places."""
+    statement = f'UPDATE {Listing._meta.db_table} SET place_id = %s WHERE "key" = %s'
+    with connection.cursor() as cursor:
+        cursor.executemany(statement, [(new, key) for key, new in place_ids.items()])
 
 
 def assign_ids(places: Collection[list[Profile]]) -> bool:
@@ -57,9 +82,7 @@ def assign_ids(places: Collection[list[Profile]]) -> bool:
     moves = {profile: new for profile, new in ids.items() if new != profile.place_id}
     if not moves:
         return False
-    with connection.cursor() as cursor:
-        statement = f'UPDATE {Listing._meta.db_table} SET place_id = %s WHERE "key" = %s'
-        cursor.executemany(statement, [(new, one.key) for one, new in moves.items()])
+    store_ids({one.key: new for one, new in moves.items()})
     remember_ids({old: ids[one] for old, one in holders.items() if one.key != old})
     heirs: dict[str, dict[Profile, str]] = defaultdict(dict)
     for one, new in ids.items():
@@ -90,13 +113,31 @@ def _holders(profiles: Iterable[Profile]) -> dict[str, Profile]:
 
 
 def _pass_on_hiding(hidden: HiddenPlace, heirs: dict[Profile, str], holder: Profile) -> None:
-    """When a hidden place is split, the parts that have the hidden name stay hidden."""
-    named = {new for one, new in heirs.items() if one.words == name_words(hidden.name)}
-    still_hidden = named or {heirs[holder]}
-    for place_id in still_hidden:
-        HiddenPlace.objects.get_or_create(place_id=place_id, defaults={"name": hidden.name})
+    """When a hidden place is split, the parts that tell of the hidden business stay hidden."""
+    still_hidden: dict[str, str] = {}
+    for one in _called(hidden.name, heirs) or [holder]:
+        still_hidden.setdefault(heirs[one], one.name)
+    for place_id, name in still_hidden.items():
+        if len(still_hidden) == 1 or not name:
+            name = hidden.name
+        HiddenPlace.objects.get_or_create(place_id=place_id, defaults={"name": name})
     if hidden.place_id not in still_hidden:
         hidden.delete()
+
+
+def _called(name: str, profiles: Collection[Profile]) -> list[Profile]:
+    """Returns the listings with this name, and those that other sources give a like name."""
+    words = name_words(name)
+    if not words:
+        return []
+    called = [one for one in profiles if "".join(words) in one.spellings]
+    lists = set().union(*(one.lists for one in called))
+    for one in profiles:
+        # A source that has both names means two businesses.
+        is_other_source = one.lists.isdisjoint(lists)
+        if one.words and is_other_source and shipped_comparison().are_alike(one.name, name):
+            called.append(one)
+    return called
 
 
 def _pass_on_cancelling(row: CancelledValue, place_ids: set[str]) -> None:

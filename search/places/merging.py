@@ -13,7 +13,8 @@ from django.db.models.expressions import RawSQL
 from extractors.portals import is_portal
 from gazetteer.geometry import Box, Point
 from gazetteer.lookup import Precision
-from search.models import Listing, Ruling, SourceName
+from search.models import Listing, SourceName
+from search.places.bonds import Bonds, bound_keys
 from search.places.cells import cells_around
 from search.places.identity.candidates import Sketch, candidate_pairs
 from search.places.identity.comparison import MAX_APART_M, shipped_comparison
@@ -44,6 +45,7 @@ def merge_dataset(dataset_id: str, cells: Mapping[int, int]) -> None:
     """Merges a data set area by area. `cells` has its number of named listings in each cell."""
     for area in areas_of(cells):
         _merge_area(dataset_id, area)
+    _regroup(_read_by("key", bound_keys(dataset_id)))
 
 
 def merge_moved(keys: Collection[str]) -> None:
@@ -116,6 +118,8 @@ def _matched(nearby: Collection[Sketch], keys: Collection[str]) -> Profiles:
 
 def _regroup(seeds: Profiles) -> None:
     """Groups these listings and their relatives again. Only storing the result takes a lock."""
+    if not seeds:
+        return
     profiles, rulings = _with_their_places(seeds)
     if len(profiles) > 1:
         places = group(profiles.values(), rulings, shipped_comparison())
@@ -127,12 +131,12 @@ def _regroup(seeds: Profiles) -> None:
 def _with_their_places(seeds: Profiles) -> tuple[Profiles, Rulings]:
     """Adds the other listings of their places, and those that an anchor, tie or ruling binds."""
     profiles = dict(seeds)
-    rulings: dict[frozenset[str], bool] = {}
+    bonds = Bonds()
     seen_places: set[str] = set()
     new = seeds
     while new:
         place_ids = set()
-        related: set[str] = set()
+        related = bonds.follow(new)
         for profile in new.values():
             if profile.place_id not in seen_places:
                 place_ids.add(profile.place_id)
@@ -141,28 +145,13 @@ def _with_their_places(seeds: Profiles) -> tuple[Profiles, Rulings]:
             if profile.tied_to:
                 related.add(profile.tied_to)
         seen_places |= place_ids
-        for pair, same in _rulings_on(new).items():
-            rulings[pair] = same
-            if same:
-                related |= pair
         for (key,) in _rows_by("anchor", new, "key", rows=_anchored()):
             related.add(key)
         for (key,) in _rows_by("place_id", place_ids, "key"):
             related.add(key)
         new = _read_by("key", related - profiles.keys())
         profiles |= new
-    return profiles, rulings
-
-
-def _rulings_on(keys: Collection[str]) -> dict[frozenset[str], bool]:
-    if not Ruling.objects.exists():
-        return {}
-    rulings = {}
-    for column in ("first", "second"):
-        rows = _rows_by(column, keys, "first", "second", "same", rows=Ruling.objects.all())
-        for first, second, same in rows:
-            rulings[frozenset((first, second))] = same
-    return rulings
+    return profiles, bonds.rulings(profiles)
 
 
 def _neighbours(profiles: list[Profile]) -> Collection[Sketch]:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from extractors.html.urls import site_of
@@ -11,6 +11,7 @@ from gazetteer.geometry import Point
 from search.models import Listing, Ruling, SourceName
 from search.places.bulk_writes import upsert
 from search.places.cells import cell_of
+from search.places.corrections import copy_corrections
 from search.places.identity import address_code
 from search.places.ids import remember_ids
 from search.places.items import derive_item_terms, replace_items
@@ -93,11 +94,8 @@ def rename_keys(new_keys: Mapping[str, str]) -> None:
     """Changes stored keys, so that the listings about to replace them keep ids and rulings."""
     for old, new in new_keys.items():
         Listing.objects.filter(key=old).update(key=new)
-        for ruling in Ruling.objects.filter(first=old) | Ruling.objects.filter(second=old):
-            other = ruling.second if ruling.first == old else ruling.first
-            first, second = sorted((new, other))
-            if not Ruling.objects.filter(first=first, second=second).exists():
-                Ruling.objects.filter(pk=ruling.pk).update(first=first, second=second)
+        copy_corrections(old, new)
+        Ruling.objects.filter(Q(first=old) | Q(second=old)).delete()
     remember_ids(new_keys)
 
 

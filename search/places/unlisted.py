@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Iterable
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from gazetteer.names.formatting import format_address
 from search.models import FormerId, HiddenPlace, Listing, UnlistedPlace
-from search.places.ids import MAX_HOPS, current_ids
+from search.places.corrections import pass_on_corrections
+from search.places.ids import MAX_HOPS, current_ids, latest_ids, store_ids
 
 BATCH_SIZE = 1000
 _COPIED_FIELDS = ["place_id", "name", "address", "lat", "lon", "dataset", "since"]
@@ -16,6 +18,7 @@ def remember_dropped(listings: QuerySet[Listing], published_ids: Collection[str]
     """Notes those of these listings, about to be deleted, that no other published data set has."""
     elsewhere = Listing.objects.filter(key=OuterRef("key"), dataset__in=published_ids)
     dropped = listings.exclude(Exists(elsewhere.exclude(pk=OuterRef("pk"))))
+    pass_on_corrections(dropped, published_ids)
     ids = list(dropped.values_list("pk", flat=True))
     for start in range(0, len(ids), BATCH_SIZE):
         batch = Listing.objects.filter(pk__in=ids[start : start + BATCH_SIZE])
@@ -40,11 +43,18 @@ def _note_of(listing: Listing) -> UnlistedPlace:
 
 
 def restore_ids(dataset_id: str) -> None:
-    """Gives the listings that have come back the ids of their former places, before merging."""
-    fresh = Listing.objects.filter(dataset=dataset_id, place_id=F("key"))
-    returned = UnlistedPlace.objects.filter(Exists(fresh.filter(key=OuterRef("key"))))
-    for key, place_id in list(returned.exclude(place_id=F("key")).values_list("key", "place_id")):
-        fresh.filter(key=key).update(place_id=current_ids([place_id]).get(place_id, place_id))
+    """Gives the listings that have come back the ids of their former places, before merging.
+
+    So what was saved, hidden or cancelled holds again, even if the rest of the place is still away.
+    """
+    fresh = Listing.objects.filter(dataset=dataset_id, key=OuterRef("id"))
+    returned = list(FormerId.objects.filter(Exists(fresh)).values_list("id", "successor"))
+    for start in range(0, len(returned), BATCH_SIZE):
+        successors = dict(returned[start : start + BATCH_SIZE])
+        with transaction.atomic():
+            latest = latest_ids(successors.values())
+            store_ids({key: latest.get(old, old) for key, old in successors.items()})
+            FormerId.objects.filter(id__in=successors).delete()
 
 
 def forget_returned(dataset_id: str) -> None:

@@ -26,7 +26,7 @@ class Directory(Source[Service]):
         yield Listing(
             key=item.id,
             place_id=item.place_id,
-            tied_to=item.place_id,
+            authority=Authority.MAP if item.is_copy else Authority.OPERATOR,
             name=item.name,
             precision=item.precision,
             url=item.url,

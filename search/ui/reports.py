@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 
-from search.directory.models import Report
+from search.directory.models import POST_REASONS, Report
 from search.people.limits import Rate
 from search.people.viewers import viewer_of
 from search.places.visibility import place_by_id
@@ -31,12 +31,26 @@ class ReportForm(forms.ModelForm[Report]):
         widgets = {"note": forms.Textarea({"rows": 3})}
 
 
+class PostReportForm(ReportForm):
+    """A post cannot close, and nobody but its author can correct it."""
+
+    reason = forms.ChoiceField(
+        label=_("What is wrong?"), choices=POST_REASONS.items(), widget=forms.RadioSelect
+    )
+
+    class Meta(ReportForm.Meta):
+        labels = {"note": _("Say more (optional)")}
+
+
 @never_cache
 def report(request: HttpRequest, place_id: str) -> HttpResponse:
     place = place_by_id(place_id, viewer_of(request))
     if place is None:
         raise Http404
-    form = ReportForm(posted(request), label_suffix="")
+    heading, form_class = _("Report a place"), ReportForm
+    if place.is_post:
+        heading, form_class = _("Report a post"), PostReportForm
+    form = form_class(posted(request), label_suffix="")
     if form.is_valid():
         REPORTS.spend(client_of(request))
         name = "" if place.is_post else place.name
@@ -47,4 +61,5 @@ def report(request: HttpRequest, place_id: str) -> HttpResponse:
                 cache.set(sent, True, REPORTS.seconds)
         messages.success(request, _("Thank you. The operator will look at your report."))
         return redirect("ui:place", place.id)
-    return render(request, "directory/report.html", {"form": form, "place": place})
+    context = {"form": form, "place": place, "heading": heading}
+    return render(request, "directory/report.html", context)

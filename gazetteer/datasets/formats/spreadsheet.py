@@ -49,6 +49,8 @@ class Spreadsheet:
         self._keys = {}
         for column, others in columns.items():
             self._keys[column] = [_heading_key(heading) for heading in (column, *others)]
+        self.sheet_title: str | None = None
+        """The title of the workbook's sheet that is read."""
         start = file.read(len(ZIP_START))
         file.seek(0)
         if start == OLD_WORKBOOK_START:
@@ -111,6 +113,7 @@ class Spreadsheet:
             raise SpreadsheetError(
                 f"the sheets {' and '.join(titles[:2])} both fit: put their rows on one sheet"
             )
+        self.sheet_title = titles[0]
         headings, body = tables[titles[0]]
         return headings, ((number, cells[: len(headings)]) for number, cells in body)
 

@@ -20,7 +20,7 @@ def visible_sheets(file: IO[bytes]) -> dict[str, Iterator[list[str]]]:
     """Returns each visible sheet's rows by title. A formula gives its last calculated value."""
     import openpyxl
 
-    with _reading():
+    with reading():
         archive = zipfile.ZipFile(file)
         if WORKBOOK_MEMBER not in archive.namelist():
             raise NoHeaderError("it is not an Excel workbook: save it as .xlsx or CSV")
@@ -33,7 +33,7 @@ def visible_sheets(file: IO[bytes]) -> dict[str, Iterator[list[str]]]:
 
 
 def _rows(sheet: Any) -> Iterator[list[str]]:
-    with _reading():
+    with reading():
         sheet.reset_dimensions()  # Some programs state them wrongly.
         for row in sheet.iter_rows(max_row=MAX_ROWS):
             yield [_displayed_text(cell) for cell in row[:MAX_COLUMNS]]
@@ -51,7 +51,8 @@ def _displayed_text(cell: Any) -> str:
 
 
 @contextmanager
-def _reading() -> Iterator[None]:
+def reading() -> Iterator[None]:
+    """Turns any error in reading a workbook into a message about the file."""
     try:
         yield
     except SpreadsheetError:

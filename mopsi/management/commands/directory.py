@@ -30,13 +30,16 @@ class Command(MopsiCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         from search.directory.exporting import export_services
+        from search.directory.importing import import_lock
         from search.directory.models import Service
 
         match options["action"]:
             case "import":
-                self._import(options["file"], options["dry_run"])
+                with import_lock():
+                    self._import(options["file"], options["dry_run"])
             case "undo":
-                self._undo(options["dry_run"])
+                with import_lock():
+                    self._undo(options["dry_run"])
             case "export":
                 sys.stdout.buffer.write(export_services(Service.objects.all()))
 
@@ -54,7 +57,7 @@ class Command(MopsiCommand):
         self._warn_of(plan.changes)
         if not is_dry_run:
             for change in apply_import(propose(plan, path.name)):
-                self.warn(f"Line {change.line}: left out, since it was edited meanwhile.")
+                self.warn(f"Line {change.line}: left out, since it was edited or added meanwhile.")
             if any(change.outcome == "changed" for change in plan.changes):
                 self.warn("If these changes were not meant, run: mopsi directory undo")
         self._summarise(str(plan), is_dry_run)

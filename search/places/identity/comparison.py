@@ -138,6 +138,13 @@ class Comparison:
         odds = sum(self.weights[name] * value for name, value in evidence(pair).items())
         return max(odds - _penalty(pair), by_site)
 
+    def are_alike(self, name: str, other: str) -> bool:
+        """Whether two names may be one business's: one holds the other, or a rare word of it."""
+        overlap = self.rarity.overlap(name_words(name), name_words(other), ())
+        if numbers_differ(overlap.rests):
+            return False
+        return not overlap.lesser_rest or overlap.shared >= MIN_SHARED_WEIGHT
+
 
 @cache
 def shipped_comparison() -> Comparison:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cache
 from itertools import product
 
+from search.models import SourceName
 from search.places.identity.candidates import candidate_pairs
 from search.places.identity.comparison import Comparison
 from search.places.identity.profile import Profile
@@ -33,14 +34,9 @@ def group(
     found = [(a, b) for a, b in candidate_pairs(distinct, comparison.rarity) if score(a, b) > 0]
     # What pages say never joins or parts the places of other sources, so those come first.
     found.sort(key=lambda pair: (pair[0].is_web or pair[1].is_web, -score(*pair), _age(*pair)))
-    compared = set(distinct)
+    matches = _Matches(distinct, places, rulings, score)
     for a, b in found:
-        if places.of[a] is places.of[b]:
-            continue
-        first = [member for member in places.of[a] if member in compared]
-        second = [member for member in places.of[b] if member in compared]
-        if _agree(first, second, by_page=a.is_web or b.is_web, score=score):
-            places.join(a, b)
+        matches.consider(a, b)
     return list({id(members): members for members in places.of.values()}.values())
 
 
@@ -63,6 +59,52 @@ class _Places:
         more += fewer
         self.of.update(dict.fromkeys(fewer, more))
         return True
+
+
+class _Matches:
+    """Joins places by the comparison.
+
+    What the operator has joined or corrected contradicts itself on purpose. So a listing need only
+    agree with those that it matches, and not with all the rest of the place.
+    """
+
+    def __init__(
+        self, compared: Collection[Profile], places: _Places, rulings: Rulings, score: Score
+    ) -> None:
+        self._compared = set(compared)
+        self._places = places
+        self._matched = _Places(compared, {})
+        self._score = score
+        self._bound_keys: set[str] = set()
+        for keys, same in rulings.items():
+            if same:
+                self._bound_keys |= keys
+
+    def consider(self, a: Profile, b: Profile) -> None:
+        is_one_place = self._places.of[a] is self._places.of[b]
+        if is_one_place or (self._may_join(a, b) and self._places.join(a, b)):
+            self._matched.join(a, b)
+
+    def _may_join(self, a: Profile, b: Profile) -> bool:
+        first, second = self._whole_place(a), self._whole_place(b)
+        by_page = a.is_web or b.is_web
+        if by_page and _without_pages(first + second):
+            return _agree(first, second, by_page, self._score)
+        if not _agree(_services(first), _services(second), False, self._score):
+            return False
+        return _agree(self._witnesses(a), self._witnesses(b), by_page, self._score)
+
+    def _whole_place(self, profile: Profile) -> list[Profile]:
+        return [member for member in self._places.of[profile] if member in self._compared]
+
+    def _witnesses(self, profile: Profile) -> list[Profile]:
+        """Returns it and the listings that it matches, except a service that corrects them."""
+        witnesses = []
+        for member in self._matched.of[profile]:
+            is_correction = member.source == SourceName.DIRECTORY and member.key in self._bound_keys
+            if member is profile or not is_correction:
+                witnesses.append(member)
+        return witnesses
 
 
 def _fixed_pairs(
@@ -125,6 +167,10 @@ def _agree(first: list[Profile], second: list[Profile], by_page: bool, score: Sc
 
 def _without_pages(profiles: list[Profile]) -> list[Profile]:
     return [profile for profile in profiles if not profile.is_web]
+
+
+def _services(profiles: list[Profile]) -> list[Profile]:
+    return [profile for profile in profiles if profile.source == SourceName.DIRECTORY]
 
 
 def _age(*profiles: Profile) -> list[int]:

@@ -1,15 +1,20 @@
 """An import is seen before it is made, may be repeated, and can be undone."""
 
 import io
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import connection
 from django.forms import model_to_dict
 
 from gazetteer.names.formatting import format_address
 from search.directory.exporting import export_services
-from search.directory.importing import last_import, undo
+from search.directory.importing import import_lock, last_import, undo
 from search.directory.models import Service
+from search.directory.planning import plan_import
 from tests.support.directory import load
 from tests.support.people import add_user, browser_of, upload
 from tests.support.searching import names_for
@@ -62,6 +67,56 @@ def test_confirming_twice_or_from_two_tabs_adds_once(operator):
     assert [confirm(operator, first).count("1 added") for _ in range(2)] == [1, 1]
     assert "Choose the file again" in confirm(operator, second)
     assert Service.objects.count() == 1
+
+
+def test_a_service_added_by_hand_after_the_preview_is_not_added_again(operator):
+    page = preview(operator, SHEET)
+    operator.post(f"{SERVICES}add/", {"name": "LEIPOMO AAMU", "street": AT_400_M})
+
+    assert "left out: Leipomo Aamu" in confirm(operator, page)
+    assert Service.objects.count() == 1
+
+
+def test_another_installations_export_of_the_same_services_adds_none():
+    load(SHEET)
+    theirs = exported()
+    Service.objects.all().delete()
+    load(SHEET)
+    assert str(load(theirs)) == "0 added, 0 changed, 1 unchanged."
+
+
+def test_the_admin_keeps_out_of_a_running_import(operator, monkeypatch):
+    monkeypatch.setattr("search.admin.directory_import.MAX_WAIT_SECONDS", 0)
+    page = preview(operator, SHEET)
+
+    with import_lock():
+        assert "Another import is running" in confirm(operator, page)
+        assert preview(operator, SHEET).status_code == 302
+
+    assert "1 added" in confirm(operator, page)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_commands_at_once_add_each_service_once(tmp_path, monkeypatch):
+    (file := tmp_path / "services.csv").write_text(SECOND, "utf-8")
+    both_planned, summaries = threading.Barrier(2), io.StringIO()
+
+    def plan_in_step(file):
+        plan = plan_import(file)
+        with suppress(threading.BrokenBarrierError):
+            both_planned.wait(0.5)  # It is only passed if the two can plan at the same time.
+        return plan
+
+    def run(_number):
+        with closing(connection):
+            call_command("directory", "import", file, stdout=summaries, stderr=io.StringIO())
+
+    monkeypatch.setattr("search.directory.planning.plan_import", plan_in_step)
+    with ThreadPoolExecutor(2) as threads:
+        list(threads.map(run, range(2)))
+
+    assert Service.objects.count() == 2
+    assert "0 added, 0 changed, 2 unchanged." in summaries.getvalue()
 
 
 def test_an_edit_made_after_the_preview_is_not_overwritten(operator):

@@ -1,5 +1,6 @@
+import re
+
 import pytest
-from django.forms import model_to_dict
 
 from search.directory.models import Report, Service
 from search.ui.reports import REPORTS
@@ -59,14 +60,23 @@ def test_hiding_answers_all_the_reports_of_the_place(act, forno):
     assert (names_for("pizza"), statuses()) == ([], ["hidden", "hidden"])
 
 
-def test_correcting_opens_the_service_and_saving_it_closes_the_report(operator, act, forno):
+def correct(operator, form, **fields):
+    given = form.context["adminform"].form.initial | fields
+    url = f"{form.request['PATH_INFO']}?{form.request['QUERY_STRING']}"
+    return operator.post(url, given, follow=True)
+
+
+def test_correcting_opens_a_form_and_saving_it_closes_the_report(operator, act, forno):
     report(forno.key, reason="wrong")
 
-    form = act("report", "correct", Report.objects.get()).request["PATH_INFO"]
-    assert statuses() == ["open"]
-    operator.post(form, model_to_dict(Service.objects.get()) | {"name": "Forno Nuovo"})
+    form = act("report", "correct", Report.objects.get())
+    assert (statuses(), Service.objects.count()) == (["open"], 0)
+    correct(operator, form, name="Forno Nuovo")
 
     assert (names_for("pizza"), statuses()) == (["Forno Nuovo"], ["corrected"])
+    report(forno.key, reason="wrong")
+    again = act("report", "correct", Report.objects.last())
+    assert again.context["original"] == Service.objects.get()
 
 
 def test_a_correction_closes_only_the_reports_that_it_answers(operator, act, forno):
@@ -75,13 +85,27 @@ def test_a_correction_closes_only_the_reports_that_it_answers(operator, act, for
     form = act("report", "correct", Report.objects.first())
     assert all(text in form.text for text in ("It has closed", "Phone!", "Hours!"))
 
-    fields = {"phone": "013 123456", "still_waiting": Report.objects.last().pk}
-    saved = operator.post(
-        form.request["PATH_INFO"], model_to_dict(Service.objects.get()) | fields, follow=True
-    )
+    saved = correct(operator, form, phone="013 123456", still_waiting=Report.objects.last().pk)
 
     assert statuses() == ["open", "open", "corrected", "open"]
     assert "still wait: 3" in saved.text
+
+
+def test_a_post_is_reported_as_a_post_and_answered_on_the_reports_page(operator, act):
+    post = add_post(add_user("aino"))
+    form = browser_of(None).get(f"/places/{post.id}/report").text
+    assert ("Report a post" in form, "real place" in form, "closed" in form) == (True, False, False)
+    report(post.id, reason="unfit")
+
+    def buttons():
+        page = operator.get(f"{QUEUE}{Report.objects.get().pk}/change/").text
+        return re.findall(r'name="action" value="(\w+)"', page)
+
+    from_the_post = operator.get(f"/admin/directory/foundplace/correct/{post.id}/", follow=True)
+    assert "shows something private" in from_the_post.text
+    assert buttons() == ["hide", "dismiss"]
+    act("report", "hide", Report.objects.get())
+    assert buttons() == []
 
 
 def test_a_follower_shows_a_post_to_the_operator_by_reporting_it(operator, act):

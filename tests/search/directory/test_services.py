@@ -10,6 +10,8 @@ from gazetteer.names.formatting import format_address
 from search.directory.addressing import split_address
 from search.directory.models import Service
 from search.models import Listing
+from search.sources.map_data.store import dataset_store
+from tests.support.directory import load
 from tests.support.people import PASSWORD, add_user
 from tests.support.places import JOENSUU, add_place, north_of
 from tests.support.searching import answer_to, names_for
@@ -141,8 +143,8 @@ def test_a_pin_set_by_hand_outlives_a_small_correction_but_not_a_move(operator):
         ({"street": "Lokkikuja", "housenumber": "5", "city": "Helsinki"}, IN_HELSINKI, "house"),
         ({"street": "Isokatu 1, Oulu"}, "Isokatu 1, Oulu", "town"),
         ({"street": "Kauppatori, Oulu"}, "Kauppatori, Oulu", "town"),
-        ({"street": "Outotie 2"}, "Outotie 2, 80100 Joensuu", "postcode"),
-        ({"street": "Outotie"}, "Outotie 7, 80100 Joensuu", "postcode"),
+        ({"street": "Outotie 2"}, "Outotie 2, Joensuu", "town"),
+        ({"street": "Outotie"}, "Outotie 7, Joensuu", "town"),
         ({"housenumber": "99"}, "Tikkakuja 99, 80100 Joensuu", "street"),
         ({"housenumber": "7 B"}, "Tikkakuja 7 B, 80100 Joensuu", "house"),
     ],
@@ -173,6 +175,32 @@ def test_outside_the_map_data_a_pin_stays_exact_only_at_its_own_door(
     add(operator, lat=north_of(JOENSUU, 700).lat, lon=JOENSUU.lon)
     correct(operator, **fields)
     assert (Service.objects.get().precision, metres_north() == 700) == (precision, is_kept)
+
+
+@pytest.mark.parametrize(
+    ("street", "postcode"),
+    [("Kaukotie 2", "80200"), ("Kaukotie 4", "80200"), ("Lähitie 1", "80100"), ("Etätie 1", "")],
+)
+def test_a_new_street_takes_its_own_postcode_or_none(operator, tmp_path, street, postcode):
+    houses = [
+        *(("Tikkakuja", 7, "80100", 400), ("Kaukotie", 2, "80200", 3000)),
+        *(("Lähitie", 1, "", 500), ("Etätie", 1, "", 5000)),
+    ]
+    rows = ["street,number,postcode,city,country,lat,lon"]
+    for name, number, code, metres in houses:
+        lat = north_of(JOENSUU, metres).lat
+        rows.append(f"{name},{number},{code},Joensuu,FI,{lat},{JOENSUU.lon}")
+    (tmp_path / "houses.csv").write_text("\n".join(rows), "utf-8")
+    dataset_store().load(tmp_path / "houses.csv")
+    add(operator)
+
+    page = correct(operator, street=street)
+
+    assert Service.objects.get().postcode == postcode
+    assert ("has been removed" in page) == (not postcode)
+    load(f"id,street,postcode\n{Service.objects.get().id},Tikkakuja 7,80100")
+    load(f"id,street,postcode\n{Service.objects.get().id},Kaukotie 2,80100")
+    assert Service.objects.get().postcode == "80200"
 
 
 def test_a_form_that_is_sent_twice_adds_one_service(operator):

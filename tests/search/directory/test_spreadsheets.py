@@ -1,6 +1,7 @@
 import csv
 import io
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -117,6 +118,63 @@ def test_no_exported_cell_can_become_a_formula():
 def test_branches_of_one_name_stay_apart():
     load("name,lat,lon\nKiosk,60.17,24.94\nKiosk,60.18,24.95")
     assert Service.objects.count() == 2
+
+
+@pytest.mark.parametrize("nothing", ["-", "–", "?", "N/A", "ei ole", "(keine Angabe)"])
+def test_a_cell_that_says_that_there_is_no_value_is_empty(nothing):
+    columns = "kinds,description,number,postcode,region,country,lat,lon,phone,hours,website,picture"
+    load("name,city\nAamu,Oulu")
+    bare = Service.objects.get().details
+    Service.objects.all().delete()
+
+    plan = load(f"name,city,{columns}\nAamu,Oulu" + f",{nothing}" * 12)
+
+    assert (Service.objects.get().details, plan.changes[0].notes) == (bare, [])
+
+
+@pytest.mark.parametrize(
+    ("column", "cell"),
+    [
+        ("url", "katso Facebook"),
+        ("url", "info@aamu.example"),
+        ("url", "http://[aamu"),
+        ("image", "C:\\Kuvat\\aamu.jpg"),
+        ("phone", "ask at the desk"),
+        ("phone", "013 123456 (shop) or 013 654321 (bakery) or 013 111111"),
+        ("opening_hours", "Mo 9-17 " * 70),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_a_cell_that_cannot_be_used_costs_neither_the_row_nor_the_old_value(column, cell):
+    load("name,city,url,image,phone,hours\nAamu,Oulu,aamu.example,aamu.example/1.jpg,08 1234,24/7")
+    before = Service.objects.get().details
+
+    plan = load(f"name,city,{column}\nAamu,Oulu,{cell}\nIlta,Oulu,{cell}")
+
+    assert (str(plan), Service.objects.first().details) == (
+        "1 added, 0 changed, 1 unchanged.",
+        before,
+    )
+    assert all(f"Left out: {column}" in change.notes[0] for change in plan.changes)
+
+
+def test_a_link_under_a_label_is_the_website():
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["Notes"])
+    sheet = book.create_sheet("Services")
+    for row in (["Services"], [], ["name", "city", "website"]):
+        sheet.append(row)
+    for name, label in [("Aamu", "Kotisivu"), ("Ilta", "ilta.example"), ("Yö", "Linkki")]:
+        sheet.append([name, "Oulu", label])
+    sheet["C4"].hyperlink = "https://aamu.example/?a=1&b=2"
+    sheet["C5"].hyperlink = "https://before-the-edit.example/"
+    sheet["C6"] = '=HYPERLINK("https://yo.example/","Linkki")'
+    book.save(file)
+
+    load(file.getvalue())
+
+    links = ["https://aamu.example/?a=1&b=2", "https://ilta.example", "https://yo.example/"]
+    assert [service.url for service in Service.objects.all()] == links
 
 
 def test_columns_and_hours_that_were_not_understood_are_told_of():

@@ -1,0 +1,23 @@
+// Gives each cell its column's name, which a narrow screen shows in place of the table's head.
+
+function labelCells() {
+  for (const table of document.querySelectorAll("#content table")) {
+    const headings = table.tHead?.rows[0].cells ?? [];
+    for (const row of table.querySelectorAll("tbody > tr")) {
+      let isFirst = true;
+      for (const cell of row.cells) {
+        const isEmpty = !cell.textContent.trim() && !cell.querySelector("img, input");
+        const name = headings[cell.cellIndex]?.textContent.trim().split("\n").pop().trim();
+        cell.classList.toggle("is-empty", isEmpty);
+        if (isEmpty || cell.classList.contains("action-checkbox")) continue;
+        // The first cell is the card's title.
+        if (name && !isFirst) cell.dataset.column = name;
+        isFirst = false;
+      }
+    }
+  }
+}
+
+labelCells();
+// The table of jobs is redrawn while one runs.
+new MutationObserver(labelCells).observe(document.body, { childList: true, subtree: true });
