@@ -1,21 +1,18 @@
 """The operator's lasting corrections: which listings are one place, and which values are wrong."""
 
 from collections.abc import Collection, Iterable
-from itertools import combinations, product
+from itertools import chain, combinations, product
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from search.models import CancelledValue, Listing, Ruling, SourceName, Tie
-from search.places.cells import cells_around
 from search.places.merging import merge_listings
 from search.places.place import DETAILS, Place
 from search.places.votes import normalise_value
 
 MAX_RULED_LISTINGS = 10
 """Rulings cover this many of a place's listings. The rest follow those that they match."""
-MAX_REDRAWN_M = 100
-"""A record that gets a new id, as a point does that is redrawn as a building, stays this near."""
 
 
 @transaction.atomic
@@ -74,7 +71,10 @@ def tie_service(service_id: str, listings: Iterable[Listing]) -> None:
 
 
 def pass_on_corrections(dropped: QuerySet[Listing], published_ids: Collection[str]) -> None:
-    """Gives the rulings and ties of records that are about to go to the same under new ids."""
+    """Passes on the rulings and ties of records that only have a new id in a newer release.
+
+    A point that is redrawn as a building gets one, for example.
+    """
     corrected = (
         Q(key__in=Ruling.objects.values("first"))
         | Q(key__in=Ruling.objects.values("second"))
@@ -105,16 +105,17 @@ def copy_corrections(old_key: str, new_key: str) -> None:
 
 
 def _under_new_id(old: Listing, published_ids: Collection[str]) -> Listing | None:
-    """Returns the nearest record of the same name that the old one's data set did not have."""
-    nearby = Listing.objects.filter(cell__in=cells_around([old.cell], MAX_REDRAWN_M))
-    was_there = Listing.objects.filter(key=OuterRef("key"), dataset=old.dataset)
+    """Returns the nearest record of the same name and source in a newer data set.
+
+    Merging has put it in the old one's place, or in a place that the old one was parted from.
+    """
+    partings = Ruling.objects.filter(Q(first=old.key) | Q(second=old.key), same=False)
+    parted_keys = set(chain.from_iterable(partings.values_list("first", "second")))
+    places = Listing.objects.filter(key__in={old.key, *parted_keys}).values("place_id")
     candidates = []
-    for listing in nearby.filter(name=old.name).exclude(Exists(was_there)):
-        is_alike = listing.source == old.source and (
-            old.name or listing.categories == old.categories
-        )
-        is_near = listing.point.distance_to(old.point) <= MAX_REDRAWN_M
-        if is_alike and is_near and listing.dataset in published_ids:
+    for listing in Listing.objects.filter(place_id__in=places, name=old.name):
+        is_newer = listing.dataset != old.dataset and listing.dataset in published_ids
+        if is_newer and listing.source == old.source and listing.key not in parted_keys:
             candidates.append(listing)
     return min(candidates, key=lambda listing: listing.point.distance_to(old.point), default=None)
 
