@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.apps import AppConfig
-from django.db.models.signals import post_delete, post_migrate, post_save
+from django.db.models.signals import post_delete, post_migrate, post_save, pre_save
 
 from search.runtime.lookups import register_lookups
 
@@ -17,21 +17,22 @@ class SearchConfig(AppConfig):
         for model, on_save, on_delete in (
             ("directory.Service", _list_service, _unlist),
             ("people.Post", _list_post, _unlist),
-            ("search.HiddenPlace", _places_changed, _places_changed),
-            ("search.CancelledValue", _places_changed, _places_changed),
-            ("search.HiddenSite", _places_changed, _places_changed),
+            ("search.HiddenPlace", _refresh_place, _refresh_place),
+            ("search.CancelledValue", _refresh_place, _refresh_place),
+            ("search.HiddenSite", _refresh_site, _refresh_site),
         ):
             post_save.connect(on_save, model)
             post_delete.connect(on_delete, model)
+        pre_save.connect(_note_former_site, "search.HiddenSite")
 
 
 # The receivers import late, so that commands which never call them start quickly.
 
 
 def _install_index(**_: Any) -> None:
-    from search.places.index import listing_index
+    from search.places.index import place_index
 
-    listing_index().install()
+    place_index().install()
 
 
 def _regroup(**_: Any) -> None:
@@ -54,12 +55,27 @@ def _list_post(instance: Any, **_: Any) -> None:
 
 def _unlist(instance: Any, **_: Any) -> None:
     from search.models import Listing
+    from search.places.indexing import refresh_places
     from search.places.store import delete_listings
 
     delete_listings(Listing.objects.filter(key=instance.id))
+    refresh_places([instance.id])  # A post's listing may have gone already, with its owner.
 
 
-def _places_changed(**_: Any) -> None:
-    from search.places.revision import places_changed
+def _refresh_place(instance: Any, **_: Any) -> None:
+    from search.places.indexing import refresh_places
 
-    places_changed()
+    refresh_places([instance.place_id])
+
+
+def _note_former_site(sender: Any, instance: Any, **_: Any) -> None:
+    instance.former_sites = list(
+        sender.objects.filter(pk=instance.pk).values_list("site", flat=True)
+    )
+
+
+def _refresh_site(instance: Any, **_: Any) -> None:
+    from search.places.indexing import refresh_site
+
+    for site in {instance.site, *getattr(instance, "former_sites", ())}:
+        refresh_site(site)

@@ -183,6 +183,44 @@ class Listing(models.Model):
             setattr(self, part, getattr(address, part) or "")
 
 
+class IndexedPlace(models.Model):
+    """A place as searches find it. `search.places.indexing` derives it from its listings.
+
+    A place that is hidden or has closed has no row. The short columns come first, since a search
+    reads them of many more rows than it shows.
+    """
+
+    id = models.BigIntegerField(primary_key=True)
+    """It has the cell in its high bits, so that neighbours lie together, and a listing's id."""
+    place_id = models.CharField(max_length=ID_LENGTH)
+    lat = models.FloatField()
+    lon = models.FloatField()
+    site = models.CharField(max_length=260)
+    """It is the site of an unconfirmed or untrusted page that names the place."""
+    country_code = models.CharField(max_length=2)
+    opening_hours = models.TextField()
+    updated_day = models.IntegerField()
+    """It is the ordinal number of the date, or 0."""
+    notability = models.FloatField()
+    is_reliable = models.BooleanField()
+    """It is true if the place is confirmed, believed and well pinned."""
+    is_fading = models.BooleanField()
+    """A page no longer names it, so that what it shows changes with time."""
+    has_items = models.BooleanField()
+    is_post = models.BooleanField()
+    details = models.TextField()
+    """It holds the listings and what was decided from them, as `search.places.packing` does."""
+    head_terms = models.TextField()
+    passage_terms = models.TextField()
+    item_terms = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["place_id"], name="indexed_place_id")]
+
+    def __str__(self) -> str:
+        return self.place_id
+
+
 class ListedItem(models.Model):
     """A dish, a priced service or an event that a listing's page offers."""
 

@@ -51,11 +51,10 @@ def _answer(request: SearchRequest, progress: Progress) -> Answer:
         found = KnownPlaceSearch(request, look_beyond_radius=progress.finished).find()
     notices = [emergency_notice(found.reading), *found.notices]
     notices += [_unknown_number_notice(request), _map_data_notice(request)]
-    end = request.offset + request.limit
     return Answer(
         request=request.as_read(found.reading),
-        results=found.results[request.offset : end],
-        has_more=len(found.results) > end,
+        results=found.page.results,
+        has_more=found.page.has_more,
         progress=progress,
         notices=[notice for notice in notices if notice],
         attribution=request.gazetteer.attribution,

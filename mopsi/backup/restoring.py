@@ -24,7 +24,7 @@ from mopsi.home import RESTORING, setup_lock
 from search.archive import writing
 from search.archive.index import stored_files
 from search.people.models import Post
-from search.places.index import listing_index
+from search.places.index import place_index
 
 RESTORED_PATHS = ("archive", "gazetteer", "photos", "secret")
 BOOKKEEPING_TABLES = (
@@ -62,7 +62,7 @@ def _restore(backup: ZipFile, manifest: Manifest) -> None:
     _restore_rows(backup, manifest)
     _restore_files(backup, home)
     call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
-    listing_index().tidy()
+    place_index().tidy()
     Post.objects.filter(id__in=manifest.deleted_posts).delete()
     if stored_files():
         writing.rebuild()

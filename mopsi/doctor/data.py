@@ -20,7 +20,7 @@ from search.jobs.models import Job, JobState
 from search.models import Listing
 from search.people.models import Post
 from search.people.photo_files import photo_path
-from search.places.index import listing_index
+from search.places.index import place_index
 from search.runtime import database
 from search.sources.map_data import upkeep
 from search.sources.map_data.models import Load
@@ -84,7 +84,7 @@ def database_advice(error: DatabaseError) -> str:
 
 
 def check_places() -> Iterator[Finding]:
-    if listing_index().is_whole():
+    if place_index().is_whole():
         yield ok(f"Listings: {Listing.objects.count():,}. Their index is whole.")
     else:
         yield fault(database.DAMAGED_INDEX)

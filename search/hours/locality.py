@@ -22,7 +22,7 @@ class Holiday:
     is_certain: bool
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Locality:
     point: Point
     zone: ZoneInfo
@@ -61,6 +61,18 @@ def locality_at(point: Point, country_code: str | None) -> Locality:
         return Locality(point, zone, country_code, region_of(country_code, point))
     region = town.region or region_of(town.country_code, town.point)
     return Locality(point, zone, town.country_code, region)
+
+
+@lru_cache(maxsize=4096)
+def region_at(point: Point, country_code: str | None) -> Locality:
+    """Returns one locality for all that share its clock and holidays. Its sun is not theirs."""
+    here = locality_at(point, country_code)
+    return _region(here.zone, here.country_code, here.region)
+
+
+@lru_cache(maxsize=256)
+def _region(zone: ZoneInfo, country_code: str, region: str) -> Locality:
+    return Locality(Point(0, 0), zone, country_code, region)
 
 
 @lru_cache(maxsize=256)

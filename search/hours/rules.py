@@ -113,6 +113,11 @@ def is_valid(hours: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
+def follows_sun(hours: str) -> bool:
+    return bool(re.search(_SUN, hours))
+
+
+@lru_cache(maxsize=4096)
 def parse_rules(hours: str) -> tuple[Rule, ...]:
     """Returns no rules unless the whole text can be read."""
     if len(hours) > MAX_CHARS:

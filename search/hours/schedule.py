@@ -5,8 +5,8 @@ from datetime import date, datetime, time, timedelta
 
 from gazetteer.geometry import Point
 from search.hours.day_plan import DAY, Slot, day_plan
-from search.hours.locality import Locality, locality_at
-from search.hours.rules import WHOLE_DAY, parse_rules
+from search.hours.locality import Locality, locality_at, region_at
+from search.hours.rules import WHOLE_DAY, follows_sun, parse_rules
 
 MINUTE = timedelta(minutes=1)
 LOOKAHEAD = timedelta(days=6)
@@ -104,6 +104,8 @@ def schedule_at(hours: str, point: Point, country_code: str | None = None) -> Sc
     """Returns None unless the hours are in OpenStreetMap's syntax."""
     if not parse_rules(hours):
         return None
-    # Places within a kilometre share their cached days.
+    # Places within a kilometre share their sun, and a whole region shares its cached days.
     area = Point(round(point.lat, 2), round(point.lon, 2))
-    return Schedule(hours, locality_at(area, country_code))
+    if follows_sun(hours):
+        return Schedule(hours, locality_at(area, country_code))
+    return Schedule(hours, region_at(area, country_code))

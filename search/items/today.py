@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from search.items.offers import local_time, next_offers, offer_at, rows_by_listing
-from search.models import ListedItem
+from search.models import ListedItem, Listing
 from search.places.revision import current_revision
 from search.places.visibility import places_of
 from search.query.when import Part, When
@@ -39,8 +39,9 @@ def _has_any(is_event: bool, when: When, now: datetime, _revision: str) -> bool:
         on_weekday = Q(weekday=None) | Q(weekday=day.weekday())
         on_day = of_sort.filter(on_weekday, first_day__lte=day, last_day__gte=day)
         rows = rows_by_listing(on_day.order_by("last_day")[:MAX_ROWS])
-        for listing_id in rows:
-            for place in places_of([listing_id], ANONYMOUS):
+        listings = Listing.objects.filter(pk__in=rows)
+        for place_id in set(listings.values_list("place_id", flat=True)):
+            for place in places_of([place_id], ANONYMOUS):
                 there = local_time(place, now)
                 if any(offer_at(offer, when, there) for offer in next_offers(place, rows, there)):
                     return True

@@ -14,9 +14,10 @@ from gazetteer.map_links import MapUrl, map_link_in
 from search.errors import ParameterError
 from search.locating.query_location import TypedPlace
 from search.locating.user_context import SAME_REGION_M, UserContext
-from search.matching.candidates import Scope, find_candidates
+from search.matching.candidates import Candidates
 from search.models import Listing
 from search.places.identity import digest
+from search.places.nearest import Area
 from search.places.place import Place
 from search.places.visibility import places_of
 from search.query.clauses import Naming
@@ -29,7 +30,6 @@ from search.viewer import ANONYMOUS
 MAX_FIRM_DISTANCE_M = 150
 MAX_ROUGH_FIRM_DISTANCE_M = 500
 """This holds where only the street or the postcode is known."""
-MAX_FIRMS = 10
 
 
 class Pasted(NamedTuple):
@@ -76,7 +76,7 @@ def linked_place(link: MapUrl) -> Place | None:
     if not link.osm_element:
         return None
     listings = Listing.objects.filter(key=digest("map", link.osm_element))
-    return next(iter(places_of(list(listings.values_list("pk", flat=True)), ANONYMOUS)), None)
+    return next(iter(places_of(list(listings.values_list("place_id", flat=True)), ANONYMOUS)), None)
 
 
 def unreadable_link_error(parameter: str) -> ParameterError:
@@ -169,9 +169,9 @@ def _firm_at(
     ranked = []
     for name in filter(tokens_of, names):
         query = replace(context.parse(name), naming=Naming.LIKELY)
-        for place, content in find_candidates(Scope(query, box, MAX_FIRMS, ANONYMOUS)):
+        for place, content in Candidates(query, Area(spot.point, box)).head_pool():
             similarity = content.name_similarity
             is_business = not (place.is_minor or place.is_post)
-            if similarity and similarity >= min_similarity and is_business and place.point in box:
+            if similarity and similarity >= min_similarity and is_business:
                 ranked.append((-similarity, spot.point.distance_to(place.point), place))
     return min(ranked, key=lambda each: each[:2])[2] if ranked else None

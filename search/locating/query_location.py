@@ -15,7 +15,7 @@ from search.locating.doubts import is_out_of_region, landmark_doubts, location_d
 from search.locating.user_context import MIN_CITY_POPULATION, OWN_TOWN_M, UserContext, population
 from search.matching.landmarks import Landmark, is_in_a_name, landmarks_anywhere, landmarks_near
 from search.matching.similar_names import similar_names
-from search.places.index import Field, IndexQuery, listing_index
+from search.places.index import Field, IndexQuery, place_index
 from search.query.clauses import Naming, Query
 from search.query.concepts import Concept, kinds_of
 from search.query.cuts import Cut, Link, cuts
@@ -92,7 +92,7 @@ def _is_local_name(reading: Reading, context: UserContext, cut: Cut) -> bool:
     if cut.link is Link.NOTHING:
         terms.append(literal_name_key(reading.sentence.text)[:MAX_JOINED_CHARS])
     area = Box.around(context.point, OWN_TOWN_M)
-    return bool(terms and listing_index().find(IndexQuery([terms], Field.HEAD), area, 1))
+    return bool(terms and place_index().find(IndexQuery([terms], Field.HEAD), area, 1))
 
 
 def _is_mistyped_name(reading: Reading, context: UserContext) -> bool:

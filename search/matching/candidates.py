@@ -1,47 +1,40 @@
-"""Finds the known places that answer a query in an area."""
+"""Finds the known places that answer a clause in an area, and pass a filter."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, islice
 from typing import NamedTuple
 
 from django.utils import timezone
 
-from gazetteer.geometry import Box
-from search.items.wanted import NO_FILTER, ItemFilter
+from search.items.wanted import NO_FILTER, ItemFilter, item_queries
+from search.matching import lookups
 from search.matching.content import ContentScore, score_content
 from search.matching.items import ItemSearch
-from search.matching.names import find_namesakes
-from search.models import Listing
-from search.places.index import Field, IndexQuery
-from search.places.nearest import nearest
+from search.matching.lookups import MIN_BEST_RULE_WEIGHT, Finds, Lookup
+from search.matching.names import NamesakeLimits, namesake_limits
+from search.models import IndexedPlace, Listing
+from search.places.index import Field, IndexHit, IndexQuery
+from search.places.nearest import Area, Near, Order, measured, nearest_first
 from search.places.place import Place
-from search.places.terms import FAMOUS_TERM
+from search.places.trust import publisher
 from search.places.visibility import places_of
-from search.query.clauses import Naming, Query
-from search.query.concepts import Concept
-from search.query.facts import YES, all_facts
-from search.query.lexicon import Role
-from search.query.names import whole_name_terms
-from search.query.terms import name_groups
-from search.viewer import Viewer
+from search.query.clauses import Query
+from search.runtime.batches import batched
+from search.viewer import ANONYMOUS, Viewer
 
+POOL_SIZE = 25
+"""This many places are scored for each sort of match, whichever page is asked for."""
+MIN_STRONG_MATCHES = 20
+MIN_STRONG_SCORE = 0.7
+"""A place of the wanted kind scores more, and one that only has it in its name scores less."""
+MAX_SAVED_SCORED = 100
+MAX_HITS_PAST_CROWD = 3_000
+MAX_HITS_OF_UNCROWDED_SITE = 6
+BATCH_SIZE = 300
 NAMESAKE_SCORE_FACTOR = 0.42
 """A place that is only named after the wanted one ranks below it, however near it is."""
-MIN_BEST_TERM_WEIGHT = 0.75
-
-Groups = Sequence[Collection[str]]
-
-
-@dataclass(frozen=True, slots=True)
-class Scope:
-    query: Query
-    box: Box
-    pool: int
-    """This many of the nearest places are scored, for each sort of match."""
-    viewer: Viewer
-    facts: tuple[str, ...] = ()
-    """These are required as well as the facts in the words."""
-    item_filter: ItemFilter = NO_FILTER
 
 
 class ScoredPlace(NamedTuple):
@@ -49,132 +42,215 @@ class ScoredPlace(NamedTuple):
     content: ContentScore
 
 
-def find_candidates(scope: Scope) -> list[ScoredPlace]:
-    post_query = scope.query.for_posts()
-    ids = set(_anywhere(scope, _offered(scope.query) or scope.query.required))
-    if len(ids) >= scope.pool:  # Otherwise these are all that have the concepts, in the head too.
-        ids.update(_by_concepts(scope))
-    ids.update(_by_name(scope), _saved_places(scope))
-    ids.update(_posts_by_concepts(scope, post_query), _posts_by_title(scope))
-    items = ItemSearch(scope.query, scope.item_filter, timezone.now())
-    ids.update(items.nearest_listings(scope.box, scope.pool))
-    if not ids:
-        return []
-    scored = []
-    for place in places_of(ids, scope.viewer):
-        if all(place.facts.get(fact) == YES for fact in scope.facts):
-            query = post_query if place.is_post else scope.query
+class Filter:
+    """What must hold of a place beside the words. This one passes every place."""
+
+    def index_query(self, lookup: Lookup) -> IndexQuery:
+        """Returns the lookup with terms that spare reading most of the places that fail."""
+        return IndexQuery(lookup.groups, lookup.field)
+
+    def may_pass(self, hit: IndexHit, lookup: Lookup) -> bool:
+        return True
+
+    def needs_place(self, hit: IndexHit) -> bool:
+        """Tells whether a hit that may pass can still fail once its place is read."""
+        return False
+
+    def passes(self, place: Place, content: ContentScore) -> bool:
+        return True
+
+
+ANY = Filter()
+
+
+class Candidates:
+    """The pool is the first few matches of each sort. `hits` and `score` go on past it."""
+
+    def __init__(
+        self,
+        query: Query,
+        area: Area,
+        viewer: Viewer = ANONYMOUS,
+        *,
+        passing: Filter = ANY,
+        of_items: ItemFilter = NO_FILTER,
+        order: Order = nearest_first,
+    ) -> None:
+        self.query = query
+        self.is_complete = True
+        """It stays true while the pool has every match."""
+        self._area, self._viewer, self._filter, self._order = area, viewer, passing, order
+        self._post_query = query.for_posts()
+        self._items = ItemSearch(query, of_items, timezone.now())
+        self._scored: dict[str, ScoredPlace | None] = {}
+        self._pool: dict[str, ScoredPlace] = {}
+        self._namesakes: NamesakeLimits | None = None
+
+    def pool(self) -> list[ScoredPlace]:
+        query = self.query
+        if not self._take_each(lookups.by_concepts(query, Field.ANYWHERE)):
+            self._take_better()
+        self._take_each(lookups.by_name(query))
+        self._take_each(lookups.posts(self._post_query, self._viewer))
+        self._take_each(self.item_lookups)
+        self._take_saved()
+        return self._finished_pool()
+
+    def head_pool(self) -> list[ScoredPlace]:
+        """Works like `pool`, but seeks no posts, items or mentions."""
+        query = self.query
+        if not self._take_each(lookups.by_concepts(query, Field.HEAD)):
+            self._take_each(lookups.by_concepts(query, Field.HEAD, MIN_BEST_RULE_WEIGHT))
+        self._take_each(lookups.by_name(query))
+        return self._finished_pool()
+
+    def whole_pool(self, sought: Iterable[Lookup]) -> list[ScoredPlace]:
+        """Returns every match that these find, for an order that only the scores can give."""
+        for lookup in sought:
+            for batch in batched(self.hits(lookup, BATCH_SIZE), BATCH_SIZE):
+                for scored in self._matching(batch):
+                    self._pool[scored.place.id] = scored
+        return self._finished_pool()
+
+    @property
+    def item_lookups(self) -> list[Lookup]:
+        return lookups.by_items(item_queries(self.query, self._items.wanted))
+
+    @property
+    def all_lookups(self) -> list[Lookup]:
+        """Returns lookups that together find every match."""
+        query = self.query
+        found = lookups.by_concepts(query, Field.ANYWHERE) + lookups.by_name(query)
+        return found + lookups.posts(self._post_query, self._viewer) + self.item_lookups
+
+    def hits(self, lookup: Lookup, expected: int) -> Iterator[Near]:
+        """Yields in order all that the lookup finds, but for those that cannot pass."""
+        found = self._order(self._filter.index_query(lookup), self._area, expected)
+        passing = (near for near in found if self._filter.may_pass(near.hit, lookup))
+        if lookup.items or lookup.finds is Finds.FAMILIAR_POSTS:
+            return self._checked(passing, lookup)
+        return passing
+
+    def is_sure(self, hit: IndexHit, lookup: Lookup) -> bool:
+        """Tells whether one of the lookup's hits is known to match without reading its place."""
+        if lookup.finds is not Finds.MATCHES or hit.is_fading:
+            return False
+        wanted = self._items.wanted
+        if hit.has_items and (wanted.when or wanted.asks_for_price):
+            return False
+        return not self._filter.needs_place(hit)
+
+    def score(self, place_ids: Collection[str]) -> list[ScoredPlace]:
+        """Returns those of the places that match, scored against the pool. None is kept."""
+        return list(map(self._demoted_if_namesake, self._read(place_ids)))
+
+    def _take_better(self) -> None:
+        """Seeks the best matches by themselves, so that lesser ones cannot crowd them out."""
+        for min_weight in (MIN_BEST_RULE_WEIGHT, 0):
+            strong = in_head = 0
+            for _place, content in self._pool.values():
+                strong += content.score >= MIN_STRONG_SCORE
+                in_head += content.in_head
+            if (strong if min_weight else in_head) < MIN_STRONG_MATCHES:
+                self._take_each(lookups.by_concepts(self.query, Field.HEAD, min_weight))
+
+    def _take_each(self, sought: Iterable[Lookup]) -> bool:
+        """Adds each lookup's first matches to the pool, and tells whether those were all."""
+        is_all = True
+        for lookup in sought:
+            hits = self.hits(lookup, POOL_SIZE)
+            read = self._take(hits, lookup)
+            if read:
+                self.is_complete = is_all = False
+                self._take_past_crowd(read, hits, lookup)
+        return is_all
+
+    def _take(self, hits: Iterator[Near], lookup: Lookup) -> list[Near]:
+        """Adds the first matches to the pool. If more may follow, it returns the hits read."""
+        read: list[Near] = []
+        wanted = POOL_SIZE
+        while wanted:
+            count = min(max(wanted, len(read) // 2), BATCH_SIZE)
+            batch = list(islice(hits, count))
+            read += batch
+            for scored in self._matching(batch):
+                if wanted and (scored.content.offers or not lookup.items):
+                    self._pool[scored.place.id] = scored
+                    wanted -= 1
+            if wanted and len(batch) < count:
+                return []
+        return read
+
+    def _take_past_crowd(self, read: list[Near], rest: Iterator[Near], lookup: Lookup) -> None:
+        """Where unconfirmed pages make up most of the first matches, adds the first others."""
+        if sum(bool(near.hit.site) for near in read) < len(read) / 2:
+            return
+        hits = list(islice(chain(read, rest), MAX_HITS_PAST_CROWD))
+        counts = Counter(publisher(near.hit.site) for near in hits if near.hit.site)
+        independent, uncrowded = [], []
+        for near in hits:
+            if not near.hit.site:
+                independent.append(near)
+            elif counts[publisher(near.hit.site)] <= MAX_HITS_OF_UNCROWDED_SITE:
+                uncrowded.append(near)
+        self._take(iter(independent), lookup)
+        self._take(iter(uncrowded), lookup)
+
+    def _take_saved(self) -> None:
+        """Adds the saved places that match, however many others are nearer."""
+        saved = self._viewer.saved | self._viewer.saved_by_followed
+        if not saved or self.is_complete:
+            return
+        rows = IndexedPlace.objects.filter(place_id__in=saved).values_list(*IndexHit._fields)
+        hits = measured(map(IndexHit._make, rows), self._area)
+        for scored in self._matching(hits[:MAX_SAVED_SCORED]):
+            self._pool[scored.place.id] = scored
+
+    def _matching(self, hits: list[Near]) -> list[ScoredPlace]:
+        """Returns the hits that match, in their order. Each place is read once."""
+        place_ids = [near.hit.place_id for near in hits]
+        unread = [place_id for place_id in place_ids if place_id not in self._scored]
+        self._scored.update(dict.fromkeys(unread))
+        for scored in self._read(unread):
+            self._scored[scored.place.id] = scored
+        return list(filter(None, map(self._scored.get, place_ids)))
+
+    def _read(self, place_ids: Collection[str]) -> list[ScoredPlace]:
+        if not place_ids:
+            return []
+        scored = []
+        for place in places_of(place_ids, self._viewer):
+            query = self._post_query if place.is_post else self.query
             scored.append((place, score_content(place, query)))
-    found = list(map(ScoredPlace._make, items.rescore(scored)))
-    return _demote_namesakes(found, scope.query)
+        found = []
+        for place, content in self._items.rescore(scored):
+            if place.point in self._area and self._filter.passes(place, content):
+                found.append(ScoredPlace(place, content))
+        return found
 
+    def _checked(self, hits: Iterator[Near], lookup: Lookup) -> Iterator[Near]:
+        """Yields the hits that meet what the lookup asks beyond its terms."""
+        for batch in batched(hits, 2 * POOL_SIZE):
+            place_ids = [near.hit.place_id for near in batch]
+            if lookup.items:
+                kept = self._items.places_listing(lookup.items, place_ids)
+            else:
+                familiar = self._viewer.followed | {self._viewer.user_id}
+                posts = Listing.objects.filter(place_id__in=place_ids, owner__in=familiar)
+                kept = set(posts.values_list("place_id", flat=True))
+            yield from (near for near in batch if near.hit.place_id in kept)
 
-def find_by_head(scope: Scope) -> list[ScoredPlace]:
-    """Works like `find_candidates`, but seeks no posts, items or mentions of a kind."""
-    ids = {*_by_concepts(scope), *_by_name(scope)}
-    offered = _offered(scope.query)
-    if len(offered) < len(scope.query.required):
-        ids.update(_anywhere(scope, offered))
-    found = []
-    for place in places_of(ids, scope.viewer):
-        content = score_content(place, scope.query)
-        if content:
-            found.append(ScoredPlace(place, content))
-    return _demote_namesakes(found, scope.query)
+    def _finished_pool(self) -> list[ScoredPlace]:
+        """Applies what depends on the other matches: who lists the thing, and who is meant."""
+        if not self._pool:
+            return []
+        found = self._items.with_precedence(list(self._pool.values()))
+        similarities = [(place, content.name_similarity) for place, content in found]
+        self._namesakes = namesake_limits(similarities, self.query)
+        return [self._demoted_if_namesake(ScoredPlace(*one)) for one in found]
 
-
-def _by_concepts(scope: Scope) -> Iterator[int]:
-    """Yields the ids of the nearest listings that have the kinds, facts and words asked for."""
-    concepts, required = scope.query.concepts, scope.query.required
-    if not required or scope.query.unfinished:
-        return
-    groups = [concept.index_terms for concept in required]
-    named = _nearest(scope, groups, Field.HEAD)
-    yield from named
-    # The best matches are sought by themselves, so that lesser ones cannot crowd them out.
-    best = [concept.terms_above(MIN_BEST_TERM_WEIGHT) for concept in concepts]
-    if len(named) == scope.pool and best != groups:
-        yield from _nearest(scope, best, Field.HEAD)
-
-
-def _offered(query: Query) -> list[Concept]:
-    """Returns all but the kinds. One source may know a place's kind, and another what it offers."""
-    return [one for one in query.required if not one.kinds or one.role is Role.GOODS]
-
-
-def _anywhere(scope: Scope, concepts: Sequence[Concept]) -> list[int]:
-    if scope.query.unfinished:
-        return []
-    return _nearest(scope, [concept.index_terms for concept in concepts], Field.ANYWHERE)
-
-
-def _posts_by_concepts(scope: Scope, query: Query) -> list[int]:
-    if not query.required or query.unfinished:
-        return []
-    groups = [concept.index_terms for concept in query.required]
-    return _nearest(scope, [*groups, scope.viewer.audience_terms], Field.POST)
-
-
-def _posts_by_title(scope: Scope) -> list[int]:
-    """Returns the listings of the posts that the viewer, or someone they follow, has titled so.
-
-    A stranger's post called "Pizza or sushi" must not take over that search for everyone.
-    """
-    viewer = scope.viewer
-    if viewer.user_id is None:
-        return []
-    titles: set[str] = set()
-    for name in scope.query.names:
-        titles.update(whole_name_terms(name))
-    ids = _nearest(scope, [titles, viewer.audience_terms], Field.POST)
-    familiar = Listing.objects.filter(pk__in=ids, owner__in=viewer.followed | {viewer.user_id})
-    return list(familiar.values_list("pk", flat=True))
-
-
-def _by_name(scope: Scope) -> Iterator[int]:
-    """Yields the ids of the nearest listings whose names have the words."""
-    query = scope.query
-    if query.naming is Naming.UNLIKELY or not query.names:
-        return  # A chain that is called so is among those that have the word.
-    groups = name_groups(query.text, query.languages, query.unfinished)
-    named = _nearest(scope, groups, Field.HEAD)
-    yield from named
-    if len(named) == scope.pool or query.names != (query.text,):
-        whole: set[str] = set()
-        for name in query.names:
-            whole.update(whole_name_terms(name))
-        yield from _nearest(scope, [whole], Field.HEAD)
-    if len(named) == scope.pool:
-        yield from _nearest(scope, [*groups, [FAMOUS_TERM]], Field.HEAD)
-
-
-def _nearest(scope: Scope, groups: Groups, field: Field) -> list[int]:
-    """Returns the ids of the nearest listings that have a term of each group."""
-    if not (groups and all(groups)):
-        return []
-    if field is Field.HEAD:
-        groups = [*groups, *([all_facts()[name].term] for name in scope.facts)]
-    found = nearest(IndexQuery(list(groups), field), scope.box, scope.pool)
-    return [one.listing_id for one in found]
-
-
-def _saved_places(scope: Scope) -> list[int]:
-    """Returns the saved places' listings, which are scored however many others are nearer."""
-    saved = scope.viewer.saved | scope.viewer.saved_by_followed
-    if not saved:
-        return []
-    in_reach = Listing.objects.filter(lat__range=(scope.box.south, scope.box.north))
-    return list(in_reach.filter(place_id__in=saved).values_list("pk", flat=True)[: scope.pool])
-
-
-def _demote_namesakes(found: list[ScoredPlace], query: Query) -> list[ScoredPlace]:
-    similarities = [(place, content.name_similarity) for place, content in found]
-    namesakes = find_namesakes(similarities, query)
-    scored = []
-    for place, content in found:
-        if place.id in namesakes:
-            lowered = replace(content, score=content.score * NAMESAKE_SCORE_FACTOR)
-            scored.append(ScoredPlace(place, lowered))
-        else:
-            scored.append(ScoredPlace(place, content))
-    return scored
+    def _demoted_if_namesake(self, scored: ScoredPlace) -> ScoredPlace:
+        place, content = scored
+        if self._namesakes and self._namesakes.is_namesake(place, content.name_similarity):
+            return ScoredPlace(place, replace(content, score=content.score * NAMESAKE_SCORE_FACTOR))
+        return scored

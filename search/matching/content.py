@@ -71,6 +71,8 @@ class _ScoredBlock(NamedTuple):
 
 def score_content(place: Place, query: Query) -> ContentScore | None:
     """Returns the better score by concepts or by name, or None if the place matches neither way."""
+    if query.is_any_place:
+        return ContentScore(1.0, True, place.described_by)
     by_concepts = _score_concepts(place, query.concepts)
     name = match_name(place, query)
     if name is None:

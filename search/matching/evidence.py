@@ -1,12 +1,8 @@
 """Scores one concept against what a place is, is called, offers or only mentions."""
 
 from itertools import chain
-from typing import NamedTuple
-
-from django.utils.functional import cached_property
 
 from search.places.place import Place
-from search.places.terms import HeadTerms
 from search.query.concepts import Concept
 from search.query.facts import YES
 from search.query.kinds import rules_met
@@ -49,11 +45,6 @@ OTHER_KIND_MENTION_FACTOR = 0.4
 _FOOD_SELLER_ICONS = frozenset({"food", "cafe", "drink", "shop"})
 
 
-class _Terms(NamedTuple):
-    names: list[str]
-    heading: list[str]
-
-
 class Evidence:
     def __init__(self, place: Place) -> None:
         self._place = place
@@ -73,7 +64,7 @@ class Evidence:
             if is_confirmed and not self._place.judgement.is_judged:
                 return KIND_SCORE * CONFIRMED_BY_NAME_FACTOR
             return KIND_SCORE * by_kind
-        said = max(named, HEADING_FACTOR * concept.said_in(self._terms.heading))
+        said = max(named, HEADING_FACTOR * concept.said_in(self._place.head_terms.heading.split()))
         if said:
             is_other_kind = concept.kinds and not concept.is_offered
             if is_other_kind and self._place.judgement.is_judged:
@@ -84,7 +75,7 @@ class Evidence:
         return 0.0
 
     def in_name(self, concept: Concept) -> float:
-        return concept.said_in(self._terms.names)
+        return concept.said_in(self._place.head_terms.names.split())
 
     def by_kind(self, concept: Concept) -> float:
         """Returns the weight of the best of the concept's tag rules that the place meets."""
@@ -156,12 +147,3 @@ class Evidence:
             if cuisines and tag != cuisines[0]:
                 return SECOND_CUISINE_FACTOR
         return 1
-
-    @cached_property
-    def _terms(self) -> _Terms:
-        terms = _Terms(names=[], heading=[])
-        for listing in self._place.listings:
-            head = HeadTerms.of(listing)
-            terms.names.extend(head.names.split())
-            terms.heading.extend(head.heading.split())
-        return terms

@@ -47,6 +47,16 @@ class Exclusion:
                 return False
         return True
 
+    @property
+    def index_terms(self) -> list[str]:
+        """Returns terms of which each alone rules a place out."""
+        if self._is_any_chain or len(self._rules) != 1:
+            return []
+        [(concept, rules)] = self._rules.items()
+        if concept.fact:
+            return [concept.fact.term]
+        return [rule.term for rule in rules]
+
     def is_name_of(self, place: Place) -> bool:
         return match_name(place, self._name) is not None
 

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
-from gazetteer.geometry import Box
 from search.items.offers import (
     Offer,
     local_time,
@@ -22,15 +21,11 @@ from search.items.wanted import ItemFilter, ItemQuery, Need, Topic, asks_for_dis
 from search.matching.content import ContentScore, Precedence
 from search.matching.evidence import OTHER_KIND_NAME_SCORE, Evidence
 from search.models import Authority, ListedItem
-from search.places.index import Field, IndexQuery
-from search.places.nearest import nearest
 from search.places.place import Place
 from search.query.clauses import Query
 from search.query.facts import YES
 from search.query.glossary import GENRES, entry_term
 
-MIN_INDEX_POOL = 300
-"""A listing may have the words in different items, so more are looked at than are kept."""
 MAX_OFFERS_SHOWN = 10
 TOPIC_SCORES = {Topic.PLACE: 0.3, Topic.CUISINE: 0.8, Topic.ERRAND: 0.88, Topic.THING: 0.88}
 """A place's whole name scores a little more than any item."""
@@ -66,20 +61,10 @@ class ItemSearch:
     wanted: ItemFilter
     now: datetime
 
-    def nearest_listings(self, box: Box, count: int) -> Iterator[int]:
-        """Yields the ids of the nearest listings that have a current item with the words."""
-        if self.wanted.asks_for_price:  # The cheapest may be the farthest.
-            count = max(count, MIN_INDEX_POOL)
-        for one in self._queries:
-            if not (one.is_for_any_place and one.groups):
-                continue
-            wanted = IndexQuery(one.groups, Field.ITEMS)
-            ids = [near.listing_id for near in nearest(wanted, box, max(count, MIN_INDEX_POOL))]
-            if not ids:
-                continue
-            rows = self._current_rows(ids).filter(_having_terms(one))
-            listed = set(rows.values_list("listing", flat=True).distinct())
-            yield from [listing_id for listing_id in ids if listing_id in listed][:count]
+    def places_listing(self, query: ItemQuery, place_ids: Sequence[str]) -> set[str]:
+        """Returns those of the places that have the words in one current item, not in several."""
+        rows = self._current_rows().filter(_having_terms(query), listing__place_id__in=place_ids)
+        return set(rows.values_list("listing__place_id", flat=True).distinct())
 
     def rescore(
         self, places: Sequence[tuple[Place, ContentScore | None]]
@@ -92,15 +77,15 @@ class ItemSearch:
                 content = self._with_items(place, content, rows)
             if content:
                 found.append((place, content))
-        return self._with_precedence(found)
+        return found
 
     @property
     def _queries(self) -> tuple[ItemQuery, ...]:
         return item_queries(self.query, self.wanted)
 
-    def _current_rows(self, listing_ids: Sequence[int]) -> QuerySet[ListedItem]:
+    def _current_rows(self) -> QuerySet[ListedItem]:
         is_current = Q(last_day=None) | Q(last_day__gte=self.now.date() - _MAX_ZONE_OFFSET)
-        return ListedItem.objects.filter(is_current, listing__in=listing_ids)
+        return ListedItem.objects.filter(is_current)
 
     def _rows_of(self, places: Sequence[Place]) -> dict[int, list[ListedItem]]:
         ids = []
@@ -109,7 +94,7 @@ class ItemSearch:
         if not (ids and self._queries):
             return {}
         having_terms = reduce(or_, map(_having_terms, self._queries))
-        return rows_by_listing(self._current_rows(ids).filter(having_terms))
+        return rows_by_listing(self._current_rows().filter(having_terms, listing__in=ids))
 
     def _with_items(
         self, place: Place, content: ContentScore | None, rows: dict[int, list[ListedItem]]
@@ -187,7 +172,7 @@ class ItemSearch:
             return Precedence.AS_ASKED_ANOTHER_DAY if offer.is_later else Precedence.AS_ASKED
         return Precedence.ANOTHER_DAY if offer.is_later else Precedence.LISTED
 
-    def _with_precedence(
+    def with_precedence(
         self, found: list[tuple[Place, ContentScore]]
     ) -> list[tuple[Place, ContentScore]]:
         """Lets a name, or a text that has the dish, keep up with the places that list it."""

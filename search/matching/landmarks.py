@@ -7,9 +7,10 @@ from typing import NamedTuple
 from gazetteer.gazetteer import Gazetteer
 from gazetteer.geometry import Box, Point
 from gazetteer.lookup import Location
-from search.matching.candidates import Scope, ScoredPlace, find_by_head
+from search.matching.candidates import Candidates, ScoredPlace
 from search.matching.content import ContentScore, score_content
-from search.places.index import Field, IndexQuery, listing_index
+from search.places.index import Field, IndexQuery, place_index
+from search.places.nearest import Area
 from search.places.place import Place
 from search.places.terms import FAMOUS, FAMOUS_TERM
 from search.places.visibility import places_of
@@ -59,7 +60,7 @@ class Landmark(NamedTuple):
 
 
 def landmarks_near(query: Query, near: Point) -> list[Landmark]:
-    found = find_by_head(Scope(query, Box.around(near, MAX_DISTANCE_M), MAX_CANDIDATES, ANONYMOUS))
+    found = Candidates(query, Area(near, Box.around(near, MAX_DISTANCE_M))).head_pool()
     return _best_first([one for one in found if not _is_lookalike(one, query)], near)
 
 
@@ -67,7 +68,7 @@ def is_in_a_name(query: Query, near: Point) -> bool:
     """Tells whether some place in reach has the words in its name, without reading any place."""
     groups = name_groups(query.text, query.languages, query.unfinished)
     area = Box.around(near, MAX_DISTANCE_M)
-    return bool(groups and listing_index().find(IndexQuery(groups, Field.HEAD), area, 1))
+    return bool(groups and place_index().find(IndexQuery(groups, Field.HEAD), area, 1))
 
 
 def _is_lookalike(found: ScoredPlace, query: Query) -> bool:
@@ -82,13 +83,13 @@ def landmarks_anywhere(query: Query, near: Point | None) -> list[Landmark]:
     groups = name_groups(query.text, query.languages, query.unfinished)
     if query.naming is Naming.UNLIKELY or not groups:
         return []
-    listing_ids = []
+    place_ids = []
     for terms in ([whole_name_terms(query.text)], [*groups, [FAMOUS_TERM]]):
         if all(terms):
-            for spot in listing_index().find(IndexQuery(terms, Field.HEAD), _WORLD, MAX_CANDIDATES):
-                listing_ids.append(spot.listing_id)
+            for hit in place_index().find(IndexQuery(terms, Field.HEAD), _WORLD, MAX_CANDIDATES):
+                place_ids.append(hit.place_id)
     found = []
-    for place in places_of(listing_ids, ANONYMOUS):
+    for place in places_of(place_ids, ANONYMOUS):
         content = score_content(place, query)
         if content and content.name_similarity:
             found.append(ScoredPlace(place, content))

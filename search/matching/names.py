@@ -57,13 +57,26 @@ def _name_matches(place: Place, query: Query) -> Iterator[NameMatch]:
             yield NameMatch(factor * score, typed, listing)
 
 
-def find_namesakes(similarities: Sequence[tuple[Place, float]], query: Query) -> set[str]:
-    """Returns the ids of the places that only share words with the landmark, chain or name meant.
+class NamesakeLimits(NamedTuple):
+    """A place whose name is less like the words than this only shares them with the one meant."""
+
+    if_famous: float
+    otherwise: float
+
+    def is_namesake(self, place: Place, similarity: float) -> bool:
+        limit = self.if_famous if place.prominence >= FAMOUS else self.otherwise
+        return not similarity or similarity < limit
+
+
+def namesake_limits(
+    similarities: Sequence[tuple[Place, float]], query: Query
+) -> NamesakeLimits | None:
+    """Returns None unless the words mean a landmark, a chain or a name among these places.
 
     Each place comes with the similarity of its name to the words.
     """
     if query.naming is Naming.UNLIKELY:
-        return set()
+        return None
     best = best_famous = 0.0
     is_chain = False
     for place, score in similarities:
@@ -80,21 +93,9 @@ def find_namesakes(similarities: Sequence[tuple[Place, float]], query: Query) ->
     is_exact_name = has_two_kinds and best == WHOLE
     is_likely_name = best > 0 and query.naming is Naming.LIKELY
     if best_famous:
-        return _less_similar(similarities, min(best_famous, BEGINNING), WHOLE)
+        return NamesakeLimits(min(best_famous, BEGINNING), WHOLE)
     if is_chain:
-        return _less_similar(similarities, 0, BEGINNING)
+        return NamesakeLimits(0, BEGINNING)
     if is_exact_name or is_likely_name:
-        return _less_similar(similarities, 0, 0)
-    return set()
-
-
-def _less_similar(
-    similarities: Sequence[tuple[Place, float]], min_if_famous: float, min_otherwise: float
-) -> set[str]:
-    """Returns the ids of the places whose names are not similar at all, or not enough."""
-    ids = set()
-    for place, score in similarities:
-        min_score = min_if_famous if place.prominence >= FAMOUS else min_otherwise
-        if not score or score < min_score:
-            ids.add(place.id)
-    return ids
+        return NamesakeLimits(0, 0)
+    return None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gazetteer.geometry import Box
 from gazetteer.names.keys import edits
-from search.models import Listing, SourceName
+from search.models import Listing
 from search.places.index import Field, IndexQuery
 from search.places.nearest import nearest
 from search.places.spelling import listed_words, sound_of
@@ -46,12 +46,11 @@ def similar_names(text: str, languages: tuple[str, ...], area: Box) -> list[Simi
     """Returns the names in the area that the text may be a misspelling of: "otel de pari"."""
     if not _is_correctable(text):
         return []
-    ids: set[int] = set()
+    ids: set[str] = set()
     for terms in (_clues(text), {FAMOUS_TERM}):
         if terms:
-            found = nearest(IndexQuery([terms], Field.HEAD), area, MAX_COMPARED)
-            ids.update(one.listing_id for one in found)
-    listings = Listing.objects.filter(pk__in=ids).exclude(source=SourceName.POST)
+            ids.update(nearest(IndexQuery([terms], Field.HEAD), area, MAX_COMPARED))
+    listings = Listing.objects.filter(place_id__in=ids)
     key = literal_name_key(text)
     names = []
     for name, other_names in listings.values_list("name", "other_names"):

@@ -11,7 +11,7 @@ from pathlib import Path
 from django.conf import settings
 from django.db import connection, transaction
 
-from search.places.index import listing_index
+from search.places.index import place_index
 
 MAX_READER_WAIT_MS = 1000
 """How long to wait for readers, while writers are blocked. The hourly task tries again later."""
@@ -28,7 +28,7 @@ def erase_after_commit() -> None:
 
 def erase() -> None:
     """Remove deleted text from the text index and from SQLite's write-ahead log."""
-    listing_index().forget_deleted_posts()
+    place_index().forget_deleted_posts()
     if connection.vendor == "sqlite":
         _truncate_write_ahead_log()
 

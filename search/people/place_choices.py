@@ -295,7 +295,7 @@ def _find_known_places(text: str, origin: Location | None) -> list[Place]:
     if origin is None and "," not in text:
         # Many phones remove the position from a photo, so look for the name everywhere.
         named = Listing.objects.filter(name__iexact=text).exclude(source=SourceName.POST)
-        for place in places_of(named.values_list("pk", flat=True)[:MAX_NAMESAKES], ANONYMOUS):
+        for place in places_of(named.values_list("place_id", flat=True)[:MAX_NAMESAKES], ANONYMOUS):
             places[place.id] = place
     return list(places.values())
 
@@ -313,7 +313,7 @@ def _adjacent_places(centre: Point) -> list[Place]:
     for cell_range in cell_ranges(Box.around(centre, MAX_ADJACENT_M)):
         in_cells |= Q(cell__range=cell_range)
     named = Listing.objects.exclude(source=SourceName.POST).exclude(name="")
-    rows = named.filter(in_cells).values_list("pk", "lat", "lon")
+    rows = named.filter(in_cells).values_list("place_id", "lat", "lon")
     nearest = nsmallest(3 * MAX_CHOICES, rows, key=lambda row: centre.distance_to(Point(*row[1:])))
     places = places_of([row[0] for row in nearest], ANONYMOUS)
     return nsmallest(MAX_CHOICES, places, key=lambda place: centre.distance_to(place.point))

@@ -15,6 +15,8 @@ _CELL_HEIGHT_M = 305
 _MAX_COLUMNS_AROUND = 20
 COLUMN_BITS, ROW_BITS = 0x5555_5555, 0xAAAA_AAAA
 """A cell's number under one of these masks rises with its column, or with its row."""
+ID_BITS = 31
+"""The id of a place's row has its cell above this many bits."""
 MAX_SQUARES_ACROSS = 3
 """Fewer squares make fewer runs of cells, but cover more outside a box."""
 

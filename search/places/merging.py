@@ -21,7 +21,8 @@ from search.places.identity.comparison import MAX_APART_M, shipped_comparison
 from search.places.identity.grouping import Rulings, group, is_compared
 from search.places.identity.profile import COLUMNS, UNCERTAINTY_M, Profile
 from search.places.ids import assign_ids
-from search.places.revision import places_changed
+from search.places.index import place_index
+from search.places.indexing import refresh_regrouped
 
 LISTINGS_PER_AREA = 4_000
 """About this many listings of a data set are compared with their neighbours at a time."""
@@ -124,8 +125,9 @@ def _regroup(seeds: Profiles) -> None:
     if len(profiles) > 1:
         places = group(profiles.values(), rulings, shipped_comparison())
         with transaction.atomic():
+            place_index().lock()
             if assign_ids(places):
-                places_changed(Point(profile.lat, profile.lon) for profile in profiles.values())
+                refresh_regrouped({key: one.place_id for key, one in profiles.items()})
 
 
 def _with_their_places(seeds: Profiles) -> tuple[Profiles, Rulings]:

@@ -1,93 +1,137 @@
-"""Finds the nearest matches in an area, even with an index that can only list those in a box."""
+"""Lists the index's matches in order, and reads no further than the caller goes."""
 
-from collections import Counter
-from math import cos, hypot, radians, sqrt
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from math import inf, sqrt
 from typing import NamedTuple
 
 from gazetteer.geometry import Box, Point
-from search.places.index import IndexHit, IndexQuery, listing_index
-from search.places.trust import publisher
+from search.places.index import IndexHit, IndexQuery, place_index
+from search.places.notability import BAND_TERMS
 
-LISTED_PER_WANTED = 4
-"""Listing a match costs a few microseconds, and asking again a hundred times that."""
-MIN_RADIUS_M = 30
-RADIUS_DIVISOR = 4
-"""A radius is divided by this until one with too few matches is found."""
-MIN_RADIUS_RATIO = 1.2
-"""The search for a radius ends when its upper and lower bounds are this close."""
-MIN_CROWDED_MATCHES = 20
-CROWDING_DIVISOR = 5
-"""A site crowds the results when it has more than a fifth of the wanted number."""
-MAX_MATCHES_PAST_CROWD = 3_000
-METRES_PER_DEGREE = 111_200
+MAX_RARE_HITS = 48
+"""So few matches are listed from the whole area at once."""
+FIRST_RADIUS_M = 50
+"""Times the root of the expected number, this holds that many shops of a kind in a city."""
+MIN_GROWTH, MAX_GROWTH = 1.2, 6
+GROWTH_MARGIN = 1.15
+"""A radius grows this much more than the density suggests, since asking again costs more."""
+MAX_LISTED_PER_WANTED = 6
+"""A radius with more matches than this has run into a denser area, and is narrowed."""
+MIN_STEP_M = 30
+_ALL = sys.maxsize
+
+
+@dataclass(frozen=True, slots=True)
+class Area:
+    """The part of a box that lies within a radius of the origin, from which distances count."""
+
+    origin: Point
+    box: Box
+    radius: float = inf
+
+    @classmethod
+    def around(cls, origin: Point, radius: float) -> "Area":
+        return cls(origin, Box.around(origin, radius), radius)
+
+    def __contains__(self, point: Point) -> bool:
+        return point in self.box and self.origin.distance_to(point) <= self.radius
 
 
 class Near(NamedTuple):
+    """These sort in the order in which they are listed. The place's id settles a tie."""
+
+    rank: float
+    """It is 0 in a list that goes by distance alone."""
     metres: float
-    """It is measured on a flat map, which is exact enough for choosing candidates."""
-    listing_id: int
-    site: str
+    hit: IndexHit
 
 
-def nearest(wanted: IndexQuery, box: Box, count: int) -> list[Near]:
-    """Returns the `count` matches in the box that are nearest to its centre, the nearest first.
-
-    Fewer are returned only if the box has no more. If found pages make up most of them, the
-    nearest of the other matches are added.
-    """
-    found = _nearest(wanted, box, count)
-    if len(found) < max(count, MIN_CROWDED_MATCHES):
-        return found
-    if sum(not match.site for match in found) > count / 2:
-        return found
-    more = _nearest(wanted, box, max(count, MAX_MATCHES_PAST_CROWD))
-    others = _without_crowding_sites(more, count)
-    independent = [match for match in more if not match.site]
-    return sorted({*found, *others[:count], *independent[: count // 2]})
+Order = Callable[[IndexQuery, Area, int], Iterator[Near]]
+"""It yields all matches in an area. The number says how many are likely to be taken."""
 
 
-def _without_crowding_sites(found: list[Near], count: int) -> list[Near]:
-    """Leaves out the matches of any site that has a large share of them."""
-    per_publisher = Counter(publisher(match.site) for match in found if match.site)
-    kept = []
-    for match in found:
-        if not match.site or per_publisher[publisher(match.site)] <= count / CROWDING_DIVISOR:
-            kept.append(match)
-    return kept
+def nearest(wanted: IndexQuery, box: Box, count: int) -> list[str]:
+    """Returns the ids of the `count` matches in the box that are nearest to its centre."""
+    found = nearest_first(wanted, Area(box.centre, box), count)
+    return [near.hit.place_id for near in islice(found, count)]
 
 
-def _nearest(wanted: IndexQuery, box: Box, count: int) -> list[Near]:
-    centre = box.centre
-    lon_scale = cos(radians(centre.lat))
+def nearest_first(wanted: IndexQuery, area: Area, expected: int) -> Iterator[Near]:
+    """Yields every match, from ever wider circles. `expected` only affects the speed."""
+    hits = _find(wanted, area.box, MAX_RARE_HITS)
+    if len(hits) < MAX_RARE_HITS:
+        yield from measured(hits, area)
+        return
+
+    covered, too_wide, count = -1.0, inf, 0
+    radius = FIRST_RADIUS_M * sqrt(expected)
+    while True:
+        box = Box.around(area.origin, radius)
+        is_last = radius >= area.radius or _holds(box, area.box)
+        limit = MAX_LISTED_PER_WANTED * expected + MAX_RARE_HITS
+        if radius <= max(covered * MIN_GROWTH, covered + MIN_STEP_M):
+            limit = _ALL
+        hits = _find(wanted, area.box if is_last else box, limit)
+        if len(hits) == limit:
+            too_wide = radius
+            radius = sqrt(covered * radius) if covered > 0 else radius / 3
+            continue
+        for near in measured(hits, area):
+            if covered < near.metres and (is_last or near.metres <= radius):
+                count += 1
+                yield near
+        if is_last:
+            return
+        covered = radius
+        if count >= expected:
+            expected = 2 * count
+        growth = GROWTH_MARGIN * sqrt(expected / count) if count else MAX_GROWTH
+        radius *= min(max(growth, MIN_GROWTH), MAX_GROWTH)
+        if covered * MIN_GROWTH < too_wide <= radius:
+            radius = sqrt(covered * too_wide)
+
+
+def newest_first(wanted: IndexQuery, area: Area, _expected: int) -> Iterator[Near]:
+    """Yields every match, the last updated first, and of equals the nearest."""
     found = []
-    for hit in _hits_near_centre(wanted, box, count):
-        east = ((hit.lon - centre.lon + 180) % 360 - 180) * lon_scale
-        metres = METRES_PER_DEGREE * hypot(east, hit.lat - centre.lat)
-        found.append(Near(metres, hit.listing_id, hit.site))
-    return sorted(found)[:count]
+    for _rank, metres, hit in measured(_find(wanted, area.box), area):
+        found.append(Near(-hit.updated_day, metres, hit))
+    yield from sorted(found)
 
 
-def _hits_near_centre(wanted: IndexQuery, box: Box, count: int) -> list[IndexHit]:
-    """Bisects for a radius that has `count` matches, but few enough to list them all."""
-    index = listing_index()
-    centre = box.centre
-    limit = count * LISTED_PER_WANTED
-    in_box = index.find(wanted, box, count if index.finds_nearest else limit)
+def most_notable_first(wanted: IndexQuery, area: Area, _expected: int) -> Iterator[Near]:
+    """Yields every match, the most notable first. The items' field has no bands to go by."""
+    for band in reversed(BAND_TERMS):
+        in_band = replace(wanted, groups=[*wanted.groups, [band]])
+        found = []
+        for _rank, metres, hit in measured(_find(in_band, area.box), area):
+            found.append(Near(-hit.notability, metres, hit))
+        yield from sorted(found)
 
-    too_short = 0.0
-    too_long = centre.distance_to(Point(box.north, box.west))
-    inner: list[IndexHit] = []
-    outer = in_box
-    while len(outer) == limit and too_long > max(too_short * MIN_RADIUS_RATIO, MIN_RADIUS_M):
-        radius = sqrt(too_short * too_long) or too_long / RADIUS_DIVISOR
-        hits = index.find(wanted, Box.around(centre, radius), limit)
-        if len(hits) < count:
-            too_short, inner = radius, hits
-        else:
-            too_long, outer = radius, hits
-    if outer is in_box:
-        return in_box
-    hits = [hit for hit in {*outer, *inner} if Point(hit.lat, hit.lon) in box]
-    if len(hits) < count:  # The radius reached past the sides of a narrow box.
-        return list({*hits, *in_box})
-    return hits
+
+def _find(wanted: IndexQuery, box: Box, limit: int = _ALL) -> list[IndexHit]:
+    """A query without groups asks for any place."""
+    if not wanted.groups:
+        wanted = replace(wanted, groups=[BAND_TERMS])
+    return place_index().find(wanted, box, limit)
+
+
+def measured(hits: Iterable[IndexHit], area: Area) -> list[Near]:
+    """Returns the hits that lie in the area, the nearest first."""
+    found = []
+    for hit in hits:
+        point = Point(hit.lat, hit.lon)
+        metres = area.origin.distance_to(point)
+        if metres <= area.radius and point in area.box:
+            found.append(Near(0, metres, hit))
+    found.sort()
+    return found
+
+
+def _holds(outer: Box, inner: Box) -> bool:
+    """Tells whether one box holds the other. The middle rules out going the other way round."""
+    corners = Point(inner.south, inner.west), Point(inner.north, inner.east), inner.centre
+    return all(corner in outer for corner in corners)

@@ -20,7 +20,7 @@ from search.places.belief.judgement import Judgement, most_typical_first
 from search.places.findings import JUDGED_SOURCE
 from search.places.identity.grounds import STOP, grounds_of
 from search.places.shown_names import shown_name
-from search.places.terms import tags_of
+from search.places.terms import HeadTerms, marks_of, merged_terms, tags_of
 from search.places.trust import TrustLevel, trust_levels
 from search.places.votes import Claim, Decision, decide, normalise_value
 from search.query.kinds import Kind, kinds_tagged
@@ -171,30 +171,30 @@ class Place:
 
     @cached_property
     def point(self) -> Point:
-        return self._located_by.point
+        return self.located_by.point
 
     @cached_property
     def precision(self) -> Precision:
-        return Precision(self._located_by.precision)
+        return Precision(self.located_by.precision)
 
-    @property
+    @cached_property
     def url(self) -> str | None:
         return self._value("url")
 
-    @property
+    @cached_property
     def image(self) -> str | None:
         """Returns the picture's URL at its source. `picture_path` gives the one to show."""
         return self._value("image")
 
-    @property
+    @cached_property
     def logo(self) -> str | None:
         return self._value("logo")
 
-    @property
+    @cached_property
     def phone(self) -> str | None:
         return self._value("phone")
 
-    @property
+    @cached_property
     def opening_hours(self) -> str | None:
         return self._value("opening_hours")
 
@@ -242,6 +242,17 @@ class Place:
         return ""
 
     @cached_property
+    def head_terms(self) -> HeadTerms:
+        """Returns the terms of all its names and headings, and of its kinds and facts."""
+        heads = [HeadTerms.parse(listing.head_terms) for listing in self.listings]
+        if len(heads) == 1 and not self.cancelled:
+            return heads[0]
+        names = merged_terms(head.names for head in heads)
+        heading = merged_terms(head.heading for head in heads)
+        marks = marks_of(self.tags, self.facts, self.listings, self.prominence)
+        return HeadTerms(names, heading, marks)
+
+    @cached_property
     def kinds(self) -> tuple[Kind, ...]:
         return kinds_tagged(self.tags)
 
@@ -273,7 +284,7 @@ class Place:
         """Returns the highest prominence, so a doubt counts only if every source has it."""
         return max(listing.prominence for listing in self._trusted)
 
-    @property
+    @cached_property
     def icon(self) -> str:
         """Returns the name of a table in kinds.toml, or "post" or "place"."""
         if self.is_post:
@@ -399,7 +410,7 @@ class Place:
         return None
 
     @cached_property
-    def _located_by(self) -> Listing:
+    def located_by(self) -> Listing:
         """Returns the listing that gives the position."""
         if len(self.listings) == 1:
             return self.listings[0]

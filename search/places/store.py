@@ -7,21 +7,18 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from extractors.html.urls import site_of
-from gazetteer.geometry import Point
 from search.models import Listing, Ruling, SourceName
 from search.places.bulk_writes import upsert
 from search.places.cells import cell_of
 from search.places.corrections import copy_corrections
 from search.places.identity import address_code
 from search.places.ids import remember_ids
+from search.places.index import place_index
+from search.places.indexing import refresh_places
 from search.places.items import derive_item_terms, replace_items
 from search.places.merging import merge_listings, regroup_places
-from search.places.revision import places_changed
 from search.places.spelling import learn_words
 from search.places.terms import derive_terms
-
-MAX_LOCAL_DELETION = 500
-"""Deleting more listings than this counts as a change everywhere."""
 
 
 def derive_fields(listing: Listing) -> Listing:
@@ -53,7 +50,8 @@ def save_listings(listings: Iterable[Listing]) -> None:
             service_keys.append(listing.key)
             texts.update(_texts(listing))
     with transaction.atomic():
-        before = points_of_places(by_key)
+        place_index().lock()
+        before = places_with_keys(by_key)
         upsert(by_key.values())
         merge_listings(service_keys)
         learn_words(texts)
@@ -63,35 +61,32 @@ def save_listings(listings: Iterable[Listing]) -> None:
             if listing.dataset == dataset:
                 listing.pk, listing.place_id = pk, place_id
         replace_items(by_key.values())
-        places_changed(before | points_of_places(by_key))
+        refresh_places(before | places_with_keys(by_key))
 
 
-def points_of_places(keys: Collection[str]) -> set[Point]:
-    """Returns the points of all listings of these listings' places. A search may find any."""
-    places = Listing.objects.filter(key__in=keys).values("place_id")
-    rows = Listing.objects.filter(place_id__in=places).values_list("lat", "lon")
-    return {Point(lat, lon) for lat, lon in rows}
+def places_with_keys(keys: Collection[str]) -> set[str]:
+    """Returns the ids of the places that have these listings."""
+    return set(Listing.objects.filter(key__in=keys).values_list("place_id", flat=True))
 
 
 @transaction.atomic
 def delete_listings(listings: QuerySet[Listing]) -> None:
     """Deletes the listings. Their keys still lead to what remains of their places."""
+    place_index().lock()
     places = dict(listings.values_list("key", "place_id"))
-    points = None
-    if len(places) <= MAX_LOCAL_DELETION:
-        points = points_of_places(places)
     listings.delete()
     joined = {key: place_id for key, place_id in places.items() if key != place_id}
     if joined:
         elsewhere = set(Listing.objects.filter(key__in=joined).values_list("key", flat=True))
         remember_ids({key: joined[key] for key in joined.keys() - elsewhere})
     regroup_places(set(places.values()))
-    places_changed(points)
+    refresh_places(set(places.values()))
 
 
 @transaction.atomic
 def rename_keys(new_keys: Mapping[str, str]) -> None:
     """Changes stored keys, so that the listings about to replace them keep ids and rulings."""
+    place_index().lock()
     for old, new in new_keys.items():
         Listing.objects.filter(key=old).update(key=new)
         copy_corrections(old, new)

@@ -1,5 +1,6 @@
-"""The terms that a listing is found by."""
+"""The terms that a listing or a place is found by."""
 
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from gazetteer.lines import parse_lines
@@ -16,6 +17,7 @@ from search.viewer import audience_term
 FAMOUS = 0.35
 """The prominence of a place that an encyclopedia has an article on."""
 FAMOUS_TERM = "_famous"
+HAS_ITEMS_TERM = "_items"
 
 
 class HeadTerms(NamedTuple):
@@ -27,8 +29,8 @@ class HeadTerms(NamedTuple):
     """These terms stand for its kinds, facts and whole names. No word can equal them."""
 
     @classmethod
-    def of(cls, listing: Listing) -> "HeadTerms":
-        return cls(*f"{listing.head_terms}\n\n".split("\n")[:3])
+    def parse(cls, lines: str) -> "HeadTerms":
+        return cls(*f"{lines}\n\n".split("\n")[:3])
 
 
 def derive_terms(listing: Listing) -> None:
@@ -52,9 +54,15 @@ def derive_terms(listing: Listing) -> None:
         as_name = joined_terms(listing.heading) + romanised_terms(listing.heading)
         heading_line = " ".join([heading_line, *as_name])
 
-    listing.head_terms = "\n".join(HeadTerms(name_line, heading_line, _marks(listing, names)))
+    marks = marks_of(tags_of(listing), listing.facts, [listing], listing.prominence)
+    listing.head_terms = "\n".join(HeadTerms(name_line, heading_line, marks))
     passages = listing.passages.split("\n")
     listing.passage_terms = "\n".join([index_terms(passage, languages) for passage in passages])
+
+
+def merged_terms(texts: Iterable[str]) -> str:
+    """Returns each term of these texts once."""
+    return " ".join(dict.fromkeys(" ".join(texts).split()))
 
 
 def names_of(listing: Listing) -> list[str]:
@@ -69,17 +77,23 @@ def tags_of(listing: Listing) -> str:
     return guessed_tags(listing.name, listing.heading, listing.country_code, languages)
 
 
-def _marks(listing: Listing, names: list[str]) -> str:
-    marks = sorted(rule.term for rule in rules_met(tags_of(listing)))
-    for name, value in listing.facts.items():
+def marks_of(
+    tags: str, facts: Mapping[str, str], listings: Iterable[Listing], prominence: float
+) -> str:
+    """Returns the terms for the kinds, facts, whole names and lines of a listing or a place."""
+    marks = sorted(rule.term for rule in rules_met(tags))
+    for name, value in facts.items():
         if value == YES and name in all_facts():
             marks.append(all_facts()[name].term)
-    for name in names:
-        marks += whole_name_terms(name)
-    for line in parse_lines(listing.lines):
-        marks += terms_of_line(line)
-    if listing.prominence >= FAMOUS:
+    if "brand" in facts:
+        marks += whole_name_terms(facts["brand"])
+    for listing in listings:
+        for name in names_of(listing):
+            marks += whole_name_terms(name)
+        for line in parse_lines(listing.lines):
+            marks += terms_of_line(line)
+        if listing.source == SourceName.POST:
+            marks.append(audience_term(listing))
+    if prominence >= FAMOUS:
         marks.append(FAMOUS_TERM)
-    if listing.source == SourceName.POST:
-        marks.append(audience_term(listing))
     return " ".join(dict.fromkeys(marks))

@@ -5,9 +5,17 @@ from collections.abc import Collection, Iterable
 
 from gazetteer.current import current_gazetteer
 from search.models import HiddenSite, Listing, SourceName
-from search.places.fast_reads import HIDDEN, listings_of_same_places, overrides_of
+from search.places.fast_reads import (
+    HIDDEN,
+    listings_of_places,
+    overrides_of,
+    packed_places,
+    read_texts,
+)
 from search.places.ids import current_ids
+from search.places.packing import unpack
 from search.places.place import Place, presence
+from search.places.terms import HeadTerms
 from search.viewer import ANONYMOUS, Viewer
 
 
@@ -30,21 +38,42 @@ def places_by_ids(ids: Iterable[str], viewer: Viewer) -> dict[str, Place]:
     return found
 
 
-def places_of(listing_ids: Collection[int], viewer: Viewer) -> list[Place]:
-    """Returns the whole places that these listings belong to, except those that have closed."""
-    if not listing_ids:
+def places_of(place_ids: Collection[str], viewer: Viewer) -> list[Place]:
+    """Returns these places as they are indexed, in no order. Those that have closed are not."""
+    if not place_ids:
         return []
-    places = visible_places(listings_of_same_places(listing_ids), viewer)
-    return [place for place in places if not place.closed]
+    places = []
+    changing = []
+    with_pages: list[Listing] = []
+    for place_id, is_fading, details, head_terms in packed_places(place_ids):
+        place = None if is_fading else unpack(place_id, details)
+        if place is None:
+            changing.append(place_id)
+        elif viewer.may_see(place.listings[0]):  # Only a post is not public, and it stands alone.
+            vars(place)["head_terms"] = HeadTerms.parse(head_terms)
+            places.append(place)
+            if SourceName.WEB in place.sources:
+                with_pages += place.listings
+    if with_pages:
+        read_texts(with_pages)
+    if changing:
+        for place in visible_places(listings_of_places(changing), viewer):
+            if not place.closed:
+                places.append(place)
+    return places
 
 
 def visible_places(listings: Iterable[Listing], viewer: Viewer) -> list[Place]:
     """Groups the listings that the viewer may see into places, and leaves out hidden places."""
-    published = {dataset.id for dataset in current_gazetteer().datasets}
+    return published_places(filter(viewer.may_see, listings))
+
+
+def published_places(listings: Iterable[Listing]) -> list[Place]:
+    """Works like `visible_places`, but includes the posts of every audience."""
+    published = published_datasets()
     visible = []
     for listing in listings:
-        is_published = not listing.dataset or listing.dataset in published
-        if is_published and viewer.may_see(listing) and presence(listing):
+        if listing.dataset in published and presence(listing):
             visible.append(listing)
 
     visible_keys = {listing.key for listing in visible}
@@ -63,6 +92,11 @@ def visible_places(listings: Iterable[Listing], viewer: Viewer) -> list[Place]:
         if HIDDEN not in place_overrides:
             places.append(Place.of(group, place_overrides))
     return places
+
+
+def published_datasets() -> set[str]:
+    """Returns the values of `Listing.dataset` that may be shown."""
+    return {"", *(dataset.id for dataset in current_gazetteer().datasets)}
 
 
 def whole_places(listings: dict[str, list[Listing]]) -> list[Place]:

@@ -7,7 +7,7 @@ from search.query.clauses import Query
 from search.query.emergencies import names_other_care
 from search.query.facts import NO, YES
 from search.query.sentence import Sentence
-from search.ranking.results import Match, Result
+from search.ranking.results import Result
 
 UNKNOWN_CARE_DETOUR_M = 2000
 """A known emergency department is worth this much more way than a hospital that may lack one."""
@@ -25,18 +25,9 @@ def wants_urgent_care(clause: Query) -> bool:
     return [kind.id for kind in clause.concepts[0].kinds][:1] == ["emergency_room"]
 
 
-def hospitals_among(matches: Sequence[Match]) -> list[Match]:
-    """Leaves out clinics, vets and whatever only mentions a hospital."""
-    return [match for match in matches if _takes_emergencies(match.place)]
-
-
-def namesakes_among(matches: Sequence[Match], sentence: Sentence) -> list[Match]:
-    """Returns the places that call off an alarm: known ones that are named exactly as was typed."""
-    found = []
-    for match in matches:
-        if match.place.confirmed and Sentence(match.place.name, ()).words == sentence.words:
-            found.append(match)
-    return found
+def is_named_as_typed(place: Place, sentence: Sentence) -> bool:
+    """Tells whether the place calls off an alarm: it is known, and has exactly that name."""
+    return place.confirmed and Sentence(place.name, ()).words == sentence.words
 
 
 def surest_first(results: Sequence[Result]) -> list[Result]:
@@ -49,8 +40,8 @@ def _way_to_care(result: Result) -> float:
     return result.distance_m + UNKNOWN_CARE_DETOUR_M
 
 
-def _takes_emergencies(place: Place) -> bool:
-    """A general hospital does, unless it is known not to."""
+def takes_emergencies(place: Place) -> bool:
+    """A general hospital does, unless it is known not to. A clinic or a vet does not."""
     tags = place.tags.split()
     is_urgent_clinic = "amenity=clinic" in tags and place.facts.get("emergency") == YES
     if not place.confirmed or (_HOSPITAL_TAGS.isdisjoint(tags) and not is_urgent_clinic):

@@ -1,148 +1,165 @@
-"""Finds the places that meet one clause, in the area and at the time that were asked for."""
+"""Finds the places that meet one reading, in the area and at the time that were asked for."""
 
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import lru_cache
+from math import inf
 
-from django.utils.translation import get_language
-
-from gazetteer.geometry import Box, Point
 from search.items.wanted import asks_for_items
-from search.matching.candidates import Scope, find_candidates
-from search.places.revision import current_revision
-from search.places.shown_names import name_language
+from search.matching import lookups
+from search.matching.candidates import Candidates, ScoredPlace
+from search.places.nearest import Area, Order, most_notable_first, nearest_first, newest_first
 from search.query.clauses import Naming, Query
 from search.query.reading import Reading
-from search.query.when import When
-from search.ranking.hospitals import (
-    hospitals_among,
-    namesakes_among,
-    wants_urgent_care,
-)
+from search.ranking.filters import Exclusions, Hours, RequestFilter, times_asked
 from search.ranking.network import ties
 from search.ranking.offers import item_filter
 from search.ranking.order import MIN_CONVINCING_SCORE, best_content_score, good_matches
 from search.ranking.results import Match
-from search.ranking.timeliness import is_open_when, timeliness
-from search.request import DEFAULT_LIMIT, SearchRequest, Sort
+from search.ranking.timeliness import timeliness
+from search.request import SearchRequest, Sort
+from search.viewer import Viewer
 
-EXTRA_CANDIDATES = 10
-"""A search scores this many more of the nearest places than it shows."""
-EXCLUSION_POOL_FACTOR = 3
-DEEP_POOL = 700
-"""This many are scored for later pages, and for filters and orders that ignore nearness."""
-MAX_SHALLOW_RESULTS = 48
-GRID_DEGREES = 0.002
-"""Matches are found around the nearest point of a grid, so that neighbours share the work."""
-GRID_MARGIN_M = 160
-MAX_CACHED_SEARCHES = 32
 MAX_DISTANCE_BEYOND_RADIUS_M = 300_000
 
 
-class Matcher:
-    def __init__(self, request: SearchRequest, now: datetime, look_beyond_radius: bool) -> None:
-        self._request, self._now = request, now
-        self._look_beyond_radius = look_beyond_radius and not request.box
-        self._count = request.offset + request.limit + 1
+@dataclass(eq=False)
+class Selection:
+    """The places that meet one clause: the first of them, and the means to find the rest."""
 
-    def matches(self, clause: Query, reading: Reading) -> list[Match]:
-        request = self._request.as_read(reading)
-        radius = request.radius
-        if "beyond_radius" in reading.doubts:
-            if not self._look_beyond_radius or radius >= MAX_DISTANCE_BEYOND_RADIUS_M:
-                return []
-            radius = MAX_DISTANCE_BEYOND_RADIUS_M
-        box = request.box or self._box(radius)
-        pool, of_items = self._pool_size(reading), item_filter(self._request, reading)
-        scope = Scope(clause, box, pool, request.viewer, request.facts, of_items)
-        versions = (
-            request.gazetteer.version,
-            current_revision(box),
-            get_language(),
-            name_language.get(),
-        )
-        is_circle = not request.box or reading.max_distance
-        matches = []
-        for match in _cached_matches(scope, reading, self._now, versions):
-            point = match.place.point
-            if is_circle and request.origin.point.distance_to(point) > radius:
-                continue
-            is_sure = match.content.in_head or not reading.is_silent_guess
-            if is_sure and point in box and request.reaches(match.place.address):
-                matches.append(match)
-        if reading.is_emergency:
-            return hospitals_among(matches)
-        if self._request.reading.is_emergency:
-            return namesakes_among(matches, reading.sentence)
-        if wants_urgent_care(clause):
-            matches = hospitals_among(matches)
-        return self._open_as_asked(matches, reading)
+    candidates: Candidates
+    reading: Reading
+    viewer: Viewer
+    now: datetime
+    hours_unknown: bool
+    pool: list[Match] = field(default_factory=list)
+    is_priced: bool = False
+    """It has only places that state a price within the limit."""
 
-    def _open_as_asked(self, matches: list[Match], reading: Reading) -> list[Match]:
-        is_open = [match for match in matches if self._is_open_as_asked(match, reading)]
-        named = [match for match in good_matches(matches) if match.content.name_similarity]
-        if named and named[0].query.naming is Naming.LIKELY and set(named).isdisjoint(is_open):
-            return []  # The museum is closed, and the bicycle dock of its name is no substitute.
-        is_weak = is_open and best_content_score(is_open) < MIN_CONVINCING_SCORE
-        if is_weak and best_content_score(matches) >= MIN_CONVINCING_SCORE:
-            return []  # Nor is the Cathedral Shop a substitute for a cathedral.
-        return is_open or self._without_hours(matches, reading)
+    def matches(self, place_ids: Collection[str]) -> list[Match]:
+        """Returns those of the places that match."""
+        return list(map(self.match_of, self.candidates.score(place_ids)))
 
-    def _without_hours(self, matches: list[Match], reading: Reading) -> list[Match]:
-        """Returns the places that may have a dish or an event that day, for all that is known."""
-        wanted = item_filter(self._request, reading)
-        if self._request.when or not wanted.is_for_a_day:
-            return []
-        unknown = [match for match in matches if not match.place.opening_hours]
-        return [match for match in unknown if asks_for_items(match.query, wanted)]
-
-    def _is_open_as_asked(self, match: Match, reading: Reading) -> bool:
-        if self._request.when and not is_open_when(match.place, self._request.when, self._now):
-            return False
-        # In "24 Hour Fitness", the time is a part of the name.
-        is_time_in_name = match.content.name_typed not in ("", match.query.text)
-        if reading.when and not (is_time_in_name or reading.is_name):
-            if _is_offered_then(match, reading.when):
-                return True
-            return is_open_when(match.place, reading.when, self._now)
-        return True
-
-    def _pool_size(self, reading: Reading) -> int:
-        """Returns how many of the nearest places to score."""
-        request = self._request
-        # Many clinics may be nearer than any hospital.
-        if reading.is_emergency or wants_urgent_care(reading.wanted[0]):
-            return DEEP_POOL
-        has_time = request.when or (reading.when and not reading.is_name)
-        if self._count > MAX_SHALLOW_RESULTS or has_time or request.sort is Sort.RECENT:
-            return DEEP_POOL
-        size = max(self._count, DEFAULT_LIMIT + 1) + EXTRA_CANDIDATES
-        return size * EXCLUSION_POOL_FACTOR if reading.unwanted or request.without else size
-
-    def _box(self, radius: float) -> Box:
-        """Returns a box around the nearest grid point that holds the user's whole circle."""
-        point = self._request.origin.point
-        lat = round(point.lat / GRID_DEGREES) * GRID_DEGREES
-        lon = round(point.lon / GRID_DEGREES) * GRID_DEGREES
-        return Box.around(Point(lat, lon), radius + GRID_MARGIN_M)
+    def match_of(self, scored: ScoredPlace) -> Match:
+        place, content = scored
+        time, its_ties = timeliness(place, self.now), ties(place, self.viewer)
+        query = self.candidates.query
+        return Match(place, query, self.reading, content, time, its_ties, self.hours_unknown)
 
 
-def _is_offered_then(match: Match, when: When) -> bool:
-    """A list for that day says more than the usual hours, and a menu more than no hours."""
-    for offer in match.content.offers[:1]:
-        if offer.item.is_event:
-            return True
-        if when.is_only_a_day:
-            return offer.day is not None or not match.place.opening_hours
-    return False
-
-
-@lru_cache(maxsize=MAX_CACHED_SEARCHES)
-def _cached_matches(
-    scope: Scope, reading: Reading, minute: datetime, _versions: tuple[str, ...]
-) -> list[Match]:
-    """Finds the matches. `_versions` is only a part of the cache's key."""
+def pool_of(selections: Iterable[Selection]) -> list[Match]:
     matches = []
-    for place, content in find_candidates(scope):
-        time = timeliness(place, minute)
-        matches.append(Match(place, scope.query, reading, content, time, ties(place, scope.viewer)))
+    for selection in selections:
+        matches += selection.pool
     return matches
+
+
+class Matcher:
+    def __init__(self, request: SearchRequest, reading: Reading, now: datetime) -> None:
+        self.request, self.reading, self._now = request.as_read(reading), reading, now
+        self.of_items = item_filter(request, reading)
+        self._has_time = any(times_asked(request, reading))
+        self.exclusions = Exclusions(self.request, reading)
+
+    @property
+    def lists_unknown_hours(self) -> bool:
+        return self._has_time and self.request.unknown_hours
+
+    def select(self, hours: Hours) -> list[Selection]:
+        """Returns a selection for each of the reading's alternatives that some place meets."""
+        selections = []
+        for clause in self.reading.wanted:
+            selection = self._select(clause, hours)
+            if selection:
+                selections.append(selection)
+        return selections
+
+    def _select(self, clause: Query, hours: Hours) -> Selection | None:
+        if clause.is_any_place:
+            candidates = self._candidates(clause, hours)
+            candidates.is_complete = False  # It has no pool, since its order needs no scores.
+            return self._selection(candidates, [], hours)
+        selection = self._pooled(clause, hours)
+        if self._has_time and selection.pool and self._are_substitutes(selection.pool, clause):
+            return None
+        if selection.pool:
+            return selection
+        if hours is Hours.OPEN and self._may_list_without_hours(clause):
+            return self._select(clause, Hours.UNKNOWN)
+        return None
+
+    def _pooled(self, clause: Query, hours: Hours) -> Selection:
+        """Where a price is asked for, the places that state one come before the nearest."""
+        wanted = self.of_items
+        priced = []
+        if wanted.asks_for_price:
+            candidates = self._candidates(clause, hours, is_priced=True)
+            sought = candidates.item_lookups + lookups.with_items(clause)
+            priced = candidates.whole_pool(sought)
+            if priced and wanted.max_price is not None:
+                return replace(self._selection(candidates, priced, hours), is_priced=True)
+        candidates = self._candidates(clause, hours)
+        by_id = {}
+        for scored in (*candidates.pool(), *priced):
+            by_id[scored.place.id] = scored
+        return self._selection(candidates, by_id.values(), hours)
+
+    def _are_substitutes(self, passing: list[Match], clause: Query) -> bool:
+        """Tells whether these only stand in for a place that fails on its hours."""
+        is_weak = best_content_score(passing) < MIN_CONVINCING_SCORE
+        if not is_weak and clause.naming is not Naming.LIKELY:
+            return False
+        candidates = self._candidates(clause, Hours.ANY)
+        at_any_time = self._selection(candidates, candidates.pool(), Hours.ANY).pool
+        if is_weak and best_content_score(at_any_time) >= MIN_CONVINCING_SCORE:
+            return True  # The Cathedral Shop is no substitute for a cathedral.
+        if clause.naming is not Naming.LIKELY:
+            return False
+        # Nor is a bicycle dock one for the closed museum of its name.
+        passing_ids = {match.place.id for match in passing}
+        everyone = passing + [one for one in at_any_time if one.place.id not in passing_ids]
+        named = [match for match in good_matches(everyone) if match.content.name_similarity]
+        return bool(named) and passing_ids.isdisjoint(match.place.id for match in named)
+
+    def _may_list_without_hours(self, clause: Query) -> bool:
+        """Tells whether a place of unknown hours may have the dish or the event on that day."""
+        wanted = self.of_items
+        if self.request.when or self.lists_unknown_hours or not self._has_time:
+            return False
+        return wanted.is_for_a_day and asks_for_items(clause, wanted)
+
+    def _candidates(self, clause: Query, hours: Hours, is_priced: bool = False) -> Candidates:
+        request, wanted = self.request, self.of_items
+        priced = wanted if is_priced else None
+        passing = RequestFilter(
+            request, self.reading, clause, self.exclusions, self._now, hours, priced
+        )
+        area, order = self._area(), self._order()
+        return Candidates(
+            clause, area, request.viewer, passing=passing, of_items=wanted, order=order
+        )
+
+    def _selection(
+        self, candidates: Candidates, pool: Collection[ScoredPlace], hours: Hours
+    ) -> Selection:
+        viewer = self.request.viewer
+        selection = Selection(candidates, self.reading, viewer, self._now, hours is Hours.UNKNOWN)
+        selection.pool = list(map(selection.match_of, pool))
+        return selection
+
+    def _area(self) -> Area:
+        request = self.request
+        origin = request.origin.point
+        if "beyond_radius" in self.reading.doubts:
+            return Area.around(origin, MAX_DISTANCE_BEYOND_RADIUS_M)
+        if request.box:
+            return Area(origin, request.box, request.radius if self.reading.max_distance else inf)
+        return Area.around(origin, request.radius)
+
+    def _order(self) -> Order:
+        sort = self.request.sort
+        if sort is Sort.RECENT and "beyond_radius" not in self.reading.doubts:
+            return newest_first
+        if self.request.lists_area and sort is not Sort.DISTANCE:
+            return most_notable_first
+        return nearest_first

@@ -6,7 +6,7 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from search.items.wanted import ItemFilter, asks_for_items
-from search.matching.content import Precedence
+from search.matching.content import ContentScore, Precedence
 from search.query.reading import Reading
 from search.query.spans import Mark, MaxPrice
 from search.ranking.notices import Notice, NoticeKind
@@ -38,7 +38,7 @@ def at_asked_price(
     matches: list[Match], reading: Reading, wanted: ItemFilter
 ) -> tuple[list[Match], Reading]:
     """If any place states a price, keeps to the limit, and no longer sets its words aside."""
-    priced = [match for match in matches if _states_price(match, wanted)]
+    priced = [match for match in matches if states_price(match.content, wanted)]
     if not priced:
         return matches, reading
     answered = []
@@ -63,13 +63,12 @@ def item_notices(
     if wanted.is_for_a_day and is_expected and not is_listed:
         messages.append(_("No place nearby lists this for that day. These may have it."))
     has_parameter = request.max_price is not None or request.sort is Sort.PRICE
-    if has_parameter and not any(_states_price(match, wanted) for match in matches):
+    if has_parameter and not any(states_price(match.content, wanted) for match in matches):
         messages.append(_("No place nearby states such a price. These may cost more."))
     return [Notice(NoticeKind.NO_ITEMS, message) for message in messages]
 
 
-def _states_price(match: Match, wanted: ItemFilter) -> bool:
-    content = match.content
+def states_price(content: ContentScore, wanted: ItemFilter) -> bool:
     if not wanted.asks_for_price or content.precedence < Precedence.AS_ASKED_ANOTHER_DAY:
         return False
     return any(wanted.has_price(offer.item) for offer in content.offers)

@@ -20,33 +20,46 @@ MAX_PRECEDENCE_M = 10_000
 """Farther than this, a place that lists a dish competes by its score alone."""
 
 
-def rank(matches: Sequence[Match], request: SearchRequest, count: int) -> list[Result]:
-    """Returns the first `count` results."""
-    origin, radius = request.origin.point, request.radius
-    min_good_score = MIN_SHARE_OF_BEST_SCORE * max(map(_believed_score, matches), default=0)
-    rivals = lesser_rivals(matches)
-    floods = flooding_sites(matches)
-    measured = []
-    good_distances: list[float] = []
-    flood_distances: list[float] = []
-    for match in matches:
-        distance = origin.distance_to(match.place.point)
-        likely = likely_distance(distance, match.place.precision, radius)
-        measured.append((match, distance, likely))
-        if _believed_score(match) >= min_good_score and match not in rivals:
-            distances = flood_distances if match.unconfirmed_site in floods else good_distances
-            distances.append(likely)
+class Ranking:
+    """The matches in order. They also set the scale on which any further match is scored."""
 
-    scale = decay_scale(good_distances or flood_distances)
-    results = []
-    for match, distance, likely in measured:
-        beyond_radius = not request.box and distance > radius
-        location_score = score_location(likely, scale)
-        results.append(Result(match, distance, location_score, beyond_radius, match in rivals))
-    results.sort(key=lambda result: _sort_key(result, request.sort))
-    if results and len(results[0].match.reading.wanted) > 1:
-        results = _once_each(results, request.sort)
-    return without_crowding(results, request.sort)[:count]
+    def __init__(self, matches: Sequence[Match], request: SearchRequest) -> None:
+        self._request = request
+        self._rivals = lesser_rivals(matches)
+        self._min_good_score = MIN_SHARE_OF_BEST_SCORE * max(
+            map(_believed_score, matches), default=0
+        )
+        self.floods = flooding_sites(matches)
+        distances = [request.origin.point.distance_to(match.place.point) for match in matches]
+        self._scale = self._decay_scale(matches, distances)
+        results = list(map(self._result_at, matches, distances))
+        results.sort(key=lambda result: _sort_key(result, request.sort))
+        if results and len(results[0].match.reading.wanted) > 1:
+            results = _once_each(results, request.sort)
+        self.results = without_crowding(results, request.sort)
+
+    def is_good(self, match: Match) -> bool:
+        """Tells whether it answers about as well as the best match."""
+        return _believed_score(match) >= self._min_good_score and match not in self._rivals
+
+    def result_of(self, match: Match) -> Result:
+        return self._result_at(match, self._request.origin.point.distance_to(match.place.point))
+
+    def _result_at(self, match: Match, distance: float) -> Result:
+        request = self._request
+        likely = likely_distance(distance, match.place.precision, request.radius)
+        beyond_radius = not request.box and distance > request.radius
+        location_score = score_location(likely, self._scale)
+        return Result(match, distance, location_score, beyond_radius, match in self._rivals)
+
+    def _decay_scale(self, matches: Sequence[Match], distances: Sequence[float]) -> float:
+        good: list[float] = []
+        flooding: list[float] = []
+        for match, distance in zip(matches, distances, strict=True):
+            if self.is_good(match):
+                side = flooding if match.unconfirmed_site in self.floods else good
+                side.append(likely_distance(distance, match.place.precision, self._request.radius))
+        return decay_scale(good or flooding)
 
 
 def _once_each(results: list[Result], sort: Sort) -> list[Result]:
@@ -80,7 +93,7 @@ def _sort_key(result: Result, sort: Sort) -> tuple[float, float, float, str]:
     if sort is Sort.DISTANCE:
         first = result.distance_m
     elif sort is Sort.RECENT:
-        first = -(result.place.updated or date.min).toordinal()
+        first, second = -(result.place.updated or date.min).toordinal(), result.distance_m
     else:
         first = -_precedence(result)
     if sort is Sort.PRICE:

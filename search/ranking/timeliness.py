@@ -50,13 +50,12 @@ def is_open(place: Place, now: datetime) -> bool | None:
     return schedule.state(schedule.local_time(now))
 
 
-def is_open_when(place: Place, when: When, now: datetime) -> bool:
-    return bool(state_when(place, when, now))
-
-
 def state_when(place: Place, when: When, now: datetime) -> bool | None:
+    return state_in(schedule_of(place), when, now)
+
+
+def state_in(schedule: Schedule | None, when: When, now: datetime) -> bool | None:
     """Tells whether it is open at some time that was asked for, or throughout for `always`."""
-    schedule = schedule_of(place)
     if schedule is None:
         return None
     states = {period.is_open for period in periods_when(schedule, when, now)}

@@ -24,7 +24,7 @@ KINDS = ("public_transport", "cafe", "restaurant", "groceries", "toilets", "park
 """The nearest of each kind is shown, with a famous place. The very nearest would be offices."""
 MAX_DISTANCE_M = 600
 MAX_CANDIDATES = 4
-"""Several of a kind are read, as the nearest may be hidden, closed or the place itself."""
+"""Several of a kind are read, as the nearest may be roughly pinned, or the place itself."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,9 +48,7 @@ def neighbours(place: Place, viewer: Viewer) -> list[Neighbour]:
     for name in KINDS:
         groups.append([rule.term for rule in kind(name).rules])
     for terms in groups:
-        ids = [
-            one.listing_id for one in nearest(IndexQuery([terms], Field.HEAD), box, MAX_CANDIDATES)
-        ]
+        ids = nearest(IndexQuery([terms], Field.HEAD), box, MAX_CANDIDATES)
         for other in sorted(places_of(ids, viewer), key=metres):
             if other.id not in found and not is_approximate(other):
                 found[other.id] = other

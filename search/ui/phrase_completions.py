@@ -9,7 +9,7 @@ from typing import NamedTuple
 from extractors.terms import words
 from gazetteer.geometry import Box
 from search.locating.user_context import UserContext
-from search.places.index import Field, IndexQuery, listing_index
+from search.places.index import Field, IndexQuery, place_index
 from search.query.concepts import Concept
 from search.query.facts import Fact, all_facts
 from search.query.kinds import Kind, all_kinds
@@ -93,7 +93,7 @@ def _commonest_first(
         if here is None or not all(wanted.groups):
             return 0
         return len(
-            listing_index().find(wanted, Box.around(here, COUNTING_RADIUS_M), MAX_PLACES_COUNTED)
+            place_index().find(wanted, Box.around(here, COUNTING_RADIUS_M), MAX_PLACES_COUNTED)
         )
 
     def weight(one: ListedPhrase) -> float:

@@ -10,9 +10,9 @@ from django.test.utils import CaptureQueriesContext
 
 from gazetteer.geometry import Box, Point
 from search.models import Listing, SourceName
-from search.places.index import Field, IndexQuery, listing_index
+from search.places.index import Field, IndexQuery, place_index
 from tests.support.installation import Installation
-from tests.support.places import JOENSUU, add_place, make_listing, north_of
+from tests.support.places import JOENSUU, add_place, add_unmerged, make_listing, north_of
 from tests.support.searching import names_for
 
 
@@ -64,7 +64,7 @@ def test_text_with_nul_is_stored_and_found():
 def test_common_and_rare_words_each_have_their_index_and_the_same_matches():
     def search(word, field):
         with CaptureQueriesContext(connection) as queries:
-            spots = listing_index().find(IndexQuery([[word]], field), Box.around(JOENSUU, 150), 99)
+            spots = place_index().find(IndexQuery([[word]], field), Box.around(JOENSUU, 150), 99)
         with connection.cursor() as cursor:
             cursor.execute(re.sub("WITH|SELECT", r"EXPLAIN \g<0>", queries[-1]["sql"], count=1))
             if not cursor.description:
@@ -73,9 +73,9 @@ def test_common_and_rare_words_each_have_their_index_and_the_same_matches():
         return index, len(spots)
 
     spots = [north_of(JOENSUU, 100 * step) for step in range(2000)]
-    Listing.objects.bulk_create(make_listing("Fox", spot, passages="den") for spot in spots)
+    add_unmerged(make_listing("Fox", spot, passages="den") for spot in spots)
     add_place("Owl")
-    listing_index().tidy()
+    place_index().tidy()
 
     assert search("owl", Field.HEAD) == ("rare", 1)
     assert search("fox", Field.HEAD) == ("head", 2)
@@ -87,9 +87,9 @@ def test_common_and_rare_words_each_have_their_index_and_the_same_matches():
 def test_a_lost_index_is_noticed_and_made_again():
     with connection.cursor() as cursor:
         cursor.execute("DROP INDEX search_terms_head")
-    assert not listing_index().is_whole()
-    listing_index().rebuild()
-    assert listing_index().is_whole()
+    assert not place_index().is_whole()
+    place_index().rebuild()
+    assert place_index().is_whole()
 
 
 @pytest.mark.django_db
@@ -98,10 +98,10 @@ def test_the_nearest_of_a_common_word_come_first_in_every_direction(centre):
     chance = random.Random(1)
     offsets = [(chance.gauss(0, 0.01), chance.gauss(0, 0.02)) for _ in range(2000)]
     points = [Point(centre.lat + y, (centre.lon + x + 180) % 360 - 180) for y, x in offsets]
-    Listing.objects.bulk_create(make_listing("Fox", point) for point in points)
-    listing_index().tidy()
+    add_unmerged(make_listing("Fox", point) for point in points)
+    place_index().tidy()
 
-    spots = listing_index().find(IndexQuery([["fox"]], Field.HEAD), Box.around(centre, 9000), 20)
+    spots = place_index().find(IndexQuery([["fox"]], Field.HEAD), Box.around(centre, 9000), 20)
 
     found = {Point(spot.lat, spot.lon) for spot in spots}
     assert found == set(sorted(points, key=centre.distance_to)[:20])

@@ -6,6 +6,7 @@ from itertools import count
 from gazetteer.geometry import Point
 from search.models import Authority, Listing, SourceName
 from search.places.identity import digest
+from search.places.indexing import refresh_listings
 from search.places.store import derive_fields, save_listings
 
 JOENSUU = Point(62.6010, 29.7636)
@@ -38,3 +39,9 @@ def add_place(name, point=JOENSUU, source="osm", **fields):
     listing = make_listing(name, point, source, **fields)
     save_listings([listing])
     return listing
+
+
+def add_unmerged(listings):
+    """Stores many listings quickly, each as a place of its own."""
+    Listing.objects.bulk_create(listings)
+    refresh_listings(Listing.objects.all())

@@ -113,15 +113,23 @@ class Judgement:
 
     def belief_as(self, tag: str) -> float | None:
         """Returns the probability that a tag is right, or None unless only records give it."""
-        beliefs = []
+        return self.tag_beliefs.get(tag)
+
+    @cached_property
+    def tag_beliefs(self) -> dict[str, float]:
+        """Returns the probability of each tag that only records give."""
+        beliefs: dict[str, float] = {}
+        surveyed = set()
         for listing in self.listings:
-            if tag not in listing.categories.split():
-                continue
             if listing.source != JUDGED_SOURCE:
-                return None
-            features = kind_features(tag, listing, self.listings)
-            beliefs.append(probability(features, shipped_weights().kind))
-        return max(beliefs, default=None)
+                surveyed.update(listing.categories.split())
+        for record in self.records:
+            for tag in record.categories.split():
+                if tag not in surveyed:
+                    features = kind_features(tag, record, self.listings)
+                    belief = probability(features, shipped_weights().kind)
+                    beliefs[tag] = max(belief, beliefs.get(tag, 0))
+        return beliefs
 
     def believed_tags(self, tags: str) -> str:
         """Returns the main tag, and those of the others that are likelier right than wrong."""

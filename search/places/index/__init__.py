@@ -1,15 +1,15 @@
-"""Search of listings by words and area: the one part that each database implements itself."""
+"""Search of places by words and area: the one part that each database implements itself."""
 
 from django.db import connection
 
-from search.places.index.contract import Field, Index, IndexHit, IndexQuery
+from search.places.index.contract import Field, Groups, Index, IndexHit, IndexQuery, Term
 from search.places.index.postgresql import PostgresIndex
 from search.places.index.sqlite import SqliteIndex
 
-__all__ = ["Field", "Index", "IndexHit", "IndexQuery", "listing_index"]
+__all__ = ["Field", "Groups", "Index", "IndexHit", "IndexQuery", "Term", "place_index"]
 
 
-def listing_index() -> Index:
+def place_index() -> Index:
     if connection.vendor == "postgresql":
         return PostgresIndex()
     return SqliteIndex()

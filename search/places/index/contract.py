@@ -1,4 +1,4 @@
-"""What an index of listings must do."""
+"""What an index of places must do."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -7,8 +7,10 @@ from typing import NamedTuple, Protocol
 
 from gazetteer.geometry import Box
 
-SITE = "CASE WHEN source = 'web' AND anchor = '' THEN site ELSE '' END"
-"""This SQL expression gives `IndexHit.site`."""
+Groups = Sequence[Collection["Term"]]
+"""A place meets them if it has a term of every group."""
+Term = str | tuple[frozenset[str], ...]
+"""A final * marks a prefix. A tuple is a phrase: the place must have a term of each word."""
 
 
 class Field(Enum):
@@ -19,28 +21,40 @@ class Field(Enum):
     POST = auto()
     """Searches posts. They are kept apart, so that no number of them hides a service."""
     ITEMS = auto()
-    """Searches the terms of all of a listing's items together."""
+    """Searches the terms of all of a place's items together."""
 
 
 @dataclass(frozen=True, slots=True)
 class IndexQuery:
-    """Asks for listings whose field has a term from every group. A final * marks a prefix."""
-
-    groups: Sequence[Collection[str]]
+    groups: Groups
     field: Field
+    without: Collection[str] = ()
+    """A place that has any of these terms is left out."""
 
 
 class IndexHit(NamedTuple):
-    listing_id: int
+    """The columns of an `IndexedPlace` that filter and order a list."""
+
+    place_id: str
     lat: float
     lon: float
-    site: str = ""
-    """It is set only for a page that a search engine led to."""
+    site: str
+    country_code: str
+    opening_hours: str
+    updated_day: int
+    notability: float
+    is_reliable: bool
+    is_fading: bool
+    has_items: bool
+
+
+HIT_COLUMNS = ", ".join(IndexHit._fields)
 
 
 class Index(Protocol):
-    finds_nearest: bool
-    """It is true if `find` gives the matches nearest to the box's centre, and not just any."""
+    def lock(self) -> None:
+        """Keeps other writers of places waiting until this transaction ends."""
+        ...
 
     def install(self) -> None:
         """Creates the missing parts. The database then keeps the index in step with the rows."""

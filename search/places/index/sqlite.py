@@ -1,4 +1,4 @@
-"""The index on SQLite: FTS5, with each listing's cell in the high bits of its row id.
+"""The index on SQLite: FTS5, with each place's cell in the high bits of its row id.
 
 FTS5 keeps a term's rows in order of id and can seek among them, so a search reads only the
 matches inside the area, however many there are elsewhere. Each field has a table of its own,
@@ -6,55 +6,51 @@ because a filter on columns would read on past the area until it met a match.
 """
 
 import json
+from collections.abc import Collection
 
 from django.db import DatabaseError, connection, transaction
 
 from gazetteer.geometry import Box
-from search.places.cells import COLUMN_BITS, ROW_BITS, cell_edges, cell_ranges
-from search.places.index.contract import SITE, Field, IndexHit, IndexQuery
+from search.places.cells import COLUMN_BITS, ID_BITS, ROW_BITS, cell_edges, cell_ranges
+from search.places.index.contract import HIT_COLUMNS, Field, Groups, IndexHit, IndexQuery, Term
 from search.runtime.database import DAMAGED, DAMAGED_INDEX, describe_fault
 
-_ID_BITS = 31
-_MAX_ID = 2**_ID_BITS - 1
+_MAX_ID = 2**ID_BITS - 1
 _MERGED_PAGES = 2000
 """One transaction merges this many pages, so that searches can store their finds in between."""
 
 _TABLES = {field: f"search_terms_{field.name.lower()}" for field in Field}
 _ALL_TERMS = "{row}.head_terms || ' ' || {row}.passage_terms"
 _CONTENT = {
-    Field.HEAD: ("{row}.head_terms", "{row}.source != 'post'"),
-    Field.ANYWHERE: (_ALL_TERMS, "{row}.source != 'post'"),
-    Field.POST: (_ALL_TERMS, "{row}.source = 'post'"),
-    Field.ITEMS: ("{row}.item_terms", "{row}.item_terms != ''"),
+    Field.HEAD: ("{row}.head_terms", "NOT {row}.is_post"),
+    Field.ANYWHERE: (_ALL_TERMS, "NOT {row}.is_post"),
+    Field.POST: (_ALL_TERMS, "{row}.is_post"),
+    Field.ITEMS: ("{row}.item_terms", "{row}.has_items"),
 }
 _CREATE = """
     CREATE VIRTUAL TABLE {table} USING fts5(
         terms, content='', detail=none, columnsize=0, tokenize="ascii tokenchars '_'")
 """
-_CHANGE = """
-    UPDATE OF cell, source, head_terms, passage_terms, item_terms ON search_listing
-    WHEN (old.cell, old.source, old.head_terms, old.passage_terms, old.item_terms)
-      != (new.cell, new.source, new.head_terms, new.passage_terms, new.item_terms)
-"""
 _FIND = f"""
-    SELECT listing.id, listing.lat, listing.lon, {SITE}
+    SELECT {HIT_COLUMNS}
     FROM json_each(%(ranges)s) AS cells
     CROSS JOIN {{table}} AS found
-    CROSS JOIN search_listing AS listing
+    CROSS JOIN search_indexedplace AS place
     WHERE found.{{table}} MATCH %(expression)s
       AND found.rowid >= json_extract(cells.value, '$[0]')
       AND found.rowid <= json_extract(cells.value, '$[1]')
-      AND (found.rowid >> {_ID_BITS}) & {COLUMN_BITS} BETWEEN %(left)s AND %(right)s
-      AND (found.rowid >> {_ID_BITS}) & {ROW_BITS} BETWEEN %(bottom)s AND %(top)s
-      AND listing.id = found.rowid & {_MAX_ID}
-      AND listing.lat BETWEEN %(south)s AND %(north)s
-      AND listing.lon BETWEEN %(west)s AND %(east)s
+      AND (found.rowid >> {ID_BITS}) & {COLUMN_BITS} BETWEEN %(left)s AND %(right)s
+      AND (found.rowid >> {ID_BITS}) & {ROW_BITS} BETWEEN %(bottom)s AND %(top)s
+      AND place.id = found.rowid
+      AND place.lat BETWEEN %(south)s AND %(north)s
+      AND place.lon BETWEEN %(west)s AND %(east)s
     LIMIT %(limit)s
 """
 
 
 class SqliteIndex:
-    finds_nearest = False
+    def lock(self) -> None:
+        """Does nothing, since SQLite has one writer at a time."""
 
     def install(self) -> None:
         with transaction.atomic(), connection.cursor() as cursor:
@@ -62,8 +58,8 @@ class SqliteIndex:
             for field, table in _TABLES.items():
                 if table not in existing:
                     cursor.execute(_CREATE.format(table=table))
-                    cursor.execute(_write(field, "search_listing", "FROM search_listing"))
-                # A migration that remakes the listings' table drops its triggers.
+                    cursor.execute(_write(field, "place", "FROM search_indexedplace AS place"))
+                # A migration that remakes the places' table drops its triggers.
                 for name, trigger in _triggers(field).items():
                     cursor.execute(f"CREATE TRIGGER IF NOT EXISTS {table}_{name} AFTER {trigger}")
 
@@ -106,11 +102,9 @@ class SqliteIndex:
 
     def find(self, wanted: IndexQuery, box: Box, limit: int) -> list[IndexHit]:
         statement = _FIND.format(table=_TABLES[wanted.field])
-        groups = []
-        for terms in wanted.groups:
-            alternatives = " OR ".join(map(_quoted, terms))
-            groups.append(f"({alternatives})")
-        expression = " AND ".join(groups)
+        expression = _all_of(wanted.groups)
+        if wanted.without:
+            expression += f" NOT {_any_of(wanted.without)}"
         hits: list[IndexHit] = []
         with connection.cursor() as cursor:
             for part in box.split_at_date_line():
@@ -124,7 +118,7 @@ def _area_values(box: Box) -> dict[str, object]:
     """The ranges overshoot the box. Its edges as cells spare reading the rows outside."""
     ranges = []
     for first, last in cell_ranges(box):
-        ranges.append((first << _ID_BITS, last << _ID_BITS | _MAX_ID))
+        ranges.append((first << ID_BITS, last << ID_BITS | _MAX_ID))
     left, right, bottom, top = cell_edges(box)
     cells = {"left": left, "right": right, "bottom": bottom, "top": top}
     degrees = {"west": box.west, "east": box.east, "south": box.south, "north": box.north}
@@ -147,9 +141,9 @@ def _drop_without_reading() -> None:
 def _triggers(field: Field) -> dict[str, str]:
     add, remove = _write(field, "new"), _write(field, "old", command="'delete'")
     return {
-        "insert": f"INSERT ON search_listing BEGIN {add}; END",
-        "delete": f"DELETE ON search_listing BEGIN {remove}; END",
-        "update": f"{_CHANGE} BEGIN {remove}; {add}; END",
+        "insert": f"INSERT ON search_indexedplace BEGIN {add}; END",
+        "delete": f"DELETE ON search_indexedplace BEGIN {remove}; END",
+        "update": f"UPDATE ON search_indexedplace BEGIN {remove}; {add}; END",
     }
 
 
@@ -157,12 +151,22 @@ def _write(field: Field, row: str, source: str = "", command: str = "NULL") -> s
     table = _TABLES[field]
     terms, condition = (part.format(row=row) for part in _CONTENT[field])
     return f"""INSERT INTO {table}({table}, rowid, terms)
-        SELECT {command}, ({row}.cell << {_ID_BITS}) | {row}.id, {terms}
+        SELECT {command}, {row}.id, {terms}
         {source} WHERE {condition}"""
 
 
-def _quoted(term: str) -> str:
+def _all_of(groups: Groups) -> str:
+    return f"({' AND '.join(map(_any_of, groups))})"
+
+
+def _any_of(terms: Collection[Term]) -> str:
+    return f"({' OR '.join(map(_quoted, terms))})"
+
+
+def _quoted(term: Term) -> str:
     """Returns the term in FTS5's syntax. A star at its end makes it a prefix."""
+    if not isinstance(term, str):
+        return _all_of(term)
     escaped = term.removesuffix("*").replace('"', '""')
     if term.endswith("*"):
         return f'"{escaped}"*'

@@ -8,9 +8,9 @@ from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import fields
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from operator import attrgetter
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from django.db import connection, transaction
 
@@ -19,6 +19,7 @@ from gazetteer.lookup import Address, PointOfInterest
 from search.places.bulk_writes import row_of, upsert_rows
 from search.places.revision import announce_writing
 from search.places.spelling import learn_words
+from search.runtime.batches import batched
 from search.runtime.parallel import ITEMS_AHEAD_PER_WORKER, map_in_processes
 from search.runtime.workers import Limits
 from search.sources.map_data.source import MapData
@@ -31,8 +32,6 @@ MAX_BATCH_SECONDS = 10
 """Other writers are told that a batch may keep them waiting this long."""
 PAGE_CACHE_KB = 100_000
 WORKER_LIMITS = Limits(seconds=120, megabytes=1000)
-
-Item = TypeVar("Item")
 
 
 class ListingRow(NamedTuple):
@@ -76,12 +75,6 @@ def _make_rows(source: MapData, points: list[PointOfInterest]) -> list[ListingRo
         is_named = bool(listing.name)
         rows.append(ListingRow(listing.cell, listing.key, is_named, text, row_of(listing)))
     return rows
-
-
-def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
-    """Gives the items in lists of at most `size`."""
-    rest = iter(items)
-    return iter(lambda: list(islice(rest, size)), [])
 
 
 @contextmanager

@@ -8,8 +8,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from search.models import Listing, SourceName
-from search.places.revision import places_changed
-from search.places.store import points_of_places, rename_keys, save_listings
+from search.places.index import place_index
+from search.places.indexing import refresh_places
+from search.places.store import places_with_keys, rename_keys, save_listings
 from search.runtime.metrics import timed
 from search.sources.web.moves import keep_ties, replaced_listings, tie_announced_move
 
@@ -64,6 +65,7 @@ def _mark_missing(on_page: QuerySet[Listing], keys: set[str]) -> None:
     now = timezone.now()
     lost = on_page.filter(key__in=keys)
     with writing, transaction.atomic():
+        place_index().lock()
         lost.update(checked_at=now)
         lost.filter(missing_since=None).update(missing_since=now)
-        places_changed(points_of_places(keys))
+        refresh_places(places_with_keys(keys))

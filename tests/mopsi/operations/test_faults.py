@@ -16,7 +16,7 @@ from django.core.management import call_command
 from django.db import DatabaseError, OperationalError, connection
 from filelock import FileLock
 
-from search.places.index import listing_index
+from search.places.index import place_index
 from search.runtime.database import DAMAGED_INDEX, describe_fault
 from search.sources.map_data import loads
 from tests.support.events import events
@@ -170,7 +170,7 @@ def test_so_is_one_that_is_garbled_or_gone(damage):
         cursor.execute(damage)
     connection.close()
     try:
-        assert not listing_index().is_whole()
+        assert not place_index().is_whole()
         with pytest.raises(DatabaseError) as raised:
             names_for("fox")
         assert describe_fault(raised.value) == DAMAGED_INDEX

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from gazetteer.geometry import Box, Point
 from search.models import Listing
 from search.places.cells import cell_of, cell_ranges
-from search.places.index import Field, IndexQuery, listing_index
+from search.places.index import Field, IndexQuery, place_index
 from search.places.nearest import nearest
 from search.places.store import delete_listings, derive_fields, save_listings
-from tests.support.places import JOENSUU, add_place, make_listing, north_of
+from tests.support.places import JOENSUU, add_place, add_unmerged, make_listing, north_of
 from tests.support.searching import names_for
 
 AROUND = Box.around(JOENSUU, 20_000)
@@ -18,8 +18,8 @@ points = st.builds(Point, st.floats(-90, 90), st.floats(-180, 180))
 
 
 def found(*groups, field=Field.ANYWHERE, box=AROUND):
-    spots = listing_index().find(IndexQuery(groups, field), box, 10)
-    return {Listing.objects.get(pk=spot.listing_id).name for spot in spots}
+    spots = place_index().find(IndexQuery(groups, field), box, 10)
+    return {Listing.objects.get(place_id=spot.place_id).name for spot in spots}
 
 
 @given(points, st.floats(1, 2e7))
@@ -40,6 +40,7 @@ def test_every_group_needs_one_of_its_terms():
     assert found(["fox"]) == {"Alfa", "Fox"}
     assert found(["fox"], field=Field.HEAD) == {"Fox"}
     assert found(["fox"], field=Field.POST) == set()
+    assert found(["grey", (frozenset({"red"}), frozenset({"owl"}))]) == {"Beta", "Fox"}
 
 
 @pytest.mark.django_db
@@ -78,7 +79,7 @@ def test_the_index_follows_changes_and_deletions():
 @pytest.mark.django_db(transaction=True)
 def test_the_index_can_be_rebuilt():
     add_place("Fox")
-    listing_index().rebuild()
+    place_index().rebuild()
     add_place("Fox cub", north_of(JOENSUU, 900))
     assert found(["fox"]) == {"Fox", "Fox cub"}
 
@@ -86,7 +87,7 @@ def test_the_index_can_be_rebuilt():
 @pytest.mark.django_db(transaction=True)
 def test_tidying_the_index_loses_nothing():
     names = {add_place(f"Fox {n}", north_of(JOENSUU, 500 * n)).name for n in range(6)}
-    listing_index().tidy()
+    place_index().tidy()
     assert found(["fox"]) == names
 
 
@@ -105,13 +106,13 @@ def test_the_nearest_are_found_in_and_beside_a_dense_town(metres_away):
     scattered = [
         Point(chance.gauss(JOENSUU.lat, 0.005), chance.gauss(JOENSUU.lon, 0.01)) for _ in range(600)
     ]
-    Listing.objects.bulk_create(make_listing("Fox", point) for point in scattered)
+    add_unmerged(make_listing("Fox", point) for point in scattered)
     user = north_of(JOENSUU, metres_away)
 
     near = nearest(IndexQuery([["fox"]], Field.HEAD), Box.around(user, 20_000), 20)
 
     truly = sorted(Listing.objects.all(), key=lambda listing: user.distance_to(listing.point))
-    assert {listing.pk for listing in truly[:15]} <= {one.listing_id for one in near}
+    assert near == [listing.place_id for listing in truly[:20]]
 
 
 @pytest.mark.django_db
@@ -119,6 +120,6 @@ def test_a_narrow_box_gives_as_many_as_were_asked_for():
     box = Box(JOENSUU.lon - 0.1, JOENSUU.lat - 0.001, JOENSUU.lon + 0.1, JOENSUU.lat + 0.001)
     inside = [Point(JOENSUU.lat, JOENSUU.lon + 0.09)] * 20
     outside = [north_of(JOENSUU, 500)] * 5
-    Listing.objects.bulk_create(make_listing("Fox", point) for point in inside + outside)
+    add_unmerged(make_listing("Fox", point) for point in inside + outside)
 
     assert len(nearest(IndexQuery([["fox"]], Field.HEAD), box, 5)) == 5

@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from search.models import Authority, HiddenPlace, HiddenSite, Listing, SourceName
-from search.places.revision import places_changed
+from search.places.indexing import refresh_listings
 from search.places.visibility import place_by_id
 from tests.support.places import JOENSUU, add_place, north_of
 from tests.support.searching import answer_to, names_for
@@ -137,5 +137,5 @@ def test_a_missed_place_sinks_and_then_goes():
     at_the_address("Bella", metres=900, housenumber="90")
     for days, expected in [(0, ["Bella", "Forno"]), (8, ["Bella"])]:
         missed.update(missing_since=timezone.now() - timedelta(days))
-        places_changed()
+        refresh_listings(missed)
         assert names_for("pizza") == expected

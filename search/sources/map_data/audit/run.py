@@ -13,8 +13,8 @@ from search.models import Listing
 from search.places.cells import cell_of, cells_around
 from search.places.findings import JUDGED_SOURCE, Finding
 from search.places.identity.grounds import GROUNDS_BY_TAG
+from search.places.indexing import refresh_places
 from search.places.merging import areas_of, in_cells, merge_moved
-from search.places.revision import places_changed
 from search.sources.map_data.audit.addresses import address_findings
 from search.sources.map_data.audit.pins import PinCheck, Verdict
 from search.sources.map_data.audit.surroundings import (
@@ -38,7 +38,6 @@ def audit_records(region: Q) -> None:
     audit = _Audit(_twins_in(region), newest)
     for area in areas_of(cells):
         _store(list(audit.changes(area)))
-    places_changed()
 
 
 class _Audit:
@@ -114,4 +113,6 @@ def _store(changes: list[tuple[Record, Record]]) -> None:
             followers = Q(anchor=new.key, tied_to="") & ~Q(anchor="")
             for rows in (Q(pk=new.pk), followers):
                 Listing.objects.filter(rows).update(precision=new.precision, **position)
+        changed = Listing.objects.filter(pk__in=[new.pk for _old, new in changes])
+        refresh_places(set(changed.values_list("place_id", flat=True)))
     merge_moved([new.key for new in pins if new.precision == Precision.HOUSE])

@@ -13,7 +13,7 @@ from extractors.html.urls import site_of
 from gazetteer.geometry import Point
 from search.models import Listing, SourceName
 from search.places.findings import JUDGED_SOURCE
-from search.places.revision import places_changed
+from search.places.indexing import refresh_places
 from search.places.store import delete_listings, save_listings
 from search.runtime.workers import page_workers
 from search.sources.web.anchors import anchors
@@ -94,10 +94,10 @@ def _mark_dead_links(site: CrawledSite, visit: SiteVisit) -> None:
         changed = records.exclude(dead_url="")
     else:
         return
-    points = [Point(lat, lon) for lat, lon in changed.values_list("lat", "lon")]
-    if points:
+    place_ids = set(changed.values_list("place_id", flat=True))
+    if place_ids:
         changed.update(dead_url=F("url") if is_dead else "")
-        places_changed(points)
+        refresh_places(place_ids)
 
 
 def postpone_site(host: str) -> SiteResult:
