@@ -10,9 +10,9 @@ from gazetteer.datasets.progress import Progress, quietly
 from gazetteer.locales import languages
 from search.models import Listing, TermsVersion
 
-RULES_VERSION = 2
-"""Raise it when `derive_terms` changes. Changes to the lists of words are noticed anyway."""
-MIN_USABLE_RULES_VERSION = 2
+RULES_VERSION = 3
+"""Raise it when `derive_terms` or a place's row changes. Changed word lists are noticed anyway."""
+MIN_USABLE_RULES_VERSION = 3
 """Searches cannot use an older index, so it is converted before Mopsi starts."""
 BATCH_SIZE = 250
 _QUERY = Path(__file__).parents[1] / "query"
@@ -52,8 +52,8 @@ def _current_version() -> str:
 
 def derive_terms_again(progress: Progress = quietly) -> None:
     """Works in short transactions, so the server may search and store meanwhile."""
+    from search.places.indexing import refresh_places
     from search.places.items import derive_item_terms_again
-    from search.places.revision import places_changed
     from search.places.terms import derive_terms
 
     total = Listing.objects.count()
@@ -71,5 +71,5 @@ def derive_terms_again(progress: Progress = quietly) -> None:
                     listing.save(update_fields=["head_terms", "passage_terms", "facts"])
                 if listing.item_terms:
                     derive_item_terms_again(listing)
-            places_changed()
+            refresh_places({listing.place_id for listing in batch})
         done, last_pk = done + len(batch), batch[-1].pk

@@ -6,8 +6,7 @@ from mopsi.home import prepare_database
 from mopsi.management.base import MopsiCommand
 from mopsi.progress import progress_bar
 from search.models import Listing
-from search.places.index import listing_index
-from search.places.revision import places_changed
+from search.places.index import place_index
 from search.sources.map_data import upkeep
 
 
@@ -17,9 +16,8 @@ class Command(MopsiCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         prepare_database()
-        listing_index().rebuild()
+        place_index().rebuild()
         with progress_bar() as progress:
             upkeep.rebuild(progress)
-        listing_index().tidy()
-        places_changed()
+        place_index().tidy()
         self.stdout.write(f"Indexed {Listing.objects.count():,} listings.")

@@ -204,7 +204,7 @@ def test_the_index_has_every_hour_in_which_a_place_is_open(hours):
     schedule = schedule_at(hours, JOENSUU, "FI")
     terms = set(open_terms(hours).split())
     for step in range(8 * 24 * 4):
-        moment = datetime(2026, 1, 1) + timedelta(minutes=15 * step)
+        moment = datetime.fromisoformat("2026-01-01") + timedelta(minutes=15 * step)
         if schedule and schedule.state(moment):
             assert terms & terms_between([(moment, moment + timedelta(minutes=1))]), moment
 
