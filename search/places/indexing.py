@@ -32,7 +32,7 @@ Row = tuple[Any, ...]
 """It has the values of an `IndexedPlace`, in the order of its fields."""
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def refresh_places(place_ids: Iterable[str]) -> None:
     """Works these places out again. Call it after any change to their listings."""
     place_index().lock()

@@ -51,17 +51,18 @@ def save_listings(listings: Iterable[Listing]) -> None:
             texts.update(_texts(listing))
     with transaction.atomic():
         place_index().lock()
-        before = places_with_keys(by_key)
+        changed = places_with_keys(by_key)
         upsert(by_key.values())
         merge_listings(service_keys)
         learn_words(texts)
         stored = Listing.objects.filter(key__in=by_key)
         for key, dataset, pk, place_id in stored.values_list("key", "dataset", "pk", "place_id"):
+            changed.add(place_id)
             listing = by_key[key]
             if listing.dataset == dataset:
                 listing.pk, listing.place_id = pk, place_id
         replace_items(by_key.values())
-        refresh_places(before | places_with_keys(by_key))
+        refresh_places(changed)
 
 
 def places_with_keys(keys: Collection[str]) -> set[str]:

@@ -10,7 +10,7 @@ from search.models import Listing, SourceName
 from search.places.identity import UNCERTAINTY_M
 from search.places.merging import merge_listings
 from search.places.store import derive_fields, save_listings
-from search.sources.map_data.bulk import batched
+from search.runtime.batches import batched
 
 PIN_BATCH_SIZE = 100
 """It is small because these listings lie far apart, and have pages of text."""

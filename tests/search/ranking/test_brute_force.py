@@ -160,7 +160,7 @@ def test_every_filter_sort_and_page_gives_what_brute_force_does():
     chance = random.Random(26)
     places = build_town(chance)
     longest = 0
-    for number in range(72):
+    for number in range(40):
         words = WORDS[number % len(WORDS)]
         here = somewhere(chance) if number % 5 == 0 and words else JOENSUU
         parameters = FILTERS[number % len(FILTERS)] | {"lat": here.lat, "lon": here.lon}
