@@ -18,7 +18,7 @@ def drop_index_of_listings(apps, schema_editor):
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("search", "0013_unlisted_dataset"),
+        ("search", "0014_ties"),
     ]
 
     operations = [
