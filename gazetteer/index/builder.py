@@ -1,5 +1,6 @@
 """Gathers records and packs them into an index file."""
 
+import sys
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -94,38 +95,53 @@ class IndexBuilder:
             self._houses.extend((segment, number, label, lat, lon))
 
     def _street_sections(self, houses: NDArray[np.int32]) -> Sections:
-        owners, numbers, labels, lats, lons = houses.T
+        """Works one part at a time, since each column of a country takes tens of megabytes."""
+        owners, _, _, lats, lons = houses.T
         sizes = np.bincount(owners)
         centres = _central_rows(owners, lats, lons, sizes)
         northwards = np.argsort(lats[centres], kind="stable")
         centres, sizes = centres[northwards], sizes[northwards]
-        unsorted = list(self._segments)
-        segments = [unsorted[at] for at in northwards.tolist()]
-        for (_, postcode, city, country, *_), lat, lon, size in zip(
-            segments, lats[centres].tolist(), lons[centres].tolist(), sizes.tolist(), strict=True
-        ):
-            lat, lon = lat / UNITS_PER_DEGREE, lon / UNITS_PER_DEGREE
-            self._localities.add_houses(PostcodeRecord(lat, lon, postcode, city, country), size)
+        sections = self._segment_sections(northwards, lats[centres], lons[centres], sizes)
+        return sections | self._house_sections(houses, ranks=np.argsort(northwards))
 
-        order = np.lexsort((numbers, np.argsort(northwards)[owners]))
+    def _segment_sections(
+        self, order: NDArray[Any], lats: NDArray[Any], lons: NDArray[Any], sizes: NDArray[Any]
+    ) -> Sections:
+        unsorted = list(self._segments)
+        self._segments, self._texts = {}, {}
+        segments = [unsorted[at] for at in order]
         names, areas = [], []
-        for street, postcode, city, country, _, _ in segments:
+        for at, (street, postcode, city, country, _, _) in enumerate(segments):
+            lat, lon = int(lats[at]) / UNITS_PER_DEGREE, int(lons[at]) / UNITS_PER_DEGREE
+            where = PostcodeRecord(lat, lon, postcode, city, country)
+            self._localities.add_houses(where, int(sizes[at]))
             names.append(street)
-            areas.append(f"{country}|{postcode.replace('|', '')}|{city}")
-        label_texts, label_ids = _text_ids(list(self._labels))
+            areas.append(sys.intern(f"{country}|{postcode.replace('|', '')}|{city}"))
         return {
             **_key_index("streets", self._street_keys(segments)),
             **_text_column("streets.name", names),
             **_text_column("streets.area", areas),
-            "streets.lat": _column(lats[centres]),
-            "streets.lon": _column(lons[centres]),
+            "streets.lat": _column(lats),
+            "streets.lon": _column(lons),
             "streets.first_house": _column(np.concatenate(([0], np.cumsum(sizes)))),
-            "houses.lat": _column(lats[order]),
-            "houses.lon": _column(lons[order]),
-            "houses.number": _column(numbers[order]),
-            "houses.label": _column(label_ids[labels[order]]),
+        }
+
+    def _house_sections(self, houses: NDArray[np.int32], ranks: NDArray[Any]) -> Sections:
+        """Sorts the houses in place by street and number. `ranks` has each segment's position."""
+        owners, numbers, labels, lats, lons = houses.T
+        order = _sorted_rows(ranks[owners], numbers)
+        for column in (numbers, labels, lats, lons):
+            column[:] = column[order]
+        del order
+        label_texts, label_ids = _text_ids(list(self._labels))
+        by_position = _column(_sorted_rows((lats // HOUSE_BAND).astype(np.int64), lons))
+        return {
+            "houses.lat": _column(lats),
+            "houses.lon": _column(lons),
+            "houses.number": _column(numbers),
+            "houses.label": _column(label_ids.astype(np.int32)[labels]),
             "houses.label.texts": label_texts,
-            "houses.by_position": _column(np.lexsort((lons[order], lats[order] // HOUSE_BAND))),
+            "houses.by_position": by_position,
         }
 
     def _street_keys(self, segments: Sequence[SegmentKey]) -> Iterator[set[str]]:
@@ -134,11 +150,8 @@ class IndexBuilder:
         Another name of a street counts only near where it was given, not for namesakes elsewhere.
         """
         renamed = {key for key, _, _ in self._other_names}
-        key_of_street: dict[str, str] = {}
         for street, _, _, _, row, column in segments:
-            if street not in key_of_street:
-                key_of_street[street] = street_key(street)
-            key = key_of_street[street]
+            key = street_key(street)
             keys = {key}
             if key in renamed:
                 for up, right in product((-1, 0, 1), repeat=2):
@@ -151,10 +164,29 @@ def _central_rows(
     owners: NDArray[Any], lats: NDArray[Any], lons: NDArray[Any], sizes: NDArray[Any]
 ) -> NDArray[Any]:
     """Returns the house nearest to each segment's mean, since the mean may lie off the street."""
-    offsets = np.zeros(len(owners))
-    for values in (lats, lons):
-        offsets += np.abs(values - (np.bincount(owners, values) / sizes)[owners])
-    return np.asarray(np.lexsort((offsets, owners))[np.cumsum(sizes) - sizes])
+    offsets = _offsets(owners, lats, sizes)
+    offsets += _offsets(owners, lons, sizes)
+    least = np.full(len(sizes), np.inf)
+    np.minimum.at(least, owners, offsets)
+    rows = np.flatnonzero(offsets == least[owners])
+    _, firsts = np.unique(owners[rows], return_index=True)
+    return rows[firsts]
+
+
+def _offsets(owners: NDArray[Any], values: NDArray[Any], sizes: NDArray[Any]) -> NDArray[Any]:
+    """Returns how far each value is from the mean of its segment."""
+    sums = np.zeros(len(sizes), dtype=np.int64)
+    np.add.at(sums, owners, values)
+    offsets: NDArray[Any] = (sums / sizes)[owners]
+    offsets -= values
+    return np.abs(offsets, out=offsets)
+
+
+def _sorted_rows(first: NDArray[np.int64], second: NDArray[np.int32]) -> NDArray[Any]:
+    """Orders the rows by two columns in half the memory of `lexsort`. It overwrites `first`."""
+    first <<= 32
+    first += second
+    return np.argsort(first, kind="stable")
 
 
 def _postcode_sections(areas: Sequence[tuple[PostcodeRecord, PositionSource]]) -> Sections:
@@ -201,8 +233,8 @@ def _zone(*parts: str) -> str:
 
 def _column(values: ArrayLike) -> Section:
     """Packs the values in the narrowest integer type that holds them."""
-    numbers = np.asarray(values, dtype=np.int64)
-    low, high = numbers.min(initial=0), numbers.max(initial=0)
+    numbers = np.asarray(values)
+    low, high = int(numbers.min(initial=0)), int(numbers.max(initial=0))
     for kind in "Bhiq":
         if np.iinfo(kind).min <= low and high <= np.iinfo(kind).max:
             break

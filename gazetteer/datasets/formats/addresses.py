@@ -162,7 +162,7 @@ def _position(cells: Cells, system: int | None) -> tuple[float, float]:
     return coordinates.to_degrees(east, north, own_system or system)
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=10_000)
 def _name(text: str) -> str:
     """Cleans a name, and changes the all-capitals of registers to normal capitalisation."""
     text = clean(text)
@@ -176,6 +176,6 @@ def _country(text: str) -> str:
     return country_code(text) or ""
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=10_000)
 def _postcode(text: str, country: str) -> str:
     return with_leading_zeros(clean(text).removesuffix(".0").lstrip("'").upper(), country)

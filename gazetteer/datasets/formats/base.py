@@ -53,7 +53,7 @@ class RowError(ValueError):
     """A row can't be used. The message says why."""
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=10_000)
 def clean(text: str) -> str:
     """Returns a name or number on one line, without unprintable characters or extra spaces."""
     if len(text) > MAX_FIELD_CHARS:

@@ -1,6 +1,7 @@
 """Overture's faults, each loaded from a file as a user would load it."""
 
 import pytest
+from django.core.management import call_command
 from django.urls import reverse
 
 from gazetteer.geometry import Point
@@ -109,6 +110,16 @@ def test_a_lone_pin_moves_to_its_house_and_joins_the_maps_place(load, order):
     [found] = places_for("florist")
 
     assert (metres_north(found), sorted(found.sources)) == (2000, ["osm", "overture"])
+
+
+def test_a_moved_pin_goes_back_when_the_map_that_moved_it_is_removed(load):
+    mapped = osm((2000, {"name": "Kukka Aalto", "shop": "florist"} | house("Tikkakuja", 7)))
+    load(lines([record("Kukka Aalto", "florist", 0, "Tikkakuja 7")]), mapped)
+
+    call_command("gazetteer", "remove", "file1")
+
+    [found] = places_for("florist")
+    assert (metres_north(found), found.sources) == (0, ["overture"])
 
 
 def test_a_sight_of_another_town_is_doubtful_and_comes_last(load):
