@@ -45,6 +45,9 @@ def web_url(href: str, base: str = "") -> str | None:
 
 def site_of(url: str) -> str:
     """Returns the host without "www.", and with its port if any. A site's pages share this."""
+    origin = _ORIGIN.match(url)
+    if origin:
+        return origin[0].partition("//")[2].removeprefix("www.")
     try:
         return urlsplit(url).netloc.rpartition("@")[2].lower().removeprefix("www.")
     except ValueError:

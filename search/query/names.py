@@ -27,9 +27,16 @@ Spelling = tuple[str, ...]
 def spellings(name: str) -> tuple[Spelling, ...]:
     """Its words as written, and at their shortest: "The 7th Seal & Co" without "the"."""
     written = tuple(words(name))
-    telling = (word for word in written if not is_stop_word(word) and word not in _IGNORED_WORDS)
-    shortest = tuple(_SHORT_FORMS.get(word, word) for word in telling)
-    return tuple(dict.fromkeys(filter(None, (written, shortest))))
+    telling = []
+    for word in written:
+        if not is_stop_word(word) and word not in _IGNORED_WORDS:
+            telling.append(_SHORT_FORMS.get(word, word))
+    shortest = tuple(telling)
+    if not written:
+        return ()
+    if not shortest or shortest == written:
+        return (written,)
+    return written, shortest
 
 
 def literal_name_key(name: str) -> str:

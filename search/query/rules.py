@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from extractors.terms import words
 
@@ -42,35 +42,43 @@ class RuleBook:
 
     def __init__(self, listed: Iterable[Rule]) -> None:
         self._by_last_tag: defaultdict[str, list[Rule]] = defaultdict(list)
+        self._required: dict[Rule, frozenset[str]] = {}
+        self._keys: dict[Rule, frozenset[str]] = {}
         for one in dict.fromkeys(listed):
             self._by_last_tag[one.required[-1]].append(one)
+            self._required[one] = frozenset(one.required)
+            self._keys[one] = frozenset(map(any_value, one.required + one.forbidden))
 
     def met_by(self, tags: Collection[str]) -> list[Rule]:
-        held = dict.fromkeys([*tags, *map(any_value, tags)]).keys()
+        held = [*tags, *map(any_value, tags)]
         met = []
-        for candidate in self._candidates(held):
-            if held >= set(candidate.required) and held.isdisjoint(candidate.forbidden):
+        for candidate in self._with_required_tags(held):
+            if not candidate.forbidden or set(held).isdisjoint(candidate.forbidden):
                 met.append(candidate)
         return met
 
     def relevant_tags(self, tags: Collection[str]) -> list[str]:
         """Returns those of the tags whose keys decide whether some rule is met."""
-        held = {*tags, *map(any_value, tags)}
         keys: set[str] = set()
-        for candidate in self._candidates(held):
-            if held.issuperset(candidate.required):
-                keys.update(map(any_value, candidate.required + candidate.forbidden))
+        for candidate in self._with_required_tags([*tags, *map(any_value, tags)]):
+            keys |= self._keys[candidate]
         return [tag for tag in tags if any_value(tag) in keys]
 
-    def _candidates(self, held: Iterable[str]) -> Iterator[Rule]:
-        for tag in held:
-            yield from self._by_last_tag.get(tag, ())
+    def _with_required_tags(self, held: list[str]) -> list[Rule]:
+        present = set(held)
+        found = []
+        for tag in dict.fromkeys(held):
+            for candidate in self._by_last_tag.get(tag, ()):
+                if self._required[candidate] <= present:
+                    found.append(candidate)
+        return found
 
 
 def key_of(tag: str) -> str:
     return tag.partition("=")[0]
 
 
+@lru_cache(maxsize=5000)
 def any_value(tag: str) -> str:
     """Returns "shop=*" for "shop=bakery"."""
     return tag[: tag.find("=")] + "=*"

@@ -53,6 +53,7 @@ def store_points(source: MapData, points: Iterable[PointOfInterest]) -> Iterator
                 upsert_rows(row.values for row in batch)
                 learn_words(row.text for row in batch)
             yield from batch
+            batch.clear()  # Otherwise it would be kept while the next one is gathered.
 
 
 def _row_chunks(
