@@ -16,12 +16,18 @@ DATABASE_AWAY = 75
 """This exit status says that the job is to be resumed later."""
 OOM_SCORE = 900
 """When memory runs out, Linux is to kill page workers first, then a job, and never the server."""
+ALLOCATOR_SETTINGS = {
+    "MALLOC_ARENA_MAX": "1",
+    "MALLOC_MMAP_THRESHOLD_": str(2**20),
+    "ARROW_DEFAULT_MEMORY_POOL": "system",
+}
+"""With these, glibc and pyarrow give large blocks back to the system as soon as they are freed."""
 
 
 def run_in_process(job_id: int, work_name: str) -> int:
     """Does the job with the function of this dotted name, and returns the exit status."""
     # The process must import the same code as this one, whatever its working directory.
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    environment = ALLOCATOR_SETTINGS | os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     command = [sys.executable, "-P", "-m", __name__, str(job_id), work_name]
     return subprocess.run(command, env=environment, stdin=subprocess.DEVNULL).returncode
 

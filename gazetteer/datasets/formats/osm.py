@@ -1,5 +1,6 @@
 """Reads addresses, streets, localities and points of interest from OpenStreetMap PBF or XML."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -44,6 +45,10 @@ IN_MEMORY_BYTES = 50 * 2**20
 _WANTED_KEYS = ("name", "bridge:name", "addr:housenumber", *CATEGORY_KEYS)
 _NOT_STREETS = frozenset("bus_stop platform proposed construction elevator corridor".split())
 _LOCALITIES = frozenset("city town village hamlet suburb borough quarter neighbourhood".split())
+
+# osmium reads much faster than its objects are used, and would keep 40 blocks waiting.
+for _queue in ("INPUT", "OSMDATA"):
+    os.environ.setdefault(f"OSMIUM_MAX_{_queue}_QUEUE_SIZE", "4")
 
 Element = osmium.osm.Node | osmium.osm.Way | osmium.osm.Relation
 
