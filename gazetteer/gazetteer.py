@@ -7,6 +7,7 @@ from pathlib import Path
 
 from gazetteer.datasets.catalogue import INDEX, Dataset, read_catalogue
 from gazetteer.errors import DamagedIndexError
+from gazetteer.geocode.features.finder import FeatureFinder
 from gazetteer.geocode.forward import Geocoder
 from gazetteer.geocode.pasted import PastedAddress
 from gazetteer.geocode.pinning import Pinner
@@ -42,6 +43,7 @@ class Gazetteer:
         self._pinner = Pinner(self._index)
         self._locator = ReverseGeocoder(self._index, self._pinner)
         self._geocoder = Geocoder(self._index, self._pinner, self._locator)
+        self.features = FeatureFinder(self._index)
 
     @property
     def attribution(self) -> str:

@@ -130,7 +130,7 @@ TEMPLATES = [
         },
     },
 ]
-CORS_URLS_REGEX = r"^/(api|thumbnails)/"
+CORS_URLS_REGEX = r"^/(api|photon|thumbnails)/"
 CORS_ALLOW_ALL_ORIGINS = "*" in MOPSI_CORS_ORIGINS
 CORS_ALLOWED_ORIGINS = [origin for origin in MOPSI_CORS_ORIGINS if origin != "*"]
 CORS_EXPOSE_HEADERS = ["Retry-After"]

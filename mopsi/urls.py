@@ -10,6 +10,7 @@ handler500 = "mopsi.operations.faults.server_error"
 urlpatterns = [
     path("admin/", admin.site.urls),
     path("api/v1/", include("search.api.urls")),
+    path("photon/", include("search.photon.urls")),
     path("thumbnails/", include("search.thumbnails.urls")),
     path("", include("search.reader.urls")),
     path("", include("search.ui.accounts.urls")),

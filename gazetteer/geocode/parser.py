@@ -15,7 +15,7 @@ _POSTCODE = (
     r"(?:[A-Z]{1,3}-)?(?:\d{4,6}(?:-\d{3,4})?|\d{3} \d{2}|\d{2,4}-\d{3,4}|\d{4} ?[A-Z]{2})"
     r"|AD\d{3}|[A-Z]{1,2}\d[A-Z\d]?(?: ?\d[A-Z]{2}| ?\d[A-Z]\d| [A-Z\d]{4})?"
 )
-_IS_POSTCODE = re.compile(_POSTCODE, re.IGNORECASE).fullmatch
+is_postcode = re.compile(_POSTCODE, re.IGNORECASE).fullmatch
 _NUMBER = r"\d{1,5}(?: ?(?:bis|ter|[a-z]))?(?: ?[-–/] ?\d{1,5}[a-z]?)*"
 _STREET_LINES = (
     re.compile(rf"(?P<street>.*?[^\W\d].*?) (?P<number>{_NUMBER}(?: \d{{1,3}})?)", re.IGNORECASE),
@@ -97,7 +97,7 @@ def _with_postcode(words: Words, area: Address) -> Iterator[AddressQuery]:
     for start in range(len(words)):
         for stop in range(start + 1, min(start + 2, len(words)) + 1):
             code = _text(words[start:stop])
-            if not _IS_POSTCODE(code):
+            if not is_postcode(code):
                 continue
             coded = replace(area, postcode=code.upper())
             before, after = words[:start], words[stop:]
@@ -137,12 +137,17 @@ def _with_street(words: Words, area: Address, is_set_apart: bool) -> Iterator[Ad
             yield AddressQuery(area, is_clear=False)
         return
     line = _text(words)
+    for street, number in street_lines(line):
+        yield AddressQuery(replace(area, street=street, housenumber=number), is_clear=True)
+    yield AddressQuery(replace(area, street=line), is_set_apart)
+
+
+def street_lines(line: str) -> Iterator[tuple[str, str]]:
+    """Yields each way to split a line into street and house number."""
     for shape in reversed(_STREET_LINES):  # In "5 E Main St", E is likelier east than a letter.
         parts = shape.fullmatch(line)
         if parts:
-            address = replace(area, street=parts["street"], housenumber=parts["number"])
-            yield AddressQuery(address, is_clear=True)
-    yield AddressQuery(replace(area, street=line), is_set_apart)
+            yield parts["street"], parts["number"]
 
 
 def street_and_number(line: str) -> tuple[str, str]:

@@ -92,6 +92,12 @@ class TownTable:
     def within(self, centre: Point, reach_m: float) -> Iterator[tuple[float, int]]:
         return self._positions.within(centre, reach_m, range(len(self._positions)), TOWN_BAND)
 
+    def point(self, row: int) -> Point:
+        return self._positions[row]
+
+    def country(self, row: int) -> str:
+        return self._zones[row].partition("|")[0]
+
     def _town(self, row: int) -> Town:
         country, region, timezone = self._zones[row].split("|")
         point, population = self._positions[row], self.populations[row]
@@ -181,6 +187,21 @@ class StreetTable:
             for row in rows[start:stop]:
                 if west <= lons[row] <= east:
                     yield self[row]
+
+    def centre(self, row: int) -> Point:
+        return self._centres[row]
+
+    def corners(self, segment: StreetSegment) -> tuple[Point, Point]:
+        """Returns the south-west and north-east corners of the box around a segment."""
+        rows = slice(segment.houses.start, segment.houses.stop)
+        lats, lons = self._positions.lats[rows], self._positions.lons[rows]
+        return (
+            Point(min(lats) / UNITS_PER_DEGREE, min(lons) / UNITS_PER_DEGREE),
+            Point(max(lats) / UNITS_PER_DEGREE, max(lons) / UNITS_PER_DEGREE),
+        )
+
+    def point(self, house_row: int) -> Point:
+        return self._positions[house_row]
 
     def house(self, row: int) -> House:
         return House(self._numbers[row], self._labels[row], self._positions[row])

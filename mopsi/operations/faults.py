@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 from django.views import defaults
 
-from search.api.errors import API_PATH, error_reply
+from search.api.errors import API_PATHS, error_reply
 from search.errors import without_command
 from search.runtime.database import FULL, report_fault
 
@@ -42,7 +42,7 @@ def _fault_reply(request: HttpRequest, error: BaseException | None) -> HttpRespo
     else:
         return None
     reply: HttpResponse
-    if request.path_info.startswith(API_PATH):
+    if request.path_info.startswith(API_PATHS):
         reply = error_reply(503, message)
     else:  # Plain text, because a page would ask the database who is signed in.
         reply = HttpResponse(without_command(message), "text/plain; charset=utf-8", 503)

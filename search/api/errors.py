@@ -12,7 +12,7 @@ from search.fetching import FetchError
 from search.people.errors import RefusalError
 from search.runtime.ratelimit import RateLimitError
 
-API_PATH = "/api/"
+API_PATHS = ("/api/", "/photon/")
 
 
 class Error(Schema):
@@ -66,7 +66,7 @@ class OneErrorShapeMiddleware:
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         response = self._get_response(request)
-        failed = response.status_code >= 400 and request.path_info.startswith(API_PATH)
+        failed = response.status_code >= 400 and request.path_info.startswith(API_PATHS)
         if not failed or "json" in response.get("Content-Type", ""):
             return response
         reply = error_reply(response.status_code, f"{response.reason_phrase}.")

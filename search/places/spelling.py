@@ -226,6 +226,12 @@ def listed_words(words: Collection[str]) -> set[str]:
         return {text for (text,) in cursor.fetchall()}
 
 
+def words_beginning(prefix: str) -> list[str]:
+    """Returns the listings' words that begin so, up to a limit."""
+    found = Word.objects.filter(text__range=(prefix, prefix + _LAST_LETTER)).order_by("text")
+    return list(found.values_list("text", flat=True)[:MAX_SIMILAR_WORDS])
+
+
 @cache
 def _words_sought(language: str) -> frozenset[str]:
     found: set[str] = set()

@@ -21,7 +21,7 @@ def preferred_languages(request: HttpRequest) -> list[str]:
     accepted = parse_accept_lang_header(request.headers.get("Accept-Language", ""))
     chosen = request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME, "")
     tags = [chosen, *(tag for tag, _quality in accepted)]
-    return [_code(tag) for tag in tags if tag[:1].isalpha()]
+    return [language_code(tag) for tag in tags if tag[:1].isalpha()]
 
 
 def spoken_language(request: HttpRequest) -> str:
@@ -31,13 +31,13 @@ def spoken_language(request: HttpRequest) -> str:
 
 def understood_language(preferred: Iterable[str]) -> str | None:
     """Returns the first of some language tags that has words for searching."""
-    for code in map(_code, preferred):
+    for code in map(language_code, preferred):
         if code in preset_languages():
             return code
     return None
 
 
-def _code(tag: str) -> str:
+def language_code(tag: str) -> str:
     code = tag.partition("-")[0].lower()
     return _ALIASES.get(code, code)
 

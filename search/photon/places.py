@@ -1,0 +1,179 @@
+"""Finds known places by name or by position, as features."""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache
+
+from extractors.terms import words
+from gazetteer.datasets.formats.osmtags import CATEGORY_KEYS, OTHER_CATEGORIES
+from gazetteer.gazetteer import Gazetteer
+from gazetteer.geocode.features.feature import Candidate, Feature, Layer, Scope, Tag
+from gazetteer.geocode.features.name_costs import Typed
+from gazetteer.geometry import Box, Point
+from gazetteer.index.combined import WORLD
+from gazetteer.lookup import Precision
+from search.photon.filters import Filters, TagPattern
+from search.photon.place_names import name_cost, term_groups
+from search.places.index import Field, IndexQuery
+from search.places.nearest import nearest
+from search.places.place import Place
+from search.places.terms import FAMOUS_TERM
+from search.places.visibility import places_of
+from search.query.kinds import all_kinds
+from search.query.names import whole_name_terms
+from search.query.terms import query_terms
+from search.viewer import ANONYMOUS
+
+MIN_CANDIDATES = 20
+NEARBY_M = 50_000
+UNKNOWN_TAG = Tag("place", "yes")
+OTHER_LAYER_KEYS = frozenset({"natural", "landuse", "waterway", "place"})
+
+# Importance is in powers of ten of population. A place comes just after a street of its name.
+PLACE_IMPORTANCE = 3.7
+PROMINENCE_IMPORTANCE = 1.6
+LANDMARK_IMPORTANCE = 0.15
+MINOR_IMPORTANCE = -0.5
+
+Groups = Sequence[Collection[str]]
+
+
+class PlaceFinder:
+    """It serves one request."""
+
+    def __init__(self, gazetteer: Gazetteer, filters: Filters, limit: int) -> None:
+        self._gazetteer = gazetteer
+        self._filters = filters
+        self._count = max(MIN_CANDIDATES, limit)
+        self._tag_terms = _tag_terms(filters.sought)
+        self._is_wanted = not filters.layers or bool(filters.layers & {Layer.HOUSE, Layer.OTHER})
+
+    def called(self, typed: Typed, scope: Scope) -> Iterator[Candidate]:
+        groups = term_groups(typed)
+        if not groups or not self._is_wanted:
+            return
+        searches = [groups, [*groups, [FAMOUS_TERM]], [whole_name_terms(typed.text)]]
+        if self._tag_terms:
+            searches.append([*groups, self._tag_terms])
+        for place in _places(searches, self._areas(scope), scope.near, self._count):
+            cost = name_cost(place, typed)
+            if cost is not None and place.precision in (Precision.HOUSE, Precision.STREET):
+                for feature in self._features(place):
+                    yield Candidate(cost, feature)
+
+    def of_kind(self, scope: Scope) -> Iterator[Feature]:
+        """Yields places that have the tags sought."""
+        if self._tag_terms and self._is_wanted:
+            for place in _places([[self._tag_terms]], self._areas(scope), scope.near, self._count):
+                yield from self._features(place)
+
+    def around(self, point: Point, reach_m: float) -> Iterator[Feature]:
+        """Yields the nearest places first. One with no name must be asked for by its tag."""
+        if not self._is_wanted:
+            return
+        searches: list[Groups] = [[]]
+        if self._tag_terms:
+            searches.append([self._tag_terms])
+        places = _places(searches, [Box.around(point, reach_m)], point, 2 * self._count)
+        for place in sorted(places, key=lambda place: point.distance_to(place.point)):
+            if place.precision is Precision.HOUSE and (place.named_by or self._filters.sought):
+                yield from self._features(place)
+
+    def _areas(self, scope: Scope) -> list[Box]:
+        """Returns where to look. The index knows no countries, but it does know boxes."""
+        if scope.box or not scope.countries:
+            return [scope.box or WORLD]
+        areas = [WORLD]
+        for dataset in self._gazetteer.datasets:
+            town = dataset.area and self._gazetteer.reverse(dataset.area.centre).town
+            if dataset.area and town and town.country_code in scope.countries:
+                areas.append(dataset.area)
+        return areas
+
+    def _features(self, place: Place) -> Iterator[Feature]:
+        """Yields the place under the first of its main tags that is wanted, if any is."""
+        for tag in _main_tags(place):
+            layer = Layer.OTHER if tag.key in OTHER_LAYER_KEYS else Layer.HOUSE
+            if tag == UNKNOWN_TAG:
+                layer = Layer.HOUSE
+            if self._filters.wants(layer, tag):
+                yield self._feature(place, layer, tag)
+                return
+
+    def _feature(self, place: Place, layer: Layer, tag: Tag) -> Feature:
+        address, town = self._gazetteer.features.completed(place.address, place.point)
+        outline = place.named_by and place.named_by.outline
+        return Feature(
+            layer=layer,
+            tag=tag,
+            point=place.point,
+            name=place.name if place.named_by else "",
+            address=address,
+            town=town,
+            importance=_importance(place),
+            extent=Box(*outline) if outline else None,
+            osm_id=next(iter(place.osm_ids), ""),
+        )
+
+
+def _places(
+    searches: Sequence[Groups], areas: Sequence[Box], near: Point | None, count: int
+) -> list[Place]:
+    """Returns some matches of each search. Photon's reply cannot mark a place as unconfirmed."""
+    ids: set[int] = set()
+    for groups in searches:
+        if not groups:
+            groups = [[f"{letter}*" for letter in "_"]]
+        if not all(groups):
+            continue
+        for area in areas:
+            boxes = [area]
+            if near and area == WORLD:
+                boxes.append(Box.around(near, NEARBY_M))
+            for box in boxes:
+                found = nearest(IndexQuery(list(groups), Field.HEAD), box, count)
+                ids.update(one.listing_id for one in found)
+    places = places_of(ids, ANONYMOUS)
+    return [place.without_untrusted() for place in places if place.confirmed and not place.is_post]
+
+
+def _importance(place: Place) -> float:
+    importance = PLACE_IMPORTANCE + PROMINENCE_IMPORTANCE * place.prominence
+    if place.is_minor:
+        return importance + MINOR_IMPORTANCE
+    if place.kinds and place.kinds[0].landmark:
+        return importance + LANDMARK_IMPORTANCE
+    return importance
+
+
+def _main_tags(place: Place) -> list[Tag]:
+    """Returns the tags that say what a place is, and not what it offers."""
+    tags = []
+    for category in place.tags.split():
+        key, _, value = category.partition("=")
+        if not tags or key in CATEGORY_KEYS or category in OTHER_CATEGORIES:
+            tags.append(Tag(key, value))
+    return tags or [UNKNOWN_TAG]
+
+
+def _tag_terms(patterns: Sequence[TagPattern]) -> set[str]:
+    """Returns index terms, one of which nearly every place with such a tag has."""
+    terms = set()
+    for pattern in patterns:
+        listed = {term for tag, term in _listed_tags().items() if pattern.matches(tag)}
+        terms |= listed
+        if not listed:  # The value of a tag that no kind has is indexed as words.
+            for word in words(pattern.value):
+                terms |= query_terms(word, ["en"])
+    return terms
+
+
+@cache
+def _listed_tags() -> dict[Tag, str]:
+    """Returns the index terms of the tags that mark a kind by themselves."""
+    terms = {}
+    for kind in all_kinds().values():
+        for rule in kind.own_rules + kind.second_best:
+            if len(rule.required) == 1 and not rule.forbidden:
+                key, _, value = rule.required[0].partition("=")
+                terms[Tag(key, value)] = rule.term
+    return terms
