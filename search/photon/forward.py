@@ -10,17 +10,16 @@ from gazetteer.geocode.features.feature import Candidate, Feature, Layer, Scope
 from gazetteer.geocode.features.making import HOUSE_TAG, pinned_feature
 from gazetteer.geocode.features.name_costs import Typed
 from gazetteer.geocode.features.qualifiers import Qualifiers
-from gazetteer.geocode.parser import MAX_WORDS
+from gazetteer.geocode.parser import MAX_WORDS, is_postcode
 from gazetteer.geocode.positions import position_in
 from gazetteer.geometry import Point
-from gazetteer.names.keys import words_of
+from gazetteer.names.keys import town_key, words_of
 from search.photon.parameters import Options
 from search.photon.places import PlaceFinder
 from search.photon.ranking import best_first, score
 from search.photon.reverse import features_near
 
 MAX_NAME_WORDS = 10
-MAX_MISSPELT_NAME_WORDS = 6
 MAX_LEADING_WORDS = 3
 MAX_PASTED = 5
 SAME_CENTRE_M = 500
@@ -62,17 +61,17 @@ class _Search:
             return self._found
         self._try_names(typos=False)
         if not self._has_sure_match():
-            self._try_leading_areas()
             self._try_pasted_address()
-        if not any(map(self._is_likely, self._found)):
+        if not self._has_likely_match():
+            self._try_leading_areas()
+        if not self._has_likely_match():
             self._try_names(typos=True)
         return self._found
 
     def _try_names(self, typos: bool) -> None:
         """Takes ever fewer of the first words as the name, and the others as where it is."""
         words = self._words
-        longest = MAX_MISSPELT_NAME_WORDS if typos else MAX_NAME_WORDS
-        for length in range(min(len(words), longest), 0, -1):
+        for length in range(min(len(words), MAX_NAME_WORDS), 0, -1):
             is_unfinished = length == len(words) and not words[-1].endswith(",")
             typed = Typed(_joined(words[:length]), is_unfinished, typos)
             qualifiers = self._features.qualifiers(words, length, unfinished=True)
@@ -96,19 +95,34 @@ class _Search:
             return
         near = self._options.scope.near
         for location in self._gazetteer.geocode(self._text, near, MAX_PASTED, exact=True):
-            if location.address.housenumber:
-                self._add(Candidate(PASTED_HOUSE_COST, pinned_feature(location)))
-            elif location.address.street:
-                self._add(Candidate(PASTED_STREET_COST, pinned_feature(location)))
+            if not location.address.street:
+                continue
+            feature = pinned_feature(location)
+            if self._has_fitting_postcode(feature):
+                cost = PASTED_HOUSE_COST if feature.tag == HOUSE_TAG else PASTED_STREET_COST
+                self._add(Candidate(cost, feature))
+
+    def _has_fitting_postcode(self, feature: Feature) -> bool:
+        """That geocoder passes over an unknown postcode, which may be all that names the town."""
+        words = [word.rstrip(",") for word in self._words]
+        codes = [word for word in words if is_postcode(word)]
+        if not codes or codes == [feature.address.housenumber]:
+            return True
+        if town_key(feature.address.city or "") in town_key(self._text):
+            return True
+        return any(self._features.qualifiers([code]).cost(feature) is not None for code in codes)
 
     def _try(self, typed: Typed, qualifiers: Qualifiers, extra_cost: float = 0) -> None:
+        if not qualifiers.may_fit():
+            return
         scope = self._options.scope
         candidates = list(countries_and_regions_called(typed))
         candidates += self._features.settlements_called(typed, scope)
         candidates += self._features.postcodes_called(typed, scope)
-        for local_scope in scopes_around(qualifiers.centres(scope.near), scope):
+        scopes = list(scopes_around(qualifiers.centres(scope.near), scope))
+        for local_scope in scopes:
             candidates += self._features.streets.called(typed, local_scope)
-            candidates += self._places.called(typed, local_scope)
+        candidates += self._places.called(typed, scopes)
         for cost, feature in dict.fromkeys(candidates):
             address_cost = qualifiers.cost(feature)
             if address_cost is not None:
@@ -120,6 +134,9 @@ class _Search:
 
     def _has_sure_match(self) -> bool:
         return any(one.cost <= MAX_SURE_COST and self._is_likely(one) for one in self._found)
+
+    def _has_likely_match(self) -> bool:
+        return any(map(self._is_likely, self._found))
 
     def _is_likely(self, candidate: Candidate) -> bool:
         """Tells whether it is good enough to rule out a typo. Some far village fits any word."""

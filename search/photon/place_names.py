@@ -7,6 +7,7 @@ from gazetteer.geocode.features.name_costs import (
     LATER_WORD_COST,
     MAX_TYPO_CHARS,
     MIN_PREFIX_TYPO_CHARS,
+    OTHER_NAME_COST,
     REORDERED_COST,
     TYPO_COST,
     Typed,
@@ -28,7 +29,6 @@ MAX_CORRECTIONS = 30
 SURE_CHARS = 2
 """A typo in an unfinished word is sought only after so many letters."""
 RESPELT_COST = 0.1
-OTHER_NAME_COST = 0.2
 BRAND_COST = 0.5
 
 

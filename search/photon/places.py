@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
+from itertools import product
 
 from extractors.terms import words
 from gazetteer.datasets.formats.osmtags import CATEGORY_KEYS, OTHER_CATEGORIES
@@ -47,14 +48,19 @@ class PlaceFinder:
         self._tag_terms = _tag_terms(filters.sought)
         self._is_wanted = not filters.layers or bool(filters.layers & {Layer.HOUSE, Layer.OTHER})
 
-    def called(self, typed: Typed, scope: Scope) -> Iterator[Candidate]:
-        groups = term_groups(typed)
-        if not groups or not self._is_wanted:
+    def called(self, typed: Typed, scopes: Sequence[Scope]) -> Iterator[Candidate]:
+        """The scopes differ only in where they prefer places."""
+        groups = term_groups(typed) if self._is_wanted else []
+        if not groups:
             return
-        searches = [groups, [*groups, [FAMOUS_TERM]], [whole_name_terms(typed.text)]]
-        if self._tag_terms:
-            searches.append([*groups, self._tag_terms])
-        for place in _places(searches, self._areas(scope), scope.near, self._count):
+        ids = self._ids(groups, scopes[0])
+        if len(ids) >= self._count:  # The name is common, so the likeliest are sought apart.
+            searches = [groups, [*groups, [FAMOUS_TERM]], [whole_name_terms(typed.text)]]
+            if self._tag_terms:
+                searches.append([*groups, self._tag_terms])
+            for search, scope in list(product(searches, scopes))[1:]:
+                ids |= self._ids(search, scope)
+        for place in _confirmed_places(ids):
             cost = name_cost(place, typed)
             if cost is not None and place.precision in (Precision.HOUSE, Precision.STREET):
                 for feature in self._features(place):
@@ -63,38 +69,45 @@ class PlaceFinder:
     def of_kind(self, scope: Scope) -> Iterator[Feature]:
         """Yields places that have the tags sought."""
         if self._tag_terms and self._is_wanted:
-            for place in _places([[self._tag_terms]], self._areas(scope), scope.near, self._count):
+            for place in _confirmed_places(self._ids([self._tag_terms], scope)):
                 yield from self._features(place)
 
     def around(self, point: Point, reach_m: float) -> Iterator[Feature]:
         """Yields the nearest places first. One with no name must be asked for by its tag."""
         if not self._is_wanted:
             return
-        searches: list[Groups] = [[]]
+        box = Box.around(point, reach_m)
+        ids = _nearest_ids([], box, point, 2 * self._count)
         if self._tag_terms:
-            searches.append([self._tag_terms])
-        places = _places(searches, [Box.around(point, reach_m)], point, 2 * self._count)
+            ids |= _nearest_ids([self._tag_terms], box, point, 2 * self._count)
+        places = _confirmed_places(ids)
         for place in sorted(places, key=lambda place: point.distance_to(place.point)):
             if place.precision is Precision.HOUSE and (place.named_by or self._filters.sought):
                 yield from self._features(place)
 
-    def _areas(self, scope: Scope) -> list[Box]:
-        """Returns where to look. The index knows no countries, but it does know boxes."""
-        if scope.box or not scope.countries:
-            return [scope.box or WORLD]
-        areas = [WORLD]
+    def _ids(self, groups: Groups, scope: Scope) -> set[int]:
+        boxes = [scope.box or WORLD]
+        if scope.countries and not scope.box:
+            boxes += self._loaded_areas(scope.countries)
+        ids = set()
+        for box in boxes:
+            ids |= _nearest_ids(groups, box, scope.near, self._count)
+        return ids
+
+    def _loaded_areas(self, countries: frozenset[str]) -> Iterator[Box]:
+        """Yields the data sets' areas in these countries, since the index goes by boxes."""
         for dataset in self._gazetteer.datasets:
-            town = dataset.area and self._gazetteer.reverse(dataset.area.centre).town
-            if dataset.area and town and town.country_code in scope.countries:
-                areas.append(dataset.area)
-        return areas
+            if dataset.area:
+                centre = self._gazetteer.reverse(dataset.area.centre)
+                if centre.address.country_code in countries:
+                    yield dataset.area
 
     def _features(self, place: Place) -> Iterator[Feature]:
         """Yields the place under the first of its main tags that is wanted, if any is."""
         for tag in _main_tags(place):
-            layer = Layer.OTHER if tag.key in OTHER_LAYER_KEYS else Layer.HOUSE
-            if tag == UNKNOWN_TAG:
-                layer = Layer.HOUSE
+            layer = Layer.HOUSE
+            if tag.key in OTHER_LAYER_KEYS and tag != UNKNOWN_TAG:
+                layer = Layer.OTHER
             if self._filters.wants(layer, tag):
                 yield self._feature(place, layer, tag)
                 return
@@ -115,23 +128,17 @@ class PlaceFinder:
         )
 
 
-def _places(
-    searches: Sequence[Groups], areas: Sequence[Box], near: Point | None, count: int
-) -> list[Place]:
-    """Returns some matches of each search. Photon's reply cannot mark a place as unconfirmed."""
-    ids: set[int] = set()
-    for groups in searches:
-        if not groups:
-            groups = [[f"{letter}*" for letter in "_"]]
-        if not all(groups):
-            continue
-        for area in areas:
-            boxes = [area]
-            if near and area == WORLD:
-                boxes.append(Box.around(near, NEARBY_M))
-            for box in boxes:
-                found = nearest(IndexQuery(list(groups), Field.HEAD), box, count)
-                ids.update(one.listing_id for one in found)
+def _nearest_ids(groups: Groups, box: Box, near: Point | None, count: int) -> set[int]:
+    """Returns some matches in the box: the nearest, if there is a point. No groups match all."""
+    wanted = IndexQuery(list(groups) or [["_*"]], Field.HEAD)
+    found = nearest(wanted, box, count)
+    if near and len(found) >= count and near in box and near.distance_to(box.centre) > 1:
+        found += nearest(wanted, Box.around(near, NEARBY_M), count)
+    return {one.listing_id for one in found}
+
+
+def _confirmed_places(ids: Collection[int]) -> list[Place]:
+    """Leaves out posts, and what only web pages claim, since a reply cannot mark it as such."""
     places = places_of(ids, ANONYMOUS)
     return [place.without_untrusted() for place in places if place.confirmed and not place.is_post]
 

@@ -14,6 +14,9 @@ from search.photon.forward import scopes_around
 from search.photon.parameters import AddressParts, Options
 from search.photon.ranking import best_first
 
+FOREIGN_STATE_CODE_COST = 5.0
+"""The code "MI" is Michigan's, but may also be Milan's, whose province is not known."""
+
 
 def features_at(gazetteer: Gazetteer, parts: AddressParts, options: Options) -> list[Feature]:
     """Returns the best first, at the level of the most exact part. The others must agree."""
@@ -24,11 +27,11 @@ def features_at(gazetteer: Gazetteer, parts: AddressParts, options: Options) -> 
     found = []
     for typos in (False, True):
         for cost, feature in _candidates(finder, parts, qualifiers, options.scope, typos):
-            address_cost = qualifiers.cost(feature)
-            if address_cost is None or not options.scope.accepts(feature):
+            address_cost, state_cost = qualifiers.cost(feature), _state_cost(feature, parts.state)
+            if address_cost is None or state_cost is None:
                 continue
-            if _lies_in_state(feature, parts.state):
-                found.append(Candidate(cost + address_cost, feature))
+            if options.scope.accepts(feature):
+                found.append(Candidate(cost + address_cost + state_cost, feature))
         if found:
             break
     return best_first(found, options)
@@ -77,13 +80,16 @@ def _areas(
                 yield Candidate(0, country)
 
 
-def _lies_in_state(feature: Feature, state: str) -> bool:
-    """States are known only in the countries whose addresses have them."""
+def _state_cost(feature: Feature, state: str) -> float | None:
+    """Returns None if it lies elsewhere. States are known only where addresses have them."""
     address = feature.address
     if not state or feature.layer is Layer.STATE:
-        return True
+        return 0
     own_code = region_code(state, address.country_code)
-    if own_code:
-        return address.region in (own_code, None)
-    # A short code such as "NW" may stand for a state that is not known.
-    return not regions_called(state)
+    if own_code and address.region in (own_code, None):
+        return 0
+    if own_code or regions_called(state):
+        return None
+    if region_code(state, None):
+        return FOREIGN_STATE_CODE_COST
+    return 0

@@ -10,6 +10,7 @@ PARTIAL_COST = 0.9
 UNTYPED_COST = 0.8
 """This is added for a name of which nothing is typed yet, and less of it as more is typed."""
 LATER_WORD_COST = 0.3
+OTHER_NAME_COST = 0.2
 TYPO_COST = 1.5
 MIN_TYPO_CHARS = 4
 MIN_PREFIX_TYPO_CHARS = 5

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import chain, islice
 from typing import NamedTuple
 
-from babel import Locale, localedata
+from babel import Locale
 
 from gazetteer.geocode.features.feature import Feature, Layer
 from gazetteer.geocode.features.name_costs import (
@@ -19,8 +19,8 @@ from gazetteer.geocode.pinning import NEAR_USER_M, NEIGHBOURHOOD_M, POSTCODE_REA
 from gazetteer.geometry import Box, Point
 from gazetteer.index.combined import POSTAL_REACH_M, CombinedIndex, proximity_bonus, radius_m
 from gazetteer.index.tables import Settlement
-from gazetteer.locales.countries import languages_of
 from gazetteer.names.countries import (
+    countries,
     country_code,
     country_name,
     region_code,
@@ -32,13 +32,17 @@ from gazetteer.names.keys import house_keys, postcode_key, street_key, town_key,
 MAX_CENTRES = 3
 MAX_TOWN_COMPLETIONS = 100
 MIN_TOWN_PREFIX_CHARS = 4
+MAX_UNKNOWN_WORDS = 2
+MAX_BARELY_BEGUN_CHARS = 2
 MAX_HOUSE_NUMBER_CHARS = 4
 STREET_REACH_M = 150
-COMMON_LANGUAGES = ("en", "de", "fr")
+COMMON_LANGUAGES = ("de", "es", "fr", "it")
 
 PART_COST = 0.1
 """A name that has all the words comes before a shorter one that lies in such a place."""
-UNFINISHED_COST = 0.3
+UNFINISHED_COST = 0.4
+BARELY_BEGUN_COST = 1.2
+"""In "Delancey S" the last word more likely belongs to the name than begins an address."""
 NEARBY_COST = 0.4
 UNCHECKED_COST = 0.6
 OTHER_POSTCODE_COST = 1.0
@@ -58,7 +62,14 @@ class Part(NamedTuple):
     text: str
     word_count: int
     unfinished: bool
+    follows_comma: bool
     is_set_apart: bool
+
+    @property
+    def unfinished_cost(self) -> float:
+        if self.follows_comma or len(self.text) > MAX_BARELY_BEGUN_CHARS:
+            return UNFINISHED_COST
+        return BARELY_BEGUN_COST
 
 
 Fit = tuple[float, Role]
@@ -94,6 +105,22 @@ class Qualifiers:
                 passing.append(cost)
         return min(passing, default=None)
 
+    def may_fit(self) -> bool:
+        """Tells whether the words begin like any address. If not, no look-up is needed."""
+        if len(self._parts) <= 1:
+            return True
+        for part in self._parts[0]:
+            text = part.text
+            if part.unfinished and part.word_count <= MAX_UNKNOWN_WORDS:
+                return True
+            if part.follows_comma or any(map(str.isdigit, text)):
+                return True
+            if self._index.postal_places(text) or self._index.has_street(street_key(text)):
+                return True
+            if _country_called(text) or region_code(text, None):
+                return True
+        return False
+
     def centres(self, near: Point | None) -> list[Point]:
         """Returns where the words point to, the most exact first. A common name is sought there."""
         points = []
@@ -123,7 +150,9 @@ class Qualifiers:
         yield from self._postcode_fits(part, feature)
         # Counties and most provinces are not known: "Helsinki, Uusimaa".
         is_words = part.text.replace(" ", "").replace("-", "").isalpha()
-        is_known = country_code(part.text) or region_code(part.text, feature.address.country_code)
+        is_known = _country_called(part.text) or region_code(
+            part.text, feature.address.country_code
+        )
         if part.is_set_apart and is_words and not is_known:
             yield UNKNOWN_AREA_COST, Role.UNCHECKED
 
@@ -140,7 +169,7 @@ class Qualifiers:
         if address.street and street_key(address.street) in keys:
             yield 0, Role.PLAIN
         elif _begins(address.street, part):
-            yield UNFINISHED_COST, Role.PLAIN
+            yield part.unfinished_cost, Role.PLAIN
         elif self._is_beside(keys, feature.point):
             yield NEARBY_COST, Role.PLAIN
 
@@ -163,14 +192,14 @@ class Qualifiers:
             if cost is not None:
                 yield cost, Role.TOWN
         if _begins(city, part):
-            yield UNFINISHED_COST, Role.TOWN
+            yield part.unfinished_cost, Role.TOWN
         elif not named and len(key) >= MIN_PREFIX_TYPO_CHARS and is_typo_of(key, city):
             yield TYPO_COST / 2, Role.TOWN
         elif part.unfinished and len(key) >= MIN_TOWN_PREFIX_CHARS:
             for place in self._completions(key):
                 cost = self._cost_within(place, feature)
                 if cost is not None:
-                    yield UNFINISHED_COST + cost, Role.TOWN
+                    yield part.unfinished_cost + cost, Role.TOWN
 
     def _completions(self, beginning: str) -> Iterator[Settlement]:
         for table in self._index.towns:
@@ -201,7 +230,7 @@ class Qualifiers:
             yield 0, Role.TOWN
             return
         if own and part.unfinished and key and own.startswith(key):
-            yield UNFINISHED_COST, Role.PLAIN
+            yield part.unfinished_cost, Role.PLAIN
         if not is_postcode(part.text):
             return
         distances = []
@@ -228,7 +257,8 @@ def _parts_from(start: int, words: Sequence[str], unfinished: bool) -> Iterator[
         follows_comma = start > 0 and words[start - 1].endswith(",")
         text = " ".join(words[start:stop]).rstrip(",")
         is_unfinished = unfinished and is_last and not has_comma
-        yield Part(text, stop - start, is_unfinished, follows_comma and (has_comma or is_last))
+        is_set_apart = follows_comma and (has_comma or is_last)
+        yield Part(text, stop - start, is_unfinished, follows_comma, is_set_apart)
         if has_comma:
             return
 
@@ -243,8 +273,8 @@ def _country_fits(part: Part, feature: Feature) -> Iterator[Fit]:
     country = address.country_code
     if not country or feature.layer is Layer.COUNTRY:
         return
-    named = country_code(part.text)
-    if (named and same_country(named, country)) or town_key(part.text) in _translations(country):
+    named = _country_called(part.text)
+    if named and same_country(named, country):
         # A town's own name and its country leave no doubt about what stands between them.
         yield 0, Role.TOWN if feature.layer is Layer.CITY else Role.PLAIN
     elif address.region and region_code(part.text, country) == address.region:
@@ -252,14 +282,19 @@ def _country_fits(part: Part, feature: Feature) -> Iterator[Fit]:
     elif _begins(country_name(country), part) or _begins(
         region_name(address.region, country), part
     ):
-        yield UNFINISHED_COST, Role.PLAIN
+        yield part.unfinished_cost, Role.PLAIN
+
+
+def _country_called(name: str) -> str | None:
+    return country_code(name) or _translated_countries().get(town_key(name))
 
 
 @cache
-def _translations(country: str) -> set[str]:
-    """Returns the keys of a country's name in its own languages, and in some common ones."""
-    keys = set()
-    for language in (*languages_of(country), *COMMON_LANGUAGES):
-        if localedata.exists(language):
-            keys.add(town_key(Locale(language).territories.get(country, "")))
-    return keys - {""}
+def _translated_countries() -> dict[str, str]:
+    """Returns the codes by the keys of the names that replies in common languages give."""
+    codes = {}
+    for language in COMMON_LANGUAGES:
+        names = Locale(language).territories
+        for code in countries().keys() & names.keys():
+            codes[town_key(names[code])] = code
+    return codes

@@ -1,7 +1,7 @@
 """Finds the keys of the streets that typed words may name."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from gazetteer.geocode.features.name_costs import (
@@ -34,8 +34,9 @@ MAX_INNER_MATCHES = 300
 class StreetNames:
     def __init__(self, index: CombinedIndex) -> None:
         self._index = index
+        self.keys = lru_cache(maxsize=32)(self._keys)
 
-    def keys(self, typed: Typed) -> dict[str, float]:
+    def _keys(self, typed: Typed) -> dict[str, float]:
         """Returns the keys with their costs."""
         if len(typed.text) > 2 * MAX_TYPO_CHARS:
             return {}

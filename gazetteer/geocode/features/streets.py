@@ -12,7 +12,7 @@ from gazetteer.geocode.features.making import (
     house_feature,
     street_feature,
 )
-from gazetteer.geocode.features.name_costs import Typed
+from gazetteer.geocode.features.name_costs import OTHER_NAME_COST, Typed
 from gazetteer.geocode.features.street_names import StreetNames
 from gazetteer.geocode.parser import street_lines
 from gazetteer.geocode.pinning import NEIGHBOURHOOD_M
@@ -105,15 +105,19 @@ class Streets:
 
     def _segments(self, typed: Typed, scope: Scope) -> Iterator[tuple[float, StreetSegment]]:
         """Yields the likeliest segments first, each with the cost of its name."""
+        costs = self._names.keys(typed)
         rated: dict[tuple[StreetTable, int], tuple[float, float]] = {}
-        for key, cost in self._names.keys(typed).items():
+        for key, cost in costs.items():
             for table in self._index.streets:
                 for row in table.names[key]:
                     centre = table.centre(row)
                     if scope.box is None or scope.box.meets(Box.around(centre, SEGMENT_MARGIN_M)):
                         rated.setdefault((table, row), (cost + scope.distance_cost(centre), cost))
         for table, row in nsmallest(MAX_SEGMENTS, rated, key=rated.__getitem__):
-            yield rated[table, row][1], table[row]
+            segment, cost = table[row], rated[table, row][1]
+            if costs.get(street_key(segment.street)) != cost:
+                cost += OTHER_NAME_COST
+            yield cost, segment
 
     def _is_in_countries(self, segment: StreetSegment, scope: Scope) -> bool:
         if not scope.countries:
@@ -134,7 +138,9 @@ class Streets:
         point = fullest.point
         if not scope.holds(point):
             point = next(filter(scope.holds, _points(street)), point)
-        named = addressed._replace(street=fullest.street)
+        # The road's own name is better kept than the spellings in its addresses.
+        road = min(segments, key=lambda segment: segment.table.is_house(segment.houses.start))
+        named = addressed._replace(street=road.street)
         feature = street_feature(named, point, self._town(addressed))
         corners = []
         for segment in segments:
