@@ -16,7 +16,7 @@ test: .venv/has-test
 
 # The tests of storage, search and jobs again, on PostgreSQL and Redis, and those that need them.
 CLUSTER_TESTS = tests/cluster tests/upgrade \
-	$(addprefix tests/search/,admin directory items people places ranking locating test_thumbnails.py \
+	$(addprefix tests/search/,admin directory items people photon places ranking locating test_thumbnails.py \
 		sources/test_map_data.py sources/test_rereading.py sources/web/test_finding.py \
 		ui/test_completions.py ui/test_place_page.py)
 

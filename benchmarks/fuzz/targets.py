@@ -11,6 +11,8 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from django.test import RequestFactory, override_settings
+
 from benchmarks.fuzz import seeds
 from extractors.addresses import find_addresses
 from extractors.details.hours import find_opening_hours
@@ -39,6 +41,7 @@ from search.directory.sheets import DirectoryFileError
 from search.errors import ParameterError
 from search.formats.geojson import feature_collection
 from search.hours import is_valid, schedule_at
+from search.photon import views as photon_views
 from search.pipeline import search
 from search.providers import Hit
 from search.providers.ddgs_links import restore_urls
@@ -74,6 +77,19 @@ def addresses(data: bytes) -> None:
     page = page_of(data)
     for found in find_addresses(page, read_markup(page), GAZETTEER):
         assert found.address.street and all(found.mentions)
+
+
+def photon(data: bytes) -> None:
+    text = data.decode(errors="replace")
+    first, _, rest = text.partition(",")
+    requests = [
+        (photon_views.search, {"q": text}),
+        (photon_views.search, {"q": first, "osm_tag": rest}),
+        (photon_views.structured, {"street": first, "housenumber": rest, "city": rest}),
+    ]
+    with override_settings(MOPSI_RATE_LIMIT=0):
+        for view, given in requests:
+            assert view(RequestFactory().get("/", given)).status_code in (200, 400)
 
 
 def geocode(data: bytes) -> None:
@@ -232,6 +248,7 @@ TARGETS = {
     "literals": Target(literals, [seeds.literals], 2_000),
     "pasted": Target(pasted, [seeds.pasted_places], 400),
     "pdf": Target(pages, [seeds.pdfs]),
+    "photon": Target(photon, [seeds.written_addresses, seeds.queries], 250),
     "query": Target(query, [seeds.queries], 250, seeds.search_words),
     "recognisers": Target(recognisers, [seeds.queries], 120, seeds.search_words),
     "other_scripts": Target(other_scripts, [seeds.other_scripts], 250),
