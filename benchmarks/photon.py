@@ -14,6 +14,7 @@ from pathlib import Path
 from statistics import median, quantiles
 from string import ascii_lowercase
 from typing import Any, NamedTuple
+from urllib.parse import urlencode
 
 import osmium
 from osmium.filter import KeyFilter
@@ -131,7 +132,8 @@ def measure(paths: list[Path], seed: int, count: int, shows_errors: bool) -> Non
     for path in paths:
         for case in cases_in(path, count, chance):
             started = time.process_time()
-            features = client.get(f"/photon/{case.route}", case.parameters).json()["features"]
+            reply = client.get(f"/photon/{case.route}?{urlencode(case.parameters)}")
+            features = reply.json()["features"]
             seconds.append(time.process_time() - started)
             rank = _rank(case, features)
             ranks[case.kind].append(rank)

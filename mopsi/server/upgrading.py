@@ -12,7 +12,7 @@ from typing import Any
 from django.conf import settings
 from django.utils.html import format_html
 
-from search.api.errors import API_PATH
+from search.api.errors import API_PATHS
 from search.runtime.upgrade_progress import following_upgrade
 
 RETRY_SECONDS = 5
@@ -98,7 +98,7 @@ class _Handler(BaseHTTPRequestHandler):
         if self.path.partition("?")[0] == "/healthz":
             health = {"status": "upgrading", "stage": stage, "percent": percent}
             return "application/json", json.dumps(health)
-        if self.path.startswith(API_PATH) or "text/html" not in self.headers.get("Accept", ""):
+        if self.path.startswith(API_PATHS) or "text/html" not in self.headers.get("Accept", ""):
             error = {"message": f"Mopsi is being upgraded. {progress}.", "parameter": None}
             return "application/json", json.dumps(error)
         page = format_html(_PAGE, seconds=RETRY_SECONDS, progress=progress, value=value)

@@ -55,7 +55,11 @@ class PlaceFinder:
             return
         ids = self._ids(groups, scopes[0])
         if len(ids) >= self._count:  # The name is common, so the likeliest are sought apart.
-            searches = [groups, [*groups, [FAMOUS_TERM]], [whole_name_terms(typed.text)]]
+            searches: list[Groups] = [
+                groups,
+                [*groups, [FAMOUS_TERM]],
+                [whole_name_terms(typed.text)],
+            ]
             if self._tag_terms:
                 searches.append([*groups, self._tag_terms])
             for search, scope in list(product(searches, scopes))[1:]:
@@ -154,7 +158,7 @@ def _importance(place: Place) -> float:
 
 def _main_tags(place: Place) -> list[Tag]:
     """Returns the tags that say what a place is, and not what it offers."""
-    tags = []
+    tags: list[Tag] = []
     for category in place.tags.split():
         key, _, value = category.partition("=")
         if not tags or key in CATEGORY_KEYS or category in OTHER_CATEGORIES:

@@ -142,7 +142,7 @@ class Streets:
         road = min(segments, key=lambda segment: segment.table.is_house(segment.houses.start))
         named = addressed._replace(street=road.street)
         feature = street_feature(named, point, self._town(addressed))
-        corners = []
+        corners: list[Point] = []
         for segment in segments:
             corners += segment.table.corners(segment)
         return replace(feature, extent=_box_of(corners))
