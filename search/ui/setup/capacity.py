@@ -24,7 +24,7 @@ MAP_MEMORY_FACTOR = 0.7
 
 # These are gone after a load: the download, and the nodes' positions (2.4 for Andorra).
 TEMPORARY_DISK_FACTOR = 3.5
-# These stay: the file's copy, its places in the database, and its index (2.6 for Andorra).
+# These stay: the file's copy, its places in the database, and its index (3.7 for Andorra).
 STORED_DISK_FACTOR = 4
 # The map's tiles take up to twice the file's size.
 TILES_DISK_FACTOR = 2
