@@ -136,6 +136,8 @@ class _CutReader:
         is_by_name = self._cut.link is Link.NEAR and self._where.naming is Naming.LIKELY
         if not (self._has_subject or is_by_name):
             return  # "Open now at Kiasma" is about the museum itself.
+        if self._is_fact_of_landmark():
+            return
         landmark = self._landmark_nearby()
         if landmark:
             yield self._landmark(landmark)
@@ -151,6 +153,12 @@ class _CutReader:
         elif self._what.question is Question.FACT and not self._what.wanted[0].facts:
             return False  # "Is anything open in Kamppi"
         return bool(self._what.question) and not kinds and self._cut.link is not Link.NEAR
+
+    def _is_fact_of_landmark(self) -> bool:
+        """Returns True for "Kiasma wifi". A fact such as "vegan" implies a kind to look for."""
+        if self._cut.link is Link.NEAR or self._where.naming is not Naming.LIKELY:
+            return False
+        return all(concept.fact and not concept.fact.alone for concept in self._what.concepts)
 
     def _says_what(self) -> bool:
         """Returns True for "swim in a pool", and False for "cafe near the station"."""

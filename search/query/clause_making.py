@@ -30,7 +30,7 @@ _SURE_ROLES = frozenset({Role.KIND, Role.PRESET, Role.GOODS, Role.NEED, Role.FAC
 def make_clause(sentence: Sentence, group: Sequence[Span], cover: Sequence[Span]) -> Query:
     """Returns the clause of some spans. The rest of the cover shows what sort of text it is."""
     around = [span for span in cover if span not in group]
-    asked = _asked(phrases_in(group), around, sentence.languages)
+    asked = _asked(_without_dangling_link(phrases_in(group), sentence), around, sentence.languages)
     kept = _positions(group, asked)
 
     is_alone = not (phrases_in(around) or marked(around, Mark.NOT))
@@ -54,6 +54,18 @@ def make_clause(sentence: Sentence, group: Sequence[Span], cover: Sequence[Span]
     return Query(
         text, sentence.languages, concepts, naming, _language(asked, sentence), tuple(names)
     )
+
+
+def _without_dangling_link(phrases: list[Phrase], sentence: Sentence) -> list[Phrase]:
+    """Drops the end of "Fox near" and "Fox next to", where the place was never typed."""
+    for link in sentence.find("near"):
+        if link.stop < len(sentence.words):
+            continue
+        before = [phrase for phrase in phrases if phrase.positions[0] < link.start]
+        # A single word that is no padding may well end a name: "Left Behind".
+        if before and (len(link) > 1 or phrases[-1].role is Role.PADDING):
+            return before
+    return phrases
 
 
 def _positions(group: Sequence[Span], phrases: Sequence[Phrase]) -> set[int]:

@@ -16,6 +16,7 @@ _TOPICS = {
     "questions.prices": Question.PRICES,
     "questions.other": Question.OTHER,
 }
+_VERBS = {Question.HOURS: "questions.hours_verbs", Question.PRICES: "questions.prices_verbs"}
 
 
 def find_questions(sentence: Sentence) -> Iterator[Span]:
@@ -74,21 +75,21 @@ def _spans_at(scanner: Scanner) -> Iterator[Span]:
         return
     asking = tuple(scanner.positions())
     yield Span(asking, question)
-    if question is Question.HOURS and asking:
-        verbs = _verbs_after(scanner)
+    if question in _VERBS and asking:
+        verbs = _verbs_after(scanner, _VERBS[question])
         if verbs:
             yield Span(asking + verbs, question)
     if scanner.take("questions.links"):
         yield Span(tuple(scanner.positions()), question)
 
 
-def _verbs_after(asking: Scanner) -> tuple[int, ...]:
+def _verbs_after(asking: Scanner, key: str) -> tuple[int, ...]:
     """Returns where the rest of the question stands: "close" in "when does X close"."""
     scanner = Scanner(asking.sentence, asking.language, asking.at)
     positions: set[int] = set()
     while not scanner.is_at_end:
         scanner.start = scanner.at
-        if scanner.take("questions.hours_verbs"):
+        if scanner.take(key):
             positions.update(scanner.positions())
         else:
             scanner.at += 1

@@ -77,6 +77,8 @@ class Card:
     walking_minutes: int | None = None
     hours_then: str = ""
     """These are the hours at the time that was asked for, if that is not now."""
+    hours_unknown: bool = False
+    """A time was asked for, and it is not known whether the place is open then."""
     replies: list[Reply] = field(default_factory=list)
     """These answer the question that was asked about the place."""
     reasons: list[str] = field(default_factory=list)
@@ -161,6 +163,7 @@ def result_card(result: Result, request: SearchRequest, user_agent: str) -> Card
         reader=site and reader_url(match.readable_url or site, " ".join(result.match.query.words)),
         reasons=reasons(result),
         replies=replies(match, timezone.now()),
+        hours_unknown=match.hours_unknown,
     )
 
     card = _with_time_asked(card, when)

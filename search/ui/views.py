@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -188,8 +188,9 @@ def _admin_url(place: Place) -> str:
 def _accept(request: HttpRequest) -> tuple[Parameters, SearchRequest] | Refusal:
     try:
         given = read_parameters(request.GET)
+        wanted = replace(given, unknown_hours=True)
         search = make_request(
-            given, viewer_of(request), request.LANGUAGE_CODE, spoken_language(request)
+            wanted, viewer_of(request), request.LANGUAGE_CODE, spoken_language(request)
         )
         throttle_search(request)
     except ParameterError as error:

@@ -83,6 +83,10 @@ def museum():
         ("phone number for Carelicum", "phone", "+358 13 2675222", "Phone: +358 13 2675222"),
         ("Carelicum website", "website", None, "Website: Not known"),
         ("is Carelicum wheelchair accessible", "wheelchair", True, "Wheelchair accessible: Yes"),
+        ("Carelicum wifi", "wifi", None, "Wi-Fi: Not known"),
+        ("wifi at Carelicum", "wifi", None, "Wi-Fi: Not known"),
+        ("how much is a ticket to Carelicum", "prices", None, "Prices: Not known"),
+        ("how much does a ticket to Carelicum cost", "prices", None, "Prices: Not known"),
         ("does Carelicum have wifi", "wifi", None, "Wi-Fi: Not known"),
     ],
 )
@@ -92,6 +96,19 @@ def test_the_card_leads_with_what_was_asked(museum, ask, page_at, words, about, 
     assert (reply["about"], reply["value"], reply["text"].lower()) == (about, value, text.lower())
     page = page_at(f"/search?q={quote(words)}&{HERE}")
     assert text_of(page.xpath("//li//h2/following-sibling::p")[0]) == reply["text"]
+
+
+def test_a_fact_near_a_landmark_is_sought_around_it(museum, ask):
+    add_place("Muki", north_of(JOENSUU, 200), categories="amenity=cafe", facts={"wifi": "yes"})
+    assert found(ask("wifi near Carelicum")) == ["Muki"]
+
+
+@pytest.mark.parametrize("words", ["fox near", "fox next to", "fox close to"])
+def test_a_link_without_a_place_is_no_part_of_a_name(ask, words):
+    add_place("The Fox", categories="amenity=pub")
+    reply = ask(words)
+    assert found(reply) == ["The Fox"]
+    assert "some_words" not in [notice["kind"] for notice in reply["notices"]]
 
 
 def test_a_search_for_a_kind_asks_nothing(museum, ask):
