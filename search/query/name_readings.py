@@ -23,7 +23,7 @@ _GRAMMAR = (Mark.NOT, Mark.NOT_AFTER, Mark.OR, Mark.WISH, Mark.EMERGENCY)
 
 
 def name_readings(reading: Reading) -> Iterator[Reading]:
-    """They have few spans, so they are tried first. Only a place of that name answers them."""
+    """Most have few spans, so they are tried first. Only a place of that name answers them."""
     if reading.is_name:
         return
     if any(map(_is_grammar, reading.spans)):
@@ -31,6 +31,21 @@ def name_readings(reading: Reading) -> Iterator[Reading]:
     if reading.question and len(reading.wanted) == 1 and not reading.unwanted:
         for subject in list(_subjects(reading))[:MAX_SUBJECTS]:
             yield _question_about(subject, reading)
+    elif _is_name_with_facts(reading):
+        subject = [span for span in reading.spans if is_content(span) and role_of(span) is None]
+        if subject:
+            asking = _question_about(subject, replace(reading, question=Question.FACT))
+            yield replace(asking, doubts=(*reading.doubts, "fact_as_question"))
+
+
+def _is_name_with_facts(reading: Reading) -> bool:
+    """Returns True for "Kiasma wifi", which asks about Kiasma if none is known to have it."""
+    [clause, *others] = reading.wanted
+    if others or reading.unwanted or not clause.facts:
+        return False
+    has_only_facts_beside = all(one.is_plain or one.fact for one in clause.concepts)
+    implies_kind = any(one.fact and one.fact.alone for one in clause.facts)
+    return has_only_facts_beside and not implies_kind and any(one.is_rare for one in clause.plain)
 
 
 def _is_grammar(span: Span) -> bool:

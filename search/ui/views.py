@@ -179,6 +179,8 @@ def _unlisted_page(request: HttpRequest, place_id: str) -> HttpResponseBase:
 
 
 def _admin_url(place: Place) -> str:
+    if place.is_post:
+        return reverse("admin:correct_place", args=[place.id])
     trusted = place.listings[0]
     if trusted.source == SourceName.DIRECTORY:
         return reverse("admin:directory_service_change", args=[trusted.key])
