@@ -1,8 +1,8 @@
 """Finds known places by name or by position, as features."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import product
+from itertools import islice, product
 
 from extractors.terms import words
 from gazetteer.datasets.formats.osmtags import CATEGORY_KEYS, OTHER_CATEGORIES
@@ -14,18 +14,22 @@ from gazetteer.index.combined import WORLD
 from gazetteer.lookup import Precision
 from search.photon.filters import Filters, TagPattern
 from search.photon.place_names import name_cost, term_groups
-from search.places.index import Field, IndexQuery
-from search.places.nearest import nearest
+from search.places.index import Field, IndexHit, IndexQuery, place_index
+from search.places.nearest import Area, nearest_first
 from search.places.place import Place
 from search.places.terms import FAMOUS_TERM
 from search.places.visibility import places_of
 from search.query.kinds import all_kinds
 from search.query.names import whole_name_terms
 from search.query.terms import query_terms
+from search.runtime.batches import batched
 from search.viewer import ANONYMOUS
 
 MIN_CANDIDATES = 20
-NEARBY_M = 50_000
+BATCH = 15
+MAX_NEAREST = 600
+MAX_HITS_ABROAD = 2_000
+"""So many matches are passed over to find those in the countries asked for."""
 UNKNOWN_TAG = Tag("place", "yes")
 OTHER_LAYER_KEYS = frozenset({"natural", "landuse", "waterway", "place"})
 
@@ -80,31 +84,31 @@ class PlaceFinder:
         """Yields the nearest places first. One with no name must be asked for by its tag."""
         if not self._is_wanted:
             return
-        box = Box.around(point, reach_m)
-        ids = _nearest_ids([], box, point, 2 * self._count)
-        if self._tag_terms:
-            ids |= _nearest_ids([self._tag_terms], box, point, 2 * self._count)
-        places = _confirmed_places(ids)
-        for place in sorted(places, key=lambda place: point.distance_to(place.point)):
-            if place.precision is Precision.HOUSE and (place.named_by or self._filters.sought):
-                yield from self._features(place)
+        groups = [self._tag_terms] if self._tag_terms else []
+        nearest = nearest_first(IndexQuery(groups, Field.HEAD), Area.around(point, reach_m), BATCH)
+        for batch in batched(islice(nearest, MAX_NEAREST), BATCH):
+            places = _confirmed_places([near.hit.place_id for near in batch])
+            for place in sorted(places, key=lambda one: (point.distance_to(one.point), one.id)):
+                if place.precision is Precision.HOUSE and (place.named_by or self._filters.sought):
+                    yield from self._features(place)
 
-    def _ids(self, groups: Groups, scope: Scope) -> set[int]:
-        boxes = [scope.box or WORLD]
-        if scope.countries and not scope.box:
-            boxes += self._loaded_areas(scope.countries)
+    def _ids(self, groups: Groups, scope: Scope) -> set[str]:
+        """Returns some matches in scope: the nearest, if it prefers a point."""
+        wanted, box = IndexQuery(groups, Field.HEAD), scope.box or WORLD
+        limit = MAX_HITS_ABROAD if scope.countries else self._count
+        hits: Iterable[IndexHit]
+        if scope.near:
+            nearest = nearest_first(wanted, Area(scope.near, box), self._count)
+            hits = (near.hit for near in islice(nearest, limit))
+        else:
+            hits = place_index().find(wanted, box, limit)
         ids = set()
-        for box in boxes:
-            ids |= _nearest_ids(groups, box, scope.near, self._count)
+        for hit in hits:
+            if not hit.country_code or scope.allows_country(hit.country_code):
+                ids.add(hit.place_id)
+            if len(ids) == self._count:
+                break
         return ids
-
-    def _loaded_areas(self, countries: frozenset[str]) -> Iterator[Box]:
-        """Yields the data sets' areas in these countries, since the index goes by boxes."""
-        for dataset in self._gazetteer.datasets:
-            if dataset.area:
-                centre = self._gazetteer.reverse(dataset.area.centre)
-                if centre.address.country_code in countries:
-                    yield dataset.area
 
     def _features(self, place: Place) -> Iterator[Feature]:
         """Yields the place under the first of its main tags that is wanted, if any is."""
@@ -132,16 +136,7 @@ class PlaceFinder:
         )
 
 
-def _nearest_ids(groups: Groups, box: Box, near: Point | None, count: int) -> set[int]:
-    """Returns some matches in the box: the nearest, if there is a point. No groups match all."""
-    wanted = IndexQuery(list(groups) or [["_*"]], Field.HEAD)
-    found = nearest(wanted, box, count)
-    if near and len(found) >= count and near in box and near.distance_to(box.centre) > 1:
-        found += nearest(wanted, Box.around(near, NEARBY_M), count)
-    return {one.listing_id for one in found}
-
-
-def _confirmed_places(ids: Collection[int]) -> list[Place]:
+def _confirmed_places(ids: Collection[str]) -> list[Place]:
     """Leaves out posts, and what only web pages claim, since a reply cannot mark it as such."""
     places = places_of(ids, ANONYMOUS)
     return [place.without_untrusted() for place in places if place.confirmed and not place.is_post]
@@ -168,11 +163,11 @@ def _main_tags(place: Place) -> list[Tag]:
 
 def _tag_terms(patterns: Sequence[TagPattern]) -> set[str]:
     """Returns index terms, one of which nearly every place with such a tag has."""
-    terms = set()
+    terms: set[str] = set()
     for pattern in patterns:
-        listed = {term for tag, term in _listed_tags().items() if pattern.matches(tag)}
-        terms |= listed
-        if not listed:  # The value of a tag that no kind has is indexed as words.
+        terms.update(term for tag, term in _listed_tags().items() if pattern.matches(tag))
+        if Tag(*pattern) not in _listed_tags():
+            # The value of a tag that no kind has is indexed as words.
             for word in words(pattern.value):
                 terms |= query_terms(word, ["en"])
     return terms
