@@ -1,19 +1,24 @@
 """Writes many listings with one statement, which is several times faster than the ORM."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache, lru_cache
 from itertools import chain
 from operator import attrgetter, itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import connection, models
 from django.db.models.base import ModelState
 
 from search.models import Listing
+from search.runtime.workers import Limits
 
 MAX_ROWS_PER_STATEMENT = 100
-"""SQLite's text index writes a segment after each statement."""
+MAX_BATCH_SECONDS = 10
+"""Other writers are told that a batch may keep them waiting this long."""
+PAGE_CACHE_KB = 64_000
+WORKER_LIMITS = Limits(seconds=120, megabytes=1000)
 _KEPT_FIELDS = ("key", "dataset", "place_id", "first_seen", "dead_url")
 """A listing keeps these when it is replaced."""
 _CONVERTED_TYPES = (models.JSONField, models.DateField)
@@ -26,6 +31,15 @@ _FIELDS: list[Any] = [
 row_of = attrgetter(*(field.attname for field in _FIELDS), "key", "place_id")
 _FIELD_NAMES = [field.name for field in _FIELDS]
 _key_and_dataset = itemgetter(_FIELD_NAMES.index("key"), _FIELD_NAMES.index("dataset"))
+
+
+class ListingTerms(NamedTuple):
+    """These are the fields that `derive_terms` sets."""
+
+    pk: int
+    head_terms: str
+    passage_terms: str
+    facts: dict[str, str]
 
 
 def new_listing(**values: Any) -> Listing:
@@ -60,6 +74,32 @@ def upsert_rows(values: Iterable[tuple[Any, ...]]) -> None:
             batches_by_size[len(batch)].append(list(chain(*batch)))
         for size, batches in batches_by_size.items():
             cursor.executemany(_statement(size), batches)
+
+
+def update_terms(changed: Iterable[ListingTerms]) -> None:
+    statement = f"""UPDATE {Listing._meta.db_table}
+        SET head_terms = %s, passage_terms = %s, facts = %s WHERE id = %s"""
+    with connection.cursor() as cursor:
+        rows = []
+        for pk, head_terms, passage_terms, facts in changed:
+            stored_facts = cursor.db.ops.adapt_json_value(facts, None)
+            rows.append((head_terms, passage_terms, stored_facts, pk))
+        cursor.executemany(statement, rows)
+
+
+@contextmanager
+def large_page_cache() -> Iterator[None]:
+    """Enlarges SQLite's cache. With the usual 2 MB, it writes each index page many times over."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    with connection.cursor() as cursor:
+        (usual,) = cursor.execute("PRAGMA cache_size").fetchone()
+        cursor.execute(f"PRAGMA cache_size = -{PAGE_CACHE_KB}")
+        try:
+            yield
+        finally:
+            cursor.execute(f"PRAGMA cache_size = {usual}")
 
 
 def _convert(rows: list[list[Any]], column: int, field: Any, database: Any) -> None:

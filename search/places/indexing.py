@@ -1,6 +1,6 @@
 """Works out places when their listings change, and stores them as the rows that searches read."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from itertools import chain
 from typing import Any
 
@@ -16,7 +16,7 @@ from search.places.index import place_index
 from search.places.notability import band_term, notability
 from search.places.packing import pack
 from search.places.place import Place
-from search.places.revision import places_changed
+from search.places.revision import places_changed, renew_refresh_token
 from search.places.terms import HAS_ITEMS_TERM, merged_terms
 from search.places.visibility import published_datasets, published_places
 from search.runtime.batches import batched
@@ -37,21 +37,15 @@ def refresh_places(place_ids: Iterable[str]) -> None:
     """Works these places out again. Call it after any change to their listings."""
     place_index().lock()
     for batch in batched(place_ids, BATCH_SIZE):
-        write_rows(batch, place_rows(batch))
+        write_rows(batch, place_rows(listings_of_places(batch)))
+        renew_refresh_token()
 
 
-def refresh_listings(
-    listings: QuerySet[Listing], progress: Callable[[int, int], None] | None = None
-) -> None:
-    """Works out the places of any number of listings, a neighbourhood in each transaction."""
+def refresh_listings(listings: QuerySet[Listing]) -> None:
+    """Works out the places of these listings, a neighbourhood in each transaction."""
     ordered = listings.order_by("cell").values_list("place_id", flat=True)
-    place_ids = dict.fromkeys(ordered.iterator())
-    done = 0
-    for batch in batched(place_ids, BATCH_SIZE):
+    for batch in batched(dict.fromkeys(ordered), BATCH_SIZE):
         refresh_places(batch)
-        done += len(batch)
-        if progress:
-            progress(done, len(place_ids))
 
 
 def refresh_regrouped(former_ids: Mapping[str, str]) -> None:
@@ -72,10 +66,10 @@ def refresh_site(site: str) -> None:
     refresh_listings(Listing.objects.filter(is_under | has_port, source=SourceName.WEB))
 
 
-def place_rows(place_ids: Collection[str]) -> list[Row]:
-    """Returns the rows of those that are to be shown. It only reads, so another process can."""
+def place_rows(listings: Iterable[Listing]) -> list[Row]:
+    """Returns the rows of the places that are to be shown, given all of their listings."""
     rows = []
-    for place in published_places(listings_of_places(place_ids)):
+    for place in published_places(listings):
         if not place.closed:
             rows.append(place_row(place))
     return rows

@@ -8,13 +8,14 @@ from django.db import transaction
 
 from gazetteer.datasets.progress import Progress, quietly
 from gazetteer.locales import languages
-from search.models import Listing, TermsVersion
+from search.models import ListedItem, Listing, TermsVersion
+from search.runtime.batches import batched
 
 RULES_VERSION = 3
 """Raise it when `derive_terms` or a place's row changes. Changed word lists are noticed anyway."""
 MIN_USABLE_RULES_VERSION = 3
 """Searches cannot use an older index, so it is converted before Mopsi starts."""
-BATCH_SIZE = 250
+BATCH_SIZE = 50
 _QUERY = Path(__file__).parents[1] / "query"
 
 
@@ -52,24 +53,12 @@ def _current_version() -> str:
 
 def derive_terms_again(progress: Progress = quietly) -> None:
     """Works in short transactions, so the server may search and store meanwhile."""
-    from search.places.indexing import refresh_places
+    from search.places.bulk_indexing import index_places
     from search.places.items import derive_item_terms_again
-    from search.places.terms import derive_terms
 
-    total = Listing.objects.count()
-    done = last_pk = 0
-    while True:
-        progress("Indexing places", min(done, total), total)
+    with_items = Listing.objects.filter(pk__in=ListedItem.objects.values("listing"))
+    for ids in batched(list(with_items.values_list("pk", flat=True)), BATCH_SIZE):
         with transaction.atomic():
-            batch = list(Listing.objects.filter(pk__gt=last_pk).order_by("pk")[:BATCH_SIZE])
-            if not batch:
-                return
-            for listing in batch:
-                before = listing.head_terms, listing.passage_terms, listing.facts
-                derive_terms(listing)
-                if before != (listing.head_terms, listing.passage_terms, listing.facts):
-                    listing.save(update_fields=["head_terms", "passage_terms", "facts"])
-                if listing.item_terms:
-                    derive_item_terms_again(listing)
-            refresh_places({listing.place_id for listing in batch})
-        done, last_pk = done + len(batch), batch[-1].pk
+            for listing in Listing.objects.filter(pk__in=ids):
+                derive_item_terms_again(listing)
+    index_places(Listing.objects.all(), progress, with_terms=True)

@@ -1,12 +1,14 @@
 """Tells every process that the known places have changed, or are being written."""
 
 import secrets
+from functools import partial
 
 from django.core.cache import cache
 from django.db import transaction
 
 WRITING_SECONDS = 2
 _REVISION = "places:revision"
+_REFRESH = "places:refresh"
 _WRITING = "places:writing"
 _TOKEN_SECONDS = 24 * 3600
 
@@ -16,17 +18,23 @@ def current_revision() -> str:
 
     While the cache is down it is new each time, so nothing stale is served.
     """
-    token = cache.get(_REVISION)
-    if not token or getattr(cache, "failing", False):
-        return _renew()
-    return str(token)
+    return _token(_REVISION)
+
+
+def refresh_token() -> str:
+    """Returns a text that changes whenever places are worked out again, other than in bulk."""
+    return _token(_REFRESH)
+
+
+def renew_refresh_token() -> None:
+    _renew(_REFRESH)
 
 
 def places_changed() -> None:
     announce_writing(WRITING_SECONDS)
     # Renew now for this transaction's own reads, and on commit for what others read meanwhile.
-    _renew()
-    transaction.on_commit(_renew)
+    _renew(_REVISION)
+    transaction.on_commit(partial(_renew, _REVISION))
 
 
 def announce_writing(seconds: float) -> None:
@@ -38,7 +46,14 @@ def is_being_written() -> bool:
     return bool(cache.get(_WRITING))
 
 
-def _renew() -> str:
+def _token(key: str) -> str:
+    token = cache.get(key)
+    if not token or getattr(cache, "failing", False):
+        return _renew(key)
+    return str(token)
+
+
+def _renew(key: str) -> str:
     token = secrets.token_hex(8)
-    cache.set(_REVISION, token, _TOKEN_SECONDS)
+    cache.set(key, token, _TOKEN_SECONDS)
     return token

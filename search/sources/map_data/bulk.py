@@ -5,33 +5,34 @@ A second process makes the listings, while this one reads the file and writes th
 
 import copyreg
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from dataclasses import fields
 from functools import partial
 from itertools import chain
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from django.db import connection, transaction
+from django.db import transaction
 
 from gazetteer.geometry import Point
 from gazetteer.lookup import Address, PointOfInterest
-from search.places.bulk_writes import row_of, upsert_rows
+from search.places.bulk_writes import (
+    MAX_BATCH_SECONDS,
+    WORKER_LIMITS,
+    large_page_cache,
+    row_of,
+    upsert_rows,
+)
 from search.places.revision import announce_writing
 from search.places.spelling import learn_words
 from search.runtime.batches import batched
 from search.runtime.parallel import ITEMS_AHEAD_PER_WORKER, map_in_processes
-from search.runtime.workers import Limits
 from search.sources.map_data.source import MapData
 
 CHUNK_SIZE = 2_500
 """This many places go to the other process at a time."""
 BATCH_SIZE = CHUNK_SIZE * ITEMS_AHEAD_PER_WORKER
 """This many listings share a transaction. Each commit rewrites much of every index."""
-MAX_BATCH_SECONDS = 10
-"""Other writers are told that a batch may keep them waiting this long."""
-PAGE_CACHE_KB = 100_000
-WORKER_LIMITS = Limits(seconds=120, megabytes=1000)
 
 
 class ListingRow(NamedTuple):
@@ -46,9 +47,9 @@ def store_points(source: MapData, points: Iterable[PointOfInterest]) -> Iterator
     """Stores the points as listings, and yields each row once it is stored."""
     with closing(_row_chunks(source, points)) as chunks:
         for batch in batched(chain.from_iterable(chunks), BATCH_SIZE):
-            # In order of cell, SQLite's text index takes a statement's rows as one segment.
+            # Neighbours are read together, so they are stored together.
             batch.sort(key=attrgetter("cell"))
-            with _large_page_cache(), transaction.atomic():
+            with large_page_cache(), transaction.atomic():
                 announce_writing(MAX_BATCH_SECONDS)
                 upsert_rows(row.values for row in batch)
                 learn_words(row.text for row in batch)
@@ -76,21 +77,6 @@ def _make_rows(source: MapData, points: list[PointOfInterest]) -> list[ListingRo
         is_named = bool(listing.name)
         rows.append(ListingRow(listing.cell, listing.key, is_named, text, row_of(listing)))
     return rows
-
-
-@contextmanager
-def _large_page_cache() -> Iterator[None]:
-    """Enlarges SQLite's cache. With the usual 2 MB, it writes each index page many times over."""
-    if connection.vendor != "sqlite":
-        yield
-        return
-    with connection.cursor() as cursor:
-        (usual,) = cursor.execute("PRAGMA cache_size").fetchone()
-        cursor.execute(f"PRAGMA cache_size = -{PAGE_CACHE_KB}")
-        try:
-            yield
-        finally:
-            cursor.execute(f"PRAGMA cache_size = {usual}")
 
 
 def _pickle_by_fields(kind: Any) -> None:

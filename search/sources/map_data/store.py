@@ -3,7 +3,6 @@
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from functools import partial
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
@@ -16,9 +15,9 @@ from gazetteer.datasets.store import DatasetStore
 from gazetteer.lookup import PointOfInterest
 from search.directory.services import improve_service_pins
 from search.models import Listing, UnlistedPlace
+from search.places.bulk_indexing import index_places
+from search.places.bulk_writes import MAX_BATCH_SECONDS
 from search.places.findings import JUDGED_SOURCE
-from search.places.index import place_index
-from search.places.indexing import refresh_listings
 from search.places.merging import merge_dataset
 from search.places.revision import announce_writing
 from search.places.store import delete_listings
@@ -26,7 +25,7 @@ from search.places.unlisted import forget_returned, remember_dropped, restore_id
 from search.runtime.batches import batched
 from search.runtime.parallel import rare_garbage_collection
 from search.sources.map_data.audit.run import audit_records
-from search.sources.map_data.bulk import MAX_BATCH_SECONDS, store_points
+from search.sources.map_data.bulk import store_points
 from search.sources.map_data.repinning import improve_rough_pins, near
 from search.sources.map_data.source import MapData
 
@@ -86,10 +85,9 @@ class DatasetListings:
         forget_returned(dataset.id)
         if dataset.area:
             progress("Checking pins", 0, None)
-            audit_records(near(dataset.area))
+            audit_records(near(dataset.area), unindexed_id=dataset.id)
         if "points of interest" in dataset.counts:
-            refresh_listings(_listings_of(dataset.id), partial(progress, "Indexing places"))
-            place_index().tidy()
+            index_places(_listings_of(dataset.id), progress)
         improve_rough_pins(dataset)
         improve_service_pins()
 

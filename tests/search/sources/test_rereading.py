@@ -8,7 +8,7 @@ from mopsi.doctor.data import check_upkeep
 from search.jobs.models import Job, JobState
 from search.jobs.runner import run_in_order
 from search.models import Listing, TermsVersion
-from search.places import reindexing
+from search.places import bulk_indexing, reindexing
 from search.places.store import delete_listings
 from search.sources.map_data import upkeep
 from search.sources.map_data.store import dataset_store
@@ -48,7 +48,8 @@ def test_a_map_from_an_earlier_release_is_read_again_and_keeps_its_ids(earlier_m
 
 
 def test_searches_are_answered_at_every_step_of_a_rebuild(earlier_map, monkeypatch):
-    monkeypatch.setattr(reindexing, "BATCH_SIZE", 1)
+    monkeypatch.setattr(bulk_indexing, "BATCH_SIZE", 1)
+    monkeypatch.setattr(bulk_indexing, "BATCHES_PER_TRANSACTION", 1)
     found = {}
 
     def search_meanwhile(stage, done, total):

@@ -28,8 +28,11 @@ from search.sources.map_data.audit.twins import Twins
 _PRECISIONS = {Finding.PILED: Precision.POSTCODE, Finding.MISPLACED: Precision.TOWN}
 
 
-def audit_records(region: Q) -> None:
-    """Checks the pins and addresses of the records in a region. Running it again is harmless."""
+def audit_records(region: Q, unindexed_id: str) -> None:
+    """Checks the pins and addresses of the records in a region. Running it again is harmless.
+
+    The places of the data set with `unindexed_id` are left for the caller to index afterwards.
+    """
     judged = _published().filter(region, source=JUDGED_SOURCE)
     cells = dict(judged.values_list("cell").annotate(Count("pk")))
     if not cells:
@@ -37,7 +40,7 @@ def audit_records(region: Q) -> None:
     newest = judged.aggregate(newest=Max("updated"))["newest"] or date.min
     audit = _Audit(_twins_in(region), newest)
     for area in areas_of(cells):
-        _store(list(audit.changes(area)))
+        _store(list(audit.changes(area)), unindexed_id)
 
 
 class _Audit:
@@ -97,7 +100,7 @@ def _records(listings: QuerySet[Listing]) -> Iterator[Record]:
     return (Record(*row) for row in rows)
 
 
-def _store(changes: list[tuple[Record, Record]]) -> None:
+def _store(changes: list[tuple[Record, Record]], unindexed_id: str) -> None:
     """Stores the findings and pins. A crawled site's listing lies at its anchor, and follows it."""
     table = Listing._meta.db_table
     findings = []
@@ -114,5 +117,6 @@ def _store(changes: list[tuple[Record, Record]]) -> None:
             for rows in (Q(pk=new.pk), followers):
                 Listing.objects.filter(rows).update(precision=new.precision, **position)
         changed = Listing.objects.filter(pk__in=[new.pk for _old, new in changes])
-        refresh_places(set(changed.values_list("place_id", flat=True)))
+        indexed = changed.exclude(dataset=unindexed_id)
+        refresh_places(set(indexed.values_list("place_id", flat=True)))
     merge_moved([new.key for new in pins if new.precision == Precision.HOUSE])
