@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from gazetteer.errors import GazetteerError
 from gazetteer.index.records import Record
+
+if TYPE_CHECKING:
+    import osmium
 
 MAX_FIELD_CHARS = 200
 OPENSTREETMAP_MAP = "OpenStreetMap"
@@ -35,6 +38,8 @@ class ParsedFile:
     """How many records there are, if the file tells."""
     suppliers: dict[str, str] = field(default_factory=dict)
     """This maps each credited supplier to its licence, if known. It fills as records are read."""
+    osm_file: "osmium.io.File | None" = None
+    """An OpenStreetMap file can be read again through this, to draw its map."""
 
 
 class UnreadableError(GazetteerError):

@@ -62,7 +62,7 @@ def read_osm(path: Path, syntax: str, workspace: Path) -> ParsedFile:
         raise _damaged_error(error) from error
     is_large = path.stat().st_size > IN_MEMORY_BYTES
     storage = f"sparse_file_array,{workspace / 'nodes'}" if is_large else "flex_mem"
-    return ParsedFile(OPENSTREETMAP, _Reader(file, storage).records(), stamp[:10])
+    return ParsedFile(OPENSTREETMAP, _Reader(file, storage).records(), stamp[:10], osm_file=file)
 
 
 def _damaged_error(error: Exception) -> GazetteerError:

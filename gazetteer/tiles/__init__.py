@@ -1,0 +1,1 @@
+"""Makes vector tiles from the loaded OpenStreetMap files. docs/map.md describes how."""

@@ -1,0 +1,155 @@
+"""Builds the map of a data set from its kept source file."""
+
+import sqlite3
+from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import osmium
+import shapely
+from shapely import Geometry
+
+from gazetteer.datasets.formats.recognition import SourceFile, unpacking
+from gazetteer.datasets.progress import Progress, quietly
+from gazetteer.index.combined import CombinedIndex
+from gazetteer.tiles import coverage, cut_shapes, schema, store
+from gazetteer.tiles.density import Cells
+from gazetteer.tiles.grid import MIN_ZOOM
+from gazetteer.tiles.layers import Layer, Style
+from gazetteer.tiles.osm_reader import OsmReader, Outline
+from gazetteer.tiles.sea import Coast
+from gazetteer.tiles.shapes import as_array, merged, project, units_per_metre
+from gazetteer.tiles.staging import Staging
+from gazetteer.tiles.store import Features
+
+SEA = Style(Layer.WATER, "sea", MIN_ZOOM)
+SEA_MARGIN_M = 2000
+"""The sea is drawn this far beyond a country's data. Farther out may be another country."""
+MAX_LOOSE_END_M = 1500
+"""If a coast breaks off farther than this from the edge of the box, the box is not the cut."""
+OUTLINES_PER_BATCH = 200
+
+
+def build_map(source: Path, target: Path, workspace: Path, progress: Progress = quietly) -> None:
+    """Writes the map to `target`. The folder `workspace` takes several times the source's size."""
+    with closing(sqlite3.connect(workspace / "scratch")) as scratch:
+        scratch.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;")
+        builder = _Builder(scratch, workspace, progress)
+        with unpacking():
+            for content in SourceFile(source, workspace, CombinedIndex([])).contents():
+                if content.osm_file:
+                    builder.read(content.osm_file)
+        with store.writing(target) as writer:
+            builder.write(writer)
+
+
+class _Builder:
+    def __init__(self, scratch: sqlite3.Connection, workspace: Path, progress: Progress) -> None:
+        self._progress = progress
+        self._reader = OsmReader(scratch, workspace)
+        self._staging = Staging(scratch)
+        self._coast = Coast(scratch)
+        self._mapped = Cells()
+        self._built = Cells()
+        self._has_roads = False
+        self._boxes: list[Geometry | None] = []
+
+    def read(self, file: osmium.io.File) -> None:
+        self._boxes.append(_stated_box(file))
+        for features in self._reader.features(file):
+            self._progress("Reading", self._staging.count, None)
+            layers = np.array([style.layer for style in features.styles], dtype=object)
+            is_coast = np.array([style is schema.COAST for style in features.styles], dtype=bool)
+            is_road = layers == Layer.ROADS
+            is_building = layers == Layer.BUILDINGS
+            self._has_roads |= bool(is_road.any())
+            lines = shapely.segmentize(features.shapes[is_road | is_coast], 4 * self._mapped.width)
+            self._mapped.add(np.append(lines, features.shapes[is_building]))
+            self._built.add(features.shapes[is_road | is_building])
+            self._coast.add(features.shapes[is_coast])
+            if features.dimension == 2:
+                self._staging.add_areas(features)
+            else:
+                self._staging.add(features.select(np.flatnonzero(~is_coast)))
+
+    def write(self, writer: store.MapWriter) -> None:
+        box = None if None in self._boxes else shapely.union_all(self._boxes)
+        outline = coverage.outline(self._mapped, box)
+        if outline.is_empty or not self._has_roads:
+            writer.set_coverage(shapely.Polygon())
+            return
+        self._progress("Finding the sea", 0, None)
+        covered = self._add_sea(outline, box)
+        writer.set_coverage(covered)
+        self._add_outlines(covered)
+        done = 0
+        for count in self._staging.write(writer):
+            done += count
+            self._progress("Drawing", done, self._staging.count)
+
+    def _add_sea(self, outline: Geometry, box: Geometry | None) -> Geometry:
+        """Adds the sea, and returns all that the map covers."""
+        metre = units_per_metre(outline)
+        loose_ends = self._coast.loose_ends()
+        if box is not None and coverage.is_town_sized(box):
+            inner = shapely.buffer(box, -MAX_LOOSE_END_M * metre)
+            if not shapely.intersects(inner, loose_ends).any():
+                sea = shapely.union_all(list(self._coast.sea(box)))
+                self._add_water([sea])
+                if coverage.fills(outline, box, sea):
+                    return box
+                return _with_sea(outline, [shapely.difference(sea, outline)])
+        if not self._coast.exists:
+            return outline
+        # Where the coast breaks off, nothing tells the sea from the land.
+        unknown = shapely.union_all(shapely.buffer(loose_ends, 2 * SEA_MARGIN_M * metre))
+        margin = shapely.buffer(outline, SEA_MARGIN_M * metre, quad_segs=3).difference(unknown)
+        offshore = []
+        for sea in self._coast.sea(shapely.union(outline, margin)):
+            self._progress("Finding the sea", len(offshore), None)
+            self._add_water([sea])
+            offshore.append(shapely.difference(sea, outline))
+        return _with_sea(outline, offshore)
+
+    def _add_water(self, shapes: list[Geometry]) -> None:
+        self._staging.add(Features(2, as_array(shapes), [SEA] * len(shapes)))
+
+    def _add_outlines(self, covered: Geometry) -> None:
+        shapes, styles = [], []
+        for done, outline in enumerate(self._reader.outlines()):
+            shape = self._area(outline, covered)
+            if not shape.is_empty:
+                shapes.append(shape)
+                styles.append(outline.style)
+            if len(shapes) == OUTLINES_PER_BATCH:
+                self._progress("Joining outlines", done, None)
+                self._staging.add_areas(Features(2, as_array(shapes), styles))
+                shapes, styles = [], []
+        self._staging.add_areas(Features(2, as_array(shapes), styles))
+
+    def _area(self, outline: Outline, covered: Geometry) -> Geometry:
+        lines = merged(outline.lines)
+        is_water = outline.style.layer == Layer.WATER
+        if outline.lacks_outer and not is_water:
+            return shapely.Polygon()
+        if shapely.is_closed(lines).all() and not outline.lacks_outer:
+            return cut_shapes.enclosed(lines)
+        if is_water:
+            return cut_shapes.completed_area(lines, covered, self._built)
+        if outline.style.layer == Layer.LANDUSE:
+            return cut_shapes.completed_area(lines, covered)
+        return cut_shapes.closed_directly(lines)
+
+
+def _stated_box(file: osmium.io.File) -> Geometry | None:
+    box = osmium.FileProcessor(file, osmium.osm.NOTHING).header.box()
+    if not box.valid() or box.size() <= 0:
+        return None
+    corners = [box.bottom_left.lon, box.bottom_left.lat, box.top_right.lon, box.top_right.lat]
+    return shapely.transform(shapely.box(*corners), project)
+
+
+def _with_sea(outline: Geometry, offshore: Iterable[Geometry]) -> Geometry:
+    # The buffer closes the slivers between the pieces.
+    return shapely.union_all([outline, *offshore]).buffer(1, quad_segs=1).simplify(1)

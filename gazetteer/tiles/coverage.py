@@ -1,0 +1,65 @@
+"""Works out the area that a file covers. The box in its header may hold other countries too."""
+
+import numpy as np
+import shapely
+from shapely import Geometry
+
+from gazetteer.tiles.density import Cells
+from gazetteer.tiles.shapes import parts_of, units_per_metre
+
+MAX_TOWN_WIDTH_M = 50_000
+"""A box up to this size may be what the file was cut with."""
+MIN_SHARE_OF_BOX = 0.85
+"""A file was cut with its box if it has data on this share of the land in it."""
+STEPS_ACROSS = 150
+GAP_STEPS = 6
+MIN_GAP_M = 200
+"""Gaps of up to twice this, or twice `GAP_STEPS`, are fields and woods between the streets."""
+MIN_HOLE_SHARE = 0.02
+"""A smaller hole is a lake or a wilderness. A larger one may be another country."""
+
+
+def outline(cells: Cells, box: Geometry | None) -> Geometry:
+    """Returns a smooth shape around the cells, within the box."""
+    centres = cells.centres()
+    if box is not None:
+        centres = centres[shapely.contains_xy(box, centres)]
+    if not len(centres):
+        return shapely.Polygon()
+    # A few far strays must not make the steps long.
+    low, high = np.percentile(centres, [1, 99], axis=0)
+    step = max(cells.width, round((high - low).max() / STEPS_ACROSS))
+    squares = _rows_of_squares(np.unique(centres[:, ::-1] // step, axis=0), step)
+    gap = max(GAP_STEPS * step, MIN_GAP_M * units_per_metre(squares))
+    closed = squares.buffer(gap, quad_segs=2).buffer(-gap + step / 2, quad_segs=2)
+    shape = _without_small_holes(closed).simplify(step / 2)
+    return shape if box is None else shape.intersection(box)
+
+
+def is_town_sized(box: Geometry) -> bool:
+    left, top, right, bottom = shapely.bounds(box)
+    return bool(max(right - left, bottom - top) < MAX_TOWN_WIDTH_M * units_per_metre(box))
+
+
+def fills(shape: Geometry, box: Geometry, sea: Geometry) -> bool:
+    """Says whether the shape covers nearly all the land in the box."""
+    land = shapely.difference(box, sea)
+    return bool(shapely.intersection(shape, land).area >= MIN_SHARE_OF_BOX * land.area)
+
+
+def _rows_of_squares(squares: np.typing.NDArray[np.float64], step: int) -> Geometry:
+    """Unites squares that are given as sorted pairs of a row and a column."""
+    rows, columns = squares.T
+    breaks = np.flatnonzero((np.diff(rows) != 0) | (np.diff(columns) != 1))
+    first, last = np.append(0, breaks + 1), np.append(breaks, len(rows) - 1)
+    corners = np.array([columns[first], rows[first], columns[last] + 1, rows[first] + 1])
+    return shapely.union_all(shapely.box(*corners * step))
+
+
+def _without_small_holes(shape: Geometry) -> Geometry:
+    polygons = []
+    for polygon in parts_of(shape, 2):
+        min_area = MIN_HOLE_SHARE * polygon.area
+        holes = [ring for ring in polygon.interiors if shapely.Polygon(ring).area > min_area]
+        polygons.append(shapely.Polygon(polygon.exterior, holes))
+    return shapely.union_all(polygons)
