@@ -4,14 +4,14 @@ import numpy as np
 import shapely
 from shapely import Geometry
 
-from gazetteer.tiles.density import Cells
+from gazetteer.tiles.density import ROW, Cells, Keys, cell_keys
 from gazetteer.tiles.shapes import parts_of, units_per_metre
 
 MAX_TOWN_WIDTH_M = 50_000
 """A box up to this size may be what the file was cut with."""
 MIN_SHARE_OF_BOX = 0.85
 """A file was cut with its box if it has data on this share of the land in it."""
-STEPS_ACROSS = 150
+STEPS_ACROSS = 120
 GAP_STEPS = 6
 MIN_GAP_M = 200
 """Gaps of up to twice this, or twice `GAP_STEPS`, are fields and woods between the streets."""
@@ -29,10 +29,11 @@ def outline(cells: Cells, box: Geometry | None) -> Geometry:
     # A few far strays must not make the steps long.
     low, high = np.percentile(centres, [1, 99], axis=0)
     step = max(cells.width, round((high - low).max() / STEPS_ACROSS))
-    squares = _rows_of_squares(np.unique(centres[:, ::-1] // step, axis=0), step)
-    gap = max(GAP_STEPS * step, MIN_GAP_M * units_per_metre(squares))
-    closed = squares.buffer(gap, quad_segs=2).buffer(-gap + step / 2, quad_segs=2)
-    shape = _without_small_holes(closed).simplify(step / 2)
+    min_gap = MIN_GAP_M * units_per_metre(shapely.Point(low))
+    gap_steps = max(GAP_STEPS, round(min_gap / step))
+    squares = _closed(cell_keys(centres, step), gap_steps)
+    shape = _without_small_holes(_united(squares, step)).simplify(step * 0.9)
+    shape = shape.buffer(step, quad_segs=2)
     return shape if box is None else shape.intersection(box)
 
 
@@ -47,13 +48,23 @@ def fills(shape: Geometry, box: Geometry, sea: Geometry) -> bool:
     return bool(shapely.intersection(shape, land).area >= MIN_SHARE_OF_BOX * land.area)
 
 
-def _rows_of_squares(squares: np.typing.NDArray[np.float64], step: int) -> Geometry:
-    """Unites squares that are given as sorted pairs of a row and a column."""
-    rows, columns = squares.T
-    breaks = np.flatnonzero((np.diff(rows) != 0) | (np.diff(columns) != 1))
-    first, last = np.append(0, breaks + 1), np.append(breaks, len(rows) - 1)
-    corners = np.array([columns[first], rows[first], columns[last] + 1, rows[first] + 1])
-    return shapely.union_all(shapely.box(*corners * step))
+def _closed(keys: Keys, steps: int) -> Keys:
+    """Fills the gaps between squares, by growing them and shrinking them again."""
+    reach = np.arange(-steps, steps + 1)[:, np.newaxis]
+    for direction in (1, ROW):
+        keys = np.unique(keys + reach * direction)
+    for direction in (1, ROW):
+        shifted, counts = np.unique(keys + reach * direction, return_counts=True)
+        keys = shifted[counts == len(reach)]
+    return keys
+
+
+def _united(keys: Keys, step: int) -> Geometry:
+    """Unites squares. Those in a row are joined first, which is much quicker."""
+    breaks = np.flatnonzero(np.diff(keys) != 1)
+    rows, first = np.divmod(keys[np.append(0, breaks + 1)], ROW)
+    last = keys[np.append(breaks, -1)] % ROW
+    return shapely.union_all(shapely.box(*np.array([first, rows, last + 1, rows + 1]) * step))
 
 
 def _without_small_holes(shape: Geometry) -> Geometry:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from gazetteer.datasets import undo
 from gazetteer.datasets.catalogue import Dataset
+from gazetteer.datasets.formats.base import OPENSTREETMAP_MAP
 
 FORMAT = 1
 """Raise it whenever the files or what is drawn change. All maps are then built again."""
@@ -26,7 +27,7 @@ def map_path(root: Path, dataset: Dataset) -> Path:
 def unbuilt(root: Path, datasets: Sequence[Dataset]) -> list[Dataset]:
     lacking = []
     for dataset in datasets:
-        if dataset.kind == "OpenStreetMap" and not map_path(root, dataset).exists():
+        if dataset.kind == OPENSTREETMAP_MAP and not map_path(root, dataset).exists():
             lacking.append(dataset)
     return lacking
 

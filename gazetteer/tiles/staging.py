@@ -9,7 +9,7 @@ import shapely
 from numpy.typing import NDArray
 
 from gazetteer.tiles.generalising import generalised
-from gazetteer.tiles.grid import MAX_ZOOM, MIN_ZOOM, WORLD, pixel
+from gazetteer.tiles.grid import MAX_ZOOM, WORLD, pixel
 from gazetteer.tiles.layers import Layer, Style, dump_style, load_style
 from gazetteer.tiles.shapes import (
     MAX_PIECE_POINTS,
@@ -19,8 +19,9 @@ from gazetteer.tiles.shapes import (
     repaired,
     simple_parts,
 )
-from gazetteer.tiles.store import BANDS, Features, MapWriter
+from gazetteer.tiles.store import Features, MapWriter
 
+ZOOMS_PER_BAND = 3
 MAX_BLOCK_FEATURES = 500
 MAX_BLOCK_BYTES = 300_000
 # An area shows once it is as large as a square of this many pixels a side.
@@ -62,30 +63,29 @@ class Staging:
             if style.names:
                 named.append(at)
                 styles[at] = style._replace(names=())
-        zooms = np.maximum(own_zooms, _first_zoom(sides / min_pixels))
+        zooms = np.maximum(own_zooms, first_zoom(sides / min_pixels))
         self.add(Features(2, areas.shapes, styles), zooms.clip(max=MAX_ZOOM))
 
         labels, points = [], []
         for at in named:
             style = areas.styles[at]
-            zoom = max(style.min_zoom, int(_first_zoom(sides[at] / MIN_NAMED_AREA_PIXELS)))
+            zoom = max(style.min_zoom, int(first_zoom(sides[at] / MIN_NAMED_AREA_PIXELS)))
             if zoom <= MAX_ZOOM + 2:
                 labels.append(Style(Layer.PLACES, style.kind, zoom, names=style.names))
                 points.append(areas.shapes[at].point_on_surface())
         zooms = np.array([min(label.min_zoom, MAX_ZOOM) for label in labels], dtype=int)
         self.add(Features(0, as_array(points), labels), zooms)
 
-    def write(self, writer: MapWriter) -> Iterator[int]:
+    def write(self, writer: MapWriter, max_zoom: int = MAX_ZOOM) -> Iterator[int]:
         """Writes the blocks of every band, and yields how many features each round took."""
         for min_zoom, features in self._blocks():
             yield len(features.shapes)
             # Each band is made from the one below it, which has fewer points than the source.
-            for band, outer_band in zip(BANDS[::-1], (*BANDS[-2::-1], -1), strict=True):
-                if band < min_zoom:
-                    break
+            for band in range(max_zoom, min_zoom - 1, -ZOOMS_PER_BAND):
                 features = generalised(features, band)
                 if len(features.shapes):
-                    writer.add(features, max(min_zoom, outer_band + 1), band)
+                    outermost = band - ZOOMS_PER_BAND + 1
+                    writer.add(features, max(min_zoom, outermost), band)
 
     def _blocks(self) -> Iterator[tuple[int, Features]]:
         rows = self._scratch.execute(
@@ -106,9 +106,9 @@ class Staging:
                 yield min_zoom, Features(dimension, shapely.from_wkb(as_array(shapes)), styles)
 
 
-def _first_zoom(units_per_pixel: Shapes) -> Shapes:
+def first_zoom(units_per_pixel: Shapes) -> Shapes:
     """Returns the first zoom at which a pixel is no wider than this."""
-    zooms: Shapes = np.ceil(np.log2(pixel(0) / units_per_pixel)).clip(min=MIN_ZOOM)
+    zooms: Shapes = np.ceil(np.log2(pixel(0) / units_per_pixel))
     return zooms
 
 

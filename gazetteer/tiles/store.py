@@ -17,13 +17,10 @@ import shapely
 from shapely import Geometry
 
 from gazetteer.errors import GazetteerError
-from gazetteer.tiles.grid import EXTENT, MAX_ZOOM, WORLD, Bounds
+from gazetteer.tiles.grid import EXTENT, WORLD, Bounds
 from gazetteer.tiles.layers import Style, dump_style, load_style
 from gazetteer.tiles.library import FORMAT
 from gazetteer.tiles.shapes import SIMPLE_TYPES, Shapes
-
-BANDS = (3, 6, 9, 12, MAX_ZOOM)
-"""Each band is named for its last zoom."""
 
 _TABLES = f"""
     PRAGMA page_size = 1024;
@@ -63,13 +60,13 @@ class MapWriter:
         packed = zlib.compress(shapely.to_wkb(coverage))
         self._connection.execute("INSERT INTO coverage VALUES (?)", [packed])
 
-    def add(self, features: Features, min_zoom: int, band: int) -> None:
-        content = _pack(features, (WORLD >> band) // EXTENT)
+    def add(self, features: Features, min_zoom: int, max_zoom: int) -> None:
+        content = _pack(features, (WORLD >> max_zoom) // EXTENT)
         row = self._connection.execute("INSERT INTO blocks (content) VALUES (?)", [content])
         left, top, right, bottom = map(round, shapely.total_bounds(features.shapes))
         self._connection.execute(
             "INSERT INTO extents VALUES (?, ?, ?, ?, ?, ?, ?)",
-            [row.lastrowid, left, right, top, bottom, min_zoom, band],
+            [row.lastrowid, left, right, top, bottom, min_zoom, max_zoom],
         )
 
 
