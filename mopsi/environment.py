@@ -120,13 +120,13 @@ def web_address(name: str, default: str = "") -> str:
     return url
 
 
-def tile_address(name: str, default: str) -> str:
+def tile_address(name: str, default: str = "") -> str:
     """Reads a URL template, or a path on this server for tiles that the reverse proxy serves."""
     url = text(name)
     if not url.startswith("/"):
         url = web_address(name, default)
-    if not all(part in url.replace("{-y}", "{y}") for part in ("{z}", "{x}", "{y}")):
-        raise ImproperlyConfigured(f"{name} must hold {{z}}, {{x}} and {{y}}, as in {default}.")
+    if url and not all(part in url.replace("{-y}", "{y}") for part in ("{z}", "{x}", "{y}")):
+        raise ImproperlyConfigured(f"{name} must hold {{z}}, {{x}} and {{y}}.")
     return url
 
 

@@ -7,20 +7,23 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
 
-_COMPRESSIBLE = ("text/", "javascript", "json", "xml")
+_COMPRESSIBLE = ("text/", "javascript", "json", "xml", "vector-tile")
 
 
 class ContentSecurityPolicyMiddleware:
-    """A page may load only Mopsi's own files, and map tiles. A view may set a stricter policy."""
+    """A page may load only Mopsi's own files, and the tiles of an operator's MOPSI_TILE_URL.
+
+    A view may set a stricter policy.
+    """
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
         self._get_response = get_response
         tiles = urlsplit(settings.MOPSI_TILE_URL)
         origin = ""
         if tiles.netloc:
-            origin = f"{tiles.scheme}://{tiles.netloc.replace('{s}', '*')}"
+            origin = f" {tiles.scheme}://{tiles.netloc.replace('{s}', '*')}"
         self._policy = (
-            f"default-src 'self'; img-src 'self' data: blob: {origin}; object-src 'none'; "
+            f"default-src 'self'; img-src 'self' data: blob:{origin}; object-src 'none'; "
             "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
         )
 

@@ -44,8 +44,9 @@ MOPSI_PHOTON_URL = env.web_address("MOPSI_PHOTON_URL")
 MOPSI_NOMINATIM_URL = env.web_address("MOPSI_NOMINATIM_URL")
 
 # Pages, reader and accounts
-MOPSI_TILE_URL = env.tile_address(
-    "MOPSI_TILE_URL", "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
+MOPSI_TILE_URL = env.tile_address("MOPSI_TILE_URL")
+MOPSI_RASTER_URL = env.tile_address(
+    "MOPSI_RASTER_URL", "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
 )
 MOPSI_OPEN_READER = env.flag("MOPSI_OPEN_READER")
 MOPSI_SIGNUP = env.flag("MOPSI_SIGNUP", default=True)
@@ -130,7 +131,7 @@ TEMPLATES = [
         },
     },
 ]
-CORS_URLS_REGEX = r"^/(api|photon|thumbnails)/"
+CORS_URLS_REGEX = r"^/(api|photon|thumbnails|tiles)/"
 CORS_ALLOW_ALL_ORIGINS = "*" in MOPSI_CORS_ORIGINS
 CORS_ALLOWED_ORIGINS = [origin for origin in MOPSI_CORS_ORIGINS if origin != "*"]
 CORS_EXPOSE_HEADERS = ["Retry-After"]

@@ -12,6 +12,7 @@ urlpatterns = [
     path("api/v1/", include("search.api.urls")),
     path("photon/", include("search.photon.urls")),
     path("thumbnails/", include("search.thumbnails.urls")),
+    path("tiles/", include("search.tiles.urls")),
     path("", include("search.reader.urls")),
     path("", include("search.ui.accounts.urls")),
     path("", include("search.ui.setup.urls")),

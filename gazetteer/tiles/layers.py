@@ -7,6 +7,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 MIN_LINE_NAME_ZOOM = 13
+FIELDS = {
+    "kind": "String",
+    "name": "String",
+    "level": "String",
+    "min_zoom": "Number",
+    "population": "Number",
+}
+"""These are the properties that a feature in a tile may have."""
 
 _LATIN_LETTER = re.compile("[A-Za-z]")
 

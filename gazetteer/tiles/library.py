@@ -11,6 +11,7 @@ from pathlib import Path
 from gazetteer.datasets import undo
 from gazetteer.datasets.catalogue import Dataset
 from gazetteer.datasets.formats.base import OPENSTREETMAP_MAP
+from gazetteer.errors import GazetteerError
 
 FORMAT = 1
 """Raise it whenever the files or what is drawn change. All maps are then built again."""
@@ -18,6 +19,12 @@ WORLD_MAP = Path(__file__).parent.parent / "data" / "world.map"
 
 _FOLDER = "maps"
 _WORKSPACE = "workspace"
+
+
+class DamagedMapError(GazetteerError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} is missing or damaged.")
+        self.path = path
 
 
 def map_path(root: Path, dataset: Dataset) -> Path:

@@ -16,10 +16,9 @@ import numpy as np
 import shapely
 from shapely import Geometry
 
-from gazetteer.errors import GazetteerError
 from gazetteer.tiles.grid import EXTENT, WORLD, Bounds
 from gazetteer.tiles.layers import Style, dump_style, load_style
-from gazetteer.tiles.library import FORMAT
+from gazetteer.tiles.library import FORMAT, DamagedMapError
 from gazetteer.tiles.shapes import SIMPLE_TYPES, Shapes
 
 _TABLES = f"""
@@ -29,12 +28,6 @@ _TABLES = f"""
     CREATE TABLE blocks (id INTEGER PRIMARY KEY, content BLOB);
     CREATE VIRTUAL TABLE extents USING rtree_i32 (id, x0, x1, y0, y1, z0, z1);
 """
-
-
-class DamagedMapError(GazetteerError):
-    def __init__(self, path: Path) -> None:
-        super().__init__(f"{path} is missing or damaged.")
-        self.path = path
 
 
 class Features(NamedTuple):

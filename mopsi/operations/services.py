@@ -42,6 +42,7 @@ CACHE_SIZES = {
     "default": CacheSize(32, 10_000),
     "pages": CacheSize(256, 100),
     "thumbnails": CacheSize(128, 500),
+    "tiles": CacheSize(128, 100),
 }
 
 

@@ -5,7 +5,7 @@ from huey.contrib.djhuey import db_periodic_task, db_task, on_startup
 
 from search.jobs.runner import run_in_order, settle_cancelled
 from search.jobs.tasks import job_task, wake_workers
-from search.sources.map_data import loads, upkeep
+from search.sources.map_data import loads, maps, upkeep
 from search.sources.map_data.models import Load
 
 
@@ -13,6 +13,7 @@ from search.sources.map_data.models import Load
 @job_task(Load.KIND, __module__="gazetteer.tasks")
 def run_loads() -> None:
     loads.run_queued()
+    look_after_maps_soon()
 
 
 @db_periodic_task(crontab(minute="*"))  # type: ignore[untyped-decorator]
@@ -40,3 +41,20 @@ def request_upkeep() -> None:
 @on_startup()  # type: ignore[untyped-decorator]
 def request_upkeep_at_start() -> None:
     request_upkeep()
+    look_after_maps_soon()
+
+
+@job_task(maps.KIND)
+def run_map_builds() -> None:
+    run_in_order(maps.KIND, maps.build)
+
+
+@db_periodic_task(crontab(minute="*"))  # type: ignore[untyped-decorator]
+def look_after_maps() -> None:
+    maps.request_builds()
+    wake_workers(maps.KIND)
+
+
+def look_after_maps_soon() -> None:
+    """Has the job runner look before the minute is up, but after a load that may follow at once."""
+    look_after_maps.schedule(delay=2)

@@ -1,26 +1,98 @@
 // The ground of a Leaflet map: whatever lies below the pins.
 
 const MAX_ZOOM = 19;
+// Up to here the built-in world is fine enough to show where there is nothing better.
+const MAX_WORLD_ZOOM = 10;
+const MAX_PIXEL_RATIO = 2;
 // The area that sample-town.svg draws. Tile servers have only ocean there.
 const SAMPLE_TOWN = [[-35.008, -20.01], [-34.99, -19.986]];
 
+const asset = (path) => new URL(path, import.meta.url).href;
+const darkness = matchMedia("(prefers-color-scheme: dark)");
+
 /**
- * Adds the ground that the data attributes of `element` call for, and its credit.
- * `showSampleTown(true)` on the result puts the picture of the sample town in its place.
+ * Adds the operator's tiles that `element` names in `data-tiles`, or else Mopsi's own.
+ * On the result, `showSampleTown(true)` puts the picture of the sample town in their place, and
+ * `ready` gives the description of Mopsi's tiles, or nothing if it could not be fetched.
  */
 export function addBasemap(map, element) {
-  const { tiles, contributors } = element.dataset;
-  const sampleTown = L.imageOverlay(new URL("sample-town.svg", import.meta.url).href, SAMPLE_TOWN);
+  const { tiles, contributors = "OpenStreetMap contributors" } = element.dataset;
+  const sampleTown = L.imageOverlay(asset("sample-town.svg"), SAMPLE_TOWN, { className: "raster" });
   const ground = L.layerGroup().addTo(map);
-  // OpenStreetMap's servers refuse requests without a referrer. This one holds no query.
-  if (tiles) ground.addLayer(L.tileLayer(tiles, { maxZoom: MAX_ZOOM, referrerPolicy: "origin" }));
   map.attributionControl.addAttribution(`© <a href="https://www.openstreetmap.org/copyright">${contributors}</a>`);
+  document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href: asset("basemap.css") }));
+
+  let ready;
+  if (tiles) {
+    // OpenStreetMap's servers refuse requests without a referrer. This one holds no query.
+    ground.addLayer(L.tileLayer(tiles, { maxZoom: MAX_ZOOM, referrerPolicy: "origin", className: "raster" }));
+  } else {
+    const attempt = () => addOwnTiles(ground).catch(() => void map.once("moveend", attempt));
+    ready = attempt();
+  }
 
   return {
+    ready,
     showSampleTown(shown) {
       element.classList.toggle("sample-town", shown);
       map.removeLayer(shown ? ground : sampleTown);
       map.addLayer(shown ? sampleTown : ground);
     },
   };
+}
+
+/** Adds, from the bottom, the coarse world, raster tiles if Mopsi offers them, and the loaded maps. */
+async function addOwnTiles(ground) {
+  const [description, { styleRules }] = await Promise.all([
+    fetch(asset("../../tiles/tiles.json")).then((reply) => reply.json()),
+    import("./basemap-style.js"),
+    loadScript(asset("vendor/protomaps/protomaps-leaflet.js")),
+  ]);
+  // Behind a proxy, the server may not know the scheme by which it was reached.
+  const url = description.tiles[0].replace(/^\w+:\/\/[^/]+/, new URL(import.meta.url).origin);
+  const vectors = (options) =>
+    protomapsL.leafletLayer({
+      url,
+      attribution: "",
+      lang: document.documentElement.lang,
+      devicePixelRatio: Math.min(Math.ceil(devicePixelRatio), MAX_PIXEL_RATIO),
+      ...styleRules(darkness.matches),
+      ...options,
+    });
+  const firstLoadedZoom = description.world_maxzoom + 2; // A vector tile is two of Leaflet's wide.
+
+  const draw = () => {
+    const loaded = vectors({ maxDataZoom: description.maxzoom, maxZoom: MAX_ZOOM, zIndex: 3 });
+    const world = { maxDataZoom: description.world_maxzoom, minZoom: firstLoadedZoom, maxZoom: MAX_WORLD_ZOOM };
+    ground.clearLayers().addLayer(loaded).addLayer(vectors({ ...world, zIndex: 1 }));
+    if (!description.raster_tiles) return;
+    const options = { minZoom: firstLoadedZoom, maxZoom: MAX_ZOOM, zIndex: 2, className: "raster softened" };
+    ground.addLayer(gapFiller(description.raster_tiles, loaded.views.get(""), options));
+  };
+  darkness.addEventListener("change", draw);
+  draw();
+  return description;
+}
+
+/** Returns a layer of raster tiles that asks only for those that the vectors leave partly bare. */
+function gapFiller(url, vectors, options) {
+  const GapFiller = L.GridLayer.extend({
+    createTile(coords, done) {
+      const tile = Object.assign(document.createElement("img"), { alt: "", onload: () => done(null, tile), onerror: done });
+      vectors.getDisplayTile(coords).then(({ data }) => {
+        const isCovered = data.get("earth")?.some(({ props }) => props.kind === "whole");
+        if (isCovered) done(true); // Leaflet shows no tile that has failed.
+        else if (tile.isConnected) tile.src = L.Util.template(url, coords);
+      }, done);
+      return tile;
+    },
+  });
+  // The tiles that a fling or a pinch passes over are not worth the tile server's work.
+  return new GapFiller({ ...options, updateWhenIdle: true, updateWhenZooming: false });
+}
+
+function loadScript(src) {
+  return new Promise((onload, onerror) => {
+    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
+  });
 }
