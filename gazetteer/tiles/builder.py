@@ -1,7 +1,7 @@
 """Builds the map of a data set from its kept source file."""
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from gazetteer.tiles.grid import MIN_ZOOM
 from gazetteer.tiles.layers import Layer, Style
 from gazetteer.tiles.osm_reader import OsmReader, Outline
 from gazetteer.tiles.sea import Coast
-from gazetteer.tiles.shapes import as_array, merged, project, units_per_metre
+from gazetteer.tiles.shapes import as_array, merged, project, repaired, units_per_metre
 from gazetteer.tiles.staging import Staging
 from gazetteer.tiles.store import Features
 
@@ -79,7 +79,6 @@ class _Builder:
         if outline.is_empty or not self._has_roads:
             writer.set_coverage(shapely.Polygon())
             return
-        self._progress("Finding the sea", 0, None)
         covered = self._add_sea(outline, box)
         writer.set_coverage(covered)
         self._add_outlines(covered)
@@ -89,31 +88,37 @@ class _Builder:
             self._progress("Drawing", done, self._staging.count)
 
     def _add_sea(self, outline: Geometry, box: Geometry | None) -> Geometry:
-        """Adds the sea, and returns all that the map covers."""
+        """Adds the sea as far out as the file can tell it, and returns all that the map covers."""
         metre = units_per_metre(outline)
         loose_ends = self._coast.loose_ends()
+        territory = coverage.within_borders(outline, self._territories())
         if box is not None and coverage.is_town_sized(box):
             inner = shapely.buffer(box, -MAX_LOOSE_END_M * metre)
             if not shapely.intersects(inner, loose_ends).any():
-                sea = shapely.union_all(list(self._coast.sea(box)))
-                self._add_water([sea])
+                sea = shapely.union_all(list(self._added_sea(box)))
                 if coverage.fills(outline, box, sea):
                     return box
-                return _with_sea(outline, [shapely.difference(sea, outline)])
-        if not self._coast.exists:
-            return outline
+                return _with_sea(territory or outline, [sea])
+        if territory:
+            return _with_sea(territory, self._added_sea(territory))
         # Where the coast breaks off, nothing tells the sea from the land.
         unknown = shapely.union_all(shapely.buffer(loose_ends, 2 * SEA_MARGIN_M * metre))
         margin = shapely.buffer(outline, SEA_MARGIN_M * metre, quad_segs=3).difference(unknown)
-        offshore = []
-        for sea in self._coast.sea(shapely.union(outline, margin)):
-            self._progress("Finding the sea", len(offshore), None)
-            self._add_water([sea])
-            offshore.append(shapely.difference(sea, outline))
-        return _with_sea(outline, offshore)
+        return _with_sea(outline, self._added_sea(shapely.union(outline, margin)))
 
-    def _add_water(self, shapes: list[Geometry]) -> None:
-        self._staging.add(Features(2, as_array(shapes), [SEA] * len(shapes)))
+    def _added_sea(self, frame: Geometry) -> Iterator[Geometry]:
+        for done, sea in enumerate(self._coast.sea(frame)):
+            self._progress("Finding the sea", done, None)
+            self._staging.add(Features(2, as_array([sea]), [SEA]))
+            yield sea
+
+    def _territories(self) -> Iterator[Geometry]:
+        """Yields the parts of countries and regions whose whole border is in the file."""
+        for outline in self._reader.outlines(of_territories=True):
+            lines = merged(outline.lines)
+            rings = lines[shapely.is_closed(lines)]
+            if len(rings):
+                yield repaired(as_array([cut_shapes.enclosed(rings)]))[0]
 
     def _add_outlines(self, covered: Geometry) -> None:
         shapes, styles = [], []
@@ -131,14 +136,14 @@ class _Builder:
     def _area(self, outline: Outline, covered: Geometry) -> Geometry:
         lines = merged(outline.lines)
         is_water = outline.style.layer == Layer.WATER
-        if outline.lacks_outer and not is_water:
+        if not (outline.has_outer or is_water):
             return shapely.Polygon()
-        if shapely.is_closed(lines).all() and not outline.lacks_outer:
+        if shapely.is_closed(lines).all() and outline.has_outer:
             return cut_shapes.enclosed(lines)
         if is_water:
-            return cut_shapes.completed_area(lines, covered, self._built)
+            return cut_shapes.water_within(lines, covered, self._built, outline.has_outer)
         if outline.style.layer == Layer.LANDUSE:
-            return cut_shapes.completed_area(lines, covered)
+            return cut_shapes.sides(lines, covered)[0]
         return cut_shapes.closed_directly(lines)
 
 
@@ -150,6 +155,7 @@ def _stated_box(file: osmium.io.File) -> Geometry | None:
     return shapely.transform(shapely.box(*corners), project)
 
 
-def _with_sea(outline: Geometry, offshore: Iterable[Geometry]) -> Geometry:
+def _with_sea(land: Geometry, seas: Iterable[Geometry]) -> Geometry:
+    offshore = [shapely.difference(sea, land) for sea in seas]
     # The buffer closes the slivers between the pieces.
-    return shapely.union_all([outline, *offshore]).buffer(1, quad_segs=1).simplify(1)
+    return shapely.union_all([land, *offshore]).buffer(1, quad_segs=1).simplify(1)

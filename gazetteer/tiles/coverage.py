@@ -1,5 +1,7 @@
 """Works out the area that a file covers. The box in its header may hold other countries too."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import shapely
 from shapely import Geometry
@@ -15,6 +17,10 @@ STEPS_ACROSS = 120
 GAP_STEPS = 6
 MIN_GAP_M = 200
 """Gaps of up to twice this, or twice `GAP_STEPS`, are fields and woods between the streets."""
+MIN_SHARE_OF_TERRITORY = 0.5
+"""A territory's border may be in a file that has little else of it. Much of one may be sea."""
+RIM_STEPS = 4
+BORDER_TOLERANCE_UNITS = 60
 MIN_HOLE_SHARE = 0.02
 """A smaller hole is a lake or a wilderness. A larger one may be another country."""
 
@@ -35,6 +41,26 @@ def outline(cells: Cells, box: Geometry | None) -> Geometry:
     shape = _without_small_holes(_united(squares, step)).simplify(step * 0.9)
     shape = shape.buffer(step, quad_segs=2)
     return shape if box is None else shape.intersection(box)
+
+
+def within_borders(outline: Geometry, territories: Iterable[Geometry]) -> Geometry | None:
+    """Trims the outline to the borders that the file was cut along, if it has such.
+
+    An outline is too coarse for that: it would blank out the towns just across the border.
+    """
+    mapped = []
+    for territory in territories:
+        if shapely.intersection(territory, outline).area > MIN_SHARE_OF_TERRITORY * territory.area:
+            mapped.append(territory)
+    if not mapped:
+        return None
+    inside = shapely.union_all(mapped)
+    left, top, right, bottom = shapely.bounds(outline)
+    rim = RIM_STEPS * max(right - left, bottom - top) / STEPS_ACROSS
+    beyond_rim = shapely.difference(outline, inside.simplify(rim / 4).buffer(rim, quad_segs=2))
+    # What is wider than a stray road is a further region, which keeps its part of the outline.
+    further = beyond_rim.buffer(-rim / 2, quad_segs=2).buffer(3 * rim, quad_segs=2)
+    return inside.simplify(BORDER_TOLERANCE_UNITS).union(further.intersection(outline))
 
 
 def is_town_sized(box: Geometry) -> bool:

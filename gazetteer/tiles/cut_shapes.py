@@ -11,8 +11,10 @@ from gazetteer.tiles.shapes import Shapes, as_array, merged, parts_of
 
 OVERSHOOT_UNITS = 2
 """A line must end beyond the edge, or rounding might leave a gap between them."""
-MAX_WET_DENSITY_RATIO = 0.4
-"""Water is taken to be on one side of a shore only if that has so much less built on it."""
+MAX_WET_DENSITY_RATIO = 0.1
+"""The larger side of a shore is the water only if so much less is built on it."""
+MIN_BUILT_CELLS = 30
+"""Fewer than this may be a few bridges."""
 
 Position = tuple[float, float]
 
@@ -62,26 +64,30 @@ def enclosed(rings: Shapes) -> Geometry:
     return shapely.build_area(shapely.node(shapely.multilinestrings(rings)))
 
 
-def completed_area(lines: Shapes, frame: Geometry, built: Cells | None = None) -> Geometry:
-    """Returns the part of the frame that lies within an outline of which pieces are missing.
+def sides(lines: Shapes, frame: Geometry) -> list[Geometry]:
+    """Returns the two parts into which an outline with gaps divides the frame, the smaller first.
 
-    Nothing in the lines says which side is the inside. It is the side on which less is `built`,
-    or without that the smaller one. If neither side is clearly emptier, the result is empty.
+    Nothing in the lines says which of them is the inside.
     """
     ends: list[Position] = []
     for line in lines[~shapely.is_closed(lines)]:
         ends += [line.coords[0], line.coords[-1]]
     closers = closing_lines(ends, ends, frame)
-    smaller, larger = sorted(_two_sides(faces(np.append(lines, closers), frame)), key=shapely.area)
-    if built is None or smaller.is_empty:
-        return smaller
-    small_density = built.count_in(smaller) / smaller.area
-    large_density = built.count_in(larger) / larger.area
-    if small_density <= MAX_WET_DENSITY_RATIO * large_density:
-        return smaller
-    if large_density < MAX_WET_DENSITY_RATIO * small_density:
+    return sorted(_two_sides(faces(np.append(lines, closers), frame)), key=shapely.area)
+
+
+def water_within(shores: Shapes, frame: Geometry, built: Cells, has_outer: bool) -> Geometry:
+    """Returns the smaller side of the shores, unless that is built up and so must be the land."""
+    smaller, larger = sides(shores, frame)
+    built_cells = built.count_in(smaller)
+    if built_cells < MIN_BUILT_CELLS:
+        return smaller if has_outer else shapely.Polygon()
+    density_ratio = built.count_in(larger) / larger.area / (built_cells / smaller.area)
+    if density_ratio < MAX_WET_DENSITY_RATIO:
         return larger
-    return shapely.Polygon()
+    if density_ratio > 1 and has_outer:
+        return smaller
+    return shapely.Polygon()  # A missing lake misleads less than a flooded town.
 
 
 def closed_directly(lines: Shapes) -> Geometry:

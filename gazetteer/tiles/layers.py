@@ -62,7 +62,17 @@ class Style(NamedTuple):
             return Style(self.layer, self.kind, self.min_zoom, level)
         return self
 
-    def name_in(self, language: Language) -> str:
+    def properties(self, language: Language) -> dict[str, str | int]:
+        properties: dict[str, str | int] = {"kind": self.kind}
+        if self.level:
+            properties["level"] = self.level
+        if self.names:
+            properties["name"] = self._name_in(language)
+        if self.layer == Layer.PLACES:
+            properties |= {"min_zoom": self.min_zoom, "population": self.population}
+        return properties
+
+    def _name_in(self, language: Language) -> str:
         """Returns the name in the language, or else one that a visitor can read."""
         names = dict(self.names)
         local = names.get("", "")

@@ -16,7 +16,7 @@ from osmium.filter import KeyFilter
 from osmium.osm import NODE, RELATION, WAY, Node, Relation, Way
 
 from gazetteer.tiles import schema
-from gazetteer.tiles.layers import Style, dump_style, load_style
+from gazetteer.tiles.layers import Layer, Style, dump_style, load_style
 from gazetteer.tiles.shapes import Shapes, project, simple_parts
 from gazetteer.tiles.store import Features
 
@@ -29,8 +29,8 @@ class Outline(NamedTuple):
 
     style: Style
     lines: Shapes
-    lacks_outer: bool = False
-    """The file has none of its outer lines, but only islands."""
+    has_outer: bool
+    """Without this, the file has only its islands."""
 
 
 class _Batch:
@@ -69,7 +69,7 @@ class OsmReader:
     def __init__(self, scratch: sqlite3.Connection, workspace: Path) -> None:
         self._scratch = scratch
         self._positions_path = workspace / "positions"
-        scratch.execute("CREATE TABLE outlines (style TEXT, outers TEXT, inners TEXT)")
+        scratch.execute("CREATE TABLE outlines (is_territory, style, outers, inners)")
         scratch.execute("CREATE TABLE members (id INTEGER PRIMARY KEY, border INTEGER, shape BLOB)")
         self._factory = osmium.geom.WKBFactory()
         self._points, self._lines, self._areas = self._batches = [_Batch(n) for n in range(3)]
@@ -105,13 +105,16 @@ class OsmReader:
         del first_pass, positions, table
         self._positions_path.unlink()
 
-    def outlines(self) -> Iterator[Outline]:
-        """Yields the other areas, once all files are read."""
-        for style, outers, inners in self._scratch.execute("SELECT * FROM outlines"):
+    def outlines(self, of_territories: bool = False) -> Iterator[Outline]:
+        """Yields the other areas, or else the countries and regions, once all files are read."""
+        rows = self._scratch.execute(
+            "SELECT style, outers, inners FROM outlines WHERE is_territory = ?", [of_territories]
+        )
+        for style, outers, inners in rows:
             outer_lines, inner_lines = self._members(outers), self._members(inners)
             if outer_lines or inner_lines:
                 lines, _ = simple_parts(_projected(outer_lines + inner_lines), 1)
-                yield Outline(load_style(style), lines, not outer_lines)
+                yield Outline(load_style(style), lines, bool(outer_lines))
 
     def _members(self, ids: str) -> list[bytes]:
         shapes = []
@@ -145,6 +148,8 @@ class OsmReader:
             self._add_member(way, border)
         if area:
             self._add_outline(area, sorted(outers), sorted(inners - outers))
+        if border and border.kind in ("country", "region"):
+            self._add_outline(border, sorted(outers), sorted(inners - outers))
 
     def _add_member(self, way: int, border: Style | None) -> None:
         """Notes a way that is needed. Of the borders along it, the highest is drawn."""
@@ -157,8 +162,8 @@ class OsmReader:
             )
 
     def _add_outline(self, style: Style, outers: list[int], inners: list[int]) -> None:
-        row = [dump_style(style), json.dumps(outers), json.dumps(inners)]
-        self._scratch.execute("INSERT INTO outlines VALUES (?, ?, ?)", row)
+        row = [style.layer == Layer.BORDERS, dump_style(style), json.dumps(outers), json.dumps(inners)]
+        self._scratch.execute("INSERT INTO outlines VALUES (?, ?, ?, ?)", row)
 
     def _read_way(self, way: Way, is_member: bool) -> None:
         tags = way.tags

@@ -1,40 +1,33 @@
 """Cuts a Mapbox Vector Tile out of the stored maps."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
-import mapbox_vector_tile
 import numpy as np
 import shapely
 from shapely import Geometry
 
 from gazetteer.tiles import store
+from gazetteer.tiles.encoding import TileEncoder
 from gazetteer.tiles.generalising import generalised
-from gazetteer.tiles.grid import EXTENT, Tile, pixel
+from gazetteer.tiles.grid import EXTENT, MIN_ZOOM, Tile, pixel
 from gazetteer.tiles.layers import Language, Layer, Style
+from gazetteer.tiles.library import WORLD_MAP
 from gazetteer.tiles.shapes import Shapes, as_array, repaired, simple_parts
 from gazetteer.tiles.store import Features
 
 MARGIN_PIXELS = 8
 """Shapes reach this far past a tile's edge, so that a wide line has no notch there."""
-
-_ENCODING = {"extents": EXTENT, "y_coord_down": True, "check_winding_order": False}
+MAX_FAR_CITY_ZOOM = 9
 
 
 def render(paths: Sequence[Path], tile: Tile, language: Language) -> bytes:
     """Returns the tile, which is empty where none of the maps has anything."""
-    layers: defaultdict[Layer, list[dict[str, Any]]] = defaultdict(list)
+    encoder = TileEncoder(language)
     for features in _features(paths, tile):
-        features = _on_grid(features, tile)
-        properties = {style: _properties(style, language) for style in set(features.styles)}
-        for shape, style in zip(features.shapes, features.styles, strict=True):
-            layers[style.layer].append({"geometry": shape, "properties": properties[style]})
-    content = [{"name": layer.value, "features": layers[layer]} for layer in Layer if layers[layer]]
-    encoded: bytes = mapbox_vector_tile.encode(content, default_options=_ENCODING)
-    return encoded
+        encoder.add(_on_grid(features, tile))
+    return encoder.content()
 
 
 def covers(paths: Sequence[Path], tile: Tile) -> bool:
@@ -66,6 +59,22 @@ def _features(paths: Sequence[Path], tile: Tile) -> Iterator[Features]:
             alike = [block for block in blocks if block.dimension == dimension]
             if alike:
                 yield generalised(_clipped(_together(alike), window, tile), tile.z)
+    if MIN_ZOOM <= tile.z <= MAX_FAR_CITY_ZOOM:
+        yield from _cities_elsewhere(paths, tile)
+
+
+def _cities_elsewhere(paths: Sequence[Path], tile: Tile) -> Iterator[Features]:
+    """Yields the built-in world's cities where no map is loaded, to name its coarse picture."""
+    with store.reading(WORLD_MAP) as reader:
+        blocks = list(reader.features(MIN_ZOOM - 1, tile.bounds()))
+    for block in blocks:
+        if block.dimension:
+            continue
+        is_wanted = np.array([style.kind == "city" for style in block.styles])
+        for path in paths:
+            is_wanted &= ~shapely.intersects(coverage_of(path), block.shapes)
+        cities = block.select(np.flatnonzero(is_wanted))
+        yield cities._replace(styles=[style._replace(kind="far_city") for style in cities.styles])
 
 
 def _together(blocks: Sequence[Features]) -> Features:
@@ -89,21 +98,7 @@ def _on_grid(features: Features, tile: Tile) -> Features:
     """Returns valid shapes in the tile's whole steps, with their rings turned the right way."""
     corner, scale = np.array(tile.bounds()[:2]), EXTENT / tile.width
     shapes: Shapes = shapely.transform(features.shapes, lambda xy: np.rint((xy - corner) * scale))
-    if features.dimension == 2:
-        is_invalid = ~shapely.is_valid(shapes)
-        shapes[is_invalid] = shapely.set_precision(repaired(shapes[is_invalid]), 1)
-        shapes = shapely.orient_polygons(shapes)
+    is_invalid = ~shapely.is_valid(shapes)
+    shapes[is_invalid] = shapely.set_precision(repaired(shapes[is_invalid]), 1)
     parts, owners = simple_parts(shapes, features.dimension)
-    return features.select(owners, parts)
-
-
-def _properties(style: Style, language: Language) -> dict[str, str | int]:
-    properties: dict[str, str | int] = {"kind": style.kind}
-    if style.level:
-        properties["level"] = style.level
-    if style.names:
-        properties["name"] = style.name_in(language)
-    if style.layer == Layer.PLACES:
-        properties["min_zoom"] = style.min_zoom
-        properties["population"] = style.population
-    return properties
+    return features.select(owners, shapely.orient_polygons(shapely.remove_repeated_points(parts)))

@@ -118,6 +118,8 @@ def point_style(tags: TagList) -> Style | None:
     rule = _find(POINTS, tags)
     if rule is None or "name" not in tags:
         return None
+    if tags.get("capital") == "yes" and rule.kind == "town":
+        rule = POINTS["place"]["city"]
     population = tags.get("population", "")
     is_stated = population.isdecimal() and len(population) < 10
     return Style(*rule, names=_names(tags), population=int(population) if is_stated else 0)

@@ -24,11 +24,9 @@ class Coast:
         self._starts: set[Position] = set()
         self._ends: set[Position] = set()
         """These two hold the ends that no other line continues."""
-        self.exists = False
 
     def add(self, lines: Shapes) -> None:
         for line in lines:
-            self.exists = True
             left, top, right, bottom = line.bounds
             row = [left, right, top, bottom, line.wkb]
             self._scratch.execute("INSERT INTO coast VALUES (NULL, ?, ?, ?, ?, ?)", row)
@@ -41,6 +39,8 @@ class Coast:
 
     def sea(self, frame: Geometry) -> Iterator[Geometry]:
         """Yields the sea within the frame, in pieces."""
+        if not self._scratch.execute("SELECT 1 FROM coast LIMIT 1").fetchone():
+            return
         closers = closing_lines(sorted(self._ends), sorted(self._starts), frame)
         undecided, wet_edges, dry_edges = [], [], []
         for square in _squares(frame):

@@ -22,7 +22,7 @@ from gazetteer.tiles.shapes import (
 from gazetteer.tiles.store import Features, MapWriter
 
 ZOOMS_PER_BAND = 3
-MAX_BLOCK_FEATURES = 500
+MAX_BLOCK_FEATURES = 300
 MAX_BLOCK_BYTES = 300_000
 # An area shows once it is as large as a square of this many pixels a side.
 MIN_AREA_PIXELS = {Layer.BUILDINGS: 9, Layer.WATER: 2.5}

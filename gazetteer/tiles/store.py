@@ -81,11 +81,9 @@ class MapReader:
             [left, right, top, bottom, zoom, zoom],
         )
         for (content,) in rows:
-            block = _unpack(content)
-            x0, y0, x1, y1 = shapely.bounds(block.shapes).T
-            is_near = (x1 >= left) & (x0 <= right) & (y1 >= top) & (y0 <= bottom)
-            if is_near.any():
-                yield block.select(np.flatnonzero(is_near))
+            features = _unpack(content, bounds)
+            if features:
+                yield features
 
 
 @contextmanager
@@ -120,7 +118,8 @@ def _pack(features: Features, step: int) -> bytes:
     return zlib.compress(text.encode() + b"\0" + unsigned.view("u1").reshape(-1, 4).T.tobytes())
 
 
-def _unpack(content: bytes) -> Features:
+def _unpack(content: bytes, bounds: Bounds) -> Features | None:
+    """Returns the block's features whose boxes meet the bounds, if there are any."""
     text, _, numbers = zlib.decompress(content).partition(b"\0")
     head, *lines = text.decode().split("\n")
     dimension, step, lengths = json.loads(head)
@@ -128,6 +127,14 @@ def _unpack(content: bytes) -> Features:
     differences = (unsigned >> 1) ^ -(unsigned & 1)
     index, x, y, *offsets = map(np.cumsum, np.split(differences, np.cumsum(lengths)[:-1]))
     coordinates = np.column_stack([x, y]) * float(step)
+    starts = np.arange(len(index))
+    for level in reversed(offsets):
+        starts = level[starts]
+    ends_before = np.maximum.reduceat(coordinates, starts) < bounds[:2]
+    begins_after = np.minimum.reduceat(coordinates, starts) > bounds[2:]
+    is_near = ~(ends_before | begins_after).any(axis=1)
+    if not is_near.any():
+        return None
     shapes = shapely.from_ragged_array(SIMPLE_TYPES[dimension], coordinates, offsets or None)
-    styles = list(map(load_style, lines))
-    return Features(dimension, shapes, [styles[at] for at in index.tolist()])
+    styles = [load_style(lines[at]) for at in index[is_near].tolist()]
+    return Features(dimension, shapes[is_near], styles)

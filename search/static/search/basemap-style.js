@@ -6,15 +6,15 @@ import { LineLabels } from "./basemap-labels.js";
 const LIGHT = {
   earth: "#f3efe7", built: "#eeeae1", works: "#ebe6e0", park: "#d7e6c6", wood: "#cbdfbd", grass: "#e2ead2",
   pitch: "#cbe0c4", sand: "#f2e7c8", ice: "#f9fbfc", water: "#b9d8e1", square: "#faf8f3",
-  building: "#e2dbcf", buildingEdge: "#d5ccbe", street: "#ffffff", main: "#fdf3d5", motorway: "#f8dfae",
+  building: "#e2dbcf", buildingEdge: "#d5ccbe", street: "#ffffff", pedestrian: "#fbf9f5", main: "#fdf3d5", motorway: "#f8dfae",
   casing: "#dcd4c6", mainCasing: "#e0cda4", path: "#c0b39e", rail: "#bdb6ae", border: "#ab9cb0",
   townText: "#3d362f", districtText: "#776c5f", streetText: "#5f574d", numberText: "#7d7365",
   waterText: "#39697a", parkText: "#4a6b3c", stationText: "#4d5f85", halo: "#f8f5f0",
 };
 const DARK = {
   earth: "#211f1d", built: "#252220", works: "#272423", park: "#222e23", wood: "#1f2b21", grass: "#232920",
-  pitch: "#253427", sand: "#2f2b21", ice: "#2e3133", water: "#172d36", square: "#2a2724",
-  building: "#2e2b27", buildingEdge: "#37332e", street: "#423e39", main: "#534b3e", motorway: "#665841",
+  pitch: "#253427", sand: "#2f2b21", ice: "#2e3133", water: "#19333e", square: "#36322e",
+  building: "#2f2c28", buildingEdge: "#3b3732", street: "#4b4641", pedestrian: "#403c37", main: "#5f5646", motorway: "#746347",
   casing: "#1c1a18", mainCasing: "#1c1a18", path: "#575047", rail: "#4f4b47", border: "#6d6273",
   townText: "#e4ddd2", districtText: "#a79d90", streetText: "#c2b9ac", numberText: "#968d81",
   waterText: "#7aabbb", parkText: "#8fb088", stationText: "#a3b3d6", halo: "#1c1a18",
@@ -23,7 +23,7 @@ const DARK = {
 // Each kind of road has its colour, and its width in pixels at some zooms. Later ones lie on top.
 const ROADS = [
   ["service", "street", [[15, 0.8], [17, 3], [19, 9]]],
-  ["pedestrian", "square", [[14, 1], [16, 3.5], [19, 18]]],
+  ["pedestrian", "pedestrian", [[14, 1], [16, 3.5], [19, 18]]],
   ["street", "street", [[13, 0.8], [15, 2.6], [17, 8], [19, 24]]],
   ["link", "street", [[13, 0.8], [15, 2.4], [17, 6], [19, 18]]],
   ["runway", "street", [[11, 1.5], [14, 9], [19, 150]]],
@@ -34,10 +34,10 @@ const ROADS = [
 ];
 const FAMILY = "system-ui, sans-serif";
 
-/** Returns the options `paintRules` and `labelRules` of a protomaps layer. */
-export function styleRules(isDark) {
+/** Returns the options `paintRules` and `labelRules` of a protomaps layer. Raster tiles have their own names. */
+export function styleRules(isDark, hasRaster) {
   const colours = isDark ? DARK : LIGHT;
-  return { paintRules: paintRules(colours), labelRules: labelRules(colours) };
+  return { paintRules: paintRules(colours), labelRules: labelRules(colours, hasRaster) };
 }
 
 function paintRules(colours) {
@@ -93,11 +93,11 @@ function rails(colours, level) {
 }
 
 /** The earlier rule wins where two labels would touch. */
-function labelRules(colours) {
+function labelRules(colours, hasRaster) {
   const place = (kinds, fill, font, zooms, options) => ({
     dataLayer: "places",
     filter: (zoom, { props }) => kinds.includes(props.kind) && zoom > props.min_zoom,
-    sort: (one, other) => one.min_zoom - other.min_zoom || other.population - one.population,
+    sort: (one, other) => other.population - one.population || one.min_zoom - other.min_zoom,
     symbolizer: new protomapsL.Padding(7, text(fill, font, { stroke: colours.halo, width: 1.4, ...options })),
     ...zooms,
   });
@@ -111,6 +111,7 @@ function labelRules(colours) {
   return [
     place(["country"], colours.districtText, `600 11px ${FAMILY}`, { maxzoom: 7 }, capitals),
     place(["city"], colours.townText, cityFont, { maxzoom: 14 }),
+    ...(hasRaster ? [] : [place(["far_city"], colours.townText, cityFont)]),
     place(["town"], colours.townText, `600 12.5px ${FAMILY}`, { maxzoom: 15 }),
     place(["village"], colours.townText, `500 11.5px ${FAMILY}`, { maxzoom: 16 }),
     place(["district"], colours.districtText, `600 11px ${FAMILY}`, { maxzoom: 16 }, capitals),

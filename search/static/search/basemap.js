@@ -56,7 +56,7 @@ async function addOwnTiles(ground) {
       attribution: "",
       lang: document.documentElement.lang,
       devicePixelRatio: Math.min(Math.ceil(devicePixelRatio), MAX_PIXEL_RATIO),
-      ...styleRules(darkness.matches),
+      ...styleRules(darkness.matches, Boolean(description.raster_tiles)),
       ...options,
     });
   const firstLoadedZoom = description.world_maxzoom + 2; // A vector tile is two of Leaflet's wide.
@@ -64,7 +64,7 @@ async function addOwnTiles(ground) {
   const draw = () => {
     const loaded = vectors({ maxDataZoom: description.maxzoom, maxZoom: MAX_ZOOM, zIndex: 3 });
     const world = { maxDataZoom: description.world_maxzoom, minZoom: firstLoadedZoom, maxZoom: MAX_WORLD_ZOOM };
-    ground.clearLayers().addLayer(loaded).addLayer(vectors({ ...world, zIndex: 1 }));
+    ground.clearLayers().addLayer(loaded).addLayer(vectors({ ...world, labelRules: [], zIndex: 1 }));
     if (!description.raster_tiles) return;
     const options = { minZoom: firstLoadedZoom, maxZoom: MAX_ZOOM, zIndex: 2, className: "raster softened" };
     ground.addLayer(gapFiller(description.raster_tiles, loaded.views.get(""), options));
