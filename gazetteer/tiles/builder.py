@@ -28,6 +28,8 @@ SEA_MARGIN_M = 2000
 """The sea is drawn this far beyond a country's data. Farther out may be another country."""
 MAX_LOOSE_END_M = 1500
 """If a coast breaks off farther than this from the edge of the box, the box is not the cut."""
+MIN_LAKE_SHARE = 0.02
+"""A lake that takes this share of the box counts as known ground, as the sea does."""
 OUTLINES_PER_BATCH = 200
 
 
@@ -79,32 +81,34 @@ class _Builder:
         if outline.is_empty or not self._has_roads:
             writer.set_coverage(shapely.Polygon())
             return
-        covered = self._add_sea(outline, box)
-        writer.set_coverage(covered)
-        self._add_outlines(covered)
+        writer.set_coverage(self._complete(outline, box))
         done = 0
         for count in self._staging.write(writer):
             done += count
             self._progress("Drawing", done, self._staging.count)
 
-    def _add_sea(self, outline: Geometry, box: Geometry | None) -> Geometry:
-        """Adds the sea as far out as the file can tell it, and returns all that the map covers."""
+    def _complete(self, outline: Geometry, box: Geometry | None) -> Geometry:
+        """Adds the sea and the outlined areas, and returns all that the map covers."""
         metre = units_per_metre(outline)
         loose_ends = self._coast.loose_ends()
         territory = coverage.within_borders(outline, self._territories())
         if box is not None and coverage.is_town_sized(box):
             inner = shapely.buffer(box, -MAX_LOOSE_END_M * metre)
             if not shapely.intersects(inner, loose_ends).any():
-                sea = shapely.union_all(list(self._added_sea(box)))
-                if coverage.fills(outline, box, sea):
+                water = shapely.union_all([*self._added_sea(box), *self._add_outlines(box)])
+                if coverage.fills(outline, box, water):
                     return box
-                return _with_sea(territory or outline, [sea])
-        if territory:
-            return _with_sea(territory, self._added_sea(territory))
-        # Where the coast breaks off, nothing tells the sea from the land.
-        unknown = shapely.union_all(shapely.buffer(loose_ends, 2 * SEA_MARGIN_M * metre))
-        margin = shapely.buffer(outline, SEA_MARGIN_M * metre, quad_segs=3).difference(unknown)
-        return _with_sea(outline, self._added_sea(shapely.union(outline, margin)))
+                return _with_water(territory or outline, [water])
+
+        frame = territory
+        if frame is None:
+            # Where the coast breaks off, nothing tells the sea from the land.
+            unknown = shapely.union_all(shapely.buffer(loose_ends, 2 * SEA_MARGIN_M * metre))
+            margin = shapely.buffer(outline, SEA_MARGIN_M * metre, quad_segs=3)
+            frame = shapely.union(outline, margin.difference(unknown))
+        covered = _with_water(territory or outline, self._added_sea(frame))
+        self._add_outlines(covered)
+        return covered
 
     def _added_sea(self, frame: Geometry) -> Iterator[Geometry]:
         for done, sea in enumerate(self._coast.sea(frame)):
@@ -120,10 +124,13 @@ class _Builder:
             if len(rings):
                 yield repaired(as_array([cut_shapes.enclosed(rings)]))[0]
 
-    def _add_outlines(self, covered: Geometry) -> None:
-        shapes, styles = [], []
+    def _add_outlines(self, frame: Geometry) -> list[Geometry]:
+        """Adds the areas that need joining or closing, and returns the great lakes among them."""
+        shapes, styles, lakes = [], [], []
         for done, outline in enumerate(self._reader.outlines()):
-            shape = self._area(outline, covered)
+            shape = self._area(outline, frame)
+            if outline.style.layer == Layer.WATER and shape.area > MIN_LAKE_SHARE * frame.area:
+                lakes.append(repaired(as_array([shape]))[0].intersection(frame))
             if not shape.is_empty:
                 shapes.append(shape)
                 styles.append(outline.style)
@@ -132,8 +139,9 @@ class _Builder:
                 self._staging.add_areas(Features(2, as_array(shapes), styles))
                 shapes, styles = [], []
         self._staging.add_areas(Features(2, as_array(shapes), styles))
+        return lakes
 
-    def _area(self, outline: Outline, covered: Geometry) -> Geometry:
+    def _area(self, outline: Outline, frame: Geometry) -> Geometry:
         lines = merged(outline.lines)
         is_water = outline.style.layer == Layer.WATER
         if not (outline.has_outer or is_water):
@@ -141,9 +149,9 @@ class _Builder:
         if shapely.is_closed(lines).all() and outline.has_outer:
             return cut_shapes.enclosed(lines)
         if is_water:
-            return cut_shapes.water_within(lines, covered, self._built, outline.has_outer)
+            return cut_shapes.water_within(lines, frame, self._built, outline.has_outer)
         if outline.style.layer == Layer.LANDUSE:
-            return cut_shapes.sides(lines, covered)[0]
+            return cut_shapes.sides(lines, frame)[0]
         return cut_shapes.closed_directly(lines)
 
 
@@ -155,7 +163,7 @@ def _stated_box(file: osmium.io.File) -> Geometry | None:
     return shapely.transform(shapely.box(*corners), project)
 
 
-def _with_sea(land: Geometry, seas: Iterable[Geometry]) -> Geometry:
-    offshore = [shapely.difference(sea, land) for sea in seas]
+def _with_water(land: Geometry, waters: Iterable[Geometry]) -> Geometry:
+    offshore = [shapely.difference(water, land) for water in waters]
     # The buffer closes the slivers between the pieces.
     return shapely.union_all([land, *offshore]).buffer(1, quad_segs=1).simplify(1)

@@ -68,9 +68,9 @@ def is_town_sized(box: Geometry) -> bool:
     return bool(max(right - left, bottom - top) < MAX_TOWN_WIDTH_M * units_per_metre(box))
 
 
-def fills(shape: Geometry, box: Geometry, sea: Geometry) -> bool:
+def fills(shape: Geometry, box: Geometry, water: Geometry) -> bool:
     """Says whether the shape covers nearly all the land in the box."""
-    land = shapely.difference(box, sea)
+    land = shapely.difference(box, water)
     return bool(shapely.intersection(shape, land).area >= MIN_SHARE_OF_BOX * land.area)
 
 

@@ -162,7 +162,12 @@ class OsmReader:
             )
 
     def _add_outline(self, style: Style, outers: list[int], inners: list[int]) -> None:
-        row = [style.layer == Layer.BORDERS, dump_style(style), json.dumps(outers), json.dumps(inners)]
+        row = [
+            style.layer == Layer.BORDERS,
+            dump_style(style),
+            json.dumps(outers),
+            json.dumps(inners),
+        ]
         self._scratch.execute("INSERT INTO outlines VALUES (?, ?, ?, ?)", row)
 
     def _read_way(self, way: Way, is_member: bool) -> None:

@@ -81,9 +81,15 @@ def pieces(shape: Geometry, dimension: int) -> Iterator[Geometry]:
             continue
         if right - left > bottom - top:
             middle = round((left + right) / 2)
-            halves = [(left - 1, top - 1, middle, bottom + 1), (middle, top - 1, right + 1, bottom + 1)]
+            halves = [
+                (left - 1, top - 1, middle, bottom + 1),
+                (middle, top - 1, right + 1, bottom + 1),
+            ]
         else:
             middle = round((top + bottom) / 2)
-            halves = [(left - 1, top - 1, right + 1, middle), (left - 1, middle, right + 1, bottom + 1)]
+            halves = [
+                (left - 1, top - 1, right + 1, middle),
+                (left - 1, middle, right + 1, bottom + 1),
+            ]
         for half in halves:
             yield from pieces(part.intersection(shapely.box(*half)), dimension)

@@ -92,7 +92,7 @@ def _refresh(url: str, site: str) -> Response:
         return copy.response
     if cache.get(_RESTING):
         raise UnavailableError("The tile server failed a moment ago.")
-    throttle("tile server", "", MAX_TILES_A_MINUTE)
+    throttle("tile_server", "", MAX_TILES_A_MINUTE)
     reply = _get(url, {"Referer": site} | (copy.conditions if copy else {}))
     if reply.status == 304 and copy:
         reply = copy.confirmed_by(reply)

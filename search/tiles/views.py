@@ -85,7 +85,7 @@ def vector_tile(request: HttpRequest, tile: Tile) -> HttpResponse:
         return _refusal(404, f"The last zoom is {MAX_ZOOM}. Enlarge its tiles for closer views.")
     maps = LoadedMaps()
     language = _language_code(request.GET.get("lang", ""))
-    count = partial(_throttle, request, "vector tile", VECTOR_TILES_PER_SEARCH)
+    count = partial(_throttle, request, "vector_tile", VECTOR_TILES_PER_SEARCH)
     response = HttpResponse(maps.tile(tile, language, count), VECTOR_TYPE)
     is_versioned = request.GET.get("v") == maps.version
     seconds = BROWSER_CACHE_SECONDS if is_versioned else UNVERSIONED_CACHE_SECONDS
@@ -103,7 +103,7 @@ def raster_tile(request: HttpRequest, tile: Tile) -> HttpResponse:
         response = HttpResponse(status=204)
         patch_cache_control(response, no_store=True)
         return response
-    count = partial(_throttle, request, "raster tile", RASTER_TILES_PER_SEARCH)
+    count = partial(_throttle, request, "raster_tile", RASTER_TILES_PER_SEARCH)
     picture = raster.raster(tile, request.build_absolute_uri("/"), count)
     response = HttpResponse(picture.body, picture.media_type)
     response["Cross-Origin-Resource-Policy"] = "same-origin"

@@ -40,9 +40,6 @@ def test_the_api_docs_load_and_search_without_the_internet(open_page, live_serve
 def example(open_page, live_server, serve_site, settings):
     """The client's page, on an origin of its own that may use the API."""
     source = EXAMPLE.read_text("utf-8").replace("http://localhost:8000", live_server.url)
-    source = source.replace(
-        "https://tile.openstreetmap.org/{z}/{x}/{y}.png", settings.MOPSI_TILE_URL
-    )
     site = serve_site({"/": source.replace("[100, 500]", "[2, 2]")})
     settings.CORS_ALLOWED_ORIGINS = [site.url]
     page = open_page(DESKTOP)
@@ -62,6 +59,7 @@ def test_the_example_client_maps_a_search_from_another_origin(example):
 
     search(example, "pizza").to_contain_text("Found: 1.")
 
+    expect(example.locator("canvas.leaflet-tile-loaded").first).to_be_visible()
     example.locator(".leaflet-interactive").click()
     expect(example.locator(".leaflet-popup")).to_contain_text("Pizza <b>Forno</b>")
 
@@ -74,7 +72,9 @@ def test_the_example_client_fetches_further_pages_and_admits_when_there_are_more
     search(example, "cafe").to_contain_text("The best 4; zoom in for more")
 
 
-def test_the_example_client_gives_the_real_reason_for_a_failure(example, settings, console_errors):
+def test_the_example_client_gives_the_real_reason_for_a_failure(
+    example, live_server, settings, console_errors
+):
     search(example, "?!").to_contain_text("Type what you are looking for")
 
     settings.CORS_ALLOWED_ORIGINS = []
@@ -82,4 +82,9 @@ def test_the_example_client_gives_the_real_reason_for_a_failure(example, setting
 
     example.context.set_offline(True)
     search(example, "pizza").to_contain_text("cannot be reached")
+
+    example.context.set_offline(False)
+    example.route(f"{live_server.url}/**", lambda route: route.abort())
+    example.reload()
+    expect(example.get_by_role("status")).to_contain_text(f"reached at {live_server.url}")
     console_errors.clear()

@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 
 
 def request_builds() -> None:
-    """Deletes the maps of data sets that are gone, and queues a job for each one that is missing."""
+    """Deletes the maps of data sets that are gone, and queues a job for each missing one."""
     root = gazetteer_folder()
     datasets = read_catalogue(root)
     library.delete_unused(root, datasets)
