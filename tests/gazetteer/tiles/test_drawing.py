@@ -114,7 +114,7 @@ def test_a_gap_in_the_coast_or_a_piece_drawn_backwards_floods_nothing(build):
 
 def test_a_cut_lake_lies_on_the_side_that_has_no_streets(build):
     drawn = DrawnMap(cut=1000)
-    drawn.streets(-900, 600, 900, 900, every=100)
+    drawn.streets(-1000, 520, 1000, 1000, every=80)
     shore = drawn.way([(x, 500) for x in range(-1500, 1501, 100)])
     island = drawn.way(square(0, -500, 100))
     drawn.relation("type=multipolygon | natural=water", [shore, 999], [island])
@@ -124,7 +124,7 @@ def test_a_cut_lake_lies_on_the_side_that_has_no_streets(build):
     built = build(drawn)
 
     assert built.at(0, 0) == built.at(-950, -950) == built.at(970, 820) == LAKE
-    assert built.at(0, 750) == LAND
+    assert built.at(10, 750) == LAND
     assert "water water" not in built.at(0, -500)
 
 
