@@ -44,7 +44,7 @@ def split_address(lookup: Lookup, typed: Address, is_placed: bool) -> Address:
         if is_possible and _names_an_area(lookup, query):
             readings.append(query)
     if readings:
-        parsed = max(readings, key=partial(_completeness, lookup)).address
+        parsed = max(readings, key=partial(_preference, lookup, line)).address
         fields = {part: value for part, value in asdict(typed).items() if value}
         fields["street"] = parsed.street
         return replace(parsed, **fields)
@@ -71,11 +71,22 @@ def _names_an_area(lookup: Lookup, query: AddressQuery) -> bool:
     return is_fully_parsed and (has_postcode or _has_known_town(lookup, address))
 
 
-def _completeness(lookup: Lookup, query: AddressQuery) -> tuple[bool, ...]:
-    """Return a sort key that prefers a known town, and then more parts of the address."""
+def _preference(lookup: Lookup, line: str, query: AddressQuery) -> tuple[int, ...]:
+    """Return a sort key that prefers a known town, and then more parts of the address.
+
+    No name may run over a comma, and a town takes all its words: Barbara is in Italy.
+    """
     address = query.address
+    segments = [segment.split() for segment in line.split(",")]
+    keeps_commas = all(_is_in_one(name, segments) for name in (address.street, address.city))
     parts = (address.housenumber, address.postcode, address.region, address.country_code)
-    return _has_known_town(lookup, address), *map(bool, parts)
+    town_words = len((address.city or "").split())
+    return _has_known_town(lookup, address), keeps_commas, *map(bool, parts), town_words
+
+
+def _is_in_one(name: str | None, segments: list[list[str]]) -> bool:
+    words = set((name or "").split())
+    return any(words.issubset(segment) for segment in segments)
 
 
 def _has_known_town(lookup: Lookup, address: Address) -> bool:
