@@ -25,6 +25,7 @@ from search.directory.models import Report, Service
 from search.directory.normalising import osm_hours
 from search.directory.reports import FIELDS_BY_REASON, reports_about, resolved_by_change
 from search.directory.services import cancel_repeated, save_service, service_of
+from search.models import Listing
 from search.people.drafts import take_draft
 from search.places.place import Place
 from search.places.visibility import place_by_id
@@ -94,7 +95,10 @@ class ServiceAdmin(PlacePermissionsMixin, admin.ModelAdmin[Service]):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Service]:
         hiding = hiding_rows(OuterRef(OuterRef("id")))
-        return super().get_queryset(request).annotate(is_hidden=Exists(hiding))
+        own_place = Listing.objects.filter(key=OuterRef(OuterRef("id"))).values("place_id")
+        closings = Listing.objects.filter(place_id__in=own_place, closed=True)
+        services = super().get_queryset(request)
+        return services.annotate(is_hidden=Exists(hiding), has_closing=Exists(closings))
 
     def get_form(self, request: HttpRequest, obj: Any = None, *args: Any, **options: Any) -> Any:
         place = None if obj else _corrected_place(request)
@@ -189,6 +193,8 @@ class ServiceAdmin(PlacePermissionsMixin, admin.ModelAdmin[Service]):
     def state(self, service: Any) -> str:
         if service.is_hidden:
             return format_html("<strong>{}</strong>", _("Hidden"))
+        if service.has_closing:
+            return str(_("A source says that it has closed"))
         if service.is_copy:
             return str(_("Never saved"))
         return str(_("Shown"))

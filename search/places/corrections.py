@@ -5,6 +5,7 @@ from itertools import chain, combinations, product
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 from search.models import CancelledValue, Listing, Ruling, SourceName, Tie
 from search.places.merging import merge_listings
@@ -21,10 +22,7 @@ def join_places(places: Collection[Place]) -> None:
     for place in places:
         keys += _keys(place.listings)
     Ruling.objects.filter(first__in=keys, second__in=keys, same=False).delete()
-    for first, second in combinations(places, 2):
-        _store_rulings(
-            _representatives(first.listings), _representatives(second.listings), same=True
-        )
+    _store_rulings([list(place.listings) for place in places], same=True)
     merge_listings(keys)
 
 
@@ -45,17 +43,19 @@ def part_place(place: Place, keys: Collection[str]) -> bool:
     for first, second in combinations(sides, 2):
         for one, other in ((first, second), (second, first)):
             Ruling.objects.filter(first__in=_keys(one), second__in=_keys(other)).delete()
-        _store_rulings(_representatives(first), _representatives(second), same=False)
+    _store_rulings(sides, same=False)
     merge_listings(_keys(place.listings))
     return True
 
 
 @transaction.atomic
 def undo_rulings(rulings: Iterable[Ruling]) -> None:
+    """Takes back the decisions that these rulings are part of. Any one left would uphold it."""
     keys = set()
-    for ruling in rulings:
-        keys |= {ruling.first, ruling.second}
-        ruling.delete()
+    for made_at in {ruling.made_at for ruling in rulings}:
+        decision = Ruling.objects.filter(made_at=made_at)
+        keys.update(chain.from_iterable(decision.values_list("first", "second")))
+        decision.delete()
     merge_listings(keys)
 
 
@@ -164,14 +164,20 @@ def _leaving(listings: list[Listing], keys: Collection[str]) -> list[Listing]:
     return with_sites
 
 
-def _store_rulings(some: list[Listing], others: list[Listing], same: bool) -> None:
-    """Stores a ruling on every pair, so that the decision outlasts any one of the listings."""
-    for pair in product(some, others):
-        first, second = sorted(pair, key=lambda listing: listing.key)
-        names = f"{_label(first)} | {_label(second)}"
-        Ruling.objects.update_or_create(
-            first=first.key, second=second.key, defaults={"same": same, "names": names}
-        )
+def _store_rulings(sides: list[list[Listing]], same: bool) -> None:
+    """Stores a ruling on every pair, so that the decision outlasts any one of the listings.
+
+    The rulings of one decision share their time.
+    """
+    now = timezone.now()
+    for some, others in combinations(map(_representatives, sides), 2):
+        for pair in product(some, others):
+            first, second = sorted(pair, key=lambda listing: listing.key)
+            ruling, _is_new = Ruling.objects.get_or_create(
+                first=first.key, second=second.key, defaults={"same": same}
+            )
+            names = f"{_label(first)} | {_label(second)}"
+            Ruling.objects.filter(pk=ruling.pk).update(same=same, names=names, made_at=now)
 
 
 def _representatives(listings: Iterable[Listing]) -> list[Listing]:

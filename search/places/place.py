@@ -431,13 +431,19 @@ class Place:
             if listing.closed:
                 continue
             if self.trust_level(listing) is TrustLevel.OPERATOR:
-                return True
-            is_first_hand = listing.source == SURVEYED_SOURCE or self.is_owners(listing)
+                # The operator cannot have known of what the map or the owner said later.
+                is_news = listing.updated and closing.updated and closing.updated > listing.updated
+                if not (is_news and self._is_first_hand(closing)):
+                    return True
+            is_first_hand = self._is_first_hand(listing)
             is_later = listing.updated and closing.updated and listing.updated > closing.updated
             is_other_source = listing.site != closing.site or listing.source != closing.source
             if is_first_hand and is_later and is_other_source and not self.is_owners(closing):
                 return True
         return False
+
+    def _is_first_hand(self, listing: Listing) -> bool:
+        return listing.source == SURVEYED_SOURCE or self.is_owners(listing)
 
     def _value(self, name: str) -> str | None:
         if len(self.listings) == 1 and not self.cancelled and self.confirmed:

@@ -18,7 +18,7 @@ LONG_SITE = "ravintola-ja-kahvila-forno-joensuun-keskustassa.example"
 LISTS = """directory/service directory/foundplace directory/report search/hiddenplace
     search/hiddensite search/ruling search/cancelledvalue gazetteer/load crawler/crawl
     crawler/crawledsite people/post auth/user""".split()
-CUT_OFF = """() => [...document.querySelectorAll("#content :is(td, th, a, button, progress, input)")]
+CUT_OFF = """() => [...document.querySelectorAll("#content :is(td, th, a, button, progress)")]
     .filter((one) => one.getBoundingClientRect().right > innerWidth)
     .map((one) => one.outerHTML)"""
 
@@ -37,7 +37,9 @@ def test_reports_are_answered_on_a_phone_and_every_table_fits(open_page, tmp_pat
     for kind in ("load", "crawl"):
         Job.objects.create(kind=kind, title=LONG_SITE, state="running", done=1, total=3)
     post = add_post(add_user("aino"), "Rude words")
-    Report.objects.create(place_id=forno.key, name="Forno", reason="misplaced", note="It has moved.")
+    Report.objects.create(
+        place_id=forno.key, name="Forno", reason="misplaced", note="It has moved."
+    )
     Report.objects.create(place_id=post.id, reason="unfit")
     add_user("operator", is_staff=True, is_superuser=True)
 

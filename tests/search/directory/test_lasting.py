@@ -1,5 +1,6 @@
 """What an operator has corrected, joined, parted or hidden holds, whatever is loaded afterwards."""
 
+from datetime import timedelta
 from importlib import import_module
 
 import lxml.html
@@ -201,6 +202,27 @@ def test_a_join_outlasts_the_data_and_takes_in_other_sources(act, data):
     data.remove("places.geojsonl")
     data.overture(id="a third id")
     assert len(cafes()) == 1
+
+
+def test_deleting_any_ruling_of_a_decision_takes_it_back(operator, act, data):
+    act("foundplace", "join", node(1), node(2))
+    first, _second = Ruling.objects.all()
+    operator.post(f"/admin/search/ruling/{first.pk}/delete/", {"post": "yes"})
+    assert (len(cafes()), Ruling.objects.count()) == (2, 0)
+
+
+@pytest.mark.parametrize(
+    ("source", "days", "is_open"), [("osm", 0, True), ("osm", 1, False), ("overture", 1, True)]
+)
+def test_only_a_later_first_hand_closing_closes_a_corrected_place(operator, source, days, is_open):
+    forno = add_place("Forno", source=source, categories="amenity=cafe")
+    load(f"id,phone\n{forno.key},{NEW_PHONE}")
+
+    closed_on = Service.objects.get().updated + timedelta(days)
+    add_place("Forno", source=source, key=forno.key, closed=True, updated=closed_on)
+
+    assert bool(cafes()) == is_open
+    assert "says that it has closed" in operator.get(SERVICES).text
 
 
 def test_a_parting_outlasts_the_data(act, data):

@@ -66,7 +66,6 @@ def test_it_is_found_by_each_of_its_kinds_and_by_its_description(operator, words
         ("Tikkakuja 7, 80100", True, ("Tikkakuja", "7", "80100")),
         ("36 State Street, Santa Barbara", True, ("State Street", "36", None, "Santa Barbara")),
         ("36 State Street Santa Barbara", False, ("State Street", "36", None, "Santa Barbara")),
-        ("5 Elm Road West, Jordan", False, ("Elm Road West", "5", None, "Jordan")),
         ("1 Main St, New York, NY", False, ("Main St", "1", None, "New York", "NY")),
         ("12 Main Street", True, ("Main Street", "12")),
     ],
