@@ -71,7 +71,8 @@ def map_view(request: HttpRequest) -> HttpResponse:
         place = _find_place(request, request.GET["place"])
         if place is None:
             return JsonResponse({})
-        return JsonResponse({"view": _view_of(place.point, STREET_ZOOM), "chosen": place.id})
+        zoom = TOWN_ZOOM if is_approximate(place) else STREET_ZOOM
+        return JsonResponse({"view": _view_of(place.point, zoom), "chosen": place.id})
     if given.near:
         return JsonResponse({"view": _view_called(given.near, position)})
     if position:

@@ -48,6 +48,9 @@ def test_the_start_page_opens_a_map_whose_places_can_be_tapped_and_searched(open
     search_for(page, "Kuppi")
     expect(page.get_by_title("Kuppi")).to_be_in_viewport()
     assert "62." not in page.url
+    search_for(page, "")
+    expect(page.get_by_role("button", name="Coffee")).to_be_visible()
+    expect(page.get_by_title("Kuppi")).to_be_in_viewport()
     assert_no_sideways_scroll(page)
 
 

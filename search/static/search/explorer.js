@@ -51,7 +51,9 @@ export class Explorer {
     else this.#say(this.#places.length ? undefined : "empty");
   }
 
+  /** Forgets what it has loaded, since a search may bring new places. */
   stop() {
+    this.#squares.clear();
     this.#latest = undefined;
     this.#places = [];
     this.#say();
@@ -61,8 +63,9 @@ export class Explorer {
   /** Shows the card of the place with this id, or none. Returns the card once it is there. */
   async choose(id) {
     this.#chosen = id;
+    if (!id) this.#preview.replaceChildren();
     this.#map.select(id);
-    if (!id) return this.#preview.replaceChildren();
+    if (!id) return;
     const html = await get(this.#urls.card, { place: id, ...lastPosition() })
       .then((response) => response.text())
       .catch(() => "");

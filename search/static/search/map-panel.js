@@ -15,6 +15,7 @@ const TYPED_AREA_M = 20_000;
 const MIN_SHELF_PX = 170;
 const sideBySide = matchMedia("(width >= 60rem)"); // As in map-screen.css.
 const byId = (id) => document.getElementById(id);
+const isShown = (element) => element.offsetWidth > 0;
 
 export class MapPanel {
   #list;
@@ -118,7 +119,10 @@ export class MapPanel {
     const isAsking = this.#hasSearch && document.querySelector("#where, [data-field]");
     const open = !isAsking && (remembered || location.hash === OPEN_HASH);
     if (open === this.#isOpen) return;
+    const wasOnButton = document.activeElement.matches("[data-map]");
     document.body.classList.toggle("map-open", open);
+    // The button has just been hidden, so the focus goes to the one that undoes it.
+    if (wasOnButton) [...document.querySelectorAll("[data-map]")].find(isShown)?.focus({ preventScroll: true });
     if (!open) return this.#card(this.#state.chosen)?.scrollIntoView({ block: "nearest" });
     this.#isViewPending = true;
     if (this.#fillsScreen) this.#bringIntoView(this.#current);
@@ -135,6 +139,8 @@ export class MapPanel {
   /** A new search has begun. One in the map's area, or one without words, leaves the view as it is. */
   begin({ q, bbox }) {
     this.#leave();
+    // A wide screen opens a remembered map only beside results.
+    if (!q && this.#isOpen) history.replaceState(history.state, "", OPEN_HASH);
     this.#state = {};
     this.#note({ view: (bbox || !q) && this.#isOpen ? this.#map?.view : undefined });
   }

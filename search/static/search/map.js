@@ -6,10 +6,13 @@ import { Pins } from "./pins.js";
 const MIN_ZOOM = 2;
 const MAX_ZOOM = 19;
 const MAX_FITTED_ZOOM = 17;
+const MAX_APPROXIMATE_ZOOM = 13;
 const MARGIN_PX = 36;
 // Far places must not push the best ones together.
 const MAX_FITTED_PLACES = 10;
 const SAME_SPOT_M = 15;
+// These may lie over the map, where they would hide a pin's name.
+const OVERLAYS = ".leaflet-control, #map-panel > :is(button, a, ul), .box:first-child, .needs, #chips, .shelf, .dock > *";
 const FIXED = {
   dragging: false, touchZoom: false, doubleClickZoom: false, scrollWheelZoom: false, boxZoom: false, keyboard: false,
 };
@@ -110,9 +113,11 @@ class PlaceMap {
   fit(region = {}) {
     const { places, origin } = this.#shown;
     const points = [...places.slice(0, MAX_FITTED_PLACES), origin].filter(Boolean).map(latLng);
+    const isVague = places.length && places.every((place) => "approximate" in place);
+    const maxZoom = isVague ? MAX_APPROXIMATE_ZOOM : MAX_FITTED_ZOOM;
     this.#enter({ sampleTown: "sampleTown" in region, miles: "miles" in region });
     this.#steer(() => {
-      if (points.length) this.#map.fitBounds(points, { ...this.#margins(), maxZoom: MAX_FITTED_ZOOM, animate: false });
+      if (points.length) this.#map.fitBounds(points, { ...this.#margins(), maxZoom, animate: false });
       else this.#map.fitWorld({ animate: false });
     });
   }
@@ -157,7 +162,8 @@ class PlaceMap {
       if (this.#map.hasLayer(marker)) marks.push({ lat, lon: lng });
     }
     const { places, browsed } = this.#shown;
-    this.#pins.draw(places, { selected: this.#selected, browsed, marks, view: this.#uncovered() });
+    const overlays = [...document.querySelectorAll(OVERLAYS)].filter((element) => element.offsetHeight);
+    this.#pins.draw(places, { selected: this.#selected, browsed, marks, overlays });
   }
 
   #uncovered() {

@@ -1,7 +1,7 @@
 // Decides where pins and their names go, so that none covers another. All lengths are in pixels.
 //
-// A pin is a circle, `{ x, y, radius }`, with the `{ width, height }` of its `name`. Both layouts take
-// the pins best first, and set `side` on those whose name fits. `marks` are circles to keep clear of.
+// A pin is a circle, `{ x, y, radius }`, with the `{ width, height }` of its `name`. Pins come best
+// first. `marks` are circles to keep clear of, and a box has a `left`, `top`, `right` and `bottom`.
 
 const DOT_RADIUS = 7;
 const NAME_GAP = 1;
@@ -11,7 +11,7 @@ const DOT_DIRECTIONS = 10;
 const SIDES = ["right", "left", "below", "above"];
 
 /** Shows every pin. Two that meet stand side by side, and the rest of a crowd become dots. */
-export function showAll(pins, marks, view) {
+export function showAll(pins) {
   const placed = [];
   for (const pin of pins) {
     const met = placed.filter((other) => touch(pin, other));
@@ -22,14 +22,6 @@ export function showAll(pins, marks, view) {
     dot.radius = DOT_RADIUS;
     Object.assign(dot, spotsAround(dot).find((spot) => !placed.some((other) => touch(spot, other))));
     placed.push(dot);
-  }
-
-  const taken = [...placed, ...marks].map(boxOf);
-  for (const pin of pins.filter((pin) => !pin.isDot)) {
-    const others = taken.filter((box) => box.owner !== pin);
-    const free = SIDES.filter((side) => isFree(nameBox(pin, side), others));
-    pin.side = free.find((side) => isInside(nameBox(pin, side), view)) ?? free[0];
-    if (pin.side) taken.push(nameBox(pin, pin.side));
   }
   return pins;
 }
@@ -47,6 +39,18 @@ export function thinOut(pins, marks) {
     if (pin.side) taken.push(nameBox(pin, pin.side));
   }
   return shown;
+}
+
+/** Sets the `side` of each pin whose name can be read whole: inside `view`, and behind no `overlays`. */
+export function placeNames(pins, { marks, overlays, view }) {
+  const taken = [...pins, ...marks].map(boxOf).concat(overlays);
+  for (const pin of pins) {
+    const fits = (side) => isInside(nameBox(pin, side), view) && isFree(nameBox(pin, side), taken);
+    const isSeen = !pin.isDot && isInside(boxOf({ ...pin, radius: 0 }), view);
+    // The side that thinning kept free comes first.
+    pin.side = isSeen ? [pin.side ?? SIDES[0], ...SIDES].find(fits) : undefined;
+    if (pin.side) taken.push(nameBox(pin, pin.side));
+  }
 }
 
 /** Moves two pins apart if there is room. Neither goes so far that it leaves its own place. */
@@ -84,9 +88,8 @@ function touch(one, other) {
   return distance(one, other) < one.radius + other.radius;
 }
 
-function boxOf(circle) {
-  const { x, y, radius } = circle;
-  return { left: x - radius, top: y - radius, right: x + radius, bottom: y + radius, owner: circle };
+function boxOf({ x, y, radius }) {
+  return { left: x - radius, top: y - radius, right: x + radius, bottom: y + radius };
 }
 
 export function nameBox({ x, y, radius, name: { width, height } }, side) {

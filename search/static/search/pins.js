@@ -1,6 +1,6 @@
 // Draws places on a Leaflet map, as pins with their names.
 
-import { nameBox, showAll, thinOut } from "./pin-layout.js";
+import { nameBox, placeNames, showAll, thinOut } from "./pin-layout.js";
 
 const RADIUS_PX = { selected: 19, found: 15, browsed: 12 };
 const MARK_RADIUS_PX = 10;
@@ -32,9 +32,9 @@ export class Pins {
 
   /**
    * `places` come best first. All are shown, unless they are `browsed`. Names keep clear of the
-   * positions in `marks`, and prefer the `view`, which is the box of pixels that nothing covers.
+   * positions in `marks`, and of the elements in `overlays`.
    */
-  draw(places, { selected, browsed, marks, view }) {
+  draw(places, { selected, browsed, marks, overlays }) {
     const area = this.#map.getBounds().pad(VIEW_PADDING);
     const pins = [];
     for (const place of places) {
@@ -48,7 +48,10 @@ export class Pins {
     }
     const circles = marks.map((mark) => ({ ...this.#pixel(mark), radius: MARK_RADIUS_PX }));
     const isThinned = browsed && this.#map.getZoom() < MIN_ZOOM_TO_SHOW_ALL;
-    const shown = isThinned ? thinOut(pins, circles) : showAll(pins, circles, view);
+    const shown = isThinned ? thinOut(pins, circles) : showAll(pins);
+    const container = this.#map.getContainer();
+    const boxes = overlays.map((element) => this.#boxOf(element));
+    placeNames(shown, { marks: circles, overlays: boxes, view: this.#boxOf(container) });
 
     const old = this.#markers;
     this.#markers = new Map();
@@ -64,6 +67,12 @@ export class Pins {
   #pixel({ lat, lon }) {
     const { x, y } = this.#map.latLngToContainerPoint([lat, lon]);
     return { x, y };
+  }
+
+  #boxOf(element) {
+    const { x, y } = this.#map.getContainer().getBoundingClientRect();
+    const { left, top, right, bottom } = element.getBoundingClientRect();
+    return { left: left - x, top: top - y, right: right - x, bottom: bottom - y };
   }
 
   /** Breaks a name into one or two lines, and measures them. The style sheet cuts off the rest. */

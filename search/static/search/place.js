@@ -9,15 +9,16 @@ const MAX_ORIGIN_ON_MAP_M = 1000;
 const isWide = matchMedia("(width >= 60rem)").matches; // As in places.css.
 const place = document.querySelector("article").dataset;
 const distance = document.getElementById("distance");
-const invitation = document.querySelector(".invitation");
+const invitation = document.querySelector(".invitation button");
 let map;
 let nearOrigin;
 
 async function openMap() {
   document.body.classList.add("map-open");
+  const onTap = () => isWide || document.getElementById("explore").click();
   try {
     const { createMap } = await import("./map.js");
-    map = await createMap(document.getElementById("map"), { isFixed: !isWide });
+    map = await createMap(document.getElementById("map"), { isFixed: !isWide, onTap });
   } catch {
     document.body.classList.remove("map-open");
     return toast("noMap");
@@ -50,8 +51,8 @@ async function showDistance() {
 }
 
 distance.querySelector("button").addEventListener("click", () => locate().then(measureFrom, () => toast("noPosition")));
-invitation.querySelector("button").addEventListener("click", openMap);
+invitation?.addEventListener("click", openMap);
 // Another party's tiles wait for a tap. As beside the list, a wide screen remembers one.
-if (!("thirdParty" in invitation.dataset) || (isWide && device.get("map"))) openMap();
+if (!invitation || (isWide && device.get("map"))) openMap();
 showDistance();
 enableActions();

@@ -54,10 +54,13 @@ function inMapArea(parameters, { isTyped }) {
   return { ...rest, ...area };
 }
 
-/** Without words to search for, a place in the place field moves the open map. */
-async function exploreTypedPlace() {
+/** With the map open, a form without words ends the search, and a newly typed place moves the map. */
+async function explore() {
+  const near = placeIn(fields);
+  const isNewPlace = near && near !== shown.near;
   document.activeElement.blur();
-  if (await map.goTo({ near: placeIn(fields) })) fill(shown);
+  if ("q" in shown) search({});
+  if (!isNewPlace || (await map.goTo({ near }))) fill(shown);
 }
 
 function wordsWithoutPlace() {
@@ -254,9 +257,9 @@ form.addEventListener("submit", (event) => {
   searchSomewhere(inMapArea(typed(), { isTyped: event.submitter?.name !== "q" }));
 });
 fields.q.addEventListener("invalid", (event) => {
-  if (!map.isExploring || !fields.near.value) return;
+  if (!document.body.matches(".map-open")) return;
   event.preventDefault();
-  exploreTypedPlace();
+  explore();
 });
 // Not on focus: the page would move between a tap's beginning and its end.
 for (const type of ["click", "input"]) {
