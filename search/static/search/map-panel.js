@@ -34,6 +34,8 @@ export class MapPanel {
   #isViewPending = false;
   /** The last card from before a tap on "More results". */
   #beforeMore;
+  /** The area of the last typed search, which is larger than the view. */
+  #typedBbox;
 
   /**
    * `list` is the element that holds the cards. `onSearchArea` gets parameters like those of `area`,
@@ -96,7 +98,10 @@ export class MapPanel {
 
   /** Returns the parameters that say where to search, if the user has chosen that by the map. */
   area({ isTyped }) {
-    return this.chosenCentre && this.#areaInView(isTyped ? TYPED_AREA_M : 0);
+    if (!this.chosenCentre) return undefined;
+    const area = this.#areaInView(isTyped ? TYPED_AREA_M : 0);
+    this.#typedBbox = isTyped ? area.bbox : undefined;
+    return area;
   }
 
   /** A wide screen remembers the choice. Otherwise the map is a view, which Back leaves. */
@@ -136,13 +141,14 @@ export class MapPanel {
     this.refresh();
   }
 
-  /** A new search has begun. One in the map's area, or one without words, leaves the view as it is. */
+  /** A new search has begun. One in the view, or one without words, leaves the view as it is. */
   begin({ q, bbox }) {
     this.#leave();
     // A wide screen opens a remembered map only beside results.
     if (!q && this.#isOpen) history.replaceState(history.state, "", OPEN_HASH);
+    const keepsView = this.#isOpen && (!q || (bbox && bbox !== this.#typedBbox));
     this.#state = {};
-    this.#note({ view: (bbox || !q) && this.#isOpen ? this.#map?.view : undefined });
+    this.#note({ view: keepsView ? this.#map?.view : undefined });
   }
 
   /** Takes up where the user left this history entry. */
@@ -184,9 +190,6 @@ export class MapPanel {
     const places = [...this.#list.children].map((card) => card.dataset);
     const origin = byId("origin")?.dataset;
     this.#map.show({ places, origin, device: lastPosition() });
-    const { view, moved, chosen } = this.#state;
-    const isBestHidden = view && !moved && !chosen && places.length && !this.#map.shows(places[0]);
-    if (isBestHidden && !this.#list.matches(".outdated")) this.#note({ view: undefined });
     if (!this.#state.view) this.#map.fit(origin);
     this.#select(this.#current);
 
@@ -317,6 +320,7 @@ export class MapPanel {
     const preview = heightFrom(byId("preview"));
     if (!this.#fillsScreen) return { top: 0, bottom: preview };
     const top = this.#shelf.closest(".column").getBoundingClientRect().bottom;
-    return { top, bottom: Math.max(MIN_SHELF_PX, heightFrom(this.#shelf), preview) };
+    const least = Math.min(MIN_SHELF_PX, innerHeight / 4); // A phone on its side has little height.
+    return { top, bottom: Math.max(least, heightFrom(this.#shelf), preview) };
   }
 }
