@@ -17,6 +17,7 @@ const FIXED = {
   dragging: false, touchZoom: false, doubleClickZoom: false, scrollWheelZoom: false, boxZoom: false, keyboard: false,
 };
 
+const isAnimated = !matchMedia("(prefers-reduced-motion: reduce)").matches;
 const asset = (path) => new URL(path, import.meta.url).href;
 const latLng = ({ lat, lon }) => L.latLng(lat, lon);
 
@@ -52,7 +53,7 @@ class PlaceMap {
   constructor(element, { onPick, onTap, onUserMove, onMoved, covered, isFixed }) {
     const words = element.dataset;
     const options = { zoomControl: false, minZoom: MIN_ZOOM, maxZoom: MAX_ZOOM, worldCopyJump: true };
-    const map = (this.#map = L.map(element, { ...options, ...(isFixed && FIXED) }));
+    const map = (this.#map = L.map(element, { ...options, zoomAnimation: isAnimated, ...(isFixed && FIXED) }));
     map.attributionControl.setPrefix(false);
     if (!isFixed) {
       L.control.zoom({ position: "topright", zoomInTitle: words.zoomIn, zoomOutTitle: words.zoomOut }).addTo(map);
@@ -132,7 +133,7 @@ class PlaceMap {
   }
 
   reveal(position) {
-    this.#map.panInside(latLng(position), this.#margins());
+    this.#map.panInside(latLng(position), { ...this.#margins(), animate: isAnimated });
   }
 
   #steer(move) {
