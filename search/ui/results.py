@@ -66,6 +66,8 @@ class Results:
     def origin_label(self) -> str:
         """Names where distances are measured from. The user's own town needs no mention."""
         request = self.answer.request
+        if request.origin.name:  # The street tells which of a chain's branches was taken.
+            return shown_label(exact_label(request.origin, request.gazetteer))
         if request.origin_was_typed or request.origin is request.spot:
             return shown_label(request.origin.label)
         if request.origin.address.street:

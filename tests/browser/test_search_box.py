@@ -7,7 +7,9 @@ from playwright.sync_api import expect
 from search.models import SourceName
 from tests.browser.checks import PHONE, assert_accessible, assert_no_sideways_scroll
 from tests.browser.searching import AT_JOENSUU, add_pizzerias, names, search_for, wait_for_the_end
+from tests.support.maps import load_places
 from tests.support.places import JOENSUU, add_place, north_of
+from tests.support.town import load_addresses
 
 
 def test_the_box_completes_kinds_places_and_towns_and_remembers_on_the_device(open_page):
@@ -107,6 +109,59 @@ def test_a_picked_row_means_that_very_place_and_is_shown_by_name(open_page):
     expect(names(page).first).to_have_text("WC 520")
     expect(page.locator("#near")).to_have_value("Espresso House, Alakatu 1")
     expect(page.locator("#origin")).to_have_text("Near Espresso House, Alakatu 1")
+
+
+def test_a_chip_under_a_finger_is_not_replaced(open_page):
+    add_pizzerias(1)
+    page = open_page(**AT_JOENSUU)
+    page.goto("/search?q=pizza&near=Joensuu")
+    held = []
+    page.route("**/search/live*", lambda route: held.append(route), times=1)
+    with page.expect_request("**/search/live*"):
+        page.get_by_label("Order").select_option(label="Nearest")
+    page.get_by_role("link", name="Remove: Pizzeria").hover()
+
+    page.mouse.down()
+    with page.expect_request_finished():
+        held[0].fulfill(response=held[0].fetch())
+    page.mouse.up()
+
+    expect(page.locator("#q")).to_have_value("")
+
+
+def test_house_numbers_are_offered_and_an_unknown_one_is_named(open_page, tmp_path):
+    load_addresses(tmp_path)
+    load_places(tmp_path, (300, "name:en=Harbour Beans | amenity=cafe"))
+    page = open_page(**AT_JOENSUU)
+    box, options = page.get_by_label("Search for"), page.locator("#completions li")
+    page.goto("/")
+
+    box.fill("Tikkakuja 7")
+    expect(options.first).to_have_text("Tikkakuja 7 80100 Joensuu, Finland 400 m")
+    box.fill("Tikkakuja 999")
+    expect(options.first).to_contain_text("Number 999 is not known")
+    box.press("Enter")
+    expect(page.get_by_text("House number 999 is not known")).to_be_visible()
+
+    search_for(page, "cafe")
+    expect(names(page)).to_have_text(["Harbour Beans"])
+
+
+def test_unknown_hours_follow_under_open_now_on_the_page_alone(open_page):
+    for name, metres, hours in (("Near", 90, ""), ("Shut", 200, "off"), ("Open", 900, "24/7")):
+        point = north_of(JOENSUU, metres)
+        add_place(f"{name} WC", point, categories="amenity=toilets", opening_hours=hours)
+    page = open_page(**AT_JOENSUU)
+    page.goto("/search?q=toilet&near=Joensuu")
+
+    page.get_by_label("Open now").check()
+
+    expect(names(page)).to_have_text(["Open WC", "Near WC"])
+    expect(page.locator(".place", has_text="Hours unknown")).to_contain_text("Near WC")
+    features = page.request.get("/api/v1/search?q=toilet&near=Joensuu&open_now=1").json()[
+        "features"
+    ]
+    assert [feature["properties"]["name"] for feature in features] == ["Open WC"]
 
 
 def test_a_new_place_takes_over_from_the_one_in_the_words(page):

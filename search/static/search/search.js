@@ -12,6 +12,7 @@ import {
 } from "./state.js";
 import { events, ServerError } from "./stream.js";
 import { completePlace, completeWords } from "./suggestions.js";
+import { tapEnded } from "./taps.js";
 
 const REGIONS = ["understood", "filters", "offers", "whence", "order", "summary", "ending"];
 
@@ -34,7 +35,7 @@ async function search(parameters, { replace = false, onFirst } = {}) {
   record(parameters, form.action, { replace: replace || same });
   if (!lengthening) {
     scrollTo(0, 0);
-    if (parameters.q !== shown.q) byId("chips").scrollTo(0, 0);
+    byId("chips").scrollTo(0, 0);
     map.begin(parameters);
   }
   await show(parameters, { lengthening, onFirst });
@@ -86,6 +87,7 @@ async function show(parameters, { lengthening = false, retry = false, onFirst } 
     const query = new URLSearchParams(parameters);
     if (retry) query.set("retry", "1");
     for await (const update of events(`${form.dataset.live}?${query}`, controller)) {
+      await tapEnded();
       if (controller !== running) return;
       apply(update);
       finished = update.finished;

@@ -86,7 +86,7 @@ def test_a_name_is_one_chip_whose_removal_leads_to_the_start(page_at):
 
 @pytest.mark.parametrize(("words", "chip"), [("halal pizza", "halal"), ("pizza 24h", "Around the")])
 def test_what_the_results_do_without_is_struck_out(page_at, words, chip):
-    add_place("Forno", **PIZZERIA)
+    add_place("Forno", opening_hours="Mo-Su 11:00-21:00", **PIZZERIA)
     page = page_at(f"/search?q={quote(words)}&{HERE}")
     [dropped] = texts(page, "dropped")
     assert dropped.startswith(chip) and words_left(page)[dropped] == "pizza"
