@@ -91,6 +91,20 @@ def apply_filter(root: Node, wanted: Filter, seen_links: Container[str] = ()) ->
     return Slice(body, root, matches, list(dict.fromkeys(absent)), are_apart)
 
 
+def words_in_text(words: str, text: str) -> str:
+    """Returns the filter without the words that the text lacks, or all of it if none are left."""
+    folded = fold(text)
+    groups = []
+    for terms in alternatives(words):
+        found = []
+        for term in terms:
+            if pattern_for([fold(term)]).search(folded):
+                found.append(f'"{term}"' if " " in term else term)
+        if found:
+            groups.append(" ".join(found))
+    return ", ".join(groups) or words
+
+
 def highlighted(node: Node, terms: list[str]) -> Node:
     """Returns a copy of the node in which the folded terms are marked."""
     if not terms:

@@ -23,6 +23,7 @@ from search.ranking.results import Match, Result
 from search.ranking.snippets import description
 from search.ranking.timeliness import hours_status, is_open
 from search.reader.links import reader_url
+from search.reader.search_words import search_words
 
 
 class Geometry(TypedDict):
@@ -216,7 +217,7 @@ def feature(result: Result, server: str, when: When | None = None) -> Feature:
 def place_feature(place: Place, server: str) -> PlaceFeature:
     """Returns a place as GeoJSON, without the properties that only a search gives."""
     open_now = not place.closed and is_open(place, timezone.now())
-    reader = reader_url(place.url) if place.url else None
+    reader = reader_url(place.url, place_id=place.id) if place.url else None
     quoted = place.described_by
     snippet = description(quoted, place)
     found = _feature(place, server, place.url, snippet, quoted, open_now, reader)
@@ -258,7 +259,7 @@ def _match_feature(match: Match, server: str) -> PlaceFeature:
     url = match.readable_url
     reader = None
     if url:
-        reader = reader_url(url, " ".join(match.query.words))
+        reader = reader_url(url, search_words(match), match.place.id)
     offers = match.content.offers
     quoted = offers[0].listing if offers else match.content.listing
     open_now = match.time.open_now

@@ -57,7 +57,7 @@ class Query:
 
     @property
     def words(self) -> list[str]:
-        """Returns the words to highlight."""
+        """Returns the first wording of each concept, which need not be what was typed."""
         found: list[str] = []
         for concept in self.concepts:
             if concept.wordings:

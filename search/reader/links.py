@@ -18,14 +18,18 @@ STEPS_TO_ANOTHER_SITE = 8
 _SIGNATURE_BYTES = 12
 
 
-def reader_url(url: str, query: str = "") -> str:
-    """Returns the path that opens a result in the reader for anyone, with `query` highlighted."""
-    return signed_url(url, STEPS_FROM_A_RESULT, query)
+def reader_url(url: str, query: str = "", place_id: str = "") -> str:
+    """Returns the path that opens a place's page in the reader, with `query` highlighted."""
+    return signed_url(url, STEPS_FROM_A_RESULT, query, place_id)
 
 
-def signed_url(url: str, steps: int, query: str = "") -> str:
+def signed_url(url: str, steps: int, query: str = "", place_id: str = "") -> str:
     path = f"{READER_PATH}?url={_escape(url)}&sig={sign(url, steps)}"
-    return f"{path}&q={_escape(query)}" if query else path
+    if place_id:
+        path += f"&place={_escape(place_id)}"
+    if query:
+        path += f"&q={_escape(query)}"
+    return path
 
 
 def sign(url: str, steps: int) -> str:

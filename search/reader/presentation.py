@@ -14,7 +14,13 @@ from extractors.html.urls import site_of
 from extractors.page import Page
 from extractors.reader.adapt import adapt, check_readable
 from extractors.reader.card import find_card
-from extractors.reader.filtering import MAX_TOLERANCE, Filter, apply_filter, highlighted
+from extractors.reader.filtering import (
+    MAX_TOLERANCE,
+    Filter,
+    apply_filter,
+    highlighted,
+    words_in_text,
+)
 from extractors.reader.heading import take_heading, title_of
 from extractors.reader.simplify import simplify
 from extractors.reader.text_groups import number_texts
@@ -127,6 +133,7 @@ def _context(visit: Visit, page: Page) -> dict[str, Any]:
     return {
         "visit": visit,
         "signature": sign(visit.url, visit.steps),
+        "offered_words": visit.query and words_in_text(visit.query, page.text),
         "whole_url": visit.here(view="page"),
         "original": page.url,
         "site": site_of(page.url),

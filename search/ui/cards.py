@@ -22,6 +22,7 @@ from search.ranking.results import Result
 from search.ranking.snippets import description
 from search.ranking.timeliness import hours_status
 from search.reader.links import reader_url
+from search.reader.search_words import search_words
 from search.request import SearchRequest
 from search.sources.registry import credit_for
 from search.ui.directions import directions_url
@@ -133,7 +134,7 @@ def place_card(place: Place, viewer: Viewer, user_agent: str) -> Card:
         directions=directions_url(place, user_agent),
         call=phone_link(place.phone or ""),
         site=site,
-        reader=site and reader_url(site),
+        reader=site and reader_url(site, place_id=place.id),
     )
 
 
@@ -160,7 +161,7 @@ def result_card(result: Result, request: SearchRequest, user_agent: str) -> Card
         holiday=status.holiday,
         price=price,
         site=site,
-        reader=site and reader_url(match.readable_url or site, " ".join(result.match.query.words)),
+        reader=site and reader_url(match.readable_url or site, search_words(match), match.place.id),
         reasons=reasons(result),
         replies=replies(match, timezone.now()),
         hours_unknown=match.hours_unknown,
