@@ -31,12 +31,14 @@ MAX_LOOSE_END_M = 1500
 MIN_LAKE_SHARE = 0.02
 """A lake that takes this share of the box counts as known ground, as the sea does."""
 OUTLINES_PER_BATCH = 200
+SCRATCH_CACHE_KB = 16_000
 
 
 def build_map(source: Path, target: Path, workspace: Path, progress: Progress = quietly) -> None:
     """Writes the map to `target`. The folder `workspace` takes several times the source's size."""
     with closing(sqlite3.connect(workspace / "scratch")) as scratch:
         scratch.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;")
+        scratch.execute(f"PRAGMA cache_size = -{SCRATCH_CACHE_KB}")
         builder = _Builder(scratch, workspace, progress)
         with unpacking():
             for content in SourceFile(source, workspace, CombinedIndex([])).contents():

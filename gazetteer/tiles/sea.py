@@ -12,7 +12,7 @@ from gazetteer.tiles.cut_shapes import Position, closing_lines, faces
 from gazetteer.tiles.grid import WORLD
 from gazetteer.tiles.shapes import Shapes, as_array, parts_of
 
-SQUARE_UNITS = WORLD >> 9
+SQUARE_UNITS = WORLD >> 10
 """The sea is made square by square, so that a country's coast is never all in memory."""
 PROBE_UNITS = 0.05
 
