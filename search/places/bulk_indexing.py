@@ -1,4 +1,4 @@
-"""Indexes places by the million. A second process works them out, while this one stores them."""
+"""Indexes places by the million. Other processes work them out, while this one stores them."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
@@ -27,7 +27,7 @@ from search.runtime.parallel import ITEMS_AHEAD_PER_WORKER, map_in_processes
 
 STAGE = "Indexing places"
 BATCHES_PER_TRANSACTION = ITEMS_AHEAD_PER_WORKER
-"""The other process can work this far ahead while they are stored."""
+"""Each of the other processes can work this far ahead while they are stored."""
 
 
 class _Batch(NamedTuple):
@@ -83,11 +83,11 @@ def _locked_token() -> str:
 def _map(
     work_out: Callable[[_Batch], _Batch], batches: Iterable[_Batch], count: int
 ) -> Generator[_Batch, None, None]:
-    """Uses no second process for little work, nor for changes that it could not see yet."""
+    """Uses no other process for little work, nor for changes that it could not see yet."""
     if count <= BATCHES_PER_TRANSACTION or connection.in_atomic_block:
         yield from map(work_out, batches)
     else:
-        yield from map_in_processes(work_out, batches, None, WORKER_LIMITS, max_workers=1)
+        yield from map_in_processes(work_out, batches, None, WORKER_LIMITS)
 
 
 def _worked_out(with_terms: bool, batch: _Batch) -> _Batch:

@@ -6,7 +6,7 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 import osmium
-from osmium.filter import IdFilter
+from osmium.filter import KeyFilter
 
 from gazetteer.datasets.formats.osmtags import Tags
 from gazetteer.geometry import Point
@@ -22,7 +22,8 @@ MIN_SPACING_M = 0.5
 
 class InterpolationLine(NamedTuple):
     tags: Tags
-    nodes: list[int]
+    nodes: list[tuple[int, Point]]
+    """Each has its id and position."""
 
 
 def implied_houses(
@@ -31,15 +32,16 @@ def implied_houses(
     """Yields the position and address tags of each house. It reads the file's nodes again."""
     wanted: set[int] = set()
     for line in lines:
-        wanted.update(node for node in line.nodes if node > 0)
+        wanted.update(node for node, _ in line.nodes)
     if not wanted:
         return
-    nodes = {}
-    for node in osmium.FileProcessor(file, osmium.osm.NODE).with_filter(IdFilter(wanted)):
-        if isinstance(node, osmium.osm.Node) and node.location.valid():
-            nodes[node.id] = Point(node.lat, node.lon), dict(node.tags)
+    numbered = {}
+    for node in osmium.FileProcessor(file, osmium.osm.NODE).with_filter(KeyFilter(NUMBER)):
+        if node.id in wanted:
+            numbered[node.id] = dict(node.tags)
     for line in lines:
-        yield from _houses(line.tags, [nodes[node] for node in line.nodes if node in nodes])
+        nodes = [(point, numbered.get(node_id, {})) for node_id, point in line.nodes]
+        yield from _houses(line.tags, nodes)
 
 
 def _houses(tags: Tags, nodes: list[tuple[Point, Tags]]) -> Iterator[tuple[Point, Tags]]:

@@ -11,7 +11,7 @@ from itertools import islice, pairwise
 from pathlib import Path
 
 import osmium
-from osmium.filter import IdFilter, KeyFilter, TagFilter
+from osmium.filter import KeyFilter, TagFilter
 
 from gazetteer.datasets.formats import interpolation
 from gazetteer.datasets.formats.base import (
@@ -70,7 +70,10 @@ def _damaged_error(error: Exception) -> GazetteerError:
 
 
 class _Reader:
-    """Reads relations, then nodes and ways, then the ways that the relations are made of."""
+    """Reads relations, then nodes and ways, then the ways that the relations are made of.
+
+    Nothing is picked with osmium's `IdFilter`, which takes over 1 GB for widely spread ids.
+    """
 
     def __init__(self, file: osmium.io.File, storage: str) -> None:
         self._file = file
@@ -121,7 +124,7 @@ class _Reader:
                     yield from self._at(f"n{each.id}", Point(spot.lat, spot.lon), tags, edited)
             elif isinstance(each, osmium.osm.Way):
                 if interpolation.METHOD in tags:
-                    nodes = [node.ref for node in each.nodes]
+                    nodes = _way_nodes(each)
                     self._interpolations.append(interpolation.InterpolationLine(tags, nodes))
                 line = _way_points(each)
                 if line:
@@ -145,8 +148,10 @@ class _Reader:
         if not wanted:
             return
         lines: defaultdict[int, list[Point]] = defaultdict(list)
-        for way in osmium.FileProcessor(self._file, osmium.osm.WAY).with_filter(IdFilter(wanted)):
+        for way in osmium.FileProcessor(self._file, osmium.osm.WAY):
             assert isinstance(way, osmium.osm.Way)
+            if way.id not in wanted:
+                continue
             for node in way.nodes:
                 with suppress(KeyError, TypeError):
                     location = positions.get(node.ref)
@@ -189,6 +194,11 @@ class _Reader:
             if poi:
                 lines = self._routes.lines_at(key, point, tags)
                 yield replace(poi, lines=lines) if lines else poi
+
+
+def _way_nodes(way: osmium.osm.Way) -> list[tuple[int, Point]]:
+    ids = [node.ref for node in way.nodes if node.location.valid()]
+    return list(zip(ids, _way_points(way), strict=True))
 
 
 def _way_points(way: osmium.osm.Way) -> list[Point]:

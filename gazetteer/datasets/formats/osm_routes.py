@@ -11,7 +11,7 @@ from itertools import product
 from typing import NamedTuple
 
 import osmium
-from osmium.filter import IdFilter
+from osmium.filter import KeyFilter
 
 from gazetteer.datasets.formats.base import MAX_FIELD_CHARS, clean
 from gazetteer.datasets.formats.osmtags import Tags
@@ -36,6 +36,7 @@ _STATION_TAGS = {
     ("amenity", "bus_station"): _ROAD,
     ("amenity", "ferry_terminal"): frozenset({Mode.FERRY}),
 }
+_STOP_KEYS = ("public_transport", "highway", "railway", "amenity", "name")
 _STOP_TAGS = {
     ("highway", "bus_stop"): _ROAD,
     ("railway", "tram_stop"): frozenset({Mode.TRAM, Mode.LIGHT_RAIL}),
@@ -80,12 +81,12 @@ class Routes:
             self._without_platforms |= lines
 
     def read_nodes(self, file: osmium.io.File) -> None:
-        ids = [int(key[1:]) for key in self._lines if key[0] == "n" and key[1] != "-"]
+        ids = {int(key[1:]) for key in self._lines if key[0] == "n"}
         if not ids:
             return
-        for node in osmium.FileProcessor(file, osmium.osm.NODE).with_filter(IdFilter(ids)):
+        for node in osmium.FileProcessor(file, osmium.osm.NODE).with_filter(KeyFilter(*_STOP_KEYS)):
             assert isinstance(node, osmium.osm.Node)
-            if node.location.valid():
+            if node.id in ids and node.location.valid():
                 point = Point(node.location.lat, node.location.lon)
                 name = town_key(node.tags.get("name") or "")
                 is_on_track = node.tags.get("public_transport") == "stop_position"

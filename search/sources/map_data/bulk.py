@@ -29,7 +29,7 @@ from search.runtime.batches import batched
 from search.runtime.parallel import ITEMS_AHEAD_PER_WORKER, map_in_processes
 from search.sources.map_data.source import MapData
 
-CHUNK_SIZE = 2_500
+CHUNK_SIZE = 1_250
 """This many places go to the other process at a time."""
 BATCH_SIZE = CHUNK_SIZE * ITEMS_AHEAD_PER_WORKER
 """This many listings share a transaction. Each commit rewrites much of every index."""
