@@ -1,6 +1,6 @@
 """Matches typed words to the names of known places, typos included."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from extractors.terms import is_stop_word, words
 from gazetteer.geocode.features.name_costs import (
@@ -20,8 +20,9 @@ from gazetteer.names.keys import edits
 from search.places.place import Place
 from search.places.spelling import listed_words, words_beginning
 from search.places.terms import names_of
+from search.query.languages import QUERY_LANGUAGES, search_words
 from search.query.names import BEGINNING, REORDERED, WHOLE, likeness, literal_name_key
-from search.query.terms import name_groups
+from search.query.terms import known_words, name_groups
 
 MIN_PREFIX_CHARS = 2
 MIN_CORRECTED_CHARS = 3
@@ -52,6 +53,26 @@ def term_groups(typed: Typed) -> list[Collection[str]]:
         if len(word) >= MIN_CORRECTED_CHARS and (is_prefix or not is_stop_word(word)):
             groups.append({word + "*" * is_prefix, *corrections})
     return groups if has_corrections else []
+
+
+def without_kind(typed: Typed) -> Iterator[tuple[Typed, str]]:
+    """Yields the name and the other word of "restaurant Kappeli" or "Kiasma museum"."""
+    own_words = words(typed.text)
+    if len(own_words) < 2:
+        return
+    kinds = known_words(QUERY_LANGUAGES, ("kinds",))
+    if own_words[0] in kinds:
+        yield typed._replace(text=" ".join(own_words[1:])), own_words[0]
+    if own_words[-1] in kinds:
+        yield Typed(" ".join(own_words[:-1]), typos=typed.typos), own_words[-1]
+
+
+def is_of_kind(place: Place, word: str) -> bool:
+    for kind in place.kinds:
+        for language in QUERY_LANGUAGES:
+            if word in words(search_words(language, "kinds").get(kind.id, "")):
+                return True
+    return False
 
 
 def name_cost(place: Place, typed: Typed) -> float | None:

@@ -1,8 +1,9 @@
 """Finds known places by name or by position, as features."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
-from itertools import islice, product
+from itertools import islice
 
 from extractors.terms import words
 from gazetteer.datasets.formats.osmtags import CATEGORY_KEYS, OTHER_CATEGORIES
@@ -13,7 +14,7 @@ from gazetteer.geometry import Box, Point
 from gazetteer.index.combined import WORLD
 from gazetteer.lookup import Precision
 from search.photon.filters import Filters, TagPattern
-from search.photon.place_names import name_cost, term_groups
+from search.photon.place_names import is_of_kind, name_cost, term_groups, without_kind
 from search.places.index import Field, IndexHit, IndexQuery, place_index
 from search.places.nearest import Area, nearest_first
 from search.places.place import Place
@@ -26,6 +27,9 @@ from search.runtime.batches import batched
 from search.viewer import ANONYMOUS
 
 MIN_CANDIDATES = 20
+KIND_WORD_COST = 0.7
+NEARBY_M = 50_000
+SAME_REGION_M = 400_000
 BATCH = 15
 MAX_NEAREST = 600
 MAX_HITS_ABROAD = 2_000
@@ -54,25 +58,14 @@ class PlaceFinder:
 
     def called(self, typed: Typed, scopes: Sequence[Scope]) -> Iterator[Candidate]:
         """The scopes differ only in where they prefer places."""
-        groups = term_groups(typed) if self._is_wanted else []
-        if not groups:
-            return
-        ids = self._ids(groups, scopes[0])
-        if len(ids) >= self._count:  # The name is common, so the likeliest are sought apart.
-            searches: list[Groups] = [
-                groups,
-                [*groups, [FAMOUS_TERM]],
-                [whole_name_terms(typed.text)],
-            ]
-            if self._tag_terms:
-                searches.append([*groups, self._tag_terms])
-            for search, scope in list(product(searches, scopes))[1:]:
-                ids |= self._ids(search, scope)
-        for place in _confirmed_places(ids):
-            cost = name_cost(place, typed)
-            if cost is not None and place.precision in (Precision.HOUSE, Precision.STREET):
-                for feature in self._features(place):
-                    yield Candidate(cost, feature)
+        for cost, place in self._named(typed, scopes):
+            for feature in self._features(place):
+                yield Candidate(cost, feature)
+        for name, kind_word in without_kind(typed):
+            for cost, place in self._named(name, scopes):
+                if is_of_kind(place, kind_word):
+                    for feature in self._features(place):
+                        yield Candidate(cost + KIND_WORD_COST, feature)
 
     def of_kind(self, scope: Scope) -> Iterator[Feature]:
         """Yields places that have the tags sought."""
@@ -92,18 +85,32 @@ class PlaceFinder:
                 if place.precision is Precision.HOUSE and (place.named_by or self._filters.sought):
                     yield from self._features(place)
 
+    def _named(self, typed: Typed, scopes: Sequence[Scope]) -> Iterator[tuple[float, Place]]:
+        groups = term_groups(typed) if self._is_wanted else []
+        if not groups:
+            return
+        ids = self._ids(groups, scopes[0])
+        if len(ids) >= self._count:  # The name is common, so the likeliest are sought apart.
+            searches: list[Groups] = [
+                groups,
+                [*groups, [FAMOUS_TERM]],
+                [whole_name_terms(typed.text)],
+            ]
+            if self._tag_terms:
+                searches.append([*groups, self._tag_terms])
+            for search in searches[1:]:
+                ids |= self._ids(search, scopes[0])
+            for scope in scopes[1:]:
+                for search in searches:
+                    ids |= self._ids(search, _around_centre(scope))
+        for place in _confirmed_places(ids):
+            cost = name_cost(place, typed)
+            if cost is not None and place.precision in (Precision.HOUSE, Precision.STREET):
+                yield cost, place
+
     def _ids(self, groups: Groups, scope: Scope) -> set[str]:
-        """Returns some matches in scope: the nearest, if it prefers a point."""
-        wanted, box = IndexQuery(groups, Field.HEAD), scope.box or WORLD
-        limit = MAX_HITS_ABROAD if scope.countries else self._count
-        hits: Iterable[IndexHit]
-        if scope.near:
-            nearest = nearest_first(wanted, Area(scope.near, box), self._count)
-            hits = (near.hit for near in islice(nearest, limit))
-        else:
-            hits = place_index().find(wanted, box, limit)
-        ids = set()
-        for hit in hits:
+        ids: set[str] = set()
+        for hit in _hits(IndexQuery(groups, Field.HEAD), scope, self._count):
             if not hit.country_code or scope.allows_country(hit.country_code):
                 ids.add(hit.place_id)
             if len(ids) == self._count:
@@ -134,6 +141,25 @@ class PlaceFinder:
             extent=Box(*outline) if outline else None,
             osm_id=next(iter(place.osm_ids), ""),
         )
+
+
+def _around_centre(scope: Scope) -> Scope:
+    """Narrows a scope to its point's surroundings, since the rest has been searched already."""
+    if scope.box or not scope.near:
+        return scope
+    return replace(scope, box=Box.around(scope.near, NEARBY_M))
+
+
+def _hits(wanted: IndexQuery, scope: Scope, count: int) -> Iterator[IndexHit]:
+    """Yields the nearest matches, and then others, which would be slow to put in order."""
+    limit = MAX_HITS_ABROAD if scope.countries else count
+    if scope.near:
+        area = Area(scope.near, scope.box or Box.around(scope.near, NEARBY_M), NEARBY_M)
+        for near in islice(nearest_first(wanted, area, count), limit):
+            yield near.hit
+        if not scope.box:
+            yield from place_index().find(wanted, Box.around(scope.near, SAME_REGION_M), limit)
+    yield from place_index().find(wanted, scope.box or WORLD, limit)
 
 
 def _confirmed_places(ids: Collection[str]) -> list[Place]:

@@ -29,6 +29,7 @@ MIN_SETTLEMENT_IMPORTANCE = 3.0
 REGION_IMPORTANCE = 5.4
 COUNTRY_IMPORTANCE = 6.5
 COUNTRY_RADIUS_M = 300_000
+MAPPED_M = 300  # A district is on a loaded map if a street is this near to its middle.
 
 
 def settlement_feature(index: CombinedIndex, place: Settlement) -> Feature:
@@ -38,7 +39,8 @@ def settlement_feature(index: CombinedIndex, place: Settlement) -> Feature:
     if town != own:
         layer, value = Layer.DISTRICT, "suburb"
         address = address_in(town)
-        importance = max(importance, DISTRICT_IMPORTANCE)
+        if any(any(table.within(own.point, MAPPED_M)) for table in index.streets):
+            importance = max(importance, DISTRICT_IMPORTANCE)
     elif place.name_only:
         layer, value = Layer.LOCALITY, "locality"
     elif own.population >= MIN_CITY_POPULATION:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import cache
-from itertools import chain, islice
+from itertools import chain, islice, product
 from typing import NamedTuple
 
 from babel import Locale
@@ -47,6 +47,7 @@ NEARBY_COST = 0.4
 UNCHECKED_COST = 0.6
 OTHER_POSTCODE_COST = 1.0
 UNKNOWN_AREA_COST = 1.0
+MAX_COST = 3.0
 
 
 class Role(Enum):
@@ -90,15 +91,16 @@ class Qualifiers:
         # For each number of words that are explained: the least cost of each set of roles.
         costs: list[dict[frozenset[Role], float]] = [{frozenset(): 0}]
         costs += [{} for _ in self._parts]
+        fits: dict[Part, list[Fit]] = {}
         for start, parts in enumerate(self._parts):
-            if not costs[start]:
-                continue
-            for part in parts:
-                for own_cost, role in self._fits(part, feature):
-                    for roles, cost in costs[start].items():
-                        total = cost + own_cost + PART_COST
-                        reached = costs[start + part.word_count]
-                        reached[roles | {role}] = min(total, reached.get(roles | {role}, total))
+            for (roles, cost), part in product(costs[start].items(), parts):
+                if part not in fits:
+                    fits[part] = list(self._fits(part, feature))
+                reached = costs[start + part.word_count]
+                for own_cost, role in fits[part]:
+                    total = cost + own_cost + PART_COST
+                    if total < reached.get(roles | {role}, MAX_COST):
+                        reached[roles | {role}] = total
         passing = []
         for roles, cost in costs[-1].items():
             if Role.UNCHECKED not in roles or Role.TOWN in roles:
@@ -125,7 +127,7 @@ class Qualifiers:
         """Returns where the words point to, the most exact first. A common name is sought there."""
         points = []
         towns = []
-        for part in chain(*self._parts):
+        for part in dict.fromkeys(chain(*self._parts)):
             if near:
                 box = Box.around(near, NEAR_USER_M)
                 for segment in islice(self._index.segments(street_key(part.text), box), 1):

@@ -12,9 +12,9 @@ from gazetteer.geocode.features.making import (
     house_feature,
     street_feature,
 )
-from gazetteer.geocode.features.name_costs import OTHER_NAME_COST, Typed
+from gazetteer.geocode.features.name_costs import OTHER_NAME_COST, PARTIAL_COST, Typed
 from gazetteer.geocode.features.street_names import StreetNames
-from gazetteer.geocode.parser import street_lines
+from gazetteer.geocode.parser import is_postcode, street_lines
 from gazetteer.geocode.pinning import NEIGHBOURHOOD_M
 from gazetteer.geometry import Box, Point
 from gazetteer.index.combined import CombinedIndex
@@ -78,7 +78,10 @@ class Streets:
         for street in self._streets(typed, scope):
             whole = self._feature(street, scope)
             houses = list(_houses(street, number))
-            if not any(cost < UNKNOWN_NUMBER_COST for cost, _, _ in houses):
+            is_known = any(cost < UNKNOWN_NUMBER_COST for cost, _, _ in houses)
+            # "10115 Berlin" is no house in Berliner Ring.
+            is_postal_line = street.cost >= PARTIAL_COST and is_postcode(number)
+            if not (is_known or is_postal_line):
                 yield Candidate(street.cost + UNKNOWN_NUMBER_COST, whole)
             if is_number_unfinished and number.isdecimal():
                 houses += _longer_numbers(street, int(number))

@@ -70,6 +70,8 @@ def test_the_first_answer_to_what_people_type(ask, district):
         "Onni B": "Onni Bistro, Joensuu",
         "bistro onni": "Onni Bistro, Joensuu",
         "Onni Bistor": "Onni Bistro, Joensuu",
+        "cafe Mokkapala Kuopio": "Mokkapala, Kuopio",
+        "Onni restaurant": "Onni Bistro, Joensuu",
         "Tademus": "Taidemuseo Onni, Joensuu",
         "Taidemuseo Onni, Tikkakuja 9, Joensuu": "Taidemuseo Onni, Joensuu",
         "Mokkapala": "Mokkapala, Joensuu",
@@ -93,6 +95,8 @@ def test_words_that_do_not_fit_give_no_answer(ask, district):
         "Tikkakuja 7, 99999",
         "Olematonkatu 7, Joensuu",
         "Mokkapala Tampere",
+        "Mokkapala pharmacy",
+        "Mokkapala, too, many, unknown, counties, Joensuu",
         "?!",
     ]:
         assert labels(ask(q=text)) == [], text
