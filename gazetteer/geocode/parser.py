@@ -16,7 +16,7 @@ _POSTCODE = (
     r"|AD\d{3}|[A-Z]{1,2}\d[A-Z\d]?(?: ?\d[A-Z]{2}| ?\d[A-Z]\d| [A-Z\d]{4})?"
 )
 is_postcode = re.compile(_POSTCODE, re.IGNORECASE).fullmatch
-_NUMBER = r"\d{1,5}(?: ?(?:bis|ter|[a-z]))?(?: ?[-–/] ?\d{1,5}[a-z]?)*"
+_NUMBER = r"\d{1,5}(?:[ /]?(?:bis|ter|[a-z]))?(?: ?[-–/] ?\d{1,5}[a-z]?)*"
 _STREET_LINES = (
     re.compile(rf"(?P<street>.*?[^\W\d].*?) (?P<number>{_NUMBER}(?: \d{{1,3}})?)", re.IGNORECASE),
     re.compile(rf"(?P<number>{_NUMBER}) (?P<street>.*[^\W\d].*)", re.IGNORECASE),

@@ -98,6 +98,9 @@ def _costs(typed: Typed, name: str) -> list[float | None]:
     key, whole = literal_name_key(typed.text), literal_name_key(name)
     if typed.typos and is_typo_of(key, whole):
         costs.append(TYPO_COST)
+    last = words(typed.text)[-1]
+    if typed.unfinished and is_stop_word(last) and key not in whole:
+        return costs  # The "s" of "Delancey S" begins a word, and must not be passed over.
     # This also knows abbreviations, words that are run together, and other scripts.
     similarity = likeness(typed.text, name, (), typed.unfinished)
     partial_cost = RESPELT_COST + prefix_cost(min(len(key), len(whole) - 1), len(whole))

@@ -33,6 +33,8 @@ NODES = [
     (north_of(KUOPIO, 150), "name=Mokkapala | amenity=cafe"),
     (north_of(JOENSUU, 405), "amenity=toilets"),
     (north_of(JOENSUU, 700), "name=Tikkala | place=suburb"),
+    (north_of(JOENSUU, 920), _house("Via Giovanni Giolitti", "3/a")),
+    (north_of(JOENSUU, 1250), "name=The Baker | amenity=pub"),
 ]
 STREET = "highway=residential | name=Tikkakuja | name:sv=Spettgränd"
 

@@ -66,6 +66,8 @@ def test_the_first_answer_to_what_people_type(ask, district):
         "Baker Stre": "Baker Street, Joensuu",
         "221 Baker": "Baker Street 221, Joensuu",
         "Via Giolitti 3": "Via Giovanni Giolitti 3, Joensuu",
+        "Via Giolitti 3/a Joensuu": "Via Giovanni Giolitti 3/a, Joensuu",
+        "Baker S": "Baker Street, Joensuu",
         "Onni": "Taidemuseo Onni, Joensuu",
         "Onni B": "Onni Bistro, Joensuu",
         "bistro onni": "Onni Bistro, Joensuu",
