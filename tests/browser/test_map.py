@@ -128,7 +128,7 @@ def test_pins_and_list_work_without_tiles(open_map, settings, tiles, console_err
 
 
 def test_a_places_page_opens_with_its_map_and_the_distance_that_the_list_gave(open_page, settings):
-    settings.MOPSI_TILE_URL = ""
+    settings.MOPSI_RASTER_URL, settings.MOPSI_TILE_URL = settings.MOPSI_TILE_URL, ""
     add_pizzerias(1, first_m=300)
     page = open_page(geolocation={"latitude": JOENSUU.lat, "longitude": JOENSUU.lon})
     page.goto("/search?q=pizza&near=Joensuu")
