@@ -157,7 +157,7 @@ def test_items(loaded):
 
 
 def test_whole_sites(tmp_path):
-    with sites.crawled_installation(DATA, tmp_path / "home").serve("--no-jobs") as server:
+    with sites.crawled_installation(DATA, tmp_path / "sites").serve("--no-jobs") as server:
         figures = sites.score(DATA, server.url, sites.read_sites(DATA))
     assert below(SITES_FLOORS, figures) == {}
 

@@ -10,7 +10,6 @@ from django.conf import settings
 from django.db import DatabaseError, connection, transaction
 from django.template.defaultfilters import filesizeformat
 
-from gazetteer.current import current_gazetteer
 from gazetteer.datasets.catalogue import Dataset
 from mopsi.doctor.findings import Finding, fault, ok, warning
 from mopsi.home import prepare_database
@@ -118,7 +117,7 @@ def check_loads() -> Iterator[Finding]:
     last = Load.objects.first()
     if last and last.state == JobState.FAILED and not last.arguments.get("updates"):
         yield warning(f"Loading {last} failed: {_message(last)} Load it again in /admin/.")
-    for dataset in current_gazetteer().datasets:
+    for dataset in dataset_store().datasets():
         if dataset.origin is None:
             continue
         updates = Load.objects.filter(arguments__updates=dataset.id)

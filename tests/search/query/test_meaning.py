@@ -52,11 +52,11 @@ def write_model(folder):
 @pytest.mark.django_db
 def test_unlisted_words_find_the_kind_of_the_likest_phrase_only_with_a_model():
     add_place("Ratti", categories="amenity=driving_school")
-    assert names_for("learn to driv") == []
+    assert names_for("learner to drive") == []
 
     write_model(model_folder())
 
-    assert names_for("learn to driv") == ["Ratti"]
+    assert names_for("learner to drive") == ["Ratti"]
     assert guess_meaning("xqzzy", ("en",)) is None
 
 
