@@ -95,7 +95,7 @@ class Chips:
             if positions:
                 words = self._words.without(positions)
             else:
-                words = self._words.without_part(typed, list(labels))
+                words = self._words.without_part(typed, list(labels)) or ""
             if words and (len(labels) > 1 or self._reading.dropped):
                 chip = self._chip(label, q=words)
                 yield replace(chip, is_dropped=typed in self._reading.dropped)

@@ -149,7 +149,9 @@ def _trailing_locations(text: str, cut: Cut, context: UserContext) -> list[Compl
     found = candidates_called(
         context.gazetteer, cut.where, context.point, MAX_COMPLETIONS, unfinished=True
     )
-    locations, landmarks, far = [], [], []
+    locations: list[Location | Landmark] = []
+    landmarks: list[Location | Landmark] = []
+    far: list[Location | Landmark] = []
     for one in found:
         if isinstance(one, Landmark):
             if one.is_notable or context.is_local(one.place.point):
@@ -162,7 +164,7 @@ def _trailing_locations(text: str, cut: Cut, context: UserContext) -> list[Compl
     if len(lead) > MAX_LEAD_CHARS:
         lead = f"… {lead.split()[-1]} "
     rows = []
-    for one in (*locations, *landmarks, *far):
+    for one in locations + landmarks + far:
         row = origin_row(one, context)
         rows.append(replace(row, label=lead + row.label, q=cut.what))
     return distinct(rows)
