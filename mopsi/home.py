@@ -43,12 +43,14 @@ def prepare_database() -> None:
                 "The database was written by a newer release of Mopsi, and is left as it is."
                 " Upgrade Mopsi, or restore a backup of this release into an empty data folder."
             )
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            if executor.loader.applied_migrations:
-                report_upgrade("Changing the tables", 0, None)
+        plan = executor.migration_plan(executor.loader.graph.leaf_nodes())
+        if plan and executor.loader.applied_migrations:
+            report_upgrade("Changing the tables", 0, None)
+        # The steps that follow a migration may have been interrupted, even with no plan left.
+        if plan or not is_index_usable():
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
-        if not is_index_usable():
-            bring_terms_up_to_date(report_upgrade)
+            if not is_index_usable():
+                bring_terms_up_to_date(report_upgrade)
 
 
 def catch_up_if_small() -> None:

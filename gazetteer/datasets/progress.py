@@ -19,6 +19,14 @@ def quietly(stage: str, done: int, total: int | None) -> None:
     """Ignores a progress report."""
 
 
+def progress_text(stage: str, done: int, total: int | None) -> str:
+    if total:
+        return f"{stage}: {round(100 * done / total)} %"
+    if done:
+        return f"{stage}: {done:,} so far"
+    return stage
+
+
 def without_cancelling(progress: Progress) -> Progress:
     """Passes the reports on for work that is past the point at which it could be stopped."""
 

@@ -1,6 +1,7 @@
 """Answers on the server's port while the stored data is upgraded, which may take minutes."""
 
 import json
+import logging
 import socket
 import threading
 from collections.abc import Iterator
@@ -32,6 +33,8 @@ _PAGE = """<!doctype html>
 <p>This page goes on by itself when Mopsi is ready.
 """
 
+logger = logging.getLogger(__name__)
+
 
 @contextmanager
 def answering_during_upgrade(listener: socket.socket) -> Iterator[None]:
@@ -58,6 +61,7 @@ class _Server(ThreadingHTTPServer):
         self.percent = 100 * done // total if total else None
         if not self._thread.is_alive():
             self._thread.start()
+            logger.warning("Upgrading the stored data. Until that is done, requests get 503.")
 
     def stop(self) -> None:
         """Leaves the listener open, so that no connection is refused before Mopsi takes over."""

@@ -5,6 +5,8 @@ from typing import Any, ClassVar, Self, TypeVar
 from django.db import models
 from django.utils import timezone
 
+from gazetteer.datasets.progress import progress_text
+
 JobT = TypeVar("JobT", bound="Job")
 
 
@@ -92,11 +94,7 @@ class Job(models.Model):
     @property
     def progress_text(self) -> str:
         """Says how far a running job has come."""
-        if self.total:
-            return f"{self.stage}: {round(100 * self.done / self.total)} %"
-        if self.done:
-            return f"{self.stage}: {self.done:,} so far"
-        return self.stage
+        return progress_text(self.stage, self.done, self.total)
 
     @property
     def summary(self) -> str:

@@ -47,6 +47,7 @@ def index_places(listings: QuerySet[Listing], progress: Progress, with_terms: bo
     ordered = listings.order_by("cell").values_list("place_id", flat=True).iterator()
     # As one text for each batch, a million ids take a fifth of the memory.
     id_texts = [" ".join(ids) for ids in batched(ordered, BATCH_SIZE)]
+    total = sum(text.count(" ") + 1 for text in id_texts)
     with transaction.atomic():
         token = _locked_token()
 
@@ -69,8 +70,8 @@ def index_places(listings: QuerySet[Listing], progress: Progress, with_terms: bo
                     with transaction.atomic():
                         place_index().lock()
                         _store(work_out(batch))
-            done += len(group)
-            progress(STAGE, done, len(id_texts))
+            done += BATCH_SIZE * len(group)
+            progress(STAGE, min(done, total), total)
     place_index().tidy()
 
 

@@ -48,6 +48,11 @@ def sign_in(server, name, password):
         return browser.get(f"{server.url}/account/saved", allow_redirects=False)
 
 
+def osm_ids(server, words):
+    reply = requests.get(f"{server.url}/api/v1/search", {"q": words, "near": "Joensuu"})
+    return reply.json()["features"][0]["properties"]["osm_ids"]
+
+
 @pytest.mark.parametrize("way", ["left_behind", "restored"])
 def test_everything_stored_comes_through(release, way, tmp_path):
     with getattr(release, way)(tmp_path / "old") as mopsi, mopsi.serve() as server:
@@ -55,6 +60,7 @@ def test_everything_stored_comes_through(release, way, tmp_path):
         assert sign_in(server, "owner", release.recorded["password"]).status_code == 200
         assert "Pizzeria Hiillos" in found(server, "wood-fired oven")  # That page's text is kept.
         wait_until(lambda: "Kirjakauppa Sivu" in found(server, "books"), 90)  # The job.
+        wait_until(lambda: osm_ids(server, "pharmacy"), 90)  # The map has been read again.
 
         saves, token = f"{server.url}/api/v1/saves", release.recorded["credentials"]["token"]
         sauna = found(server, "sauna")["Sauna Löyly"]
@@ -62,7 +68,7 @@ def test_everything_stored_comes_through(release, way, tmp_path):
         assert sauna in requests.get(saves, headers=token).text
         mopsi.run("doctor")
     said = server.log.read_text().splitlines()
-    assert [line for line in said if not line.startswith(("Mopsi is ready", "Reading "))] == []
+    assert [line for line in said if not line.startswith(("Mopsi is ready", "Upgrading"))] == []
 
 
 def test_released_commands_and_python_names_still_work(release, old):
