@@ -62,6 +62,8 @@ def save_service(service: Service) -> None:
         _save_edit(service, old)
     else:
         _save_new(service)
+    if service.imported and not old:  # A sheet's new row may be older than a cancelling.
+        return
     place_id = Listing.objects.get(key=service.id).place_id
     for name in VOTED_FIELDS:
         value = getattr(service, name)

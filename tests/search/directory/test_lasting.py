@@ -167,6 +167,7 @@ def test_a_correction_outlasts_the_data(operator, data, open_correction):
 
     data.map({11: (400, {"name": "Sushi Yama", **DOOR})})
     assert cards() == [("Sushi Yama", AT_400_M, None), *CORRECTED]
+    assert node(11).key.encode() not in export_services(Service.objects.all())
 
 
 def test_an_export_takes_a_correction_to_another_installation(operator, data, open_correction):
@@ -277,6 +278,13 @@ def test_only_what_the_operator_changes_overrules_the_map(operator, data, open_c
     [place] = cafes()
     assert (place.phone, place.opening_hours) == (NEW_PHONE, "24/7")
     assert Report.objects.get().status == "open"
+
+
+def test_a_sheets_new_row_does_not_bring_back_a_cancelled_value(operator, data):
+    screen = f"/admin/directory/foundplace/correct/{node(1).key}/"
+    operator.post(screen, {"cancel": "phone", "value": OLD_PHONE})
+    load(f'name,address,phone\nForno,"{AT_400_M}",{OLD_PHONE}')
+    assert cards() == [("Forno", AT_400_M, None)]
 
 
 def test_an_emptied_detail_is_gone_until_it_is_typed_again(operator, data, open_correction):
