@@ -51,7 +51,7 @@ def part_place(place: Place, keys: Collection[str]) -> bool:
 @transaction.atomic
 def undo_rulings(rulings: Iterable[Ruling]) -> None:
     """Takes back the decisions that these rulings are part of. Any one left would uphold it."""
-    keys = set()
+    keys: set[str] = set()
     for made_at in {ruling.made_at for ruling in rulings}:
         decision = Ruling.objects.filter(made_at=made_at)
         keys.update(chain.from_iterable(decision.values_list("first", "second")))
