@@ -29,7 +29,7 @@ from search.query.spans import (
 from search.query.times import combined
 from search.query.when import When
 from search.request import DEFAULT_LIMIT, Parameters
-from search.ui.labels import exact_label, shown_label
+from search.ui.labels import label_for_link, shown_label
 from search.ui.links import SearchLink, search_link
 from search.ui.measures import measures_in
 from search.ui.narrowing import narrowing_facts
@@ -121,7 +121,7 @@ class Chips:
         request, reading = self._request, self._reading
         near = self._given.near
         if request.place_typed and request.origin_was_typed:
-            near = exact_label(request.origin, request.gazetteer)
+            near = label_for_link(request.origin, request.gazetteer)
         words = Rewording(self.words_without_place, "", reading).without(positions)
         has_more = reading.when or reading.unwanted or reading.max_distance or reading.max_price
         if has_more and not reading.is_name and " " in words:

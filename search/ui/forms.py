@@ -1,6 +1,7 @@
 """Reads and writes the page's query string, which has the same parameters as the API."""
 
 from dataclasses import asdict
+from typing import NamedTuple
 from urllib.parse import urlencode
 
 from django import forms
@@ -8,12 +9,20 @@ from django.http import QueryDict
 from django.urls import reverse
 
 from search.errors import ParameterError
-from search.request import Parameters, Sort
+from search.formats.hours import time_label
+from search.query.when import NOW
+from search.request import Parameters, Sort, parse_time
 from search.ui.labels import shown_label
 
 RETRY = "retry"
 """This parameter is the page's own. It asks to read again the pages that failed."""
 _DEFAULTS = asdict(Parameters(q=""))
+
+
+class KeptTime(NamedTuple):
+    parameter: str
+    value: str
+    label: str
 
 
 class SearchForm(forms.Form):
@@ -57,6 +66,21 @@ def place_in(query: QueryDict) -> str:
     if shown_label(picked) == near:
         return picked
     return near
+
+
+def kept_time(query: QueryDict) -> KeptTime | None:
+    """Returns the time of a search that has no words yet."""
+    if "q" in query:
+        return None
+    try:
+        given = read_parameters(query)
+        if given.open_at:
+            return KeptTime("open_at", given.open_at, time_label(parse_time(given.open_at), None))
+    except ParameterError:
+        return None
+    if given.open_now:
+        return KeptTime("open_now", "1", time_label(NOW, None))
+    return None
 
 
 def _day_and_hour(query: QueryDict) -> str:

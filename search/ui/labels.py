@@ -5,6 +5,7 @@ from gazetteer.geocode.positions import with_position, without_position
 from gazetteer.geometry import Point
 from gazetteer.lookup import Address, Location
 from gazetteer.names.formatting import format_street
+from search.locating.place_field import places_called
 
 MAX_NAME_CHARS = 160
 """A label with its position must still fit in `near`."""
@@ -16,6 +17,15 @@ def exact_label(location: Location, gazetteer: Gazetteer) -> str:
     if without_position(location.label)[1]:
         return location.label
     return gazetteer.with_unique_label(location).label
+
+
+def label_for_link(location: Location, gazetteer: Gazetteer) -> str:
+    """Returns an exact label, which has a position only if the name alone would not do."""
+    if location.name:
+        found = places_called(gazetteer, location.label, location.point, 2)
+        if [one.point for one in found] == [location.point]:
+            return location.label
+    return exact_label(location, gazetteer)
 
 
 def landmark_label(name: str, address: Address, point: Point) -> str:

@@ -6,7 +6,17 @@ from typing import Any, TypedDict
 
 from django.template.loader import render_to_string
 
-REGIONS = ("understood", "filters", "offers", "whence", "status", "order", "summary", "ending")
+REGIONS = (
+    "understood",
+    "filters",
+    "offers",
+    "whence",
+    "status",
+    "order",
+    "summary",
+    "ending",
+    "kept",
+)
 """Each is the id of an element in ui/search.html, and the name of the template that fills it."""
 _GZIP_HEADER = 16
 

@@ -37,7 +37,7 @@ from search.thumbnails import Size
 from search.ui.cards import place_card
 from search.ui.completion_rows import Completion
 from search.ui.completions import completions, place_completions
-from search.ui.forms import RETRY, place_in, read_parameters, search_url
+from search.ui.forms import RETRY, kept_time, place_in, read_parameters, search_url
 from search.ui.labels import shown_label
 from search.ui.live import Update, gzipped, updates
 from search.ui.measures import METRIC, measures_in
@@ -93,6 +93,9 @@ def live_search(request: HttpRequest) -> HttpResponseBase:
     refusal = accepted if isinstance(accepted, Refusal) else None
 
     def contexts() -> Generator[dict[str, Any], None, None]:
+        if "q" not in request.GET:
+            yield context
+            return
         if isinstance(accepted, Refusal):
             yield context | {"refusal": accepted}
             return
@@ -208,6 +211,7 @@ def _accept(request: HttpRequest) -> tuple[Parameters, SearchRequest] | Refusal:
 def _search_context(request: HttpRequest) -> dict[str, Any]:
     return _map_context() | {
         "typed": request.GET,
+        "kept_time": kept_time(request.GET),
         "place_label": place_in(request.GET),
         "shown_place_label": shown_label(request.GET.get("near", "")),
         "user": request.user,

@@ -73,8 +73,13 @@ def test_removing_a_chip_keeps_the_others_and_the_first_tap_after_back_counts(op
     chips.first.tap()
     expect(page.locator("#q")).to_be_focused()
     expect(page.locator("#near")).to_have_value("Taidemuseo, Joensuu")
-    assert "open_at=sunday" in page.url
+    expect(page.get_by_role("checkbox", name="Sunday")).to_be_checked()
+    page.get_by_role("button", name="Coffee").tap()
+    expect(page.get_by_label("Open on")).to_have_value("sunday")
 
+    page.go_back()
+    expect(page.get_by_role("checkbox", name="Sunday")).to_be_checked()
+    page.locator("#q").focus()
     page.go_back()
     expect(chips).to_have_count(3)
     chips.last.tap()

@@ -14,11 +14,11 @@ import { events, ServerError } from "./stream.js";
 import { completePlace, completeWords } from "./suggestions.js";
 import { tapEnded } from "./taps.js";
 
-const REGIONS = ["understood", "filters", "offers", "whence", "order", "summary", "ending"];
+const REGIONS = ["understood", "filters", "offers", "whence", "order", "summary", "ending", "kept"];
 
 const byId = (id) => document.getElementById(id);
 const form = byId("search");
-const fields = Object.fromEntries([...form.querySelectorAll("input")].map((each) => [each.name, each]));
+const fields = Object.fromEntries([...form.querySelectorAll("input:not([type=checkbox])")].map((each) => [each.name, each]));
 const placeholder = fields.near.placeholder;
 const map = new MapPanel(byId("places"), { onSearchArea: searchArea, position });
 const list = new PlaceList(byId("places"), byId("reorder"), (change) => map.refresh(change));
@@ -78,7 +78,8 @@ async function show(parameters, { lengthening = false, retry = false, onFirst } 
   map.sync();
   if (!("q" in parameters)) {
     document.title = "Mopsi";
-    return clearResults();
+    clearResults();
+    if (!parameters.open_now && !parameters.open_at) return; // The server names a time that is kept.
   }
 
   fillFromTemplate("status", "asking");
@@ -265,7 +266,7 @@ fields.q.addEventListener("invalid", (event) => {
 });
 // Not on focus: the page would move between a tap's beginning and its end.
 for (const type of ["click", "input"]) {
-  form.addEventListener(type, ({ target }) => target.matches("input") && form.classList.add("editing"));
+  form.addEventListener(type, ({ target }) => target.matches("[type=search]") && form.classList.add("editing"));
 }
 document.addEventListener("click", ({ target }) => {
   const trouble = document.querySelector(".trouble");

@@ -58,6 +58,27 @@ def test_removing_the_only_kind_keeps_the_place_and_the_time(page_at):
     assert "near=Joensuu" in link(page_at("/search?q=pizza+in+Joensuu"), "Pizzeria")
 
 
+def test_a_landmark_that_is_kept_has_a_position_only_to_tell_it_from_namesakes(page_at):
+    def kept_place():
+        url = link(page_at(f"/search?q=pizza+near+Muki&{HERE}"), "Pizzeria")
+        return parse_qs(urlsplit(url).query)["near"][0]
+
+    add_place("Muki", north_of(JOENSUU, 200), categories="amenity=cafe")
+    assert kept_place() == "Muki, Joensuu"
+    add_place("Muki", north_of(JOENSUU, 3000), categories="amenity=cafe")
+    assert kept_place().startswith("Muki, Joensuu (62.60")
+
+
+@pytest.mark.parametrize(
+    ("time", "labels"),
+    [("open_now=1", ["Open now"]), ("open_at=sunday", ["Sunday"]), ("open_at=never", [])],
+)
+def test_a_time_without_words_stays_in_the_form(page_at, time, labels):
+    page = page_at(f"/search?near=Joensuu&{time}")
+    assert texts(page, "toggle") == labels
+    assert (tuple(time.split("=")) in page.forms[0].form_values()) == bool(labels)
+
+
 @pytest.mark.parametrize("where", [HERE, f"{HERE}&bbox=29.7,62.5,29.9,62.7"])
 def test_a_chips_link_has_the_town_and_no_position(page_at, where):
     add_place("Forno", facts={"wifi": "yes", "vegan": "yes"}, **PIZZERIA)
