@@ -6,6 +6,7 @@ from gazetteer.geometry import Point
 from gazetteer.lookup import Address, Location
 from gazetteer.names.formatting import format_street
 from search.locating.place_field import places_called
+from search.request import MAX_NAMESAKES
 
 MAX_NAME_CHARS = 160
 """A label with its position must still fit in `near`."""
@@ -22,8 +23,9 @@ def exact_label(location: Location, gazetteer: Gazetteer) -> str:
 def label_for_link(location: Location, gazetteer: Gazetteer) -> str:
     """Returns an exact label, which has a position only if the name alone would not do."""
     if location.name:
-        found = places_called(gazetteer, location.label, location.point, 2)
-        if [one.point for one in found] == [location.point]:
+        found = places_called(gazetteer, location.label, None, MAX_NAMESAKES)
+        namesakes = [one for one in found if one.label == location.label]
+        if len(namesakes) == 1 and found[0].point == location.point:
             return location.label
     return exact_label(location, gazetteer)
 
