@@ -78,6 +78,7 @@ def test_places_are_thinned_by_zoom_and_the_most_notable_stays(open_page):
     expect(page.get_by_title("Your location")).to_be_in_viewport()
     page.get_by_title("Carelicum").press("Enter")
     expect(page.get_by_role("link", name="Carelicum")).to_be_focused()
+    assert_accessible(page)
     page.keyboard.press("Escape")
     expect(page.locator("#preview .place")).to_have_count(0)
 
