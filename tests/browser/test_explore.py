@@ -19,6 +19,7 @@ def test_the_start_page_opens_a_map_whose_places_can_be_tapped_and_searched(open
     add_museum(north_of(JOENSUU, 50))
     add_place("Muki", north_of(JOENSUU, -40), categories="amenity=cafe")
     add_place("Kuppi", north_of(JOENSUU, 3000), categories="amenity=cafe")
+    add_place("Käymälä", north_of(JOENSUU, -5000), categories="amenity=toilets")
     page = open_page(viewport, **AT_JOENSUU)
     page.goto("/")
 
@@ -41,16 +42,20 @@ def test_the_start_page_opens_a_map_whose_places_can_be_tapped_and_searched(open
     expect(card).to_have_count(0)
     assert pin_position(page, "Muki") == where
 
-    page.get_by_role("link", name="Remove: Café").click()
-    expect(page.get_by_title("Carelicum")).to_be_visible()
-
     # Typed words are also looked for beyond the view.
     search_for(page, "Kuppi")
     expect(page.get_by_title("Kuppi")).to_be_in_viewport()
     assert "62." not in page.url
     search_for(page, "")
-    expect(page.get_by_role("button", name="Coffee")).to_be_visible()
     expect(page.get_by_title("Kuppi")).to_be_in_viewport()
+
+    # So is a kind of which the view has none.
+    page.get_by_role("button", name="Toilet").first.click()
+    expect(names(page)).to_have_text(["Käymälä"])
+    expect(page.get_by_title("Käymälä")).to_be_in_viewport()
+    page.get_by_role("link", name="Remove: Toilet").click()
+    expect(page.get_by_role("button", name="Coffee")).to_be_visible()
+    expect(page.get_by_title("Käymälä")).to_be_in_viewport()
     assert_no_sideways_scroll(page)
 
 

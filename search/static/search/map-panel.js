@@ -9,8 +9,8 @@ import { device } from "./storage.js";
 
 const OPEN_HASH = "#map";
 const SWIPE_PAUSE_MS = 120;
-// Typed words may name a place that is out of view, so they are looked for in a square of this size.
-const TYPED_AREA_M = 20_000;
+// A search that may reach beyond the view looks in a square of at least this size.
+const WIDE_AREA_M = 20_000;
 // On a phone, the cards of a search will cover this much, even if there are none yet.
 const MIN_SHELF_PX = 170;
 const sideBySide = matchMedia("(width >= 60rem)"); // As in map-screen.css.
@@ -34,8 +34,8 @@ export class MapPanel {
   #isViewPending = false;
   /** The last card from before a tap on "More results". */
   #beforeMore;
-  /** The area of the last typed search, which is larger than the view. */
-  #typedBbox;
+  /** The last area that was asked for with `isWide`. */
+  #wideBbox;
 
   /**
    * `list` is the element that holds the cards. `onSearchArea` gets parameters like those of `area`,
@@ -90,17 +90,17 @@ export class MapPanel {
 
   /** The middle of the view, if the user has chosen where to look by the map. */
   get chosenCentre() {
-    const isChosen = this.isExploring || (this.#isOpen && this.#state.moved);
+    const isChosen = this.isExploring || (this.#isOpen && (this.#state.moved || currentSearch().bbox));
     if (!isChosen || !this.#explorer?.isZoomedIn) return undefined;
     const { lat, lng } = this.#map.bounds.getCenter().wrap();
     return { lat: lat.toFixed(4), lon: lng.toFixed(4) };
   }
 
   /** Returns the parameters that say where to search, if the user has chosen that by the map. */
-  area({ isTyped }) {
+  area({ isWide }) {
     if (!this.chosenCentre) return undefined;
-    const area = this.#areaInView(isTyped ? TYPED_AREA_M : 0);
-    this.#typedBbox = isTyped ? area.bbox : undefined;
+    const area = this.#areaInView(isWide ? WIDE_AREA_M : 0);
+    if (isWide) this.#wideBbox = area.bbox;
     return area;
   }
 
@@ -146,7 +146,7 @@ export class MapPanel {
     this.#leave();
     // A wide screen opens a remembered map only beside results.
     if (!q && this.#isOpen) history.replaceState(history.state, "", OPEN_HASH);
-    const keepsView = this.#isOpen && (!q || (bbox && bbox !== this.#typedBbox));
+    const keepsView = this.#isOpen && (!q || (bbox && bbox !== this.#wideBbox));
     this.#state = {};
     this.#note({ view: keepsView ? this.#map?.view : undefined });
   }

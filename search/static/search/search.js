@@ -47,8 +47,8 @@ function searchArea(area) {
 }
 
 /** Puts the map's view in place of an earlier location, unless the user has just typed a new one. */
-function inMapArea(parameters, { isTyped }) {
-  const area = map.area({ isTyped });
+function inMapArea(parameters, { isWide }) {
+  const area = map.area({ isWide });
   const { near, lat, lon, ...rest } = parameters;
   if (!area || (near && near !== shown.near)) return parameters;
   if (rest.q === shown.q) rest.q = wordsWithoutPlace();
@@ -209,7 +209,7 @@ async function searchNearMe({ near, bbox, ...rest }, options) {
 }
 
 /** Runs a search from the form, asking the device for its position if no place is given. */
-async function searchSomewhere(parameters) {
+async function searchSomewhere(parameters, wider = parameters) {
   const { lat, lon, near, bbox } = parameters;
   const onFirst = () => {
     if (byId("where")) return searchNearMe(parameters, { replace: true, onFirst });
@@ -217,6 +217,7 @@ async function searchSomewhere(parameters) {
     noteSearch(shown);
     // A place in the words takes the place of the map's area.
     if (bbox && "withoutPlace" in byId("origin").dataset) search(withoutArea(parameters), { replace: true });
+    else if (wider.bbox !== bbox && !byId("places").children.length) search(wider, { replace: true });
   };
   // A position from a link stays as it is. The device's is renewed, since people walk.
   const fromLink = lat && !isSame({ lat, lon }, lastPosition() ?? {});
@@ -257,7 +258,10 @@ form.addEventListener("submit", (event) => {
   event.preventDefault();
   if (event.submitter?.name === "q") fields.q.value = event.submitter.value;
   document.activeElement.blur(); // Puts a phone's keyboard away.
-  searchSomewhere(inMapArea(typed(), { isTyped: event.submitter?.name !== "q" }));
+  // Typed words may name a place that is out of view. A one-tap search tries the view first.
+  const wide = inMapArea(typed(), { isWide: true });
+  if (event.submitter?.name === "q") searchSomewhere(inMapArea(typed(), { isWide: false }), wide);
+  else searchSomewhere(wide);
 });
 fields.q.addEventListener("invalid", (event) => {
   if (!document.body.matches(".map-open")) return;
