@@ -1,7 +1,9 @@
 // Gives each cell its column's name, which a narrow screen shows in place of the table's head.
 
 function labelCells() {
-  for (const table of document.querySelectorAll("#content table")) {
+  // The home page's tables and an import's changes fit as they are.
+  for (const table of document.querySelectorAll("body:not(.dashboard) #content table:not(.changes)")) {
+    table.classList.add("cards");
     const headings = table.tHead?.rows[0].cells ?? [];
     for (const row of table.querySelectorAll("tbody > tr")) {
       let isFirst = true;
