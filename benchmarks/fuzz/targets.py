@@ -122,6 +122,19 @@ def loaders(data: bytes) -> None:
         assert all(tables.towns[row].town.name for row in range(len(tables.towns.populations)))
 
 
+def drawn_map(data: bytes) -> None:
+    from gazetteer.tiles.builder import build_map
+    from gazetteer.tiles.layers import Language
+    from gazetteer.tiles.rendering import render
+    from tests.support.drawn_maps import kinds_at, scribble, tile_at
+
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        build_map(scribble(data).write(folder / SOURCE), folder / "map", folder)
+        for zoom in (9, 14):  # Reading a tile checks that its shapes are valid.
+            kinds_at(render([folder / "map"], tile_at(0, 0, zoom), Language()), 0, 0, zoom)
+
+
 def reader(data: bytes) -> None:
     for wanted in (None, Filter("pizza", len(data) % 4, keep_structure=True)):
         with suppress(EmptyPageError):
@@ -240,6 +253,7 @@ TARGETS = {
     "addresses": Target(addresses, [seeds.written_addresses, seeds.sample_pages]),
     "calendars": Target(calendars, [seeds.calendars], 1_500),
     "coordinates": Target(coordinates, [seeds.positions], 100),
+    "drawn-map": Target(drawn_map, [seeds.positions], 200),
     "geocode": Target(geocode, [seeds.written_addresses, seeds.positions]),
     "hours": Target(hours, [seeds.timetables, seeds.sample_pages]),
     "items": Target(items, [seeds.item_pages], 1_500),

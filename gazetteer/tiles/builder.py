@@ -19,7 +19,7 @@ from gazetteer.tiles.grid import MIN_ZOOM
 from gazetteer.tiles.layers import Layer, Style
 from gazetteer.tiles.osm_reader import OsmReader, Outline
 from gazetteer.tiles.sea import Coast
-from gazetteer.tiles.shapes import as_array, merged, project, repaired, units_per_metre
+from gazetteer.tiles.shapes import area_of, as_array, merged, project, repaired, units_per_metre
 from gazetteer.tiles.staging import Staging
 from gazetteer.tiles.store import Features
 
@@ -130,9 +130,12 @@ class _Builder:
         """Adds the areas that need joining or closing, and returns the great lakes among them."""
         shapes, styles, lakes = [], [], []
         for done, outline in enumerate(self._reader.outlines()):
-            shape = self._area(outline, frame)
+            try:
+                shape = repaired(as_array([self._area(outline, frame)]))[0]
+            except shapely.errors.GEOSException:  # One tangled outline must not cost the map.
+                continue
             if outline.style.layer == Layer.WATER and shape.area > MIN_LAKE_SHARE * frame.area:
-                lakes.append(repaired(as_array([shape]))[0].intersection(frame))
+                lakes.append(area_of(shape.intersection(frame)))
             if not shape.is_empty:
                 shapes.append(shape)
                 styles.append(outline.style)
@@ -166,6 +169,6 @@ def _stated_box(file: osmium.io.File) -> Geometry | None:
 
 
 def _with_water(land: Geometry, waters: Iterable[Geometry]) -> Geometry:
-    offshore = [shapely.difference(water, land) for water in waters]
+    offshore = [shapely.difference(area_of(water), land) for water in waters]
     # The buffer closes the slivers between the pieces.
     return shapely.union_all([land, *offshore]).buffer(1, quad_segs=1).simplify(1)

@@ -7,7 +7,7 @@ import shapely
 from shapely import Geometry
 
 from gazetteer.tiles.density import ROW, Cells, Keys, cell_keys
-from gazetteer.tiles.shapes import parts_of, units_per_metre
+from gazetteer.tiles.shapes import area_of, parts_of, units_per_metre
 
 MAX_TOWN_WIDTH_M = 50_000
 """A box up to this size may be what the file was cut with."""
@@ -40,7 +40,7 @@ def outline(cells: Cells, box: Geometry | None) -> Geometry:
     squares = _closed(cell_keys(centres, step), gap_steps)
     shape = _without_small_holes(_united(squares, step)).simplify(step * 0.9)
     shape = shape.buffer(step, quad_segs=2)
-    return shape if box is None else shape.intersection(box)
+    return shape if box is None else area_of(shape.intersection(box))
 
 
 def within_borders(outline: Geometry, territories: Iterable[Geometry]) -> Geometry | None:
@@ -54,13 +54,13 @@ def within_borders(outline: Geometry, territories: Iterable[Geometry]) -> Geomet
             mapped.append(territory)
     if not mapped:
         return None
-    inside = shapely.union_all(mapped)
+    inside = area_of(shapely.union_all(mapped))
     left, top, right, bottom = shapely.bounds(outline)
     rim = RIM_STEPS * max(right - left, bottom - top) / STEPS_ACROSS
     beyond_rim = shapely.difference(outline, inside.simplify(rim / 4).buffer(rim, quad_segs=2))
     # What is wider than a stray road is a further region, which keeps its part of the outline.
     further = beyond_rim.buffer(-rim / 2, quad_segs=2).buffer(3 * rim, quad_segs=2)
-    return inside.simplify(BORDER_TOLERANCE_UNITS).union(further.intersection(outline))
+    return area_of(inside.simplify(BORDER_TOLERANCE_UNITS).union(further.intersection(outline)))
 
 
 def is_town_sized(box: Geometry) -> bool:

@@ -37,7 +37,8 @@ class Cells:
 
     def centres(self) -> Coordinates:
         rows, columns = np.divmod(self._keys, ROW)
-        return (np.column_stack([columns, rows]) + 0.5) * self.width
+        centres: Coordinates = (np.column_stack([columns, rows]) + 0.5) * self.width
+        return centres
 
     def count_in(self, shape: Geometry) -> int:
         shapely.prepare(shape)

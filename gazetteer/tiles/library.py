@@ -58,9 +58,13 @@ def delete_unused(root: Path, datasets: Sequence[Dataset]) -> None:
 def workspace(root: Path) -> Iterator[Path]:
     """Yields an empty folder. Builds run one at a time, so what it held was a killed one's."""
     folder = root / _FOLDER / _WORKSPACE
-    shutil.rmtree(folder, ignore_errors=True)
+    delete_workspace(root)
     folder.mkdir(parents=True)
     try:
         yield folder
     finally:
-        shutil.rmtree(folder, ignore_errors=True)
+        delete_workspace(root)
+
+
+def delete_workspace(root: Path) -> None:
+    shutil.rmtree(root / _FOLDER / _WORKSPACE, ignore_errors=True)

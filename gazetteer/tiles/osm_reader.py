@@ -15,6 +15,7 @@ import shapely
 from osmium.filter import KeyFilter
 from osmium.osm import NODE, RELATION, WAY, Node, Relation, Way
 
+from gazetteer.datasets.formats.node_positions import NodePositions
 from gazetteer.tiles import schema
 from gazetteer.tiles.layers import Layer, Style, dump_style, load_style
 from gazetteer.tiles.shapes import Shapes, project, simple_parts
@@ -58,6 +59,9 @@ class _Batch:
             points, owners = shapely.get_coordinates(shapes, return_index=True)
             shapes = shapely.polygons(shapely.linearrings(points, indices=owners))
         parts, owners = simple_parts(shapes, self._dimension)
+        if self._dimension:
+            has_length = shapely.length(parts) > 0
+            parts, owners = parts[has_length], owners[has_length]
         features = Features(self._dimension, shapes, self._styles).select(owners, parts)
         self._shapes, self._styles, self._bytes = [], [], 0
         return features
@@ -76,13 +80,15 @@ class OsmReader:
 
     def features(self, file: osmium.io.File) -> Iterator[Features]:
         """Yields the points, the lines, and the areas that are one whole way."""
-        table = osmium.index.create_map(f"sparse_file_array,{self._positions_path}")
-        positions = osmium.NodeLocationsForWays(table)
+        stored = NodePositions(self._positions_path)
+        positions = osmium.NodeLocationsForWays(stored.table)
         positions.ignore_errors()
         pool = osmium.io.ThreadPool(1, 2)  # Each further thread would hold blocks in memory.
         first_pass = osmium.FileProcessor(file, NODE | RELATION, pool).with_filter(positions)
-        first_pass.with_filter(KeyFilter(*schema.NODE_KEYS).enable_for(NODE))
-        first_pass.with_filter(KeyFilter(*schema.RELATION_KEYS).enable_for(RELATION))
+        for kind, keys in ((NODE, schema.NODE_KEYS), (RELATION, schema.RELATION_KEYS)):
+            wanted = KeyFilter(*keys)
+            wanted.enable_for(kind)
+            first_pass.with_filter(wanted)
         for element in first_pass:
             if isinstance(element, Relation):
                 self._read_relation(element)
@@ -95,6 +101,7 @@ class OsmReader:
         members.extend(way for (way,) in self._scratch.execute("SELECT id FROM members ORDER BY 1"))
         for way in osmium.FileProcessor(file, WAY, pool).with_filter(positions):
             assert isinstance(way, Way)
+            stored.note_use()
             at = bisect_left(members, way.id)
             self._read_way(way, at < len(members) and members[at] == way.id)
             for batch in self._batches:
@@ -102,7 +109,7 @@ class OsmReader:
                     yield batch.take()
         for batch in self._batches:
             yield batch.take()
-        del first_pass, positions, table
+        del first_pass, positions, stored  # Windows deletes no open file.
         self._positions_path.unlink()
 
     def outlines(self, of_territories: bool = False) -> Iterator[Outline]:
@@ -177,7 +184,7 @@ class OsmReader:
             area = schema.area_style(tags)
         if area is None or tags.get("natural") == "coastline":
             line = schema.line_style(tags)
-        if not (area or line or is_member):
+        if not (area or line or is_member) or len(way.nodes) < 2:
             return
         shape, is_whole = self._shape(way)
         if shape is None:

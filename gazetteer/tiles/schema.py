@@ -20,7 +20,7 @@ class Rule(NamedTuple):
 
 def _rules(layer: Layer, *rows: tuple[str, int, str]) -> dict[str, Rule]:
     """Maps each of a row's values to a rule with the row's kind and zoom."""
-    rules = {}
+    rules: dict[str, Rule] = {}
     for kind, min_zoom, values in rows:
         rules |= dict.fromkeys(values.split(), Rule(layer, kind, min_zoom))
     return rules
@@ -120,7 +120,7 @@ def point_style(tags: TagList) -> Style | None:
         return None
     if tags.get("capital") == "yes" and rule.kind == "town":
         rule = POINTS["place"]["city"]
-    population = tags.get("population", "")
+    population = tags.get("population") or ""
     is_stated = population.isdecimal() and len(population) < 10
     return Style(*rule, names=_names(tags), population=int(population) if is_stated else 0)
 
@@ -172,7 +172,7 @@ def area_style(tags: TagList, is_relation: bool = False) -> Style | None:
 def border_style(tags: TagList) -> Style | None:
     if tags.get("boundary") != "administrative":
         return None
-    return BORDERS.get(tags.get("admin_level", ""))
+    return BORDERS.get(tags.get("admin_level") or "")
 
 
 def _is_underground(tags: TagList) -> bool:

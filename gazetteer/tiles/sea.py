@@ -10,7 +10,7 @@ from shapely import Geometry
 
 from gazetteer.tiles.cut_shapes import Position, closing_lines, faces
 from gazetteer.tiles.grid import WORLD
-from gazetteer.tiles.shapes import Shapes, as_array, parts_of
+from gazetteer.tiles.shapes import Shapes, area_of, as_array, parts_of
 
 SQUARE_UNITS = WORLD >> 10
 """The sea is made square by square, so that a country's coast is never all in memory."""
@@ -44,8 +44,8 @@ class Coast:
         closers = closing_lines(sorted(self._ends), sorted(self._starts), frame)
         undecided, wet_edges, dry_edges = [], [], []
         for square in _squares(frame):
-            part = shapely.multipolygons(parts_of(shapely.intersection(frame, square), 2))
-            if part is None or part.is_empty:
+            part = area_of(shapely.intersection(frame, square))
+            if part.is_empty:
                 continue
             lines = self._lines_in(square)
             polygons = faces(np.append(lines, closers[shapely.intersects(closers, square)]), part)
@@ -68,7 +68,8 @@ class Coast:
             "SELECT shape FROM coast WHERE x1 >= ? AND x0 <= ? AND y1 >= ? AND y0 <= ?",
             [left, right, top, bottom],
         )
-        return shapely.from_wkb(as_array(shape for (shape,) in rows))
+        lines: Shapes = shapely.from_wkb(as_array(shape for (shape,) in rows))
+        return lines
 
 
 def _note_end(position: Position, own: set[Position], opposite: set[Position]) -> None:

@@ -55,11 +55,16 @@ def parts_of(shape: Geometry, dimension: int) -> Shapes:
     return simple_parts(as_array([shape]), dimension)[0]
 
 
-def merged(lines: Shapes, directed: bool = False) -> Shapes:
+def area_of(shape: Geometry) -> Geometry:
+    """Drops the lines and points that are left where two areas only touch."""
+    return shapely.MultiPolygon(list(parts_of(shape, 2)))
+
+
+def merged(lines: Shapes) -> Shapes:
     """Joins the lines that continue each other."""
     if len(lines) < 2:
         return lines
-    return parts_of(shapely.line_merge(shapely.multilinestrings(lines), directed=directed), 1)
+    return parts_of(shapely.line_merge(shapely.multilinestrings(lines)), 1)
 
 
 def repaired(shapes: Shapes) -> Shapes:

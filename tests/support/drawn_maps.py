@@ -114,3 +114,33 @@ def small_town(street="Rantakatu"):
 def _tags(text):
     pairs = (tag.split("=", 1) for tag in text.split(" | ") if tag)
     return "".join(f"<tag k={quoteattr(key)} v={quoteattr(value)}/>" for key, value in pairs)
+
+
+SCRIBBLED_TAGS = (
+    "natural=coastline",
+    "natural=water | name=Lampi",
+    "highway=primary | name=Tie",
+    "building=yes | addr:housenumber=1",
+    "leisure=park | name=Puisto",
+    "type=multipolygon | natural=water",
+    "type=multipolygon | landuse=forest",
+    "type=multipolygon | building=yes",
+    "type=boundary | boundary=administrative | admin_level=2",
+)
+
+
+def scribble(data):
+    """Returns a map for any bytes, whose lines cross, touch, double back and break off."""
+    drawn = DrawnMap(cut=1000 if len(data) % 2 else None)
+    drawn.streets(-900, -900, 900, 900, every=600)
+    for start in range(0, min(len(data), 400) - 7, 8):
+        kind, shape, *numbers = data[start : start + 8]
+        spots = [(n // 16 * 150 - 1150, n % 16 * 150 - 1150) for n in numbers[: 1 + shape % 6]]
+        spots += spots[:1] * (shape > 100)
+        tags = SCRIBBLED_TAGS[kind % len(SCRIBBLED_TAGS)]
+        if tags.startswith("type="):
+            way = drawn.way(spots)
+            drawn.relation(tags, [way, way - shape % 3], [way + 1][: shape % 2])
+        else:
+            drawn.way(spots, tags)
+    return drawn

@@ -24,8 +24,13 @@ logger = logging.getLogger(__name__)
 def request_builds() -> None:
     """Deletes the maps of data sets that are gone, and queues a job for each missing one."""
     root = gazetteer_folder()
-    datasets = read_catalogue(root)
+    try:
+        datasets = read_catalogue(root)
+    except GazetteerError:  # The doctor reports it, and the maps may be wanted again.
+        return
     library.delete_unused(root, datasets)
+    if not Job.objects.active().filter(kind=KIND).exists():
+        library.delete_workspace(root)  # A build was killed too often.
     if _is_loading():
         return
     failures = Job.objects.filter(

@@ -88,7 +88,7 @@ function rails(colours, level) {
   const track = (...kinds) => (_, { props }) => kinds.includes(props.kind) && (props.level ?? "") === level;
   return [
     line("rails", colours.rail, [[15, 0.4], [19, 1.2]], track("siding", "tram"), { opacity: 0.7 }),
-    line("rails", colours.rail, [[10, 0.6], [15, 1.1], [19, 2.4]], track("rail", "metro")),
+    line("rails", colours.rail, [[10, 0.6], [14, 0.6], [16, 1.1], [19, 2.4]], track("rail", "metro")),
   ];
 }
 
@@ -110,11 +110,11 @@ function labelRules(colours, hasRaster) {
   const capitals = { textTransform: "uppercase", maxLineChars: 12, lineHeight: 1.4 };
   return [
     place(["country"], colours.districtText, `600 11px ${FAMILY}`, { maxzoom: 7 }, capitals),
-    place(["city"], colours.townText, cityFont, { maxzoom: 14 }),
+    place(["city"], colours.townText, cityFont, { maxzoom: 13 }),
     ...(hasRaster ? [] : [place(["far_city"], colours.townText, cityFont)]),
     place(["town"], colours.townText, `600 12.5px ${FAMILY}`, { maxzoom: 15 }),
     place(["village"], colours.townText, `500 11.5px ${FAMILY}`, { maxzoom: 16 }),
-    place(["district"], colours.districtText, `600 11px ${FAMILY}`, { maxzoom: 16 }, capitals),
+    place(["district"], colours.districtText, `500 10px ${FAMILY}`, { maxzoom: 16 }, capitals),
     { ...place(["station"], colours.stationText, `600 11px ${FAMILY}`), minzoom: 15 },
     along("roads", ["motorway", "primary", "secondary"], 14, colours.streetText, streetFont),
     place(["neighbourhood", "hamlet", "island"], colours.districtText, `500 11.5px ${FAMILY}`, { maxzoom: 16 }),

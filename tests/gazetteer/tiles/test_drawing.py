@@ -17,6 +17,7 @@ from tests.support.drawn_maps import (
     kinds_at,
     layers_of,
     position,
+    scribble,
     small_town,
     square,
     tile_at,
@@ -149,6 +150,15 @@ def test_a_file_without_streets_hides_no_other_map(build):
     drawn.way(square(0, 0, 20), "building=yes | shop=bakery")
 
     assert build(drawn).tile(0, 0) == b""
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2, 5, 7, 249])
+def test_any_tangle_of_lines_gives_valid_tiles(build, seed):
+    chance = random.Random(seed)
+    built = build(scribble(chance.randbytes(chance.randrange(8, 200))))
+
+    for zoom in (11, 14):
+        assert "earth" in built.at(0, 0, zoom)  # It checks every shape.
 
 
 def test_packed_files_give_the_same_map(build, tmp_path):
