@@ -27,6 +27,9 @@ def context_clues(text: str, start: int, end: int, tail: Tail, has_postcode: boo
     has_label = not rules.LABELS.isdisjoint(labels) or not set(_PINS).isdisjoint(before[-3:])
     if has_label:
         clues.append(evidence.LABEL)
+    field = before.rpartition("\n")[2].rstrip()
+    if field.endswith(":") and rules.key_of(field[:-1]) in rules.LABELS:
+        clues.append(evidence.LABELLED_FIELD)
     if labels and labels[-1] in rules.PREPOSITIONS and before.endswith(" "):
         clues.append(evidence.AFTER_PREPOSITION)
     is_confirmed = has_postcode or has_label or tail.has_unit

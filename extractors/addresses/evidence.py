@@ -68,6 +68,7 @@ CUT_NAME = Clue(-0.25, "the town is part of a longer name")
 
 # The surroundings
 LABEL = Clue(1.0, "is announced as an address")
+LABELLED_FIELD = Clue(1.75, 'follows a label and a colon that begin the line, as in "Address:"')
 AFTER_PREPOSITION = Clue(0.5, 'follows a word such as "at"')
 STARTS_PART = Clue(0.5, "begins a line or a part of one")
 ENDS_PART = Clue(0.5, "ends a line or a part of one")

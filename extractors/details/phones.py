@@ -116,6 +116,17 @@ def find_phone(
     return declared
 
 
+def written_phones(page: Page, country_code: str | None) -> Iterator[tuple[int, str]]:
+    """Yields the line and the last digits of everything in the text that may be a phone number."""
+    country_code = country_code or _country_of_site(page.url)
+    whole = range(len(page.lines))
+    for mention in (*_in_text(page, whole), *_in_links(page, whole)):
+        digits = mention.digits
+        has_form = mention.is_marked or _PHONE_FORMAT.match(digits) or _GROUPED.fullmatch(digits)
+        if mention.line in whole and (has_form or _e164(digits, country_code, must_be_whole=True)):
+            yield mention.line, re.sub(r"\D", "", digits)[-COMPARED_DIGITS:]
+
+
 def _is_in_paragraph(page: Page, mention: _Mention) -> bool:
     return len(page.text_of(range(mention.line, mention.line + 1))) > MAX_SHORT_LINE_CHARS
 

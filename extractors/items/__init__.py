@@ -31,10 +31,12 @@ def find_items(
     today: date,
     country: str | None = None,
     modified: date | None = None,
+    events_since: date | None = None,
 ) -> Reading:
     """Returns the page's items in order, without the events that ended before `today`.
 
     A date without a year is read from the day on which the page was `modified`, or from today.
+    With `events_since`, the events that have ended since that day are given too.
     """
     country = (country or _country_of(page.url) or "").upper() or None
     language = page.language or next(iter(languages_of(country)), None)
@@ -48,7 +50,7 @@ def find_items(
 
     lunches = lunch_items(layout, days, prices, today)
     other_days = [day for day in days if day.lines.start not in lunches.lines]
-    events = event_items(layout, other_days, prices, today)
+    events = event_items(layout, other_days, prices, events_since or today)
     used = lunches.lines | events.lines
     dishes = for_their_week(layout, other_days, menu_items(layout, prices, used))
     is_article = any(thing.types & _ARTICLE_TYPES for thing in things)

@@ -2,13 +2,17 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from extractors.page import Page, PageError
 from extractors.reader.blocks import as_blocks
 from extractors.reader.card import ContactCard
-from extractors.reader.layout import Layout
+from extractors.reader.items import item_nodes
+from extractors.reader.layout import Layout, Mask
 from extractors.reader.main_text import main_text_probabilities
 from extractors.reader.model import ReaderModel, shipped_model
 from extractors.reader.navigation import LinkFingerprints, MenuLink, menu_links, repeated_lines
+from extractors.reader.omitted_details import omitted_details
 from extractors.reader.page_type import PageType, classify_page
 from extractors.reader.selection import choose_lines
 from extractors.reader.simplify import simplify
@@ -50,13 +54,25 @@ def adapt(
     kind = classify_page(layout, probabilities, model)
     navigation = repeated_lines(layout, second_page)
     keep = choose_lines(layout, probabilities, kind, navigation, is_service=bool(card.contacts))
-    for lines in card.listed:
-        keep[lines.start : lines.stop] = True
-    body = simplify(page, keep.tolist())
-    menu = menu_links(layout, navigation, keep)
+    items = item_nodes(layout, keep, card)
+    keep[list(items)] = True
+    details = np.zeros_like(keep)
+    if card.contacts or card.listed or items:
+        details = omitted_details(layout, keep, card)
+    # Details from the site's header go last, so that they do not push the page's own text down.
+    is_in_header = np.arange(len(keep)) < _first_own_line(page, keep)
+    body = simplify(page, (keep | (details & ~is_in_header)).tolist(), items)
+    if (details & is_in_header).any():
+        body.children += [Node("hr"), simplify(page, (details & is_in_header).tolist())]
     if kind is PageType.INDEX:
         body = as_blocks(body)
-    return Adapted(kind, body, menu)
+    return Adapted(kind, body, menu_links(layout, navigation, keep))
+
+
+def _first_own_line(page: Page, keep: Mask) -> int:
+    if page.main_heading and keep[page.main_heading.start]:
+        return page.main_heading.start
+    return int(keep.argmax())
 
 
 def check_readable(page: Page) -> None:

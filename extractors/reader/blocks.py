@@ -120,7 +120,7 @@ def _is_entry(node: Node) -> bool:
     tags = [paragraph.tag for paragraph in paragraphs]
     if len(tags) > MAX_ENTRY_PARAGRAPHS or tags.count("li") > 1:
         return False
-    if any(node.find("table")):
+    if any(node.find("table")) or any(node.find("article")):
         return False
     targets = {link.attributes["href"] for link in node.find("a")}
     headings = sum(tag in HEADINGS for tag in tags)

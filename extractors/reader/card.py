@@ -1,57 +1,48 @@
 """Finds a service's address, phone and hours, which boilerplate removal would throw out."""
 
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
 
-from phonenumbers import PhoneNumberFormat, format_number, parse
+from phonenumbers import NumberParseException, PhoneNumberFormat, format_number, parse
 
-from extractors.addresses import find_addresses, rules
-from extractors.addresses.street.screening import MAX_NUMBERS
 from extractors.details import find_phone
 from extractors.details.hours import find_week
 from extractors.details.hours.week import Week, to_osm
-from extractors.html.lines import Line
-from extractors.markup import read_markup
 from extractors.page import Page
+from extractors.reader.branches import Branches
+from extractors.reader.quick_addresses import MAX_FULL_SEARCH_CHARS, quick_addresses
 from extractors.reader.tree import Node
 from extractors.results import FoundAddress
-from gazetteer.lookup import Lookup
+from gazetteer.lookup import Address, Lookup
+from gazetteer.names.comparison import AddressMatch, compare_addresses
 from gazetteer.names.formatting import format_address
 
 MAX_CONTACTS = 3
 """More addresses than this are a list of places, and stay where they stand in the page."""
 LINES_BEFORE_ADDRESS, LINES_AFTER_ADDRESS = 1, 3
-MAX_FULL_SEARCH_CHARS = 3000
-"""A longer page is searched only in part, or finding addresses would double the time to read it."""
-MAX_ADDRESS_LINE_CHARS, MAX_NEARBY_LINE_CHARS = 300, 80
-MAX_STREET_NAME_CHARS = 40
-"""A street's name is looked for this far on either side of a number."""
-
-_NUMBER = re.compile(r"[0-9]+(?:[.,:/-][0-9]+)*")
-_YEAR = re.compile(r"20[0-3]\d")
-_POSTCODE = re.compile(
-    r"(?<=[A-Z]\d)[A-Z\d]? \d[A-Z][A-Z\d]\b|(?<=\b\d{5}) [A-ZÅÄÖÉ]|(?<=[A-Z] \d{5})\b"
-    r"|(?<=\b\d{3}) \d\d [A-ZÅÄÖ]|(?<=[\n,] \d{4}) [A-ZÅÄÖ]|(?<=[A-Z]{2} \d{4})$",
-    re.MULTILINE,
-)
-_STREET_WORDS = frozenset(
-    word for types in (rules.TYPES_AFTER, rules.TYPES_BEFORE) for word in types if types[word].sure
-)
-_STREET_ENDINGS = tuple(rules.TYPE_ENDINGS)
 
 
 @dataclass(frozen=True, slots=True)
 class Contact:
-    address: str | None
+    address: Address | None
     phone: str | None
     week: Week | None
     country_code: str | None = None
+    name: str | None = None
+
+    @property
+    def has_details(self) -> bool:
+        return bool(self.phone or self.week)
+
+    @property
+    def written_address(self) -> str | None:
+        return self.address and format_address(self.address)
 
     @property
     def written_phone(self) -> str | None:
-        return self.phone and format_number(parse(self.phone), PhoneNumberFormat.INTERNATIONAL)
+        try:
+            return self.phone and format_number(parse(self.phone), PhoneNumberFormat.INTERNATIONAL)
+        except NumberParseException:  # A map may give a number without its country.
+            return self.phone
 
     @property
     def opening_hours(self) -> str | None:
@@ -59,167 +50,126 @@ class Contact:
 
 
 @dataclass(frozen=True, slots=True)
+class OpenedPlace:
+    """Holds what the search showed of the place whose page is read."""
+
+    contact: Contact
+    lacks_phone: bool
+    lacks_hours: bool
+    """The page may fill in only what the place lacks, and not what an operator has removed."""
+
+
+@dataclass(frozen=True, slots=True)
 class ContactCard:
     contacts: tuple[Contact, ...] = ()
     listed: tuple[range, ...] = ()
-    """If there are too many places for the card, these are the lines of each."""
+    """These are the lines of each address that is not on the card."""
+
+    @property
+    def country_code(self) -> str | None:
+        return self.contacts[0].country_code if self.contacts else None
 
     def as_node(self) -> Node:
         rows: list[Node | str] = []
         for contact in self.contacts:
             phone = contact.written_phone
-            phone_link = phone and Node("a", [phone], {"href": f"tel:{contact.phone}"})
-            for detail in (contact.address, phone_link, contact.opening_hours):
+            link = phone and Node("a", [phone], {"href": f"tel:{contact.phone}"})
+            for detail in (contact.name, contact.written_address, link, contact.opening_hours):
                 if detail:
                     rows.append(Node("p", [detail]))
         return Node("section" if rows else "div", rows)
 
 
-def find_card(page: Page, lookup: Lookup) -> ContactCard:
-    """Returns the contact details to show above the page's text."""
-    addresses = _addresses(page, lookup)
-    whole = range(len(page.lines))
-    if len(addresses) > MAX_CONTACTS:
-        listed = []
-        for found in addresses:
-            if found.mentions:
-                lines = found.mentions[0]
-                start = max(0, lines.start - LINES_BEFORE_ADDRESS)
-                listed.append(whole[start : lines.stop + LINES_AFTER_ADDRESS])
-        return ContactCard(listed=tuple(listed))
-    if addresses:
-        contacts = [_contact(page, found, addresses) for found in addresses]
-        return ContactCard(_each_phone_once(contacts))
+def find_card(page: Page, lookup: Lookup, place: OpenedPlace | None = None) -> ContactCard:
+    """Returns the contact details to show above the page's text: the place's, or the page's own."""
+    addresses = quick_addresses(page, lookup)
+    branches = Branches(page, addresses)
+    if place:
+        shown = [found for found in addresses if _is_at(found, place.contact.address)]
+        contacts = [_completed(place, _page_contact(page, shown, branches))]
+    elif not addresses:
+        shown, contacts = [], []
+        contact = _without_address(page)
+        if contact.has_details:
+            contacts.append(contact)
+    else:
+        shown, contacts = _own_contacts(page, branches)
+    listed = []
+    for found in addresses:
+        if found.mentions and found not in shown:
+            lines = found.mentions[0]
+            start = max(0, lines.start - LINES_BEFORE_ADDRESS)
+            listed.append(range(start, min(lines.stop + LINES_AFTER_ADDRESS, len(page.lines))))
+    return ContactCard(tuple(contacts), tuple(listed))
+
+
+def _is_at(found: FoundAddress, address: Address | None) -> bool:
+    if address is None:
+        return False
+    postcodes = {(one.postcode or "").replace(" ", "") for one in (found.address, address)}
+    is_same_town = len(postcodes - {""}) < 2 or found.address.city == address.city
+    match = compare_addresses(found.address, address)
+    return is_same_town and match in (AddressMatch.SAME, AddressMatch.SAME_STREET)
+
+
+def _page_contact(page: Page, at_place: list[FoundAddress], branches: Branches) -> Contact:
+    """Returns what the page says of the place. What stands by another address is not about it."""
+    if not branches.addresses:
+        return _without_address(page)
+    if len(at_place) == 1:
+        return _contact(page, at_place[0], branches)
+    return Contact(None, None, None)
+
+
+def _completed(place: OpenedPlace, written: Contact) -> Contact:
+    contact = place.contact
+    if place.lacks_phone:
+        contact = replace(contact, phone=written.phone)
+    if place.lacks_hours:
+        contact = replace(contact, week=written.week)
+    return contact
+
+
+def _without_address(page: Page) -> Contact:
     is_small = len(page.text) <= MAX_FULL_SEARCH_CHARS
     if not (is_small or any(link.href.startswith("tel:") for link in page.links)):
-        return ContactCard()
-    phone, hours = find_phone(page, whole, None), find_week(page, whole)
-    if not phone and not hours:
-        return ContactCard()
-    return ContactCard((Contact(None, phone, hours),))
+        return Contact(None, None, None)
+    whole = range(len(page.lines))
+    return Contact(None, find_phone(page, whole, None), find_week(page, whole))
 
 
-def _each_phone_once(contacts: list[Contact]) -> tuple[Contact, ...]:
-    """Keeps each phone number only on the first contact that has it.
+def _own_contacts(page: Page, branches: Branches) -> tuple[list[FoundAddress], list[Contact]]:
+    """Returns the addresses that seem to be the site's own, and their contacts.
 
-    The site's number is also in its footer, where it may follow someone else's address.
+    One with no phone or hours is someone else's if it is in a sentence, or follows one with them.
     """
-    seen = set()
-    result = []
-    for contact in contacts:
-        if contact.phone in seen:
-            contact = replace(contact, phone=None)
-        seen.add(contact.phone)
-        result.append(contact)
-    return tuple(result)
+    if len(branches.addresses) > MAX_CONTACTS:
+        return [], []
+    has_plain_address = not all(map(branches.is_only_mentioned, branches.addresses))
+    shown: list[FoundAddress] = []
+    contacts: list[Contact] = []
+    for found in branches.addresses:
+        contact = _contact(page, found, branches)
+        if any(contact.phone == earlier.phone for earlier in contacts):
+            contact = replace(contact, phone=None)  # The site's number follows anyone's address.
+        is_aside = has_plain_address and branches.is_only_mentioned(found)
+        is_aside = is_aside or any(earlier.has_details for earlier in contacts)
+        is_sites = branches.is_in_frame(found) and not any(map(branches.is_in_frame, shown))
+        if contact.has_details or is_sites or not (is_aside and found.mentions):
+            shown.append(found)
+            contacts.append(contact)
+    if len(contacts) > 1:
+        for at, found in enumerate(shown):
+            contacts[at] = replace(contacts[at], name=branches.name_of(found))
+    return shown, contacts
 
 
-def _addresses(page: Page, lookup: Lookup) -> list[FoundAddress]:
-    if len(page.text) <= MAX_FULL_SEARCH_CHARS:
-        return find_addresses(page, read_markup(page), lookup)
-    numbers = _likely_address_lines(page)
-    is_declared = _declares_address(page)
-    if not (numbers or is_declared):
-        return []
-    excerpt = Page.of_lines((page.lines[number].text for number in numbers), page.url)
-    things = read_markup(page) if is_declared else ()
-    addresses = []
-    for found in find_addresses(excerpt, things, lookup):
-        mentions = []
-        for lines in found.mentions:  # These count the excerpt's lines, not the page's.
-            mentions.append(range(numbers[lines[0]], numbers[lines[-1]] + 1))
-        addresses.append(replace(found, mentions=tuple(mentions)))
-    return addresses
-
-
-def _declares_address(page: Page) -> bool:
-    for script in page.tags("script"):
-        if "ld+" in script.get("type", "") and "streetAddress" in (script.text or ""):
-            return True
-    return False
-
-
-def _likely_address_lines(page: Page) -> list[int]:
-    """Returns the lines with a postcode or a house number, and the short lines near them."""
-    found = set()
-    for line, number in islice(_numbers_from_bottom(page), MAX_NUMBERS):
-        if _may_be_in_address(page.text, number):
-            for near in page.lines[max(0, line.index - 2) : line.index + 3]:
-                if near is line or len(near.text) <= MAX_NEARBY_LINE_CHARS:
-                    found.add(near.index)
-    return sorted(found)
-
-
-def _numbers_from_bottom(page: Page) -> Iterator[tuple[Line, re.Match[str]]]:
-    """Yields each number with its line. An address is likelier below a huge table than in it."""
-    text = page.text
-    for line in reversed(page.lines):
-        # An address in the middle of a long paragraph is kept with that paragraph.
-        if len(line.text) <= MAX_ADDRESS_LINE_CHARS:
-            for number in _NUMBER.finditer(text, line.start, line.start + len(line.text)):
-                yield line, number
-
-
-def _may_be_in_address(text: str, number: re.Match[str]) -> bool:
-    start, end = number.span()
-    if _POSTCODE.match(text, end):
-        return True
-    if _YEAR.match(number[0]):
-        return False
-    return _street_follows(text, end) or _street_precedes(text, start)
-
-
-def _street_follows(text: str, end: int) -> bool:
-    """Tells whether the words from `end` on name a street, as in "12 High Street"."""
-    after = text[end : end + MAX_STREET_NAME_CHARS].partition("\n")[0].split()[:4]
-    if not after:
-        return False
-    first = after[0]
-    if not (first.istitle() or first.isupper() or first in _STREET_WORDS):
-        return False
-    for word in after:
-        may_be_name = word is first or not word.islower()
-        if may_be_name and word.rstrip(".,").lower() in _STREET_WORDS:
-            return True
-    return False
-
-
-def _street_precedes(text: str, start: int) -> bool:
-    """Tells whether the words before `start` name a street, as in "Hauptstraße 12"."""
-    before = text[max(0, start - MAX_STREET_NAME_CHARS) : start].rpartition("\n")[2].split()[-3:]
-    if not before or before[-1].islower():
-        return False
-    if rules.key_of(before[-1]).endswith(_STREET_ENDINGS):
-        return True
-    return not _STREET_WORDS.isdisjoint(map(str.lower, before))
-
-
-def _lines_of_place(line: int, addresses: list[FoundAddress], line_count: int) -> range:
-    """Returns the lines from the address on `line` to the next. The first also has those above."""
-    start, stop = 0, line_count
-    for other in addresses:
-        if not other.mentions:
-            continue
-        other_line = other.mentions[0].start
-        if other_line < line:
-            start = line
-        elif other_line > line:
-            stop = min(stop, other_line)
-    return range(start, stop)
-
-
-def _contact(page: Page, found: FoundAddress, addresses: list[FoundAddress]) -> Contact:
-    line = None
-    lines = range(len(page.lines))
-    if found.mentions:
-        line = found.mentions[0].start
-        lines = _lines_of_place(line, addresses, len(page.lines))
+def _contact(page: Page, found: FoundAddress, branches: Branches) -> Contact:
     country = found.address.country_code or None
     if not country and found.pin:
         country = found.pin.address.country_code
-    return Contact(
-        format_address(found.address),
-        find_phone(page, lines, country, found.thing, near_line=line),
-        find_week(page, lines, found.thing, near_line=line),
-        country,
-    )
+    phone = week = None
+    for lines, address_line in branches.parts_about(found):
+        phone = phone or find_phone(page, lines, country, found.thing, address_line)
+        week = week or find_week(page, lines, found.thing, address_line)
+    return Contact(found.address, phone, week, country)

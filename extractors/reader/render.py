@@ -20,7 +20,13 @@ _SANITISER = nh3.Cleaner(
         "td": {"colspan", "rowspan"},
         "th": {"colspan", "rowspan"},
     },
-    allowed_classes={"span": {"gap"}, "td": {"short"}, "li": {"picture"}},
+    allowed_classes={
+        "span": {"gap"},
+        "td": {"short"},
+        "li": {"picture"},
+        "article": {"item"},
+        "p": {"price"},
+    },
     # A wide table scrolls, which the keyboard must be able to do too.
     set_tag_attribute_values={"img": {"loading": "lazy"}, "table": {"tabindex": "0"}},
     url_schemes={"http", "https", "mailto", "tel"},

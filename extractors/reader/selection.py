@@ -12,7 +12,7 @@ from extractors.reader.layout import Floats, Layout, Mask
 from extractors.reader.main_text import likeliest_lines
 from extractors.reader.page_type import PageType
 from extractors.reader.simplify import is_advert_address
-from extractors.reader.vocabulary import ADVERT_LABELS, Part
+from extractors.reader.vocabulary import ADVERT_LABELS, OFF_SCREEN_CLASSES, Part
 from gazetteer.folding import fold
 
 MIN_CERTAIN_PROBABILITY = 0.8
@@ -28,7 +28,9 @@ MIN_PRICES, MAX_LINES_PER_PRICE = 3, 8
 MAX_PRICE_LINE_CHARS = 200
 MIN_EVENTS, MAX_LINES_PER_EVENT = 3, 8
 MAX_EVENT_LINE_CHARS = 80
-MIN_REPEAT_CHARS = 40
+MIN_REPEAT_CHARS, MIN_FAR_REPEAT_CHARS = 40, 140
+MAX_OFF_SCREEN_CHARS = 60
+"""A longer line may be all that tells what a picture shows."""
 MIN_SHARE_OUTSIDE_SIDEBARS = 0.2
 """If less of the text than this lies outside sidebars and the like, their names are misleading."""
 
@@ -58,17 +60,19 @@ def choose_lines(
     if kind is PageType.INDEX:
         is_small = size < MAX_SMALL_PAGE_CHARS
         keep |= plain & layout.linked & (is_small | (probabilities > MIN_INDEX_LINK_PROBABILITY))
-    keep |= _price_lists(layout, text) & plain
+    listed = _price_lists(layout, text) & plain
     if is_service:
-        keep |= _event_lists(
+        listed |= _event_lists(
             layout, ~noise & ~layout.within(*_BOILERPLATE_ROLES, *_NON_EVENT_ROLES)
         )
+    keep |= listed
     keep |= _lines_in_frames(layout) & text
     keep |= _short_gaps(keep) & text & (probabilities > MIN_GAP_PROBABILITY)
     keep |= _mostly_kept_blocks(layout, keep) & ~noise
     keep[:-1] |= (layout.headings & plain)[:-1] & keep[1:]
     keep &= ~_adverts_and_shortcuts(layout, keep, probabilities)
-    keep &= ~_repeats(layout, keep)
+    keep &= ~_repeats(layout, keep, listed)
+    keep &= ~_off_screen(layout, keep)
     return keep & ~_trailing_headings(layout, keep)
 
 
@@ -95,16 +99,34 @@ def _event_lists(layout: Layout, allowed: Mask) -> Mask:
     return allowed & (_lines_of(layout, is_event) | (window_totals(dated, -1, 0) > 0))
 
 
-def _repeats(layout: Layout, keep: Mask) -> Mask:
-    """Marks the lines that repeat the line before, except in table cells and code.
+def _repeats(layout: Layout, keep: Mask, listed: Mask) -> Mask:
+    """Marks the lines that repeat the line before, and the paragraphs that repeat any earlier one.
 
-    A page may have a paragraph once for each size of screen.
+    A page may have a text once for each size of screen. Cells, code, dishes and events may repeat.
     """
     found = np.zeros(len(keep), np.bool_)
     kept = (layout.page.lines[number] for number in np.flatnonzero(keep).tolist())
+    paragraphs = set()
     for earlier, line in pairwise(kept):
-        if line.text == earlier.text and len(line.text) >= MIN_REPEAT_CHARS:
+        if len(earlier.text) >= MIN_FAR_REPEAT_CHARS:
+            paragraphs.add(earlier.text)
+        is_next = line.text == earlier.text and len(line.text) >= MIN_REPEAT_CHARS
+        if is_next or (line.text in paragraphs and not listed[line.index]):
             found[line.index] = line.element.tag not in ("td", "th", "pre")
+    return found
+
+
+def _off_screen(layout: Layout, keep: Mask) -> Mask:
+    """Marks the notes that a style sheet keeps out of sight, such as "Opens in a new window"."""
+    found = np.zeros(len(keep), np.bool_)
+    is_note = ~layout.headings & (layout.lengths <= MAX_OFF_SCREEN_CHARS)
+    for number in np.flatnonzero(keep & is_note).tolist():
+        line = layout.page.lines[number]
+        element = line.element
+        if line.text_nodes == 1 and len(element) == 1 and not (element.text or "").strip():
+            element = element[0]
+        is_hidden = not OFF_SCREEN_CLASSES.isdisjoint(element.get("class", "").split())
+        found[number] = is_hidden and not PRICE.search(line.text)
     return found
 
 

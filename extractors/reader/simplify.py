@@ -1,7 +1,7 @@
 """Builds the reader's simplified tree from a page's chosen lines and the pictures among them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from urllib.parse import unquote, urlsplit
 
 from lxml import etree
@@ -46,9 +46,14 @@ _SPACES = re.compile(r"\s+")
 _CONTACT_LINK = re.compile(r"(?:tel|mailto):[^\s<>]{3,200}$", re.IGNORECASE)
 
 
-def simplify(page: Page, keep: Sequence[bool] | None = None) -> Node:
-    """Returns the tree of the lines that `keep` marks or, without it, of the whole page."""
-    return _Builder(page, keep).build()
+def simplify(
+    page: Page, keep: Sequence[bool] | None = None, items: Mapping[int, Node] | None = None
+) -> Node:
+    """Returns the tree of the lines that `keep` marks or, without it, of the whole page.
+
+    `items` gives some lines a ready node, which is shown once in place of all its lines.
+    """
+    return _Builder(page, keep, items or {}).build()
 
 
 def is_advert_address(url: str) -> bool:
@@ -56,8 +61,10 @@ def is_advert_address(url: str) -> bool:
 
 
 class _Builder:
-    def __init__(self, page: Page, keep: Sequence[bool] | None) -> None:
+    def __init__(self, page: Page, keep: Sequence[bool] | None, items: Mapping[int, Node]) -> None:
         self._page = page
+        self._items = items
+        self._shown_items: set[Node] = set()
         self._whole = keep is None
         if keep is None:
             keep = [True] * len(page.lines)
@@ -197,6 +204,10 @@ class _Builder:
     def _add_text(self, text: str) -> None:
         if not self._keep[self._line]:
             return
+        if self._line in self._items:
+            if not text.isspace():
+                self._add_item(self._items[self._line])
+            return
         children = self._open[-1].children
         if not self._preformatted:
             if text.isspace() or self._is_script_control(text):
@@ -211,12 +222,25 @@ class _Builder:
                 text = " " + text
         self._touches_sibling, self._last_character = False, text[-1]
         if self._pending_anchors and self._open[-1].tag != "a":
-            names = set(self._pending_anchors) - self._anchors
-            for name in sorted(names):
-                children.append(Node("span", [], {"id": name}))
-            self._anchors |= names
-            self._pending_anchors.clear()
+            self._add_anchors(children)
         children.append(text)
+
+    def _add_item(self, item: Node) -> None:
+        if item in self._shown_items:
+            return
+        self._shown_items.add(item)
+        self._add_anchors(next(item.paragraphs()).children)
+        for outer in self._open:
+            if outer.tag in HEADINGS:
+                outer.tag = "div"
+        self._open[-1].children.append(item)
+
+    def _add_anchors(self, children: list[Node | str]) -> None:
+        names = set(self._pending_anchors) - self._anchors
+        for name in sorted(names):
+            children.append(Node("span", [], {"id": name}))
+        self._anchors |= names
+        self._pending_anchors.clear()
 
     def _is_script_control(self, text: str) -> bool:
         """Tells whether the text labels a control that would need the page's scripts."""

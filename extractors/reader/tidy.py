@@ -19,7 +19,7 @@ MAX_UNWRAPPED_CELL_CHARS = 12
 
 _BLANKS = " \t\r\n\u00a0\u200b\ufeff"
 _ROW_GROUPS = frozenset({"thead", "tbody", "tfoot"})
-_TABLE_PARTS = CELLS | _ROW_GROUPS | {"table", "caption", "tr"}
+_PARTS = CELLS | _ROW_GROUPS | {"caption", "tr", "li", "dt", "dd"}
 
 
 def tidied(node: Node) -> Node | None:
@@ -34,6 +34,8 @@ def tidied(node: Node) -> Node | None:
         _link_best_paragraph(node)
     if node.tag not in BLOCKS or node.tag == "p":
         node.tag, node.attributes = "div", {}
+    if node.tag in ("table", "ul", "dl", "div"):
+        _tidy_around_items(node)
     if node.tag == "table":
         if _holds_data(node):
             _tidy_rows(node)
@@ -42,6 +44,22 @@ def tidied(node: Node) -> Node | None:
     if not node.children:
         return None
     return _without_needless_levels(node)
+
+
+def _tidy_around_items(node: Node) -> None:
+    """Takes a list or a table of items apart, and gives a lone item the pictures beside it."""
+    if node.tag != "div" and any(node.find("article")):
+        _flatten_table(node)
+    others = [child for child in node.nodes if child.tag != "article"]
+    if len(others) != len(node.children) - 1 or not all(map(_is_picture, others)):
+        return
+    item = next(node.find("article"))
+    item.children += others
+    node.children = [item]
+
+
+def _is_picture(node: Node) -> bool:
+    return any(node.find("img")) and not inline_text(node).strip(_BLANKS)
 
 
 def _tidied_text(node: Node) -> Node | None:
@@ -80,7 +98,7 @@ def _paragraph(node: Node) -> Node | None:
         del children[:first]
     if node.tag in ("div", "table", "tr", "ul", "ol", "dl"):
         node.tag = "p"
-    elif node.tag == "li" and any(node.find("img")) and not inline_text(node).strip(_BLANKS):
+    elif node.tag == "li" and _is_picture(node):
         node.attributes["class"] = "picture"  # A slide of a gallery needs no bullet.
     return node
 
@@ -164,9 +182,9 @@ def _is_column(cell: Node) -> bool:
 
 
 def _flatten_table(part: Node) -> None:
-    """Turns a layout table, or a part of one, into plain blocks."""
+    """Turns a layout table, a list or a part of one into plain blocks."""
     for child in part.nodes:
-        if child.tag in _TABLE_PARTS and child.tag != "table":
+        if child.tag in _PARTS:
             _flatten_table(child)
     if part.is_container:
         part.children = [child for child in part.nodes if child.children or child.tag == "hr"]

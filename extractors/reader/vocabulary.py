@@ -136,3 +136,7 @@ PLACEHOLDER_WORDS = frozenset(
 CONTROL_LABELS = frozenset(languages.phrases("reader.controls"))
 INDEX_PATH_WORDS = languages.words("reader.index_paths")
 CONTENT_PATH_WORDS = languages.words("reader.content_paths")
+OFF_SCREEN_CLASSES = frozenset(
+    """sr-only visually-hidden visuallyhidden screen-reader-text off-screen offscreen show-for-sr
+    element-invisible""".split()
+)

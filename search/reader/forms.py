@@ -23,6 +23,7 @@ class ReaderForm(forms.Form):
     url = forms.CharField(max_length=4096)
     sig = forms.CharField(required=False, max_length=40)
     q = forms.CharField(required=False)
+    place = forms.CharField(required=False, max_length=MAX_QUERY_CHARS)
     view = forms.ChoiceField(required=False, choices=[("page", "page"), ("site", "site")])
     filter = forms.CharField(required=False, max_length=MAX_QUERY_CHARS)
     tolerance = forms.IntegerField(required=False, min_value=0, max_value=MAX_TOLERANCE)

@@ -68,7 +68,7 @@ def show(request: HttpRequest, page_view: PageView) -> HttpResponse | StreamingH
 
 
 def _adapted_page(visit: Visit, page: Page) -> PageView:
-    card = find_card(page, current_gazetteer())
+    card = find_card(page, current_gazetteer(), visit.place)
     adapted = adapt(page, card, swap_link_fingerprints(page))
     context = _context(visit, page) | {
         "heading": take_heading(adapted.body, page),

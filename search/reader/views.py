@@ -17,6 +17,7 @@ from extractors.reader.adapt import EmptyPageError
 from search.fetching import Failure, FetchError
 from search.reader import presentation
 from search.reader.forms import ReaderForm
+from search.reader.opened_place import opened_place
 from search.reader.pages import PAGE_SECONDS, with_page
 from search.reader.visit import Visit, permitted_steps
 from search.runtime.deadline import Deadline
@@ -70,8 +71,11 @@ def _answer(request: HttpRequest) -> HttpResponseBase:
     if steps is None:
         text = _("The reader opens Mopsi's own results. Sign in to read any other page.")
         return _message(request, 403, text, url, offer_sign_in=True)
+    place_id = form.cleaned_data["place"]
+    place = opened_place(place_id, url)
+    visit = Visit(url, steps, form.cleaned_data["q"], form.wanted(), place_id, place)
     try:
-        return _show(request, Visit(url, steps, form.cleaned_data["q"], form.wanted()), view)
+        return _show(request, visit, view)
     except RateLimitError as error:
         response = _message(request, 429, _("Too many pages at once. Try again in a minute."), url)
         response["Retry-After"] = str(error.retry_after)

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.utils.safestring import SafeString, mark_safe
 
+from extractors.reader.card import OpenedPlace
 from extractors.reader.filtering import Filter
 from extractors.reader.render import Addresses, html_of
 from extractors.reader.simplify import ANCHOR_PREFIX
@@ -33,6 +34,9 @@ class Visit:
     query: str
     """The words that were searched for are highlighted, and offered as the filter."""
     wanted: Filter | None
+    place_id: str = ""
+    place: OpenedPlace | None = None
+    """This is the place whose page was opened. Links do not pass it on: they may be a branch's."""
 
     @property
     def highlights(self) -> list[str]:
@@ -44,7 +48,7 @@ class Visit:
 
     def here(self, **parameters: object) -> str:
         """Returns the reader's path for this same page, with the given parameters added."""
-        path = signed_url(self.url, self.steps, self.query)
+        path = signed_url(self.url, self.steps, self.query, self.place_id)
         return f"{path}&{urlencode(parameters)}" if parameters else path
 
     def link(self, target: str, hops: int = 0) -> str:

@@ -130,6 +130,19 @@ def test_filtering_and_searching_the_site_need_no_javascript(open_page, site):
     expect(page.get_by_text("Reading the site")).to_be_hidden()
 
 
+def test_a_menu_reads_as_its_dishes_with_the_price_beside_each(open_page, site):
+    page = open_page(color_scheme="dark")
+    page.goto(reader_url(f"{site.url}/menu"))
+    dish = page.get_by_role("heading", name="Vegan burger").bounding_box()
+    price = page.get_by_text("13,50 €").bounding_box()
+    assert price["x"] >= dish["x"] + dish["width"] and abs(price["y"] - dish["y"]) < 4
+    assert_accessible(page)
+    assert_no_sideways_scroll(page)
+    page.get_by_label("Words to find").fill("13,50€, stew?")
+    page.get_by_role("button", name="Filter").tap()
+    expect(page.locator(".slice mark")).to_have_text(["13,50 €", "stew"])
+
+
 @pytest.mark.parametrize(
     ("view", "scheme"),
     [("", "light"), ("&filter=wednesday,yyy", "dark"), ("&filter=vegan&view=site", "light")],
