@@ -42,7 +42,9 @@ class Branches:
         return None
 
     def is_only_mentioned(self, found: FoundAddress) -> bool:
-        """Tells whether the address stands in a sentence wherever it is written."""
+        """Tells whether the address is written only in sentences of the page's own text."""
+        if self.is_in_frame(found):
+            return False
         own = (found.address.street or "").split()
         for mention in found.mentions:
             words = self._page.lines[mention.start].text.split()
@@ -90,7 +92,7 @@ class Branches:
         return labels
 
     def _lines_below(self, mention: range, borders: set[int]) -> range:
-        """Returns the address and the lines after it in the nearest element, up to another address."""
+        """Returns the address and the next lines of its element, up to another address."""
         stop = mention.stop
         element = self._page.lines[mention.start].element
         for outer in (element, *element.iterancestors()):

@@ -141,7 +141,7 @@ def _without_address(page: Page) -> Contact:
 def _own_contacts(page: Page, branches: Branches) -> tuple[list[FoundAddress], list[Contact]]:
     """Returns the addresses that seem to be the site's own, and their contacts.
 
-    One with no phone or hours is someone else's if it is in a sentence, or follows one with them.
+    One in a sentence is someone else's. So is one with no phone or hours after one with them.
     """
     if len(branches.addresses) > MAX_CONTACTS:
         return [], []
@@ -149,13 +149,14 @@ def _own_contacts(page: Page, branches: Branches) -> tuple[list[FoundAddress], l
     shown: list[FoundAddress] = []
     contacts: list[Contact] = []
     for found in branches.addresses:
+        if has_plain_address and branches.is_only_mentioned(found):
+            continue
         contact = _contact(page, found, branches)
         if any(contact.phone == earlier.phone for earlier in contacts):
             contact = replace(contact, phone=None)  # The site's number follows anyone's address.
-        is_aside = has_plain_address and branches.is_only_mentioned(found)
-        is_aside = is_aside or any(earlier.has_details for earlier in contacts)
+        is_aside = found.mentions and any(earlier.has_details for earlier in contacts)
         is_sites = branches.is_in_frame(found) and not any(map(branches.is_in_frame, shown))
-        if contact.has_details or is_sites or not (is_aside and found.mentions):
+        if contact.has_details or is_sites or not is_aside:
             shown.append(found)
             contacts.append(contact)
     if len(contacts) > 1:

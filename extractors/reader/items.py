@@ -94,23 +94,24 @@ def _listed_items(layout: Layout, keep: Mask, card: ContactCard) -> list[Item]:
     is_programme = is_service or (not is_prose and (is_timed or speaks_of_events))
     if not is_programme or _are_news(events, today):
         events = []
-    dishes = _of_a_menu(page, dishes, keep, is_article=is_prose and not is_service)
+    dishes = _of_a_menu(page, dishes, keep, is_prose, is_service)
     return sorted(dishes + events, key=lambda item: item.lines.start)
 
 
-def _of_a_menu(page: Page, priced: list[Item], keep: Mask, is_article: bool) -> list[Item]:
+def _of_a_menu(
+    page: Page, priced: list[Item], keep: Mask, is_prose: bool, is_service: bool
+) -> list[Item]:
     """Returns all of a menu, and as much of a price list as is main text."""
     share = food_share([f"{item.name} {item.description}" for item in priced])
     file_name = page.url.rstrip("/").rpartition("/")[2]
     is_price_page = PRICE_PAGE.search(fold(f"{file_name} {page.title}"))
+    is_article = is_prose and not is_service
     is_lunch = 2 * sum(item.lunch for item in priced) > len(priced)
     if is_lunch or (share >= MIN_FOOD_SHARE and is_price_page):
         return priced
-    if is_article:
-        return []
-    if share >= SURE_FOOD_SHARE:
+    if share >= SURE_FOOD_SHARE and not is_article:
         return priced
-    if is_price_page or share >= MIN_FOOD_SHARE:
+    if (is_price_page and not is_article) or (share >= MIN_FOOD_SHARE and not is_prose):
         return [item for item in priced if keep[item.lines.start : item.lines.stop].all()]
     return []
 

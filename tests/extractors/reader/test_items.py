@@ -13,7 +13,7 @@ BANDS = ["Iron Loaf", "The Crumbs", "Sour Doe", "Rye Cooper"]
 
 
 def shown(main, title="Menu"):
-    reading = read_page(parse(site_page(main, title)), current_gazetteer())
+    reading = read_page(parse(site_page(main, title), "https://aamu.example/"), current_gazetteer())
     return html.fragment_fromstring(reading["html"], create_parent=True)
 
 

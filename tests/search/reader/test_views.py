@@ -6,6 +6,7 @@ import pytest
 from lxml import html
 
 from search.places.corrections import cancel_value
+from search.places.visibility import place_by_id
 from search.reader import presentation, site_search
 from search.reader.links import STEPS_FROM_A_RESULT, reader_url, sign, signed_url, steps_granted
 from search.reader.pages import read_url
@@ -56,23 +57,23 @@ def test_the_card_is_that_of_the_place_that_was_opened(client, serve_site):
     footer = """<footer><p>Head office: Tikkakuja 7, 80100 Joensuu<p>Tel. 013 137 017
     <p>Sepänkuja 3, 70100 Kuopio<p>Tel. 017 262 1234<p>Open Mon-Fri 8-15</footer>"""
     url = serve_site({"/": site_page(story(), footer=footer)}).url + "/"
-    listed = add_place("Aamu Kuopio", url=url, street="Sepänkuja", housenumber="3")
+    listed = add_place("Aamu Kuopio", url=url, street="Sepänkuja", housenumber="3", city="Kuopio")
     cards, main = card_of(client, url, listed)
     assert cards == [
-        "Aamu Kuopio Address Sepänkuja 3 Phone +358 17 2621234 Hours Mon–Fri 08:00–15:00"
+        "Aamu Kuopio Address Sepänkuja 3, Kuopio Phone +358 17 2621234 Hours Mon–Fri 8:00–15:00"
     ]
     assert "Head office: Tikkakuja 7, 80100 Joensuu Tel. 013 137 017" in text_in(main)
     assert all(listed.key in link for link in main.xpath("nav/a[not(@class)]/@href"))
 
-    cancel_value(listed.key, "phone", "+358172621234")
+    cancel_value(place_by_id(listed.key), "phone", "+358172621234")
     assert "Phone" not in card_of(client, url, listed)[0][0]
 
     hours = "Mo-Fr 09:00-17:00; We off; Sa 20:00-02:00; PH off"
     elsewhere = {"street": "Torikatu", "housenumber": "1", "point": north_of(JOENSUU, 900)}
     unlisted = add_place("Aamu Tori", url=url, opening_hours=hours, **elsewhere)
     [card], main = card_of(client, url, unlisted)
-    assert card.startswith("Aamu Tori Address Torikatu 1 Hours Mon–Tue 09:00–17:00 Wed Closed")
-    assert card.endswith("Sat 20:00–02:00 Public holidays Closed")
+    assert card.startswith("Aamu Tori Address Torikatu 1, Joensuu Hours Mon–Tue 9:00–17:00 Wed")
+    assert card.endswith("Sat 20:00–2:00 Public holidays Closed")
     assert "Tel. 017 262 1234 Open Mon-Fri 8-15" in text_in(main)
 
     stranger = add_place("Ilta", north_of(JOENSUU, 400), url="https://ilta.example/")
