@@ -5,6 +5,7 @@ from contextlib import closing
 from functools import partial
 from typing import NamedTuple
 
+from django.conf import settings
 from django.db import connection, transaction
 from django.db.models import QuerySet
 
@@ -85,7 +86,8 @@ def _map(
     work_out: Callable[[_Batch], _Batch], batches: Iterable[_Batch], count: int
 ) -> Generator[_Batch, None, None]:
     """Uses no other process for little work, nor for changes that it could not see yet."""
-    if count <= BATCHES_PER_TRANSACTION or connection.in_atomic_block:
+    is_little = count <= BATCHES_PER_TRANSACTION
+    if is_little or connection.in_atomic_block or settings.MOPSI_WORKERS == 1:
         yield from map(work_out, batches)
     else:
         yield from map_in_processes(work_out, batches, None, WORKER_LIMITS)

@@ -1,6 +1,6 @@
 """Stores a data set's places as listings, by the million.
 
-A second process makes the listings, while this one reads the file and writes the database.
+Given a second core, another process makes the listings, while this one reads the file and writes the database.
 """
 
 import copyreg
@@ -12,6 +12,7 @@ from itertools import chain
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from django.conf import settings
 from django.db import transaction
 
 from gazetteer.geometry import Point
@@ -62,11 +63,15 @@ def _row_chunks(
 ) -> Generator[list[ListingRow], None, None]:
     """Makes the first chunk here, so that a small data set needs no second process."""
     chunks = batched(points, CHUNK_SIZE)
-    yield _make_rows(source, next(chunks, []))
+    make_rows = partial(_make_rows, source)
+    yield make_rows(next(chunks, []))
     second = next(chunks, None)
-    if second:
-        rest = chain([second], chunks)
-        make_rows = partial(_make_rows, source)
+    if not second:
+        return
+    rest = chain([second], chunks)
+    if settings.MOPSI_WORKERS == 1:
+        yield from map(make_rows, rest)
+    else:
         yield from map_in_processes(make_rows, rest, None, WORKER_LIMITS, max_workers=1)
 
 

@@ -17,7 +17,9 @@ def cafes(monkeypatch):
 
 
 @pytest.mark.django_db(transaction=True)
-def test_a_second_process_gives_the_same_terms_and_rows(cafes):
+def test_a_second_process_gives_the_same_terms_and_rows(cafes, settings):
+    settings.MOPSI_WORKERS = 2
+
     def stored():
         return [list(model.objects.order_by("id").values()) for model in (Listing, IndexedPlace)]
 
