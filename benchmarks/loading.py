@@ -33,7 +33,7 @@ def active_job(home: Path) -> str | None:
 
 
 def search(url: str, number: int) -> None:
-    asked = {"q": QUERIES[number % len(QUERIES)], "lat": 60.17 + number / 10_000, "lon": 24.94}
+    asked = {"q": QUERIES[number % len(QUERIES)], "lat": f"60.17{number:03}", "lon": "24.94"}
     requests.get(f"{url}/api/v1/search", asked, timeout=120).raise_for_status()
 
 

@@ -1,6 +1,6 @@
 """Stores a data set's places as listings, by the million.
 
-Given a second core, another process makes the listings, while this one reads the file and writes the database.
+With a second core, another process makes the listings while this one reads and writes.
 """
 
 import copyreg
