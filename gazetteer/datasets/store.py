@@ -5,11 +5,8 @@ A data set is built in a folder of its own, which nothing reads until the catalo
 
 import hashlib
 import json
-import logging
 import os
 import re
-import shutil
-import time
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -21,7 +18,7 @@ from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
 
-from gazetteer.datasets import catalogue, handover, undo
+from gazetteer.datasets import catalogue, folders, handover, undo
 from gazetteer.datasets.catalogue import BUILDING, DESCRIPTION, INDEX, SETS, SOURCE, Dataset
 from gazetteer.datasets.loading import LoadOptions, LoadResult, Provenance
 from gazetteer.datasets.origin import Origin
@@ -36,16 +33,12 @@ if TYPE_CHECKING:
 
 MAX_SOURCE_BYTES = 16 * 2**30
 CHUNK_BYTES = 2**20
-# Another machine may read a replaced index until its cached view of the catalogue expires.
-RETIREMENT_SECONDS = 600
 
 DEFAULT_OPTIONS = LoadOptions()
 
 _ENDINGS = re.compile(
     r"(\.(osm|pbf|xml|csv|tsv|txt|geojson[ls]?|[nd]*jsonl?|xlsx|(geo)?parquet|zip|gz|bz2))+$", re.I
 )
-
-logger = logging.getLogger(__name__)
 
 
 class DatasetStore:
@@ -196,10 +189,10 @@ class DatasetStore:
 
     def is_interrupted(self) -> bool:
         """Says whether a load or removal has stopped with work left for `finish_loads`."""
-        if self._is_catalogue_lost() or self.is_loading():
+        if folders.is_catalogue_lost(self.root) or self.is_loading():
             return False
         unwanted_ids = self._places.dataset_ids() - {dataset.id for dataset in self.datasets()}
-        return bool(unwanted_ids or self._unfinished())
+        return bool(unwanted_ids or folders.unfinished(self.root))
 
     def finish_loads(self, progress: Progress = quietly) -> None:
         """Finishes what killed or failed loads and removals have left undone."""
@@ -209,7 +202,7 @@ class DatasetStore:
     def sweep(self) -> None:
         """Deletes the files of replaced data sets and of killed loads, unless a load is running."""
         with suppress(Timeout), FileLock(self.root / "load.lock", timeout=0):
-            self._sweep()
+            folders.sweep(self.root)
 
     def _rebuilt(self, dataset: Dataset, progress: Progress) -> Dataset:
         with self._draft_folder(dataset.file_name) as folder:
@@ -262,7 +255,7 @@ class DatasetStore:
 
     def _finish_loads(self, progress: Progress) -> None:
         """Shows the new places before it drops the old, so that no list is ever short."""
-        unfinished = self._unfinished()
+        unfinished = folders.unfinished(self.root)
         progress = without_cancelling(progress)
         for dataset in unfinished:
             self._places.activate(dataset, progress)
@@ -273,15 +266,9 @@ class DatasetStore:
             for dataset in unfinished:
                 handover.finish(self.root, dataset)
 
-    def _unfinished(self) -> list[Dataset]:
-        """Returns the published data sets whose places may not all show yet."""
-        if self._is_catalogue_lost():
-            return []
-        return [one for one in self.datasets() if handover.is_unfinished(self.root, one)]
-
     def _leftover_ids(self) -> set[str]:
         """Returns the ids of the data sets that have places stored, but are in no use."""
-        if self._is_catalogue_lost():
+        if folders.is_catalogue_lost(self.root):
             return set()  # Nobody can tell which are wanted until it has been rebuilt.
         stored_ids = self._places.dataset_ids()
         return stored_ids - self._ids_in_use()
@@ -297,14 +284,7 @@ class DatasetStore:
                 break
 
     def _ids_in_use(self) -> set[str]:
-        return {*self._being_built(), *(dataset.id for dataset in self.datasets())}
-
-    def _being_built(self) -> list[str]:
-        ids = []
-        for path in (self.root / SETS).glob(f"*/{BUILDING}"):
-            with suppress(FileNotFoundError):
-                ids.append(path.read_text(encoding="ascii"))
-        return ids
+        return {*folders.being_built(self.root), *(dataset.id for dataset in self.datasets())}
 
     def _result(self, new: Dataset, contents: "SourceContents", options: LoadOptions) -> LoadResult:
         others = [dataset for dataset in self.datasets() if dataset.id != new.id]
@@ -361,21 +341,11 @@ class DatasetStore:
                 if (self.root / catalogue.CATALOGUE).exists():
                     return self.datasets()
             datasets = []
-            for path in self._descriptions():
+            for path in folders.descriptions(self.root):
                 with suppress(ValueError, KeyError, TypeError):
                     datasets += catalogue.parse_entries([json.loads(path.read_bytes())["dataset"]])
             catalogue.write_catalogue(self.root, sorted(datasets, key=lambda d: d.loaded))
             return datasets
-
-    def _is_catalogue_lost(self) -> bool:
-        try:
-            self.datasets()
-        except DamagedIndexError:
-            return True
-        return not (self.root / catalogue.CATALOGUE).exists() and bool(self._descriptions())
-
-    def _descriptions(self) -> list[Path]:
-        return list((self.root / SETS).glob(f"*/{DESCRIPTION}"))
 
     def _catalogue_lock(self) -> FileLock:
         return FileLock(self.root / "catalogue.lock")
@@ -390,8 +360,8 @@ class DatasetStore:
             except Timeout:
                 progress("Waiting for another load", 0, None)
         try:
-            self._sweep()
-            if self._unfinished():
+            folders.sweep(self.root)
+            if folders.unfinished(self.root):
                 self._finish_loads(progress)
             try:
                 yield
@@ -415,23 +385,7 @@ class DatasetStore:
                 cause = error.strerror
             raise GazetteerError(f"{file_name} was not loaded: {cause}.") from error
         finally:
-            self._sweep()
-
-    def _sweep(self) -> None:
-        # Without a catalogue to go by, a folder with a description may be all that is left.
-        published = None
-        with suppress(DamagedIndexError):
-            if (self.root / catalogue.CATALOGUE).exists():
-                published = {dataset.folder for dataset in self.datasets()}
-                for dataset in self._unfinished():
-                    handover.move_files(self.root, dataset)
-        for folder in filter(Path.is_dir, (self.root / SETS).iterdir()):
-            is_live = folder.name in published if published else (folder / DESCRIPTION).exists()
-            was_retired = (folder / INDEX).exists() and not (folder / SOURCE).exists()
-            is_in_grace = was_retired and time.time() - folder.stat().st_mtime < RETIREMENT_SECONDS
-            (folder / BUILDING).unlink(missing_ok=True)
-            if not is_live and not is_in_grace:
-                shutil.rmtree(folder, ignore_errors=True)
+            folders.sweep(self.root)
 
 
 def _with_schedule_of(old: Dataset | None, provenance: Provenance) -> Provenance:

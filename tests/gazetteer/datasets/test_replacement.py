@@ -91,7 +91,7 @@ def test_undoing_brings_back_places_under_their_ids(load, store):
 
 
 def test_the_undo_outlasts_sweeping_and_rebuilding(load, store, monkeypatch):
-    monkeypatch.setattr("gazetteer.datasets.store.RETIREMENT_SECONDS", 0)
+    monkeypatch.setattr("gazetteer.datasets.folders.RETIREMENT_SECONDS", 0)
     load(own_csv(TOWN), "town.csv")
     load(RUINED, "town.csv").dataset.path(store.root, INDEX).unlink()
     store.sweep()

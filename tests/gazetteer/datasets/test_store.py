@@ -65,7 +65,7 @@ def test_places_come_and_go_with_their_data_set(load, store):
 
 
 def test_a_reader_keeps_its_edition_after_the_files_are_gone(load, store, monkeypatch):
-    monkeypatch.setattr("gazetteer.datasets.store.RETIREMENT_SECONDS", 0)
+    monkeypatch.setattr("gazetteer.datasets.folders.RETIREMENT_SECONDS", 0)
     load(own_csv())
     reader = current_gazetteer()
     store.remove("download")
