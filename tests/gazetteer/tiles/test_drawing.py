@@ -158,7 +158,7 @@ def test_any_tangle_of_lines_gives_valid_tiles(build, seed):
     built = build(scribble(chance.randbytes(chance.randrange(8, 200))))
 
     for zoom in (11, 14):
-        assert "earth" in built.at(0, 0, zoom)  # It checks every shape.
+        assert "earth" in built.at(300, 300, zoom)  # It checks every shape.
 
 
 def test_packed_files_give_the_same_map(build, tmp_path):
