@@ -72,8 +72,12 @@ def test_prices_that_need_their_columns_or_their_striking_out_keep_them():
     assert shown(offers).xpath("//del/text()") == ["20 €"] * 5
 
 
-def test_an_article_with_prices_stays_prose_and_says_each_paragraph_once():
+def test_an_article_with_prices_stays_prose():
     prices = "<p>An oven costs 900 €<p>A mixer costs 300 €<p>A table costs 200 €"
-    body = shown(story(prices, PARAGRAPHS * 2), "How we bake")
-    assert items(body) == []
-    assert body.text_content().count(PARAGRAPHS[1]) == 1
+    assert items(shown(story(prices), "How we bake")) == []
+
+
+def test_a_paragraph_is_said_once_but_dishes_may_share_a_description():
+    assert shown(story(paragraphs=PARAGRAPHS * 2)).text_content().count(PARAGRAPHS[1]) == 1
+    dishes = menu(f"<div><h3>{{}}</h3><p>{PARAGRAPHS[0]}<p>{{}}</div>", "<div>{}</div>")
+    assert shown(dishes).text_content().count(PARAGRAPHS[0]) == len(DISHES)
