@@ -6,6 +6,7 @@ Usage: python -m benchmarks.screenshots HELSINKI.osm.pbf [OUTPUT_FOLDER]
 import shutil
 import sys
 import tempfile
+from datetime import UTC, datetime
 from io import BytesIO
 from pathlib import Path
 from urllib.parse import urlencode
@@ -22,7 +23,8 @@ SCALE = 1.5
 IN_HELSINKI = {"lat": 60.1690, "lon": 24.9432}
 DRAWING_MS = 5000  # The ground is painted again as its labels find their places.
 MAX_BUILD_SECONDS = 300
-LUNCHTIME = "friday 12:30"  # So that the lists do not depend on when they are taken.
+MOMENT = datetime(2027, 3, 10, 10, tzinfo=UTC)  # This is noon on a day with no holiday near.
+LUNCHTIME = "friday 12:30"
 
 
 def visit(browser: Browser, url: str, *, locale: str = "en-GB", dark: bool = False) -> Page:
@@ -47,7 +49,6 @@ def first_place(page: Page) -> Page:
 
 
 def with_card(page: Page, name: str) -> Page:
-    page.get_by_role("button", name="Zoom out").click()
     page.get_by_title(name, exact=True).first.click()
     page.locator("#preview .place").wait_for()
     return page
@@ -83,8 +84,10 @@ def main(extract: Path, folder: Path = IMAGES) -> None:
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         mopsi = Installation(Path(scratch, "home"), MOPSI_DEADLINE="60")
         mopsi.run("gazetteer", "load", extract)
-        with mopsi.serve() as server:
+        with mopsi.serve():
             wait_until(lambda: any(mopsi.home.glob("gazetteer/maps/*.map")), MAX_BUILD_SECONDS)
+        mopsi.stop_clock(MOMENT)
+        with mopsi.serve("--no-jobs") as server:
             take_all(playwright.chromium.launch(executable_path=executable), server.url, folder)
 
 
