@@ -1,13 +1,12 @@
 """Releases free memory and reports stuck page workers, every few seconds."""
 
-import ctypes
 import gc
-import platform
 import threading
 import time
 
 from django.core.cache import cache
 
+from search.runtime.memory import GLIBC, release_free_memory
 from search.runtime.workers import page_workers
 
 INTERVAL_SECONDS = 2
@@ -18,21 +17,15 @@ GC_THRESHOLDS = (10_000, 3, 3)
 """With Python's 700 objects, the collector would run several times in each search."""
 
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
-_glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
-
-
-def release_free_memory() -> None:
-    if _glibc:
-        _glibc.malloc_trim(0)
 
 
 def start_housekeeping() -> None:
     """Tunes memory use and starts the thread. Call it before the process has other threads."""
     gc.set_threshold(*GC_THRESHOLDS)
-    if _glibc:
+    if GLIBC:
         # By default glibc makes a heap for each thread, and pages' bodies fragment them.
-        _glibc.mallopt(_M_ARENA_MAX, 1)
-        _glibc.mallopt(_M_MMAP_THRESHOLD, MMAP_THRESHOLD_BYTES)
+        GLIBC.mallopt(_M_ARENA_MAX, 1)
+        GLIBC.mallopt(_M_MMAP_THRESHOLD, MMAP_THRESHOLD_BYTES)
     threading.Thread(target=_run, name="housekeeping", daemon=True).start()
 
 

@@ -10,7 +10,7 @@ from django.db import connections
 from django.urls import get_resolver
 
 from mopsi.jobs import run_jobs
-from mopsi.operations.housekeeping import release_free_memory
+from search.runtime.memory import release_free_memory
 from search.runtime.processes import CAN_FORK
 
 THREADS = 64

@@ -73,6 +73,7 @@ def index_places(listings: QuerySet[Listing], progress: Progress, with_terms: bo
                         _store(work_out(batch))
             done += BATCH_SIZE * len(group)
             progress(STAGE, min(done, total), total)
+            group.clear()  # Otherwise it would be kept while the next one is gathered.
     place_index().tidy()
 
 

@@ -8,16 +8,20 @@ from itertools import chain
 from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
+from django.conf import settings
 from django.db import connection, models
 from django.db.models.base import ModelState
 
 from search.models import Listing
+from search.runtime.memory import release_free_memory
 from search.runtime.workers import Limits
 
 MAX_ROWS_PER_STATEMENT = 100
 MAX_BATCH_SECONDS = 10
 """Other writers are told that a batch may keep them waiting this long."""
 PAGE_CACHE_KB = 64_000
+SMALL_PAGE_CACHE_KB = 16_000
+"""Work that has only one core is likely to be short of memory too."""
 WORKER_LIMITS = Limits(seconds=120, megabytes=1000)
 _KEPT_FIELDS = ("key", "dataset", "place_id", "first_seen", "dead_url")
 """A listing keeps these when it is replaced."""
@@ -95,11 +99,13 @@ def large_page_cache() -> Iterator[None]:
         return
     with connection.cursor() as cursor:
         (usual,) = cursor.execute("PRAGMA cache_size").fetchone()
-        cursor.execute(f"PRAGMA cache_size = -{PAGE_CACHE_KB}")
+        kilobytes = PAGE_CACHE_KB if settings.MOPSI_WORKERS > 1 else SMALL_PAGE_CACHE_KB
+        cursor.execute(f"PRAGMA cache_size = -{kilobytes}")
         try:
             yield
         finally:
             cursor.execute(f"PRAGMA cache_size = {usual}")
+            release_free_memory()
 
 
 def _convert(rows: list[list[Any]], column: int, field: Any, database: Any) -> None:

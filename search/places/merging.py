@@ -24,7 +24,7 @@ from search.places.ids import assign_ids
 from search.places.index import place_index
 from search.places.indexing import refresh_regrouped
 
-LISTINGS_PER_AREA = 4_000
+LISTINGS_PER_AREA = 2_000
 """About this many listings of a data set are compared with their neighbours at a time."""
 MAX_QUERY_VALUES = 10_000
 """SQLite limits the number of parameters in one query."""

@@ -1,5 +1,7 @@
-"""Finds how much memory Mopsi may use, which in a container is less than the machine has."""
+"""Finds how much memory Mopsi may use, and gives back what it no longer needs."""
 
+import ctypes
+import platform
 import sys
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
@@ -10,6 +12,13 @@ CGROUP_LIST = Path("/proc/self/cgroup")
 CGROUP_ROOT = Path("/sys/fs/cgroup")
 V1_LIMIT_FILES = ("memory.limit_in_bytes",)
 V2_LIMIT_FILES = ("memory.max", "memory.high")  # Past the second, a process is all but stopped.
+
+GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+
+
+def release_free_memory() -> None:
+    if GLIBC:
+        GLIBC.malloc_trim(0)
 
 
 def usable_memory(own_bytes: int) -> int:

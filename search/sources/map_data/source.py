@@ -71,7 +71,7 @@ class MapData(Source[Iterable[PointOfInterest]]):
         ).at(point.point, point.address)
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=5_000)
 def _categories_and_facts(
     kinds: tuple[str, ...], others: tuple[str, ...]
 ) -> tuple[str, dict[str, str]]:
