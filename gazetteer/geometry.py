@@ -13,12 +13,13 @@ class Point:
 
     def distance_to(self, other: "Point") -> float:
         """Returns the great-circle distance in metres."""
-        haversine = (
-            sin(radians(other.lat - self.lat) / 2) ** 2
-            + cos(radians(self.lat))
-            * cos(radians(other.lat))
-            * sin(radians(other.lon - self.lon) / 2) ** 2
-        )
+        return self.distance_to_position(other.lat, other.lon)
+
+    def distance_to_position(self, lat: float, lon: float) -> float:
+        """Works like `distance_to`, for loops in which making points would take the most time."""
+        north = sin(radians(lat - self.lat) / 2)
+        east = sin(radians(lon - self.lon) / 2)
+        haversine = north * north + cos(radians(self.lat)) * cos(radians(lat)) * east * east
         return 2 * EARTH_RADIUS_M * asin(min(1.0, sqrt(haversine)))
 
     def bearing_to(self, other: "Point") -> float:
@@ -56,11 +57,14 @@ class Box:
         return Point((self.south + self.north) / 2, _wrap(self.west + width / 2))
 
     def __contains__(self, point: Point) -> bool:
-        if not self.south <= point.lat <= self.north:
+        return self.holds(point.lat, point.lon)
+
+    def holds(self, lat: float, lon: float) -> bool:
+        if not self.south <= lat <= self.north:
             return False
         if self.west > self.east:
-            return point.lon >= self.west or point.lon <= self.east
-        return self.west <= point.lon <= self.east
+            return lon >= self.west or lon <= self.east
+        return self.west <= lon <= self.east
 
     def meets(self, other: "Box") -> bool:
         """Tells whether the two boxes overlap or touch."""

@@ -1,6 +1,7 @@
 """Known places, stored as what each source says about them."""
 
 from enum import StrEnum
+from operator import attrgetter
 from typing import Self
 
 from django.conf import settings
@@ -12,6 +13,7 @@ from gazetteer.lookup import Address, Precision
 ID_LENGTH = 16
 LINKS_MARK = "\t"
 """This character begins a passage that is mostly links."""
+_address_parts = attrgetter(*Address.__match_args__)
 
 
 class SourceName(StrEnum):
@@ -175,7 +177,7 @@ class Listing(models.Model):
 
     @property
     def address(self) -> Address:
-        return Address(*(getattr(self, part) or None for part in Address.__match_args__))
+        return Address(*[part or None for part in _address_parts(self)])
 
     @address.setter
     def address(self, address: Address) -> None:

@@ -6,13 +6,15 @@ from gazetteer.locales.countries import conventions, town_line
 from gazetteer.lookup import Address, Town
 from gazetteer.names.countries import country_name, region_name
 
+_SPACES = re.compile("  +")
+
 
 def format_address(address: Address) -> str:
     """Returns one line without the country: "Niinivaarantie 19, 80200 Joensuu"."""
     line = town_line(address.country_code).format(
         postcode=address.postcode or "", city=address.city or "", region=address.region or ""
     )
-    return _join(format_street(address), re.sub(" +", " ", line).strip(", "))
+    return _join(format_street(address), _SPACES.sub(" ", line).strip(", "))
 
 
 def format_street(address: Address) -> str:

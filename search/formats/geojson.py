@@ -1,6 +1,6 @@
 """An answer as GeoJSON. The types here are also the API's published schema."""
 
-from functools import lru_cache
+from datetime import datetime
 from typing import Literal, get_args
 
 from django.utils import timezone
@@ -192,7 +192,8 @@ def feature(result: Result, server: str, when: When | None = None) -> Feature:
     """Returns a result as GeoJSON. Its hours comment and holiday refer to `when`, if given."""
     shared, score = _match_feature(result.match, server), result.score
     asked: list[Asked] = []
-    for reply in replies(result.match, timezone.now()):
+    now = timezone.now()
+    for reply in replies(result.match, now):
         asked.append({"about": reply.about, "value": reply.value, "text": str(reply)})
     properties: ResultProperties = {
         "asked": asked,
@@ -209,7 +210,7 @@ def feature(result: Result, server: str, when: When | None = None) -> Feature:
             "network": round(score.network, 4),
         },
     }
-    _add_hours_remarks(properties, result.place, when)
+    _add_hours_remarks(properties, result.place, now, when)
     geometry = shared["geometry"]
     return {"type": "Feature", "id": shared["id"], "geometry": geometry, "properties": properties}
 
@@ -221,7 +222,7 @@ def place_feature(place: Place, server: str) -> PlaceFeature:
     quoted = place.described_by
     snippet = description(quoted, place)
     found = _feature(place, server, place.url, snippet, quoted, open_now, reader)
-    _add_hours_remarks(found["properties"], place, None)
+    _add_hours_remarks(found["properties"], place, timezone.now(), None)
     found["properties"]["items"] = list(map(_item, current_offers(place, timezone.now())))
     return found
 
@@ -246,16 +247,17 @@ def _item(offer: Offer) -> ItemJSON:
     }
 
 
-def _add_hours_remarks(properties: PlaceProperties, place: Place, when: When | None) -> None:
-    status = hours_status(place, timezone.now(), when)
+def _add_hours_remarks(
+    properties: PlaceProperties, place: Place, now: datetime, when: When | None
+) -> None:
+    status = hours_status(place, now, when)
     properties["hours_comment"] = status.comment or None
     properties["hours_may_differ"] = bool(status.holiday)
     properties["holiday"] = status.holiday or None
 
 
-@lru_cache(maxsize=1000)
 def _match_feature(match: Match, server: str) -> PlaceFeature:
-    """Returns the part that searches share. It is cached, since signing the links is slow."""
+    """Returns the part that does not depend on the user's position."""
     url = match.readable_url
     reader = None
     if url:

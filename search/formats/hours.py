@@ -15,7 +15,6 @@ from search.clock import clock_time
 from search.hours import Period, Schedule
 from search.places.place import Place
 from search.query.when import NOW, Bound, Part, When
-from search.ranking.timeliness import schedule_of
 
 DAY = timedelta(days=1)
 DAYS_SHOWN = 7
@@ -40,7 +39,7 @@ class NextChange:
 
 
 def next_change(place: Place, now: datetime) -> NextChange:
-    schedule = schedule_of(place)
+    schedule = place.schedule
     if schedule is None:
         return NextChange()
     now = schedule.local_time(now)
@@ -65,7 +64,7 @@ def next_change(place: Place, now: datetime) -> NextChange:
 
 def coming_week(place: Place, now: datetime) -> list[Day]:
     """Returns seven days from today, or none if a table would tell nothing."""
-    schedule = schedule_of(place)
+    schedule = place.schedule
     if schedule is None or schedule.is_only_a_remark:
         return []
     today = schedule.local_time(now).date()
@@ -81,7 +80,7 @@ def coming_week(place: Place, now: datetime) -> list[Day]:
 
 def hours_then(place: Place, when: When, now: datetime) -> str:
     """Returns the hours of the day that was asked about, such as "Sun 12:00–20:00"."""
-    schedule = schedule_of(place)
+    schedule = place.schedule
     if schedule is None or when == NOW or when.always:
         return ""
     days = []
@@ -95,7 +94,7 @@ def hours_then(place: Place, when: When, now: datetime) -> str:
 
 def hours_asked_about(place: Place, when: When, now: datetime) -> list[tuple[str, str]]:
     """Returns the name and the hours of each day asked about, whether the place is open or not."""
-    schedule = schedule_of(place)
+    schedule = place.schedule
     if schedule is None:
         return []
     now = schedule.local_time(now)

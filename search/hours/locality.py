@@ -64,9 +64,9 @@ def locality_at(point: Point, country_code: str | None) -> Locality:
 
 
 @lru_cache(maxsize=4096)
-def region_at(point: Point, country_code: str | None) -> Locality:
+def region_at(lat: float, lon: float, country_code: str | None) -> Locality:
     """Returns one locality for all that share its clock and holidays. Its sun is not theirs."""
-    here = locality_at(point, country_code)
+    here = locality_at(Point(lat, lon), country_code)
     return _region(here.zone, here.country_code, here.region)
 
 

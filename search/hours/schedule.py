@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
+from typing import NamedTuple
 
 from gazetteer.geometry import Point
 from search.hours.day_plan import DAY, Slot, day_plan
@@ -34,8 +35,7 @@ class Status:
     """This names the day's public holiday, if the hours may differ because of it."""
 
 
-@dataclass(frozen=True, slots=True)
-class Schedule:
+class Schedule(NamedTuple):
     hours: str
     locality: Locality
 
@@ -105,7 +105,7 @@ def schedule_at(hours: str, point: Point, country_code: str | None = None) -> Sc
     if not parse_rules(hours):
         return None
     # Places within a kilometre share their sun, and a whole region shares its cached days.
-    area = Point(round(point.lat, 2), round(point.lon, 2))
+    lat, lon = round(point.lat, 2), round(point.lon, 2)
     if follows_sun(hours):
-        return Schedule(hours, locality_at(area, country_code))
-    return Schedule(hours, region_at(area, country_code))
+        return Schedule(hours, locality_at(Point(lat, lon), country_code))
+    return Schedule(hours, region_at(lat, lon, country_code))

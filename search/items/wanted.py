@@ -132,7 +132,7 @@ class ItemQuery:
         return groups
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=2000)
 def item_queries(query: Query, wanted: ItemFilter) -> tuple[ItemQuery, ...]:
     """Returns the ways in which a clause may ask for an item: by its concepts, and as a title."""
     if query.unfinished:

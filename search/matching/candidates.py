@@ -90,7 +90,7 @@ class Candidates:
         query = self.query
         if not self._take_each(lookups.by_concepts(query, Field.ANYWHERE)):
             self._take_better()
-        self._take_each(lookups.by_name(query))
+        self._take_named()
         self._take_each(lookups.posts(self._post_query, self._viewer))
         self._take_each(self.item_lookups)
         self._take_saved()
@@ -101,7 +101,7 @@ class Candidates:
         query = self.query
         if not self._take_each(lookups.by_concepts(query, Field.HEAD)):
             self._take_each(lookups.by_concepts(query, Field.HEAD, MIN_BEST_RULE_WEIGHT))
-        self._take_each(lookups.by_name(query))
+        self._take_named()
         return self._finished_pool()
 
     def whole_pool(self, sought: Iterable[Lookup]) -> list[ScoredPlace]:
@@ -153,6 +153,12 @@ class Candidates:
                 in_head += content.in_head
             if (strong if min_weight else in_head) < MIN_STRONG_MATCHES:
                 self._take_each(lookups.by_concepts(self.query, Field.HEAD, min_weight))
+
+    def _take_named(self) -> None:
+        query = self.query
+        parts = lookups.by_part_of_name(query)
+        if not (parts and self._take_each(parts) and query.names == (query.text,)):
+            self._take_each(lookups.by_whole_name(query))
 
     def _take_each(self, sought: Iterable[Lookup]) -> bool:
         """Adds each lookup's first matches to the pool, and tells whether those were all."""
@@ -224,7 +230,7 @@ class Candidates:
             scored.append((place, score_content(place, query)))
         found = []
         for place, content in self._items.rescore(scored):
-            if place.point in self._area and self._filter.passes(place, content):
+            if self._filter.passes(place, content):
                 found.append(ScoredPlace(place, content))
         return found
 

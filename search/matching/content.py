@@ -98,14 +98,31 @@ def _score_concepts(place: Place, concepts: Sequence[Concept]) -> ContentScore |
     """Scores the place by its head and its best block, if it has every required concept."""
     if not concepts:
         return None
+    evidence = Evidence(place)
+    is_named = False
     for concept in concepts:
         if concept.fact and place.facts.get(concept.fact.id) == NO:
             return None
-
-    evidence = Evidence(place)
-    is_named = any(concept.is_rare and evidence.in_name(concept) for concept in concepts)
+        if concept.is_rare and evidence.in_name(concept):
+            is_named = True
     head = [evidence.in_head(concept, is_named) for concept in concepts]
     blocks = list(_score_blocks(place, evidence, concepts))
+    if blocks:
+        return _score_with_blocks(place, evidence, concepts, head, blocks)
+    if not _has_required(concepts, head):
+        return None
+    first = place.listings[0]
+    score = _combine(concepts, head, [0.0] * len(head), head) * presence(first)
+    return ContentScore(score * _place_factor(place, evidence, concepts), True, first)
+
+
+def _score_with_blocks(
+    place: Place,
+    evidence: Evidence,
+    concepts: Sequence[Concept],
+    head: list[float],
+    blocks: list[_ScoredBlock],
+) -> ContentScore | None:
     anywhere = head
     for block in blocks:
         anywhere = list(map(max, anywhere, block.scores))
@@ -116,15 +133,20 @@ def _score_concepts(place: Place, concepts: Sequence[Concept]) -> ContentScore |
         return _combine(concepts, head, block.scores, anywhere) * presence(block.listing)
 
     no_block = _ScoredBlock([0.0] * len(concepts), place.listings[0], None)
-    best = max(blocks, key=score_with, default=no_block)
+    best = max(blocks, key=score_with)
     score = score_with(best)
     if not place.trust_level(best.listing):  # A stranger's text finds a place, but is not quoted.
         trusted = [block for block in blocks if place.trust_level(block.listing)]
         best = max(trusted, key=score_with, default=no_block)
-    if place.is_minor and not any(one.fact or evidence.by_kind(one) for one in concepts):
-        score *= MINOR_PLACE_FACTOR
-    score *= _prominence_factor(place, FAME_WEIGHT_BY_KIND)
+    score *= _place_factor(place, evidence, concepts)
     return ContentScore(score, _has_required(concepts, head), best.listing, best.number)
+
+
+def _place_factor(place: Place, evidence: Evidence, concepts: Sequence[Concept]) -> float:
+    factor = _prominence_factor(place, FAME_WEIGHT_BY_KIND)
+    if place.is_minor and not any(one.fact or evidence.by_kind(one) for one in concepts):
+        return factor * MINOR_PLACE_FACTOR
+    return factor
 
 
 def _trusted_or_first(place: Place, listing: Listing) -> Listing:
@@ -132,6 +154,8 @@ def _trusted_or_first(place: Place, listing: Listing) -> Listing:
 
 
 def _has_required(concepts: Sequence[Concept], scores: Sequence[float]) -> bool:
+    if all(scores):
+        return True
     return all(score or concept.unmet for concept, score in zip(concepts, scores, strict=True))
 
 

@@ -63,17 +63,27 @@ def with_items(query: Query) -> list[Lookup]:
 
 
 def by_name(query: Query) -> list[Lookup]:
-    """Seeks the names that have the words, and by themselves those that are likeliest meant."""
+    return by_whole_name(query) + by_part_of_name(query)
+
+
+def by_whole_name(query: Query) -> list[Lookup]:
+    """Seeks the places of just that name, and the famous ones whose names have the words."""
     if query.naming is Naming.UNLIKELY or not query.names:
         return []  # A chain that is called so is among those that have the word.
+    terms: set[Term] = set(_whole_names(query))
     groups = name_groups(query.text, query.languages, query.unfinished)
-    likeliest: set[Term] = set(_whole_names(query))
     if groups:
-        likeliest.add((*groups, frozenset({FAMOUS_TERM})))
-    found = _lookup([likeliest], Field.HEAD, Finds.WHOLE_NAMES)
-    if query.naming is Naming.LIKELY or is_unspaced(query.text):  # Else a part is no match.
-        found += _lookup(groups, Field.HEAD)
-    return found
+        terms.add((*groups, frozenset({FAMOUS_TERM})))
+    return _lookup([terms], Field.HEAD, Finds.WHOLE_NAMES)
+
+
+def by_part_of_name(query: Query) -> list[Lookup]:
+    """Seeks the names that have the words, unless the words are too ordinary for that to count."""
+    if query.naming is Naming.UNLIKELY or not query.names:
+        return []
+    if query.naming is Naming.POSSIBLE and not is_unspaced(query.text):
+        return []
+    return _lookup(name_groups(query.text, query.languages, query.unfinished), Field.HEAD)
 
 
 def posts(query: Query, viewer: Viewer) -> list[Lookup]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gazetteer.geometry import Box
 from gazetteer.names.keys import edits
-from search.models import Listing
+from search.places.fast_reads import names_of_places
 from search.places.index import Field, IndexQuery
 from search.places.nearest import nearest
 from search.places.spelling import listed_words, sound_of
@@ -24,7 +24,7 @@ MAX_EVERYDAY_RANK = 5000
 MIN_PIECE_CHARS = 4
 MAX_END_CHARS = 7
 MAX_COMPARED = 200
-"""The names of this many of the nearest listings are compared, and of as many famous ones."""
+"""The names of this many of the nearest places are compared, and of as many famous ones."""
 
 
 class Similar(NamedTuple):
@@ -50,10 +50,9 @@ def similar_names(text: str, languages: tuple[str, ...], area: Box) -> list[Simi
     for terms in (_clues(text), {FAMOUS_TERM}):
         if terms:
             ids.update(nearest(IndexQuery([terms], Field.HEAD), area, MAX_COMPARED))
-    listings = Listing.objects.filter(place_id__in=ids)
     key = literal_name_key(text)
     names = []
-    for name, other_names in listings.values_list("name", "other_names"):
+    for name, other_names in names_of_places(ids):
         for one in (name, *other_names.split("\n")):
             if not _is_roughly_like(key, one):
                 continue

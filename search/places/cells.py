@@ -62,12 +62,17 @@ def cell_edges(box: Box) -> tuple[int, int, int, int]:
     return first & COLUMN_BITS, last & COLUMN_BITS, first & ROW_BITS, last & ROW_BITS
 
 
-def cell_ranges(box: Box) -> list[tuple[int, int]]:
-    """Returns the first and last cells of the runs that cover the box."""
+def cell_ranges(box: Box, max_gap: float = 0) -> list[tuple[int, int]]:
+    """Returns the first and last cells of the runs that cover the box.
+
+    Two runs are joined if the gap between them is at most `max_gap` times the cells of all runs.
+    """
     merged: list[tuple[int, int]] = []
     for part in box.split_at_date_line():
-        for first, last in sorted(_squares(part)):
-            if merged and merged[-1][1] + 1 == first:
+        squares = sorted(_squares(part))
+        max_cells = max_gap * len(squares) * (squares[0][1] - squares[0][0] + 1)
+        for first, last in squares:
+            if merged and 0 <= first - merged[-1][1] - 1 <= max_cells:
                 first = merged.pop()[0]
             merged.append((first, last))
     return merged
@@ -83,9 +88,10 @@ def _squares(box: Box) -> list[tuple[int, int]]:
         level += 1
     size = 4**level
     squares = []
-    for column in range(west, east + 1):
-        for row in range(south, north + 1):
-            first = _interleave(column, row) * size
+    rows = [_spread(row) << 1 for row in range(south, north + 1)]
+    for column in map(_spread, range(west, east + 1)):
+        for row in rows:
+            first = (column | row) * size
             squares.append((first, first + size - 1))
     return squares
 
@@ -97,5 +103,9 @@ def _column_and_row(point: Point) -> tuple[int, int]:
 
 
 def _interleave(column: int, row: int) -> int:
-    # Read in base 4, binary digits land on every other bit.
-    return int(f"{column:b}", 4) | int(f"{row:b}", 4) << 1
+    return _spread(column) | _spread(row) << 1
+
+
+def _spread(step: int) -> int:
+    """Read in base 4, binary digits land on every other bit."""
+    return int(f"{step:b}", 4)

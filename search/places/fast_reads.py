@@ -64,6 +64,17 @@ def read_texts(listings: Collection[Listing]) -> None:
                 listing.passage_pages = json.loads(listing.passage_pages)
 
 
+def names_of_places(place_ids: Collection[str]) -> list[tuple[str, str]]:
+    """Returns the `name` and `other_names` of these places' listings."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"""SELECT name, other_names FROM {Listing._meta.db_table}
+            WHERE place_id IN {among(place_ids)}""",
+            list(place_ids),
+        )
+        return list(cursor.fetchall())
+
+
 def among(values: Collection[object]) -> str:
     """Returns the SQL for a list of that many parameters."""
     return f"({', '.join(['%s'] * len(values)) or 'NULL'})"

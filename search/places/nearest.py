@@ -36,9 +36,6 @@ class Area:
     def around(cls, origin: Point, radius: float) -> "Area":
         return cls(origin, Box.around(origin, radius), radius)
 
-    def __contains__(self, point: Point) -> bool:
-        return point in self.box and self.origin.distance_to(point) <= self.radius
-
 
 class Near(NamedTuple):
     """These sort in the order in which they are listed. The place's id settles a tie."""
@@ -55,17 +52,26 @@ Order = Callable[[IndexQuery, Area, int], Iterator[Near]]
 
 def nearest(wanted: IndexQuery, box: Box, count: int) -> list[str]:
     """Returns the ids of the `count` matches in the box that are nearest to its centre."""
-    found = nearest_first(wanted, Area(box.centre, box), count)
+    area = Area(box.centre, box)
+    hits = _find(wanted, box, 2 * count)
+    found: Iterable[Near]
+    if len(hits) < 2 * count:
+        found = measured(hits, area)
+    else:
+        found = _in_widening_circles(wanted, area, count)
     return [near.hit.place_id for near in islice(found, count)]
 
 
 def nearest_first(wanted: IndexQuery, area: Area, expected: int) -> Iterator[Near]:
-    """Yields every match, from ever wider circles. `expected` only affects the speed."""
+    """Yields every match, the nearest first. `expected` only affects the speed."""
     hits = _find(wanted, area.box, MAX_RARE_HITS)
     if len(hits) < MAX_RARE_HITS:
         yield from measured(hits, area)
-        return
+    else:
+        yield from _in_widening_circles(wanted, area, expected)
 
+
+def _in_widening_circles(wanted: IndexQuery, area: Area, expected: int) -> Iterator[Near]:
     covered, too_wide, count = -1.0, inf, 0
     radius = FIRST_RADIUS_M * sqrt(expected)
     while True:
@@ -122,10 +128,10 @@ def _find(wanted: IndexQuery, box: Box, limit: int = _ALL) -> list[IndexHit]:
 def measured(hits: Iterable[IndexHit], area: Area) -> list[Near]:
     """Returns the hits that lie in the area, the nearest first."""
     found = []
+    distance_to, radius, box = area.origin.distance_to_position, area.radius, area.box
     for hit in hits:
-        point = Point(hit.lat, hit.lon)
-        metres = area.origin.distance_to(point)
-        if metres <= area.radius and point in area.box:
+        metres = distance_to(hit.lat, hit.lon)
+        if metres <= radius and box.holds(hit.lat, hit.lon):
             found.append(Near(0, metres, hit))
     found.sort()
     return found

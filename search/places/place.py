@@ -15,6 +15,7 @@ from gazetteer.lines import Line, parse_lines, sorted_lines
 from gazetteer.lookup import Address, Precision
 from gazetteer.names.comparison import compare_addresses
 from gazetteer.names.formatting import format_address
+from search.hours import Schedule, schedule_at
 from search.models import Authority, Listing, SourceName
 from search.places.belief.judgement import Judgement, most_typical_first
 from search.places.findings import JUDGED_SOURCE
@@ -103,7 +104,7 @@ class Place:
     @cached_property
     def confirmed(self) -> bool:
         """Tells whether a source other than web pages says that the place exists."""
-        return any(trust_level.is_confirmed for trust_level in self.trust_levels.values())
+        return max(self.trust_levels.values()).is_confirmed
 
     @cached_property
     def judgement(self) -> Judgement:
@@ -199,6 +200,12 @@ class Place:
         return self._value("opening_hours")
 
     @cached_property
+    def schedule(self) -> Schedule | None:
+        if not self.opening_hours:
+            return None
+        return schedule_at(self.opening_hours, self.point, self.addressed_by.country_code or None)
+
+    @cached_property
     def categories(self) -> list[str]:
         for listing in self._describing_order:
             if listing.categories:
@@ -261,8 +268,9 @@ class Place:
         """Returns the lines of public transport that call at any of its platforms."""
         lines = []
         for listing in self.listings:
-            lines += parse_lines(listing.lines)
-        return sorted_lines(lines)
+            if listing.lines:
+                lines += parse_lines(listing.lines)
+        return sorted_lines(lines) if lines else ()
 
     @property
     def osm_ids(self) -> list[str]:
@@ -362,7 +370,7 @@ class Place:
     @cached_property
     def unconfirmed(self) -> list[str]:
         """Returns the names of the fields and facts that only unconfirmed pages give."""
-        if all(level.is_confirmed for level in self.trust_levels.values()):
+        if min(self.trust_levels.values()).is_confirmed:
             return []
         names = []
         if self.named_by and self.is_unconfirmed(self.named_by):

@@ -84,18 +84,11 @@ class Concept:
     @cached_property
     def index_terms(self) -> frozenset[str]:
         """Whatever satisfies it has one of these."""
-        return self.terms_above(0)
-
-    def terms_above(self, min_weight: float) -> frozenset[str]:
-        """Returns the index terms, without those of the rules that weigh this or less."""
         if self.line_terms:
             return self.line_terms
+        terms = {rule.term for rule in self.rules}
         if self.fact:
             terms = {self.fact.term}
-        else:
-            terms = {rule.term for rule, weight in self.rules.items() if weight > min_weight}
-            if min_weight and terms and self.role is Role.KIND and not self.is_offered:
-                return frozenset(terms)  # What is only named after a kind is a lesser match.
         for wording in self.wordings:
             longest_word = max(wording.words, key=len)
             terms |= wording.terms[wording.words.index(longest_word)]
@@ -110,11 +103,11 @@ class Concept:
         """Whether it is something that a place has, and not what it is."""
         return self.role in (Role.GOODS, Role.TERM) or any(one.is_cuisine for one in self.kinds)
 
-    @property
+    @cached_property
     def is_plain(self) -> bool:
         return not self.kinds and self.fact is None
 
-    @property
+    @cached_property
     def is_rare(self) -> bool:
         """Whether it is a plain word that is likelier a name than a part of a sentence."""
         return self.is_plain and (self.rank is None or self.rank >= MIN_RARE_RANK)

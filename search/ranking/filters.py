@@ -28,7 +28,7 @@ from search.query.reading import Reading
 from search.query.when import When
 from search.ranking.hospitals import is_named_as_typed, takes_emergencies, wants_urgent_care
 from search.ranking.offers import states_price
-from search.ranking.timeliness import schedule_of, state_in
+from search.ranking.timeliness import state_in
 from search.request import SearchRequest
 
 MAX_ONE_ZONE_RADIUS_M = 100_000
@@ -151,7 +151,7 @@ class RequestFilter(Filter):
             return False
         if self._given_time or self._typed_time:
             with_typed_time = not self._is_exempt(place, content)
-            if not self._has_state(schedule_of(place), with_typed_time):
+            if not self._has_state(place.schedule, with_typed_time):
                 return False
         return not self._exclusions.rule_out(place)
 

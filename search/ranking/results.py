@@ -67,6 +67,8 @@ class Match:
     def unconfirmed_site(self) -> str:
         """Returns the unconfirmed site without which this would be no match, or else ""."""
         place = self.place
+        if place.confirmed and all(place.trust_levels.values()):
+            return ""
         strangers = [listing for listing in place.listings if not place.trust_level(listing)]
         if strangers and not score_content(place.without_untrusted(), self.query):
             return publisher(strangers[0].site)

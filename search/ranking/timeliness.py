@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime
+from functools import lru_cache
 
 from django.utils.translation import get_language
 
-from search.hours import Period, Schedule, Status, schedule_at
+from search.hours import Period, Schedule, Status
 from search.places.place import Place
 from search.query.when import When
 
@@ -17,6 +18,8 @@ RECENCY_SHARE = 0.5
 _OPENNESS = {True: 1.0, None: 0.6, False: 0.0}
 _MONTHS_IN_THE_NORTH = {"winter": (11, 12, 1, 2, 3, 4), "summer": (4, 5, 6, 7, 8, 9, 10)}
 MIN_LATITUDE_WITH_SEASONS = 30
+MAX_CACHED_STATES = 2048
+"""Many places have the same hours, and a search asks about them by the whole minute."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,24 +39,24 @@ def timeliness(place: Place, now: datetime) -> Timeliness:
     return Timeliness(_recency(place, now.date()), _in_season(place, now), is_open(place, now))
 
 
-def schedule_of(place: Place) -> Schedule | None:
-    if not place.opening_hours:
-        return None
-    return schedule_at(place.opening_hours, place.point, place.address.country_code)
-
-
 def is_open(place: Place, now: datetime) -> bool | None:
     """Goes by the clock and the holidays where the place is. None means that it is unknown."""
-    schedule = schedule_of(place)
+    schedule = place.schedule
     if schedule is None:
         return None
+    return _state_at(schedule, now)
+
+
+@lru_cache(maxsize=MAX_CACHED_STATES)
+def _state_at(schedule: Schedule, now: datetime) -> bool | None:
     return schedule.state(schedule.local_time(now))
 
 
 def state_when(place: Place, when: When, now: datetime) -> bool | None:
-    return state_in(schedule_of(place), when, now)
+    return state_in(place.schedule, when, now)
 
 
+@lru_cache(maxsize=MAX_CACHED_STATES)
 def state_in(schedule: Schedule | None, when: When, now: datetime) -> bool | None:
     """Tells whether it is open at some time that was asked for, or throughout for `always`."""
     if schedule is None:
@@ -77,10 +80,14 @@ def periods_when(schedule: Schedule, when: When, now: datetime) -> list[Period]:
 
 def hours_status(place: Place, now: datetime, when: When | None = None) -> Status:
     """Returns the state, comment and holiday at the time that was asked for, or else now."""
-    schedule = schedule_of(place)
+    schedule = place.schedule
     if schedule is None or place.closed:
         return Status()
-    language = get_language() or "en"
+    return _status(schedule, now.replace(second=0, microsecond=0), when, get_language() or "en")
+
+
+@lru_cache(maxsize=MAX_CACHED_STATES)
+def _status(schedule: Schedule, now: datetime, when: When | None, language: str) -> Status:
     if when is None:
         return schedule.status(schedule.local_time(now), language)
     periods = periods_when(schedule, when, now)
@@ -100,8 +107,10 @@ def _recency(place: Place, today: date) -> float:
 
 
 def _in_season(place: Place, now: datetime) -> bool:
+    if not (place.kinds and place.kinds[0].season):
+        return True
     seasons = {kind.season for kind in place.kinds}
-    if not seasons or None in seasons or abs(place.point.lat) < MIN_LATITUDE_WITH_SEASONS:
+    if None in seasons or abs(place.point.lat) < MIN_LATITUDE_WITH_SEASONS:
         return True
     month = now.month
     if place.point.lat < 0:  # The south is half a year apart.

@@ -74,6 +74,7 @@ def languages_of(code: str | None) -> tuple[str, ...]:
     return tuple(language for language in spoken if language in languages.CODES)
 
 
+@cache
 def town_line(code: str | None) -> str:
     """Returns a template for the part of an address that follows the street."""
     if conventions(code).town_line:

@@ -7,6 +7,8 @@ because a filter on columns would read on past the area until it met a match.
 
 import json
 from collections.abc import Collection
+from functools import lru_cache
+from math import inf
 
 from django.db import DatabaseError, connection, transaction
 
@@ -18,6 +20,9 @@ from search.runtime.database import DAMAGED, DAMAGED_INDEX, describe_fault
 _MAX_ID = 2**ID_BITS - 1
 _MERGED_PAGES = 2000
 """One transaction merges this many pages, so that searches can store their finds in between."""
+_ROWS_PER_SEEK = 20
+"""Seeking a term takes about as long as passing this many rows."""
+_MIN_GAP = 0.2
 
 _TABLES = {field: f"search_terms_{field.name.lower()}" for field in Field}
 _ALL_TERMS = "{row}.head_terms || ' ' || {row}.passage_terms"
@@ -105,19 +110,31 @@ class SqliteIndex:
         expression = _all_of(wanted.groups)
         if wanted.without:
             expression += f" NOT {_any_of(wanted.without)}"
+        max_gap = _max_gap(expression, limit)
         hits: list[IndexHit] = []
         with connection.cursor() as cursor:
             for part in box.split_at_date_line():
                 values = {"expression": expression, "limit": limit - len(hits)}
-                cursor.execute(statement, values | _area_values(part))
+                cursor.execute(statement, values | _area_values(part, max_gap))
                 hits += map(IndexHit._make, cursor.fetchall())
         return hits
 
 
-def _area_values(box: Box) -> dict[str, object]:
+def _max_gap(expression: str, limit: int) -> float:
+    """Returns how wide a gap between two ranges is read through, as a share of the area.
+
+    Each range seeks every term again, and gathers a prefix's rows from the whole world.
+    """
+    if "*" in expression:
+        return inf
+    return expression.count('"') // 2 * _ROWS_PER_SEEK // limit
+
+
+@lru_cache(maxsize=64)
+def _area_values(box: Box, max_gap: float) -> dict[str, object]:
     """The ranges overshoot the box. Its edges as cells spare reading the rows outside."""
     ranges = []
-    for first, last in cell_ranges(box):
+    for first, last in cell_ranges(box, max(max_gap, _MIN_GAP)):
         ranges.append((first << ID_BITS, last << ID_BITS | _MAX_ID))
     left, right, bottom, top = cell_edges(box)
     cells = {"left": left, "right": right, "bottom": bottom, "top": top}
@@ -163,6 +180,7 @@ def _any_of(terms: Collection[Term]) -> str:
     return f"({' OR '.join(map(_quoted, terms))})"
 
 
+@lru_cache(maxsize=4096)
 def _quoted(term: Term) -> str:
     """Returns the term in FTS5's syntax. A star at its end makes it a prefix."""
     if not isinstance(term, str):
