@@ -9,8 +9,10 @@ from gazetteer.geometry import Box
 from gazetteer.lookup import Location
 from search.locating.user_context import UserContext
 from search.matching.content import ContentScore
+from search.matching.scope import Scope
 from search.matching.steps import starts
 from search.models import SourceName
+from search.places.nearest import Area
 from search.places.place import Place
 from search.places.spots import spot_place
 from search.query.choosing import Trial, best_trial, try_readings
@@ -56,6 +58,7 @@ class KnownPlaceSearch:
         self._request = request
         self._now = timezone.now().replace(second=0, microsecond=0)
         self._look_beyond_radius = look_beyond_radius and not request.box
+        self._scopes: dict[Area, Scope] = {}
 
     def find(self) -> Found:
         request = self._request
@@ -93,7 +96,7 @@ class KnownPlaceSearch:
             radius = self._request.as_read(reading).radius
             if not self._look_beyond_radius or radius >= MAX_DISTANCE_BEYOND_RADIUS_M:
                 return Trial(reading, [])
-        matcher = Matcher(self._request, reading, self._now)
+        matcher = Matcher(self._request, reading, self._now, self._scopes)
         selections = matcher.select(Hours.OPEN)
         if not selections and matcher.lists_unknown_hours:
             selections = matcher.select(Hours.UNKNOWN)

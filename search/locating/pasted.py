@@ -15,6 +15,7 @@ from search.errors import ParameterError
 from search.locating.query_location import TypedPlace
 from search.locating.user_context import SAME_REGION_M, UserContext
 from search.matching.candidates import Candidates
+from search.matching.scope import Scope
 from search.models import Listing
 from search.places.identity import digest
 from search.places.nearest import Area
@@ -169,7 +170,7 @@ def _firm_at(
     ranked = []
     for name in filter(tokens_of, names):
         query = replace(context.parse(name), naming=Naming.LIKELY)
-        for place, content in Candidates(query, Area(spot.point, box)).head_pool():
+        for place, content in Candidates(query, Scope(Area(spot.point, box))).head_pool():
             similarity = content.name_similarity
             is_business = not (place.is_minor or place.is_post)
             if similarity and similarity >= min_similarity and is_business:

@@ -7,6 +7,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from search.items.wanted import NO_FILTER, ItemFilter, item_queries
 from search.matching import lookups
@@ -14,15 +15,15 @@ from search.matching.content import ContentScore, score_content
 from search.matching.items import ItemSearch
 from search.matching.lookups import MIN_BEST_RULE_WEIGHT, Finds, Lookup
 from search.matching.names import NamesakeLimits, namesake_limits
+from search.matching.scope import Scope
 from search.models import IndexedPlace, Listing
 from search.places.index import Field, IndexHit, IndexQuery
-from search.places.nearest import Area, Near, Order, measured, nearest_first
+from search.places.nearest import Near, Order, measured, nearest_first
 from search.places.place import Place
 from search.places.trust import publisher
 from search.places.visibility import places_of
 from search.query.clauses import Query
 from search.runtime.batches import batched
-from search.viewer import ANONYMOUS, Viewer
 
 POOL_SIZE = 25
 """This many places are scored for each sort of match, whichever page is asked for."""
@@ -69,8 +70,7 @@ class Candidates:
     def __init__(
         self,
         query: Query,
-        area: Area,
-        viewer: Viewer = ANONYMOUS,
+        scope: Scope,
         *,
         passing: Filter = ANY,
         of_items: ItemFilter = NO_FILTER,
@@ -79,8 +79,8 @@ class Candidates:
         self.query = query
         self.is_complete = True
         """It stays true while the pool has every match."""
-        self._area, self._viewer, self._filter, self._order = area, viewer, passing, order
-        self._post_query = query.for_posts()
+        self._scope, self._area, self._viewer = scope, scope.area, scope.viewer
+        self._filter, self._order = passing, order
         self._items = ItemSearch(query, of_items, timezone.now())
         self._scored: dict[str, ScoredPlace | None] = {}
         self._pool: dict[str, ScoredPlace] = {}
@@ -91,7 +91,7 @@ class Candidates:
         if not self._take_each(lookups.by_concepts(query, Field.ANYWHERE)):
             self._take_better()
         self._take_named()
-        self._take_each(lookups.posts(self._post_query, self._viewer))
+        self._take_each(self._post_lookups)
         self._take_each(self.item_lookups)
         self._take_saved()
         return self._finished_pool()
@@ -114,6 +114,8 @@ class Candidates:
 
     @property
     def item_lookups(self) -> list[Lookup]:
+        if not self._scope.has_items:
+            return []
         return lookups.by_items(item_queries(self.query, self._items.wanted))
 
     @property
@@ -121,7 +123,7 @@ class Candidates:
         """Returns lookups that together find every match."""
         query = self.query
         found = lookups.by_concepts(query, Field.ANYWHERE) + lookups.by_name(query)
-        return found + lookups.posts(self._post_query, self._viewer) + self.item_lookups
+        return found + self._post_lookups + self.item_lookups
 
     def hits(self, lookup: Lookup, expected: int) -> Iterator[Near]:
         """Yields in order all that the lookup finds, but for those that cannot pass."""
@@ -143,6 +145,16 @@ class Candidates:
     def score(self, place_ids: Collection[str]) -> list[ScoredPlace]:
         """Returns those of the places that match, scored against the pool. None is kept."""
         return list(map(self._demoted_if_namesake, self._read(place_ids)))
+
+    @cached_property
+    def _post_query(self) -> Query:
+        return self.query.for_posts()
+
+    @property
+    def _post_lookups(self) -> list[Lookup]:
+        if not self._scope.has_posts:
+            return []
+        return lookups.posts(self._post_query, self._viewer)
 
     def _take_better(self) -> None:
         """Seeks the best matches by themselves, so that lesser ones cannot crowd them out."""

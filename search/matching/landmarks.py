@@ -9,6 +9,7 @@ from gazetteer.geometry import Box, Point
 from gazetteer.lookup import Location
 from search.matching.candidates import Candidates, ScoredPlace
 from search.matching.content import ContentScore, score_content
+from search.matching.scope import Scope
 from search.places.index import Field, IndexQuery, place_index
 from search.places.nearest import Area
 from search.places.place import Place
@@ -60,7 +61,7 @@ class Landmark(NamedTuple):
 
 
 def landmarks_near(query: Query, near: Point) -> list[Landmark]:
-    found = Candidates(query, Area(near, Box.around(near, MAX_DISTANCE_M))).head_pool()
+    found = Candidates(query, Scope(Area(near, Box.around(near, MAX_DISTANCE_M)))).head_pool()
     return _best_first([one for one in found if not _is_lookalike(one, query)], near)
 
 

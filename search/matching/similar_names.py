@@ -1,7 +1,8 @@
 """Corrects a name or a kind as a whole, where its words cannot be corrected one by one."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Sequence
 from functools import cache
+from math import ceil
 from typing import NamedTuple
 
 from gazetteer.geometry import Box
@@ -50,22 +51,24 @@ def similar_names(text: str, languages: tuple[str, ...], area: Box) -> list[Simi
     for terms in (_clues(text), {FAMOUS_TERM}):
         if terms:
             ids.update(nearest(IndexQuery([terms], Field.HEAD), area, MAX_COMPARED))
-    key = literal_name_key(text)
-    names = []
+    listed = set()
     for name, other_names in names_of_places(ids):
-        for one in (name, *other_names.split("\n")):
-            if not _is_roughly_like(key, one):
-                continue
-            for spelling in spellings(one):
-                names.append(("".join(spelling), one.lower()))
+        listed.update(f"{name}\n{other_names}".lower().split("\n"))
+    names = []
+    for name in _roughly_like(literal_name_key(text), listed):
+        for spelling in spellings(name):
+            names.append(("".join(spelling), name))
     return _most_similar(text, languages, names)
 
 
-def _is_roughly_like(key: str, name: str) -> bool:
+def _roughly_like(key: str, names: Collection[str]) -> list[str]:
     """Rules out most names before the slower work of folding them."""
     from rapidfuzz.distance import LCSseq
+    from rapidfuzz.process import extract
 
-    return LCSseq.similarity(key, name.lower()) >= len(key) / 2
+    min_shared = ceil(len(key) / 2)
+    found = extract(key, list(names), scorer=LCSseq.similarity, score_cutoff=min_shared, limit=None)
+    return [name for name, *_ in found]
 
 
 def _is_correctable(text: str) -> bool:
@@ -92,18 +95,21 @@ def _clues(text: str) -> set[str]:
 
 
 def _most_similar(
-    text: str, languages: tuple[str, ...], candidates: Iterable[tuple[str, str]]
+    text: str, languages: tuple[str, ...], candidates: Sequence[tuple[str, str]]
 ) -> list[Similar]:
     """Each candidate is a text after its joined words. Only those that tie for best are kept."""
     from rapidfuzz.distance import OSA
+    from rapidfuzz.process import extract
 
     key = literal_name_key(text)
     max_typos = _max_typos(text, languages)
     found = set()
-    for other_key, other in candidates:
-        typos = OSA.distance(key, other_key, score_cutoff=MAX_TYPOS_THAT_SOUND_ALIKE)
-        if typos > min(MAX_TYPOS_THAT_SOUND_ALIKE, len(key) / 2):
-            continue
+    keys = [other_key for other_key, _other in candidates]
+    cutoff = min(MAX_TYPOS_THAT_SOUND_ALIKE, len(key) // 2)
+    for other_key, typos, number in extract(
+        key, keys, scorer=OSA.distance, score_cutoff=cutoff, limit=None
+    ):
+        other = candidates[number][1]
         # All the wrong letters that sound right count as half a typo together.
         by_sound = OSA.distance(sound_of(key), sound_of(other_key)) + 0.5
         if min(typos, by_sound) <= max_typos:

@@ -13,11 +13,11 @@ from search.places.notability import BAND_TERMS
 
 MAX_RARE_HITS = 48
 """So few matches are listed from the whole area at once."""
-FIRST_RADIUS_M = 50
+FIRST_RADIUS_M = 55
 """Times the root of the expected number, this holds that many shops of a kind in a city."""
 MIN_GROWTH, MAX_GROWTH = 1.2, 6
-GROWTH_MARGIN = 1.15
-"""A radius grows this much more than the density suggests, since asking again costs more."""
+SPARE_HITS = 25
+"""A radius grows to hold this many more than are wanted, since asking again costs as much."""
 MAX_LISTED_PER_WANTED = 6
 """A radius with more matches than this has run into a denser area, and is narrowed."""
 MIN_STEP_M = 30
@@ -94,7 +94,7 @@ def _in_widening_circles(wanted: IndexQuery, area: Area, expected: int) -> Itera
         covered = radius
         if count >= expected:
             expected = 2 * count
-        growth = GROWTH_MARGIN * sqrt(expected / count) if count else MAX_GROWTH
+        growth = sqrt((MIN_GROWTH * expected + SPARE_HITS) / count) if count else MAX_GROWTH
         radius *= min(max(growth, MIN_GROWTH), MAX_GROWTH)
         if covered * MIN_GROWTH < too_wide <= radius:
             radius = sqrt(covered * too_wide)

@@ -8,6 +8,7 @@ from math import inf
 from search.items.wanted import asks_for_items
 from search.matching import lookups
 from search.matching.candidates import Candidates, ScoredPlace
+from search.matching.scope import Scope
 from search.places.nearest import Area, Order, most_notable_first, nearest_first, newest_first
 from search.query.clauses import Naming, Query
 from search.query.reading import Reading
@@ -55,11 +56,16 @@ def pool_of(selections: Iterable[Selection]) -> list[Match]:
 
 
 class Matcher:
-    def __init__(self, request: SearchRequest, reading: Reading, now: datetime) -> None:
+    def __init__(
+        self, request: SearchRequest, reading: Reading, now: datetime, scopes: dict[Area, Scope]
+    ) -> None:
+        """`scopes` has those of the search's earlier readings, and gains this one's."""
         self.request, self.reading, self._now = request.as_read(reading), reading, now
         self.of_items = item_filter(request, reading)
         self._has_time = any(times_asked(request, reading))
         self.exclusions = Exclusions(self.request, reading)
+        area = self._area()
+        self._scope = scopes.setdefault(area, Scope(area, request.viewer))
 
     @property
     def lists_unknown_hours(self) -> bool:
@@ -92,7 +98,7 @@ class Matcher:
         """Where a price is asked for, the places that state one come before the nearest."""
         wanted = self.of_items
         priced = []
-        if wanted.asks_for_price:
+        if wanted.asks_for_price and self._scope.has_items:
             candidates = self._candidates(clause, hours, is_priced=True)
             sought = candidates.item_lookups + lookups.with_items(clause)
             priced = candidates.whole_pool(sought)
@@ -134,9 +140,8 @@ class Matcher:
         passing = RequestFilter(
             request, self.reading, clause, self.exclusions, self._now, hours, priced
         )
-        area, order = self._area(), self._order()
         return Candidates(
-            clause, area, request.viewer, passing=passing, of_items=wanted, order=order
+            clause, self._scope, passing=passing, of_items=wanted, order=self._order()
         )
 
     def _selection(

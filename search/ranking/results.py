@@ -1,6 +1,7 @@
 """A place that answers a search, with its scores."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.utils.functional import cached_property
 
@@ -117,8 +118,7 @@ class Match:
         return self.place.url if is_pdf else self.url
 
 
-@dataclass(frozen=True, slots=True)
-class Scores:
+class Scores(NamedTuple):
     total: float
     content: float
     location: float
@@ -126,8 +126,7 @@ class Scores:
     network: float
 
 
-@dataclass(frozen=True, slots=True)
-class Result:
+class Result(NamedTuple):
     match: Match
     distance_m: float
     location_score: float

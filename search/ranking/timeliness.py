@@ -1,8 +1,8 @@
 """Time: how recent a place's information is, whether it is in season, and whether it is open."""
 
-from dataclasses import dataclass
 from datetime import date, datetime
 from functools import lru_cache
+from typing import NamedTuple
 
 from django.utils.translation import get_language
 
@@ -22,8 +22,7 @@ MAX_CACHED_STATES = 2048
 """Many places have the same hours, and a search asks about them by the whole minute."""
 
 
-@dataclass(frozen=True, slots=True)
-class Timeliness:
+class Timeliness(NamedTuple):
     recency: float
     in_season: bool
     open_now: bool | None
