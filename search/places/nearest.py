@@ -13,8 +13,8 @@ from search.places.notability import BAND_TERMS
 
 MAX_RARE_HITS = 48
 """So few matches are listed from the whole area at once."""
-FIRST_RADIUS_M = 55
-"""Times the root of the expected number, this holds that many shops of a kind in a city."""
+FIRST_RADIUS_M = 275
+"""In a city's centre, this holds a page of shops of one kind."""
 MIN_GROWTH, MAX_GROWTH = 1.2, 6
 SPARE_HITS = 25
 """A radius grows to hold this many more than are wanted, since asking again costs as much."""
@@ -64,16 +64,17 @@ def nearest(wanted: IndexQuery, box: Box, count: int) -> list[str]:
 
 def nearest_first(wanted: IndexQuery, area: Area, expected: int) -> Iterator[Near]:
     """Yields every match, the nearest first. `expected` only affects the speed."""
-    hits = _find(wanted, area.box, MAX_RARE_HITS)
-    if len(hits) < MAX_RARE_HITS:
-        yield from measured(hits, area)
-    else:
-        yield from _in_widening_circles(wanted, area, expected)
+    if expected < MAX_RARE_HITS:
+        hits = _find(wanted, area.box, MAX_RARE_HITS)
+        if len(hits) < MAX_RARE_HITS:
+            yield from measured(hits, area)
+            return
+    yield from _in_widening_circles(wanted, area, expected)
 
 
 def _in_widening_circles(wanted: IndexQuery, area: Area, expected: int) -> Iterator[Near]:
     covered, too_wide, count = -1.0, inf, 0
-    radius = FIRST_RADIUS_M * sqrt(expected)
+    radius = float(FIRST_RADIUS_M)
     while True:
         box = Box.around(area.origin, radius)
         is_last = radius >= area.radius or _holds(box, area.box)
@@ -85,15 +86,15 @@ def _in_widening_circles(wanted: IndexQuery, area: Area, expected: int) -> Itera
             too_wide = radius
             radius = sqrt(covered * radius) if covered > 0 else radius / 3
             continue
-        for near in measured(hits, area):
-            if covered < near.metres and (is_last or near.metres <= radius):
+        for near in measured(hits, area if is_last else replace(area, radius=radius)):
+            if covered < near.metres:
                 count += 1
                 yield near
         if is_last:
             return
         covered = radius
         if count >= expected:
-            expected = 2 * count
+            expected = count + count // 2
         growth = sqrt((MIN_GROWTH * expected + SPARE_HITS) / count) if count else MAX_GROWTH
         radius *= min(max(growth, MIN_GROWTH), MAX_GROWTH)
         if covered * MIN_GROWTH < too_wide <= radius:
