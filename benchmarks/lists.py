@@ -163,14 +163,16 @@ class _QuietHandler(WSGIRequestHandler):
 @contextmanager
 def _serving(weights: "Weights") -> Iterator[str]:
     """Serves from this process, with these weights in place of the shipped ones."""
-    from search.places.revision import places_changed
+    from search.models import Listing
+    from search.places.findings import JUDGED_SOURCE
+    from search.places.indexing import refresh_listings
 
-    places_changed()
     with (
         patch("search.places.belief.judgement.shipped_weights", lambda: weights),
         patch("django.utils.timezone.now", lambda: MOMENT),
         make_server("127.0.0.1", 0, get_wsgi_application(), handler_class=_QuietHandler) as server,
     ):
+        refresh_listings(Listing.objects.filter(source=JUDGED_SOURCE))  # Belief is stored.
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()

@@ -18,7 +18,7 @@ from tests.support.installation import Installation, Server, processes_of
 
 CLIENTS = 16
 JITTER_DEGREES = 0.005
-"""This is enough that a search seldom finds another's matches cached."""
+"""Each search is made from a new position, up to this far from its own."""
 
 
 @contextmanager

@@ -122,11 +122,8 @@ class Geocoder:
         label = location.label
         if location in self._labelled(label):
             return location
-        alike = [
-            each
-            for each in self.geocode(label, None, MAX_RESULTS, exact=True)
-            if each.label == label
-        ]
+        found = self.geocode(label, None, MAX_RESULTS, exact=True)
+        alike = [each for each in found if each.label == label]
         reach = SAME_STREET_M if location.precision is Precision.STREET else SAME_SPOT_M
         if len(alike) == 1 and alike[0].point.distance_to(location.point) <= reach:
             return replace(alike[0], unknown_number=location.unknown_number)

@@ -46,6 +46,8 @@ class ScoredPlace(NamedTuple):
 class Filter:
     """What must hold of a place beside the words. This one passes every place."""
 
+    needs_price = False
+
     def index_query(self, lookup: Lookup) -> IndexQuery:
         """Returns the lookup with terms that spare reading most of the places that fail."""
         return IndexQuery(lookup.groups, lookup.field)
@@ -104,9 +106,9 @@ class Candidates:
         self._take_named()
         return self._finished_pool()
 
-    def whole_pool(self, sought: Iterable[Lookup]) -> list[ScoredPlace]:
-        """Returns every match that these find, for an order that only the scores can give."""
-        for lookup in sought:
+    def whole_pool(self) -> list[ScoredPlace]:
+        """Returns every match, for an order that the index cannot give."""
+        for lookup in self.all_lookups:
             for batch in batched(self.hits(lookup, BATCH_SIZE), BATCH_SIZE):
                 for scored in self._matching(batch):
                     self._pool[scored.place.id] = scored
@@ -251,7 +253,7 @@ class Candidates:
         for batch in batched(hits, 2 * POOL_SIZE):
             place_ids = [near.hit.place_id for near in batch]
             if lookup.items:
-                kept = self._items.places_listing(lookup.items, place_ids)
+                kept = self._items.places_listing(lookup.items, place_ids, self._filter.needs_price)
             else:
                 familiar = self._viewer.followed | {self._viewer.user_id}
                 posts = Listing.objects.filter(place_id__in=place_ids, owner__in=familiar)

@@ -61,9 +61,15 @@ class ItemSearch:
     wanted: ItemFilter
     now: datetime
 
-    def places_listing(self, query: ItemQuery, place_ids: Sequence[str]) -> set[str]:
+    def places_listing(
+        self, query: ItemQuery, place_ids: Sequence[str], with_price: bool
+    ) -> set[str]:
         """Returns those of the places that have the words in one current item, not in several."""
         rows = self._current_rows().filter(_having_terms(query), listing__place_id__in=place_ids)
+        if with_price:
+            rows = rows.filter(price__isnull=False)
+        if with_price and self.wanted.max_price is not None:
+            rows = rows.filter(price__lte=self.wanted.max_price)
         return set(rows.values_list("listing__place_id", flat=True).distinct())
 
     def rescore(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from extractors.scripts import is_unspaced
 from search.items.wanted import ItemQuery
 from search.places.index import Field, Groups, Term
-from search.places.terms import FAMOUS_TERM, HAS_ITEMS_TERM
+from search.places.terms import FAMOUS_TERM
 from search.query.clauses import Naming, Query
 from search.query.concepts import Concept
 from search.query.lexicon import Role
@@ -52,14 +52,6 @@ def by_tags(query: Query, min_weight: float = 0) -> list[Lookup]:
         return []
     groups = [_tag_terms(concept, min_weight) for concept in query.required]
     return _lookup(groups, Field.HEAD, Finds.MATCHES)
-
-
-def with_items(query: Query) -> list[Lookup]:
-    """Seeks the places that have the concepts and list any items."""
-    found = []
-    for lookup in by_concepts(query, Field.ANYWHERE):
-        found.append(lookup._replace(groups=[*lookup.groups, [HAS_ITEMS_TERM]]))
-    return found
 
 
 def by_name(query: Query) -> list[Lookup]:

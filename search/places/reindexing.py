@@ -42,9 +42,10 @@ def bring_terms_up_to_date(progress: Progress = quietly) -> None:
 
 @cache
 def _current_version() -> str:
-    """Returns the number of the rules, with a checksum of the word lists."""
+    """Returns the number of the rules, with a checksum of the word lists and belief's weights."""
     lists = [*_QUERY.glob("kind*.toml"), _QUERY / "facts.toml", *_QUERY.glob("data/*/*.gz")]
     lists += languages.FOLDER.glob("*.toml")
+    lists.append(Path(__file__).parent / "belief" / "weights.json")
     checksum = 0
     for path in sorted(lists):
         checksum = zlib.crc32(path.read_bytes(), checksum)

@@ -96,6 +96,7 @@ class RequestFilter(Filter):
         self._exclusions, self._now, self._hours, self._priced = exclusions, now, hours, priced
         self._calls_off_alarm = request.reading.is_emergency and not reading.is_emergency
         self._wants_hospital = reading.is_emergency or wants_urgent_care(clause)
+        self.needs_price = priced is not None
         self._given_time = self._typed_time = None
         if hours is not Hours.ANY:
             self._given_time, self._typed_time = times_asked(request, reading)
@@ -106,6 +107,8 @@ class RequestFilter(Filter):
         if lookup.field is Field.ITEMS:
             return IndexQuery(lookup.groups, lookup.field)
         groups = list(lookup.groups)
+        if self.needs_price:
+            groups.append([HAS_ITEMS_TERM])
         for name in self._request.facts:
             groups.append([all_facts()[name].term])
         if self._hours is Hours.OPEN:

@@ -6,7 +6,6 @@ from datetime import datetime
 from math import inf
 
 from search.items.wanted import asks_for_items
-from search.matching import lookups
 from search.matching.candidates import Candidates, ScoredPlace
 from search.matching.scope import Scope
 from search.places.nearest import Area, Order, most_notable_first, nearest_first, newest_first
@@ -100,8 +99,8 @@ class Matcher:
         priced = []
         if wanted.asks_for_price and self._scope.has_items:
             candidates = self._candidates(clause, hours, is_priced=True)
-            sought = candidates.item_lookups + lookups.with_items(clause)
-            priced = candidates.whole_pool(sought)
+            # The cheapest may be the farthest.
+            priced = candidates.whole_pool() if wanted.is_cheapest_first else candidates.pool()
             if priced and wanted.max_price is not None:
                 return replace(self._selection(candidates, priced, hours), is_priced=True)
         candidates = self._candidates(clause, hours)

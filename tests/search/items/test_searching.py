@@ -250,6 +250,17 @@ def test_where_no_place_states_a_price_the_kind_is_given(words):
     assert (names(answer), notices(answer)) == (["Lähin"], {NoticeKind.SET_ASIDE})
 
 
+def test_a_price_is_found_behind_any_number_of_dearer_places():
+    for number in range(30):
+        add_offering(f"Kallis {number}", 300 * number, RESTAURANT, dish("Lohikeitto", 50 - number))
+    add_offering("Halpa", 15_000, RESTAURANT, dish("Lohikeitto", 9))
+
+    assert names_for("lohikeitto", max_price=10) == ["Halpa"]
+    assert names_for("cheapest lohikeitto")[:2] == ["Halpa", "Kallis 29"]
+    assert names_for("cheapest lohikeitto", offset=29) == ["Kallis 1", "Kallis 0"]
+    assert len(names_for("lohikeitto", max_price=48, limit=100)) == 29
+
+
 def test_a_place_that_is_known_to_be_dearer_is_left_out():
     add_offering("Sakset", 100, "shop=hairdresser", dish("Hiustenleikkaus", 45))
     assert names_for("haircut", max_price=30) == []
