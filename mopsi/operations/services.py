@@ -16,6 +16,9 @@ DATABASE_FILE, QUEUE_FILE, CACHE_FOLDER = "mopsi.sqlite3", "jobs.sqlite3", "cach
 CONNECT_TIMEOUT_SECONDS = 3
 LOCK_TIMEOUT_SECONDS = 10
 SQLITE_PRAGMAS = ("journal_mode=WAL", "synchronous=NORMAL", "secure_delete=ON")
+CACHED_STATEMENTS = 10
+"""SQLite keeps this many prepared. One that writes a thousand rows takes 2.6 MB."""
+CACHED_STATEMENTS_IN_SERVER = 128
 POSTGRESQL_SESSION = {
     "lock_timeout": f"{LOCK_TIMEOUT_SECONDS}s",
     # A machine that dies or hangs in a transaction must not keep the writer's lock.
@@ -57,6 +60,7 @@ def database(url: str, home: Path) -> dict[str, Any]:
             "init_command": "; ".join(f"PRAGMA {pragma}" for pragma in SQLITE_PRAGMAS),
             "transaction_mode": "IMMEDIATE",
             "timeout": LOCK_TIMEOUT_SECONDS,
+            "cached_statements": CACHED_STATEMENTS,
         },
     }
 
@@ -96,6 +100,7 @@ def pool_connections(database: dict[str, Any]) -> None:
         database["OPTIONS"]["pool"] = POSTGRESQL_POOL
     else:
         database.update(POOLED=True, CONN_MAX_AGE=0)
+        database["OPTIONS"]["cached_statements"] = CACHED_STATEMENTS_IN_SERVER
 
 
 def redis_url(url: str) -> str:
