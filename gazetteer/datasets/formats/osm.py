@@ -21,6 +21,7 @@ from gazetteer.datasets.formats.base import (
     RowError,
     clean,
 )
+from gazetteer.datasets.formats.node_positions import NodePositions
 from gazetteer.datasets.formats.osm_routes import Routes
 from gazetteer.datasets.formats.osmtags import (
     CATEGORY_KEYS,
@@ -60,9 +61,10 @@ def read_osm(path: Path, syntax: str, workspace: Path) -> ParsedFile:
         stamp = osmium.FileProcessor(file, osmium.osm.NOTHING).header.get("timestamp")
     except (RuntimeError, ValueError) as error:
         raise _damaged_error(error) from error
-    is_large = path.stat().st_size > IN_MEMORY_BYTES
-    storage = f"sparse_file_array,{workspace / 'nodes'}" if is_large else "flex_mem"
-    return ParsedFile(OPENSTREETMAP, _Reader(file, storage).records(), stamp[:10], osm_file=file)
+    on_disk = None
+    if path.stat().st_size > IN_MEMORY_BYTES:
+        on_disk = NodePositions(workspace / "nodes")
+    return ParsedFile(OPENSTREETMAP, _Reader(file, on_disk).records(), stamp[:10], osm_file=file)
 
 
 def _damaged_error(error: Exception) -> GazetteerError:
@@ -75,9 +77,9 @@ class _Reader:
     Nothing is picked with osmium's `IdFilter`, which takes over 1 GB for widely spread ids.
     """
 
-    def __init__(self, file: osmium.io.File, storage: str) -> None:
+    def __init__(self, file: osmium.io.File, on_disk: NodePositions | None) -> None:
         self._file = file
-        self._storage = storage
+        self._on_disk = on_disk
         self._streets_of_houses: dict[str, str] = {}
         self._outlines: list[tuple[str, Tags, date | None, list[int]]] = []
         self._interpolations: list[interpolation.InterpolationLine] = []
@@ -87,7 +89,9 @@ class _Reader:
         try:
             self._read_relations()
             self._routes.read_nodes(self._file)
-            positions = osmium.index.create_map(self._storage)
+            positions = (
+                self._on_disk.table if self._on_disk else osmium.index.create_map("flex_mem")
+            )
             yield from self._nodes_and_ways(positions)
             yield from self._nameless_nodes()
             yield from self._multipolygons(positions)
@@ -116,6 +120,8 @@ class _Reader:
         objects.with_locations(positions)  # type: ignore[arg-type]  # It takes a table too.
         for each in objects.with_filter(KeyFilter(*_WANTED_KEYS, interpolation.METHOD)):
             assert isinstance(each, Element)
+            if self._on_disk:
+                self._on_disk.note_use()
             tags = _tags(each)
             edited = None if tags.keys().isdisjoint(CATEGORY_KEYS) else _edited(each)
             if isinstance(each, osmium.osm.Node):
