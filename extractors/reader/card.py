@@ -35,7 +35,7 @@ class Contact:
 
     @property
     def written_address(self) -> str | None:
-        return self.address and format_address(self.address)
+        return format_address(self.address) if self.address else None
 
     @property
     def written_phone(self) -> str | None:
