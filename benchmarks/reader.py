@@ -57,7 +57,10 @@ def sent_bytes(page: LabelledPage) -> int:
     request = RequestFactory().get("/read")
     request.user = AnonymousUser()
     visit = Visit(page.document.url, STEPS_FROM_A_RESULT, "pizza", None)
-    return len(show(request, lay_out(visit, "", page.parse())).getvalue())
+    try:
+        return len(show(request, lay_out(visit, "", page.parse())).getvalue())
+    except PageError:
+        return 0
 
 
 def measure(page: LabelledPage, model: ReaderModel | None) -> Figures:
