@@ -77,19 +77,21 @@ def _layers(
 
     today = _in_force(rules, day, is_holiday, no_school)
     yesterday = _in_force(rules, day - DAY, is_holiday, no_school)
-    # A later rule for the day also replaces what an earlier one left of the night before.
-    first_in_force = 0
-    if today and rules[today[0]].replaces_earlier:
-        first_in_force = today[0]
     # Hours such as "Su off" say nothing of the other days.
     only_closes = all(rule.is_open is False for rule in rules)
     slots = [Slot(0, DAY_MINUTES, None if only_closes else False)]
     for number, rule in enumerate(rules):
-        if number in yesterday and number >= first_in_force:
+        # A night belongs to the day on which it began. By the syntax, a later rule for the next
+        # day would end it at midnight, but nobody who writes "Sa 20:00-03:00; Su off" means that.
+        if number in yesterday:
             for slot in _slots(rule, locality, day - DAY):
                 start, end = slot.start - DAY_MINUTES, slot.end - DAY_MINUTES
                 slots.append(slot._replace(start=start, end=end))
-        if number in today:
+        if number not in today:
+            continue
+        if rule.replaces_earlier and not rule.is_open:
+            slots[1:1] = _slots(rule, locality, day)  # These go beneath the night.
+        else:
             slots.extend(_slots(rule, locality, day))
     return slots
 
