@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from string import punctuation
@@ -48,6 +49,17 @@ class Link:
     line: int
 
 
+def _decode(html: bytes, content_type: str | None) -> str:
+    """Decodes a page as it declares, unless its bytes show that it is or is not in UTF-8."""
+    if not html.isascii():
+        with suppress(UnicodeDecodeError):
+            return html.decode("utf-8-sig")
+    encoding, text = html_to_unicode(content_type, html)
+    if encoding == "utf-8" and "\ufffd" in text and text.replace("\ufffd", "").isascii():
+        return html.decode("cp1252", "replace")
+    return text
+
+
 class Page:
     """A page's tree, and its visible text as numbered lines. Extractors never change either."""
 
@@ -63,10 +75,7 @@ class Page:
         """Parses HTML. Raises PageError if the page is past one of the limits."""
         if len(html) > MAX_PAGE_BYTES:
             raise PageError(f"The page is larger than {MAX_PAGE_BYTES // 1_000_000} MB.")
-        if isinstance(html, str):
-            text = html
-        else:
-            _, text = html_to_unicode(content_type, html)
+        text = html if isinstance(html, str) else _decode(html, content_type)
         # huge_tree lifts the nesting limit from 256, which unclosed <font> tags reach, to 2,048.
         parser = etree.HTMLParser(
             encoding="utf-8",
