@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from gazetteer.geometry import Point
 from gazetteer.lookup import Location
 from search.errors import ParameterError
+from search.models import Audience
 from search.people import limits
 from search.people.account_forms import PlainLabels
 from search.people.models import AUDIENCES, MAX_FORM_KEY_CHARS, Post
@@ -115,7 +116,12 @@ class PostForm(PlainLabels, forms.Form):
         update_post(self.post)
 
     def _check_seen(self, location: Location) -> None:
-        if self.cleaned_data["only_picked"] and not self.cleaned_data["place"]:
+        """Ask before a post goes to a place that the page has not shown."""
+        data = self.cleaned_data
+        is_from_photo = not clean_text("near", data["near"]) and data["lat"] is None
+        shares_photos_spot = is_from_photo and self.post.audience != Audience.PRIVATE
+        must_be_picked = data["only_picked"] or (self._can_ask and shares_photos_spot)
+        if must_be_picked and not data["place"]:
             self.choices = place_choices("", location)
             message = _("Check where the post will be shown, then send it again.")
             raise ParameterError("near", str(message))

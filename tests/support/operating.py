@@ -84,6 +84,7 @@ class Person:
 
     def post_photo(self, description):
         fields = {"description": description, "audience": "public"}
+        fields |= {"lat": JOENSUU.lat, "lon": JOENSUU.lon}
         return self.submit("/posts/new", fields, {"photo": phone_photo()})
 
     def upload_map(self, path):

@@ -109,6 +109,17 @@ def test_a_pick_that_is_damaged_or_missing_does_not_become_the_exact_spot(client
     assert not Post.objects.exists()
 
 
+@pytest.mark.parametrize("audience", ["public", "followers"])
+def test_without_a_script_a_photos_spot_is_shown_before_it_is_shared(client, audience):
+    page = publish(client, audience=audience, choices_for="")
+    assert not Post.objects.exists()
+    assert "choose that again" in page.text
+
+    publish(client, audience=audience, choices_for="", place=choices(page)[-1][1])
+
+    assert Post.objects.get().precision == "town"
+
+
 def test_namesakes_in_a_town_are_asked_about_and_twins_are_listed_once(client):
     add_place("Kioski", north_of(JOENSUU, 820), categories="highway=bus_stop")
     page = client.post("/posts/new", {"description": "Pie", "near": "Kioski, Joensuu"})

@@ -137,9 +137,9 @@ def test_a_form_that_is_sent_again_is_one_post(client):
 
 
 def test_a_second_attempt_brings_its_changes_to_the_same_post_of_its_own_sender(client):
-    publish(client, submission="key", audience="public")
+    publish(client, submission="key", audience="public", near="Joensuu")
     publish(client, submission="key", audience="private", description="Bilberry tart")
-    publish(browser_of(add_user("eino")), submission="key", audience="followers")
+    publish(browser_of(add_user("eino")), submission="key", audience="followers", near="Oulu")
 
     posts = set(Post.objects.values_list("description", "audience"))
     assert posts == {("Bilberry tart", "private"), ("Cloudberry pie", "followers")}
@@ -149,7 +149,7 @@ def test_a_second_attempt_brings_its_changes_to_the_same_post_of_its_own_sender(
 def test_a_second_attempt_with_another_photo_replaces_the_first(
     client, home, photo, django_capture_on_commit_callbacks
 ):
-    publish(client, submission="key", audience="public")
+    publish(client, submission="key")
     fields = {"description": "Tart", "near": "Joensuu", "submission": "key"}
     if photo:
         fields["photo"] = upload(photo)
