@@ -11,6 +11,7 @@ from opening_hours import OpeningHours, State
 from gazetteer.current import current_gazetteer
 from gazetteer.geometry import Point
 from gazetteer.regions import region_of
+from search.hours.holiday_names import translate_holiday
 
 PARTLY_KEPT_CATEGORIES = ("catholic", "de_facto")
 """These holidays are kept only by custom, or in some towns, like Bavaria's Assumption Day."""
@@ -85,16 +86,20 @@ def public_holidays(
     except NotImplementedError:
         return {}
     subdivision = region if region in country.subdivisions else None
-    if language not in country.supported_languages:
-        language = "en_US"
+    source_language = "en_US"
+    for variant in (language, f"{language}_{country_code}"):
+        if language != "en" and variant in country.supported_languages:
+            source_language = variant
     found = {}
     for category in (*PARTLY_KEPT_CATEGORIES, "public"):
         if category not in country.supported_categories:
             continue
         names = holidays.country_holidays(
-            country_code, subdivision, year, language=language, categories=(category,)
+            country_code, subdivision, year, language=source_language, categories=(category,)
         )
         for day, name in names.items():
+            if source_language == "en_US":
+                name = translate_holiday(name, language)
             found[day] = Holiday(name, is_certain=category == "public")
     return found
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from search.hours.days import Days, parse_days
+from search.hours.free_text import shows_its_clock, to_osm_syntax
 
 DAY_MINUTES = 24 * 60
 MAX_CHARS = 1000
@@ -109,7 +110,8 @@ class _RuleBuilder:
 
 
 def is_valid(hours: str) -> bool:
-    return bool(parse_rules(hours))
+    """Tells whether the text is in the syntax as it stands."""
+    return bool(_parse_syntax(hours))
 
 
 @lru_cache(maxsize=4096)
@@ -119,7 +121,14 @@ def follows_sun(hours: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def parse_rules(hours: str) -> tuple[Rule, ...]:
-    """Returns no rules unless the whole text can be read."""
+    """Returns no rules unless the whole text can be read, in the syntax or as a plain week."""
+    rules = _parse_syntax(hours)
+    if rules or len(hours) > MAX_CHARS or not shows_its_clock(hours):
+        return rules
+    return _parse_syntax(to_osm_syntax(hours) or "")
+
+
+def _parse_syntax(hours: str) -> tuple[Rule, ...]:
     if len(hours) > MAX_CHARS:
         return ()
     try:

@@ -101,7 +101,7 @@ class Schedule(NamedTuple):
 
 
 def schedule_at(hours: str, point: Point, country_code: str | None = None) -> Schedule | None:
-    """Returns None unless the hours are in OpenStreetMap's syntax."""
+    """Returns None unless the hours can be read."""
     if not parse_rules(hours):
         return None
     # Places within a kilometre share their sun, and a whole region shares its cached days.

@@ -11,6 +11,8 @@ from opening_hours import OpeningHours
 from gazetteer.geometry import Point
 from gazetteer.regions import _markers
 from search.hours import is_valid, schedule_at
+from search.hours.locality import public_holidays
+from search.hours.rules import parse_rules
 
 AACHEN, MUNICH, BERLIN = Point(50.776, 6.084), Point(48.137, 11.575), Point(52.52, 13.405)
 LONDON, GLASGOW, ZURICH = Point(51.51, -0.12), Point(55.86, -4.25), Point(47.37, 8.54)
@@ -134,6 +136,38 @@ def test_a_holiday_that_the_hours_leave_out_is_named(hours, warning):
     schedule = schedule_at(hours, AACHEN)
     assert schedule.holiday_warning(date(2027, 1, 1)) == warning
     assert schedule.holiday_warning(date(2027, 1, 2)) == ""
+
+
+@pytest.mark.parametrize(
+    ("country", "day", "language", "name"),
+    [
+        ("FI", date(2027, 1, 1), "de", "Neujahr"),
+        ("FI", date(2027, 6, 26), "sv", "Midsommardagen"),
+        ("MC", date(2027, 11, 19), "fr", "Le jour de la Fête de S.A.S. le Prince Souverain"),
+        ("US", date(2027, 12, 24), "fi", "Joulupäivä"),
+        ("US", date(2027, 11, 25), "de", "Thanksgiving Day"),
+        ("GB", date(2026, 12, 26), "en", "Boxing Day"),
+    ],
+)
+def test_a_holiday_abroad_is_named_in_the_users_language(country, day, language, name):
+    assert public_holidays(country, "", day.year, language)[day].name.lower() == name.lower()
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("Mo-Fr 07:30-19:00 Sa 08:00-19:00", "Mo-Fr 07:30-19:00; Sa 08:00-19:00"),
+        ("Mo-fr 9-17;sa 10-14", "Mo-Fr 09:00-17:00; Sa 10:00-14:00"),
+        ("Mon-Fri 8am - 5:30pm", "Mo-Fr 08:00-17:30"),
+        ("Su-th 11-1;fr-sa 11-3", ""),
+        ("Mo-Fr 9:15-1", ""),
+        ("Mo-Fr 09:30 - 15:00. Lunch Mo-Fr 11:00 - 13:30", ""),
+        ("Mo-Fr 9-17 except in July", ""),
+        ("15 Jun-15 Sep", ""),
+    ],
+)
+def test_hours_outside_the_syntax_are_read_if_they_leave_no_doubt(typed, meant):
+    assert parse_rules(typed) == parse_rules(meant)
 
 
 def test_vancouver_keeps_its_summer_time_in_winter():
