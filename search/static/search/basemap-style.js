@@ -32,12 +32,16 @@ const ROADS = [
   ["primary", "main", [[8, 0.6], [11, 1.6], [13, 3], [15, 5.5], [17, 12], [19, 32]]],
   ["motorway", "motorway", [[8, 1], [11, 2], [13, 3.4], [15, 6], [17, 13], [19, 34]]],
 ];
+const PINNED_KINDS = ["station", "park", "wood", "square", "water"];
 const FAMILY = "system-ui, sans-serif";
 
-/** Returns the options `paintRules` and `labelRules` of a protomaps layer. Raster tiles have their own names. */
-export function styleRules(isDark, hasRaster) {
+/**
+ * Returns the options `paintRules` and `labelRules` of a protomaps layer. Raster tiles have their own names.
+ * `isPinned` is asked whether a pin already shows the name of a station, park or the like.
+ */
+export function styleRules(isDark, hasRaster, isPinned = () => false) {
   const colours = isDark ? DARK : LIGHT;
-  return { paintRules: paintRules(colours), labelRules: labelRules(colours, hasRaster) };
+  return { paintRules: paintRules(colours), labelRules: labelRules(colours, hasRaster, isPinned) };
 }
 
 function paintRules(colours) {
@@ -93,10 +97,11 @@ function rails(colours, level) {
 }
 
 /** The earlier rule wins where two labels would touch. */
-function labelRules(colours, hasRaster) {
+function labelRules(colours, hasRaster, isPinned) {
+  const hasPin = ({ kind, name }) => PINNED_KINDS.includes(kind) && isPinned(name);
   const place = (kinds, fill, font, zooms, options) => ({
     dataLayer: "places",
-    filter: (zoom, { props }) => kinds.includes(props.kind) && zoom > props.min_zoom,
+    filter: (zoom, { props }) => kinds.includes(props.kind) && zoom > props.min_zoom && !hasPin(props),
     sort: (one, other) => other.population - one.population || one.min_zoom - other.min_zoom,
     symbolizer: new protomapsL.Padding(7, text(fill, font, { stroke: colours.halo, width: 1.4, ...options })),
     ...zooms,

@@ -14,6 +14,7 @@ const darkness = matchMedia("(prefers-color-scheme: dark)");
  * Adds the operator's tiles that `element` names in `data-tiles`, or else Mopsi's own.
  * On the result, `showSampleTown(true)` puts the picture of the sample town in their place, and
  * `ready` gives the description of Mopsi's tiles, or nothing if it could not be fetched.
+ * `leaveOut(names)` takes the names that pins show off the ground.
  */
 export function addBasemap(map, element) {
   const { tiles, contributors = "OpenStreetMap contributors" } = element.dataset;
@@ -22,17 +23,25 @@ export function addBasemap(map, element) {
   map.attributionControl.addAttribution(`© <a href="https://www.openstreetmap.org/copyright">${contributors}</a>`);
   document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href: asset("basemap.css") }));
 
+  const pinned = new PinnedNames();
   let ready;
   if (tiles) {
     // OpenStreetMap's servers refuse requests without a referrer. This one holds no query.
     ground.addLayer(L.tileLayer(tiles, { maxZoom: MAX_ZOOM, referrerPolicy: "origin", className: "raster" }));
   } else {
-    const attempt = () => addOwnTiles(ground).catch(() => void map.once("moveend", attempt));
+    const attempt = () => addOwnTiles(ground, pinned).catch(() => void map.once("moveend", attempt));
     ready = attempt();
   }
 
   return {
     ready,
+    leaveOut(names) {
+      if (!pinned.replace(names)) return;
+      ground.eachLayer((layer) => {
+        layer.clearLayout?.();
+        layer.rerenderTiles?.();
+      });
+    },
     showSampleTown(shown) {
       element.classList.toggle("sample-town", shown);
       map.removeLayer(shown ? ground : sampleTown);
@@ -41,8 +50,26 @@ export function addBasemap(map, element) {
   };
 }
 
+/** The names that pins show. Painting the ground again is slow, so it notes which of them matter. */
+class PinnedNames {
+  #shown = new Set();
+  #asked = new Set();
+
+  has(name) {
+    this.#asked.add(name);
+    return this.#shown.has(name);
+  }
+
+  /** Returns whether the ground has a label that must now come or go. */
+  replace(names) {
+    const old = this.#shown;
+    this.#shown = new Set(names);
+    return [...old, ...names].some((name) => this.#asked.has(name) && old.has(name) !== this.#shown.has(name));
+  }
+}
+
 /** Adds, from the bottom, the coarse world, raster tiles if Mopsi offers them, and the loaded maps. */
-async function addOwnTiles(ground) {
+async function addOwnTiles(ground, pinned) {
   const [description, { styleRules }] = await Promise.all([
     fetch(asset("../../tiles/tiles.json")).then((reply) => reply.json()),
     import("./basemap-style.js"),
@@ -56,7 +83,7 @@ async function addOwnTiles(ground) {
       attribution: "",
       lang: document.documentElement.lang,
       devicePixelRatio: Math.min(Math.ceil(devicePixelRatio), MAX_PIXEL_RATIO),
-      ...styleRules(darkness.matches, Boolean(description.raster_tiles)),
+      ...styleRules(darkness.matches, Boolean(description.raster_tiles), (name) => pinned.has(name)),
       ...options,
     });
   const firstLoadedZoom = description.world_maxzoom + 2; // A vector tile is two of Leaflet's wide.

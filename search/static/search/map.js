@@ -164,7 +164,8 @@ class PlaceMap {
     }
     const { places, browsed } = this.#shown;
     const overlays = [...document.querySelectorAll(OVERLAYS)].filter((element) => element.offsetHeight);
-    this.#pins.draw(places, { selected: this.#selected, browsed, marks, overlays });
+    const names = this.#pins.draw(places, { selected: this.#selected, browsed, marks, overlays });
+    this.#basemap.leaveOut(names);
   }
 
   #uncovered() {

@@ -32,7 +32,7 @@ export class Pins {
 
   /**
    * `places` come best first. All are shown, unless they are `browsed`. Names keep clear of the
-   * positions in `marks`, and of the elements in `overlays`.
+   * positions in `marks`, and of the elements in `overlays`. Returns the names that are shown.
    */
   draw(places, { selected, browsed, marks, overlays }) {
     const area = this.#map.getBounds().pad(VIEW_PADDING);
@@ -62,6 +62,7 @@ export class Pins {
       this.#dress(marker, pin);
     }
     for (const marker of old.values()) marker.remove();
+    return shown.filter((pin) => pin.side).map((pin) => pin.place.name);
   }
 
   #pixel({ lat, lon }) {
