@@ -21,7 +21,7 @@ from search.people.models import Post
 from search.people.photo_files import photo_path
 from search.places.index import place_index
 from search.runtime import database
-from search.sources.map_data import upkeep
+from search.sources.map_data import maps, upkeep
 from search.sources.map_data.models import Load
 from search.sources.map_data.store import dataset_store
 
@@ -126,6 +126,7 @@ def check_loads() -> Iterator[Finding]:
             yield warning(f"{last} failed: {_message(last)} Run: mopsi gazetteer update")
     for load in Load.objects.filter(state=JobState.ASKING):
         yield warning(f"{load} waits for your answer in /admin/: {_message(load)}")
+    yield from map(warning, maps.failures())
 
 
 def _message(job: Job) -> str:

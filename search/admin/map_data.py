@@ -15,7 +15,7 @@ from gazetteer.names.formatting import format_address
 from search.admin.jobs import JobAdmin, Routes, require
 from search.admin.map_data_forms import LoadForm, TryAddressesForm
 from search.jobs.tasks import wake_workers
-from search.sources.map_data import loads
+from search.sources.map_data import loads, maps
 from search.sources.map_data.models import Load
 from search.sources.map_data.store import dataset_store
 from search.sources.map_data.updates import updates_are_on
@@ -48,7 +48,7 @@ class MapDataAdmin(JobAdmin):
             "datasets": datasets,
             "undoable": {dataset.id for dataset in datasets if store.replaced_by(dataset)},
             "updates_are_on": updates_are_on(),
-            "problems": current_gazetteer().problems,
+            "problems": [*current_gazetteer().problems, *maps.failures()],
             "jobs": self.shown_jobs(),
         }
         return self.page(request, "gazetteer/overview", self.overview_title, context)

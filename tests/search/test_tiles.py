@@ -1,11 +1,13 @@
 import time
 
 import pytest
+from django.urls import reverse
 
 from gazetteer.current import gazetteer_folder
 from gazetteer.datasets.catalogue import SOURCE
 from gazetteer.datasets.loading import LoadOptions
 from gazetteer.tiles import library
+from mopsi.doctor.data import check_loads
 from search.jobs.models import Job, JobState
 from search.sources.map_data import loads, maps, tasks
 from search.sources.map_data.store import dataset_store
@@ -79,7 +81,9 @@ def test_a_damaged_or_outdated_map_is_built_again(client, tmp_path, monkeypatch)
     assert stored_maps() == [f"{dataset.id}-99.map"]
 
 
-def test_a_build_gives_way_to_a_load_and_a_failed_one_is_not_repeated_at_once(tmp_path):
+def test_a_build_gives_way_to_a_load_and_a_failed_one_is_not_repeated_at_once(
+    tmp_path, admin_client
+):
     dataset = load_town(tmp_path)
     builds = Job.objects.filter(kind=maps.KIND).values_list("state", flat=True)
     maps.request_builds()
@@ -94,6 +98,13 @@ def test_a_build_gives_way_to_a_load_and_a_failed_one_is_not_repeated_at_once(tm
     draw()
     assert list(builds.all()) == [JobState.FAILED, JobState.CANCELLED]
     assert stored_maps() == []
+    (finding,) = check_loads()
+    assert finding.text.startswith(f"The map of {dataset.name} could not be drawn: ")
+    overview = admin_client.get(reverse("admin:gazetteer_load_changelist"))
+    assert "could not be drawn" in overview.text
+
+    dataset_store().remove(dataset.id)
+    assert not list(check_loads())
 
 
 def test_tiles_that_do_not_exist_and_too_many_new_ones_are_refused(client, settings):

@@ -33,12 +33,32 @@ def request_builds() -> None:
         library.delete_workspace(root)  # A build was killed too often.
     if _is_loading():
         return
-    failures = Job.objects.filter(
+    failed = Job.objects.filter(
         kind=KIND, state=JobState.FAILED, created__gt=timezone.now() - RETRY_INTERVAL
     )
     for dataset in library.unbuilt(root, datasets):
-        if not failures.filter(arguments__dataset=dataset.id).exists():
+        if not failed.filter(arguments__dataset=dataset.id).exists():
             submit(KIND, f"Draw {dataset.name}", {"dataset": dataset.id})
+
+
+def failures() -> list[str]:
+    """Says, for each data set that lacks its map because the last build failed, what went wrong."""
+    root = gazetteer_folder()
+    try:
+        datasets = read_catalogue(root)
+    except GazetteerError:  # The doctor reports it.
+        return []
+    hours = RETRY_INTERVAL // timedelta(hours=1)
+    messages = []
+    for dataset in library.unbuilt(root, datasets):
+        job = Job.objects.filter(kind=KIND, arguments__dataset=dataset.id).first()
+        if job and job.state == JobState.FAILED:
+            cause = " ".join(job.message.split()).rstrip(".")
+            messages.append(
+                f"The map of {dataset.name} could not be drawn: {cause}. Its places are still"
+                f" found. It is tried again every {hours} hours, and when its file is loaded again."
+            )
+    return messages
 
 
 def build(job: Job, reporter: Reporter) -> None:
@@ -48,9 +68,8 @@ def build(job: Job, reporter: Reporter) -> None:
             try:
                 _build(dataset, reporter)
             except (GazetteerError, OSError, RuntimeError, sqlite3.Error) as error:
-                message = f"The map of {dataset.name} could not be drawn: {error}"
-                logger.warning("%s", message)
-                raise GazetteerError(message) from error
+                logger.warning("The map of %s could not be drawn: %s", dataset.name, error)
+                raise GazetteerError(str(error)) from error
     library.delete_unused(root, read_catalogue(root))
 
 
