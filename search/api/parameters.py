@@ -37,7 +37,9 @@ class PositionParameters(BaseModel):
 
 
 class GeocodeParameters(PositionParameters):
-    q: Text = Field(description="A town, postcode or address", examples=["Joensuu"])
+    q: Text = Field(
+        description="A town, postcode, address, named place or map link", examples=["Joensuu"]
+    )
     limit: int = _between(1, MAX_LOCATIONS, "How many at most", 5)
 
 
@@ -51,10 +53,14 @@ class Search(PositionParameters):
     )
     # It has no example: the docs' page would fill that in, over a position that is typed there.
     near: Text | None = Field(
-        None, description="A town, postcode or address, such as Mopsiville; beats lat and lon"
+        None,
+        description="A town such as Mopsiville, a postcode, an address, a named place, a link to"
+        " a map or a Plus Code. It overrides lat and lon.",
     )
     bbox: str | None = Field(
-        None, description="west,south,east,north. West of east, it spans the date line."
+        None,
+        description="west,south,east,north, in place of the radius. If west is greater than east,"
+        " it spans the date line.",
     )
     radius: float | None = _between(
         1, request.MAX_RADIUS_M, f"In metres; {request.DEFAULT_RADIUS_M} by default"
@@ -62,7 +68,9 @@ class Search(PositionParameters):
     sort: Sort = Sort.BEST
     open_now: bool = Field(False, description="Only places known to be open")
     open_at: str | None = Field(
-        None, description="Only those open at a local time: 21:30, sunday, 2027-01-31T21:30"
+        None,
+        description="Only those open at a local time, such as 21:30, sunday, 2027-01-31T21:30,"
+        " weekend, friday after 22:00 or always",
     )
     with_: str | None = Field(
         None, alias="with", description="Only those with these facts, such as vegan,wheelchair"
