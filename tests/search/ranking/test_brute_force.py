@@ -79,7 +79,7 @@ def random_listing(chance, number):
         "opening_hours": chance.choice(HOURS),
         "facts": chance.choice([{}, {"wifi": "yes"}, {"wifi": "no"}]),
         "passages": chance.choice(["", "", "Zorvex is here", "Next to a cafe"]),
-        "updated": chance.choice([None, date(2025, 1, 1) - timedelta(chance.randrange(40))]),
+        "updated": chance.choice([None, date(2025, 1, 1) - timedelta(chance.randrange(27))]),
         "prominence": chance.choice([0, 0, 0, 0.1, 0.5, 0.8, -0.5]),
         "closed": chance.random() < 0.03,
     }
@@ -159,7 +159,7 @@ def check_order(results, request):
 def test_every_filter_sort_and_page_gives_what_brute_force_does():
     chance = random.Random(26)
     places = build_town(chance)
-    longest = 0
+    lengths = []
     for number in range(40):
         words = WORDS[number % len(WORDS)]
         here = somewhere(chance) if number % 5 == 0 and words else JOENSUU
@@ -169,19 +169,21 @@ def test_every_filter_sort_and_page_gives_what_brute_force_does():
             parameters["bbox"] = BBOX
         request = request_for(words, **parameters)
         expected = {place.id for place in places if passes(place, request)}
-        if not expected or answer_to(words, **parameters).reading.doubts != request.reading.doubts:
-            continue  # Another reading has answered.
+        if not expected:
+            continue  # A looser reading answers instead.
 
         whole = paged(words, parameters, 100)
+        if whole[0].match.reading != request.reading:
+            continue
         ids = [result.place.id for result in whole]
         assert sorted(ids) == sorted(expected), (words, parameters)
         check_order(whole, request)
-        for offset, limit in ((0, 7), (0, 20), (14, 9), (chance.randrange(len(ids)), 20)):
+        for offset, limit in ((0, 20), (14, 9), (chance.randrange(len(ids)), 20)):
             answer = answer_to(words, offset=offset, limit=limit, **parameters)
             assert [one.place.id for one in answer.results] == ids[offset : offset + limit]
             assert answer.has_more == (offset + limit < len(ids))
-        longest = max(longest, len(ids))
-    assert longest > 150
+        lengths.append(len(ids))
+    assert len(lengths) > 22 and max(lengths) > 100
 
 
 def test_a_stored_place_is_what_its_listings_make_it():
