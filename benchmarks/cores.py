@@ -1,4 +1,4 @@
-"""Measures the cost of a new search of known places: on one core, on all, and as a command.
+"""Measures searches of known places: how many one core and all answer, and one as a command.
 
 Usage: python -m benchmarks.cores DATA_FOLDER [HOME]
 
@@ -9,7 +9,6 @@ import os
 import resource
 import subprocess
 import sys
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -33,24 +32,6 @@ def searches_a_second(mopsi: Installation, data: Path, workers: int) -> float:
     return found
 
 
-def cpu_of_a_search(mopsi: Installation, data: Path) -> None:
-    """Times searches from one client, in turns with /healthz, so that both meet the same load."""
-    with mopsi.serve("--no-jobs") as server:
-
-        def cpu_each(next_path: Callable[[], str], count: int) -> float:
-            before = cpu_seconds(server)
-            rate(server.url, next_path, count, clients=1)
-            return (cpu_seconds(server) - before) / count * 1000
-
-        new_search = partial(next, everyday_searches(data))
-        cpu_each(new_search, SEARCHES)
-        rounds = []
-        for _ in range(ROUNDS):
-            rounds.append((cpu_each(new_search, SEARCHES), cpu_each(lambda: "/healthz", 1000)))
-    search, health = map(median, zip(*rounds, strict=True))
-    print(f"A new search: {search:.1f} ms of CPU, {search / health:.1f} times /healthz")
-
-
 def cpu_of(command: list[str], environment: dict[str, str]) -> float:
     def used() -> float:
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -72,7 +53,6 @@ def main(data: Path, home: Path | None) -> None:
             runs.append([cpu_of(command, mopsi.environment) for command in commands])
         ours, admin = map(median, zip(*runs, strict=True))
         print(f"mopsi search: {ours:.2f} s, {ours / admin:.1f} times importing Django's admin")
-        cpu_of_a_search(mopsi, data)
         one = searches_a_second(mopsi, data, 1)
         all_cores = searches_a_second(mopsi, data, len(os.sched_getaffinity(0)))
         print(f"{all_cores / one:.2f} times")

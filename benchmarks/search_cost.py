@@ -12,15 +12,13 @@ import sys
 from collections.abc import Iterator
 from itertools import cycle
 from pathlib import Path
-from statistics import median
 from typing import Any
 from urllib.parse import urlencode
 
 from benchmarks.real_server import JITTER_DEGREES, cpu_seconds, loaded_installation, rate
 
-ROUNDS = 3
-REQUESTS = 408
-"""A round has this many of each sort, which is once through the everyday searches."""
+ROUNDS, REQUESTS = 6, 68
+"""The sorts take turns, so that all meet the same load. In all, each is asked 408 times."""
 COMMON_KINDS = ("restaurant", "cafe", "hairdresser", "bar", "clothes", "shop")
 """Their lists are long, and many of their places have hours."""
 SEARCH = "/api/v1/search"
@@ -54,6 +52,8 @@ def sorts_of_request(data: Path, city: str) -> dict[str, Iterator[str]]:
             everyday.append(row)
             kinds.append(row | {"q": chance.choice(COMMON_KINDS)})
             typed.append(row | {"q": row["q"][: chance.randint(3, 8)]})
+    for rows in (kinds, typed):
+        chance.shuffle(rows)
     return {
         "/healthz": cycle(["/healthz"]),
         "everyday search": requests(SEARCH, everyday),
@@ -68,16 +68,17 @@ def sorts_of_request(data: Path, city: str) -> dict[str, Iterator[str]]:
 
 def main(data: Path, home: Path | None, city: str) -> None:
     sorts = sorts_of_request(data, city)
-    rounds: dict[str, list[float]] = {name: [] for name in sorts}
+    milliseconds = dict.fromkeys(sorts, 0.0)
     with loaded_installation(data, home) as mopsi, mopsi.serve("--no-jobs") as server:
-        for _ in range(1 + ROUNDS):
+        for name, paths in sorts.items():  # This loads the words of each language.
+            count = ROUNDS * REQUESTS if name == "everyday search" else REQUESTS
+            rate(server.url, paths.__next__, count, clients=1)
+        for _ in range(ROUNDS):
             for name, paths in sorts.items():
-                count = 4 * REQUESTS if name == "/healthz" else REQUESTS
+                count = 5 * REQUESTS if name == "/healthz" else REQUESTS
                 before = cpu_seconds(server)
                 rate(server.url, paths.__next__, count, clients=1)
-                rounds[name].append((cpu_seconds(server) - before) / count * 1000)
-    # The first round only warms the server up.
-    milliseconds = {name: median(times[1:]) for name, times in rounds.items()}
+                milliseconds[name] += (cpu_seconds(server) - before) * 1000 / (ROUNDS * count)
     print(f"/healthz: {milliseconds['/healthz']:.2f} ms")
     for name, other in COMPARED_WITH.items():
         ratio = milliseconds[name] / milliseconds[other]

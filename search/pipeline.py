@@ -75,7 +75,8 @@ def _unknown_number_notice(request: SearchRequest) -> Notice | None:
 def _map_data_notice(request: SearchRequest) -> Notice | None:
     """Returns a notice if no map data covers the place, with the commands that load some."""
     place, gazetteer = request.surroundings, request.gazetteer
-    if gazetteer.covers(place.point) or has_businesses(gazetteer.datasets, place.point):
+    is_covered = place.address.street or gazetteer.covers(place.point)
+    if is_covered or has_businesses(gazetteer.datasets, place.point):
         return None
     message = _("No map data is loaded here, so pins are only as exact as the town or postcode.")
     if not place.town:

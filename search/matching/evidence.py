@@ -86,8 +86,9 @@ class Evidence:
         if not weights:
             return 0.0
         best = 0.0
-        for rule in weights.keys() & rules_met(self._place.tags):
-            best = max(best, weights[rule] * self._tag_factor(rule.required[-1]))
+        for rule in rules_met(self._place.tags):
+            if rule in weights:
+                best = max(best, weights[rule] * self._tag_factor(rule.required[-1]))
         return best
 
     def in_block(self, concept: Concept, frequency: float, is_own: bool, is_priced: bool) -> float:

@@ -25,7 +25,7 @@ def match_name(place: Place, query: Query) -> NameMatch | None:
     if query.naming is Naming.UNLIKELY and "brand" not in place.facts:
         return None
     best = max(_name_matches(place, query), key=lambda match: match.similarity, default=None)
-    if best is None or not best.similarity:
+    if best is None:
         return None
     # A part of a landmark's name may be made of everyday words: "modern art".
     is_landmark = place.prominence >= FAMOUS and len(query.concepts) > 1
@@ -54,7 +54,8 @@ def _name_matches(place: Place, query: Query) -> Iterator[NameMatch]:
             continue
         for typed in query.names:
             score = likeness(typed, name, query.languages, query.unfinished)
-            yield NameMatch(factor * score, typed, listing)
+            if score:
+                yield NameMatch(factor * score, typed, listing)
 
 
 class NamesakeLimits(NamedTuple):

@@ -1,11 +1,13 @@
 """Places are indexed in place of listings. Their rows are made when the terms are derived."""
 
+from django.apps.registry import Apps
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 FIELDS = ("head", "anywhere", "post", "items")
 
 
-def drop_index_of_listings(apps, schema_editor):
+def drop_index_of_listings(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     if schema_editor.connection.vendor == "postgresql":
         for name in (*FIELDS, "rare"):
             schema_editor.execute(f"DROP INDEX IF EXISTS search_terms_{name}")

@@ -50,7 +50,7 @@ def refresh_listings(listings: QuerySet[Listing]) -> None:
 
 def refresh_regrouped(former_ids: Mapping[str, str]) -> None:
     """Works out the places that published listings have left or joined. It takes ids by key."""
-    changed = set()
+    changed: set[str] = set()
     for keys in batched(former_ids, BATCH_SIZE):
         listings = Listing.objects.filter(key__in=keys, dataset__in=published_datasets())
         for key, place_id in listings.values_list("key", "place_id"):

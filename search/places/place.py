@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from operator import attrgetter
 
 from django.utils import timezone
 from django.utils.functional import cached_property
@@ -34,6 +35,7 @@ SURVEYED_SOURCE = "osm"
 OSM_TYPES = {"n": "node", "w": "way", "r": "relation"}
 DETAILS = ("phone", "url", "opening_hours", "image", "logo")
 """The fields that are decided by vote."""
+_prominence_of = attrgetter("prominence")
 
 Cancelled = Collection[tuple[str, str]]
 """Holds pairs of a field and a value that the operator has marked as wrong."""
@@ -290,7 +292,7 @@ class Place:
     @cached_property
     def prominence(self) -> float:
         """Returns the highest prominence, so a doubt counts only if every source has it."""
-        return max(listing.prominence for listing in self._trusted)
+        return float(max(map(_prominence_of, self._trusted)))
 
     @cached_property
     def icon(self) -> str:
@@ -308,7 +310,11 @@ class Place:
 
     @cached_property
     def sources(self) -> list[str]:
-        return list(dict.fromkeys(str(listing.source) for listing in self.listings))
+        sources = []
+        for listing in self.listings:
+            if listing.source not in sources:
+                sources.append(str(listing.source))
+        return sources
 
     @property
     def credited(self) -> list[Listing]:
@@ -317,7 +323,7 @@ class Place:
             return list(self.listings)
         return [one for one in self.listings if self.trust_level(one) or one is self.addressed_by]
 
-    @property
+    @cached_property
     def is_post(self) -> bool:
         return self.listings[0].source == SourceName.POST
 

@@ -68,7 +68,7 @@ def romanised_terms(name: str) -> list[str]:
     """Returns the terms by which Latin letters find a name in Cyrillic, Greek or kana."""
     if name.isascii():
         return []
-    terms = []
+    terms: list[str] = []
     for word in words(name):
         if len(word) <= MAX_JOINED_CHARS:
             terms += map(romanised_term, romanisations(word))
@@ -80,7 +80,9 @@ def likeness(typed: str, name: str, languages: Iterable[str], unfinished: bool =
     said, written = spellings(typed), spellings(name)
     if not (said and written):
         return 0.0
-    as_typed = max(_fit("".join(one), other, unfinished) for one in said for other in written)
+    as_typed = 0.0
+    for one, other in product(said, written):
+        as_typed = max(as_typed, _fit("".join(one), other, unfinished))
     if as_typed == WHOLE:
         return WHOLE
     if sorted(said[-1]) == sorted(written[-1]):
@@ -116,13 +118,17 @@ def _romanised(spelling: Spelling) -> list[Spelling]:
 def _respelled(typed: Spelling, name: Spelling, languages: Iterable[str]) -> Iterator[str]:
     """Each typed word in the form that the name has it in."""
     for word in typed:
-        alike = (
-            one
-            for one in name
-            if one[:3] == word[:3] and abs(len(one) - len(word)) <= MAX_ENDING_CHARS
-        )
-        forms = (one for one in alike for each in languages if stem(one, each) == stem(word, each))
-        yield next(forms, word)
+        yield _form_in(name, word, languages)
+
+
+def _form_in(name: Spelling, word: str, languages: Iterable[str]) -> str:
+    for form in name:
+        if form[:3] != word[:3] or abs(len(form) - len(word)) > MAX_ENDING_CHARS:
+            continue
+        for language in languages:
+            if stem(form, language) == stem(word, language):
+                return form
+    return word
 
 
 def _fit(key: str, name: Spelling, unfinished: bool) -> float:

@@ -10,10 +10,11 @@ from enum import Enum, auto
 
 from django.utils.functional import cached_property
 
-from gazetteer.geometry import Point
+from gazetteer.geometry import Box, Point
 from gazetteer.lookup import Address
 from search.hours import Schedule, schedule_at
-from search.hours.terms import HAS_HOURS_TERM, terms_between
+from search.hours.locality import region_at
+from search.hours.terms import terms_between
 from search.items.wanted import ItemFilter
 from search.matching.candidates import Filter
 from search.matching.content import ContentScore
@@ -31,9 +32,10 @@ from search.ranking.offers import states_price
 from search.ranking.timeliness import state_in
 from search.request import SearchRequest
 
-MAX_ONE_ZONE_RADIUS_M = 100_000
-"""Within this radius, clocks differ from the user's by no more than the offsets below."""
-_ZONE_OFFSETS = [timedelta(hours=hours) for hours in range(-3, 4)]
+MAX_SAMPLED_RADIUS_M = 50_000
+"""Within this radius, a few points tell whether there is more than one time zone."""
+MAX_NEIGHBOURING_ZONES_M = 300_000
+MAX_NEIGHBOURING_OFFSET_HOURS, MAX_OFFSET_HOURS = 4, 26
 
 
 class Hours(Enum):
@@ -113,9 +115,9 @@ class RequestFilter(Filter):
             groups.append([all_facts()[name].term])
         if self._hours is Hours.OPEN:
             if self._given_time:
-                groups.append(self._open_terms(self._given_time))
+                groups.append(self._open_terms)
             elif self._typed_time and lookup.finds is not Finds.WHOLE_NAMES:
-                groups.append([*self._open_terms(self._typed_time), HAS_ITEMS_TERM])
+                groups.append([*self._open_terms, HAS_ITEMS_TERM])
         return IndexQuery(groups, lookup.field, self._exclusions.index_terms)
 
     def may_pass(self, hit: IndexHit, lookup: Lookup) -> bool:
@@ -195,15 +197,36 @@ class RequestFilter(Filter):
         is_listed_then = offer.day is not None or not place.opening_hours
         return self._typed_time.is_only_a_day and is_listed_then
 
-    def _open_terms(self, when: When) -> Collection[str]:
-        request = self._request
-        if request.radius > MAX_ONE_ZONE_RADIUS_M or "beyond_radius" in self._reading.doubts:
-            return [HAS_HOURS_TERM]
-        here = request.local_time(self._now)
+    @cached_property
+    def _open_terms(self) -> Collection[str]:
+        """Returns the terms of the hours that are meant, by any clock in the area."""
+        when, request = self._given_time or self._typed_time, self._request
+        assert when
+        radius = request.radius
+        if "beyond_radius" in self._reading.doubts:
+            radius = MAX_NEIGHBOURING_ZONES_M
         spans = set()
-        for offset in _ZONE_OFFSETS:
-            spans.update(when.spans(here + offset))
+        for local_time in _local_times(request.centre, radius, self._now):
+            spans.update(when.spans(local_time))
         return terms_between(spans)
+
+
+def _local_times(centre: Point, radius: float, now: datetime) -> list[datetime]:
+    """Returns every time that the clocks within the radius may show, to the hour."""
+    if radius <= MAX_SAMPLED_RADIUS_M:
+        box = Box.around(centre, radius)
+        localities = set()
+        for lat in (box.south, centre.lat, box.north):
+            for lon in (box.west, centre.lon, box.east):
+                localities.add(region_at(round(lat, 1), round(lon, 1), None))
+        times = {locality.local_time(now) for locality in localities}
+        if len(times) == 1:
+            return list(times)
+    here = region_at(round(centre.lat, 1), round(centre.lon, 1), None).local_time(now)
+    hours = MAX_OFFSET_HOURS
+    if radius <= MAX_NEIGHBOURING_ZONES_M:
+        hours = MAX_NEIGHBOURING_OFFSET_HOURS
+    return [here + timedelta(hours=offset) for offset in range(-hours, hours + 1)]
 
 
 def times_asked(request: SearchRequest, reading: Reading) -> tuple[When | None, When | None]:

@@ -36,6 +36,10 @@ _CREATE = """
     CREATE VIRTUAL TABLE {table} USING fts5(
         terms, content='', detail=none, columnsize=0, tokenize="ascii tokenchars '_'")
 """
+# A hit is read from this narrow copy. With "=" for BETWEEN, SQLite would read the whole row.
+_CREATE_HITS = f"""
+    CREATE INDEX IF NOT EXISTS search_terms_hits ON search_indexedplace (id, {HIT_COLUMNS})
+"""
 _FIND = f"""
     SELECT {HIT_COLUMNS}
     FROM json_each(%(ranges)s) AS cells
@@ -46,11 +50,12 @@ _FIND = f"""
       AND found.rowid <= json_extract(cells.value, '$[1]')
       AND (found.rowid >> {ID_BITS}) & {COLUMN_BITS} BETWEEN %(left)s AND %(right)s
       AND (found.rowid >> {ID_BITS}) & {ROW_BITS} BETWEEN %(bottom)s AND %(top)s
-      AND place.id = found.rowid
+      AND place.id BETWEEN found.rowid AND found.rowid
       AND place.lat BETWEEN %(south)s AND %(north)s
       AND place.lon BETWEEN %(west)s AND %(east)s
     LIMIT %(limit)s
 """
+_FINDS = {field: _FIND.format(table=table) for field, table in _TABLES.items()}
 
 
 class SqliteIndex:
@@ -59,6 +64,7 @@ class SqliteIndex:
 
     def install(self) -> None:
         with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute(_CREATE_HITS)
             existing = connection.introspection.table_names(cursor)
             for field, table in _TABLES.items():
                 if table not in existing:
@@ -106,7 +112,7 @@ class SqliteIndex:
             cursor.execute(f"INSERT INTO {table}({table}) VALUES ('optimize')")
 
     def find(self, wanted: IndexQuery, box: Box, limit: int) -> list[IndexHit]:
-        statement = _FIND.format(table=_TABLES[wanted.field])
+        statement = _FINDS[wanted.field]
         expression = _all_of(wanted.groups)
         if wanted.without:
             expression += f" NOT {_any_of(wanted.without)}"
@@ -114,7 +120,10 @@ class SqliteIndex:
         hits: list[IndexHit] = []
         with connection.cursor() as cursor:
             for part in box.split_at_date_line():
-                values = {"expression": expression, "limit": limit - len(hits)}
+                values: dict[str, str | float] = {
+                    "expression": expression,
+                    "limit": limit - len(hits),
+                }
                 cursor.execute(statement, values | _area_values(part, max_gap))
                 hits += map(IndexHit._make, cursor.fetchall())
         return hits
@@ -131,7 +140,7 @@ def _max_gap(expression: str, limit: int) -> float:
 
 
 @lru_cache(maxsize=64)
-def _area_values(box: Box, max_gap: float) -> dict[str, object]:
+def _area_values(box: Box, max_gap: float) -> dict[str, str | float]:
     """The ranges overshoot the box. Its edges as cells spare reading the rows outside."""
     ranges = []
     for first, last in cell_ranges(box, max(max_gap, _MIN_GAP)):

@@ -222,6 +222,15 @@ def test_a_list_goes_on_past_600_and_the_one_open_shop_is_behind_them_all():
     assert (names(last), last.has_more) == (["Sakset 749", "Yö"], False)
 
 
+def test_a_place_across_a_border_is_open_by_its_own_clock():
+    tornio, haparanda = Point(65.848, 24.147), Point(65.835, 24.135)
+    lunch = {"categories": "amenity=cafe", "opening_hours": "13:00-13:30"}
+    add_place("Suomi", tornio, **lunch)
+    add_place("Sverige", haparanda, country_code="SE", **lunch)
+
+    assert names(answer_to("cafe", lat=tornio.lat, lon=tornio.lon, open_now=True)) == ["Sverige"]
+
+
 def test_a_named_place_of_unknown_hours_does_not_yield_to_an_open_namesake():
     museum = make_listing("Aallokko", categories="tourism=museum", prominence=0.5)
     dock = {"categories": "amenity=bicycle_rental", "opening_hours": "24/7"}
