@@ -23,6 +23,7 @@ from search.places.place import Place
 from search.places.trust import publisher
 from search.places.visibility import places_of
 from search.query.clauses import Query
+from search.query.kinds import rules_met
 from search.runtime.batches import batched
 
 POOL_SIZE = 25
@@ -162,11 +163,18 @@ class Candidates:
         """Seeks the best matches by themselves, so that lesser ones cannot crowd them out."""
         for min_weight in (MIN_BEST_RULE_WEIGHT, 0):
             strong = in_head = 0
-            for _place, content in self._pool.values():
-                strong += content.score >= MIN_STRONG_SCORE
+            for place, content in self._pool.values():
+                strong += content.score >= MIN_STRONG_SCORE or self._has_best_tags(place)
                 in_head += content.in_head
             if (strong if min_weight else in_head) < MIN_STRONG_MATCHES:
                 self._take_each(lookups.by_concepts(self.query, Field.HEAD, min_weight))
+
+    def _has_best_tags(self, place: Place) -> bool:
+        rules = rules_met(place.tags)
+        for concept in self.query.required:
+            if all(concept.rules.get(rule, 0) <= MIN_BEST_RULE_WEIGHT for rule in rules):
+                return False
+        return True
 
     def _take_named(self) -> None:
         query = self.query

@@ -4,11 +4,11 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
-from math import inf, sqrt
+from math import degrees, inf, sqrt
 from typing import NamedTuple
 
-from gazetteer.geometry import Box, Point
-from search.places.index import IndexHit, IndexQuery, place_index
+from gazetteer.geometry import EARTH_RADIUS_M, Box, Point
+from search.places.index import IndexHit, IndexQuery, Ring, place_index
 from search.places.notability import BAND_TERMS
 
 MAX_RARE_HITS = 48
@@ -21,6 +21,9 @@ SPARE_HITS = 25
 MAX_LISTED_PER_WANTED = 6
 """A radius with more matches than this has run into a denser area, and is narrowed."""
 MIN_STEP_M = 30
+MAX_FLAT_RADIUS_M, MAX_FLAT_LATITUDE = 20_000, 80
+FLAT_ERROR = 0.01
+"""Within those limits, a distance on a flat map is off by less than this share."""
 _ALL = sys.maxsize
 
 
@@ -81,7 +84,8 @@ def _in_widening_circles(wanted: IndexQuery, area: Area, expected: int) -> Itera
         limit = MAX_LISTED_PER_WANTED * expected + MAX_RARE_HITS
         if radius <= max(covered * MIN_GROWTH, covered + MIN_STEP_M):
             limit = _ALL
-        hits = _find(wanted, area.box if is_last else box, limit)
+        ring = None if is_last else _ring(area.origin, covered, radius, box)
+        hits = _find(replace(wanted, ring=ring), area.box if is_last else box, limit)
         if len(hits) == limit:
             too_wide = radius
             radius = sqrt(covered * radius) if covered > 0 else radius / 3
@@ -94,11 +98,19 @@ def _in_widening_circles(wanted: IndexQuery, area: Area, expected: int) -> Itera
             return
         covered = radius
         if count >= expected:
-            expected = count + count // 2
+            expected = count + count // 3
         growth = sqrt((MIN_GROWTH * expected + SPARE_HITS) / count) if count else MAX_GROWTH
         radius *= min(max(growth, MIN_GROWTH), MAX_GROWTH)
         if covered * MIN_GROWTH < too_wide <= radius:
             radius = sqrt(covered * too_wide)
+
+
+def _ring(origin: Point, inner_m: float, outer_m: float, box: Box) -> Ring | None:
+    """Returns a little more than that ring, or None where a flat map would be too far out."""
+    if outer_m > MAX_FLAT_RADIUS_M or abs(origin.lat) > MAX_FLAT_LATITUDE or box.west > box.east:
+        return None
+    inner, outer = max(inner_m, 0) * (1 - FLAT_ERROR), outer_m * (1 + FLAT_ERROR)
+    return Ring(origin, degrees(inner / EARTH_RADIUS_M), degrees(outer / EARTH_RADIUS_M))
 
 
 def newest_first(wanted: IndexQuery, area: Area, _expected: int) -> Iterator[Near]:

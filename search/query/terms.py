@@ -11,6 +11,8 @@ from search.query.languages import search_words
 from search.query.names import MAX_JOINED_CHARS, romanised_term, spellings
 
 MAX_WORD_CHARS = 32
+MIN_PREFIX_CHARS = 3
+"""Fewer letters begin too many words, so they are sought joined to the word before."""
 MIN_PART_CHARS = 3
 MIN_LONE_PART_CHARS = 5
 """Short words turn up inside longer ones by chance: "bar" in "barber", "park" in "parka"."""
@@ -70,7 +72,9 @@ def name_groups(text: str, languages: Iterable[str], unfinished: bool) -> list[f
         with_previous = "".join(typed[max(0, position - 1) : position + 1])
         with_next = "".join(typed[position : position + 2])
         terms = {with_previous, with_next, *spellings(word)[-1], *whole_names}
-        if is_last:
+        if is_last and len(word) < MIN_PREFIX_CHARS and not is_unspaced(word):
+            terms |= {word, with_previous + wildcard}
+        elif is_last:
             terms.add(word + wildcard)
         terms |= other_script_terms(word)
         if not is_unspaced(word):

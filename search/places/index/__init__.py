@@ -2,11 +2,11 @@
 
 from django.db import connection
 
-from search.places.index.contract import Field, Groups, Index, IndexHit, IndexQuery, Term
+from search.places.index.contract import Field, Groups, Index, IndexHit, IndexQuery, Ring, Term
 from search.places.index.postgresql import PostgresIndex
 from search.places.index.sqlite import SqliteIndex
 
-__all__ = ["Field", "Groups", "Index", "IndexHit", "IndexQuery", "Term", "place_index"]
+__all__ = ["Field", "Groups", "Index", "IndexHit", "IndexQuery", "Ring", "Term", "place_index"]
 
 
 def place_index() -> Index:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
-from gazetteer.geometry import Box
+from gazetteer.geometry import Box, Point
 
 Groups = Sequence[Collection["Term"]]
 """A place meets them if it has a term of every group."""
@@ -24,12 +24,22 @@ class Field(Enum):
     """Searches the terms of all of a place's items together."""
 
 
+class Ring(NamedTuple):
+    """Distances from a point, in degrees of latitude on a flat map around it."""
+
+    centre: Point
+    inner: float
+    outer: float
+
+
 @dataclass(frozen=True, slots=True)
 class IndexQuery:
     groups: Groups
     field: Field
     without: Collection[str] = ()
     """A place that has any of these terms is left out."""
+    ring: Ring | None = None
+    """The places outside it are not needed, and an index may leave them out."""
 
 
 class IndexHit(NamedTuple):

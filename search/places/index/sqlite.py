@@ -8,13 +8,21 @@ because a filter on columns would read on past the area until it met a match.
 import json
 from collections.abc import Collection
 from functools import lru_cache
-from math import inf
+from math import cos, inf, radians
 
 from django.db import DatabaseError, connection, transaction
 
 from gazetteer.geometry import Box
 from search.places.cells import COLUMN_BITS, ID_BITS, ROW_BITS, cell_edges, cell_ranges
-from search.places.index.contract import HIT_COLUMNS, Field, Groups, IndexHit, IndexQuery, Term
+from search.places.index.contract import (
+    HIT_COLUMNS,
+    Field,
+    Groups,
+    IndexHit,
+    IndexQuery,
+    Ring,
+    Term,
+)
 from search.runtime.database import DAMAGED, DAMAGED_INDEX, describe_fault
 
 _MAX_ID = 2**ID_BITS - 1
@@ -53,6 +61,9 @@ _FIND = f"""
       AND place.id BETWEEN found.rowid AND found.rowid
       AND place.lat BETWEEN %(south)s AND %(north)s
       AND place.lon BETWEEN %(west)s AND %(east)s
+      AND (place.lat - %(lat)s) * (place.lat - %(lat)s)
+        + (place.lon - %(lon)s) * (place.lon - %(lon)s) * %(lon_scale)s
+        BETWEEN %(inner)s AND %(outer)s
     LIMIT %(limit)s
 """
 _FINDS = {field: _FIND.format(table=table) for field, table in _TABLES.items()}
@@ -124,9 +135,19 @@ class SqliteIndex:
                     "expression": expression,
                     "limit": limit - len(hits),
                 }
+                values |= _ring_values(wanted.ring)
                 cursor.execute(statement, values | _area_values(part, max_gap))
                 hits += map(IndexHit._make, cursor.fetchall())
         return hits
+
+
+def _ring_values(ring: Ring | None) -> dict[str, float]:
+    """Returns the centre, and the squares of the scale and the distances."""
+    if ring is None:
+        return {"lat": 0, "lon": 0, "lon_scale": 0, "inner": 0, "outer": inf}
+    centre, inner, outer = ring
+    squares = {"lon_scale": cos(radians(centre.lat)) ** 2, "inner": inner**2, "outer": outer**2}
+    return {"lat": centre.lat, "lon": centre.lon, **squares}
 
 
 def _max_gap(expression: str, limit: int) -> float:
