@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import lru_cache
+from weakref import WeakKeyDictionary
 
-from extractors.html.lines import Element, Line
+from extractors.html.lines import Element
 from extractors.page import Page
+from extractors.services.frame import Frame
 from gazetteer.folding import fold
 from gazetteer.locales import languages
 
@@ -13,96 +15,43 @@ MAX_LABEL_CHARS = 60
 """A heading over comments, or a line that names their writer, is no longer than this."""
 MAX_BYLINE_LINES = 2
 """A date may stand between a writer's name and the comment."""
+MAX_ATTRIBUTE_CHARS = 500
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _SECTIONS = ("section", "aside", "article")
-_QUOTATION_TAGS = ("blockquote", "q")
-_NAMING_ATTRIBUTES = ("class", "id", "itemprop", "itemtype", "aria-label")
+_NAMING_ATTRIBUTES = frozenset({"class", "id", "itemprop", "itemtype", "aria-label"})
 _SECTION_WORDS = languages.any_of("closure.guest_sections")
 _SECTION = re.compile(rf"\b{_SECTION_WORDS}\b")
 _MARKUP = re.compile(
     rf"comment|(?<!p)review|testimonial|disqus|(?<![a-z]){_SECTION_WORDS}(?![a-z])"
 )
-_COMMENT_NAME = re.compile(
-    r"(?:user|customer|guest)?[-_]?(?:comment|review|testimonial|guestbook)s?"
-    r"[-_]*(?:list|item|body|content|text)?",
-    re.IGNORECASE,
+_STATE_CLASS = re.compile(r"\b(?:has|no|with)-\w+|\b\w+-(?:open|closed|enabled|disabled)\b")
+"""A class such as "comments-open" is on the owner's own text."""
+_SPEECH = re.compile(
+    rf"\b{languages.any_of('closure.speech_verbs')}\b"
+    rf"|\b{languages.any_of('closure.speech_verbs_before_colon')}\s?:"
 )
-_SPEECH = re.compile(rf"[★⭐]|\b{languages.any_of('closure.speech_verbs')}\b")
+_STARS = re.compile("[★⭐]")
 _SPEAKER = re.compile(r"([^:!?]{2,40}):(?!\d)")
 _NOTICE_LEAD = re.compile(rf"\b{languages.any_of('closure.notice_leads')}\b")
 
+# Each of a page's services asks, so the lines are kept for as long as the page is.
+_comment_lines_by_page: WeakKeyDictionary[Page, set[int]] = WeakKeyDictionary()
 
-class GuestLines:
-    """Holds the numbers of the lines that someone other than the page's owner may have written."""
 
-    def __init__(self, page: Page) -> None:
-        self._page = page
-
-    def __contains__(self, number: int) -> bool:
-        if not 0 <= number < len(self._page.lines):
-            return False
-        return number in self._marked or self._has_byline(self._page.lines[number])
-
-    def _has_byline(self, line: Line) -> bool:
-        """Returns whether the line, or one just before it, reports speech or gives stars."""
-        if _SPEECH.search(fold(line.text)):
-            return True
-        for earlier in self._page.lines[max(line.index - MAX_BYLINE_LINES, 0) : line.index]:
-            if len(earlier.text) <= MAX_LABEL_CHARS and _SPEECH.search(fold(earlier.text)):
-                return True
+def is_by_guest(page: Page, number: int) -> bool:
+    """Tells whether someone other than the page's owner may have written the line."""
+    if not 0 <= number < len(page.lines):
         return False
-
-    @cached_property
-    def _marked(self) -> set[int]:
-        numbers: set[int] = set()
-        for lines in (*self._marked_elements(), *self._sections()):
-            numbers.update(lines)
-        return numbers
-
-    def _marked_elements(self) -> Iterator[range]:
-        page = self._page
-        for element in page.root.iter():
-            if element.tag in ("html", "body", "main") or not _is_marked(element):
-                continue
-            lines = page.span(element)
-            # A wrapper of the whole page may have a class such as "comments-open".
-            if not page.main_heading or page.main_heading.start not in lines:
-                yield lines
-
-    def _sections(self) -> Iterator[range]:
-        """Yields the lines under each heading such as "Comments" or "Guestbook"."""
-        page = self._page
-        level, start, stop = "", 0, 0
-        for heading in page.root.iter(*_HEADINGS):
-            lines = page.span(heading)
-            if not lines:
-                continue
-            if level and (str(heading.tag) <= level or lines.start >= stop):
-                yield range(start, min(lines.start, stop))
-                level = ""
-            if not level and _announces_guests(heading, page.text_of(lines)):
-                section = next(heading.iterancestors(*_SECTIONS), None)
-                stop = len(page.lines) if section is None else page.span(section).stop
-                level, start = str(heading.tag), lines.start
-        if level:
-            yield range(start, stop)
+    return number in _comment_lines(page) or _has_byline(page, number)
 
 
-def is_in_comment(page: Page, number: int) -> bool:
-    """Tells whether the markup calls the line a comment or a review.
-
-    `GuestLines` is too wide for phones and hours: a footer often follows the heading "Reviews".
-    """
-    if number >= len(page.lines):
-        return False
-    element = page.lines[number].element
-    for outer in (element, *element.iterancestors()):
-        names = " ".join(outer.get(name, "") for name in ("class", "id", "itemprop"))
-        if any(map(_COMMENT_NAME.fullmatch, names.split())):
-            # What holds the page's heading is the page's own text.
-            return page.main_heading.start not in page.span(outer)
-    return False
+def quoted_lines(page: Page) -> set[int]:
+    """Returns the lines that are marked up as quotations. Some owners indent their details so."""
+    numbers: set[int] = set()
+    for element in page.root.iter("blockquote", "q"):
+        numbers.update(_lines_unless_whole_page(page, element))
+    return numbers
 
 
 def speaker_of(text: str) -> str:
@@ -113,11 +62,74 @@ def speaker_of(text: str) -> str:
     return speaker[1]
 
 
-def _is_marked(element: Element) -> bool:
-    if element.tag in _QUOTATION_TAGS:
-        return True
-    names = " ".join(element.get(name, "") for name in _NAMING_ATTRIBUTES).strip()
-    return bool(names and _MARKUP.search(fold(names)))
+def _has_byline(page: Page, number: int) -> bool:
+    """Tells whether the line, or a short one just before it, reports speech or gives stars."""
+    for line in page.lines[max(number - MAX_BYLINE_LINES, 0) : number + 1]:
+        if line.index < number and len(line.text) > MAX_LABEL_CHARS:
+            continue
+        text = fold(line.text)
+        is_hotels_class = line.index in page.main_heading or "hotel" in text
+        if _SPEECH.search(text) or (_STARS.search(text) and not is_hotels_class):
+            return number not in Frame(page) or line.index in Frame(page)
+    return False
+
+
+def _comment_lines(page: Page) -> set[int]:
+    if page not in _comment_lines_by_page:
+        _comment_lines_by_page[page] = _marked_lines(page) | _lines_under_headings(page)
+    return _comment_lines_by_page[page]
+
+
+def _marked_lines(page: Page) -> set[int]:
+    numbers: set[int] = set()
+    for element in page.root.iter():
+        for attribute, value in element.items():
+            if attribute in _NAMING_ATTRIBUTES and _names_comments(value[:MAX_ATTRIBUTE_CHARS]):
+                numbers.update(_lines_unless_whole_page(page, element))
+    return numbers
+
+
+@lru_cache(maxsize=4096)
+def _names_comments(names: str) -> bool:
+    return bool(_MARKUP.search(_STATE_CLASS.sub("", fold(names))))
+
+
+def _lines_unless_whole_page(page: Page, element: Element) -> range:
+    """What holds the page's heading is the page's own text."""
+    lines = page.span(element)
+    has_heading = bool(page.main_heading) and page.main_heading.start in lines
+    if has_heading or element.tag in ("html", "body", "main"):
+        return range(0)
+    return lines
+
+
+def _lines_under_headings(page: Page) -> set[int]:
+    """Leaves out the site's footer, which often follows the comments with no heading of its own."""
+    frame = Frame(page)
+    numbers = set()
+    for lines in _sections(page):
+        for number in lines:
+            if number not in frame or lines.start in frame:
+                numbers.add(number)
+    return numbers
+
+
+def _sections(page: Page) -> Iterator[range]:
+    """Yields the lines under each heading such as "Comments" or "Guestbook"."""
+    level, start, stop = "", 0, 0
+    for heading in page.root.iter(*_HEADINGS):
+        lines = page.span(heading)
+        if not lines:
+            continue
+        if level and (str(heading.tag) <= level or lines.start >= stop):
+            yield range(start, min(lines.start, stop))
+            level = ""
+        if not level and _announces_guests(heading, page.text_of(lines)):
+            section = next(heading.iterancestors(*_SECTIONS), None)
+            stop = len(page.lines) if section is None else page.span(section).stop
+            level, start = str(heading.tag), lines.start
+    if level:
+        yield range(start, stop)
 
 
 def _announces_guests(heading: Element, text: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from extractors.details.guests import is_in_comment
+from extractors.details.guests import is_by_guest
 from extractors.html.urls import site_of
 from extractors.markup import Thing
 from extractors.page import Page
@@ -102,7 +102,7 @@ def find_phone(
         is_near = abs(mention.line - origin) <= MAX_LINES_TO_UNLABELLED
         if declared and not (is_near and mention.is_labelled):
             continue
-        if is_in_comment(page, mention.line):
+        if is_by_guest(page, mention.line):
             continue
         if is_near or mention.is_marked or _PHONE_FORMAT.match(mention.digits):
             mentions.append(mention)

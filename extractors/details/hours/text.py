@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import islice
 
-from extractors.details.guests import is_in_comment
+from extractors.details.guests import is_by_guest
 from extractors.details.hours import remarks
 from extractors.details.hours.clock import DASHES, SPAN, UNTIL
 from extractors.details.hours.grammar import read_week
@@ -127,7 +127,7 @@ def _passages(page: Page, lines: range) -> Iterator[dict[int, str]]:
     for match in islice(matches, MAX_TIMES):
         line = page.line_at(match.start())
         timed.add(line.index)
-        if len(line.text) <= MAX_LINE_CHARS and not is_in_comment(page, line.index):
+        if len(line.text) <= MAX_LINE_CHARS and not is_by_guest(page, line.index):
             wanted.add(line.index)
     for number in sorted(wanted):
         above = range(number - 1, max(lines.start, number - MAX_LINES_ABOVE) - 1, -1)

@@ -23,6 +23,11 @@ def details(html):
         '<div id="comments"><article class="even">{}</article></div>',
         '<div itemprop="review">{}</div>',
         '<div class="box userComment">{}</div>',
+        "<section><h2>3 comments</h2><h3>Anna</h3>{}</section>",
+        "<h2>Vieraskirja</h2>{}<h2>Yhteystiedot</h2>",
+        "<p>Anna says:</p>{}",
+        "<p>Anna dit :</p>{}",
+        "<p>★☆☆☆☆</p>{}",
     ],
 )
 def test_a_comment_gives_no_hours_and_no_phone(layout):
@@ -38,6 +43,10 @@ def test_a_comment_gives_no_hours_and_no_phone(layout):
         '<h1>Aamu</h1><div class="comments-open preview">{}</div>',
         '<div class="review"><h1>Aamu</h1>{}</div>',
         "<h1>Aamu</h1><blockquote>{}</blockquote>",
+        "<h1>Aamu</h1><p>Anna says:</p><footer>{}</footer>",
+        "<h1>Aamu ★★★★</h1>{}",
+        "<h1>Aamu</h1><p>Hôtel Aamu ★★★</p>{}",
+        "<h1>Aamu</h1><p>Dit zijn onze openingstijden:</p>{}",
     ],
 )
 def test_the_owners_details_are_read_beside_guests(layout):
