@@ -5,7 +5,6 @@ someone is looking at, and stops when it is told to.
 """
 
 import re
-import threading
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -20,6 +19,7 @@ from search.fetching.errors import FetchError
 from search.fetching.guard import service_addresses
 from search.responses import Response
 from search.runtime.deadline import Deadline
+from search.runtime.gate import Gate
 from search.runtime.ratelimit import RateLimitError, throttle
 from search.tiles.vector import UnavailableError
 
@@ -41,8 +41,7 @@ PICTURE_TYPES = frozenset({"image/png", "image/jpeg", "image/webp"})
 _MAX_AGE = re.compile(r"\bmax-age=(\d{1,9})")
 _KEPT_HEADERS = frozenset({"cache-control", "content-type", "etag", "last-modified"})
 _RESTING = "tiles:resting"
-_connections = threading.Semaphore(MAX_CONNECTIONS)
-_waiting = threading.Semaphore(MAX_WAITING_REQUESTS)
+_connections = Gate(MAX_CONNECTIONS, MAX_WAITING_REQUESTS)
 
 
 def is_offered() -> bool:
@@ -60,7 +59,8 @@ def raster(tile: Tile, site: str, before_fetch: Callable[[], None]) -> Response:
         return copy.response
     try:
         before_fetch()
-        return _fetch_in_turn(url, site)
+        with _connections.turn():
+            return _refresh(url, site)
     except (RateLimitError, UnavailableError):
         if copy:
             return copy.response
@@ -73,16 +73,6 @@ def _url(tile: Tile) -> str:
     for name, value in values.items():
         url = url.replace(f"{{{name}}}", str(value))
     return url
-
-
-def _fetch_in_turn(url: str, site: str) -> Response:
-    if not _waiting.acquire(blocking=False):
-        raise UnavailableError("The tile server is slow.")
-    try:
-        with _connections:
-            return _refresh(url, site)
-    finally:
-        _waiting.release()
 
 
 def _refresh(url: str, site: str) -> Response:

@@ -1,7 +1,6 @@
 """Makes vector tiles as they are asked for, and caches them."""
 
 import logging
-import threading
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -17,13 +16,14 @@ from gazetteer.tiles.grid import MIN_ZOOM, Tile, unproject
 from gazetteer.tiles.layers import Language
 from gazetteer.tiles.library import FORMAT, WORLD_MAP, DamagedMapError, maps_in_use
 from search.errors import SearchError
+from search.runtime.gate import Gate
 
 CACHE_SECONDS = 30 * 24 * 3600
-MAX_WAIT_SECONDS = 10
+MAX_WAITING_REQUESTS = 24
 
 logger = logging.getLogger(__name__)
 # Threads would gain nothing side by side, and would take memory and time from searches.
-_rendering = threading.Lock()
+_rendering = Gate(1, MAX_WAITING_REQUESTS)
 
 
 class UnavailableError(SearchError):
@@ -48,7 +48,7 @@ class LoadedMaps:
         if content is not None:
             return content
         before_work()
-        with _turn_to_render(), _deleting_damaged():
+        with _rendering.turn(), _deleting_damaged():
             content = render(self._paths_for(tile), tile, self._language(language, tile))
         caches["tiles"].set(key, content, CACHE_SECONDS)
         return content
@@ -82,16 +82,6 @@ class LoadedMaps:
             return Language(code)
         town = self._gazetteer.reverse(tile.centre).town
         return Language(code, town is not None and code in languages_of(town.country_code))
-
-
-@contextmanager
-def _turn_to_render() -> Iterator[None]:
-    if not _rendering.acquire(timeout=MAX_WAIT_SECONDS):
-        raise UnavailableError("The server is busy.")
-    try:
-        yield
-    finally:
-        _rendering.release()
 
 
 @contextmanager

@@ -9,9 +9,10 @@ from gazetteer.datasets.loading import LoadOptions
 from gazetteer.tiles import library
 from mopsi.doctor.data import check_loads
 from search.jobs.models import Job, JobState
+from search.runtime.gate import Gate
 from search.sources.map_data import loads, maps, tasks
 from search.sources.map_data.store import dataset_store
-from search.tiles import raster
+from search.tiles import raster, vector
 from tests.support.drawn_maps import layers_of, small_town, tile_at
 from tests.support.pictures import blank
 from tests.support.sites import Reply
@@ -114,6 +115,15 @@ def test_tiles_that_do_not_exist_and_too_many_new_ones_are_refused(client, setti
     settings.MOPSI_RATE_LIMIT = 1
     statuses = [client.get(f"/tiles/15/{x}/0.mvt").status_code for x in [*range(21), 0]]
     assert statuses == [200] * 20 + [429, 200]
+
+
+def test_tiles_that_wait_to_be_made_leave_threads_for_searches(client, monkeypatch):
+    assert client.get("/tiles/15/0/0.mvt").status_code == 200
+    monkeypatch.setattr(vector, "_rendering", Gate(1, 1))
+    with vector._rendering.turn():
+        assert client.get("/tiles/15/0/0.mvt").status_code == 200
+        assert client.get("/tiles/15/1/0.mvt").status_code == 429
+    assert client.get("/tiles/15/1/0.mvt").status_code == 200
 
 
 @pytest.fixture
