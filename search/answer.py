@@ -14,7 +14,7 @@ from search.request import SearchRequest
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """A source that failed or was cut off. `source` is a provider's name, "web" or "storage"."""
+    """Something that failed or was cut off. `source` is a provider, "web", "storage" or "limit"."""
 
     source: str
     message: str

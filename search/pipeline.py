@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Generator
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 
 from django.db import DatabaseError
 from django.utils.translation import gettext as _
@@ -10,12 +10,20 @@ from django.utils.translation import gettext as _
 from gazetteer.datasets.area import area_for, has_businesses
 from gazetteer.datasets.regions import region_for
 from search.answer import Answer, Problem, Progress
+from search.errors import ParameterError
 from search.known_places import KnownPlaceSearch
 from search.ranking.notices import Notice, NoticeKind, emergency_notice
-from search.request import SearchRequest
+from search.request import SearchRequest, Sort
 from search.runtime.database import report_fault
+from search.runtime.gate import Gate
 from search.runtime.metrics import timed
+from search.runtime.ratelimit import RateLimitError
 from search.sources.web.live_search import search_web
+
+MAX_NEAR_OFFSET = 2_000
+MAX_WAITING_LONG_LISTS = 8
+
+_long_lists = Gate(1, MAX_WAITING_LONG_LISTS)
 
 
 def search(request: SearchRequest, *, refresh_behind: bool = True, retry: bool = False) -> Answer:
@@ -24,6 +32,7 @@ def search(request: SearchRequest, *, refresh_behind: bool = True, retry: bool =
     Words that were searched for in that town before are answered at once, and refreshed in the
     background if they are stale. A process that is about to exit passes `refresh_behind=False`,
     and waits for the refresh instead. With `retry`, the pages that failed are waited for again.
+    Raises ParameterError if the list is too long to sort, and RateLimitError if too many such wait.
     """
     if request.reading.is_emergency:  # The number to call must not wait for the web.
         return _answer(request, Progress())
@@ -42,12 +51,24 @@ def stream(request: SearchRequest, *, retry: bool = False) -> Generator[Answer, 
             for progress in reports:
                 yield _answer(request, progress)
         except DatabaseError as error:  # The reply has begun, so its status cannot say it.
-            problem = Problem("storage", report_fault(error))
-            yield Answer(request, [], False, Progress(problems=(problem,)), [], "", request.reading)
+            yield _failed_answer(request, Problem("storage", report_fault(error)))
+        except (ParameterError, RateLimitError) as error:
+            yield _failed_answer(request, Problem("limit", str(error)))
+
+
+def _failed_answer(request: SearchRequest, problem: Problem) -> Answer:
+    return Answer(request, [], False, Progress(problems=(problem,)), [], "", request.reading)
+
+
+def _turn_for(request: SearchRequest) -> AbstractContextManager[None]:
+    """Has the lists that may hold very many places take turns, so that memory does not add up."""
+    if request.offset > MAX_NEAR_OFFSET or request.sort is Sort.RECENT:
+        return _long_lists.turn()
+    return nullcontext()
 
 
 def _answer(request: SearchRequest, progress: Progress) -> Answer:
-    with timed("rank"):
+    with _turn_for(request), timed("rank"):
         found = KnownPlaceSearch(request, look_beyond_radius=progress.finished).find()
     notices = [emergency_notice(found.reading), *found.notices]
     notices += [_unknown_number_notice(request), _map_data_notice(request)]

@@ -1,6 +1,5 @@
 """Lists the index's matches in order, and reads no further than the caller goes."""
 
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -8,6 +7,7 @@ from math import degrees, inf, sqrt
 from typing import NamedTuple
 
 from gazetteer.geometry import EARTH_RADIUS_M, Box, Point
+from search.errors import ParameterError
 from search.places.index import IndexHit, IndexQuery, Ring, place_index
 from search.places.notability import BAND_TERMS
 
@@ -24,7 +24,8 @@ MIN_STEP_M = 30
 MAX_FLAT_RADIUS_M, MAX_FLAT_LATITUDE = 20_000, 80
 FLAT_ERROR = 0.01
 """Within those limits, a distance on a flat map is off by less than this share."""
-_ALL = sys.maxsize
+MAX_SORTED_HITS = 200_000
+"""So many may take 100 MB. The square around the last page's circle holds fewer."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,15 +82,19 @@ def _in_widening_circles(wanted: IndexQuery, area: Area, expected: int) -> Itera
     while True:
         box = Box.around(area.origin, radius)
         is_last = radius >= area.radius or _holds(box, area.box)
-        limit = MAX_LISTED_PER_WANTED * expected + MAX_RARE_HITS
+        if is_last:
+            in_ring, box = wanted, area.box
+        else:
+            in_ring = replace(wanted, ring=_ring(area.origin, covered, radius, box))
         if radius <= max(covered * MIN_GROWTH, covered + MIN_STEP_M):
-            limit = _ALL
-        ring = None if is_last else _ring(area.origin, covered, radius, box)
-        hits = _find(replace(wanted, ring=ring), area.box if is_last else box, limit)
-        if len(hits) == limit:
-            too_wide = radius
-            radius = sqrt(covered * radius) if covered > 0 else radius / 3
-            continue
+            hits = _find_all(in_ring, box)
+        else:
+            limit = min(MAX_LISTED_PER_WANTED * expected + MAX_RARE_HITS, MAX_SORTED_HITS)
+            hits = _find(in_ring, box, limit)
+            if len(hits) == limit:
+                too_wide = radius
+                radius = sqrt(covered * radius) if covered > 0 else radius / 3
+                continue
         for near in measured(hits, area if is_last else replace(area, radius=radius)):
             if covered < near.metres:
                 count += 1
@@ -116,7 +121,7 @@ def _ring(origin: Point, inner_m: float, outer_m: float, box: Box) -> Ring | Non
 def newest_first(wanted: IndexQuery, area: Area, _expected: int) -> Iterator[Near]:
     """Yields every match, the last updated first, and of equals the nearest."""
     found = []
-    for _rank, metres, hit in measured(_find(wanted, area.box), area):
+    for _rank, metres, hit in measured(_find_all(wanted, area.box), area):
         found.append(Near(-hit.updated_day, metres, hit))
     yield from sorted(found)
 
@@ -126,12 +131,21 @@ def most_notable_first(wanted: IndexQuery, area: Area, _expected: int) -> Iterat
     for band in reversed(BAND_TERMS):
         in_band = replace(wanted, groups=[*wanted.groups, [band]])
         found = []
-        for _rank, metres, hit in measured(_find(in_band, area.box), area):
+        for _rank, metres, hit in measured(_find_all(in_band, area.box), area):
             found.append(Near(-hit.notability, metres, hit))
         yield from sorted(found)
 
 
-def _find(wanted: IndexQuery, box: Box, limit: int = _ALL) -> list[IndexHit]:
+def _find_all(wanted: IndexQuery, box: Box) -> list[IndexHit]:
+    """Raises ParameterError if they are too many to hold in memory."""
+    hits = _find(wanted, box, MAX_SORTED_HITS + 1)
+    if len(hits) > MAX_SORTED_HITS:
+        message = f"Over {MAX_SORTED_HITS:,} places would have to be sorted. Choose a smaller area."
+        raise ParameterError("sort", message)
+    return hits
+
+
+def _find(wanted: IndexQuery, box: Box, limit: int) -> list[IndexHit]:
     """A query without groups asks for any place."""
     if not wanted.groups:
         wanted = replace(wanted, groups=[BAND_TERMS])

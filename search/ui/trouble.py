@@ -34,6 +34,14 @@ class Trouble:
         return BUSY in self.progress.problems
 
     @property
+    def refusal(self) -> str:
+        """Returns why the list could not be made at all, if it passed a limit."""
+        for problem in self.progress.problems:
+            if problem.source == "limit":
+                return problem.message
+        return ""
+
+    @property
     def may_pass(self) -> bool:
         """Tells whether trying again may help. It does not for a page that is gone."""
         return bool(self.progress.problems)
@@ -41,7 +49,7 @@ class Trouble:
     @property
     def headline(self) -> str:
         """Returns a few words, which share a line with the place and the order."""
-        if self.storage_failed or self.engines_failed or self.is_busy:
+        if self.storage_failed or self.engines_failed or self.is_busy or self.refusal:
             return _("Incomplete")
         count = len(self.unread_sites)
         return ngettext("%(count)d site unread", "%(count)d sites unread", count) % {"count": count}

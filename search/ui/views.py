@@ -79,8 +79,13 @@ def search_page(request: HttpRequest) -> HttpResponseBase:
             context["refusal"] = refusal = accepted
         else:
             given, search = accepted
-            answer = pipeline.search(search, retry=RETRY in request.GET)
-            context["results"] = Results(answer, given, _user_agent(request))
+            try:
+                answer = pipeline.search(search, retry=RETRY in request.GET)
+                context["results"] = Results(answer, given, _user_agent(request))
+            except ParameterError as error:
+                context["refusal"] = refusal = Refusal(error)
+            except RateLimitError as error:
+                context["refusal"] = refusal = Refusal(retry_after=error.retry_after)
     status = refusal.status if refusal else 200
     return _finish(request, render(request, "ui/search.html", context, status=status), refusal)
 
