@@ -15,7 +15,7 @@ from search.places.index import place_index
 
 MAX_READER_WAIT_MS = 1000
 """How long to wait for readers, while writers are blocked. The hourly task tries again later."""
-PERSONAL_TABLES = ("auth_user", "people_post", "search_listing")
+PERSONAL_TABLES = ("auth_user", "people_post", "search_listing", "search_indexedplace")
 
 
 def erase_after_commit() -> None:

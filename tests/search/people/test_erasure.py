@@ -8,7 +8,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from search.directory.models import Report
-from search.people.erasure import compact_if_due
+from search.people.erasure import PERSONAL_TABLES, compact_if_due
 from tests.support.people import PASSWORD, add_post, add_user, app_of, browser_of
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -79,3 +79,13 @@ def test_the_database_is_compacted_in_the_night_after_a_deletion(post):
         compact_if_due()
         compact_if_due()
     assert sum(query["sql"].startswith("VACUUM") for query in queries) == 1
+
+
+def test_every_table_that_holds_a_post_is_compacted(post):
+    holding = set()
+    with connection.cursor() as cursor:
+        for table in connection.introspection.django_table_names(only_existing=True):
+            cursor.execute(f"SELECT * FROM {table}")
+            if "chanterel" in str(cursor.fetchall()):
+                holding.add(table)
+    assert {"people_post"} < holding <= set(PERSONAL_TABLES)
