@@ -1,4 +1,4 @@
-"""A job's own process. Its arguments are the job's id, and the name of the function to call."""
+"""A job's own process. It is given the job's id, the function to call, and the runner's pid."""
 
 import signal
 import sys
@@ -12,8 +12,8 @@ OOM_SCORE = 900
 """When memory runs out, Linux is to kill page workers first, then a job, and never the server."""
 
 
-def _main(job_id: str, work_name: str) -> None:
-    end_with_parent()
+def _main(job_id: str, work_name: str, runner_pid: str) -> None:
+    end_with_parent(int(runner_pid))
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The runner answers Ctrl-C.
     prefer_killing_this_process(OOM_SCORE)
     django.setup()

@@ -25,5 +25,5 @@ def run_in_process(job_id: int, work_name: str) -> int:
     environment = ALLOCATOR_SETTINGS | os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     # One core is left for searches. On two cores a job so starts no helpers, which saves 100 MB.
     environment["MOPSI_WORKERS"] = str(max(1, settings.MOPSI_WORKERS - 1))
-    command = [sys.executable, "-P", "-m", "search.jobs", str(job_id), work_name]
+    command = [sys.executable, "-P", "-m", "search.jobs", str(job_id), work_name, str(os.getpid())]
     return subprocess.run(command, env=environment, stdin=subprocess.DEVNULL).returncode

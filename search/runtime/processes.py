@@ -59,8 +59,9 @@ def prefer_killing_this_process(score: int) -> None:
         Path("/proc/self/oom_score_adj").write_text(str(score))
 
 
-def end_with_parent() -> None:
-    parent = os.getppid()
+def end_with_parent(parent: int | None = None) -> None:
+    """A process that is slow to start needs its parent's id, since that may have ended already."""
+    parent = parent or os.getppid()
 
     def watch() -> None:
         while os.getppid() == parent:
