@@ -59,8 +59,10 @@ def refresh_regrouped(former_ids: Mapping[str, str]) -> None:
     refresh_places(changed)
 
 
+@transaction.atomic(savepoint=False)
 def refresh_site(site: str) -> None:
     """Works out the places that a site or its subdomains name."""
+    place_index().lock()  # Otherwise a page that is being stored just now would be missed.
     is_under = Q(site=site) | Q(site__endswith=f".{site}")
     has_port = Q(site__startswith=f"{site}:") | Q(site__contains=f".{site}:")
     refresh_listings(Listing.objects.filter(is_under | has_port, source=SourceName.WEB))

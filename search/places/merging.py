@@ -121,13 +121,29 @@ def _regroup(seeds: Profiles) -> None:
     """Groups these listings and their relatives again. Only storing the result takes a lock."""
     if not seeds:
         return
+    profiles, places = _grouped(seeds)
+    if len(profiles) < 2:
+        return
+    with transaction.atomic():
+        place_index().lock()
+        if _were_regrouped(profiles):
+            profiles, places = _grouped(_read_by("key", profiles))
+        if assign_ids(places):
+            refresh_regrouped({key: one.place_id for key, one in profiles.items()})
+
+
+def _grouped(seeds: Profiles) -> tuple[Profiles, list[list[Profile]]]:
+    """Returns these listings with their relatives, and the places that they make."""
     profiles, rulings = _with_their_places(seeds)
-    if len(profiles) > 1:
-        places = group(profiles.values(), rulings, shipped_comparison())
-        with transaction.atomic():
-            place_index().lock()
-            if assign_ids(places):
-                refresh_regrouped({key: one.place_id for key, one in profiles.items()})
+    if len(profiles) < 2:
+        return profiles, []
+    return profiles, group(profiles.values(), rulings, shipped_comparison())
+
+
+def _were_regrouped(profiles: Profiles) -> bool:
+    """Tells whether another writer has changed who is in their places since they were read."""
+    place_ids = {key: profile.place_id for key, profile in profiles.items()}
+    return dict(_rows_by("place_id", set(place_ids.values()), "key", "place_id")) != place_ids
 
 
 def _with_their_places(seeds: Profiles) -> tuple[Profiles, Rulings]:

@@ -5,10 +5,11 @@ from functools import cache
 from pathlib import Path
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 
 from gazetteer.datasets.progress import Progress, quietly
 from gazetteer.locales import languages
-from search.models import ListedItem, Listing, TermsVersion
+from search.models import IndexedPlace, ListedItem, Listing, TermsVersion
 from search.runtime.batches import batched
 
 RULES_VERSION = 3
@@ -55,6 +56,7 @@ def _current_version() -> str:
 def derive_terms_again(progress: Progress = quietly) -> None:
     """Works in short transactions, so the server may search and store meanwhile."""
     from search.places.bulk_indexing import index_places
+    from search.places.indexing import refresh_places
     from search.places.items import derive_item_terms_again
 
     with_items = Listing.objects.filter(pk__in=ListedItem.objects.values("listing"))
@@ -63,3 +65,6 @@ def derive_terms_again(progress: Progress = quietly) -> None:
             for listing in Listing.objects.filter(pk__in=ids):
                 derive_item_terms_again(listing)
     index_places(Listing.objects.all(), progress, with_terms=True)
+    listings = Listing.objects.filter(place_id=OuterRef("place_id"))
+    left_over = IndexedPlace.objects.exclude(Exists(listings))
+    refresh_places(list(left_over.values_list("place_id", flat=True)))

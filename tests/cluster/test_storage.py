@@ -5,15 +5,16 @@ import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 
 from gazetteer.geometry import Box, Point
-from search.models import Listing, SourceName
+from search.models import HiddenSite, Listing, SourceName
 from search.places.index import Field, IndexQuery, place_index
 from tests.support.installation import Installation
 from tests.support.places import JOENSUU, add_place, add_unmerged, make_listing, north_of
 from tests.support.searching import names_for
+from tests.support.waiting import wait_until
 
 
 def contents(backup):
@@ -52,6 +53,27 @@ def test_writers_that_meet_one_place_at_once_store_one_place():
         list(writers.map(store, range(16)))
     assert Listing.objects.count() == 4
     assert names_for("forno") == ["Forno"]
+
+
+def is_anyone_waiting():
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1 FROM pg_locks WHERE NOT granted")
+        return bool(cursor.fetchone())
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_site_that_is_hidden_while_its_page_is_stored_is_not_shown():
+    def hide():
+        HiddenSite.objects.get_or_create(site="spam.example")
+        connection.close()
+
+    with ThreadPoolExecutor(1) as operator:
+        with transaction.atomic():
+            add_place("Forno", source=SourceName.WEB, url="https://spam.example/")
+            hiding = operator.submit(hide)
+            wait_until(lambda: hiding.done() or is_anyone_waiting())
+        hiding.result()
+    assert names_for("forno") == []
 
 
 @pytest.mark.django_db

@@ -7,6 +7,7 @@ from mopsi.management.base import MopsiCommand
 from mopsi.progress import progress_bar
 from search.models import Listing
 from search.places.index import place_index
+from search.places.reindexing import are_terms_current, derive_terms_again
 from search.sources.map_data import upkeep
 
 
@@ -18,6 +19,8 @@ class Command(MopsiCommand):
         prepare_database()
         place_index().rebuild()
         with progress_bar() as progress:
+            if are_terms_current():  # Otherwise the rebuild does this.
+                derive_terms_again(progress)
             upkeep.rebuild(progress)
         place_index().tidy()
         self.stdout.write(f"Indexed {Listing.objects.count():,} listings.")

@@ -63,7 +63,10 @@ HIT_COLUMNS = ", ".join(IndexHit._fields)
 
 class Index(Protocol):
     def lock(self) -> None:
-        """Keeps other writers of places waiting until this transaction ends."""
+        """Keeps other writers of places waiting until this transaction ends.
+
+        Call it before changing a listing. Two writers could otherwise wait for each other.
+        """
         ...
 
     def install(self) -> None:

@@ -18,6 +18,7 @@ from search.models import Listing, UnlistedPlace
 from search.places.bulk_indexing import index_places
 from search.places.bulk_writes import MAX_BATCH_SECONDS
 from search.places.findings import JUDGED_SOURCE
+from search.places.index import place_index
 from search.places.merging import merge_dataset
 from search.places.revision import announce_writing
 from search.places.store import delete_listings
@@ -100,12 +101,14 @@ class DatasetListings:
         ids = list(_listings_of(dataset_id).values_list("pk", flat=True)[:DELETE_BATCH_SIZE])
         if not ids:
             return False
+        place_index().lock()
         announce_writing(MAX_BATCH_SECONDS)
         batch = Listing.objects.filter(pk__in=ids)
         notes = UnlistedPlace.objects.filter(dataset=dataset_id)
         if successor:
-            # The newer edition of a listing has already taken its part in the place.
-            newer = Listing.objects.filter(key=OuterRef("key"), dataset=successor.id)
+            # The edition of a listing that was stored last has already taken its part in the place.
+            editions = Listing.objects.filter(key=OuterRef("key"), dataset=successor.id)
+            newer = editions.filter(pk__gt=OuterRef("pk"))
             batch.filter(Exists(newer)).only("pk").delete()
             remember_dropped(batch, _published_ids())
             notes.update(dataset=successor.id)

@@ -13,6 +13,7 @@ from search.models import Listing
 from search.places.cells import cell_of, cells_around
 from search.places.findings import JUDGED_SOURCE, Finding
 from search.places.identity.grounds import GROUNDS_BY_TAG
+from search.places.index import place_index
 from search.places.indexing import refresh_places
 from search.places.merging import areas_of, in_cells, merge_moved
 from search.sources.map_data.audit.addresses import address_findings
@@ -110,6 +111,7 @@ def _store(changes: list[tuple[Record, Record]], unindexed_id: str) -> None:
         if (old.lat, old.lon, old.precision) != (new.lat, new.lon, new.precision):
             pins.append(new)
     with transaction.atomic(), connection.cursor() as cursor:
+        place_index().lock()
         cursor.executemany(f"UPDATE {table} SET findings = %s WHERE id = %s", findings)
         for new in pins:
             position = {"lat": new.lat, "lon": new.lon, "cell": new.cell}

@@ -13,6 +13,7 @@ from extractors.html.urls import site_of
 from gazetteer.geometry import Point
 from search.models import Listing, SourceName
 from search.places.findings import JUDGED_SOURCE
+from search.places.index import place_index
 from search.places.indexing import refresh_places
 from search.places.store import delete_listings, save_listings
 from search.runtime.workers import page_workers
@@ -94,10 +95,12 @@ def _mark_dead_links(site: CrawledSite, visit: SiteVisit) -> None:
         changed = records.exclude(dead_url="")
     else:
         return
+    if not changed.exists():
+        return
+    place_index().lock()
     place_ids = set(changed.values_list("place_id", flat=True))
-    if place_ids:
-        changed.update(dead_url=F("url") if is_dead else "")
-        refresh_places(place_ids)
+    changed.update(dead_url=F("url") if is_dead else "")
+    refresh_places(place_ids)
 
 
 def postpone_site(host: str) -> SiteResult:
