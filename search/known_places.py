@@ -110,7 +110,7 @@ class KnownPlaceSearch:
         if matches and unmet:
             reading = replace(reading, dropped=tuple(dict.fromkeys([*reading.dropped, *unmet])))
             doubts += ("alternative_unmet",)
-        unanswered = matcher.exclusions.unanswered()
+        unanswered = matcher.exclusions.unanswered(matcher.scope) if selections else []
         if unanswered:
             reading = replace(reading, set_aside=(*reading.set_aside, *unanswered))
         matches, reading = at_asked_price(matches, reading, matcher.of_items)

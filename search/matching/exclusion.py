@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from extractors.terms import words
+from search.matching.candidates import Candidates
 from search.matching.evidence import Evidence
 from search.matching.names import match_name
+from search.matching.scope import Scope
 from search.places.place import Place
 from search.places.spelling import corrections
 from search.query.clauses import Naming, Query, name_clause
@@ -59,6 +61,13 @@ class Exclusion:
 
     def is_name_of(self, place: Place) -> bool:
         return match_name(place, self._name) is not None
+
+    def names_a_wanted_place(self, scope: Scope) -> bool:
+        """Tells whether a place of a wanted kind has that name, whatever else it lacks."""
+        for place, _content in Candidates(self._name, scope).head_pool():
+            if any(map(Evidence(place).by_kind, self._wanted)):
+                return True
+        return False
 
     def rules_out(self, place: Place) -> bool:
         if self._is_any_chain:

@@ -20,6 +20,7 @@ from search.matching.candidates import Filter
 from search.matching.content import ContentScore
 from search.matching.exclusion import Exclusion
 from search.matching.lookups import Finds, Lookup
+from search.matching.scope import Scope
 from search.places.index import Field, IndexHit, IndexQuery
 from search.places.place import Place
 from search.places.terms import HAS_ITEMS_TERM
@@ -72,12 +73,14 @@ class Exclusions:
                 return True
         return False
 
-    def unanswered(self) -> list[str]:
+    def unanswered(self, scope: Scope) -> list[str]:
         """Returns the words of those that no data could answer, unless they are set aside."""
         words = []
-        for clause in self.each:
+        for clause, exclusion in self.each.items():
             is_set_aside = any(clause.text in aside for aside in self._reading.set_aside)
-            if clause not in self._answered and not is_set_aside:
+            if clause in self._answered or is_set_aside:
+                continue
+            if not exclusion.names_a_wanted_place(scope):
                 words.append(self._reading.negated_text(clause))
         return words
 

@@ -64,7 +64,7 @@ class Matcher:
         self._has_time = any(times_asked(request, reading))
         self.exclusions = Exclusions(self.request, reading)
         area = self._area()
-        self._scope = scopes.setdefault(area, Scope(area, request.viewer))
+        self.scope = scopes.setdefault(area, Scope(area, request.viewer))
 
     @property
     def lists_unknown_hours(self) -> bool:
@@ -97,7 +97,7 @@ class Matcher:
         """Where a price is asked for, the places that state one come before the nearest."""
         wanted = self.of_items
         priced = []
-        if wanted.asks_for_price and self._scope.has_items:
+        if wanted.asks_for_price and self.scope.has_items:
             candidates = self._candidates(clause, hours, is_priced=True)
             # The cheapest may be the farthest.
             priced = candidates.whole_pool() if wanted.is_cheapest_first else candidates.pool()
@@ -139,9 +139,7 @@ class Matcher:
         passing = RequestFilter(
             request, self.reading, clause, self.exclusions, self._now, hours, priced
         )
-        return Candidates(
-            clause, self._scope, passing=passing, of_items=wanted, order=self._order()
-        )
+        return Candidates(clause, self.scope, passing=passing, of_items=wanted, order=self._order())
 
     def _selection(
         self, candidates: Candidates, pool: Collection[ScoredPlace], hours: Hours

@@ -85,6 +85,7 @@ def test_an_exclusion_that_no_data_answers_is_said_to_be_so(ask):
     answer = ask("pizza without peanuts")
     assert answer["understood"]["set_aside"] == ["without peanuts"]
     assert notices(answer) == ["set_aside"]
+    assert notices(ask("cafe with wifi, not Muki")) == []
 
 
 def test_each_alternative_is_near_the_top_and_each_place_is_listed_once(ask):
