@@ -8,10 +8,11 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
 from extractors.addresses import find_addresses_in_text
-from gazetteer.current import current_gazetteer
+from gazetteer.current import current_gazetteer, gazetteer_folder
 from gazetteer.datasets.catalogue import Dataset
 from gazetteer.errors import DamagedIndexError, GazetteerError
 from gazetteer.names.formatting import format_address
+from gazetteer.tiles.library import unbuilt
 from search.admin.jobs import JobAdmin, Routes, require
 from search.admin.map_data_forms import LoadForm, TryAddressesForm
 from search.jobs.tasks import wake_workers
@@ -47,6 +48,7 @@ class MapDataAdmin(JobAdmin):
         context = {
             "datasets": datasets,
             "undoable": {dataset.id for dataset in datasets if store.replaced_by(dataset)},
+            "undrawn": unbuilt(gazetteer_folder(), datasets),
             "updates_are_on": updates_are_on(),
             "problems": [*current_gazetteer().problems, *maps.failures()],
             "jobs": self.shown_jobs(),

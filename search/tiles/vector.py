@@ -14,7 +14,7 @@ from gazetteer.geometry import Box
 from gazetteer.locales.countries import languages_of
 from gazetteer.tiles.grid import MIN_ZOOM, Tile, unproject
 from gazetteer.tiles.layers import Language
-from gazetteer.tiles.library import FORMAT, WORLD_MAP, DamagedMapError, maps_in_use
+from gazetteer.tiles.library import FORMAT, WORLD_MAP, DamagedMapError, maps_in_use, unbuilt
 from search.errors import SearchError
 from search.runtime.gate import Gate
 
@@ -35,6 +35,8 @@ class LoadedMaps:
 
     def __init__(self) -> None:
         self._gazetteer = current_gazetteer()
+        # This is looked at first, so that a map that is published meanwhile is not missed.
+        self.are_all_built = not unbuilt(gazetteer_folder(), self._gazetteer.datasets)
         self._paths = maps_in_use(gazetteer_folder(), self._gazetteer.datasets)
         names = [settings.MOPSI_VERSION, str(FORMAT), *(path.name for path in self._paths)]
         self.version = f"{zlib.crc32(' '.join(names).encode()):08x}"

@@ -68,6 +68,7 @@ def tile_json(request: HttpRequest) -> HttpResponse:
         "attribution": ATTRIBUTION,
         "vector_layers": [{"id": layer, "fields": FIELDS} for layer in Layer],
         "world_maxzoom": MIN_ZOOM - 1,
+        "complete": maps.are_all_built,
     }
     area = maps.largest_area()
     if area:

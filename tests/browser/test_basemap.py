@@ -26,7 +26,8 @@ SHOW_MAP = """async ([lon, lat]) => {
     const element = document.body.appendChild(document.createElement("div"));
     Object.assign(element.style, { position: "fixed", inset: 0 });
     window.map = L.map(element).setView([lat, lon], 17);
-    addBasemap(map, element);
+    element.dataset.unbuilt = "Not drawn yet";
+    window.basemap = addBasemap(map, element);
 }"""
 HAS_COLOUR = """(wanted) => [...document.querySelectorAll("canvas.leaflet-tile-loaded")].some(
     (tile) => tile.getContext("2d").getImageData(9, 9, 1, 1).data.slice(0, 3).join() === wanted)"""
@@ -46,15 +47,27 @@ def test_the_map_is_drawn_from_what_is_loaded_and_mopsi_fetches_the_rest(
     open_page, live_server, settings, tiles, tmp_path
 ):
     settings.MOPSI_RASTER_URL, settings.MOPSI_TILE_URL = settings.MOPSI_TILE_URL, ""
-    dataset_store().load(small_town().write(tmp_path / "town.osm"))
-    maps.request_builds()
-    tasks.run_map_builds.call_local()
+    town = small_town()
+    town.node((0, -120), "railway=station | name=Asema")
+    dataset_store().load(town.write(tmp_path / "town.osm"))
     page, asked = open_page(locale="sv-FI"), []
     page.on("request", lambda request: asked.append(request.url))
     page.goto("/")
 
     page.evaluate(SHOW_MAP, position(0, -150))
+    expect(page.get_by_text("Not drawn yet")).to_be_visible()
+    maps.request_builds()
+    tasks.run_map_builds.call_local()
+    wait_until(page, "() => labels.has('Strandgatan') && labels.has('Asema')")
+    expect(page.get_by_text("Not drawn yet")).to_be_hidden()
+
+    page.wait_for_load_state("networkidle")
+    page.evaluate("() => { labels.clear(); basemap.leaveOut(['Asema']); }")
     wait_until(page, "() => labels.has('Strandgatan')")
+    assert not page.evaluate("labels.has('Asema')")
+    page.evaluate("basemap.leaveOut([])")
+    wait_until(page, "() => labels.has('Asema')")
+
     page.evaluate("([lon, lat]) => void map.setView([lat, lon], 17)", position(0, -450))
     wait_until(page, HAS_COLOUR, "185,216,225")
     page.emulate_media(color_scheme="dark")

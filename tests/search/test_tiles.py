@@ -103,6 +103,7 @@ def test_a_build_gives_way_to_a_load_and_a_failed_one_is_not_repeated_at_once(
     assert finding.text.startswith(f"The map of {dataset.name} could not be drawn: ")
     overview = admin_client.get(reverse("admin:gazetteer_load_changelist"))
     assert "could not be drawn" in overview.text
+    assert "Its map is not drawn yet." in overview.text
 
     dataset_store().remove(dataset.id)
     assert not list(check_loads())

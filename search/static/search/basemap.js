@@ -4,6 +4,8 @@ const MAX_ZOOM = 19;
 // Up to here the built-in world is fine enough to show where there is nothing better.
 const MAX_WORLD_ZOOM = 10;
 const MAX_PIXEL_RATIO = 2;
+const FIRST_WAIT_MS = 2000;
+const MAX_WAIT_MS = 60_000;
 // The area that sample-town.svg draws. Tile servers have only ocean there.
 const SAMPLE_TOWN = [[-35.008, -20.01], [-34.99, -19.986]];
 
@@ -17,7 +19,7 @@ const darkness = matchMedia("(prefers-color-scheme: dark)");
  * `leaveOut(names)` takes the names that pins show off the ground.
  */
 export function addBasemap(map, element) {
-  const { tiles, contributors = "OpenStreetMap contributors" } = element.dataset;
+  const { tiles, unbuilt, contributors = "OpenStreetMap contributors" } = element.dataset;
   const sampleTown = L.imageOverlay(asset("sample-town.svg"), SAMPLE_TOWN, { className: "raster" });
   const ground = L.layerGroup().addTo(map);
   map.attributionControl.addAttribution(`© <a href="https://www.openstreetmap.org/copyright">${contributors}</a>`);
@@ -29,7 +31,7 @@ export function addBasemap(map, element) {
     // OpenStreetMap's servers refuse requests without a referrer. This one holds no query.
     ground.addLayer(L.tileLayer(tiles, { maxZoom: MAX_ZOOM, referrerPolicy: "origin", className: "raster" }));
   } else {
-    const attempt = () => addOwnTiles(ground, pinned).catch(() => void map.once("moveend", attempt));
+    const attempt = () => addOwnTiles(map, ground, pinned, unbuilt).catch(() => void map.once("moveend", attempt));
     ready = attempt();
   }
 
@@ -68,13 +70,39 @@ class PinnedNames {
   }
 }
 
-/** Adds, from the bottom, the coarse world, raster tiles if Mopsi offers them, and the loaded maps. */
-async function addOwnTiles(ground, pinned) {
-  const [description, { styleRules }] = await Promise.all([
-    fetch(asset("../../tiles/tiles.json")).then((reply) => reply.json()),
+/** Adds Mopsi's own tiles. Until all loaded maps are built, it shows the `note` and looks out for them. */
+async function addOwnTiles(map, ground, pinned, note) {
+  let [description, { styleRules }] = await Promise.all([
+    describeTiles(),
     import("./basemap-style.js"),
     loadScript(asset("vendor/protomaps/protomaps-leaflet.js")),
   ]);
+  const draw = () => drawOwnTiles(ground, description, styleRules, pinned);
+  darkness.addEventListener("change", draw);
+  draw();
+
+  const awaitBuilds = async () => {
+    map.attributionControl.addAttribution(note);
+    for (let wait = FIRST_WAIT_MS; !description.complete; wait = Math.min(1.5 * wait, MAX_WAIT_MS)) {
+      await new Promise((resolve) => setTimeout(resolve, wait));
+      const old = description;
+      description = await describeTiles().catch(() => old);
+      if (description.tiles[0] !== old.tiles[0]) draw();
+    }
+    map.attributionControl.removeAttribution(note);
+  };
+  if (!description.complete) awaitBuilds();
+  return description;
+}
+
+async function describeTiles() {
+  const reply = await fetch(asset("../../tiles/tiles.json"));
+  if (!reply.ok) throw new Error(reply.statusText);
+  return reply.json();
+}
+
+/** Draws, from the bottom, the coarse world, raster tiles if Mopsi offers them, and the loaded maps. */
+function drawOwnTiles(ground, description, styleRules, pinned) {
   // Behind a proxy, the server may not know the scheme by which it was reached.
   const url = description.tiles[0].replace(/^\w+:\/\/[^/]+/, new URL(import.meta.url).origin);
   const vectors = (options) =>
@@ -88,17 +116,12 @@ async function addOwnTiles(ground, pinned) {
     });
   const firstLoadedZoom = description.world_maxzoom + 2; // A vector tile is two of Leaflet's wide.
 
-  const draw = () => {
-    const loaded = vectors({ maxDataZoom: description.maxzoom, maxZoom: MAX_ZOOM, zIndex: 3 });
-    const world = { maxDataZoom: description.world_maxzoom, minZoom: firstLoadedZoom, maxZoom: MAX_WORLD_ZOOM };
-    ground.clearLayers().addLayer(loaded).addLayer(vectors({ ...world, labelRules: [], zIndex: 1 }));
-    if (!description.raster_tiles) return;
-    const options = { minZoom: firstLoadedZoom, maxZoom: MAX_ZOOM, zIndex: 2, className: "raster softened" };
-    ground.addLayer(gapFiller(description.raster_tiles, loaded.views.get(""), options));
-  };
-  darkness.addEventListener("change", draw);
-  draw();
-  return description;
+  const loaded = vectors({ maxDataZoom: description.maxzoom, maxZoom: MAX_ZOOM, zIndex: 3 });
+  const world = { maxDataZoom: description.world_maxzoom, minZoom: firstLoadedZoom, maxZoom: MAX_WORLD_ZOOM };
+  ground.clearLayers().addLayer(loaded).addLayer(vectors({ ...world, labelRules: [], zIndex: 1 }));
+  if (!description.raster_tiles) return;
+  const options = { minZoom: firstLoadedZoom, maxZoom: MAX_ZOOM, zIndex: 2, className: "raster softened" };
+  ground.addLayer(gapFiller(description.raster_tiles, loaded.views.get(""), options));
 }
 
 /** Returns a layer of raster tiles that asks only for those that the vectors leave partly bare. */
