@@ -86,7 +86,10 @@ def find_card(page: Page, lookup: Lookup, place: OpenedPlace | None = None) -> C
     branches = Branches(page, addresses)
     if place:
         shown = [found for found in addresses if _is_at(found, place.contact.address)]
-        contacts = [_completed(place, _page_contact(page, shown, branches))]
+        contacts = []
+        contact = _completed(place, _page_contact(page, shown, branches))
+        if contact.address or contact.has_details:
+            contacts.append(contact)
     elif not addresses:
         shown, contacts = [], []
         contact = _without_address(page)

@@ -19,7 +19,7 @@ def opened_place(place_id: str, url: str) -> OpenedPlace | None:
     removed = {name for name, _ in place.cancelled}
     address = place.address
     contact = Contact(
-        address if place.address_text else None,
+        address if address.street or address.postcode else None,
         phone,
         plain_week(hours) if hours and not place.closed else None,
         address.country_code,

@@ -76,6 +76,10 @@ def test_the_card_is_that_of_the_place_that_was_opened(client, serve_site):
     assert card.endswith("Sat 20:00–2:00 Public holidays Closed")
     assert "Tel. 017 262 1234 Open Mon-Fri 8-15" in text_in(main)
 
+    only_in_town = {"street": "", "housenumber": "", "postcode": ""}
+    vague = add_place("Yö", north_of(JOENSUU, 3000), url=url, **only_in_town)
+    assert card_of(client, url, vague)[0] == []
+
     stranger = add_place("Ilta", north_of(JOENSUU, 400), url="https://ilta.example/")
     assert "Ilta" not in " ".join(card_of(client, url, stranger)[0])
 
