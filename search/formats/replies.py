@@ -8,6 +8,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from extractors.html.urls import site_of, web_url
+from search.formats.address import address_line
 from search.formats.hours import hours_asked_about
 from search.formats.text import phone_link, spaced_phone
 from search.places.place import Place
@@ -120,6 +121,9 @@ def _phone(place: Place) -> Reply:
 
 
 def _address(place: Place) -> Reply:
+    line = address_line(place)
+    if line != place.address_text:  # A neighbour's address leads there, but is not its own.
+        return Reply(Question.ADDRESS, question_label(Question.ADDRESS), None, line)
     return _detail(Question.ADDRESS, place.address.street and place.address_text)
 
 

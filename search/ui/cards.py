@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from extractors.html.urls import site_of, web_url
 from gazetteer.geometry import Point
 from gazetteer.lookup import Precision
+from search.formats.address import address_line
 from search.formats.hours import NextChange, comment_label, hours_then, next_change
 from search.formats.replies import Reply, replies
 from search.formats.text import phone_link, spaced_phone
@@ -30,7 +31,6 @@ from search.ui.lines import line_labels
 from search.ui.measures import compass_point, measures_in, walking_minutes
 from search.ui.offers import OfferLine, card_lines
 from search.ui.wording import (
-    address_line,
     fact_labels,
     for_one_line,
     kind_label,

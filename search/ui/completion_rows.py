@@ -6,13 +6,14 @@ from django.utils.translation import gettext as _
 
 from gazetteer.geometry import Point
 from gazetteer.lookup import Location, Precision
+from search.formats.address import address_line
 from search.locating.user_context import UserContext
 from search.matching.landmarks import Landmark
 from search.places.place import Place
 from search.ui.cards import is_approximate, street_line
 from search.ui.labels import landmark_label, shown_label
 from search.ui.measures import measures_in
-from search.ui.wording import address_line, short_kind_label
+from search.ui.wording import short_kind_label
 
 
 @dataclass(frozen=True, slots=True)

@@ -31,6 +31,7 @@ from search.places.visibility import place_by_id
 from search.query.emergencies import emergency_advice
 from search.query.facts import NO
 from search.query.languages import spoken_language
+from search.query.spans import Question
 from search.request import Parameters, SearchRequest, make_request
 from search.runtime.ratelimit import RateLimitError, throttle_lookup, throttle_search
 from search.thumbnails import Size
@@ -198,10 +199,11 @@ def _admin_url(place: Place) -> str:
 def _accept(request: HttpRequest) -> tuple[Parameters, SearchRequest] | Refusal:
     try:
         given = read_parameters(request.GET)
-        wanted = replace(given, unknown_hours=True)
-        search = make_request(
-            wanted, viewer_of(request), request.LANGUAGE_CODE, spoken_language(request)
-        )
+        search = _search_for(request, given)
+        if search.when and (search.reading.when or search.reading.question is Question.HOURS):
+            # The time controls outlast a search, and would hide what the new words ask for.
+            given = replace(given, open_now=False, open_at=None)
+            search = _search_for(request, given)
         throttle_search(request)
     except ParameterError as error:
         if error.parameter == "near" and not request.GET.get("near", "").strip():
@@ -211,6 +213,11 @@ def _accept(request: HttpRequest) -> tuple[Parameters, SearchRequest] | Refusal:
     except RateLimitError as error:
         return Refusal(retry_after=error.retry_after)
     return given, search
+
+
+def _search_for(request: HttpRequest, given: Parameters) -> SearchRequest:
+    wanted = replace(given, unknown_hours=True)
+    return make_request(wanted, viewer_of(request), request.LANGUAGE_CODE, spoken_language(request))
 
 
 def _search_context(request: HttpRequest) -> dict[str, Any]:

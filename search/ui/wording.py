@@ -8,8 +8,6 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from extractors.prices import PRICE
-from gazetteer.current import current_gazetteer
-from gazetteer.lookup import Precision
 from search.places.place import Place
 from search.places.terms import names_of
 from search.query.clauses import Query
@@ -88,16 +86,6 @@ def other_names(place: Place) -> list[str]:
             if name != place.name and name not in names:
                 names.append(name)
     return names[:MAX_OTHER_NAMES]
-
-
-def address_line(place: Place) -> str:
-    """Returns the place's address, or the nearest street address if it has only a town."""
-    if place.address.street or place.precision is not Precision.HOUSE:
-        return place.address_text
-    nearest = current_gazetteer().reverse(place.point)
-    if not nearest.address.street:
-        return place.address_text
-    return _("Near %(address)s") % {"address": nearest.label}
 
 
 def without_name(text: str, name: str) -> str:

@@ -8,6 +8,7 @@ import pytest
 from django.core.management import call_command
 
 from tests.search.ui.reading import HERE, names, text_of, texts
+from tests.support.maps import load_places
 from tests.support.places import JOENSUU, add_place, north_of
 
 
@@ -96,6 +97,21 @@ def test_the_card_leads_with_what_was_asked(museum, ask, page_at, words, about, 
     assert (reply["about"], reply["value"], reply["text"].lower()) == (about, value, text.lower())
     page = page_at(f"/search?q={quote(words)}&{HERE}")
     assert text_of(page.xpath("//li//h2/following-sibling::p")[0]) == reply["text"]
+
+
+@pytest.mark.parametrize("words", ["museum tomorrow", "when does Carelicum open"])
+def test_the_time_in_new_words_replaces_one_that_was_chosen_earlier(museum, page_at, words):
+    page = page_at(f"/search?q={quote(words)}&{HERE}&open_at=monday")
+    assert names(page) == ["Carelicum"]
+    assert not page.xpath("//a[contains(@href, 'open_at=monday')]")
+
+
+def test_a_place_without_an_address_answers_with_the_nearest(tmp_path, ask):
+    house = "addr:street=Torikatu | addr:housenumber=5"
+    load_places(tmp_path, (300, "name=Carelicum | tourism=museum"), (310, house))
+    (reply,) = ask("how do I get to Carelicum")["features"][0]["properties"]["asked"]
+    assert reply["value"] is None
+    assert reply["text"].startswith("Address: Near Torikatu 5")
 
 
 def test_a_fact_near_a_landmark_is_sought_around_it(museum, ask):
