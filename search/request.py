@@ -181,7 +181,8 @@ def make_request(
     check_range("limit", given.limit, 1, MAX_LIMIT)
     check_range("offset", given.offset, 0, MAX_OFFSET)
     text = clean_pasted_text("q", given.q)
-    lists_area = bool(given.bbox) and not text
+    asks_for_price = given.max_price is not None or given.sort is Sort.PRICE
+    lists_area = bool(given.bbox) and not text and not asks_for_price
     if not (lists_area or tokens_of(spell_out_emoji(text))):
         raise ParameterError("q", _("Type what you are looking for, such as “pizza”."))
     box = parse_box(given.bbox) if given.bbox else None

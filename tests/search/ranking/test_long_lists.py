@@ -1,4 +1,4 @@
-"""No request may fill the server's memory with a list."""
+"""The lists that are refused: those that would fill the memory, or could not be right."""
 
 import pytest
 
@@ -45,3 +45,9 @@ def test_long_lists_take_turns_and_others_do_not_wait(client, monkeypatch):
         assert client.get("/api/v1/search", CAFES | {"offset": 100_000}).status_code == 429
         assert client.get("/", RECENT).status_code == 429
     assert client.get("/api/v1/search", RECENT).status_code == 200
+
+
+@pytest.mark.parametrize("price", [{"max_price": 10}, {"sort": "price"}])
+def test_a_price_needs_words_to_say_of_what(client, price):
+    reply = client.get("/api/v1/search", {"bbox": "29,62,30,63"} | price)
+    assert (reply.status_code, reply.json()["parameter"]) == (400, "q")
