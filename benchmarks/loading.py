@@ -32,6 +32,13 @@ def active_job(home: Path) -> str | None:
     return row[0] if row else None
 
 
+def next_stage(home: Path) -> str | None:
+    """Waits a little if no job is active, since a load is followed by the drawing of its map."""
+    if active_job(home) is None:
+        time.sleep(SECONDS_TO_SETTLE)
+    return active_job(home)
+
+
 def search(url: str, number: int) -> None:
     asked = {"q": QUERIES[number % len(QUERIES)], "lat": f"60.17{number:03}", "lon": "24.94"}
     requests.get(f"{url}/api/v1/search", asked, timeout=120).raise_for_status()
@@ -55,7 +62,7 @@ def main(files: list[Path], scratch: Path) -> None:
         started = cpu_seconds(server)
         for path in files:
             assert operator.upload_map(path).status_code == 302
-        while stage := active_job(mopsi.home):
+        while stage := next_stage(mopsi.home):
             each = ""
             with sampling_memory(server, 0.5) as samples:
                 while active_job(mopsi.home) == stage:
@@ -65,7 +72,6 @@ def main(files: list[Path], scratch: Path) -> None:
                     time.sleep(SECONDS_BETWEEN_SEARCHES)
             spent = cpu_seconds(server) - started
             print(f"{stage}: peak {max(samples):.0f} MB ({each}), CPU {spent:.0f} s", flush=True)
-        time.sleep(SECONDS_TO_SETTLE)
         print(f"Afterwards: {megabytes(server):.0f} MB")
     print(mopsi.run("gazetteer", "list").stdout)
     print(f"The database: {(mopsi.home / 'mopsi.sqlite3').stat().st_size >> 20} MB")

@@ -16,7 +16,7 @@ MB = 2**20
 # benchmarks.memory gave 280 MB for a server with one worker, and 360 MB with two.
 SERVER_MEMORY = 200 * MB
 WORKER_MEMORY = 80 * MB
-# A load's process takes this much for even the smallest file.
+# benchmarks.loading gave 240 MB for the process that loads a dense map of 31 MB.
 LOAD_MEMORY = 200 * MB
 # Indexing takes about 60 bytes for each address and point of a street. Finland's 700 MB are
 # thought to hold 8 million of those.
