@@ -170,7 +170,7 @@ def _central_rows(
     np.minimum.at(least, owners, offsets)
     rows = np.flatnonzero(offsets == least[owners])
     _, firsts = np.unique(owners[rows], return_index=True)
-    return rows[firsts]
+    return np.asarray(rows[firsts])
 
 
 def _offsets(owners: NDArray[Any], values: NDArray[Any], sizes: NDArray[Any]) -> NDArray[Any]:
