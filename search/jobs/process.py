@@ -23,7 +23,7 @@ def run_in_process(job_id: int, work_name: str) -> int:
     """Does the job with the function of this dotted name, and returns the exit status."""
     # The process must import the same code as this one, whatever its working directory.
     environment = ALLOCATOR_SETTINGS | os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    # One core is left for searches. On two cores a job so starts no helpers, which saves 100 MB.
+    # One core is left for searches. On two cores a job then needs no workers, which saves 100 MB.
     environment["MOPSI_WORKERS"] = str(max(1, settings.MOPSI_WORKERS - 1))
     command = [sys.executable, "-P", "-m", "search.jobs", str(job_id), work_name, str(os.getpid())]
     return subprocess.run(command, env=environment, stdin=subprocess.DEVNULL).returncode

@@ -26,7 +26,7 @@ MAP_MEMORY_FACTOR = 0.7
 TEMPORARY_DISK_FACTOR = 3.5
 # These stay: the file's copy, its places in the database, and its index (3.7 for Andorra).
 STORED_DISK_FACTOR = 4
-# The map's tiles take up to twice the file's size.
+# The drawn map takes under half the file's size. The rest is room for building it.
 TILES_DISK_FACTOR = 2
 # A large town has some 150,000 of Overture's places within 10 km, of 2 KB each.
 SURROUNDINGS_DISK = 300 * MB
