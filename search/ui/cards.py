@@ -116,11 +116,14 @@ def place_card(place: Place, viewer: Viewer, user_agent: str) -> Card:
     text = ""
     if described_by.passages:
         text = without_name(description(described_by, place), place.name)
+    kind = kind_label(place)
+    if text.casefold() == kind.casefold():
+        text = ""
     return Card(
         place=place,
         path=(place.is_post and place.url) or reverse("ui:place", args=[place.id]),
         picture=picture_path(place),
-        kind=kind_label(place),
+        kind=kind,
         address=address_line(place),
         facts=fact_labels(place),
         text=[(text, False)] if text else [],

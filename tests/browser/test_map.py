@@ -164,6 +164,12 @@ def test_a_places_page_asks_another_party_for_tiles_only_after_a_tap(open_page, 
     expect(page.get_by_title("Pizzeria 1")).to_be_visible()
 
 
+def test_a_picture_that_is_gone_leaves_no_empty_banner(page, serve_site):
+    place = add_place("Forno", image=f"{serve_site({}).url}/gone.png")
+    assert "picture wide" in page.goto(f"/places/{place.key}").text()
+    expect(page.locator(".picture.wide")).to_have_count(0)
+
+
 def test_the_view_and_the_chosen_card_outlast_an_area_search_a_reload_and_back(open_map):
     add_pizzerias(4, step_m=400)
     page = open_map()

@@ -50,9 +50,18 @@ async function showDistance() {
   distance.querySelector("button")?.removeAttribute("hidden");
 }
 
+/** A picture that cannot be had comes as one clear pixel, which is not worth a banner. */
+async function dropEmptyBanner() {
+  const image = document.querySelector(".picture.wide img");
+  if (!image) return;
+  await image.decode().catch(() => {});
+  if (image.naturalWidth <= 1) image.parentElement.remove();
+}
+
 distance.querySelector("button").addEventListener("click", () => locate().then(measureFrom, () => toast("noPosition")));
 invitation?.addEventListener("click", openMap);
 // Another party's tiles wait for a tap. As beside the list, a wide screen remembers one.
 if (!invitation || (isWide && device.get("map"))) openMap();
 showDistance();
+dropEmptyBanner();
 enableActions();

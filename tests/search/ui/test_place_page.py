@@ -20,6 +20,13 @@ def test_a_place_has_a_page_with_its_details_and_its_week(page_at):
     assert link(page, "Report as wrong or closed") == f"/places/{place.key}/report"
 
 
+def test_a_description_that_only_repeats_the_kind_is_left_out(page_at):
+    place = add_place(
+        "Atlas", source=SourceName.WEB, categories="amenity=bar", passages="Bar", **DOOR
+    )
+    assert text_of(page_at(f"/places/{place.key}").find(".//article")).count("Bar") == 1
+
+
 def test_a_link_lasts_when_its_place_turns_out_to_be_another(client):
     first = add_place("Forno", **DOOR)
     later = add_place("Forno", north_of(JOENSUU, 5000), SourceName.WEB)
