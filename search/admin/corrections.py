@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from gazetteer.names.formatting import format_address
 from search.directory.hiding import hide_place, is_hidden, known_place
 from search.directory.reports import waiting_reports
-from search.models import CancelledValue, HiddenPlace, Ruling
+from search.models import Audience, CancelledValue, HiddenPlace, Ruling
 from search.people.models import Post
 from search.places import corrections
 from search.places.place import Place
@@ -82,10 +82,13 @@ def _instead_of_place(request: HttpRequest, place_id: str) -> HttpResponse:
     """Lead to the page that the admin has for a post, or say that no source has the place now."""
     if not (place_id.isascii() and place_id.isalnum()):
         raise Http404
-    if Post.objects.filter(id=place_id).exists():
+    post = Post.objects.filter(id=place_id).first()
+    if post:
         report = waiting_reports().filter(place_id=place_id).first()
         if report:
             return redirect("admin:directory_report_change", report.pk)
+        if post.audience != Audience.PUBLIC:
+            raise Http404
         return redirect("admin:people_post_change", place_id)
     if is_hidden(place_id) or unlisted_place(place_id):
         messages.info(request, _("No source lists this place now."))

@@ -124,7 +124,7 @@ def _regroup(seeds: Profiles) -> None:
     profiles, places = _grouped(seeds)
     if len(profiles) < 2:
         return
-    with transaction.atomic():
+    with transaction.atomic(savepoint=False):
         place_index().lock()
         if _were_regrouped(profiles):
             profiles, places = _grouped(_read_by("key", profiles))

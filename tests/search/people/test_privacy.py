@@ -32,6 +32,8 @@ ROUTES_THAT_SHOW = [
     "/posts/{}/small.jpg",
     "/places/{}",
     "/places/{}/report",
+    "/places/{}/distance?lat=62.6&lon=29.7",
+    "/map/card?place={}",
     "/api/v1/posts/{}",
     "/api/v1/places/{}",
 ]
@@ -98,7 +100,9 @@ def test_every_route_that_takes_an_id_is_tried_here():
     }
 
     writing = {url for _, url in ROUTES_THAT_CHANGE + ROUTES_THAT_SAVE}
-    assert with_id == {*ROUTES_THAT_SHOW, *writing, OPERATORS_ROUTE}
+    paths = [url.partition("?")[0] for url in ROUTES_THAT_SHOW]
+    showing = {path for path in paths if "{}" in path}
+    assert with_id == {*showing, *writing, OPERATORS_ROUTE}
 
 
 def test_the_operator_cannot_open_a_private_post_as_a_place(people, admin_client):
