@@ -128,7 +128,7 @@ def _examples(search: dict[str, Any], record: "Listing", verdict: str) -> Iterat
 def _asked_tag(words: str, record: "Listing") -> str:
     """Returns the record's tag that makes it the kind that was asked for, or ""."""
     from search.query.kinds import rules_met
-    from search.query.recognition import kinds_named
+    from search.query.named_kinds import kinds_named
 
     for kind in kinds_named(words, ("en",)):
         for rule in sorted(kind.rules & rules_met(record.categories), key=lambda rule: rule.text):

@@ -19,11 +19,7 @@ _JOINTS = ("", *sorted(language_files.words("query.compound_joints"), key=len))
 def find_compound(sentence: Sentence, position: int) -> Iterator[Span]:
     """Yields the best way to part one word, if there is any. One half may be unknown."""
     word = sentence.words[position]
-    if len(word) > MAX_COMPOUND_CHARS or not word.isalpha() or is_brand(word):
-        return
-    found: list[Compound] = []
-    for language in sentence.languages:
-        found += _splits(position, word, language, sentence.languages)
+    found = splits_of(word, sentence.languages, position)
     if found:
         best = max(found, key=_known_chars)
         is_doubtful = not best.head.exact or len(best.head.words[0]) < MIN_LONE_PART_CHARS
@@ -47,15 +43,36 @@ def _known_chars(compound: Compound) -> tuple[float, int]:
     return known, len(head.words[0])
 
 
-def _splits(at: int, word: str, language: str, languages: tuple[str, ...]) -> Iterator[Compound]:
+def splits_of(word: str, languages: tuple[str, ...], at: int = 0) -> list[Compound]:
+    """Returns the plausible ways to part a word that stands at this position."""
+    if len(word) > MAX_COMPOUND_CHARS or not word.isalpha():
+        return []
+    firsts = {}
     for cut in range(MIN_PART_CHARS, len(word) - MIN_PART_CHARS + 1):
-        firsts = []
-        for joint in _JOINTS:
-            if word[:cut].endswith(joint) and cut - len(joint) >= MIN_PART_CHARS:
-                firsts.append(_part(at, word[: cut - len(joint)], languages))
-        first, head = max(firsts, key=_weight), _part(at, word[cut:], (language,))
-        if _is_plausible(first, head, languages):
-            yield Compound(first, head)
+        firsts[cut] = _first_part(at, word[:cut], languages)
+    found = []
+    for language in languages:
+        for cut, first in firsts.items():
+            head = _known_part(at, word[cut:], (language,))
+            if first or head:
+                first = first or Phrase((at,), (word[:cut],), is_part=True)
+                head = head or Phrase((at,), (word[cut:],), is_part=True)
+                if _is_plausible(first, head, languages):
+                    found.append(Compound(first, head))
+    if found and is_brand(word):
+        return []
+    return found
+
+
+def _first_part(at: int, beginning: str, languages: tuple[str, ...]) -> Phrase | None:
+    """Returns the best known word that the beginning is, with or without a joint after it."""
+    best = None
+    for joint in _JOINTS:
+        if beginning.endswith(joint) and len(beginning) - len(joint) >= MIN_PART_CHARS:
+            part = _known_part(at, beginning.removesuffix(joint), languages)
+            if part and (best is None or _weight(part) > _weight(best)):
+                best = part
+    return best
 
 
 def _is_plausible(first: Phrase, head: Phrase, languages: tuple[str, ...]) -> bool:
@@ -69,7 +86,7 @@ def _is_plausible(first: Phrase, head: Phrase, languages: tuple[str, ...]) -> bo
     return len(known.words[0]) >= min_chars and word_rank(other.words[0], languages) is not None
 
 
-def _part(at: int, word: str, languages: Sequence[str]) -> Phrase:
+def _known_part(at: int, word: str, languages: Sequence[str]) -> Phrase | None:
     for language in languages:
         entries = []
         for entry in lexicon(language).entries(word):
@@ -80,7 +97,7 @@ def _part(at: int, word: str, languages: Sequence[str]) -> Phrase:
             entries.sort(key=lambda entry: (entry.words[0] != word, entry.role))
             is_exact = entries[0].words[0] == word
             return Phrase((at,), (word,), tuple(entries), language, is_exact, is_part=True)
-    return Phrase((at,), (word,), is_part=True)
+    return None
 
 
 def _weight(part: Phrase) -> float:

@@ -101,8 +101,19 @@ class Lexicon:
                 if exact or entry.role in _IN_ANY_FORM:
                     yield Occurrence(entry, tuple(sorted(positions)), exact, self.language)
 
+    def possible_phrases(self, typed: Sequence[str]) -> Iterator[list[int]]:
+        """Yields the positions of the words that may make a phrase of several, in any order."""
+        stems = [stem(word, self.language) for word in typed]
+        present = set(stems)
+        for word, root in zip(typed, stems, strict=True):
+            for entry in self._senses_by_stem(word).get(root, ()):
+                if len(entry.stems) > 1 and present.issuperset(entry.stems):
+                    yield [at for at, other in enumerate(stems) if other in entry.stems]
+
     def entries(self, word: str) -> list[Sense]:
         """Returns the meanings of one folded word, in any of its forms."""
+        if word[:_PREFIX_CHARS] not in self._phrases_by_prefix:
+            return []
         found = self._senses_by_stem(word).get(stem(word, self.language), ())
         return [entry for entry in found if len(entry.words) == 1]
 

@@ -44,11 +44,12 @@ class Phrase:
         return replace(self, meanings=tuple(one for one in self.meanings if one.role in roles))
 
 
-def find_phrases(sentence: Sentence) -> Iterator[Span]:
+def find_phrases(sentence: Sentence, is_from_long_text: bool = False) -> Iterator[Span]:
+    is_long = is_from_long_text or len(sentence.words) > MAX_KEYWORDS
     by_positions = defaultdict(list)
     for language in sentence.languages:
         for found in lexicon(language).occurrences(sentence.words):
-            if not (_is_false_friend(found, sentence) or _is_scattered(found, sentence)):
+            if not (_is_false_friend(found, sentence, is_long) or _is_scattered(found, sentence)):
                 by_positions[found.positions].append(found)
     phrases = [_phrase(found, sentence) for found in by_positions.values()]
 
@@ -65,18 +66,20 @@ def find_phrases(sentence: Sentence) -> Iterator[Span]:
 
 def _is_scattered(found: Occurrence, sentence: Sentence) -> bool:
     """A need's words may stand apart, but a long sentence has "work" and "out" by chance."""
+    if len(found.positions) == 1:
+        return False
     between = set(range(found.positions[0], found.positions[-1])).difference(found.positions)
     return len(between - sentence.small) > MAX_WORDS_BETWEEN
 
 
-def _is_false_friend(found: Occurrence, sentence: Sentence) -> bool:
+def _is_false_friend(found: Occurrence, sentence: Sentence, is_long: bool) -> bool:
     """Returns True for the German "bin", and the English "stole" with a Swedish chair's stem."""
     own = sentence.languages[0]
     if len(found.positions) > 1 or found.language == own:
         return False
     word = sentence.words[found.positions[0]]
     rank = word_rank(word, [own])
-    if len(sentence.words) > MAX_KEYWORDS and rank is not None and rank < MAX_GRAMMAR_RANK:
+    if is_long and rank is not None and rank < MAX_GRAMMAR_RANK:
         return True
     if found.exact or found.language == "en":
         return False

@@ -1,46 +1,22 @@
 """What a name or a page's text says of a place that has no tags to say it."""
 
 import re
-from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 
 from extractors.terms import words
 from gazetteer.folding import fold
-from search.query.covers import cheapest_covers
 from search.query.fact_context import is_meant
 from search.query.facts import Fact, affirmed, all_facts
-from search.query.kinds import Kind, kind
 from search.query.languages import QUERY_LANGUAGES, search_words
-from search.query.lexicon import Role, grammar_phrases, lexicon
+from search.query.lexicon import grammar_phrases
+from search.query.named_kinds import kinds_named
 from search.query.names import literal_name_key
-from search.query.phrases import find_phrases, phrases_in
 from search.query.reference import brands
-from search.query.sentence import Sentence
-from search.query.terms import compound_parts, known_words
+from search.query.terms import known_words
 
 DENIED_WITHIN_WORDS = 3
 STATING_PHRASES = 3
 """A fact's later phrases, such as "to go", mean it only in a query."""
-
-
-@lru_cache(maxsize=20_000)
-def kinds_named(name: str, languages: tuple[str, ...]) -> tuple[Kind, ...]:
-    """The kinds whose own words are in a name, the last first: "Park Hotel" is a hotel."""
-    sentence = Sentence(name, languages)
-    cover = cheapest_covers(sentence, find_phrases(sentence))[0]
-    ids: list[str] = []
-    for phrase in reversed(phrases_in(cover)):
-        if phrase.meanings:
-            ids += phrase.meaning(Role.KIND)[:1]
-        else:
-            ids += _in_compound(phrase.words[0], languages)
-    return tuple(dict.fromkeys(map(kind, ids)))
-
-
-def _in_compound(word: str, languages: tuple[str, ...]) -> Iterator[str]:
-    for part in compound_parts(word, languages):
-        entries = (entry for one in languages for entry in lexicon(one).entries(part))
-        yield from [entry.meaning for entry in entries if entry.role is Role.KIND][:1]
 
 
 def guessed_tags(

@@ -91,5 +91,12 @@ def tokens_of(text: str) -> list[TypedWord]:
     return tokens[:MAX_WORDS]
 
 
+def words_of(text: str) -> tuple[str, ...]:
+    """Returns the words of `tokens_of`, without the cost of finding where each stands."""
+    if not text.isascii():
+        text = " ".join(_TYPED_WORD.findall(text))
+    return tuple(words(text)[:MAX_WORDS])
+
+
 def is_small(word: str, languages: tuple[str, ...]) -> bool:
     return is_stop_word(word) or any(word in lexicon(one).small_words for one in languages)

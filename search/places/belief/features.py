@@ -9,8 +9,8 @@ from search.places.findings import JUDGED_SOURCE, Finding
 from search.places.identity.names import LEGAL_FORMS
 from search.query.kinds import Kind, kinds_tagged
 from search.query.languages import text_languages
+from search.query.named_kinds import kinds_named
 from search.query.names import literal_name_key
-from search.query.recognition import kinds_named
 from search.query.reference import brands
 
 USUAL_CONFIDENCE = 0.77

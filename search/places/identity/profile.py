@@ -15,7 +15,7 @@ from search.places.identity.grounds import grounds_of
 from search.places.identity.names import name_words
 from search.query.kinds import Kind, kinds_tagged
 from search.query.languages import text_languages
-from search.query.recognition import kinds_named
+from search.query.named_kinds import kinds_named
 
 # This is how far a pin may be from the place itself.
 UNCERTAINTY_M = {
