@@ -22,9 +22,11 @@ class Command(MopsiCommand):
         parser.add_argument("--host", default="127.0.0.1", help="and on this address")
 
     def handle(self, *args: Any, host: str, port: int | None, **options: Any) -> None:
+        from search.sources.map_data.store import dataset_store
         from search.sources.web.warmup import prepare_reading
 
         prepare_database()
+        dataset_store().refuse_wrong_folder()
         pool = Pool(prepare_reading, in_background=True)
         pool.start()
         page_workers.use(pool)

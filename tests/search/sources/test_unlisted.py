@@ -1,16 +1,21 @@
 """A place that a new release of its map drops."""
 
 import pytest
+from django.core.management import call_command
 
+from gazetteer.datasets.catalogue import CATALOGUE
 from gazetteer.datasets.loading import LoadOptions
 from gazetteer.datasets.replacement import DoubtfulReplacementError, Replacing
+from gazetteer.datasets.store import DatasetStore
+from gazetteer.errors import GazetteerError
+from mopsi.management.commands import worker
 from search.directory.hiding import hide_place
 from search.models import CancelledValue, Listing, UnlistedPlace
 from search.people import limits
 from search.people.errors import QuotaError
 from search.people.saves import save_place
 from search.people.tokens import issue_token
-from search.sources.map_data.store import dataset_store
+from search.sources.map_data.store import DatasetListings, dataset_store
 from tests.support.places import JOENSUU
 from tests.support.searching import names_for
 
@@ -128,3 +133,26 @@ def test_only_its_user_removes_its_save(release, admin_client, admin_user, monke
         save_place(admin_user, listing(30).place_id)
     admin_client.post(f"/places/{place_id}/unsave")
     assert not admin_user.saves.exists()
+
+
+def test_a_process_with_an_empty_folder_deletes_no_places(release, tmp_path):
+    release(30, 60)
+    elsewhere = DatasetStore(tmp_path / "empty", DatasetListings())
+
+    assert not elsewhere.is_interrupted()
+    elsewhere.finish_loads()
+    with pytest.raises(GazetteerError, match="Mount the data folder"):
+        elsewhere.load(tmp_path / "map.osm")
+    assert sorted(names_for("cafe")) == ["Aamu", "Muki"]
+
+    assert list(elsewhere.rebuild()) == []  # So the operator says that the files are gone.
+    assert not Listing.objects.exists()
+
+
+def test_a_worker_with_an_empty_folder_does_not_start(release, monkeypatch):
+    monkeypatch.setattr(worker, "prepare_database", lambda: None)
+    monkeypatch.setattr(worker, "Pool", None)
+    release(30)
+    (dataset_store().root / CATALOGUE).unlink()
+    with pytest.raises(GazetteerError, match="Mount the data folder"):
+        call_command("worker")
