@@ -303,6 +303,24 @@ class UnlistedPlace(models.Model):
         return self.name or self.place_id
 
 
+class RemovedRecord(models.Model):
+    """A record of a removed data set, whose corrections wait for it to return under any id."""
+
+    key = models.CharField(max_length=ID_LENGTH, primary_key=True)
+    place_id = models.CharField(max_length=ID_LENGTH)
+    source = models.TextField()
+    name = models.TextField()
+    lat = models.FloatField()
+    lon = models.FloatField()
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def point(self) -> Point:
+        return Point(self.lat, self.lon)
+
+
 class Ruling(models.Model):
     """The operator's decision that two listings are one place, or two. The keys are sorted."""
 

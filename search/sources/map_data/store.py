@@ -20,6 +20,7 @@ from search.places.bulk_writes import MAX_BATCH_SECONDS
 from search.places.findings import JUDGED_SOURCE
 from search.places.index import place_index
 from search.places.merging import merge_dataset
+from search.places.removed import remember_corrected, restore_corrections
 from search.places.revision import announce_writing
 from search.places.store import delete_listings
 from search.places.unlisted import forget_returned, remember_dropped, restore_ids
@@ -45,6 +46,8 @@ class DatasetListings:
     def __init__(self) -> None:
         self._read_keys: dict[str, array[int]] = defaultdict(lambda: array("Q"))
         """These keys have been read of each data set. As numbers, a million take 8 MB."""
+        self._dropping: set[str] = set()
+        """These data sets are being dropped, and their corrected records have been noted."""
 
     @rare_garbage_collection()
     def add(self, dataset_id: str, form: FileFormat, points: Iterable[PointOfInterest]) -> int:
@@ -59,6 +62,7 @@ class DatasetListings:
             count += 1
         if count:
             restore_ids(dataset_id)
+            restore_corrections(dataset_id)
             merge_dataset(dataset_id, cells)
         return count
 
@@ -97,9 +101,10 @@ class DatasetListings:
 
     @transaction.atomic
     def drop_some(self, dataset_id: str, successor: Dataset | None) -> bool:
-        """Notes the places that a successor lacks. A removal or a failed load leaves no notes."""
+        """Notes the places that a successor lacks. Without one, it notes only corrected records."""
         ids = list(_listings_of(dataset_id).values_list("pk", flat=True)[:DELETE_BATCH_SIZE])
         if not ids:
+            self._dropping.discard(dataset_id)
             return False
         place_index().lock()
         announce_writing(MAX_BATCH_SECONDS)
@@ -114,6 +119,9 @@ class DatasetListings:
             notes.update(dataset=successor.id)
         else:
             notes.delete()
+            if dataset_id not in self._dropping:
+                remember_corrected(dataset_id)
+                self._dropping.add(dataset_id)
         delete_listings(batch)
         return True
 

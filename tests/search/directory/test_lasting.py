@@ -86,6 +86,10 @@ class Data:
         self.overture(id="another id")
         self.map({11: MAP[1], 12: MAP[2]})
         yield "given new ids"
+        self.remove("map.osm", "places.geojsonl")
+        self.map({21: MAP[1], 22: MAP[2]})
+        self.overture(id="a later id")
+        yield "removed, and loaded with new ids"
 
 
 @pytest.fixture
@@ -311,3 +315,17 @@ def test_a_service_made_by_only_opening_the_form_is_kept_but_overrules_nothing(
     edit(operator)
     assert cards() == [("Forno", AT_400_M, OLD_PHONE)]
     assert not Ruling.objects.exists()
+
+
+@pytest.mark.parametrize("numbers", [(2,), (12, 11)])
+def test_a_namesake_next_door_does_not_inherit_a_hiding(operator, town, tmp_path, numbers):
+    data = Data(tmp_path)
+    hidden, neighbour = (400, FORNO), (445, {"name": "Forno", "phone": NEW_PHONE, **NEW_DOOR})
+    data.map({1: hidden, 2: neighbour})
+    operator.post(f"/admin/directory/foundplace/correct/{node(1).key}/", {"hide": ""})
+    assert [place.phone for place in cafes()] == [NEW_PHONE]
+
+    data.remove("map.osm")
+    data.map(dict(zip(numbers, [neighbour, hidden], strict=False)))
+
+    assert [place.phone for place in cafes()] == [NEW_PHONE]
