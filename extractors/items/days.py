@@ -66,6 +66,8 @@ class Day:
     """A year or a weekday bears the date out."""
     is_weekly: bool = False
     """The line says "every Friday"."""
+    is_by_week_number: bool = False
+    """The date comes from a week's number without a year."""
 
     @property
     def is_known(self) -> bool:
@@ -281,6 +283,7 @@ class _Reader:
             week = own or only
             if week and not week.is_stale and day.weekday is not None:
                 day.first = week.day(day.weekday)
+                day.is_by_week_number = week.is_only_numbered
                 if length:
                     day.last = week.day(day.weekday + length)
             if length or (week and week.is_stale):

@@ -22,6 +22,7 @@ from extractors.items.vocabulary import (
     WHOLE_WEEK,
     food_share,
 )
+from extractors.items.weeks import a_year_earlier
 from extractors.items.written_dates import find_times
 from gazetteer.folding import fold
 
@@ -38,14 +39,10 @@ MAX_EVENT_SHARE = 0.4
 
 def lunch_items(layout: Layout, days: list[Day], prices: dict[int, Priced], today: date) -> Reading:
     """Returns the dishes of each day that can be worked out, past or not."""
-    groups: dict[str, list[Day]] = {}
-    for day in days:
-        if _is_day_heading(day):
-            groups.setdefault(_heading_kind(layout, day), []).append(day)
     items: list[Item] = []
     used: set[int] = set()
     dated: set[int] = set()
-    for group in sorted(groups.values(), key=len, reverse=True):
+    for group in _heading_groups(layout, days):
         group = [day for day in group if day.lines.start not in used]
         if len(group) < MIN_DAYS:  # "Sunday roast" heads no list.
             group = [day for day in group if not (day.is_bare and day.after[:1].isalpha())]
@@ -54,6 +51,7 @@ def lunch_items(layout: Layout, days: list[Day], prices: dict[int, Priced], toda
         blocks = day_blocks(layout, group, days)
         if not _is_lunch_list(layout, blocks, is_first=not used):
             continue
+        _date_abandoned_weeks(blocks, today)
         lines: set[int] = set()
         for day, block in blocks:
             lines.update(day.lines, block)
@@ -72,6 +70,26 @@ def lunch_items(layout: Layout, days: list[Day], prices: dict[int, Priced], toda
         dated.update(number for number in served if number < list_end)
         used |= lines
     return Reading(items, used, dated)
+
+
+def _heading_groups(layout: Layout, days: list[Day]) -> list[list[Day]]:
+    """Returns the days that may head one list together, the largest group first."""
+    groups: dict[str, list[Day]] = {}
+    for day in days:
+        if _is_day_heading(day):
+            groups.setdefault(_heading_kind(layout, day), []).append(day)
+    return sorted(groups.values(), key=len, reverse=True)
+
+
+def _date_abandoned_weeks(blocks: list[Block], today: date) -> None:
+    """Moves a list back a year if all its week numbers lie too far ahead to have been planned."""
+    days = [day for day, _ in blocks if day.first]
+    for day in days:
+        if not (day.is_by_week_number and day.first) or (day.first - today).days <= MAX_DAYS_AHEAD:
+            return
+    for day in days:
+        day.last = day.last and a_year_earlier(day.last)
+        day.first = day.first and (a_year_earlier(day.first) or day.first)
 
 
 def _is_day_heading(day: Day) -> bool:

@@ -27,6 +27,8 @@ class Week:
     """These weekdays are those of a range without a year, if it is meant for this year."""
     is_stale: bool = False
     """The list has other weekdays than those, so it is of some past year."""
+    is_only_numbered: bool = False
+    """The page gives the week's number, and no year."""
 
     def day(self, weekday: int) -> date:
         return self.monday + timedelta(days=weekday)
@@ -61,7 +63,7 @@ class Weeks:
                 mondays.append(date.fromisocalendar(year, number, 1))
         monday = min(mondays, key=lambda monday: abs(monday - self._today), default=None)
         if monday:
-            self.begin(monday, line)
+            self.begin(monday, line).is_only_numbered = not match["year"]
         return monday
 
     def note_range(self, first: date, last: date, is_sure: bool, line: int) -> None:
@@ -102,3 +104,11 @@ class Weeks:
             # The links lead to other pages, and this one shows a single week.
             current = [week for week in self._waiting if week.day(6) >= self._today]
             self._waiting = current[:1] or self._waiting[-1:]
+
+
+def a_year_earlier(day: date) -> date | None:
+    """Returns the same weekday of the week that had this number the year before, if one had."""
+    year, number, weekday = day.isocalendar()
+    with suppress(ValueError):
+        return date.fromisocalendar(year - 1, number, weekday)
+    return None

@@ -20,7 +20,10 @@ RECURRING_EVENT_LIFE = timedelta(days=35)
 MAX_WEEKLY_PAGE_AGE = timedelta(days=90)
 """A list of bare weekdays is stale at once on a page that says it is older than this."""
 MAX_PAST_AGE = timedelta(weeks=8)
-"""Past items are never offered. They are kept this long, to tell when to read their page again."""
+"""Past items are never offered. They are kept this long, to tell when to read their page again.
+
+Lunches are kept for as long as their page lists them, to be known again a year later.
+"""
 BATCH_SIZE = 200
 
 
@@ -72,7 +75,7 @@ def choose_items(rows: Iterable[ListedItem], max_count: int) -> list[ListedItem]
     by_identity: dict[tuple[object, ...], ListedItem] = {}
     for row in rows:
         is_long_past = row.last_day and row.last_day < row.read_on - MAX_PAST_AGE
-        if row.unchanged_since or not is_long_past:
+        if row.unchanged_since or _is_dated_lunch(row) or not is_long_past:
             price = None if row.is_event else row.price  # A calendar repeats a page's events.
             identity = (row.name.casefold(), row.first_day, row.weekday, row.time, price)
             by_identity.setdefault(identity, row)
@@ -142,6 +145,7 @@ def replace_items(listings: Iterable[Listing]) -> None:
             row.pk, row.listing_id = None, listing_id
             rows.append(row)
     _date_weekly_lists(rows, list(earlier.exclude(unchanged_since=None)))
+    _keep_abandoned_lists_past(rows, list(earlier.filter(is_lunch=True)))
     earlier.delete()
     ListedItem.objects.bulk_create(rows, BATCH_SIZE)
 
@@ -170,6 +174,40 @@ def _weekly_lists(rows: list[ListedItem]) -> dict[tuple[int, str], list[ListedIt
 
 def _days_and_names(rows: list[ListedItem]) -> set[tuple[int | None, str]]:
     return {(row.weekday, row.name) for row in rows}
+
+
+def _keep_abandoned_lists_past(rows: list[ListedItem], earlier_rows: list[ListedItem]) -> None:
+    """Keeps the dates of a past list that still has the same dishes under the same week numbers.
+
+    Its page may give no year, and it would then be read as this year's.
+    """
+    earlier_lists = _dated_lunch_lists(earlier_rows)
+    for key, page_rows in _dated_lunch_lists(rows).items():
+        earlier = {_week_and_dish(row): row for row in earlier_lists.get(key, ())}
+        if earlier.keys() != set(map(_week_and_dish, page_rows)):
+            continue
+        read_on = page_rows[0].read_on
+        if all(row.last_day and row.last_day < read_on for row in earlier.values()):
+            for row in page_rows:
+                same = earlier[_week_and_dish(row)]
+                row.first_day, row.last_day = same.first_day, same.last_day
+
+
+def _dated_lunch_lists(rows: list[ListedItem]) -> dict[tuple[int, str], list[ListedItem]]:
+    by_page = defaultdict(list)
+    for row in filter(_is_dated_lunch, rows):
+        by_page[row.listing_id, row.page].append(row)
+    return by_page
+
+
+def _is_dated_lunch(row: ListedItem) -> bool:
+    return row.is_lunch and row.first_day is not None and not row.unchanged_since
+
+
+def _week_and_dish(row: ListedItem) -> tuple[int, int, str]:
+    assert row.first_day
+    _year, week, weekday = row.first_day.isocalendar()
+    return week, weekday, row.name
 
 
 def derive_item_terms_again(listing: Listing) -> None:

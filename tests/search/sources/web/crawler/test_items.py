@@ -198,3 +198,19 @@ def test_a_branchs_own_page_gives_its_list_though_it_names_an_office_too():
     linking = [LinkingPlace(place.place_id, place.name, url, place.point)]
     [listing] = crawled_listings(([place], SiteMap({page_key(url): record}, linking)))
     assert [item.name for item in listing.new_items] == ["Kanapata"]
+
+
+@pytest.mark.parametrize("first_read", [0, 12, 30])
+def test_an_abandoned_week_number_is_not_offered_a_year_later(diner, monkeypatch, first_read):
+    diner.pages["/lounas"] = lunch_list().replace("Lounaslista", "Lounaslista, viikko 10")
+    for weeks in (first_read, 38, 52):
+        set_clock(monkeypatch, MONDAY + weeks * WEEK)
+        crawl()
+        assert offered(diner.place) == (DISHES if weeks == 0 else [])
+        assert ListedItem.objects.latest("read_on").read_on == MONDAY + weeks * WEEK
+
+    renewed = lunch_list(dishes=DISHES[::-1])
+    diner.pages["/lounas"] = renewed.replace("Lounaslista", "Lounaslista, viikko 10")
+    set_clock(monkeypatch, MONDAY + 104 * WEEK)
+    crawl()
+    assert offered(diner.place) == DISHES[::-1]
