@@ -3,11 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from datetime import date, datetime
 from typing import NamedTuple
 
 from django.utils import timezone
 
 from extractors.html.urls import site_of
+from gazetteer.current import current_gazetteer
 from search.models import Listing, SourceName
 from search.places.belief.judgement import own_belief
 from search.places.trust import TrustLevel
@@ -16,6 +18,7 @@ WEIGHTS = {TrustLevel.OWNER: 5.0, TrustLevel.DATASET: 2.0}
 """An owner's fresh page beats two data sets that agree, and one six years old loses to either."""
 HALF_LIFE_YEARS = 4
 ASSUMED_AGE_YEARS = 0.5
+"""A listing without a date is taken to have been this old when it was read."""
 MISSING_WEIGHT_FACTOR = 0.1
 """This share of its weight is left to a listing that its page no longer has."""
 
@@ -82,10 +85,26 @@ def _support(claims: list[Claim]) -> tuple[bool, float, TrustLevel, float]:
 
 def _freshness(listing: Listing) -> float:
     """Returns a weight up to 1 that falls with the listing's age, and with doubt about it."""
-    years = ASSUMED_AGE_YEARS
-    if listing.updated:
-        years = (timezone.now().date() - listing.updated).days / 365
     confidence = (1 + own_belief(listing)) / 2
     if listing.missing_since:
         confidence = MISSING_WEIGHT_FACTOR
-    return float(confidence * 0.5 ** (max(years, 0) / HALF_LIFE_YEARS))
+    return float(confidence * 0.5 ** (_age_years(listing) / HALF_LIFE_YEARS))
+
+
+def _age_years(listing: Listing) -> float:
+    """All listings age alike, dated or not, so time alone never turns a vote that is stored."""
+    if listing.updated:
+        return _years_since(listing.updated)
+    return ASSUMED_AGE_YEARS + _years_since(_read_at(listing).date())
+
+
+def _read_at(listing: Listing) -> datetime:
+    if listing.dataset:
+        for dataset in current_gazetteer().datasets:
+            if dataset.id == listing.dataset:
+                return dataset.loaded
+    return listing.seen_at or listing.first_seen or timezone.now()
+
+
+def _years_since(day: date) -> float:
+    return max((timezone.now().date() - day).days, 0) / 365

@@ -149,6 +149,17 @@ def test_the_owner_beats_the_map_unless_the_page_is_very_old(age, phone):
     assert place_by_id(known.key).phone == phone
 
 
+def test_a_card_and_its_page_agree_on_a_vote_years_later(monkeypatch):
+    known = mapped(phone=TRUE, updated=years_ago(0))
+    mapped("register", phone=FALSE, updated=None)
+
+    later = timezone.now() + timedelta(days=1000)
+    monkeypatch.setattr(timezone, "now", lambda: later)
+
+    [card] = answer_to("forno").results
+    assert card.place.phone == place_by_id(known.key).phone == TRUE
+
+
 def test_a_places_page_says_where_each_fact_is_from(client):
     known = page(OWN, phone=TRUE)
     fraud()
