@@ -23,6 +23,8 @@ from search.runtime.batches import batched
 
 BATCH_SIZE = 1000
 """A statement has at most this many rows, which keeps it within SQLite's limit on parameters."""
+ROWS_PER_INSERT = 200
+"""SQLite compiles and keeps a statement for each number of rows, so most have the same number."""
 MIN_RELIABLE_BELIEF = 0.5
 
 _TABLE = IndexedPlace._meta.db_table
@@ -80,7 +82,10 @@ def place_rows(listings: Iterable[Listing]) -> list[Row]:
 def place_row(place: Place) -> Row:
     point = place.point
     rank = notability(place)
-    item_terms = merged_terms(listing.item_terms for listing in place.listings)
+    item_terms = passage_terms = ""
+    if any(listing.item_terms or listing.passage_terms for listing in place.listings):
+        item_terms = merged_terms(listing.item_terms for listing in place.listings)
+        passage_terms = merged_terms(listing.passage_terms for listing in place.listings)
     filter_terms = f"{band_term(rank)} {open_terms(place.opening_hours or '')}"
     if item_terms:
         filter_terms += f" {HAS_ITEMS_TERM}"
@@ -100,7 +105,7 @@ def place_row(place: Place) -> Row:
         place.is_post,
         pack(place),
         "\n".join((*place.head_terms, filter_terms)),
-        merged_terms(listing.passage_terms for listing in place.listings),
+        passage_terms,
         item_terms,
     )
 
@@ -116,10 +121,10 @@ def write_rows(place_ids: Collection[str], rows: Iterable[Row]) -> None:
                 UNION SELECT id FROM {_TABLE} WHERE id IN {among(ids)})""",
             [*place_ids, *ids],
         )
-        if ordered:
-            values = ", ".join([among(_COLUMNS)] * len(ordered))
+        for some in batched(ordered, ROWS_PER_INSERT):
+            values = ", ".join([among(_COLUMNS)] * len(some))
             statement = f"INSERT INTO {_TABLE} ({', '.join(_COLUMNS)}) VALUES {values}"
-            cursor.execute(statement, list(chain.from_iterable(ordered)))
+            cursor.execute(statement, list(chain.from_iterable(some)))
     places_changed()
 
 

@@ -1,6 +1,7 @@
 """The terms that a listing or a place is found by."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from gazetteer.lines import parse_lines
@@ -36,7 +37,7 @@ class HeadTerms(NamedTuple):
 def derive_terms(listing: Listing) -> None:
     """Sets the listing's index terms, and adds the facts that its tags and own site state."""
     languages = text_languages(listing.country_code, listing.language)
-    facts = facts_tagged(listing.categories.split()) | listing.facts
+    facts = _facts_of(listing.categories) | listing.facts
     is_own_site = listing.source != SourceName.POST and listing.authority >= Authority.OWNER
     if is_own_site and listing.passages:
         facts = facts_stated(listing.passages, languages) | facts
@@ -58,6 +59,11 @@ def derive_terms(listing: Listing) -> None:
     listing.head_terms = "\n".join(HeadTerms(name_line, heading_line, marks))
     passages = listing.passages.split("\n")
     listing.passage_terms = "\n".join([index_terms(passage, languages) for passage in passages])
+
+
+@lru_cache(maxsize=2_000)
+def _facts_of(categories: str) -> dict[str, str]:
+    return facts_tagged(categories.split())
 
 
 def merged_terms(texts: Iterable[str]) -> str:

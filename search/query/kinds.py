@@ -1,7 +1,6 @@
 """Kinds of place: the everyday ones of kinds.toml, and the map editor's presets for the rest."""
 
 import tomllib
-from collections import Counter
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
@@ -159,16 +158,19 @@ def kinds_tagged(categories: str) -> tuple[Kind, ...]:
 
 def _naming_rules(categories: str) -> list[Rule]:
     """Returns the rules that a place meets and may be named by, the narrowest first."""
-    values_per_key = Counter(map(key_of, categories.split()))
+    keys = list(map(key_of, categories.split()))
     found = []
     for met in rules_met(categories):
         # A shop that has clothes for children among others is a clothes shop.
-        is_one_of_many = any(values_per_key[key_of(tag)] > 1 for tag in met.required[1:])
+        is_one_of_many = False
+        for tag in met.required[1:]:
+            is_one_of_many |= keys.count(key_of(tag)) > 1
         if met in _kinds_by_rule() and not is_one_of_many:
             found.append(met)
     return sorted(found, key=_breadth)
 
 
+@cache
 def _breadth(met: Rule) -> tuple[bool, bool, bool, int, str]:
     named = _kinds_by_rule()[met]
     is_any_shop = named.broad and "*" in met.text

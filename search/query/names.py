@@ -51,11 +51,11 @@ def whole_name_terms(name: str) -> list[str]:
 
 def joined_terms(name: str) -> list[str]:
     """Its words, and the ways of writing them together: "burger", "king", "burgerking"."""
-    found = [
-        joined
-        for spelling in spellings(name)
-        for joined in (*spelling, *accumulate(spelling), *map("".join, pairwise(spelling)))
-    ]
+    found: list[str] = []
+    for spelling in spellings(name):
+        found += spelling
+        found += accumulate(spelling)
+        found += map("".join, pairwise(spelling))
     return [joined for joined in dict.fromkeys(found) if len(joined) <= MAX_JOINED_CHARS]
 
 

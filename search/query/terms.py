@@ -30,6 +30,8 @@ def keywords(text: str) -> list[str]:
 
 
 def index_terms(text: str, languages: tuple[str, ...]) -> str:
+    if not text:
+        return ""
     terms = []
     for word in keywords(text):
         if len(word) <= MAX_WORD_CHARS:

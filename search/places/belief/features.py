@@ -1,7 +1,7 @@
 """The evidence that weights.json weighs. A field that a layout lacks counts neither way."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from extractors.terms import words
 from search.models import Listing
@@ -23,7 +23,9 @@ OUTDOOR_TAGS = tuple(
     tourism=attraction tourism=viewpoint tourism=artwork""".split()
 )
 """Tags that begin so are of places that often have no address."""
-_LEARNT_FINDINGS = (Finding.MOVED, Finding.PILED, Finding.STRAY, Finding.CROWDED)
+_LEARNT_FINDINGS = [
+    finding.value for finding in (Finding.MOVED, Finding.PILED, Finding.STRAY, Finding.CROWDED)
+]
 
 Features = dict[str, float]
 
@@ -41,7 +43,7 @@ def existence_features(record: Listing, listings: Sequence[Listing]) -> Features
         "no street": not (record.street or is_outdoors),
         "outdoors with no house number": is_outdoors and not record.housenumber,
         "chain": "brand" in record.facts or bool(_chain_tags(record.name, record.country_code)),
-        "name says its kind": any(_is_tagged(kind, main_tag) for kind in named),
+        "name says its kind": _says(named, main_tag),
         "name says no kind": not named,
         "name has a legal form": not LEGAL_FORMS.isdisjoint(name_words[1:]),
         "long name": len(name_words) > MAX_PLAIN_NAME_WORDS,
@@ -49,7 +51,7 @@ def existence_features(record: Listing, listings: Sequence[Listing]) -> Features
     }
     findings = record.findings.split()
     for finding in _LEARNT_FINDINGS:
-        features[finding.value] = finding in findings
+        features[finding] = finding in findings
     return features | _stated_features(record)
 
 
@@ -60,7 +62,7 @@ def main_kind_feature(record: Listing) -> str:
 def kind_features(tag: str, record: Listing, listings: Sequence[Listing]) -> Features:
     """Tells whether the record, which has this tag, is such a place."""
     named = _kinds_in_name(record)
-    is_said = any(_is_tagged(kind, tag) for kind in named)
+    is_said = _says(named, tag)
     is_main = tag not in record.alternate_tags.split()
     chain_tags = _chain_tags(record.name, record.country_code)
     is_seconded = is_mapped = False
@@ -74,7 +76,7 @@ def kind_features(tag: str, record: Listing, listings: Sequence[Listing]) -> Fea
         "alternate": not is_main,
         "alternate of another family": not is_main and not _is_akin(tag, record.categories),
         "name says it": is_said,
-        "name ends with it": bool(named) and _is_tagged(named[0], tag),
+        "name ends with it": _says(named[:1], tag),
         "name says another family": bool(named) and not _has_family(tag, named),
         "chain of the kind": tag in chain_tags,
         "chain of another kind": bool(chain_tags) and tag not in chain_tags,
@@ -107,14 +109,24 @@ def _kinds_in_name(record: Listing) -> tuple[Kind, ...]:
     return kinds_named(record.name, text_languages(record.country_code, None))
 
 
-@lru_cache(maxsize=20_000)
-def _is_tagged(kind: Kind, tag: str) -> bool:
-    return any(tag in rule.required for rule in kind.rules)
+@lru_cache(maxsize=5_000)
+def _says(kinds: tuple[Kind, ...], tag: str) -> bool:
+    """Tells whether any of the kinds has this tag."""
+    return any(tag in _tags_of(kind) for kind in kinds)
 
 
-def _has_family(tag: str, kinds: Sequence[Kind]) -> bool:
+@cache
+def _tags_of(kind: Kind) -> frozenset[str]:
+    tags: set[str] = set()
+    for rule in kind.rules:
+        tags.update(rule.required)
+    return frozenset(tags)
+
+
+@lru_cache(maxsize=5_000)
+def _has_family(tag: str, kinds: tuple[Kind, ...]) -> bool:
     families = {kind.family for kind in kinds_tagged(tag)}
-    return any(kind.family in families or _is_tagged(kind, tag) for kind in kinds)
+    return _says(kinds, tag) or any(kind.family in families for kind in kinds)
 
 
 def _is_akin(tag: str, categories: str) -> bool:
@@ -122,7 +134,7 @@ def _is_akin(tag: str, categories: str) -> bool:
     return _has_family(tag, kinds_tagged(categories)[:1])
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=2_000)
 def _chain_tags(name: str, country_code: str) -> frozenset[str]:
     tags: set[str] = set()
     for chain in brands(literal_name_key(name), country_code):

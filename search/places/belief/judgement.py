@@ -42,7 +42,10 @@ def shipped_weights() -> Weights:
 
 
 def probability(features: Features, weights: Mapping[str, float]) -> float:
-    log_odds = sum(weights.get(name, 0) * value for name, value in features.items())
+    log_odds = 0.0
+    for name, value in features.items():
+        if value:
+            log_odds += weights.get(name, 0) * value
     return 1 / (1 + exp(-log_odds))
 
 
@@ -145,8 +148,11 @@ class Judgement:
         if not self.is_judged:
             return []
         faults = []
+        shared_findings = set(self.records[0].findings.split())
+        for record in self.records[1:]:
+            shared_findings.intersection_update(record.findings.split())
         for finding, doubt in _DOUBTS_OF_FINDINGS.items():
-            if all(finding in record.findings.split() for record in self.records):
+            if finding in shared_findings:
                 faults.append(doubt)
         has_dead_site = any(one.url and one.url == one.dead_url for one in self.records)
         if has_dead_site and not self._has_live_site:

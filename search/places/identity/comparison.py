@@ -7,11 +7,12 @@ suppliers' records cannot teach: rough pins, outlines, web pages, and two entrie
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from math import inf, log1p
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from django.utils.functional import cached_property
 from rapidfuzz import fuzz
 
 from extractors.html.urls import split_host
@@ -80,13 +81,13 @@ class Pair:
 
     @property
     def same_name(self) -> bool:
-        return "".join(self.a.words) == "".join(self.b.words)
+        return self.a.spelling == self.b.spelling
 
     @property
     def is_translated(self) -> bool:
         """Whether one's name is among the other's other names."""
         a, b = self.a, self.b
-        is_among = "".join(a.words) in b.spellings or "".join(b.words) in a.spellings
+        is_among = a.spelling in b.spellings or b.spelling in a.spellings
         return is_among and not self.same_name
 
     @property
@@ -234,13 +235,15 @@ def _penalty(pair: Pair) -> float:
 def may_be_one(pair: Pair) -> bool:
     """Whether position, kind and source allow the two to be one place."""
     a, b = pair.a, pair.b
+    is_in_one_list = not a.lists.isdisjoint(b.lists)
+    if is_in_one_list and not _is_listed_twice(pair):
+        return False
     if not _are_near_enough(pair):
         return False
     if a.is_minor or b.is_minor:
         is_unknown = not (a.tags and b.tags) and (pair.same_phone or pair.same_site)
-        if not (is_unknown or (a.tags[:1] == b.tags[:1] and pair.metres <= NEAR_M)):
-            return False
-    return a.lists.isdisjoint(b.lists) or _is_listed_twice(pair)
+        return is_unknown or (a.tags[:1] == b.tags[:1] and pair.metres <= NEAR_M)
+    return True
 
 
 def _share_grounds(pair: Pair) -> bool:
@@ -328,7 +331,7 @@ def _is_listed_twice(pair: Pair) -> bool:
         return False
     if a.source == JUDGED_SOURCE and _is_supplied_twice(pair):
         return True
-    if pair.other_phone:
+    if not (pair.same_name or pair.same_phone) or pair.other_phone:
         return False
     if a.is_web or a.source == SourceName.DIRECTORY:
         return pair.same_name and not pair.addresses.differs and pair.metres <= SAME_BUILDING_M
@@ -345,13 +348,16 @@ def _is_listed_twice(pair: Pair) -> bool:
 def _is_supplied_twice(pair: Pair) -> bool:
     """Overture often keeps two suppliers' records of one business, each under its own spelling."""
     a, b = pair.a, pair.b
+    # The departments of a shop or a clinic share its phone and site, but not its main kind.
+    is_alike = a.supplier != b.supplier and a.tags[:1] == b.tags[:1]
+    if pair.same_name:
+        is_alike = pair.same_kind or a.supplier != b.supplier
+    if not is_alike:
+        return False
     is_together = pair.metres <= SAME_BUILDING_M and not pair.addresses.differs
     if not (is_together or pair.addresses is AddressMatch.SAME):
         return False
-    if pair.same_name:
-        return pair.same_kind or a.supplier != b.supplier
-    # The departments of a shop or a clinic share its phone and site, but not its main kind.
-    return a.supplier != b.supplier and a.tags[:1] == b.tags[:1] and not pair.overlap.lesser_rest
+    return pair.same_name or not pair.overlap.lesser_rest
 
 
 def _is_own_page(pair: Pair) -> bool:

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from functools import cached_property
 from math import cos, hypot, radians
+
+from django.utils.functional import cached_property
 
 from extractors.html.urls import domain_of, site_of
 from extractors.portals import is_portal
@@ -91,6 +92,10 @@ class Profile:
     @cached_property
     def words(self) -> tuple[str, ...]:
         return name_words(self.name)
+
+    @cached_property
+    def spelling(self) -> str:
+        return "".join(self.words)
 
     @cached_property
     def spellings(self) -> set[str]:
