@@ -13,7 +13,7 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from extractors.details.guests import is_by_guest, quoted_lines, speaker_of
+from extractors.details.guests import doubtful_lines, is_by_guest, speaker_of
 from extractors.page import Page
 from extractors.results import FoundAddress, Function, Service
 from gazetteer.folding import fold
@@ -80,12 +80,12 @@ def with_closures(
 
 def hearsay_lines(page: Page, name: str | None) -> set[int]:
     """Returns the lines on which someone other than the owner tells of a closing or a move."""
-    quoted = quoted_lines(page)
+    doubtful = doubtful_lines(page)
     numbers = set()
     for number, text in islice(_lines_with_keywords(page), MAX_LINES):
         if number < 0 or not _has_statement(text):
             continue
-        if _is_reported(text, name) or number in quoted or is_by_guest(page, number):
+        if _is_reported(text, name) or number in doubtful or is_by_guest(page, number):
             numbers.add(number)
     return numbers
 
@@ -95,9 +95,9 @@ def without_hearsay(page: Page, addresses: list[FoundAddress]) -> list[FoundAddr
     if len(addresses) < 2:
         return addresses
     hearsay = hearsay_lines(page, page.title)
-    quoted = quoted_lines(page)
+    doubtful = doubtful_lines(page)
     for number in list(hearsay):
-        if number + 1 in quoted or is_by_guest(page, number + 1):
+        if number + 1 in doubtful or is_by_guest(page, number + 1):
             hearsay.add(number + 1)
     kept = []
     for found in addresses:
@@ -222,12 +222,12 @@ def _neutral_run(words: list[str], name: str | None) -> list[str]:
 
 
 def _notices(page: Page, services: Sequence[Service], name: str | None) -> Iterator[_Notice]:
-    quoted = quoted_lines(page)
+    doubtful = doubtful_lines(page)
     for number, text in islice(_lines_with_keywords(page), MAX_LINES):
         marked = _with_addresses_marked(text, services)
         if "§" not in marked and not _has_statement(text):
             continue
-        if _is_reported(marked, name) or number in quoted or is_by_guest(page, number):
+        if _is_reported(marked, name) or number in doubtful or is_by_guest(page, number):
             continue
         is_temporary = bool(_any_of("for_now").search(text))
         for clause in _CLAUSE_END.split(marked):

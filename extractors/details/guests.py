@@ -22,6 +22,7 @@ _SECTIONS = ("section", "aside", "article")
 _NAMING_ATTRIBUTES = frozenset({"class", "id", "itemprop", "itemtype", "aria-label"})
 _SECTION_WORDS = languages.any_of("closure.guest_sections")
 _SECTION = re.compile(rf"\b{_SECTION_WORDS}\b")
+_FEEDBACK = re.compile(rf"\b{languages.any_of('closure.feedback_headings')}\b")
 _MARKUP = re.compile(
     rf"comment|(?<!p)review|testimonial|disqus|(?<![a-z]){_SECTION_WORDS}(?![a-z])"
 )
@@ -46,9 +47,9 @@ def is_by_guest(page: Page, number: int) -> bool:
     return number in _comment_lines(page) or _has_byline(page, number)
 
 
-def quoted_lines(page: Page) -> set[int]:
-    """Returns the lines that are marked up as quotations. Some owners indent their details so."""
-    numbers: set[int] = set()
+def doubtful_lines(page: Page) -> set[int]:
+    """Returns the lines of quotations and under "Feedback", where owners give their details too."""
+    numbers = _lines_under_headings(page, of_feedback=True)
     for element in page.root.iter("blockquote", "q"):
         numbers.update(_lines_unless_whole_page(page, element))
     return numbers
@@ -76,7 +77,8 @@ def _has_byline(page: Page, number: int) -> bool:
 
 def _comment_lines(page: Page) -> set[int]:
     if page not in _comment_lines_by_page:
-        _comment_lines_by_page[page] = _marked_lines(page) | _lines_under_headings(page)
+        under_headings = _lines_under_headings(page, of_feedback=False)
+        _comment_lines_by_page[page] = _marked_lines(page) | under_headings
     return _comment_lines_by_page[page]
 
 
@@ -103,19 +105,19 @@ def _lines_unless_whole_page(page: Page, element: Element) -> range:
     return lines
 
 
-def _lines_under_headings(page: Page) -> set[int]:
+def _lines_under_headings(page: Page, *, of_feedback: bool) -> set[int]:
     """Leaves out the site's footer, which often follows the comments with no heading of its own."""
     frame = Frame(page)
     numbers = set()
-    for lines in _sections(page):
+    for lines in _sections(page, of_feedback):
         for number in lines:
             if number not in frame or lines.start in frame:
                 numbers.add(number)
     return numbers
 
 
-def _sections(page: Page) -> Iterator[range]:
-    """Yields the lines under each heading such as "Comments" or "Guestbook"."""
+def _sections(page: Page, of_feedback: bool) -> Iterator[range]:
+    """Yields the lines under each heading such as "Comments", or else such as "Feedback"."""
     level, start, stop = "", 0, 0
     for heading in page.root.iter(*_HEADINGS):
         lines = page.span(heading)
@@ -124,7 +126,10 @@ def _sections(page: Page) -> Iterator[range]:
         if level and (str(heading.tag) <= level or lines.start >= stop):
             yield range(start, min(lines.start, stop))
             level = ""
-        if not level and _announces_guests(heading, page.text_of(lines)):
+        text = page.text_of(lines)
+        if level or not _announces_guests(heading, text):
+            continue
+        if bool(_FEEDBACK.search(fold(text))) == of_feedback:
             section = next(heading.iterancestors(*_SECTIONS), None)
             stop = len(page.lines) if section is None else page.span(section).stop
             level, start = str(heading.tag), lines.start

@@ -11,6 +11,7 @@ from gazetteer.locales import languages
 
 MAX_LINES_TO_DATES = 2
 MAX_LINES_TO_LONGER_HOURS = 2
+MAX_LINES_TO_ADDRESS = 4
 MAX_REMARK_CHARS = 200
 
 _MONTH = rf"{languages.any_of('dates.months')}[a-z]{{0,6}}\.?"
@@ -19,6 +20,9 @@ _PERIOD = re.compile(rf"(?:[{DASHES}]|\b(?:{UNTIL})) ?{_DATE} ?20\d\d\b")
 """It matches the end of a period, such as "to 23 August 2026"."""
 _CLOSED = re.compile(rf"\b(?:{languages.any_of('hours.closed')}|{languages.any_of('hours.leave')})")
 _PHONE_THEN_TIMES = re.compile(r"\d[\d /-]{5,16}\d,? ?\([^()]{0,30}\d[^()]{0,40}\)")
+_PHONE = re.compile(r"(?:\d[ ()/-]{0,2}){7}")
+_ADDRESS_NUMBER = re.compile(r"[a-z][.,]* \d{1,5}[a-z]?\b|\b\d{1,5}[a-z]?,? [a-z]")
+"""It matches a house number or a postcode beside a word."""
 _APPOINTMENT = languages.any_of("hours.appointment")
 _OTHERWISE = re.compile(
     rf"\b{languages.any_of('hours.otherwise')}\W+(?:{_APPOINTMENT}|"
@@ -35,9 +39,27 @@ def is_for_a_period(page: Page, first_line: int) -> bool:
     return False
 
 
-def is_for_calls(page: Page, line: int) -> bool:
-    """Tells whether the times stand in brackets after a telephone number."""
-    return bool(_PHONE_THEN_TIMES.search(page.lines[line].text))
+def is_for_calls(page: Page, first_line: int, last_line: int) -> bool:
+    """Tells whether the times stand in brackets after a telephone number, or right under one.
+
+    With an address too, the lines are the place's contact details, and the hours are its door's.
+    """
+    if _PHONE_THEN_TIMES.search(page.lines[first_line].text):
+        return True
+    if not any(map(_has_phone, _folded(page, first_line - 1, first_line - 1))):
+        return False
+    above = _folded(page, first_line - 1 - MAX_LINES_TO_ADDRESS, first_line - 1)
+    below = _folded(page, last_line + 1, last_line + MAX_LINES_TO_ADDRESS)
+    return not any(map(_may_have_address, above + below))
+
+
+def _has_phone(text: str) -> bool:
+    return bool(_PHONE.search(SPAN.sub("", text)))
+
+
+def _may_have_address(text: str) -> bool:
+    before_phone = _PHONE.split(SPAN.sub("", text))[0]
+    return bool(_ADDRESS_NUMBER.search(before_phone))
 
 
 def offers_other_times(page: Page, first_line: int, last_line: int) -> bool:

@@ -89,7 +89,7 @@ def timetables(page: Page, lines: range) -> Iterator[Timetable]:
                 yield table
                 continue
             is_prose = len(passage[table.first_line]) > MAX_UNLABELLED_LINE_CHARS
-            is_for_calls = remarks.is_for_calls(page, table.first_line)
+            is_for_calls = remarks.is_for_calls(page, table.first_line, table.last_line)
             if _looks_like_opening_hours(table) and not (is_prose or is_for_calls):
                 yield table
 

@@ -45,9 +45,16 @@ def test_a_comment_gives_no_hours_and_no_phone(layout):
         "<h1>Aamu</h1><blockquote>{}</blockquote>",
         "<h1>Aamu</h1><p>Anna says:</p><footer>{}</footer>",
         "<h1>Aamu ★★★★</h1>{}",
+        "<h1>Aamu</h1><h2>Feedback</h2><form><textarea></textarea></form>{}",
+        "<h1>Aamu</h1><h2>We welcome your feedback and comments</h2>{}",
+        "<h1>Aamu</h1><h2>Anna palaute</h2>{}",
         "<h1>Aamu</h1><p>Hôtel Aamu ★★★</p>{}",
         "<h1>Aamu</h1><p>Dit zijn onze openingstijden:</p>{}",
     ],
 )
 def test_the_owners_details_are_read_beside_guests(layout):
     assert details(layout.format(OWNERS)) == OWNERS_DETAILS
+
+
+def test_comments_that_follow_a_request_for_feedback_are_still_guests():
+    assert details(f"<h2>Feedback</h2>{OWNERS}<h3>2 comments</h3>{GUESTS}") == OWNERS_DETAILS
