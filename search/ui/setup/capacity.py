@@ -24,12 +24,13 @@ MAP_MEMORY_FACTOR = 0.7
 
 # These are gone after a load: the download, and the nodes' positions (2.4 for Andorra).
 TEMPORARY_DISK_FACTOR = 3.5
-# These stay: the file's copy, its places in the database, and its index (3.7 for Andorra).
-STORED_DISK_FACTOR = 4
+# These stay: the file's copy, its places in the database, and its index. Andorra takes 3.7 times
+# its file, the centres of London and Helsinki 7.3 and 7.5, and a part of Manhattan 11.
+STORED_DISK_FACTOR = 12
 # The drawn map takes under half the file's size. The rest is room for building it.
 TILES_DISK_FACTOR = 2
-# A large town has some 150,000 of Overture's places within 10 km, of 2 KB each.
-SURROUNDINGS_DISK = 300 * MB
+# A large town has some 150,000 of Overture's places within 10 km, of up to 4 KB each.
+SURROUNDINGS_DISK = 600 * MB
 
 
 @dataclass(frozen=True, slots=True)

@@ -52,7 +52,7 @@ def refused(page):
     [
         ("Munich", 16, 500, "bayern", []),
         ("Munich", 1, 500, "oberbayern", ["germany", "bayern"]),
-        ("Munich", 16, 4, "oberbayern", ["germany", "bayern"]),
+        ("Munich", 16, 8, "oberbayern", ["germany", "bayern"]),
         ("Munich", 16, 1, "", ["germany", "bayern", "oberbayern"]),
         ("Ulm", 2, 500, "baden-wuerttemberg", ["germany"]),
         ("Joensuu", 1, 1, "finland", []),
@@ -107,3 +107,8 @@ def test_an_uploaded_map_is_weighed_too(server, post):
     for words in ("too large for this server", "a map of up to about", "try it anyway"):
         assert words in page
     assert not Load.objects.exists()
+
+
+def test_the_disk_is_reckoned_for_a_dense_city():
+    """A map of 161 KB of Manhattan stores 1.8 MB, and twice that during an update."""
+    assert capacity.map_need(161_111, is_updated=True).disk > 2 * 1_800_000 + 161_111
