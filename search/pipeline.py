@@ -52,8 +52,10 @@ def stream(request: SearchRequest, *, retry: bool = False) -> Generator[Answer, 
                 yield _answer(request, progress)
         except DatabaseError as error:  # The reply has begun, so its status cannot say it.
             yield _failed_answer(request, Problem("storage", report_fault(error)))
-        except (ParameterError, RateLimitError) as error:
-            yield _failed_answer(request, Problem("limit", str(error)))
+        except ParameterError as error:
+            yield _failed_answer(request, Problem("limit", error.message))
+        except RateLimitError:
+            yield _failed_answer(request, Problem("limit", _("Too many searches")))
 
 
 def _failed_answer(request: SearchRequest, problem: Problem) -> Answer:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from gazetteer.gazetteer import Gazetteer
+from gazetteer.geometry import Box
 from gazetteer.lookup import Location, Precision
 from search.locating.user_context import (
     MIN_CITY_POPULATION,
@@ -12,6 +14,9 @@ from search.locating.user_context import (
 )
 from search.matching.landmarks import Landmark
 from search.query.spans import cost_of
+
+MIN_OVERSHADOWING_RATIO = 10
+TOWN_RADIUS_M = 5_000
 
 
 def landmark_doubts(landmark: Landmark, context: UserContext) -> Iterator[str]:
@@ -48,3 +53,15 @@ def is_likelier(landmark: Landmark, namesake: Location | None, context: UserCont
     if namesake is None:
         return True
     return cost_of(landmark_doubts(landmark, context)) < cost_of(location_doubts(namesake, context))
+
+
+def is_overshadowed(namesake: Location, chosen: Location, gazetteer: Gazetteer) -> bool:
+    """Tells whether the chosen town is far the larger, and the only one that has data loaded."""
+    if population(chosen) <= MIN_OVERSHADOWING_RATIO * population(namesake):
+        return False
+    return _has_data(chosen, gazetteer) and not _has_data(namesake, gazetteer)
+
+
+def _has_data(town: Location, gazetteer: Gazetteer) -> bool:
+    around = Box.around(town.point, TOWN_RADIUS_M)
+    return any(dataset.area and dataset.area.meets(around) for dataset in gazetteer.datasets)

@@ -6,6 +6,8 @@ from itertools import islice
 from math import degrees, inf, sqrt
 from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+
 from gazetteer.geometry import EARTH_RADIUS_M, Box, Point
 from search.errors import ParameterError
 from search.places.index import IndexHit, IndexQuery, Ring, place_index
@@ -140,8 +142,8 @@ def _find_all(wanted: IndexQuery, box: Box) -> list[IndexHit]:
     """Raises ParameterError if they are too many to hold in memory."""
     hits = _find(wanted, box, MAX_SORTED_HITS + 1)
     if len(hits) > MAX_SORTED_HITS:
-        message = f"Over {MAX_SORTED_HITS:,} places would have to be sorted. Choose a smaller area."
-        raise ParameterError("sort", message)
+        message = _("Over %(count)d places would have to be sorted. Choose a smaller area.")
+        raise ParameterError("sort", message % {"count": MAX_SORTED_HITS})
     return hits
 
 

@@ -111,6 +111,23 @@ def _set_aside(
     for negation in negations:
         if _is_vague(sentence, negation):
             yield sentence.excerpt(negation.positions)
+    if not (marked(cover, Mark.CHEAPEST) or meanings_of(cover, MaxPrice)):
+        yield from _words_for_cheap(sentence, cover, negations)
+
+
+def _words_for_cheap(
+    sentence: Sentence, cover: Sequence[Span], negations: list[Negation]
+) -> Iterator[str]:
+    """Yields "cheap" where it is only padding, as it is not in a name."""
+    idle: set[int] = set()
+    for span in cover:
+        if role_of(span) is Role.PADDING:
+            idle.update(span.positions)
+    for negation in negations:
+        idle.difference_update(negation.positions)
+    for positions in sentence.find("cheap"):
+        if idle.issuperset(positions):
+            yield sentence.excerpt(positions)
 
 
 def _is_unanswerable(span: Span) -> bool:

@@ -11,6 +11,7 @@ from gazetteer import sample
 from gazetteer.names.formatting import format_street
 from search.answer import Answer
 from search.formats.hours import hour_label, time_label
+from search.locating.doubts import is_overshadowed
 from search.query.when import NOW, When
 from search.ranking.notices import NoticeKind
 from search.request import (
@@ -137,7 +138,8 @@ class Results:
         request, links = self.answer.request, []
         words = self.chips.words_without_place
         for place in request.namesakes:
-            if place.point.distance_to(request.origin.point) > MIN_NAMESAKE_DISTANCE_M:
+            is_apart = place.point.distance_to(request.origin.point) > MIN_NAMESAKE_DISTANCE_M
+            if is_apart and not is_overshadowed(place, request.origin, request.gazetteer):
                 near = exact_label(place, request.gazetteer)
                 links.append(self._link(shown_label(near), q=words, near=near, bbox=None))
         return links

@@ -88,6 +88,14 @@ def test_an_exclusion_that_no_data_answers_is_said_to_be_so(ask):
     assert notices(ask("cafe with wifi, not Muki")) == []
 
 
+def test_cheap_is_said_to_be_unknown(ask):
+    for words, language, aside in [("cheap pizza", "en", "cheap"), ("halpa pizza", "fi", "halpa")]:
+        answer = ask(words, language)
+        assert answer["understood"]["set_aside"] == [aside]
+        assert (notices(answer), names(answer)) == (["set_aside"], names(ask("pizza", language)))
+    assert ask("pizza, not cheap")["understood"]["set_aside"] == ["not cheap"]
+
+
 def test_each_alternative_is_near_the_top_and_each_place_is_listed_once(ask):
     assert names(ask("pizza or sushi"))[:2] == ["Uuni", "Maki"]
     assert names(ask("pizza or kebab")).count("Pizza Kebab House") == 1

@@ -33,6 +33,9 @@ def test_a_list_that_is_too_long_to_sort_is_refused(client, monkeypatch):
     assert "smaller area" in client.get("/", RECENT).text
     assert "smaller area" in streamed(client.get("/api/v1/search/stream", RECENT))
     assert "smaller area" in streamed(client.get("/search/live", RECENT))
+    in_finnish = {"Accept-Language": "fi"}
+    assert "pienempi alue" in client.get("/", RECENT, headers=in_finnish).text
+    assert "pienempi alue" in streamed(client.get("/search/live", RECENT, headers=in_finnish))
 
     for asked in (CAFES, RECENT | {"radius": 3000}):
         assert len(client.get("/api/v1/search", asked).json()["features"]) == 20
@@ -44,6 +47,8 @@ def test_long_lists_take_turns_and_others_do_not_wait(client, monkeypatch):
         assert client.get("/api/v1/search", CAFES).status_code == 200
         assert client.get("/api/v1/search", CAFES | {"offset": 100_000}).status_code == 429
         assert client.get("/", RECENT).status_code == 429
+        live = client.get("/search/live", RECENT, headers={"Accept-Language": "fi"})
+        assert "Liian monta hakua" in streamed(live)
     assert client.get("/api/v1/search", RECENT).status_code == 200
 
 

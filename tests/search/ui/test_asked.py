@@ -87,6 +87,8 @@ def museum():
         ("Carelicum wifi", "wifi", None, "Wi-Fi: Not known"),
         ("wifi at Carelicum", "wifi", None, "Wi-Fi: Not known"),
         ("how much is a ticket to Carelicum", "prices", None, "Prices: Not known"),
+        ("ticket to Carelicum", "prices", None, "Prices: Not known"),
+        ("tickets to Carelicum", "prices", None, "Prices: Not known"),
         ("how much does a ticket to Carelicum cost", "prices", None, "Prices: Not known"),
         ("does Carelicum have wifi", "wifi", None, "Wi-Fi: Not known"),
     ],

@@ -11,6 +11,8 @@ from lxml import html
 from gazetteer.geometry import Point
 from search import pipeline
 from search.models import SourceName
+from search.sources.map_data.store import dataset_store
+from tests.gazetteer import files
 from tests.search.ui.reading import HERE, link, names, text_of, texts
 from tests.support.events import events
 from tests.support.places import JOENSUU, add_place, north_of
@@ -126,6 +128,17 @@ def test_no_link_of_a_live_search_holds_a_position(client):
 def test_namesakes_are_offered(page_at):
     other = link(page_at("/search?q=pizza+in+Portland"), "Portland, Maine, United States")
     assert "Maine" in text_of(page_at(other).get_element_by_id("origin"))
+
+
+def test_a_small_namesake_is_not_offered_beside_a_loaded_city(page_at, tmp_path):
+    search = "/search?q=pizza&near=Copenhagen"
+    assert "New York" in text_of(page_at(search))
+
+    cafe = files.node(1, 55.68, 12.57, {"name": "Muki", "amenity": "cafe"})
+    (tmp_path / "city.osm.pbf").write_bytes(files.as_pbf(files.osm(cafe)))
+    dataset_store().load(tmp_path / "city.osm.pbf")
+
+    assert "New York" not in text_of(page_at(search))
 
 
 def test_the_form_keeps_the_order_radius_and_filter_that_it_was_given(page_at):
