@@ -111,7 +111,8 @@ def _set_aside(
     for negation in negations:
         if _is_vague(sentence, negation):
             yield sentence.excerpt(negation.positions)
-    if not (marked(cover, Mark.CHEAPEST) or meanings_of(cover, MaxPrice)):
+    limits = meanings_of(cover, MaxPrice)
+    if not (limits or marked(cover, Mark.CHEAPEST)):
         yield from _words_for_cheap(sentence, cover, negations)
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from gazetteer.datasets import catalogue
+from gazetteer.datasets.catalogue import write_catalogue
 from gazetteer.errors import GazetteerError
 from mopsi.doctor.data import check_upkeep
 from search.jobs.models import Job, JobState
@@ -86,6 +87,7 @@ def test_a_map_that_is_removed_while_it_is_read_again_stays_removed(earlier_map)
 
 
 def test_the_rows_that_a_release_left_behind_are_cleared():
+    write_catalogue(dataset_store().root, [])
     add_place("Forno", categories="cuisine=pizza", dataset="replaced-long-ago")
     reindexing.bring_terms_up_to_date()
     assert "interrupted" in next(check_upkeep()).text
