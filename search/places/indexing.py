@@ -82,10 +82,7 @@ def place_rows(listings: Iterable[Listing]) -> list[Row]:
 def place_row(place: Place) -> Row:
     point = place.point
     rank = notability(place)
-    item_terms = passage_terms = ""
-    if any(listing.item_terms or listing.passage_terms for listing in place.listings):
-        item_terms = merged_terms(listing.item_terms for listing in place.listings)
-        passage_terms = merged_terms(listing.passage_terms for listing in place.listings)
+    item_terms = merged_terms(listing.item_terms for listing in place.listings)
     filter_terms = f"{band_term(rank)} {open_terms(place.opening_hours or '')}"
     if item_terms:
         filter_terms += f" {HAS_ITEMS_TERM}"
@@ -105,7 +102,7 @@ def place_row(place: Place) -> Row:
         place.is_post,
         pack(place),
         "\n".join((*place.head_terms, filter_terms)),
-        passage_terms,
+        merged_terms(listing.passage_terms for listing in place.listings),
         item_terms,
     )
 

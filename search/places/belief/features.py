@@ -52,7 +52,8 @@ def existence_features(record: Listing, listings: Sequence[Listing]) -> Features
     findings = record.findings.split()
     for finding in _LEARNT_FINDINGS:
         features[finding] = finding in findings
-    return features | _stated_features(record)
+    features.update(_stated_features(record.confidence, record.supplier))
+    return features
 
 
 def main_kind_feature(record: Listing) -> str:
@@ -85,23 +86,25 @@ def kind_features(tag: str, record: Listing, listings: Sequence[Listing]) -> Fea
         f"as {tag}": 1,
         f"unsupported as {tag}": is_unsupported,
     }
-    return features | _stated_features(record)
+    features.update(_stated_features(record.confidence, record.supplier))
+    return features
 
 
-def _stated_features(record: Listing) -> Features:
-    """Returns what Overture says of the record, which some layouts leave out."""
-    if record.confidence is None:
+@lru_cache(maxsize=2_000)
+def _stated_features(confidence: float | None, supplier: str) -> Features:
+    """Returns what Overture says of a record, which some layouts leave out."""
+    if confidence is None:
         return {}
-    lack = max(USUAL_CONFIDENCE - record.confidence, 0) / USUAL_CONFIDENCE
-    excess = max(record.confidence - USUAL_CONFIDENCE, 0) / (1 - USUAL_CONFIDENCE)
+    lack = max(USUAL_CONFIDENCE - confidence, 0) / USUAL_CONFIDENCE
+    excess = max(confidence - USUAL_CONFIDENCE, 0) / (1 - USUAL_CONFIDENCE)
     features: Features = {
         "low confidence": 2 * lack,
         "high confidence": excess,
-        "very high confidence": record.confidence >= HIGH_CONFIDENCE,
+        "very high confidence": confidence >= HIGH_CONFIDENCE,
     }
-    if record.supplier:
-        features[f"from {record.supplier}"] = 1
-        features[f"low confidence from {record.supplier}"] = 2 * lack
+    if supplier:
+        features[f"from {supplier}"] = 1
+        features[f"low confidence from {supplier}"] = 2 * lack
     return features
 
 
