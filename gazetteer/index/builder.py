@@ -179,7 +179,8 @@ def _offsets(owners: NDArray[Any], values: NDArray[Any], sizes: NDArray[Any]) ->
     np.add.at(sums, owners, values)
     offsets: NDArray[Any] = (sums / sizes)[owners]
     offsets -= values
-    return np.abs(offsets, out=offsets)
+    np.abs(offsets, out=offsets)
+    return offsets
 
 
 def _sorted_rows(first: NDArray[np.int64], second: NDArray[np.int32]) -> NDArray[Any]:
