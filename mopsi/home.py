@@ -50,7 +50,15 @@ def prepare_database() -> None:
         if plan or not is_index_usable():
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
             if not is_index_usable():
-                bring_terms_up_to_date(report_upgrade)
+                _convert_index()
+
+
+def _convert_index() -> None:
+    from search.sources.map_data.store import dataset_store
+
+    # In the wrong folder, the data sets' places would count as removed, and be left out.
+    if not dataset_store().has_unknown_places():
+        bring_terms_up_to_date(report_upgrade)
 
 
 def catch_up_if_small() -> None:

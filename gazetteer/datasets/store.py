@@ -190,20 +190,20 @@ class DatasetStore:
 
     def refuse_wrong_folder(self) -> None:
         """Raises GazetteerError if the stored places may have been loaded in another folder."""
-        if self._has_unknown_places():
+        if self.has_unknown_places():
             raise GazetteerError(
                 f"The database has places of data sets, but {self.root} has no catalogue of them."
                 " Mount the data folder that they were loaded in. If this is that folder, run"
                 " `mopsi gazetteer rebuild`, which drops the places of any data set that is gone."
             )
 
-    def _has_unknown_places(self) -> bool:
+    def has_unknown_places(self) -> bool:
         # A load writes the catalogue before any place, so they are looked at in the other order.
         return bool(self._places.dataset_ids()) and not (self.root / catalogue.CATALOGUE).exists()
 
     def is_interrupted(self) -> bool:
         """Says whether a load or removal has stopped with work left for `finish_loads`."""
-        if folders.is_catalogue_lost(self.root) or self.is_loading() or self._has_unknown_places():
+        if folders.is_catalogue_lost(self.root) or self.is_loading() or self.has_unknown_places():
             return False
         unwanted_ids = self._places.dataset_ids() - {dataset.id for dataset in self.datasets()}
         return bool(unwanted_ids or folders.unfinished(self.root))
@@ -246,7 +246,8 @@ class DatasetStore:
             return self._result(
                 _describe(folder, dataset_id, provenance, contents), contents, options
             )
-        self._recovered_datasets()  # The catalogue marks this as the folder of the places to come.
+        if not (self.root / catalogue.CATALOGUE).exists():
+            self._recovered_datasets()  # A catalogue marks this as the folder of the new places.
         (folder / BUILDING).write_text(dataset_id, encoding="ascii")
         contents = importer.run(partial(self._places.add, dataset_id))
         self._places.drop_unread(dataset_id)
@@ -283,7 +284,7 @@ class DatasetStore:
 
     def _leftover_ids(self) -> set[str]:
         """Returns the ids of the data sets that have places stored, but are in no use."""
-        if folders.is_catalogue_lost(self.root) or self._has_unknown_places():
+        if folders.is_catalogue_lost(self.root) or self.has_unknown_places():
             return set()  # Nobody can tell which are wanted until it has been rebuilt.
         stored_ids = self._places.dataset_ids()
         return stored_ids - self._ids_in_use()

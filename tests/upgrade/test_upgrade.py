@@ -4,11 +4,15 @@ Only the public interface may be used here. A failure is a broken promise: mend 
 never record a release again.
 """
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 import requests
 
 from tests.support.waiting import wait_until
 from tests.upgrade.client import TOWN, ask, found, losses, summary
+from tests.upgrade.conftest import POSTGRESQL
 
 CORRECTED = (
     "url was 'https://hiillos.example/'",
@@ -85,6 +89,16 @@ def test_ids_saves_and_hiding_outlast_a_newer_map_and_new_indexes(release, old, 
     old.run("reindex")
     with old.serve("--no-jobs") as server:
         assert "Kioski Kulma" in found(server, "kiosk")
+        check_replies(release, old, server, route_questions(release))
+
+
+@pytest.mark.skipif(bool(POSTGRESQL), reason="It damages SQLite's tables.")
+def test_an_upgrade_that_a_damaged_index_stops_can_go_on(release, old):
+    with closing(sqlite3.connect(old.home / "mopsi.sqlite3", isolation_level=None)) as database:
+        database.execute("UPDATE search_terms_head_data SET block = x'ffffffffffffffff'")
+    assert "Run: mopsi reindex" in old.run("gazetteer", "list", check=False).stderr
+    old.run("reindex")
+    with old.serve("--no-jobs") as server:
         check_replies(release, old, server, route_questions(release))
 
 

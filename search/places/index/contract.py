@@ -73,6 +73,10 @@ class Index(Protocol):
         """Creates the missing parts. The database then keeps the index in step with the rows."""
         ...
 
+    def drop(self) -> None:
+        """Removes the index, however damaged it is. The rows stay."""
+        ...
+
     def rebuild(self) -> None:
         """Builds the index again from the rows."""
         ...

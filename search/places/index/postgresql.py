@@ -80,6 +80,10 @@ class PostgresIndex:
                     f"CREATE INDEX IF NOT EXISTS {name} ON search_indexedplace USING {method}"
                 )
 
+    def drop(self) -> None:
+        with connection.cursor() as cursor:
+            cursor.execute(f"DROP INDEX IF EXISTS {', '.join(_INDEXES)}")
+
     def rebuild(self) -> None:
         self.install()
         with connection.cursor() as cursor:

@@ -85,10 +85,22 @@ class SqliteIndex:
                 for name, trigger in _triggers(field).items():
                     cursor.execute(f"CREATE TRIGGER IF NOT EXISTS {table}_{name} AFTER {trigger}")
 
+    def drop(self) -> None:
+        """Removes the index from the schema. DROP TABLE would read it, and fail on any damage."""
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA writable_schema = ON")
+            cursor.execute("DELETE FROM sqlite_master WHERE name GLOB 'search_terms_*'")
+            cursor.execute("PRAGMA writable_schema = OFF")
+            # Undoing a change of schema makes SQLite read the schema again. The direct way,
+            # writable_schema = RESET, is ignored before SQLite 3.35.
+            with transaction.atomic():
+                cursor.execute("CREATE TABLE search_terms_undone (unused)")
+                transaction.set_rollback(True)
+
     def rebuild(self) -> None:
         with connection.cursor() as cursor:
             with transaction.atomic():
-                _drop_without_reading()
+                self.drop()
                 self.install()
             cursor.execute("VACUUM")  # Frees the pages of the old tables.
 
@@ -170,19 +182,6 @@ def _area_values(box: Box, max_gap: float) -> dict[str, str | float]:
     cells = {"left": left, "right": right, "bottom": bottom, "top": top}
     degrees = {"west": box.west, "east": box.east, "south": box.south, "north": box.north}
     return {"ranges": json.dumps(ranges), **cells, **degrees}
-
-
-def _drop_without_reading() -> None:
-    """Removes the index from the schema. DROP TABLE would read it, and fail on any damage."""
-    with connection.cursor() as cursor:
-        cursor.execute("PRAGMA writable_schema = ON")
-        cursor.execute("DELETE FROM sqlite_master WHERE name GLOB 'search_terms_*'")
-        cursor.execute("PRAGMA writable_schema = OFF")
-        # Undoing a change of schema makes SQLite read the schema again. The direct way,
-        # writable_schema = RESET, is ignored before SQLite 3.35.
-        with transaction.atomic():
-            cursor.execute("CREATE TABLE search_terms_undone (unused)")
-            transaction.set_rollback(True)
 
 
 def _triggers(field: Field) -> dict[str, str]:

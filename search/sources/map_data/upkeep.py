@@ -77,6 +77,7 @@ def run_chore(job: Job, reporter: Reporter) -> None:
 
 def rebuild(progress: Progress) -> None:
     """Reads outdated data sets again, and derives the terms again if the words have changed."""
+    dataset_store().refuse_wrong_folder()  # Its places would count as removed, and leave the index.
     try:
         dataset_store().reread_outdated(progress)
     except GazetteerError:  # One damaged data set must not hold back the others' terms.

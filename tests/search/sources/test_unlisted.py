@@ -5,16 +5,19 @@ from django.core.management import call_command
 
 from gazetteer.datasets.catalogue import CATALOGUE
 from gazetteer.datasets.loading import LoadOptions
+from gazetteer.datasets.progress import quietly
 from gazetteer.datasets.replacement import DoubtfulReplacementError, Replacing
 from gazetteer.datasets.store import DatasetStore
 from gazetteer.errors import GazetteerError
 from mopsi.management.commands import worker
 from search.directory.hiding import hide_place
-from search.models import CancelledValue, Listing, UnlistedPlace
+from search.models import CancelledValue, Listing, TermsVersion, UnlistedPlace
 from search.people import limits
 from search.people.errors import QuotaError
 from search.people.saves import save_place
 from search.people.tokens import issue_token
+from search.places.reindexing import MIN_USABLE_RULES_VERSION, RULES_VERSION
+from search.sources.map_data import upkeep
 from search.sources.map_data.store import DatasetListings, dataset_store
 from tests.support.places import JOENSUU
 from tests.support.searching import names_for
@@ -156,3 +159,21 @@ def test_a_worker_with_an_empty_folder_does_not_start(release, monkeypatch):
     (dataset_store().root / CATALOGUE).unlink()
     with pytest.raises(GazetteerError, match="Mount the data folder"):
         call_command("worker")
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("rules", [RULES_VERSION, MIN_USABLE_RULES_VERSION - 1])
+def test_a_rebuild_with_an_empty_folder_leaves_the_index_alone(release, rules):
+    release(30, 60)
+    catalogue = dataset_store().root / CATALOGUE
+    away = catalogue.rename(catalogue.with_suffix(".away"))
+    TermsVersion.objects.all().delete()
+    TermsVersion.objects.create(version=f"{rules}-00000000")
+
+    with pytest.raises(GazetteerError, match="Mount the data folder"):
+        upkeep.rebuild(quietly)
+    with pytest.raises(GazetteerError, match="Mount the data folder"):
+        call_command("reindex")
+
+    away.rename(catalogue)
+    assert sorted(names_for("cafe")) == ["Aamu", "Muki"]
