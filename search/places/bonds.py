@@ -17,26 +17,26 @@ class Bonds:
     """Gathers the operator's rulings and ties on the listings that are being grouped."""
 
     def __init__(self) -> None:
-        self._has_rulings = Ruling.objects.exists()
-        self._has_ties = Tie.objects.exists()
+        rulings, ties = Ruling.objects.values("pk"), Tie.objects.values("pk")
+        self._are_any = rulings.union(ties, all=True).exists()
         self._rulings: set[Ruling] = set()
         self._ties: set[Tie] = set()
 
     def follow(self, keys: Collection[str]) -> set[str]:
         """Notes the rulings and ties on these listings, and returns the keys that they bind."""
-        bound = set()
+        bound: set[str] = set()
+        if not self._are_any:
+            return bound
         listed = list(keys)
         for start in range(0, len(listed), BATCH_SIZE):
             batch = listed[start : start + BATCH_SIZE]
-            if self._has_rulings:
-                for ruling in Ruling.objects.filter(Q(first__in=batch) | Q(second__in=batch)):
-                    self._rulings.add(ruling)
-                    if ruling.same:
-                        bound |= {ruling.first, ruling.second}
-            if self._has_ties:
-                for tie in Tie.objects.filter(Q(service__in=batch) | Q(key__in=batch)):
-                    self._ties.add(tie)
-                    bound |= {tie.service, tie.key}
+            for ruling in Ruling.objects.filter(Q(first__in=batch) | Q(second__in=batch)):
+                self._rulings.add(ruling)
+                if ruling.same:
+                    bound |= {ruling.first, ruling.second}
+            for tie in Tie.objects.filter(Q(service__in=batch) | Q(key__in=batch)):
+                self._ties.add(tie)
+                bound |= {tie.service, tie.key}
         return bound
 
     def rulings(self, profiles: Mapping[str, Profile]) -> Rulings:

@@ -189,10 +189,10 @@ def _neighbours(profiles: list[Profile]) -> Collection[Sketch]:
         region.filter(site__in=_own_sites(profiles)).exclude(door__gt=""),
         region.filter(site__in=_own_sites(without_address)),
     ]
+    first, *others = [query.values_list(*Sketch._fields) for query in queries]
     by_key = {}
-    for query in queries:
-        for sketch in _sketches(query):
-            by_key[sketch.key] = sketch
+    for sketch in map(Sketch._make, first.union(*others, all=True)):
+        by_key[sketch.key] = sketch
     return by_key.values()
 
 

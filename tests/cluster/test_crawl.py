@@ -31,7 +31,7 @@ def test_workers_share_the_background_crawl_and_one_takes_over_from_another(
             wait_until(lambda: started() == len(sites), 90)
             kill(doomed)
             killed.set()
-            wait_until(lambda: count("jobs_job WHERE state = 'done'") == 1, 90)
+            wait_until(lambda: count("jobs_job WHERE kind = 'crawl' AND state = 'done'") == 1, 90)
 
     assert count("search_listing WHERE passages LIKE '%Shakshuka%'") == len(sites)
     assert [site.paths.count("/") for site in sites.values()] == [1] * len(sites)

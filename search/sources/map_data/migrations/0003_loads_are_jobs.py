@@ -16,7 +16,7 @@ def move_loads(apps: Any, schema_editor: Any) -> None:
         if load["radius_m"] is not None:
             title = f"{load['radius_m'] / 1000:g} km around {load['around']}"
         arguments = {name: load[name] for name in ARGUMENTS}
-        arguments["updates"] = ""
+        arguments["updates"] = arguments["subject"] = ""
         if load["undoes"]:
             arguments["file_name"] = ""  # It held the title.
         copied = {name: load[name] for name in COPIED}
