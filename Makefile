@@ -12,7 +12,7 @@ run: .venv/has-mopsi
 test: .venv/has-test
 	scripts/need chromium:chromium ogrinfo:gdal-bin \
 		WebKitWebDriver:webkit2gtk-driver xvfb-run:xvfb xauth:xauth
-	MOPSI_OFFLINE=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	MOPSI_OFFLINE=1 $(BIN)/pytest --numprocesses 3 --dist loadfile $(ARGS)
 
 # The tests of storage, search and jobs again, on PostgreSQL and Redis, and those that need them.
 CLUSTER_TESTS = tests/cluster tests/upgrade \
