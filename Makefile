@@ -4,6 +4,9 @@ PYTHON_VERSIONS = 3.11 3.12 3.13 3.14
 BIN = .venv/bin
 INSTALL = $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
+# The tests start hundreds of processes, and each would compile all the code again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test test-cluster check
 
 run: .venv/has-mopsi

@@ -51,7 +51,8 @@ def test_the_command_tries_each_source(sources, mopsi):
     for name in ("MOPSI_GEOFABRIK_URL", "MOPSI_GEONAMES_URL", "MOPSI_OVERTURE_URL", "HF_ENDPOINT"):
         mopsi.settings[name] = sources.url
     output = mopsi.run("doctor", "--online").stdout
-    for start in ("Geofabrik lists 17 regions", "GeoNames serves", "Overture's release 2026-08-19"):
+    regions = f"Geofabrik lists {len(mirror.REGIONS)} regions"
+    for start in (regions, "GeoNames serves", "Overture's release 2026-08-19"):
         assert f"ok       downloads  {start}" in output
     assert "answered 404. Only mopsi model download needs it." in output
 

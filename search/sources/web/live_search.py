@@ -21,7 +21,7 @@ from django.db import DatabaseError, connection
 
 from gazetteer.names.endonyms import own_name
 from search.answer import Problem, Progress
-from search.fetching import Failure, FetchError, robots
+from search.fetching import Failure, FetchError
 from search.fetching.errors import too_late
 from search.models import Listing
 from search.places.revision import is_being_written
@@ -381,6 +381,7 @@ class WebSearch:
 
     def _read_page(self, hit: Hit, provider: Provider) -> None:
         """Stores the page's places, or the provider's snippet if the page cannot be read."""
+        from search.fetching import robots
         from search.sources.web.snippet_fallback import save_snippet
 
         if not provider.texts_may_be_stored:
