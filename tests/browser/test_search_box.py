@@ -119,7 +119,9 @@ def test_a_picked_row_means_that_very_place_and_is_shown_by_name(open_page):
 def test_a_chip_under_a_finger_is_not_replaced(open_page):
     add_pizzerias(1)
     page = open_page(**AT_JOENSUU)
-    page.clock.install()
+    # On a slow machine, the tap would otherwise turn into a long press.
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)
     page.goto("/search?q=pizza&near=Joensuu")
     held = []
     page.route("**/search/live*", lambda route: held.append(route), times=1)
@@ -128,8 +130,6 @@ def test_a_chip_under_a_finger_is_not_replaced(open_page):
     page.get_by_role("link", name="Remove: Pizzeria").hover()
     answer = held[0].fetch()
 
-    # On a slow machine, the tap would otherwise turn into a long press.
-    page.clock.pause_at(page.evaluate("Date.now() / 1000") + 60)
     page.mouse.down()
     with page.expect_request_finished():
         held[0].fulfill(response=answer)
