@@ -128,9 +128,12 @@ class Candidates:
         found = lookups.by_concepts(query, Field.ANYWHERE) + lookups.by_name(query)
         return found + self._post_lookups + self.item_lookups
 
-    def hits(self, lookup: Lookup, expected: int) -> Iterator[Near]:
+    def hits(self, lookup: Lookup, expected: int, only_reliable: bool = False) -> Iterator[Near]:
         """Yields in order all that the lookup finds, but for those that cannot pass."""
-        found = self._order(self._filter.index_query(lookup), self._area, expected)
+        wanted = self._filter.index_query(lookup)
+        if only_reliable:
+            wanted = replace(wanted, only_reliable=True)
+        found = self._order(wanted, self._area, expected)
         passing = (near for near in found if self._filter.may_pass(near.hit, lookup))
         if lookup.items or lookup.finds is Finds.FAMILIAR_POSTS:
             return self._checked(passing, lookup)

@@ -32,6 +32,7 @@ class Tier(NamedTuple):
     admits_hit: Callable[[IndexHit], bool] = lambda _hit: True
     admits: Callable[[Match], bool] = lambda _match: True
     """This is not asked of a hit that is sure to match."""
+    only_reliable: bool = False
 
 
 class Unread(NamedTuple):
@@ -103,15 +104,16 @@ class PlaceList:
                 lesser.add(match.place.id)
         good = Tier(
             _best_lookups,
-            lambda hit: hit.is_reliable and hit.place_id not in lesser,
+            lambda hit: hit.place_id not in lesser,
             self._is_good,
+            only_reliable=True,
         )
         if not any(match.content.precedence for match in self._pool):
             return [good, rest]
         listing = Tier(
             lambda selection: selection.candidates.item_lookups,
-            lambda hit: hit.is_reliable,
-            lambda match: bool(match.content.precedence),
+            admits=lambda match: bool(match.content.precedence),
+            only_reliable=True,
         )
         return [listing, good, rest]
 
@@ -140,7 +142,7 @@ class PlaceList:
     ) -> Iterator[tuple[Near, bool, int]]:
         """Yields hits with whether each is unsure, so that of one place the sure one is first."""
         candidates = self._selections[number].candidates
-        for near in candidates.hits(lookup, expected + LEAD_SIZE):
+        for near in candidates.hits(lookup, expected + LEAD_SIZE, tier.only_reliable):
             if near.hit.place_id not in listed and tier.admits_hit(near.hit):
                 yield near, not candidates.is_sure(near.hit, lookup), number
 

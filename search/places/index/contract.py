@@ -40,6 +40,7 @@ class IndexQuery:
     """A place that has any of these terms is left out."""
     ring: Ring | None = None
     """The places outside it are not needed, and an index may leave them out."""
+    only_reliable: bool = False
 
 
 class IndexHit(NamedTuple):
@@ -53,7 +54,6 @@ class IndexHit(NamedTuple):
     opening_hours: str
     updated_day: int
     notability: float
-    is_reliable: bool
     is_fading: bool
     has_items: bool
 

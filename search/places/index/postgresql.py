@@ -61,8 +61,8 @@ _SELECT = f"""
 _BY_AREA = f"SET enable_bitmapscan = off; {_SELECT}; RESET enable_bitmapscan"
 _BY_WORDS = f"""
     WITH matches AS MATERIALIZED (
-        SELECT {HIT_COLUMNS}, is_post, head_terms, passage_terms FROM search_indexedplace
-        WHERE {_ALL} @@ %(query)s::tsquery)
+        SELECT {HIT_COLUMNS}, is_reliable, is_post, head_terms, passage_terms
+        FROM search_indexedplace WHERE {_ALL} @@ %(query)s::tsquery)
     {_SELECT}
 """
 
@@ -113,6 +113,8 @@ class PostgresIndex:
         if wanted.field is Field.ITEMS:  # Few places have items, so an area is quickly read.
             is_rare = False
         terms, condition = _CONTENT[wanted.field]
+        if wanted.only_reliable:
+            condition += " AND is_reliable"
         if is_rare:
             statement = _BY_WORDS.format(table="matches", terms=terms, rows=condition)
         else:

@@ -46,7 +46,8 @@ _CREATE = """
 """
 # A hit is read from this narrow copy. With "=" for BETWEEN, SQLite would read the whole row.
 _CREATE_HITS = f"""
-    CREATE INDEX IF NOT EXISTS search_terms_hits ON search_indexedplace (id, {HIT_COLUMNS})
+    CREATE INDEX IF NOT EXISTS search_terms_hits
+    ON search_indexedplace (id, is_reliable, {HIT_COLUMNS})
 """
 _FIND = f"""
     SELECT {HIT_COLUMNS}
@@ -59,6 +60,7 @@ _FIND = f"""
       AND (found.rowid >> {ID_BITS}) & {COLUMN_BITS} BETWEEN %(left)s AND %(right)s
       AND (found.rowid >> {ID_BITS}) & {ROW_BITS} BETWEEN %(bottom)s AND %(top)s
       AND place.id BETWEEN found.rowid AND found.rowid
+      AND place.is_reliable >= %(only_reliable)s
       AND place.lat BETWEEN %(south)s AND %(north)s
       AND place.lon BETWEEN %(west)s AND %(east)s
       AND (place.lat - %(lat)s) * (place.lat - %(lat)s)
@@ -145,6 +147,7 @@ class SqliteIndex:
             for part in box.split_at_date_line():
                 values: dict[str, str | float] = {
                     "expression": expression,
+                    "only_reliable": wanted.only_reliable,
                     "limit": limit - len(hits),
                 }
                 values |= _ring_values(wanted.ring)
