@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
+from gazetteer.datasets.area import has_businesses
 from gazetteer.geometry import Box
 from gazetteer.lookup import Location, Precision
 from search.locating.doubts import is_out_of_region, landmark_doubts, location_doubts
@@ -58,8 +59,9 @@ def typed_places(text: str, context: UserContext) -> list[TypedPlace]:
         reader = _CutReader(cut, context)
         if best and cost_of(reader.link_doubts) >= best[0].cost:
             continue
-        places = sorted(reader.places(), key=lambda place: place.cost)
-        places = [place for place in places if place.cost < COSTS["max_place_cost"]]
+        places = _likely(reader.places())
+        if any(map(reader.is_loose, places)) and _splits_local_name(cut, reading, context):
+            places = [place for place in places if not reader.is_loose(place)]
         if places and (not best or places[0].cost < best[0].cost):
             best = places
     if best and _is_local_name(reading, context, best[0].cut):
@@ -67,6 +69,21 @@ def typed_places(text: str, context: UserContext) -> list[TypedPlace]:
     if best and best[0].cut.link is not Link.NEAR and _is_mistyped_name(reading, context):
         return []
     return best
+
+
+def _likely(places: Iterable[TypedPlace]) -> list[TypedPlace]:
+    likely = [place for place in places if place.cost < COSTS["max_place_cost"]]
+    return sorted(likely, key=lambda place: place.cost)
+
+
+def _splits_local_name(cut: Cut, reading: Reading, context: UserContext) -> bool:
+    """Returns True for a cut after the first word of "Liverpool Street station", in London."""
+    if context.point is None:
+        return False
+    edge = cut.positions.start or cut.positions.stop
+    pair = "".join(reading.sentence.words[edge - 1 : edge + 1])
+    area = Box.around(context.point, OWN_TOWN_M)
+    return bool(place_index().find(IndexQuery([[pair]], Field.HEAD), area, 1))
 
 
 def _overlap(cut: Cut, other: Cut) -> bool:
@@ -145,6 +162,14 @@ class _CutReader:
             yield from islice(self._far_landmarks(), 1)
             yield from self._mistyped()
 
+    def is_loose(self, place: TypedPlace) -> bool:
+        """Tells whether no link leads to the place, though it is far or only named in part."""
+        if self._cut.link is not Link.NOTHING:
+            return False
+        if "far_city" in place.doubts:
+            return not self._wants_a_kind
+        return "far_town" in place.doubts or "partial_name" in place.doubts
+
     def _is_asked_about(self) -> bool:
         """Returns True for the hotel in "is there wifi at the Ludlow Hotel"."""
         kinds = [concept for concept in self._what.concepts if concept.kinds and concept.typed]
@@ -176,7 +201,7 @@ class _CutReader:
         if len(where.words) == 1 and _is_common(where.words[0], where, MAX_COMMON_WORD_RANK):
             return True
         is_hub = any(kind.icon == "transport" and kind.landmark for kind in kinds)
-        return not (self._wants_a_kind and (is_hub or self._is_famous_name()))
+        return not (self._what_is_complete and (is_hub or self._is_famous_name()))
 
     def _is_famous_name(self) -> bool:
         """Returns True for Tivoli in Copenhagen. In other towns it is a word for a funfair."""
@@ -213,8 +238,10 @@ class _CutReader:
         doubts = list(location_doubts(found, context, is_beside=cut.link is Link.NEAR))
         yield from doubts
         is_home = found.address.country_code == context.country_code
-        if cut.link is Link.NOTHING and not (is_local or (is_home and self._wants_a_kind)):
-            yield "unannounced_move"
+        if cut.link is Link.NOTHING and not is_local:
+            is_ambiguous = "far_town" in doubts and self._has_local_namesake(found)
+            if is_ambiguous or not (is_home and self._wants_a_kind):
+                yield "unannounced_move"
         is_spelt_out = "," in cut.where or (found.address.street and len(cut.where.split()) > 2)
         is_obscure = not is_home and population(found) < MIN_FOREIGN_POPULATION
         if is_obscure and "far_town" in doubts and _is_everyday(self._where):
@@ -224,6 +251,18 @@ class _CutReader:
                 yield "far_village"
             if _is_everyday(self._where):
                 yield "everyday_word"
+
+    def _has_local_namesake(self, town: Location) -> bool:
+        """Returns True for "Stazione Termini" in Rome, which is no search in Termini Imerese."""
+        context = self._context
+        name = town.town.name.lower() if town.town else ""
+        is_shortened = name.startswith(f"{self._cut.where} ")
+        gazetteer = context.gazetteer
+        is_loaded = gazetteer.covers(town.point) or has_businesses(gazetteer.datasets, town.point)
+        is_unknown = is_out_of_region(town, context) and not is_loaded
+        if context.point is None or not (is_shortened or is_unknown):
+            return False
+        return is_in_a_name(self._where, context.point)
 
     def _is_own_town(self, found: Location | None) -> bool:
         here = self._context.location
@@ -268,7 +307,14 @@ class _CutReader:
         if len(self._where.concepts) == 1 and self._where.plain and _is_no_name(self._where):
             return best.is_notable and best.is_named_so  # "It costs a fortune" is no Fortune Park.
         is_kind = any(concept.role is Role.KIND for concept in self._where.concepts)
-        return best.is_notable and (best.name_similarity >= BEGINNING or is_kind)
+        # After an unknown word, the kind may well end a name: "Liverpool Street station".
+        may_go_by_kind = is_kind and self._what_is_complete
+        return best.is_notable and (best.name_similarity >= BEGINNING or may_go_by_kind)
+
+    @property
+    def _what_is_complete(self) -> bool:
+        """Tells whether it is a kind or a chain, and so not the beginning of some name."""
+        return self._wants_a_kind or bool(self._what.wanted[0].chain(self._context.country_code))
 
     def _far_landmarks(self) -> Iterator[TypedPlace]:
         if _is_everyday(self._where) and len(self._where.concepts) == 1:

@@ -36,6 +36,7 @@ class Exclusion:
         self._is_any_chain = any(Sentence(clause.text, clause.languages).find("chains"))
         self._name = replace(name_clause(clause.text, clause.languages), names=self._names())
         self._rules = {concept: self._rules_of(concept) for concept in clause.required}
+        self._spared = self._narrower_rules()
 
     @property
     def is_definite(self) -> bool:
@@ -52,7 +53,7 @@ class Exclusion:
     @property
     def index_terms(self) -> list[str]:
         """Returns terms of which each alone rules a place out."""
-        if self._is_any_chain or len(self._rules) != 1:
+        if self._is_any_chain or self._spared or len(self._rules) != 1:
             return []
         [(concept, rules)] = self._rules.items()
         if concept.fact:
@@ -74,6 +75,8 @@ class Exclusion:
             return _is_branch(place, self._country_code)
         if self._chain in brands(literal_name_key(place.local_name), self._country_code):
             return True  # The place goes by another of the chain's names.
+        if self._spared & rules_met(place.tags):
+            return False
         is_described = all(self._holds(concept, place) for concept in self._rules)
         return (bool(self._rules) and is_described) or self.is_name_of(place)
 
@@ -86,7 +89,7 @@ class Exclusion:
 
     def _rules_of(self, concept: Concept) -> set[Rule]:
         """Of goods, only the cuisine is ruled out: "no tacos" leaves the shops that sell some."""
-        rules = {rule for rule, weight in concept.rules.items() if weight >= MIN_RULE_WEIGHT}
+        rules = _best_rules(concept)
         if any(wanted.kinds and wanted.kinds == concept.kinds for wanted in self._wanted):
             return set()  # Tags do not tell a discounter from other supermarkets.
         if concept.role in _KIND_ITSELF:
@@ -94,6 +97,19 @@ class Exclusion:
         cuisines = set().union(*(kind.rules for kind in concept.kinds if kind.is_cuisine))
         # "Pizza without pepperoni" still wants a pizzeria.
         return (rules & cuisines).difference(*(wanted.rules for wanted in self._wanted))
+
+    def _narrower_rules(self) -> set[Rule]:
+        """Returns the rules of a wanted kind that the excluded one includes: "pub, not a bar"."""
+        if self._chain or len(self._rules) != 1:
+            return set()
+        [excluded] = self._rules.values()
+        narrower: set[Rule] = set()
+        for wanted in self._wanted:
+            rules = _best_rules(wanted)
+            is_included = all(any(map(rule.implies, excluded)) for rule in rules)
+            if wanted.role is Role.KIND and is_included and rules != excluded:
+                narrower |= rules
+        return narrower
 
     def _names(self) -> tuple[str, ...]:
         """Returns the names that are ruled out: as typed, as the chain spells it, and corrected."""
@@ -110,6 +126,10 @@ class Exclusion:
                 for word in corrections(concept.wordings[0].words[0], clause.languages)[:1]:
                     names.append(clause.text.replace(concept.typed, word))
         return tuple(dict.fromkeys(names))
+
+
+def _best_rules(concept: Concept) -> set[Rule]:
+    return {rule for rule, weight in concept.rules.items() if weight >= MIN_RULE_WEIGHT}
 
 
 def _is_name_by_itself(word: Concept, country_code: str | None) -> bool:

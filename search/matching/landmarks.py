@@ -62,7 +62,7 @@ class Landmark(NamedTuple):
 
 def landmarks_near(query: Query, near: Point) -> list[Landmark]:
     found = Candidates(query, Scope(Area(near, Box.around(near, MAX_DISTANCE_M)))).head_pool()
-    return _best_first([one for one in found if not _is_lookalike(one, query)], near)
+    return _best_first(found, near)
 
 
 def is_in_a_name(query: Query, near: Point) -> bool:
@@ -70,13 +70,6 @@ def is_in_a_name(query: Query, near: Point) -> bool:
     groups = name_groups(query.text, query.languages, query.unfinished)
     area = Box.around(near, MAX_DISTANCE_M)
     return bool(groups and place_index().find(IndexQuery(groups, Field.HEAD), area, 1))
-
-
-def _is_lookalike(found: ScoredPlace, query: Query) -> bool:
-    """Returns True for Barbican Stationers, whose name only has the stem of "station"."""
-    if found.content.name_similarity != INFLECTED or _is_landmark_kind(found.place):
-        return False
-    return any(kind.landmark for concept in query.required for kind in concept.kinds)
 
 
 def landmarks_anywhere(query: Query, near: Point | None) -> list[Landmark]:

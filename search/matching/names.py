@@ -8,7 +8,7 @@ from search.models import Listing
 from search.places.place import Place
 from search.places.terms import FAMOUS, names_of
 from search.query.clauses import Naming, Query
-from search.query.names import BEGINNING, WHOLE, likeness, literal_name_key
+from search.query.names import BEGINNING, INFLECTED, WHOLE, likeness, literal_name_key
 
 OPERATOR_NAME_FACTOR = 0.88
 """The name of a place's operator counts a little less than its own."""
@@ -25,7 +25,7 @@ def match_name(place: Place, query: Query) -> NameMatch | None:
     if query.naming is Naming.UNLIKELY and "brand" not in place.facts:
         return None
     best = max(_name_matches(place, query), key=lambda match: match.similarity, default=None)
-    if best is None:
+    if best is None or _is_lookalike(place, best, query):
         return None
     # A part of a landmark's name may be made of everyday words: "modern art".
     is_landmark = place.prominence >= FAMOUS and len(query.concepts) > 1
@@ -35,6 +35,13 @@ def match_name(place: Place, query: Query) -> NameMatch | None:
     if len(query.concepts) > 1 and is_unspaced(best.typed):
         return best
     return None
+
+
+def _is_lookalike(place: Place, match: NameMatch, query: Query) -> bool:
+    """Returns True for Barbican Stationers, whose name only has the stem of "station"."""
+    if match.similarity != INFLECTED or (place.kinds and place.kinds[0].landmark):
+        return False
+    return any(kind.landmark for concept in query.required for kind in concept.kinds)
 
 
 def _name_matches(place: Place, query: Query) -> Iterator[NameMatch]:

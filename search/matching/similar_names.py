@@ -102,7 +102,6 @@ def _most_similar(
     from rapidfuzz.process import extract
 
     key = literal_name_key(text)
-    max_typos = _max_typos(text, languages)
     found = set()
     keys = [other_key for other_key, _other in candidates]
     cutoff = min(MAX_TYPOS_THAT_SOUND_ALIKE, len(key) // 2)
@@ -112,17 +111,20 @@ def _most_similar(
         other = candidates[number][1]
         # All the wrong letters that sound right count as half a typo together.
         by_sound = OSA.distance(sound_of(key), sound_of(other_key)) + 0.5
-        if min(typos, by_sound) <= max_typos:
+        if min(typos, by_sound) <= _max_typos(text, other, languages):
             found.add(Similar(min(typos, by_sound), other))
     fewest = min(found, default=None)
     return sorted(one for one in found if fewest and one.typos == fewest.typos)
 
 
-def _max_typos(text: str, languages: tuple[str, ...]) -> int:
+def _max_typos(text: str, meant: str, languages: tuple[str, ...]) -> int:
     """Everyday words are seldom mistyped twice: "green dragon" is no Green Wagon."""
     length = len(literal_name_key(text))
     allowed = sum(length >= least for least in MIN_CHARS_BY_TYPOS) - 1
+    kept = {token.word for token in tokens_of(meant)}
     for token in tokens_of(text):
+        if token.word in kept:
+            continue
         rank = word_rank(token.word, languages)
         if rank is None or rank > MAX_EVERYDAY_RANK:
             return allowed

@@ -144,6 +144,8 @@ def _is_plausible(length: int, typos: int, typos_in_sound: int) -> bool:
     """Tells whether a word is long enough to be recognised with so many typos."""
     if typos == 2 and length >= MIN_CHARS_FOR_TWO_TYPOS:
         return True
+    if typos_in_sound and typos >= length / 2:
+        return False
     is_few = typos_in_sound < len(MIN_CHARS_BY_TYPOS_IN_SOUND)
     return is_few and length >= MIN_CHARS_BY_TYPOS_IN_SOUND[typos_in_sound]
 

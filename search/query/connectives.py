@@ -21,7 +21,11 @@ def spell_out_minus(text: str) -> str:
 
 
 def find_connectives(sentence: Sentence) -> Iterator[Span]:
-    negations = list(_negations(sentence))
+    suggesting: set[int] = set()
+    for positions in sentence.find("suggestions"):
+        suggesting.update(positions)
+        yield Span(positions, Mark.SUGGESTION, ("long_negation",))
+    negations = [span for span in _negations(sentence) if suggesting.isdisjoint(span.positions)]
     yield from negations
     for name, mark in (("or", Mark.OR), ("and", Mark.AND), ("but", Mark.BUT)):
         if mark is Mark.BUT and not negations:
@@ -34,15 +38,22 @@ def find_connectives(sentence: Sentence) -> Iterator[Span]:
 def find_wishes(sentence: Sentence) -> Iterator[Span]:
     for positions in sentence.find("wishes"):
         yield Span(positions, Mark.WISH)
+    # A "don't" that is not understood is set aside, or its first half would be sought as a word.
+    negated = {found.start for found in _leading_negations(sentence)}
+    for positions in sentence.find("negated_auxiliaries"):
+        if positions.start not in negated:
+            yield Span(positions, Mark.WISH)
 
 
 def _negations(sentence: Sentence) -> Iterator[Span]:
-    for positions in sentence.find("not"):
-        if not _is_number_sign(sentence, positions) and _is_meant(sentence, positions, "not"):
-            doubts = ("rhetorical_not",) if _is_rhetorical(sentence, positions) else ()
-            yield Span(positions, Mark.NOT, doubts)
+    at_end = [found for found in sentence.find("not_at_end") if _ends_clause(sentence, found)]
+    for positions in at_end:
+        yield Span(positions, Mark.NOT_AFTER, ("long_negation",))
     for positions in sentence.find("not_after"):
         yield Span(positions, Mark.NOT_AFTER)
+    for positions in dict.fromkeys(_leading_negations(sentence)):
+        if not any(positions.stop == found.stop for found in at_end):
+            yield Span(positions, Mark.NOT, _doubts_about(sentence, positions))
     for positions in sentence.find("not_after_hyphen"):
         if sentence.gap_before(positions[0]) == "-":
             yield Span(positions, Mark.NOT_AFTER)
@@ -51,6 +62,58 @@ def _negations(sentence: Sentence) -> Iterator[Span]:
         is_foreign = word in _all_negations() and word not in _negations_in(sentence.languages)
         if is_foreign and at and word_rank(word, sentence.languages) is None:
             yield Span((at,), Mark.NOT, ("foreign",))
+
+
+def _leading_negations(sentence: Sentence) -> Iterator[range]:
+    """Yields the words that rule out what follows them, with any verbs in between."""
+    for positions in sentence.find("not"):
+        if not _is_number_sign(sentence, positions) and _is_meant(sentence, positions, "not"):
+            yield _with_verbs(sentence, positions)
+    for positions in sentence.find("aversions"):
+        yield _with_verbs(sentence, positions)
+    for positions in sentence.find("negated_auxiliaries"):
+        with_verbs = _with_verbs(sentence, positions)
+        if with_verbs != positions:
+            yield with_verbs
+        elif _is_in_relative_clause(sentence, positions):
+            yield positions
+            if positions.stop + 1 < len(sentence.words):
+                yield range(positions.start, positions.stop + 1)  # The next word is some verb.
+
+
+def _with_verbs(sentence: Sentence, negation: range) -> range:
+    """Extends "don't" over "want to go to". At most one small word may lead each verb."""
+    stop = negation.stop
+    verbs = sentence.find("negated_verbs")
+    for verb in sorted(verbs, key=lambda found: (found.start, -found.stop)):
+        is_next = verb.start == stop or (verb.start == stop + 1 and stop in sentence.small)
+        if is_next and "," not in sentence.gap_before(stop):
+            stop = verb.stop
+    return range(negation.start, stop)
+
+
+def _is_in_relative_clause(sentence: Sentence, auxiliary: range) -> bool:
+    """A subject of one word may stand between: "where they don't"."""
+    return any(0 <= auxiliary.start - found.stop <= 1 for found in sentence.find("relatives"))
+
+
+def _ends_clause(sentence: Sentence, positions: range) -> bool:
+    """Returns False for the "no" of "pizza o no" and "pizza, no?", which rule nothing out."""
+    before, after = sentence.gap_before(positions.start), sentence.gap_before(positions.stop)
+    is_last = positions.stop == len(sentence.words) or "," in after
+    if not (positions.start and is_last) or "?" in after:
+        return False
+    if len(positions) == 1 and "," in before:
+        return False
+    return not any(found.stop == positions.start for found in sentence.find("or"))
+
+
+def _doubts_about(sentence: Sentence, negation: range) -> tuple[str, ...]:
+    if _is_rhetorical(sentence, negation):
+        return ("rhetorical_not",)
+    if len(negation) > 1 and sentence.small.issuperset(negation):
+        return ("long_negation",)
+    return ()
 
 
 def _is_rhetorical(sentence: Sentence, negation: range) -> bool:

@@ -9,9 +9,7 @@ from search.query.lexicon import Role
 from search.query.phrases import KIND_ROLES
 from search.query.reading import Reading
 from search.query.sentence import Sentence
-from search.query.spans import (
-    Span,
-)
+from search.query.spans import Mark, Span, marked, positions_of
 
 KINDS_FOR_A_TIME = "meal cafe groceries bar"
 KINDS_FOR_AN_EMERGENCY = "hospital"
@@ -35,7 +33,7 @@ def with_implied_wish(reading: Reading) -> Reading:
     """Completes a reading that only says when or how far, or what is not wanted."""
     sentence = reading.sentence
     for number, clause in enumerate(reading.unwanted):
-        if _is_lacking(clause):
+        if _is_lacking(clause) and not _tells_of_aversion(reading):
             rest = reading.unwanted[:number] + reading.unwanted[number + 1 :]
             return replace(reading, wanted=(clause,), unwanted=rest)
         kinds = _kinds_like(clause, sentence.country_code)
@@ -56,6 +54,14 @@ def _is_lacking(negated: Query) -> bool:
             return False
     roles = {concept.role for concept in negated.kinds}
     return bool(roles) and roles <= {Role.GOODS, Role.NEED}
+
+
+def _tells_of_aversion(reading: Reading) -> bool:
+    """Returns True for "I'm allergic to nuts" and "I don't eat cheese"."""
+    sentence = reading.sentence
+    markers = set(positions_of(marked(reading.spans, Mark.NOT)))
+    phrases = [*sentence.find("aversions"), *sentence.find("negated_verbs")]
+    return bool(marked(reading.spans, Mark.NOT_AFTER)) or any(map(markers.issuperset, phrases))
 
 
 def _kinds_like(unwanted: Query, country_code: str | None) -> dict[Kind, float]:

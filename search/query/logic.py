@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from search.query.concepts import Concept
 from search.query.lexicon import Role
+from search.query.names import literal_name_key
 from search.query.phrases import KIND_ROLES, Compound, Phrase, phrases_in
 from search.query.reference import brands
 from search.query.sentence import Sentence
@@ -14,6 +15,7 @@ from search.query.spans import Mark, Span, marked, positions_of
 Group = list[Span]
 """All of its spans must hold together."""
 
+MAX_CHAIN_SPANS = 3
 _JOINING = (Mark.OR, Mark.AND)
 
 
@@ -56,7 +58,7 @@ def split_negations(sentence: Sentence, spans: Sequence[Span]) -> tuple[Group, l
     while rest:
         span = rest.pop(0)
         if span.meaning is Mark.NOT_AFTER and kept and is_content(kept[-1]):
-            negations.append(Negation(span, [[kept.pop()]]))
+            negations.append(Negation(span, [_pop_negated(sentence, kept)]))
         elif span.meaning is Mark.NOT and not _is_inside(span, kept):
             negated = _negated(sentence, span, rest, follows_wish=_has_subject(kept))
             del rest[: len(negated)]
@@ -90,6 +92,18 @@ def _has_subject(spans: Group) -> bool:
     if any(role_of(span) in KIND_ROLES for span in telling):
         return True
     return bool(telling) and len(telling) == len(spans)
+
+
+def _pop_negated(sentence: Sentence, earlier: Group) -> Group:
+    """Takes the last span, or the last few if they are a chain's name: "Burger King, no thanks"."""
+    start = -1
+    for count in range(2, MAX_CHAIN_SPANS + 1):
+        typed = sentence.excerpt(positions_of(earlier[-count:]))
+        if brands(literal_name_key(typed), sentence.country_code):
+            start = -count
+    negated = list(filter(is_content, earlier[start:]))
+    del earlier[start:]
+    return negated
 
 
 def _negated(sentence: Sentence, marker: Span, following: Group, follows_wish: bool) -> Group:

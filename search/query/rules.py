@@ -19,6 +19,11 @@ class Rule:
     term: str
     """The index lists the places that meet the rule under this term, which no word can equal."""
 
+    def implies(self, other: "Rule") -> bool:
+        """Tells whether it has all the other's conditions."""
+        has_required = set(other.required) <= set(self.required)
+        return has_required and set(other.forbidden) <= set(self.forbidden)
+
 
 @cache
 def rule(text: str) -> Rule:

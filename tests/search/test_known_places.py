@@ -6,6 +6,7 @@ from io import StringIO
 import pytest
 from django.core.management import call_command
 
+from search.matching.similar_names import similar_kinds
 from tests.support.maps import load_places
 from tests.support.places import JOENSUU
 
@@ -24,6 +25,8 @@ PLACES = [
     (600, "name=Kardemumma | amenity=restaurant | cuisine=indian | diet:halal=yes"),
     (700, "name=No Pizza | amenity=bar"),
     (800, "name=Liberty or Death | amenity=bar"),
+    (850, "name=Salon Why Not | shop=hairdresser"),
+    (80, "name=Saksi | shop=hairdresser"),
     (100, "name=Aldi | shop=supermarket"),
     (1500, "name=Lidl | shop=supermarket"),
     (2000, "name=Aallokko | tourism=museum | wikidata=Q1 | opening_hours=Tu-Su 10:00-18:00"),
@@ -106,6 +109,7 @@ def test_each_alternative_is_near_the_top_and_each_place_is_listed_once(ask):
 
 
 def test_a_name_may_have_a_not_or_an_or(ask):
+    assert names(ask("salon why not"))[0] == "Salon Why Not"
     for name in ("No Pizza", "Liberty or Death"):
         assert names(ask(name)) == [name]
 
@@ -147,3 +151,73 @@ def test_the_command_explains_the_readings_and_their_costs():
     assert "“near aallokko” is Aallokko" in taken[0]
     assert "(kind cafe); without xqzzy: 3 found" in taken[1]
     assert "without_rare_word 0.6" in text
+
+
+@pytest.fixture
+def ask_among(client, tmp_path, settings):
+    settings.MOPSI_PROVIDERS = []
+
+    def ask_among(places, q, language="en"):
+        load_places(tmp_path, *places)
+        given = {"q": q, "lat": JOENSUU.lat, "lon": JOENSUU.lon}
+        return client.get("/api/v1/search", given, headers={"Accept-Language": language}).json()
+
+    return ask_among
+
+
+@pytest.mark.parametrize(
+    ("words", "language", "right"),
+    [
+        ("pub rather than a bar", "en", ["Savu", "Raikas"]),
+        ("Kneipe statt Bar", "de", ["Savu", "Raikas"]),
+        ("bar, not a pub", "en", ["No Pizza", "Liberty or Death"]),
+        ("cafe that doesn't have wifi", "en", ["Starbucks Coffee", "Muki", "Museokahvila"]),
+        ("pub that doesn't permit smoking", "en", ["Raikas", "No Pizza", "Liberty or Death"]),
+        ("kuppi kahvia", "fi", ["Starbucks Coffee", "Muki", "Kuppi", "Museokahvila"]),
+    ],
+)
+def test_a_kind_is_read_whole_beside_what_is_ruled_out_or_measured(ask, words, language, right):
+    assert sorted(names(ask(words, language))) == sorted(right)
+
+
+@pytest.mark.parametrize(
+    ("place", "words"),
+    [
+        ("name=Kotka Street | railway=station", "Kotka Street station"),
+        ("name=The Kotka Castle | amenity=pub", "Kotka castle pub"),
+        ("name=Old Kotka Baking Company | shop=bakery", "Kotka bakery"),
+    ],
+)
+def test_a_towns_name_within_a_local_name_does_not_move_the_search(ask_among, place, words):
+    answer = ask_among([(500, place), (100, "name=Side Street | railway=station")], words)
+    assert answer["understood"]["where"] is None
+    assert f"name={names(answer)[0]} |" in place
+
+
+def test_a_town_with_no_local_namesake_still_moves_it(ask):
+    assert ask("Kotka bakery")["origin"]["label"].startswith("Kotka")
+
+
+def test_a_chain_is_sought_at_the_station(ask_among):
+    places = [
+        (10, "name=Lidl | shop=supermarket | addr:housenumber=1"),
+        (3000, "name=Joensuu | railway=station"),
+        (3050, "name=Lidl | shop=supermarket | addr:housenumber=2"),
+    ]
+    answer = ask_among(places, "lidl railway station")
+    assert names(answer) == ["Lidl", "Lidl"]
+    assert answer["features"][0]["properties"]["distance_m"] == pytest.approx(50, abs=2)
+
+
+def test_a_station_comes_before_a_stationer_of_its_name(ask_among):
+    places = [(100, "name=Rauma Stationers | shop=stationery")]
+    places.append((300, "name=Rauma | railway=station"))
+    assert names(ask_among(places, "rauma station"))[0] == "Rauma"
+
+
+def test_a_correction_keeps_everyday_words_and_most_letters(ask_among):
+    places = [(100, "name=Uni | shop=bed"), (200, "name=Meri | amenity=bar | cuisine=seafood")]
+    places.append((300, "name=Sivu | amenity=library"))
+    assert "Uni" not in names(ask_among(places, "public libery", "fr"))
+    assert similar_kinds("oyster card", ("en",)) == []
+    assert [one.text for one in similar_kinds("oister bar", ("en",))] == ["oyster bar"]

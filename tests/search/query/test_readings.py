@@ -18,7 +18,8 @@ from search.query.sentence import Sentence
 from search.query.spans import COSTS
 
 WORDS = """in near me best a the open at 10 pm vegan pizza cafe lähellä am dom , / - & shop is hotel
-    3 star xq not or and but no without free 500 m of nearest phone for six under 12 euros ohne"""
+    3 star xq not or and but no without free 500 m of nearest phone for six under 12 euros ohne
+    don't that want hate thanks ?"""
 TEXTS = st.text(max_size=30) | st.lists(st.sampled_from(WORDS.split()), max_size=9).map(" ".join)
 
 
@@ -55,6 +56,32 @@ def tree(reading):
         ("gibt es hier keine Apotheke", "de", "pharmacy"),
         ("no hay un cajero por aquí", "es", "atm"),
         ("ich bin auf der Suche nach einer Apotheke", "de", "pharmacy"),
+        ("pub that doesn't tolerate smoking", "en", "pub - smoking"),
+        ("bar where smoking isn't permitted", "en", "bar - smoking"),
+        ("cafe not offering wifi", "en", "cafe - wifi"),
+        ("restaurant where they don't serve pizza", "en", "restaurant - pizza"),
+        ("I'm not in the mood for pizza", "en", "meal - pizza"),
+        ("I don't want to go to larkbucks for coffee", "en", "cafe - larkbucks"),
+        ("I can't have pizza", "en", "meal - pizza"),
+        ("restaurant for someone who dislikes sushi", "en", "restaurant - sushi"),
+        ("pizza no thanks", "en", "meal - pizza"),
+        ("Sushi will ich nicht, Restaurant", "de", "restaurant - sushi"),
+        ("nicht schon wieder Pizza", "de", "meal - pizza"),
+        ("pizzaa en halua", "fi", "meal - pizza"),
+        ("jag är inte sugen på pizza", "sv", "meal - pizza"),
+        ("jeg kan ikke lide sushi", "da", "meal - sushi"),
+        ("ik heb geen zin in pizza", "nl", "meal - pizza"),
+        ("je n'ai pas envie de pizza", "fr", "meal - pizza"),
+        ("jeg har ikke lyst til pizza", "da", "meal - pizza"),
+        ("non ho voglia di sushi", "it", "meal - sushi"),
+        ("no tengo ganas de pizza", "es", "meal - pizza"),
+        ("la pizza no", "it", "meal - pizza"),
+        ("no me apetece pizza", "es", "meal - pizza"),
+        ("I can't find a pharmacy", "en", "pharmacy"),
+        ("ich finde die Apotheke nicht", "de", "pharmacy"),
+        ("why not go to a pub", "en", "pub"),
+        ("pourquoi pas une pizza", "fr", "pizza"),
+        ("pizza, no?", "es", "pizza"),
         ("tesco/lidl", "en", "tesco | lidl"),
         ("gluten free bakery", "en", "gluten_free bakery"),
         ("restaurant without meat", "en", "restaurant vegetarian"),
@@ -221,3 +248,20 @@ def test_a_time_alone_may_have_a_place():
 )
 def test_an_emergency_is_told_in_everyday_words(text, language, expected):
     assert read(text, language).is_emergency is expected
+
+
+def test_a_lack_is_a_wish_and_an_aversion_is_not():
+    assert brief(read("no toothpaste").wanted[0]) == "chemist"
+    for text in ("I'm allergic to nuts", "I don't eat cheese"):
+        assert not read(text).wanted[0].kinds
+
+
+def test_a_chain_is_ruled_out_whole_by_the_words_after_it():
+    [unwanted] = read("Burger King mag ich nicht", "de").unwanted
+    assert unwanted.text == "burger king"
+
+
+def test_half_of_a_contraction_is_no_kind():
+    reading = parse(Sentence("i don't rate pizza", ("en", "de")))[0]
+    assert (tree(reading).split()[-1], reading.set_aside) == ("pizza", ("don't",))
+    assert "kebab" not in tree(reading)
