@@ -21,11 +21,11 @@ def spell_out_minus(text: str) -> str:
 
 
 def find_connectives(sentence: Sentence) -> Iterator[Span]:
-    suggesting: set[int] = set()
-    for positions in sentence.find("suggestions"):
-        suggesting.update(positions)
-        yield Span(positions, Mark.SUGGESTION, ("long_negation",))
-    negations = [span for span in _negations(sentence) if suggesting.isdisjoint(span.positions)]
+    affirming: set[int] = set()
+    for positions in sentence.find("false_negations"):
+        affirming.update(positions)
+        yield Span(positions, Mark.FALSE_NOT, ("long_negation",))
+    negations = [span for span in _negations(sentence) if affirming.isdisjoint(span.positions)]
     yield from negations
     for name, mark in (("or", Mark.OR), ("and", Mark.AND), ("but", Mark.BUT)):
         if mark is Mark.BUT and not negations:

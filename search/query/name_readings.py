@@ -19,7 +19,7 @@ from search.query.spans import (
 )
 
 MAX_SUBJECTS = 4
-_GRAMMAR = (Mark.NOT, Mark.NOT_AFTER, Mark.OR, Mark.SUGGESTION, Mark.WISH, Mark.EMERGENCY)
+_GRAMMAR = (Mark.NOT, Mark.NOT_AFTER, Mark.OR, Mark.FALSE_NOT, Mark.WISH, Mark.EMERGENCY)
 
 
 def name_readings(reading: Reading) -> Iterator[Reading]:

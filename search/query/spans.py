@@ -45,8 +45,8 @@ class Mark(Enum):
     """It ends what is negated: "but", "with"."""
     NEAREST = auto()
     CHEAPEST = auto()
-    SUGGESTION = auto()
-    """It is a negation that proposes something: "why not"."""
+    FALSE_NOT = auto()
+    """It asks for what follows it: "why not", "nothing but"."""
     WISH = auto()
     """No data can answer it, so it is set aside with a notice: "for six"."""
     EMERGENCY = auto()
