@@ -15,6 +15,7 @@ from search.query.clauses import Naming, Query
 from search.query.concepts import meaning_concept, ranked_kinds
 from search.query.kinds import kinds_tagged
 from search.query.lexicon import Role
+from search.query.logic import is_content, is_telling
 from search.query.loosening import loosened
 from search.query.meaning.guessing import guess_meaning
 from search.query.name_readings import name_readings
@@ -23,12 +24,13 @@ from search.query.parser import parse, parse_query
 from search.query.reading import Reading
 from search.query.reference import word_rank
 from search.query.sentence import Sentence, tokens_of
-from search.query.spans import Mark, marked
+from search.query.spans import Mark
 
 MAX_RESPELLINGS = 5
 MAX_WHOLE_RESPELLINGS = 2
 MAX_SPELLINGS_COMPARED = 256
 MIN_PREFIX_CHARS = 4
+MAX_SPANS_IN_LIST = 5
 MIN_SIMILARITY = {None: 0.75, Role.GOODS: 0.78, Role.KIND: 0.86}
 """The model must find the words this like a listed phrase, by the best that is known of them."""
 MIN_ONE_WORD_SIMILARITY = 0.8
@@ -194,7 +196,7 @@ def _best_known_role(clause: Query) -> Role | None:
 
 def _and_as_or(reading: Reading) -> Iterator[Reading]:
     """No one place is both Aldi and Lidl. Facts and long sentences are not read so."""
-    if not marked(reading.spans, Mark.AND):
+    if not _is_list(reading):
         return
     other = read_cover(reading.sentence, reading.spans, and_as_or=True)
     facts = {concept.fact for concept in reading.concepts if concept.fact}
@@ -205,6 +207,17 @@ def _and_as_or(reading: Reading) -> Iterator[Reading]:
             return
     if len(other.wanted) > len(reading.wanted):
         yield other.doubting(*reading.doubts, "and_as_or")
+
+
+def _is_list(reading: Reading) -> bool:
+    """Returns False where "and" joins two statements: "we got off the bus and want pizza"."""
+    spans = [span for span in reading.spans if span.meaning is not Mark.SMALL]
+    if sum(map(is_content, spans)) > MAX_SPANS_IN_LIST:
+        return False
+    for before, link, after in zip(spans, spans[1:], spans[2:], strict=False):
+        if link.meaning is Mark.AND and is_telling(before) and is_telling(after):
+            return True
+    return False
 
 
 def _beyond_radius(reading: Reading) -> Iterator[Reading]:

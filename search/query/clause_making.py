@@ -150,7 +150,18 @@ def _is_chance_word(phrase: Phrase, languages: tuple[str, ...]) -> bool:
     """Returns True for an everyday word that is also listed, as "still" is for a distillery."""
     if len(phrase.words) > 1 or (phrase.exact and phrase.role in (Role.KIND, Role.FACT)):
         return False
+    if phrase.role is Role.KIND and is_chance_stem(phrase, languages):
+        return True
     return _is_common(replace(phrase, meanings=()), EVERYDAY_RANK, languages)
+
+
+def is_chance_stem(phrase: Phrase, languages: tuple[str, ...]) -> bool:
+    """Returns True for "happen", which is no happening, and False for "flowers"."""
+    if phrase.exact or len(phrase.words) > 1:
+        return False
+    [typed], [listed, *_] = phrase.words, phrase.meanings[0].words
+    rank = word_rank(typed, languages)
+    return rank is not None and rank < MIN_RARE_RANK and not typed.startswith(listed)
 
 
 def _as_fact_or_kind(phrase: Phrase, has_kind: bool) -> Phrase:

@@ -221,3 +221,14 @@ def test_a_correction_keeps_everyday_words_and_most_letters(ask_among):
     assert "Uni" not in names(ask_among(places, "public libery", "fr"))
     assert similar_kinds("oyster card", ("en",)) == []
     assert [one.text for one in similar_kinds("oister bar", ("en",))] == ["oyster bar"]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "we just left the car park and want some sushi",
+        "a sushi restaurant where you can actually hear each other",
+    ],
+)
+def test_what_a_sentence_only_mentions_is_not_listed(ask, words):
+    assert names(ask(words)) == ["Maki"]
