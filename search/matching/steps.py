@@ -30,7 +30,7 @@ MAX_RESPELLINGS = 5
 MAX_WHOLE_RESPELLINGS = 2
 MAX_SPELLINGS_COMPARED = 256
 MIN_PREFIX_CHARS = 4
-MAX_SPANS_IN_LIST = 5
+MAX_SPANS_IN_LIST = 4
 MIN_SIMILARITY = {None: 0.75, Role.GOODS: 0.78, Role.KIND: 0.86}
 """The model must find the words this like a listed phrase, by the best that is known of them."""
 MIN_ONE_WORD_SIMILARITY = 0.8

@@ -109,11 +109,11 @@ def _asked(
         return [_as_word(phrase, Role.PADDING) for phrase in phrases]
 
     min_rank = _min_telling_rank(phrases, around)
-    is_kind_named = any(phrase.role is Role.KIND and phrase.exact for phrase in telling)
+    named = [phrase for phrase in telling if phrase.role is Role.KIND and phrase.exact]
     asked = []
     has_kind = False
     for phrase in telling:
-        is_by_chance = min_rank and is_kind_named and _is_chance_word(phrase, languages)
+        is_by_chance = min_rank and named and _is_chance_word(phrase, named[0], languages)
         if not (is_by_chance or _is_common(phrase, min_rank, languages)):
             # A preset's related word says nothing beside a kind of our own.
             asked.append(_as_word(phrase, Role.TERM))
@@ -146,10 +146,12 @@ def _is_common(phrase: Phrase, min_rank: int, languages: tuple[str, ...]) -> boo
     return phrase.is_unknown and rank is not None and rank < min_rank
 
 
-def _is_chance_word(phrase: Phrase, languages: tuple[str, ...]) -> bool:
+def _is_chance_word(phrase: Phrase, named: Phrase, languages: tuple[str, ...]) -> bool:
     """Returns True for an everyday word that is also listed, as "still" is for a distillery."""
     if len(phrase.words) > 1 or (phrase.exact and phrase.role in (Role.KIND, Role.FACT)):
         return False
+    if phrase.role is Role.NEED and kind(named.meanings[0].meaning).family == "food":
+        return True  # A restaurant where one can hear sells no hearing aids.
     if phrase.role is Role.KIND and is_chance_stem(phrase, languages):
         return True
     return _is_common(replace(phrase, meanings=()), EVERYDAY_RANK, languages)

@@ -29,5 +29,5 @@ def emphases(reading: Reading) -> dict[str, int]:
         is_own = start in owners and phrase.role is Role.KIND
         rated[sentence.excerpt(phrase.positions)] = is_asked - is_own - is_chance
         if not is_chance:
-            previous_stop = phrase.positions[-1] + 1
+            previous_stop = start + 1  # A need's other words may lie beyond the next kind.
     return rated

@@ -33,6 +33,7 @@ PLACES = [
     (1990, "name=Aallokko | amenity=bicycle_rental | opening_hours=24/7"),
     (2100, "name=Museokahvila | amenity=cafe"),
     (60, "name=Parkki | amenity=parking"),
+    (70, "name=Keinu | leisure=playground"),
 ]
 
 
@@ -227,8 +228,12 @@ def test_a_correction_keeps_everyday_words_and_most_letters(ask_among):
     "words",
     [
         "we just left the car park and want some sushi",
-        "a sushi restaurant where you can actually hear each other",
+        "we have the kids with us so ideally a sushi place",
     ],
 )
 def test_what_a_sentence_only_mentions_is_not_listed(ask, words):
     assert names(ask(words)) == ["Maki"]
+
+
+def test_a_chance_need_does_not_take_the_place_of_a_restaurant(ask):
+    assert names(ask("a restaurant where you can actually hear each other"))[0] == "Uuni"
