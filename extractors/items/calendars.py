@@ -12,6 +12,7 @@ from extractors.page import Page, PageError
 MAX_CALENDAR_BYTES = 2_000_000
 MAX_CALENDAR_LINKS = 2
 MAX_DAYS_AHEAD = 180
+MAX_YEARS_OF_REPEATS = 100
 
 _CALENDAR_URL = re.compile(r"^webcal:|\.ics(?:$|[?#])|[?&](?:ical=1|format=ical)\b", re.IGNORECASE)
 _FREQUENCIES = frozenset({"DAILY", "WEEKLY", "MONTHLY", "YEARLY"})
@@ -54,7 +55,8 @@ def calendar_items(content: bytes, today: date, zone: tzinfo | None = None) -> l
         raise PageError(f"The calendar is larger than {MAX_CALENDAR_BYTES // 1_000_000} MB.")
     try:
         calendar = icalendar.Calendar.from_ical(content.decode("utf-8-sig", "replace").encode())
-        calendar.subcomponents = list(filter(_is_at_most_daily, calendar.subcomponents))
+        parts = filter(_is_at_most_daily, calendar.subcomponents)
+        calendar.subcomponents = [part for part in parts if not _repeats_for_ages(part, today)]
         query = recurring_ical_events.of(calendar, skip_bad_series=True)
         events = query.between(today - timedelta(days=1), today + timedelta(days=MAX_DAYS_AHEAD))
         found = [_item(event, zone) for event in events]
@@ -76,6 +78,17 @@ def _is_at_most_daily(component: Any) -> bool:
         if any(len(rule.get(part, ())) > 1 for part in _FINER_THAN_DAYS):
             return False
     return True
+
+
+def _repeats_for_ages(component: Any, today: date) -> bool:
+    """Every repeat since a mistyped year, such as 0026, would have to be worked out."""
+    if component.name != "VEVENT" or not component.rrules:
+        return False
+    try:
+        first_year: int = min(component.start.year, component.end.year)
+    except ValueError:  # It has no usable dates, so the library decides what to make of it.
+        return False
+    return first_year < today.year - MAX_YEARS_OF_REPEATS
 
 
 def _item(event: Any, zone: tzinfo | None) -> Item | None:

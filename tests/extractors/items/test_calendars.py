@@ -35,6 +35,11 @@ def test_a_rule_finer_than_days_is_not_written_out():
     assert [item.name for item in calendar_items(endless, TODAY)] == ["Record fair"]
 
 
+def test_a_series_from_a_mistyped_year_is_not_written_out():
+    ancient = PROGRAMME.replace(b";COUNT=4", b"").replace(b":20260303T190000", b":00260303T190000")
+    assert [item.name for item in calendar_items(ancient, TODAY)] == ["Record fair"]
+
+
 def test_a_byte_order_mark_and_windows_line_ends_change_nothing():
     saved = b"\xef\xbb\xbf" + PROGRAMME.replace(b"\n", b"\r\n")
     assert is_calendar(saved)
