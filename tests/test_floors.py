@@ -44,7 +44,7 @@ FLOORS = {
 READER_FLOORS = {"text_f1": 0.915, "kind_balanced": 0.895}
 POSTCODES = "AU CA DE DK FI GB SE US".split()  # The others are slow to load, and seldom met.
 EVERYDAY_FLOORS = {
-    "first": 0.94,
+    "first": 0.95,
     "english": 0.925,
     "other_languages": 0.955,
     "kind": 0.975,
@@ -57,9 +57,9 @@ EVERYDAY_FLOORS = {
 }
 ERRANDS_FLOORS = {
     "tuning": {"first": 0.97, "not": 0.96, "or": 0.94, "spoken": 0.95, "crowd": 0.95, "need": 0.95},
-    "set aside": {"first": 0.87},
+    "set aside": {"first": 0.89},
 }
-MAX_EXCLUDED = 0.015
+MAX_EXCLUDED = 0.01
 MAX_EMPTY = 0.011
 ITEM_FLOORS = {
     "menus": 0.85,
