@@ -7,11 +7,12 @@ from contextlib import AbstractContextManager, closing, nullcontext
 from django.db import DatabaseError
 from django.utils.translation import gettext as _
 
-from gazetteer.datasets.area import area_for, has_businesses
+from gazetteer.datasets.area import area_for
 from gazetteer.datasets.regions import region_for
 from search.answer import Answer, Problem, Progress
 from search.errors import ParameterError
 from search.known_places import KnownPlaceSearch
+from search.locating.coverage import is_covered
 from search.ranking.notices import Notice, NoticeKind, emergency_notice
 from search.request import SearchRequest, Sort
 from search.runtime.database import report_fault
@@ -98,8 +99,7 @@ def _unknown_number_notice(request: SearchRequest) -> Notice | None:
 def _map_data_notice(request: SearchRequest) -> Notice | None:
     """Returns a notice if no map data covers the place, with the commands that load some."""
     place, gazetteer = request.surroundings, request.gazetteer
-    is_covered = place.address.street or gazetteer.covers(place.point)
-    if is_covered or has_businesses(gazetteer.datasets, place.point):
+    if place.address.street or is_covered(gazetteer, place.point):
         return None
     message = _("No map data is loaded here, so pins are only as exact as the town or postcode.")
     if not place.town:

@@ -9,9 +9,9 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from gazetteer.datasets.area import has_businesses
 from gazetteer.geometry import Box
 from gazetteer.lookup import Location, Precision
+from search.locating.coverage import is_covered
 from search.locating.doubts import is_out_of_region, landmark_doubts, location_doubts
 from search.locating.user_context import MIN_CITY_POPULATION, OWN_TOWN_M, UserContext, population
 from search.matching.landmarks import Landmark, is_in_a_name, landmarks_anywhere, landmarks_near
@@ -78,12 +78,17 @@ def _likely(places: Iterable[TypedPlace]) -> list[TypedPlace]:
 
 def _splits_local_name(cut: Cut, reading: Reading, context: UserContext) -> bool:
     """Returns True for a cut after the first word of "Liverpool Street station", in London."""
-    if context.point is None:
-        return False
     edge = cut.positions.start or cut.positions.stop
     pair = "".join(reading.sentence.words[edge - 1 : edge + 1])
+    return _is_in_own_town([pair], context)
+
+
+def _is_in_own_town(terms: list[str], context: UserContext) -> bool:
+    """Tells whether some place in the user's town has one of these terms in its head."""
+    if context.point is None or not terms:
+        return False
     area = Box.around(context.point, OWN_TOWN_M)
-    return bool(place_index().find(IndexQuery([[pair]], Field.HEAD), area, 1))
+    return bool(place_index().find(IndexQuery([terms], Field.HEAD), area, 1))
 
 
 def _overlap(cut: Cut, other: Cut) -> bool:
@@ -101,15 +106,12 @@ def _is_subject_of_question(cut: Cut, reading: Reading) -> bool:
 
 def _is_local_name(reading: Reading, context: UserContext, cut: Cut) -> bool:
     """ "Museum of London" is not a search in London. With no link, the name may go on."""
-    if context.point is None:
-        return False
     terms = whole_name_terms(reading.sentence.text)
     if not reading.unwanted and reading.wanted[-1].text != cut.where:
         terms += whole_name_terms(reading.wanted[-1].text)
     if cut.link is Link.NOTHING:
         terms.append(literal_name_key(reading.sentence.text)[:MAX_JOINED_CHARS])
-    area = Box.around(context.point, OWN_TOWN_M)
-    return bool(terms and place_index().find(IndexQuery([terms], Field.HEAD), area, 1))
+    return _is_in_own_town(terms, context)
 
 
 def _is_mistyped_name(reading: Reading, context: UserContext) -> bool:
@@ -257,9 +259,8 @@ class _CutReader:
         context = self._context
         name = town.town.name.lower() if town.town else ""
         is_shortened = name.startswith(f"{self._cut.where} ")
-        gazetteer = context.gazetteer
-        is_loaded = gazetteer.covers(town.point) or has_businesses(gazetteer.datasets, town.point)
-        is_unknown = is_out_of_region(town, context) and not is_loaded
+        is_far = is_out_of_region(town, context)
+        is_unknown = is_far and not is_covered(context.gazetteer, town.point)
         if context.point is None or not (is_shortened or is_unknown):
             return False
         return is_in_a_name(self._where, context.point)

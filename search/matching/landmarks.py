@@ -51,7 +51,7 @@ class Landmark(NamedTuple):
     @property
     def is_notable(self) -> bool:
         """Returns whether people would know it, as they would not know an ordinary business."""
-        return self.place.prominence >= FAMOUS or _is_landmark_kind(self.place)
+        return self.place.prominence >= FAMOUS or self.place.is_landmark_kind
 
     def location(self, gazetteer: Gazetteer) -> Location:
         around = gazetteer.reverse(self.place.point)
@@ -104,13 +104,9 @@ def _score(place: Place, content: ContentScore, near: Point | None) -> float:
     if content.name_similarity >= MIN_FULL_NAME_SIMILARITY:
         score += FULL_NAME_BONUS
     score += FAME_BONUS * max(place.prominence, 0)
-    if _is_landmark_kind(place):
+    if place.is_landmark_kind:
         score += LANDMARK_KIND_BONUS
     if near:
         penalty = NAME_DISTANCE_PENALTY if content.name_similarity else KIND_DISTANCE_PENALTY
         score -= penalty * log10(1 + near.distance_to(place.point) / DISTANCE_UNIT_M)
     return score
-
-
-def _is_landmark_kind(place: Place) -> bool:
-    return bool(place.kinds and place.kinds[0].landmark)

@@ -39,7 +39,7 @@ def match_name(place: Place, query: Query) -> NameMatch | None:
 
 def _is_lookalike(place: Place, match: NameMatch, query: Query) -> bool:
     """Returns True for Barbican Stationers, whose name only has the stem of "station"."""
-    if match.similarity != INFLECTED or (place.kinds and place.kinds[0].landmark):
+    if match.similarity != INFLECTED or place.is_landmark_kind:
         return False
     return any(kind.landmark for concept in query.required for kind in concept.kinds)
 

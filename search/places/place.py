@@ -289,6 +289,10 @@ class Place:
     def is_minor(self) -> bool:
         return bool(self.kinds) and self.kinds[0].minor
 
+    @property
+    def is_landmark_kind(self) -> bool:
+        return bool(self.kinds and self.kinds[0].landmark)
+
     @cached_property
     def prominence(self) -> float:
         """Returns the highest prominence, so a doubt counts only if every source has it."""

@@ -39,9 +39,8 @@ def find_wishes(sentence: Sentence) -> Iterator[Span]:
     for positions in sentence.find("wishes"):
         yield Span(positions, Mark.WISH)
     # A "don't" that is not understood is set aside, or its first half would be sought as a word.
-    negated = {found.start for found in _leading_negations(sentence)}
     for positions in sentence.find("negated_auxiliaries"):
-        if positions.start not in negated:
+        if not any(found.start == positions.start for found in _leading_negations(sentence)):
             yield Span(positions, Mark.WISH)
 
 
